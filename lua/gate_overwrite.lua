@@ -1,0 +1,15 @@
+-- Replaces a gate's stock, and the counts of one batch's holders, with what MySQL showed.
+--
+-- KEYS     as in gate_admit.lua
+-- ARGV     the remaining stock, the keys' lifetime in seconds, then pairs of holder and count
+--          (at most 1,000)
+-- Returns  nothing
+
+local stock_key, counts_key = KEYS[1], KEYS[2]
+local remaining, lifetime_seconds = ARGV[1], ARGV[2]
+
+redis.call('SET', stock_key, remaining, 'EX', lifetime_seconds)
+if #ARGV > 2 then
+  redis.call('HSET', counts_key, unpack(ARGV, 3))
+  redis.call('EXPIRE', counts_key, lifetime_seconds)
+end

@@ -1,0 +1,8 @@
+-- The hot row of a drop. No foreign key points at it, so nothing else takes its lock.
+CREATE TABLE IF NOT EXISTS stock (
+    -- The id of the thing in stock.
+    id     BIGINT UNSIGNED NOT NULL PRIMARY KEY,
+    total  INT UNSIGNED    NOT NULL,
+    issued INT UNSIGNED    NOT NULL,
+    CONSTRAINT never_oversold CHECK (issued <= total)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
