@@ -1,0 +1,49 @@
+//! A template's counts on the merchant's page, kept live.
+
+use leptos::{prelude::*, server_fn::codec::GetUrl};
+use serde::{Deserialize, Serialize};
+
+use crate::{Answer, polling};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counts {
+    /// Each a label and its figure.
+    figures: Vec<(String, String)>,
+}
+
+#[cfg(feature = "ssr")]
+impl Counts {
+    pub fn of(language: dibs_web::Language, stock: dibs_domain::claim::Stock) -> Self {
+        let figures = [
+            ("count-issued", stock.issued),
+            ("count-remaining", stock.remaining()),
+            ("count-stock", stock.total),
+        ];
+        Self { figures: figures.map(|(key, n)| (language.say(key), language.count(n))).into() }
+    }
+}
+
+#[server(prefix = "/fn", endpoint = "counts", input = GetUrl)]
+async fn fetch_counts(shop: String, template: String) -> Result<Answer<Counts>, ServerFnError> {
+    Ok(crate::serve(async |visit| {
+        let (access, id) = (visit.enter(crate::id(&shop)?).await?, crate::id(&template)?);
+        let stocked = dibs_engine::flows::publishing::get(visit.engine(), &access, id).await?;
+        Ok(Counts::of(visit.language, stocked.stock))
+    })
+    .await)
+}
+
+#[island]
+pub fn LiveCounts(shop: String, template: String, initial: Counts) -> impl IntoView {
+    let latest = RwSignal::new(initial);
+    polling::every(2_000, move || {
+        let call = fetch_counts(shop.clone(), template.clone());
+        async move {
+            if let Some(Ok(counts)) = polling::ask(call).await {
+                latest.set(counts);
+            }
+        }
+    });
+    let figure = |(label, figure)| view! { <div><dt>{label}</dt><dd>{figure}</dd></div> };
+    view! { <dl class="figures">{move || latest.get().figures.into_iter().map(figure).collect_view()}</dl> }
+}

@@ -1,0 +1,58 @@
+//! One press of Grab, followed through to an answer.
+
+use leptos::prelude::*;
+
+use super::calls::{Won, claim, fetch_ticket};
+use crate::{Answer, Refused, polling};
+
+/// The pauses between tries, which add up to about half a minute.
+const PAUSES_MS: [u32; 10] = [0, 150, 300, 500, 1_000, 2_000, 3_000, 5_000, 8_000, 10_000];
+
+/// `None` if no try got a final answer. The ticket is then kept, so that the next press asks about
+/// the same claim and cannot win a second coupon.
+pub async fn attempt(
+    drop: String,
+    ticket: RwSignal<Option<String>>,
+    on_trouble: impl Fn(),
+) -> Option<Answer<Won>> {
+    for pause_ms in PAUSES_MS {
+        // The jitter keeps a crowd that was turned away together from coming back together.
+        polling::pause(pause_ms + polling::steady_ms() as u32 % (pause_ms / 2 + 1)).await;
+        match once(&drop, ticket).await {
+            Some(Ok(won)) => {
+                ticket.set(None);
+                return Some(Ok(won));
+            }
+            // It expired without winning, or the page would have heard of the win.
+            Some(Err(Refused { code, .. })) if code == "bad_ticket" => ticket.set(None),
+            // This page's countdown can be a moment ahead of MySQL's clock.
+            Some(Err(Refused { code, .. })) if code == "not_open" => {}
+            Some(Err(refused))
+                if !matches!(&*refused.code, "busy" | "rate_limited" | "internal") =>
+            {
+                return Some(Err(refused));
+            }
+            _ => on_trouble(),
+        }
+    }
+    None
+}
+
+async fn once(drop: &str, ticket: RwSignal<Option<String>>) -> Option<Answer<Won>> {
+    match have_ticket(drop, ticket).await? {
+        Ok(sealed) => polling::ask(claim(drop.to_owned(), sealed)).await,
+        Err(refused) => Some(Err(refused)),
+    }
+}
+
+/// Fetches a ticket unless the page holds one. One that it holds is never replaced, since it may
+/// already have won.
+pub async fn have_ticket(drop: &str, ticket: RwSignal<Option<String>>) -> Option<Answer<String>> {
+    if ticket.get_untracked().is_none() {
+        match polling::ask(fetch_ticket(drop.to_owned())).await? {
+            Ok(fetched) => ticket.update(|held| _ = held.get_or_insert(fetched)),
+            Err(refused) => return Some(Err(refused)),
+        }
+    }
+    ticket.get_untracked().map(Ok)
+}

@@ -1,0 +1,139 @@
+//! The live part of a drop's page. It is a plain form first, which works before the wasm arrives
+//! and without it.
+
+mod attempt;
+mod calls;
+mod state;
+
+use leptos::{ev::SubmitEvent, prelude::*};
+use serde::{Deserialize, Serialize};
+
+pub use self::calls::{Live, Window, Won};
+use self::state::State;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Start {
+    pub drop: String,
+    pub per_person: u32,
+    pub live: Live,
+    /// Where a signed-out visitor goes instead of grabbing.
+    pub sign_in_path: Option<String>,
+    pub ticket: Option<String>,
+    pub wins: Vec<Won>,
+    pub notice: Option<String>,
+    /// The ticket was already sent once, and may have won.
+    pub is_unsure: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Words {
+    pub grab: String,
+    pub grab_another: String,
+    pub working: String,
+    pub retrying: String,
+    pub unsure: String,
+    pub sign_in: String,
+    pub won: String,
+    pub show: String,
+    pub opens_in: String,
+    pub days: String,
+    pub upcoming: String,
+    pub open: String,
+    pub paused: String,
+    pub closed: String,
+    pub sold_out: String,
+    pub at_limit: String,
+}
+
+#[island]
+pub fn Grab(start: Start, words: Words) -> impl IntoView {
+    let (action, sign_in_path) = (format!("/drops/{}", start.drop), start.sign_in_path.clone());
+    let state = State::new(start, words.clone());
+    state.follow(sign_in_path.is_none());
+
+    let control = match sign_in_path {
+        Some(path) => {
+            view! { <a class="button primary big" href=path>{words.sign_in}</a> }.into_any()
+        }
+        None => view! { <GrabForm state action /> }.into_any(),
+    };
+    let (wins, notice) =
+        (Memo::new(move |_| state.wins.get()), Memo::new(move |_| state.notice.get()));
+    let status = Memo::new(move |_| status(state));
+    let seconds = Memo::new(move |_| state.seconds_to_opening());
+    let live = state.live;
+    view! {
+        <div role="status">{move || won_panel(wins.get(), state.words.get_value())}</div>
+        <div class="grab">
+            <p class="grab-status" role="status">{status}</p>
+            {move || seconds.get().map(|seconds| countdown(seconds, state.words.get_value()))}
+            <label class="stock">
+                <progress value=move || live.get().remaining max=move || live.get().total.max(1) />
+                <span>{move || live.get().stock_text}</span>
+            </label>
+            <div role="alert">
+                {move || notice.get().map(|text| view! { <p class="notice warning">{text}</p> })}
+            </div>
+            {control}
+        </div>
+    }
+}
+
+#[component]
+fn GrabForm(state: State, action: String) -> impl IntoView {
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        state.press();
+    };
+    let label = move || {
+        let words = state.words.get_value();
+        match (state.is_working.get(), state.wins.with(Vec::is_empty) || state.is_at_limit()) {
+            (true, _) => words.working,
+            (false, true) => words.grab,
+            (false, false) => words.grab_another,
+        }
+    };
+    let is_disabled = Memo::new(move |_| !state.can_grab());
+    view! {
+        <form method="post" action=action on:submit=submit>
+            <input type="hidden" name="ticket" value=move || state.ticket.get() />
+            <button class="button primary big" disabled=is_disabled>{label}</button>
+        </form>
+    }
+}
+
+fn status(state: State) -> String {
+    let words = state.words.get_value();
+    match state.window() {
+        Window::Closed => words.closed,
+        _ if state.is_at_limit() => words.at_limit,
+        Window::Paused => words.paused,
+        Window::OpensAtMs(_) => words.upcoming,
+        Window::Open if state.is_sold_out() => words.sold_out,
+        Window::Open => words.open,
+    }
+}
+
+fn countdown(seconds: i64, words: Words) -> impl IntoView {
+    let (days, hours, minutes) = (seconds / 86_400, seconds / 3_600 % 24, seconds / 60 % 60);
+    let days = if days > 0 { format!("{days}{} ", words.days) } else { String::new() };
+    view! {
+        <p class="countdown" role="timer">
+            <span>{words.opens_in}</span>
+            <strong>{format!("{days}{hours:02}:{minutes:02}:{:02}", seconds % 60)}</strong>
+        </p>
+    }
+}
+
+fn won_panel(wins: Vec<Won>, words: Words) -> Option<impl IntoView> {
+    let row = |won: &Won| {
+        view! {
+            <li>
+                <span class="code">{won.code.clone()}</span>
+                <a href=won.path.clone()>{words.show.clone()}</a>
+            </li>
+        }
+    };
+    let rows = wins.iter().map(row).collect_view();
+    (!wins.is_empty()).then(|| view! { <div class="won"><h2>{words.won}</h2><ul>{rows}</ul></div> })
+}

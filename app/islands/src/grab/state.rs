@@ -1,0 +1,125 @@
+//! What the drop page knows, and what follows from it.
+
+use leptos::{prelude::*, task::spawn_local};
+
+use super::{
+    Start, Words,
+    attempt::{attempt, have_ticket},
+    calls::{Live, Window, Won, watch},
+};
+use crate::polling;
+
+const WATCH_MS: u32 = 2_000;
+const TICK_MS: u32 = 100;
+/// The button rests this long after a win, so that a double click takes one coupon.
+const REST_MS: u32 = 700;
+
+#[derive(Clone, Copy)]
+pub struct State {
+    drop: StoredValue<String>,
+    per_person: usize,
+    pub words: StoredValue<Words>,
+    pub live: RwSignal<Live>,
+    pub ticket: RwSignal<Option<String>>,
+    pub wins: RwSignal<Vec<Won>>,
+    pub notice: RwSignal<Option<String>>,
+    pub is_working: RwSignal<bool>,
+    /// A claim went out and no answer came back.
+    is_unsure: RwSignal<bool>,
+    /// The server's clock, once it has been heard.
+    now_ms: RwSignal<Option<i64>>,
+}
+
+impl State {
+    pub fn new(start: Start, words: Words) -> Self {
+        Self {
+            drop: StoredValue::new(start.drop),
+            per_person: start.per_person as usize,
+            words: StoredValue::new(words),
+            live: RwSignal::new(start.live),
+            ticket: RwSignal::new(start.ticket),
+            wins: RwSignal::new(start.wins),
+            notice: RwSignal::new(start.notice),
+            is_working: RwSignal::new(false),
+            is_unsure: RwSignal::new(start.is_unsure),
+            now_ms: RwSignal::new(None),
+        }
+    }
+
+    /// Keeps the stock and the clock current, and has a ticket ready from the opening on.
+    pub fn follow(self, is_signed_in: bool) {
+        let offset_ms = StoredValue::new(None::<i64>);
+        polling::every(WATCH_MS, move || async move {
+            if let Some(Ok((live, server_ms))) = polling::ask(watch(self.drop.get_value())).await {
+                // An answer is older than it looks, never newer, so a slow one only ever makes the
+                // countdown late. The quickest so far is the nearest to the truth.
+                offset_ms.update_value(|best| {
+                    *best = (*best).max(Some(server_ms - polling::steady_ms()))
+                });
+                self.live.set(live);
+            }
+        });
+        polling::every(TICK_MS, move || async move {
+            self.now_ms.set(offset_ms.get_value().map(|offset| polling::steady_ms() + offset));
+        });
+        let can_grab = Memo::new(move |_| is_signed_in && self.can_grab());
+        Effect::new(move || {
+            if can_grab.get() {
+                spawn_local(
+                    async move { _ = have_ticket(&self.drop.get_value(), self.ticket).await },
+                );
+            }
+        });
+    }
+
+    pub fn window(self) -> Window {
+        match (self.live.with(|live| live.window), self.now_ms.get()) {
+            (Window::OpensAtMs(opening), Some(now)) if now >= opening => Window::Open,
+            (window, _) => window,
+        }
+    }
+
+    pub fn seconds_to_opening(self) -> Option<i64> {
+        let Window::OpensAtMs(opening) = self.window() else { return None };
+        Some((opening - self.now_ms.get()? + 999) / 1_000)
+    }
+
+    pub fn is_at_limit(self) -> bool {
+        self.wins.with(|wins| wins.len() >= self.per_person)
+    }
+
+    pub fn is_sold_out(self) -> bool {
+        self.live.with(|live| live.remaining == 0)
+    }
+
+    pub fn can_grab(self) -> bool {
+        self.is_unsure.get()
+            || (self.window() == Window::Open && !self.is_at_limit() && !self.is_sold_out())
+    }
+
+    pub fn press(self) {
+        if self.is_working.get_untracked() {
+            return;
+        }
+        self.is_working.set(true);
+        self.notice.set(None);
+        spawn_local(async move {
+            let words = self.words.get_value();
+            let on_trouble = || self.notice.set(Some(words.retrying.clone()));
+            let answer = attempt(self.drop.get_value(), self.ticket, on_trouble).await;
+            self.is_unsure.set(answer.is_none());
+            match answer {
+                Some(Ok(won)) => {
+                    self.notice.set(None);
+                    if !self.wins.with_untracked(|wins| wins.contains(&won)) {
+                        self.wins.update(|wins| wins.insert(0, won));
+                    }
+                    polling::pause(REST_MS).await;
+                }
+                Some(Err(refused)) => self.notice.set(Some(refused.message)),
+                None => self.notice.set(Some(words.unsure)),
+            }
+            self.is_working.set(false);
+        });
+    }
+}

@@ -1,0 +1,50 @@
+//! The few interactive parts of the pages, and the server functions that they call. Built with
+//! `hydrate`, this crate is the wasm. It holds no translations: words come from the server.
+
+mod copy;
+mod counts;
+mod face;
+pub mod grab;
+mod polling;
+mod preview;
+
+pub use copy::CopyButton;
+pub use counts::{Counts, LiveCounts};
+pub use face::{CouponFace, Face};
+pub use preview::{LivePreview, Preview};
+
+#[cfg(feature = "hydrate")]
+#[wasm_bindgen::prelude::wasm_bindgen]
+pub fn hydrate() {
+    leptos::mount::hydrate_islands();
+}
+
+/// Runs a server function's body for the caller. Every server function is a public endpoint, so
+/// the body must authorise. Only a [`dibs_web::Problem`], which is safe to show, gets out of it.
+#[cfg(feature = "ssr")]
+async fn serve<T, F>(body: impl FnOnce(dibs_web::Visit) -> F) -> Answer<T>
+where
+    F: Future<Output = dibs_engine::Result<T>>,
+{
+    let Some(visit) = leptos::context::use_context::<dibs_web::Visit>() else {
+        return Err(Refused { code: "busy".into(), message: String::new() });
+    };
+    body(visit.clone()).await.map_err(|error| {
+        let problem = visit.problem(&error);
+        Refused { code: problem.code.into(), message: problem.detail }
+    })
+}
+
+#[cfg(feature = "ssr")]
+fn id<T: std::str::FromStr>(text: &str) -> dibs_engine::Result<T> {
+    text.parse().map_err(|_| dibs_domain::refusal::Code::NotFound.into())
+}
+
+/// What the server said. A server function's own error means that its answer was lost.
+pub type Answer<T> = Result<T, Refused>;
+
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Refused {
+    pub code: String,
+    pub message: String,
+}

@@ -1,0 +1,91 @@
+//! The coupon that a template's form describes, as it is typed. The server words it, so that the
+//! preview is exactly what shoppers will see.
+
+use leptos::{ev, prelude::*, task::spawn_local, wasm_bindgen::JsCast};
+use serde::{Deserialize, Serialize};
+use web_sys::{FormData, HtmlFormElement, UrlSearchParams};
+
+use crate::{Answer, CouponFace, Face, polling};
+
+/// The pause in typing that brings a new preview.
+const QUIET_MS: u32 = 150;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Preview {
+    face: Face,
+    terms: String,
+}
+
+#[cfg(feature = "ssr")]
+impl Preview {
+    /// A half-typed form still gets a coupon, with blanks where it makes no sense yet.
+    pub fn of(
+        language: dibs_web::Language,
+        form: &dibs_domain::template_form::TemplateForm,
+        shop: &dibs_domain::shop::Shop,
+    ) -> Self {
+        let name = dibs_domain::text::filled(&form.name)
+            .map_or_else(|| language.say("preview-name"), str::to_owned);
+        let mut named = form.clone();
+        (named.name, named.stock, named.per_person) = (name.clone(), "1".into(), "1".into());
+        let face = match named.input(shop).and_then(|input| input.check(&shop.time_zone)) {
+            Ok((spec, _)) => Face::of_template(language, &spec, shop),
+            Err(refusal) => {
+                let is_blank = refusal.reason == Some(dibs_domain::refusal::Reason::Required);
+                let line = if is_blank {
+                    language.say("preview-blank")
+                } else {
+                    language.explain(&refusal)
+                };
+                Face { worth: "…".into(), name, shop: shop.name.clone(), lines: vec![line] }
+            }
+        };
+        Self { face, terms: form.terms.clone() }
+    }
+}
+
+#[server(prefix = "/fn", endpoint = "preview")]
+async fn fetch_preview(shop: String, form: String) -> Result<Answer<Preview>, ServerFnError> {
+    Ok(crate::serve(async |visit| {
+        let access = visit.enter(crate::id(&shop)?).await?;
+        let form =
+            serde_urlencoded::from_str(&form).map_err(|_| dibs_domain::refusal::Code::Invalid)?;
+        Ok(Preview::of(visit.language, &form, access.shop()))
+    })
+    .await)
+}
+
+#[island]
+pub fn LivePreview(shop: String, form_id: String, initial: Preview) -> impl IntoView {
+    let (shown, edits) = (RwSignal::new(initial), StoredValue::new(0_u32));
+    let (shop, form_id) = (StoredValue::new(shop), StoredValue::new(form_id));
+    let refresh = move || {
+        edits.update_value(|count| *count += 1);
+        let this_edit = edits.get_value();
+        let is_latest = move || edits.get_value() == this_edit;
+        spawn_local(async move {
+            polling::pause(QUIET_MS).await;
+            if let Some(form) = encode(&form_id.get_value()).filter(|_| is_latest())
+                && let Some(Ok(preview)) = polling::ask(fetch_preview(shop.get_value(), form)).await
+                && is_latest()
+            {
+                shown.set(preview);
+            }
+        });
+    };
+    Effect::new(move || {
+        // For whatever was typed before the wasm arrived.
+        refresh();
+        window_event_listener(ev::input, move |_| refresh());
+    });
+    view! {
+        <div class="coupon">{move || view! { <CouponFace face=shown.get().face /> }}</div>
+        <p class="terms">{move || shown.get().terms}</p>
+    }
+}
+
+fn encode(form_id: &str) -> Option<String> {
+    let form: HtmlFormElement = document().get_element_by_id(form_id)?.dyn_into().ok()?;
+    let fields = FormData::new_with_form(&form).ok()?;
+    Some(UrlSearchParams::new_with_str_sequence_sequence(&fields).ok()?.to_string().into())
+}

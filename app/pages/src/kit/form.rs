@@ -1,0 +1,167 @@
+//! Form fields that keep what was typed, and mark the one that was refused.
+
+use dibs_web::{Language, Problem};
+use leptos::prelude::*;
+
+#[derive(Clone, Copy)]
+pub struct Form<'a> {
+    pub language: Language,
+    pub problem: Option<&'a Problem>,
+}
+
+pub struct Field<'a> {
+    form: Form<'a>,
+    name: &'static str,
+    /// The label's message key. A message with `-hint` added to it, if any, explains the field.
+    label: &'static str,
+    value: String,
+    /// What the engine calls it in a refusal.
+    known_as: &'static str,
+    kind: &'static str,
+    input_mode: Option<&'static str>,
+    autocomplete: &'static str,
+    unit: Option<AnyView>,
+    is_fixed: bool,
+}
+
+impl<'a> Form<'a> {
+    pub fn field(self, name: &'static str, label: &'static str, value: &str) -> Field<'a> {
+        Field {
+            form: self,
+            name,
+            label,
+            value: value.to_owned(),
+            known_as: name,
+            kind: "text",
+            input_mode: None,
+            autocomplete: "off",
+            unit: None,
+            is_fixed: false,
+        }
+    }
+
+    /// Never filled in: a password must not travel back in a page.
+    pub fn password(
+        self,
+        name: &'static str,
+        label: &'static str,
+        autocomplete: &'static str,
+    ) -> AnyView {
+        self.field(name, label, "").kind("password").autocomplete(autocomplete).input()
+    }
+
+    /// Goes at the top of the form.
+    pub fn alert(self) -> AnyView {
+        let alert = |problem: &Problem| {
+            let text = match problem.field {
+                Some(_) => self
+                    .language
+                    .fill("form-refused", &[("detail", problem.detail.as_str().into())]),
+                None => problem.detail.clone(),
+            };
+            view! { <p class="notice bad" role="alert">{text}</p> }
+        };
+        self.problem.map(alert).into_any()
+    }
+
+    pub fn submit(self, label: &str) -> AnyView {
+        view! { <button class="button primary">{self.language.say(label)}</button> }.into_any()
+    }
+}
+
+/// The idempotency key that makes a double click do one thing. `kept` is that of a refused post,
+/// whose outcome may be unknown.
+pub fn once(kept: Option<&str>) -> AnyView {
+    let key = kept.map_or_else(|| rand::random::<u128>().to_string(), str::to_owned);
+    view! { <input type="hidden" name="once" value=key /> }.into_any()
+}
+
+pub fn options(choices: Vec<(String, String)>, chosen: &str) -> AnyView {
+    let option = |(value, text): (String, String)| {
+        let is_chosen = value == chosen;
+        view! { <option value=value selected=is_chosen>{text}</option> }
+    };
+    choices.into_iter().map(option).collect_view().into_any()
+}
+
+impl Field<'_> {
+    pub fn known_as(self, known_as: &'static str) -> Self {
+        Self { known_as, ..self }
+    }
+
+    pub fn kind(self, kind: &'static str) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// A text field with a phone's number pad, since number fields drop what they can't read.
+    pub fn keypad(self, input_mode: &'static str) -> Self {
+        Self { input_mode: Some(input_mode), ..self }
+    }
+
+    pub fn autocomplete(self, autocomplete: &'static str) -> Self {
+        Self { autocomplete, ..self }
+    }
+
+    pub fn unit(self, unit: impl IntoAny) -> Self {
+        Self { unit: Some(unit.into_any()), ..self }
+    }
+
+    pub fn fixed(self, is_fixed: bool) -> Self {
+        Self { is_fixed, ..self }
+    }
+
+    pub fn input(self) -> AnyView {
+        let control = view! {
+            <input
+                type=self.kind
+                value=self.value.clone()
+                inputmode=self.input_mode
+                autocomplete=self.autocomplete
+                autocapitalize=(self.autocomplete == "username").then_some("none")
+                readonly=self.is_fixed
+            />
+        };
+        self.wrap(control.into_any())
+    }
+
+    pub fn area(self) -> AnyView {
+        // Leptos writes a textarea's children unescaped.
+        let text = html_escape::encode_text(&self.value).into_owned();
+        let control =
+            view! { <textarea rows="3" readonly=self.is_fixed inner_html=text></textarea> };
+        self.wrap(control.into_any())
+    }
+
+    pub fn select(self, mut choices: Vec<(String, String)>) -> AnyView {
+        choices.insert(0, (String::new(), self.form.language.say("choose")));
+        let control = view! { <select>{options(choices, &self.value)}</select> };
+        self.wrap(control.into_any())
+    }
+
+    fn wrap(self, control: AnyView) -> AnyView {
+        let Self { form: Form { language, problem }, name, label, .. } = self;
+        let error = problem.filter(|problem| problem.field.as_deref() == Some(self.known_as));
+        let hint = language.try_say(&format!("{label}-hint"));
+        let help_id = format!("{name}-help");
+        let control = control.add_any_attr(view! {
+            <{..}
+                id=name
+                name=name
+                aria-invalid=error.map(|_| "true")
+                aria-describedby=help_id.clone()
+                autofocus=error.is_some()
+            />
+        });
+        view! {
+            <div class="field">
+                <label for=name>{language.say(label)}</label>
+                <div class="control">{control} {self.unit.map(|unit| view! { <span class="unit">{unit}</span> })}</div>
+                <div id=help_id>
+                    {error.map(|problem| view! { <p class="error">{problem.detail.clone()}</p> })}
+                    {hint.map(|hint| view! { <p class="hint">{hint}</p> })}
+                </div>
+            </div>
+        }
+        .into_any()
+    }
+}

@@ -1,0 +1,158 @@
+//! The frame around every page.
+
+use axum::{
+    http::header::{CACHE_CONTROL, VARY},
+    response::{Html, IntoResponse, Response},
+};
+use dibs_engine::Account;
+use dibs_web::{Language, Problem, Site, Visit};
+use leptos::prelude::*;
+
+use super::links;
+
+pub struct Frame {
+    language: Language,
+    assets_path: &'static str,
+    /// The path and query, for coming back here.
+    here: String,
+    title: String,
+    menu: Vec<(String, &'static str)>,
+    is_signed_out: bool,
+    is_public: bool,
+    is_wide: bool,
+    has_islands: bool,
+    reload_seconds: Option<i64>,
+    done: Option<String>,
+    problem: Option<Problem>,
+}
+
+impl Frame {
+    pub async fn new(visit: &Visit, title: impl Into<String>) -> dibs_engine::Result<Self> {
+        let here = visit.uri.path_and_query().map_or("/", |here| here.as_str());
+        let mut frame = Self::bare(&visit.site, visit.language, here, title.into());
+        if visit.maybe_account_id().await?.is_some() {
+            let Account { has_shops, is_operator, .. } = visit.account().await?;
+            frame.menu.extend((has_shops || is_operator).then(|| ("/shops".into(), "menu-shops")));
+            frame.menu.push(("/account".into(), "menu-account"));
+        } else {
+            let is_on_drop = visit.uri.path().starts_with("/drops/");
+            let next = if is_on_drop { visit.uri.path() } else { "" };
+            frame.menu.push((links::sign_in(next), "sign-in"));
+            frame.is_signed_out = true;
+        }
+        Ok(frame)
+    }
+
+    /// For when the caller cannot be looked up.
+    pub fn bare(site: &Site, language: Language, here: &str, title: String) -> Self {
+        Self {
+            language,
+            assets_path: site.settings.assets_path,
+            here: here.to_owned(),
+            title,
+            menu: vec![("/".into(), "menu-drops"), ("/wallet".into(), "menu-wallet")],
+            is_signed_out: false,
+            is_public: false,
+            is_wide: false,
+            has_islands: false,
+            reload_seconds: None,
+            done: None,
+            problem: None,
+        }
+    }
+
+    /// Signed-out visitors all get the same bytes, which a shared cache may keep for a moment.
+    pub fn public(self) -> Self {
+        Self { is_public: true, ..self }
+    }
+
+    pub fn wide(self) -> Self {
+        Self { is_wide: true, ..self }
+    }
+
+    /// Only pages that have islands load the wasm.
+    pub fn with_islands(self) -> Self {
+        Self { has_islands: true, ..self }
+    }
+
+    /// For a browser that has no JavaScript to count down with.
+    pub fn reloading(self, reload_seconds: Option<i64>) -> Self {
+        Self { reload_seconds, ..self }
+    }
+
+    /// Says what the last action did, if `done` names such a message.
+    pub fn saying(self, done: Option<&str>) -> Self {
+        Self { done: done.and_then(|name| self.language.try_say(&format!("done-{name}"))), ..self }
+    }
+
+    /// Answers with the problem's status.
+    pub fn refused(self, problem: Option<&Problem>) -> Self {
+        Self { problem: problem.cloned(), ..self }
+    }
+
+    pub fn render(mut self, body: impl FnOnce() -> AnyView) -> Response {
+        let is_shared = self.is_public && self.is_signed_out && self.problem.is_none();
+        let caching = if is_shared { "public, max-age=0, s-maxage=1" } else { "private, no-store" };
+        let headers = [(CACHE_CONTROL, caching), (VARY, "Accept-Language, Cookie")];
+        let problem = self.problem.take();
+        let html = Owner::new().with(|| self.document(body()).to_html());
+        let page = (headers, Html(format!("<!DOCTYPE html>{html}")));
+        match problem {
+            Some(problem) => problem.mark(page),
+            None => page.into_response(),
+        }
+    }
+
+    fn document(self, body: AnyView) -> impl IntoView {
+        let (language, assets) = (self.language, self.assets_path);
+        let path = self.here.split('?').next().unwrap_or_default().to_owned();
+        let link = |(href, key): (String, &str)| {
+            let is_current = href == path || (href != "/" && path.starts_with(&href));
+            view! { <a href=href aria-current=is_current.then_some("page")>{language.say(key)}</a> }
+        };
+        let reload = |seconds: i64| {
+            view! { <noscript><meta http-equiv="refresh" content=format!("{seconds}; url={path}") /></noscript> }
+        };
+        let script =
+            || view! { <script type="module" src=format!("{assets}/islands.js")></script> };
+        let other = language.other();
+        // As a child, the text would be followed by a Leptos marker, which a title shows as it is.
+        let title = format!("{} · Dibs", html_escape::encode_text(&self.title));
+        view! {
+            <html lang=language.tag()>
+                <head>
+                    <meta charset="utf-8" />
+                    <meta name="viewport" content="width=device-width, initial-scale=1" />
+                    <title inner_html=title></title>
+                    <link rel="icon" href=format!("{assets}/icon.svg") />
+                    <link rel="stylesheet" href=format!("{assets}/dibs.css") />
+                    {self.has_islands.then(script)}
+                    {self.reload_seconds.map(reload)}
+                </head>
+                <body class=if self.is_wide { "wide" } else { "narrow" }>
+                    <a class="skip" href="#main">{language.say("skip")}</a>
+                    <header class="top">
+                        <div>
+                            <a class="brand" href="/">"Dibs"</a>
+                            <nav aria-label=language.say("menu")>
+                                {self.menu.into_iter().map(link).collect_view()}
+                            </nav>
+                        </div>
+                    </header>
+                    <main id="main">
+                        {self.done.map(|done| view! { <p class="notice good" role="status">{done}</p> })}
+                        {body}
+                    </main>
+                    <footer>
+                        <form method="post" action="/language">
+                            <input type="hidden" name="next" value=self.here />
+                            <button class="link" name="language" value=other.tag() lang=other.tag()>
+                                {other.say("language-name")}
+                            </button>
+                        </form>
+                    </footer>
+                </body>
+            </html>
+        }
+    }
+}

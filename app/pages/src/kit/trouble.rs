@@ -1,0 +1,28 @@
+use axum::{
+    http::{StatusCode, Uri},
+    response::{IntoResponse, Redirect, Response},
+};
+use dibs_web::{Language, Problem, Site};
+use leptos::prelude::*;
+
+use super::{layout::Frame, links};
+
+/// The page for a request that could not be served at all. It asks nothing of the engine.
+pub fn trouble(site: &Site, language: Language, uri: &Uri, problem: &Problem) -> Response {
+    let here = uri.path_and_query().map_or("/", |here| here.as_str());
+    let title = language.say(match problem.status {
+        StatusCode::UNAUTHORIZED => return Redirect::to(&links::sign_in(here)).into_response(),
+        StatusCode::NOT_FOUND => "trouble-not-found",
+        _ => "trouble",
+    });
+    Frame::bare(site, language, here, title.clone()).refused(Some(problem)).render(|| {
+        view! {
+            <div class="empty">
+                <h1>{title}</h1>
+                <p>{problem.detail.clone()}</p>
+                <a class="button" href="/">{language.say("see-drops")}</a>
+            </div>
+        }
+        .into_any()
+    })
+}

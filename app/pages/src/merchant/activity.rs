@@ -1,0 +1,60 @@
+//! Who changed what in a shop.
+
+use dibs_domain::{id::ShopId, shop::Shop};
+use dibs_engine::{Activity, Event, flows::shops};
+use dibs_web::{Language, Params, Route, Visit};
+use leptos::prelude::*;
+
+use crate::{
+    Outcome,
+    kit::{
+        layout::Frame,
+        links::{self, Place},
+        parts,
+    },
+};
+
+pub(super) async fn show(
+    visit: Visit,
+    Route(shop): Route<ShopId>,
+    Params(place): Params<Place>,
+) -> Outcome {
+    let (language, access) = (visit.language, visit.enter(shop).await?);
+    let listed = shops::activity(visit.engine(), &access, place.page(50)?).await?;
+    Ok(Frame::new(&visit, language.say("activity")).await?.wide().render(|| {
+        let rows =
+            listed.items.into_iter().map(|entry| row(language, access.shop(), entry)).collect();
+        let headings = ["column-when", "column-who", "column-what", "column-template"];
+        view! {
+            {super::shop_header(language, access.shop(), "activity")}
+            <h1>{language.say("activity")}</h1>
+            {parts::table(language, "activity", &headings, rows)}
+            {parts::more(&visit, listed.next, &[])}
+        }
+        .into_any()
+    }))
+}
+
+fn row(language: Language, shop: &Shop, entry: Activity) -> Vec<AnyView> {
+    let key = format!("event-{}", <&str>::from(&entry.event));
+    let what = match entry.event {
+        Event::Restocked { quantity } => {
+            language.fill(&key, &[("count", language.count(quantity).into())])
+        }
+        Event::Edited { fields } => {
+            let labels: Vec<String> =
+                fields.iter().map(|name| language.say(&format!("field-{name}"))).collect();
+            language.fill(&key, &[("fields", language.list(&labels).into())])
+        }
+        _ => language.say(&key),
+    };
+    vec![
+        language.time(entry.happened_at, shop).into_any(),
+        entry.username.unwrap_or_else(|| "Dibs".into()).into_any(),
+        what.into_any(),
+        entry
+            .template
+            .map(|(id, name)| view! { <a href=links::template(shop.id, id)>{name}</a> })
+            .into_any(),
+    ]
+}

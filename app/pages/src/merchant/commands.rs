@@ -1,0 +1,118 @@
+//! The buttons on a template's page, and what they do.
+
+use dibs_domain::{
+    id::{ShopId, TemplateId},
+    refusal::{At, Code},
+    template::{State, Step},
+    text,
+};
+use dibs_engine::{Access, flows::publishing};
+use dibs_web::{Fields, Route, Visit};
+use leptos::prelude::*;
+use serde::Deserialize;
+
+use super::detail;
+use crate::{
+    Outcome,
+    kit::{
+        form::{self, Form},
+        links::{self, Place},
+    },
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Posted {
+    command: String,
+    quantity: String,
+    once: Option<String>,
+}
+
+pub(super) async fn run(
+    visit: Visit,
+    Route((shop, id)): Route<(ShopId, TemplateId)>,
+    Fields(posted): Fields<Posted>,
+) -> Outcome {
+    let access = visit.enter(shop).await?;
+    match perform(&visit, &access, id, &posted).await {
+        Ok(id) => links::go(&format!("{}?done={}", links::template(shop, id), posted.command)),
+        Err(error) => {
+            detail::page(
+                &visit,
+                &access,
+                id,
+                &Place::default(),
+                &posted,
+                Some(&visit.problem(&error)),
+            )
+            .await
+        }
+    }
+}
+
+/// Returns the template to show next.
+async fn perform(
+    visit: &Visit,
+    access: &Access,
+    id: TemplateId,
+    posted: &Posted,
+) -> dibs_engine::Result<TemplateId> {
+    let (engine, key) = (visit.engine(), posted.once.as_deref());
+    let stocked = match posted.command.as_str() {
+        "duplicate" => publishing::duplicate(engine, access, id, key).await?,
+        "restock" => {
+            let quantity = text::whole_number(&posted.quantity).at("quantity")?;
+            publishing::restock(engine, access, id, quantity, key).await?
+        }
+        step => {
+            publishing::step(engine, access, id, step.parse().map_err(|_| Code::Invalid)?, None)
+                .await?
+        }
+    };
+    Ok(stocked.template.id)
+}
+
+pub(super) fn buttons(form: Form, path: &str, state: State) -> AnyView {
+    let language = form.language;
+    let next_step = match state {
+        State::Draft => Some((Step::Publish, "button primary")),
+        State::Published => Some((Step::Pause, "button")),
+        State::Paused => Some((Step::Resume, "button primary")),
+        State::Ended => None,
+    };
+    let button = |(step, class): (Step, &'static str)| {
+        let name = <&str>::from(step);
+        view! { <button class=class name="command" value=name>{language.say(&format!("step-{name}"))}</button> }
+    };
+    let edit =
+        || view! { <a class="button" href=format!("{path}/edit")>{language.say("edit")}</a> };
+    view! {
+        <form class="actions" method="post" action=path.to_owned()>
+            {form::once(None)}
+            {next_step.map(button)}
+            {(state != State::Ended).then(edit)}
+            <button class="button" name="command" value="duplicate">{language.say("duplicate")}</button>
+        </form>
+    }
+    .into_any()
+}
+
+/// What can be done only between publishing and ending.
+pub(super) fn while_live(form: Form, path: &str, posted: &Posted) -> AnyView {
+    let language = form.language;
+    let add = view! { <button class="button" name="command" value="restock">{language.say("restock")}</button> };
+    view! {
+        <form class="card stack" method="post" action=path.to_owned() novalidate>
+            {form::once(posted.once.as_deref())}
+            {form.field("quantity", "field-quantity", &posted.quantity).keypad("numeric").unit(add).input()}
+        </form>
+        <details class="card">
+            <summary>{language.say("step-end")}</summary>
+            <form class="stack" method="post" action=path.to_owned()>
+                <p>{language.say("end-warning")}</p>
+                <button class="button danger" name="command" value="end">{language.say("end-confirm")}</button>
+            </form>
+        </details>
+    }
+    .into_any()
+}

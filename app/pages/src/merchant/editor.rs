@@ -1,0 +1,157 @@
+//! Creating and editing a template, beside a live preview.
+
+use dibs_domain::{
+    id::{ShopId, TemplateId},
+    spec::TemplateInput,
+    template::{State, Step},
+    template_form::TemplateForm,
+};
+use dibs_engine::{
+    Access,
+    flows::publishing::{self, Stocked},
+};
+use dibs_islands::{LivePreview, Preview};
+use dibs_web::{Fields, Problem, Route, Visit};
+use leptos::prelude::*;
+use serde::Deserialize;
+
+use super::editor_fields::Editor;
+use crate::{
+    Outcome,
+    kit::{
+        form::{self, Form},
+        layout::Frame,
+        links,
+    },
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Posted {
+    #[serde(flatten)]
+    typed: TemplateForm,
+    once: Option<String>,
+    /// Sent by the button that also publishes.
+    publish: Option<String>,
+}
+
+pub(super) async fn show_new(visit: Visit, Route(shop): Route<ShopId>) -> Outcome {
+    let posted = Posted { typed: TemplateForm::blank(), ..Posted::default() };
+    page(&visit, &visit.enter(shop).await?, None, &posted, None).await
+}
+
+pub(super) async fn create(
+    visit: Visit,
+    Route(shop): Route<ShopId>,
+    Fields(posted): Fields<Posted>,
+) -> Outcome {
+    let access = visit.enter(shop).await?;
+    let created = async {
+        let input = posted.typed.input(access.shop())?;
+        let stocked =
+            publishing::create(visit.engine(), &access, &input, posted.once.as_deref()).await?;
+        finish(&visit, &access, stocked.template.id, &posted).await
+    };
+    match created.await {
+        Ok(path) => links::go(&path),
+        Err(error) => page(&visit, &access, None, &posted, Some(&visit.problem(&error))).await,
+    }
+}
+
+pub(super) async fn show_edit(
+    visit: Visit,
+    Route((shop, id)): Route<(ShopId, TemplateId)>,
+) -> Outcome {
+    let access = visit.enter(shop).await?;
+    let stocked = publishing::get(visit.engine(), &access, id).await?;
+    let typed = TemplateForm::of(&stocked.template.spec, stocked.stock.total, access.shop());
+    page(&visit, &access, Some(&stocked), &Posted { typed, ..Posted::default() }, None).await
+}
+
+pub(super) async fn save(
+    visit: Visit,
+    Route((shop, id)): Route<(ShopId, TemplateId)>,
+    Fields(posted): Fields<Posted>,
+) -> Outcome {
+    let access = visit.enter(shop).await?;
+    let stocked = publishing::get(visit.engine(), &access, id).await?;
+    let rewrite = |old: TemplateInput| {
+        let new = posted.typed.input(access.shop())?;
+        // A form that was open during a restock must not undo it.
+        let stock = if stocked.template.state == State::Draft { new.stock } else { old.stock };
+        Ok(TemplateInput { stock, audience: old.audience, ..new })
+    };
+    let saved = async {
+        publishing::edit(visit.engine(), &access, id, rewrite).await?;
+        finish(&visit, &access, id, &posted).await
+    };
+    match saved.await {
+        Ok(path) => links::go(&path),
+        Err(error) => {
+            page(&visit, &access, Some(&stocked), &posted, Some(&visit.problem(&error))).await
+        }
+    }
+}
+
+/// Publishes if that was asked for, and says where to go next.
+async fn finish(
+    visit: &Visit,
+    access: &Access,
+    id: TemplateId,
+    posted: &Posted,
+) -> dibs_engine::Result<String> {
+    let path = links::template(access.shop().id, id);
+    if posted.publish.is_none() {
+        return Ok(format!("{path}?done=saved"));
+    }
+    publishing::step(visit.engine(), access, id, Step::Publish, None).await?;
+    Ok(format!("{path}?done=publish"))
+}
+
+async fn page(
+    visit: &Visit,
+    access: &Access,
+    existing: Option<&Stocked>,
+    posted: &Posted,
+    problem: Option<&Problem>,
+) -> Outcome {
+    let (language, shop) = (visit.language, access.shop());
+    let is_draft = existing.is_none_or(|stocked| stocked.template.state == State::Draft);
+    let is_issued = existing.is_some_and(|stocked| stocked.stock.issued > 0);
+    let form = Form { language, problem };
+    let editor = Editor { form, typed: &posted.typed, shop, is_draft, is_issued };
+    let title = language.say(if existing.is_some() { "edit-template" } else { "new-template" });
+    let back =
+        existing.map_or_else(|| links::shop(shop.id), |s| links::template(shop.id, s.template.id));
+
+    Ok(Frame::new(visit, title.clone()).await?.wide().with_islands().refused(problem).render(|| {
+        // Enter presses the first button, which must not be the one that publishes.
+        let buttons = match is_draft {
+            true => view! {
+                <button class="button">{language.say("save-draft")}</button>
+                <button class="button primary" name="publish" value="yes">{language.say("step-publish")}</button>
+            }
+            .into_any(),
+            false => form.submit("save"),
+        };
+        view! {
+            {super::shop_header(language, shop, "templates")}
+            <h1>{title}</h1>
+            <div class="split">
+                <form id="template" class="stack" method="post" novalidate>
+                    {form.alert()}
+                    {form::once(posted.once.as_deref())}
+                    {editor.value()}
+                    {editor.supply()}
+                    {editor.validity()}
+                    <div class="actions">{buttons}<a href=back>{language.say("cancel")}</a></div>
+                </form>
+                <aside class="sticky stack">
+                    <h2>{language.say("preview")}</h2>
+                    <LivePreview shop=shop.id.to_string() form_id="template".to_owned() initial=Preview::of(language, &posted.typed, shop) />
+                </aside>
+            </div>
+        }
+        .into_any()
+    }))
+}

@@ -1,0 +1,69 @@
+//! A shop's templates, with search.
+
+use dibs_domain::{id::ShopId, shop::Shop};
+use dibs_engine::flows::publishing::{self, Stocked};
+use dibs_web::{Params, Route, Visit};
+use leptos::prelude::*;
+use serde::Deserialize;
+
+use crate::{
+    Outcome,
+    kit::{
+        layout::Frame,
+        links::{self, Place},
+        parts,
+    },
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Search {
+    q: String,
+}
+
+pub(super) async fn show(
+    visit: Visit,
+    Route(shop): Route<ShopId>,
+    Params(Search { q }): Params<Search>,
+    Params(place): Params<Place>,
+) -> Outcome {
+    let (language, access) = (visit.language, visit.enter(shop).await?);
+    let listed = publishing::list(visit.engine(), &access, &q, place.page(50)?).await?;
+    let new = format!("{}/templates/new", links::shop(shop));
+    let frame = Frame::new(&visit, access.shop().name.clone()).await?;
+    Ok(frame.wide().saying(place.done.as_deref()).render(|| {
+        let rows = listed.items.iter().map(|stocked| row(&visit, access.shop(), stocked)).collect();
+        let headings = ["field-name", "column-worth", "column-status", "count-issued", "field-opens_at"];
+        let list = match (listed.items.is_empty(), q.is_empty()) {
+            (true, true) => parts::empty(language, "templates-empty", Some((new.clone(), "first-template"))),
+            (true, false) => parts::empty(language, "search-empty", None),
+            (false, _) => parts::table(language, "templates", &headings, rows),
+        };
+        view! {
+            {super::shop_header(language, access.shop(), "templates")}
+            <div class="heading">
+                <h1>{language.say("templates")}</h1>
+                <a class="button primary" href=new>{language.say("new-template")}</a>
+            </div>
+            <form class="search" role="search">
+                <input type="search" name="q" value=q.clone() aria-label=language.say("search-label") placeholder=language.say("search-label") />
+                <button class="button">{language.say("search")}</button>
+            </form>
+            {list}
+            {parts::more(&visit, listed.next, &[("q", &q)])}
+        }
+        .into_any()
+    }))
+}
+
+fn row(visit: &Visit, shop: &Shop, Stocked { template, stock }: &Stocked) -> Vec<AnyView> {
+    let language = visit.language;
+    vec![
+        view! { <a href=links::template(shop.id, template.id)>{template.spec.name.clone()}</a> }
+            .into_any(),
+        language.worth(template.spec.value.discount, shop).into_any(),
+        parts::phase_badge(visit, template, *stock),
+        format!("{} / {}", language.count(stock.issued), language.count(stock.total)).into_any(),
+        template.opens_at().map_or_else(|| "–".into(), |time| language.time(time, shop)).into_any(),
+    ]
+}

@@ -1,0 +1,115 @@
+//! Choosing a shop, and opening one.
+
+use dibs_domain::{
+    money::Currency,
+    refusal::{Code, Reason},
+    shop::{self, ShopInput},
+};
+use dibs_engine::flows::shops;
+use dibs_web::{Fields, Params, Problem, Visit};
+use leptos::prelude::*;
+use serde::Deserialize;
+
+use crate::{
+    Outcome,
+    kit::{
+        form::{self, Form},
+        layout::Frame,
+        links::{self, Place},
+        parts,
+    },
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Typed {
+    name: String,
+    currency: String,
+    time_zone: String,
+    country: String,
+    owner: String,
+    once: Option<String>,
+}
+
+pub(super) async fn list(visit: Visit, Params(place): Params<Place>) -> Outcome {
+    let (language, account) = (visit.language, visit.account().await?);
+    let listed = shops::of_account(visit.engine(), account.id, place.page(100)?).await?;
+    if let ([only], false, None) = (&listed.items[..], account.is_operator, visit.uri.query()) {
+        return links::go(&links::shop(only.id));
+    }
+    let may_open = shops::may_open(visit.engine(), &account);
+    let frame = Frame::new(&visit, language.say("menu-shops")).await?;
+    Ok(frame.wide().saying(place.done.as_deref()).render(|| {
+        let item = |shop: &shop::Shop| {
+            let facts = format!("{} · {}", shop.currency.code(), shop.zone_name().replace('_', " "));
+            view! { <li><a class="card tile" href=links::shop(shop.id)><strong>{shop.name.clone()}</strong><span>{facts}</span></a></li> }
+        };
+        let why_empty = if may_open { "shops-empty" } else { "shops-ask-operator" };
+        view! {
+            <div class="heading">
+                <h1>{language.say("menu-shops")}</h1>
+                {may_open.then(|| view! { <a class="button primary" href="/shops/new">{language.say("open-shop")}</a> })}
+            </div>
+            {listed.items.is_empty().then(|| parts::empty(language, why_empty, None))}
+            <ul class="cards">{listed.items.iter().map(item).collect_view()}</ul>
+            {parts::more(&visit, listed.next, &[])}
+        }
+        .into_any()
+    }))
+}
+
+pub(super) async fn show_new(visit: Visit, Params(place): Params<Place>) -> Outcome {
+    page(&visit, &Typed::default(), &place, None).await
+}
+
+pub(super) async fn open(visit: Visit, Fields(typed): Fields<Typed>) -> Outcome {
+    let input = ShopInput {
+        name: typed.name.clone(),
+        currency: typed.currency.clone(),
+        time_zone: typed.time_zone.clone(),
+        country: typed.country.clone(),
+        owner: Some(typed.owner.clone()),
+    };
+    match shops::open(visit.engine(), visit.actor().await?, &input, typed.once.as_deref()).await {
+        Ok(id) if visit.enter(id).await.is_ok() => {
+            links::go(&format!("{}?done=shop", links::shop(id)))
+        }
+        Ok(_) => links::go("/shops?done=shop-for-another"),
+        Err(error) => page(&visit, &typed, &Place::default(), Some(&visit.problem(&error))).await,
+    }
+}
+
+async fn page(visit: &Visit, typed: &Typed, place: &Place, problem: Option<&Problem>) -> Outcome {
+    let (language, form) = (visit.language, Form { language: visit.language, problem });
+    let account = visit.account().await?;
+    if !shops::may_open(visit.engine(), &account) {
+        return Err(Code::Forbidden.because(Reason::OperatorOnly).into());
+    }
+    let currencies =
+        Currency::current().map(|c| (c.code().into(), format!("{} · {}", c.code(), c.name())));
+    let countries = shop::countries().map(|(code, name)| (code.into(), format!("{name} ({code})")));
+    let zones = shop::time_zones().map(|zone| (zone.clone(), zone.replace('_', " ")));
+    let frame = Frame::new(visit, language.say("open-shop")).await?;
+    Ok(frame.saying(place.done.as_deref()).refused(problem).render(|| {
+        view! {
+            <h1>{language.say("open-shop")}</h1>
+            <form class="card stack" method="post" action="/shops/new" novalidate>
+                {form.alert()}
+                {form::once(typed.once.as_deref())}
+                {form.field("name", "field-shop-name", &typed.name).input()}
+                {form.field("country", "field-country", &typed.country).select(sorted(countries))}
+                {form.field("currency", "field-currency", &typed.currency).select(sorted(currencies))}
+                {form.field("time_zone", "field-time-zone", &typed.time_zone).select(sorted(zones))}
+                {account.is_operator.then(|| form.field("owner", "field-owner", &typed.owner).input())}
+                {form.submit("open-shop-submit")}
+            </form>
+        }
+        .into_any()
+    }))
+}
+
+fn sorted(choices: impl Iterator<Item = (String, String)>) -> Vec<(String, String)> {
+    let mut choices: Vec<(String, String)> = choices.collect();
+    choices.sort_by(|a, b| a.1.cmp(&b.1));
+    choices
+}

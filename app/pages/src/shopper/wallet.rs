@@ -1,0 +1,105 @@
+//! The wallet, and the page behind a coupon's private link.
+
+use dibs_domain::{code::CouponCode, coupon::Shelf};
+use dibs_engine::flows::wallet::{self, Described};
+use dibs_islands::{CopyButton, CouponFace, Face};
+use dibs_web::{Params, Route, Visit};
+use leptos::prelude::*;
+use serde::Deserialize;
+
+use crate::{
+    Outcome,
+    kit::{layout::Frame, links::Place, parts},
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Chosen {
+    shelf: Shelf,
+}
+
+pub(super) async fn show(
+    visit: Visit,
+    Params(Chosen { shelf }): Params<Chosen>,
+    Params(place): Params<Place>,
+) -> Outcome {
+    let (engine, language, name) = (visit.engine(), visit.language, <&str>::from(shelf));
+    let listed =
+        wallet::list(engine, visit.account_id().await?, Some(shelf), place.page(20)?).await?;
+    let mut coupons = Vec::new();
+    for coupon in listed.items {
+        coupons.push(wallet::describe(engine, coupon).await?);
+    }
+    let tabs = [Shelf::Usable, Shelf::Used, Shelf::Expired].map(<&str>::from).map(|tab| {
+        (format!("/wallet?shelf={tab}"), language.say(&format!("shelf-{tab}")), tab == name)
+    });
+    let find_some = (shelf == Shelf::Usable).then(|| ("/".to_owned(), "see-drops"));
+
+    Ok(Frame::new(&visit, language.say("menu-wallet")).await?.render(|| {
+        let item = |described: &Described| {
+            let path = format!("/c/{}", described.coupon.code.as_str());
+            let link = view! { <a href=path>{language.say("private-link")}</a> };
+            view! { <li>{card(&visit, described, "coupon", link.into_any())}</li> }
+        };
+        view! {
+            <h1>{language.say("menu-wallet")}</h1>
+            {parts::tabs(language.say("menu-wallet"), tabs.into())}
+            {coupons.is_empty().then(|| parts::empty(language, &format!("shelf-{name}-empty"), find_some))}
+            <ul class="cards">{coupons.iter().map(item).collect_view()}</ul>
+            {parts::more(&visit, listed.next, &[("shelf", name)])}
+        }
+        .into_any()
+    }))
+}
+
+pub(super) async fn show_coupon(visit: Visit, Route(code): Route<String>) -> Outcome {
+    let (engine, language) = (visit.engine(), visit.language);
+    let described =
+        wallet::describe(engine, wallet::by_code(engine, &CouponCode::read(&code)).await?).await?;
+    let link = visit.site.coupon_link(&described.coupon.code);
+    Ok(Frame::new(&visit, described.spec.name.clone()).await?.with_islands().render(|| {
+        view! {
+            <h1 class="unseen">{described.spec.name.clone()}</h1>
+            {card(&visit, &described, "coupon hero", ().into_any())}
+            <ul class="facts"><li>{language.zone_note(&described.shop)}</li></ul>
+            {parts::terms(language, &described.spec.value.terms)}
+            <section>
+                <h2>{language.say("private-link")}</h2>
+                <p class="hint">{language.say("private-link-hint")}</p>
+                <p class="url">{link.clone()}</p>
+                <CopyButton text=link label=language.say("copy-link") done=language.say("copied") />
+            </section>
+        }
+        .into_any()
+    }))
+}
+
+fn card(
+    visit: &Visit,
+    Described { coupon, spec, shop }: &Described,
+    class: &str,
+    footer: AnyView,
+) -> AnyView {
+    let (language, now) = (visit.language, visit.engine().now());
+    let mut face = Face::bare(language, spec, shop);
+    face.lines.extend(
+        (coupon.valid_from > now.max(coupon.issued_at))
+            .then(|| language.valid_from(coupon.valid_from, shop)),
+    );
+    face.lines.push(language.valid_until(coupon.expires_at, shop));
+    let spent = if coupon.shelf(now) == Shelf::Usable { "" } else { " spent" };
+    view! {
+        <article class=format!("{class}{spent}")>
+            <CouponFace face />
+            <div class="stub pass">
+                {parts::qr_code(coupon.code.as_str(), language.say("coupon-qr"))}
+                <div>
+                    {parts::status_badge(language, coupon.status(now))}
+                    <p class="code">{coupon.code.spaced()}</p>
+                    {footer}
+                </div>
+            </div>
+        </article>
+    }
+    .into_any()
+}

@@ -1,0 +1,16 @@
+language-name = English
+skip = Skip to content
+menu = Main
+menu-drops = Drops
+menu-wallet = Wallet
+menu-shops = Shops
+menu-account = Account
+more = Next page
+choose = Choose…
+cancel = Cancel
+copy-link = Copy link
+copied = Copied
+form-refused = Nothing was saved. { $detail }
+trouble = That didn’t work
+trouble-not-found = Nothing here
+see-drops = See what’s on

@@ -1,0 +1,35 @@
+format-time = %Y年%-m月%-d日 %H:%M
+format-date = %Y年%-m月%-d日
+end-of-day = { $date }当天结束
+list-separator = 、
+zone-note = 时间均为商家当地时间（{ $zone }）。
+
+worth-amount = 减 { $amount }
+worth-percent = 减 { $percent }%
+worth-free = 免费领一件
+condition-minimum = 满 { $amount } 可用
+condition-cap = 最多减 { $amount }
+condition-whole-shop = 全店通用
+condition-skus = { $more ->
+    [0] 仅限 { $skus }
+   *[other] 仅限 { $skus } 及另外 { $more } 种商品
+}
+valid-days = 有效期 { $count } 天
+valid-hours = 有效期 { $count } 小时
+valid-from = { $time } 起可用
+valid-until = 有效期至 { $time }
+stock-left = 剩余 { $left } 张，共 { $total } 张
+per-person = 每人限领 { $count } 张
+terms = 使用条款
+
+status-unused = 未使用
+status-held = 使用中
+status-used = 已使用
+status-expired = 已过期
+status-revoked = 已作废
+phase-draft = 草稿
+phase-upcoming = 即将开始
+phase-open = 进行中
+phase-paused = 已暂停
+phase-closed = 已结束
+phase-sold-out = 已抢光

@@ -1,0 +1,16 @@
+language-name = 简体中文
+skip = 跳到正文
+menu = 主导航
+menu-drops = 抢券
+menu-wallet = 卡包
+menu-shops = 店铺
+menu-account = 账号
+more = 下一页
+choose = 请选择…
+cancel = 取消
+copy-link = 复制链接
+copied = 已复制
+form-refused = 未能保存：{ $detail }
+trouble = 操作未成功
+trouble-not-found = 页面不存在
+see-drops = 去看看有什么券

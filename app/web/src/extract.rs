@@ -1,0 +1,76 @@
+//! axum's extractors, refusing in the same way as everything else.
+
+use axum::{
+    Form,
+    extract::{FromRequest, FromRequestParts, Path, Query, Request},
+    http::{StatusCode, request::Parts},
+};
+use dibs_domain::{
+    id::ShopId,
+    refusal::{Code, Reason},
+};
+use dibs_engine::Access;
+use serde::{Deserialize, de::DeserializeOwned};
+
+use crate::{Failure, Site, Visit};
+
+/// The parameters in the path. One that is no id names nothing, so it is `not_found`.
+pub struct Route<T>(pub T);
+
+/// The query string.
+pub struct Params<T>(pub T);
+
+/// A posted form.
+pub struct Fields<T>(pub T);
+
+/// The caller's access to the shop in the path. It is checked before any body is read.
+pub struct Staff(pub Access);
+
+impl FromRequestParts<Site> for Staff {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Failure> {
+        #[derive(Deserialize)]
+        struct InShop {
+            shop: ShopId,
+        }
+        let Route(InShop { shop }) = Route::from_request_parts(parts, site).await?;
+        Ok(Self(Visit::from_request_parts(parts, site).await?.enter(shop).await?))
+    }
+}
+
+impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Route<T> {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
+        Ok(Self(Path::from_request_parts(parts, state).await.map_err(|_| Code::NotFound)?.0))
+    }
+}
+
+impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Params<T> {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
+        let query = Query::try_from_uri(&parts.uri);
+        Ok(Self(query.map_err(|error| Failure::rejected(error.status(), error.body_text()))?.0))
+    }
+}
+
+impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Fields<T> {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
+        let form = Form::from_request(request, state).await;
+        Ok(Self(form.map_err(|error| Failure::rejected(error.status(), error.body_text()))?.0))
+    }
+}
+
+impl Failure {
+    /// One of axum's rejections.
+    pub fn rejected(status: StatusCode, message: String) -> Self {
+        match status {
+            StatusCode::PAYLOAD_TOO_LARGE => Code::TooLarge.into(),
+            _ => Code::Invalid.because(Reason::Malformed { message }).into(),
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! What every request needs: the caller, translations, and refusals as answers.
+
+mod address;
+mod extract;
+mod language;
+mod problem;
+pub mod sessions;
+mod site;
+mod visit;
+mod wording;
+
+pub use extract::{Fields, Params, Route, Staff};
+pub use language::Language;
+pub use problem::{Failure, Problem, RequestId};
+pub use site::{Settings, Site};
+pub use visit::{Peer, Visit};

@@ -1,0 +1,91 @@
+//! The encrypted session cookie, over the engine's sessions.
+
+use std::fmt;
+
+use async_trait::async_trait;
+use cookie::{Cookie, CookieJar, Key, SameSite};
+use dibs_engine::{Engine, Error, SessionId, flows::accounts::sessions};
+use time::OffsetDateTime;
+use tower_sessions::{
+    Expiry, SessionManagerLayer, SessionStore,
+    service::PrivateCookie,
+    session::{Id, Record},
+    session_store::{Error as StoreError, Result},
+};
+
+use crate::Site;
+
+const COOKIE_NAME: &str = "dibs_session";
+pub(crate) const ACCOUNT: &str = "account";
+/// Present only in the request that signs in.
+pub(crate) const GRANT: &str = "grant";
+
+pub fn layer(site: &Site) -> SessionManagerLayer<Store, PrivateCookie> {
+    SessionManagerLayer::new(Store(site.engine.clone()))
+        .with_name(COOKIE_NAME)
+        .with_same_site(SameSite::Lax)
+        .with_secure(site.is_https())
+        .with_expiry(Expiry::OnInactivity(time::Duration::seconds(sessions::LIFETIME.as_secs())))
+        .with_private(key(&site.engine))
+}
+
+/// The `Cookie` header values that a browser would send for these sessions.
+pub fn cookie_headers(engine: &Engine, ids: &[SessionId]) -> Vec<String> {
+    let key = key(engine);
+    let header = |id: &SessionId| {
+        let mut jar = CookieJar::new();
+        jar.private_mut(&key)
+            .add(Cookie::new(COOKIE_NAME, Id(i128::from_le_bytes(*id)).to_string()));
+        jar.iter().map(Cookie::to_string).collect()
+    };
+    ids.iter().map(header).collect()
+}
+
+fn key(engine: &Engine) -> Key {
+    Key::from(&engine.secret().key::<64>("session cookies"))
+}
+
+pub(crate) fn bytes(id: Id) -> SessionId {
+    id.0.to_le_bytes()
+}
+
+#[derive(Clone)]
+pub struct Store(Engine);
+
+#[async_trait]
+impl SessionStore for Store {
+    async fn create(&self, record: &mut Record) -> Result<()> {
+        let grant = serde_json::from_value(record.data.remove(GRANT).unwrap_or_default());
+        let grant = grant.map_err(|error| StoreError::Decode(error.to_string()))?;
+        sessions::open(&self.0, bytes(record.id), grant).await.map_err(backend)
+    }
+
+    /// A session never changes once it is made, so no late write can revive one that has ended.
+    async fn save(&self, _record: &Record) -> Result<()> {
+        Ok(())
+    }
+
+    async fn load(&self, id: &Id) -> Result<Option<Record>> {
+        let session = sessions::find(&self.0, bytes(*id)).await.map_err(backend)?;
+        Ok(session.map(|session| Record {
+            id: *id,
+            data: [(ACCOUNT.to_owned(), session.account.to_string().into())].into(),
+            expiry_date: OffsetDateTime::UNIX_EPOCH
+                + time::Duration::seconds(session.expires_at.as_second()),
+        }))
+    }
+
+    async fn delete(&self, id: &Id) -> Result<()> {
+        sessions::end(&self.0, bytes(*id)).await.map_err(backend)
+    }
+}
+
+fn backend(error: Error) -> StoreError {
+    StoreError::Backend(error.to_string())
+}
+
+impl fmt::Debug for Store {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Store")
+    }
+}

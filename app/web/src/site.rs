@@ -1,0 +1,58 @@
+use std::{net::IpAddr, ops::Deref, sync::Arc};
+
+use axum::http::Uri;
+use dibs_domain::{code::CouponCode, id::TemplateId};
+use dibs_engine::Engine;
+use ipnet::IpNet;
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// With no slash at the end.
+    pub public_url: String,
+    /// The folder, named by its content, that holds the style sheet and the wasm.
+    pub assets_path: &'static str,
+    pub trusted_proxies: Vec<IpNet>,
+    pub address_limits: bool,
+}
+
+#[derive(Clone)]
+pub struct Site(Arc<Shared>);
+
+pub struct Shared {
+    pub engine: Engine,
+    pub settings: Settings,
+}
+
+impl Deref for Site {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
+}
+
+impl Site {
+    pub fn new(engine: Engine, settings: Settings) -> Self {
+        Self(Arc::new(Shared { engine, settings }))
+    }
+
+    pub fn is_https(&self) -> bool {
+        self.settings.public_url.starts_with("https:")
+    }
+
+    /// Whether links work only on the machine that Dibs runs on.
+    pub fn is_loopback(&self) -> bool {
+        let url = self.settings.public_url.parse::<Uri>().unwrap_or_default();
+        let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
+        host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+    }
+
+    /// Shows the coupon without sign-in.
+    pub fn coupon_link(&self, code: &CouponCode) -> String {
+        format!("{}/c/{}", self.settings.public_url, code.as_str())
+    }
+
+    pub fn drop_link(&self, id: TemplateId) -> String {
+        format!("{}/drops/{id}", self.settings.public_url)
+    }
+}

@@ -1,0 +1,102 @@
+//! Coupons and times in words.
+
+use dibs_domain::{
+    claim::Stock,
+    discount::Discount,
+    local_time,
+    shop::Shop,
+    spec::{Validity, Value},
+};
+use jiff::Timestamp;
+
+use crate::Language;
+
+/// A coupon's face names this many SKUs, and counts the rest.
+const SKUS_NAMED: usize = 5;
+
+impl Language {
+    pub fn worth(self, discount: Discount, shop: &Shop) -> String {
+        match discount {
+            Discount::Amount(amount) => {
+                self.fill("worth-amount", &[("amount", shop.currency.show(amount).into())])
+            }
+            Discount::Percent { basis_points, .. } => {
+                let percent = (f64::from(basis_points) / 100.0).to_string();
+                self.fill("worth-percent", &[("percent", percent.into())])
+            }
+            Discount::FreeItem => self.say("worth-free"),
+        }
+    }
+
+    /// The minimum spend, the cap, and what it applies to.
+    pub fn conditions(self, value: &Value, shop: &Shop) -> Vec<String> {
+        let money = |key, amount| self.fill(key, &[("amount", shop.currency.show(amount).into())]);
+        let mut conditions = Vec::from_iter(value.min_spend.map(|n| money("condition-minimum", n)));
+        if let Discount::Percent { cap: Some(cap), .. } = value.discount {
+            conditions.push(money("condition-cap", cap));
+        }
+        let (named, rest) = value.skus.split_at(value.skus.len().min(SKUS_NAMED));
+        if !named.is_empty() {
+            let values = [("skus", self.list(named).into()), ("more", rest.len().into())];
+            conditions.push(self.fill("condition-skus", &values));
+        } else if value.discount != Discount::FreeItem {
+            conditions.push(self.say("condition-whole-shop"));
+        }
+        conditions
+    }
+
+    /// How long a coupon that is not issued yet will last.
+    pub fn validity(self, validity: Validity, shop: &Shop) -> Vec<String> {
+        let lasts = validity.lasts_hours().map(|hours| match hours % 24 {
+            0 => self.fill("valid-days", &[("count", (hours / 24).into())]),
+            _ => self.fill("valid-hours", &[("count", hours.into())]),
+        });
+        let from = validity.from.map(|time| self.valid_from(time, shop));
+        let until = validity.until.map(|time| self.valid_until(time, shop));
+        [from, lasts, until].into_iter().flatten().collect()
+    }
+
+    pub fn valid_from(self, time: Timestamp, shop: &Shop) -> String {
+        self.fill("valid-from", &[("time", self.time(time, shop).into())])
+    }
+
+    pub fn valid_until(self, end: Timestamp, shop: &Shop) -> String {
+        self.fill("valid-until", &[("time", self.end(end, shop).into())])
+    }
+
+    pub fn stock_left(self, stock: Stock) -> String {
+        let (left, total) = (self.count(stock.remaining()), self.count(stock.total));
+        self.fill("stock-left", &[("left", left.into()), ("total", total.into())])
+    }
+
+    /// With marks between thousands, which both languages write alike.
+    pub fn count(self, count: impl Into<u64>) -> String {
+        match count.into() {
+            small @ ..1_000 => small.to_string(),
+            large => format!("{},{:03}", self.count(large / 1_000), large % 1_000),
+        }
+    }
+
+    pub fn list(self, items: &[String]) -> String {
+        items.join(&self.say("list-separator"))
+    }
+
+    pub fn time(self, time: Timestamp, shop: &Shop) -> String {
+        shop.time_zone.to_datetime(time).strftime(&self.say("format-time")).to_string()
+    }
+
+    /// An end at midnight reads as the day that it closes.
+    pub fn end(self, end: Timestamp, shop: &Shop) -> String {
+        match local_time::last_day(end, &shop.time_zone) {
+            Some(day) => {
+                let date = day.strftime(&self.say("format-date")).to_string();
+                self.fill("end-of-day", &[("date", date.into())])
+            }
+            None => self.time(end, shop),
+        }
+    }
+
+    pub fn zone_note(self, shop: &Shop) -> String {
+        self.fill("zone-note", &[("zone", shop.zone_name().replace('_', " ").into())])
+    }
+}
