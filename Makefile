@@ -1,0 +1,26 @@
+.PHONY: run build test quick lint e2e bench
+
+# Build, and serve the demo.
+run: build
+	@scripts/run.sh
+
+# Get what is missing, and make target/release/dibs.
+build:
+	@scripts/build.sh
+
+# Everything that CI runs.
+test:
+	@scripts/test.sh lint rust e2e
+
+# The inner loop: the Rust tests without the slow ones, or with T=name only those that match.
+quick:
+	@scripts/test.sh quick
+
+lint:
+	@scripts/test.sh lint
+
+e2e:
+	@scripts/test.sh e2e
+
+bench: build
+	@scripts/bench.sh

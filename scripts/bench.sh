@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# B=claims, for example, runs one benchmark alone.
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+need_servers
+cargo build --release --locked --package dibs-harness
+read -ra chosen <<<"${B:-}"
+exec "$target/release/dibs-harness" --dibs "$target/release/dibs" ${chosen[@]+"${chosen[@]}"}

@@ -1,0 +1,120 @@
+# shellcheck shell=bash
+# Gets what the build, the servers and the tests need. The other scripts source this file.
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+cache="${XDG_CACHE_HOME:-$HOME/.cache}/dibs"
+target="${CARGO_TARGET_DIR:-$PWD/target}"
+wasm_target=wasm32-unknown-unknown
+export PATH="$cache/bin:$PATH:/usr/sbin"
+
+have() { command -v "$1" >/dev/null; }
+say() { printf '\n==> %s\n' "$*" >&2; }
+fail() {
+  say "$*"
+  exit 1
+}
+
+# from_conda FOLDER PACKAGE...: false if there is no conda, or it could not get them.
+from_conda() {
+  local folder="$cache/$1" tool
+  shift
+  for tool in micromamba mamba conda; do
+    have "$tool" || continue
+    say "Installing $* from conda-forge into $folder"
+    rm -rf "$folder"
+    "$tool" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@" >&2 && return
+    rm -rf "$folder"
+  done
+  return 1
+}
+
+# from_system "APT PACKAGES" "HOMEBREW PACKAGES"
+from_system() {
+  local apt brew as_root=(env)
+  read -ra apt <<<"$1"
+  read -ra brew <<<"$2"
+  if have apt-get; then
+    say "Installing $1 with apt"
+    [ "$(id -u)" = 0 ] || as_root=(sudo env)
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${apt[@]}" >&2
+  elif have brew; then
+    say "Installing $2 with Homebrew"
+    brew install "${brew[@]}" >&2
+  else
+    fail "Install $1 (those are Debian's names), then try again."
+  fi
+}
+
+# Only the named program goes on PATH, not everything that conda put beside it.
+expose() {
+  mkdir -p "$cache/bin"
+  ln -sf "$1" "$cache/bin/"
+}
+
+need_rust() {
+  have cargo || fail "Install Rust 1.95 or later first, with rustup."
+  have cc || from_system build-essential gcc
+  [ -d "$(rustc --print target-libdir --target $wasm_target)" ] && return
+  [ -x "$cache/wasm/bin/cargo" ] && return
+  local limit=(env)
+  if have timeout; then limit=(timeout 180); fi
+  say "Installing Rust's $wasm_target target"
+  have rustup && "${limit[@]}" rustup target add $wasm_target >&2 && return
+  # This toolchain builds only the wasm. server/build.rs finds it by its folder.
+  from_conda wasm rust=1.96 "rust-std-$wasm_target=1.96" ||
+    fail "Could not get the wasm target. Try: rustup target add $wasm_target"
+}
+
+need_servers() {
+  if ! have mysqld && ! have mariadbd; then
+    if from_conda mysql mysql-server=8.4; then
+      expose "$cache/mysql/bin/mysqld"
+    elif have apt-get; then
+      # Debian has MariaDB in place of MySQL.
+      from_system "mariadb-server-core mariadb-client-core" ""
+    else
+      from_system mariadb-server-core mysql@8.4
+      expose "$(brew --prefix mysql@8.4)/bin/mysqld"
+    fi
+  fi
+  if ! have redis-server && ! have valkey-server; then
+    if from_conda redis redis-server; then
+      expose "$cache/redis/bin/redis-server"
+    else
+      from_system redis-server redis
+    fi
+  fi
+}
+
+need_node() {
+  if ! have npm; then
+    if from_conda node nodejs=22; then
+      for tool in node npm npx; do expose "$cache/node/bin/$tool"; done
+    else
+      from_system "nodejs npm" node
+    fi
+  fi
+  if [ ! end2end/node_modules/.package-lock.json -nt end2end/package-lock.json ]; then
+    say "Installing the browser tests' npm packages"
+    npm ci --prefix end2end >&2
+  fi
+}
+
+need_browser() {
+  if [ -z "${CHROMIUM:-}" ]; then
+    have chromium || from_system "chromium fonts-noto-cjk" chromium
+    CHROMIUM="$(command -v chromium)"
+  fi
+  export CHROMIUM
+}
+
+need_linters() {
+  have shellcheck || from_system shellcheck shellcheck
+  if ! cargo fmt --version >/dev/null 2>&1 || ! cargo clippy --version >/dev/null 2>&1; then
+    say "Installing rustfmt and clippy"
+    rustup component add rustfmt clippy >&2
+  fi
+}

@@ -1,0 +1,104 @@
+//! Builds the islands for the browser, and embeds them with the style sheet and `public/`.
+
+use std::{
+    env,
+    fmt::Write as _,
+    fs,
+    io::Write as _,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, Result, ensure};
+use flate2::{Compression, write::GzEncoder};
+use sha2::{Digest, Sha256};
+
+const WASM_TARGET: &str = "wasm32-unknown-unknown";
+
+/// Appended to wasm-bindgen's module, so that pages need no inline script.
+const START_ISLANDS: &str = "
+import * as islands from './islands.js';
+__wbg_init().then(() => {
+    hydrate();
+    for (const island of document.querySelectorAll('leptos-island')) islands[island.dataset.component](island);
+    document.documentElement.dataset.hydrated = '';
+});
+";
+
+fn main() -> Result<()> {
+    let (root, out) = (Path::new("..").canonicalize()?, PathBuf::from(env::var("OUT_DIR")?));
+    for input in ["app/islands", "style", "public", "Cargo.toml", "Cargo.lock"] {
+        println!("cargo::rerun-if-changed={}", root.join(input).display());
+    }
+    let is_release = env::var("PROFILE")? == "release";
+    let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
+    bindgen.input_path(build_wasm(&root, &out, is_release)?).out_name("islands").web(true)?;
+    bindgen.omit_default_module_path(false).remove_producers_section(true).generate(&out)?;
+
+    let mut assets = files(&root.join("public"))?;
+    let style = files(&root.join("style"))?.into_iter().flat_map(|(_, bytes)| bytes).collect();
+    let script = fs::read_to_string(out.join("islands.js"))? + START_ISLANDS;
+    assets.push(("dibs.css".into(), style));
+    assets.push(("islands.js".into(), script.into_bytes()));
+    assets.push(("islands_bg.wasm".into(), fs::read(out.join("islands_bg.wasm"))?));
+    embed(&assets, &out, if is_release { Compression::best() } else { Compression::fast() })
+}
+
+fn build_wasm(root: &Path, out: &Path, is_release: bool) -> Result<PathBuf> {
+    // The outer cargo has its own folder locked. OUT_DIR is target/PROFILE/build/PACKAGE/out.
+    let target_dir = out.ancestors().nth(4).context("OUT_DIR is too shallow")?.join("wasm");
+    let profile = if is_release { "wasm-release" } else { "wasm-dev" };
+    // scripts/setup.sh puts a second toolchain here if the first cannot get the wasm target.
+    let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
+    let cache = cache.or_else(|| Some(env::home_dir()?.join(".cache")));
+    let toolchain = cache.map(|cache| cache.join("dibs/wasm/bin")).filter(|bin| bin.exists());
+    let tool = |name: &str| match &toolchain {
+        Some(bin) => bin.join(name),
+        None => env::var_os(name.to_uppercase()).unwrap_or(name.into()).into(),
+    };
+    // Both sides of hydration must agree on this flag; the host's other flags don't belong here.
+    let is_erased = env::var_os("CARGO_CFG_ERASE_COMPONENTS").is_some();
+    let status = Command::new(tool("cargo"))
+        .current_dir(root)
+        .args(["rustc", "--locked", "--package", "dibs-islands", "--features", "hydrate"])
+        .args(["--crate-type", "cdylib", "--target", WASM_TARGET, "--profile", profile])
+        .arg("--target-dir")
+        .arg(&target_dir)
+        .env("RUSTC", tool("rustc"))
+        .env("CARGO_ENCODED_RUSTFLAGS", if is_erased { "--cfg\x1ferase_components" } else { "" })
+        .env_remove("RUSTC_WORKSPACE_WRAPPER")
+        .status()?;
+    ensure!(
+        status.success(),
+        "the browser code did not build. If the target is missing, run \
+         `rustup target add {WASM_TARGET}`, or use `make build`, which gets it"
+    );
+    Ok(target_dir.join(WASM_TARGET).join(profile).join("dibs_islands.wasm"))
+}
+
+/// In name order.
+fn files(folder: &Path) -> Result<Vec<(String, Vec<u8>)>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        files.push((entry.file_name().to_string_lossy().into_owned(), fs::read(entry.path())?));
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// Writes the table that `src/http/assets.rs` includes.
+fn embed(assets: &[(String, Vec<u8>)], out: &Path, level: Compression) -> Result<()> {
+    let (mut table, mut hash) = (String::new(), Sha256::new());
+    for (name, bytes) in assets {
+        let (plain, gzipped) = (out.join(format!("{name}.plain")), out.join(format!("{name}.gz")));
+        fs::write(&plain, bytes)?;
+        let mut encoder = GzEncoder::new(fs::File::create(&gzipped)?, level);
+        encoder.write_all(bytes)?;
+        encoder.finish()?;
+        hash.update(bytes);
+        writeln!(table, "({name:?}, include_bytes!({plain:?}), include_bytes!({gzipped:?})),")?;
+    }
+    println!("cargo::rustc-env=DIBS_ASSETS_HASH={}", hex::encode(&hash.finalize()[..8]));
+    Ok(fs::write(out.join("assets.rs"), format!("&[{table}]"))?)
+}

@@ -1,0 +1,89 @@
+//! Reads requests, naming the field when one is wrong.
+
+use axum::{
+    body::Bytes,
+    extract::{FromRequest, FromRequestParts, Request},
+    http::request::Parts,
+};
+use dibs_domain::{
+    refusal::{At, Code, Reason, Refusal},
+    text,
+};
+use dibs_engine::Page;
+use dibs_web::{Failure, Params};
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Map, Value};
+
+const MAX_KEY_CHARS: usize = 255;
+
+/// A JSON object. An empty body counts as `{}`.
+pub struct Body<T>(pub T);
+
+/// For routes that take no fields.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Nothing {}
+
+/// `?after=&limit=`.
+pub struct Paging(pub Page);
+
+pub struct IdempotencyKey(pub Option<String>);
+
+impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
+        let bytes = Bytes::from_request(request, state).await;
+        let bytes = bytes.map_err(|error| Failure::rejected(error.status(), error.body_text()))?;
+        let object = serde_json::from_slice(if bytes.is_empty() { b"{}" } else { &bytes });
+        let malformed = |error: serde_json::Error| Reason::Malformed { message: error.to_string() };
+        Ok(Self(read(object.map_err(|error| Code::Invalid.because(malformed(error)))?)?))
+    }
+}
+
+pub fn read<T: DeserializeOwned>(object: Map<String, Value>) -> Result<T, Refusal> {
+    serde_path_to_error::deserialize(Value::Object(object)).map_err(|error| {
+        let (path, message) = (error.path().to_string(), error.into_inner().to_string());
+        // serde tells of these two only in words, and its path may stop at the enclosing object.
+        let named = |start| message.strip_prefix(start)?.split('`').next();
+        let (reason, name) = match (named("missing field `"), named("unknown field `")) {
+            (Some(name), _) => (Reason::Required, name),
+            (_, Some(name)) => (Reason::UnknownField, name),
+            _ => return Reason::Malformed { message }.at(&path),
+        };
+        match path.as_str() {
+            "." => reason.at(name),
+            path if path.rsplit('.').next() == Some(name) => reason.at(path),
+            path => reason.at(&format!("{path}.{name}")),
+        }
+    })
+}
+
+impl<S: Send + Sync> FromRequestParts<S> for Paging {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
+        #[derive(Default, Deserialize)]
+        #[serde(default)]
+        struct Typed {
+            after: String,
+            limit: String,
+        }
+        let Params(Typed { after, limit }) = Params::from_request_parts(parts, state).await?;
+        let after =
+            text::filled(&after).map(str::parse).transpose().map_err(|_| Reason::NotWholeNumber);
+        let limit = text::filled(&limit).map(text::whole_number).transpose();
+        Ok(Self(Page::new(after.at("after")?, limit.at("limit")?)?))
+    }
+}
+
+impl<S: Send + Sync> FromRequestParts<S> for IdempotencyKey {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
+        let key = parts.headers.get("idempotency-key");
+        let key =
+            key.map(|key| text::line(&String::from_utf8_lossy(key.as_bytes()), MAX_KEY_CHARS));
+        Ok(Self(key.transpose().at("Idempotency-Key")?))
+    }
+}

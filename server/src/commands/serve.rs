@@ -1,0 +1,81 @@
+//! `dibs serve`.
+
+use std::io::{Write, stdout};
+
+use anyhow::{Context, Result};
+use dibs_engine::{
+    Engine,
+    flows::{accounts::operator, demo},
+};
+use dibs_web::Site;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use tokio::{
+    net::TcpListener,
+    signal::unix::{SignalKind, signal},
+};
+use tokio_util::sync::CancellationToken;
+
+use crate::{config::Config, http, private::Servers};
+
+pub async fn run(config: &Config, with_demo: bool) -> Result<()> {
+    let stopping = CancellationToken::new();
+    for kind in [SignalKind::interrupt(), SignalKind::terminate()] {
+        let (mut signal, stopping) = (signal(kind)?, stopping.clone());
+        tokio::spawn(async move {
+            signal.recv().await;
+            tracing::info!("finishing what is in flight, then stopping");
+            stopping.cancel();
+        });
+    }
+    // A crowd needs more connections than the usual soft limit of 1,024 allows.
+    let files = getrlimit(Resource::Nofile);
+    _ = setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files });
+
+    let mut servers = Servers::default();
+    let outcome = serve(config, with_demo, &mut servers, &stopping).await;
+    servers.stop().await;
+    outcome
+}
+
+async fn serve(
+    config: &Config,
+    with_demo: bool,
+    servers: &mut Servers,
+    stopping: &CancellationToken,
+) -> Result<()> {
+    let Some(sockets) = stopping.run_until_cancelled(servers.start(config)).await.transpose()?
+    else {
+        return Ok(());
+    };
+    let listener: TcpListener = http::listen(&config.listen).await.with_context(|| {
+        format!("could not listen on {}; set DIBS_LISTEN to a free address and port", config.listen)
+    })?;
+    let engine = Engine::start(config.engine(&sockets)?).await?;
+    let site = Site::new(engine.clone(), config.site(listener.local_addr()?));
+    let greeting = greeting(&site, with_demo).await?;
+    // Nobody may be reading, which is no reason to stop.
+    _ = writeln!(stdout(), "{greeting}");
+
+    http::serve(listener, http::router(&site)?, stopping).await;
+    engine.stop().await;
+    Ok(())
+}
+
+async fn greeting(site: &Site, with_demo: bool) -> Result<String> {
+    let url = &site.settings.public_url;
+    let mut greeting = format!("\nDibs is running at {url}\n");
+    if with_demo {
+        let demo = demo::seed(&site.engine).await.context("could not set up the demo")?;
+        greeting += &format!("\nSign in to the demo at {url}/sign-in\n");
+        for (role, demo::SignIn { username, password }) in
+            [("Merchant", demo.merchant), ("Shopper ", demo.shopper)]
+        {
+            greeting += &format!("  {role}  username: {username:<13}  password: {password}\n");
+        }
+    }
+    if let Some(token) = operator::setup_token(&site.engine).await? {
+        greeting += "\nThere is no operator yet. This link makes one, and works once:\n";
+        greeting += &format!("  {url}/setup/{token}\n");
+    }
+    Ok(greeting)
+}

@@ -1,0 +1,128 @@
+//! Settings. Each is a flag and an environment variable.
+
+use std::{net::SocketAddr, path::PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::{ArgAction, Args, builder::BoolishValueParser};
+use dibs_engine::{Clock, Options};
+use dibs_web::Settings;
+use ipnet::IpNet;
+use redis::IntoConnectionInfo;
+use url::Url;
+
+use crate::{data_dir::DataDir, http::assets, private::Sockets};
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Settings")]
+pub struct Config {
+    /// The address and port to serve on
+    #[arg(long, env = "DIBS_LISTEN", global = true, default_value = "127.0.0.1:3000")]
+    pub listen: String,
+
+    /// The address in links; https makes cookies Secure [default: from the listen address]
+    #[arg(long, env = "DIBS_PUBLIC_URL", global = true, value_parser = origin)]
+    public_url: Option<String>,
+
+    /// Holds the private servers and the generated secret [default: the platform's data folder]
+    #[arg(long, env = "DIBS_DATA_DIR", global = true)]
+    data_dir: Option<PathBuf>,
+
+    /// mysql://user:password@host/database [default: a private server]
+    #[arg(long, env = "DIBS_DATABASE_URL", global = true, hide_env_values = true)]
+    pub database_url: Option<String>,
+
+    /// redis://host:port [default: a private server]
+    #[arg(long, env = "DIBS_REDIS_URL", global = true, hide_env_values = true)]
+    pub redis_url: Option<String>,
+
+    /// Starts every Redis key
+    #[arg(long, env = "DIBS_REDIS_PREFIX", global = true, default_value = "dibs:")]
+    redis_prefix: String,
+
+    /// 32 characters or more, the same on all nodes [default: generated once, in the data folder]
+    #[arg(long, env = "DIBS_SECRET", global = true, hide_env_values = true)]
+    secret: Option<String>,
+
+    /// Any account may open a shop, not only the operator
+    #[arg(long, env = "DIBS_OPEN_SHOPS", global = true, default_value = "false")]
+    #[arg(action = ArgAction::Set, num_args = 0..=1, default_missing_value = "true")]
+    #[arg(value_parser = BoolishValueParser::new(), value_name = "BOOL")]
+    open_shops: bool,
+
+    /// Address ranges whose X-Forwarded-For is believed, with commas between
+    #[arg(long, env = "DIBS_TRUSTED_PROXIES", global = true, value_parser = ranges)]
+    trusted_proxies: Option<Ranges>,
+
+    /// false turns off rate limits by network address, for rehearsals
+    #[arg(long, env = "DIBS_ADDRESS_LIMITS", global = true, default_value = "true")]
+    #[arg(action = ArgAction::Set, num_args = 0..=1, default_missing_value = "true")]
+    #[arg(value_parser = BoolishValueParser::new(), value_name = "BOOL")]
+    address_limits: bool,
+}
+
+#[derive(Clone)]
+struct Ranges(Vec<IpNet>);
+
+fn ranges(text: &str) -> Result<Ranges> {
+    let range = |text: &str| {
+        let range = text.parse().or_else(|_| text.parse::<std::net::IpAddr>().map(IpNet::from));
+        range.with_context(|| format!("{text} is not an address or a range such as 192.0.2.0/24"))
+    };
+    text.split([',', ' '])
+        .filter(|text| !text.is_empty())
+        .map(range)
+        .collect::<Result<_>>()
+        .map(Ranges)
+}
+
+fn origin(text: &str) -> Result<String> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = url.context("write it like https://coupons.example.com")?;
+    ensure!(url.path() == "/", "Dibs must be at the root of its host, with no path");
+    Ok(url.origin().ascii_serialization())
+}
+
+impl Config {
+    pub fn data_dir(&self) -> Result<DataDir> {
+        let platform =
+            || Some(directories::ProjectDirs::from("", "", "dibs")?.data_dir().to_owned());
+        DataDir::new(&self.data_dir.clone().or_else(platform).context("set DIBS_DATA_DIR")?)
+    }
+
+    /// `sockets` stand in for the URLs that were not given.
+    pub fn engine(&self, sockets: &Sockets) -> Result<Options> {
+        let secret = self.secret.clone().map_or_else(|| self.data_dir()?.secret(), Ok)?;
+        Ok(Options {
+            database: match &self.database_url {
+                Some(url) => url.parse().context("DIBS_DATABASE_URL is not a MySQL URL")?,
+                None => sockets.database()?,
+            },
+            redis: match &self.redis_url {
+                Some(url) => {
+                    (**url).into_connection_info().context("DIBS_REDIS_URL is not a Redis URL")?
+                }
+                None => sockets.redis()?,
+            },
+            redis_prefix: self.redis_prefix.clone(),
+            secret: secret.parse().context("DIBS_SECRET")?,
+            open_shops: self.open_shops,
+            clock: Clock::default(),
+        })
+    }
+
+    pub fn site(&self, mut bound: SocketAddr) -> Settings {
+        if bound.ip().is_unspecified() {
+            bound.set_ip([127, 0, 0, 1].into());
+        }
+        Settings {
+            public_url: self.public_url.clone().unwrap_or_else(|| format!("http://{bound}")),
+            assets_path: assets::PATH,
+            trusted_proxies: self
+                .trusted_proxies
+                .clone()
+                .map(|ranges| ranges.0)
+                .unwrap_or_default(),
+            address_limits: self.address_limits,
+        }
+    }
+}

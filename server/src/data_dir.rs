@@ -1,0 +1,59 @@
+//! The folder that holds what Dibs keeps outside MySQL's tables.
+
+use std::{
+    fs::{self, DirBuilder, File, TryLockError},
+    io::Write,
+    os::unix::fs::DirBuilderExt,
+    path::{self, Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use dibs_engine::Secret;
+
+pub struct DataDir(PathBuf);
+
+impl DataDir {
+    pub fn new(path: &Path) -> Result<Self> {
+        Ok(Self(path::absolute(path)?))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn servers(&self) -> PathBuf {
+        self.0.join("servers")
+    }
+
+    /// Made on first use, and readable only by its owner.
+    pub fn secret(&self) -> Result<String> {
+        let path = self.0.join("secret");
+        if !path.exists() {
+            create_private(&self.0)?;
+            let mut draft = tempfile::NamedTempFile::new_in(&self.0)?;
+            writeln!(draft, "{}", Secret::generate())?;
+            draft.as_file().sync_all()?;
+            // If another process got there first, its secret is the one to read.
+            _ = draft.persist_noclobber(&path);
+            File::open(&self.0)?.sync_all()?;
+        }
+        let text = fs::read_to_string(&path);
+        Ok(text.with_context(|| format!("could not read {}", path.display()))?.trim().to_owned())
+    }
+}
+
+pub fn create_private(folder: &Path) -> Result<()> {
+    let created = DirBuilder::new().recursive(true).mode(0o700).create(folder);
+    created.with_context(|| format!("could not create {}", folder.display()))
+}
+
+/// `None` if another process has it. The system releases it when that process ends in any way.
+pub fn try_lock(path: &Path) -> Result<Option<File>> {
+    let file = File::options().create(true).truncate(false).write(true).open(path);
+    let file = file.with_context(|| format!("could not open {}", path.display()))?;
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(error.into()),
+    }
+}

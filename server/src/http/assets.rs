@@ -1,0 +1,41 @@
+//! The embedded style sheet, wasm and icon. Their folder is named by their content, so browsers
+//! may keep them for good.
+
+use axum::{
+    http::{
+        HeaderMap,
+        header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, VARY},
+    },
+    response::{IntoResponse, Response},
+};
+use dibs_domain::refusal::Code;
+use dibs_web::{Failure, Route};
+
+pub const PATH: &str = concat!("/assets/", env!("DIBS_ASSETS_HASH"));
+
+/// Each a name, its bytes, and its bytes gzipped.
+static ASSETS: &[(&str, &[u8], &[u8])] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
+
+pub(super) async fn serve(
+    Route(name): Route<String>,
+    request: HeaderMap,
+) -> Result<Response, Failure> {
+    let &(_, plain, gzipped) = ASSETS.iter().find(|asset| asset.0 == name).ok_or(Code::NotFound)?;
+    let content_type = match name.rsplit('.').next() {
+        Some("css") => "text/css; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        Some("wasm") => "application/wasm",
+        _ => "application/octet-stream",
+    };
+    let headers = [
+        (CONTENT_TYPE, content_type),
+        (CACHE_CONTROL, "public, max-age=31536000, immutable"),
+        (VARY, "Accept-Encoding"),
+    ];
+    let accepted = request.get(ACCEPT_ENCODING).and_then(|value| value.to_str().ok());
+    Ok(match accepted.is_some_and(|encodings| encodings.contains("gzip")) {
+        true => (headers, [(CONTENT_ENCODING, "gzip")], gzipped).into_response(),
+        false => (headers, plain).into_response(),
+    })
+}

@@ -1,0 +1,53 @@
+//! The router, and the layers that every request passes through.
+
+pub mod assets;
+mod envelope;
+mod functions;
+mod server;
+
+use anyhow::Result;
+use axum::{
+    Router,
+    extract::{DefaultBodyLimit, State},
+    middleware,
+    response::IntoResponse,
+    routing::get,
+};
+use dibs_domain::refusal::{Code, Reason};
+use dibs_web::{Failure, Site, sessions};
+use tower_http::csrf::CsrfLayer;
+
+pub use self::server::{listen, serve};
+use crate::api;
+
+/// Several times the largest template, with every SKU percent-encoded.
+const MAX_BODY_BYTES: usize = 1 << 20;
+
+pub fn router(site: &Site) -> Result<Router> {
+    with_layers(site, routes())
+}
+
+pub fn routes() -> Router<Site> {
+    dibs_pages::routes().merge(functions::routes()).nest("/api/v1", api::routes())
+}
+
+pub fn with_layers(site: &Site, routes: Router<Site>) -> Result<Router> {
+    let cross_site = |_| Failure::from(Code::Forbidden.because(Reason::CrossSite)).into_response();
+    let csrf = CsrfLayer::new().add_trusted_origin(&site.settings.public_url)?;
+    Ok(routes
+        .layer(sessions::layer(site))
+        .route(&format!("{}/{{name}}", assets::PATH), get(assets::serve))
+        .route("/healthz", get(async || "ok\n"))
+        .route("/readyz", get(readiness))
+        .fallback(async || Failure::from(Code::NotFound))
+        .layer((
+            middleware::from_fn_with_state(site.clone(), envelope::around),
+            csrf.with_rejection_response(cross_site),
+            DefaultBodyLimit::max(MAX_BODY_BYTES),
+        ))
+        .with_state(site.clone()))
+}
+
+async fn readiness(State(site): State<Site>) -> Result<&'static str, Failure> {
+    if site.engine.is_ready().await { Ok("ready\n") } else { Err(Code::Busy.into()) }
+}

@@ -1,0 +1,10 @@
+//! The `dibs` binary: its commands, its settings, its router and the JSON API.
+
+mod api;
+mod commands;
+mod config;
+mod data_dir;
+pub mod http;
+mod private;
+
+pub use commands::Cli;

@@ -1,0 +1,96 @@
+//! The private MySQL and Redis that `dibs serve` runs when it is given no URLs. They listen only
+//! on sockets, in a folder that only its owner can enter.
+
+mod mysql;
+mod process;
+mod sockets;
+
+use std::{fs::File, path::Path};
+
+use anyhow::{Context, Result, ensure};
+
+use self::process::{Program, Running};
+pub use self::sockets::Sockets;
+use crate::{config::Config, data_dir};
+
+const SERVE_LOCK: &str = "serve.lock";
+
+#[derive(Default)]
+pub struct Servers {
+    running: Vec<Running>,
+    lock: Option<File>,
+}
+
+impl Servers {
+    /// Whether or not this succeeds, or even finishes, [`Self::stop`] ends what it started.
+    pub async fn start(&mut self, config: &Config) -> Result<Sockets> {
+        if config.database_url.is_some() && config.redis_url.is_some() {
+            return Ok(Sockets::default());
+        }
+        let data_dir = config.data_dir()?;
+        let folder = data_dir.servers();
+        data_dir::create_private(&folder)?;
+        self.lock = Some(data_dir::try_lock(&folder.join(SERVE_LOCK))?.with_context(|| {
+            format!(
+                "another `dibs serve` is already using {}; stop it, or set DIBS_DATA_DIR to \
+                 another folder",
+                data_dir.path().display()
+            )
+        })?);
+        let sockets = Sockets::open(&folder)?;
+        if config.redis_url.is_none() {
+            let client = redis::Client::open(sockets.redis()?)?;
+            let answers = async || client.get_multiplexed_async_connection().await.is_ok();
+            self.run(redis_program(&folder)?, answers).await?;
+        }
+        if config.database_url.is_none() {
+            let (program, database) = (mysql::prepare(&folder).await?, sockets.database()?);
+            self.run(program, async || mysql::create_database(&database).await.is_ok()).await?;
+        }
+        Ok(sockets)
+    }
+
+    async fn run(&mut self, program: Program, answers: impl AsyncFn() -> bool) -> Result<()> {
+        self.running.push(program.start().await?);
+        self.running[self.running.len() - 1].wait_until(answers).await
+    }
+
+    pub async fn stop(self) {
+        futures_util::future::join_all(self.running.into_iter().map(Running::stop)).await;
+    }
+}
+
+/// For the commands that use the servers of a running `dibs serve`.
+pub fn attach(config: &Config) -> Result<Sockets> {
+    if config.database_url.is_some() && config.redis_url.is_some() {
+        return Ok(Sockets::default());
+    }
+    let data_dir = config.data_dir()?;
+    let lock = data_dir.servers().join(SERVE_LOCK);
+    ensure!(
+        lock.exists() && data_dir::try_lock(&lock)?.is_none(),
+        "no `dibs serve` is running on {}; start it first, or set DIBS_DATABASE_URL and \
+         DIBS_REDIS_URL",
+        data_dir.path().display()
+    );
+    Sockets::open(&data_dir.servers())
+}
+
+/// Redis is disposable, so it stores nothing and may evict anything.
+fn redis_program(folder: &Path) -> Result<Program> {
+    let path =
+        ["redis-server", "valkey-server"].into_iter().find_map(|name| which::which(name).ok());
+    let path = path.context(
+        "neither redis-server nor valkey-server is on PATH; install one (`make run` does), or \
+         set DIBS_REDIS_URL",
+    )?;
+    let arguments = [
+        ["--port", "0"],
+        ["--unixsocket", sockets::REDIS],
+        ["--unixsocketperm", "600"],
+        ["--save", ""],
+        ["--maxmemory", "512mb"],
+        ["--maxmemory-policy", "allkeys-lru"],
+    ];
+    Ok(Program::new("redis", path, folder).with(arguments.as_flattened()))
+}
