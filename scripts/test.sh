@@ -22,6 +22,7 @@ start_servers() {
   [ -z "$host" ] || return 0
   need_servers
   cargo build --locked --workspace --all-targets
+  touch "$scratch/log"
   "$DIBS_BINARY" serve --listen 127.0.0.1:0 --data-dir "$scratch" >"$scratch/log" 2>&1 &
   host=$!
   until grep -q 'is running at' "$scratch/log"; do

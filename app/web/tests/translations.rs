@@ -1,0 +1,47 @@
+#![allow(clippy::unwrap_used)]
+
+use std::{collections::BTreeMap, fs};
+
+use dibs_domain::{
+    coupon::Status,
+    refusal::{Code, Reason},
+};
+use dibs_engine::Event;
+use dibs_web::Language;
+use strum::IntoEnumIterator;
+
+/// Each message's key, and the values that it names.
+fn messages(language: Language) -> BTreeMap<String, Vec<String>> {
+    let files = fs::read_dir(format!("locales/{}", language.tag())).unwrap();
+    let text: String =
+        files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap()).collect();
+    let message = |line: &str| {
+        let (key, text) = line.split_once(" = ")?;
+        let name = |after: &str| after.split([' ', '}']).next().unwrap().to_owned();
+        let mut values: Vec<String> = text.split('$').skip(1).map(name).collect();
+        values.sort();
+        values.dedup();
+        Some((key.to_owned(), values))
+    };
+    text.replace("\n ", " ").lines().filter_map(message).collect()
+}
+
+#[test]
+fn both_languages_have_the_same_messages_with_the_same_values() {
+    assert!(messages(Language::English).len() > 200);
+    assert_eq!(messages(Language::English), messages(Language::Chinese));
+}
+
+#[test]
+fn every_refusal_status_and_event_has_words() {
+    let known = messages(Language::English);
+    let keys = (Code::iter().map(|code| format!("code-{}", <&str>::from(code))))
+        .chain(Reason::iter().map(|reason| format!("reason-{}", <&str>::from(reason))))
+        .chain(Status::iter().map(|status| format!("status-{}", <&str>::from(status))))
+        .chain(Event::iter().map(|event| format!("event-{}", <&str>::from(event))));
+    assert_eq!(keys.filter(|key| !known.contains_key(key)).collect::<Vec<_>>(), [""; 0]);
+    for reason in Reason::iter() {
+        let words = Language::Chinese.explain(&Code::Invalid.because(reason));
+        assert!(!words.is_ascii() && !words.contains(['{', '$']), "{words}");
+    }
+}

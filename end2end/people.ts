@@ -1,0 +1,76 @@
+// The people in the tests, each with a browser of their own.
+import { randomUUID } from "node:crypto";
+import { type BrowserContextOptions, type Page, test as base, expect } from "@playwright/test";
+
+export const password = "correct horse";
+export const phone = { viewport: { width: 375, height: 720 } };
+
+type Open = (options?: BrowserContextOptions) => Promise<Page>;
+
+/** `open` gives a new visitor. Any script error, CSP violation or missing message fails the test. */
+export const test = base.extend<{ open: Open }>({
+  open: async ({ browser, javaScriptEnabled }, use) => {
+    const pages: Page[] = [];
+    const faults: string[] = [];
+    await use(async (options) => {
+      const baseURL = process.env.SITE_URL;
+      const page = await browser.newPage({ baseURL, javaScriptEnabled, ...options });
+      page.on("pageerror", (error) => faults.push(error.message));
+      page.on("console", (message) => {
+        if (message.text().includes("Content Security Policy")) faults.push(message.text());
+      });
+      page.on("response", (response) => {
+        if (response.request().resourceType() !== "document") return;
+        const check = (html: string) => faults.push(...(html.match(/Unknown localization[^<]*/g) ?? []));
+        // A redirect has no body.
+        response.text().then(check, () => undefined);
+      });
+      pages.push(page);
+      return page;
+    });
+    await Promise.all(pages.map((page) => page.close()));
+    expect(faults).toEqual([]);
+  },
+});
+
+export function newName(): string {
+  return `u-${randomUUID().slice(0, 8)}`;
+}
+
+export async function post(page: Page, path: string, data: object = {}): Promise<{ id: string }> {
+  const response = await page.request.post(`/api/v1${path}`, { data });
+  await expect(response).toBeOK();
+  return (await response.json()) as { id: string };
+}
+
+export async function signedIn(page: Page): Promise<Page> {
+  await post(page, "/accounts", { username: newName(), password });
+  return page;
+}
+
+/** Fills in the form that the page shows. */
+export async function register(page: Page, username: string = newName()): Promise<void> {
+  await page.getByRole("link", { name: "Create an account" }).click();
+  await page.getByLabel("Username").fill(username);
+  await page.getByLabel("Password").fill(password);
+  await page.getByRole("button", { name: "Create account" }).click();
+}
+
+/** Returns the shop's path. */
+export async function openShop(merchant: Page): Promise<string> {
+  const shop = { name: "Corner Café", currency: "USD", time_zone: "Asia/Shanghai", country: "US" };
+  return `/shops/${(await post(await signedIn(merchant), "/shops", shop)).id}`;
+}
+
+/** Returns the paths of the template's page and of the drop's. */
+export async function publish(merchant: Page, fields: object = {}): Promise<[string, string]> {
+  const templates = `${await openShop(merchant)}/templates`;
+  const plain = { name: "Lunch", discount: { kind: "amount", amount: 300 }, stock: 5, per_person: 1 };
+  const { id } = await post(merchant, templates, { ...plain, ...fields });
+  await post(merchant, `${templates}/${id}/publish`);
+  return [`${templates}/${id}`, `/drops/${id}`];
+}
+
+export async function hydrated(page: Page): Promise<void> {
+  await expect(page.locator("html[data-hydrated]")).toBeAttached();
+}

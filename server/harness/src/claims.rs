@@ -1,0 +1,78 @@
+//! One hot drop where every claim wins, through the server functions that the browser calls.
+
+use std::{collections::HashSet, time::Instant};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+
+use crate::{
+    http::{self, Load},
+    node::{Merchant, Node, text},
+};
+
+const SHOPPERS: usize = 100_000;
+const CONNECTIONS: usize = 256;
+const ROUNDS: usize = 3;
+
+pub async fn run(node: &Node) -> Result<()> {
+    println!("\nClaims on {}: {SHOPPERS} shoppers, {CONNECTIONS} connections", node.flavour()?);
+    let began = Instant::now();
+    let cookies = node.run(&["seed-shoppers", &SHOPPERS.to_string()]).await?;
+    println!("  seed-shoppers took {:.1} s", began.elapsed().as_secs_f64());
+
+    let mut merchant = node.merchant().await?;
+    let mut rounds = Vec::new();
+    for number in 1..=ROUNDS {
+        let load = round(node, &mut merchant, &cookies).await?;
+        report(&format!("round {number}"), &load);
+        rounds.push(load);
+    }
+    rounds.sort_by(|a, b| a.per_second.total_cmp(&b.per_second));
+    report("median ", &rounds[ROUNDS / 2]);
+    print!("  {}", node.run(&["audit"]).await?);
+    Ok(())
+}
+
+fn report(name: &str, Load { per_second, p50_ms, p99_ms, .. }: &Load) {
+    println!(
+        "  {name}  {per_second:>6.0} committed claims/s   p50 {p50_ms:.1} ms   p99 {p99_ms:.1} ms"
+    );
+}
+
+async fn round(node: &Node, merchant: &mut Merchant, cookies: &str) -> Result<Load> {
+    let drop = merchant.publish(SHOPPERS).await?;
+    // Fetching the tickets also warms the sessions, as opening the drop's page would.
+    let mut forms: Vec<_> =
+        cookies.lines().map(|cookie| (cookie, format!("drop={drop}"))).collect();
+    let tickets = http::load(&node.address, CONNECTIONS, "/fn/ticket", &forms).await?;
+    for ((_, form), answer) in forms.iter_mut().zip(&tickets.answers) {
+        *form += &format!("&ticket={}", text(&accepted(answer)?)?);
+    }
+    let claims = http::load(&node.address, CONNECTIONS, "/fn/grab", &forms).await?;
+
+    let code = |answer: &_| Ok(text(&accepted(answer)?["code"])?.replace('-', ""));
+    let told: HashSet<String> = claims.answers.iter().map(code).collect::<Result<_>>()?;
+    ensure!(
+        told.len() == SHOPPERS && told == stored(merchant, &drop).await?,
+        "the wins are not those in MySQL"
+    );
+    Ok(claims)
+}
+
+fn accepted(answer: &hyper::body::Bytes) -> Result<Value> {
+    let answer: Value = serde_json::from_slice(answer)?;
+    answer.get("Ok").cloned().with_context(|| format!("refused: {answer}"))
+}
+
+async fn stored(merchant: &mut Merchant, drop: &str) -> Result<HashSet<String>> {
+    let (mut codes, mut after) = (HashSet::new(), Some(String::new()));
+    while let Some(key) = after {
+        let path = format!("/templates/{drop}/coupons?limit=1000&after={key}");
+        let page = merchant.call("GET", &path, json!({})).await?;
+        for coupon in page["items"].as_array().context("no list")? {
+            codes.insert(text(&coupon["code"])?);
+        }
+        after = text(&page["next"]).ok();
+    }
+    Ok(codes)
+}

@@ -1,0 +1,101 @@
+//! Keep-alive connections, and a closed-loop load over many of them.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use futures_util::future::try_join_all;
+use http::Request;
+use http_body_util::{BodyExt, Full};
+use hyper::{body::Bytes, client::conn::http1};
+use hyper_util::rt::TokioIo;
+use serde_json::Value;
+use tokio::{net::TcpStream, time::timeout};
+
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub struct Connection {
+    sender: http1::SendRequest<Full<Bytes>>,
+    host: String,
+}
+
+impl Connection {
+    pub async fn open(address: &str) -> Result<Self> {
+        let stream = TcpStream::connect(address).await?;
+        stream.set_nodelay(true)?;
+        let (sender, connection) = http1::handshake(TokioIo::new(stream)).await?;
+        tokio::spawn(connection);
+        Ok(Self { sender, host: address.to_owned() })
+    }
+
+    pub async fn send(
+        &mut self,
+        method: &str,
+        path: &str,
+        cookie: &str,
+        (kind, body): (&str, Bytes),
+    ) -> Result<Bytes> {
+        let request = Request::builder().method(method).uri(path).header("host", &self.host);
+        let request = request.header("cookie", cookie).header("content-type", kind);
+        self.sender.ready().await?;
+        let response =
+            timeout(PATIENCE, self.sender.send_request(request.body(Full::new(body))?)).await??;
+        let (status, body) = (response.status(), response.collect().await?.to_bytes());
+        ensure!(status.is_success(), "{path} answered {status}: {body:?}");
+        Ok(body)
+    }
+
+    pub async fn json(
+        &mut self,
+        method: &str,
+        path: &str,
+        cookie: &str,
+        body: &Value,
+    ) -> Result<Value> {
+        let body = ("application/json", body.to_string().into());
+        Ok(serde_json::from_slice(&self.send(method, path, cookie, body).await?)?)
+    }
+}
+
+pub struct Load {
+    /// In the order of the requests.
+    pub answers: Vec<Bytes>,
+    pub per_second: f64,
+    pub p50_ms: f64,
+    pub p99_ms: f64,
+}
+
+/// Posts each cookie's form once. A connection sends its next as soon as it has an answer.
+pub async fn load(
+    address: &str,
+    connections: usize,
+    path: &str,
+    forms: &[(&str, String)],
+) -> Result<Load> {
+    let connections = try_join_all((0..connections).map(|_| Connection::open(address))).await?;
+    let next = std::cell::Cell::new(0);
+    let work = async |mut connection: Connection| {
+        let mut done = Vec::new();
+        while let Some((cookie, form)) = forms.get(next.get()) {
+            let (index, sent) = (next.replace(next.get() + 1), Instant::now());
+            let form = ("application/x-www-form-urlencoded", Bytes::from(form.clone()));
+            let answer = connection.send("POST", path, cookie, form).await?;
+            // A copy, so that the answer does not hold on to the connection's whole buffer.
+            done.push((index, sent.elapsed(), Bytes::copy_from_slice(&answer)));
+        }
+        anyhow::Ok(done)
+    };
+    let began = Instant::now();
+    let mut done = try_join_all(connections.into_iter().map(work)).await?.concat();
+    let per_second = forms.len() as f64 / began.elapsed().as_secs_f64();
+
+    done.sort_by_key(|(_, latency, _)| *latency);
+    let [p50_ms, p99_ms] =
+        [50, 99].map(|percent| done[done.len() * percent / 100].1.as_secs_f64() * 1e3);
+    done.sort_by_key(|(index, ..)| *index);
+    Ok(Load {
+        answers: done.into_iter().map(|(.., answer)| answer).collect(),
+        per_second,
+        p50_ms,
+        p99_ms,
+    })
+}

@@ -1,0 +1,110 @@
+//! A `dibs serve` in a folder of its own, with a merchant and a shop.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Stdio,
+};
+
+use anyhow::{Context, Result, ensure};
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use tokio::{
+    io::{AsyncBufReadExt, BufReader},
+    process::{Child, Command},
+};
+
+use crate::http::Connection;
+
+pub struct Node {
+    dibs: PathBuf,
+    pub folder: TempDir,
+    pub child: Child,
+    pub address: String,
+}
+
+pub struct Merchant {
+    pub connection: Connection,
+    pub cookie: String,
+    /// `/api/v1/shops/{id}`.
+    pub shop: String,
+}
+
+impl Node {
+    pub async fn start(dibs: &Path) -> Result<Self> {
+        // Beside the binary, since /tmp may be in memory, where a commit costs nothing.
+        let folder = tempfile::tempdir_in(dibs.parent().context("the binary has no folder")?)?;
+        let mut serve = command(dibs, folder.path());
+        serve.args(["serve", "--listen", "127.0.0.1:0", "--open-shops", "true"]);
+        let mut child = serve.stdout(Stdio::piped()).spawn()?;
+        let mut lines = BufReader::new(child.stdout.take().context("no output")?).lines();
+        loop {
+            let line = lines.next_line().await?.context("dibs did not start")?;
+            if let Some((_, address)) = line.split_once("running at http://") {
+                return Ok(Self {
+                    dibs: dibs.to_owned(),
+                    folder,
+                    child,
+                    address: address.to_owned(),
+                });
+            }
+        }
+    }
+
+    pub async fn stop(mut self) -> Result<()> {
+        let id = self.child.id().and_then(|id| Pid::from_raw(id as i32));
+        kill_process(id.context("dibs has died")?, Signal::TERM)?;
+        self.child.wait().await?;
+        Ok(())
+    }
+
+    /// Runs another command beside it, and returns what that printed.
+    pub async fn run(&self, arguments: &[&str]) -> Result<String> {
+        let output = command(&self.dibs, self.folder.path()).args(arguments).output().await?;
+        let printed = String::from_utf8(output.stdout)?;
+        ensure!(output.status.success(), "dibs {arguments:?} failed: {printed}");
+        Ok(printed)
+    }
+
+    pub fn flavour(&self) -> Result<String> {
+        Ok(fs::read_to_string(self.folder.path().join("servers/flavour"))?.trim().to_owned())
+    }
+
+    pub async fn merchant(&self) -> Result<Merchant> {
+        let cookie = self.run(&["seed-shoppers", "1"]).await?.trim().to_owned();
+        let mut connection = Connection::open(&self.address).await?;
+        let shop =
+            json!({ "name": "Bench", "currency": "USD", "time_zone": "UTC", "country": "US" });
+        let shop = connection.json("POST", "/api/v1/shops", &cookie, &shop).await?;
+        Ok(Merchant { connection, cookie, shop: format!("/api/v1/shops/{}", text(&shop["id"])?) })
+    }
+}
+
+impl Merchant {
+    pub async fn call(&mut self, method: &str, path: &str, body: Value) -> Result<Value> {
+        self.connection.json(method, &format!("{}{path}", self.shop), &self.cookie, &body).await
+    }
+
+    /// A template limited to one each.
+    pub async fn publish(&mut self, stock: usize) -> Result<String> {
+        let discount = json!({ "kind": "amount", "amount": 300 });
+        let template =
+            json!({ "name": "Bench", "discount": discount, "stock": stock, "per_person": 1 });
+        let id = text(&self.call("POST", "/templates", template).await?["id"])?;
+        self.call("POST", &format!("/templates/{id}/publish"), json!({})).await?;
+        Ok(id)
+    }
+}
+
+pub fn text(value: &Value) -> Result<String> {
+    Ok(value.as_str().with_context(|| format!("{value} is not text"))?.to_owned())
+}
+
+/// With none of the caller's own settings, which could point it at a real installation.
+fn command(dibs: &Path, folder: &Path) -> Command {
+    let mut command = Command::new(dibs);
+    command.env_clear().envs(std::env::vars().filter(|(name, _)| !name.starts_with("DIBS_")));
+    command.env("DIBS_DATA_DIR", folder).env("DIBS_LOG", "warn");
+    command
+}

@@ -1,0 +1,91 @@
+//! The `dibs` binary, with private servers in a folder of its own.
+
+use std::{
+    fs,
+    os::unix::process::CommandExt,
+    path::{Path, PathBuf},
+    process::{Child, Command, ExitStatus, Output},
+};
+
+use rustix::process::{Pid, Signal, kill_process_group, test_kill_process};
+
+use super::{Client, eventually};
+
+pub struct Serving {
+    child: Child,
+    log: PathBuf,
+    pub url: String,
+}
+
+pub fn dibs(folder: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_dibs"));
+    command.args(arguments).env("DIBS_DATA_DIR", folder).env("DIBS_LISTEN", "127.0.0.1:0");
+    command.env("DIBS_OPEN_SHOPS", "true");
+    command
+}
+
+/// The exit code, and all that it printed.
+pub fn run(command: &mut Command) -> (i32, String) {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    (status.code().unwrap(), String::from_utf8([stdout, stderr].concat()).unwrap())
+}
+
+/// The process of the folder's private `mysql` or `redis`.
+pub fn server(folder: &Path, name: &str) -> Pid {
+    let id = fs::read_to_string(folder.join(format!("servers/{name}.lock"))).unwrap();
+    Pid::from_raw(id.trim().parse().unwrap()).unwrap()
+}
+
+pub fn is_alive(process: Pid) -> bool {
+    test_kill_process(process).is_ok()
+}
+
+impl Serving {
+    pub async fn start(folder: &Path, arguments: &[&str]) -> Self {
+        fs::create_dir_all(folder).unwrap();
+        let log = folder.join(format!("test-{}.log", rand::random::<u32>()));
+        let file = fs::File::create(&log).unwrap();
+        let mut command = dibs(folder, &[&["serve"], arguments].concat());
+        command.stdout(file.try_clone().unwrap()).stderr(file).process_group(0);
+        let mut serving = Self { child: command.spawn().unwrap(), log, url: String::new() };
+        eventually("dibs started", async || {
+            let printed = serving.printed();
+            assert!(!printed.contains("dibs: "), "{printed}");
+            printed.contains("running at")
+        })
+        .await;
+        serving.url = serving.word_after("running at ");
+        serving
+    }
+
+    pub fn printed(&self) -> String {
+        fs::read_to_string(&self.log).unwrap()
+    }
+
+    pub fn word_after(&self, start: &str) -> String {
+        let printed = self.printed();
+        printed.split_once(start).unwrap().1.split_whitespace().next().unwrap().to_owned()
+    }
+
+    pub fn visitor(&self) -> Client {
+        Client::new(&self.url, "")
+    }
+
+    /// To its whole process group, as a terminal sends Ctrl-C.
+    pub fn signal(&self, signal: Signal) {
+        kill_process_group(Pid::from_child(&self.child), signal).unwrap();
+    }
+
+    pub fn wait(&mut self) -> ExitStatus {
+        self.child.wait().unwrap()
+    }
+}
+
+impl Drop for Serving {
+    fn drop(&mut self) {
+        if self.child.try_wait().unwrap().is_none() {
+            self.signal(Signal::TERM);
+            self.wait();
+        }
+    }
+}

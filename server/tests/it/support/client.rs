@@ -1,0 +1,121 @@
+use reqwest::{Method, RequestBuilder, header::HeaderMap, redirect::Policy};
+use serde_json::{Value, json};
+
+#[derive(Clone)]
+pub struct Client {
+    http: reqwest::Client,
+    pub url: String,
+    pub cookie: String,
+}
+
+#[derive(Debug)]
+pub struct Answer {
+    pub status: u16,
+    pub headers: HeaderMap,
+    pub text: String,
+    pub json: Value,
+}
+
+impl Client {
+    pub fn new(url: &str, cookie: &str) -> Self {
+        let http = reqwest::Client::builder().no_proxy().redirect(Policy::none()).build().unwrap();
+        Self { http, url: url.to_owned(), cookie: cookie.to_owned() }
+    }
+
+    pub fn with_cookie(&self, cookie: &str) -> Self {
+        Self { cookie: cookie.to_owned(), ..self.clone() }
+    }
+
+    /// The same caller at another node.
+    pub fn at(&self, url: &str) -> Self {
+        Self { url: url.to_owned(), ..self.clone() }
+    }
+
+    pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
+        self.http.request(method, format!("{}{path}", self.url)).header("cookie", &self.cookie)
+    }
+
+    pub fn api(&self, method: Method, path: &str) -> RequestBuilder {
+        self.request(method, &format!("/api/v1{path}"))
+    }
+
+    pub async fn get(&self, path: &str) -> Answer {
+        Answer::to(self.api(Method::GET, path)).await
+    }
+
+    pub async fn post(&self, path: &str, body: Value) -> Answer {
+        Answer::to(self.api(Method::POST, path).json(&body)).await
+    }
+
+    pub async fn patch(&self, path: &str, body: Value) -> Answer {
+        Answer::to(self.api(Method::PATCH, path).json(&body)).await
+    }
+
+    pub async fn page(&self, path: &str) -> Answer {
+        Answer::to(self.request(Method::GET, path)).await
+    }
+
+    pub async fn submit(&self, path: &str, fields: &[(&str, &str)]) -> Answer {
+        Answer::to(self.request(Method::POST, path).form(fields)).await
+    }
+
+    pub async fn register(&self, username: &str) -> Self {
+        let body = json!({ "username": username, "password": super::PASSWORD });
+        self.with_cookie(&self.post("/accounts", body).await.expect(201).cookie())
+    }
+
+    pub async fn sign_in(&self, login: &str, password: &str) -> Answer {
+        self.post("/session", json!({ "login": login, "password": password })).await
+    }
+
+    pub async fn is_signed_in(&self) -> bool {
+        let status = self.get("/account").await.status;
+        assert!(matches!(status, 200 | 401), "{status}");
+        status == 200
+    }
+}
+
+impl Answer {
+    pub async fn to(request: RequestBuilder) -> Self {
+        Self::try_to(request).await.unwrap()
+    }
+
+    pub async fn try_to(request: RequestBuilder) -> reqwest::Result<Self> {
+        let response = request.send().await?;
+        let (status, headers) = (response.status().as_u16(), response.headers().clone());
+        let text = response.text().await?;
+        Ok(Self { status, headers, json: serde_json::from_str(&text).unwrap_or_default(), text })
+    }
+
+    #[track_caller]
+    pub fn expect(self, status: u16) -> Self {
+        assert_eq!(self.status, status, "{}", self.text);
+        self
+    }
+
+    pub fn field(&self, name: &str) -> String {
+        self.json[name].as_str().unwrap_or_default().to_owned()
+    }
+
+    pub fn items(&self) -> Vec<Value> {
+        self.json["items"].as_array().unwrap_or_else(|| panic!("no list: {}", self.text)).clone()
+    }
+
+    /// Such as `201`, `409 sold_out` or `422 invalid stock`.
+    pub fn gist(&self) -> String {
+        match self.status {
+            ..400 => self.status.to_string(),
+            _ => format!("{} {} {}", self.status, self.field("code"), self.field("field"))
+                .trim()
+                .into(),
+        }
+    }
+
+    pub fn header(&self, name: &str) -> &str {
+        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
+    }
+
+    pub fn cookie(&self) -> String {
+        self.header("set-cookie").split(';').next().unwrap().to_owned()
+    }
+}

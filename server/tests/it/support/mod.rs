@@ -1,0 +1,142 @@
+//! A Dibs node with a database and a Redis prefix of its own.
+
+pub mod binary;
+mod client;
+mod shop;
+
+use std::{path::PathBuf, time::Duration};
+
+pub use client::{Answer, Client};
+use dibs_engine::{Clock, Engine, Options, flows};
+use dibs_web::{Settings, Site, sessions};
+use jiff::{SignedDuration, Timestamp};
+use redis::{ConnectionAddr, IntoConnectionInfo};
+pub use shop::{DropUnderTest, Shop};
+use sqlx::{AssertSqlSafe, ConnectOptions, Executor, MySqlConnection, mysql::MySqlConnectOptions};
+use tokio_util::sync::CancellationToken;
+
+pub const PASSWORD: &str = "correct horse";
+
+pub struct App {
+    pub url: String,
+    pub engine: Engine,
+    pub options: Options,
+}
+
+impl App {
+    pub async fn start() -> Self {
+        Self::start_with(|_| {}).await
+    }
+
+    pub async fn start_with(change: impl FnOnce(&mut Options)) -> Self {
+        let sockets = std::env::var_os("DIBS_TEST_SOCKETS").map(PathBuf::from);
+        let sockets = sockets.expect("these tests need servers: run `make quick` or `make test`");
+        let name = format!("test_{}", rand::random::<u64>());
+        let server = MySqlConnectOptions::new().socket(sockets.join("mysql.sock")).username("root");
+        let create = AssertSqlSafe(format!("CREATE DATABASE {name}"));
+        server.connect().await.unwrap().execute(create).await.unwrap();
+        let mut options = Options {
+            database: server.database(&name),
+            redis: ConnectionAddr::Unix(sockets.join("redis.sock")).into_connection_info().unwrap(),
+            redis_prefix: format!("{name}:"),
+            secret: "a secret that only these tests know".parse().unwrap(),
+            open_shops: true,
+            clock: Clock::default(),
+        };
+        change(&mut options);
+        Self::serve(options, dibs::http::routes()).await
+    }
+
+    /// Another node on the same servers, with a clock that is wrong by some minutes.
+    pub async fn node(&self, skew_minutes: i64) -> Self {
+        let clock = Clock::skewed(SignedDuration::from_mins(skew_minutes));
+        Self::serve(Options { clock, ..self.options.clone() }, dibs::http::routes()).await
+    }
+
+    pub async fn serve(options: Options, routes: axum::Router<Site>) -> Self {
+        let engine = Engine::start(options.clone()).await.unwrap();
+        let listener = dibs::http::listen("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        let settings = Settings {
+            public_url: url.clone(),
+            assets_path: dibs::http::assets::PATH,
+            trusted_proxies: vec!["127.0.0.1/32".parse().unwrap()],
+            address_limits: true,
+        };
+        let router = dibs::http::with_layers(&Site::new(engine.clone(), settings), routes).unwrap();
+        tokio::spawn(async {
+            dibs::http::serve(listener, router, &CancellationToken::new()).await
+        });
+        Self { url, engine, options }
+    }
+
+    pub fn visitor(&self) -> Client {
+        Client::new(&self.url, "")
+    }
+
+    pub async fn shoppers(&self, count: usize) -> Vec<Client> {
+        let ids = flows::accounts::rehearsal::seed(&self.engine, count).await.unwrap();
+        let visitor = self.visitor();
+        sessions::cookie_headers(&self.engine, &ids)
+            .iter()
+            .map(|c| visitor.with_cookie(c))
+            .collect()
+    }
+
+    pub async fn shopper(&self) -> Client {
+        self.shoppers(1).await.remove(0)
+    }
+
+    pub async fn shop(&self) -> Shop {
+        Shop::open(self.shopper().await).await
+    }
+
+    pub async fn mysql(&self) -> MySqlConnection {
+        self.options.database.connect().await.unwrap()
+    }
+
+    pub async fn sql(&self, statement: &str) {
+        self.mysql().await.execute(AssertSqlSafe(statement)).await.unwrap();
+    }
+
+    pub async fn count(&self, query: &str) -> i64 {
+        sqlx::query_scalar(AssertSqlSafe(query)).fetch_one(&mut self.mysql().await).await.unwrap()
+    }
+
+    /// Runs a command, in which `~` stands for this test's prefix.
+    pub async fn redis<T: redis::FromRedisValue>(&self, words: &[&str]) -> T {
+        let client = redis::Client::open(self.options.redis.clone()).unwrap();
+        let mut command = redis::Cmd::new();
+        words
+            .iter()
+            .for_each(|word| _ = command.arg(word.replace('~', &self.options.redis_prefix)));
+        let patient = redis::AsyncConnectionConfig::new()
+            .set_response_timeout(None)
+            .set_connection_timeout(None);
+        let mut conn = client.get_multiplexed_async_connection_with_config(&patient).await.unwrap();
+        command.query_async(&mut conn).await.unwrap()
+    }
+
+    pub async fn mismatches(&self) -> Vec<String> {
+        flows::audit::run(&self.engine).await.unwrap().mismatches
+    }
+
+    pub async fn assert_books_balance(&self) {
+        assert_eq!(self.mismatches().await, Vec::<String>::new());
+    }
+}
+
+pub fn in_minutes(minutes: i64) -> String {
+    (Timestamp::now() + SignedDuration::from_mins(minutes)).to_string()
+}
+
+/// Waits for something that must come true, however slow the machine.
+pub async fn eventually(what: &str, is_true: impl AsyncFn() -> bool) {
+    for _ in 0..2_400 {
+        if is_true().await {
+            return;
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+    panic!("it never came true that {what}");
+}

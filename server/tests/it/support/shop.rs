@@ -1,0 +1,85 @@
+use serde_json::{Value, json};
+
+use super::{Answer, Client};
+
+pub struct Shop {
+    pub owner: Client,
+    /// `/shops/{id}`, which is the same in the API and in the pages.
+    pub path: String,
+}
+
+#[derive(Clone)]
+pub struct DropUnderTest {
+    pub id: String,
+    pub owner: Client,
+    pub path: String,
+}
+
+impl Shop {
+    pub fn input() -> Value {
+        json!({ "name": "Café", "currency": "USD", "time_zone": "America/New_York", "country": "US" })
+    }
+
+    pub async fn open(owner: Client) -> Self {
+        let id = owner.post("/shops", Self::input()).await.expect(201).field("id");
+        Self { owner, path: format!("/shops/{id}") }
+    }
+
+    /// `fields` go over those of a plain template.
+    pub async fn create(&self, fields: Value) -> Answer {
+        let discount = json!({ "kind": "amount", "amount": 300 });
+        let mut body =
+            json!({ "name": "Lunch", "discount": discount, "stock": 10, "per_person": 1 });
+        body.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        self.owner.post(&format!("{}/templates", self.path), body).await
+    }
+
+    pub async fn draft(&self, fields: Value) -> DropUnderTest {
+        let id = self.create(fields).await.expect(201).field("id");
+        DropUnderTest {
+            path: format!("{}/templates/{id}", self.path),
+            owner: self.owner.clone(),
+            id,
+        }
+    }
+
+    pub async fn publish(&self, fields: Value) -> DropUnderTest {
+        let drop = self.draft(fields).await;
+        drop.step("publish").await.expect(200);
+        drop
+    }
+}
+
+impl DropUnderTest {
+    pub async fn step(&self, step: &str) -> Answer {
+        self.owner.post(&format!("{}/{step}", self.path), json!({})).await
+    }
+
+    pub async fn edit(&self, fields: Value) -> Answer {
+        self.owner.patch(&self.path, fields).await
+    }
+
+    pub async fn restock(&self, quantity: i64) -> Answer {
+        self.owner.post(&format!("{}/restock", self.path), json!({ "quantity": quantity })).await
+    }
+
+    pub async fn stored(&self) -> Value {
+        self.owner.get(&self.path).await.expect(200).json
+    }
+
+    pub async fn ask_ticket(&self, shopper: &Client) -> Answer {
+        shopper.post(&format!("/drops/{}/tickets", self.id), json!({})).await
+    }
+
+    pub async fn ticket(&self, shopper: &Client) -> String {
+        self.ask_ticket(shopper).await.expect(201).field("ticket")
+    }
+
+    pub async fn claim(&self, shopper: &Client, ticket: &str) -> Answer {
+        shopper.post(&format!("/drops/{}/claims", self.id), json!({ "ticket": ticket })).await
+    }
+
+    pub async fn grab(&self, shopper: &Client) -> Answer {
+        self.claim(shopper, &self.ticket(shopper).await).await
+    }
+}
