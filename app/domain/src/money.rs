@@ -47,8 +47,10 @@ impl Currency {
 
     /// Reads `12.50`, `12,50` or `$1,200.00` as minor units.
     pub fn read(self, typed: &str) -> Result<i64, Reason> {
-        let bare = text::plain(typed).replace(self.code(), "");
-        decimal(&bare.replace(&text::plain(&self.symbol()), ""), self.places())
+        // Either can be part of the other, as in ZAR and R, or MOP and MOP$.
+        let mut signs = [self.code().to_owned(), text::plain(&self.symbol())];
+        signs.sort_by_key(String::len);
+        decimal(&text::plain(typed).replace(&signs[1], "").replace(&signs[0], ""), self.places())
     }
 
     /// The amount as a form holds it, which [`Self::read`] reads back.

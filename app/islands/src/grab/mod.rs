@@ -57,9 +57,9 @@ pub fn Grab(start: Start, words: Words) -> impl IntoView {
         }
         None => view! { <GrabForm state action /> }.into_any(),
     };
-    let (wins, notice) =
-        (Memo::new(move |_| state.wins.get()), Memo::new(move |_| state.notice.get()));
+    let wins = Memo::new(move |_| state.wins.get());
     let status = Memo::new(move |_| status(state));
+    let notice = Memo::new(move |_| state.notice.get().filter(|notice| *notice != status.get()));
     let seconds = Memo::new(move |_| state.seconds_to_opening());
     let live = state.live;
     view! {

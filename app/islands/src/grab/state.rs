@@ -63,12 +63,17 @@ impl State {
             self.now_ms.set(offset_ms.get_value().map(|offset| polling::steady_ms() + offset));
         });
         let can_grab = Memo::new(move |_| is_signed_in && self.can_grab());
-        Effect::new(move || {
+        Effect::new(move |could_grab: Option<bool>| {
             if can_grab.get() {
+                // After a restock or a resumption, the last refusal no longer holds.
+                if could_grab == Some(false) && !self.is_unsure.get_untracked() {
+                    self.notice.set(None);
+                }
                 spawn_local(
                     async move { _ = have_ticket(&self.drop.get_value(), self.ticket).await },
                 );
             }
+            can_grab.get()
         });
     }
 
