@@ -3,12 +3,10 @@ CREATE TABLE IF NOT EXISTS accounts (
     username         VARCHAR(64)     NOT NULL,
     -- An address reserves nothing until it is verified.
     email            VARCHAR(254),
-    verified_email   VARCHAR(254),
     -- NULL: no password is right.
     password_hash    VARCHAR(255),
     password_version INT UNSIGNED    NOT NULL DEFAULT 0,
     is_operator      BOOLEAN         NOT NULL DEFAULT FALSE,
     created_at       DATETIME(3)     NOT NULL,
-    UNIQUE KEY by_username (username),
-    UNIQUE KEY by_verified_email (verified_email)
+    UNIQUE KEY by_username (username)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;

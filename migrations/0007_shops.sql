@@ -4,5 +4,7 @@ CREATE TABLE IF NOT EXISTS shops (
     currency   CHAR(3)         NOT NULL,
     time_zone  VARCHAR(64)     NOT NULL,
     country    CHAR(2)         NOT NULL,
+    -- Of its mail.
+    language   VARCHAR(16)     NOT NULL,
     created_at DATETIME(3)     NOT NULL
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;

@@ -4,5 +4,7 @@ CREATE TABLE IF NOT EXISTS stock (
     id     BIGINT UNSIGNED NOT NULL PRIMARY KEY,
     total  INT UNSIGNED    NOT NULL,
     issued INT UNSIGNED    NOT NULL,
+    -- Whether any went to an email address. Until then, claims need not look for those.
+    is_addressed BOOLEAN   NOT NULL DEFAULT FALSE,
     CONSTRAINT never_oversold CHECK (issued <= total)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;

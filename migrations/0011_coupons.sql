@@ -10,13 +10,15 @@ CREATE TABLE IF NOT EXISTS coupons (
     wallet_id   BIGINT UNSIGNED,
     source      VARBINARY(16)   NOT NULL,
     ticket      BINARY(16),
+    distribution_id BIGINT UNSIGNED,
+    list_row    INT UNSIGNED,
     state       VARBINARY(16)   NOT NULL,
     issued_at   DATETIME(3)     NOT NULL,
     valid_from  DATETIME(3)     NOT NULL,
     expires_at  DATETIME(3)     NOT NULL,
     UNIQUE KEY by_code (code),
     UNIQUE KEY by_ticket (ticket),
-    UNIQUE KEY by_holder (template_id, holder, ordinal),
+    UNIQUE KEY by_holder (holder, template_id, ordinal),
     KEY by_template (template_id, id),
     KEY by_wallet (wallet_id, id)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;

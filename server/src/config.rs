@@ -4,10 +4,11 @@ use std::{net::SocketAddr, path::PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::{ArgAction, Args, builder::BoolishValueParser};
-use dibs_engine::{Clock, Options};
+use dibs_engine::{Clock, MailOptions, Options};
 use dibs_web::Settings;
 use ipnet::IpNet;
 use redis::IntoConnectionInfo;
+use sqlx::mysql::MySqlConnectOptions;
 use url::Url;
 
 use crate::{data_dir::DataDir, http::assets, private::Sockets};
@@ -42,6 +43,18 @@ pub struct Config {
     /// 32 characters or more, the same on all nodes [default: generated once, in the data folder]
     #[arg(long, env = "DIBS_SECRET", global = true, hide_env_values = true)]
     secret: Option<String>,
+
+    /// smtps://user:password@host, or smtp://host:587?tls=required [default: .eml files in mail/ in the data folder]
+    #[arg(long, env = "DIBS_SMTP_URL", global = true, hide_env_values = true)]
+    smtp_url: Option<String>,
+
+    /// The sender of mail [default: dibs@ the public URL's host]
+    #[arg(long, env = "DIBS_MAIL_FROM", global = true)]
+    mail_from: Option<String>,
+
+    /// The most mails a second that this node sends by SMTP
+    #[arg(long, env = "DIBS_MAIL_RATE", global = true, default_value = "10")]
+    mail_rate: f64,
 
     /// Any account may open a shop, not only the operator
     #[arg(long, env = "DIBS_OPEN_SHOPS", global = true, default_value = "false")]
@@ -90,13 +103,17 @@ impl Config {
     }
 
     /// `sockets` stand in for the URLs that were not given.
+    pub fn database(&self, sockets: &Sockets) -> Result<MySqlConnectOptions> {
+        match &self.database_url {
+            Some(url) => url.parse().context("DIBS_DATABASE_URL is not a MySQL URL"),
+            None => sockets.database(),
+        }
+    }
+
     pub fn engine(&self, sockets: &Sockets) -> Result<Options> {
         let secret = self.secret.clone().map_or_else(|| self.data_dir()?.secret(), Ok)?;
         Ok(Options {
-            database: match &self.database_url {
-                Some(url) => url.parse().context("DIBS_DATABASE_URL is not a MySQL URL")?,
-                None => sockets.database()?,
-            },
+            database: self.database(sockets)?,
             redis: match &self.redis_url {
                 Some(url) => {
                     (**url).into_connection_info().context("DIBS_REDIS_URL is not a Redis URL")?
@@ -107,6 +124,19 @@ impl Config {
             secret: secret.parse().context("DIBS_SECRET")?,
             open_shops: self.open_shops,
             clock: Clock::default(),
+            mail: self.mail()?,
+            program: std::env::current_exe()?,
+        })
+    }
+
+    fn mail(&self) -> Result<MailOptions> {
+        let url = self.public_url.as_deref().and_then(|url| Url::parse(url).ok());
+        let host = url.as_ref().and_then(Url::domain).unwrap_or("localhost");
+        Ok(MailOptions {
+            smtp_url: self.smtp_url.clone(),
+            folder: self.data_dir()?.path().join("mail"),
+            from: self.mail_from.clone().unwrap_or_else(|| format!("Dibs <dibs@{host}>")),
+            per_second: self.mail_rate,
         })
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use email_address::{EmailAddress, Options};
 use serde::Deserialize;
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use crate::{refusal::Reason, text};
 
@@ -28,7 +28,8 @@ pub struct Username(String);
 impl Username {
     pub fn parse(typed: &str) -> Result<Self, Reason> {
         let name = text::line(&text::plain(typed).to_lowercase(), MAX_USERNAME_CHARS)?;
-        let allowed = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '-');
+        let allowed =
+            |c: char| c.is_alphanumeric() || is_combining_mark(c) || matches!(c, '.' | '_' | '-');
         if name.chars().all(allowed) { Ok(Self(name)) } else { Err(Reason::NotUsername) }
     }
 

@@ -23,6 +23,8 @@ pub struct Standing {
     pub held: u32,
     /// Revoked coupons keep their ordinals, so this can be above `held`.
     pub last_ordinal: u32,
+    /// The distribution being delivered has already given them one.
+    pub is_on_this_list: bool,
 }
 
 /// Whether the holder may have one more. Someone at their limit is told so even when the stock is
@@ -35,13 +37,4 @@ pub fn allows(stock: Stock, standing: Standing, per_person: u32) -> Result<(), C
     } else {
         Ok(())
     }
-}
-
-/// Takes one unit for the holder and returns its ordinal, or changes nothing.
-pub fn take(stock: &mut Stock, standing: &mut Standing, per_person: u32) -> Result<u32, Code> {
-    allows(*stock, *standing, per_person)?;
-    stock.issued += 1;
-    standing.held += 1;
-    standing.last_ordinal += 1;
-    Ok(standing.last_ordinal)
 }

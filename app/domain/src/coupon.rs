@@ -7,7 +7,7 @@ use strum::{EnumIter, EnumString, IntoStaticStr};
 use crate::{
     code::CouponCode,
     holder::Holder,
-    id::{CouponId, TemplateId},
+    id::{AccountId, CouponId, TemplateId},
 };
 
 #[derive(
@@ -41,6 +41,8 @@ pub struct Coupon {
     pub template: TemplateId,
     pub code: CouponCode,
     pub holder: Option<Holder>,
+    /// The account whose wallet shows it.
+    pub wallet: Option<AccountId>,
     /// As stored; [`Self::status`] adds the clock.
     pub state: Status,
     pub issued_at: Timestamp,

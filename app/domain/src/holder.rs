@@ -18,6 +18,10 @@ pub enum Holder {
 }
 
 impl Holder {
+    pub fn email(&self) -> Option<&str> {
+        if let Self::Email(address) = self { Some(address) } else { None }
+    }
+
     pub fn account(&self) -> Option<AccountId> {
         if let Self::Account(id) = self { Some(*id) } else { None }
     }

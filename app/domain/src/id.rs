@@ -37,4 +37,4 @@ macro_rules! ids {
     )*};
 }
 
-ids!(AccountId, ShopId, TemplateId, CouponId);
+ids!(AccountId, ShopId, TemplateId, CouponId, DistributionId);

@@ -8,6 +8,7 @@ pub mod discount;
 pub mod holder;
 pub mod id;
 pub mod local_time;
+pub mod locale;
 pub mod money;
 pub mod refusal;
 pub mod shop;

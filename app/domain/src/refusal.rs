@@ -11,6 +11,7 @@ pub enum Code {
     Forbidden,
     BadTicket,
     NotFound,
+    MethodNotAllowed,
     NotOpen,
     Closed,
     Paused,
@@ -85,9 +86,26 @@ pub enum Reason {
     BelowIssuedStock {
         min: i64,
     },
+    StockFull {
+        max: i64,
+    },
     NotPublished,
     AlreadyEnded,
     KeyReused,
+    UnknownLanguage,
+    BadLink,
+    OtherAccount,
+    EmailTaken,
+    InAnotherWallet,
+    NotYesOrNo,
+    FileTooLarge {
+        megabytes: i64,
+    },
+    ExpiredByThen,
+    AlreadySent,
+    NotSendable,
+    NotFinished,
+    StillBuilding,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

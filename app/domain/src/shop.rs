@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     id::ShopId,
+    locale::Locale,
     money::Currency,
     refusal::{At, Reason, Refusal},
     text,
@@ -20,6 +21,8 @@ pub struct ShopInput {
     pub currency: String,
     pub time_zone: String,
     pub country: String,
+    /// Of its mail; by default, Chinese for a shop in China and English elsewhere.
+    pub language: Option<String>,
     /// The username of the merchant that the operator opens the shop for; else the caller.
     pub owner: Option<String>,
 }
@@ -33,16 +36,24 @@ pub struct Shop {
     pub time_zone: TimeZone,
     /// ISO 3166-1 alpha-2.
     pub country: String,
+    pub language: Locale,
 }
 
 impl Shop {
     pub fn new(id: ShopId, input: &ShopInput) -> Result<Self, Refusal> {
+        let country = country(&input.country).at("country")?;
+        let language = match input.language.as_deref().and_then(text::filled) {
+            Some(tag) => Locale::from_tag(tag).ok_or(Reason::UnknownLanguage).at("language")?,
+            None if country == "CN" => Locale::Chinese,
+            None => Locale::English,
+        };
         Ok(Self {
             id,
             name: text::line(&input.name, MAX_NAME_CHARS).at("name")?,
             currency: Currency::parse(&input.currency).at("currency")?,
             time_zone: time_zone(&input.time_zone).at("time_zone")?,
-            country: country(&input.country).at("country")?,
+            country,
+            language,
         })
     }
 
@@ -53,10 +64,12 @@ impl Shop {
 
 pub fn time_zone(typed: &str) -> Result<TimeZone, Reason> {
     let zone = TimeZone::get(&text::plain(typed).replace(' ', "_")).ok();
-    zone.filter(|zone| zone.iana_name().is_some()).ok_or(Reason::UnknownTimeZone)
+    // The system's database also has names that mean something else on each machine.
+    let is_a_place = |name: &str| !matches!(name, "localtime" | "posixrules" | "Factory");
+    zone.filter(|zone| zone.iana_name().is_some_and(is_a_place)).ok_or(Reason::UnknownTimeZone)
 }
 
-fn country(typed: &str) -> Result<String, Reason> {
+pub fn country(typed: &str) -> Result<String, Reason> {
     let country = CountryCode::for_alpha2_caseless(&text::plain(typed));
     country.map(|country| country.alpha2().to_owned()).map_err(|_| Reason::UnknownCountry)
 }

@@ -95,19 +95,37 @@ impl Template {
         self.state != State::Draft && self.spec.audience == Audience::Drop
     }
 
+    /// Whether a shop can send it at that time. The claim window and a pause bind only grabs.
+    pub fn can_be_sent(&self, time: Timestamp) -> bool {
+        self.state != State::Ended && self.spec.validity.until.is_none_or(|until| time < until)
+    }
+
     pub fn opens_at(&self) -> Option<Timestamp> {
         self.spec.opens_at.or(self.published_at)
     }
 
     /// Refuses an edit that would change a coupon under its holder, or break a limit after the
     /// fact. Each coupon has its own expiry, so a new validity reaches only later ones.
-    pub fn check_edit(&self, stock: Stock, new: &Spec, new_total: u32) -> Result<(), Refusal> {
+    pub fn check_edit(
+        &self,
+        stock: Stock,
+        most_held: u32,
+        new: &Spec,
+        new_total: u32,
+    ) -> Result<(), Refusal> {
         let conflict = |reason, field| Err(Code::Conflict.because(reason).at(field));
         if self.state == State::Ended {
             return Err(Code::Conflict.because(Reason::AlreadyEnded));
         }
         if self.state != State::Draft && new.audience != self.spec.audience {
             return conflict(Reason::FixedOncePublished, "audience");
+        }
+        // With no opening time of its own, its window began when it was published.
+        let opened = new.opens_at.or(self.published_at);
+        for (end, field) in [(new.closes_at, "closes_at"), (new.validity.until, "valid_until")] {
+            if opened.zip(end).is_some_and(|(opened, end)| end <= opened) {
+                return Err(Reason::BeforeOpening.at(field));
+            }
         }
         if stock.issued == 0 {
             return Ok(());
@@ -122,8 +140,8 @@ impl Template {
         if let Some((_, field)) = changes.into_iter().find(|(changed, _)| *changed) {
             return conflict(Reason::FixedOnceIssued, field);
         }
-        if new.per_person < self.spec.per_person {
-            let min = self.spec.per_person.into();
+        if new.per_person < most_held {
+            let min = most_held.into();
             return conflict(Reason::BelowIssuedLimit { min }, "per_person");
         }
         if new_total < stock.issued {

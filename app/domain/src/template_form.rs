@@ -24,6 +24,8 @@ pub struct TemplateForm {
     pub min_spend: String,
     pub skus: String,
     pub terms: String,
+    /// `drop` or `private`.
+    pub audience: String,
     pub stock: String,
     pub per_person: String,
     pub opens_at: String,
@@ -40,6 +42,7 @@ impl TemplateForm {
     pub fn blank() -> Self {
         Self {
             kind: "amount".into(),
+            audience: "drop".into(),
             stock: "100".into(),
             per_person: "1".into(),
             valid_unit: "days".into(),
@@ -73,6 +76,7 @@ impl TemplateForm {
             min_spend: money(spec.value.min_spend),
             skus: spec.value.skus.join("\n"),
             terms: spec.value.terms.clone(),
+            audience: <&str>::from(spec.audience).into(),
             stock: stock.to_string(),
             per_person: spec.per_person.to_string(),
             opens_at: time(spec.opens_at),
@@ -82,6 +86,27 @@ impl TemplateForm {
             valid_unit: valid_unit.into(),
             valid_until: last_day.map_or_else(|| time(spec.validity.until), |day| day.to_string()),
         }
+    }
+
+    /// For an edit. A box that was not touched keeps its stored value, even where the box cannot
+    /// spell that exactly: a SKU with a comma in it, or a time in the hour that happens twice.
+    pub fn input_over(&self, old: &TemplateInput, shop: &Shop) -> Result<TemplateInput, Refusal> {
+        let (spec, stock) = old.check(&shop.time_zone)?;
+        let (shown, mut new) = (Self::of(&spec, stock, shop), self.input(shop)?);
+        if self.skus.lines().eq(shown.skus.lines()) {
+            new.skus.clone_from(&old.skus);
+        }
+        for (is_untouched, new, old) in [
+            (self.opens_at == shown.opens_at, &mut new.opens_at, &old.opens_at),
+            (self.closes_at == shown.closes_at, &mut new.closes_at, &old.closes_at),
+            (self.valid_from == shown.valid_from, &mut new.valid_from, &old.valid_from),
+            (self.valid_until == shown.valid_until, &mut new.valid_until, &old.valid_until),
+        ] {
+            if is_untouched {
+                new.clone_from(old);
+            }
+        }
+        Ok(new)
     }
 
     /// Reads the numbers. [`TemplateInput::check`] does the rest, as it does for the JSON API.
@@ -114,7 +139,7 @@ impl TemplateForm {
             terms: Some(self.terms.clone()),
             stock: text::whole_number(&self.stock).at("stock")?,
             per_person: text::whole_number(&self.per_person).at("per_person")?,
-            audience: None,
+            audience: self.audience.parse().ok(),
             opens_at: time(&self.opens_at),
             closes_at: time(&self.closes_at),
             valid_from: time(&self.valid_from),

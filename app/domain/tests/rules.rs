@@ -114,6 +114,7 @@ fn a_template_survives_the_trip_through_its_form() {
         currency: "cny".into(),
         time_zone: "Asia/Shanghai".into(),
         country: "cn".into(),
+        language: None,
         owner: None,
     };
     let shop = Shop::new(ShopId(1), &input).unwrap();

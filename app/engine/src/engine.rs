@@ -1,24 +1,24 @@
 //! One node's connections and memory, and the work it does in the background.
 
-use std::{ops::Deref, sync::Arc, time::Duration};
+use std::{ops::Deref, path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::Context;
 use jiff::Timestamp;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
-    Clock, Result, Secret,
+    Clock, MailOptions, Result, Secret,
     flows::{claims, drops},
     mechanisms::{
-        cache::Cache, db::Db, hasher::Hasher, idempotency, ids::Ids, migrate, redis::Redis,
-        tally::Tally,
+        cache::Cache, db::Db, files, hasher::Hasher, idempotency, ids::Ids, mailer::Mailer,
+        migrate, redis::Redis, side_runtime::SideRuntime, tally::Tally,
     },
     owners::{sessions, shops, stock, templates},
 };
 
 const SWEEP_EVERY: Duration = Duration::from_secs(600);
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Options {
     pub database: sqlx::mysql::MySqlConnectOptions,
     pub redis: redis::ConnectionInfo,
@@ -27,34 +27,56 @@ pub struct Options {
     /// Any account may open a shop, not only the operator.
     pub open_shops: bool,
     pub clock: Clock,
+    pub mail: MailOptions,
+    /// The `dibs` binary, which is run again to read a list.
+    pub program: PathBuf,
 }
 
 #[derive(Clone)]
-pub struct Engine(Arc<Parts>);
+pub struct Engine(Arc<Connected>);
 
-pub struct Parts {
-    pub(crate) options: Options,
+/// The shared parts, with one set of connections.
+pub struct Connected {
     pub(crate) db: Db,
     pub(crate) redis: Redis,
     pub(crate) cache: Cache,
+    /// The same engine with the batches' own connections, which nothing else can crowd out.
+    for_batches: Option<Engine>,
+    parts: Arc<Parts>,
+}
+
+pub struct Parts {
+    pub(crate) options: Options,
+    /// On the requests' runtime, each of a batch's round trips would wait behind the hundreds of
+    /// answers that the batch before it had just released.
+    _batches: SideRuntime,
     pub(crate) ids: Ids,
     pub(crate) hasher: Hasher,
     pub(crate) tally: Tally,
+    pub(crate) mailer: Mailer,
     pub(crate) sessions: sessions::Memory,
     pub(crate) shops: shops::Memory,
     pub(crate) templates: templates::Memory,
     pub(crate) stock: stock::Memory,
     pub(crate) drops: drops::Memory,
     pub(crate) claims: claims::Memory,
-    tasks: TaskTracker,
-    stopping: CancellationToken,
+    pub(crate) tasks: TaskTracker,
+    pub(crate) stopping: CancellationToken,
 }
 
 impl Deref for Engine {
+    type Target = Connected;
+
+    fn deref(&self) -> &Connected {
+        &self.0
+    }
+}
+
+impl Deref for Connected {
     type Target = Parts;
 
     fn deref(&self) -> &Parts {
-        &self.0
+        &self.parts
     }
 }
 
@@ -64,31 +86,44 @@ impl Engine {
         migrate::run(&options.database).await?;
         let db = Db::new(options.database.clone());
         options.secret.check_fingerprint(&db).await?;
-        let redis = Redis::new(options.redis.clone(), &options.redis_prefix)
-            .context("the Redis URL is not usable")?;
-        let tasks = TaskTracker::new();
-        let engine = Self(Arc::new(Parts {
-            cache: Cache::new(redis.clone(), options.clock),
+        let connect = || {
+            Redis::new(options.redis.clone(), &options.redis_prefix)
+                .context("the Redis URL is not usable")
+        };
+        let (redis, tasks, batches) =
+            (connect()?, TaskTracker::new(), SideRuntime::start("batches")?);
+        let (batch_db, batch_redis) = {
+            let _there = batches.handle.enter();
+            (Db::new(options.database.clone()), connect()?)
+        };
+        let cache = Cache::new(redis.clone(), options.clock);
+        let parts = Arc::new(Parts {
             ids: Ids::new(db.clone(), options.clock),
             hasher: Hasher::new(),
+            mailer: Mailer::new(&options.mail)?,
             tally: Tally::new(redis.clone()),
             sessions: sessions::Memory::new(&tasks),
             shops: shops::memory(),
             templates: templates::memory(),
             stock: stock::memory(),
             drops: drops::memory(),
-            claims: claims::Memory::new(&options.secret, &tasks),
+            claims: claims::Memory::new(&options.secret, &tasks, &batches.handle),
             stopping: CancellationToken::new(),
+            _batches: batches,
             tasks,
             options,
-            db,
-            redis,
-        }));
+        });
+        let connected = |db, redis: Redis, for_batches| {
+            let (cache, parts) = (cache.through(redis.clone()), parts.clone());
+            Self(Arc::new(Connected { db, redis, cache, for_batches, parts }))
+        };
+        let engine = connected(db, redis, Some(connected(batch_db, batch_redis, None)));
         // No session is believed before the revocations are known.
         sessions::poll_revocations(engine.clone()).await?;
         engine.repeat(sessions::POLL_EVERY, sessions::poll_revocations);
         engine.repeat(SWEEP_EVERY, |engine| async move {
             sessions::sweep(&engine.db).await?;
+            files::sweep(&engine.db).await?;
             idempotency::sweep(&engine.db).await
         });
         Ok(engine)
@@ -99,7 +134,12 @@ impl Engine {
         self.stopping.cancel();
         self.tasks.close();
         self.tasks.wait().await;
+        self.for_batches().db.close().await;
         self.db.close().await;
+    }
+
+    pub(crate) fn for_batches(&self) -> &Self {
+        self.for_batches.as_ref().unwrap_or(self)
     }
 
     /// Whether claims can be taken, which needs MySQL but not Redis.

@@ -43,6 +43,12 @@ impl From<anyhow::Error> for Error {
     }
 }
 
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::failed(error)
+    }
+}
+
 /// Too many connections, shutting down, lock time-out, deadlock, read-only, interrupted, killed.
 const PASSING_ERRORS: [u16; 7] = [1040, 1053, 1205, 1213, 1290, 1317, 1927];
 const DUPLICATE_KEY: u16 = 1062;

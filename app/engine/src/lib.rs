@@ -8,12 +8,15 @@ mod error;
 pub mod flows;
 mod mechanisms;
 mod owners;
+mod voice;
 
 pub use engine::{Engine, Options};
 pub use error::{Error, Result};
 pub use mechanisms::{
     clock::Clock,
     keys::Secret,
+    list_reader,
+    mailer::MailOptions,
     paging::{Page, Paged},
 };
 pub use owners::{
@@ -22,3 +25,4 @@ pub use owners::{
     sessions::{Session, SessionId},
     shops::Access,
 };
+pub use voice::{Letter, Voice};

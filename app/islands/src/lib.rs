@@ -7,11 +7,15 @@ mod face;
 pub mod grab;
 mod polling;
 mod preview;
+mod progress;
+mod upload;
 
 pub use copy::CopyButton;
 pub use counts::{Counts, LiveCounts};
 pub use face::{CouponFace, Face};
 pub use preview::{LivePreview, Preview};
+pub use progress::{LiveProgress, Progress};
+pub use upload::{UploadButton, UploadWords};
 
 #[cfg(feature = "hydrate")]
 #[wasm_bindgen::prelude::wasm_bindgen]

@@ -4,6 +4,7 @@
 mod account;
 mod kit;
 mod merchant;
+mod operator;
 mod shopper;
 
 use axum::{Router, response::Response};
@@ -13,5 +14,9 @@ pub use kit::trouble::trouble;
 type Outcome = Result<Response, Failure>;
 
 pub fn routes() -> Router<Site> {
-    Router::new().merge(account::routes()).merge(shopper::routes()).merge(merchant::routes())
+    Router::new()
+        .merge(account::routes())
+        .merge(shopper::routes())
+        .merge(merchant::routes())
+        .merge(operator::routes())
 }

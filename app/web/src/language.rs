@@ -7,9 +7,11 @@ use axum::http::{
     header::{ACCEPT_LANGUAGE, COOKIE},
 };
 use cookie::{Cookie, SameSite, time::Duration};
+use dibs_domain::locale::Locale;
 use fluent_templates::{
     LanguageIdentifier, Loader, fluent_bundle::FluentValue, langid, static_loader,
 };
+use serde::Serialize;
 
 static_loader! {
     static LOCALES = {
@@ -24,23 +26,21 @@ const COOKIE_NAME: &str = "dibs_language";
 static ENGLISH: LanguageIdentifier = langid!("en");
 static CHINESE: LanguageIdentifier = langid!("zh-CN");
 
+/// The words of one locale.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    English,
-    Chinese,
-}
+pub struct Language(pub Locale);
 
 impl Language {
     pub fn from_tag(tag: &str) -> Option<Self> {
-        match tag.split(['-', '_']).next()?.to_ascii_lowercase().as_str() {
-            "en" => Some(Self::English),
-            "zh" => Some(Self::Chinese),
-            _ => None,
-        }
+        Locale::from_tag(tag).map(Self)
     }
 
-    /// The one chosen with the switch, else the browser's best that Dibs speaks, else English.
     pub fn of_request(headers: &HeaderMap) -> Self {
+        Self::asked_for(headers).unwrap_or(Self(Locale::English))
+    }
+
+    /// The one chosen with the switch, else the browser's best that Dibs speaks.
+    pub(crate) fn asked_for(headers: &HeaderMap) -> Option<Self> {
         let text = |name| headers.get_all(name).into_iter().filter_map(|line| line.to_str().ok());
         let mut cookies = text(COOKIE).flat_map(Cookie::split_parse).flatten();
         let chosen = cookies.find(|cookie| cookie.name() == COOKIE_NAME);
@@ -48,7 +48,6 @@ impl Language {
         chosen
             .and_then(|cookie| Self::from_tag(cookie.value()))
             .or_else(|| accepted.find_map(|tag| Self::from_tag(&tag)))
-            .unwrap_or(Self::English)
     }
 
     /// The `Set-Cookie` value that remembers this choice.
@@ -58,14 +57,11 @@ impl Language {
     }
 
     pub fn tag(self) -> &'static str {
-        match self {
-            Self::English => "en",
-            Self::Chinese => "zh-CN",
-        }
+        self.0.tag()
     }
 
     pub fn other(self) -> Self {
-        if self == Self::English { Self::Chinese } else { Self::English }
+        Self(if self.0 == Locale::English { Locale::Chinese } else { Locale::English })
     }
 
     pub fn say(self, key: &str) -> String {
@@ -78,18 +74,26 @@ impl Language {
 
     pub fn fill(self, key: &str, values: &[(&'static str, FluentValue)]) -> String {
         let values = values.iter().map(|(name, value)| (Cow::Borrowed(*name), value.clone()));
-        self.fill_from(key, values.collect())
+        LOCALES.lookup_with_args(self.id(), key, &HashMap::from_iter(values))
     }
 
-    pub(crate) fn fill_from(
-        self,
-        key: &str,
-        values: HashMap<Cow<'static, str>, FluentValue>,
-    ) -> String {
-        LOCALES.lookup_with_args(self.id(), key, &values)
+    /// The message for an enum's variant, whose fields are the message's values.
+    pub(crate) fn particular<'a, T: Serialize>(self, group: &str, variant: &'a T) -> String
+    where
+        &'static str: From<&'a T>,
+    {
+        let fields = serde_json::json!(variant);
+        let values = fields.as_object().into_iter().flatten().map(|(name, value)| {
+            (name.clone().into(), value.as_i64().map_or_else(|| value.as_str().into(), Into::into))
+        });
+        LOCALES.lookup_with_args(
+            self.id(),
+            &format!("{group}-{}", <&str>::from(variant)),
+            &values.collect(),
+        )
     }
 
     fn id(self) -> &'static LanguageIdentifier {
-        if self == Self::English { &ENGLISH } else { &CHINESE }
+        if self.0 == Locale::English { &ENGLISH } else { &CHINESE }
     }
 }

@@ -6,11 +6,14 @@ mod language;
 mod problem;
 pub mod sessions;
 mod site;
+mod upload;
 mod visit;
+mod voice;
 mod wording;
 
 pub use extract::{Fields, Params, Route, Staff};
 pub use language::Language;
 pub use problem::{Failure, Problem, RequestId};
 pub use site::{Settings, Site};
+pub use upload::position;
 pub use visit::{Peer, Visit};

@@ -98,6 +98,7 @@ impl Problem {
             "title": self.status.canonical_reason(),
             "code": self.code,
             "detail": self.detail,
+            "message": self.detail,
             "request_id": self.request.to_string(),
         });
         if let Some(field) = &self.field {
@@ -113,6 +114,7 @@ fn status(code: Code) -> StatusCode {
         Code::Unauthenticated => StatusCode::UNAUTHORIZED,
         Code::Forbidden | Code::BadTicket => StatusCode::FORBIDDEN,
         Code::NotFound => StatusCode::NOT_FOUND,
+        Code::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
         Code::NotOpen
         | Code::Closed
         | Code::Paused
@@ -128,15 +130,9 @@ fn status(code: Code) -> StatusCode {
 
 impl Language {
     pub fn explain(self, refusal: &Refusal) -> String {
-        let Some(reason) = &refusal.reason else {
-            return self.say(&format!("code-{}", <&str>::from(refusal.code)));
-        };
-        // A reason's particulars are the values of its message, under the same names.
-        let particulars = json!(reason);
-        let values = particulars.as_object().into_iter().flatten().map(|(name, value)| {
-            let value = value.as_i64().map_or_else(|| value.as_str().into(), Into::into);
-            (name.clone().into(), value)
-        });
-        self.fill_from(&format!("reason-{}", <&str>::from(reason)), values.collect())
+        match &refusal.reason {
+            Some(reason) => self.particular("reason", reason),
+            None => self.say(&format!("code-{}", <&str>::from(refusal.code))),
+        }
     }
 }

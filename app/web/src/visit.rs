@@ -8,8 +8,10 @@ use axum::{
     http::{Uri, request::Parts},
 };
 use dibs_domain::{
+    account::Registration,
     holder::Actor,
     id::{AccountId, ShopId},
+    locale::Locale,
     refusal::Code,
 };
 use dibs_engine::{
@@ -31,9 +33,11 @@ pub struct Peer(pub IpAddr);
 pub struct Visit {
     pub site: Site,
     pub language: Language,
+    /// `None` if the request names no language that Dibs speaks.
+    pub(crate) asked_language: Option<Language>,
     pub uri: Uri,
     /// `None` when limits by address are off.
-    address: Option<IpAddr>,
+    pub address: Option<IpAddr>,
     request: RequestId,
     session: Session,
 }
@@ -44,9 +48,11 @@ impl FromRequestParts<Site> for Visit {
     async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Failure> {
         let peer = parts.extensions.get::<Peer>().filter(|_| site.settings.address_limits);
         let trusted = &site.settings.trusted_proxies;
+        let asked_language = Language::asked_for(&parts.headers);
         Ok(Self {
             site: site.clone(),
-            language: Language::of_request(&parts.headers),
+            language: asked_language.unwrap_or(Language(Locale::English)),
+            asked_language,
             uri: parts.uri.clone(),
             address: peer.map(|peer| address::client(peer.0, &parts.headers, trusted)),
             request: parts.extensions.get().copied().unwrap_or_default(),
@@ -78,6 +84,10 @@ impl Visit {
 
     pub async fn enter(&self, shop: ShopId) -> Result<Access> {
         shops::enter(self.engine(), self.actor().await?, shop).await
+    }
+
+    pub async fn register(&self, typed: &Registration) -> Result<Grant> {
+        accounts::register(self.engine(), typed, self.language.0, self.address).await
     }
 
     pub async fn sign_in(&self, login: &str, password: &str) -> Result<AccountId> {

@@ -4,9 +4,11 @@ use std::{collections::BTreeMap, fs};
 
 use dibs_domain::{
     coupon::Status,
+    locale::Locale,
     refusal::{Code, Reason},
 };
 use dibs_engine::Event;
+use dibs_lists::{Fault, Unreadable};
 use dibs_web::Language;
 use strum::IntoEnumIterator;
 
@@ -23,25 +25,27 @@ fn messages(language: Language) -> BTreeMap<String, Vec<String>> {
         values.dedup();
         Some((key.to_owned(), values))
     };
-    text.replace("\n ", " ").lines().filter_map(message).collect()
+    text.replace("\n\n ", " ").replace("\n ", " ").lines().filter_map(message).collect()
 }
 
 #[test]
 fn both_languages_have_the_same_messages_with_the_same_values() {
-    assert!(messages(Language::English).len() > 200);
-    assert_eq!(messages(Language::English), messages(Language::Chinese));
+    assert!(messages(Language(Locale::English)).len() > 200);
+    assert_eq!(messages(Language(Locale::English)), messages(Language(Locale::Chinese)));
 }
 
 #[test]
 fn every_refusal_status_and_event_has_words() {
-    let known = messages(Language::English);
+    let known = messages(Language(Locale::English));
     let keys = (Code::iter().map(|code| format!("code-{}", <&str>::from(code))))
         .chain(Reason::iter().map(|reason| format!("reason-{}", <&str>::from(reason))))
         .chain(Status::iter().map(|status| format!("status-{}", <&str>::from(status))))
+        .chain(Fault::iter().map(|fault| format!("fault-{}", <&str>::from(fault))))
+        .chain(Unreadable::iter().map(|why| format!("unreadable-{}", <&str>::from(why))))
         .chain(Event::iter().map(|event| format!("event-{}", <&str>::from(event))));
     assert_eq!(keys.filter(|key| !known.contains_key(key)).collect::<Vec<_>>(), [""; 0]);
     for reason in Reason::iter() {
-        let words = Language::Chinese.explain(&Code::Invalid.because(reason));
+        let words = Language(Locale::Chinese).explain(&Code::Invalid.because(reason));
         assert!(!words.is_ascii() && !words.contains(['{', '$']), "{words}");
     }
 }

@@ -3,6 +3,7 @@
 
 mod claims;
 mod http;
+mod lists;
 mod node;
 
 use std::path::PathBuf;
@@ -22,6 +23,7 @@ struct Arguments {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Benchmark {
     Claims,
+    Lists,
 }
 
 // One thread, so that the load takes as little as it can from what it measures.
@@ -33,6 +35,7 @@ async fn main() -> Result<()> {
             let node = node::Node::start(&dibs).await?;
             let outcome = match benchmark {
                 Benchmark::Claims => claims::run(&node).await,
+                Benchmark::Lists => lists::run(&node).await,
             };
             node.stop().await?;
             outcome?;

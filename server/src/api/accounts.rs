@@ -7,10 +7,7 @@ use axum::{
     routing::{get, post},
 };
 use dibs_domain::{account::Registration, shop::ShopInput};
-use dibs_engine::flows::{
-    accounts::{self, PasswordChange},
-    shops,
-};
+use dibs_engine::flows::{accounts::PasswordChange, shops};
 use dibs_web::{Site, Staff, Visit};
 use serde::Deserialize;
 use serde_json::json;
@@ -32,7 +29,7 @@ pub fn routes() -> Router<Site> {
 }
 
 async fn register(visit: Visit, Body(registration): Body<Registration>) -> Outcome {
-    let id = visit.admit(accounts::register(visit.engine(), &registration).await?).await?;
+    let id = visit.admit(visit.register(&registration).await?).await?;
     shapes::created(json!({ "id": id }))
 }
 
@@ -42,6 +39,7 @@ async fn account(visit: Visit) -> Outcome {
         "id": account.id,
         "username": account.username,
         "email": account.email,
+        "email_verified": account.is_email_verified,
         "operator": account.is_operator,
     }))
 }

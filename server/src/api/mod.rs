@@ -1,6 +1,7 @@
 //! The JSON API: a thin door to the same engine functions that the pages call.
 
 mod accounts;
+mod distributions;
 mod drops;
 mod request;
 mod shapes;
@@ -12,5 +13,8 @@ use dibs_web::{Failure, Site};
 type Outcome = Result<Response, Failure>;
 
 pub fn routes() -> Router<Site> {
-    accounts::routes().merge(drops::routes()).merge(templates::routes())
+    accounts::routes()
+        .merge(drops::routes())
+        .merge(templates::routes())
+        .merge(distributions::routes())
 }

@@ -73,7 +73,7 @@ async fn edit(
 ) -> Outcome {
     let rewrite = |old: TemplateInput| {
         let mut fields = json!(old).as_object().cloned().unwrap_or_default();
-        fields.extend(patch);
+        fields.extend(patch.clone());
         Ok(request::read(fields)?)
     };
     let stocked = publishing::edit(visit.engine(), &access, id, rewrite).await?;

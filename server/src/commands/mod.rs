@@ -1,12 +1,15 @@
 //! The command line.
 
+mod check_list;
 mod serve;
 mod tools;
 
-use std::process::ExitCode;
+use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand, value_parser};
+
+use dibs_engine::list_reader;
 
 use crate::config::Config;
 
@@ -27,6 +30,9 @@ enum Command {
         /// Add a shop, two drops, a merchant and a shopper, and print how to sign in
         #[arg(long, env = "DIBS_DEMO")]
         demo: bool,
+        /// web answers requests; worker runs distributions, mail and other jobs
+        #[arg(long, env = "DIBS_ROLES", value_delimiter = ',', default_value = "web,worker")]
+        roles: Vec<serve::Role>,
     },
     /// Recount the books. Exit 0 if they balance, 1 with each mismatch named
     Audit,
@@ -35,18 +41,25 @@ enum Command {
         #[arg(value_name = "N", value_parser = value_parser!(u32).range(..=10_000_000))]
         count: u32,
     },
+    /// Print each recipient in a list once, and each failed row to standard error
+    CheckList(check_list::CheckList),
+    #[command(name = list_reader::CHILD_COMMAND, hide = true)]
+    ReadList { country: String, choice: String, file: PathBuf },
 }
 
 impl Cli {
     pub async fn run(self) -> Result<ExitCode> {
         let config = &self.config;
         match self.command {
-            Command::Serve { demo } => serve::run(config, demo).await.map(|()| ExitCode::SUCCESS),
-            Command::Audit => tools::attached(config, tools::audit).await,
-            Command::SeedShoppers { count } => {
-                tools::attached(config, async |engine| tools::seed_shoppers(engine, count).await)
-                    .await
+            Command::Serve { demo, roles } => {
+                serve::run(config, demo, &roles).await.map(|()| ExitCode::SUCCESS)
             }
+            Command::CheckList(command) => command.run().await,
+            Command::ReadList { country, choice, file } => {
+                Ok(list_reader::run_child(&country, &choice, &file).map(|()| ExitCode::SUCCESS)?)
+            }
+            Command::Audit => tools::audit(config).await,
+            Command::SeedShoppers { count } => tools::seed_shoppers(config, count).await,
         }
     }
 }

@@ -1,11 +1,14 @@
 //! `dibs serve`.
 
-use std::io::{Write, stdout};
+use std::{
+    io::{IsTerminal, Write, stdout},
+    sync::Arc,
+};
 
 use anyhow::{Context, Result};
 use dibs_engine::{
     Engine,
-    flows::{accounts::operator, demo},
+    flows::{accounts::operator, demo, jobs},
 };
 use dibs_web::Site;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -17,9 +20,17 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{config::Config, http, private::Servers};
 
-pub async fn run(config: &Config, with_demo: bool) -> Result<()> {
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Role {
+    Web,
+    Worker,
+}
+
+pub async fn run(config: &Config, with_demo: bool, roles: &[Role]) -> Result<()> {
     let stopping = CancellationToken::new();
-    for kind in [SignalKind::interrupt(), SignalKind::terminate()] {
+    // Closing the terminal is a stop too. Under nohup there is no terminal, and it is left ignored.
+    let hangup = stdout().is_terminal().then(SignalKind::hangup);
+    for kind in [SignalKind::interrupt(), SignalKind::terminate()].into_iter().chain(hangup) {
         let (mut signal, stopping) = (signal(kind)?, stopping.clone());
         tokio::spawn(async move {
             signal.recv().await;
@@ -32,7 +43,7 @@ pub async fn run(config: &Config, with_demo: bool) -> Result<()> {
     _ = setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files });
 
     let mut servers = Servers::default();
-    let outcome = serve(config, with_demo, &mut servers, &stopping).await;
+    let outcome = serve(config, with_demo, roles, &mut servers, &stopping).await;
     servers.stop().await;
     outcome
 }
@@ -40,6 +51,7 @@ pub async fn run(config: &Config, with_demo: bool) -> Result<()> {
 async fn serve(
     config: &Config,
     with_demo: bool,
+    roles: &[Role],
     servers: &mut Servers,
     stopping: &CancellationToken,
 ) -> Result<()> {
@@ -56,7 +68,12 @@ async fn serve(
     // Nobody may be reading, which is no reason to stop.
     _ = writeln!(stdout(), "{greeting}");
 
-    http::serve(listener, http::router(&site)?, stopping).await;
+    if roles.contains(&Role::Worker) {
+        jobs::start_workers(&engine, Arc::new(site.clone()));
+    }
+    // A worker alone still answers health checks.
+    let routes = if roles.contains(&Role::Web) { http::routes() } else { axum::Router::new() };
+    http::serve(listener, http::with_layers(&site, routes)?, stopping).await;
     engine.stop().await;
     Ok(())
 }

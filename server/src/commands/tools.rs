@@ -14,19 +14,10 @@ use dibs_web::sessions;
 
 use crate::{config::Config, private};
 
-pub async fn attached(
-    config: &Config,
-    work: impl AsyncFnOnce(&Engine) -> Result<ExitCode>,
-) -> Result<ExitCode> {
-    let sockets = private::attach(config)?;
-    let engine = Engine::start(config.engine(&sockets)?).await?;
-    let outcome = work(&engine).await;
-    engine.stop().await;
-    outcome
-}
-
-pub async fn audit(engine: &Engine) -> Result<ExitCode> {
-    let audit::Report { templates, coupons, mismatches } = audit::run(engine).await?;
+pub async fn audit(config: &Config) -> Result<ExitCode> {
+    let sockets = private::attach(config, config.database_url.is_none())?;
+    let audit::Report { templates, coupons, mismatches } =
+        audit::run(&config.database(&sockets)?).await?;
     for mismatch in &mismatches {
         writeln!(stdout(), "{mismatch}")?;
     }
@@ -38,12 +29,16 @@ pub async fn audit(engine: &Engine) -> Result<ExitCode> {
     Ok(exit)
 }
 
-pub async fn seed_shoppers(engine: &Engine, count: u32) -> Result<ExitCode> {
+pub async fn seed_shoppers(config: &Config, count: u32) -> Result<ExitCode> {
+    let sockets =
+        private::attach(config, config.database_url.is_none() || config.redis_url.is_none())?;
+    let engine = &Engine::start(config.engine(&sockets)?).await?;
     let mut left = count as usize;
     while left > 0 {
         let ids = rehearsal::seed(engine, left).await?;
         writeln!(stdout(), "{}", sessions::cookie_headers(engine, &ids).join("\n"))?;
         left -= ids.len();
     }
+    engine.stop().await;
     Ok(ExitCode::SUCCESS)
 }

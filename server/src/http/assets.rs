@@ -23,6 +23,7 @@ pub(super) async fn serve(
     let &(_, plain, gzipped) = ASSETS.iter().find(|asset| asset.0 == name).ok_or(Code::NotFound)?;
     let content_type = match name.rsplit('.').next() {
         Some("css") => "text/css; charset=utf-8",
+        Some("csv") => "text/csv; charset=utf-8",
         Some("js") => "text/javascript; charset=utf-8",
         Some("svg") => "image/svg+xml",
         Some("wasm") => "application/wasm",

@@ -23,10 +23,6 @@ use crate::api;
 /// Several times the largest template, with every SKU percent-encoded.
 const MAX_BODY_BYTES: usize = 1 << 20;
 
-pub fn router(site: &Site) -> Result<Router> {
-    with_layers(site, routes())
-}
-
 pub fn routes() -> Router<Site> {
     dibs_pages::routes().merge(functions::routes()).nest("/api/v1", api::routes())
 }
@@ -39,6 +35,7 @@ pub fn with_layers(site: &Site, routes: Router<Site>) -> Result<Router> {
         .route(&format!("{}/{{name}}", assets::PATH), get(assets::serve))
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(readiness))
+        .method_not_allowed_fallback(async || Failure::from(Code::MethodNotAllowed))
         .fallback(async || Failure::from(Code::NotFound))
         .layer((
             middleware::from_fn_with_state(site.clone(), envelope::around),

@@ -5,7 +5,11 @@ mod mysql;
 mod process;
 mod sockets;
 
-use std::{fs::File, path::Path};
+use std::{
+    fs::{self, File, Permissions},
+    os::unix::fs::PermissionsExt,
+    path::Path,
+};
 
 use anyhow::{Context, Result, ensure};
 
@@ -30,6 +34,8 @@ impl Servers {
         let data_dir = config.data_dir()?;
         let folder = data_dir.servers();
         data_dir::create_private(&folder)?;
+        // The folder alone guards the sockets, and a restore may have opened it up.
+        fs::set_permissions(&folder, Permissions::from_mode(0o700))?;
         self.lock = Some(data_dir::try_lock(&folder.join(SERVE_LOCK))?.with_context(|| {
             format!(
                 "another `dibs serve` is already using {}; stop it, or set DIBS_DATA_DIR to \
@@ -61,8 +67,8 @@ impl Servers {
 }
 
 /// For the commands that use the servers of a running `dibs serve`.
-pub fn attach(config: &Config) -> Result<Sockets> {
-    if config.database_url.is_some() && config.redis_url.is_some() {
+pub fn attach(config: &Config, is_needed: bool) -> Result<Sockets> {
+    if !is_needed {
         return Ok(Sockets::default());
     }
     let data_dir = config.data_dir()?;

@@ -1,9 +1,12 @@
 //! Recounts the books from the rows. It reads one snapshot and locks nothing, so it is safe under
 //! traffic.
 
-use sqlx::{Executor, Row};
+use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
-use crate::{Engine, Result};
+use crate::{
+    Result,
+    mechanisms::{db::Db, migrate},
+};
 
 /// Of each kind; a database damaged beyond this needs no longer list to say so.
 pub const MAX_NAMED: u32 = 1_000;
@@ -42,6 +45,21 @@ const CHECKS: &[&str] = &[
      WHERE state NOT IN ('unused', 'held', 'used', 'revoked') LIMIT ?",
     "SELECT CONCAT('coupon ', id, ': expired when it was issued') FROM coupons \
      WHERE expires_at <= issued_at LIMIT ?",
+    "SELECT CONCAT('distribution ', id, ': says ', issued, ' issued and ', failed, ' failed, but \
+            there are ', COALESCE(coupon_count, 0), ' coupons and ', COALESCE(failure_count, 0), ' failures') \
+     FROM distributions \
+     LEFT JOIN (SELECT distribution_id AS id, COUNT(*) AS coupon_count FROM coupons \
+                GROUP BY distribution_id) AS issues USING (id) \
+     LEFT JOIN (SELECT distribution_id AS id, COUNT(*) AS failure_count FROM distribution_failures \
+                GROUP BY distribution_id) AS failures USING (id) \
+     WHERE issued <> COALESCE(coupon_count, 0) OR failed <> COALESCE(failure_count, 0) LIMIT ?",
+    "SELECT CONCAT('distribution ', id, ': ', issued + failed, ' of ', row_count, ' rows are accounted for') \
+     FROM distributions WHERE issued + failed > row_count \
+     OR (state IN ('done', 'cancelled', 'failed') AND issued + failed <> row_count) LIMIT ?",
+    "SELECT CONCAT('distribution ', distribution_id, ': row ', list_row, ' ended ', COUNT(*), ' times') \
+     FROM (SELECT distribution_id, list_row FROM coupons WHERE distribution_id IS NOT NULL \
+           UNION ALL SELECT distribution_id, list_row FROM distribution_failures) AS endings \
+     GROUP BY distribution_id, list_row HAVING COUNT(*) > 1 LIMIT ?",
 ];
 
 #[derive(Debug)]
@@ -52,8 +70,10 @@ pub struct Report {
     pub mismatches: Vec<String>,
 }
 
-pub async fn run(engine: &Engine) -> Result<Report> {
-    let mut snapshot = engine.db.snapshot().await?;
+/// It needs no secret and no Redis, and writes nothing.
+pub async fn run(database: &MySqlConnectOptions) -> Result<Report> {
+    migrate::check(database).await?;
+    let mut snapshot = Db::new(database.clone()).snapshot().await?;
     let totals = "SELECT (SELECT COUNT(*) FROM templates), (SELECT COUNT(*) FROM coupons)";
     let totals = snapshot.fetch_one(totals).await?;
     let mut mismatches = Vec::new();

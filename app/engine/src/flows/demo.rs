@@ -1,8 +1,8 @@
 //! Something to try Dibs on: a café with a running drop, and one about to open.
 
 use dibs_domain::{
-    account::Registration, discount::DiscountInput, holder::Actor, refusal::Code, shop::ShopInput,
-    spec::TemplateInput, template::Step,
+    account::Registration, discount::DiscountInput, holder::Actor, locale::Locale, refusal::Code,
+    shop::ShopInput, spec::TemplateInput, template::Step,
 };
 use jiff::{SignedDuration, tz::TimeZone};
 
@@ -35,9 +35,10 @@ pub async fn seed(engine: &Engine) -> Result<Demo> {
     for SignIn { username, password } in [&demo.merchant, &demo.shopper] {
         let typed =
             Registration { username: (*username).into(), password: password.clone(), email: None };
-        match accounts::register(engine, &typed).await {
+        match accounts::register(engine, &typed, Locale::English, None).await {
             Err(taken) if taken.code() == Some(Code::Conflict) => {
-                accounts::sign_in(engine, username, password, None).await?
+                let ours = accounts::sign_in(engine, username, password, None).await;
+                ours.map_err(|_| anyhow::anyhow!("somebody else has the username {username}"))?
             }
             outcome => outcome?,
         };
@@ -45,8 +46,13 @@ pub async fn seed(engine: &Engine) -> Result<Demo> {
     let shop = ShopInput {
         name: "Corner Café".into(),
         currency: "USD".into(),
-        time_zone: TimeZone::system().iana_name().unwrap_or("America/New_York").into(),
+        time_zone: TimeZone::system()
+            .iana_name()
+            .filter(|zone| !zone.contains("UTC"))
+            .unwrap_or("America/New_York")
+            .into(),
         country: "US".into(),
+        language: None,
         owner: Some(MERCHANT.into()),
     };
     let shop = shops::open(engine, Actor::System, &shop, Some("demo")).await?;
@@ -62,7 +68,10 @@ pub async fn seed(engine: &Engine) -> Result<Demo> {
         let id = publishing::create(engine, &access, &input, Some(&input.name)).await?.template.id;
         let opens_at =
             wait_minutes.map(|n| (engine.now() + SignedDuration::from_mins(n)).to_string());
-        publishing::edit(engine, &access, id, |old| Ok(TemplateInput { opens_at, ..old })).await?;
+        publishing::edit(engine, &access, id, |old| {
+            Ok(TemplateInput { opens_at: opens_at.clone(), ..old })
+        })
+        .await?;
         publishing::step(engine, &access, id, Step::Publish, None).await?;
     }
     settings::set_once(&mut *engine.db.conn().await?, SEEDED, &shop.to_string()).await?;

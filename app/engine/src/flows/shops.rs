@@ -1,7 +1,6 @@
 //! Opening a shop and entering it.
 
 use dibs_domain::{
-    account::Username,
     holder::Actor,
     id::{AccountId, ShopId},
     refusal::{Code, Reason},
@@ -35,7 +34,9 @@ pub async fn open(
     let [id, entry] = engine.ids.array().await?;
     let shop = Shop::new(ShopId(id), input)?;
     let owner = match named_owner {
-        Some(name) => named(engine, name).await?,
+        Some(name) => accounts::credentials(&mut *engine.db.conn().await?, name)
+            .await?
+            .map(|found| found.account),
         None => actor.account(),
     };
     let owner = owner.ok_or(Reason::UnknownAccount.at("owner"))?;
@@ -49,12 +50,6 @@ pub async fn open(
     tx.commit().await?;
     accounts::forget(engine, owner).await;
     Ok(ShopId(id))
-}
-
-async fn named(engine: &Engine, name: &str) -> Result<Option<AccountId>> {
-    let Ok(username) = Username::parse(name) else { return Ok(None) };
-    let found = accounts::credentials(&mut *engine.db.conn().await?, &username).await?;
-    Ok(found.map(|found| found.account))
 }
 
 pub async fn enter(engine: &Engine, actor: Actor, shop: ShopId) -> Result<Access> {

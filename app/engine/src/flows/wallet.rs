@@ -7,6 +7,7 @@ use dibs_domain::{
     coupon::{Coupon, Shelf},
     holder::Holder,
     id::{AccountId, TemplateId},
+    refusal::{Code, Reason},
     shop::Shop,
     spec::Spec,
 };
@@ -47,6 +48,16 @@ pub async fn wins(
 /// What a private link shows. Knowing the code is the authority.
 pub async fn by_code(engine: &Engine, code: &CouponCode) -> Result<Coupon> {
     coupons::by_code(&mut *engine.db.conn().await?, code).await
+}
+
+/// Puts the coupon behind a private link into a wallet, if it is in none yet.
+pub async fn add(engine: &Engine, account: AccountId, code: &CouponCode) -> Result<()> {
+    let coupon = by_code(engine, code).await?;
+    if !coupons::wallet::add(&mut *engine.db.conn().await?, account, coupon.id).await? {
+        return Err(Code::Conflict.because(Reason::InAnotherWallet).into());
+    }
+    coupons::wallet::forget(engine, &[account]).await;
+    Ok(())
 }
 
 pub async fn describe(engine: &Engine, coupon: Coupon) -> Result<Described> {

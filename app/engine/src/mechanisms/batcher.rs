@@ -11,7 +11,7 @@ use std::{
 use anyhow::anyhow;
 use dibs_domain::refusal::Code;
 use futures_util::FutureExt;
-use tokio::sync::oneshot;
+use tokio::{runtime::Handle, sync::oneshot};
 use tokio_util::task::TaskTracker;
 
 use crate::Result;
@@ -27,6 +27,7 @@ type Queues<K, I, O> = Arc<Mutex<HashMap<K, Queue<I, O>>>>;
 pub struct Batcher<K, I, O> {
     queues: Queues<K, I, O>,
     tasks: TaskTracker,
+    runtime: Handle,
 }
 
 impl<K, I, O> Batcher<K, I, O>
@@ -35,8 +36,8 @@ where
     I: Send + 'static,
     O: Send + 'static,
 {
-    pub fn new(tasks: &TaskTracker) -> Self {
-        Self { queues: Arc::default(), tasks: tasks.clone() }
+    pub fn new(tasks: &TaskTracker, runtime: &Handle) -> Self {
+        Self { queues: Arc::default(), tasks: tasks.clone(), runtime: runtime.clone() }
     }
 
     /// `run` answers a batch item for item. It runs in a task of its own, so a caller that hangs
@@ -56,7 +57,10 @@ where
         {
             let mut queues = lock(&self.queues);
             let queue = queues.entry(key).or_insert_with(|| {
-                self.tasks.spawn(work_off(self.queues.clone(), context.clone(), key, run));
+                self.tasks.spawn_on(
+                    work_off(self.queues.clone(), context.clone(), key, run),
+                    &self.runtime,
+                );
                 VecDeque::new()
             });
             if queue.len() >= MAX_QUEUED {
@@ -121,7 +125,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_crowd_goes_in_full_batches_and_the_overflow_is_busy() {
-        let batcher = Batcher::new(&TaskTracker::new());
+        let batcher = Batcher::new(&TaskTracker::new(), &Handle::current());
         let crowd = (0..=MAX_QUEUED).map(|_| batcher.submit(&(), (), false, sizes));
         let mut crowd: Vec<_> = crowd.map(Box::pin).collect();
         let refused_at_once =
@@ -134,7 +138,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_panic_fails_one_batch_and_the_next_runs() {
-        let batcher = Batcher::new(&TaskTracker::new());
+        let batcher = Batcher::new(&TaskTracker::new(), &Handle::current());
         assert!(batcher.submit(&(), (), true, sizes).await.is_err());
         assert_eq!(batcher.submit(&(), (), false, sizes).await.unwrap(), 1);
     }

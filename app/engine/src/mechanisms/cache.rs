@@ -3,7 +3,7 @@
 
 use std::{
     sync::{
-        LazyLock,
+        Arc, LazyLock,
         atomic::{AtomicI64, Ordering},
     },
     time::Duration,
@@ -27,12 +27,17 @@ pub struct Cache {
     redis: Redis,
     clock: Clock,
     /// Entries loaded before this time may have missed a deletion by this node.
-    trusted_from_ms: AtomicI64,
+    trusted_from_ms: Arc<AtomicI64>,
 }
 
 impl Cache {
     pub fn new(redis: Redis, clock: Clock) -> Self {
-        Self { redis, clock, trusted_from_ms: AtomicI64::new(0) }
+        Self { redis, clock, trusted_from_ms: Arc::default() }
+    }
+
+    /// The same cache over another connection.
+    pub fn through(&self, redis: Redis) -> Self {
+        Self { redis, clock: self.clock, trusted_from_ms: self.trusted_from_ms.clone() }
     }
 
     pub async fn get<T>(&self, name: String, load: impl Future<Output = Result<T>>) -> Result<T>

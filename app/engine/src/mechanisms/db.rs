@@ -15,7 +15,7 @@ use sqlx::{
 use super::sql::Utc;
 use crate::Result;
 
-const MAX_CONNECTIONS: u32 = 24;
+const MAX_CONNECTIONS: u32 = 20;
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(3);
 const ROLLBACK_TIMEOUT: Duration = Duration::from_secs(3);
 const SWEEP_ROWS: u64 = 1_000;

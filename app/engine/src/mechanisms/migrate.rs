@@ -12,8 +12,25 @@ pub async fn run(database: &MySqlConnectOptions) -> anyhow::Result<()> {
             .await
             .context("the MySQL URL must name a database")?;
     ensure!(locked == Some(1), "another node has been migrating for ten minutes");
-    let mut migrator = sqlx::migrate!("../../migrations");
+    let mut migrator = migrator();
     migrator.set_locking(false);
     migrator.run_direct(None, &mut conn, false).await.context("could not migrate the database")?;
     Ok(conn.close().await?)
+}
+
+/// For commands that work beside a server: they must never change its schema.
+pub async fn check(database: &MySqlConnectOptions) -> anyhow::Result<()> {
+    let mut conn = database.connect().await.context("could not connect to MySQL")?;
+    let select = sqlx::query_scalar("SELECT MAX(version) FROM _sqlx_migrations WHERE success");
+    let version: Option<i64> =
+        select.fetch_one(&mut conn).await.context("this is not a Dibs database")?;
+    ensure!(
+        version == migrator().iter().map(|migration| migration.version).max(),
+        "this database is at another version of Dibs; use the same binary as `dibs serve`"
+    );
+    Ok(conn.close().await?)
+}
+
+fn migrator() -> sqlx::migrate::Migrator {
+    sqlx::migrate!("../../migrations")
 }

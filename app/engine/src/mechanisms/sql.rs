@@ -3,6 +3,7 @@
 use std::{fmt::Write, str::FromStr};
 
 use jiff::Timestamp;
+use serde::de::DeserializeOwned;
 use sqlx::{
     AssertSqlSafe, Decode, Encode, Executor, MySql, Row, Type,
     encode::IsNull,
@@ -45,6 +46,9 @@ pub trait Columns {
     /// Text, whether the column is binary or not.
     fn maybe_text(&self, column: &str) -> Result<Option<&str>>;
     fn text(&self, column: &str) -> Result<&str>;
+    fn json<T: DeserializeOwned>(&self, column: &str) -> Result<T> {
+        serde_json::from_str(self.text(column)?).map_err(Error::failed)
+    }
     /// An enum, stored by name.
     fn word<T: FromStr<Err = strum::ParseError>>(&self, column: &str) -> Result<T> {
         self.text(column)?.parse().map_err(Error::failed)

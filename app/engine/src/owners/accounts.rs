@@ -21,9 +21,16 @@ pub struct Account {
     pub id: AccountId,
     pub username: String,
     pub email: Option<String>,
+    pub is_email_verified: bool,
     pub is_operator: bool,
     /// Only for choosing what menus show: each shop checks its own staff.
     pub has_shops: bool,
+}
+
+impl Account {
+    pub fn verified_email(self) -> Option<String> {
+        self.email.filter(|_| self.is_email_verified)
+    }
 }
 
 pub struct Credentials {
@@ -56,30 +63,37 @@ pub async fn insert(tx: &mut Conn, account: &NewAccount) -> Result<()> {
     Err(Code::Conflict.because(Reason::UsernameTaken).at("username").into())
 }
 
-/// Verified accounts with no password, at a domain that can never get mail.
-pub async fn insert_rehearsal(tx: &mut Conn, ids: &[AccountId], now: Timestamp) -> Result<()> {
-    let rows = ids.iter().map(|id| {
-        let email = format!("shopper-{id}@rehearsal.invalid");
-        (id.0, format!("shopper-{id}"), email.clone(), email, now)
-    });
-    Sql::new("INSERT INTO accounts (id, username, email, verified_email, created_at) VALUES ")
-        .values(rows)
-        .execute(tx)
-        .await?;
+/// Accounts with no password, each with its email address.
+pub async fn insert_rehearsal(
+    tx: &mut Conn,
+    accounts: &[(String, AccountId)],
+    now: Timestamp,
+) -> Result<()> {
+    let rows = accounts.iter().map(|(email, id)| (id.0, format!("shopper-{id}"), email, now));
+    let insert = Sql::new("INSERT INTO accounts (id, username, email, created_at) VALUES ");
+    insert.values(rows).execute(tx).await?;
     Ok(())
 }
 
 pub async fn get(engine: &Engine, id: AccountId) -> Result<Account> {
-    let load = async {
-        let select = sqlx::query_as(
-            "SELECT username, email, is_operator, EXISTS (SELECT 1 FROM staff WHERE account_id = id) \
-             FROM accounts WHERE id = ?",
-        );
-        let row = select.bind(id.0).fetch_optional(&engine.db.pool).await?;
-        let (username, email, is_operator, has_shops) = row.ok_or(Code::Unauthenticated)?;
-        Ok(Account { id, username, email, is_operator, has_shops })
-    };
-    engine.cache.get(cache_name(id), load).await
+    engine.cache.get(cache_name(id), async { fresh(&mut *engine.db.conn().await?, id).await }).await
+}
+
+pub async fn fresh(conn: &mut Conn, id: AccountId) -> Result<Account> {
+    let select = sqlx::query_as(
+        "SELECT username, email, is_operator, EXISTS (SELECT 1 FROM staff WHERE account_id = id), \
+         EXISTS (SELECT 1 FROM verified_emails v WHERE account_id = id AND v.email = accounts.email) \
+         FROM accounts WHERE id = ?",
+    );
+    let row = select.bind(id.0).fetch_optional(conn).await?.ok_or(Code::Unauthenticated)?;
+    let (username, email, is_operator, has_shops, is_email_verified) = row;
+    Ok(Account { id, username, email, is_email_verified, is_operator, has_shops })
+}
+
+pub async fn set_email(tx: &mut Conn, id: AccountId, email: &Email) -> Result<()> {
+    let update = sqlx::query("UPDATE accounts SET email = ? WHERE id = ?");
+    update.bind(email.as_str()).bind(id.0).execute(tx).await?;
+    Ok(())
 }
 
 /// After a commit that changed the account.
@@ -91,9 +105,21 @@ fn cache_name(id: AccountId) -> String {
     format!("account:{id}")
 }
 
-pub async fn credentials(conn: &mut Conn, username: &Username) -> Result<Option<Credentials>> {
-    let select = "SELECT id, password_hash, password_version FROM accounts WHERE username = ?";
-    let row = sqlx::query_as(select).bind(username.as_str()).fetch_optional(conn).await?;
+/// By username, or by an email address that is verified and still the account's own.
+pub async fn credentials(conn: &mut Conn, login: &str) -> Result<Option<Credentials>> {
+    let select = match (Username::parse(login), Email::parse(login)) {
+        (Ok(username), _) => sqlx::query_as(
+            "SELECT id, password_hash, password_version FROM accounts WHERE username = ?",
+        )
+        .bind(username.as_str().to_owned()),
+        (_, Ok(email)) => sqlx::query_as(
+            "SELECT id, password_hash, password_version FROM verified_emails v \
+             JOIN accounts ON id = account_id AND accounts.email = v.email WHERE v.email = ?",
+        )
+        .bind(email.as_str().as_bytes().to_vec()),
+        _ => return Ok(None),
+    };
+    let row = select.fetch_optional(conn).await?;
     Ok(row.map(|(id, password_hash, password_version)| Credentials {
         account: AccountId(id),
         password_hash,
@@ -120,4 +146,10 @@ pub async fn usernames(conn: &mut Conn, ids: &[AccountId]) -> Result<HashMap<Acc
     let select = Sql::new("SELECT id, username FROM accounts WHERE id");
     let rows = select.among(ids.iter().map(|id| id.0)).fetch(conn).await?;
     rows.iter().map(|row| Ok((AccountId(row.try_get(0)?), row.try_get(1)?))).collect()
+}
+
+pub async fn named(conn: &mut Conn, usernames: &[&str]) -> Result<HashMap<String, AccountId>> {
+    let select = Sql::new("SELECT username, id FROM accounts WHERE username").among(usernames);
+    let rows = select.fetch(conn).await?;
+    rows.iter().map(|row| Ok((row.try_get(0)?, AccountId(row.try_get(1)?)))).collect()
 }

@@ -27,6 +27,9 @@ pub enum Event {
     Paused,
     Resumed,
     Ended,
+    ListUploaded,
+    ListSent,
+    ListCancelled,
     Restocked {
         quantity: u32,
     },
@@ -87,7 +90,7 @@ pub async fn list(conn: &mut Conn, access: &Access, page: Page) -> Result<Paged<
         let template = row.try_get::<Option<u64>, _>("template_id")?.map(TemplateId);
         Ok(Activity {
             id: row.try_get("id")?,
-            event: serde_json::from_str(row.text("event")?).map_err(Error::failed)?,
+            event: row.json("event")?,
             happened_at: row.time("happened_at")?,
             username: row.try_get("username")?,
             template: template.zip(row.try_get("name")?),

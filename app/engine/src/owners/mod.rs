@@ -2,7 +2,9 @@
 
 pub mod accounts;
 pub mod activity;
+pub mod addresses;
 pub mod coupons;
+pub mod distributions;
 pub mod sessions;
 pub mod shops;
 pub mod stock;

@@ -6,8 +6,9 @@ use anyhow::anyhow;
 use dibs_domain::{
     holder::Actor,
     id::{AccountId, ShopId},
+    locale::Locale,
     money::Currency,
-    refusal::Code,
+    refusal::{Code, Reason},
     shop::{self, Shop},
 };
 use sqlx::{Row, mysql::MySqlRow};
@@ -53,14 +54,15 @@ pub async fn authorise(engine: &Engine, actor: Actor, id: ShopId) -> Result<Acce
 
 pub async fn insert(tx: &mut Conn, shop: Shop, owner: AccountId, actor: Actor) -> Result<Access> {
     sqlx::query(
-        "INSERT INTO shops (id, name, currency, time_zone, country, created_at) \
-         VALUES (?, ?, ?, ?, ?, UTC_TIMESTAMP(3))",
+        "INSERT INTO shops (id, name, currency, time_zone, country, language, created_at) \
+         VALUES (?, ?, ?, ?, ?, ?, UTC_TIMESTAMP(3))",
     )
     .bind(shop.id.0)
     .bind(&shop.name)
     .bind(shop.currency.code())
     .bind(shop.zone_name())
     .bind(&shop.country)
+    .bind(shop.language.tag())
     .execute(&mut *tx)
     .await?;
     let staff = sqlx::query("INSERT INTO staff (shop_id, account_id, role) VALUES (?, ?, 'owner')");
@@ -94,5 +96,8 @@ fn from_row(row: &MySqlRow) -> Result<Shop> {
         currency: Currency::parse(row.text("currency")?).map_err(damaged)?,
         time_zone: shop::time_zone(row.text("time_zone")?).map_err(damaged)?,
         country: row.try_get("country")?,
+        language: Locale::from_tag(row.text("language")?)
+            .ok_or(Reason::UnknownLanguage)
+            .map_err(damaged)?,
     })
 }

@@ -1,5 +1,6 @@
 //! Getting in and out, and an account's own settings.
 
+mod by_mail;
 mod register;
 mod settings;
 mod sign_in;
@@ -24,6 +25,11 @@ pub fn routes() -> Router<Site> {
         .route("/register", get(register::show).post(register::submit))
         .route("/setup/{token}", get(register::show_setup).post(register::submit_setup))
         .route("/account", get(settings::show).post(settings::change_password))
+        .route("/account/email", get(settings::show).post(settings::set_email))
+        .route("/verify/{token}", get(by_mail::show_verify).post(by_mail::verify))
+        .route("/forgot", get(by_mail::show_forgot).post(by_mail::forgot))
+        .route("/reset/{token}", get(by_mail::show_reset).post(by_mail::reset))
+        .route("/unsubscribe/{token}", get(by_mail::show_unsubscribe).post(by_mail::unsubscribe))
         .route("/language", post(switch_language))
 }
 

@@ -23,7 +23,7 @@ pub(super) async fn submit(
     Params(next): Params<Next>,
     Fields(typed): Fields<Registration>,
 ) -> Outcome {
-    match admit(&visit, &typed, accounts::register(visit.engine(), &typed).await).await {
+    match admit(&visit, &typed, visit.register(&typed).await).await {
         Ok(account) => next.follow(&visit, account).await,
         Err(error) => page(&visit, Some(&next), &typed, Some(&visit.problem(&error))).await,
     }

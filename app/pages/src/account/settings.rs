@@ -1,18 +1,26 @@
-use dibs_engine::flows::{accounts::PasswordChange, shops};
+use dibs_engine::{
+    Account,
+    flows::{
+        accounts::{PasswordChange, email},
+        mail, shops,
+    },
+};
 use dibs_web::{Fields, Params, Problem, Visit};
 use leptos::prelude::*;
 
+use super::by_mail::Typed;
 use crate::{
     Outcome,
     kit::{
         form::Form,
         layout::Frame,
         links::{self, Place},
+        parts,
     },
 };
 
 pub(super) async fn show(visit: Visit, Params(place): Params<Place>) -> Outcome {
-    page(&visit, &place, None).await
+    page(&visit, &place, None, None).await
 }
 
 pub(super) async fn change_password(
@@ -21,23 +29,43 @@ pub(super) async fn change_password(
 ) -> Outcome {
     match visit.change_password(&change).await {
         Ok(()) => links::go("/account?done=password"),
-        Err(error) => page(&visit, &Place::default(), Some(&visit.problem(&error))).await,
+        Err(error) => page(&visit, &Place::default(), None, Some(&visit.problem(&error))).await,
     }
 }
 
-async fn page(visit: &Visit, place: &Place, problem: Option<&Problem>) -> Outcome {
-    let (language, form) = (visit.language, Form { language: visit.language, problem });
-    let account = visit.account().await?;
+pub(super) async fn set_email(visit: Visit, Fields(typed): Fields<Typed>) -> Outcome {
+    let (account, given) = (visit.account_id().await?, (&*typed.email, &*typed.password));
+    match email::set(visit.engine(), account, given, visit.language.0, visit.address).await {
+        Ok(()) => links::go("/account?done=verify-sent"),
+        Err(error) => {
+            page(&visit, &Place::default(), Some(&typed.email), Some(&visit.problem(&error))).await
+        }
+    }
+}
+
+/// With a `typed_email`, the problem is the email form's.
+async fn page(
+    visit: &Visit,
+    place: &Place,
+    typed_email: Option<&str>,
+    problem: Option<&Problem>,
+) -> Outcome {
+    let (language, account) = (visit.language, visit.account().await?);
+    let form = Form { language, problem: problem.filter(|_| typed_email.is_none()) };
+    let email_form = Form { language, problem: problem.filter(|_| typed_email.is_some()) };
     let may_open = shops::may_open(visit.engine(), &account);
+    let link =
+        |href: &'static str, key| view! { <a class="button" href=href>{language.say(key)}</a> };
     let frame = Frame::new(visit, language.say("menu-account")).await?;
     Ok(frame.saying(place.done.as_deref()).refused(problem).render(|| {
         view! {
-            <h1>{account.username}</h1>
-            {account.email.map(|email| view! { <p class="lead">{email}</p> })}
+            <h1>{account.username.clone()}</h1>
             <form class="actions" method="post" action="/sign-out">
                 <button class="button">{language.say("sign-out")}</button>
-                {may_open.then(|| view! { <a class="button" href="/shops/new">{language.say("open-shop")}</a> })}
+                {may_open.then(|| link("/shops/new", "open-shop"))}
+                {account.is_operator.then(|| link("/operator/jobs", "dead-jobs"))}
             </form>
+            {email_section(visit, email_form, &account, typed_email)}
             <form class="card stack" method="post" action="/account" novalidate>
                 <h2>{language.say("change-password")}</h2>
                 {form.alert()}
@@ -48,4 +76,23 @@ async fn page(visit: &Visit, place: &Place, problem: Option<&Problem>) -> Outcom
         }
         .into_any()
     }))
+}
+
+fn email_section(visit: &Visit, form: Form, account: &Account, typed: Option<&str>) -> AnyView {
+    let (language, is_verified) = (visit.language, account.is_email_verified);
+    let (tone, state) =
+        if is_verified { ("good", "email-verified") } else { ("warning", "email-unverified") };
+    let address = typed.or(account.email.as_deref()).unwrap_or_default();
+    let lead = if mail::is_set_up(visit.engine()) { "email-lead" } else { "mail-not-set-up" };
+    view! {
+        <form class="card stack" method="post" action="/account/email" novalidate>
+            <h2>{language.say("field-address")} " " {account.email.is_some().then(|| parts::badge(tone, language.say(state)))}</h2>
+            {form.alert()}
+            <p class="hint">{language.say(lead)}</p>
+            {form.field("email", "field-address", address).kind("email").autocomplete("email").input()}
+            {is_verified.then(|| form.password("password", "field-password", "current-password"))}
+            {form.submit(if is_verified { "change-email" } else { "send-verification" })}
+        </form>
+    }
+    .into_any()
 }

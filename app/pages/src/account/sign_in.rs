@@ -46,6 +46,7 @@ async fn page(visit: &Visit, next: &Next, login: &str, problem: Option<&Problem>
                 {form.submit("sign-in")}
             </form>
             <p class="aside">{language.say("no-account")} " " <a href=register>{language.say("register")}</a></p>
+            <p class="aside"><a href="/forgot">{language.say("forgot")}</a></p>
         }
         .into_any()
     }))

@@ -69,11 +69,15 @@ impl<'a> Form<'a> {
     }
 }
 
-/// The idempotency key that makes a double click do one thing. `kept` is that of a refused post,
-/// whose outcome may be unknown.
-pub fn once(kept: Option<&str>) -> AnyView {
-    let key = kept.map_or_else(|| rand::random::<u128>().to_string(), str::to_owned);
-    view! { <input type="hidden" name="once" value=key /> }.into_any()
+impl Form<'_> {
+    /// The idempotency key that makes a double click do one thing. The key that was `posted` is
+    /// kept only if that post's outcome is unknown.
+    pub fn once(self, posted: Option<&str>) -> AnyView {
+        let kept =
+            posted.filter(|_| self.problem.is_some_and(|problem| problem.status.is_server_error()));
+        let key = kept.map_or_else(|| rand::random::<u128>().to_string(), str::to_owned);
+        view! { <input type="hidden" name="once" value=key /> }.into_any()
+    }
 }
 
 pub fn options(choices: Vec<(String, String)>, chosen: &str) -> AnyView {
@@ -132,8 +136,13 @@ impl Field<'_> {
         self.wrap(control.into_any())
     }
 
-    pub fn select(self, mut choices: Vec<(String, String)>) -> AnyView {
-        choices.insert(0, (String::new(), self.form.language.say("choose")));
+    pub fn select(self, choices: Vec<(String, String)>) -> AnyView {
+        self.select_or("choose", choices)
+    }
+
+    /// `nothing` is the message key of the empty choice.
+    pub fn select_or(self, nothing: &str, mut choices: Vec<(String, String)>) -> AnyView {
+        choices.insert(0, (String::new(), self.form.language.say(nothing)));
         let control = view! { <select>{options(choices, &self.value)}</select> };
         self.wrap(control.into_any())
     }

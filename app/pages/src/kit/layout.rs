@@ -35,8 +35,9 @@ impl Frame {
             frame.menu.extend((has_shops || is_operator).then(|| ("/shops".into(), "menu-shops")));
             frame.menu.push(("/account".into(), "menu-account"));
         } else {
-            let is_on_drop = visit.uri.path().starts_with("/drops/");
-            let next = if is_on_drop { visit.uri.path() } else { "" };
+            let is_worth_returning_to =
+                ["/drops/", "/c/"].iter().any(|start| visit.uri.path().starts_with(start));
+            let next = if is_worth_returning_to { visit.uri.path() } else { "" };
             frame.menu.push((links::sign_in(next), "sign-in"));
             frame.is_signed_out = true;
         }

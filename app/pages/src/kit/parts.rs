@@ -91,3 +91,11 @@ pub fn terms(language: Language, terms: &str) -> AnyView {
     let section = || view! { <section><h2>{language.say("terms")}</h2><p class="terms">{terms.to_owned()}</p></section> };
     (!terms.is_empty()).then(section).into_any()
 }
+
+/// Each a message key and its count.
+pub fn figures(language: Language, counts: &[(&str, u32)]) -> AnyView {
+    let figure = |(key, count): &(&str, u32)| {
+        view! { <div><dt>{language.say(key)}</dt><dd>{language.count(*count)}</dd></div> }
+    };
+    view! { <dl class="figures">{counts.iter().map(figure).collect_view()}</dl> }.into_any()
+}

@@ -15,7 +15,7 @@ use super::detail;
 use crate::{
     Outcome,
     kit::{
-        form::{self, Form},
+        form::Form,
         links::{self, Place},
     },
 };
@@ -88,7 +88,7 @@ pub(super) fn buttons(form: Form, path: &str, state: State) -> AnyView {
         || view! { <a class="button" href=format!("{path}/edit")>{language.say("edit")}</a> };
     view! {
         <form class="actions" method="post" action=path.to_owned()>
-            {form::once(None)}
+            {form.once(None)}
             {next_step.map(button)}
             {(state != State::Ended).then(edit)}
             <button class="button" name="command" value="duplicate">{language.say("duplicate")}</button>
@@ -103,7 +103,7 @@ pub(super) fn while_live(form: Form, path: &str, posted: &Posted) -> AnyView {
     let add = view! { <button class="button" name="command" value="restock">{language.say("restock")}</button> };
     view! {
         <form class="card stack" method="post" action=path.to_owned() novalidate>
-            {form::once(posted.once.as_deref())}
+            {form.once(posted.once.as_deref())}
             {form.field("quantity", "field-quantity", &posted.quantity).keypad("numeric").unit(add).input()}
         </form>
         <details class="card">

@@ -4,6 +4,7 @@ use dibs_domain::{
     holder::Holder,
     id::{ShopId, TemplateId},
     shop::Shop,
+    spec::Audience,
     template::{State, Template},
 };
 use dibs_engine::{
@@ -49,6 +50,10 @@ pub(super) async fn page(
 
     let frame = Frame::new(visit, template.spec.name.clone()).await?.wide().with_islands();
     Ok(frame.saying(place.done.as_deref()).refused(problem).render(|| {
+        let send_to_list = || {
+            let href = format!("{}/distributions/new?template={id}", links::shop(shop.id));
+            view! { <p><a class="button" href=href>{language.say("new-distribution")}</a></p> }
+        };
         view! {
             {super::shop_header(language, shop, "templates")}
             <div class="heading">
@@ -60,6 +65,7 @@ pub(super) async fn page(
                 <div class="stack">
                     <LiveCounts shop=shop.id.to_string() template=id.to_string() initial=Counts::of(language, stock) />
                     {(is_live && template.is_drop()).then(|| share(visit, id))}
+                    {(is_live || (template.state == State::Draft && template.spec.audience == Audience::Private)).then(send_to_list)}
                     {holders(visit, shop, held)}
                 </div>
                 <aside class="stack">

@@ -18,11 +18,7 @@ use serde::Deserialize;
 use super::editor_fields::Editor;
 use crate::{
     Outcome,
-    kit::{
-        form::{self, Form},
-        layout::Frame,
-        links,
-    },
+    kit::{form::Form, layout::Frame, links},
 };
 
 #[derive(Default, Deserialize)]
@@ -76,10 +72,10 @@ pub(super) async fn save(
     let access = visit.enter(shop).await?;
     let stocked = publishing::get(visit.engine(), &access, id).await?;
     let rewrite = |old: TemplateInput| {
-        let new = posted.typed.input(access.shop())?;
+        let new = posted.typed.input_over(&old, access.shop())?;
         // A form that was open during a restock must not undo it.
         let stock = if stocked.template.state == State::Draft { new.stock } else { old.stock };
-        Ok(TemplateInput { stock, audience: old.audience, ..new })
+        Ok(TemplateInput { stock, ..new })
     };
     let saved = async {
         publishing::edit(visit.engine(), &access, id, rewrite).await?;
@@ -140,7 +136,7 @@ async fn page(
             <div class="split">
                 <form id="template" class="stack" method="post" novalidate>
                     {form.alert()}
-                    {form::once(posted.once.as_deref())}
+                    {form.once(posted.once.as_deref())}
                     {editor.value()}
                     {editor.supply()}
                     {editor.validity()}

@@ -18,15 +18,7 @@ impl<'a> Editor<'a> {
     pub fn value(&self) -> AnyView {
         let Self { form, typed, is_issued, .. } = *self;
         let language = form.language;
-        let kind = |kind: &'static str| {
-            let is_chosen = typed.kind == kind;
-            view! {
-                <label>
-                    <input type="radio" name="kind" value=kind checked=is_chosen disabled={is_issued && !is_chosen} />
-                    {language.say(&format!("kind-{kind}"))}
-                </label>
-            }
-        };
+        let kind = |value| self.radio("kind", value, &typed.kind, is_issued);
         let percent =
             form.field("percent", "field-percent", &typed.percent).known_as("discount.percent");
         view! {
@@ -59,11 +51,15 @@ impl<'a> Editor<'a> {
         view! {
             <section class="card stack">
                 <h2>{form.language.say("section-supply")}</h2>
+                <fieldset class="choices">
+                    <legend>{form.language.say("field-audience")}</legend>
+                    {["drop", "private"].map(|value| self.radio("audience", value, &typed.audience, !self.is_draft)).collect_view()}
+                </fieldset>
                 <div class="pair">
                     {form.field("stock", stock_label, &typed.stock).keypad("numeric").fixed(!self.is_draft).input()}
                     {form.field("per_person", "field-per_person", &typed.per_person).keypad("numeric").input()}
                 </div>
-                <div class="pair">
+                <div class="pair for-drop">
                     {form.field("opens_at", "field-opens_at", &typed.opens_at).kind("datetime-local").input()}
                     {form.field("closes_at", "field-closes_at", &typed.closes_at).kind("datetime-local").input()}
                 </div>
@@ -95,6 +91,24 @@ impl<'a> Editor<'a> {
                     {form.field("valid_until", "field-valid_until", &typed.valid_until).kind(until_kind).input()}
                 </div>
             </section>
+        }
+        .into_any()
+    }
+
+    /// Its label is the message `{name}-{value}`.
+    fn radio(
+        &self,
+        name: &'static str,
+        value: &'static str,
+        chosen: &str,
+        is_fixed: bool,
+    ) -> AnyView {
+        let is_chosen = value == chosen;
+        view! {
+            <label>
+                <input type="radio" name=name value=value checked=is_chosen disabled={is_fixed && !is_chosen} />
+                {self.form.language.say(&format!("{name}-{value}"))}
+            </label>
         }
         .into_any()
     }

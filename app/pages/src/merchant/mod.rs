@@ -3,6 +3,7 @@
 mod activity;
 mod commands;
 mod detail;
+mod distributions;
 mod editor;
 mod editor_fields;
 mod list;
@@ -16,7 +17,7 @@ use leptos::prelude::*;
 use crate::kit::{links, parts};
 
 pub fn routes() -> Router<Site> {
-    Router::new()
+    distributions::routes()
         .route("/shops", get(shops::list))
         .route("/shops/new", get(shops::show_new).post(shops::open))
         .route("/shops/{shop}", get(list::show))
@@ -28,9 +29,12 @@ pub fn routes() -> Router<Site> {
 
 /// The shop's name over its sections. `current` is a section's message key.
 fn shop_header(language: Language, shop: &Shop, current: &str) -> AnyView {
-    let sections = [("", "templates"), ("/activity", "activity")].map(|(path, key)| {
-        (format!("{}{path}", links::shop(shop.id)), language.say(key), key == current)
-    });
+    let sections =
+        [("", "templates"), ("/distributions", "distributions"), ("/activity", "activity")].map(
+            |(path, key)| {
+                (format!("{}{path}", links::shop(shop.id)), language.say(key), key == current)
+            },
+        );
     view! {
         <p class="eyebrow">{shop.name.clone()}</p>
         {parts::tabs(language.say("shop-menu"), sections.into())}

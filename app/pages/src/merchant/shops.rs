@@ -13,7 +13,7 @@ use serde::Deserialize;
 use crate::{
     Outcome,
     kit::{
-        form::{self, Form},
+        form::Form,
         layout::Frame,
         links::{self, Place},
         parts,
@@ -27,6 +27,7 @@ pub(super) struct Typed {
     currency: String,
     time_zone: String,
     country: String,
+    language: String,
     owner: String,
     once: Option<String>,
 }
@@ -68,6 +69,7 @@ pub(super) async fn open(visit: Visit, Fields(typed): Fields<Typed>) -> Outcome 
         currency: typed.currency.clone(),
         time_zone: typed.time_zone.clone(),
         country: typed.country.clone(),
+        language: Some(typed.language.clone()),
         owner: Some(typed.owner.clone()),
     };
     match shops::open(visit.engine(), visit.actor().await?, &input, typed.once.as_deref()).await {
@@ -88,6 +90,8 @@ async fn page(visit: &Visit, typed: &Typed, place: &Place, problem: Option<&Prob
     let currencies =
         Currency::current().map(|c| (c.code().into(), format!("{} · {}", c.code(), c.name())));
     let countries = shop::countries().map(|(code, name)| (code.into(), format!("{name} ({code})")));
+    let languages =
+        [language, language.other()].map(|one| (one.tag().to_owned(), one.say("language-name")));
     let zones = shop::time_zones().map(|zone| (zone.clone(), zone.replace('_', " ")));
     let frame = Frame::new(visit, language.say("open-shop")).await?;
     Ok(frame.saying(place.done.as_deref()).refused(problem).render(|| {
@@ -95,11 +99,12 @@ async fn page(visit: &Visit, typed: &Typed, place: &Place, problem: Option<&Prob
             <h1>{language.say("open-shop")}</h1>
             <form class="card stack" method="post" action="/shops/new" novalidate>
                 {form.alert()}
-                {form::once(typed.once.as_deref())}
+                {form.once(typed.once.as_deref())}
                 {form.field("name", "field-shop-name", &typed.name).input()}
                 {form.field("country", "field-country", &typed.country).select(sorted(countries))}
                 {form.field("currency", "field-currency", &typed.currency).select(sorted(currencies))}
                 {form.field("time_zone", "field-time-zone", &typed.time_zone).select(sorted(zones))}
+                {form.field("language", "field-language", &typed.language).select_or("by-country", languages.into())}
                 {account.is_operator.then(|| form.field("owner", "field-owner", &typed.owner).input())}
                 {form.submit("open-shop-submit")}
             </form>

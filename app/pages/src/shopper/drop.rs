@@ -1,5 +1,6 @@
 //! One drop's page, and the grab of a browser that has no wasm running.
 
+use axum::response::Response;
 use dibs_domain::{id::TemplateId, refusal::Code};
 use dibs_engine::flows::{
     claims,
@@ -36,14 +37,39 @@ pub(super) async fn grab(
     Route(id): Route<TemplateId>,
     Fields(posted): Fields<Posted>,
 ) -> Outcome {
-    match claims::claim(visit.engine(), visit.account_id().await?, id, &posted.ticket).await {
+    let claim = async {
+        claims::claim(visit.engine(), visit.account_id().await?, id, &posted.ticket).await
+    };
+    match claim.await {
         Ok(_) => links::go(visit.uri.path()),
         Err(error) => {
             // If the outcome is unknown, the next press must ask about this same ticket.
             let unsure = matches!(error.code(), Some(Code::Busy) | None).then_some(posted.ticket);
-            page(&visit, id, Some(&visit.problem(&error)), unsure).await
+            let problem = visit.problem(&error);
+            match (page(&visit, id, Some(&problem), unsure.clone()).await, unsure) {
+                (Err(_), Some(ticket)) => Ok(ask_again(&visit, &problem, ticket)),
+                (outcome, _) => outcome,
+            }
         }
     }
+}
+
+/// For when MySQL is too far gone to show the drop. The ticket must still not be lost.
+fn ask_again(visit: &Visit, problem: &Problem, ticket: String) -> Response {
+    let (language, title) = (visit.language, visit.language.say("trouble"));
+    Frame::bare(&visit.site, language, visit.uri.path(), title.clone())
+        .refused(Some(problem))
+        .render(|| {
+            view! {
+                <form class="empty" method="post">
+                    <h1>{title}</h1>
+                    <p>{language.say("grab-unsure")}</p>
+                    <input type="hidden" name="ticket" value=ticket />
+                    <button class="button primary big">{language.say("grab")}</button>
+                </form>
+            }
+            .into_any()
+        })
 }
 
 async fn page(

@@ -13,5 +13,5 @@ pub fn routes() -> Router<Site> {
         .route("/drops", get(home::show))
         .route("/drops/{id}", get(drop::show).post(drop::grab))
         .route("/wallet", get(wallet::show))
-        .route("/c/{code}", get(wallet::show_coupon))
+        .route("/c/{code}", get(wallet::show_coupon).post(wallet::add))
 }

@@ -9,7 +9,11 @@ use serde::Deserialize;
 
 use crate::{
     Outcome,
-    kit::{layout::Frame, links::Place, parts},
+    kit::{
+        layout::Frame,
+        links::{self, Place},
+        parts,
+    },
 };
 
 #[derive(Default, Deserialize)]
@@ -35,7 +39,7 @@ pub(super) async fn show(
     });
     let find_some = (shelf == Shelf::Usable).then(|| ("/".to_owned(), "see-drops"));
 
-    Ok(Frame::new(&visit, language.say("menu-wallet")).await?.render(|| {
+    Ok(Frame::new(&visit, language.say("menu-wallet")).await?.saying(place.done.as_deref()).render(|| {
         let item = |described: &Described| {
             let path = format!("/c/{}", described.coupon.code.as_str());
             let link = view! { <a href=path>{language.say("private-link")}</a> };
@@ -57,10 +61,18 @@ pub(super) async fn show_coupon(visit: Visit, Route(code): Route<String>) -> Out
     let described =
         wallet::describe(engine, wallet::by_code(engine, &CouponCode::read(&code)).await?).await?;
     let link = visit.site.coupon_link(&described.coupon.code);
+    let is_signed_in = visit.maybe_account_id().await?.is_some();
+    let offer = || {
+        match is_signed_in {
+        true => view! { <form method="post"><button class="button primary big">{language.say("add-to-wallet")}</button></form> }.into_any(),
+        false => view! { <a class="button big" href=links::sign_in(visit.uri.path())>{language.say("sign-in-to-add")}</a> }.into_any(),
+    }
+    };
     Ok(Frame::new(&visit, described.spec.name.clone()).await?.with_islands().render(|| {
         view! {
             <h1 class="unseen">{described.spec.name.clone()}</h1>
             {card(&visit, &described, "coupon hero", ().into_any())}
+            {described.coupon.wallet.is_none().then(offer)}
             <ul class="facts"><li>{language.zone_note(&described.shop)}</li></ul>
             {parts::terms(language, &described.spec.value.terms)}
             <section>
@@ -72,6 +84,11 @@ pub(super) async fn show_coupon(visit: Visit, Route(code): Route<String>) -> Out
         }
         .into_any()
     }))
+}
+
+pub(super) async fn add(visit: Visit, Route(code): Route<String>) -> Outcome {
+    wallet::add(visit.engine(), visit.account_id().await?, &CouponCode::read(&code)).await?;
+    links::go("/wallet?done=added")
 }
 
 fn card(

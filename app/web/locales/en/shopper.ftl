@@ -26,3 +26,6 @@ shelf-expired-empty = None of your coupons has expired.
 coupon-qr = The coupon’s code as a QR code
 private-link = Private link
 private-link-hint = It shows this coupon without signing in. Anyone who has it can use the coupon.
+add-to-wallet = Add to my wallet
+sign-in-to-add = Sign in to add it to a wallet
+done-added = It’s in your wallet.

@@ -114,3 +114,11 @@ event-paused = 暂停
 event-resumed = 恢复
 event-ended = 结束
 event-restocked = 补充库存 { $count } 张
+event-list_uploaded = 上传了名单
+event-list_sent = 按名单发放
+event-list_cancelled = 取消了名单发放
+
+audience-drop = 公开抢券
+audience-private = 仅限我发放的人
+field-language = 邮件语言
+by-country = 按国家或地区

@@ -26,3 +26,6 @@ shelf-expired-empty = 没有过期的优惠券。
 coupon-qr = 券码二维码
 private-link = 专属链接
 private-link-hint = 无需登录即可通过此链接查看本券。拿到链接的人都能使用，请妥善保管。
+add-to-wallet = 放入我的卡包
+sign-in-to-add = 登录后放入卡包
+done-added = 已放入你的卡包。

@@ -7,7 +7,7 @@ mod shop;
 use std::{path::PathBuf, time::Duration};
 
 pub use client::{Answer, Client};
-use dibs_engine::{Clock, Engine, Options, flows};
+use dibs_engine::{Clock, Engine, MailOptions, Options, flows};
 use dibs_web::{Settings, Site, sessions};
 use jiff::{SignedDuration, Timestamp};
 use redis::{ConnectionAddr, IntoConnectionInfo};
@@ -20,6 +20,7 @@ pub const PASSWORD: &str = "correct horse";
 pub struct App {
     pub url: String,
     pub engine: Engine,
+    pub site: Site,
     pub options: Options,
 }
 
@@ -42,6 +43,13 @@ impl App {
             secret: "a secret that only these tests know".parse().unwrap(),
             open_shops: true,
             clock: Clock::default(),
+            mail: MailOptions {
+                smtp_url: None,
+                folder: sockets.join(&name),
+                from: "dibs@shop.example".into(),
+                per_second: 1_000.0,
+            },
+            program: env!("CARGO_BIN_EXE_dibs").into(),
         };
         change(&mut options);
         Self::serve(options, dibs::http::routes()).await
@@ -63,11 +71,18 @@ impl App {
             trusted_proxies: vec!["127.0.0.1/32".parse().unwrap()],
             address_limits: true,
         };
-        let router = dibs::http::with_layers(&Site::new(engine.clone(), settings), routes).unwrap();
+        let site = Site::new(engine.clone(), settings);
+        let router = dibs::http::with_layers(&site, routes).unwrap();
         tokio::spawn(async {
             dibs::http::serve(listener, router, &CancellationToken::new()).await
         });
-        Self { url, engine, options }
+        Self { url, engine, site, options }
+    }
+
+    /// Starts running jobs.
+    pub fn working(self) -> Self {
+        flows::jobs::start_workers(&self.engine, std::sync::Arc::new(self.site.clone()));
+        self
     }
 
     pub fn visitor(&self) -> Client {
@@ -118,7 +133,7 @@ impl App {
     }
 
     pub async fn mismatches(&self) -> Vec<String> {
-        flows::audit::run(&self.engine).await.unwrap().mismatches
+        flows::audit::run(&self.options.database).await.unwrap().mismatches
     }
 
     pub async fn assert_books_balance(&self) {

@@ -1,6 +1,8 @@
 //! Registering, signing in and out, and changing a password.
 
+pub mod email;
 pub mod operator;
+pub mod recovery;
 pub mod rehearsal;
 pub mod sessions;
 mod throttle;
@@ -10,6 +12,7 @@ use std::net::IpAddr;
 use dibs_domain::{
     account::{Email, Password, Registration, Username},
     id::AccountId,
+    locale::Locale,
     refusal::{At, Code, Reason},
     text,
 };
@@ -20,20 +23,41 @@ use crate::{
     Account, Engine, Result, SessionId,
     owners::{
         self,
-        accounts::{self, NewAccount},
+        accounts::{self, Credentials, NewAccount},
     },
 };
 
 /// The right to open a session, good until the account's password changes.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Grant {
     pub account: AccountId,
     password_version: u32,
 }
 
-pub async fn register(engine: &Engine, registration: &Registration) -> Result<Grant> {
+impl From<&Credentials> for Grant {
+    fn from(found: &Credentials) -> Self {
+        Self { account: found.account, password_version: found.password_version }
+    }
+}
+
+/// With an email address, it also mails the link that verifies it.
+pub async fn register(
+    engine: &Engine,
+    registration: &Registration,
+    language: Locale,
+    from: Option<IpAddr>,
+) -> Result<Grant> {
     let account = prepare(engine, registration, false).await?;
-    accounts::insert(&mut *engine.db.conn().await?, &account).await?;
+    let may_mail = match &account.email {
+        Some(email) => Throttle::mail(email, from).spend(engine).await.is_ok(),
+        None => false,
+    };
+    let mut tx = engine.db.begin().await?;
+    accounts::insert(&mut tx, &account).await?;
+    if may_mail {
+        email::ask_to_verify(&mut tx, account.id, language).await?;
+    }
+    tx.commit().await?;
     Ok(Grant { account: account.id, password_version: 0 })
 }
 
@@ -64,22 +88,18 @@ async fn prove(
     password: &str,
     address: Option<IpAddr>,
 ) -> Result<Option<Grant>> {
-    let throttle = Throttle::new(login, address);
+    let throttle = Throttle::sign_in(login, address);
     throttle.check(engine).await?;
     let turn = engine.hasher.turn().await?;
     // Guesses sent all at once pass the first check together, but get their turns one by one.
     throttle.check(engine).await?;
-    let found = match Username::parse(login) {
-        Ok(username) => accounts::credentials(&mut *engine.db.conn().await?, &username).await?,
-        Err(_) => None,
-    };
+    let found = accounts::credentials(&mut *engine.db.conn().await?, login).await?;
     let hash = found.as_ref().and_then(|found| found.password_hash.as_deref());
     if !turn.verify(Password::offered(password).as_bytes(), hash).await? {
-        throttle.count_failure(engine).await;
+        throttle.count(engine).await;
         return Ok(None);
     }
-    Ok(found
-        .map(|found| Grant { account: found.account, password_version: found.password_version }))
+    Ok(found.as_ref().map(Grant::from))
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -102,15 +122,26 @@ pub async fn change_password(
     let username = get(engine, account).await?.username;
     let grant =
         prove(engine, &username, &change.current_password, address).await?.ok_or_else(wrong)?;
-    let hash = engine.hasher.turn().await?.hash(new.as_bytes()).await?;
+    replace_password(engine, grant, &new, Some(keep)).await?.ok_or_else(wrong)?;
+    Ok(())
+}
 
+/// `None` if the password has changed since the grant.
+async fn replace_password(
+    engine: &Engine,
+    grant: Grant,
+    new: &Password,
+    keep: Option<SessionId>,
+) -> Result<Option<Grant>> {
+    let hash = engine.hasher.turn().await?.hash(new.as_bytes()).await?;
     let mut tx = engine.db.begin().await?;
-    if !accounts::set_password(&mut tx, account, grant.password_version, &hash).await? {
-        return Err(wrong().into());
+    if !accounts::set_password(&mut tx, grant.account, grant.password_version, &hash).await? {
+        return Ok(None);
     }
-    let mut others = owners::sessions::of_account(&mut tx, account).await?;
-    others.retain(|id| *id != keep);
-    sessions::end_and_commit(engine, tx, &others).await
+    let mut others = owners::sessions::of_account(&mut tx, grant.account).await?;
+    others.retain(|id| Some(*id) != keep);
+    sessions::end_and_commit(engine, tx, &others).await?;
+    Ok(Some(Grant { password_version: grant.password_version + 1, ..grant }))
 }
 
 pub async fn get(engine: &Engine, account: AccountId) -> Result<Account> {

@@ -5,7 +5,7 @@ use dibs_domain::id::AccountId;
 use super::sessions::LIFETIME;
 use crate::{
     Engine, Result, Session, SessionId,
-    owners::{accounts, sessions},
+    owners::{accounts, addresses, sessions},
 };
 
 pub const MAX_AT_ONCE: usize = 5_000;
@@ -14,12 +14,16 @@ pub const MAX_AT_ONCE: usize = 5_000;
 pub async fn seed(engine: &Engine, count: usize) -> Result<Vec<SessionId>> {
     let ids = engine.ids.take(count.min(MAX_AT_ONCE)).await?;
     let ids: Vec<AccountId> = ids.into_iter().map(AccountId).collect();
+    // No mail can ever reach this domain.
+    let emails: Vec<_> =
+        ids.iter().map(|id| (format!("shopper-{id}@rehearsal.invalid"), *id)).collect();
     let now = engine.now();
     let session = |&account| (rand::random(), Session { account, expires_at: now + LIFETIME });
     let opened: Vec<(SessionId, Session)> = ids.iter().map(session).collect();
 
     let mut tx = engine.db.begin().await?;
-    accounts::insert_rehearsal(&mut tx, &ids, now).await?;
+    accounts::insert_rehearsal(&mut tx, &emails, now).await?;
+    addresses::verify(&mut tx, &emails).await?;
     sessions::insert(&mut tx, &opened).await?;
     tx.commit().await?;
     Ok(opened.into_iter().map(|(id, _)| id).collect())

@@ -1,8 +1,10 @@
-//! Slows down password guessing. It counts by the name typed, whether or not anyone has it.
+//! Slows down password guessing, and mail to strangers. It counts by what was typed, whether or not
+//! any account has it.
 
 use std::net::IpAddr;
 
 use dibs_domain::{
+    account::Email,
     refusal::{Code, Reason},
     text,
 };
@@ -14,12 +16,14 @@ const FAILURES_A_NAME_AND_ADDRESS: u32 = 10;
 const FAILURES_A_NAME: u32 = 100;
 /// A campus may share one address.
 const FAILURES_AN_ADDRESS: u32 = 1_000;
+const MAILS_TO_ONE: u32 = 5;
+const MAILS_FROM_AN_ADDRESS: u32 = 1_000;
 
 pub struct Throttle(Vec<(String, u32)>);
 
 impl Throttle {
     /// With no address, every caller counts as being at the same one, which itself has no limit.
-    pub fn new(login: &str, address: Option<IpAddr>) -> Self {
+    pub fn sign_in(login: &str, address: Option<IpAddr>) -> Self {
         let name = text::plain(login).to_lowercase();
         let mut limits = vec![
             (format!("sign-in {address:?} {name}"), FAILURES_A_NAME_AND_ADDRESS),
@@ -29,6 +33,18 @@ impl Throttle {
             address.map(|address| (format!("sign-in from {address}"), FAILURES_AN_ADDRESS)),
         );
         Self(limits)
+    }
+
+    pub fn mail(to: &Email, from: Option<IpAddr>) -> Self {
+        let mut limits = vec![(format!("mail to {}", to.as_str()), MAILS_TO_ONE)];
+        limits.extend(from.map(|address| (format!("mail from {address}"), MAILS_FROM_AN_ADDRESS)));
+        Self(limits)
+    }
+
+    pub async fn spend(&self, engine: &Engine) -> Result<()> {
+        self.check(engine).await?;
+        self.count(engine).await;
+        Ok(())
     }
 
     pub async fn check(&self, engine: &Engine) -> Result<()> {
@@ -41,7 +57,7 @@ impl Throttle {
         Ok(())
     }
 
-    pub async fn count_failure(&self, engine: &Engine) {
+    pub async fn count(&self, engine: &Engine) {
         for (subject, _) in &self.0 {
             engine.tally.add(subject).await;
         }

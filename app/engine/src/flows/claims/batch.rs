@@ -20,7 +20,7 @@ use crate::{
     Engine, Result,
     flows::{
         drops,
-        issuing::{Issuing, Ledger},
+        issuing::{Issuing, Ledger, Origin},
     },
     owners::{
         coupons::{self, Source, TicketId},
@@ -101,7 +101,8 @@ impl Batch {
             return Ok(());
         }
         let (holders, mut conn) = (holders(tickets), self.engine.db.conn().await?);
-        let ledger = Ledger::read(&mut conn, self.drop, &holders, &ids(tickets)).await?;
+        let ledger =
+            Ledger::read(&mut conn, self.drop, &holders, Origin::Tickets(&ids(tickets))).await?;
         for (ticket, holder) in tickets.iter().zip(&holders) {
             let allowed = claim::allows(ledger.stock, ledger.standing(holder), ledger.per_person);
             let verdict = match (ledger.used_tickets.get(&ticket.id), allowed) {
@@ -122,7 +123,8 @@ impl Batch {
         }
         let (holders, coupon_ids) = (holders(tickets), self.engine.ids.take(tickets.len()).await?);
         let mut tx = self.engine.db.begin().await?;
-        let mut issuing = Issuing::lock(&mut tx, self.drop, &holders, &ids(tickets)).await?;
+        let mut issuing =
+            Issuing::lock(&mut tx, self.drop, &holders, Origin::Tickets(&ids(tickets))).await?;
         let window = issuing.template.phase(issuing.now).admits();
         for ((ticket, holder), id) in tickets.iter().zip(&holders).zip(coupon_ids) {
             // A used ticket comes first: its winner must hear of the win whatever happened since.

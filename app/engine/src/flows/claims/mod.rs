@@ -8,20 +8,24 @@ use dibs_domain::{
     id::{AccountId, TemplateId},
     refusal::Code,
 };
+use tokio::runtime::Handle;
 use tokio_util::task::TaskTracker;
 
-use self::ticket::{Sealer, Ticket};
+use self::ticket::Ticket;
 use super::drops;
-use crate::{Engine, Result, Secret, mechanisms::batcher::Batcher};
+use crate::{
+    Engine, Result, Secret,
+    mechanisms::{batcher::Batcher, seal::Seal},
+};
 
 pub(crate) struct Memory {
-    sealer: Sealer,
+    seal: Seal,
     queues: Batcher<TemplateId, Ticket, Win>,
 }
 
 impl Memory {
-    pub(crate) fn new(secret: &Secret, tasks: &TaskTracker) -> Self {
-        Self { sealer: Sealer::new(secret), queues: Batcher::new(tasks) }
+    pub(crate) fn new(secret: &Secret, tasks: &TaskTracker, runtime: &Handle) -> Self {
+        Self { seal: Seal::new(secret, "tickets"), queues: Batcher::new(tasks, runtime) }
     }
 }
 
@@ -36,7 +40,7 @@ pub struct Win {
 pub async fn ticket(engine: &Engine, account: AccountId, id: TemplateId) -> Result<String> {
     let (drop, now) = (drops::published(engine, id).await?, engine.now());
     drop.template.phase(now).admits()?;
-    engine.claims.sealer.seal(&Ticket::new(account, now), &drop)
+    Ok(Ticket::new(account, now).seal(&engine.claims.seal, &drop))
 }
 
 /// Succeeds only after the commit. An expired ticket or a closed window is not refused here, as
@@ -48,6 +52,7 @@ pub async fn claim(
     sealed: &str,
 ) -> Result<Win> {
     let drop = drops::published(engine, id).await?;
-    let ticket = engine.claims.sealer.open(sealed, account, &drop).ok_or(Code::BadTicket)?;
-    engine.claims.queues.submit(engine, id, ticket, batch::run).await
+    let ticket =
+        Ticket::open(&engine.claims.seal, sealed, account, &drop).ok_or(Code::BadTicket)?;
+    engine.claims.queues.submit(engine.for_batches(), id, ticket, batch::run).await
 }

@@ -1,23 +1,14 @@
 //! Tickets: AES-256-GCM over the account, the drop, the drop's code, a ticket id and an expiry.
 
-use aes_gcm::{
-    Aes256Gcm,
-    aead::{Aead, KeyInit},
-};
-use anyhow::anyhow;
-use base64::{Engine as _, prelude::BASE64_URL_SAFE_NO_PAD};
 use dibs_domain::id::AccountId;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::{
-    Result, Secret,
+    mechanisms::seal::Seal,
     owners::{coupons::TicketId, templates::Published},
 };
 
 const LIFETIME: SignedDuration = SignedDuration::from_mins(10);
-const NONCE_BYTES: usize = 12;
-/// The nonce, 48 sealed bytes and the tag, in base64.
-const SEALED_CHARS: usize = 102;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Ticket {
@@ -38,31 +29,15 @@ impl Ticket {
         let [a, b, c, d, ..] = self.id;
         now.as_second() >= i64::from(u32::from_be_bytes([a, b, c, d]))
     }
-}
 
-pub struct Sealer(Aes256Gcm);
-
-impl Sealer {
-    pub fn new(secret: &Secret) -> Self {
-        Self(Aes256Gcm::new(&secret.key::<32>("tickets").into()))
-    }
-
-    pub fn seal(&self, ticket: &Ticket, drop: &Published) -> Result<String> {
-        let nonce: [u8; NONCE_BYTES] = rand::random();
-        let clear = [&binding(ticket.account, drop)[..], &ticket.id].concat();
-        let sealed =
-            self.0.encrypt(&nonce.into(), &clear[..]).map_err(|_| anyhow!("sealing failed"))?;
-        Ok(BASE64_URL_SAFE_NO_PAD.encode([&nonce[..], &sealed].concat()))
+    pub fn seal(&self, seal: &Seal, drop: &Published) -> String {
+        seal.close(&[&binding(self.account, drop)[..], &self.id].concat())
     }
 
     /// `None` unless it was sealed here, for this account and this drop.
-    pub fn open(&self, text: &str, account: AccountId, drop: &Published) -> Option<Ticket> {
-        let text = Some(text).filter(|text| text.len() == SEALED_CHARS)?;
-        let bytes = BASE64_URL_SAFE_NO_PAD.decode(text).ok()?;
-        let (nonce, sealed) = bytes.split_first_chunk::<NONCE_BYTES>()?;
-        let clear = self.0.decrypt(&(*nonce).into(), sealed).ok()?;
-        let id = clear.strip_prefix(&binding(account, drop)[..])?.try_into().ok()?;
-        Some(Ticket { account, id })
+    pub fn open(seal: &Seal, text: &str, account: AccountId, drop: &Published) -> Option<Self> {
+        let id = seal.open(text)?.strip_prefix(&binding(account, drop)[..])?.try_into().ok()?;
+        Some(Self { account, id })
     }
 }
 

@@ -6,7 +6,7 @@ use anyhow::anyhow;
 use dibs_domain::{
     claim::{Standing, Stock},
     holder::Holder,
-    id::{CouponId, TemplateId},
+    id::{CouponId, DistributionId, TemplateId},
     refusal::Code,
 };
 use sqlx::Row;
@@ -20,10 +20,17 @@ use crate::{
     owners::coupons::TicketId,
 };
 
+/// Where a batch comes from.
+#[derive(Clone, Copy)]
+pub enum Origin<'a> {
+    Tickets(&'a [TicketId]),
+    Distribution(DistributionId),
+}
+
 pub struct Ledger {
     pub stock: Stock,
     pub per_person: u32,
-    /// Every holder that was asked about.
+    /// Every holder that was asked about. An account's includes what its verified addresses hold.
     pub standings: HashMap<Holder, Standing>,
     pub used_tickets: HashMap<TicketId, CouponId>,
 }
@@ -35,8 +42,12 @@ impl Ledger {
         conn: &mut Conn,
         template: TemplateId,
         holders: &[Holder],
-        tickets: &[TicketId],
+        origin: Origin<'_>,
     ) -> Result<Self> {
+        let (tickets, list) = match origin {
+            Origin::Tickets(tickets) => (tickets, 0),
+            Origin::Distribution(id) => (&[][..], id.0),
+        };
         let rows = Sql::new(
             "SELECT 'stock' AS kind, x'' AS name, total AS a, issued AS b, per_person AS c \
              FROM stock JOIN templates USING (id) WHERE id = ",
@@ -47,14 +58,29 @@ impl Ledger {
              FROM coupons FORCE INDEX (by_ticket) WHERE ticket",
         )
         .among(tickets)
-        .then(
-            " UNION ALL SELECT 'holder', holder, SUM(state <> 'revoked'), MAX(ordinal), 0 \
-             FROM coupons FORCE INDEX (by_holder) WHERE template_id = ",
-        )
+        .then(" UNION ALL SELECT 'holder', holder, SUM(state <> 'revoked'), MAX(ordinal), ")
+        .then("SUM(distribution_id <=> ")
+        .value(list)
+        .then(") FROM coupons FORCE INDEX (by_holder) WHERE template_id = ")
         .value(template.0)
         .then(" AND holder")
         .among(holders.iter().map(Holder::to_string))
-        .then(" GROUP BY holder")
+        .then(
+            " GROUP BY holder \
+             UNION ALL SELECT 'holder', CONCAT('account:', account_id), SUM(state <> 'revoked'), 0, \
+             SUM(distribution_id <=> ",
+        )
+        .value(list)
+        .then(
+            ") FROM stock STRAIGHT_JOIN verified_emails FORCE INDEX (by_account) \
+             STRAIGHT_JOIN coupons FORCE INDEX (by_holder) \
+             ON holder = CONCAT('email:', email) AND template_id = stock.id \
+             WHERE is_addressed AND stock.id = ",
+        )
+        .value(template.0)
+        .then(" AND account_id")
+        .among(holders.iter().filter_map(Holder::account).map(|account| account.0))
+        .then(" GROUP BY account_id")
         .fetch(conn)
         .await?;
 
@@ -77,8 +103,10 @@ impl Ledger {
                 _ => {
                     let holder =
                         Holder::try_from(row.text("name")?.to_owned()).map_err(|e| anyhow!(e))?;
-                    standings
-                        .insert(holder, Standing { held: count("a")?, last_ordinal: count("b")? });
+                    let standing = standings.entry(holder).or_default();
+                    standing.held += count("a")?;
+                    standing.last_ordinal += count("b")?;
+                    standing.is_on_this_list |= count("c")? > 0;
                 }
             }
         }

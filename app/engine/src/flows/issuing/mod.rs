@@ -2,6 +2,8 @@
 
 mod ledger;
 
+use std::collections::HashMap;
+
 use dibs_domain::{
     claim,
     code::CouponCode,
@@ -13,12 +15,13 @@ use dibs_domain::{
 };
 use jiff::Timestamp;
 
-pub use self::ledger::Ledger;
+pub use self::ledger::{Ledger, Origin};
 use crate::{
     Result,
     mechanisms::db::Conn,
     owners::{
-        coupons::{self, NewCoupon, Source, TicketId},
+        addresses,
+        coupons::{self, NewCoupon, Source},
         stock, templates,
     },
 };
@@ -28,6 +31,8 @@ pub struct Issuing {
     /// By MySQL's clock, after the lock was taken.
     pub now: Timestamp,
     pub ledger: Ledger,
+    /// The accounts that have verified the batch's email addresses.
+    accounts: HashMap<String, Holder>,
     issued: Vec<NewCoupon>,
 }
 
@@ -38,32 +43,51 @@ impl Issuing {
         tx: &mut Conn,
         id: TemplateId,
         holders: &[Holder],
-        tickets: &[TicketId],
+        origin: Origin<'_>,
     ) -> Result<Self> {
         stock::lock(tx, id).await?;
-        let ledger = Ledger::read(tx, id, holders, tickets).await?;
+        let emails: Vec<&str> = holders.iter().filter_map(Holder::email).collect();
+        let mut accounts = HashMap::new();
+        if !emails.is_empty() {
+            let owners = addresses::owners(tx, &emails).await?.into_iter();
+            accounts.extend(owners.map(|(email, account)| (email, Holder::Account(account))));
+        }
+        let everyone: Vec<Holder> = holders.iter().chain(accounts.values()).cloned().collect();
+        let ledger = Ledger::read(tx, id, &everyone, origin).await?;
         let (template, now) = templates::current(tx, id).await?;
-        Ok(Self { template, now, ledger, issued: Vec::new() })
+        Ok(Self { template, now, ledger, accounts, issued: Vec::new() })
+    }
+
+    /// Whom the limit counts for: the account behind a verified address, or else the holder.
+    pub fn person<'a>(&'a self, holder: &'a Holder) -> &'a Holder {
+        holder.email().and_then(|email| self.accounts.get(email)).unwrap_or(holder)
     }
 
     /// Issues one coupon to a holder that [`Self::lock`] was told of, if the limits allow.
     pub fn issue(&mut self, id: CouponId, holder: &Holder, source: Source) -> Result<Coupon, Code> {
+        let person = self.person(holder).clone();
         let Ledger { stock, standings, per_person, .. } = &mut self.ledger;
-        let standing = standings.get_mut(holder).expect("the holder's standing was read");
-        let ordinal = claim::take(stock, standing, *per_person)?;
+        let standing = standings.get_mut(&person).expect("the holder's standing was read");
+        claim::allows(*stock, *standing, *per_person)?;
+        stock.issued += 1;
+        standing.held += 1;
+        standing.is_on_this_list = true;
+        let own = standings.get_mut(holder).expect("the holder's standing was read");
+        own.last_ordinal += 1;
+        let ordinal = own.last_ordinal;
         let (valid_from, expires_at) = self.template.spec.validity.span(self.now);
         let coupon = Coupon {
             id,
             template: self.template.id,
             code: CouponCode::random(),
             holder: Some(holder.clone()),
+            wallet: person.account(),
             state: Status::Unused,
             issued_at: self.now,
             valid_from,
             expires_at,
         };
-        let wallet = holder.account();
-        self.issued.push(NewCoupon { coupon: coupon.clone(), ordinal, wallet, source });
+        self.issued.push(NewCoupon { coupon: coupon.clone(), ordinal, source });
         Ok(coupon)
     }
 
@@ -72,6 +96,9 @@ impl Issuing {
         if !self.issued.is_empty() {
             coupons::insert(tx, &self.issued).await?;
             stock::save(tx, self.template.id, self.ledger.stock).await?;
+        }
+        if self.issued.iter().any(|new| matches!(new.coupon.holder, Some(Holder::Email(_)))) {
+            stock::mark_addressed(tx, self.template.id).await?;
         }
         Ok(self.ledger)
     }

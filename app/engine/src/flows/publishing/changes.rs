@@ -17,7 +17,7 @@ use crate::{
     Access, Engine, Event, Result,
     flows::drops,
     mechanisms::idempotency,
-    owners::{activity, stock, templates},
+    owners::{activity, coupons, stock, templates},
 };
 
 /// `rewrite` gets the template as it stands under the lock, and returns it as it should be.
@@ -25,12 +25,22 @@ pub async fn edit(
     engine: &Engine,
     access: &Access,
     id: TemplateId,
-    rewrite: impl FnOnce(TemplateInput) -> Result<TemplateInput> + Send,
+    rewrite: impl Fn(TemplateInput) -> Result<TemplateInput> + Send + Sync,
 ) -> Result<Stocked> {
+    // Counting holdings takes too long for the lock, so it is done first, and only if it matters.
+    let seen = super::get(engine, access, id).await?;
+    let limit = rewrite(seen.template.spec.input(seen.stock.total))?.per_person;
+    let mut counted = None;
+    if limit < seen.template.spec.per_person.into() {
+        counted = Some(coupons::most_held(&mut *engine.db.conn().await?, id).await?);
+    }
     change(engine, access, id, None, &(), |Stocked { template, stock }, _| {
         let before = template.spec.input(stock.total);
         let (spec, total) = rewrite(before.clone())?.check(&access.shop().time_zone)?;
-        template.check_edit(*stock, &spec, total)?;
+        // At worst, everything issued since the count went to whoever held the most.
+        let since = stock.issued.saturating_sub(seen.stock.issued);
+        let most_held = counted.map_or(u32::MAX, |most| most + since).min(template.spec.per_person);
+        template.check_edit(*stock, most_held, &spec, total)?;
         let fields = changed_fields(&before, &spec.input(total));
         (template.spec, stock.total) = (spec, total);
         Ok((!fields.is_empty()).then_some(Event::Edited { fields }))
@@ -77,7 +87,10 @@ pub async fn restock(
         if template.state == State::Ended {
             return Err(Code::Conflict.because(Reason::AlreadyEnded).into());
         }
-        let quantity = text::within(quantity, 1..=MAX_STOCK - stock.total).at("quantity")?;
+        let quantity = text::within(quantity, 1..=MAX_STOCK).at("quantity")?;
+        if quantity > MAX_STOCK - stock.total {
+            return Err(Reason::StockFull { max: MAX_STOCK.into() }.at("quantity").into());
+        }
         stock.total += quantity;
         Ok(Some(Event::Restocked { quantity }))
     })

@@ -2,12 +2,14 @@
 
 pub mod wallet;
 
+use std::{collections::HashMap, ops::RangeInclusive};
+
 use anyhow::anyhow;
 use dibs_domain::{
     code::CouponCode,
     coupon::Coupon,
     holder::Holder,
-    id::{AccountId, CouponId, TemplateId},
+    id::{AccountId, CouponId, DistributionId, TemplateId},
     refusal::Code,
 };
 use sqlx::{Row, mysql::MySqlRow};
@@ -26,27 +28,33 @@ pub type TicketId = [u8; 16];
 #[derive(Clone, Copy, Debug)]
 pub enum Source {
     Drop(TicketId),
+    /// With the row of the list.
+    Distribution(DistributionId, u32),
 }
 
 pub struct NewCoupon {
     pub coupon: Coupon,
     pub ordinal: u32,
-    pub wallet: Option<AccountId>,
     pub source: Source,
 }
 
 pub async fn insert(tx: &mut Conn, coupons: &[NewCoupon]) -> Result<()> {
-    let rows = coupons.iter().map(|NewCoupon { coupon, ordinal, wallet, source }| {
-        let Source::Drop(ticket) = source;
+    let rows = coupons.iter().map(|NewCoupon { coupon, ordinal, source }| {
+        let (source, ticket, distribution, row) = match *source {
+            Source::Drop(ticket) => ("drop", Some(ticket), None, None),
+            Source::Distribution(id, row) => ("distribution", None, Some(id.0), Some(row)),
+        };
         (
             coupon.id.0,
             coupon.template.0,
             coupon.code.as_str(),
             coupon.holder.as_ref().map(Holder::to_string),
             ordinal,
-            wallet.map(|account| account.0),
-            "drop",
+            coupon.wallet.map(|account| account.0),
+            source,
             ticket,
+            distribution,
+            row,
             <&str>::from(coupon.state),
             coupon.issued_at,
             coupon.valid_from,
@@ -55,7 +63,7 @@ pub async fn insert(tx: &mut Conn, coupons: &[NewCoupon]) -> Result<()> {
     });
     let insert = Sql::new(
         "INSERT INTO coupons (id, template_id, code, holder, ordinal, wallet_id, source, ticket, \
-         state, issued_at, valid_from, expires_at) VALUES ",
+         distribution_id, list_row, state, issued_at, valid_from, expires_at) VALUES ",
     );
     insert.values(rows).execute(tx).await?;
     Ok(())
@@ -101,6 +109,29 @@ pub async fn of_holder(
     select.fetch_all(conn).await?.iter().map(from_row).collect()
 }
 
+/// The most that any one holder has of a template.
+pub async fn most_held(conn: &mut Conn, template: TemplateId) -> Result<u32> {
+    let select = sqlx::query_scalar(
+        "SELECT COUNT(*) FROM coupons WHERE template_id = ? AND holder IS NOT NULL AND state <> 'revoked' \
+         GROUP BY holder ORDER BY 1 DESC LIMIT 1",
+    );
+    let most: Option<i64> = select.bind(template.0).fetch_optional(conn).await?;
+    Ok(most.unwrap_or(0) as u32)
+}
+
+/// The codes that a distribution issued among these ids, by their rows in its list.
+pub async fn codes_by_row(
+    conn: &mut Conn,
+    of: DistributionId,
+    ids: RangeInclusive<u64>,
+) -> Result<HashMap<u32, CouponCode>> {
+    let select = sqlx::query(
+        "SELECT list_row, code FROM coupons WHERE id BETWEEN ? AND ? AND distribution_id = ?",
+    );
+    let rows = select.bind(ids.start()).bind(ids.end()).bind(of.0).fetch_all(conn).await?;
+    rows.iter().map(|row| Ok((row.try_get(0)?, CouponCode::read(row.text("code")?)))).collect()
+}
+
 fn paged(rows: &[MySqlRow], page: Page) -> Result<Paged<Coupon>> {
     Ok(page.cut(rows.iter().map(from_row).collect::<Result<_>>()?, |coupon| coupon.id.0))
 }
@@ -112,6 +143,7 @@ fn from_row(row: &MySqlRow) -> Result<Coupon> {
         template: TemplateId(row.try_get("template_id")?),
         code: CouponCode::read(row.text("code")?),
         holder: holder.transpose().map_err(|damage| anyhow!("a coupon's holder: {damage}"))?,
+        wallet: row.try_get::<Option<u64>, _>("wallet_id")?.map(AccountId),
         state: row.word("state")?,
         issued_at: row.time("issued_at")?,
         valid_from: row.time("valid_from")?,

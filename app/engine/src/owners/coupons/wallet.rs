@@ -2,10 +2,14 @@
 
 use dibs_domain::{
     coupon::{Coupon, Shelf},
-    id::AccountId,
+    holder::Holder,
+    id::{AccountId, CouponId},
 };
 
-use crate::{Engine, Page, Paged, Result, mechanisms::sql::Sql};
+use crate::{
+    Engine, Page, Paged, Result,
+    mechanisms::{db::Conn, sql::Sql},
+};
 
 /// Redis keeps this many of a wallet's newest. Pages that reach further go to MySQL.
 const CACHED: Page = Page { after: None, limit: 200 };
@@ -28,6 +32,27 @@ pub async fn list(
         return Ok(page.cut(coupons, |coupon| coupon.id.0));
     }
     from_mysql(engine, account, shelf, page).await
+}
+
+/// `false` if it is in another wallet.
+pub async fn add(conn: &mut Conn, account: AccountId, coupon: CouponId) -> Result<bool> {
+    let update =
+        sqlx::query("UPDATE coupons SET wallet_id = ? WHERE id = ? AND COALESCE(wallet_id, ?) = ?");
+    let update = update.bind(account.0).bind(coupon.0).bind(account.0).bind(account.0);
+    Ok(update.execute(conn).await?.rows_affected() == 1)
+}
+
+/// Adds those that were sent to an email address and are in no wallet yet.
+pub async fn add_addressed(conn: &mut Conn, account: AccountId, email: &str) -> Result<()> {
+    let update = sqlx::query(
+        "UPDATE coupons FORCE INDEX (by_holder) SET wallet_id = ? WHERE holder = ? AND wallet_id IS NULL",
+    );
+    update
+        .bind(account.0)
+        .bind(Holder::Email(email.to_owned()).to_string().into_bytes())
+        .execute(conn)
+        .await?;
+    Ok(())
 }
 
 /// After a commit that changed these wallets, and before anyone is told of it.

@@ -48,7 +48,7 @@ impl Memory {
         Self {
             known: known.time_to_live(IN_PROCESS).build(),
             ended: revocations::Ended::default(),
-            lookups: Batcher::new(tasks),
+            lookups: Batcher::new(tasks, &tokio::runtime::Handle::current()),
         }
     }
 }

@@ -35,6 +35,12 @@ pub async fn save(tx: &mut Conn, id: TemplateId, stock: Stock) -> Result<()> {
     Ok(())
 }
 
+/// Records, under the lock, that a coupon went to an email address.
+pub async fn mark_addressed(tx: &mut Conn, id: TemplateId) -> Result<()> {
+    sqlx::query("UPDATE stock SET is_addressed = TRUE WHERE id = ?").bind(id.0).execute(tx).await?;
+    Ok(())
+}
+
 /// For showing, not deciding: it can be a second behind another node's claims.
 pub async fn recent(engine: &Engine, id: TemplateId) -> Result<Stock> {
     let load = async {

@@ -1,0 +1,207 @@
+//! What a merchant does with a distribution.
+
+use std::path::Path;
+
+use dibs_domain::{
+    id::{DistributionId, TemplateId},
+    local_time::{self, Edge},
+    refusal::{At, Code, Reason},
+    spec::Audience,
+    template::{self, Step},
+    text,
+};
+use dibs_lists::{Choice, Survey};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Distribution, State};
+use crate::{
+    Access, Engine, Event, Result,
+    flows::{
+        jobs::{self, Job},
+        publishing,
+    },
+    mechanisms::{db::Conn, files, idempotency},
+    owners::{activity, distributions},
+};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Sending {
+    /// Empty, or in the past, for now.
+    pub send_at: Option<String>,
+    pub notify: bool,
+}
+
+#[derive(Serialize)]
+pub struct Upload<'a> {
+    pub template: TemplateId,
+    #[serde(skip)]
+    pub file: &'a Path,
+    pub file_name: &'a str,
+    /// Tells a repeat of a request from one with another file.
+    pub file_hash: &'a [u8],
+    pub choice: Choice,
+    /// `None` makes a draft, to be previewed.
+    pub sending: Option<Sending>,
+}
+
+pub async fn create(
+    engine: &Engine,
+    access: &Access,
+    upload: &Upload<'_>,
+    key: Option<&str>,
+) -> Result<DistributionId> {
+    let send_at = prepare(engine, access, upload.template, upload.sending.as_ref()).await?;
+    let [id, file, entry] = engine.ids.array().await?;
+    files::store(&engine.db, file, upload.file).await?;
+
+    let mut tx = engine.db.begin().await?;
+    if let Some(first) = idempotency::earlier(&mut tx, access.shop().id.0, key, upload, id).await? {
+        return Ok(DistributionId(first));
+    }
+    let it = Distribution {
+        id: DistributionId(id),
+        shop: access.shop().id,
+        template: upload.template,
+        file,
+        file_name: upload.file_name.chars().filter(|c| !c.is_control()).take(200).collect(),
+        state: if upload.sending.is_some() { State::Sending } else { State::Draft },
+        notify: upload.sending.as_ref().is_some_and(|sending| sending.notify),
+        choice: upload.choice.clone(),
+        survey: Survey::default(),
+        unreadable: None,
+        reading: 0,
+        is_read: false,
+        rows: 0,
+        faulty: 0,
+        issued: 0,
+        failed: 0,
+        done_to_row: 0,
+        created_at: engine.now(),
+        send_at,
+        started_at: None,
+    };
+    files::keep(&mut tx, file).await?;
+    let event = if upload.sending.is_some() { Event::ListSent } else { Event::ListUploaded };
+    activity::record(&mut tx, entry, access, Some(it.template), event).await?;
+    move_on(&mut tx, &it).await?;
+    tx.commit().await?;
+    Ok(it.id)
+}
+
+/// Checks that the template can be sent, and returns when. Sending a private draft publishes it,
+/// which shows it to nobody else.
+async fn prepare(
+    engine: &Engine,
+    access: &Access,
+    id: TemplateId,
+    sending: Option<&Sending>,
+) -> Result<Option<Timestamp>> {
+    let template = publishing::get(engine, access, id).await?.template;
+    let typed = sending.and_then(|sending| text::filled(sending.send_at.as_deref()?));
+    let send_at = typed.map(|typed| local_time::read(typed, &access.shop().time_zone, Edge::Start));
+    let send_at = send_at.transpose().at("send_at")?;
+    let refuse = |reason| Err(Code::Conflict.because(reason).at("template_id").into());
+    match (template.state, template.spec.audience) {
+        (template::State::Draft, Audience::Drop) => refuse(Reason::NotPublished),
+        (template::State::Ended, _) => refuse(Reason::AlreadyEnded),
+        _ if !template.can_be_sent(send_at.unwrap_or_default().max(engine.now())) => {
+            refuse(Reason::ExpiredByThen)
+        }
+        (template::State::Draft, _) if sending.is_some() => {
+            publishing::step(engine, access, id, Step::Publish, None).await.map(|_| send_at)
+        }
+        _ => Ok(send_at),
+    }
+}
+
+/// Reads a draft again, from another sheet or by another column.
+pub async fn choose(
+    engine: &Engine,
+    access: &Access,
+    id: DistributionId,
+    choice: Choice,
+) -> Result<()> {
+    change(engine, access, id, None, |it| {
+        if it.state != State::Draft {
+            return Err(Code::Conflict.because(Reason::AlreadySent).into());
+        }
+        (it.choice, it.is_read, it.unreadable) = (choice, false, None);
+        (it.reading, it.rows, it.faulty) = (it.reading + 1, 0, 0);
+        Ok(true)
+    })
+    .await
+}
+
+/// Sends a draft. Asking again changes nothing.
+pub async fn send(
+    engine: &Engine,
+    access: &Access,
+    id: DistributionId,
+    sending: &Sending,
+) -> Result<()> {
+    let template = super::get(engine, access, id).await?.template;
+    let send_at = prepare(engine, access, template, Some(sending)).await?;
+    change(engine, access, id, Some(Event::ListSent), |it| match it.state {
+        State::Draft if it.unreadable.is_none() => {
+            (it.state, it.send_at, it.notify) = (State::Sending, send_at, sending.notify);
+            Ok(true)
+        }
+        State::Sending | State::Done => Ok(false),
+        _ => Err(Code::Conflict.because(Reason::NotSendable).into()),
+    })
+    .await
+}
+
+/// Coupons that were already issued stay valid. The other rows fail as `cancelled`.
+pub async fn cancel(engine: &Engine, access: &Access, id: DistributionId) -> Result<()> {
+    change(engine, access, id, Some(Event::ListCancelled), |it| {
+        match it.state {
+            // Nothing was promised for a draft's rows, so there are none to account for.
+            State::Draft => (it.state, it.rows, it.faulty) = (State::Cancelled, 0, 0),
+            State::Sending => it.state = State::Cancelling,
+            State::Cancelling | State::Cancelled => return Ok(false),
+            State::Done | State::Failed => {
+                return Err(Code::Conflict.because(Reason::AlreadySent).into());
+            }
+        }
+        Ok(true)
+    })
+    .await
+}
+
+/// `apply` says whether it changed anything.
+async fn change(
+    engine: &Engine,
+    access: &Access,
+    id: DistributionId,
+    event: Option<Event>,
+    apply: impl FnOnce(&mut Distribution) -> Result<bool> + Send,
+) -> Result<()> {
+    super::get(engine, access, id).await?;
+    let [entry] = engine.ids.array().await?;
+    let mut tx = engine.db.begin().await?;
+    let mut it = distributions::lock(&mut tx, id).await?;
+    if apply(&mut it)? {
+        if let Some(event) = event {
+            activity::record(&mut tx, entry, access, Some(it.template), event).await?;
+        }
+        move_on(&mut tx, &it).await?;
+    }
+    tx.commit().await
+}
+
+/// Saves it, with the job that its state calls for. One job too many does no harm.
+pub(super) async fn move_on(tx: &mut Conn, it: &Distribution) -> Result<()> {
+    distributions::save(tx, it).await?;
+    let distribution = it.id;
+    match (it.state, it.is_read) {
+        (State::Draft, true) | (State::Done | State::Cancelled | State::Failed, _) => Ok(()),
+        (_, false) => jobs::enqueue(tx, &[Job::ReadList { distribution }], None).await,
+        (state, true) => {
+            let run_at = it.send_at.filter(|_| state == State::Sending);
+            jobs::enqueue(tx, &[Job::Deliver { distribution }], run_at).await
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Pushing a template to an uploaded list, where every row ends as one coupon or one failure.
+//!
+//! One job reads the file into batches. Only when all of it has been read does another deliver
+//! them, so a file that is broken half-way sends nothing.
+
+mod commands;
+pub(super) mod delivery;
+pub(super) mod reading;
+mod recipients;
+pub mod workbooks;
+
+use dibs_domain::{id::DistributionId, refusal::Code};
+use dibs_lists::Row;
+
+pub use self::commands::{Sending, Upload, cancel, choose, create, send};
+pub use crate::owners::distributions::{Distribution, State, failures::RowFailure};
+use crate::{
+    Access, Engine, Page, Paged, Result,
+    owners::distributions::{self, batches, failures},
+};
+
+pub async fn get(engine: &Engine, access: &Access, id: DistributionId) -> Result<Distribution> {
+    let found = distributions::get(&mut *engine.db.conn().await?, id).await?;
+    if found.shop == access.shop().id { Ok(found) } else { Err(Code::NotFound.into()) }
+}
+
+pub async fn list(engine: &Engine, access: &Access, page: Page) -> Result<Paged<Distribution>> {
+    distributions::of_shop(&mut *engine.db.conn().await?, access.shop().id, page).await
+}
+
+/// The first batch of rows, as they were understood.
+pub async fn first_rows(engine: &Engine, of: &Distribution) -> Result<Vec<Row>> {
+    let batch = batches::after(&mut *engine.db.conn().await?, of, 0).await?;
+    Ok(batch.map(|batch| batch.rows).unwrap_or_default())
+}
+
+pub async fn failures(engine: &Engine, of: &Distribution, page: Page) -> Result<Paged<RowFailure>> {
+    failures::list(&mut *engine.db.conn().await?, of.id, page, u32::MAX).await
+}

@@ -1,0 +1,149 @@
+//! Every kind of job, its queue and its handler; and what the operator can do with dead ones.
+
+use std::sync::Arc;
+
+use dibs_domain::{
+    id::{AccountId, CouponId, DistributionId},
+    locale::Locale,
+    refusal::{Code, Reason},
+};
+use futures_util::FutureExt;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    accounts::email,
+    distributions::{
+        delivery, reading,
+        workbooks::{self, Report},
+    },
+    mail,
+};
+pub use crate::mechanisms::jobs::Dead;
+use crate::{
+    Engine, Error, Page, Paged, Result, Voice,
+    mechanisms::{
+        db::Conn,
+        jobs::{self, Next},
+    },
+    owners::accounts,
+};
+
+/// Each queue and its workers on one node. Apart, a million coupon mails delay no password reset.
+const QUEUES: [(&str, usize); 5] =
+    [("accounts", 1), ("coupon_mail", 3), ("reading", 2), ("delivery", 1), ("reports", 1)];
+
+/// Stored as JSON, so a variant or a field may be added but never renamed.
+#[derive(Clone, Debug, Serialize, Deserialize, strum::IntoStaticStr)]
+#[serde(tag = "job", rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Job {
+    ReadList { distribution: DistributionId },
+    Deliver { distribution: DistributionId },
+    BuildReport(Report),
+    MailCoupon { coupon: CouponId },
+    MailVerification { account: AccountId, language: Locale, nonce: u32 },
+    MailReset { email: String, language: Locale, nonce: u32 },
+    FillWallet { account: AccountId, email: String },
+}
+
+impl Job {
+    fn queue(&self) -> &'static str {
+        match self {
+            Self::ReadList { .. } => "reading",
+            Self::Deliver { .. } => "delivery",
+            Self::BuildReport(_) => "reports",
+            Self::MailCoupon { .. } => "coupon_mail",
+            Self::MailVerification { .. } | Self::MailReset { .. } | Self::FillWallet { .. } => {
+                "accounts"
+            }
+        }
+    }
+
+    async fn run(self, engine: &Engine, voice: &dyn Voice) -> Result<Next> {
+        match self {
+            Self::ReadList { distribution } => reading::run(engine, distribution).await,
+            Self::Deliver { distribution } => delivery::run(engine, distribution).await,
+            Self::BuildReport(report) => workbooks::build(engine, voice, &report).await,
+            Self::MailCoupon { coupon } => mail::coupon(engine, voice, coupon).await,
+            Self::MailVerification { account, language, nonce } => {
+                mail::verification(engine, voice, account, language, nonce).await
+            }
+            Self::MailReset { email, language, nonce } => {
+                mail::reset(engine, voice, &email, language, nonce).await
+            }
+            Self::FillWallet { account, email } => {
+                email::fill_wallet(engine, account, &email).await.map(|()| Next::Done)
+            }
+        }
+    }
+
+    /// Leaves nothing waiting for a job that will never run.
+    async fn abandon(self, tx: &mut Conn) -> Result<()> {
+        match self {
+            Self::ReadList { distribution } | Self::Deliver { distribution } => {
+                delivery::abandon(tx, distribution).await
+            }
+            Self::BuildReport(report) => workbooks::abandon(tx, &report).await,
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The jobs must all be of one kind.
+pub(crate) async fn enqueue(tx: &mut Conn, all: &[Job], run_at: Option<Timestamp>) -> Result<()> {
+    jobs::enqueue(tx, all.first().map_or("", Job::queue), all, run_at).await
+}
+
+/// Makes this node a worker, until the engine stops.
+pub fn start_workers(engine: &Engine, voice: Arc<dyn Voice>) {
+    let owned = engine.clone();
+    let handler = Arc::new(move |payload: String| {
+        let (engine, voice) = (owned.clone(), voice.clone());
+        async move { parse(&payload)?.run(&engine, &*voice).await }.boxed()
+    });
+    for queue in QUEUES.into_iter().flat_map(|(queue, workers)| vec![queue; workers]) {
+        let (owned, handler) = (engine.clone(), handler.clone());
+        engine
+            .tasks
+            .spawn(async move { jobs::work(&owned.db, queue, &*handler, &owned.stopping).await });
+    }
+}
+
+fn parse(payload: &str) -> Result<Job> {
+    serde_json::from_str(payload).map_err(Error::failed)
+}
+
+/// `None` for a kind that this version doesn't know.
+pub fn kind(job: &Dead) -> Option<&'static str> {
+    parse(&job.payload).ok().map(Into::into)
+}
+
+pub async fn dead(engine: &Engine, caller: AccountId, page: Page) -> Result<Paged<Dead>> {
+    require_operator(engine, caller).await?;
+    jobs::dead(&mut *engine.db.conn().await?, page).await
+}
+
+/// With no id, every dead job.
+pub async fn retry(engine: &Engine, caller: AccountId, id: Option<u64>) -> Result<()> {
+    require_operator(engine, caller).await?;
+    jobs::retry_dead(&engine.db, id).await
+}
+
+pub async fn discard(engine: &Engine, caller: AccountId, id: u64) -> Result<()> {
+    require_operator(engine, caller).await?;
+    let mut tx = engine.db.begin().await?;
+    if let Some(job) =
+        jobs::remove_dead(&mut tx, id).await?.and_then(|payload| parse(&payload).ok())
+    {
+        job.abandon(&mut tx).await?;
+    }
+    tx.commit().await
+}
+
+async fn require_operator(engine: &Engine, caller: AccountId) -> Result<()> {
+    match accounts::get(engine, caller).await?.is_operator {
+        true => Ok(()),
+        false => Err(Code::Forbidden.because(Reason::OperatorOnly).into()),
+    }
+}

@@ -1,0 +1,119 @@
+//! The mail that Dibs sends, and unsubscribing from a shop's.
+
+use std::sync::Arc;
+
+use dibs_domain::{
+    coupon::Shelf,
+    holder::Holder,
+    id::{AccountId, CouponId, ShopId},
+    locale::Locale,
+    refusal::{Code, Reason},
+    shop::Shop,
+};
+
+use super::{
+    accounts::{email, recovery},
+    wallet,
+};
+use crate::{
+    Engine, Letter, Result, Voice,
+    mechanisms::{jobs::Next, mailer::Mail, seal::Seal},
+    owners::{accounts, addresses, coupons, shops},
+};
+
+const UNSUBSCRIBE: &str = "unsubscribe";
+
+/// If not, mail is written to a folder and reaches nobody.
+pub fn is_set_up(engine: &Engine) -> bool {
+    engine.mailer.has_server()
+}
+
+pub(super) async fn coupon(engine: &Engine, voice: &dyn Voice, id: CouponId) -> Result<Next> {
+    let coupon = coupons::by_ids(&mut *engine.db.conn().await?, &[id]).await?.pop();
+    let Some(coupon) = coupon.filter(|coupon| coupon.shelf(engine.now()) == Shelf::Usable) else {
+        return Ok(Next::Done);
+    };
+    let to = match &coupon.holder {
+        Some(Holder::Email(address)) => Some(address.clone()),
+        Some(Holder::Account(account)) => accounts::get(engine, *account).await?.verified_email(),
+        _ => None,
+    };
+    let Some(to) = to else { return Ok(Next::Done) };
+    let described = wallet::describe(engine, coupon).await?;
+    let shop = &described.shop;
+    if addresses::is_unsubscribed(&mut *engine.db.conn().await?, shop.id, &to).await? {
+        return Ok(Next::Done);
+    }
+    let link = voice
+        .unsubscribe_link(&Seal::new(engine.secret(), UNSUBSCRIBE).close_json(&(shop.id, &to)));
+    let (subject, body) = voice
+        .letter(shop.language, Letter::Coupon { described: &described, unsubscribe_link: &link });
+    let (id, from_name) = (format!("coupon-{id}"), Some(shop.name.clone()));
+    engine
+        .mailer
+        .send(Mail { id, to, from_name, subject, body, unsubscribe_link: Some(link) })
+        .await
+}
+
+pub(super) async fn verification(
+    engine: &Engine,
+    voice: &dyn Voice,
+    id: AccountId,
+    language: Locale,
+    nonce: u32,
+) -> Result<Next> {
+    let account = accounts::fresh(&mut *engine.db.conn().await?, id).await?;
+    let Some(to) = account.email.filter(|_| !account.is_email_verified) else {
+        return Ok(Next::Done);
+    };
+    let letter =
+        Letter::VerifyEmail { username: &account.username, token: &email::token(engine, id, &to) };
+    plain(engine, format!("verify-{id}-{nonce}"), to, voice.letter(language, letter)).await
+}
+
+/// Whether anyone has the address is found out only here, where the asker cannot time it.
+pub(super) async fn reset(
+    engine: &Engine,
+    voice: &dyn Voice,
+    to: &str,
+    language: Locale,
+    nonce: u32,
+) -> Result<Next> {
+    let Some(found) = accounts::credentials(&mut *engine.db.conn().await?, to).await? else {
+        return Ok(Next::Done);
+    };
+    let username = accounts::get(engine, found.account).await?.username;
+    let letter =
+        Letter::ResetPassword { username: &username, token: &recovery::token(engine, &found, to) };
+    plain(
+        engine,
+        format!("reset-{}-{nonce}", found.account),
+        to.to_owned(),
+        voice.letter(language, letter),
+    )
+    .await
+}
+
+async fn plain(
+    engine: &Engine,
+    id: String,
+    to: String,
+    (subject, body): (String, String),
+) -> Result<Next> {
+    engine
+        .mailer
+        .send(Mail { id, to, from_name: None, subject, body, unsubscribe_link: None })
+        .await
+}
+
+/// The shop and the address that an unsubscribe link is about. The link never expires.
+pub async fn subscription(engine: &Engine, token: &str) -> Result<(Arc<Shop>, String)> {
+    let opened: Option<(ShopId, String)> = Seal::new(engine.secret(), UNSUBSCRIBE).open_json(token);
+    let (shop, address) = opened.ok_or(Code::NotFound.because(Reason::BadLink))?;
+    Ok((shops::get(engine, shop).await?, address))
+}
+
+pub async fn unsubscribe(engine: &Engine, token: &str) -> Result<()> {
+    let (shop, address) = subscription(engine, token).await?;
+    addresses::unsubscribe(&mut *engine.db.conn().await?, shop.id, &address).await
+}

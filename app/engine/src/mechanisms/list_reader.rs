@@ -1,0 +1,117 @@
+//! Reads a list in a child process with limits on its memory and time, and a low priority. A
+//! failed allocation aborts a process, so a hostile file must never be opened in the server's own.
+
+use std::{
+    io::{BufWriter, Write, stdout},
+    path::Path,
+    process::Stdio,
+    time::Duration,
+};
+
+use anyhow::{Context, anyhow};
+use dibs_lists::{Choice, Row, Survey, Unreadable};
+use rustix::process::{Resource, Rlimit, setpriority_process, setrlimit};
+use serde::{Deserialize, Serialize};
+use tokio::{
+    io::{AsyncBufReadExt, BufReader, Lines},
+    process::{Child, ChildStdout, Command},
+    time::timeout,
+};
+
+use super::batcher::MAX_BATCH;
+use crate::{Error, Result};
+
+/// The command of the `dibs` binary that calls [`run_child`].
+pub const CHILD_COMMAND: &str = "read-list";
+const MAX_MEMORY_BYTES: u64 = 1_536 << 20;
+const MAX_CPU_SECONDS: u64 = 900;
+const MAX_SILENCE: Duration = Duration::from_secs(300);
+/// Wide rows make shorter batches.
+const MAX_BATCH_BYTES: usize = 512 << 10;
+
+/// A line of the child's output.
+#[derive(Serialize, Deserialize)]
+pub enum Message {
+    Rows(Vec<Row>),
+    End(Survey, Option<Unreadable>),
+}
+
+pub struct ListReader {
+    child: Child,
+    lines: Lines<BufReader<ChildStdout>>,
+}
+
+impl ListReader {
+    pub fn start(program: &Path, file: &Path, country: &str, choice: &Choice) -> Result<Self> {
+        let mut child = Command::new(program)
+            .args([CHILD_COMMAND, "--", country, &serde_json::json!(choice).to_string()])
+            .arg(file)
+            // It needs no setting, least of all a secret. The allocator's own reserve must be small.
+            .env_clear()
+            .envs([("MIMALLOC_ARENA_RESERVE", "32MiB"), ("TOKIO_WORKER_THREADS", "1")])
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .kill_on_drop(true)
+            .spawn()
+            .with_context(|| format!("could not run {}", program.display()))?;
+        let lines =
+            BufReader::with_capacity(1 << 16, child.stdout.take().context("no pipe")?).lines();
+        Ok(Self { child, lines })
+    }
+
+    /// Batches of rows, then one end.
+    pub async fn next(&mut self) -> Result<Message> {
+        let refused = |why| Ok(Message::End(Survey::default(), Some(why)));
+        let Ok(line) = timeout(MAX_SILENCE, self.lines.next_line()).await else {
+            return refused(Unreadable::TooHeavy);
+        };
+        if let Some(message) = line?.and_then(|line| serde_json::from_str(&line).ok()) {
+            return Ok(message);
+        }
+        let status = self.child.wait().await?;
+        match (status.code(), std::os::unix::process::ExitStatusExt::signal(&status)) {
+            (Some(101), _) => refused(Unreadable::Broken { detail: "the reader gave up".into() }),
+            // Somebody stopped it, which says nothing about the file.
+            (Some(_), _) | (_, Some(1 | 2 | 15)) => {
+                Err(anyhow!("the list reader ended: {status}").into())
+            }
+            _ => refused(Unreadable::TooHeavy),
+        }
+    }
+}
+
+pub fn run_child(country: &str, choice: &str, file: &Path) -> Result<()> {
+    for (resource, most) in
+        [(Resource::Data, MAX_MEMORY_BYTES), (Resource::Cpu, MAX_CPU_SECONDS), (Resource::Core, 0)]
+    {
+        // It fails only where the limit is already lower.
+        _ = setrlimit(resource, Rlimit { current: Some(most), maximum: Some(most) });
+    }
+    _ = setpriority_process(None, 10);
+    let mut out = BufWriter::with_capacity(1 << 16, stdout().lock());
+    let mut send = |message: Message| {
+        if serde_json::to_writer(&mut out, &message).is_err()
+            || writeln!(out).and(out.flush()).is_err()
+        {
+            // The parent has gone.
+            std::process::exit(1);
+        }
+    };
+    let choice = serde_json::from_str(choice).map_err(Error::failed)?;
+    let (mut survey, mut batch, mut bytes) = (Survey::default(), Vec::new(), 0);
+    let outcome = dibs_lists::read(file, country, &choice, &mut survey, |row| {
+        bytes += row.cells.iter().map(|cell| cell.len() + 3).sum::<usize>();
+        batch.push(row);
+        if batch.len() == MAX_BATCH || bytes >= MAX_BATCH_BYTES {
+            send(Message::Rows(std::mem::take(&mut batch)));
+            bytes = 0;
+        }
+    });
+    if !batch.is_empty() {
+        send(Message::Rows(batch));
+    }
+    send(Message::End(survey, outcome.err()));
+    Ok(())
+}

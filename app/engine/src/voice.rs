@@ -1,0 +1,23 @@
+//! The engine writes mail and workbooks, but knows no language and no address of a page.
+
+use dibs_domain::{code::CouponCode, locale::Locale};
+use dibs_lists::Fault;
+
+use crate::flows::wallet::Described;
+
+pub enum Letter<'a> {
+    Coupon { described: &'a Described, unsubscribe_link: &'a str },
+    VerifyEmail { username: &'a str, token: &'a str },
+    ResetPassword { username: &'a str, token: &'a str },
+}
+
+pub trait Voice: Send + Sync {
+    /// The subject and the body.
+    fn letter(&self, language: Locale, letter: Letter) -> (String, String);
+    fn coupon_link(&self, code: &CouponCode) -> String;
+    fn unsubscribe_link(&self, token: &str) -> String;
+    /// For a workbook's column: `row`, `reason`, `code` or `link`.
+    fn heading(&self, language: Locale, name: &str) -> String;
+    /// Why a list's row got no coupon.
+    fn failure(&self, language: Locale, code: &str, fault: Option<Fault>) -> String;
+}

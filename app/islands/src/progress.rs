@@ -1,0 +1,66 @@
+//! A distribution's progress, kept live.
+
+use leptos::{prelude::*, server_fn::codec::GetUrl};
+use serde::{Deserialize, Serialize};
+
+use crate::{Answer, polling};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Progress {
+    /// When this changes, the rest of the page is out of date too.
+    stage: String,
+    /// Rows done and rows in all, once that is known.
+    share: Option<(u32, u32)>,
+    text: String,
+}
+
+#[cfg(feature = "ssr")]
+impl Progress {
+    pub fn of(
+        visit: &dibs_web::Visit,
+        it: &dibs_engine::flows::distributions::Distribution,
+    ) -> Self {
+        let now = visit.engine().now();
+        Self {
+            stage: format!("{} {}", it.status(now), it.is_read),
+            share: it.is_read.then_some((it.issued + it.failed, it.rows)),
+            text: visit.language.progress(it, now),
+        }
+    }
+}
+
+#[server(prefix = "/fn", endpoint = "progress", input = GetUrl)]
+async fn fetch_progress(
+    shop: String,
+    distribution: String,
+) -> Result<Answer<Progress>, ServerFnError> {
+    Ok(crate::serve(async |visit| {
+        let (access, id) = (visit.enter(crate::id(&shop)?).await?, crate::id(&distribution)?);
+        let it = dibs_engine::flows::distributions::get(visit.engine(), &access, id).await?;
+        Ok(Progress::of(&visit, &it))
+    })
+    .await)
+}
+
+#[island]
+pub fn LiveProgress(shop: String, distribution: String, initial: Progress) -> impl IntoView {
+    let latest = RwSignal::new(initial);
+    polling::every(700, move || {
+        let call = fetch_progress(shop.clone(), distribution.clone());
+        async move {
+            let Some(Ok(progress)) = polling::ask(call).await else { return };
+            if latest.with_untracked(|shown| shown.stage != progress.stage) {
+                let location = window().location();
+                _ = location.pathname().and_then(|path| location.replace(&path));
+            }
+            latest.set(progress);
+        }
+    });
+    let share = move || latest.get().share;
+    view! {
+        <label class="stock">
+            <progress value=move || share().map(|(done, _)| done) max=move || share().map(|(_, all)| all) />
+            <span>{move || latest.get().text}</span>
+        </label>
+    }
+}

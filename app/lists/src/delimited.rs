@@ -1,0 +1,88 @@
+//! CSV and its relatives, with rows numbered as a spreadsheet would show them.
+
+use std::{
+    fs::File,
+    io::{BufRead, BufReader, Read},
+    path::{Path, PathBuf},
+};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use csv_core::{ReadRecordResult, ReaderBuilder};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::{
+    MAX_COLUMNS, MAX_ROW_BYTES, Unreadable,
+    book::{Line, Sink},
+};
+
+pub const SEPARATORS: [u8; 4] = *b",;\t|";
+/// The encoding is guessed from this much of the start.
+const SAMPLE_BYTES: u64 = 4 << 20;
+
+pub struct Delimited {
+    path: PathBuf,
+    decoder: DecodeReaderBytesBuilder,
+}
+
+impl Delimited {
+    pub fn open(path: &Path, country: &str) -> Result<Self, Unreadable> {
+        let mut sample = Vec::new();
+        let length = File::open(path)?.take(SAMPLE_BYTES).read_to_end(&mut sample)?;
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&sample, (length as u64) < SAMPLE_BYTES);
+        let domain: Vec<u8> =
+            country.to_lowercase().bytes().filter(u8::is_ascii_lowercase).collect();
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.encoding(Some(detector.guess(Some(&domain), Utf8Detection::Allow)));
+        decoder.bom_override(true).strip_bom(true);
+        Ok(Self { path: path.to_owned(), decoder })
+    }
+
+    pub fn each_line(&self, separator: u8, sink: Sink) -> Result<(), Unreadable> {
+        // With a line end added, only a quote that never closes can run into the end of the file.
+        let text = self.decoder.build(File::open(&self.path)?).chain(&b"\n"[..]);
+        let mut input = BufReader::with_capacity(1 << 16, text);
+        let mut parser = ReaderBuilder::new().delimiter(separator).build();
+        let (mut bytes, mut ends) = (vec![0; MAX_ROW_BYTES], vec![0; MAX_COLUMNS]);
+        let (mut number, mut last_byte) = (0_u32, b'\n');
+        loop {
+            // The parser would skip empty lines without a word, so they are counted here.
+            while let Some(&byte @ (b'\r' | b'\n')) = input.fill_buf()?.first() {
+                number = number.saturating_add(u32::from((last_byte, byte) != (b'\r', b'\n')));
+                last_byte = byte;
+                input.consume(1);
+            }
+            if input.fill_buf()?.is_empty() {
+                return Ok(());
+            }
+            number = number.saturating_add(1);
+            let (mut written, mut fields) = (0, 0);
+            loop {
+                let chunk = input.fill_buf()?;
+                if chunk.is_empty() {
+                    return Err(Unreadable::UnclosedQuote { row: number });
+                }
+                let (result, read, wrote, ended) =
+                    parser.read_record(chunk, &mut bytes[written..], &mut ends[fields..]);
+                last_byte = chunk[..read].last().copied().unwrap_or(last_byte);
+                input.consume(read);
+                (written, fields) = (written + wrote, fields + ended);
+                match result {
+                    ReadRecordResult::InputEmpty => {}
+                    ReadRecordResult::Record | ReadRecordResult::End => break,
+                    _ => return Err(Unreadable::RowTooLarge { row: number }),
+                }
+            }
+            if bytes[..written].contains(&0) {
+                return Err(Unreadable::NotAList);
+            }
+            let starts = [0].into_iter().chain(ends.iter().copied());
+            let cell = |(start, end): (usize, &usize)| {
+                String::from_utf8_lossy(&bytes[start..*end]).into_owned()
+            };
+            if !sink(Line { number, cells: starts.zip(&ends[..fields]).map(cell).collect() })? {
+                return Ok(());
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! What can be wrong with a row, and with a file as a whole. Both are stored, by these names.
+
+use serde::{Deserialize, Serialize};
+use strum::{EnumIter, IntoStaticStr};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumIter, IntoStaticStr)]
+#[serde(tag = "cause", rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Fault {
+    Blank,
+    NotEmail,
+    NotPhone,
+    NotUsername,
+    NotAccountId,
+    /// A spreadsheet keeps 15 digits of a number.
+    LostDigits,
+    Duplicate {
+        first_row: u32,
+    },
+}
+
+impl Fault {
+    pub fn code(self) -> &'static str {
+        if matches!(self, Self::Duplicate { .. }) { "duplicate" } else { "invalid" }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, EnumIter, IntoStaticStr)]
+#[serde(tag = "cause", rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Unreadable {
+    Empty,
+    NotAList,
+    Password,
+    Broken {
+        detail: String,
+    },
+    UnclosedQuote {
+        row: u32,
+    },
+    NoSuchSheet,
+    NoColumn,
+    AmbiguousColumns {
+        first: String,
+        second: String,
+    },
+    FileTooLarge {
+        megabytes: u64,
+    },
+    InflatesTooFar {
+        megabytes: u64,
+    },
+    TooManyRows {
+        max: u32,
+    },
+    RowTooLarge {
+        row: u32,
+    },
+    /// The reader ran out of its memory or time.
+    TooHeavy,
+}
+
+impl Unreadable {
+    pub(crate) fn broken(error: impl ToString) -> Self {
+        Self::Broken { detail: error.to_string().chars().take(200).collect() }
+    }
+
+    pub(crate) const INFLATES: Self =
+        Self::InflatesTooFar { megabytes: crate::MAX_INFLATED_BYTES >> 20 };
+}
+
+impl From<std::io::Error> for Unreadable {
+    fn from(error: std::io::Error) -> Self {
+        Self::broken(error)
+    }
+}

@@ -1,0 +1,21 @@
+//! Reads the customer lists that merchants really have, and writes workbooks. It knows no database.
+
+mod book;
+mod columns;
+mod delimited;
+mod faults;
+mod read;
+mod recipient;
+mod write;
+
+pub use faults::{Fault, Unreadable};
+pub use read::{Choice, Row, Survey, read};
+pub use recipient::Recipient;
+pub use write::{Workbook, column_name};
+
+pub const MAX_FILE_BYTES: u64 = 200 << 20;
+/// Of a zipped workbook once it is inflated, and of all a list's text.
+pub const MAX_INFLATED_BYTES: u64 = 2 << 30;
+pub const MAX_ROWS: u32 = 5_000_000;
+pub const MAX_COLUMNS: usize = 1_000;
+pub const MAX_ROW_BYTES: usize = 256 << 10;

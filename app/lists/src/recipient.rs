@@ -1,0 +1,113 @@
+//! The person that a cell names.
+
+use std::fmt;
+
+use dibs_domain::{
+    account::{Email, Username},
+    id::AccountId,
+    text,
+};
+use phonenumber::{Mode, country};
+use serde::{Deserialize, Serialize};
+
+use crate::Fault;
+
+/// Longer than any address or number, however it is dressed up.
+const MAX_CELL_BYTES: usize = 600;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Recipient {
+    Email(String),
+    /// In E.164.
+    Phone(String),
+    Username(String),
+    Account(AccountId),
+}
+
+impl fmt::Display for Recipient {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Email(address) => write!(formatter, "email:{address}"),
+            Self::Phone(number) => write!(formatter, "phone:{number}"),
+            Self::Username(name) => write!(formatter, "username:{name}"),
+            Self::Account(id) => write!(formatter, "account:{id}"),
+        }
+    }
+}
+
+/// What a column holds, in the order that a row's recipient is looked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Email,
+    /// Addresses and phone numbers mixed.
+    Contact,
+    Phone,
+    Username,
+    Account,
+}
+
+/// Where phone numbers with no country code are.
+pub type Country = Option<country::Id>;
+
+impl Kind {
+    pub fn read(self, cell: &str, country: Country) -> Result<Recipient, Fault> {
+        let cell = bare(if cell.len() > MAX_CELL_BYTES { "?" } else { cell });
+        match self {
+            Self::Email => email(&cell),
+            Self::Contact if cell.contains('@') => email(&cell),
+            Self::Contact | Self::Phone => phone(digits(&cell)?, country).ok_or(Fault::NotPhone),
+            Self::Username => Username::parse(&cell)
+                .map(|name| Recipient::Username(name.as_str().to_owned()))
+                .map_err(|_| Fault::NotUsername),
+            Self::Account => {
+                digits(&cell)?.parse().map(Recipient::Account).map_err(|_| Fault::NotAccountId)
+            }
+        }
+    }
+}
+
+/// Without the invisible marks that come with pasting, and the guards that keep a number as text.
+fn bare(cell: &str) -> String {
+    let is_invisible = |c| matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}');
+    let cell = text::plain(cell).replace(is_invisible, "");
+    cell.trim_start_matches(['=', '`']).trim_matches(['"', '\'']).trim().to_owned()
+}
+
+fn email(cell: &str) -> Result<Recipient, Fault> {
+    let named = cell.strip_suffix('>').and_then(|cell| cell.split_once('<'));
+    let address =
+        named.filter(|(name, _)| !name.contains('@')).map_or(cell, |(_, address)| address);
+    let address =
+        Email::parse(address.trim_start_matches("mailto:")).map_err(|_| Fault::NotEmail)?;
+    Ok(Recipient::Email(address.as_str().to_owned()))
+}
+
+/// Undoes what a spreadsheet does to a long number, or says that it can't be undone.
+fn digits(cell: &str) -> Result<&str, Fault> {
+    if cell.contains(['e', 'E']) && cell.replace(',', ".").parse::<f64>().is_ok() {
+        return Err(Fault::LostDigits);
+    }
+    let whole = [".0", ".00", ",00"].into_iter().filter_map(|zeros| cell.strip_suffix(zeros));
+    Ok(whole
+        .into_iter()
+        .find(|whole| whole.bytes().all(|byte| byte.is_ascii_digit()))
+        .unwrap_or(cell))
+}
+
+fn phone(cell: &str, country: Country) -> Option<Recipient> {
+    let is_filler =
+        |c: char| c.is_whitespace() || matches!(c, '-' | '.' | ',' | '(' | ')' | '/' | '‐'..='―');
+    let number = cell.trim_start_matches("tel:").replace(is_filler, "");
+    if !number.trim_start_matches('+').bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let valid =
+        |number: &str| phonenumber::parse(country, number).ok().filter(phonenumber::is_valid);
+    // A number cell loses its plus. Only the shop's own country code is safe to assume.
+    let at_home = || {
+        valid(&format!("+{number}")).filter(|n| country.is_some() && n.country().id() == country)
+    };
+    let number = valid(&number).or_else(at_home)?;
+    Some(Recipient::Phone(number.format().mode(Mode::E164).to_string()))
+}

@@ -1,0 +1,75 @@
+//! Writes workbooks of any length in constant memory.
+
+use std::path::Path;
+
+use rust_xlsxwriter::{Format, XlsxError};
+
+/// Excel's limits.
+const ROWS_A_SHEET: u32 = 1_048_576;
+const MAX_CELL_CHARS: usize = 32_767;
+
+/// Every cell is text, so an id keeps its digits and nothing is ever taken for a formula.
+pub struct Workbook {
+    book: rust_xlsxwriter::Workbook,
+    headings: Vec<String>,
+    rows_a_sheet: u32,
+    sheet: usize,
+    next_row: u32,
+}
+
+impl Workbook {
+    pub fn new(headings: Vec<String>) -> Result<Self, XlsxError> {
+        Self::with_sheets_of(ROWS_A_SHEET, headings)
+    }
+
+    pub fn with_sheets_of(rows_a_sheet: u32, headings: Vec<String>) -> Result<Self, XlsxError> {
+        let mut book = Self {
+            book: rust_xlsxwriter::Workbook::new(),
+            headings,
+            rows_a_sheet,
+            sheet: 0,
+            next_row: 0,
+        };
+        book.start_sheet()?;
+        Ok(book)
+    }
+
+    /// Goes on to a new sheet, with the headings again, when one is full.
+    pub fn push(&mut self, cells: &[String]) -> Result<(), XlsxError> {
+        if self.next_row == self.rows_a_sheet {
+            self.sheet += 1;
+            self.start_sheet()?;
+        }
+        let sheet = self.book.worksheet_from_index(self.sheet)?;
+        for (column, cell) in (0..).zip(cells) {
+            let end = cell.char_indices().nth(MAX_CELL_CHARS).map_or(cell.len(), |(at, _)| at);
+            sheet.write_string(self.next_row, column, &cell[..end])?;
+        }
+        self.next_row += 1;
+        Ok(())
+    }
+
+    pub fn save(mut self, path: &Path) -> Result<(), XlsxError> {
+        self.book.save(path)
+    }
+
+    fn start_sheet(&mut self) -> Result<(), XlsxError> {
+        // The text format keeps a phone number as it is typed when the merchant corrects it.
+        let (text, bold) = (Format::new().set_num_format("@"), Format::new().set_bold());
+        self.book.register_format(&text);
+        self.book.register_format(&bold);
+        let sheet = self.book.add_worksheet_with_constant_memory()?;
+        sheet.set_freeze_panes(1, 0)?;
+        for (column, heading) in (0..).zip(&self.headings) {
+            sheet.set_column_width(column, 24)?.set_column_format(column, &text)?;
+            sheet.write_string_with_format(0, column, heading, &bold)?;
+        }
+        self.next_row = 1;
+        Ok(())
+    }
+}
+
+/// `A` for 0.
+pub fn column_name(column: usize) -> String {
+    rust_xlsxwriter::column_number_to_name(column as u16)
+}

@@ -1,0 +1,147 @@
+//! One distribution's page, which changes with its state.
+
+use dibs_domain::{
+    id::{DistributionId, ShopId},
+    refusal::{At, Code},
+    text,
+};
+use dibs_engine::{
+    Access,
+    flows::{
+        distributions::{self, Sending, State},
+        publishing,
+    },
+};
+use dibs_islands::{LiveProgress, Progress};
+use dibs_lists::Choice;
+use dibs_web::{Fields, Params, Problem, Route, Staff, Visit, position};
+use leptos::prelude::*;
+use serde::Deserialize;
+
+use super::{preview::Preview, results};
+use crate::{
+    Outcome,
+    kit::{
+        form::Form,
+        layout::Frame,
+        links::{self, Place},
+    },
+    merchant::shop_header,
+};
+
+type Address = Route<(ShopId, DistributionId)>;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Posted {
+    command: String,
+    sheet: String,
+    column: String,
+    pub send_at: String,
+    pub notify: Option<String>,
+}
+
+pub(super) async fn show(
+    visit: Visit,
+    Staff(access): Staff,
+    Route((_, id)): Address,
+    Params(place): Params<Place>,
+) -> Outcome {
+    page(&visit, &access, id, &place, &Posted::default(), None).await
+}
+
+pub(super) async fn run(
+    visit: Visit,
+    Staff(access): Staff,
+    Route((_, id)): Address,
+    Fields(posted): Fields<Posted>,
+) -> Outcome {
+    match perform(&visit, &access, id, &posted).await {
+        Ok(()) => links::go(visit.uri.path()),
+        Err(error) => {
+            page(&visit, &access, id, &Place::default(), &posted, Some(&visit.problem(&error)))
+                .await
+        }
+    }
+}
+
+async fn perform(
+    visit: &Visit,
+    access: &Access,
+    id: DistributionId,
+    posted: &Posted,
+) -> dibs_engine::Result<()> {
+    let engine = visit.engine();
+    match posted.command.as_str() {
+        "choose" => {
+            let shown = distributions::get(engine, access, id).await?.survey.sheet;
+            let sheet = position(text::filled(&posted.sheet)).at("sheet")?;
+            let column = position(text::filled(&posted.column)).at("column")?;
+            // The columns on offer were those of the sheet that was shown.
+            let column = column.filter(|_| sheet.is_none_or(|sheet| sheet == shown));
+            distributions::choose(engine, access, id, Choice { sheet, column }).await
+        }
+        "send" => {
+            let sending =
+                Sending { send_at: Some(posted.send_at.clone()), notify: posted.notify.is_some() };
+            distributions::send(engine, access, id, &sending).await
+        }
+        "cancel" => distributions::cancel(engine, access, id).await,
+        _ => Err(Code::Invalid.into()),
+    }
+}
+
+async fn page(
+    visit: &Visit,
+    access: &Access,
+    id: DistributionId,
+    place: &Place,
+    posted: &Posted,
+    problem: Option<&Problem>,
+) -> Outcome {
+    let (engine, language, shop) = (visit.engine(), visit.language, access.shop());
+    let it = distributions::get(engine, access, id).await?;
+    let stocked = publishing::get(engine, access, it.template).await?;
+    let is_previewed = it.state == State::Draft && it.is_read;
+    let rows =
+        if is_previewed { distributions::first_rows(engine, &it).await? } else { Vec::new() };
+    let failures = distributions::failures(engine, &it, place.page(25)?).await?;
+    let is_moving = !is_previewed && !it.is_finished();
+    let is_waiting = it.is_read && it.status(engine.now()) == "scheduled";
+    let form = Form { language, problem };
+
+    let frame =
+        Frame::new(visit, it.file_name.clone()).await?.wide().with_islands().refused(problem);
+    Ok(frame.reloading(is_moving.then_some(if is_waiting { 30 } else { 3 })).render(|| {
+        let cancel = || {
+            let label = language.say(if it.state == State::Draft { "discard" } else { "stop-sending" });
+            view! { <form method="post"><button class="button danger" name="command" value="cancel">{label}</button></form> }
+        };
+        let progress = || {
+            let at = it.send_at.filter(|_| is_waiting);
+            view! {
+                <section class="card">
+                    {at.map(|at| view! { <h2>{language.fill("sends-at", &[("time", language.time(at, shop).into())])}</h2> })}
+                    <LiveProgress shop=shop.id.to_string() distribution=id.to_string() initial=Progress::of(visit, &it) />
+                </section>
+            }
+        };
+        let preview = Preview { visit, form, shop, it: &it, stocked: &stocked, posted };
+        view! {
+            {shop_header(language, shop, "distributions")}
+            <div class="heading">
+                <div>
+                    <h1>{it.file_name.clone()} " " {super::badge(visit, &it)}</h1>
+                    <a href=links::template(shop.id, it.template)>{stocked.template.spec.name.clone()}</a>
+                </div>
+                {matches!(it.state, State::Draft | State::Sending).then(cancel)}
+            </div>
+            {form.alert()}
+            {it.unreadable.as_ref().map(|why| view! { <p class="notice bad" role="alert">{language.unreadable(why)}</p> })}
+            {is_moving.then(progress)}
+            {is_previewed.then(|| preview.view(&rows))}
+            {(it.is_finished() && it.rows > 0).then(|| results::view(visit, &it, failures))}
+        }
+        .into_any()
+    }))
+}

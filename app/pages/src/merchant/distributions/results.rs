@@ -1,0 +1,48 @@
+//! What became of a finished list.
+
+use dibs_engine::{
+    Paged,
+    flows::{
+        distributions::{Distribution, RowFailure},
+        mail,
+    },
+};
+use dibs_web::Visit;
+use leptos::prelude::*;
+
+use crate::kit::parts;
+
+pub fn view(visit: &Visit, it: &Distribution, failures: Paged<RowFailure>) -> AnyView {
+    let language = visit.language;
+    let download = |name: &str, count: u32| {
+        let href = format!("{}/{name}.xlsx", super::path(it));
+        (count > 0).then(|| view! { <a class="button" href=href>{language.say(&format!("download-{name}"))}</a> })
+    };
+    let mail_note = if mail::is_set_up(visit.engine()) { "mail-queued" } else { "mail-not-set-up" };
+    let notes = [
+        (it.notify && it.issued > 0).then_some(mail_note),
+        (visit.site.is_loopback() && it.issued > 0).then_some("loopback-links"),
+    ];
+    let note = |key| view! { <p class="notice info small">{language.say(key)}</p> };
+    let row = |RowFailure { row, value, code }| {
+        vec![row.into_any(), value.into_any(), language.say(&format!("failure-{code}")).into_any()]
+    };
+    let rows = failures.items.into_iter().map(row).collect();
+    let table = || {
+        view! {
+            <section>
+                <h2>{language.say("failures")}</h2>
+                {parts::table(language, "failures", &["column-row", "column-cells", "column-reason"], rows)}
+                {parts::more(visit, failures.next, &[])}
+            </section>
+        }
+    };
+    view! {
+        {parts::figures(language, &[("count-rows", it.rows), ("count-issued", it.issued), ("count-failed", it.failed)])}
+        {notes.into_iter().flatten().map(note).collect_view()}
+        <div class="actions">{download("issued", it.issued)}{download("failures", it.failed)}</div>
+        <p class="hint">{language.say("download-hint")}</p>
+        {(it.failed > 0).then(table)}
+    }
+    .into_any()
+}

@@ -1,0 +1,70 @@
+//! The operator's list of dead jobs.
+
+use axum::{Router, routing::get};
+use dibs_engine::flows::jobs::{self, Dead};
+use dibs_web::{Fields, Params, Site, Visit};
+use leptos::prelude::*;
+use serde::Deserialize;
+
+use crate::{
+    Outcome,
+    kit::{
+        layout::Frame,
+        links::{self, Place},
+        parts,
+    },
+};
+
+const PATH: &str = "/operator/jobs";
+
+pub fn routes() -> Router<Site> {
+    Router::new().route(PATH, get(show).post(run))
+}
+
+/// With neither, every dead job is retried.
+#[derive(Deserialize)]
+struct Posted {
+    retry: Option<u64>,
+    drop: Option<u64>,
+}
+
+async fn run(visit: Visit, Fields(posted): Fields<Posted>) -> Outcome {
+    let (engine, caller) = (visit.engine(), visit.account_id().await?);
+    let done = match posted.drop {
+        Some(id) => jobs::discard(engine, caller, id).await.map(|()| "job-dropped")?,
+        None => jobs::retry(engine, caller, posted.retry).await.map(|()| "job-retried")?,
+    };
+    links::go(&format!("{PATH}?done={done}"))
+}
+
+async fn show(visit: Visit, Params(place): Params<Place>) -> Outcome {
+    let language = visit.language;
+    let dead = jobs::dead(visit.engine(), visit.account_id().await?, place.page(50)?).await?;
+    let frame = Frame::new(&visit, language.say("dead-jobs")).await?;
+    Ok(frame.wide().saying(place.done.as_deref()).render(|| {
+        let row = |job: &Dead| {
+            let buttons = view! {
+                <form class="actions" method="post">
+                    <button class="button" name="retry" value=job.id>{language.say("job-retry")}</button>
+                    <button class="button danger" name="drop" value=job.id>{language.say("job-drop")}</button>
+                </form>
+            };
+            let name = jobs::kind(job).and_then(|kind| language.try_say(&format!("job-{kind}")));
+            let what = view! { <span title=job.payload.clone()>{name.unwrap_or(job.payload.clone())}</span> };
+            vec![what.into_any(), job.tries.into_any(), job.last_error.clone().into_any(), buttons.into_any()]
+        };
+        let retry_all = || view! { <form method="post"><button class="button">{language.say("job-retry-all")}</button></form> };
+        let headings = ["column-job", "column-tries", "column-error", "column-what"];
+        let list = match dead.items.is_empty() {
+            true => parts::empty(language, "dead-jobs-empty", None),
+            false => parts::table(language, "dead-jobs", &headings, dead.items.iter().map(row).collect()),
+        };
+        view! {
+            <div class="heading"><h1>{language.say("dead-jobs")}</h1>{(!dead.items.is_empty()).then(retry_all)}</div>
+            <p class="lead">{language.say("dead-jobs-lead")}</p>
+            {list}
+            {parts::more(&visit, dead.next, &[])}
+        }
+        .into_any()
+    }))
+}

@@ -1,0 +1,177 @@
+//! Takes a list from a multipart form onto disk, for pages and the API alike.
+
+use std::{collections::HashMap, time::Duration};
+
+use axum::{
+    body::Body,
+    extract::{
+        DefaultBodyLimit, FromRequest, Multipart, Request,
+        multipart::{Field, MultipartError},
+    },
+    http::header::{CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_TYPE},
+    response::{IntoResponse, Response},
+};
+use dibs_domain::{
+    id::DistributionId,
+    refusal::{At, Code, Reason},
+    text,
+};
+use dibs_engine::{
+    Access, Result,
+    flows::distributions::{
+        self, Sending, Upload,
+        workbooks::{self, Kind},
+    },
+};
+use dibs_lists::{Choice, MAX_FILE_BYTES};
+use sha2::{Digest, Sha256};
+use tempfile::NamedTempFile;
+use tokio::{io::AsyncWriteExt, sync::Semaphore, time::timeout};
+
+use crate::{Failure, Visit};
+
+const MAX_BODY_BYTES: u64 = MAX_FILE_BYTES + (64 << 10);
+const MAX_FIELD_BYTES: usize = 1_000;
+const MAX_SILENCE: Duration = Duration::from_secs(60);
+const FIELDS: [&str; 7] = ["template_id", "send_at", "notify", "draft", "sheet", "column", "once"];
+const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+
+/// Uploads in progress in this process, each with a file on its disk.
+static PLACES: Semaphore = Semaphore::const_new(16);
+
+struct Received {
+    file: NamedTempFile,
+    name: String,
+    hash: Vec<u8>,
+}
+
+impl Visit {
+    /// Makes a distribution from the request's form.
+    pub async fn upload(
+        &self,
+        access: &Access,
+        mut request: Request,
+        key: Option<&str>,
+    ) -> Result<DistributionId> {
+        let length = request
+            .headers()
+            .get(CONTENT_LENGTH)
+            .and_then(|n| n.to_str().ok()?.parse::<u64>().ok());
+        if length.is_some_and(|length| length > MAX_BODY_BYTES) {
+            return Err(too_large());
+        }
+        let _place = PLACES.try_acquire().map_err(|_| Code::Busy)?;
+        DefaultBodyLimit::max(MAX_BODY_BYTES as usize).apply(&mut request);
+        let form = Multipart::from_request(request, &()).await;
+        let mut form =
+            form.map_err(|error| Failure::rejected(error.status(), error.body_text()).0)?;
+        let (mut fields, mut received) = (HashMap::new(), None);
+        while let Some(mut field) = patiently(form.next_field()).await? {
+            let name = field.name().unwrap_or_default().to_owned();
+            if name == "file" && received.is_none() {
+                received = Some(receive(field).await?);
+                continue;
+            }
+            let name = FIELDS
+                .into_iter()
+                .find(|known| *known == name)
+                .ok_or(Reason::UnknownField.at(&name))?;
+            let mut value = Vec::new();
+            while let Some(chunk) = patiently(field.chunk()).await? {
+                value.extend(chunk);
+                if value.len() > MAX_FIELD_BYTES {
+                    return Err(Reason::TooLong { max: MAX_FIELD_BYTES as i64 }.at(name).into());
+                }
+            }
+            fields.insert(name, String::from_utf8_lossy(&value).into_owned());
+        }
+
+        let field = |name| fields.get(name).and_then(|value| text::filled(value));
+        let template = field("template_id").ok_or(Reason::Required.at("template_id"))?;
+        let received =
+            received.filter(|file| !file.name.is_empty()).ok_or(Reason::Required.at("file"))?;
+        let sending = Sending {
+            send_at: field("send_at").map(str::to_owned),
+            notify: yes(field("notify")).at("notify")?,
+        };
+        let upload = Upload {
+            template: template.parse().map_err(|_| Code::NotFound)?,
+            file: received.file.path(),
+            file_name: &received.name,
+            file_hash: &received.hash,
+            choice: Choice {
+                sheet: position(field("sheet")).at("sheet")?,
+                column: position(field("column")).at("column")?,
+            },
+            sending: (!yes(field("draft")).at("draft")?).then_some(sending),
+        };
+        distributions::create(self.engine(), access, &upload, key.or(field("once"))).await
+    }
+
+    pub async fn workbook(
+        &self,
+        access: &Access,
+        id: DistributionId,
+        name: &str,
+    ) -> Result<Response> {
+        let kind = match name {
+            "failures.xlsx" => Kind::Failures,
+            "issued.xlsx" => Kind::Issued,
+            _ => return Err(Code::NotFound.into()),
+        };
+        let (it, url) =
+            (distributions::get(self.engine(), access, id).await?, &self.site.settings.public_url);
+        let language = self.asked_language.map_or(access.shop().language, |language| language.0);
+        let file = workbooks::fetch(self.engine(), &it, kind, language, url).await?;
+        let headers = [
+            (CONTENT_TYPE, XLSX.to_owned()),
+            (CONTENT_LENGTH, file.bytes.to_string()),
+            (CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"")),
+        ];
+        Ok((headers, Body::from_stream(file.chunks)).into_response())
+    }
+}
+
+async fn receive(mut field: Field<'_>) -> Result<Received> {
+    let (file, mut hash, mut bytes) = (NamedTempFile::new()?, Sha256::new(), 0);
+    let mut writer = tokio::fs::File::from_std(file.reopen()?);
+    while let Some(chunk) = patiently(field.chunk()).await? {
+        bytes += chunk.len() as u64;
+        if bytes > MAX_FILE_BYTES {
+            return Err(too_large());
+        }
+        hash.update(&chunk);
+        writer.write_all(&chunk).await?;
+    }
+    writer.flush().await?;
+    // A browser sends an empty part with an empty name when no file was chosen.
+    let name =
+        field.file_name().and_then(text::filled).unwrap_or(if bytes > 0 { "list" } else { "" });
+    Ok(Received { name: name.to_owned(), hash: hash.finalize().to_vec(), file })
+}
+
+async fn patiently<T>(read: impl Future<Output = Result<T, MultipartError>>) -> Result<T> {
+    let read = timeout(MAX_SILENCE, read).await.map_err(|_| Code::Busy)?;
+    read.map_err(|error| Failure::rejected(error.status(), error.body_text()).0)
+}
+
+fn too_large() -> dibs_engine::Error {
+    Code::TooLarge
+        .because(Reason::FileTooLarge { megabytes: (MAX_FILE_BYTES >> 20) as i64 })
+        .at("file")
+        .into()
+}
+
+fn yes(typed: Option<&str>) -> Result<bool, Reason> {
+    match typed.map(str::to_lowercase).as_deref() {
+        Some("true" | "1" | "yes" | "on") => Ok(true),
+        Some("false" | "0" | "no" | "off") | None => Ok(false),
+        Some(_) => Err(Reason::NotYesOrNo),
+    }
+}
+
+/// People count sheets and columns from 1.
+pub fn position(typed: Option<&str>) -> Result<Option<usize>, Reason> {
+    let number = |typed| text::within(text::whole_number(typed)?, 1..=1_000);
+    typed.map(|typed| number(typed).map(|n| n as usize - 1)).transpose()
+}

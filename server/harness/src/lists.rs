@@ -1,0 +1,156 @@
+//! A million-row workbook from upload to done, beside plain inserts of as many coupons.
+
+use std::{
+    fmt::Write,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+use sqlx::{AssertSqlSafe, ConnectOptions, Executor, mysql::MySqlConnectOptions};
+
+use crate::node::{Merchant, Node, text};
+
+const ROWS: usize = 1_000_000;
+const FAILURES: usize = 5_000_000;
+const PATIENCE: Duration = Duration::from_secs(900);
+
+struct Run {
+    path: String,
+    seconds: f64,
+    peak_mb: u64,
+    outcome: Value,
+}
+
+pub async fn run(node: &Node) -> Result<()> {
+    println!("\nLists on {}", node.flavour()?);
+    let mut merchant = node.merchant().await?;
+    let mut seconds = Vec::new();
+    for rows in [ROWS / 10, ROWS] {
+        let run = distribute(node, &mut merchant, workbook(rows)?).await?;
+        ensure!(run.outcome["issued"] == rows, "not everyone got one: {}", run.outcome);
+        println!(
+            "  {rows:>7} xlsx rows  {:.1} s, peak {} MB with the reader",
+            run.seconds, run.peak_mb
+        );
+        seconds.push(run.seconds);
+    }
+    let floor = plain_inserts(node).await?;
+    println!("  {ROWS} plain inserts  {floor:.1} s");
+    println!("  the list took {:.2} times the plain inserts", seconds[1] / floor);
+    println!("  ten times the rows took {:.1} times as long", seconds[1] / seconds[0]);
+
+    let run = distribute(node, &mut merchant, ["email\n", &"x\n".repeat(FAILURES)].concat().into())
+        .await?;
+    ensure!(run.outcome["failed"] == FAILURES, "not every row failed: {}", run.outcome);
+    let (mut first, mut last) = (Vec::new(), Vec::new());
+    for _ in 0..21 {
+        for (times, after) in [(&mut first, 0), (&mut last, FAILURES + 1 - 1_000)] {
+            let (began, path) =
+                (Instant::now(), format!("{}/failures?limit=1000&after={after}", run.path));
+            let page = merchant.call("GET", &path, json!({})).await?;
+            times.push(began.elapsed());
+            ensure!(page["items"].as_array().map(Vec::len) == Some(1_000), "a page is short");
+        }
+    }
+    let [first, last] = [first, last].map(|mut times| {
+        times.sort();
+        times[times.len() / 2]
+    });
+    println!(
+        "  {FAILURES} failures in {:.1} s: first page {first:.1?}, last page {last:.1?}",
+        run.seconds
+    );
+    print!("  {}", node.run(&["audit"]).await?);
+    Ok(())
+}
+
+/// With shared strings, as Excel saves it, and addresses in no order.
+fn workbook(rows: usize) -> Result<Vec<u8>> {
+    let mut book = rust_xlsxwriter::Workbook::new();
+    let sheet = book.add_worksheet().write_row(0, 0, ["Name", "Email"])?;
+    for row in 1..=rows as u32 {
+        sheet.write_row(row, 0, [format!("Customer {row}"), address(row)])?;
+    }
+    Ok(book.save_to_buffer()?)
+}
+
+fn address(number: u32) -> String {
+    format!("c{:08x}@example.com", number.wrapping_mul(0x9E37_79B1))
+}
+
+async fn distribute(node: &Node, merchant: &mut Merchant, file: Vec<u8>) -> Result<Run> {
+    let template = merchant.publish(ROWS).await?;
+    let part =
+        |name| format!("--edge-of-a-part\r\nContent-Disposition: form-data; name=\"{name}\"");
+    let head = format!(
+        "{}\r\n\r\n{template}\r\n{}; filename=\"list\"\r\n\r\n",
+        part("template_id"),
+        part("file")
+    );
+    let body = [head.as_bytes(), &file, b"\r\n--edge-of-a-part--\r\n"].concat();
+    let body = ("multipart/form-data; boundary=edge-of-a-part", body.into());
+
+    let (began, url) = (Instant::now(), format!("{}/distributions", merchant.shop));
+    let answer: Value = serde_json::from_slice(
+        &merchant.connection.send("POST", &url, &merchant.cookie, body).await?,
+    )?;
+    let (path, mut peak_mb) = (format!("/distributions/{}", text(&answer["id"])?), 0);
+    loop {
+        peak_mb = peak_mb.max(memory_mb(node).await?);
+        let outcome = merchant.call("GET", &path, json!({})).await?;
+        if outcome["status"] != "running" {
+            return Ok(Run { path, seconds: began.elapsed().as_secs_f64(), peak_mb, outcome });
+        }
+        ensure!(began.elapsed() < PATIENCE, "the distribution is stuck: {outcome}");
+        tokio::time::sleep(Duration::from_millis(200)).await;
+    }
+}
+
+/// Resident, of the server and the readers that it has started, but not MySQL or Redis.
+async fn memory_mb(node: &Node) -> Result<u64> {
+    let server = node.child.id().context("dibs has died")?.to_string();
+    let listing = tokio::process::Command::new("ps")
+        .args(["-A", "-o", "pid=,ppid=,rss=,args="])
+        .output()
+        .await?;
+    let kilobytes = |line: &str| {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let is_ours =
+            *words.first()? == server || (*words.get(1)? == server && line.contains("read-list"));
+        words.get(2).filter(|_| is_ours)?.parse::<u64>().ok()
+    };
+    Ok(String::from_utf8_lossy(&listing.stdout).lines().filter_map(kilobytes).sum::<u64>() / 1_024)
+}
+
+/// Into an empty copy of the coupons' table, on one connection. Only MySQL's time is counted.
+async fn plain_inserts(node: &Node) -> Result<f64> {
+    let socket = node.folder.path().join("servers/mysql.sock");
+    let mut mysql = MySqlConnectOptions::new()
+        .socket(socket)
+        .username("root")
+        .database("dibs")
+        .connect()
+        .await?;
+    mysql.execute("CREATE TABLE plain LIKE coupons").await?;
+    let mut spent = Duration::ZERO;
+    for first in (0..ROWS as u32).step_by(1_000) {
+        let mut insert = String::from(
+            "INSERT INTO plain (id, template_id, code, holder, ordinal, source, state, issued_at, valid_from, expires_at) VALUES ",
+        );
+        for id in first..first + 1_000 {
+            let (code, time) = (u64::from(id).wrapping_mul(0x9E37_79B9_7F4A_7C15), "'2030-01-01'");
+            write!(
+                insert,
+                "({id},1,'{code:016x}','email:{}',1,'plain','unused',{time},{time},{time}),",
+                address(id)
+            )?;
+        }
+        insert.pop();
+        let began = Instant::now();
+        mysql.execute(AssertSqlSafe(insert)).await?;
+        spent += began.elapsed();
+    }
+    mysql.execute("DROP TABLE plain").await?;
+    Ok(spent.as_secs_f64())
+}
