@@ -31,6 +31,7 @@ async fn an_account_registers_signs_out_and_signs_in_under_any_spelling() {
 async fn bad_registrations_name_their_field() {
     let app = App::start().await;
     app.visitor().register("ana").await;
+    app.visitor().register("राम्").await;
     for (body, gist) in [
         (json!({ "username": "ANA", "password": PASSWORD }), "409 conflict username"),
         (json!({ "username": "a@b.example", "password": PASSWORD }), "422 invalid username"),

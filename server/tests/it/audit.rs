@@ -45,3 +45,15 @@ async fn the_audit_names_each_kind_of_damaged_row() {
         .await;
     }
 }
+
+#[tokio::test]
+async fn the_audit_refuses_a_database_that_it_does_not_know_and_writes_nothing() {
+    let app = App::start().await;
+    for change in ["DELETE FROM _sqlx_migrations WHERE version > 1", "DROP TABLE _sqlx_migrations"]
+    {
+        app.sql(change).await;
+        assert!(dibs_engine::flows::audit::run(&app.options.database).await.is_err(), "{change}");
+    }
+    let tables = "SELECT COUNT(*) FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name LIKE '%sqlx%'";
+    assert_eq!(app.count(tables).await, 0);
+}

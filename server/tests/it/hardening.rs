@@ -49,6 +49,7 @@ async fn oversized_and_broken_bodies_are_refused_at_every_door() {
         post(path, "x".repeat((1 << 20) + 1)).await.expect(413);
         post(path, "[{".into()).await.expect(422);
     }
+    assert_eq!(app.visitor().get("/accounts").await.gist(), "405 method_not_allowed");
 }
 
 #[tokio::test]
@@ -104,6 +105,8 @@ async fn a_failure_or_a_panic_shows_a_request_id_and_nothing_else() {
         "{}",
         grab.text
     );
+    let plain = ana.submit(&format!("/drops/{}", drop.id), &[("ticket", &ticket)]).await;
+    assert!(plain.expect(500).text.contains(&ticket), "the next press must carry the same ticket");
     app.sql("RENAME TABLE elsewhere TO coupons").await;
     drop.claim(&ana, &ticket).await.expect(201);
 }

@@ -5,7 +5,9 @@
 mod accounts;
 mod audit;
 mod claims;
+mod distributions;
 mod hardening;
+mod mail;
 mod slow;
 mod support;
 mod templates;

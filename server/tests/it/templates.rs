@@ -55,7 +55,6 @@ async fn an_issued_coupon_keeps_its_value_and_its_expiry() {
         ("min_spend", json!(5000)),
         ("skus", json!(["tea"])),
         ("terms", json!("Mondays only")),
-        ("per_person", json!(1)),
         ("stock", json!(0)),
     ] {
         assert_eq!(
@@ -65,6 +64,14 @@ async fn an_issued_coupon_keeps_its_value_and_its_expiry() {
     }
     drop.edit(json!({ "valid_until": "2039-01-01" })).await.expect(200);
     drop.grab(&ana).await.expect(201);
+    assert_eq!(drop.edit(json!({ "per_person": 1 })).await.gist(), "409 conflict per_person");
+    for limit in [100, 2] {
+        drop.edit(json!({ "per_person": limit })).await.expect(200);
+    }
+    assert_eq!(
+        drop.edit(json!({ "closes_at": "2020-01-01" })).await.gist(),
+        "422 invalid closes_at"
+    );
     let expiries: Vec<_> =
         ana.get("/wallet").await.items().iter().map(|c| c["expires_at"].clone()).collect();
     assert_eq!(expiries, ["2039-01-02T05:00:00Z", "2040-07-05T04:00:00Z"]);
@@ -163,4 +170,24 @@ async fn a_shop_sees_nothing_of_another() {
     let counts = format!("/fn/counts?shop={}&template={}", &theirs.path[7..], drop.id);
     assert_eq!(ours.owner.page(&counts).await.json["Err"]["code"], "not_found");
     assert_eq!(drop.stored().await["state"], "published");
+}
+
+#[tokio::test]
+async fn the_edit_form_leaves_alone_what_it_cannot_spell() {
+    let app = App::start().await;
+    let fields = json!({ "skus": ["A,1", "B"], "opens_at": "2040-11-04T01:30:00-04:00" });
+    let drop = app.shop().await.publish(fields).await;
+    let mut expected = drop.stored().await;
+    expected["name"] = json!("Brunch");
+    let form = [
+        ("name", "Brunch"),
+        ("kind", "amount"),
+        ("amount", "3"),
+        ("stock", "10"),
+        ("per_person", "1"),
+        ("skus", "A,1\r\nB"),
+        ("opens_at", "2040-11-04T01:30"),
+    ];
+    drop.owner.submit(&format!("{}/edit", drop.path), &form).await.expect(303);
+    assert_eq!(drop.stored().await, expected);
 }

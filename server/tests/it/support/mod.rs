@@ -2,7 +2,9 @@
 
 pub mod binary;
 mod client;
+mod lists;
 mod shop;
+mod smtp;
 
 use std::{path::PathBuf, time::Duration};
 
@@ -12,9 +14,11 @@ use dibs_web::{Settings, Site, sessions};
 use jiff::{SignedDuration, Timestamp};
 use redis::{ConnectionAddr, IntoConnectionInfo};
 pub use shop::{DropUnderTest, Shop};
+pub use smtp::Inbox;
 use sqlx::{AssertSqlSafe, ConnectOptions, Executor, MySqlConnection, mysql::MySqlConnectOptions};
 use tokio_util::sync::CancellationToken;
 
+pub const SECRET: &str = "a secret that only these tests know";
 pub const PASSWORD: &str = "correct horse";
 
 pub struct App {
@@ -40,7 +44,7 @@ impl App {
             database: server.database(&name),
             redis: ConnectionAddr::Unix(sockets.join("redis.sock")).into_connection_info().unwrap(),
             redis_prefix: format!("{name}:"),
-            secret: "a secret that only these tests know".parse().unwrap(),
+            secret: SECRET.parse().unwrap(),
             open_shops: true,
             clock: Clock::default(),
             mail: MailOptions {
@@ -130,6 +134,12 @@ impl App {
             .set_connection_timeout(None);
         let mut conn = client.get_multiplexed_async_connection_with_config(&patient).await.unwrap();
         command.query_async(&mut conn).await.unwrap()
+    }
+
+    /// Waits until only dead jobs are left.
+    pub async fn finish_jobs(&self) {
+        let alive = "SELECT COUNT(*) FROM jobs WHERE run_at IS NOT NULL";
+        eventually("the jobs were done", async || self.count(alive).await == 0).await;
     }
 
     pub async fn mismatches(&self) -> Vec<String> {

@@ -1,0 +1,83 @@
+use dibs_lists::{Choice, Survey};
+use reqwest::{
+    Method,
+    multipart::{Form, Part},
+};
+use serde_json::Value;
+
+use super::{Answer, Client, DropUnderTest, eventually};
+
+#[derive(Clone)]
+pub struct Sent {
+    pub owner: Client,
+    pub path: String,
+}
+
+impl DropUnderTest {
+    fn distributions(&self) -> String {
+        self.path.replace(&format!("templates/{}", self.id), "distributions")
+    }
+
+    pub async fn upload(&self, file: impl Into<Vec<u8>>, fields: &[(&str, &str)]) -> Answer {
+        let form = Form::new().part("file", Part::bytes(file.into()).file_name("list.csv"));
+        let form = fields
+            .iter()
+            .fold(form, |form, (name, value)| form.text(name.to_string(), value.to_string()));
+        let form = form.text("template_id", self.id.clone());
+        Answer::to(self.owner.api(Method::POST, &self.distributions()).multipart(form)).await
+    }
+
+    pub async fn send(&self, file: impl Into<Vec<u8>>, fields: &[(&str, &str)]) -> Sent {
+        let id = self.upload(file, fields).await.expect(202).field("id");
+        Sent { owner: self.owner.clone(), path: format!("{}/{id}", self.distributions()) }
+    }
+}
+
+impl Sent {
+    pub async fn now(&self) -> Value {
+        self.owner.get(&self.path).await.expect(200).json
+    }
+
+    /// Waits for the end. Such as `done: 2 + 1 of 3`.
+    pub async fn outcome(&self) -> String {
+        eventually("the distribution ended", async || self.now().await["status"] != "running")
+            .await;
+        let it = self.now().await;
+        format!(
+            "{}: {} + {} of {}",
+            it["status"].as_str().unwrap(),
+            it["issued"],
+            it["failed"],
+            it["rows"]
+        )
+    }
+
+    /// Such as `3 invalid`, fetched two a page.
+    pub async fn failures(&self) -> Vec<String> {
+        let (mut all, mut after) = (Vec::new(), Some(String::new()));
+        while let Some(key) = after {
+            let page = self.owner.get(&format!("{}/failures?limit=2&after={key}", self.path)).await;
+            all.extend(
+                page.items()
+                    .iter()
+                    .map(|f| format!("{} {}", f["row"], f["code"].as_str().unwrap())),
+            );
+            after = page.json["next"].as_str().map(str::to_owned);
+        }
+        all
+    }
+
+    /// Its headings, then its rows.
+    pub async fn workbook(&self, name: &str, language: &str) -> Vec<Vec<String>> {
+        let request = self.owner.api(Method::GET, &format!("{}/{name}", self.path));
+        let response = request.header("accept-language", language).send().await.unwrap();
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, response.error_for_status().unwrap().bytes().await.unwrap()).unwrap();
+        let (mut survey, mut rows) = (Survey::default(), Vec::new());
+        dibs_lists::read(file.path(), "US", &Choice::default(), &mut survey, |row| {
+            rows.push(row.cells)
+        })
+        .unwrap();
+        [vec![survey.headings], rows].concat()
+    }
+}

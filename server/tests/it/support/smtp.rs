@@ -1,0 +1,100 @@
+//! An SMTP server on loopback. It refuses `bounce@`, and puts `later@` off once.
+
+use std::sync::{Arc, Mutex};
+
+use mail_parser::MessageParser;
+use tokio::{
+    io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
+    net::{TcpListener, TcpStream},
+};
+
+use super::{App, eventually};
+
+#[derive(Clone, Debug)]
+pub struct Mail {
+    pub to: String,
+    pub subject: String,
+    pub body: String,
+    pub raw: String,
+}
+
+#[derive(Clone, Default)]
+pub struct Inbox {
+    mails: Arc<Mutex<Vec<Mail>>>,
+    tried: Arc<Mutex<Vec<String>>>,
+}
+
+impl Inbox {
+    /// A working node that sends its mail here.
+    pub async fn with_app(per_second: f64) -> (Self, App) {
+        let (inbox, listener) = (Self::default(), TcpListener::bind("127.0.0.1:0").await.unwrap());
+        let (url, server) = (format!("smtp://{}", listener.local_addr().unwrap()), inbox.clone());
+        tokio::spawn(async move {
+            while let Ok((stream, _)) = listener.accept().await {
+                tokio::spawn(server.clone().talk(stream));
+            }
+        });
+        let app = App::start_with(|options| {
+            (options.mail.smtp_url, options.mail.per_second) = (Some(url), per_second)
+        });
+        (inbox, app.await.working())
+    }
+
+    async fn talk(self, stream: TcpStream) -> std::io::Result<()> {
+        let (reader, mut writer) = stream.into_split();
+        let (mut lines, mut to) = (BufReader::new(reader).lines(), String::new());
+        writer.write_all(b"220 test\r\n").await?;
+        while let Some(line) = lines.next_line().await? {
+            let mut reply = "250 ok\r\n";
+            if let Some(address) = line.strip_prefix("RCPT TO:") {
+                to = address.trim_matches(['<', '>']).to_owned();
+                self.tried.lock().unwrap().push(to.clone());
+                if to.starts_with("bounce@") {
+                    reply = "550 no such mailbox\r\n";
+                } else if to.starts_with("later@") && self.tries(&to) == 1 {
+                    reply = "451 not now\r\n";
+                }
+            } else if line == "DATA" {
+                writer.write_all(b"354 go on\r\n").await?;
+                let mut raw = String::new();
+                while let Some(line) = lines.next_line().await?.filter(|line| line != ".") {
+                    raw += &format!("{}\r\n", line.strip_prefix('.').unwrap_or(&line));
+                }
+                let parsed = MessageParser::default().parse(&raw).unwrap();
+                let (subject, body) =
+                    (parsed.subject().unwrap().into(), parsed.body_text(0).unwrap().into());
+                self.mails.lock().unwrap().push(Mail {
+                    to: to.clone(),
+                    subject,
+                    body,
+                    raw: raw.clone(),
+                });
+            }
+            writer.write_all(reply.as_bytes()).await?;
+        }
+        Ok(())
+    }
+
+    pub fn tries(&self, to: &str) -> usize {
+        self.tried.lock().unwrap().iter().filter(|tried| *tried == to).count()
+    }
+
+    /// Waits for the next mail to an address, and takes it out.
+    pub async fn take(&self, to: &str) -> Mail {
+        let position = || self.mails.lock().unwrap().iter().position(|mail| mail.to == to);
+        eventually(&format!("{to} got mail"), async || position().is_some()).await;
+        let at = position().unwrap();
+        self.mails.lock().unwrap().remove(at)
+    }
+}
+
+impl Mail {
+    /// The path of the link that starts like this.
+    pub fn link(&self, start: &str) -> String {
+        self.body[self.body.find(start).expect(&self.body)..]
+            .split_whitespace()
+            .next()
+            .unwrap()
+            .to_owned()
+    }
+}
