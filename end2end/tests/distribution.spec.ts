@@ -53,7 +53,7 @@ test("a messy workbook is sent, its failures downloaded, and a recipient keeps t
   const figures = merchant.locator(".figures dd");
   await expect(figures).toHaveText(["4", "2", "2"]);
   await expect(merchant.getByRole("row", { name: "Ben" })).toContainText("+12025550143");
-  for (const warning of ["Stock is short", "Email isn’t set up", "Links point at this computer"]) {
+  for (const warning of ["Other sheets hold lists", "Stock is short", "Email isn’t set up", "Links point at this computer"]) {
     await expect(merchant.getByText(warning)).toBeVisible();
   }
   for (const [label, counts] of [

@@ -106,8 +106,10 @@ impl Book {
 }
 
 fn open_zipped(path: &Path, file: File) -> Result<Sheets<BufReader<File>>, Unreadable> {
-    let zip = zip::ZipArchive::new(BufReader::new(file)).map_err(Unreadable::broken)?;
-    if zip.decompressed_size().is_some_and(|bytes| bytes > MAX_INFLATED_BYTES.into()) {
+    let mut zip = zip::ZipArchive::new(BufReader::new(file)).map_err(Unreadable::broken)?;
+    // `decompressed_size` gives up on a zip that was written as a stream.
+    let sizes = (0..zip.len()).filter_map(|index| Some(zip.by_index_raw(index).ok()?.size()));
+    if sizes.fold(0, u64::saturating_add) > MAX_INFLATED_BYTES {
         return Err(Unreadable::INFLATES);
     }
     let has = |name| zip.index_for_name(name).is_some();

@@ -1,5 +1,7 @@
 //! Finds, in the first rows of a sheet, where the list starts and which columns name people.
 
+use std::cmp::Reverse;
+
 use dibs_domain::text;
 
 use crate::{
@@ -26,6 +28,9 @@ const HEADINGS: [(Kind, &str); 5] = [
 /// A heading that merely contains one of these counts only if the column's cells agree.
 const HINTS: [(Kind, &str); 3] =
     [(Kind::Email, "mail 邮箱 邮件"), (Kind::Phone, "mobile 手机"), (Kind::Phone, "phone 电话")];
+
+/// The rank of a hinted column that is empty in the first rows.
+const UNPROVEN: usize = usize::MAX;
 
 #[derive(Clone, Debug)]
 pub struct Layout {
@@ -55,8 +60,10 @@ pub fn find(head: &[Line], chosen: Option<usize>, country: Country) -> Layout {
             let above = head[..*at].iter().filter(|line| line.cells.iter().any(is_contact)).count();
             !found.is_empty() && (above == 0 || (is_exact && above == 1))
         })
+        // A row of data can have a cell that reads "Email", but the cells below it won't agree.
         .min_by_key(|(at, found)| {
-            (usize::MAX - head[*at].filled(), found.iter().map(|c| c.1).min())
+            let agrees = found.iter().any(|c| share(&head[at + 1..], c.2, c.0, country) > 0.0);
+            (!agrees, Reverse(head[*at].filled()))
         });
 
     let is_named_by_header = header.is_some();
@@ -65,7 +72,11 @@ pub fn find(head: &[Line], chosen: Option<usize>, country: Country) -> Layout {
         None => {
             let found = by_content(&head[first_contact.unwrap_or(0)..], country);
             let is_tried = |line: &Line| found.iter().any(|c| looks_tried(line.cell(c.2)));
-            (head.iter().position(is_tried).unwrap_or(0), found)
+            let first = head.iter().position(is_tried).unwrap_or(0);
+            // The first row that is as wide as the list is its header. Any after that are people.
+            let header =
+                head[..first].iter().position(|line| line.filled() >= head[first].filled());
+            (header.map_or(first, |at| at + 1), found)
         }
     };
     let (above, body) = head.split_at(start);
@@ -111,13 +122,17 @@ fn by_heading(cells: &[String], below: &[Line], country: Country) -> Vec<Candida
         let hinted: Vec<usize> = (0..HINTS.len()).filter(is_hinted).collect();
         let (first, last) = (HINTS[*hinted.first()?].0, HINTS[*hinted.last()?].0);
         let kind = if first == last { first } else { Kind::Contact };
+        if below.iter().all(|line| text::filled(line.cell(column)).is_none()) {
+            return Some((kind, UNPROVEN, column));
+        }
         (share(below, column, kind, country) >= 0.5).then_some((
             kind,
             HEADINGS.len() + hinted[0],
             column,
         ))
     };
-    cells.iter().enumerate().filter_map(candidate).collect()
+    let found: Vec<Candidate> = cells.iter().enumerate().filter_map(candidate).collect();
+    if found.iter().all(|candidate| candidate.1 == UNPROVEN) { Vec::new() } else { found }
 }
 
 fn by_content(body: &[Line], country: Country) -> Vec<Candidate> {
@@ -146,7 +161,7 @@ fn looks_tried(cell: &str) -> bool {
         || (cell.contains(|c: char| c.is_ascii_digit()) && !cell.contains(char::is_alphabetic))
 }
 
-/// Two equal columns of the main kind are ambiguous. Of a lesser kind, neither is used.
+/// Two equal claims to be the main column are ambiguous. All the others are fallbacks.
 fn settle(
     mut candidates: Vec<Candidate>,
     headings: &[String],
@@ -155,20 +170,15 @@ fn settle(
     let name = |column: usize| {
         format!("{} {}", column_name(column), headings[column].trim()).trim().to_owned()
     };
-    let mut columns = Vec::new();
-    for of_kind in candidates.chunk_by(|a, b| a.0 == b.0) {
-        match of_kind {
-            [first, second, ..] if first.1 == second.1 && columns.is_empty() => {
-                return Err(Unreadable::AmbiguousColumns {
-                    first: name(first.2),
-                    second: name(second.2),
-                });
-            }
-            [first, second, ..] if first.1 == second.1 => {}
-            _ => columns.push((of_kind[0].2, of_kind[0].0)),
+    match &candidates[..] {
+        [] => Err(Unreadable::NoColumn),
+        [first, second, ..]
+            if (first.0, first.1) == (second.0, second.1) && first.1 != UNPROVEN =>
+        {
+            Err(Unreadable::AmbiguousColumns { first: name(first.2), second: name(second.2) })
         }
+        _ => Ok(candidates.iter().map(|(kind, _, column)| (*column, *kind)).collect()),
     }
-    if columns.is_empty() { Err(Unreadable::NoColumn) } else { Ok(columns) }
 }
 
 fn kind_of_chosen(

@@ -44,7 +44,7 @@ impl Delimited {
         let mut input = BufReader::with_capacity(1 << 16, text);
         let mut parser = ReaderBuilder::new().delimiter(separator).build();
         let (mut bytes, mut ends) = (vec![0; MAX_ROW_BYTES], vec![0; MAX_COLUMNS]);
-        let (mut number, mut last_byte) = (0_u32, b'\n');
+        let (mut number, mut last_byte, mut raw) = (0_u32, b'\n', Vec::new());
         loop {
             // The parser would skip empty lines without a word, so they are counted here.
             while let Some(&byte @ (b'\r' | b'\n')) = input.fill_buf()?.first() {
@@ -57,6 +57,7 @@ impl Delimited {
             }
             number = number.saturating_add(1);
             let (mut written, mut fields) = (0, 0);
+            raw.clear();
             loop {
                 let chunk = input.fill_buf()?;
                 if chunk.is_empty() {
@@ -65,6 +66,7 @@ impl Delimited {
                 let (result, read, wrote, ended) =
                     parser.read_record(chunk, &mut bytes[written..], &mut ends[fields..]);
                 last_byte = chunk[..read].last().copied().unwrap_or(last_byte);
+                raw.extend_from_slice(&chunk[..read]);
                 input.consume(read);
                 (written, fields) = (written + wrote, fields + ended);
                 match result {
@@ -76,6 +78,9 @@ impl Delimited {
             if bytes[..written].contains(&0) {
                 return Err(Unreadable::NotAList);
             }
+            if has_stray_quote(&raw, separator) {
+                return Err(Unreadable::UnclosedQuote { row: number });
+            }
             let starts = [0].into_iter().chain(ends.iter().copied());
             let cell = |(start, end): (usize, &usize)| {
                 String::from_utf8_lossy(&bytes[start..*end]).into_owned()
@@ -85,4 +90,27 @@ impl Delimited {
             }
         }
     }
+}
+
+/// Whether a quoted cell runs over lines and then stops short of a cell's end. The parser lets that
+/// pass, but it means that a stray quote has swallowed rows up to the opening quote of a later one.
+fn has_stray_quote(record: &[u8], separator: u8) -> bool {
+    let (mut bytes, mut at_start) = (record.iter().copied().peekable(), true);
+    while let Some(byte) = bytes.next() {
+        if at_start && byte == b'"' {
+            let mut spans_lines = false;
+            while let Some(inner) =
+                bytes.next().filter(|inner| *inner != b'"' || bytes.next_if_eq(&b'"').is_some())
+            {
+                spans_lines |= matches!(inner, b'\r' | b'\n');
+            }
+            if spans_lines
+                && bytes.peek().is_some_and(|next| ![separator, b'\r', b'\n'].contains(next))
+            {
+                return true;
+            }
+        }
+        at_start = byte == separator;
+    }
+    false
 }

@@ -39,6 +39,10 @@ pub enum Unreadable {
         row: u32,
     },
     NoSuchSheet,
+    AmbiguousSheets {
+        first: String,
+        second: String,
+    },
     NoColumn,
     AmbiguousColumns {
         first: String,

@@ -35,6 +35,8 @@ pub struct Survey {
     /// Empty for a text file.
     pub sheets: Vec<String>,
     pub sheet: usize,
+    /// Other sheets that hold a list too, which are not read.
+    pub other_lists: Vec<usize>,
     /// Empty texts where the sheet has no header.
     pub headings: Vec<String>,
     /// The columns that name people, in the order that they are tried.
@@ -69,10 +71,16 @@ pub fn read(
     let mut book = Book::open(path, country)?;
     let country: Country = country.to_uppercase().parse().ok();
     survey.sheets = book.sheet_names().to_vec();
-    let (reading, layout) = best_reading(&mut book, choice, country)?;
+    let ((reading, layout), others) = best_reading(&mut book, choice, country)?;
+    survey.other_lists = others.iter().map(|(sheet, _)| *sheet).collect();
     survey.sheet = if survey.sheets.is_empty() { 0 } else { reading };
     survey.headings =
         layout.headings.iter().map(|h| h.chars().take(MAX_HEADING_CHARS).collect()).collect();
+    // It may well be one list that ran on, and sending half of it would pass unnoticed.
+    if let Some((twin, _)) = others.iter().find(|(_, other)| other.headings == layout.headings) {
+        let [first, second] = [reading, *twin].map(|sheet| survey.sheets[sheet].clone());
+        return Err(Unreadable::AmbiguousSheets { first, second });
+    }
     let columns = layout.columns?;
     survey.columns = columns.iter().map(|(column, _)| *column).collect();
 
@@ -110,13 +118,16 @@ pub fn read(
     if rows == 0 { Err(Unreadable::Empty) } else { Ok(()) }
 }
 
+/// A sheet or a separator, and the layout that it gives.
+type Reading = (usize, Layout);
+
 /// Of a workbook, the first sheet that looks most like a list. Of text, the separator that
-/// makes sense of the most rows.
+/// makes sense of the most rows. With it come the other sheets that hold a list.
 fn best_reading(
     book: &mut Book,
     choice: &Choice,
     country: Country,
-) -> Result<(usize, Layout), Unreadable> {
+) -> Result<(Reading, Vec<Reading>), Unreadable> {
     let is_text = matches!(book, Book::Text(_));
     let readings = match choice.sheet.filter(|_| !is_text) {
         Some(sheet) if sheet >= book.readings() => return Err(Unreadable::NoSuchSheet),
@@ -142,13 +153,16 @@ fn best_reading(
         let fit = is_text.then_some((layout.recognised, layout.headings.len()));
         (is_list, layout.is_named_by_header, fit)
     };
-    let best = found.into_iter().min_by_key(|(_, layout, _)| Reverse(merit(layout)));
-    match (best, first_error) {
+    found.sort_by_key(|(_, layout, _)| Reverse(merit(layout)));
+    let mut found = found.into_iter();
+    match (found.next(), first_error) {
         (Some((_, Layout { columns: Err(Unreadable::NoColumn), .. }, _)) | None, Some(error)) => {
             Err(error)
         }
         (Some((reading, _, head)), _) => {
-            Ok((reading, columns::find(&head, choice.column, country)))
+            let others = found.filter(|(_, layout, _)| !is_text && layout.recognised > 0);
+            let others = others.map(|(sheet, layout, _)| (sheet, layout)).collect();
+            Ok(((reading, columns::find(&head, choice.column, country)), others))
         }
         (None, None) => Err(Unreadable::Empty),
     }

@@ -71,6 +71,27 @@ fn text_is_read_as_people_save_it() {
         ("Account ID,Username,Phone,Email\n7,,,\n7,Ana,,", "2 account:7, 3 username:ana"),
         ("Work email,Home email\na@x.example,b@x.example", "ambiguous_columns"),
         ("a@x.example,b@x.example", "ambiguous_columns"),
+        (
+            "email,name\na@x.example,\"Big Al\nb@x.example,Bob\nc@x.example,\"Lee, C\"",
+            "unclosed_quote",
+        ),
+        (
+            "email,name\na@x.example,\"Al\" Jr\nb@x.example,\"B \"\"x\"\"\ny\"",
+            "2 email:a@x.example, 3 email:b@x.example",
+        ),
+        (
+            "Username,Channel\nana,SMS\nben,Email\ncy,SMS",
+            "2 username:ana, 3 username:ben, 4 username:cy",
+        ),
+        (
+            "Name,Contact\nAnn,\nBob,bob.example\nCy,cy@x.example",
+            "2 blank, 3 not_phone, 4 email:cy@x.example",
+        ),
+        ("Name,Mobile,Phone\nA,,2025550143", "2 phone:+12025550143"),
+        (
+            "Email,Home phone,Work phone\na@x.example\n,,2025550143",
+            "2 email:a@x.example, 3 phone:+12025550143",
+        ),
         ("name,spent\nAna,3", "no_column"),
         ("name,email\nA,a@x.example\n\"B,b@x.example\nC,c@x.example", "unclosed_quote"),
         ("email\n", "empty"),
@@ -101,6 +122,9 @@ fn a_workbook_that_is_locked_or_inflates_too_far_says_so() {
     let mut bomb = fs::read("tests/files/clean.xlsx").unwrap();
     let entry = bomb.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
     bomb[entry + 24..entry + 28].copy_from_slice(&(3_u32 << 30).to_le_bytes());
+    assert_eq!(gist(&bomb, "US", None), "inflates_too_far");
+    // This flag marks an entry that was written as a stream.
+    bomb[entry + 8] |= 8;
     assert_eq!(gist(bomb, "US", None), "inflates_too_far");
 }
 
@@ -111,6 +135,10 @@ fn a_written_workbook_keeps_everything_as_text_and_goes_on_to_new_sheets() {
     let row = |n: u64| vec![(1_830_000_000_000_000_000 + n).to_string(), "=1+1".to_owned()];
     (1..=3).for_each(|n| book.push(&row(n)).unwrap());
     book.save(file.path()).unwrap();
+    assert!(matches!(
+        rows(file.path(), "US", Choice::default()),
+        Err(Unreadable::AmbiguousSheets { .. })
+    ));
     for (sheet, expected) in [(0, vec![row(1), row(2)]), (1, vec![row(3)])] {
         let rows = rows(file.path(), "US", Choice { sheet: Some(sheet), column: None }).unwrap();
         assert_eq!(rows.into_iter().map(|row| row.cells).collect::<Vec<_>>(), expected);

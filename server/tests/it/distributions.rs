@@ -1,8 +1,9 @@
 use reqwest::Method;
 use serde_json::json;
+use sqlx::Executor;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-use crate::support::{Answer, App, eventually, in_minutes};
+use crate::support::{Answer, App, Sent, eventually, in_minutes};
 
 #[tokio::test]
 async fn every_row_ends_as_one_coupon_or_one_reported_failure() {
@@ -163,4 +164,40 @@ fn check_list_prints_people_and_faults_and_fails_only_for_a_whole_file() {
     assert_eq!(check("../app/lists/tests/files/semicolons.csv"), (0, people, fault));
     let (code, people, complaint) = check("../public/icon.svg");
     assert!(code == 1 && people.is_empty() && complaint.contains("No column"), "{complaint}");
+}
+
+#[tokio::test]
+async fn a_discarded_draft_leaves_no_rows_behind() {
+    let app = App::start().await.working();
+    let draft =
+        app.shop().await.publish(json!({})).await.send("a@x.example", &[("draft", "true")]).await;
+    eventually("it was read", async || draft.now().await["read"] == true).await;
+    assert_eq!(draft.outcome().await, "draft: 0 + 0 of 1");
+    draft.owner.post(&format!("{}/cancel", draft.path), json!({})).await.expect(200);
+    draft.owner.post(&format!("{}/send", draft.path), json!({})).await.expect(409);
+    assert_eq!(app.count("SELECT COUNT(*) FROM distribution_batches").await, 0);
+    assert_eq!(app.count("SELECT COUNT(*) FROM files WHERE loose_since IS NULL").await, 0);
+}
+
+#[tokio::test]
+async fn a_worker_whose_job_was_taken_over_leaves_it_to_the_new_one() {
+    let app = App::start().await;
+    let sent = app.shop().await.publish(json!({})).await.send("a@x.example", &[]).await;
+    let mut blocker = app.mysql().await;
+    blocker.execute("BEGIN; SELECT * FROM distributions FOR UPDATE").await.unwrap();
+    let app = app.working();
+    eventually("it was taken", async || {
+        app.count("SELECT COUNT(*) FROM jobs WHERE tries > 0").await == 1
+    })
+    .await;
+    // Another worker takes the job and dies. Only the lapse of its lease can bring the job back.
+    app.sql("UPDATE jobs SET lease = 7, run_at = UTC_TIMESTAMP(3) + INTERVAL 1 HOUR").await;
+    blocker.execute("ROLLBACK").await.unwrap();
+    app.engine.stop().await;
+    assert_eq!(app.count("SELECT COUNT(*) FROM jobs WHERE lease = 7").await, 1);
+
+    app.sql("UPDATE jobs SET run_at = '2020-01-01'").await;
+    let next = app.node(0).await.working();
+    let sent = Sent { owner: sent.owner.at(&next.url), ..sent };
+    assert_eq!(sent.outcome().await, "done: 1 + 0 of 1");
 }

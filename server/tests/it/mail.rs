@@ -107,11 +107,15 @@ async fn mail_keeps_to_its_rate_is_retried_and_when_refused_waits_for_the_operat
     let (inbox, app) = Inbox::with_app(2.0).await;
     let drop = app.shop().await.publish(json!({})).await;
     let began = Instant::now();
-    drop.send("later@x.example\nbounce@x.example\nb@x.example\nc@x.example", &[("notify", "true")])
-        .await;
+    drop.send(
+        "later@x.example\nbounce@x.example\nlocked@x.example\nc@x.example",
+        &[("notify", "true")],
+    )
+    .await;
     inbox.take("c@x.example").await;
     assert!(began.elapsed() >= Duration::from_millis(1_500), "four mails at two a second");
     inbox.take("later@x.example").await;
+    inbox.take("locked@x.example").await;
     app.finish_jobs().await;
 
     let setup = format!("/setup/{}", operator::setup_token(&app.engine).await.unwrap().unwrap());

@@ -45,6 +45,15 @@ pub async fn keep(tx: &mut Conn, id: u64) -> Result<()> {
     Ok(())
 }
 
+/// Leaves it to be swept away.
+pub async fn release(conn: &mut Conn, id: u64) -> Result<()> {
+    sqlx::query("UPDATE files SET loose_since = UTC_TIMESTAMP(3) WHERE id = ?")
+        .bind(id)
+        .execute(conn)
+        .await?;
+    Ok(())
+}
+
 /// It holds no connection between chunks, however slowly they are taken.
 pub async fn open(db: &Db, id: u64) -> Result<Download> {
     let select = sqlx::query_scalar("SELECT bytes FROM files WHERE id = ?");

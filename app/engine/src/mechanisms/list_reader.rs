@@ -3,6 +3,7 @@
 
 use std::{
     io::{BufWriter, Write, stdout},
+    os::unix::process::ExitStatusExt,
     path::Path,
     process::Stdio,
     time::Duration,
@@ -10,7 +11,7 @@ use std::{
 
 use anyhow::{Context, anyhow};
 use dibs_lists::{Choice, Row, Survey, Unreadable};
-use rustix::process::{Resource, Rlimit, setpriority_process, setrlimit};
+use rustix::process::{Resource, Rlimit, Signal, getrlimit, setpriority_process, setrlimit};
 use serde::{Deserialize, Serialize};
 use tokio::{
     io::{AsyncBufReadExt, BufReader, Lines},
@@ -71,13 +72,18 @@ impl ListReader {
             return Ok(message);
         }
         let status = self.child.wait().await?;
-        match (status.code(), std::os::unix::process::ExitStatusExt::signal(&status)) {
+        match (status.code(), status.signal()) {
             (Some(101), _) => refused(Unreadable::Broken { detail: "the reader gave up".into() }),
-            // Somebody stopped it, which says nothing about the file.
-            (Some(_), _) | (_, Some(1 | 2 | 15)) => {
-                Err(anyhow!("the list reader ended: {status}").into())
+            // A failed allocation, an overflowed stack, or the end of its CPU time.
+            (_, Some(signal))
+                if [Signal::ABORT, Signal::SEGV, Signal::XCPU]
+                    .map(Signal::as_raw)
+                    .contains(&signal) =>
+            {
+                refused(Unreadable::TooHeavy)
             }
-            _ => refused(Unreadable::TooHeavy),
+            // Somebody stopped it, which says nothing about the file.
+            _ => Err(anyhow!("the list reader ended: {status}").into()),
         }
     }
 }
@@ -87,7 +93,7 @@ pub fn run_child(country: &str, choice: &str, file: &Path) -> Result<()> {
         [(Resource::Data, MAX_MEMORY_BYTES), (Resource::Cpu, MAX_CPU_SECONDS), (Resource::Core, 0)]
     {
         // It fails only where the limit is already lower.
-        _ = setrlimit(resource, Rlimit { current: Some(most), maximum: Some(most) });
+        _ = setrlimit(resource, Rlimit { current: Some(most), ..getrlimit(resource) });
     }
     _ = setpriority_process(None, 10);
     let mut out = BufWriter::with_capacity(1 << 16, stdout().lock());

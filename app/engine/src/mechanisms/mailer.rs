@@ -89,7 +89,9 @@ impl Mailer {
         }
         match timeout(TIMEOUT, smtp.send(message)).await.context("the mail server is silent")? {
             Ok(_) => Ok(Next::Done),
-            Err(error) if error.is_permanent() => Ok(Next::Dead(error.to_string())),
+            Err(error) if error.is_permanent() && !is_about_sign_in(&error) => {
+                Ok(Next::Dead(error.to_string()))
+            }
             Err(error) => Err(Error::failed(error)),
         }
     }
@@ -110,4 +112,9 @@ impl Mailer {
         }
         Ok(message.body(mail.body)?)
     }
+}
+
+/// A wrong password is the operator's to mend, and says nothing about this mail.
+fn is_about_sign_in(error: &lettre::transport::smtp::Error) -> bool {
+    error.status().is_some_and(|code| matches!(code.into(), 530_u16 | 534 | 535 | 538))
 }

@@ -81,3 +81,5 @@ unreadable-inflates_too_far = The file holds more than { $megabytes } MB once it
 unreadable-too_many_rows = The list has more than { $max } rows. Split it.
 unreadable-row_too_large = Row { $row } has over 1,000 columns or 256 kB of text. Look for a quotation mark that is never closed.
 unreadable-too_heavy = Reading the file needed too much memory or time. Save it as CSV.
+unreadable-ambiguous_sheets = The sheets “{ $first }” and “{ $second }” look like parts of one list. Choose one, and send the other afterwards.
+other-lists = Other sheets hold lists too, and won’t be sent: { $sheets }.

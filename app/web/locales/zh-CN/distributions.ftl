@@ -81,3 +81,5 @@ unreadable-inflates_too_far = 文件解压后超过 { $megabytes } MB，请拆�
 unreadable-too_many_rows = 名单超过 { $max } 行，请拆分。
 unreadable-row_too_large = 第 { $row } 行超过 1000 列或 256 kB，请检查是否有未闭合的引号。
 unreadable-too_heavy = 读取该文件所需的内存或时间过多，请另存为 CSV。
+unreadable-ambiguous_sheets = 工作表“{ $first }”和“{ $second }”像是同一份名单的两部分。请先选择一个，之后再发放另一个。
+other-lists = 以下工作表也包含名单，但不会发放：{ $sheets }。

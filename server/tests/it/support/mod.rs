@@ -12,6 +12,7 @@ pub use client::{Answer, Client};
 use dibs_engine::{Clock, Engine, MailOptions, Options, flows};
 use dibs_web::{Settings, Site, sessions};
 use jiff::{SignedDuration, Timestamp};
+pub use lists::Sent;
 use redis::{ConnectionAddr, IntoConnectionInfo};
 pub use shop::{DropUnderTest, Shop};
 pub use smtp::Inbox;

@@ -1,4 +1,4 @@
-//! An SMTP server on loopback. It refuses `bounce@`, and puts `later@` off once.
+//! An SMTP server on loopback. It refuses `bounce@`, and puts `later@` and `locked@` off once.
 
 use std::sync::{Arc, Mutex};
 
@@ -53,6 +53,8 @@ impl Inbox {
                     reply = "550 no such mailbox\r\n";
                 } else if to.starts_with("later@") && self.tries(&to) == 1 {
                     reply = "451 not now\r\n";
+                } else if to.starts_with("locked@") && self.tries(&to) == 1 {
+                    reply = "530 sign in first\r\n";
                 }
             } else if line == "DATA" {
                 writer.write_all(b"354 go on\r\n").await?;

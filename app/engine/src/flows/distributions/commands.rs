@@ -22,7 +22,10 @@ use crate::{
         publishing,
     },
     mechanisms::{db::Conn, files, idempotency},
-    owners::{activity, distributions},
+    owners::{
+        activity,
+        distributions::{self, batches},
+    },
 };
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -159,7 +162,10 @@ pub async fn cancel(engine: &Engine, access: &Access, id: DistributionId) -> Res
     change(engine, access, id, Some(Event::ListCancelled), |it| {
         match it.state {
             // Nothing was promised for a draft's rows, so there are none to account for.
-            State::Draft => (it.state, it.rows, it.faulty) = (State::Cancelled, 0, 0),
+            State::Draft => {
+                (it.state, it.rows, it.faulty, it.reading) =
+                    (State::Cancelled, 0, 0, it.reading + 1)
+            }
             State::Sending => it.state = State::Cancelling,
             State::Cancelling | State::Cancelled => return Ok(false),
             State::Done | State::Failed => {
@@ -168,7 +174,9 @@ pub async fn cancel(engine: &Engine, access: &Access, id: DistributionId) -> Res
         }
         Ok(true)
     })
-    .await
+    .await?;
+    let (it, mut conn) = (super::get(engine, access, id).await?, engine.db.conn().await?);
+    batches::forget_earlier(&mut conn, &it).await
 }
 
 /// `apply` says whether it changed anything.
@@ -197,7 +205,8 @@ pub(super) async fn move_on(tx: &mut Conn, it: &Distribution) -> Result<()> {
     distributions::save(tx, it).await?;
     let distribution = it.id;
     match (it.state, it.is_read) {
-        (State::Draft, true) | (State::Done | State::Cancelled | State::Failed, _) => Ok(()),
+        (State::Draft, true) | (State::Done, _) => Ok(()),
+        (State::Cancelled | State::Failed, _) => files::release(tx, it.file).await,
         (_, false) => jobs::enqueue(tx, &[Job::ReadList { distribution }], None).await,
         (state, true) => {
             let run_at = it.send_at.filter(|_| state == State::Sending);

@@ -94,7 +94,8 @@ async fn run(
     };
     match outcome {
         Ok(Next::Done) => {
-            sqlx::query("DELETE FROM jobs WHERE id = ?").bind(job.id).execute(&db.pool).await?;
+            let delete = sqlx::query("DELETE FROM jobs WHERE id = ? AND lease = ?");
+            delete.bind(job.id).bind(job.lease).execute(&db.pool).await?;
             Ok(())
         }
         Ok(Next::Again(delay)) => put_back(db, job, Some(delay), 0, "").await,
@@ -113,14 +114,10 @@ async fn renew(db: &Db, job: &Taken) -> Result<bool> {
     let renew = sqlx::query(
         "UPDATE jobs SET run_at = UTC_TIMESTAMP(3) + INTERVAL ? SECOND WHERE id = ? AND lease = ?",
     );
-    Ok(renew
-        .bind(LEASE.as_secs())
-        .bind(job.id)
-        .bind(job.lease)
-        .execute(&db.pool)
-        .await?
-        .rows_affected()
-        == 1)
+    renew.bind(LEASE.as_secs()).bind(job.id).bind(job.lease).execute(&db.pool).await?;
+    // If the row is gone, the other worker may have stood down in favour of this one.
+    let other = sqlx::query("SELECT 1 FROM jobs WHERE id = ? AND lease <> ?");
+    Ok(other.bind(job.id).bind(job.lease).fetch_optional(&db.pool).await?.is_none())
 }
 
 /// With no delay, the job is dead. Changing the lease voids any renewal still on its way.

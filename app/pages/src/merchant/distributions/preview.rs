@@ -64,7 +64,7 @@ impl Preview<'_> {
 
     fn chooser(&self) -> AnyView {
         let (form, language) = (self.form, self.form.language);
-        let Survey { sheets, sheet, headings, columns } = &self.it.survey;
+        let Survey { sheets, sheet, headings, columns, .. } = &self.it.survey;
         let column = |at: usize| format!("{} {}", column_name(at), headings[at]).trim().to_owned();
         let numbered = |(at, text): (usize, String)| ((at + 1).to_string(), text);
         let names: Vec<String> = columns.iter().copied().map(column).collect();
@@ -96,7 +96,12 @@ impl Preview<'_> {
         let (people, left) = (it.rows - it.faulty, self.stocked.stock.remaining());
         let counts =
             [("people", language.count(people).into()), ("left", language.count(left).into())];
+        let others: Vec<String> =
+            it.survey.other_lists.iter().map(|at| it.survey.sheets[*at].clone()).collect();
         let warnings = [
+            (!others.is_empty()).then(|| {
+                language.fill("other-lists", &[("sheets", language.list(&others).into())])
+            }),
             (people > left).then(|| language.fill("stock-short", &counts)),
             (!mail::is_set_up(visit.engine())).then(|| language.say("mail-not-set-up")),
             visit.site.is_loopback().then(|| language.say("loopback-links")),
