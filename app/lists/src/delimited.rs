@@ -75,7 +75,8 @@ impl Delimited {
                     _ => return Err(Unreadable::RowTooLarge { row: number }),
                 }
             }
-            if bytes[..written].contains(&0) {
+            // One NUL is a stray from some export. More are a binary file.
+            if bytes[..written].iter().filter(|byte| **byte == 0).count() > 1 {
                 return Err(Unreadable::NotAList);
             }
             if has_stray_quote(&raw, separator) {

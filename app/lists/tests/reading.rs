@@ -92,6 +92,7 @@ fn text_is_read_as_people_save_it() {
             "Email,Home phone,Work phone\na@x.example\n,,2025550143",
             "2 email:a@x.example, 3 phone:+12025550143",
         ),
+        ("name,email\nA\0,a@x.example", "2 email:a@x.example"),
         ("name,spent\nAna,3", "no_column"),
         ("name,email\nA,a@x.example\n\"B,b@x.example\nC,c@x.example", "unclosed_quote"),
         ("email\n", "empty"),

@@ -4,7 +4,7 @@ use aes_gcm::{
     Aes256Gcm,
     aead::{Aead, KeyInit},
 };
-use base64::{Engine as _, prelude::BASE64_URL_SAFE_NO_PAD};
+use base64::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::keys::Secret;
