@@ -7,7 +7,7 @@ use dibs_domain::{
     id::AccountId,
     text,
 };
-use phonenumber::{Mode, country};
+use phonenumber::{Mode, PhoneNumber, country, metadata::DATABASE};
 use serde::{Deserialize, Serialize};
 
 use crate::Fault;
@@ -102,12 +102,25 @@ fn phone(cell: &str, country: Country) -> Option<Recipient> {
     if !number.trim_start_matches('+').bytes().all(|byte| byte.is_ascii_digit()) {
         return None;
     }
-    let valid =
-        |number: &str| phonenumber::parse(country, number).ok().filter(phonenumber::is_valid);
-    // A number cell loses its plus. Only the shop's own country code is safe to assume.
+    // Given a country, the library also strips that country's prefixes from a foreign number.
+    let abroad = |digits: &str| valid(None, &format!("+{digits}"));
+    let home_code = country.and_then(|id| Some(DATABASE.by_id(id.as_ref())?.country_code()));
+    let exit_code = if home_code == Some(1) { "011" } else { "+" };
+    let dialled =
+        ["+", "00", exit_code].into_iter().find_map(|prefix| abroad(number.strip_prefix(prefix)?));
     let at_home = || {
-        valid(&format!("+{number}")).filter(|n| country.is_some() && n.country().id() == country)
+        let (code, national) =
+            (home_code?.to_string(), Some(&number).filter(|n| !n.starts_with('+'))?);
+        // A number cell loses its plus. Only the shop's own country code is safe to assume.
+        let unplussed = national.starts_with(&code).then(|| abroad(national)).flatten();
+        unplussed
+            .or_else(|| valid(country, &format!("+{code}{national}")))
+            .or_else(|| valid(country, national))
     };
-    let number = valid(&number).or_else(at_home)?;
+    let number = dialled.or_else(at_home)?;
     Some(Recipient::Phone(number.format().mode(Mode::E164).to_string()))
+}
+
+fn valid(country: Country, number: &str) -> Option<PhoneNumber> {
+    phonenumber::parse(country, number).ok().filter(phonenumber::is_valid)
 }

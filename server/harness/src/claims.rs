@@ -6,7 +6,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use crate::{
-    http::{self, Load},
+    http::{self, Connection, Load},
+    lists,
     node::{Merchant, Node, text},
 };
 
@@ -29,8 +30,25 @@ pub async fn run(node: &Node) -> Result<()> {
     }
     rounds.sort_by(|a, b| a.per_second.total_cmp(&b.per_second));
     report("median ", &rounds[ROUNDS / 2]);
+
+    tokio::select! {
+        load = round(node, &mut merchant, &cookies) => report("in a sign-in rush", &load?),
+        failure = sign_in_rush(node) => failure?,
+    }
+    let list = lists::upload(&mut merchant, lists::workbook(lists::ROWS)?).await?;
+    report("beside a list    ", &round(node, &mut merchant, &cookies).await?);
+    let list = merchant.call("GET", &list, json!({})).await?;
+    ensure!(list["status"] == "running", "the list did not run throughout: {list}");
     print!("  {}", node.run(&["audit"]).await?);
     Ok(())
+}
+
+/// Far more sign-ins than a round has time for.
+async fn sign_in_rush(node: &Node) -> Result<()> {
+    let account = json!({ "username": "rush", "password": "correct horse" });
+    Connection::open(&node.address).await?.json("POST", "/api/v1/accounts", "", &account).await?;
+    let forms = vec![("", r#"{"login": "rush", "password": "correct horse"}"#.to_owned()); 100_000];
+    http::load(&node.address, 64, "/api/v1/session", &forms).await.map(drop)
 }
 
 fn report(name: &str, Load { per_second, p50_ms, p99_ms, .. }: &Load) {

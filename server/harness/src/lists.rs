@@ -11,7 +11,7 @@ use sqlx::{AssertSqlSafe, ConnectOptions, Executor, mysql::MySqlConnectOptions};
 
 use crate::node::{Merchant, Node, text};
 
-const ROWS: usize = 1_000_000;
+pub const ROWS: usize = 1_000_000;
 const FAILURES: usize = 5_000_000;
 const PATIENCE: Duration = Duration::from_secs(900);
 
@@ -66,7 +66,7 @@ pub async fn run(node: &Node) -> Result<()> {
 }
 
 /// With shared strings, as Excel saves it, and addresses in no order.
-fn workbook(rows: usize) -> Result<Vec<u8>> {
+pub fn workbook(rows: usize) -> Result<Vec<u8>> {
     let mut book = rust_xlsxwriter::Workbook::new();
     let sheet = book.add_worksheet().write_row(0, 0, ["Name", "Email"])?;
     for row in 1..=rows as u32 {
@@ -79,7 +79,8 @@ fn address(number: u32) -> String {
     format!("c{:08x}@example.com", number.wrapping_mul(0x9E37_79B1))
 }
 
-async fn distribute(node: &Node, merchant: &mut Merchant, file: Vec<u8>) -> Result<Run> {
+/// Returns the distribution's path.
+pub async fn upload(merchant: &mut Merchant, file: Vec<u8>) -> Result<String> {
     let template = merchant.publish(ROWS).await?;
     let part =
         |name| format!("--edge-of-a-part\r\nContent-Disposition: form-data; name=\"{name}\"");
@@ -91,11 +92,16 @@ async fn distribute(node: &Node, merchant: &mut Merchant, file: Vec<u8>) -> Resu
     let body = [head.as_bytes(), &file, b"\r\n--edge-of-a-part--\r\n"].concat();
     let body = ("multipart/form-data; boundary=edge-of-a-part", body.into());
 
-    let (began, url) = (Instant::now(), format!("{}/distributions", merchant.shop));
+    let url = format!("{}/distributions", merchant.shop);
     let answer: Value = serde_json::from_slice(
         &merchant.connection.send("POST", &url, &merchant.cookie, body).await?,
     )?;
-    let (path, mut peak_mb) = (format!("/distributions/{}", text(&answer["id"])?), 0);
+    Ok(format!("/distributions/{}", text(&answer["id"])?))
+}
+
+async fn distribute(node: &Node, merchant: &mut Merchant, file: Vec<u8>) -> Result<Run> {
+    let (began, mut peak_mb) = (Instant::now(), 0);
+    let path = upload(merchant, file).await?;
     loop {
         peak_mb = peak_mb.max(memory_mb(node).await?);
         let outcome = merchant.call("GET", &path, json!({})).await?;

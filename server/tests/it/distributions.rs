@@ -201,3 +201,15 @@ async fn a_worker_whose_job_was_taken_over_leaves_it_to_the_new_one() {
     let sent = Sent { owner: sent.owner.at(&next.url), ..sent };
     assert_eq!(sent.outcome().await, "done: 1 + 0 of 1");
 }
+
+/// Two kilobytes that unfold into 160 GB. Only Linux enforces the reader's limit on memory.
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_file_that_needs_endless_memory_takes_only_its_reader_down() {
+    let app = App::start().await.working();
+    let drop = app.shop().await.publish(json!({})).await;
+    let sent = drop.send(include_bytes!("../../../app/lists/tests/files/endless.ods"), &[]).await;
+    assert_eq!(sent.outcome().await, "failed: 0 + 0 of 0");
+    assert_eq!(sent.now().await["error"]["cause"], "too_heavy");
+    assert_eq!(drop.send("a@x.example", &[]).await.outcome().await, "done: 1 + 0 of 1");
+}

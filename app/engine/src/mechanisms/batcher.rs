@@ -40,6 +40,10 @@ where
         Self { queues: Arc::default(), tasks: tasks.clone(), runtime: runtime.clone() }
     }
 
+    pub fn is_working(&self) -> bool {
+        !lock(&self.queues).is_empty()
+    }
+
     /// `run` answers a batch item for item. It runs in a task of its own, so a caller that hangs
     /// up stops nothing.
     pub async fn submit<C, F>(

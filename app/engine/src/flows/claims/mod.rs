@@ -3,6 +3,8 @@
 mod batch;
 mod ticket;
 
+use std::time::{Duration, Instant};
+
 use dibs_domain::{
     coupon::Coupon,
     id::{AccountId, TemplateId},
@@ -55,4 +57,12 @@ pub async fn claim(
     let ticket =
         Ticket::open(&engine.claims.seal, sealed, account, &drop).ok_or(Code::BadTicket)?;
     engine.claims.queues.submit(engine.for_batches(), id, ticket, batch::run).await
+}
+
+/// Bulk work calls this between its steps, holding nothing. While this node has claims waiting, it
+/// keeps that work to a tenth of the time.
+pub(crate) async fn give_way(engine: &Engine, step_began: Instant) {
+    if engine.claims.queues.is_working() {
+        tokio::time::sleep((step_began.elapsed() * 9).min(Duration::from_secs(2))).await;
+    }
 }

@@ -15,6 +15,7 @@ use super::{Distribution, RowFailure, State, commands, recipients};
 use crate::{
     Engine, Result,
     flows::{
+        claims,
         issuing::{Issuing, Origin},
         jobs::{self, Job},
     },
@@ -36,9 +37,11 @@ const TURN: Duration = Duration::from_secs(2);
 pub async fn run(engine: &Engine, id: DistributionId) -> Result<Next> {
     let began = Instant::now();
     while began.elapsed() < TURN {
+        let step = Instant::now();
         if !deliver_next(engine, id).await? {
             return Ok(Next::Done);
         }
+        claims::give_way(engine, step).await;
     }
     Ok(Next::Again(Duration::ZERO))
 }

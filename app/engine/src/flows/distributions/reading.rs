@@ -1,10 +1,13 @@
 //! The job that reads a distribution's file into batches.
 
+use std::time::Instant;
+
 use dibs_domain::id::DistributionId;
 
 use super::{State, commands};
 use crate::{
     Engine, Result,
+    flows::claims,
     mechanisms::{
         files,
         jobs::Next,
@@ -34,6 +37,7 @@ pub async fn run(engine: &Engine, id: DistributionId) -> Result<Next> {
     let mut reader =
         ListReader::start(&engine.options.program, file.path(), &shop.country, &it.choice)?;
     loop {
+        let step = Instant::now();
         let message = reader.next().await?;
         let mut tx = engine.db.begin().await?;
         let mut now = distributions::lock(&mut tx, id).await?;
@@ -47,6 +51,7 @@ pub async fn run(engine: &Engine, id: DistributionId) -> Result<Next> {
                 batches::insert(&mut tx, &now, &rows).await?;
                 distributions::save(&mut tx, &now).await?;
                 tx.commit().await?;
+                claims::give_way(engine, step).await;
             }
             Message::End(survey, unreadable) => {
                 if unreadable.is_some() {

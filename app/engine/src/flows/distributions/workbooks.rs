@@ -1,7 +1,10 @@
 //! A finished distribution's two workbooks. A job builds each the first time that it is asked for,
 //! reading MySQL a batch at a time.
 
-use std::{collections::HashMap, time::Duration};
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
 
 use dibs_domain::{
     id::DistributionId,
@@ -10,16 +13,16 @@ use dibs_domain::{
 };
 use dibs_lists::{Row, Workbook, column_name};
 use serde::{Deserialize, Serialize};
-use tokio::{
-    task::spawn_blocking,
-    time::{Instant, sleep},
-};
+use tokio::{task::spawn_blocking, time::sleep};
 
 use super::Distribution;
 pub use crate::mechanisms::files::Download;
 use crate::{
     Engine, Error, Page, Result, Voice,
-    flows::jobs::{self, Job},
+    flows::{
+        claims,
+        jobs::{self, Job},
+    },
     mechanisms::{batcher::MAX_BATCH, db::Conn, files, jobs::Next},
     owners::{
         coupons,
@@ -92,13 +95,14 @@ pub(crate) async fn build(engine: &Engine, voice: &dyn Voice, report: &Report) -
     };
     let (mut book, mut done) = (Workbook::new(headings).map_err(Error::failed)?, 0);
     while done < it.done_to_row {
-        let mut conn = engine.db.conn().await?;
+        let (step, mut conn) = (Instant::now(), engine.db.conn().await?);
         let Some(batch) = batches::after(&mut conn, &it, done).await? else { break };
         let after = std::mem::replace(&mut done, batch.last_row);
         let lines = lines(&mut conn, voice, report, &it, (after, batch)).await?;
         drop(conn);
         let write = move || lines.iter().try_for_each(|line| book.push(line)).map(|()| book);
         book = spawn_blocking(write).await.map_err(Error::failed)?.map_err(Error::failed)?;
+        claims::give_way(engine, step).await;
     }
     let file = tempfile::NamedTempFile::new()?;
     let save = move || book.save(file.path()).map(|()| file);
