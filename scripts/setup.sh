@@ -5,6 +5,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 cache="${XDG_CACHE_HOME:-$HOME/.cache}/dibs"
+# shellcheck disable=SC2034 # The scripts that source this one use it.
 target="${CARGO_TARGET_DIR:-$PWD/target}"
 wasm_target=wasm32-unknown-unknown
 export PATH="$cache/bin:$PATH:/usr/sbin"
