@@ -131,7 +131,7 @@ pub async fn choose(
             return Err(Code::Conflict.because(Reason::AlreadySent).into());
         }
         (it.choice, it.is_read, it.unreadable) = (choice, false, None);
-        (it.reading, it.rows, it.faulty) = (it.reading + 1, 0, 0);
+        it.discard_reading();
         Ok(true)
     })
     .await
@@ -163,8 +163,8 @@ pub async fn cancel(engine: &Engine, access: &Access, id: DistributionId) -> Res
         match it.state {
             // Nothing was promised for a draft's rows, so there are none to account for.
             State::Draft => {
-                (it.state, it.rows, it.faulty, it.reading) =
-                    (State::Cancelled, 0, 0, it.reading + 1)
+                it.state = State::Cancelled;
+                it.discard_reading();
             }
             State::Sending => it.state = State::Cancelling,
             State::Cancelling | State::Cancelled => return Ok(false),

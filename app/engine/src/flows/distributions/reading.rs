@@ -27,7 +27,7 @@ pub async fn run(engine: &Engine, id: DistributionId) -> Result<Next> {
     if it.is_read || it.is_finished() {
         return Ok(Next::Done);
     }
-    (it.reading, it.rows, it.faulty) = (it.reading + 1, 0, 0);
+    it.discard_reading();
     distributions::save(&mut tx, &it).await?;
     tx.commit().await?;
     batches::forget_earlier(&mut *engine.db.conn().await?, &it).await?;
@@ -55,7 +55,7 @@ pub async fn run(engine: &Engine, id: DistributionId) -> Result<Next> {
             }
             Message::End(survey, unreadable) => {
                 if unreadable.is_some() {
-                    (now.rows, now.faulty, now.reading) = (0, 0, now.reading + 1);
+                    now.discard_reading();
                     now.state =
                         if now.state == State::Draft { State::Draft } else { State::Failed };
                 }

@@ -76,6 +76,11 @@ impl Distribution {
         matches!(self.state, State::Done | State::Cancelled | State::Failed)
     }
 
+    /// Disowns the batches read so far, and any attempt that is still reading.
+    pub(crate) fn discard_reading(&mut self) {
+        (self.reading, self.rows, self.faulty) = (self.reading + 1, 0, 0);
+    }
+
     /// At the pace so far.
     pub fn seconds_left(&self, now: Timestamp) -> Option<i64> {
         let done = i64::from(self.issued + self.failed);
