@@ -74,3 +74,15 @@ export async function publish(merchant: Page, fields: object = {}): Promise<[str
 export async function hydrated(page: Page): Promise<void> {
   await expect(page.locator("html[data-hydrated]")).toBeAttached();
 }
+
+/** Invites a cashier, who makes an account and ends up at the till. */
+export async function hire(merchant: Page, shop: string, cashier: Page, branch?: string): Promise<Page> {
+  await merchant.goto(`${shop}/staff`);
+  if (branch) await merchant.getByLabel("Cashier’s branch").selectOption(branch);
+  await merchant.getByRole("button", { name: "Make a link" }).click();
+  await cashier.goto(await merchant.locator(".url").innerText());
+  await register(cashier);
+  await cashier.getByRole("button", { name: "Join" }).click();
+  await expect(cashier.getByRole("heading", { name: "Till" })).toBeVisible();
+  return cashier;
+}

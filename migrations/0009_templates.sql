@@ -12,8 +12,13 @@ CREATE TABLE IF NOT EXISTS templates (
     -- One a line; empty for the whole shop.
     skus          MEDIUMTEXT      NOT NULL,
     terms         TEXT            NOT NULL,
+    -- JSON: when, where and with what it may be spent.
+    rules         MEDIUMTEXT      NOT NULL,
     per_person    INT UNSIGNED    NOT NULL,
     audience      VARCHAR(16)     NOT NULL,
+    public_code   VARBINARY(128),
+    -- The same, from publishing until ending: only then is it taken.
+    live_code     VARBINARY(128),
     opens_at      DATETIME(3),
     closes_at     DATETIME(3),
     valid_from    DATETIME(3),
@@ -25,6 +30,8 @@ CREATE TABLE IF NOT EXISTS templates (
     -- Until when shoppers' lists show it; NULL if they don't.
     listed_until  DATETIME(3),
     KEY by_shop (shop_id, id),
+    KEY by_public_code (shop_id, public_code),
+    UNIQUE KEY by_live_code (shop_id, live_code),
     KEY by_listing (listed_until),
     FOREIGN KEY (shop_id) REFERENCES shops (id)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;

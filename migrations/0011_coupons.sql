@@ -13,6 +13,9 @@ CREATE TABLE IF NOT EXISTS coupons (
     distribution_id BIGINT UNSIGNED,
     list_row    INT UNSIGNED,
     state       VARBINARY(16)   NOT NULL,
+    -- The redemption that holds it or has used it.
+    redemption_id BIGINT UNSIGNED,
+    held_until  DATETIME(3),
     issued_at   DATETIME(3)     NOT NULL,
     valid_from  DATETIME(3)     NOT NULL,
     expires_at  DATETIME(3)     NOT NULL,

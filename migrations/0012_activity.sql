@@ -1,8 +1,9 @@
 CREATE TABLE IF NOT EXISTS activity (
     id          BIGINT UNSIGNED NOT NULL PRIMARY KEY,
     shop_id     BIGINT UNSIGNED NOT NULL,
-    -- NULL when Dibs itself acted.
+    -- Both NULL when Dibs itself acted.
     account_id  BIGINT UNSIGNED,
+    key_id      BIGINT UNSIGNED,
     template_id BIGINT UNSIGNED,
     -- JSON: the action and its particulars.
     event       TEXT            NOT NULL,

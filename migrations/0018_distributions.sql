@@ -2,7 +2,8 @@ CREATE TABLE IF NOT EXISTS distributions (
     id            BIGINT UNSIGNED NOT NULL PRIMARY KEY,
     shop_id       BIGINT UNSIGNED NOT NULL,
     template_id   BIGINT UNSIGNED NOT NULL,
-    file_id       BIGINT UNSIGNED NOT NULL,
+    -- NULL when it makes codes that belong to nobody.
+    file_id       BIGINT UNSIGNED,
     file_name     VARCHAR(255)    NOT NULL,
     state         VARCHAR(16)     NOT NULL,
     notify        BOOLEAN         NOT NULL,
@@ -19,6 +20,9 @@ CREATE TABLE IF NOT EXISTS distributions (
     failed        INT UNSIGNED    NOT NULL,
     -- Every row up to this number has its coupon or its failure.
     done_to_row   INT UNSIGNED    NOT NULL,
+    revoked       INT UNSIGNED    NOT NULL,
+    -- How far revoking has got; NULL unless it is under way.
+    revoked_to_row INT UNSIGNED,
     created_at    DATETIME(3)     NOT NULL,
     send_at       DATETIME(3),
     started_at    DATETIME(3),

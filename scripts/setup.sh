@@ -112,6 +112,11 @@ need_browser() {
   export CHROMIUM
 }
 
+# The tests run the commands in the docs.
+need_shell_tools() {
+  if ! have curl || ! have jq; then from_system "curl jq" "curl jq"; fi
+}
+
 need_linters() {
   have shellcheck || from_system shellcheck shellcheck
   if ! cargo fmt --version >/dev/null 2>&1 || ! cargo clippy --version >/dev/null 2>&1; then

@@ -44,6 +44,7 @@ lint() {
 }
 
 rust() {
+  need_shell_tools
   start_servers
   cargo test --locked --workspace --all-targets -- ${T:+"$T"} "$@"
 }

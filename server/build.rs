@@ -1,4 +1,4 @@
-//! Builds the islands for the browser, and embeds them with the style sheet and `public/`.
+//! Builds the islands and the till for the browser, and embeds them with the style sheet and `public/`.
 
 use std::{
     env,
@@ -15,15 +15,17 @@ use sha2::{Digest, Sha256};
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
-/// Appended to wasm-bindgen's module, so that pages need no inline script.
-const START_ISLANDS: &str = "
-import * as islands from './islands.js';
-__wbg_init().then(() => {
-    hydrate();
-    for (const island of document.querySelectorAll('leptos-island')) islands[island.dataset.component](island);
-    document.documentElement.dataset.hydrated = '';
-});
-";
+/// Each wasm's name, its package's flags, and what starts it. That is appended to wasm-bindgen's
+/// module, so that pages need no inline script.
+const BUNDLES: [(&str, &[&str], &str); 2] = [
+    (
+        "islands",
+        &["--features", "hydrate"],
+        "own.hydrate();
+    for (const island of document.querySelectorAll('leptos-island')) own[island.dataset.component](island);",
+    ),
+    ("till", &[], "own.enhance();"),
+];
 
 fn main() -> Result<()> {
     let (root, out) = (Path::new("..").canonicalize()?, PathBuf::from(env::var("OUT_DIR")?));
@@ -31,20 +33,39 @@ fn main() -> Result<()> {
         println!("cargo::rerun-if-changed={}", root.join(input).display());
     }
     let is_release = env::var("PROFILE")? == "release";
-    let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
-    bindgen.input_path(build_wasm(&root, &out, is_release)?).out_name("islands").web(true)?;
-    bindgen.omit_default_module_path(false).remove_producers_section(true).generate(&out)?;
-
     let mut assets = files(&root.join("public"))?;
     let style = files(&root.join("style"))?.into_iter().flat_map(|(_, bytes)| bytes).collect();
-    let script = fs::read_to_string(out.join("islands.js"))? + START_ISLANDS;
     assets.push(("dibs.css".into(), style));
-    assets.push(("islands.js".into(), script.into_bytes()));
-    assets.push(("islands_bg.wasm".into(), fs::read(out.join("islands_bg.wasm"))?));
+    for (name, flags, start) in BUNDLES {
+        let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
+        bindgen
+            .input_path(build_wasm(&root, &out, (name, flags), is_release)?)
+            .out_name(name)
+            .web(true)?;
+        bindgen.omit_default_module_path(false).remove_producers_section(true).generate(&out)?;
+        let (script, wasm) = (format!("{name}.js"), format!("{name}_bg.wasm"));
+        let module = fs::read_to_string(out.join(&script))?;
+        let module = format!(
+            "{module}
+import * as own from './{script}';
+__wbg_init().then(() => {{
+    {start}
+    document.documentElement.dataset.hydrated = '';
+}});
+"
+        );
+        assets.push((script, module.into_bytes()));
+        assets.push((wasm.clone(), fs::read(out.join(wasm))?));
+    }
     embed(&assets, &out, if is_release { Compression::best() } else { Compression::fast() })
 }
 
-fn build_wasm(root: &Path, out: &Path, is_release: bool) -> Result<PathBuf> {
+fn build_wasm(
+    root: &Path,
+    out: &Path,
+    (name, flags): (&str, &[&str]),
+    is_release: bool,
+) -> Result<PathBuf> {
     // The outer cargo has its own folder locked. OUT_DIR is target/PROFILE/build/PACKAGE/out.
     let target_dir = out.ancestors().nth(4).context("OUT_DIR is too shallow")?.join("wasm");
     let profile = if is_release { "wasm-release" } else { "wasm-dev" };
@@ -60,7 +81,8 @@ fn build_wasm(root: &Path, out: &Path, is_release: bool) -> Result<PathBuf> {
     let is_erased = env::var_os("CARGO_CFG_ERASE_COMPONENTS").is_some();
     let status = Command::new(tool("cargo"))
         .current_dir(root)
-        .args(["rustc", "--locked", "--package", "dibs-islands", "--features", "hydrate"])
+        .args(["rustc", "--locked", "--package", &format!("dibs-{name}")])
+        .args(flags)
         .args(["--crate-type", "cdylib", "--target", WASM_TARGET, "--profile", profile])
         .arg("--target-dir")
         .arg(&target_dir)
@@ -73,7 +95,7 @@ fn build_wasm(root: &Path, out: &Path, is_release: bool) -> Result<PathBuf> {
         "the browser code did not build. If the target is missing, run \
          `rustup target add {WASM_TARGET}`, or use `make build`, which gets it"
     );
-    Ok(target_dir.join(WASM_TARGET).join(profile).join("dibs_islands.wasm"))
+    Ok(target_dir.join(WASM_TARGET).join(profile).join(format!("dibs_{name}.wasm")))
 }
 
 /// In name order.

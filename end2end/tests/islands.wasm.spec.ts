@@ -57,3 +57,9 @@ test("the preview follows the form as it is typed", async ({ open }) => {
   await page.getByLabel("Products").fill("latte, mocha");
   await expect(preview).toContainText(/Free item.*Only on latte, mocha/);
 });
+
+test("the API reference lists the routes", async ({ open }) => {
+  const page = await open();
+  await page.goto("/api/docs");
+  await expect(page.getByText("Price a cart, changing nothing")).toBeVisible();
+});

@@ -66,6 +66,10 @@ pub struct Config {
     #[arg(long, env = "DIBS_TRUSTED_PROXIES", global = true, value_parser = ranges)]
     trusted_proxies: Option<Ranges>,
 
+    /// Private or loopback address ranges that webhooks may reach, with commas between
+    #[arg(long, env = "DIBS_WEBHOOK_NETWORKS", global = true, value_parser = ranges)]
+    webhook_networks: Option<Ranges>,
+
     /// false turns off rate limits by network address, for rehearsals
     #[arg(long, env = "DIBS_ADDRESS_LIMITS", global = true, default_value = "true")]
     #[arg(action = ArgAction::Set, num_args = 0..=1, default_missing_value = "true")]
@@ -73,7 +77,7 @@ pub struct Config {
     address_limits: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Ranges(Vec<IpNet>);
 
 fn ranges(text: &str) -> Result<Ranges> {
@@ -125,6 +129,7 @@ impl Config {
             open_shops: self.open_shops,
             clock: Clock::default(),
             mail: self.mail()?,
+            webhook_networks: self.webhook_networks.clone().unwrap_or_default().0,
             program: std::env::current_exe()?,
         })
     }
@@ -147,11 +152,7 @@ impl Config {
         Settings {
             public_url: self.public_url.clone().unwrap_or_else(|| format!("http://{bound}")),
             assets_path: assets::PATH,
-            trusted_proxies: self
-                .trusted_proxies
-                .clone()
-                .map(|ranges| ranges.0)
-                .unwrap_or_default(),
+            trusted_proxies: self.trusted_proxies.clone().unwrap_or_default().0,
             address_limits: self.address_limits,
         }
     }

@@ -7,12 +7,23 @@ use strum::{EnumIter, EnumString, IntoStaticStr};
 use crate::{
     code::CouponCode,
     holder::Holder,
-    id::{AccountId, CouponId, TemplateId},
+    id::{AccountId, CouponId, RedemptionId, TemplateId},
 };
 
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumIter, EnumString, IntoStaticStr,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    EnumIter,
+    EnumString,
+    IntoStaticStr,
+    utoipa::ToSchema,
 )]
+#[schema(as = CouponStatus)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Status {
@@ -45,6 +56,11 @@ pub struct Coupon {
     pub wallet: Option<AccountId>,
     /// As stored; [`Self::status`] adds the clock.
     pub state: Status,
+    /// The one that holds it, or has used it.
+    pub redemption: Option<RedemptionId>,
+    pub held_until: Option<Timestamp>,
+    /// It only records one use of a public code. Nobody is ever shown its own code.
+    pub is_public_use: bool,
     pub issued_at: Timestamp,
     pub valid_from: Timestamp,
     pub expires_at: Timestamp,
@@ -52,11 +68,16 @@ pub struct Coupon {
 
 impl Coupon {
     pub fn status(&self, now: Timestamp) -> Status {
-        if self.state == Status::Unused && now >= self.expires_at {
-            Status::Expired
-        } else {
-            self.state
+        let has_lapsed = self.held_until.is_some_and(|until| now >= until);
+        match if has_lapsed { self.state_when_free() } else { self.state } {
+            Status::Unused if now >= self.expires_at => Status::Expired,
+            state => state,
         }
+    }
+
+    /// A public code's use that comes to nothing gives its stock back, as revoking does.
+    pub fn state_when_free(&self) -> Status {
+        if self.is_public_use { Status::Revoked } else { Status::Unused }
     }
 
     pub fn shelf(&self, now: Timestamp) -> Shelf {

@@ -3,8 +3,12 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use utoipa::{
+    PartialSchema, ToSchema,
+    openapi::{RefOr, Schema},
+};
 
-use crate::id::AccountId;
+use crate::id::{AccountId, KeyId};
 
 /// Per-person limits count by holder. A coupon that belongs to nobody has none.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -53,6 +57,14 @@ impl TryFrom<String> for Holder {
     }
 }
 
+impl ToSchema for Holder {}
+
+impl PartialSchema for Holder {
+    fn schema() -> RefOr<Schema> {
+        String::schema()
+    }
+}
+
 impl From<Holder> for String {
     fn from(holder: Holder) -> Self {
         holder.to_string()
@@ -63,11 +75,16 @@ impl From<Holder> for String {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Actor {
     Account(AccountId),
+    Key(KeyId),
     /// Dibs itself, at the word of whoever runs the binary. It may do anything.
     System,
 }
 
 impl Actor {
+    pub fn key(self) -> Option<KeyId> {
+        if let Self::Key(id) = self { Some(id) } else { None }
+    }
+
     pub fn account(self) -> Option<AccountId> {
         if let Self::Account(id) = self { Some(id) } else { None }
     }

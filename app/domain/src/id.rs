@@ -6,7 +6,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 macro_rules! ids {
     ($($name:ident),*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, utoipa::ToSchema)]
+        #[schema(value_type = String)]
         pub struct $name(pub u64);
 
         impl fmt::Display for $name {
@@ -38,3 +39,4 @@ macro_rules! ids {
 }
 
 ids!(AccountId, ShopId, TemplateId, CouponId, DistributionId);
+ids!(BranchId, KeyId, InvitationId, RedemptionId, WebhookId, DeliveryId);

@@ -47,6 +47,19 @@ fn local(typed: &str, zone: &TimeZone, edge: Edge) -> Result<Timestamp, Reason> 
     }
 }
 
+/// Reads `14:30`, `14.30` or `2:30 pm`. `24:00` is midnight.
+pub fn time_of_day(typed: &str) -> Result<Time, Reason> {
+    let typed = text::plain(typed).to_lowercase().replace(' ', "").replace('.', ":");
+    let formats = ["%H:%M", "%H:%M:00", "%I:%M%p", "%I%p"];
+    match &*typed {
+        "" => Err(Reason::Required),
+        "24:00" => Ok(Time::midnight()),
+        _ => {
+            formats.iter().find_map(|f| Time::strptime(f, &typed).ok()).ok_or(Reason::NotTimeOfDay)
+        }
+    }
+}
+
 /// The time as a `datetime-local` field holds it.
 pub fn typed(time: Timestamp, zone: &TimeZone) -> String {
     let local: DateTime = zone.to_datetime(time);

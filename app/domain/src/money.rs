@@ -65,9 +65,20 @@ impl Currency {
 
     /// The amount as a coupon shows it: `$3`, `$12.50`, `CHF 5`.
     pub fn show(self, amount: i64) -> String {
+        self.signed(&self.typed(amount))
+    }
+
+    /// The amount as a bill shows it, with all its decimals: `$3.00`, `¥849`.
+    pub fn exact(self, amount: i64) -> String {
+        let (typed, places) = (self.typed(amount), self.places() as usize);
+        let is_short = places > 0 && !typed.contains('.');
+        self.signed(&if is_short { format!("{typed}.{:0places$}", 0) } else { typed })
+    }
+
+    fn signed(self, number: &str) -> String {
         let symbol = self.symbol();
         let gap = if symbol.ends_with(char::is_alphabetic) { "\u{a0}" } else { "" };
-        format!("{symbol}{gap}{}", self.typed(amount))
+        format!("{symbol}{gap}{number}")
     }
 }
 

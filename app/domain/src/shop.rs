@@ -5,7 +5,7 @@ use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    id::ShopId,
+    id::{BranchId, ShopId},
     locale::Locale,
     money::Currency,
     refusal::{At, Reason, Refusal},
@@ -13,8 +13,10 @@ use crate::{
 };
 
 pub const MAX_NAME_CHARS: usize = 100;
+/// Closed ones included.
+pub const MAX_BRANCHES: usize = 2_000;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ShopInput {
     pub name: String,
@@ -27,16 +29,25 @@ pub struct ShopInput {
     pub owner: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Shop {
     pub id: ShopId,
     pub name: String,
     pub currency: Currency,
-    #[serde(with = "jiff::fmt::serde::tz::required")]
     pub time_zone: TimeZone,
     /// ISO 3166-1 alpha-2.
     pub country: String,
     pub language: Locale,
+    pub branches: Vec<Branch>,
+}
+
+#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
+pub struct Branch {
+    pub id: BranchId,
+    pub name: String,
+    /// It keeps its name for the records, and takes no more redemptions.
+    #[serde(rename = "closed")]
+    pub is_closed: bool,
 }
 
 impl Shop {
@@ -54,7 +65,26 @@ impl Shop {
             time_zone: time_zone(&input.time_zone).at("time_zone")?,
             country,
             language,
+            branches: Vec::new(),
         })
+    }
+
+    pub fn branch(&self, id: BranchId) -> Option<&Branch> {
+        self.branches.iter().find(|branch| branch.id == id)
+    }
+
+    pub fn open_branches(&self) -> impl Iterator<Item = &Branch> {
+        self.branches.iter().filter(|branch| !branch.is_closed)
+    }
+
+    /// An open branch, by its id or its name. In a shop that has none, any text means none.
+    pub fn find_branch(&self, typed: Option<&str>) -> Result<Option<BranchId>, Refusal> {
+        let typed = typed.and_then(text::filled).filter(|_| self.open_branches().next().is_some());
+        let Some(typed) = typed else { return Ok(None) };
+        let (id, name) = (typed.parse().ok(), typed.to_lowercase());
+        let found =
+            self.open_branches().find(|b| Some(b.id) == id || b.name.to_lowercase() == name);
+        Ok(Some(found.ok_or(Reason::UnknownBranch).at("branch")?.id))
     }
 
     pub fn zone_name(&self) -> &str {

@@ -1,14 +1,19 @@
 //! Everything a merchant decides about a template: as stated, and once checked.
 
-use jiff::{SignedDuration, Timestamp, tz::TimeZone};
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr};
+use utoipa::ToSchema;
 
 use crate::{
+    code::CouponCode,
     discount::{Discount, DiscountInput},
+    id::BranchId,
     local_time::{self, Edge},
     money,
     refusal::{At, Reason, Refusal},
+    rules::{AppliesTo, Hours, Rules, Weekday},
+    shop::Shop,
     text,
 };
 
@@ -23,7 +28,17 @@ pub const MAX_VALID_HOURS: u32 = 87_840;
 pub const DEFAULT_VALID_HOURS: u32 = 30 * 24;
 
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, EnumString, IntoStaticStr,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    EnumString,
+    IntoStaticStr,
+    ToSchema,
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -33,9 +48,11 @@ pub enum Audience {
     Drop,
     /// Never shown to shoppers.
     Private,
+    /// Anyone who types the public code. The stock counts its uses.
+    Code,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TemplateInput {
     pub name: String,
@@ -51,6 +68,14 @@ pub struct TemplateInput {
     pub valid_from: Option<String>,
     pub valid_hours: Option<i64>,
     pub valid_until: Option<String>,
+    pub public_code: Option<String>,
+    pub applies_to: Option<AppliesTo>,
+    pub stackable: Option<bool>,
+    pub holder_only: Option<bool>,
+    pub restore_on_refund: Option<bool>,
+    pub weekdays: Option<Vec<Weekday>>,
+    pub hours: Option<Hours>,
+    pub branches: Option<Vec<BranchId>>,
 }
 
 /// What a coupon is worth. It is fixed once anyone holds one.
@@ -61,6 +86,7 @@ pub struct Value {
     /// Empty for the whole shop.
     pub skus: Vec<String>,
     pub terms: String,
+    pub rules: Rules,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,14 +102,43 @@ pub struct Spec {
     pub value: Value,
     pub per_person: u32,
     pub audience: Audience,
+    pub public_code: Option<CouponCode>,
     pub opens_at: Option<Timestamp>,
     pub closes_at: Option<Timestamp>,
     pub validity: Validity,
 }
 
 impl TemplateInput {
+    /// One each, with every optional field left out.
+    pub fn plain(name: &str, discount: DiscountInput, stock: i64) -> Self {
+        Self {
+            name: name.to_owned(),
+            discount,
+            stock,
+            per_person: 1,
+            min_spend: None,
+            skus: None,
+            terms: None,
+            audience: None,
+            opens_at: None,
+            closes_at: None,
+            valid_from: None,
+            valid_hours: None,
+            valid_until: None,
+            public_code: None,
+            applies_to: None,
+            stackable: None,
+            holder_only: None,
+            restore_on_refund: None,
+            weekdays: None,
+            hours: None,
+            branches: None,
+        }
+    }
+
     /// Checks each field and how they fit together. Returns the spec and the stock.
-    pub fn check(&self, zone: &TimeZone) -> Result<(Spec, u32), Refusal> {
+    pub fn check(&self, shop: &Shop) -> Result<(Spec, u32), Refusal> {
+        let zone = &shop.time_zone;
         let time = |typed: &Option<String>, edge, field| {
             typed.as_deref().map(|typed| local_time::read(typed, zone, edge)).transpose().at(field)
         };
@@ -95,6 +150,15 @@ impl TemplateInput {
             min_spend: min_spend.map(money::amount).transpose().at("min_spend")?,
             skus: skus(self.skus.as_deref().unwrap_or_default()).at("skus")?,
             terms: text::paragraphs(terms, MAX_TERMS_CHARS).at("terms")?,
+            rules: Rules::check(self, shop)?,
+        };
+        let (audience, public_code) = match (self.audience, self.public_code.as_deref()) {
+            (None, Some(code)) | (Some(Audience::Code), Some(code)) => {
+                (Audience::Code, Some(CouponCode::public(code).at("public_code")?))
+            }
+            (Some(Audience::Code), None) => return Err(Reason::Required.at("public_code")),
+            (_, Some(_)) => return Err(Reason::OnlyForPublicCode.at("public_code")),
+            (audience, None) => (audience.unwrap_or_default(), None),
         };
         let stock = text::within(self.stock, 0..=MAX_STOCK).at("stock")?;
         let hours = self.valid_hours.map(|hours| text::within(hours, 1..=MAX_VALID_HOURS));
@@ -102,7 +166,8 @@ impl TemplateInput {
             name,
             value,
             per_person: text::within(self.per_person, 1..=MAX_PER_PERSON).at("per_person")?,
-            audience: self.audience.unwrap_or_default(),
+            audience,
+            public_code,
             opens_at: time(&self.opens_at, Edge::Start, "opens_at")?,
             closes_at: time(&self.closes_at, Edge::End, "closes_at")?,
             validity: Validity {
@@ -124,9 +189,7 @@ fn in_order(start: Option<Timestamp>, end: Option<Timestamp>, why: Reason) -> Re
 }
 
 fn skus(typed: &[String]) -> Result<Vec<String>, Reason> {
-    if typed.len() > MAX_SKUS {
-        return Err(Reason::TooMany { max: MAX_SKUS as i64 });
-    }
+    text::at_most(typed, MAX_SKUS)?;
     let mut seen = std::collections::HashSet::new();
     let distinct = typed.iter().filter(|sku| seen.insert(sku.trim()));
     distinct.map(|sku| text::line(sku, MAX_SKU_CHARS)).collect()
@@ -136,6 +199,7 @@ impl Spec {
     /// The input that [`TemplateInput::check`] turns back into this spec.
     pub fn input(&self, stock: u32) -> TemplateInput {
         let time = |time: Option<Timestamp>| time.map(|time| time.to_string());
+        let rules = &self.value.rules;
         TemplateInput {
             name: self.name.clone(),
             discount: self.value.discount.into(),
@@ -150,6 +214,14 @@ impl Spec {
             valid_from: time(self.validity.from),
             valid_hours: self.validity.hours.map(i64::from),
             valid_until: time(self.validity.until),
+            public_code: self.public_code.as_ref().map(|code| code.as_str().to_owned()),
+            applies_to: Some(rules.applies_to),
+            stackable: Some(rules.stackable),
+            holder_only: Some(rules.holder_only),
+            restore_on_refund: Some(rules.restore_on_refund),
+            weekdays: Some(rules.weekdays.clone()),
+            hours: rules.typed_hours(),
+            branches: Some(rules.branches.clone()),
         }
     }
 

@@ -11,7 +11,19 @@ use crate::{
     spec::{Audience, Spec},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString, IntoStaticStr)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    EnumString,
+    IntoStaticStr,
+    utoipa::ToSchema,
+)]
+#[schema(as = TemplateState)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum State {
@@ -31,7 +43,9 @@ pub enum Step {
 }
 
 /// The state and the clock together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, EnumIter, IntoStaticStr)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, EnumIter, IntoStaticStr, utoipa::ToSchema,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Phase {
@@ -95,6 +109,15 @@ impl Template {
         self.state != State::Draft && self.spec.audience == Audience::Drop
     }
 
+    /// Whether it is of a kind, and in a state, that a shop can hand out. Sending a private draft
+    /// publishes it.
+    pub fn may_be_given(&self) -> bool {
+        match (self.state, self.spec.audience) {
+            (State::Ended, _) | (_, Audience::Code) | (State::Draft, Audience::Drop) => false,
+            (State::Published | State::Paused | State::Draft, _) => true,
+        }
+    }
+
     /// Whether a shop can send it at that time. The claim window and a pause bind only grabs.
     pub fn can_be_sent(&self, time: Timestamp) -> bool {
         self.state != State::Ended && self.spec.validity.until.is_none_or(|until| time < until)
@@ -120,6 +143,9 @@ impl Template {
         if self.state != State::Draft && new.audience != self.spec.audience {
             return conflict(Reason::FixedOncePublished, "audience");
         }
+        if self.state != State::Draft && new.public_code != self.spec.public_code {
+            return conflict(Reason::FixedOncePublished, "public_code");
+        }
         // With no opening time of its own, its window began when it was published.
         let opened = new.opens_at.or(self.published_at);
         for (end, field) in [(new.closes_at, "closes_at"), (new.validity.until, "valid_until")] {
@@ -136,6 +162,13 @@ impl Template {
             (was.min_spend != now.min_spend, "min_spend"),
             (was.skus != now.skus, "skus"),
             (was.terms != now.terms, "terms"),
+            (was.rules.applies_to != now.rules.applies_to, "applies_to"),
+            (was.rules.stackable != now.rules.stackable, "stackable"),
+            (was.rules.holder_only != now.rules.holder_only, "holder_only"),
+            (was.rules.restore_on_refund != now.rules.restore_on_refund, "restore_on_refund"),
+            (was.rules.weekdays != now.rules.weekdays, "weekdays"),
+            (was.rules.hours != now.rules.hours, "hours"),
+            (was.rules.branches != now.rules.branches, "branches"),
         ];
         if let Some((_, field)) = changes.into_iter().find(|(changed, _)| *changed) {
             return conflict(Reason::FixedOnceIssued, field);

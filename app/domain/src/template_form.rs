@@ -1,12 +1,16 @@
 //! A template as a merchant types it: decimal money, local times and a list of SKUs in one box.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use serde::Deserialize;
+use strum::IntoEnumIterator;
 
 use crate::{
     discount::DiscountInput,
     local_time, money,
     refusal::{At, Reason, Refusal},
+    rules::{Hours, Weekday},
     shop::Shop,
     spec::{Spec, TemplateInput},
     text,
@@ -24,8 +28,9 @@ pub struct TemplateForm {
     pub min_spend: String,
     pub skus: String,
     pub terms: String,
-    /// `drop` or `private`.
+    /// `drop`, `private` or `code`.
     pub audience: String,
+    pub public_code: String,
     pub stock: String,
     pub per_person: String,
     pub opens_at: String,
@@ -35,6 +40,12 @@ pub struct TemplateForm {
     pub valid_for: String,
     pub valid_unit: String,
     pub valid_until: String,
+    pub applies_to: String,
+    pub hours_from: String,
+    pub hours_until: String,
+    /// The boxes that are ticked, such as `stackable`, `day_mon` or `branch_123`.
+    #[serde(flatten)]
+    pub ticked: BTreeMap<String, String>,
 }
 
 impl TemplateForm {
@@ -46,6 +57,8 @@ impl TemplateForm {
             stock: "100".into(),
             per_person: "1".into(),
             valid_unit: "days".into(),
+            applies_to: "goods".into(),
+            ticked: [("restore_on_refund".into(), "on".into())].into(),
             ..Self::default()
         }
     }
@@ -67,7 +80,26 @@ impl TemplateForm {
         };
         let last_day =
             spec.validity.until.and_then(|end| local_time::last_day(end, &shop.time_zone));
+        let (rules, hours) = (&spec.value.rules, spec.value.rules.typed_hours());
+        let switches = [
+            ("stackable", rules.stackable),
+            ("holder_only", rules.holder_only),
+            ("restore_on_refund", rules.restore_on_refund),
+        ];
+        let ticked =
+            (switches.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name.to_owned()))
+                .chain(rules.weekdays.iter().map(|day| format!("day_{}", <&str>::from(day))))
+                .chain(rules.branches.iter().map(|id| format!("branch_{id}")));
         Self {
+            public_code: spec
+                .public_code
+                .as_ref()
+                .map(|code| code.as_str().into())
+                .unwrap_or_default(),
+            applies_to: <&str>::from(rules.applies_to).into(),
+            hours_from: hours.as_ref().map(|hours| hours.from.clone()).unwrap_or_default(),
+            hours_until: hours.map(|hours| hours.until).unwrap_or_default(),
+            ticked: ticked.map(|name| (name, "on".into())).collect(),
             name: spec.name.clone(),
             kind: kind.into(),
             amount: money(amount),
@@ -91,7 +123,7 @@ impl TemplateForm {
     /// For an edit. A box that was not touched keeps its stored value, even where the box cannot
     /// spell that exactly: a SKU with a comma in it, or a time in the hour that happens twice.
     pub fn input_over(&self, old: &TemplateInput, shop: &Shop) -> Result<TemplateInput, Refusal> {
-        let (spec, stock) = old.check(&shop.time_zone)?;
+        let (spec, stock) = old.check(shop)?;
         let (shown, mut new) = (Self::of(&spec, stock, shop), self.input(shop)?);
         if self.skus.lines().eq(shown.skus.lines()) {
             new.skus.clone_from(&old.skus);
@@ -131,7 +163,21 @@ impl TemplateForm {
         let valid_for = text::filled(&self.valid_for).map(text::whole_number).transpose();
         let most = crate::spec::MAX_VALID_HOURS / unit_hours;
         let valid_for = valid_for.and_then(|n| n.map(|n| text::within(n, 1..=most)).transpose());
+        let is_ticked = |name: &str| self.ticked.contains_key(name);
+        let days = Weekday::iter().filter(|day| is_ticked(&format!("day_{}", <&str>::from(day))));
+        let branches =
+            self.ticked.keys().filter_map(|key| key.strip_prefix("branch_")?.parse().ok());
+        let hours = Hours { from: self.hours_from.clone(), until: self.hours_until.clone() };
+        let has_hours = text::filled(&hours.from).or(text::filled(&hours.until)).is_some();
         Ok(TemplateInput {
+            public_code: (self.audience == "code").then(|| self.public_code.clone()),
+            applies_to: self.applies_to.parse().ok(),
+            stackable: Some(is_ticked("stackable")),
+            holder_only: Some(is_ticked("holder_only")),
+            restore_on_refund: Some(is_ticked("restore_on_refund")),
+            weekdays: Some(days.collect()),
+            hours: has_hours.then_some(hours),
+            branches: Some(branches.collect()),
             name: self.name.clone(),
             discount,
             min_spend: money(&self.min_spend).at("min_spend")?,

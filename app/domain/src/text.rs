@@ -46,3 +46,11 @@ pub fn within(number: i64, range: RangeInclusive<u32>) -> Result<u32, Reason> {
     let (min, max) = (i64::from(*range.start()), i64::from(*range.end()));
     u32::try_from(number).ok().filter(|n| range.contains(n)).ok_or(Reason::OutOfRange { min, max })
 }
+
+pub fn at_most<T>(items: &[T], max: usize) -> Result<&[T], Reason> {
+    if items.len() > max { Err(Reason::TooMany { max: max as i64 }) } else { Ok(items) }
+}
+
+pub fn at_least_one<T>(items: &[T]) -> Result<&[T], Reason> {
+    if items.is_empty() { Err(Reason::Required) } else { Ok(items) }
+}

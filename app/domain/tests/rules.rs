@@ -130,7 +130,7 @@ fn a_template_survives_the_trip_through_its_form() {
         valid_until: "2030-02-28".into(),
         ..TemplateForm::blank()
     };
-    let check = |form: &TemplateForm| form.input(&shop).unwrap().check(&shop.time_zone).unwrap();
+    let check = |form: &TemplateForm| form.input(&shop).unwrap().check(&shop).unwrap();
     let (spec, stock) = check(&typed);
     assert_eq!(spec.value.skus, ["green", "black", "oolong"]);
     let shown = TemplateForm::of(&spec, stock, &shop);

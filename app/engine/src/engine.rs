@@ -8,12 +8,12 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     Clock, MailOptions, Result, Secret,
-    flows::{claims, drops},
+    flows::{checkout, claims, drops},
     mechanisms::{
         cache::Cache, db::Db, files, hasher::Hasher, idempotency, ids::Ids, mailer::Mailer,
-        migrate, redis::Redis, side_runtime::SideRuntime, tally::Tally,
+        migrate, poster::Poster, redis::Redis, side_runtime::SideRuntime, tally::Tally,
     },
-    owners::{sessions, shops, stock, templates},
+    owners::{api_keys, sessions, shops, staff, stock, templates, webhooks},
 };
 
 const SWEEP_EVERY: Duration = Duration::from_secs(600);
@@ -28,6 +28,8 @@ pub struct Options {
     pub open_shops: bool,
     pub clock: Clock,
     pub mail: MailOptions,
+    /// The private ranges that webhooks may reach after all.
+    pub webhook_networks: Vec<ipnet::IpNet>,
     /// The `dibs` binary, which is run again to read a list.
     pub program: PathBuf,
 }
@@ -54,6 +56,9 @@ pub struct Parts {
     pub(crate) hasher: Hasher,
     pub(crate) tally: Tally,
     pub(crate) mailer: Mailer,
+    pub(crate) poster: Poster,
+    pub(crate) api_keys: api_keys::Memory,
+    pub(crate) checkout: checkout::Memory,
     pub(crate) sessions: sessions::Memory,
     pub(crate) shops: shops::Memory,
     pub(crate) templates: templates::Memory,
@@ -101,6 +106,9 @@ impl Engine {
             ids: Ids::new(db.clone(), options.clock),
             hasher: Hasher::new(),
             mailer: Mailer::new(&options.mail)?,
+            poster: Poster::new(&options.webhook_networks),
+            api_keys: api_keys::memory(),
+            checkout: checkout::Memory::new(&tasks, &batches.handle),
             tally: Tally::new(redis.clone()),
             sessions: sessions::Memory::new(&tasks),
             shops: shops::memory(),
@@ -123,6 +131,8 @@ impl Engine {
         engine.repeat(sessions::POLL_EVERY, sessions::poll_revocations);
         engine.repeat(SWEEP_EVERY, |engine| async move {
             sessions::sweep(&engine.db).await?;
+            staff::sweep(&engine.db).await?;
+            webhooks::deliveries::sweep(&engine.db).await?;
             files::sweep(&engine.db).await?;
             idempotency::sweep(&engine.db).await
         });
@@ -155,7 +165,7 @@ impl Engine {
         &self.options.secret
     }
 
-    fn repeat<F>(&self, pause: Duration, work: fn(Self) -> F)
+    pub(crate) fn repeat<F>(&self, pause: Duration, work: fn(Self) -> F)
     where
         F: Future<Output = Result<()>> + Send + 'static,
     {

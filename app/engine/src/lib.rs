@@ -8,6 +8,7 @@ mod error;
 pub mod flows;
 mod mechanisms;
 mod owners;
+pub mod shapes;
 mod voice;
 
 pub use engine::{Engine, Options};
@@ -18,11 +19,12 @@ pub use mechanisms::{
     list_reader,
     mailer::MailOptions,
     paging::{Page, Paged},
+    poster::use_ring_for_tls,
 };
 pub use owners::{
+    access::{Access, Pass},
     accounts::Account,
     activity::{Activity, Event},
     sessions::{Session, SessionId},
-    shops::Access,
 };
 pub use voice::{Letter, Voice};

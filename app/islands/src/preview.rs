@@ -28,7 +28,8 @@ impl Preview {
             .map_or_else(|| language.say("preview-name"), str::to_owned);
         let mut named = form.clone();
         (named.name, named.stock, named.per_person) = (name.clone(), "1".into(), "1".into());
-        let face = match named.input(shop).and_then(|input| input.check(&shop.time_zone)) {
+        named.audience.clear();
+        let face = match named.input(shop).and_then(|input| input.check(shop)) {
             Ok((spec, _)) => Face::of_template(language, &spec, shop),
             Err(refusal) => {
                 let is_blank = refusal.reason == Some(dibs_domain::refusal::Reason::Required);

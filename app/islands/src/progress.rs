@@ -22,7 +22,7 @@ impl Progress {
     ) -> Self {
         let now = visit.engine().now();
         Self {
-            stage: format!("{} {}", it.status(now), it.is_read),
+            stage: format!("{} {} {}", it.status(now), it.is_read, it.is_being_recalled()),
             share: it.is_read.then_some((it.issued + it.failed, it.rows)),
             text: visit.language.progress(it, now),
         }

@@ -25,6 +25,20 @@ pub enum Recipient {
     Account(AccountId),
 }
 
+impl Recipient {
+    /// Reads one `email`, `phone`, `username` or `account` as a list's cell would be read.
+    pub fn read(kind: &str, typed: &str, country: &str) -> Option<Result<Self, Fault>> {
+        let kind = match kind {
+            "email" => Kind::Email,
+            "phone" => Kind::Phone,
+            "username" => Kind::Username,
+            "account" => Kind::Account,
+            _ => return None,
+        };
+        Some(kind.read(typed, country.parse().ok()))
+    }
+}
+
 impl fmt::Display for Recipient {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -6,6 +6,7 @@ mod kit;
 mod merchant;
 mod operator;
 mod shopper;
+mod till;
 
 use axum::{Router, response::Response};
 use dibs_web::{Failure, Site};
@@ -18,5 +19,6 @@ pub fn routes() -> Router<Site> {
         .merge(account::routes())
         .merge(shopper::routes())
         .merge(merchant::routes())
+        .merge(till::routes())
         .merge(operator::routes())
 }

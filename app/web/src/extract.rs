@@ -9,7 +9,7 @@ use dibs_domain::{
     id::ShopId,
     refusal::{Code, Reason},
 };
-use dibs_engine::Access;
+use dibs_engine::{Access, Pass, flows::shops};
 use serde::{Deserialize, de::DeserializeOwned};
 
 use crate::{Failure, Site, Visit};
@@ -17,25 +17,50 @@ use crate::{Failure, Site, Visit};
 /// The parameters in the path. One that is no id names nothing, so it is `not_found`.
 pub struct Route<T>(pub T);
 
+/// The one parameter that follows the shop in the path.
+pub struct Item<T>(pub T);
+
+impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Item<T> {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
+        Ok(Self(Route::<(ShopId, T)>::from_request_parts(parts, state).await?.0.1))
+    }
+}
+
 /// The query string.
 pub struct Params<T>(pub T);
 
 /// A posted form.
 pub struct Fields<T>(pub T);
 
-/// The caller's access to the shop in the path. It is checked before any body is read.
+/// The shop in the path.
+#[derive(Deserialize)]
+pub struct InShop {
+    pub shop: ShopId,
+}
+
+/// The signed-in caller's pass to the shop in the path. It is checked before any body is read.
+pub struct Member(pub Pass);
+
+/// The same, for somebody who may manage it.
 pub struct Staff(pub Access);
+
+impl FromRequestParts<Site> for Member {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Failure> {
+        let Route(InShop { shop }) = Route::from_request_parts(parts, site).await?;
+        let actor = Visit::from_request_parts(parts, site).await?.actor().await?;
+        Ok(Self(shops::admit(&site.engine, actor, shop).await?))
+    }
+}
 
 impl FromRequestParts<Site> for Staff {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Failure> {
-        #[derive(Deserialize)]
-        struct InShop {
-            shop: ShopId,
-        }
-        let Route(InShop { shop }) = Route::from_request_parts(parts, site).await?;
-        Ok(Self(Visit::from_request_parts(parts, site).await?.enter(shop).await?))
+        Ok(Self(Member::from_request_parts(parts, site).await?.0.manage()?))
     }
 }
 

@@ -78,7 +78,7 @@ impl Language {
     }
 
     /// The message for an enum's variant, whose fields are the message's values.
-    pub(crate) fn particular<'a, T: Serialize>(self, group: &str, variant: &'a T) -> String
+    pub fn particular<'a, T: Serialize>(self, group: &str, variant: &'a T) -> String
     where
         &'static str: From<&'a T>,
     {

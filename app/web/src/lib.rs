@@ -11,9 +11,9 @@ mod visit;
 mod voice;
 mod wording;
 
-pub use extract::{Fields, Params, Route, Staff};
+pub use extract::{Fields, InShop, Item, Member, Params, Route, Staff};
 pub use language::Language;
-pub use problem::{Failure, Problem, RequestId};
+pub use problem::{Failure, Problem, ProblemBody, RequestId};
 pub use site::{Settings, Site};
 pub use upload::position;
 pub use visit::{Peer, Visit};

@@ -10,9 +10,12 @@ use axum::{
     },
     response::{IntoResponse, Response},
 };
-use dibs_domain::refusal::{Code, Reason, Refusal};
+use dibs_domain::{
+    code::CouponCode,
+    refusal::{Code, Reason, Refusal},
+};
 use dibs_engine::Error;
-use serde_json::json;
+use serde::Serialize;
 
 use crate::Language;
 
@@ -50,8 +53,32 @@ pub struct Problem {
     pub code: &'static str,
     pub detail: String,
     pub field: Option<String>,
+    coupon_code: Option<CouponCode>,
+    shortfall: Option<i64>,
     retry_after_seconds: Option<i64>,
     request: RequestId,
+}
+
+#[derive(Serialize, utoipa::ToSchema)]
+#[schema(as = Problem)]
+pub struct ProblemBody {
+    status: u16,
+    title: &'static str,
+    /// Stable, such as `sold_out`.
+    code: &'static str,
+    /// Names the cause, after the field if there is one.
+    detail: String,
+    /// The cause alone, to show to a person.
+    message: String,
+    request_id: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    field: Option<String>,
+    /// Which of a cart's codes was refused.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coupon_code: Option<CouponCode>,
+    /// How much more must be spent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shortfall: Option<i64>,
 }
 
 impl Problem {
@@ -66,6 +93,8 @@ impl Problem {
                     code: "internal",
                     detail: language.fill("code-internal", &[("id", request.to_string().into())]),
                     field: None,
+                    coupon_code: None,
+                    shortfall: None,
                     retry_after_seconds: None,
                     request,
                 };
@@ -81,6 +110,8 @@ impl Problem {
             code: refusal.code.into(),
             detail: language.explain(refusal),
             field: refusal.field.clone(),
+            coupon_code: refusal.coupon_code.clone(),
+            shortfall: refusal.shortfall,
             retry_after_seconds,
             request,
         }
@@ -93,18 +124,18 @@ impl Problem {
     }
 
     pub fn json(&self) -> Response {
-        let mut body = json!({
-            "status": self.status.as_u16(),
-            "title": self.status.canonical_reason(),
-            "code": self.code,
-            "detail": self.detail,
-            "message": self.detail,
-            "request_id": self.request.to_string(),
-        });
-        if let Some(field) = &self.field {
-            body["detail"] = format!("{field}: {}", self.detail).into();
-            body["field"] = field.as_str().into();
-        }
+        let named = self.field.as_ref().map(|field| format!("{field}: {}", self.detail));
+        let body = ProblemBody {
+            status: self.status.as_u16(),
+            title: self.status.canonical_reason().unwrap_or_default(),
+            code: self.code,
+            detail: named.unwrap_or_else(|| self.detail.clone()),
+            message: self.detail.clone(),
+            request_id: self.request.to_string(),
+            field: self.field.clone(),
+            coupon_code: self.coupon_code.clone(),
+            shortfall: self.shortfall,
+        };
         self.mark(([(CONTENT_TYPE, "application/problem+json")], Json(body)))
     }
 }
@@ -113,14 +144,26 @@ fn status(code: Code) -> StatusCode {
     match code {
         Code::Unauthenticated => StatusCode::UNAUTHORIZED,
         Code::Forbidden | Code::BadTicket => StatusCode::FORBIDDEN,
-        Code::NotFound => StatusCode::NOT_FOUND,
+        Code::NotFound | Code::UnknownCode => StatusCode::NOT_FOUND,
         Code::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
         Code::NotOpen
         | Code::Closed
         | Code::Paused
         | Code::LimitReached
         | Code::SoldOut
-        | Code::Conflict => StatusCode::CONFLICT,
+        | Code::Conflict
+        | Code::CouponUsed
+        | Code::CouponHeld
+        | Code::CouponExpired
+        | Code::CouponRevoked
+        | Code::NotValidNow
+        | Code::WrongBranch
+        | Code::WrongHolder
+        | Code::BelowMinimum
+        | Code::NotApplicable
+        | Code::NotStackable
+        | Code::HoldExpired
+        | Code::ExceedsOriginal => StatusCode::CONFLICT,
         Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         Code::Invalid => StatusCode::UNPROCESSABLE_ENTITY,
         Code::RateLimited => StatusCode::TOO_MANY_REQUESTS,

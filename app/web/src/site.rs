@@ -52,6 +52,10 @@ impl Site {
         format!("{}/c/{}", self.settings.public_url, code.as_str())
     }
 
+    pub fn invitation_link(&self, token: &str) -> String {
+        format!("{}/join/{token}", self.settings.public_url)
+    }
+
     pub fn drop_link(&self, id: TemplateId) -> String {
         format!("{}/drops/{id}", self.settings.public_url)
     }

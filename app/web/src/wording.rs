@@ -3,10 +3,14 @@
 use dibs_domain::{
     claim::Stock,
     discount::Discount,
+    id::BranchId,
     local_time,
+    redemption::Redemption,
+    rules::{AppliesTo, Rules},
     shop::Shop,
     spec::{Validity, Value},
 };
+use dibs_engine::flows::staff::Post;
 use jiff::Timestamp;
 
 use crate::Language;
@@ -28,7 +32,7 @@ impl Language {
         }
     }
 
-    /// The minimum spend, the cap, and what it applies to.
+    /// The minimum spend, the cap, and what, when and where it applies to.
     pub fn conditions(self, value: &Value, shop: &Shop) -> Vec<String> {
         let money = |key, amount| self.fill(key, &[("amount", shop.currency.show(amount).into())]);
         let mut conditions = Vec::from_iter(value.min_spend.map(|n| money("condition-minimum", n)));
@@ -39,10 +43,30 @@ impl Language {
         if !named.is_empty() {
             let values = [("skus", self.list(named).into()), ("more", rest.len().into())];
             conditions.push(self.fill("condition-skus", &values));
-        } else if value.discount != Discount::FreeItem {
+        } else if value.discount != Discount::FreeItem && value.rules.applies_to == AppliesTo::Goods
+        {
             conditions.push(self.say("condition-whole-shop"));
         }
+        conditions.extend(self.rules(&value.rules, shop));
         conditions
+    }
+
+    fn rules(self, rules: &Rules, shop: &Shop) -> Vec<String> {
+        let only = |key, names: Vec<String>| {
+            (!names.is_empty()).then(|| self.fill(key, &[("names", self.list(&names).into())]))
+        };
+        let days = rules.weekdays.iter().map(|day| self.say(&format!("day-{}", <&str>::from(day))));
+        let hours = rules.typed_hours().map(|hours| format!("{}–{}", hours.from, hours.until));
+        let branches = rules.branches.iter().filter_map(|id| Some(shop.branch(*id)?.name.clone()));
+        let lines = [
+            (rules.applies_to == AppliesTo::Shipping).then(|| self.say("condition-shipping")),
+            only("condition-days", days.collect()),
+            only("condition-hours", Vec::from_iter(hours)),
+            only("condition-branches", branches.collect()),
+            rules.holder_only.then(|| self.say("condition-holder")),
+            rules.stackable.then(|| self.say("condition-stackable")),
+        ];
+        lines.into_iter().flatten().collect()
     }
 
     /// How long a coupon that is not issued yet will last.
@@ -93,6 +117,23 @@ impl Language {
                 self.fill("end-of-day", &[("date", date.into())])
             }
             None => self.time(end, shop),
+        }
+    }
+
+    /// Where a coupon was spent.
+    pub fn whereabouts(self, it: &Redemption, shop: &Shop) -> String {
+        let kind = self.say(if it.is_at_till { "till" } else { "online" });
+        self.at_branch(kind, it.branch, shop)
+    }
+
+    pub fn post(self, post: Post, shop: &Shop) -> String {
+        self.at_branch(self.say(&format!("role-{}", <&str>::from(post.role))), post.branch, shop)
+    }
+
+    fn at_branch(self, what: String, branch: Option<BranchId>, shop: &Shop) -> String {
+        match branch.and_then(|id| shop.branch(id)) {
+            Some(branch) => format!("{what} · {}", branch.name),
+            None => what,
         }
     }
 

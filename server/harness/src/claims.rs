@@ -13,7 +13,7 @@ use crate::{
 
 const SHOPPERS: usize = 100_000;
 const CONNECTIONS: usize = 256;
-const ROUNDS: usize = 3;
+const UNIT: &str = "committed claims";
 
 pub async fn run(node: &Node) -> Result<()> {
     println!("\nClaims on {}: {SHOPPERS} shoppers, {CONNECTIONS} connections", node.flavour()?);
@@ -22,21 +22,14 @@ pub async fn run(node: &Node) -> Result<()> {
     println!("  seed-shoppers took {:.1} s", began.elapsed().as_secs_f64());
 
     let mut merchant = node.merchant().await?;
-    let mut rounds = Vec::new();
-    for number in 1..=ROUNDS {
-        let load = round(node, &mut merchant, &cookies).await?;
-        report(&format!("round {number}"), &load);
-        rounds.push(load);
-    }
-    rounds.sort_by(|a, b| a.per_second.total_cmp(&b.per_second));
-    report("median ", &rounds[ROUNDS / 2]);
+    Load::rounds("one drop", UNIT, async || round(node, &mut merchant, &cookies).await).await?;
 
     tokio::select! {
-        load = round(node, &mut merchant, &cookies) => report("in a sign-in rush", &load?),
+        load = round(node, &mut merchant, &cookies) => load?.report("in a sign-in rush", UNIT),
         failure = sign_in_rush(node) => failure?,
     }
     let list = lists::upload(&mut merchant, lists::workbook(lists::ROWS)?).await?;
-    report("beside a list    ", &round(node, &mut merchant, &cookies).await?);
+    round(node, &mut merchant, &cookies).await?.report("beside a list", UNIT);
     let list = merchant.call("GET", &list, json!({})).await?;
     ensure!(list["status"] == "running", "the list did not run throughout: {list}");
     print!("  {}", node.run(&["audit"]).await?);
@@ -51,14 +44,8 @@ async fn sign_in_rush(node: &Node) -> Result<()> {
     http::load(&node.address, 64, "/api/v1/session", &forms).await.map(drop)
 }
 
-fn report(name: &str, Load { per_second, p50_ms, p99_ms, .. }: &Load) {
-    println!(
-        "  {name}  {per_second:>6.0} committed claims/s   p50 {p50_ms:.1} ms   p99 {p99_ms:.1} ms"
-    );
-}
-
 async fn round(node: &Node, merchant: &mut Merchant, cookies: &str) -> Result<Load> {
-    let drop = merchant.publish(SHOPPERS).await?;
+    let drop = merchant.publish(SHOPPERS, json!({})).await?;
     // Fetching the tickets also warms the sessions, as opening the drop's page would.
     let mut forms: Vec<_> =
         cookies.lines().map(|cookie| (cookie, format!("drop={drop}"))).collect();
@@ -71,7 +58,7 @@ async fn round(node: &Node, merchant: &mut Merchant, cookies: &str) -> Result<Lo
     let code = |answer: &_| Ok(text(&accepted(answer)?["code"])?.replace('-', ""));
     let told: HashSet<String> = claims.answers.iter().map(code).collect::<Result<_>>()?;
     ensure!(
-        told.len() == SHOPPERS && told == stored(merchant, &drop).await?,
+        told.len() == SHOPPERS && told == HashSet::from_iter(merchant.codes(&drop).await?),
         "the wins are not those in MySQL"
     );
     Ok(claims)
@@ -80,17 +67,4 @@ async fn round(node: &Node, merchant: &mut Merchant, cookies: &str) -> Result<Lo
 fn accepted(answer: &hyper::body::Bytes) -> Result<Value> {
     let answer: Value = serde_json::from_slice(answer)?;
     answer.get("Ok").cloned().with_context(|| format!("refused: {answer}"))
-}
-
-async fn stored(merchant: &mut Merchant, drop: &str) -> Result<HashSet<String>> {
-    let (mut codes, mut after) = (HashSet::new(), Some(String::new()));
-    while let Some(key) = after {
-        let path = format!("/templates/{drop}/coupons?limit=1000&after={key}");
-        let page = merchant.call("GET", &path, json!({})).await?;
-        for coupon in page["items"].as_array().context("no list")? {
-            codes.insert(text(&coupon["code"])?);
-        }
-        after = text(&page["next"]).ok();
-    }
-    Ok(codes)
 }

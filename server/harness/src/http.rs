@@ -11,6 +11,7 @@ use hyper_util::rt::TokioIo;
 use serde_json::Value;
 use tokio::{net::TcpStream, time::timeout};
 
+const ROUNDS: usize = 3;
 const PATIENCE: Duration = Duration::from_secs(120);
 
 pub struct Connection {
@@ -35,7 +36,8 @@ impl Connection {
         (kind, body): (&str, Bytes),
     ) -> Result<Bytes> {
         let request = Request::builder().method(method).uri(path).header("host", &self.host);
-        let request = request.header("cookie", cookie).header("content-type", kind);
+        let proof = if cookie.starts_with("Bearer ") { "authorization" } else { "cookie" };
+        let request = request.header(proof, cookie).header("content-type", kind);
         self.sender.ready().await?;
         let response =
             timeout(PATIENCE, self.sender.send_request(request.body(Full::new(body))?)).await??;
@@ -64,21 +66,62 @@ pub struct Load {
     pub p99_ms: f64,
 }
 
-/// Posts each cookie's form once. A connection sends its next as soon as it has an answer.
+impl Load {
+    /// `unit` is what was counted.
+    pub fn report(&self, name: &str, unit: &str) {
+        let Self { per_second, p50_ms, p99_ms, .. } = self;
+        println!(
+            "  {name:<28}{per_second:>6.0} {unit}/s   p50 {p50_ms:.1} ms   p99 {p99_ms:.1} ms"
+        );
+    }
+
+    /// Reports each round, and then the median.
+    pub async fn rounds(
+        name: &str,
+        unit: &str,
+        mut round: impl AsyncFnMut() -> Result<Self>,
+    ) -> Result<()> {
+        let mut rounds = Vec::new();
+        for number in 1..=ROUNDS {
+            rounds.push(round().await?);
+            rounds[number - 1].report(&format!("{name}, round {number}"), unit);
+        }
+        rounds.sort_by(|a, b| a.per_second.total_cmp(&b.per_second));
+        rounds[ROUNDS / 2].report(&format!("{name}, median"), unit);
+        Ok(())
+    }
+}
+
+/// Posts each cookie's form once.
 pub async fn load(
     address: &str,
     connections: usize,
     path: &str,
     forms: &[(&str, String)],
 ) -> Result<Load> {
+    let post = async |connection: &mut Connection, index: usize| {
+        let (cookie, form) = &forms[index];
+        let form = ("application/x-www-form-urlencoded", Bytes::from(form.clone()));
+        connection.send("POST", path, cookie, form).await
+    };
+    repeat(address, connections, forms.len(), post).await
+}
+
+/// Runs `exchange` for each index below `count`. A connection starts its next as soon as it has
+/// an answer.
+pub async fn repeat(
+    address: &str,
+    connections: usize,
+    count: usize,
+    exchange: impl AsyncFn(&mut Connection, usize) -> Result<Bytes>,
+) -> Result<Load> {
     let connections = try_join_all((0..connections).map(|_| Connection::open(address))).await?;
     let next = std::cell::Cell::new(0);
     let work = async |mut connection: Connection| {
         let mut done = Vec::new();
-        while let Some((cookie, form)) = forms.get(next.get()) {
+        while next.get() < count {
             let (index, sent) = (next.replace(next.get() + 1), Instant::now());
-            let form = ("application/x-www-form-urlencoded", Bytes::from(form.clone()));
-            let answer = connection.send("POST", path, cookie, form).await?;
+            let answer = exchange(&mut connection, index).await?;
             // A copy, so that the answer does not hold on to the connection's whole buffer.
             done.push((index, sent.elapsed(), Bytes::copy_from_slice(&answer)));
         }
@@ -86,7 +129,7 @@ pub async fn load(
     };
     let began = Instant::now();
     let mut done = try_join_all(connections.into_iter().map(work)).await?.concat();
-    let per_second = forms.len() as f64 / began.elapsed().as_secs_f64();
+    let per_second = count as f64 / began.elapsed().as_secs_f64();
 
     done.sort_by_key(|(_, latency, _)| *latency);
     let [p50_ms, p99_ms] =

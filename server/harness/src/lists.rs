@@ -81,7 +81,7 @@ fn address(number: u32) -> String {
 
 /// Returns the distribution's path.
 pub async fn upload(merchant: &mut Merchant, file: Vec<u8>) -> Result<String> {
-    let template = merchant.publish(ROWS).await?;
+    let template = merchant.publish(ROWS, json!({})).await?;
     let part =
         |name| format!("--edge-of-a-part\r\nContent-Disposition: form-data; name=\"{name}\"");
     let head = format!(

@@ -1,6 +1,7 @@
 //! Benchmarks of the release binary. Each starts its own Dibs on loopback, with private servers
 //! at full durability, and stops it afterwards.
 
+mod checkout;
 mod claims;
 mod http;
 mod lists;
@@ -24,6 +25,7 @@ struct Arguments {
 enum Benchmark {
     Claims,
     Lists,
+    Checkout,
 }
 
 // One thread, so that the load takes as little as it can from what it measures.
@@ -35,6 +37,7 @@ async fn main() -> Result<()> {
             let node = node::Node::start(&dibs).await?;
             let outcome = match benchmark {
                 Benchmark::Claims => claims::run(&node).await,
+                Benchmark::Checkout => checkout::run(&node).await,
                 Benchmark::Lists => lists::run(&node).await,
             };
             node.stop().await?;

@@ -86,11 +86,43 @@ impl Merchant {
         self.connection.json(method, &format!("{}{path}", self.shop), &self.cookie, &body).await
     }
 
-    /// A template limited to one each.
-    pub async fn publish(&mut self, stock: usize) -> Result<String> {
+    /// The `Authorization` value of a new checkout key.
+    pub async fn key(&mut self) -> Result<String> {
+        let made =
+            self.call("POST", "/api-keys", json!({ "name": "Bench", "scope": "checkout" })).await?;
+        Ok(format!("Bearer {}", text(&made["key"])?))
+    }
+
+    /// Every item of a list.
+    pub async fn all(&mut self, path: &str) -> Result<Vec<Value>> {
+        let (mut items, mut after) = (Vec::new(), Some(String::new()));
+        while let Some(key) = after {
+            let mut page =
+                self.call("GET", &format!("{path}?limit=1000&after={key}"), json!({})).await?;
+            items.append(page["items"].as_array_mut().context("no list")?);
+            after = text(&page["next"]).ok();
+        }
+        Ok(items)
+    }
+
+    pub async fn codes(&mut self, template: &str) -> Result<Vec<String>> {
+        self.all(&format!("/templates/{template}/coupons"))
+            .await?
+            .iter()
+            .map(|coupon| text(&coupon["code"]))
+            .collect()
+    }
+
+    /// A template limited to one each, with these fields more.
+    pub async fn publish(&mut self, stock: usize, mut fields: Value) -> Result<String> {
         let discount = json!({ "kind": "amount", "amount": 300 });
-        let template =
+        let mut template =
             json!({ "name": "Bench", "discount": discount, "stock": stock, "per_person": 1 });
+        template
+            .as_object_mut()
+            .zip(fields.as_object_mut())
+            .context("no fields")
+            .map(|(all, more)| all.append(more))?;
         let id = text(&self.call("POST", "/templates", template).await?["id"])?;
         self.call("POST", &format!("/templates/{id}/publish"), json!({})).await?;
         Ok(id)

@@ -1,86 +1,79 @@
-//! Accounts, sessions and shops.
+//! Accounts and sessions.
 
-use axum::{
-    Router,
-    http::StatusCode,
-    response::IntoResponse,
-    routing::{get, post},
-};
-use dibs_domain::{account::Registration, shop::ShopInput};
-use dibs_engine::flows::{accounts::PasswordChange, shops};
-use dibs_web::{Site, Staff, Visit};
-use serde::Deserialize;
-use serde_json::json;
+use axum::http::StatusCode;
+use dibs_domain::{account::Registration, id::AccountId};
+use dibs_engine::flows::accounts::PasswordChange;
+use dibs_web::Visit;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
 
 use super::{
-    Outcome,
-    request::{Body, IdempotencyKey, Paging},
-    shapes,
+    Routes,
+    answer::{self, Answer, Id, NoContent},
+    request::Body,
 };
 
-pub fn routes() -> Router<Site> {
-    Router::new()
-        .route("/accounts", post(register))
-        .route("/account", get(account))
-        .route("/account/password", post(change_password))
-        .route("/session", post(sign_in).delete(sign_out))
-        .route("/shops", get(list_shops).post(open_shop))
-        .route("/shops/{shop}", get(shop))
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(register))
+        .routes(routes!(get_account))
+        .routes(routes!(change_password))
+        .routes(routes!(sign_in, sign_out))
 }
 
-async fn register(visit: Visit, Body(registration): Body<Registration>) -> Outcome {
-    let id = visit.admit(visit.register(&registration).await?).await?;
-    shapes::created(json!({ "id": id }))
+#[derive(Serialize, ToSchema)]
+struct Account {
+    id: AccountId,
+    username: String,
+    email: Option<String>,
+    email_verified: bool,
+    operator: bool,
 }
 
-async fn account(visit: Visit) -> Outcome {
-    let account = visit.account().await?;
-    shapes::ok(json!({
-        "id": account.id,
-        "username": account.username,
-        "email": account.email,
-        "email_verified": account.is_email_verified,
-        "operator": account.is_operator,
-    }))
-}
-
-async fn change_password(visit: Visit, Body(change): Body<PasswordChange>) -> Outcome {
-    visit.change_password(&change).await?;
-    Ok(StatusCode::NO_CONTENT.into_response())
-}
-
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct SignIn {
+    /// A username, or a verified email address.
     login: String,
     password: String,
 }
 
-async fn sign_in(visit: Visit, Body(typed): Body<SignIn>) -> Outcome {
-    shapes::ok(json!({ "id": visit.sign_in(&typed.login, &typed.password).await? }))
+/// Make an account, and sign in to it
+#[utoipa::path(post, path = "/accounts", request_body = Registration, responses((status = 201, body = Id)))]
+async fn register(visit: Visit, Body(registration): Body<Registration>) -> Answer<Id> {
+    answer::created(Id::of(visit.admit(visit.register(&registration).await?).await?))
 }
 
-async fn sign_out(visit: Visit) -> Outcome {
+/// The caller's account
+#[utoipa::path(get, path = "/account", responses((status = 200, body = Account)))]
+async fn get_account(visit: Visit) -> Answer<Account> {
+    let account = visit.account().await?;
+    answer::ok(Account {
+        id: account.id,
+        username: account.username,
+        email: account.email,
+        email_verified: account.is_email_verified,
+        operator: account.is_operator,
+    })
+}
+
+/// Change the password, and end the account's other sessions
+#[utoipa::path(post, path = "/account/password", request_body = PasswordChange, responses((status = 204)))]
+async fn change_password(visit: Visit, Body(change): Body<PasswordChange>) -> NoContent {
+    visit.change_password(&change).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Sign in
+#[utoipa::path(post, path = "/session", request_body = SignIn, responses((status = 200, body = Id)))]
+async fn sign_in(visit: Visit, Body(typed): Body<SignIn>) -> Answer<Id> {
+    answer::ok(Id::of(visit.sign_in(&typed.login, &typed.password).await?))
+}
+
+/// Sign out
+#[utoipa::path(delete, path = "/session", responses((status = 204)))]
+async fn sign_out(visit: Visit) -> NoContent {
     visit.sign_out().await?;
-    Ok(StatusCode::NO_CONTENT.into_response())
-}
-
-async fn open_shop(
-    visit: Visit,
-    IdempotencyKey(key): IdempotencyKey,
-    Body(input): Body<ShopInput>,
-) -> Outcome {
-    let id = shops::open(visit.engine(), visit.actor().await?, &input, key.as_deref()).await?;
-    shapes::created(json!({ "id": id }))
-}
-
-async fn list_shops(visit: Visit, Paging(page): Paging) -> Outcome {
-    shapes::list(
-        shops::of_account(visit.engine(), visit.account_id().await?, page).await?,
-        shapes::shop,
-    )
-}
-
-async fn shop(Staff(access): Staff) -> Outcome {
-    shapes::ok(shapes::shop(access.shop()))
+    Ok(StatusCode::NO_CONTENT)
 }

@@ -1,118 +1,226 @@
 //! A shop's distributions.
 
-use axum::{
-    Json, Router,
-    extract::Request,
-    http::StatusCode,
-    response::IntoResponse,
-    routing::{get, post},
-};
-use dibs_domain::id::{DistributionId, ShopId};
+use axum::{extract::Request, response::Response};
+use dibs_domain::id::{DistributionId, TemplateId};
 use dibs_engine::{
     Access,
-    flows::distributions::{self, Distribution, Sending},
+    flows::distributions::{self, RowFailure, Sending, codes},
 };
-use dibs_web::{Route, Site, Staff, Visit};
-use serde_json::{Value, json};
+use dibs_web::{Failure, Item, Visit};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
 
 use super::{
-    Outcome,
-    request::{Body, IdempotencyKey, Nothing, Paging},
-    shapes,
+    Routes,
+    answer::{self, Answer, Id, List},
+    request::{Body, IdempotencyKey, Manager, Nothing, Paging},
 };
 
-type Address = Route<(ShopId, DistributionId)>;
-
-pub fn routes() -> Router<Site> {
-    let one = Router::new()
-        .route("/", get(show))
-        .route("/send", post(send))
-        .route("/cancel", post(cancel))
-        .route("/failures", get(failures))
-        .route("/{workbook}", get(workbook));
-    Router::new()
-        .route("/shops/{shop}/distributions", get(list).post(create))
-        .nest("/shops/{shop}/distributions/{id}", one)
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(upload_list, list_distributions))
+        .routes(routes!(generate_codes))
+        .routes(routes!(get_distribution))
+        .routes(routes!(send_distribution))
+        .routes(routes!(cancel_distribution))
+        .routes(routes!(revoke_distribution))
+        .routes(routes!(list_failures))
+        .routes(routes!(download_issued))
+        .routes(routes!(download_failures))
 }
 
-fn shape(visit: &Visit, it: &Distribution) -> Value {
-    let error =
-        |why| json!({ "cause": <&str>::from(why), "detail": visit.language.unreadable(why) });
-    json!({
-        "id": it.id,
-        "template_id": it.template,
-        "file_name": it.file_name,
-        "status": it.status(visit.engine().now()),
-        "read": it.is_read,
-        "rows": it.rows,
-        "issued": it.issued,
-        "failed": it.failed,
-        "notify": it.notify,
-        "send_at": it.send_at,
-        "error": it.unreadable.as_ref().map(error),
-    })
+#[derive(Serialize, ToSchema)]
+struct Distribution {
+    id: DistributionId,
+    template_id: TemplateId,
+    /// Empty for generated codes.
+    file_name: String,
+    /// `draft`, `scheduled`, `running`, `done`, `cancelled` or `failed`.
+    status: &'static str,
+    read: bool,
+    rows: u32,
+    issued: u32,
+    failed: u32,
+    revoked: u32,
+    revoking: bool,
+    notify: bool,
+    send_at: Option<Timestamp>,
+    /// Why the file was refused as a whole.
+    error: Option<FileError>,
 }
 
-async fn current(visit: &Visit, access: &Access, id: DistributionId) -> Outcome {
-    shapes::ok(shape(visit, &distributions::get(visit.engine(), access, id).await?))
+#[derive(Serialize, ToSchema)]
+struct FileError {
+    cause: &'static str,
+    detail: String,
 }
 
-async fn create(
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it only describes the form, which is read as a stream")]
+struct ListUpload {
+    template_id: TemplateId,
+    #[schema(format = Binary)]
+    file: String,
+    send_at: Option<String>,
+    notify: Option<bool>,
+    /// Read it, but send nothing yet.
+    draft: Option<bool>,
+    /// From 1.
+    sheet: Option<u32>,
+    column: Option<u32>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct CodeCount {
+    count: i64,
+}
+
+impl Distribution {
+    fn of(visit: &Visit, it: distributions::Distribution) -> Self {
+        let error =
+            |why| FileError { cause: <&str>::from(why), detail: visit.language.unreadable(why) };
+        Self {
+            id: it.id,
+            template_id: it.template,
+            status: it.status(visit.engine().now()),
+            read: it.is_read,
+            rows: it.rows,
+            issued: it.issued,
+            failed: it.failed,
+            revoked: it.revoked,
+            revoking: it.is_being_recalled(),
+            notify: it.notify,
+            send_at: it.send_at,
+            error: it.unreadable.as_ref().map(error),
+            file_name: it.file_name,
+        }
+    }
+}
+
+async fn current(visit: &Visit, access: &Access, id: DistributionId) -> Answer<Distribution> {
+    answer::ok(Distribution::of(visit, distributions::get(visit.engine(), access, id).await?))
+}
+
+/// Send a template to a list
+#[utoipa::path(post, path = "/shops/{shop}/distributions",
+    request_body(content = ListUpload, content_type = "multipart/form-data"), responses((status = 202, body = Id)))]
+async fn upload_list(
     visit: Visit,
-    Staff(access): Staff,
+    Manager(access): Manager,
     IdempotencyKey(key): IdempotencyKey,
     request: Request,
-) -> Outcome {
-    let id = visit.upload(&access, request, key.as_deref()).await?;
-    Ok((StatusCode::ACCEPTED, Json(json!({ "id": id }))).into_response())
+) -> Answer<Id> {
+    answer::accepted(Id::of(visit.upload(&access, request, key.as_deref()).await?))
 }
 
-async fn list(visit: Visit, Staff(access): Staff, Paging(page): Paging) -> Outcome {
-    shapes::list(distributions::list(visit.engine(), &access, page).await?, |it| shape(&visit, it))
-}
-
-async fn show(visit: Visit, Staff(access): Staff, Route((_, id)): Address) -> Outcome {
-    current(&visit, &access, id).await
-}
-
-async fn send(
+/// Generate up to a million single-use codes, as a distribution to nobody
+#[utoipa::path(post, path = "/shops/{shop}/templates/{id}/codes", request_body = CodeCount, responses((status = 202, body = Id)))]
+async fn generate_codes(
     visit: Visit,
-    Staff(access): Staff,
-    Route((_, id)): Address,
-    Body(sending): Body<Sending>,
-) -> Outcome {
-    distributions::send(visit.engine(), &access, id, &sending).await?;
-    current(&visit, &access, id).await
+    Manager(access): Manager,
+    Item(id): Item<TemplateId>,
+    IdempotencyKey(key): IdempotencyKey,
+    Body(CodeCount { count }): Body<CodeCount>,
+) -> Answer<Id> {
+    answer::accepted(Id::of(
+        codes::generate(visit.engine(), &access, id, count, key.as_deref()).await?,
+    ))
 }
 
-async fn cancel(
+/// A shop's distributions
+#[utoipa::path(get, path = "/shops/{shop}/distributions", responses((status = 200, body = List<Distribution>)))]
+async fn list_distributions(
     visit: Visit,
-    Staff(access): Staff,
-    Route((_, id)): Address,
-    _: Body<Nothing>,
-) -> Outcome {
-    distributions::cancel(visit.engine(), &access, id).await?;
-    current(&visit, &access, id).await
-}
-
-async fn failures(
-    visit: Visit,
-    Staff(access): Staff,
-    Route((_, id)): Address,
+    Manager(access): Manager,
     Paging(page): Paging,
-) -> Outcome {
-    let it = distributions::get(visit.engine(), &access, id).await?;
-    let failures = distributions::failures(visit.engine(), &it, page).await?;
-    shapes::list(
-        failures,
-        |failure| json!({ "row": failure.row, "value": failure.value, "code": failure.code }),
+) -> Answer<List<Distribution>> {
+    answer::list(
+        distributions::list(visit.engine(), &access, page)
+            .await?
+            .map(|it| Distribution::of(&visit, it)),
     )
 }
 
-async fn workbook(
+/// A distribution
+#[utoipa::path(get, path = "/shops/{shop}/distributions/{id}", responses((status = 200, body = Distribution)))]
+async fn get_distribution(
     visit: Visit,
-    Staff(access): Staff,
-    Route((_, id, name)): Route<(ShopId, DistributionId, String)>,
-) -> Outcome {
-    Ok(visit.workbook(&access, id, &name).await?)
+    Manager(access): Manager,
+    Item(id): Item<DistributionId>,
+) -> Answer<Distribution> {
+    current(&visit, &access, id).await
+}
+
+/// Send a draft
+#[utoipa::path(post, path = "/shops/{shop}/distributions/{id}/send", request_body = Sending, responses((status = 200, body = Distribution)))]
+async fn send_distribution(
+    visit: Visit,
+    Manager(access): Manager,
+    Item(id): Item<DistributionId>,
+    IdempotencyKey(key): IdempotencyKey,
+    Body(sending): Body<Sending>,
+) -> Answer<Distribution> {
+    distributions::send(visit.engine(), &access, id, &sending, key.as_deref()).await?;
+    current(&visit, &access, id).await
+}
+
+/// Issue no more; what was issued stays valid
+#[utoipa::path(post, path = "/shops/{shop}/distributions/{id}/cancel", responses((status = 200, body = Distribution)))]
+async fn cancel_distribution(
+    visit: Visit,
+    Manager(access): Manager,
+    Item(id): Item<DistributionId>,
+    IdempotencyKey(key): IdempotencyKey,
+    _: Body<Nothing>,
+) -> Answer<Distribution> {
+    distributions::cancel(visit.engine(), &access, id, key.as_deref()).await?;
+    current(&visit, &access, id).await
+}
+
+/// Issue no more, and revoke its unused coupons; they are done once `revoking` is false
+#[utoipa::path(post, path = "/shops/{shop}/distributions/{id}/revoke", responses((status = 200, body = Distribution)))]
+async fn revoke_distribution(
+    visit: Visit,
+    Manager(access): Manager,
+    Item(id): Item<DistributionId>,
+    IdempotencyKey(key): IdempotencyKey,
+    _: Body<Nothing>,
+) -> Answer<Distribution> {
+    distributions::revoke(visit.engine(), &access, id, key.as_deref()).await?;
+    current(&visit, &access, id).await
+}
+
+/// The rows that got no coupon
+#[utoipa::path(get, path = "/shops/{shop}/distributions/{id}/failures", responses((status = 200, body = List<RowFailure>)))]
+async fn list_failures(
+    visit: Visit,
+    Manager(access): Manager,
+    Item(id): Item<DistributionId>,
+    Paging(page): Paging,
+) -> Answer<List<RowFailure>> {
+    let it = distributions::get(visit.engine(), &access, id).await?;
+    answer::list(distributions::failures(visit.engine(), &it, page).await?)
+}
+
+/// The issued rows, with their codes and links
+#[utoipa::path(get, path = "/shops/{shop}/distributions/{id}/issued.xlsx", responses((status = 200, description = "A workbook")))]
+async fn download_issued(
+    visit: Visit,
+    Manager(access): Manager,
+    Item(id): Item<DistributionId>,
+) -> Result<Response, Failure> {
+    Ok(visit.workbook(&access, id, "issued.xlsx").await?)
+}
+
+/// The failed rows, with their reasons
+#[utoipa::path(get, path = "/shops/{shop}/distributions/{id}/failures.xlsx", responses((status = 200, description = "A workbook")))]
+async fn download_failures(
+    visit: Visit,
+    Manager(access): Manager,
+    Item(id): Item<DistributionId>,
+) -> Result<Response, Failure> {
+    Ok(visit.workbook(&access, id, "failures.xlsx").await?)
 }

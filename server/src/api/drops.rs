@@ -1,56 +1,134 @@
 //! A shopper's routes.
 
-use axum::{
-    Router,
-    routing::{get, post},
+use dibs_domain::{
+    discount::DiscountInput,
+    id::{ShopId, TemplateId},
+    shop::Shop,
+    template::Phase,
 };
-use dibs_domain::id::TemplateId;
-use dibs_engine::flows::{claims, drops, wallet};
-use dibs_web::{Route, Site, Visit};
-use serde::Deserialize;
-use serde_json::json;
+use dibs_engine::{
+    flows::{
+        claims,
+        drops::{self, DropView},
+        wallet,
+    },
+    shapes::Coupon,
+};
+use dibs_web::{Route, Visit};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
 
 use super::{
-    Outcome,
+    Routes,
+    answer::{self, Answer, List},
     request::{Body, Nothing, Paging},
-    shapes,
 };
 
-pub fn routes() -> Router<Site> {
-    Router::new()
-        .route("/drops", get(list))
-        .route("/drops/{id}", get(show))
-        .route("/drops/{id}/tickets", post(ticket))
-        .route("/drops/{id}/claims", post(claim))
-        .route("/wallet", get(coupons))
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(list_drops))
+        .routes(routes!(get_drop))
+        .routes(routes!(take_ticket))
+        .routes(routes!(claim))
+        .routes(routes!(list_wallet))
 }
 
-async fn list(visit: Visit, Paging(page): Paging) -> Outcome {
-    shapes::list(drops::list(visit.engine(), page).await?, |drop| shapes::drop(&visit.site, drop))
+#[derive(Serialize, ToSchema)]
+struct Drop {
+    id: TemplateId,
+    name: String,
+    phase: Phase,
+    opens_at: Option<Timestamp>,
+    closes_at: Option<Timestamp>,
+    stock: u32,
+    remaining: u32,
+    per_person: u32,
+    discount: DiscountInput,
+    min_spend: Option<i64>,
+    terms: String,
+    shop: Seller,
 }
 
-async fn show(visit: Visit, Route(id): Route<TemplateId>) -> Outcome {
-    shapes::ok(shapes::drop(&visit.site, &drops::get(visit.engine(), id).await?))
+/// What the public sees of a shop.
+#[derive(Serialize, ToSchema)]
+pub struct Seller {
+    id: ShopId,
+    name: String,
+    currency: &'static str,
 }
 
-async fn ticket(visit: Visit, Route(id): Route<TemplateId>, _: Body<Nothing>) -> Outcome {
-    let ticket = claims::ticket(visit.engine(), visit.account_id().await?, id).await?;
-    shapes::created(json!({ "ticket": ticket }))
-}
-
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-struct Claim {
-    ticket: String,
+pub struct Ticket {
+    pub ticket: String,
 }
 
-async fn claim(visit: Visit, Route(id): Route<TemplateId>, Body(claim): Body<Claim>) -> Outcome {
-    let win = claims::claim(visit.engine(), visit.account_id().await?, id, &claim.ticket).await?;
-    let coupon = shapes::coupon(&visit.site, &win.coupon);
-    if win.is_repeat { shapes::ok(coupon) } else { shapes::created(coupon) }
+impl Seller {
+    pub fn of(shop: &Shop) -> Self {
+        Self { id: shop.id, name: shop.name.clone(), currency: shop.currency.code() }
+    }
 }
 
-async fn coupons(visit: Visit, Paging(page): Paging) -> Outcome {
+impl Drop {
+    fn of(visit: &Visit, DropView { template, stock, shop }: DropView) -> Self {
+        Self {
+            id: template.id,
+            phase: template.phase(visit.engine().now()),
+            opens_at: template.opens_at(),
+            closes_at: template.spec.ends_at(),
+            stock: stock.total,
+            remaining: stock.remaining(),
+            per_person: template.spec.per_person,
+            discount: template.spec.value.discount.into(),
+            min_spend: template.spec.value.min_spend,
+            terms: template.spec.value.terms,
+            name: template.spec.name,
+            shop: Seller::of(&shop),
+        }
+    }
+}
+
+/// Running and upcoming drops
+#[utoipa::path(get, path = "/drops", responses((status = 200, body = List<Drop>)))]
+async fn list_drops(visit: Visit, Paging(page): Paging) -> Answer<List<Drop>> {
+    answer::list(drops::list(visit.engine(), page).await?.map(|drop| Drop::of(&visit, drop)))
+}
+
+/// A drop
+#[utoipa::path(get, path = "/drops/{id}", responses((status = 200, body = Drop)))]
+async fn get_drop(visit: Visit, Route(id): Route<TemplateId>) -> Answer<Drop> {
+    answer::ok(Drop::of(&visit, drops::get(visit.engine(), id).await?))
+}
+
+/// Take a ticket, which wins at most one coupon
+#[utoipa::path(post, path = "/drops/{id}/tickets", responses((status = 201, body = Ticket)))]
+async fn take_ticket(
+    visit: Visit,
+    Route(id): Route<TemplateId>,
+    _: Body<Nothing>,
+) -> Answer<Ticket> {
+    answer::created(Ticket {
+        ticket: claims::ticket(visit.engine(), visit.account_id().await?, id).await?,
+    })
+}
+
+/// Grab a coupon
+#[utoipa::path(post, path = "/drops/{id}/claims", request_body = Ticket,
+    responses((status = 201, body = Coupon), (status = 200, description = "The ticket's first win", body = Coupon)))]
+async fn claim(
+    visit: Visit,
+    Route(id): Route<TemplateId>,
+    Body(sent): Body<Ticket>,
+) -> Answer<Coupon> {
+    let win = claims::claim(visit.engine(), visit.account_id().await?, id, &sent.ticket).await?;
+    answer::made(!win.is_repeat, answer::coupon(&visit.site, &win.coupon))
+}
+
+/// The caller's coupons, newest first
+#[utoipa::path(get, path = "/wallet", responses((status = 200, body = List<Coupon>)))]
+async fn list_wallet(visit: Visit, Paging(page): Paging) -> Answer<List<Coupon>> {
     let coupons = wallet::list(visit.engine(), visit.account_id().await?, None, page).await?;
-    shapes::list(coupons, |coupon| shapes::coupon(&visit.site, coupon))
+    answer::list(coupons.map(|coupon| answer::coupon(&visit.site, &coupon)))
 }

@@ -1,20 +1,39 @@
-//! The JSON API: a thin door to the same engine functions that the pages call.
+//! The JSON API: a thin door to the same engine functions that the pages call. Fields may be added
+//! to its answers, but never changed or removed.
 
 mod accounts;
+mod answer;
+mod checkout;
+mod coupons;
 mod distributions;
+mod document;
 mod drops;
+mod integration;
 mod request;
-mod shapes;
+mod shops;
+mod staff;
 mod templates;
 
-use axum::{Router, response::Response};
-use dibs_web::{Failure, Site};
+use axum::Router;
+use dibs_web::Site;
+use utoipa_axum::router::OpenApiRouter;
 
-type Outcome = Result<Response, Failure>;
+type Routes = OpenApiRouter<Site>;
 
 pub fn routes() -> Router<Site> {
-    accounts::routes()
-        .merge(drops::routes())
-        .merge(templates::routes())
-        .merge(distributions::routes())
+    let groups = [
+        ("Accounts", accounts::routes()),
+        ("Drops", drops::routes()),
+        ("Shops", shops::routes()),
+        ("Templates", templates::routes()),
+        ("Distributions", distributions::routes()),
+        ("Coupons", coupons::routes()),
+        ("Checkout", checkout::routes()),
+        ("Staff", staff::routes()),
+        ("Keys and webhooks", integration::routes()),
+    ];
+    let tagged = groups.into_iter().map(|(name, routes)| document::tagged(routes, name));
+    let (router, described) =
+        Routes::new().nest("/api/v1", tagged.fold(Routes::new(), Routes::merge)).split_for_parts();
+    router.merge(document::routes(described))
 }

@@ -3,14 +3,15 @@
 use axum::{
     body::Bytes,
     extract::{FromRequest, FromRequestParts, Request},
-    http::request::Parts,
+    http::{header::AUTHORIZATION, request::Parts},
 };
 use dibs_domain::{
     refusal::{At, Code, Reason, Refusal},
+    staff::Power,
     text,
 };
-use dibs_engine::Page;
-use dibs_web::{Failure, Params};
+use dibs_engine::{Access, Page, Pass, flows::api_keys};
+use dibs_web::{Failure, InShop, Member, Params, Route, Site};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
@@ -28,6 +29,41 @@ pub struct Nothing {}
 pub struct Paging(pub Page);
 
 pub struct IdempotencyKey(pub Option<String>);
+
+/// The pass to the shop in the path, of an API key or else of the session. It is checked before
+/// any body is read.
+pub struct Caller(pub Pass);
+
+/// The same, for a caller who may manage the shop.
+pub struct Manager(pub Access);
+
+impl FromRequestParts<Site> for Caller {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Failure> {
+        // Another scheme is left alone: it may be a proxy's own sign-in.
+        let header = parts.headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok());
+        let bearer = header
+            .and_then(|value| value.split_once(' '))
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+        let Some(key) = bearer.map(|(_, key)| key.trim().to_owned()) else {
+            let Member(pass) = Member::from_request_parts(parts, site).await?;
+            // A cashier has the till's pages, and none of the API.
+            pass.require(Power::Checkout)?;
+            return Ok(Self(pass));
+        };
+        let Route(InShop { shop }) = Route::from_request_parts(parts, site).await?;
+        Ok(Self(api_keys::admit(&site.engine, &key, shop).await?))
+    }
+}
+
+impl FromRequestParts<Site> for Manager {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Failure> {
+        Ok(Self(Caller::from_request_parts(parts, site).await?.0.manage()?))
+    }
+}
 
 impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
     type Rejection = Failure;

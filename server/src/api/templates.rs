@@ -1,132 +1,178 @@
 //! A shop's templates.
 
-use axum::{
-    Router,
-    routing::{get, post},
-};
 use dibs_domain::{
-    id::{ShopId, TemplateId},
-    refusal::Code,
+    id::TemplateId,
     spec::TemplateInput,
+    template::{Phase, State, Step},
 };
-use dibs_engine::flows::publishing;
-use dibs_web::{Params, Route, Site, Staff, Visit};
-use serde::Deserialize;
+use dibs_engine::flows::publishing::{self, Stocked};
+use dibs_web::{Item, Params, Visit};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
 
 use super::{
-    Outcome,
-    request::{self, Body, IdempotencyKey, Nothing, Paging},
-    shapes,
+    Routes,
+    answer::{self, Answer, List},
+    request::{self, Body, IdempotencyKey, Manager, Nothing, Paging},
 };
 
-type Address = Route<(ShopId, TemplateId)>;
-
-pub fn routes() -> Router<Site> {
-    let one = Router::new()
-        .route("/", get(show).patch(edit))
-        .route("/coupons", get(coupons))
-        .route("/restock", post(restock))
-        .route("/duplicate", post(duplicate))
-        .route("/{step}", post(step));
-    Router::new()
-        .route("/shops/{shop}/templates", get(list).post(create))
-        .nest("/shops/{shop}/templates/{id}", one)
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(create_template, list_templates))
+        .routes(routes!(get_template, edit_template))
+        .routes(routes!(restock_template))
+        .routes(routes!(duplicate_template))
+        .routes(routes!(publish_template))
+        .routes(routes!(pause_template))
+        .routes(routes!(resume_template))
+        .routes(routes!(end_template))
 }
 
-async fn create(
+#[derive(Serialize, ToSchema)]
+struct Template {
+    id: TemplateId,
+    #[serde(flatten)]
+    fields: TemplateInput,
+    state: State,
+    phase: Phase,
+    published_at: Option<Timestamp>,
+    issued: u32,
+    remaining: u32,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Search {
+    /// Part of the name.
+    q: Option<String>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Restock {
+    pub quantity: i64,
+}
+
+impl Template {
+    fn of(visit: &Visit, Stocked { template, stock }: Stocked) -> Self {
+        Self {
+            id: template.id,
+            fields: template.spec.input(stock.total),
+            state: template.state,
+            phase: template.phase(visit.engine().now()),
+            published_at: template.published_at,
+            issued: stock.issued,
+            remaining: stock.remaining(),
+        }
+    }
+}
+
+/// Make a draft
+#[utoipa::path(post, path = "/shops/{shop}/templates", request_body = TemplateInput, responses((status = 201, body = Template)))]
+async fn create_template(
     visit: Visit,
-    Staff(access): Staff,
+    Manager(access): Manager,
     IdempotencyKey(key): IdempotencyKey,
     Body(input): Body<TemplateInput>,
-) -> Outcome {
-    let stocked = publishing::create(visit.engine(), &access, &input, key.as_deref()).await?;
-    shapes::created(shapes::template(&visit.site, &stocked))
+) -> Answer<Template> {
+    answer::created(Template::of(
+        &visit,
+        publishing::create(visit.engine(), &access, &input, key.as_deref()).await?,
+    ))
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Search {
-    q: String,
-}
-
-async fn list(
+/// A shop's templates
+#[utoipa::path(get, path = "/shops/{shop}/templates", params(Search), responses((status = 200, body = List<Template>)))]
+async fn list_templates(
     visit: Visit,
-    Staff(access): Staff,
-    Params(search): Params<Search>,
+    Manager(access): Manager,
+    Params(Search { q }): Params<Search>,
     Paging(page): Paging,
-) -> Outcome {
-    let listed = publishing::list(visit.engine(), &access, &search.q, page).await?;
-    shapes::list(listed, |stocked| shapes::template(&visit.site, stocked))
+) -> Answer<List<Template>> {
+    let listed = publishing::list(visit.engine(), &access, &q.unwrap_or_default(), page).await?;
+    answer::list(listed.map(|stocked| Template::of(&visit, stocked)))
 }
 
-async fn show(visit: Visit, Staff(access): Staff, Route((_, id)): Address) -> Outcome {
-    shapes::ok(shapes::template(&visit.site, &publishing::get(visit.engine(), &access, id).await?))
-}
-
-/// Each field that is sent replaces the one stored, and `null` clears an optional one.
-async fn edit(
+/// A template
+#[utoipa::path(get, path = "/shops/{shop}/templates/{id}", responses((status = 200, body = Template)))]
+async fn get_template(
     visit: Visit,
-    Staff(access): Staff,
-    Route((_, id)): Address,
+    Manager(access): Manager,
+    Item(id): Item<TemplateId>,
+) -> Answer<Template> {
+    answer::ok(Template::of(&visit, publishing::get(visit.engine(), &access, id).await?))
+}
+
+/// Edit a template
+///
+/// Each field that is sent replaces the one stored, and `null` clears an optional one.
+#[utoipa::path(patch, path = "/shops/{shop}/templates/{id}", request_body = Object, responses((status = 200, body = Template)))]
+async fn edit_template(
+    visit: Visit,
+    Manager(access): Manager,
+    Item(id): Item<TemplateId>,
     Body(patch): Body<Map<String, Value>>,
-) -> Outcome {
+) -> Answer<Template> {
     let rewrite = |old: TemplateInput| {
         let mut fields = json!(old).as_object().cloned().unwrap_or_default();
         fields.extend(patch.clone());
         Ok(request::read(fields)?)
     };
-    let stocked = publishing::edit(visit.engine(), &access, id, rewrite).await?;
-    shapes::ok(shapes::template(&visit.site, &stocked))
+    answer::ok(Template::of(&visit, publishing::edit(visit.engine(), &access, id, rewrite).await?))
 }
 
-async fn step(
+/// Add to the stock
+#[utoipa::path(post, path = "/shops/{shop}/templates/{id}/restock", request_body = Restock, responses((status = 200, body = Template)))]
+async fn restock_template(
     visit: Visit,
-    Staff(access): Staff,
-    Route((_, id, step)): Route<(ShopId, TemplateId, String)>,
-    IdempotencyKey(key): IdempotencyKey,
-    _: Body<Nothing>,
-) -> Outcome {
-    let step = step.parse().map_err(|_| Code::NotFound)?;
-    let stocked = publishing::step(visit.engine(), &access, id, step, key.as_deref()).await?;
-    shapes::ok(shapes::template(&visit.site, &stocked))
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Restock {
-    quantity: i64,
-}
-
-async fn restock(
-    visit: Visit,
-    Staff(access): Staff,
-    Route((_, id)): Address,
+    Manager(access): Manager,
+    Item(id): Item<TemplateId>,
     IdempotencyKey(key): IdempotencyKey,
     Body(Restock { quantity }): Body<Restock>,
-) -> Outcome {
-    let stocked =
-        publishing::restock(visit.engine(), &access, id, quantity, key.as_deref()).await?;
-    shapes::ok(shapes::template(&visit.site, &stocked))
+) -> Answer<Template> {
+    answer::ok(Template::of(
+        &visit,
+        publishing::restock(visit.engine(), &access, id, quantity, key.as_deref()).await?,
+    ))
 }
 
-async fn duplicate(
+/// Make a draft like this template
+#[utoipa::path(post, path = "/shops/{shop}/templates/{id}/duplicate", responses((status = 201, body = Template)))]
+async fn duplicate_template(
     visit: Visit,
-    Staff(access): Staff,
-    Route((_, id)): Address,
+    Manager(access): Manager,
+    Item(id): Item<TemplateId>,
     IdempotencyKey(key): IdempotencyKey,
     _: Body<Nothing>,
-) -> Outcome {
-    let stocked = publishing::duplicate(visit.engine(), &access, id, key.as_deref()).await?;
-    shapes::created(shapes::template(&visit.site, &stocked))
+) -> Answer<Template> {
+    answer::created(Template::of(
+        &visit,
+        publishing::duplicate(visit.engine(), &access, id, key.as_deref()).await?,
+    ))
 }
 
-async fn coupons(
-    visit: Visit,
-    Staff(access): Staff,
-    Route((_, id)): Address,
-    Paging(page): Paging,
-) -> Outcome {
-    let held = publishing::coupons(visit.engine(), &access, id, page).await?;
-    shapes::list(held, |held| shapes::coupon(&visit.site, &held.coupon))
+macro_rules! steps {
+    ($($handler:ident $step:ident $path:literal $summary:literal;)*) => {$(
+        #[utoipa::path(post, path = $path, summary = $summary, responses((status = 200, body = Template)))]
+        async fn $handler(
+            visit: Visit,
+            Manager(access): Manager,
+            Item(id): Item<TemplateId>,
+            IdempotencyKey(key): IdempotencyKey,
+            _: Body<Nothing>,
+        ) -> Answer<Template> {
+            let stocked = publishing::step(visit.engine(), &access, id, Step::$step, key.as_deref());
+            answer::ok(Template::of(&visit, stocked.await?))
+        }
+    )*};
+}
+
+steps! {
+    publish_template Publish "/shops/{shop}/templates/{id}/publish" "Publish a draft";
+    pause_template Pause "/shops/{shop}/templates/{id}/pause" "Stop grabs and public codes for now";
+    resume_template Resume "/shops/{shop}/templates/{id}/resume" "Undo a pause";
+    end_template End "/shops/{shop}/templates/{id}/end" "Issue no more; coupons stay valid";
 }

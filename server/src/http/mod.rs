@@ -24,7 +24,7 @@ use crate::api;
 const MAX_BODY_BYTES: usize = 1 << 20;
 
 pub fn routes() -> Router<Site> {
-    dibs_pages::routes().merge(functions::routes()).nest("/api/v1", api::routes())
+    dibs_pages::routes().merge(functions::routes()).merge(api::routes())
 }
 
 pub fn with_layers(site: &Site, routes: Router<Site>) -> Result<Router> {

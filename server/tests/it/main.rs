@@ -4,12 +4,19 @@
 
 mod accounts;
 mod audit;
+mod checkout;
 mod claims;
+mod coupons;
 mod distributions;
+mod documents;
+mod doors;
 mod hardening;
 mod mail;
 mod slow;
+mod staff;
 mod support;
 mod templates;
 mod tickets;
+mod till;
 mod wallet;
+mod webhooks;

@@ -80,18 +80,8 @@ pub async fn seed(engine: &Engine) -> Result<Demo> {
 
 fn template(name: &str, discount: DiscountInput, stock: i64) -> TemplateInput {
     TemplateInput {
-        name: name.into(),
-        discount,
-        min_spend: None,
-        skus: None,
         terms: Some("One coupon a visit. Show it at the till before you pay.".into()),
-        stock,
-        per_person: 1,
-        audience: None,
-        opens_at: None,
-        closes_at: None,
-        valid_from: None,
         valid_hours: Some(7 * 24),
-        valid_until: None,
+        ..TemplateInput::plain(name, discount, stock)
     }
 }

@@ -1,9 +1,9 @@
 //! Every kind of job, its queue and its handler; and what the operator can do with dead ones.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use dibs_domain::{
-    id::{AccountId, CouponId, DistributionId},
+    id::{AccountId, CouponId, DeliveryId, DistributionId, WebhookId},
     locale::Locale,
     refusal::{Code, Reason},
 };
@@ -13,11 +13,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     accounts::email,
+    checkout::lapses,
+    coupons::expiry,
     distributions::{
-        delivery, reading,
+        delivery, reading, recall,
         workbooks::{self, Report},
     },
     mail,
+    webhooks::{announce::Message, sending},
 };
 pub use crate::mechanisms::jobs::Dead;
 use crate::{
@@ -29,18 +32,30 @@ use crate::{
     owners::accounts,
 };
 
-/// Each queue and its workers on one node. Apart, a million coupon mails delay no password reset.
-const QUEUES: [(&str, usize); 5] =
-    [("accounts", 1), ("coupon_mail", 3), ("reading", 2), ("delivery", 1), ("reports", 1)];
+/// Each queue, and how many of its jobs one node runs at once. Apart, a million coupon mails delay
+/// no password reset.
+const QUEUES: [(&str, usize); 7] = [
+    ("accounts", 1),
+    ("coupon_mail", 3),
+    ("reading", 2),
+    ("delivery", 1),
+    ("reports", 1),
+    ("announcements", 2),
+    ("webhooks", 256),
+];
+/// How often a worker looks for what the clock has ended.
+const TICK: Duration = Duration::from_secs(1);
 
 /// Stored as JSON, so a variant or a field may be added but never renamed.
-#[derive(Clone, Debug, Serialize, Deserialize, strum::IntoStaticStr)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "job", rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
 pub(crate) enum Job {
     ReadList { distribution: DistributionId },
     Deliver { distribution: DistributionId },
+    Recall { distribution: DistributionId },
     BuildReport(Report),
+    Announce(Message),
+    PostWebhook { webhook: WebhookId, delivery: DeliveryId },
     MailCoupon { coupon: CouponId },
     MailVerification { account: AccountId, language: Locale, nonce: u32 },
     MailReset { email: String, language: Locale, nonce: u32 },
@@ -48,22 +63,29 @@ pub(crate) enum Job {
 }
 
 impl Job {
-    fn queue(&self) -> &'static str {
-        match self {
+    /// With its lane.
+    fn queue(&self) -> (&'static str, u64) {
+        let queue = match self {
+            Self::PostWebhook { webhook, .. } => return ("webhooks", webhook.0),
+            Self::Announce(_) => "announcements",
             Self::ReadList { .. } => "reading",
-            Self::Deliver { .. } => "delivery",
+            Self::Deliver { .. } | Self::Recall { .. } => "delivery",
             Self::BuildReport(_) => "reports",
             Self::MailCoupon { .. } => "coupon_mail",
             Self::MailVerification { .. } | Self::MailReset { .. } | Self::FillWallet { .. } => {
                 "accounts"
             }
-        }
+        };
+        (queue, 0)
     }
 
     async fn run(self, engine: &Engine, voice: &dyn Voice) -> Result<Next> {
         match self {
             Self::ReadList { distribution } => reading::run(engine, distribution).await,
             Self::Deliver { distribution } => delivery::run(engine, distribution).await,
+            Self::Recall { distribution } => recall::run(engine, distribution).await,
+            Self::Announce(message) => sending::fan_out(engine, voice, message).await,
+            Self::PostWebhook { delivery, .. } => sending::post(engine, delivery).await,
             Self::BuildReport(report) => workbooks::build(engine, voice, &report).await,
             Self::MailCoupon { coupon } => mail::coupon(engine, voice, coupon).await,
             Self::MailVerification { account, language, nonce } => {
@@ -92,7 +114,7 @@ impl Job {
 
 /// The jobs must all be of one kind.
 pub(crate) async fn enqueue(tx: &mut Conn, all: &[Job], run_at: Option<Timestamp>) -> Result<()> {
-    jobs::enqueue(tx, all.first().map_or("", Job::queue), all, run_at).await
+    jobs::enqueue(tx, all.first().map_or(("", 0), Job::queue), all, run_at).await
 }
 
 /// Makes this node a worker, until the engine stops.
@@ -102,21 +124,23 @@ pub fn start_workers(engine: &Engine, voice: Arc<dyn Voice>) {
         let (engine, voice) = (owned.clone(), voice.clone());
         async move { parse(&payload)?.run(&engine, &*voice).await }.boxed()
     });
-    for queue in QUEUES.into_iter().flat_map(|(queue, workers)| vec![queue; workers]) {
+    for (queue, places) in QUEUES {
         let (owned, handler) = (engine.clone(), handler.clone());
-        engine
-            .tasks
-            .spawn(async move { jobs::work(&owned.db, queue, &*handler, &owned.stopping).await });
+        engine.tasks.spawn(async move {
+            jobs::work(&owned.db, queue, places, &*handler, &owned.stopping).await
+        });
     }
+    engine.repeat(TICK, |engine| async move { lapses::tidy(&engine, None).await });
+    engine.repeat(TICK, |engine| async move { expiry::announce_due(&engine).await });
 }
 
 fn parse(payload: &str) -> Result<Job> {
     serde_json::from_str(payload).map_err(Error::failed)
 }
 
-/// `None` for a kind that this version doesn't know.
-pub fn kind(job: &Dead) -> Option<&'static str> {
-    parse(&job.payload).ok().map(Into::into)
+/// A dead job's payload is cut short, but starts with this.
+pub fn kind(job: &Dead) -> Option<&str> {
+    job.payload.strip_prefix(r#"{"job":""#)?.split('"').next()
 }
 
 pub async fn dead(engine: &Engine, caller: AccountId, page: Page) -> Result<Paged<Dead>> {

@@ -1,14 +1,21 @@
 //! What Dibs does, as verbs. Each flow authorises, validates, and owns its transaction.
 
 pub mod accounts;
+pub mod api_keys;
 pub mod audit;
+pub mod branches;
+pub mod checkout;
 pub mod claims;
+pub mod coupons;
 pub mod demo;
 pub mod distributions;
 pub mod drops;
+mod holders;
 mod issuing;
 pub mod jobs;
 pub mod mail;
 pub mod publishing;
 pub mod shops;
+pub mod staff;
 pub mod wallet;
+pub mod webhooks;

@@ -5,13 +5,17 @@ use dibs_domain::{
     id::{AccountId, ShopId},
     refusal::{Code, Reason},
     shop::{Shop, ShopInput},
+    staff::{Power, Role},
     text,
 };
 
 use crate::{
-    Access, Account, Activity, Engine, Event, Page, Paged, Result,
+    Access, Account, Activity, Engine, Event, Page, Paged, Pass, Result,
     mechanisms::idempotency,
-    owners::{accounts, activity, shops},
+    owners::{
+        accounts, activity, shops,
+        staff::{self, Post},
+    },
 };
 
 pub fn may_open(engine: &Engine, account: &Account) -> bool {
@@ -45,15 +49,28 @@ pub async fn open(
     if let Some(first) = idempotency::earlier(&mut tx, owner.0, key, input, id).await? {
         return Ok(ShopId(first));
     }
-    let access = shops::insert(&mut tx, shop, owner, actor).await?;
-    activity::record(&mut tx, entry, &access, None, Event::ShopOpened).await?;
+    shops::insert(&mut tx, &shop).await?;
+    staff::add(&mut tx, shop.id, owner, Post { role: Role::Owner, branch: None }).await?;
+    let pass = Pass { shop: shop.into(), actor, power: Power::Own, branch: None };
+    activity::record(&mut tx, entry, &pass, None, Event::ShopOpened).await?;
     tx.commit().await?;
     accounts::forget(engine, owner).await;
     Ok(ShopId(id))
 }
 
+/// To an outsider, a shop does not exist.
+pub async fn admit(engine: &Engine, actor: Actor, shop: ShopId) -> Result<Pass> {
+    let post = match actor {
+        Actor::Account(id) => staff::post_of(&mut *engine.db.conn().await?, shop, id).await?,
+        Actor::System => Some(Post { role: Role::Owner, branch: None }),
+        Actor::Key(_) => None,
+    };
+    let Post { role, branch } = post.ok_or(Code::NotFound)?;
+    Ok(Pass { shop: shops::get(engine, shop).await?, actor, power: role.power(), branch })
+}
+
 pub async fn enter(engine: &Engine, actor: Actor, shop: ShopId) -> Result<Access> {
-    shops::authorise(engine, actor, shop).await
+    admit(engine, actor, shop).await?.manage()
 }
 
 pub async fn of_account(engine: &Engine, account: AccountId, page: Page) -> Result<Paged<Shop>> {

@@ -67,8 +67,7 @@ impl Db {
     }
 
     pub async fn now(&self) -> Result<Timestamp> {
-        let now: Utc = sqlx::query_scalar("SELECT UTC_TIMESTAMP(3)").fetch_one(&self.pool).await?;
-        Ok(now.0)
+        now(&mut *self.conn().await?).await
     }
 
     /// Repeats a `DELETE … LIMIT ?` until it runs dry, so that it never holds many locks.
@@ -80,6 +79,11 @@ impl Db {
     pub async fn close(&self) {
         self.pool.close().await;
     }
+}
+
+/// MySQL's clock, which is the one that decides.
+pub async fn now(conn: &mut Conn) -> Result<Timestamp> {
+    Ok(sqlx::query_scalar::<_, Utc>("SELECT UTC_TIMESTAMP(3)").fetch_one(conn).await?.0)
 }
 
 /// The guard exists before `BEGIN` is sent, so wherever its future is dropped, the connection is

@@ -39,6 +39,14 @@ pub async fn earlier(
     Ok(Some(first_subject))
 }
 
+/// For a command that was refused in a transaction that commits all the same.
+pub async fn forget(tx: &mut Conn, scope: u64, key: Option<&str>) -> Result<()> {
+    let Some(key) = key else { return Ok(()) };
+    let delete = sqlx::query("DELETE FROM idempotency_keys WHERE scope_id = ? AND key_hash = ?");
+    delete.bind(scope).bind(Sha256::digest(key).to_vec()).execute(tx).await?;
+    Ok(())
+}
+
 pub async fn sweep(db: &Db) -> Result<()> {
     db.sweep(
         "DELETE FROM idempotency_keys WHERE created_at < UTC_TIMESTAMP(3) - INTERVAL 24 HOUR \

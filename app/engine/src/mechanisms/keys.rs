@@ -31,6 +31,13 @@ impl Secret {
         hex::encode(self.key::<BYTES>(purpose))
     }
 
+    /// A credential that is shown once and stored only as a hash. A repeat of its request, which
+    /// brings the same idempotency key, can be given the same one.
+    pub(crate) fn token_for(&self, id: u64, once: Option<&str>) -> String {
+        let once = once.map_or_else(Self::generate, str::to_owned);
+        self.token::<24>(&format!("credential {id} {once}"))
+    }
+
     /// A node with another secret would turn away every session and ticket, so it must not start.
     pub(crate) async fn check_fingerprint(&self, db: &Db) -> anyhow::Result<()> {
         let (mut conn, ours) = (db.conn().await?, self.token::<16>("fingerprint"));

@@ -37,6 +37,22 @@ impl Page {
         self.limit + 1
     }
 
+    /// Of a short list that is all in memory.
+    pub(crate) fn of<T>(self, mut all: Vec<T>, key: impl Fn(&T) -> u64) -> Paged<T> {
+        all.retain(|item| key(item) < self.below());
+        all.sort_by_key(|item| std::cmp::Reverse(key(item)));
+        self.cut(all, key)
+    }
+
+    pub(crate) fn read<R, T>(
+        self,
+        rows: &[R],
+        read: impl Fn(&R) -> crate::Result<T>,
+        key: impl Fn(&T) -> u64,
+    ) -> crate::Result<Paged<T>> {
+        Ok(self.cut(rows.iter().map(read).collect::<crate::Result<_>>()?, key))
+    }
+
     pub(crate) fn cut<T>(self, mut items: Vec<T>, key: impl Fn(&T) -> u64) -> Paged<T> {
         let more = items.len() > self.limit as usize;
         items.truncate(self.limit as usize);

@@ -9,17 +9,23 @@ use std::{
     time::Duration,
 };
 
+use dibs_domain::refusal::{Code, Reason, Refusal};
 use redis::Script;
 use sha2::{Digest, Sha256};
 
 use super::redis::Redis;
 
 /// A count lapses this long after its first addition.
-pub const WINDOW: Duration = Duration::from_secs(15 * 60);
+const WINDOW: Duration = Duration::from_secs(15 * 60);
 const MAX_LOCAL_COUNTS: u64 = 100_000;
 
 static ADD: LazyLock<Script> =
     LazyLock::new(|| Script::new(include_str!("../../../../lua/tally_add.lua")));
+
+/// For somebody whose count is at its limit.
+pub fn refusal() -> Refusal {
+    Code::RateLimited.because(Reason::TooManyTries { minutes: WINDOW.as_secs() as i64 / 60 })
+}
 
 pub struct Tally {
     redis: Redis,
@@ -32,17 +38,26 @@ impl Tally {
         Self { redis, local: local.time_to_live(WINDOW).build() }
     }
 
-    pub async fn count(&self, subject: &str) -> u32 {
-        let key = self.key(subject);
-        let shared: Option<Option<u32>> = self.redis.command(redis::cmd("GET").arg(&key)).await;
-        let own = self.local.get(&key).map(|count| count.load(Ordering::Relaxed));
-        shared.flatten().max(own).unwrap_or(0)
+    pub async fn counts(&self, subjects: &[&str]) -> Vec<u32> {
+        if subjects.is_empty() {
+            return Vec::new();
+        }
+        let keys: Vec<String> = subjects.iter().map(|subject| self.key(subject)).collect();
+        let shared: Option<Vec<Option<u32>>> =
+            self.redis.command(redis::cmd("MGET").arg(&keys)).await;
+        let count = |(index, key): (usize, &String)| {
+            let own = self.local.get(key).map(|count| count.load(Ordering::Relaxed));
+            own.max(shared.as_ref().and_then(|shared| *shared.get(index)?)).unwrap_or(0)
+        };
+        keys.iter().enumerate().map(count).collect()
     }
 
-    pub async fn add(&self, subject: &str) {
+    /// Returns this node's own count.
+    pub async fn add(&self, subject: &str) -> u32 {
         let key = self.key(subject);
-        self.local.get_with_by_ref(&key, Arc::default).fetch_add(1, Ordering::Relaxed);
+        let before = self.local.get_with_by_ref(&key, Arc::default).fetch_add(1, Ordering::Relaxed);
         self.redis.script::<()>(ADD.key(key).arg(WINDOW.as_secs())).await;
+        before + 1
     }
 
     /// Hashed, because a subject is whatever somebody typed.

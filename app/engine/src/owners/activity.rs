@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::Row;
 use strum::{EnumIter, IntoStaticStr};
 
-use super::shops::Access;
+use super::access::{Access, Pass};
 use crate::{
     Error, Page, Paged, Result,
     mechanisms::{db::Conn, sql::Columns},
@@ -33,6 +33,38 @@ pub enum Event {
     Restocked {
         quantity: u32,
     },
+    CodesMade {
+        count: u32,
+    },
+    ListRecalled,
+    CouponRevoked,
+    StaffInvited {
+        role: String,
+    },
+    StaffJoined {
+        role: String,
+    },
+    StaffRemoved {
+        name: String,
+    },
+    BranchAdded {
+        name: String,
+    },
+    BranchChanged {
+        name: String,
+    },
+    KeyCreated {
+        name: String,
+    },
+    KeyRevoked {
+        name: String,
+    },
+    WebhookAdded {
+        name: String,
+    },
+    WebhookRemoved {
+        name: String,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -40,8 +72,8 @@ pub struct Activity {
     pub id: u64,
     pub event: Event,
     pub happened_at: Timestamp,
-    /// `None` when Dibs itself acted.
-    pub username: Option<String>,
+    /// A username or an API key's name; `None` when Dibs itself acted.
+    pub who: Option<String>,
     pub template: Option<(TemplateId, String)>,
 }
 
@@ -59,17 +91,18 @@ impl From<Step> for Event {
 pub async fn record(
     tx: &mut Conn,
     id: u64,
-    access: &Access,
+    access: &Pass,
     template: Option<TemplateId>,
     event: Event,
 ) -> Result<()> {
     sqlx::query(
-        "INSERT INTO activity (id, shop_id, account_id, template_id, event, happened_at) \
-         VALUES (?, ?, ?, ?, ?, UTC_TIMESTAMP(3))",
+        "INSERT INTO activity (id, shop_id, account_id, key_id, template_id, event, happened_at) \
+         VALUES (?, ?, ?, ?, ?, ?, UTC_TIMESTAMP(3))",
     )
     .bind(id)
     .bind(access.shop().id.0)
     .bind(access.actor().account().map(|account| account.0))
+    .bind(access.actor().key().map(|key| key.0))
     .bind(template.map(|template| template.0))
     .bind(serde_json::to_string(&event).map_err(Error::failed)?)
     .execute(tx)
@@ -79,7 +112,9 @@ pub async fn record(
 
 pub async fn list(conn: &mut Conn, access: &Access, page: Page) -> Result<Paged<Activity>> {
     let select = sqlx::query(
-        "SELECT activity.id, event, happened_at, username, template_id, name FROM activity \
+        "SELECT activity.id, event, happened_at, COALESCE(username, api_keys.name) AS who, \
+         template_id, templates.name FROM activity \
+         LEFT JOIN api_keys ON api_keys.id = key_id \
          LEFT JOIN accounts ON accounts.id = account_id \
          LEFT JOIN templates ON templates.id = template_id \
          WHERE activity.shop_id = ? AND activity.id < ? ORDER BY activity.id DESC LIMIT ?",
@@ -87,12 +122,12 @@ pub async fn list(conn: &mut Conn, access: &Access, page: Page) -> Result<Paged<
     let select = select.bind(access.shop().id.0).bind(page.below()).bind(page.rows());
     let rows = select.fetch_all(conn).await?;
     let entries = rows.iter().map(|row| {
-        let template = row.try_get::<Option<u64>, _>("template_id")?.map(TemplateId);
+        let template = row.maybe_id("template_id", TemplateId)?;
         Ok(Activity {
             id: row.try_get("id")?,
             event: row.json("event")?,
             happened_at: row.time("happened_at")?,
-            username: row.try_get("username")?,
+            who: row.maybe_text("who")?.map(str::to_owned),
             template: template.zip(row.try_get("name")?),
         })
     });

@@ -1,11 +1,16 @@
 //! Each table and Redis key has one owner here, which alone writes it.
 
+pub mod access;
 pub mod accounts;
 pub mod activity;
 pub mod addresses;
+pub mod api_keys;
 pub mod coupons;
 pub mod distributions;
+pub mod redemptions;
 pub mod sessions;
 pub mod shops;
+pub mod staff;
 pub mod stock;
 pub mod templates;
+pub mod webhooks;

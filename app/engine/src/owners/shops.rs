@@ -1,58 +1,31 @@
-//! Shops, and who may act in them.
+//! Shops and their branches.
 
 use std::{sync::Arc, time::Duration};
 
 use anyhow::anyhow;
 use dibs_domain::{
-    holder::Actor,
-    id::{AccountId, ShopId},
+    id::{AccountId, BranchId, ShopId},
     locale::Locale,
     money::Currency,
     refusal::{Code, Reason},
-    shop::{self, Shop},
+    shop::{self, Branch, Shop},
 };
 use sqlx::{Row, mysql::MySqlRow};
 
 use crate::{
     Engine, Page, Paged, Result,
+    error::inserted,
     mechanisms::{db::Conn, memo::Memo, sql::Columns},
 };
 
 pub type Memory = Memo<ShopId, Arc<Shop>>;
 
+/// This is how long another node can miss a new branch.
 pub fn memory() -> Memory {
-    Memo::new(Duration::from_secs(60))
+    Memo::new(Duration::from_secs(2))
 }
 
-/// Proof that an actor may manage a shop. Every function on a shop's things asks for one, and
-/// only the engine can make one.
-#[derive(Clone, Debug)]
-pub struct Access {
-    shop: Arc<Shop>,
-    actor: Actor,
-}
-
-impl Access {
-    pub fn shop(&self) -> &Shop {
-        &self.shop
-    }
-
-    pub fn actor(&self) -> Actor {
-        self.actor
-    }
-}
-
-/// To an outsider, a shop does not exist.
-pub async fn authorise(engine: &Engine, actor: Actor, id: ShopId) -> Result<Access> {
-    if let Actor::Account(account) = actor {
-        let select = sqlx::query("SELECT 1 FROM staff WHERE shop_id = ? AND account_id = ?");
-        let row = select.bind(id.0).bind(account.0).fetch_optional(&engine.db.pool).await?;
-        row.ok_or(Code::NotFound)?;
-    }
-    Ok(Access { shop: get(engine, id).await?, actor })
-}
-
-pub async fn insert(tx: &mut Conn, shop: Shop, owner: AccountId, actor: Actor) -> Result<Access> {
+pub async fn insert(tx: &mut Conn, shop: &Shop) -> Result<()> {
     sqlx::query(
         "INSERT INTO shops (id, name, currency, time_zone, country, language, created_at) \
          VALUES (?, ?, ?, ?, ?, ?, UTC_TIMESTAMP(3))",
@@ -63,29 +36,57 @@ pub async fn insert(tx: &mut Conn, shop: Shop, owner: AccountId, actor: Actor) -
     .bind(shop.zone_name())
     .bind(&shop.country)
     .bind(shop.language.tag())
-    .execute(&mut *tx)
+    .execute(tx)
     .await?;
-    let staff = sqlx::query("INSERT INTO staff (shop_id, account_id, role) VALUES (?, ?, 'owner')");
-    staff.bind(shop.id.0).bind(owner.0).execute(tx).await?;
-    Ok(Access { shop: Arc::new(shop), actor })
+    Ok(())
 }
 
 pub async fn get(engine: &Engine, id: ShopId) -> Result<Arc<Shop>> {
     let load = async {
-        let select = sqlx::query("SELECT * FROM shops WHERE id = ?").bind(id.0);
-        let row = select.fetch_optional(&engine.db.pool).await?.ok_or(Code::NotFound)?;
-        Ok(Arc::new(from_row(&row)?))
+        let (select, mut conn) =
+            (sqlx::query("SELECT * FROM shops WHERE id = ?"), engine.db.conn().await?);
+        let row = select.bind(id.0).fetch_optional(&mut *conn).await?.ok_or(Code::NotFound)?;
+        Ok(Arc::new(Shop { branches: branches(&mut conn, id).await?, ..from_row(&row)? }))
     };
     engine.shops.get(id, load).await
 }
 
+/// After a commit that changed the shop.
+pub fn forget(engine: &Engine, id: ShopId) {
+    engine.shops.forget(&id);
+}
+
+pub async fn branches(conn: &mut Conn, shop: ShopId) -> Result<Vec<Branch>> {
+    let select =
+        sqlx::query_as("SELECT id, name, is_closed FROM branches WHERE shop_id = ? ORDER BY name");
+    let rows = select.bind(shop.0).fetch_all(conn).await?.into_iter();
+    Ok(rows.map(|(id, name, is_closed)| Branch { id: BranchId(id), name, is_closed }).collect())
+}
+
+pub async fn insert_branch(tx: &mut Conn, shop: ShopId, branch: &Branch) -> Result<()> {
+    let insert =
+        sqlx::query("INSERT INTO branches (id, shop_id, name, is_closed) VALUES (?, ?, ?, FALSE)");
+    named_once(insert.bind(branch.id.0).bind(shop.0).bind(&branch.name).execute(tx).await)
+}
+
+pub async fn update_branch(tx: &mut Conn, branch: &Branch) -> Result<()> {
+    let update = sqlx::query("UPDATE branches SET name = ?, is_closed = ? WHERE id = ?");
+    named_once(update.bind(&branch.name).bind(branch.is_closed).bind(branch.id.0).execute(tx).await)
+}
+
+fn named_once<T>(outcome: sqlx::Result<T>) -> Result<()> {
+    let taken = Code::Conflict.because(Reason::BranchTaken).at("name");
+    if inserted(outcome)? { Ok(()) } else { Err(taken.into()) }
+}
+
+/// Without their branches.
 pub async fn of_account(conn: &mut Conn, account: AccountId, page: Page) -> Result<Paged<Shop>> {
     let select = sqlx::query(
         "SELECT shops.* FROM staff JOIN shops ON shops.id = shop_id \
          WHERE account_id = ? AND shop_id < ? ORDER BY shop_id DESC LIMIT ?",
     );
     let rows = select.bind(account.0).bind(page.below()).bind(page.rows()).fetch_all(conn).await?;
-    Ok(page.cut(rows.iter().map(from_row).collect::<Result<_>>()?, |shop| shop.id.0))
+    page.read(&rows, from_row, |shop| shop.id.0)
 }
 
 fn from_row(row: &MySqlRow) -> Result<Shop> {
@@ -95,6 +96,7 @@ fn from_row(row: &MySqlRow) -> Result<Shop> {
         name: row.try_get("name")?,
         currency: Currency::parse(row.text("currency")?).map_err(damaged)?,
         time_zone: shop::time_zone(row.text("time_zone")?).map_err(damaged)?,
+        branches: Vec::new(),
         country: row.try_get("country")?,
         language: Locale::from_tag(row.text("language")?)
             .ok_or(Reason::UnknownLanguage)

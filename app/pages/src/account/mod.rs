@@ -1,6 +1,7 @@
 //! Getting in and out, and an account's own settings.
 
 mod by_mail;
+mod join;
 mod register;
 mod settings;
 mod sign_in;
@@ -30,6 +31,7 @@ pub fn routes() -> Router<Site> {
         .route("/forgot", get(by_mail::show_forgot).post(by_mail::forgot))
         .route("/reset/{token}", get(by_mail::show_reset).post(by_mail::reset))
         .route("/unsubscribe/{token}", get(by_mail::show_unsubscribe).post(by_mail::unsubscribe))
+        .route("/join/{token}", get(join::show).post(join::accept))
         .route("/language", post(switch_language))
 }
 

@@ -3,6 +3,8 @@
 use dibs_web::{Language, Problem};
 use leptos::prelude::*;
 
+pub use super::choices::{checkbox, options};
+
 #[derive(Clone, Copy)]
 pub struct Form<'a> {
     pub language: Language,
@@ -22,6 +24,7 @@ pub struct Field<'a> {
     autocomplete: &'static str,
     unit: Option<AnyView>,
     is_fixed: bool,
+    is_focused: bool,
 }
 
 impl<'a> Form<'a> {
@@ -37,6 +40,7 @@ impl<'a> Form<'a> {
             autocomplete: "off",
             unit: None,
             is_fixed: false,
+            is_focused: false,
         }
     }
 
@@ -80,12 +84,9 @@ impl Form<'_> {
     }
 }
 
-pub fn options(choices: Vec<(String, String)>, chosen: &str) -> AnyView {
-    let option = |(value, text): (String, String)| {
-        let is_chosen = value == chosen;
-        view! { <option value=value selected=is_chosen>{text}</option> }
-    };
-    choices.into_iter().map(option).collect_view().into_any()
+pub fn hidden(fields: &[(&'static str, &str)]) -> AnyView {
+    let field = |(name, value): &(&'static str, &str)| view! { <input type="hidden" name=*name value=value.to_string() /> };
+    fields.iter().map(field).collect_view().into_any()
 }
 
 impl Field<'_> {
@@ -108,6 +109,11 @@ impl Field<'_> {
 
     pub fn unit(self, unit: impl IntoAny) -> Self {
         Self { unit: Some(unit.into_any()), ..self }
+    }
+
+    /// Unless another field was refused.
+    pub fn focused(self) -> Self {
+        Self { is_focused: self.form.problem.is_none_or(|problem| problem.field.is_none()), ..self }
     }
 
     pub fn fixed(self, is_fixed: bool) -> Self {
@@ -158,7 +164,7 @@ impl Field<'_> {
                 name=name
                 aria-invalid=error.map(|_| "true")
                 aria-describedby=help_id.clone()
-                autofocus=error.is_some()
+                autofocus=error.is_some() || self.is_focused
             />
         });
         view! {

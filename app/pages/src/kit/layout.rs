@@ -20,7 +20,7 @@ pub struct Frame {
     is_signed_out: bool,
     is_public: bool,
     is_wide: bool,
-    has_islands: bool,
+    script: Option<&'static str>,
     reload_seconds: Option<i64>,
     done: Option<String>,
     problem: Option<Problem>,
@@ -35,8 +35,9 @@ impl Frame {
             frame.menu.extend((has_shops || is_operator).then(|| ("/shops".into(), "menu-shops")));
             frame.menu.push(("/account".into(), "menu-account"));
         } else {
-            let is_worth_returning_to =
-                ["/drops/", "/c/"].iter().any(|start| visit.uri.path().starts_with(start));
+            let is_worth_returning_to = ["/drops/", "/c/", "/join/"]
+                .iter()
+                .any(|start| visit.uri.path().starts_with(start));
             let next = if is_worth_returning_to { visit.uri.path() } else { "" };
             frame.menu.push((links::sign_in(next), "sign-in"));
             frame.is_signed_out = true;
@@ -55,7 +56,7 @@ impl Frame {
             is_signed_out: false,
             is_public: false,
             is_wide: false,
-            has_islands: false,
+            script: None,
             reload_seconds: None,
             done: None,
             problem: None,
@@ -73,7 +74,11 @@ impl Frame {
 
     /// Only pages that have islands load the wasm.
     pub fn with_islands(self) -> Self {
-        Self { has_islands: true, ..self }
+        self.with_script("islands.js")
+    }
+
+    pub fn with_script(self, name: &'static str) -> Self {
+        Self { script: Some(name), ..self }
     }
 
     /// For a browser that has no JavaScript to count down with.
@@ -115,7 +120,7 @@ impl Frame {
             view! { <noscript><meta http-equiv="refresh" content=format!("{seconds}; url={path}") /></noscript> }
         };
         let script =
-            || view! { <script type="module" src=format!("{assets}/islands.js")></script> };
+            |name| view! { <script type="module" src=format!("{assets}/{name}")></script> };
         let other = language.other();
         // As a child, the text would be followed by a Leptos marker, which a title shows as it is.
         let title = format!("{} · Dibs", html_escape::encode_text(&self.title));
@@ -127,7 +132,7 @@ impl Frame {
                     <title inner_html=title></title>
                     <link rel="icon" href=format!("{assets}/icon.svg") />
                     <link rel="stylesheet" href=format!("{assets}/dibs.css") />
-                    {self.has_islands.then(script)}
+                    {self.script.map(script)}
                     {self.reload_seconds.map(reload)}
                 </head>
                 <body class=if self.is_wide { "wide" } else { "narrow" }>

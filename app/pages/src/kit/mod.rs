@@ -1,7 +1,9 @@
 //! The parts that pages are made of.
 
+mod choices;
 pub mod form;
 pub mod layout;
 pub mod links;
+mod lists;
 pub mod parts;
 pub mod trouble;

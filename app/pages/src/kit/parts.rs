@@ -5,11 +5,12 @@ use dibs_domain::{
     coupon::Status,
     template::{Phase, Template},
 };
+use dibs_islands::CopyButton;
 use dibs_web::{Language, Visit};
 use leptos::prelude::*;
 use qrcode::{QrCode, render::svg};
 
-use super::links;
+pub use super::lists::{command, empty, listing, more, search, table};
 
 /// Always dark on light, which is what scanners expect.
 pub fn qr_code(content: &str, label: String) -> AnyView {
@@ -39,52 +40,12 @@ pub fn status_badge(language: Language, status: Status) -> AnyView {
     badge(tone, language.say(&format!("status-{}", <&str>::from(status))))
 }
 
-/// A link to the next page of a list, keeping the rest of the query.
-pub fn more(visit: &Visit, next: Option<u64>, query: &[(&str, &str)]) -> AnyView {
-    let link = next.map(|after| {
-        let after = after.to_string();
-        let href = links::with_query(visit.uri.path(), &[query, &[("after", &after)]].concat());
-        view! { <p class="more"><a class="button" href=href rel="next">{visit.language.say("more")}</a></p> }
-    });
-    link.into_any()
-}
-
-/// Says why a list is empty, and offers the way to fill it.
-pub fn empty(language: Language, key: &str, action: Option<(String, &str)>) -> AnyView {
-    let action = action.map(|(href, label)| {
-        view! { <a class="button primary" href=href>{language.say(label)}</a> }
-    });
-    view! { <div class="empty card"><p>{language.say(key)}</p>{action}</div> }.into_any()
-}
-
 pub fn tabs(label: String, tabs: Vec<(String, String, bool)>) -> AnyView {
     let tab = |(href, text, is_current): (String, String, bool)| {
         view! { <a href=href aria-current=is_current.then_some("page")>{text}</a> }
     };
     view! { <nav class="tabs" aria-label=label>{tabs.into_iter().map(tab).collect_view()}</nav> }
         .into_any()
-}
-
-/// The headings are message keys. It scrolls sideways on a phone.
-pub fn table(
-    language: Language,
-    caption: &str,
-    headings: &[&str],
-    rows: Vec<Vec<AnyView>>,
-) -> AnyView {
-    let heading = |key: &&str| view! { <th scope="col">{language.say(key)}</th> };
-    let row = |cells: Vec<AnyView>| {
-        view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> }
-    };
-    view! {
-        <div class="table" role="region" tabindex="0" aria-label=language.say(caption)>
-            <table>
-                <thead><tr>{headings.iter().map(heading).collect_view()}</tr></thead>
-                <tbody>{rows.into_iter().map(row).collect_view()}</tbody>
-            </table>
-        </div>
-    }
-    .into_any()
 }
 
 pub fn terms(language: Language, terms: &str) -> AnyView {
@@ -98,4 +59,29 @@ pub fn figures(language: Language, counts: &[(&str, u32)]) -> AnyView {
         view! { <div><dt>{language.say(key)}</dt><dd>{language.count(*count)}</dd></div> }
     };
     view! { <dl class="figures">{counts.iter().map(figure).collect_view()}</dl> }.into_any()
+}
+
+/// Each a message key and its text. One with no text is left out.
+pub fn pairs(language: Language, facts: Vec<(&str, Option<String>)>) -> AnyView {
+    let pair = |(key, text): (&str, Option<String>)| {
+        text.map(|text| view! { <div><dt>{language.say(key)}</dt><dd>{text}</dd></div> })
+    };
+    view! { <dl class="pairs">{facts.into_iter().filter_map(pair).collect_view()}</dl> }.into_any()
+}
+
+/// A link or a key that is shown this once. `name` is its heading's message key.
+pub fn secret(visit: &Visit, name: &str, text: String, is_link: bool) -> AnyView {
+    let (language, title) = (visit.language, visit.language.say(name));
+    view! {
+        <section class="card pass" role="status">
+            {is_link.then(|| qr_code(&text, title.clone()))}
+            <div>
+                <h2>{title.clone()}</h2>
+                <p class="url">{text.clone()}</p>
+                <p class="hint">{language.say(&format!("{name}-hint"))}</p>
+                <CopyButton text=text.clone() label=language.say("copy") done=language.say("copied") />
+            </div>
+        </section>
+    }
+    .into_any()
 }

@@ -26,7 +26,7 @@ pub(super) async fn show(
             listed.items.into_iter().map(|entry| row(language, access.shop(), entry)).collect();
         let headings = ["column-when", "column-who", "column-what", "column-template"];
         view! {
-            {super::shop_header(language, access.shop(), "activity")}
+            {super::shop_header(language, &access, "activity")}
             <h1>{language.say("activity")}</h1>
             {parts::table(language, "activity", &headings, rows)}
             {parts::more(&visit, listed.next, &[])}
@@ -46,11 +46,14 @@ fn row(language: Language, shop: &Shop, entry: Activity) -> Vec<AnyView> {
                 fields.iter().map(|name| language.say(&format!("field-{name}"))).collect();
             language.fill(&key, &[("fields", language.list(&labels).into())])
         }
-        _ => language.say(&key),
+        Event::StaffInvited { role } | Event::StaffJoined { role } => {
+            language.fill(&key, &[("role", language.say(&format!("role-{role}")).into())])
+        }
+        event => language.particular("event", &event),
     };
     vec![
         language.time(entry.happened_at, shop).into_any(),
-        entry.username.unwrap_or_else(|| "Dibs".into()).into_any(),
+        entry.who.unwrap_or_else(|| "Dibs".into()).into_any(),
         what.into_any(),
         entry
             .template

@@ -6,7 +6,10 @@ use dibs_domain::{
     template::{State, Step},
     text,
 };
-use dibs_engine::{Access, flows::publishing};
+use dibs_engine::{
+    Access,
+    flows::{distributions::codes, publishing},
+};
 use dibs_web::{Fields, Route, Visit};
 use leptos::prelude::*;
 use serde::Deserialize;
@@ -25,6 +28,7 @@ use crate::{
 pub(super) struct Posted {
     command: String,
     quantity: String,
+    count: String,
     once: Option<String>,
 }
 
@@ -35,7 +39,7 @@ pub(super) async fn run(
 ) -> Outcome {
     let access = visit.enter(shop).await?;
     match perform(&visit, &access, id, &posted).await {
-        Ok(id) => links::go(&format!("{}?done={}", links::template(shop, id), posted.command)),
+        Ok(path) => links::go(&path),
         Err(error) => {
             detail::page(
                 &visit,
@@ -50,15 +54,20 @@ pub(super) async fn run(
     }
 }
 
-/// Returns the template to show next.
+/// Returns the page to show next.
 async fn perform(
     visit: &Visit,
     access: &Access,
     id: TemplateId,
     posted: &Posted,
-) -> dibs_engine::Result<TemplateId> {
+) -> dibs_engine::Result<String> {
     let (engine, key) = (visit.engine(), posted.once.as_deref());
     let stocked = match posted.command.as_str() {
+        "codes" => {
+            let count = text::whole_number(&posted.count).at("count")?;
+            let made = codes::generate(engine, access, id, count, key).await?;
+            return Ok(format!("{}/distributions/{made}", links::shop(access.shop().id)));
+        }
         "duplicate" => publishing::duplicate(engine, access, id, key).await?,
         "restock" => {
             let quantity = text::whole_number(&posted.quantity).at("quantity")?;
@@ -69,7 +78,11 @@ async fn perform(
                 .await?
         }
     };
-    Ok(stocked.template.id)
+    Ok(format!(
+        "{}?done={}",
+        links::template(access.shop().id, stocked.template.id),
+        posted.command
+    ))
 }
 
 pub(super) fn buttons(form: Form, path: &str, state: State) -> AnyView {
@@ -113,6 +126,17 @@ pub(super) fn while_live(form: Form, path: &str, posted: &Posted) -> AnyView {
                 <button class="button danger" name="command" value="end">{language.say("end-confirm")}</button>
             </form>
         </details>
+    }
+    .into_any()
+}
+
+pub(super) fn make_codes(form: Form, path: &str, posted: &Posted) -> AnyView {
+    let make = view! { <button class="button" name="command" value="codes">{form.language.say("make-codes")}</button> };
+    view! {
+        <form class="card stack" method="post" action=path.to_owned() novalidate>
+            {form.once(posted.once.as_deref())}
+            {form.field("count", "field-code-count", &posted.count).keypad("numeric").unit(make).input()}
+        </form>
     }
     .into_any()
 }

@@ -1,10 +1,8 @@
 //! One template: its counts, its share link and who holds it.
 
 use dibs_domain::{
-    holder::Holder,
     id::{ShopId, TemplateId},
     shop::Shop,
-    spec::Audience,
     template::{State, Template},
 };
 use dibs_engine::{
@@ -55,7 +53,7 @@ pub(super) async fn page(
             view! { <p><a class="button" href=href>{language.say("new-distribution")}</a></p> }
         };
         view! {
-            {super::shop_header(language, shop, "templates")}
+            {super::shop_header(language, access, "templates")}
             <div class="heading">
                 <h1>{template.spec.name.clone()} " " {parts::phase_badge(visit, &template, stock)}</h1>
                 {commands::buttons(form, &path, template.state)}
@@ -65,8 +63,8 @@ pub(super) async fn page(
                 <div class="stack">
                     <LiveCounts shop=shop.id.to_string() template=id.to_string() initial=Counts::of(language, stock) />
                     {(is_live && template.is_drop()).then(|| share(visit, id))}
-                    {(is_live || (template.state == State::Draft && template.spec.audience == Audience::Private)).then(send_to_list)}
-                    {holders(visit, shop, held)}
+                    {template.may_be_given().then(send_to_list)}
+                    {holders(visit, shop, &template, held)}
                 </div>
                 <aside class="stack">
                     <div class="coupon">
@@ -74,6 +72,7 @@ pub(super) async fn page(
                         <div class="stub">{facts(language, shop, &template)}</div>
                     </div>
                     {parts::terms(language, &template.spec.value.terms)}
+                    {template.may_be_given().then(|| commands::make_codes(form, &path, posted))}
                     {is_live.then(|| commands::while_live(form, &path, posted))}
                 </aside>
             </div>
@@ -102,36 +101,26 @@ fn facts(language: Language, shop: &Shop, template: &Template) -> AnyView {
     let opens = template.opens_at().map(|time| language.time(time, shop));
     let closes = template.spec.closes_at.map(|time| language.end(time, shop));
     let facts = [
-        ("field-per_person", language.count(template.spec.per_person)),
-        ("field-opens_at", opens.unwrap_or_else(|| language.say("opens-on-publishing"))),
-        ("field-closes_at", closes.unwrap_or_else(|| language.say("closes-never"))),
+        ("field-per_person", Some(language.count(template.spec.per_person))),
+        ("field-opens_at", opens.or_else(|| Some(language.say("opens-on-publishing")))),
+        ("field-closes_at", closes.or_else(|| Some(language.say("closes-never")))),
     ];
-    let fact = |(key, text)| view! { <div><dt>{language.say(key)}</dt><dd>{text}</dd></div> };
-    view! { <dl class="pairs">{facts.map(fact).collect_view()}</dl> }.into_any()
+    parts::pairs(language, facts.into())
 }
 
-fn holders(visit: &Visit, shop: &Shop, held: Paged<Held>) -> AnyView {
-    let (language, now) = (visit.language, visit.engine().now());
-    let row = |Held { coupon, username }: Held| {
-        let holder = match &coupon.holder {
-            Some(Holder::Email(text) | Holder::Phone(text) | Holder::Customer(text)) => {
-                Some(text.clone())
-            }
-            Some(Holder::Account(_)) | None => username,
-        };
-        vec![
-            holder.into_any(),
-            view! { <span class="code">{coupon.code.spaced()}</span> }.into_any(),
-            parts::status_badge(language, coupon.status(now)),
-            language.time(coupon.issued_at, shop).into_any(),
-        ]
+fn holders(visit: &Visit, shop: &Shop, template: &Template, held: Paged<Held>) -> AnyView {
+    let language = visit.language;
+    let Some(code) = &template.spec.public_code else {
+        let list = super::coupons::table(visit, shop, "holders", held, "");
+        return view! { <section><h2>{language.say("holders")}</h2>{list}</section> }.into_any();
     };
-    let headings = ["column-holder", "column-code", "column-status", "column-issued"];
-    let list = match held.items.is_empty() {
-        true => parts::empty(language, "holders-empty", None),
-        false => {
-            parts::table(language, "holders", &headings, held.items.into_iter().map(row).collect())
-        }
-    };
-    view! { <section><h2>{language.say("holders")}</h2>{list}{parts::more(visit, held.next, &[])}</section> }.into_any()
+    view! {
+        <section class="card stack">
+            <h2>{language.say("field-public_code")}</h2>
+            <p class="charge"><strong class="code">{code.as_str().to_owned()}</strong></p>
+            <p class="hint">{language.say("public-code-lead")}</p>
+            <p><a href=format!("{}/redemptions", links::shop(shop.id))>{language.say("redemptions")}</a></p>
+        </section>
+    }
+    .into_any()
 }

@@ -131,7 +131,7 @@ async fn page(
             false => form.submit("save"),
         };
         view! {
-            {super::shop_header(language, shop, "templates")}
+            {super::shop_header(language, access, "templates")}
             <h1>{title}</h1>
             <div class="split">
                 <form id="template" class="stack" method="post" novalidate>
@@ -140,6 +140,7 @@ async fn page(
                     {editor.value()}
                     {editor.supply()}
                     {editor.validity()}
+                    {editor.rules()}
                     <div class="actions">{buttons}<a href=back>{language.say("cancel")}</a></div>
                 </form>
                 <aside class="sticky stack">

@@ -1,4 +1,4 @@
-//! The three sections of a template's form.
+//! The sections of a template's form that say what it is worth, how many there are, and for how long.
 
 use dibs_domain::{shop::Shop, template_form::TemplateForm};
 use leptos::prelude::*;
@@ -18,7 +18,6 @@ impl<'a> Editor<'a> {
     pub fn value(&self) -> AnyView {
         let Self { form, typed, is_issued, .. } = *self;
         let language = form.language;
-        let kind = |value| self.radio("kind", value, &typed.kind, is_issued);
         let percent =
             form.field("percent", "field-percent", &typed.percent).known_as("discount.percent");
         view! {
@@ -26,10 +25,7 @@ impl<'a> Editor<'a> {
                 <h2>{language.say("section-value")}</h2>
                 {is_issued.then(|| view! { <p class="notice info">{language.say("reason-fixed_once_issued")}</p> })}
                 {form.field("name", "field-name", &typed.name).input()}
-                <fieldset class="choices">
-                    <legend>{language.say("field-discount")}</legend>
-                    {["amount", "percent", "free_item"].map(kind).collect_view()}
-                </fieldset>
+                {form.radios("kind", &["amount", "percent", "free_item"], &typed.kind, is_issued)}
                 <div class="for-amount">
                     {self.money("amount", "field-amount", &typed.amount).known_as("discount.amount").input()}
                 </div>
@@ -51,10 +47,8 @@ impl<'a> Editor<'a> {
         view! {
             <section class="card stack">
                 <h2>{form.language.say("section-supply")}</h2>
-                <fieldset class="choices">
-                    <legend>{form.language.say("field-audience")}</legend>
-                    {["drop", "private"].map(|value| self.radio("audience", value, &typed.audience, !self.is_draft)).collect_view()}
-                </fieldset>
+                {form.radios("audience", &["drop", "private", "code"], &typed.audience, !self.is_draft)}
+                <div class="for-code">{form.field("public_code", "field-public_code", &typed.public_code).fixed(!self.is_draft).input()}</div>
                 <div class="pair">
                     {form.field("stock", stock_label, &typed.stock).keypad("numeric").fixed(!self.is_draft).input()}
                     {form.field("per_person", "field-per_person", &typed.per_person).keypad("numeric").input()}
@@ -91,24 +85,6 @@ impl<'a> Editor<'a> {
                     {form.field("valid_until", "field-valid_until", &typed.valid_until).kind(until_kind).input()}
                 </div>
             </section>
-        }
-        .into_any()
-    }
-
-    /// Its label is the message `{name}-{value}`.
-    fn radio(
-        &self,
-        name: &'static str,
-        value: &'static str,
-        chosen: &str,
-        is_fixed: bool,
-    ) -> AnyView {
-        let is_chosen = value == chosen;
-        view! {
-            <label>
-                <input type="radio" name=name value=value checked=is_chosen disabled={is_fixed && !is_chosen} />
-                {self.form.language.say(&format!("{name}-{value}"))}
-            </label>
         }
         .into_any()
     }

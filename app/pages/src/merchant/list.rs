@@ -1,8 +1,8 @@
 //! A shop's templates, with search.
 
-use dibs_domain::{id::ShopId, shop::Shop};
+use dibs_domain::shop::Shop;
 use dibs_engine::flows::publishing::{self, Stocked};
-use dibs_web::{Params, Route, Visit};
+use dibs_web::{Member, Params, Visit};
 use leptos::prelude::*;
 use serde::Deserialize;
 
@@ -17,38 +17,41 @@ use crate::{
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Search {
-    q: String,
+pub(super) struct Query {
+    pub q: String,
 }
 
 pub(super) async fn show(
     visit: Visit,
-    Route(shop): Route<ShopId>,
-    Params(Search { q }): Params<Search>,
+    Member(pass): Member,
+    Params(Query { q }): Params<Query>,
     Params(place): Params<Place>,
 ) -> Outcome {
-    let (language, access) = (visit.language, visit.enter(shop).await?);
+    let (language, shop) = (visit.language, pass.shop().id);
+    let Ok(access) = pass.manage() else {
+        return links::go(&format!("{}/till", links::shop(shop)));
+    };
     let listed = publishing::list(visit.engine(), &access, &q, place.page(50)?).await?;
     let new = format!("{}/templates/new", links::shop(shop));
     let frame = Frame::new(&visit, access.shop().name.clone()).await?;
     Ok(frame.wide().saying(place.done.as_deref()).render(|| {
         let rows = listed.items.iter().map(|stocked| row(&visit, access.shop(), stocked)).collect();
-        let headings = ["field-name", "column-worth", "column-status", "count-issued", "field-opens_at"];
+        let headings =
+            ["field-name", "column-worth", "column-status", "count-issued", "field-opens_at"];
         let list = match (listed.items.is_empty(), q.is_empty()) {
-            (true, true) => parts::empty(language, "templates-empty", Some((new.clone(), "first-template"))),
+            (true, true) => {
+                parts::empty(language, "templates-empty", Some((new.clone(), "first-template")))
+            }
             (true, false) => parts::empty(language, "search-empty", None),
             (false, _) => parts::table(language, "templates", &headings, rows),
         };
         view! {
-            {super::shop_header(language, access.shop(), "templates")}
+            {super::shop_header(language, &access, "templates")}
             <div class="heading">
                 <h1>{language.say("templates")}</h1>
                 <a class="button primary" href=new>{language.say("new-template")}</a>
             </div>
-            <form class="search" role="search">
-                <input type="search" name="q" value=q.clone() aria-label=language.say("search-label") placeholder=language.say("search-label") />
-                <button class="button">{language.say("search")}</button>
-            </form>
+            {parts::search(language, "search-label", &q)}
             {list}
             {parts::more(&visit, listed.next, &[("q", &q)])}
         }

@@ -2,22 +2,32 @@
 
 mod activity;
 mod commands;
+mod coupons;
 mod detail;
+mod developers;
 mod distributions;
 mod editor;
 mod editor_fields;
+mod editor_rules;
 mod list;
+mod redemptions;
 mod shops;
+mod staff;
 
 use axum::{Router, routing::get};
-use dibs_domain::shop::Shop;
-use dibs_web::{Language, Site};
+use dibs_domain::staff::Power;
+use dibs_engine::Access;
+use dibs_web::{Language, Site, Visit};
 use leptos::prelude::*;
 
-use crate::kit::{links, parts};
+use crate::kit::{layout::Frame, links, parts};
 
 pub fn routes() -> Router<Site> {
     distributions::routes()
+        .merge(developers::routes())
+        .route("/shops/{shop}/coupons", get(coupons::show).post(coupons::revoke))
+        .route("/shops/{shop}/redemptions", get(redemptions::show))
+        .route("/shops/{shop}/staff", get(staff::show).post(staff::run))
         .route("/shops", get(shops::list))
         .route("/shops/new", get(shops::show_new).post(shops::open))
         .route("/shops/{shop}", get(list::show))
@@ -27,17 +37,33 @@ pub fn routes() -> Router<Site> {
         .route("/shops/{shop}/templates/{id}/edit", get(editor::show_edit).post(editor::save))
 }
 
-/// The shop's name over its sections. `current` is a section's message key.
-fn shop_header(language: Language, shop: &Shop, current: &str) -> AnyView {
-    let sections =
-        [("", "templates"), ("/distributions", "distributions"), ("/activity", "activity")].map(
-            |(path, key)| {
-                (format!("{}{path}", links::shop(shop.id)), language.say(key), key == current)
-            },
-        );
+/// `title` is a message key.
+async fn frame(visit: &Visit, title: &str) -> dibs_engine::Result<Frame> {
+    Ok(Frame::new(visit, visit.language.say(title)).await?.wide())
+}
+
+/// The shop's name over its sections. `current` is a section's message key, and its path.
+fn shop_header(language: Language, access: &Access, current: &str) -> AnyView {
+    let sections = [
+        "templates",
+        "distributions",
+        "coupons",
+        "redemptions",
+        "till",
+        "staff",
+        "developers",
+        "activity",
+    ];
+    let allowed =
+        sections.into_iter().filter(|key| *key != "developers" || access.may(Power::Integrate));
+    let home = links::shop(access.shop().id);
+    let tab = |key| {
+        let path = if key == "templates" { home.clone() } else { format!("{home}/{key}") };
+        (path, language.say(key), key == current)
+    };
     view! {
-        <p class="eyebrow">{shop.name.clone()}</p>
-        {parts::tabs(language.say("shop-menu"), sections.into())}
+        <p class="eyebrow">{access.shop().name.clone()}</p>
+        {parts::tabs(language.say("shop-menu"), allowed.map(tab).collect())}
     }
     .into_any()
 }

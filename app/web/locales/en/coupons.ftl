@@ -39,3 +39,17 @@ phase-open = Running
 phase-paused = Paused
 phase-closed = Closed
 phase-sold-out = Sold out
+
+condition-shipping = Off shipping
+condition-days = { $names } only
+condition-hours = { $names } only
+condition-branches = Only at { $names }
+condition-holder = Only for the person it was given to
+condition-stackable = Can be combined with other coupons
+day-mon = Mon
+day-tue = Tue
+day-wed = Wed
+day-thu = Thu
+day-fri = Fri
+day-sat = Sat
+day-sun = Sun

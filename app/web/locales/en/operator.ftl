@@ -16,3 +16,6 @@ job-mail_reset = Email a password reset
 job-fill_wallet = Fill a wallet
 done-job-retried = Queued again.
 done-job-dropped = Dropped.
+job-recall = Revoke a distribution
+job-announce = Prepare a webhook message
+job-post_webhook = Post a webhook

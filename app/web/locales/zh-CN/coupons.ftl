@@ -33,3 +33,17 @@ phase-open = 进行中
 phase-paused = 已暂停
 phase-closed = 已结束
 phase-sold-out = 已抢光
+
+condition-shipping = 抵扣运费
+condition-days = 仅限{ $names }
+condition-hours = 限 { $names } 使用
+condition-branches = 仅限门店：{ $names }
+condition-holder = 仅限本人使用
+condition-stackable = 可与其他券叠加
+day-mon = 周一
+day-tue = 周二
+day-wed = 周三
+day-thu = 周四
+day-fri = 周五
+day-sat = 周六
+day-sun = 周日

@@ -16,3 +16,6 @@ job-mail_reset = 发送重置密码邮件
 job-fill_wallet = 同步卡包
 done-job-retried = 已重新排队。
 done-job-dropped = 已丢弃。
+job-recall = 作废一次发放
+job-announce = 准备 Webhook 消息
+job-post_webhook = 发送 Webhook

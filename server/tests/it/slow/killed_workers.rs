@@ -4,7 +4,7 @@ use rustix::process::Signal;
 use serde_json::json;
 use sqlx::Executor;
 
-use crate::support::{App, SECRET, binary::Serving, eventually};
+use crate::support::{App, eventually};
 
 const ROWS: u64 = 30_000;
 
@@ -19,18 +19,8 @@ async fn a_distribution_survives_its_workers() {
     };
     let sent = drop.send((0..ROWS).map(row).collect::<String>(), &[]).await;
 
-    let (sockets, name) =
-        (std::env::var("DIBS_TEST_SOCKETS").unwrap(), app.options.database.get_database().unwrap());
-    let database = format!("mysql://root@localhost/{name}?socket={sockets}/mysql.sock");
-    let redis = format!("unix://{sockets}/redis.sock");
-    let settings = [
-        ["--roles", "worker"],
-        ["--database-url", &database],
-        ["--redis-url", &redis],
-        ["--redis-prefix", &app.options.redis_prefix],
-        ["--secret", SECRET],
-    ];
-    let start = async || Serving::start(folder.path(), settings.as_flattened()).await;
+    let name = app.options.database.get_database().unwrap();
+    let start = async || app.process(folder.path(), &["--roles", "worker"]).await;
 
     for stop_at in [5_000, 15_000] {
         // An uncommitted failure for a row holds up the batch that has that row, after its coupons

@@ -9,7 +9,7 @@ use std::{
 
 use rustix::process::{Pid, Signal, kill_process_group, test_kill_process};
 
-use super::{Client, eventually};
+use super::{App, Client, SECRET, eventually};
 
 pub struct Serving {
     child: Child,
@@ -38,6 +38,23 @@ pub fn server(folder: &Path, name: &str) -> Pid {
 
 pub fn is_alive(process: Pid) -> bool {
     test_kill_process(process).is_ok()
+}
+
+impl App {
+    /// Another node on the same servers, as a process of its own.
+    pub async fn process(&self, folder: &Path, arguments: &[&str]) -> Serving {
+        let sockets = std::env::var("DIBS_TEST_SOCKETS").unwrap();
+        let name = self.options.database.get_database().unwrap();
+        let database = format!("mysql://root@localhost/{name}?socket={sockets}/mysql.sock");
+        let redis = format!("unix://{sockets}/redis.sock");
+        let settings = [
+            ["--database-url", &database],
+            ["--redis-url", &redis],
+            ["--redis-prefix", &self.options.redis_prefix],
+            ["--secret", SECRET],
+        ];
+        Serving::start(folder, &[settings.as_flattened(), arguments].concat()).await
+    }
 }
 
 impl Serving {

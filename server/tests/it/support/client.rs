@@ -6,6 +6,7 @@ pub struct Client {
     http: reqwest::Client,
     pub url: String,
     pub cookie: String,
+    key: Option<String>,
 }
 
 #[derive(Debug)]
@@ -18,8 +19,20 @@ pub struct Answer {
 
 impl Client {
     pub fn new(url: &str, cookie: &str) -> Self {
-        let http = reqwest::Client::builder().no_proxy().redirect(Policy::none()).build().unwrap();
-        Self { http, url: url.to_owned(), cookie: cookie.to_owned() }
+        // With no roots to load, a client is quick to make.
+        let http =
+            reqwest::Client::builder().no_proxy().redirect(Policy::none()).tls_certs_only([]);
+        dibs_engine::use_ring_for_tls();
+        Self {
+            http: http.build().unwrap(),
+            url: url.to_owned(),
+            cookie: cookie.to_owned(),
+            key: None,
+        }
+    }
+
+    pub fn with_key(&self, key: &str) -> Self {
+        Self { key: Some(key.to_owned()), ..self.with_cookie("") }
     }
 
     pub fn with_cookie(&self, cookie: &str) -> Self {
@@ -32,7 +45,11 @@ impl Client {
     }
 
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        self.http.request(method, format!("{}{path}", self.url)).header("cookie", &self.cookie)
+        let request = self.http.request(method, format!("{}{path}", self.url));
+        match &self.key {
+            Some(key) => request.bearer_auth(key),
+            None => request.header("cookie", &self.cookie),
+        }
     }
 
     pub fn api(&self, method: Method, path: &str) -> RequestBuilder {
@@ -45,6 +62,18 @@ impl Client {
 
     pub async fn post(&self, path: &str, body: Value) -> Answer {
         Answer::to(self.api(Method::POST, path).json(&body)).await
+    }
+
+    pub async fn post_once(&self, path: &str, key: &str, body: Value) -> Answer {
+        Answer::to(self.api(Method::POST, path).header("idempotency-key", key).json(&body)).await
+    }
+
+    pub async fn put(&self, path: &str, body: Value) -> Answer {
+        Answer::to(self.api(Method::PUT, path).json(&body)).await
+    }
+
+    pub async fn delete(&self, path: &str) -> Answer {
+        Answer::to(self.api(Method::DELETE, path)).await
     }
 
     pub async fn patch(&self, path: &str, body: Value) -> Answer {
@@ -95,6 +124,10 @@ impl Answer {
 
     pub fn field(&self, name: &str) -> String {
         self.json[name].as_str().unwrap_or_default().to_owned()
+    }
+
+    pub fn number(&self, name: &str) -> i64 {
+        self.json[name].as_i64().unwrap_or_else(|| panic!("no {name}: {}", self.text))
     }
 
     pub fn items(&self) -> Vec<Value> {

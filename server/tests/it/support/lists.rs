@@ -1,4 +1,4 @@
-use dibs_lists::{Choice, Survey};
+use calamine::{Reader, Xlsx};
 use reqwest::{
     Method,
     multipart::{Form, Part},
@@ -71,13 +71,9 @@ impl Sent {
     pub async fn workbook(&self, name: &str, language: &str) -> Vec<Vec<String>> {
         let request = self.owner.api(Method::GET, &format!("{}/{name}", self.path));
         let response = request.header("accept-language", language).send().await.unwrap();
-        let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, response.error_for_status().unwrap().bytes().await.unwrap()).unwrap();
-        let (mut survey, mut rows) = (Survey::default(), Vec::new());
-        dibs_lists::read(file.path(), "US", &Choice::default(), &mut survey, |row| {
-            rows.push(row.cells)
-        })
-        .unwrap();
-        [vec![survey.headings], rows].concat()
+        let bytes = response.error_for_status().unwrap().bytes().await.unwrap();
+        let sheet =
+            Xlsx::new(std::io::Cursor::new(bytes)).unwrap().worksheet_range_at(0).unwrap().unwrap();
+        sheet.rows().map(|row| row.iter().map(ToString::to_string).collect()).collect()
     }
 }

@@ -1,18 +1,22 @@
 //! A Dibs node with a database and a Redis prefix of its own.
 
 pub mod binary;
+mod checkout;
 mod client;
 mod lists;
+mod receiver;
 mod shop;
 mod smtp;
 
 use std::{path::PathBuf, time::Duration};
 
+pub use checkout::{Checkout, cart, lines};
 pub use client::{Answer, Client};
 use dibs_engine::{Clock, Engine, MailOptions, Options, flows};
 use dibs_web::{Settings, Site, sessions};
 use jiff::{SignedDuration, Timestamp};
 pub use lists::Sent;
+pub use receiver::Receiver;
 use redis::{ConnectionAddr, IntoConnectionInfo};
 pub use shop::{DropUnderTest, Shop};
 pub use smtp::Inbox;
@@ -54,6 +58,7 @@ impl App {
                 from: "dibs@shop.example".into(),
                 per_second: 1_000.0,
             },
+            webhook_networks: Vec::new(),
             program: env!("CARGO_BIN_EXE_dibs").into(),
         };
         change(&mut options);

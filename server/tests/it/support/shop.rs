@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::{Answer, Client};
+use super::{Answer, App, Client};
 
 pub struct Shop {
     pub owner: Client,
@@ -23,6 +23,37 @@ impl Shop {
     pub async fn open(owner: Client) -> Self {
         let id = owner.post("/shops", Self::input()).await.expect(201).field("id");
         Self { owner, path: format!("/shops/{id}") }
+    }
+
+    /// Somebody who has accepted an invitation.
+    pub async fn hire(&self, app: &App, invitation: Value) -> Client {
+        let link = self
+            .owner
+            .post(&format!("{}/invitations", self.path), invitation)
+            .await
+            .expect(201)
+            .field("link");
+        let person = app.shopper().await;
+        person.submit(link.strip_prefix(&app.url).unwrap(), &[]).await.expect(303);
+        person
+    }
+
+    pub async fn branch(&self, name: &str) -> String {
+        self.owner
+            .post(&format!("{}/branches", self.path), json!({ "name": name }))
+            .await
+            .expect(201)
+            .field("id")
+    }
+
+    /// The code of a new coupon, of a template of its own.
+    pub async fn coupon(&self, fields: Value) -> String {
+        self.publish(fields).await.give("email:ana@example.com").await.expect(201).field("code")
+    }
+
+    pub async fn status_of(&self, code: &str) -> String {
+        let found = self.owner.get(&format!("{}/coupons?code={code}", self.path)).await.items();
+        found[0]["status"].as_str().unwrap().to_owned()
     }
 
     /// `fields` go over those of a plain template.
@@ -53,6 +84,16 @@ impl Shop {
 impl DropUnderTest {
     pub async fn step(&self, step: &str) -> Answer {
         self.owner.post(&format!("{}/{step}", self.path), json!({})).await
+    }
+
+    pub async fn give(&self, holder: &str) -> Answer {
+        self.give_as(&rand::random::<u64>().to_string(), holder).await
+    }
+
+    pub async fn give_as(&self, reference: &str, holder: &str) -> Answer {
+        let path =
+            self.path.replace(&format!("templates/{}", self.id), &format!("coupons/{reference}"));
+        self.owner.put(&path, json!({ "template_id": self.id, "holder": holder })).await
     }
 
     pub async fn edit(&self, fields: Value) -> Answer {

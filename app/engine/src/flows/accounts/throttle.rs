@@ -3,11 +3,7 @@
 
 use std::net::IpAddr;
 
-use dibs_domain::{
-    account::Email,
-    refusal::{Code, Reason},
-    text,
-};
+use dibs_domain::{account::Email, text};
 
 use crate::{Engine, Result, mechanisms::tally};
 
@@ -48,13 +44,10 @@ impl Throttle {
     }
 
     pub async fn check(&self, engine: &Engine) -> Result<()> {
-        for (subject, limit) in &self.0 {
-            if engine.tally.count(subject).await >= *limit {
-                let minutes = tally::WINDOW.as_secs() as i64 / 60;
-                return Err(Code::RateLimited.because(Reason::TooManyTries { minutes }).into());
-            }
-        }
-        Ok(())
+        let subjects: Vec<&str> = self.0.iter().map(|(subject, _)| subject.as_str()).collect();
+        let counts = engine.tally.counts(&subjects).await;
+        let is_spent = counts.iter().zip(&self.0).any(|(count, (_, limit))| count >= limit);
+        if is_spent { Err(tally::refusal().into()) } else { Ok(()) }
     }
 
     pub async fn count(&self, engine: &Engine) {

@@ -135,7 +135,7 @@ impl Batch {
                     Verdict::Refused(Code::BadTicket)
                 }
                 (None, Ok(())) => issuing
-                    .issue(CouponId(id), holder, Source::Drop(ticket.id))
+                    .issue(CouponId(id), Some(holder), Source::Drop(ticket.id))
                     .map_or_else(Verdict::Refused, Verdict::Won),
             };
             self.verdicts.insert(ticket.id, verdict);

@@ -10,9 +10,10 @@ use dibs_domain::{
     template::{self, Step},
     text,
 };
-use dibs_lists::{Choice, Survey};
+use dibs_lists::Choice;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::{Distribution, State};
 use crate::{
@@ -28,7 +29,7 @@ use crate::{
     },
 };
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Sending {
     /// Empty, or in the past, for now.
@@ -64,26 +65,13 @@ pub async fn create(
         return Ok(DistributionId(first));
     }
     let it = Distribution {
-        id: DistributionId(id),
-        shop: access.shop().id,
-        template: upload.template,
-        file,
+        file: Some(file),
         file_name: upload.file_name.chars().filter(|c| !c.is_control()).take(200).collect(),
         state: if upload.sending.is_some() { State::Sending } else { State::Draft },
         notify: upload.sending.as_ref().is_some_and(|sending| sending.notify),
         choice: upload.choice.clone(),
-        survey: Survey::default(),
-        unreadable: None,
-        reading: 0,
-        is_read: false,
-        rows: 0,
-        faulty: 0,
-        issued: 0,
-        failed: 0,
-        done_to_row: 0,
-        created_at: engine.now(),
         send_at,
-        started_at: None,
+        ..Distribution::new(DistributionId(id), access.shop().id, upload.template, engine.now())
     };
     files::keep(&mut tx, file).await?;
     let event = if upload.sending.is_some() { Event::ListSent } else { Event::ListUploaded };
@@ -95,7 +83,7 @@ pub async fn create(
 
 /// Checks that the template can be sent, and returns when. Sending a private draft publishes it,
 /// which shows it to nobody else.
-async fn prepare(
+pub(super) async fn prepare(
     engine: &Engine,
     access: &Access,
     id: TemplateId,
@@ -107,6 +95,7 @@ async fn prepare(
     let send_at = send_at.transpose().at("send_at")?;
     let refuse = |reason| Err(Code::Conflict.because(reason).at("template_id").into());
     match (template.state, template.spec.audience) {
+        (_, Audience::Code) => refuse(Reason::PublicCodeNotIssued),
         (template::State::Draft, Audience::Drop) => refuse(Reason::NotPublished),
         (template::State::Ended, _) => refuse(Reason::AlreadyEnded),
         _ if !template.can_be_sent(send_at.unwrap_or_default().max(engine.now())) => {
@@ -126,7 +115,7 @@ pub async fn choose(
     id: DistributionId,
     choice: Choice,
 ) -> Result<()> {
-    change(engine, access, id, None, |it| {
+    change(engine, access, id, None, (None, Value::Null), |it| {
         if it.state != State::Draft {
             return Err(Code::Conflict.because(Reason::AlreadySent).into());
         }
@@ -143,12 +132,13 @@ pub async fn send(
     access: &Access,
     id: DistributionId,
     sending: &Sending,
+    key: Option<&str>,
 ) -> Result<()> {
     let template = super::get(engine, access, id).await?.template;
-    let send_at = prepare(engine, access, template, Some(sending)).await?;
-    change(engine, access, id, Some(Event::ListSent), |it| match it.state {
+    let send_at = prepare(engine, access, template, Some(sending)).await;
+    change(engine, access, id, Some(Event::ListSent), (key, json!(sending)), |it| match it.state {
         State::Draft if it.unreadable.is_none() => {
-            (it.state, it.send_at, it.notify) = (State::Sending, send_at, sending.notify);
+            (it.state, it.send_at, it.notify) = (State::Sending, send_at?, sending.notify);
             Ok(true)
         }
         State::Sending | State::Done => Ok(false),
@@ -158,8 +148,13 @@ pub async fn send(
 }
 
 /// Coupons that were already issued stay valid. The other rows fail as `cancelled`.
-pub async fn cancel(engine: &Engine, access: &Access, id: DistributionId) -> Result<()> {
-    change(engine, access, id, Some(Event::ListCancelled), |it| {
+pub async fn cancel(
+    engine: &Engine,
+    access: &Access,
+    id: DistributionId,
+    key: Option<&str>,
+) -> Result<()> {
+    change(engine, access, id, Some(Event::ListCancelled), (key, json!("cancel")), |it| {
         match it.state {
             // Nothing was promised for a draft's rows, so there are none to account for.
             State::Draft => {
@@ -179,19 +174,46 @@ pub async fn cancel(engine: &Engine, access: &Access, id: DistributionId) -> Res
     batches::forget_earlier(&mut conn, &it).await
 }
 
+/// Stops it, and revokes those of its coupons that no order has used or is holding.
+pub async fn revoke(
+    engine: &Engine,
+    access: &Access,
+    id: DistributionId,
+    key: Option<&str>,
+) -> Result<()> {
+    change(engine, access, id, Some(Event::ListRecalled), (key, json!("revoke")), |it| {
+        match it.state {
+            State::Draft => return Err(Code::Conflict.because(Reason::NotFinished).into()),
+            State::Sending => it.state = State::Cancelling,
+            _ => {}
+        }
+        it.revoked_to_row = Some(0);
+        Ok(true)
+    })
+    .await
+}
+
 /// `apply` says whether it changed anything.
 async fn change(
     engine: &Engine,
     access: &Access,
     id: DistributionId,
     event: Option<Event>,
+    (key, request): (Option<&str>, Value),
     apply: impl FnOnce(&mut Distribution) -> Result<bool> + Send,
 ) -> Result<()> {
     super::get(engine, access, id).await?;
     let [entry] = engine.ids.array().await?;
     let mut tx = engine.db.begin().await?;
+    if idempotency::earlier(&mut tx, access.shop().id.0, key, &(id, request), id.0).await?.is_some()
+    {
+        return Ok(());
+    }
     let mut it = distributions::lock(&mut tx, id).await?;
     if apply(&mut it)? {
+        if event == Some(Event::ListRecalled) {
+            jobs::enqueue(&mut tx, &[Job::Recall { distribution: id }], None).await?;
+        }
         if let Some(event) = event {
             activity::record(&mut tx, entry, access, Some(it.template), event).await?;
         }
@@ -204,11 +226,11 @@ async fn change(
 pub(super) async fn move_on(tx: &mut Conn, it: &Distribution) -> Result<()> {
     distributions::save(tx, it).await?;
     let distribution = it.id;
-    match (it.state, it.is_read) {
-        (State::Draft, true) | (State::Done, _) => Ok(()),
-        (State::Cancelled | State::Failed, _) => files::release(tx, it.file).await,
-        (_, false) => jobs::enqueue(tx, &[Job::ReadList { distribution }], None).await,
-        (state, true) => {
+    match (it.state, it.is_read, it.file) {
+        (State::Cancelled | State::Failed, _, Some(file)) => files::release(tx, file).await,
+        (State::Draft, true, _) | (State::Done | State::Cancelled | State::Failed, ..) => Ok(()),
+        (_, false, _) => jobs::enqueue(tx, &[Job::ReadList { distribution }], None).await,
+        (state, true, _) => {
             let run_at = it.send_at.filter(|_| state == State::Sending);
             jobs::enqueue(tx, &[Job::Deliver { distribution }], run_at).await
         }

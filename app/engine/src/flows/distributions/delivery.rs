@@ -11,13 +11,14 @@ use dibs_domain::{
 };
 use dibs_lists::Unreadable;
 
-use super::{Distribution, RowFailure, State, commands, recipients};
+use super::{Distribution, RowFailure, State, codes, commands, recipients};
 use crate::{
     Engine, Result,
     flows::{
         claims,
         issuing::{Issuing, Origin},
         jobs::{self, Job},
+        webhooks::{Topic, announce},
     },
     mechanisms::{batcher::MAX_BATCH, db::Conn, jobs::Next},
     owners::{
@@ -54,12 +55,19 @@ async fn deliver_next(engine: &Engine, id: DistributionId) -> Result<bool> {
     if !matches!(it.state, State::Sending | State::Cancelling) {
         return Ok(false);
     }
+    it.started_at.get_or_insert(engine.now());
+    if it.makes_codes() && it.done_to_row < it.rows {
+        codes::deliver(&mut tx, &mut it, &coupon_ids).await?;
+        tx.commit().await?;
+        stock::forget(engine, it.template);
+        return Ok(true);
+    }
     let Some(mut batch) = batches::after(&mut tx, &it, it.done_to_row).await? else {
         it.state = if it.state == State::Sending { State::Done } else { State::Cancelled };
         distributions::save(&mut tx, &it).await?;
+        announce_end(&mut tx, &it).await?;
         return tx.commit().await.map(|()| false);
     };
-    it.started_at.get_or_insert(engine.now());
     batch.coupons = coupon_ids[0]..=coupon_ids[MAX_BATCH - 1];
     let wallets = deliver(&mut tx, &mut it, &batch, coupon_ids).await?;
     tx.commit().await?;
@@ -95,7 +103,7 @@ async fn deliver(
             if issuing.ledger.standing(issuing.person(&holder)).is_on_this_list {
                 return Err("duplicate");
             }
-            issuing.issue(coupon, &holder, Source::Distribution(it.id, row.number))?;
+            issuing.issue(coupon, Some(&holder), Source::Distribution(it.id, row.number))?;
             wallets.extend(issuing.person(&holder).account());
             Ok(holder)
         });
@@ -121,11 +129,26 @@ async fn deliver(
     Ok(wallets)
 }
 
+pub(super) async fn announce_end(tx: &mut Conn, it: &Distribution) -> Result<()> {
+    announce::items(tx, it.shop, Topic::DistributionFinished, &[it], |it| {
+        serde_json::json!({
+            "id": it.id,
+            "template_id": it.template,
+            "status": <&str>::from(it.state),
+            "rows": it.rows,
+            "issued": it.issued,
+            "failed": it.failed,
+        })
+    })
+    .await
+}
+
 /// The operator dropped one of its jobs. What was read is still accounted for, as cancelled.
 pub async fn abandon(tx: &mut Conn, id: DistributionId) -> Result<()> {
     let mut it = distributions::lock(tx, id).await?;
     if !it.is_read && !it.is_finished() {
         (it.state, it.unreadable, it.rows) = (State::Failed, Some(Unreadable::TooHeavy), 0);
+        announce_end(tx, &it).await?;
     } else if it.state == State::Sending {
         it.state = State::Cancelling;
     }

@@ -3,16 +3,18 @@
 //! One job reads the file into batches. Only when all of it has been read does another deliver
 //! them, so a file that is broken half-way sends nothing.
 
+pub mod codes;
 mod commands;
 pub(super) mod delivery;
 pub(super) mod reading;
+pub(super) mod recall;
 mod recipients;
 pub mod workbooks;
 
 use dibs_domain::{id::DistributionId, refusal::Code};
 use dibs_lists::Row;
 
-pub use self::commands::{Sending, Upload, cancel, choose, create, send};
+pub use self::commands::{Sending, Upload, cancel, choose, create, revoke, send};
 pub use crate::owners::distributions::{Distribution, State, failures::RowFailure};
 use crate::{
     Access, Engine, Page, Paged, Result,

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use dibs_domain::id::DistributionId;
 
-use super::{State, commands};
+use super::{State, commands, delivery};
 use crate::{
     Engine, Result,
     flows::claims,
@@ -24,16 +24,16 @@ use crate::{
 pub async fn run(engine: &Engine, id: DistributionId) -> Result<Next> {
     let mut tx = engine.db.begin().await?;
     let mut it = distributions::lock(&mut tx, id).await?;
-    if it.is_read || it.is_finished() {
+    let Some(file) = it.file.filter(|_| !it.is_read && !it.is_finished()) else {
         return Ok(Next::Done);
-    }
+    };
     it.discard_reading();
     distributions::save(&mut tx, &it).await?;
     tx.commit().await?;
     batches::forget_earlier(&mut *engine.db.conn().await?, &it).await?;
 
     let (file, shop) =
-        (files::temporary_copy(&engine.db, it.file).await?, shops::get(engine, it.shop).await?);
+        (files::temporary_copy(&engine.db, file).await?, shops::get(engine, it.shop).await?);
     let mut reader =
         ListReader::start(&engine.options.program, file.path(), &shop.country, &it.choice)?;
     loop {
@@ -61,6 +61,9 @@ pub async fn run(engine: &Engine, id: DistributionId) -> Result<Next> {
                 }
                 (now.survey, now.unreadable, now.is_read) = (survey, unreadable, true);
                 commands::move_on(&mut tx, &now).await?;
+                if now.is_finished() {
+                    delivery::announce_end(&mut tx, &now).await?;
+                }
                 tx.commit().await?;
                 batches::forget_earlier(&mut *engine.db.conn().await?, &now).await?;
                 return Ok(Next::Done);

@@ -7,6 +7,7 @@ use std::{
 };
 
 use dibs_domain::{
+    coupon::Coupon,
     id::DistributionId,
     locale::Locale,
     refusal::{Code, Reason},
@@ -60,6 +61,9 @@ pub async fn fetch(
     language: Locale,
     public_url: &str,
 ) -> Result<Download> {
+    if of.makes_codes() && kind == Kind::Failures {
+        return Err(Code::NotFound.into());
+    }
     if !of.is_finished() {
         return Err(Code::Conflict.because(Reason::NotFinished).into());
     }
@@ -129,6 +133,11 @@ async fn lines(
         row.cells.resize(it.survey.headings.len(), String::new());
         row.cells
     };
+    if it.makes_codes() {
+        let issued = coupons::of_distribution(conn, it.id, batch.coupons).await?;
+        let line = |coupon: &Coupon| vec![coupon.code.spaced(), voice.coupon_link(&coupon.code)];
+        return Ok(issued.iter().map(line).collect());
+    }
     if report.kind == Kind::Issued {
         let codes = coupons::codes_by_row(conn, it.id, batch.coupons).await?;
         let line = |row: Row| {

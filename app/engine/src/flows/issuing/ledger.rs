@@ -25,6 +25,8 @@ use crate::{
 pub enum Origin<'a> {
     Tickets(&'a [TicketId]),
     Distribution(DistributionId),
+    /// Nothing more needs to be looked up.
+    Shop,
 }
 
 pub struct Ledger {
@@ -47,6 +49,7 @@ impl Ledger {
         let (tickets, list) = match origin {
             Origin::Tickets(tickets) => (tickets, 0),
             Origin::Distribution(id) => (&[][..], id.0),
+            Origin::Shop => (&[][..], 0),
         };
         let rows = Sql::new(
             "SELECT 'stock' AS kind, x'' AS name, total AS a, issued AS b, per_person AS c \

@@ -5,7 +5,7 @@ mod ledger;
 use std::collections::HashMap;
 
 use dibs_domain::{
-    claim,
+    claim::{self, Standing, Stock},
     code::CouponCode,
     coupon::{Coupon, Status},
     holder::Holder,
@@ -18,6 +18,7 @@ use jiff::Timestamp;
 pub use self::ledger::{Ledger, Origin};
 use crate::{
     Result,
+    flows::webhooks::{Topic, announce},
     mechanisms::db::Conn,
     owners::{
         addresses,
@@ -33,6 +34,7 @@ pub struct Issuing {
     pub ledger: Ledger,
     /// The accounts that have verified the batch's email addresses.
     accounts: HashMap<String, Holder>,
+    stock_before: Stock,
     issued: Vec<NewCoupon>,
 }
 
@@ -46,6 +48,16 @@ impl Issuing {
         origin: Origin<'_>,
     ) -> Result<Self> {
         stock::lock(tx, id).await?;
+        Self::read(tx, id, holders, origin).await
+    }
+
+    /// Unless the caller has taken the lock, the result is only for asking what would be allowed.
+    pub async fn read(
+        tx: &mut Conn,
+        id: TemplateId,
+        holders: &[Holder],
+        origin: Origin<'_>,
+    ) -> Result<Self> {
         let emails: Vec<&str> = holders.iter().filter_map(Holder::email).collect();
         let mut accounts = HashMap::new();
         if !emails.is_empty() {
@@ -55,7 +67,7 @@ impl Issuing {
         let everyone: Vec<Holder> = holders.iter().chain(accounts.values()).cloned().collect();
         let ledger = Ledger::read(tx, id, &everyone, origin).await?;
         let (template, now) = templates::current(tx, id).await?;
-        Ok(Self { template, now, ledger, accounts, issued: Vec::new() })
+        Ok(Self { template, now, stock_before: ledger.stock, ledger, accounts, issued: Vec::new() })
     }
 
     /// Whom the limit counts for: the account behind a verified address, or else the holder.
@@ -63,26 +75,37 @@ impl Issuing {
         holder.email().and_then(|email| self.accounts.get(email)).unwrap_or(holder)
     }
 
-    /// Issues one coupon to a holder that [`Self::lock`] was told of, if the limits allow.
-    pub fn issue(&mut self, id: CouponId, holder: &Holder, source: Source) -> Result<Coupon, Code> {
-        let person = self.person(holder).clone();
-        let Ledger { stock, standings, per_person, .. } = &mut self.ledger;
-        let standing = standings.get_mut(&person).expect("the holder's standing was read");
-        claim::allows(*stock, *standing, *per_person)?;
-        stock.issued += 1;
-        standing.held += 1;
-        standing.is_on_this_list = true;
-        let own = standings.get_mut(holder).expect("the holder's standing was read");
-        own.last_ordinal += 1;
-        let ordinal = own.last_ordinal;
+    /// Issues one coupon, to nobody or to a holder that [`Self::lock`] was told of, if the limits
+    /// allow.
+    pub fn issue(
+        &mut self,
+        id: CouponId,
+        holder: Option<&Holder>,
+        source: Source,
+    ) -> Result<Coupon, Code> {
+        let person = holder.map(|holder| self.person(holder).clone());
+        let standing = person.as_ref().map(|person| *self.standing(person)).unwrap_or_default();
+        claim::allows(self.ledger.stock, standing, self.ledger.per_person)?;
+        self.ledger.stock.issued += 1;
+        let mut ordinal = 0;
+        if let Some((holder, person)) = holder.zip(person.as_ref()) {
+            *self.standing(person) =
+                Standing { held: standing.held + 1, is_on_this_list: true, ..standing };
+            self.standing(holder).last_ordinal += 1;
+            ordinal = self.standing(holder).last_ordinal;
+        }
+        let is_public_use = matches!(source, Source::PublicCode);
         let (valid_from, expires_at) = self.template.spec.validity.span(self.now);
         let coupon = Coupon {
             id,
             template: self.template.id,
             code: CouponCode::random(),
-            holder: Some(holder.clone()),
-            wallet: person.account(),
+            holder: holder.cloned(),
+            wallet: person.and_then(|person| person.account()).filter(|_| !is_public_use),
             state: Status::Unused,
+            redemption: None,
+            held_until: None,
+            is_public_use,
             issued_at: self.now,
             valid_from,
             expires_at,
@@ -91,11 +114,30 @@ impl Issuing {
         Ok(coupon)
     }
 
+    /// Gives back the stock and the allowance of a coupon that the caller is revoking.
+    pub fn take_back(&mut self, coupon: &Coupon) {
+        self.ledger.stock.issued -= 1;
+        if let Some(person) = coupon.holder.as_ref().map(|holder| self.person(holder).clone()) {
+            self.standing(&person).held -= 1;
+        }
+    }
+
+    fn standing(&mut self, holder: &Holder) -> &mut Standing {
+        self.ledger.standings.get_mut(holder).expect("the holder's standing was read")
+    }
+
     /// Writes what was issued, and returns the ledger as it will stand after the commit.
     pub async fn write(self, tx: &mut Conn) -> Result<Ledger> {
-        if !self.issued.is_empty() {
-            coupons::insert(tx, &self.issued).await?;
+        if self.ledger.stock != self.stock_before {
             stock::save(tx, self.template.id, self.ledger.stock).await?;
+        }
+        let issued: Vec<&Coupon> = self.issued.iter().map(|new| &new.coupon).collect();
+        let Some((first, last)) = issued.first().zip(issued.last()) else { return Ok(self.ledger) };
+        coupons::insert(tx, &self.issued).await?;
+        if !first.is_public_use {
+            coupons::lots::insert(tx, first, last, first.expires_at).await?;
+            announce::coupons(tx, self.template.shop, Topic::CouponIssued, &issued, self.now)
+                .await?;
         }
         if self.issued.iter().any(|new| matches!(new.coupon.holder, Some(Holder::Email(_)))) {
             stock::mark_addressed(tx, self.template.id).await?;

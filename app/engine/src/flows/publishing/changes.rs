@@ -36,7 +36,7 @@ pub async fn edit(
     }
     change(engine, access, id, None, &(), |Stocked { template, stock }, _| {
         let before = template.spec.input(stock.total);
-        let (spec, total) = rewrite(before.clone())?.check(&access.shop().time_zone)?;
+        let (spec, total) = rewrite(before.clone())?.check(access.shop())?;
         // At worst, everything issued since the count went to whoever held the most.
         let since = stock.issued.saturating_sub(seen.stock.issued);
         let most_held = counted.map_or(u32::MAX, |most| most + since).min(template.spec.per_person);

@@ -11,6 +11,7 @@ use dibs_domain::{
 };
 use serde::Serialize;
 
+pub(crate) use self::reads::with_usernames;
 pub use self::{
     changes::{edit, restock, step},
     reads::{Held, Stocked, coupons, get, list},
@@ -28,7 +29,7 @@ pub async fn create(
     input: &TemplateInput,
     key: Option<&str>,
 ) -> Result<Stocked> {
-    let (spec, total) = input.check(&access.shop().time_zone)?;
+    let (spec, total) = input.check(access.shop())?;
     add(engine, access, (spec, total), Event::Created, key, input).await
 }
 
@@ -64,6 +65,9 @@ async fn add(
         return get(engine, access, TemplateId(first)).await;
     }
     spec.check_not_over(engine.now())?;
+    if let Some(code) = spec.public_code.as_ref().filter(|_| event == Event::Created) {
+        templates::check_code_free(&mut tx, shop, code).await?;
+    }
     let template = Template { id, shop, state: State::Draft, spec, published_at: None };
     templates::insert(&mut tx, &template).await?;
     stock::insert(&mut tx, id, total).await?;

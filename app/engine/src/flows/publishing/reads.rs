@@ -9,6 +9,7 @@ use dibs_domain::{
 
 use crate::{
     Access, Engine, Page, Paged, Result,
+    mechanisms::db::Conn,
     owners::{accounts, coupons, templates},
 };
 
@@ -54,11 +55,19 @@ pub async fn coupons(
     page: Page,
 ) -> Result<Paged<Held>> {
     let mut conn = engine.db.conn().await?;
-    templates::in_shop(&mut conn, access.shop().id, id).await?;
+    let (template, _) = templates::in_shop(&mut conn, access.shop().id, id).await?;
+    if template.spec.public_code.is_some() {
+        // Its uses are redemptions, with no coupon that anyone could be shown.
+        return Ok(Paged { items: Vec::new(), next: None });
+    }
     let coupons = coupons::of_template(&mut conn, id, page).await?;
+    with_usernames(&mut conn, coupons).await
+}
+
+pub(crate) async fn with_usernames(conn: &mut Conn, coupons: Paged<Coupon>) -> Result<Paged<Held>> {
     let account = |coupon: &Coupon| coupon.holder.as_ref()?.account();
     let ids: Vec<AccountId> = coupons.items.iter().filter_map(account).collect();
-    let usernames = accounts::usernames(&mut conn, &ids).await?;
+    let usernames = accounts::usernames(conn, &ids).await?;
     Ok(coupons.map(|coupon| {
         let username = account(&coupon).and_then(|id| usernames.get(&id).cloned());
         Held { coupon, username }

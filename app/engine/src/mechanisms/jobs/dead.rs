@@ -15,7 +15,7 @@ pub struct Dead {
 
 pub async fn dead(conn: &mut Conn, page: Page) -> Result<Paged<Dead>> {
     let select = sqlx::query_as(
-        "SELECT id, payload, tries, last_error FROM jobs \
+        "SELECT id, LEFT(payload, 1000) AS payload, tries, last_error FROM jobs \
          WHERE run_at IS NULL AND id < ? ORDER BY id DESC LIMIT ?",
     );
     Ok(page.cut(select.bind(page.below()).bind(page.rows()).fetch_all(conn).await?, |job| job.id))

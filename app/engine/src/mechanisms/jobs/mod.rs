@@ -13,7 +13,10 @@ pub use self::{
     dead::{Dead, dead, remove_dead, retry_dead},
     worker::work,
 };
-use super::{db::Conn, sql::Sql};
+use super::{
+    db::Conn,
+    sql::{Literal, Sql},
+};
 use crate::{Error, Result};
 
 /// How a handler's turn ended, when it did not fail.
@@ -25,22 +28,27 @@ pub enum Next {
     Dead(String),
 }
 
-/// With no `run_at`, they are due now.
+/// With no `run_at`, they are due now. Jobs that wait on one outside party share a `lane`, of which
+/// a node runs only a few at once; 0 is no lane.
 pub async fn enqueue(
     tx: &mut Conn,
-    queue: &str,
+    (queue, lane): (&str, u64),
     jobs: &[impl Serialize + Sync],
     run_at: Option<Timestamp>,
 ) -> Result<()> {
-    let mut insert = Sql::new("INSERT INTO jobs (queue, payload, run_at) VALUES ");
-    for (index, job) in jobs.iter().enumerate() {
-        let payload = serde_json::to_string(job).map_err(Error::failed)?;
-        insert =
-            insert.then(if index == 0 { "(" } else { ",(" }).value(queue).then(",").value(payload);
-        insert = insert.then(",COALESCE(").value(run_at).then(",UTC_TIMESTAMP(3)))");
+    let payloads = jobs.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>();
+    let rows =
+        payloads.map_err(Error::failed)?.into_iter().map(|job| (queue, lane, job, Due(run_at)));
+    Sql::insert(tx, "INSERT INTO jobs (queue, lane, payload, run_at) VALUES ", rows, "").await
+}
+
+struct Due(Option<Timestamp>);
+
+impl Literal for Due {
+    fn write(&self, sql: &mut String) {
+        match self.0 {
+            Some(time) => time.write(sql),
+            None => sql.push_str("UTC_TIMESTAMP(3)"),
+        }
     }
-    if !jobs.is_empty() {
-        insert.execute(tx).await?;
-    }
-    Ok(())
 }

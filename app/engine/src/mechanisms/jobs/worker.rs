@@ -1,19 +1,25 @@
-//! Takes jobs from one queue, one at a time.
+//! Takes jobs from one queue, and runs a bounded number at once.
 
 use std::{panic::AssertUnwindSafe, time::Duration};
 
 use anyhow::anyhow;
 use futures_util::{FutureExt, future::BoxFuture};
-use tokio::time::sleep;
+use sqlx::Row;
+use tokio::{task::JoinSet, time::sleep};
 use tokio_util::sync::CancellationToken;
 
 use super::Next;
-use crate::{Result, mechanisms::db::Db};
+use crate::{
+    Result,
+    mechanisms::{db::Db, sql::Sql},
+};
 
 const MAX_TRIES: u32 = 16;
 /// A dead worker's job is taken over this long after its last renewal.
 const LEASE: Duration = Duration::from_secs(8);
 const RENEW_EVERY: Duration = Duration::from_secs(2);
+/// So that one slow party cannot fill a queue's places.
+const PLACES_A_LANE: usize = 4;
 const IDLE: Duration = Duration::from_millis(500);
 /// The delay doubles from two seconds up to this, so sixteen tries span about five hours.
 const MAX_DELAY: Duration = Duration::from_secs(3_600);
@@ -25,39 +31,73 @@ struct Taken {
     id: u64,
     lease: u64,
     tries: u32,
+    lane: u64,
 }
 
-pub async fn work(db: &Db, queue: &str, handler: &Handler, stopping: &CancellationToken) {
+pub async fn work(
+    db: &Db,
+    queue: &'static str,
+    places: usize,
+    handler: &Handler,
+    stopping: &CancellationToken,
+) {
+    let (mut running, mut lanes) = (JoinSet::new(), Vec::new());
     while !stopping.is_cancelled() {
-        let turn = async {
-            let Some((job, payload)) = take(db, queue).await? else { return Ok(false) };
-            run(db, &job, handler(payload), stopping).await.map(|()| true)
-        };
-        match turn.await {
-            Ok(true) => continue,
-            Err(crate::Error::Failed(error)) => tracing::error!(queue, "{error:#}"),
-            Ok(false) | Err(_) => {}
+        let is_full =
+            |lane: &u64| *lane != 0 && lanes.iter().filter(|l| *l == lane).count() >= PLACES_A_LANE;
+        let full: Vec<u64> = lanes.iter().copied().filter(is_full).collect();
+        let taken = if running.len() < places { take(db, queue, &full).await } else { Ok(None) };
+        if let Some((job, payload)) = logged(queue, taken).flatten() {
+            let (db, handling, stopping) = (db.clone(), handler(payload), stopping.clone());
+            lanes.push(job.lane);
+            running.spawn(async move {
+                logged(queue, run(&db, &job, handling, &stopping).await);
+                job.lane
+            });
+            continue;
         }
-        stopping.run_until_cancelled(sleep(IDLE)).await;
+        let mut ended = tokio::select! {
+            Some(ended) = running.join_next() => Some(ended),
+            _ = stopping.run_until_cancelled(sleep(IDLE)) => None,
+        };
+        while let Some(outcome) = ended {
+            if let Some(place) = lanes.iter().position(|lane| Some(lane) == outcome.as_ref().ok()) {
+                lanes.swap_remove(place);
+            }
+            ended = running.try_join_next();
+        }
     }
+    running.join_all().await;
 }
 
-async fn take(db: &Db, queue: &str) -> Result<Option<(Taken, String)>> {
-    let due = sqlx::query_as(
-        "SELECT id, lease, tries, payload FROM jobs FORCE INDEX (by_due) \
-         WHERE queue = ? AND run_at <= UTC_TIMESTAMP(3) ORDER BY run_at LIMIT 8",
-    );
-    let due: Vec<(u64, u64, u32, String)> = due.bind(queue.as_bytes()).fetch_all(&db.pool).await?;
-    for (id, old_lease, tries, payload) in due {
-        let job = Taken { id, lease: rand::random(), tries: tries + 1 };
+fn logged<T>(queue: &str, outcome: Result<T>) -> Option<T> {
+    if let Err(crate::Error::Failed(error)) = &outcome {
+        tracing::error!(queue, "{error:#}");
+    }
+    outcome.ok()
+}
+
+async fn take(db: &Db, queue: &str, full_lanes: &[u64]) -> Result<Option<(Taken, String)>> {
+    let due =
+        Sql::new("SELECT id, lease, tries, lane FROM jobs FORCE INDEX (by_due) WHERE queue = ")
+            .value(queue)
+            .then(" AND run_at <= UTC_TIMESTAMP(3) AND (lane")
+            .among(full_lanes)
+            .then(") IS NOT TRUE ORDER BY run_at LIMIT 8");
+    let mut conn = db.conn().await?;
+    for row in due.fetch(&mut conn).await? {
+        let (id, old_lease): (u64, u64) = (row.try_get("id")?, row.try_get("lease")?);
+        let (tries, lane) = (row.try_get::<u32, _>("tries")? + 1, row.try_get("lane")?);
+        let job = Taken { id, lease: rand::random(), tries, lane };
         let take = sqlx::query(
             "UPDATE jobs SET lease = ?, tries = ?, run_at = UTC_TIMESTAMP(3) + INTERVAL ? SECOND \
              WHERE id = ? AND lease = ? AND run_at <= UTC_TIMESTAMP(3)",
         );
         let take =
             take.bind(job.lease).bind(job.tries).bind(LEASE.as_secs()).bind(id).bind(old_lease);
-        if take.execute(&db.pool).await?.rows_affected() == 1 {
-            return Ok(Some((job, payload)));
+        if take.execute(&mut *conn).await?.rows_affected() == 1 {
+            let payload = sqlx::query_scalar("SELECT payload FROM jobs WHERE id = ?").bind(id);
+            return Ok(payload.fetch_optional(&mut *conn).await?.map(|payload| (job, payload)));
         }
     }
     Ok(None)

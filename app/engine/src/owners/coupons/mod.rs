@@ -1,15 +1,18 @@
 //! Issued coupons.
 
+pub mod lots;
+pub mod refs;
+pub mod search;
+pub mod spending;
 pub mod wallet;
 
 use std::{collections::HashMap, ops::RangeInclusive};
 
-use anyhow::anyhow;
 use dibs_domain::{
     code::CouponCode,
     coupon::Coupon,
     holder::Holder,
-    id::{AccountId, CouponId, DistributionId, TemplateId},
+    id::{AccountId, CouponId, DistributionId, RedemptionId, TemplateId},
     refusal::Code,
 };
 use sqlx::{Row, mysql::MySqlRow};
@@ -30,6 +33,9 @@ pub enum Source {
     Drop(TicketId),
     /// With the row of the list.
     Distribution(DistributionId, u32),
+    /// One at a time, by the shop's own system.
+    Api,
+    PublicCode,
 }
 
 pub struct NewCoupon {
@@ -43,6 +49,8 @@ pub async fn insert(tx: &mut Conn, coupons: &[NewCoupon]) -> Result<()> {
         let (source, ticket, distribution, row) = match *source {
             Source::Drop(ticket) => ("drop", Some(ticket), None, None),
             Source::Distribution(id, row) => ("distribution", None, Some(id.0), Some(row)),
+            Source::Api => ("api", None, None, None),
+            Source::PublicCode => ("public_code", None, None, None),
         };
         (
             coupon.id.0,
@@ -75,7 +83,8 @@ pub async fn by_ids(conn: &mut Conn, ids: &[CouponId]) -> Result<Vec<Coupon>> {
 }
 
 pub async fn by_code(conn: &mut Conn, code: &CouponCode) -> Result<Coupon> {
-    let select = sqlx::query("SELECT * FROM coupons WHERE code = ?").bind(code.as_str().as_bytes());
+    let select = sqlx::query("SELECT * FROM coupons WHERE code = ? AND source <> 'public_code'")
+        .bind(code.as_str().as_bytes());
     from_row(&select.fetch_optional(conn).await?.ok_or(Code::NotFound)?)
 }
 
@@ -119,6 +128,26 @@ pub async fn most_held(conn: &mut Conn, template: TemplateId) -> Result<u32> {
     Ok(most.unwrap_or(0) as u32)
 }
 
+/// Those that a distribution issued among these ids, in order.
+pub async fn of_distribution(
+    conn: &mut Conn,
+    of: DistributionId,
+    ids: RangeInclusive<u64>,
+) -> Result<Vec<Coupon>> {
+    let select = sqlx::query(
+        "SELECT * FROM coupons WHERE id BETWEEN ? AND ? AND distribution_id = ? ORDER BY id",
+    );
+    select
+        .bind(ids.start())
+        .bind(ids.end())
+        .bind(of.0)
+        .fetch_all(conn)
+        .await?
+        .iter()
+        .map(from_row)
+        .collect()
+}
+
 /// The codes that a distribution issued among these ids, by their rows in its list.
 pub async fn codes_by_row(
     conn: &mut Conn,
@@ -133,18 +162,20 @@ pub async fn codes_by_row(
 }
 
 fn paged(rows: &[MySqlRow], page: Page) -> Result<Paged<Coupon>> {
-    Ok(page.cut(rows.iter().map(from_row).collect::<Result<_>>()?, |coupon| coupon.id.0))
+    page.read(rows, from_row, |coupon| coupon.id.0)
 }
 
 fn from_row(row: &MySqlRow) -> Result<Coupon> {
-    let holder = row.maybe_text("holder")?.map(|stored| Holder::try_from(stored.to_owned()));
     Ok(Coupon {
         id: CouponId(row.try_get("id")?),
         template: TemplateId(row.try_get("template_id")?),
         code: CouponCode::read(row.text("code")?),
-        holder: holder.transpose().map_err(|damage| anyhow!("a coupon's holder: {damage}"))?,
-        wallet: row.try_get::<Option<u64>, _>("wallet_id")?.map(AccountId),
+        holder: row.maybe_holder("holder")?,
+        wallet: row.maybe_id("wallet_id", AccountId)?,
         state: row.word("state")?,
+        redemption: row.maybe_id("redemption_id", RedemptionId)?,
+        held_until: row.maybe_time("held_until")?,
+        is_public_use: row.text("source")? == "public_code",
         issued_at: row.time("issued_at")?,
         valid_from: row.time("valid_from")?,
         expires_at: row.time("expires_at")?,

@@ -45,7 +45,8 @@ pub async fn add(conn: &mut Conn, account: AccountId, coupon: CouponId) -> Resul
 /// Adds those that were sent to an email address and are in no wallet yet.
 pub async fn add_addressed(conn: &mut Conn, account: AccountId, email: &str) -> Result<()> {
     let update = sqlx::query(
-        "UPDATE coupons FORCE INDEX (by_holder) SET wallet_id = ? WHERE holder = ? AND wallet_id IS NULL",
+        "UPDATE coupons FORCE INDEX (by_holder) SET wallet_id = ? \
+         WHERE holder = ? AND wallet_id IS NULL AND source <> 'public_code'",
     );
     update
         .bind(account.0)
@@ -76,11 +77,10 @@ async fn from_mysql(
         None => select,
         Some(Shelf::Used) => select.then(" AND state = 'used'"),
         Some(Shelf::Usable) => select
-            .then(" AND (state = 'held' OR state = 'unused' AND expires_at > ")
-            .value(engine.now())
-            .then(")"),
+            .then(" AND state IN ('unused', 'held') AND GREATEST(expires_at, COALESCE(held_until, expires_at)) > ")
+            .value(engine.now()),
         Some(Shelf::Expired) => select
-            .then(" AND (state = 'revoked' OR state = 'unused' AND expires_at <= ")
+            .then(" AND state <> 'used' AND (state = 'revoked' OR GREATEST(expires_at, COALESCE(held_until, expires_at)) <= ")
             .value(engine.now())
             .then(")"),
     };

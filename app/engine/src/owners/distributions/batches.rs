@@ -8,7 +8,10 @@ use sqlx::Row as _;
 use super::Distribution;
 use crate::{
     Error, Result,
-    mechanisms::{db::Conn, sql::Columns},
+    mechanisms::{
+        db::Conn,
+        sql::{Columns, Sql},
+    },
 };
 
 pub struct Batch {
@@ -24,6 +27,15 @@ pub async fn insert(tx: &mut Conn, of: &Distribution, rows: &[Row]) -> Result<()
     );
     let insert = insert.bind(of.id.0).bind(of.reading).bind(rows.last().map(|row| row.number));
     insert.bind(serde_json::to_vec(rows).map_err(Error::failed)?).execute(tx).await?;
+    Ok(())
+}
+
+/// For codes, which have no rows to read first.
+pub async fn insert_delivered(tx: &mut Conn, of: &Distribution, batch: &Batch) -> Result<()> {
+    Sql::new("INSERT INTO distribution_batches (distribution_id, reading_id, last_row, content, first_coupon, last_coupon) VALUES ")
+        .value((of.id.0, of.reading, batch.last_row, "[]", batch.coupons.start(), batch.coupons.end()))
+        .execute(tx)
+        .await?;
     Ok(())
 }
 

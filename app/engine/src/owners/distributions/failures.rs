@@ -13,7 +13,7 @@ use crate::{
 
 const MAX_VALUE_CHARS: usize = 255;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, utoipa::ToSchema)]
 pub struct RowFailure {
     pub row: u32,
     /// The start of the cell that was read.

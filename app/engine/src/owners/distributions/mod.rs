@@ -41,7 +41,8 @@ pub struct Distribution {
     pub id: DistributionId,
     pub shop: ShopId,
     pub template: TemplateId,
-    pub(crate) file: u64,
+    /// `None` when it makes codes that belong to nobody.
+    pub(crate) file: Option<u64>,
     pub file_name: String,
     pub state: State,
     pub notify: bool,
@@ -57,12 +58,56 @@ pub struct Distribution {
     pub issued: u32,
     pub failed: u32,
     pub(crate) done_to_row: u32,
+    pub revoked: u32,
+    /// How far a recall has got, while one is under way.
+    pub(crate) revoked_to_row: Option<u32>,
     pub created_at: Timestamp,
     pub send_at: Option<Timestamp>,
     pub started_at: Option<Timestamp>,
 }
 
 impl Distribution {
+    pub(crate) fn new(
+        id: DistributionId,
+        shop: ShopId,
+        template: TemplateId,
+        created_at: Timestamp,
+    ) -> Self {
+        Self {
+            id,
+            shop,
+            template,
+            file: None,
+            file_name: String::new(),
+            state: State::Draft,
+            notify: false,
+            choice: Choice::default(),
+            survey: Survey::default(),
+            unreadable: None,
+            reading: 0,
+            is_read: false,
+            rows: 0,
+            faulty: 0,
+            issued: 0,
+            failed: 0,
+            done_to_row: 0,
+            revoked: 0,
+            revoked_to_row: None,
+            created_at,
+            send_at: None,
+            started_at: None,
+        }
+    }
+
+    /// It has no list, and its coupons no holder.
+    pub fn makes_codes(&self) -> bool {
+        self.file.is_none()
+    }
+
+    pub fn is_being_recalled(&self) -> bool {
+        self.revoked_to_row.is_some()
+    }
+
     /// The name that the API gives its state.
     pub fn status(&self, now: Timestamp) -> &'static str {
         match self.state {
@@ -94,11 +139,11 @@ pub async fn save(tx: &mut Conn, it: &Distribution) -> Result<()> {
     let statement = sqlx::query(
         "INSERT INTO distributions (id, shop_id, template_id, file_id, file_name, created_at, state, \
          notify, choice, survey, unreadable, reading_id, is_read, row_count, faulty, issued, failed, \
-         done_to_row, send_at, started_at) \
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) \
+         done_to_row, send_at, started_at, revoked, revoked_to_row) \
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) \
          ON DUPLICATE KEY UPDATE state = ?, notify = ?, choice = ?, survey = ?, unreadable = ?, \
          reading_id = ?, is_read = ?, row_count = ?, faulty = ?, issued = ?, failed = ?, \
-         done_to_row = ?, send_at = ?, started_at = ?",
+         done_to_row = ?, send_at = ?, started_at = ?, revoked = ?, revoked_to_row = ?",
     );
     let mut statement = statement.bind(it.id.0).bind(it.shop.0).bind(it.template.0);
     statement = statement.bind(it.file).bind(&it.file_name).bind(Utc(it.created_at));
@@ -117,7 +162,9 @@ pub async fn save(tx: &mut Conn, it: &Distribution) -> Result<()> {
             .bind(it.failed)
             .bind(it.done_to_row)
             .bind(it.send_at.map(Utc))
-            .bind(it.started_at.map(Utc));
+            .bind(it.started_at.map(Utc))
+            .bind(it.revoked)
+            .bind(it.revoked_to_row);
     }
     statement.execute(tx).await?;
     Ok(())
@@ -138,7 +185,7 @@ pub async fn of_shop(conn: &mut Conn, shop: ShopId, page: Page) -> Result<Paged<
         "SELECT * FROM distributions WHERE shop_id = ? AND id < ? ORDER BY id DESC LIMIT ?",
     );
     let rows = select.bind(shop.0).bind(page.below()).bind(page.rows()).fetch_all(conn).await?;
-    Ok(page.cut(rows.iter().map(from_row).collect::<Result<_>>()?, |it| it.id.0))
+    page.read(&rows, from_row, |it| it.id.0)
 }
 
 fn from_row(row: &MySqlRow) -> Result<Distribution> {
@@ -160,6 +207,8 @@ fn from_row(row: &MySqlRow) -> Result<Distribution> {
         issued: row.try_get("issued")?,
         failed: row.try_get("failed")?,
         done_to_row: row.try_get("done_to_row")?,
+        revoked: row.try_get("revoked")?,
+        revoked_to_row: row.try_get("revoked_to_row")?,
         created_at: row.time("created_at")?,
         send_at: row.maybe_time("send_at")?,
         started_at: row.maybe_time("started_at")?,

@@ -6,6 +6,7 @@ use std::{sync::Arc, time::Duration};
 
 use dibs_domain::{
     claim::Stock,
+    code::CouponCode,
     id::{ShopId, TemplateId},
     refusal::Code,
     template::Template,
@@ -20,7 +21,7 @@ use crate::{
     mechanisms::{
         db::Conn,
         memo::Memo,
-        sql::{Columns, Utc},
+        sql::{Columns, Sql, Utc},
     },
 };
 
@@ -76,6 +77,31 @@ pub async fn in_shop(conn: &mut Conn, shop: ShopId, id: TemplateId) -> Result<(T
     with_stock(&select.bind(id.0).bind(shop.0).fetch_optional(conn).await?.ok_or(Code::NotFound)?)
 }
 
+/// The shop's published templates that have one of these ids or public codes.
+pub async fn for_checkout(
+    conn: &mut Conn,
+    shop: ShopId,
+    ids: &[TemplateId],
+    codes: &[&CouponCode],
+) -> Result<Vec<Template>> {
+    let published = |select: Sql| select.then(" AND state <> 'draft' AND shop_id = ").value(shop.0);
+    let by_id = Sql::new("SELECT * FROM templates FORCE INDEX (PRIMARY) WHERE id")
+        .among(ids.iter().map(|id| id.0));
+    let by_code = published(by_id)
+        .then(" UNION ALL SELECT * FROM templates FORCE INDEX (by_public_code) WHERE public_code")
+        .among(codes.iter().map(|code| code.as_str()));
+    published(by_code).fetch(conn).await?.iter().map(row::read).collect()
+}
+
+/// Tells a merchant early. What decides is the unique key, at publishing.
+pub async fn check_code_free(conn: &mut Conn, shop: ShopId, code: &CouponCode) -> Result<()> {
+    let select = sqlx::query("SELECT 1 FROM templates WHERE shop_id = ? AND live_code = ?");
+    match select.bind(shop.0).bind(code.as_str().as_bytes()).fetch_optional(conn).await? {
+        Some(_) => Err(row::code_taken().into()),
+        None => Ok(()),
+    }
+}
+
 /// A shop's templates whose names contain `search`.
 pub async fn of_shop(
     conn: &mut Conn,
@@ -106,7 +132,7 @@ pub async fn listed(
 }
 
 fn paged(rows: &[MySqlRow], page: Page) -> Result<Paged<(Template, Stock)>> {
-    Ok(page.cut(rows.iter().map(with_stock).collect::<Result<_>>()?, |(template, _)| template.id.0))
+    page.read(rows, with_stock, |(template, _)| template.id.0)
 }
 
 fn with_stock(found: &MySqlRow) -> Result<(Template, Stock)> {

@@ -2,8 +2,10 @@
 
 use anyhow::anyhow;
 use dibs_domain::{
+    code::CouponCode,
     discount::Discount,
     id::{ShopId, TemplateId},
+    refusal::{Code, Reason, Refusal},
     spec::{Spec, Validity, Value},
     template::{State, Template},
 };
@@ -16,6 +18,7 @@ use sqlx::{
 
 use crate::{
     Result,
+    error::inserted,
     mechanisms::{
         db::Conn,
         sql::{Columns, Utc},
@@ -30,7 +33,8 @@ macro_rules! assignments {
     () => {
         "state = ?, name = ?, discount_kind = ?, amount = ?, basis_points = ?, min_spend = ?, \
          skus = ?, terms = ?, per_person = ?, audience = ?, opens_at = ?, closes_at = ?, \
-         valid_from = ?, valid_hours = ?, valid_until = ?, published_at = ?, listed_until = ?"
+         valid_from = ?, valid_hours = ?, valid_until = ?, published_at = ?, listed_until = ?, \
+         rules = ?, public_code = ?, live_code = ?"
     };
 }
 
@@ -48,8 +52,14 @@ pub async fn update(tx: &mut Conn, template: &Template) -> Result<()> {
         ", drop_code = COALESCE(drop_code, ?) WHERE id = ?"
     );
     let drop_code = (template.state != State::Draft).then(|| rand::random::<[u8; 16]>().to_vec());
-    bind(update, template).bind(drop_code).bind(template.id.0).execute(tx).await?;
-    Ok(())
+    match inserted(bind(update, template).bind(drop_code).bind(template.id.0).execute(tx).await)? {
+        true => Ok(()),
+        false => Err(code_taken().into()),
+    }
+}
+
+pub fn code_taken() -> Refusal {
+    Code::Conflict.because(Reason::PublicCodeTaken).at("public_code")
 }
 
 fn bind(statement: &'static str, template: &Template) -> Query<'static, MySql, MySqlArguments> {
@@ -61,6 +71,7 @@ fn bind(statement: &'static str, template: &Template) -> Query<'static, MySql, M
         Discount::FreeItem => ("free_item", None, None),
     };
     let is_listed = template.is_drop() && template.state != State::Ended;
+    let code = spec.public_code.as_ref().map(|code| code.as_str().as_bytes());
     sqlx::query(statement)
         .bind(<&str>::from(template.state))
         .bind(&spec.name)
@@ -79,6 +90,9 @@ fn bind(statement: &'static str, template: &Template) -> Query<'static, MySql, M
         .bind(validity.until.map(Utc))
         .bind(template.published_at.map(Utc))
         .bind(is_listed.then(|| Utc(spec.ends_at().unwrap_or(NEVER))))
+        .bind(serde_json::json!(value.rules).to_string())
+        .bind(code)
+        .bind(code.filter(|_| matches!(template.state, State::Published | State::Paused)))
 }
 
 pub fn read(row: &MySqlRow) -> Result<Template> {
@@ -96,9 +110,11 @@ pub fn read(row: &MySqlRow) -> Result<Template> {
             min_spend: row.try_get("min_spend")?,
             skus: row.text("skus")?.lines().map(str::to_owned).collect(),
             terms: row.try_get("terms")?,
+            rules: row.json("rules")?,
         },
         per_person: row.try_get("per_person")?,
         audience: row.word("audience")?,
+        public_code: row.maybe_text("public_code")?.map(CouponCode::read),
         opens_at: row.maybe_time("opens_at")?,
         closes_at: row.maybe_time("closes_at")?,
         validity: Validity {

@@ -1,7 +1,7 @@
 //! One distribution's page, which changes with its state.
 
 use dibs_domain::{
-    id::{DistributionId, ShopId},
+    id::DistributionId,
     refusal::{At, Code},
     text,
 };
@@ -14,7 +14,7 @@ use dibs_engine::{
 };
 use dibs_islands::{LiveProgress, Progress};
 use dibs_lists::Choice;
-use dibs_web::{Fields, Params, Problem, Route, Staff, Visit, position};
+use dibs_web::{Fields, Item, Params, Problem, Staff, Visit, position};
 use leptos::prelude::*;
 use serde::Deserialize;
 
@@ -29,8 +29,6 @@ use crate::{
     merchant::shop_header,
 };
 
-type Address = Route<(ShopId, DistributionId)>;
-
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Posted {
@@ -44,7 +42,7 @@ pub(super) struct Posted {
 pub(super) async fn show(
     visit: Visit,
     Staff(access): Staff,
-    Route((_, id)): Address,
+    Item(id): Item<DistributionId>,
     Params(place): Params<Place>,
 ) -> Outcome {
     page(&visit, &access, id, &place, &Posted::default(), None).await
@@ -53,7 +51,7 @@ pub(super) async fn show(
 pub(super) async fn run(
     visit: Visit,
     Staff(access): Staff,
-    Route((_, id)): Address,
+    Item(id): Item<DistributionId>,
     Fields(posted): Fields<Posted>,
 ) -> Outcome {
     match perform(&visit, &access, id, &posted).await {
@@ -84,9 +82,10 @@ async fn perform(
         "send" => {
             let sending =
                 Sending { send_at: Some(posted.send_at.clone()), notify: posted.notify.is_some() };
-            distributions::send(engine, access, id, &sending).await
+            distributions::send(engine, access, id, &sending, None).await
         }
-        "cancel" => distributions::cancel(engine, access, id).await,
+        "cancel" => distributions::cancel(engine, access, id, None).await,
+        "revoke" => distributions::revoke(engine, access, id, None).await,
         _ => Err(Code::Invalid.into()),
     }
 }
@@ -106,12 +105,12 @@ async fn page(
     let rows =
         if is_previewed { distributions::first_rows(engine, &it).await? } else { Vec::new() };
     let failures = distributions::failures(engine, &it, place.page(25)?).await?;
-    let is_moving = !is_previewed && !it.is_finished();
+    let is_moving = (!is_previewed && !it.is_finished()) || it.is_being_recalled();
     let is_waiting = it.is_read && it.status(engine.now()) == "scheduled";
     let form = Form { language, problem };
 
     let frame =
-        Frame::new(visit, it.file_name.clone()).await?.wide().with_islands().refused(problem);
+        Frame::new(visit, super::title(visit, &it)).await?.wide().with_islands().refused(problem);
     Ok(frame.reloading(is_moving.then_some(if is_waiting { 30 } else { 3 })).render(|| {
         let cancel = || {
             let label = language.say(if it.state == State::Draft { "discard" } else { "stop-sending" });
@@ -128,10 +127,10 @@ async fn page(
         };
         let preview = Preview { visit, form, shop, it: &it, stocked: &stocked, posted };
         view! {
-            {shop_header(language, shop, "distributions")}
+            {shop_header(language, access, "distributions")}
             <div class="heading">
                 <div>
-                    <h1>{it.file_name.clone()} " " {super::badge(visit, &it)}</h1>
+                    <h1>{super::title(visit, &it)} " " {super::badge(visit, &it)}</h1>
                     <a href=links::template(shop.id, it.template)>{stocked.template.spec.name.clone()}</a>
                 </div>
                 {matches!(it.state, State::Draft | State::Sending).then(cancel)}
@@ -141,6 +140,7 @@ async fn page(
             {is_moving.then(progress)}
             {is_previewed.then(|| preview.view(&rows))}
             {(it.is_finished() && it.rows > 0).then(|| results::view(visit, &it, failures))}
+            {(it.issued > 0).then(|| results::recall(visit, &it))}
         }
         .into_any()
     }))

@@ -36,6 +36,15 @@ fn path(it: &Distribution) -> String {
     format!("{}/{}", list_path(it.shop), it.id)
 }
 
+fn title(visit: &Visit, it: &Distribution) -> String {
+    match it.makes_codes() {
+        true => {
+            visit.language.fill("codes-title", &[("count", visit.language.count(it.rows).into())])
+        }
+        false => it.file_name.clone(),
+    }
+}
+
 fn badge(visit: &Visit, it: &Distribution) -> AnyView {
     let status = it.status(visit.engine().now());
     let tone = match status {
@@ -61,7 +70,7 @@ async fn history(visit: Visit, Staff(access): Staff, Params(place): Params<Place
     let new = format!("{}/new", list_path(shop.id));
     Ok(Frame::new(&visit, language.say("distributions")).await?.wide().render(|| {
         let row = |it: &Distribution| {
-            let link = view! { <a href=path(it)>{it.file_name.clone()}</a> }.into_any();
+            let link = view! { <a href=path(it)>{title(&visit, it)}</a> }.into_any();
             let counts =
                 [it.rows, it.issued, it.failed].map(|count| language.count(count).into_any());
             let when = language.time(it.send_at.unwrap_or(it.created_at), shop).into_any();
@@ -85,7 +94,7 @@ async fn history(visit: Visit, Staff(access): Staff, Params(place): Params<Place
             ),
         };
         view! {
-            {super::shop_header(language, shop, "distributions")}
+            {super::shop_header(language, &access, "distributions")}
             <div class="heading">
                 <h1>{language.say("distributions")}</h1>
                 <a class="button primary" href=new>{language.say("new-distribution")}</a>

@@ -40,9 +40,29 @@ pub fn view(visit: &Visit, it: &Distribution, failures: Paged<RowFailure>) -> An
     view! {
         {parts::figures(language, &[("count-rows", it.rows), ("count-issued", it.issued), ("count-failed", it.failed)])}
         {notes.into_iter().flatten().map(note).collect_view()}
-        <div class="actions">{download("issued", it.issued)}{download("failures", it.failed)}</div>
-        <p class="hint">{language.say("download-hint")}</p>
+        <div class="actions">{download("issued", it.issued)}{(!it.makes_codes()).then(|| download("failures", it.failed))}</div>
+        <p class="hint">{language.say(if it.makes_codes() { "download-codes-hint" } else { "download-hint" })}</p>
         {(it.failed > 0).then(table)}
+    }
+    .into_any()
+}
+
+/// For one that was sent by mistake.
+pub fn recall(visit: &Visit, it: &Distribution) -> AnyView {
+    let language = visit.language;
+    let key = if it.is_being_recalled() { "recall-running" } else { "recall-done" };
+    let progress = || {
+        view! { <p class="notice info" role="status">{language.fill(key, &[("count", language.count(it.revoked).into())])}</p> }
+    };
+    view! {
+        {(it.is_being_recalled() || it.revoked > 0).then(progress)}
+        <details class="card">
+            <summary>{language.say("recall")}</summary>
+            <form class="stack" method="post">
+                <p>{language.say("recall-warning")}</p>
+                <p><button class="button danger" name="command" value="revoke">{language.say("recall-confirm")}</button></p>
+            </form>
+        </details>
     }
     .into_any()
 }

@@ -1,5 +1,4 @@
 use axum::extract::Request;
-use dibs_domain::{spec::Audience, template::State};
 use dibs_engine::{
     Access, Page,
     flows::publishing::{self, Stocked},
@@ -52,10 +51,9 @@ async fn page(
     let listed =
         publishing::list(visit.engine(), access, "", Page::new(None, Some(1_000))?).await?;
     let choice = |Stocked { template, stock }: &Stocked| {
-        let is_ready =
-            template.state != State::Draft || template.spec.audience == Audience::Private;
         let text = format!("{} · {}", template.spec.name, language.stock_left(*stock));
-        (is_ready && template.can_be_sent(now)).then(|| (template.id.to_string(), text))
+        (template.may_be_given() && template.can_be_sent(now))
+            .then(|| (template.id.to_string(), text))
     };
     let choices: Vec<(String, String)> = listed.items.iter().filter_map(choice).collect();
     let chosen =
@@ -87,7 +85,7 @@ async fn page(
             .into_any(),
         };
         view! {
-            {shop_header(language, shop, "distributions")}
+            {shop_header(language, access, "distributions")}
             <h1>{title}</h1>
             <div class="split">
                 <div>{body}</div>

@@ -1,77 +1,22 @@
-//! Statements of varying length, and the one place where times cross to and from MySQL.
+//! Statements of varying length.
 
-use std::{fmt::Write, str::FromStr};
+mod columns;
 
+use std::fmt::Write;
+
+use futures_util::future::BoxFuture;
 use jiff::Timestamp;
-use serde::de::DeserializeOwned;
 use sqlx::{
-    AssertSqlSafe, Decode, Encode, Executor, MySql, Row, Type,
-    encode::IsNull,
-    error::BoxDynError,
-    mysql::{MySqlQueryResult, MySqlRow, MySqlTypeInfo, MySqlValueRef},
+    AssertSqlSafe, Executor,
+    mysql::{MySqlQueryResult, MySqlRow},
 };
-use time::{OffsetDateTime, PrimitiveDateTime};
 
+pub use self::columns::{Columns, Utc};
 use super::db::Conn;
-use crate::{Error, Result};
+use crate::Result;
 
-/// A `DATETIME(3)` column, always in UTC.
-#[derive(Clone, Copy, Debug)]
-pub struct Utc(pub Timestamp);
-
-impl Type<MySql> for Utc {
-    fn type_info() -> MySqlTypeInfo {
-        <PrimitiveDateTime as Type<MySql>>::type_info()
-    }
-}
-
-impl Encode<'_, MySql> for Utc {
-    fn encode_by_ref(&self, buffer: &mut Vec<u8>) -> Result<IsNull, BoxDynError> {
-        let time = OffsetDateTime::from_unix_timestamp_nanos(self.0.as_nanosecond())?;
-        Encode::<MySql>::encode(PrimitiveDateTime::new(time.date(), time.time()), buffer)
-    }
-}
-
-impl Decode<'_, MySql> for Utc {
-    fn decode(value: MySqlValueRef<'_>) -> Result<Self, BoxDynError> {
-        let time = <PrimitiveDateTime as Decode<MySql>>::decode(value)?.assume_utc();
-        Ok(Self(Timestamp::from_nanosecond(time.unix_timestamp_nanos())?))
-    }
-}
-
-/// Column readers for the types that sqlx doesn't know.
-pub trait Columns {
-    fn time(&self, column: &str) -> Result<Timestamp>;
-    fn maybe_time(&self, column: &str) -> Result<Option<Timestamp>>;
-    /// Text, whether the column is binary or not.
-    fn maybe_text(&self, column: &str) -> Result<Option<&str>>;
-    fn text(&self, column: &str) -> Result<&str>;
-    fn json<T: DeserializeOwned>(&self, column: &str) -> Result<T> {
-        serde_json::from_str(self.text(column)?).map_err(Error::failed)
-    }
-    /// An enum, stored by name.
-    fn word<T: FromStr<Err = strum::ParseError>>(&self, column: &str) -> Result<T> {
-        self.text(column)?.parse().map_err(Error::failed)
-    }
-}
-
-impl Columns for MySqlRow {
-    fn time(&self, column: &str) -> Result<Timestamp> {
-        Ok(self.try_get::<Utc, _>(column)?.0)
-    }
-
-    fn maybe_time(&self, column: &str) -> Result<Option<Timestamp>> {
-        Ok(self.try_get::<Option<Utc>, _>(column)?.map(|time| time.0))
-    }
-
-    fn maybe_text(&self, column: &str) -> Result<Option<&str>> {
-        Ok(self.try_get_unchecked(column)?)
-    }
-
-    fn text(&self, column: &str) -> Result<&str> {
-        Ok(self.try_get_unchecked(column)?)
-    }
-}
+/// Far below any server's `max_allowed_packet`.
+const INSERT_BYTES: usize = 2 << 20;
 
 /// A statement with its values written in. Preparing one for each batch size would churn the
 /// statement cache and cost a round trip. Only static text and [`Literal`]s can get in, and all
@@ -108,6 +53,28 @@ impl Sql {
         sql.then(close)
     }
 
+    /// Inserts any number of rows of any size, in as few statements as fit.
+    pub fn insert<'a>(
+        conn: &'a mut Conn,
+        head: &'static str,
+        rows: impl IntoIterator<Item = impl Literal>,
+        tail: &'static str,
+    ) -> BoxFuture<'a, Result<()>> {
+        let mut statements: Vec<Self> = Vec::new();
+        for row in rows {
+            match statements.pop_if(|sql| sql.0.len() < INSERT_BYTES) {
+                Some(sql) => statements.push(sql.then(",").value(row)),
+                None => statements.push(Self::new(head).value(row)),
+            }
+        }
+        Box::pin(async move {
+            for sql in statements {
+                sql.then(tail).execute(conn).await?;
+            }
+            Ok(())
+        })
+    }
+
     pub async fn execute(self, conn: &mut Conn) -> Result<MySqlQueryResult> {
         Ok(conn.execute(AssertSqlSafe(self.0)).await?)
     }
@@ -131,7 +98,7 @@ macro_rules! number_literals {
     )*};
 }
 
-number_literals!(u32, u64, i64);
+number_literals!(bool, u32, u64, i64);
 
 impl Literal for [u8] {
     fn write(&self, sql: &mut String) {
@@ -198,4 +165,4 @@ macro_rules! row_literals {
     };
 }
 
-row_literals!(A, B, C, D, E, F, G, H, I, J, K, L, M, N);
+row_literals!(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P);

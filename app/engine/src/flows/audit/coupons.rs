@@ -1,18 +1,6 @@
-//! Recounts the books from the rows. It reads one snapshot and locks nothing, so it is safe under
-//! traffic.
+//! Stock, limits, and the rows of lists.
 
-use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
-
-use crate::{
-    Result,
-    mechanisms::{db::Db, migrate},
-};
-
-/// Of each kind; a database damaged beyond this needs no longer list to say so.
-pub const MAX_NAMED: u32 = 1_000;
-
-/// Each query returns one sentence for each mismatch that it finds.
-const CHECKS: &[&str] = &[
+pub const CHECKS: &[&str] = &[
     "SELECT CONCAT('template ', stock.id, ': stock says ', issued, ' issued, but there are ', \
             COALESCE(counted, 0), ' coupons') \
      FROM stock LEFT JOIN (SELECT template_id, SUM(state <> 'revoked') AS counted \
@@ -38,7 +26,8 @@ const CHECKS: &[&str] = &[
      FROM coupons LEFT JOIN accounts ON accounts.id = wallet_id \
      WHERE wallet_id IS NOT NULL AND accounts.id IS NULL LIMIT ?",
     "SELECT CONCAT('coupon ', id, ': held by ', holder, ', but not in that wallet') FROM coupons \
-     WHERE holder LIKE 'account:%' AND NOT holder <=> CONCAT('account:', wallet_id) LIMIT ?",
+     WHERE holder LIKE 'account:%' AND source <> 'public_code' \
+     AND NOT holder <=> CONCAT('account:', wallet_id) LIMIT ?",
     "SELECT CONCAT('coupon ', id, ': won in a drop with no ticket or no holder') FROM coupons \
      WHERE source = 'drop' AND (ticket IS NULL OR holder IS NULL) LIMIT ?",
     "SELECT CONCAT('coupon ', id, ': its state is unknown') FROM coupons \
@@ -61,27 +50,3 @@ const CHECKS: &[&str] = &[
            UNION ALL SELECT distribution_id, list_row FROM distribution_failures) AS endings \
      GROUP BY distribution_id, list_row HAVING COUNT(*) > 1 LIMIT ?",
 ];
-
-#[derive(Debug)]
-pub struct Report {
-    pub templates: i64,
-    pub coupons: i64,
-    /// Empty if the books balance.
-    pub mismatches: Vec<String>,
-}
-
-/// It needs no secret and no Redis, and writes nothing.
-pub async fn run(database: &MySqlConnectOptions) -> Result<Report> {
-    migrate::check(database).await?;
-    let mut snapshot = Db::new(database.clone()).snapshot().await?;
-    let totals = "SELECT (SELECT COUNT(*) FROM templates), (SELECT COUNT(*) FROM coupons)";
-    let totals = snapshot.fetch_one(totals).await?;
-    let mut mismatches = Vec::new();
-    for check in CHECKS {
-        for row in sqlx::query(*check).bind(MAX_NAMED).fetch_all(&mut *snapshot).await? {
-            mismatches.push(String::from_utf8_lossy(row.try_get_unchecked(0)?).into_owned());
-        }
-    }
-    snapshot.commit().await?;
-    Ok(Report { templates: totals.try_get(0)?, coupons: totals.try_get(1)?, mismatches })
-}

@@ -1,0 +1,101 @@
+//! What a shopper is buying, and the codes that they offer for it.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{
+    code::CouponCode,
+    holder::Holder,
+    id::BranchId,
+    money::MAX_AMOUNT,
+    reference::Reference,
+    refusal::{At, Reason, Refusal},
+    spec::MAX_SKU_CHARS,
+    text,
+};
+
+pub const MAX_CODES: usize = 20;
+pub const MAX_LINES: usize = 1_000;
+pub const MAX_QUANTITY: u32 = 1_000_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum LineKind {
+    #[default]
+    Goods,
+    Shipping,
+    /// Such as a tip or a gift card. No coupon touches it.
+    Other,
+}
+
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct LineInput {
+    /// The caller's own, and different for each line.
+    pub id: String,
+    pub sku: Option<String>,
+    pub quantity: i64,
+    pub unit_price: i64,
+    pub kind: Option<LineKind>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Line {
+    pub id: Reference,
+    pub sku: String,
+    pub quantity: u32,
+    pub unit_price: i64,
+    pub kind: LineKind,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Cart {
+    /// Sorted, and each once.
+    pub codes: Vec<CouponCode>,
+    pub holder: Option<Holder>,
+    pub branch: Option<BranchId>,
+    pub lines: Vec<Line>,
+    /// A cashier hands a free item over, so nothing comes off the bill for it.
+    pub is_at_till: bool,
+}
+
+impl Line {
+    pub fn amount(&self) -> i64 {
+        self.unit_price * i64::from(self.quantity)
+    }
+}
+
+/// A code that was typed twice counts once, and an empty box is no code.
+pub fn codes(typed: &[String]) -> Result<Vec<CouponCode>, Refusal> {
+    text::at_most(typed, MAX_CODES).at("codes")?;
+    let read = typed.iter().map(|typed| CouponCode::offered(typed));
+    let mut codes = read.collect::<Result<Vec<_>, _>>().at("codes")?;
+    codes.retain(|code| !code.as_str().is_empty());
+    codes.sort();
+    codes.dedup();
+    Ok(codes)
+}
+
+pub fn lines(sent: &[LineInput]) -> Result<Vec<Line>, Refusal> {
+    text::at_most(text::at_least_one(sent).at("lines")?, MAX_LINES).at("lines")?;
+    let (mut ids, mut room) = (HashSet::new(), MAX_AMOUNT);
+    let line = |(index, sent): (usize, &LineInput)| {
+        let field = |name: &str| format!("lines[{index}].{name}");
+        let id = Reference::parse(&sent.id, &field("id"))?;
+        if !ids.insert(id.clone()) {
+            return Err(Reason::ListedTwice.at(&field("id")));
+        }
+        let quantity = text::within(sent.quantity, 1..=MAX_QUANTITY).at(&field("quantity"))?;
+        if !(0..=MAX_AMOUNT).contains(&sent.unit_price) {
+            return Err(Reason::OutOfRange { min: 0, max: MAX_AMOUNT }.at(&field("unit_price")));
+        }
+        let sku = text::paragraphs(sent.sku.as_deref().unwrap_or_default(), MAX_SKU_CHARS);
+        let (sku, kind) = (sku.at(&field("sku"))?, sent.kind.unwrap_or_default());
+        let line = Line { id, sku, quantity, unit_price: sent.unit_price, kind };
+        room -= line.amount();
+        if room < 0 { Err(Reason::AmountOutOfRange.at("lines")) } else { Ok(line) }
+    };
+    sent.iter().enumerate().map(line).collect()
+}

@@ -1,0 +1,171 @@
+//! Coupons applied to one order, and its refunds.
+
+use std::collections::HashMap;
+
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+use strum::{EnumIter, EnumString, IntoStaticStr};
+use utoipa::ToSchema;
+
+use crate::{
+    cart::{Cart, MAX_LINES, MAX_QUANTITY},
+    code::CouponCode,
+    holder::Holder,
+    id::{AccountId, BranchId, CouponId, RedemptionId, TemplateId},
+    pricing::Price,
+    reference::Reference,
+    refusal::{At, Code, Reason, Refusal},
+    text,
+};
+
+pub const DEFAULT_HOLD_SECONDS: u32 = 900;
+pub const MAX_HOLD_SECONDS: u32 = 604_800;
+/// How long a cashier may take a redemption back.
+pub const UNDO_WINDOW: SignedDuration = SignedDuration::from_mins(10);
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, EnumIter, EnumString, IntoStaticStr, ToSchema,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = RedemptionStatus)]
+pub enum Status {
+    Held,
+    Confirmed,
+    Released,
+    Expired,
+    /// Taken back at the till.
+    Undone,
+}
+
+#[derive(Clone, Debug)]
+pub struct Redemption {
+    pub id: RedemptionId,
+    pub reference: Reference,
+    /// As stored; [`Self::status`] adds the clock.
+    pub state: Status,
+    pub holder: Option<Holder>,
+    pub branch: Option<BranchId>,
+    /// Who held it, unless an API key did.
+    pub account: Option<AccountId>,
+    pub is_at_till: bool,
+    pub price: Price,
+    /// One for each of the price's codes, in their order.
+    pub uses: Vec<Use>,
+    pub created_at: Timestamp,
+    pub held_until: Option<Timestamp>,
+    pub confirmed_at: Option<Timestamp>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Use {
+    pub coupon: CouponId,
+    pub template: TemplateId,
+    pub is_restored: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ReturnedLine {
+    /// Of a line in the cart.
+    pub id: String,
+    pub quantity: i64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Refund {
+    #[serde(rename = "ref")]
+    pub reference: Reference,
+    pub amount: i64,
+    pub lines: Vec<RefundedLine>,
+    /// The codes that can be used again.
+    pub restored_codes: Vec<CouponCode>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct RefundedLine {
+    pub id: String,
+    pub quantity: i64,
+    pub amount: i64,
+}
+
+impl Refund {
+    pub fn is_for(&self, lines: &[ReturnedLine]) -> bool {
+        let mut first: Vec<_> = self.lines.iter().map(|line| (&line.id, line.quantity)).collect();
+        let mut again: Vec<_> = lines.iter().map(|line| (&line.id, line.quantity)).collect();
+        first.sort();
+        again.sort();
+        first == again
+    }
+}
+
+impl Redemption {
+    pub fn status(&self, now: Timestamp) -> Status {
+        match self.held_until {
+            Some(until) if now >= until => Status::Expired,
+            _ => self.state,
+        }
+    }
+
+    /// For showing: with the status that the clock gives it.
+    pub fn at(self, now: Timestamp) -> Self {
+        let state = self.status(now);
+        Self { state, held_until: self.held_until.filter(|_| state == Status::Held), ..self }
+    }
+
+    pub fn is_for(&self, cart: &Cart) -> bool {
+        let mut codes: Vec<&CouponCode> = self.price.codes.iter().map(|one| &one.code).collect();
+        codes.sort();
+        codes.into_iter().eq(&cart.codes)
+            && self.price.lines.iter().map(|priced| &priced.line).eq(&cart.lines)
+            && (&self.holder, self.branch) == (&cart.holder, cart.branch)
+    }
+
+    pub fn can_be_undone(&self, now: Timestamp) -> bool {
+        self.is_at_till
+            && self.state == Status::Confirmed
+            && self.confirmed_at.is_some_and(|time| now < time + UNDO_WINDOW)
+    }
+
+    /// The units that have not come back.
+    pub fn kept(&self) -> Vec<ReturnedLine> {
+        let lines = self.price.lines.iter().map(|priced| ReturnedLine {
+            id: priced.line.id.as_str().to_owned(),
+            quantity: (priced.line.quantity - priced.returned).into(),
+        });
+        lines.filter(|line| line.quantity > 0).collect()
+    }
+}
+
+impl Price {
+    /// Refunds from the stored shares. A refusal changes nothing.
+    pub fn take_back(&mut self, lines: &[ReturnedLine]) -> Result<Vec<RefundedLine>, Refusal> {
+        text::at_most(lines, MAX_LINES).at("lines")?;
+        let mut places: HashMap<&str, Option<usize>> = self
+            .lines
+            .iter()
+            .enumerate()
+            .map(|(at, one)| (one.line.id.as_str(), Some(at)))
+            .collect();
+        let mut found = Vec::new();
+        for (index, line) in lines.iter().enumerate() {
+            let field = |name: &str| format!("lines[{index}].{name}");
+            let place = places.get_mut(&*line.id).ok_or(Reason::UnknownLine).at(&field("id"))?;
+            let place = place.take().ok_or(Reason::ListedTwice).at(&field("id"))?;
+            let quantity = text::within(line.quantity, 1..=MAX_QUANTITY).at(&field("quantity"))?;
+            let left = self.lines[place].line.quantity - self.lines[place].returned;
+            if quantity > left {
+                let reason = Reason::OnlySoManyOut { count: left.into() };
+                return Err(Code::ExceedsOriginal.because(reason).at(&field("quantity")));
+            }
+            found.push((place, quantity));
+        }
+        let refund = |((place, quantity), line): ((usize, u32), &ReturnedLine)| {
+            let before = self.lines[place].refunded();
+            self.lines[place].returned += quantity;
+            let amount = self.lines[place].refunded() - before;
+            RefundedLine { id: line.id.clone(), quantity: line.quantity, amount }
+        };
+        Ok(found.into_iter().zip(lines).map(refund).collect())
+    }
+}

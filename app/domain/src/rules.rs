@@ -1,0 +1,154 @@
+//! When, where and with what a coupon may be spent.
+
+use jiff::{SignedDuration, Timestamp, civil::Time};
+use serde::{Deserialize, Serialize};
+use strum::{EnumIter, EnumString, IntoStaticStr};
+use utoipa::ToSchema;
+
+use crate::{
+    id::BranchId,
+    local_time,
+    refusal::{At, Code, Reason, Refusal},
+    shop::{MAX_BRANCHES, Shop},
+    spec::TemplateInput,
+    text,
+};
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    EnumString,
+    IntoStaticStr,
+    ToSchema,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum AppliesTo {
+    #[default]
+    Goods,
+    Shipping,
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    EnumIter,
+    IntoStaticStr,
+    ToSchema,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Weekday {
+    Mon,
+    Tue,
+    Wed,
+    Thu,
+    Fri,
+    Sat,
+    Sun,
+}
+
+/// Times of day such as `14:30`, in the shop's zone. Hours that run past midnight belong to the
+/// weekday on which they start.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Hours {
+    pub from: String,
+    pub until: String,
+}
+
+/// Stored as JSON, so a field may be added, with a default, but never renamed.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rules {
+    pub applies_to: AppliesTo,
+    pub stackable: bool,
+    pub holder_only: bool,
+    pub restore_on_refund: bool,
+    /// Empty for every day.
+    pub weekdays: Vec<Weekday>,
+    pub hours: Option<(Time, Time)>,
+    /// Empty for everywhere.
+    pub branches: Vec<BranchId>,
+}
+
+impl Rules {
+    pub(crate) fn check(input: &TemplateInput, shop: &Shop) -> Result<Self, Refusal> {
+        let hours = |hours: &Hours| {
+            let from = local_time::time_of_day(&hours.from).at("hours.from")?;
+            let until = local_time::time_of_day(&hours.until).at("hours.until")?;
+            if from == until { Err(Reason::NoHours.at("hours.until")) } else { Ok((from, until)) }
+        };
+        let branches = input.branches.as_deref().unwrap_or_default();
+        if text::at_most(branches, MAX_BRANCHES)
+            .at("branches")?
+            .iter()
+            .any(|id| shop.branch(*id).is_none())
+        {
+            return Err(Reason::UnknownBranch.at("branches"));
+        }
+        Ok(Self {
+            applies_to: input.applies_to.unwrap_or_default(),
+            stackable: input.stackable.unwrap_or(false),
+            holder_only: input.holder_only.unwrap_or(false),
+            restore_on_refund: input.restore_on_refund.unwrap_or(true),
+            weekdays: distinct(input.weekdays.as_deref().unwrap_or_default()),
+            hours: input.hours.as_ref().map(hours).transpose()?,
+            branches: distinct(branches),
+        })
+    }
+
+    pub fn typed_hours(&self) -> Option<Hours> {
+        let typed = |time: Time| time.strftime("%H:%M").to_string();
+        self.hours.map(|(from, until)| Hours { from: typed(from), until: typed(until) })
+    }
+
+    pub fn allow_time(&self, now: Timestamp, shop: &Shop) -> Result<(), Refusal> {
+        let mut local = shop.time_zone.to_datetime(now);
+        let time = local.time();
+        let is_in_hours = match self.hours {
+            None => true,
+            Some((from, until)) if from < until => (from..until).contains(&time),
+            Some((_, until)) if time < until => {
+                local -= SignedDuration::from_hours(24);
+                true
+            }
+            Some((from, _)) => time >= from,
+        };
+        let today = local.weekday().to_monday_zero_offset();
+        let is_on_day = self.weekdays.is_empty() || self.weekdays.iter().any(|d| *d as i8 == today);
+        match self.typed_hours() {
+            Some(Hours { from, until }) if !is_in_hours => {
+                let hours = format!("{from}–{until}");
+                Err(Code::NotValidNow.because(Reason::OutsideHours { hours }))
+            }
+            _ if !is_on_day => Err(Code::NotValidNow.because(Reason::WrongDay)),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn allow_branch(&self, branch: Option<BranchId>) -> Result<(), Refusal> {
+        match branch {
+            _ if self.branches.is_empty() => Ok(()),
+            Some(branch) if self.branches.contains(&branch) => Ok(()),
+            Some(_) => Err(Code::WrongBranch.into()),
+            None => Err(Code::WrongBranch.because(Reason::NeedsBranch).at("branch")),
+        }
+    }
+}
+
+fn distinct<T: Copy + Ord>(items: &[T]) -> Vec<T> {
+    items.iter().copied().collect::<std::collections::BTreeSet<T>>().into_iter().collect()
+}

@@ -1,0 +1,126 @@
+//! Inviting people to work in a shop, and removing them. A pass is read from MySQL for every
+//! request, so a removal holds from its commit.
+
+use std::sync::Arc;
+
+use dibs_domain::{
+    holder::Actor,
+    id::{AccountId, InvitationId, ShopId},
+    refusal::{Code, Reason},
+    shop::Shop,
+    staff::Role,
+};
+use jiff::SignedDuration;
+use serde::{Deserialize, Serialize};
+
+pub use crate::owners::staff::{Invitation, Member, Post};
+use crate::{
+    Access, Engine, Event, Page, Paged, Pass, Result,
+    mechanisms::{db::Tx, idempotency, locks},
+    owners::{accounts, activity, shops, staff},
+};
+
+const INVITATION_LIFETIME: SignedDuration = SignedDuration::from_hours(7 * 24);
+
+#[derive(Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct InvitationInput {
+    pub role: Role,
+    /// For a cashier: the id or name of the one branch that they work in.
+    pub branch: Option<String>,
+}
+
+/// Returns the token of its link too, which works once.
+pub async fn invite(
+    engine: &Engine,
+    access: &Access,
+    input: &InvitationInput,
+    once: Option<&str>,
+) -> Result<(Invitation, String)> {
+    access.require(input.role.appointed_by())?;
+    let (shop, actor, [id, entry]) = (access.shop().id, access.actor(), engine.ids.array().await?);
+    let branch = access.shop().find_branch(input.branch.as_deref())?;
+    let post = Post { role: input.role, branch: branch.filter(|_| input.role == Role::Cashier) };
+    let mut tx = lock(engine, shop).await?;
+    let first = idempotency::earlier(&mut tx, shop.0, once, &("invite", input), id).await?;
+    let id = InvitationId(first.unwrap_or(id));
+    let invitation = Invitation { id, shop, post, expires_at: engine.now() + INVITATION_LIFETIME };
+    let token = engine.secret().token_for(id.0, once);
+    if first.is_none() {
+        let inviter = actor.account().map(|id| id.0).or(actor.key().map(|id| id.0));
+        staff::invite(&mut tx, &invitation, &token, inviter).await?;
+        let role = <&str>::from(input.role).to_owned();
+        activity::record(&mut tx, entry, access, None, Event::StaffInvited { role }).await?;
+    }
+    tx.commit().await.map(|()| (invitation, token))
+}
+
+pub async fn withdraw(engine: &Engine, access: &Access, id: InvitationId) -> Result<()> {
+    let mut conn = engine.db.conn().await?;
+    let invitation = staff::invitation_by_id(&mut conn, access.shop().id, id).await?;
+    access.require(invitation.post.role.appointed_by())?;
+    staff::withdraw(&mut conn, id).await
+}
+
+/// What a link offers. Knowing its token is the authority.
+pub async fn offer(engine: &Engine, token: &str) -> Result<(Arc<Shop>, Post)> {
+    let invitation = staff::invitation(&mut *engine.db.conn().await?, token).await?;
+    Ok((shops::get(engine, invitation.shop).await?, invitation.post))
+}
+
+/// Somebody who already works there is refused, and leaves the link for whom it was meant.
+pub async fn accept(engine: &Engine, account: AccountId, token: &str) -> Result<ShopId> {
+    let ((shop, _), [entry]) = (offer(engine, token).await?, engine.ids.array().await?);
+    let mut tx = lock(engine, shop.id).await?;
+    let Invitation { id, post, .. } = staff::invitation(&mut tx, token).await?;
+    if !staff::add(&mut tx, shop.id, account, post).await? {
+        return Err(Code::Conflict.because(Reason::AlreadyStaff).into());
+    }
+    staff::withdraw(&mut tx, id).await?;
+    let pass = Pass {
+        shop,
+        actor: Actor::Account(account),
+        power: post.role.power(),
+        branch: post.branch,
+    };
+    let role = <&str>::from(post.role).to_owned();
+    activity::record(&mut tx, entry, &pass, None, Event::StaffJoined { role }).await?;
+    tx.commit().await?;
+    accounts::forget(engine, account).await;
+    Ok(pass.shop().id)
+}
+
+pub async fn remove(engine: &Engine, access: &Access, account: AccountId) -> Result<()> {
+    let (shop, [entry]) = (access.shop().id, engine.ids.array().await?);
+    let mut tx = lock(engine, shop).await?;
+    let post = staff::post_of(&mut tx, shop, account).await?.ok_or(Code::NotFound)?;
+    access.require(post.role.appointed_by())?;
+    staff::remove(&mut tx, shop, account).await?;
+    if !staff::has_owner(&mut tx, shop).await? {
+        return Err(Code::Conflict.because(Reason::LastOwner).into());
+    }
+    staff::withdraw_all_by(&mut tx, shop, account.0).await?;
+    let name = accounts::fresh(&mut tx, account).await?.username;
+    activity::record(&mut tx, entry, access, None, Event::StaffRemoved { name }).await?;
+    tx.commit().await?;
+    accounts::forget(engine, account).await;
+    Ok(())
+}
+
+pub async fn members(engine: &Engine, access: &Access, page: Page) -> Result<Paged<Member>> {
+    staff::members(&mut *engine.db.conn().await?, access.shop().id, page).await
+}
+
+pub async fn invitations(
+    engine: &Engine,
+    access: &Access,
+    page: Page,
+) -> Result<Paged<Invitation>> {
+    staff::invitations(&mut *engine.db.conn().await?, access.shop().id, page).await
+}
+
+/// Begins a change to a shop's staff or branches, which happen one at a time.
+pub(super) async fn lock(engine: &Engine, shop: ShopId) -> Result<Tx> {
+    let mut tx = engine.db.begin().await?;
+    locks::take(&mut tx, "staff", shop.0).await.map(|()| tx)
+}

@@ -1,0 +1,65 @@
+//! Proof of who is acting in a shop, and how far they may go. Only the engine can make one.
+
+use std::{ops::Deref, sync::Arc};
+
+use dibs_domain::{
+    holder::Actor,
+    id::BranchId,
+    refusal::{Code, Reason},
+    shop::Shop,
+    staff::Power,
+};
+
+use crate::Result;
+
+/// Any of a shop's staff or keys. It is enough for the till.
+#[derive(Clone, Debug)]
+pub struct Pass {
+    pub(crate) shop: Arc<Shop>,
+    pub(crate) actor: Actor,
+    pub(crate) power: Power,
+    pub(crate) branch: Option<BranchId>,
+}
+
+/// A pass that may manage the shop. Every function on what a shop sells and gives asks for one.
+#[derive(Clone, Debug)]
+pub struct Access(Pass);
+
+impl Pass {
+    pub fn shop(&self) -> &Shop {
+        &self.shop
+    }
+
+    pub fn actor(&self) -> Actor {
+        self.actor
+    }
+
+    /// The one branch that a cashier works in.
+    pub fn branch(&self) -> Option<BranchId> {
+        self.branch
+    }
+
+    pub fn may(&self, power: Power) -> bool {
+        self.power >= power
+    }
+
+    pub fn require(&self, power: Power) -> Result<()> {
+        if self.may(power) {
+            Ok(())
+        } else {
+            Err(Code::Forbidden.because(Reason::RoleTooLow).into())
+        }
+    }
+
+    pub fn manage(self) -> Result<Access> {
+        self.require(Power::Manage).map(|()| Access(self))
+    }
+}
+
+impl Deref for Access {
+    type Target = Pass;
+
+    fn deref(&self) -> &Pass {
+        &self.0
+    }
+}

@@ -1,0 +1,62 @@
+//! A shop's coupons across its templates, newest first. Uses of public codes are not among them.
+
+use dibs_domain::{
+    code::CouponCode,
+    coupon::Coupon,
+    holder::Holder,
+    id::{CouponId, ShopId},
+};
+use sqlx::Row;
+
+use crate::{
+    Page, Paged, Result,
+    mechanisms::{db::Conn, sql::Sql},
+};
+
+/// With a holder, a code, or both.
+pub async fn matching(
+    conn: &mut Conn,
+    shop: ShopId,
+    (holder, code): (Option<&Holder>, Option<&CouponCode>),
+    page: Page,
+) -> Result<Paged<Coupon>> {
+    let mut select = Sql::new(
+        "SELECT c.* FROM coupons c FORCE INDEX (by_holder, by_code) STRAIGHT_JOIN templates t \
+         ON t.id = template_id WHERE source <> 'public_code' AND shop_id = ",
+    )
+    .value(shop.0);
+    if let Some(holder) = holder {
+        select = select.then(" AND holder = ").value(holder.to_string());
+    }
+    if let Some(code) = code {
+        select = select.then(" AND code = ").value(code.as_str());
+    }
+    let select = select.then(" AND c.id < ").value(page.below()).then(" ORDER BY c.id DESC LIMIT ");
+    super::paged(&select.value(page.rows()).fetch(conn).await?, page)
+}
+
+/// Coupons have no index by shop, so this merges the newest of each template.
+pub async fn all(conn: &mut Conn, shop: ShopId, page: Page) -> Result<Paged<Coupon>> {
+    let heads = sqlx::query_as(
+        "SELECT t.id, (SELECT c.id FROM coupons c FORCE INDEX (by_template) \
+         WHERE template_id = t.id AND c.id < ? ORDER BY template_id DESC, c.id DESC LIMIT 1) AS head \
+         FROM templates t WHERE shop_id = ? AND audience <> 'code' \
+         HAVING head IS NOT NULL ORDER BY head DESC LIMIT ?",
+    );
+    let heads: Vec<(u64, u64)> =
+        heads.bind(page.below()).bind(shop.0).bind(page.rows()).fetch_all(&mut *conn).await?;
+    // With a page of heads, nothing below the lowest can be on the page.
+    let floor = heads.get(page.limit as usize).map_or(0, |(_, head)| *head);
+    let mut select = Sql::new("(SELECT id FROM coupons WHERE FALSE)");
+    for (template, head) in heads {
+        select = select.then(
+            " UNION ALL (SELECT id FROM coupons FORCE INDEX (by_template) WHERE template_id = ",
+        );
+        select =
+            select.value(template).then(" AND id BETWEEN ").value(floor).then(" AND ").value(head);
+        select = select.then(" ORDER BY id DESC LIMIT ").value(page.rows()).then(")");
+    }
+    let rows = select.then(" ORDER BY id DESC LIMIT ").value(page.rows()).fetch(conn).await?;
+    let ids = rows.iter().map(|row| Ok(CouponId(row.try_get(0)?))).collect::<Result<Vec<_>>>()?;
+    Ok(page.of(super::by_ids(conn, &ids).await?, |coupon| coupon.id.0))
+}

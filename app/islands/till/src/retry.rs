@@ -1,0 +1,54 @@
+//! Posts the form that redeems until an answer comes. Its reference makes that safe.
+
+use gloo_timers::future::TimeoutFuture;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{
+    AbortSignal, FormData, HtmlButtonElement, HtmlFormElement, RequestInit, Response,
+    UrlSearchParams,
+};
+
+use crate::{element, listen, show, window};
+
+const PATIENCE_MS: u32 = 8_000;
+const PAUSE_MS: u32 = 1_000;
+
+pub fn intercept() {
+    let Some(form) = element::<HtmlFormElement>("decide") else { return };
+    listen(&form.clone(), "submit", move |event| {
+        let Some(options) = request(&form) else { return };
+        event.prevent_default();
+        element::<HtmlButtonElement>("decide-button").inspect(|button| button.set_disabled(true));
+        let form = form.clone();
+        spawn_local(async move {
+            let answer = loop {
+                match post(&form.action(), &options).await {
+                    Some(answer) if answer.status() < 500 => break answer,
+                    _ => show("retrying", true),
+                }
+                TimeoutFuture::new(PAUSE_MS).await;
+            };
+            // A refusal changed nothing, so the browser can ask again and show it.
+            _ = if answer.redirected() {
+                window().location().assign(&answer.url())
+            } else {
+                form.submit()
+            };
+        });
+    });
+}
+
+fn request(form: &HtmlFormElement) -> Option<RequestInit> {
+    let fields = FormData::new_with_form(form).ok()?;
+    let options = RequestInit::new();
+    options.set_method("POST");
+    options.set_body(&UrlSearchParams::new_with_str_sequence_sequence(&fields).ok()?.into());
+    Some(options)
+}
+
+async fn post(url: &str, options: &RequestInit) -> Option<Response> {
+    options.set_signal(Some(&AbortSignal::timeout_with_u32(PATIENCE_MS)));
+    Some(
+        JsFuture::from(window().fetch_with_str_and_init(url, options)).await.ok()?.unchecked_into(),
+    )
+}

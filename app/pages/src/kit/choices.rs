@@ -1,0 +1,58 @@
+//! Radio buttons, boxes to tick, and the options of a list.
+
+use leptos::prelude::*;
+
+use super::form::Form;
+
+impl Form<'_> {
+    /// Its legend is the message `field-{name}`, and each label `{name}-{value}`.
+    pub fn radios(
+        self,
+        name: &'static str,
+        values: &[&'static str],
+        chosen: &str,
+        is_fixed: bool,
+    ) -> AnyView {
+        let radio = |value: &&'static str| {
+            let is_chosen = *value == chosen;
+            view! {
+                <label>
+                    <input type="radio" name=name value=*value checked=is_chosen disabled={is_fixed && !is_chosen} />
+                    {self.language.say(&format!("{name}-{value}"))}
+                </label>
+            }
+            .into_any()
+        };
+        self.group(&format!("field-{name}"), values.iter().map(radio).collect())
+    }
+
+    pub fn group(self, legend: &str, choices: Vec<AnyView>) -> AnyView {
+        let hint = self.language.try_say(&format!("{legend}-hint"));
+        view! {
+            <fieldset class="choices">
+                <legend>{self.language.say(legend)}</legend>
+                {choices}
+                {hint.map(|hint| view! { <p class="hint">{hint}</p> })}
+            </fieldset>
+        }
+        .into_any()
+    }
+}
+
+pub fn checkbox(name: &str, label: String, is_ticked: bool, is_fixed: bool) -> AnyView {
+    // A browser doesn't post a disabled box.
+    let stand_in = || view! { <input type="hidden" name=name.to_owned() value="on" /> };
+    view! {
+        <label><input type="checkbox" name=name.to_owned() checked=is_ticked disabled=is_fixed />{label}</label>
+        {(is_fixed && is_ticked).then(stand_in)}
+    }
+    .into_any()
+}
+
+pub fn options(choices: Vec<(String, String)>, chosen: &str) -> AnyView {
+    let option = |(value, text): (String, String)| {
+        let is_chosen = value == chosen;
+        view! { <option value=value selected=is_chosen>{text}</option> }
+    };
+    choices.into_iter().map(option).collect_view().into_any()
+}

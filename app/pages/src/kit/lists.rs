@@ -1,0 +1,86 @@
+//! Tables, and what goes around them.
+
+use dibs_engine::Paged;
+use dibs_web::{Language, Visit};
+use leptos::prelude::*;
+
+use super::{
+    form::{Form, hidden},
+    links,
+};
+
+/// A page of rows with its way on, or else the message `{name}-empty`.
+pub fn listing(
+    visit: &Visit,
+    name: &str,
+    headings: &[&str],
+    rows: Paged<Vec<AnyView>>,
+    query: &[(&str, &str)],
+) -> AnyView {
+    if rows.items.is_empty() {
+        return empty(visit.language, &format!("{name}-empty"), None);
+    }
+    view! { <div>{table(visit.language, name, headings, rows.items)}{more(visit, rows.next, query)}</div> }.into_any()
+}
+
+/// A row's button, labelled `command-{name}`. It posts `command`, `id` and `once` to the page.
+pub fn command(language: Language, name: &str, id: u64) -> AnyView {
+    view! {
+        <form method="post">
+            {hidden(&[("command", name), ("id", &id.to_string())])}
+            {Form { language, problem: None }.once(None)}
+            <button class="button small">{language.say(&format!("command-{name}"))}</button>
+        </form>
+    }
+    .into_any()
+}
+
+pub fn search(language: Language, label: &str, typed: &str) -> AnyView {
+    view! {
+        <form class="search" role="search">
+            <input type="search" name="q" value=typed.to_owned() aria-label=language.say(label) placeholder=language.say(label) />
+            <button class="button">{language.say("search")}</button>
+        </form>
+    }
+    .into_any()
+}
+
+/// A link to the next page of a list, keeping the rest of the query.
+pub fn more(visit: &Visit, next: Option<u64>, query: &[(&str, &str)]) -> AnyView {
+    let link = next.map(|after| {
+        let after = after.to_string();
+        let href = links::with_query(visit.uri.path(), &[query, &[("after", &after)]].concat());
+        view! { <p class="more"><a class="button" href=href rel="next">{visit.language.say("more")}</a></p> }
+    });
+    link.into_any()
+}
+
+/// Says why a list is empty, and offers the way to fill it.
+pub fn empty(language: Language, key: &str, action: Option<(String, &str)>) -> AnyView {
+    let action = action.map(|(href, label)| {
+        view! { <a class="button primary" href=href>{language.say(label)}</a> }
+    });
+    view! { <div class="empty card"><p>{language.say(key)}</p>{action}</div> }.into_any()
+}
+
+/// The headings are message keys. It scrolls sideways on a phone.
+pub fn table(
+    language: Language,
+    caption: &str,
+    headings: &[&str],
+    rows: Vec<Vec<AnyView>>,
+) -> AnyView {
+    let heading = |key: &&str| view! { <th scope="col">{language.say(key)}</th> };
+    let row = |cells: Vec<AnyView>| {
+        view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> }
+    };
+    view! {
+        <div class="table" role="region" tabindex="0" aria-label=language.say(caption)>
+            <table>
+                <thead><tr>{headings.iter().map(heading).collect_view()}</tr></thead>
+                <tbody>{rows.into_iter().map(row).collect_view()}</tbody>
+            </table>
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,109 @@
+//! Making and revoking API keys.
+
+use dibs_domain::id::KeyId;
+use dibs_engine::{
+    Access,
+    flows::api_keys::{self, ApiKey, KeyInput},
+};
+use dibs_web::{Fields, Params, Problem, Staff, Visit};
+use leptos::prelude::*;
+use serde::Deserialize;
+
+use crate::{
+    Outcome,
+    kit::{
+        form::Form,
+        links::{self, Place},
+        parts,
+    },
+    merchant,
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Posted {
+    /// Of the key to revoke.
+    id: Option<KeyId>,
+    name: String,
+    scope: String,
+    once: Option<String>,
+}
+
+pub(super) async fn show(
+    visit: Visit,
+    Staff(access): Staff,
+    Params(place): Params<Place>,
+) -> Outcome {
+    page(&visit, &access, &place, &Posted::default(), Ok(None)).await
+}
+
+pub(super) async fn run(
+    visit: Visit,
+    Staff(access): Staff,
+    Fields(posted): Fields<Posted>,
+) -> Outcome {
+    if let Some(id) = posted.id {
+        api_keys::revoke(visit.engine(), &access, id).await?;
+        return links::go(&format!("{}?done=key-revoked", visit.uri.path()));
+    }
+    let input = KeyInput { name: posted.name.clone(), scope: posted.scope.parse().ok() };
+    match api_keys::create(visit.engine(), &access, &input, posted.once.as_deref()).await {
+        Ok((_, key)) => {
+            page(&visit, &access, &Place::default(), &Posted::default(), Ok(Some(key))).await
+        }
+        Err(error) => {
+            page(&visit, &access, &Place::default(), &posted, Err(visit.problem(&error))).await
+        }
+    }
+}
+
+async fn page(
+    visit: &Visit,
+    access: &Access,
+    place: &Place,
+    posted: &Posted,
+    outcome: Result<Option<String>, Problem>,
+) -> Outcome {
+    let (language, shop) = (visit.language, access.shop());
+    let keys = api_keys::list(visit.engine(), access, place.page(50)?).await?;
+    let form = Form { language, problem: outcome.as_ref().err() };
+    let frame =
+        merchant::frame(visit, "api-keys").await?.with_islands().saying(place.done.as_deref());
+    Ok(frame.refused(form.problem).render(|| {
+        let row = |key: ApiKey| {
+            vec![
+                view! { {key.name}<div class="hint code">"dibs_…"{key.hint}</div> }.into_any(),
+                language.say(&format!("scope-{}", <&str>::from(key.scope))).into_any(),
+                key.last_used_at.map_or_else(|| language.say("never-used"), |time| language.time(time, shop)).into_any(),
+                match key.revoked_at {
+                    Some(_) => parts::badge("plain", language.say("status-revoked")),
+                    None => parts::command(language, "revoke", key.id.0),
+                },
+            ]
+        };
+        let headings = ["field-key-name", "field-scope", "column-last-use", "column-action"];
+        let scope = if posted.scope == "full" { "full" } else { "checkout" };
+        view! {
+            {super::header(language, access, "api-keys")}
+            {outcome.as_ref().ok().cloned().flatten().map(|key| parts::secret(visit, "key-made", key, false))}
+            <div class="split">
+                <div class="stack">
+                    {parts::listing(visit, "api-keys", &headings, keys.map(row), &[])}
+                    <div>
+                        <p class="hint">{language.say("api-address")}</p>
+                        <p class="url">{format!("{}/api/v1/shops/{}", visit.site.settings.public_url, shop.id)}</p>
+                    </div>
+                </div>
+                <form class="card stack" method="post" novalidate>
+                    <h2>{language.say("new-key")}</h2>
+                    {form.alert()}
+                    {form.once(posted.once.as_deref())}
+                    {form.field("name", "field-key-name", &posted.name).input()}
+                    {form.radios("scope", &["checkout", "full"], scope, false)}
+                    {form.submit("new-key-submit")}
+                </form>
+            </div>
+        }
+        .into_any()
+    }))
+}

@@ -1,0 +1,117 @@
+//! A scanned coupon, with what it still needs or what to charge.
+
+use dibs_domain::{discount::Discount, pricing::Price, till::Needs};
+use dibs_engine::{Pass, flows::checkout::till::Scanned};
+use dibs_islands::{CouponFace, Face};
+use dibs_web::Visit;
+use leptos::prelude::*;
+
+use super::{Posted, receipt};
+use crate::{
+    Outcome,
+    kit::{
+        form::{Form, hidden},
+        parts,
+    },
+};
+
+pub(super) async fn page(
+    visit: &Visit,
+    pass: &Pass,
+    scanned: &Scanned,
+    posted: &Posted,
+    price: dibs_engine::Result<Option<Price>>,
+) -> Outcome {
+    let (language, shop, spec) = (visit.language, pass.shop(), &scanned.template.spec);
+    let problem = price.as_ref().err().map(|error| visit.problem(error));
+    let form = Form { language, problem: problem.as_ref() };
+    let is_unsure =
+        posted.step == "redeem" && problem.as_ref().is_some_and(|p| p.status.is_server_error());
+    let mut face = Face::bare(language, spec, shop);
+    face.lines.extend(
+        scanned.coupon.as_ref().map(|coupon| language.valid_until(coupon.expires_at, shop)),
+    );
+    Ok(super::frame(visit).await?.refused(form.problem).render(|| {
+        let step = match (&price, &scanned.needs) {
+            _ if is_unsure => Some(redeem(form, pass, scanned, posted, None)),
+            (_, Err(_)) => scanned.receipt.as_ref().map(|used| receipt::used(visit, pass, used)),
+            (Ok(Some(price)), _) => Some(redeem(form, pass, scanned, posted, Some(price))),
+            (_, Ok(needs)) => Some(questions(form, pass, scanned, posted, *needs)),
+        };
+        let alert = form.problem.filter(|problem| problem.field.is_none() || scanned.needs.is_err());
+        let class = if scanned.needs.is_ok() { "coupon" } else { "coupon spent" };
+        view! {
+            {super::header(visit, pass)}
+            {alert.map(|problem| view! { <p class="notice bad" role="alert">{problem.detail.clone()}</p> })}
+            <div class=class><CouponFace face />{step.map(|step| view! { <div class="stub stack">{step}</div> })}</div>
+            {parts::terms(language, &spec.value.terms)}
+            <a class="button" href=super::next_path(pass, scanned.branch)>{language.say("till-another")}</a>
+        }
+        .into_any()
+    }))
+}
+
+fn questions(form: Form, pass: &Pass, scanned: &Scanned, posted: &Posted, needs: Needs) -> AnyView {
+    let money = |name, label, typed| {
+        form.field(name, label, typed).keypad("decimal").unit(pass.shop().currency.code())
+    };
+    let (bill, eligible) = (&posted.amounts.bill, &posted.amounts.eligible);
+    let amounts = match needs {
+        Needs::Nothing => Vec::new(),
+        Needs::Bill => vec![money("bill", "field-bill", bill).focused().input()],
+        Needs::Eligible => vec![
+            money("eligible", "field-eligible", eligible).focused().input(),
+            money("bill", "field-whole-bill", bill).input(),
+        ],
+    };
+    let customer = scanned.asks_for().map(|kind| {
+        let (label, keypad) = match kind {
+            "phone" => ("field-customer-phone", "tel"),
+            "email" => ("field-customer-email", "email"),
+            "username" => ("field-customer-username", "email"),
+            _ => ("field-customer-id", "text"),
+        };
+        form.field("holder", label, &posted.holder).keypad(keypad).input()
+    });
+    view! {
+        <form class="stack" method="post" novalidate>
+            {hidden(&[("step", "charge"), ("code", scanned.code.as_str()), ("branch", &posted.branch)])}
+            {amounts}
+            {customer}
+            <button class="button primary big">{form.language.say("till-work-out")}</button>
+        </form>
+    }
+    .into_any()
+}
+
+/// With no price, the last try's outcome is unknown, and this asks about that same one.
+fn redeem(
+    form: Form,
+    pass: &Pass,
+    scanned: &Scanned,
+    posted: &Posted,
+    price: Option<&Price>,
+) -> AnyView {
+    let gathered = || {
+        hidden(&[
+            ("code", scanned.code.as_str()),
+            ("branch", &posted.branch),
+            ("bill", &posted.amounts.bill),
+            ("eligible", &posted.amounts.eligible),
+            ("holder", &posted.holder),
+        ])
+    };
+    let is_free_item = scanned.template.spec.value.discount == Discount::FreeItem;
+    let change = || view! { <form class="aside" method="post">{gathered()}<button class="link">{form.language.say("till-change")}</button></form> };
+    view! {
+        {price.map(|price| receipt::charge(form.language, pass.shop(), price, is_free_item))}
+        <form id="decide" class="stack" method="post" action=super::path(pass)>
+            {hidden(&[("step", "redeem")])}
+            {gathered()}
+            {form.once(posted.once.as_deref())}
+            {super::decide(form, "till-redeem")}
+        </form>
+        {(price.is_some() && !scanned.asks_nothing()).then(change)}
+    }
+    .into_any()
+}

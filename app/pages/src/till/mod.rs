@@ -1,0 +1,160 @@
+//! The till, made for a cashier's phone: scan, see what to charge, redeem.
+
+mod coupon;
+mod receipt;
+
+use axum::{Router, routing::get};
+use dibs_domain::{id::BranchId, staff::Power, till::Amounts};
+use dibs_engine::{
+    Pass,
+    flows::checkout::till::{self, Sale},
+};
+use dibs_web::{Fields, Member, Params, Problem, Site, Visit};
+use leptos::prelude::*;
+use serde::Deserialize;
+
+use crate::{
+    Outcome,
+    kit::{form::Form, layout::Frame, links},
+};
+
+pub fn routes() -> Router<Site> {
+    Router::new()
+        .route("/shops/{shop}/till", get(show).post(submit))
+        .route("/shops/{shop}/till/{id}", get(receipt::show).post(receipt::undo))
+}
+
+/// Each step posts all that the steps before it gathered.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Posted {
+    /// Empty to look at a code, then `charge`, then `redeem`.
+    step: String,
+    code: String,
+    branch: String,
+    #[serde(flatten)]
+    amounts: Amounts,
+    holder: String,
+    once: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Whereabouts {
+    branch: String,
+}
+
+async fn show(
+    visit: Visit,
+    Member(pass): Member,
+    Params(Whereabouts { branch }): Params<Whereabouts>,
+) -> Outcome {
+    start(&visit, &pass, &Posted { branch, ..Posted::default() }, None).await
+}
+
+async fn submit(visit: Visit, Member(pass): Member, Fields(posted): Fields<Posted>) -> Outcome {
+    let engine = visit.engine();
+    let scan = async || {
+        till::scan(engine, &pass, &posted.code, till::branch(&pass, &posted.branch)?).await
+    };
+    let mut scanned = match scan().await {
+        Ok(scanned) => scanned,
+        Err(error) => return start(&visit, &pass, &posted, Some(&visit.problem(&error))).await,
+    };
+    let sale = Sale { scanned: &scanned, amounts: &posted.amounts, customer: &posted.holder };
+    let price = match (&*posted.step, &scanned.needs) {
+        ("redeem", _) => {
+            match till::redeem(engine, &pass, &sale, posted.once.as_deref().unwrap_or_default())
+                .await
+            {
+                Ok(id) => return links::go(&format!("{}/{id}", path(&pass))),
+                Err(error) => {
+                    // Another till may have used it this very moment.
+                    scanned = scan().await.unwrap_or(scanned);
+                    Err(error)
+                }
+            }
+        }
+        (_, Err(refusal)) => Err(refusal.clone().into()),
+        (step, _) if step == "charge" || scanned.asks_nothing() => {
+            till::charge(engine, &pass, &sale).await.map(Some)
+        }
+        _ => Ok(None),
+    };
+    coupon::page(&visit, &pass, &scanned, &posted, price).await
+}
+
+async fn start(visit: &Visit, pass: &Pass, posted: &Posted, problem: Option<&Problem>) -> Outcome {
+    let form = Form { language: visit.language, problem };
+    let unplaced = problem.filter(|problem| problem.field.is_none());
+    Ok(frame(visit).await?.refused(problem).render(|| {
+        view! {
+            {header(visit, pass)}
+            {Form { problem: unplaced, ..form }.alert()}
+            {scan_form(form, pass, posted)}
+        }
+        .into_any()
+    }))
+}
+
+fn path(pass: &Pass) -> String {
+    format!("{}/till", links::shop(pass.shop().id))
+}
+
+async fn frame(visit: &Visit) -> dibs_engine::Result<Frame> {
+    Ok(Frame::new(visit, visit.language.say("till")).await?.with_script("till.js"))
+}
+
+fn header(visit: &Visit, pass: &Pass) -> AnyView {
+    let (language, shop) = (visit.language, pass.shop());
+    let branch =
+        pass.branch().and_then(|id| shop.branch(id)).map(|branch| format!(" · {}", branch.name));
+    let back = || view! { <a href=links::shop(shop.id)>{language.say("back-to-shop")}</a> };
+    view! {
+        <div class="heading">
+            <div><h1>{language.say("till")}</h1><p class="hint">{shop.name.clone()}{branch}</p></div>
+            {pass.may(Power::Manage).then(back)}
+        </div>
+    }
+    .into_any()
+}
+
+/// A USB scanner types into the focused box, and presses Enter.
+fn scan_form(form: Form, pass: &Pass, posted: &Posted) -> AnyView {
+    let language = form.language;
+    let branches: Vec<_> =
+        pass.shop().open_branches().map(|b| (b.id.to_string(), b.name.clone())).collect();
+    let must_choose = pass.branch().is_none() && !branches.is_empty();
+    // The next scan must not land after a wrong code.
+    let wrong = form.problem.filter(|_| !posted.code.trim().is_empty()).map(|_| {
+        view! { <p class="hint">{language.fill("till-tried", &[("code", posted.code.trim().into())])}</p> }
+    });
+    view! {
+        <form class="card stack" method="post" action=path(pass) novalidate>
+            {must_choose.then(|| form.field("branch", "field-till-branch", &posted.branch).select(branches))}
+            <button id="scan" type="button" class="button primary big" hidden>{language.say("till-scan")}</button>
+            <video id="camera" class="camera" playsinline hidden></video>
+            <p id="camera-failed" class="notice warning" role="alert" hidden>{language.say("camera-failed")}</p>
+            <p id="camera-needs-https" class="hint" hidden>{language.say("camera-needs-https")}</p>
+            {form.field("code", "field-till-code", "").autocomplete("one-time-code").focused().input()}
+            {wrong}
+            <button class="button">{language.say("till-look")}</button>
+        </form>
+    }
+    .into_any()
+}
+
+/// The till, at the same branch, for the next customer.
+fn next_path(pass: &Pass, branch: Option<BranchId>) -> String {
+    let branch = branch.filter(|_| pass.branch().is_none()).map(|id| id.to_string());
+    links::with_query(&path(pass), &[("branch", &branch.unwrap_or_default())])
+}
+
+/// The button that commits. With the wasm, its form is posted again until an answer comes.
+fn decide(form: Form, label: &str) -> AnyView {
+    view! {
+        <p id="retrying" class="notice warning" role="alert" hidden>{form.language.say("till-retrying")}</p>
+        <button id="decide-button" class="button primary big">{form.language.say(label)}</button>
+    }
+    .into_any()
+}

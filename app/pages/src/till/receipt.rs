@@ -1,0 +1,118 @@
+//! A redemption that has happened, and undoing it.
+
+use dibs_domain::{
+    discount::Discount,
+    id::RedemptionId,
+    pricing::Price,
+    redemption::{Status, UNDO_WINDOW},
+    shop::Shop,
+};
+use dibs_engine::{
+    Pass,
+    flows::checkout::till::{self, Receipt},
+};
+use dibs_web::{Item, Language, Member, Problem, Visit};
+use leptos::prelude::*;
+
+use super::Posted;
+use crate::{
+    Outcome,
+    kit::{form::Form, links, parts},
+};
+
+pub(super) async fn show(
+    visit: Visit,
+    Member(pass): Member,
+    Item(id): Item<RedemptionId>,
+) -> Outcome {
+    page(&visit, &pass, id, None).await
+}
+
+pub(super) async fn undo(
+    visit: Visit,
+    Member(pass): Member,
+    Item(id): Item<RedemptionId>,
+) -> Outcome {
+    match till::undo(visit.engine(), &pass, id).await {
+        Ok(()) => links::go(visit.uri.path()),
+        Err(error) => page(&visit, &pass, id, Some(&visit.problem(&error))).await,
+    }
+}
+
+async fn page(visit: &Visit, pass: &Pass, id: RedemptionId, problem: Option<&Problem>) -> Outcome {
+    let (language, receipt) = (visit.language, till::receipt(visit.engine(), pass, id).await?);
+    let (it, spec) =
+        (&receipt.redemption, receipt.template.as_ref().map(|template| &template.spec));
+    let is_free_item = spec.is_some_and(|spec| spec.value.discount == Discount::FreeItem);
+    let next = Posted {
+        branch: it.branch.map(|id| id.to_string()).unwrap_or_default(),
+        ..Posted::default()
+    };
+    let (tone, verdict) = if it.state == Status::Undone {
+        ("info", "till-undone")
+    } else {
+        ("good", "till-redeemed")
+    };
+    Ok(super::frame(visit).await?.refused(problem).render(|| {
+        view! {
+            {super::header(visit, pass)}
+            {Form { language, problem }.alert()}
+            <p class=format!("notice {tone}") role="status">{language.say(verdict)}</p>
+            <section class="card stack">
+                <h2>{spec.map(|spec| spec.name.clone())}</h2>
+                {(it.state == Status::Confirmed).then(|| charge(language, pass.shop(), &it.price, is_free_item))}
+                {used(visit, pass, &receipt)}
+            </section>
+            {super::scan_form(Form { language, problem: None }, pass, &next)}
+        }
+        .into_any()
+    }))
+}
+
+pub(super) fn charge(
+    language: Language,
+    shop: &Shop,
+    price: &Price,
+    is_free_item: bool,
+) -> AnyView {
+    if is_free_item {
+        return view! { <p class="charge"><strong>{language.say("worth-free")}</strong><span>{language.say("till-hand-over")}</span></p> }.into_any();
+    }
+    let sums = [
+        ("bill", shop.currency.exact(price.subtotal()).into()),
+        ("discount", shop.currency.exact(price.discount()).into()),
+    ];
+    view! {
+        <p class="charge">
+            <span>{language.say("till-charge")}</span>
+            <strong>{shop.currency.exact(price.total())}</strong>
+            <span>{language.fill("till-sums", &sums)}</span>
+        </p>
+    }
+    .into_any()
+}
+
+/// When, where and by whom, and the way to undo it while that is possible.
+pub(super) fn used(
+    visit: &Visit,
+    pass: &Pass,
+    Receipt { redemption: it, cashier, .. }: &Receipt,
+) -> AnyView {
+    let (language, shop) = (visit.language, pass.shop());
+    let facts = [
+        ("column-when", it.confirmed_at.map(|time| language.time(time, shop))),
+        ("column-where", Some(language.whereabouts(it, shop))),
+        ("column-by", cashier.clone()),
+    ];
+    let may_undo = it.can_be_undone(visit.engine().now())
+        && pass.branch().is_none_or(|own| it.branch == Some(own));
+    let undo = || {
+        view! {
+            <form class="actions" method="post" action=format!("{}/{}", super::path(pass), it.id)>
+                <button class="button danger">{language.say("till-undo")}</button>
+                <span class="hint">{language.fill("till-undo-hint", &[("minutes", UNDO_WINDOW.as_mins().into())])}</span>
+            </form>
+        }
+    };
+    view! { {parts::pairs(language, facts.into())} {may_undo.then(undo)} }.into_any()
+}

@@ -1,0 +1,18 @@
+// Chromium plays a file of JPEG frames as its camera, and reads it each time the camera starts.
+import { writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Page } from "@playwright/test";
+
+const feed = join(process.env.SITE_FOLDER ?? tmpdir(), "camera.mjpeg");
+
+export const cameraArguments = [
+  "--use-fake-ui-for-media-stream",
+  "--use-fake-device-for-media-stream",
+  `--use-file-for-fake-video-capture=${feed}`,
+];
+
+/** Holds this phone's screen up to the camera. */
+export async function showToCamera(phone: Page): Promise<void> {
+  await writeFile(feed, await phone.screenshot({ type: "jpeg", quality: 60 }));
+}

@@ -1,0 +1,123 @@
+//! A shop's API keys and webhooks.
+
+use axum::http::StatusCode;
+use dibs_domain::id::{DeliveryId, KeyId, ShopId, WebhookId};
+use dibs_engine::flows::{
+    api_keys::{self, ApiKey, KeyInput},
+    webhooks::{self, Delivery, Webhook, WebhookInput},
+};
+use dibs_web::{Item, Route, Visit};
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{
+    Routes,
+    answer::{self, Answer, List, NoContent},
+    request::{Body, IdempotencyKey, Manager, Nothing, Paging},
+};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(create_key, list_keys))
+        .routes(routes!(revoke_key))
+        .routes(routes!(create_webhook, list_webhooks))
+        .routes(routes!(delete_webhook))
+        .routes(routes!(list_deliveries))
+        .routes(routes!(resend_delivery))
+}
+
+#[derive(Serialize, ToSchema)]
+struct NewKey {
+    #[serde(flatten)]
+    stored: ApiKey,
+    /// It is not shown again.
+    key: String,
+}
+
+/// Make an API key
+#[utoipa::path(post, path = "/shops/{shop}/api-keys", request_body = KeyInput, responses((status = 201, body = NewKey)))]
+async fn create_key(
+    visit: Visit,
+    Manager(access): Manager,
+    IdempotencyKey(once): IdempotencyKey,
+    Body(input): Body<KeyInput>,
+) -> Answer<NewKey> {
+    let (stored, key) = api_keys::create(visit.engine(), &access, &input, once.as_deref()).await?;
+    answer::created(NewKey { stored, key })
+}
+
+/// A shop's API keys
+#[utoipa::path(get, path = "/shops/{shop}/api-keys", responses((status = 200, body = List<ApiKey>)))]
+async fn list_keys(
+    visit: Visit,
+    Manager(access): Manager,
+    Paging(page): Paging,
+) -> Answer<List<ApiKey>> {
+    answer::list(api_keys::list(visit.engine(), &access, page).await?)
+}
+
+/// Revoke an API key
+#[utoipa::path(delete, path = "/shops/{shop}/api-keys/{id}", responses((status = 204)))]
+async fn revoke_key(visit: Visit, Manager(access): Manager, Item(id): Item<KeyId>) -> NoContent {
+    api_keys::revoke(visit.engine(), &access, id).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Add a webhook
+#[utoipa::path(post, path = "/shops/{shop}/webhooks", request_body = WebhookInput, responses((status = 201, body = Webhook)))]
+async fn create_webhook(
+    visit: Visit,
+    Manager(access): Manager,
+    IdempotencyKey(key): IdempotencyKey,
+    Body(input): Body<WebhookInput>,
+) -> Answer<Webhook> {
+    answer::created(webhooks::create(visit.engine(), &access, &input, key.as_deref()).await?)
+}
+
+/// A shop's webhooks
+#[utoipa::path(get, path = "/shops/{shop}/webhooks", responses((status = 200, body = List<Webhook>)))]
+async fn list_webhooks(
+    visit: Visit,
+    Manager(access): Manager,
+    Paging(page): Paging,
+) -> Answer<List<Webhook>> {
+    answer::list(webhooks::list(visit.engine(), &access, page).await?)
+}
+
+/// Remove a webhook
+#[utoipa::path(delete, path = "/shops/{shop}/webhooks/{id}", responses((status = 204)))]
+async fn delete_webhook(
+    visit: Visit,
+    Manager(access): Manager,
+    Item(id): Item<WebhookId>,
+) -> NoContent {
+    webhooks::delete(visit.engine(), &access, id).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// A webhook's last 30 days, newest first
+#[utoipa::path(get, path = "/shops/{shop}/webhooks/{id}/deliveries", responses((status = 200, body = List<Delivery>)))]
+async fn list_deliveries(
+    visit: Visit,
+    Manager(access): Manager,
+    Item(id): Item<WebhookId>,
+    Paging(page): Paging,
+) -> Answer<List<Delivery>> {
+    answer::list(webhooks::deliveries(visit.engine(), &access, id, page).await?)
+}
+
+/// Send a message again, as a new delivery
+#[utoipa::path(post, path = "/shops/{shop}/webhooks/{id}/deliveries/{delivery}/resend", responses((status = 202, body = Delivery)))]
+async fn resend_delivery(
+    visit: Visit,
+    Manager(access): Manager,
+    Route(path): Route<(ShopId, WebhookId, DeliveryId)>,
+    IdempotencyKey(key): IdempotencyKey,
+    _: Body<Nothing>,
+) -> Answer<Delivery> {
+    let (_, id, delivery) = path;
+    answer::accepted(
+        webhooks::resend(visit.engine(), &access, (id, delivery), key.as_deref()).await?,
+    )
+}

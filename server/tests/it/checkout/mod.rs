@@ -1,0 +1,5 @@
+mod holds;
+mod prices;
+mod public_codes;
+mod refunds;
+mod refusals;

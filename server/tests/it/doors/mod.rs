@@ -1,0 +1,197 @@
+//! Every route and server function, called by everyone who should and should not get in.
+
+use std::collections::BTreeSet;
+
+use reqwest::Method;
+use serde_json::json;
+
+use crate::support::{Answer, App, Client, Receiver, Shop, cart};
+
+const TABLE: &str = include_str!("table.txt");
+const CALLERS: [&str; 9] = [
+    "signed out",
+    "shopper",
+    "other shop",
+    "other key",
+    "cashier",
+    "checkout key",
+    "manager",
+    "full key",
+    "owner",
+];
+
+/// Each a method, a path, who may pass, and a query or form.
+fn table() -> Vec<[&'static str; 4]> {
+    let row = |line: &'static str| {
+        let mut words = line.split_whitespace();
+        [(); 4].map(|()| words.next().unwrap_or_default())
+    };
+    TABLE.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(row).collect()
+}
+
+/// What a caller gets at a door that needs `level`, or `None` if they pass.
+fn refusal(caller: &str, level: &str, is_api: bool) -> Option<&'static str> {
+    let is_shop_route = !matches!(level, "public" | "account" | "operator");
+    let is_known =
+        caller != "signed out" && (!caller.ends_with("key") || (is_api && is_shop_route));
+    let rank = |name| {
+        ["cashier", "checkout", "manager", "full", "owner"].iter().position(|one| *one == name)
+    };
+    match (level, rank(caller.trim_end_matches(" key"))) {
+        ("public", _) => None,
+        _ if !is_known => Some("unauthenticated"),
+        ("account", _) => None,
+        ("operator", _) => Some("forbidden"),
+        (_, None) => Some("not_found"),
+        (_, own) => (own < rank(level)).then_some("forbidden"),
+    }
+}
+
+fn verdict(answer: &Answer) -> Option<&str> {
+    let code = match answer.status {
+        303 if answer.header("location").starts_with("/sign-in") => "unauthenticated",
+        200 => answer.json["Err"]["code"].as_str()?,
+        401 => "unauthenticated",
+        403 if answer.field("code") != "bad_ticket" && !answer.text.contains("That ticket") => {
+            "forbidden"
+        }
+        404 => "not_found",
+        405 | 500.. => "broken",
+        _ => return None,
+    };
+    ["unauthenticated", "forbidden", "not_found", "broken"].contains(&code).then_some(code)
+}
+
+#[tokio::test]
+async fn the_table_has_every_route() {
+    let visitor = App::start().await.visitor();
+    // A router tells its paths only in its debug form, and its methods only by refusing the others.
+    let described = format!("{:?}", dibs::http::routes());
+    let paths: BTreeSet<&str> = described
+        .split('"')
+        .filter(|text| text.starts_with('/') && !text.contains("__private__"))
+        .collect();
+    let mut served = BTreeSet::new();
+    for path in paths {
+        for method in ["GET", "POST", "PUT", "PATCH", "DELETE"] {
+            if Answer::to(visitor.request(method.parse().unwrap(), path)).await.status != 405 {
+                served.insert([method, path]);
+            }
+        }
+    }
+    let listed: BTreeSet<[&str; 2]> =
+        table().into_iter().map(|[method, path, ..]| [method, path]).collect();
+    assert_eq!(served.symmetric_difference(&listed).collect::<Vec<_>>(), Vec::<&[&str; 2]>::new());
+}
+
+#[tokio::test]
+async fn each_door_lets_in_exactly_whom_it_should() {
+    let (receiver, app) = Receiver::with_app().await;
+    let (shop, other) = (app.shop().await, app.shop().await);
+    let callers = [
+        app.visitor(),
+        app.shopper().await,
+        other.owner.clone(),
+        other.key("full").await,
+        shop.hire(&app, json!({ "role": "cashier" })).await,
+        shop.key("checkout").await,
+        shop.hire(&app, json!({ "role": "manager" })).await,
+        shop.key("full").await,
+        shop.owner.clone(),
+    ];
+    let (things, mut wrong) = (things(&app, &shop, &receiver).await, Vec::new());
+    for [method, path, level, fields] in table() {
+        let url = |shop: &Shop| {
+            things
+                .iter()
+                .fold(format!("{path} {fields}"), |text, (name, value)| text.replace(name, value))
+                .replace("{shop}", &shop.path[7..])
+        };
+        for (name, caller) in CALLERS.into_iter().zip(&callers) {
+            // Signing out must not end the sessions that the other rows need.
+            let caller =
+                if path.ends_with("session") || path == "/sign-out" { &callers[0] } else { caller };
+            let (answer, expected) = (
+                knock(caller, method, &url(&shop)).await,
+                refusal(name, level, path.starts_with("/api/v1")),
+            );
+            let has_spent_it = level == "public" || method == "DELETE";
+            match verdict(&answer) {
+                got if got == expected => {}
+                Some("not_found") if expected.is_none() && has_spent_it => {}
+                got => wrong.push(format!("{method} {path} as {name}: {got:?}, not {expected:?}")),
+            }
+        }
+        // Nor may another shop reach this one's things through its own address.
+        let names_a_thing = format!("{path} {fields}")
+            .split_once("{shop}")
+            .is_some_and(|(_, rest)| rest.contains('{'));
+        if names_a_thing && !(method == "PUT" && path.ends_with("{ref}")) {
+            let answer = knock(&other.owner, method, &url(&other)).await;
+            if verdict(&answer) != Some("not_found") && answer.status != 422 {
+                wrong.push(format!("{method} {path} through another shop: {}", answer.status));
+            }
+        }
+    }
+    assert_eq!(wrong, Vec::<String>::new());
+}
+
+async fn knock(caller: &Client, method: &str, url: &str) -> Answer {
+    let ((path, fields), method) = (url.split_once(' ').unwrap(), method.parse().unwrap());
+    Answer::to(match method {
+        Method::GET => caller.request(method, &format!("{path}?{fields}")),
+        _ if path.starts_with("/api/") => caller.request(method, path).body(fields.to_owned()),
+        _ => caller
+            .request(method, path)
+            .header("content-type", "application/x-www-form-urlencoded")
+            .body(fields.to_owned()),
+    })
+    .await
+}
+
+/// Something real for each placeholder in the table.
+async fn things(app: &App, shop: &Shop, receiver: &Receiver) -> Vec<(String, String)> {
+    let get = async |path: &str| {
+        shop.owner.get(&format!("{}/{path}", shop.path)).await.items()[0]["id"]
+            .as_str()
+            .unwrap()
+            .to_owned()
+    };
+    let webhook = receiver.subscribe(shop, "ok", &[]).await.field("id");
+    let template = shop.publish(json!({})).await;
+    let (coupon, list) =
+        (template.give("customer:1").await, template.send("ana@example.com", &[]).await);
+    list.outcome().await;
+    shop.checkout().await.hold("1", cart(&[], &[100])).await.expect(201);
+    let invitation =
+        shop.owner.post(&format!("{}/invitations", shop.path), json!({ "role": "cashier" })).await;
+    shop.hire(app, json!({ "role": "cashier" })).await;
+    app.finish_jobs().await;
+    let by_path = [
+        ("templates", template.id.clone()),
+        ("drops", template.id.clone()),
+        ("distributions", get("distributions").await),
+        ("coupons", coupon.field("id")),
+        ("branches", shop.branch("North").await),
+        ("till", get("redemptions").await),
+        ("staff", get("staff").await),
+        ("invitations", invitation.field("id")),
+        ("api-keys", get("api-keys").await),
+        ("webhooks", webhook.clone()),
+    ];
+    let mut things: Vec<(String, String)> = Vec::new();
+    for (name, id) in by_path {
+        things.extend([
+            (format!("{name}/{{id}}"), format!("{name}/{id}")),
+            (format!("{{{name}}}"), id),
+        ]);
+    }
+    let named = [
+        ("{delivery}", get(&format!("webhooks/{webhook}/deliveries")).await),
+        ("{code}", coupon.field("code")),
+        ("{ref}", "1".into()),
+        ("{workbook}", "issued.xlsx".into()),
+    ];
+    things.extend(named.map(|(name, value)| (name.to_owned(), value)));
+    things
+}
