@@ -4,7 +4,7 @@ CREATE TABLE IF NOT EXISTS jobs (
     -- JSON: the kind of job and what it is about.
     payload    MEDIUMTEXT      NOT NULL,
     -- Jobs that wait on one outside party share a lane; 0 for none.
-    lane       BIGINT UNSIGNED NOT NULL,
+    lane       BIGINT UNSIGNED NOT NULL DEFAULT 0,
     -- When it is due, or when its lease lapses. NULL once it is dead.
     run_at     DATETIME(3),
     -- Random, and new each time that a worker takes it.

@@ -1,6 +1,8 @@
 //! The JSON API: a thin door to the same engine functions that the pages call. Fields may be added
 //! to its answers, but never changed or removed.
 
+#![allow(unused_qualifications, reason = "utoipa's macros write them")]
+
 mod accounts;
 mod answer;
 mod checkout;

@@ -187,6 +187,7 @@ async fn the_edit_form_leaves_alone_what_it_cannot_spell() {
         ("per_person", "1"),
         ("skus", "A,1\r\nB"),
         ("opens_at", "2040-11-04T01:30"),
+        ("restore_on_refund", "on"),
     ];
     drop.owner.submit(&format!("{}/edit", drop.path), &form).await.expect(303);
     assert_eq!(drop.stored().await, expected);

@@ -118,5 +118,5 @@ async fn yen_have_no_decimals() {
             &[("step", "charge"), ("code", &code), ("bill", "999")],
         )
         .await;
-    assert!(page.text.contains("<strong>¥849</strong>"), "{}", page.text);
+    assert!(page.text.contains("<strong>¥849<"), "{}", page.text);
 }

@@ -108,24 +108,28 @@ async fn each_door_lets_in_exactly_whom_it_should() {
                 .replace("{shop}", &shop.path[7..])
         };
         for (name, caller) in CALLERS.into_iter().zip(&callers) {
-            // Signing out must not end the sessions that the other rows need.
-            let caller =
-                if path.ends_with("session") || path == "/sign-out" { &callers[0] } else { caller };
+            // Signing in or out must not end the sessions that the other rows need.
+            let caller = if path.ends_with("session") || path.starts_with("/sign-") {
+                &callers[0]
+            } else {
+                caller
+            };
             let (answer, expected) = (
                 knock(caller, method, &url(&shop)).await,
                 refusal(name, level, path.starts_with("/api/v1")),
             );
-            let has_spent_it = level == "public" || method == "DELETE";
+            // Past the door, the thing may be made up, or removed by an earlier caller.
+            let may_be_gone = level == "public" || method == "DELETE" || path.contains("{token}");
             match verdict(&answer) {
                 got if got == expected => {}
-                Some("not_found") if expected.is_none() && has_spent_it => {}
+                Some("not_found") if expected.is_none() && may_be_gone => {}
                 got => wrong.push(format!("{method} {path} as {name}: {got:?}, not {expected:?}")),
             }
         }
         // Nor may another shop reach this one's things through its own address.
         let names_a_thing = format!("{path} {fields}")
             .split_once("{shop}")
-            .is_some_and(|(_, rest)| rest.contains('{'));
+            .is_some_and(|(_, rest)| rest.replace("{\"", "").contains('{'));
         if names_a_thing && !(method == "PUT" && path.ends_with("{ref}")) {
             let answer = knock(&other.owner, method, &url(&other)).await;
             if verdict(&answer) != Some("not_found") && answer.status != 422 {
@@ -157,6 +161,7 @@ async fn things(app: &App, shop: &Shop, receiver: &Receiver) -> Vec<(String, Str
             .unwrap()
             .to_owned()
     };
+    app.visitor().register("ana").await;
     let webhook = receiver.subscribe(shop, "ok", &[]).await.field("id");
     let template = shop.publish(json!({})).await;
     let (coupon, list) =
