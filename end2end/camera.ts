@@ -14,5 +14,7 @@ export const cameraArguments = [
 
 /** Holds this phone's screen up to the camera. */
 export async function showToCamera(phone: Page): Promise<void> {
-  await writeFile(feed, await phone.screenshot({ type: "jpeg", quality: 60 }));
+  // A video frame has an even width.
+  const clip = { x: 0, y: 0, width: 374, height: 720 };
+  await writeFile(feed, await phone.screenshot({ type: "jpeg", quality: 60, clip }));
 }

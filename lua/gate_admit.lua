@@ -1,9 +1,9 @@
 -- Sorts a batch of claims into those likely to win and the rest. It refuses nobody: MySQL does.
 --
 -- KEYS[1]  the estimate of remaining stock
--- KEYS[2]  a hash of holder to the estimate of coupons held; a missing count is zero
--- ARGV     the per-person limit, the keys' lifetime in seconds, then a holder for each claim
---          (at most 1,000)
+-- KEYS[2]  a hash of account to the estimate of its allowance that is spent; missing is zero
+-- ARGV     the per-person limit, the keys' lifetime in seconds, then an account and a quantity for
+--          each claim (at most 1,000)
 -- Returns  nil if there is no gate; else the stock left and a 1 or 0 for each claim, in a string
 
 local stock_key, counts_key = KEYS[1], KEYS[2]
@@ -14,20 +14,26 @@ if not remaining then
   return nil
 end
 
-local holders = { unpack(ARGV, 3) }
+local claims = (#ARGV - 2) / 2
 if remaining <= 0 then
-  return { 0, string.rep('0', #holders) }
+  return { 0, string.rep('0', claims) }
 end
 
-local stored = redis.call('HMGET', counts_key, unpack(holders))
+local accounts = {}
+for index = 1, claims do
+  accounts[index] = ARGV[2 * index + 1]
+end
+
+local stored = redis.call('HMGET', counts_key, unpack(accounts))
 local counts, verdicts, writes = {}, {}, {}
-for index, holder in ipairs(holders) do
-  local count = counts[holder] or tonumber(stored[index]) or 0
-  if remaining > 0 and count < per_person then
-    remaining = remaining - 1
-    counts[holder] = count + 1
-    writes[#writes + 1] = holder
-    writes[#writes + 1] = count + 1
+for index, account in ipairs(accounts) do
+  local quantity = tonumber(ARGV[2 * index + 2])
+  local count = (counts[account] or tonumber(stored[index]) or 0) + quantity
+  if quantity <= remaining and count <= per_person then
+    remaining = remaining - quantity
+    counts[account] = count
+    writes[#writes + 1] = account
+    writes[#writes + 1] = count
     verdicts[index] = '1'
   else
     verdicts[index] = '0'

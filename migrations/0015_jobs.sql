@@ -11,6 +11,6 @@ CREATE TABLE IF NOT EXISTS jobs (
     lease      BIGINT UNSIGNED NOT NULL DEFAULT 0,
     tries      INT UNSIGNED    NOT NULL DEFAULT 0,
     last_error VARCHAR(1000)   NOT NULL DEFAULT '',
-    KEY by_due (queue, run_at, lane),
+    KEY by_due (queue, lane, run_at),
     KEY by_death (run_at, id)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;

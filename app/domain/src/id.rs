@@ -40,3 +40,17 @@ macro_rules! ids {
 
 ids!(AccountId, ShopId, TemplateId, CouponId, DistributionId);
 ids!(BranchId, KeyId, InvitationId, RedemptionId, WebhookId, DeliveryId);
+ids!(ProductId, PictureId, SaleId, OfferId, OrderId, StockId);
+
+/// What is kept in stock lends its id to its stock row.
+macro_rules! stocked {
+    ($($name:ident),*) => {$(
+        impl From<$name> for StockId {
+            fn from(id: $name) -> Self {
+                Self(id.0)
+            }
+        }
+    )*};
+}
+
+stocked!(TemplateId, ProductId, OfferId);

@@ -100,6 +100,11 @@ pub fn amount(minor_units: i64) -> Result<i64, Reason> {
     Some(minor_units).filter(|n| (1..=MAX_AMOUNT).contains(n)).ok_or(Reason::AmountOutOfRange)
 }
 
+/// As [`amount`], but a thing may be free.
+pub fn price(minor_units: i64) -> Result<i64, Reason> {
+    if minor_units == 0 { Ok(0) } else { amount(minor_units) }
+}
+
 /// Reads a number with a point or a comma as its decimal mark, scaled by ten to the `places`.
 pub fn decimal(typed: &str, places: u32) -> Result<i64, Reason> {
     let plain = text::plain(typed).replace([' ', '\'', '’'], "").replace('。', ".");

@@ -77,14 +77,26 @@ impl Shop {
         self.branches.iter().filter(|branch| !branch.is_closed)
     }
 
-    /// An open branch, by its id or its name. In a shop that has none, any text means none.
     pub fn find_branch(&self, typed: Option<&str>) -> Result<Option<BranchId>, Refusal> {
-        let typed = typed.and_then(text::filled).filter(|_| self.open_branches().next().is_some());
-        let Some(typed) = typed else { return Ok(None) };
+        let branch = self.find_any_branch(typed)?;
+        self.require_open(branch).map(|()| branch)
+    }
+
+    /// By its id or its name, even if it is closed. In a shop that has none, any text means none.
+    pub fn find_any_branch(&self, typed: Option<&str>) -> Result<Option<BranchId>, Refusal> {
+        let Some(typed) = typed.and_then(text::filled).filter(|_| !self.branches.is_empty()) else {
+            return Ok(None);
+        };
         let (id, name) = (typed.parse().ok(), typed.to_lowercase());
         let found =
-            self.open_branches().find(|b| Some(b.id) == id || b.name.to_lowercase() == name);
+            self.branches.iter().find(|b| Some(b.id) == id || b.name.to_lowercase() == name);
         Ok(Some(found.ok_or(Reason::UnknownBranch).at("branch")?.id))
+    }
+
+    pub fn require_open(&self, branch: Option<BranchId>) -> Result<(), Refusal> {
+        let is_closed =
+            branch.and_then(|id| self.branch(id)).is_some_and(|branch| branch.is_closed);
+        if is_closed { Err(Reason::UnknownBranch.at("branch")) } else { Ok(()) }
     }
 
     pub fn zone_name(&self) -> &str {

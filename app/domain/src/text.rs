@@ -4,7 +4,11 @@ use std::ops::RangeInclusive;
 
 use unicode_normalization::UnicodeNormalization;
 
+use url::Url;
+
 use crate::{money, refusal::Reason};
+
+const MAX_URL_CHARS: usize = 2_000;
 
 /// Trims, and turns full-width and other compatibility forms into their plain ones.
 pub fn plain(typed: &str) -> String {
@@ -53,4 +57,11 @@ pub fn at_most<T>(items: &[T], max: usize) -> Result<&[T], Reason> {
 
 pub fn at_least_one<T>(items: &[T]) -> Result<&[T], Reason> {
     if items.is_empty() { Err(Reason::Required) } else { Ok(items) }
+}
+
+/// An `http` or `https` address.
+pub fn web_address(typed: &str) -> Result<Url, Reason> {
+    let url = Url::parse(&line(typed, MAX_URL_CHARS)?).map_err(|_| Reason::NotWebAddress)?;
+    line(url.as_str(), MAX_URL_CHARS)?;
+    if matches!(url.scheme(), "http" | "https") { Ok(url) } else { Err(Reason::NotWebAddress) }
 }

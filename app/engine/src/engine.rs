@@ -7,13 +7,14 @@ use jiff::Timestamp;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
-    Clock, MailOptions, Result, Secret,
-    flows::{checkout, claims, drops},
+    Clock, Leases, MailOptions, Result, Secret,
+    flows::{self, checkout, claims, deductions, drops, orders},
     mechanisms::{
-        cache::Cache, db::Db, files, hasher::Hasher, idempotency, ids::Ids, mailer::Mailer,
-        migrate, poster::Poster, redis::Redis, side_runtime::SideRuntime, tally::Tally,
+        batcher::Batcher, cache::Cache, db::Db, files, hasher::Hasher, idempotency, ids::Ids,
+        mailer::Mailer, migrate, poster::Poster, redis::Redis, side_runtime::SideRuntime,
+        tally::Tally,
     },
-    owners::{api_keys, sessions, shops, staff, stock, templates, webhooks},
+    owners::{api_keys, sales, sessions, shops, staff, stock, templates, webhooks},
 };
 
 const SWEEP_EVERY: Duration = Duration::from_secs(600);
@@ -59,6 +60,10 @@ pub struct Parts {
     pub(crate) poster: Poster,
     pub(crate) api_keys: api_keys::Memory,
     pub(crate) checkout: checkout::Memory,
+    pub(crate) deductions: deductions::Memory,
+    pub(crate) orders: orders::Memory,
+    pub(crate) sales: sales::Memory,
+    pub(crate) timeline: flows::sales::Memory,
     pub(crate) sessions: sessions::Memory,
     pub(crate) shops: shops::Memory,
     pub(crate) templates: templates::Memory,
@@ -109,6 +114,10 @@ impl Engine {
             poster: Poster::new(&options.webhook_networks),
             api_keys: api_keys::memory(),
             checkout: checkout::Memory::new(&tasks, &batches.handle),
+            deductions: Batcher::new(&tasks, &batches.handle),
+            orders: Batcher::new(&tasks, &batches.handle),
+            sales: sales::Memory::default(),
+            timeline: flows::sales::memory(),
             tally: Tally::new(redis.clone()),
             sessions: sessions::Memory::new(&tasks),
             shops: shops::memory(),
@@ -161,10 +170,15 @@ impl Engine {
         self.options.clock.now()
     }
 
+    pub fn leases(&self) -> Leases {
+        Leases(self.redis.clone())
+    }
+
     pub fn secret(&self) -> &Secret {
         &self.options.secret
     }
 
+    /// Now, and again after each pause.
     pub(crate) fn repeat<F>(&self, pause: Duration, work: fn(Self) -> F)
     where
         F: Future<Output = Result<()>> + Send + 'static,
@@ -172,10 +186,10 @@ impl Engine {
         let engine = self.clone();
         self.tasks.spawn(self.stopping.clone().run_until_cancelled_owned(async move {
             loop {
-                tokio::time::sleep(pause).await;
                 if let Err(crate::Error::Failed(error)) = work(engine.clone()).await {
                     tracing::error!("background work failed: {error:#}");
                 }
+                tokio::time::sleep(pause).await;
             }
         }));
     }

@@ -15,7 +15,9 @@ pub use engine::{Engine, Options};
 pub use error::{Error, Result};
 pub use mechanisms::{
     clock::Clock,
+    files::Download,
     keys::Secret,
+    leases::{Lease, Leases},
     list_reader,
     mailer::MailOptions,
     paging::{Page, Paged},

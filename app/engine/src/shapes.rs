@@ -5,9 +5,10 @@ use dibs_domain::{
     code::CouponCode,
     coupon,
     holder::Holder,
-    id::{BranchId, CouponId, RedemptionId, TemplateId},
-    pricing, redemption,
+    id::{BranchId, CouponId, OfferId, OrderId, RedemptionId, SaleId, TemplateId},
+    order, pricing, redemption,
     reference::Reference,
+    sale::Sale,
 };
 use jiff::Timestamp;
 use serde::Serialize;
@@ -116,6 +117,48 @@ impl Redemption {
             created_at: it.created_at,
             held_until: it.held_until,
             confirmed_at: it.confirmed_at,
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Order {
+    id: OrderId,
+    status: order::Status,
+    flash_sale_id: SaleId,
+    offer_id: OfferId,
+    sku: String,
+    quantity: u32,
+    total: i64,
+    buyer: Holder,
+    /// Unguessable. It is also the order's number for people, and what its QR code holds.
+    token: CouponCode,
+    /// Where the buyer pays, with the token in its query.
+    checkout_url: Option<String>,
+    created_at: Timestamp,
+    /// Unless it is paid by then.
+    expires_at: Timestamp,
+    payment_ref: Option<Reference>,
+    paid_at: Option<Timestamp>,
+}
+
+impl Order {
+    pub fn of(it: &order::Order, sale: &Sale, now: Timestamp) -> Self {
+        Self {
+            id: it.id,
+            status: it.status(now),
+            flash_sale_id: it.sale,
+            offer_id: it.offer,
+            sku: sale.offer(it.offer).map(|offer| offer.product.sku.clone()).unwrap_or_default(),
+            quantity: it.quantity,
+            total: it.total,
+            buyer: Holder::Account(it.buyer),
+            token: it.code.clone(),
+            checkout_url: sale.checkout_url.as_deref().and_then(|url| it.checkout_link(url)),
+            created_at: it.created_at,
+            expires_at: it.expires_at,
+            payment_ref: it.payment.as_ref().map(|paid| paid.reference.clone()),
+            paid_at: it.payment.as_ref().map(|paid| paid.time),
         }
     }
 }

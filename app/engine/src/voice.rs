@@ -1,6 +1,6 @@
 //! The engine writes mail and workbooks, but knows no language and no address of a page.
 
-use dibs_domain::{code::CouponCode, locale::Locale};
+use dibs_domain::{code::CouponCode, locale::Locale, order};
 use dibs_lists::Fault;
 
 use crate::flows::wallet::Described;
@@ -16,7 +16,8 @@ pub trait Voice: Send + Sync {
     fn letter(&self, language: Locale, letter: Letter) -> (String, String);
     fn coupon_link(&self, code: &CouponCode) -> String;
     fn unsubscribe_link(&self, token: &str) -> String;
-    /// For a workbook's column: `row`, `reason`, `code` or `link`.
+    fn order_status(&self, language: Locale, status: order::Status) -> String;
+    /// For a workbook's column, such as `code`.
     fn heading(&self, language: Locale, name: &str) -> String;
     /// Why a list's row got no coupon.
     fn failure(&self, language: Locale, code: &str, fault: Option<Fault>) -> String;

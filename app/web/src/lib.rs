@@ -1,6 +1,7 @@
 //! What every request needs: the caller, translations, and refusals as answers.
 
 mod address;
+mod download;
 mod extract;
 mod language;
 mod problem;
@@ -14,6 +15,6 @@ mod wording;
 pub use extract::{Fields, InShop, Item, Member, Params, Route, Staff};
 pub use language::Language;
 pub use problem::{Failure, Problem, ProblemBody, RequestId};
-pub use site::{Settings, Site};
+pub use site::{Settings, Site, picture_path};
 pub use upload::position;
 pub use visit::{Peer, Visit};

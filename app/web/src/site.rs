@@ -1,7 +1,7 @@
 use std::{net::IpAddr, ops::Deref, sync::Arc};
 
 use axum::http::Uri;
-use dibs_domain::{code::CouponCode, id::TemplateId};
+use dibs_domain::{code::CouponCode, id::TemplateId, product::Product};
 use dibs_engine::Engine;
 use ipnet::IpNet;
 
@@ -52,6 +52,10 @@ impl Site {
         format!("{}/c/{}", self.settings.public_url, code.as_str())
     }
 
+    pub fn picture_link(&self, product: &Product) -> Option<String> {
+        picture_path(product).map(|path| format!("{}{path}", self.settings.public_url))
+    }
+
     pub fn invitation_link(&self, token: &str) -> String {
         format!("{}/join/{token}", self.settings.public_url)
     }
@@ -59,4 +63,8 @@ impl Site {
     pub fn drop_link(&self, id: TemplateId) -> String {
         format!("{}/drops/{id}", self.settings.public_url)
     }
+}
+
+pub fn picture_path(product: &Product) -> Option<String> {
+    product.picture.map(|picture| format!("/products/{}/pictures/{picture}", product.id))
 }

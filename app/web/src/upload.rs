@@ -1,27 +1,23 @@
-//! Takes a list from a multipart form onto disk, for pages and the API alike.
+//! Takes a list or a picture from a multipart form, for pages and the API alike.
 
 use std::{collections::HashMap, time::Duration};
 
 use axum::{
-    body::Body,
     extract::{
         DefaultBodyLimit, FromRequest, Multipart, Request,
         multipart::{Field, MultipartError},
     },
-    http::header::{CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_TYPE},
-    response::{IntoResponse, Response},
+    http::header::CONTENT_LENGTH,
 };
 use dibs_domain::{
-    id::DistributionId,
+    id::{DistributionId, ProductId},
     refusal::{At, Code, Reason},
     text,
 };
+use dibs_engine::flows::products::{self, Stocked};
 use dibs_engine::{
     Access, Result,
-    flows::distributions::{
-        self, Sending, Upload,
-        workbooks::{self, Kind},
-    },
+    flows::distributions::{self, Sending, Upload},
 };
 use dibs_lists::{Choice, MAX_FILE_BYTES};
 use sha2::{Digest, Sha256};
@@ -31,10 +27,10 @@ use tokio::{io::AsyncWriteExt, sync::Semaphore, time::timeout};
 use crate::{Failure, Visit};
 
 const MAX_BODY_BYTES: u64 = MAX_FILE_BYTES + (64 << 10);
+const MAX_PICTURE_BYTES: usize = 20 << 20;
 const MAX_FIELD_BYTES: usize = 1_000;
 const MAX_SILENCE: Duration = Duration::from_secs(60);
 const FIELDS: [&str; 7] = ["template_id", "send_at", "notify", "draft", "sheet", "column", "once"];
-const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
 /// Uploads in progress in this process, each with a file on its disk.
 static PLACES: Semaphore = Semaphore::const_new(16);
@@ -62,9 +58,7 @@ impl Visit {
         }
         let _place = PLACES.try_acquire().map_err(|_| Code::Busy)?;
         DefaultBodyLimit::max(MAX_BODY_BYTES as usize).apply(&mut request);
-        let form = Multipart::from_request(request, &()).await;
-        let mut form =
-            form.map_err(|error| Failure::rejected(error.status(), error.body_text()).0)?;
+        let mut form = multipart(request).await?;
         let (mut fields, mut received) = (HashMap::new(), None);
         while let Some(mut field) = patiently(form.next_field()).await? {
             let name = field.name().unwrap_or_default().to_owned();
@@ -107,29 +101,39 @@ impl Visit {
         };
         distributions::create(self.engine(), access, &upload, key.or(field("once"))).await
     }
+}
 
-    pub async fn workbook(
+impl Visit {
+    /// Gives a product the picture in the request's form, as its field `picture`.
+    pub async fn upload_picture(
         &self,
         access: &Access,
-        id: DistributionId,
-        name: &str,
-    ) -> Result<Response> {
-        let kind = match name {
-            "failures.xlsx" => Kind::Failures,
-            "issued.xlsx" => Kind::Issued,
-            _ => return Err(Code::NotFound.into()),
+        id: ProductId,
+        mut request: Request,
+    ) -> Result<Stocked> {
+        products::get(self.engine(), access, id).await?;
+        let _place = PLACES.try_acquire().map_err(|_| Code::Busy)?;
+        DefaultBodyLimit::max(MAX_PICTURE_BYTES).apply(&mut request);
+        let mut form = multipart(request).await?;
+        let read = async {
+            let field =
+                patiently(form.next_field()).await?.filter(|field| field.name() == Some("picture"));
+            patiently(field.ok_or(Reason::Required.at("picture"))?.bytes()).await
         };
-        let (it, url) =
-            (distributions::get(self.engine(), access, id).await?, &self.site.settings.public_url);
-        let language = self.asked_language.map_or(access.shop().language, |language| language.0);
-        let file = workbooks::fetch(self.engine(), &it, kind, language, url).await?;
-        let headers = [
-            (CONTENT_TYPE, XLSX.to_owned()),
-            (CONTENT_LENGTH, file.bytes.to_string()),
-            (CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"")),
-        ];
-        Ok((headers, Body::from_stream(file.chunks)).into_response())
+        let bytes = read.await.map_err(|error| match error.code() {
+            Some(Code::TooLarge) => Code::TooLarge
+                .because(Reason::PictureTooLarge { megabytes: (MAX_PICTURE_BYTES >> 20) as i64 })
+                .at("picture")
+                .into(),
+            _ => error,
+        })?;
+        products::set_picture(self.engine(), access, id, bytes.into()).await
     }
+}
+
+async fn multipart(request: Request) -> Result<Multipart> {
+    let form = Multipart::from_request(request, &()).await;
+    form.map_err(|error| Failure::rejected(error.status(), error.body_text()).0)
 }
 
 async fn receive(mut field: Field<'_>) -> Result<Received> {

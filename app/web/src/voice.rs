@@ -1,6 +1,6 @@
 //! The words of mail, workbooks and lists.
 
-use dibs_domain::{code::CouponCode, locale::Locale};
+use dibs_domain::{code::CouponCode, locale::Locale, order};
 use dibs_engine::{
     Letter, Voice,
     flows::{
@@ -62,6 +62,10 @@ impl Voice for Site {
 
     fn unsubscribe_link(&self, token: &str) -> String {
         format!("{}/unsubscribe/{token}", self.settings.public_url)
+    }
+
+    fn order_status(&self, locale: Locale, status: order::Status) -> String {
+        Language(locale).say(&format!("order-{}", <&str>::from(status)))
     }
 
     fn heading(&self, locale: Locale, name: &str) -> String {

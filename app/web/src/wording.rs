@@ -93,6 +93,22 @@ impl Language {
         self.fill("stock-left", &[("left", left.into()), ("total", total.into())])
     }
 
+    /// In the largest unit that says it exactly.
+    pub fn span(self, seconds: u32) -> String {
+        let units = [("days", 86_400), ("hours", 3_600), ("minutes", 60)];
+        let (unit, size) = units
+            .into_iter()
+            .find(|(_, size)| seconds.is_multiple_of(*size))
+            .unwrap_or(("seconds", 1));
+        self.fill(&format!("span-{unit}"), &[("count", (seconds / size).into())])
+    }
+
+    /// How much of an offer is gone.
+    pub fn stock_gone(self, stock: Stock) -> String {
+        let (gone, total) = (self.count(stock.issued), self.count(stock.total));
+        self.fill("stock-gone", &[("gone", gone.into()), ("total", total.into())])
+    }
+
     /// With marks between thousands, which both languages write alike.
     pub fn count(self, count: impl Into<u64>) -> String {
         match count.into() {

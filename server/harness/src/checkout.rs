@@ -49,7 +49,7 @@ pub async fn run(node: &Node) -> Result<()> {
         };
         Load::rounds(name, "holds plus confirms", round).await?;
     }
-    let stored = merchant.all("/redemptions").await?;
+    let stored = merchant.all("/redemptions?").await?;
     let confirmed = stored.iter().filter(|one| one["status"] == "confirmed").count();
     ensure!(confirmed == (made - 2) * ORDERS, "MySQL has {confirmed} confirmed orders");
 

@@ -11,7 +11,7 @@ use crate::{
     node::{Merchant, Node, text},
 };
 
-const SHOPPERS: usize = 100_000;
+pub const SHOPPERS: usize = 100_000;
 const CONNECTIONS: usize = 256;
 const UNIT: &str = "committed claims";
 
@@ -44,11 +44,20 @@ async fn sign_in_rush(node: &Node) -> Result<()> {
     http::load(&node.address, 64, "/api/v1/session", &forms).await.map(drop)
 }
 
-async fn round(node: &Node, merchant: &mut Merchant, cookies: &str) -> Result<Load> {
+pub async fn round(node: &Node, merchant: &mut Merchant, cookies: &str) -> Result<Load> {
     let drop = merchant.publish(SHOPPERS, json!({})).await?;
-    // Fetching the tickets also warms the sessions, as opening the drop's page would.
-    let mut forms: Vec<_> =
-        cookies.lines().map(|cookie| (cookie, format!("drop={drop}"))).collect();
+    let (load, told) = rush(node, cookies, &format!("drop={drop}")).await?;
+    ensure!(
+        told == HashSet::from_iter(merchant.codes(&drop).await?),
+        "the wins are not those in MySQL"
+    );
+    Ok(load)
+}
+
+/// Every shopper grabs from `stall`, which is a form's field. Also returns the codes that they won.
+pub async fn rush(node: &Node, cookies: &str, stall: &str) -> Result<(Load, HashSet<String>)> {
+    // Fetching the tickets also warms the sessions, as opening the page would.
+    let mut forms: Vec<_> = cookies.lines().map(|cookie| (cookie, stall.to_owned())).collect();
     let tickets = http::load(&node.address, CONNECTIONS, "/fn/ticket", &forms).await?;
     for ((_, form), answer) in forms.iter_mut().zip(&tickets.answers) {
         *form += &format!("&ticket={}", text(&accepted(answer)?)?);
@@ -57,11 +66,8 @@ async fn round(node: &Node, merchant: &mut Merchant, cookies: &str) -> Result<Lo
 
     let code = |answer: &_| Ok(text(&accepted(answer)?["code"])?.replace('-', ""));
     let told: HashSet<String> = claims.answers.iter().map(code).collect::<Result<_>>()?;
-    ensure!(
-        told.len() == SHOPPERS && told == HashSet::from_iter(merchant.codes(&drop).await?),
-        "the wins are not those in MySQL"
-    );
-    Ok(claims)
+    ensure!(told.len() == SHOPPERS, "two shoppers were told of one win");
+    Ok((claims, told))
 }
 
 fn accepted(answer: &hyper::body::Bytes) -> Result<Value> {

@@ -75,20 +75,37 @@ impl Load {
         );
     }
 
-    /// Reports each round, and then the median.
+    /// Runs each side, a name and a unit, in turn. Reports each round, the medians, and how the
+    /// first side stands to the others.
+    pub async fn compare<const SIDES: usize>(
+        sides: [(&str, &str); SIDES],
+        mut round: impl AsyncFnMut(usize) -> Result<Self>,
+    ) -> Result<()> {
+        let mut loads = sides.map(|_| Vec::new());
+        for number in 1..=ROUNDS {
+            for (side, (name, unit)) in sides.into_iter().enumerate() {
+                let load = round(side).await?;
+                load.report(&format!("{name}, round {number}"), unit);
+                loads[side].push(Self { answers: Vec::new(), ..load });
+            }
+        }
+        for (loads, (name, unit)) in loads.iter_mut().zip(sides) {
+            loads.sort_by(|a, b| a.per_second.total_cmp(&b.per_second));
+            loads[ROUNDS / 2].report(&format!("{name}, median"), unit);
+        }
+        for (other, (name, _)) in loads.iter().zip(sides).skip(1) {
+            let ratio = loads[0][ROUNDS / 2].per_second / other[ROUNDS / 2].per_second;
+            println!("  {} is {ratio:.2} times {name}", sides[0].0);
+        }
+        Ok(())
+    }
+
     pub async fn rounds(
         name: &str,
         unit: &str,
         mut round: impl AsyncFnMut() -> Result<Self>,
     ) -> Result<()> {
-        let mut rounds = Vec::new();
-        for number in 1..=ROUNDS {
-            rounds.push(round().await?);
-            rounds[number - 1].report(&format!("{name}, round {number}"), unit);
-        }
-        rounds.sort_by(|a, b| a.per_second.total_cmp(&b.per_second));
-        rounds[ROUNDS / 2].report(&format!("{name}, median"), unit);
-        Ok(())
+        Self::compare([(name, unit)], async |_| round().await).await
     }
 }
 

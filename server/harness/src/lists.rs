@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
-use sqlx::{AssertSqlSafe, ConnectOptions, Executor, mysql::MySqlConnectOptions};
+use sqlx::{AssertSqlSafe, ConnectOptions, Executor};
 
 use crate::node::{Merchant, Node, text};
 
@@ -131,13 +131,7 @@ async fn memory_mb(node: &Node) -> Result<u64> {
 
 /// Into an empty copy of the coupons' table, on one connection. Only MySQL's time is counted.
 async fn plain_inserts(node: &Node) -> Result<f64> {
-    let socket = node.folder.path().join("servers/mysql.sock");
-    let mut mysql = MySqlConnectOptions::new()
-        .socket(socket)
-        .username("root")
-        .database("dibs")
-        .connect()
-        .await?;
+    let mut mysql = node.database().connect().await?;
     mysql.execute("CREATE TABLE plain LIKE coupons").await?;
     let mut spent = Duration::ZERO;
     for first in (0..ROWS as u32).step_by(1_000) {

@@ -1,8 +1,10 @@
 //! Benchmarks of the release binary. Each starts its own Dibs on loopback, with private servers
 //! at full durability, and stops it afterwards.
 
+mod baseline;
 mod checkout;
 mod claims;
+mod goods;
 mod http;
 mod lists;
 mod node;
@@ -26,6 +28,7 @@ enum Benchmark {
     Claims,
     Lists,
     Checkout,
+    Goods,
 }
 
 // One thread, so that the load takes as little as it can from what it measures.
@@ -38,6 +41,7 @@ async fn main() -> Result<()> {
             let outcome = match benchmark {
                 Benchmark::Claims => claims::run(&node).await,
                 Benchmark::Checkout => checkout::run(&node).await,
+                Benchmark::Goods => goods::run(&node).await,
                 Benchmark::Lists => lists::run(&node).await,
             };
             node.stop().await?;

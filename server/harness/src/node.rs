@@ -9,6 +9,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
+use sqlx::mysql::MySqlConnectOptions;
 use tempfile::TempDir;
 use tokio::{
     io::{AsyncBufReadExt, BufReader},
@@ -67,6 +68,13 @@ impl Node {
         Ok(printed)
     }
 
+    pub fn database(&self) -> MySqlConnectOptions {
+        MySqlConnectOptions::new()
+            .socket(self.folder.path().join("servers/mysql.sock"))
+            .username("root")
+            .database("dibs")
+    }
+
     pub fn flavour(&self) -> Result<String> {
         Ok(fs::read_to_string(self.folder.path().join("servers/flavour"))?.trim().to_owned())
     }
@@ -93,12 +101,12 @@ impl Merchant {
         Ok(format!("Bearer {}", text(&made["key"])?))
     }
 
-    /// Every item of a list.
+    /// Every item of a list. `path` ends where its query can go on.
     pub async fn all(&mut self, path: &str) -> Result<Vec<Value>> {
         let (mut items, mut after) = (Vec::new(), Some(String::new()));
         while let Some(key) = after {
             let mut page =
-                self.call("GET", &format!("{path}?limit=1000&after={key}"), json!({})).await?;
+                self.call("GET", &format!("{path}limit=1000&after={key}"), json!({})).await?;
             items.append(page["items"].as_array_mut().context("no list")?);
             after = text(&page["next"]).ok();
         }
@@ -106,7 +114,7 @@ impl Merchant {
     }
 
     pub async fn codes(&mut self, template: &str) -> Result<Vec<String>> {
-        self.all(&format!("/templates/{template}/coupons"))
+        self.all(&format!("/templates/{template}/coupons?"))
             .await?
             .iter()
             .map(|coupon| text(&coupon["code"]))

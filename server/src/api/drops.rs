@@ -123,7 +123,7 @@ async fn claim(
     Body(sent): Body<Ticket>,
 ) -> Answer<Coupon> {
     let win = claims::claim(visit.engine(), visit.account_id().await?, id, &sent.ticket).await?;
-    answer::made(!win.is_repeat, answer::coupon(&visit.site, &win.coupon))
+    answer::made(!win.is_repeat, answer::coupon(&visit.site, &win.prize))
 }
 
 /// The caller's coupons, newest first

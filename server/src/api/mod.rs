@@ -7,11 +7,15 @@ mod accounts;
 mod answer;
 mod checkout;
 mod coupons;
+mod deductions;
 mod distributions;
 mod document;
 mod drops;
 mod integration;
+mod orders;
+mod products;
 mod request;
+mod sales;
 mod shops;
 mod staff;
 mod templates;
@@ -31,6 +35,10 @@ pub fn routes() -> Router<Site> {
         ("Distributions", distributions::routes()),
         ("Coupons", coupons::routes()),
         ("Checkout", checkout::routes()),
+        ("Products", products::routes()),
+        ("Deductions", deductions::routes()),
+        ("Flash sales", sales::routes()),
+        ("Orders", orders::routes()),
         ("Staff", staff::routes()),
         ("Keys and webhooks", integration::routes()),
     ];

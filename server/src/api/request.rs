@@ -12,7 +12,7 @@ use dibs_domain::{
 };
 use dibs_engine::{Access, Page, Pass, flows::api_keys};
 use dibs_web::{Failure, InShop, Member, Params, Route, Site};
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
 const MAX_KEY_CHARS: usize = 255;
@@ -24,6 +24,13 @@ pub struct Body<T>(pub T);
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Nothing {}
+
+#[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Search {
+    /// Part of the name.
+    pub q: Option<String>,
+}
 
 /// `?after=&limit=`.
 pub struct Paging(pub Page);
@@ -77,7 +84,17 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
     }
 }
 
-pub fn read<T: DeserializeOwned>(object: Map<String, Value>) -> Result<T, Refusal> {
+/// Each field of `patch` replaces the one in `old`.
+pub fn patched<T: Serialize + DeserializeOwned>(
+    old: &T,
+    patch: &Map<String, Value>,
+) -> Result<T, Refusal> {
+    let mut fields = serde_json::json!(old).as_object().cloned().unwrap_or_default();
+    fields.extend(patch.clone());
+    read(fields)
+}
+
+fn read<T: DeserializeOwned>(object: Map<String, Value>) -> Result<T, Refusal> {
     serde_path_to_error::deserialize(Value::Object(object)).map_err(|error| {
         let (path, message) = (error.path().to_string(), error.into_inner().to_string());
         // serde tells of these two only in words, and its path may stop at the enclosing object.

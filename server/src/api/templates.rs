@@ -9,14 +9,14 @@ use dibs_engine::flows::publishing::{self, Stocked};
 use dibs_web::{Item, Params, Visit};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
-use utoipa::{IntoParams, ToSchema};
+use serde_json::{Map, Value};
+use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::{
     Routes,
     answer::{self, Answer, List},
-    request::{self, Body, IdempotencyKey, Manager, Nothing, Paging},
+    request::{self, Body, IdempotencyKey, Manager, Nothing, Paging, Search},
 };
 
 pub fn routes() -> Routes {
@@ -43,17 +43,10 @@ struct Template {
     remaining: u32,
 }
 
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct Search {
-    /// Part of the name.
-    q: Option<String>,
-}
-
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Restock {
-    pub quantity: i64,
+struct Restock {
+    quantity: i64,
 }
 
 impl Template {
@@ -116,11 +109,7 @@ async fn edit_template(
     Item(id): Item<TemplateId>,
     Body(patch): Body<Map<String, Value>>,
 ) -> Answer<Template> {
-    let rewrite = |old: TemplateInput| {
-        let mut fields = json!(old).as_object().cloned().unwrap_or_default();
-        fields.extend(patch.clone());
-        Ok(request::read(fields)?)
-    };
+    let rewrite = |old: TemplateInput| Ok(request::patched(&old, &patch)?);
     answer::ok(Template::of(&visit, publishing::edit(visit.engine(), &access, id, rewrite).await?))
 }
 

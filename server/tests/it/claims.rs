@@ -77,11 +77,11 @@ async fn a_wrong_gate_changes_no_answer_and_is_put_right() {
     let [ana, ben, cy] = [app.shopper().await, app.shopper().await, app.shopper().await];
     let (stock, counts) =
         (format!("~gate:{{{}}}:stock", drop.id), format!("~gate:{{{}}}:counts", drop.id));
-    let ben_holder = format!("account:{}", ben.get("/account").await.field("id"));
+    let ben_id = ben.get("/account").await.field("id");
     for (lie, shopper, gist) in [
         (vec!["SET", &stock, "0"], &ana, "201"),
         (vec!["DEL", &counts], &ana, "409 limit_reached"),
-        (vec!["HSET", &counts, &ben_holder, "9"], &ben, "201"),
+        (vec!["HSET", &counts, &ben_id, "9"], &ben, "201"),
         (vec!["SET", &stock, "500"], &cy, "409 sold_out"),
         (vec!["SET", &stock, "nonsense"], &cy, "409 sold_out"),
     ] {

@@ -124,16 +124,23 @@ async fn generated_codes_are_spent_once_each_and_the_unused_ones_can_be_recalled
     checkout.buy("1", cart(&[&rows[1][0]], &[1000])).await;
     assert_eq!(checkout.quote(cart(&[&rows[1][1]], &[1000])).await.gist(), "409 coupon_used");
     checkout.hold("2", cart(&[&rows[2100][0]], &[1000])).await.expect(201);
+    checkout.hold("3", cart(&[&rows[1200][0]], &[1000])).await.expect(201);
     let bystander = template.give("customer:1").await.field("code");
 
     shop.owner.post(&format!("{}/revoke", made.path), json!({})).await.expect(200);
     eventually("the recall ended", async || made.now().await["revoking"] == false).await;
-    assert_eq!([&made.now().await["revoked"], &template.stored().await["issued"]], [2098, 3]);
+    assert_eq!([&made.now().await["revoked"], &template.stored().await["issued"]], [2097, 4]);
     assert_eq!(
         [shop.status_of(&rows[1500][0]).await, shop.status_of(&bystander).await],
         ["revoked", "unused"]
     );
     checkout.end("2", "confirm").await.expect(200);
+    checkout.end("3", "release").await.expect(200);
+    app.finish_jobs().await;
+    assert_eq!(
+        [shop.status_of(&rows[2100][0]).await, shop.status_of(&rows[1200][0]).await],
+        ["used", "revoked"]
+    );
     app.assert_books_balance().await;
 }
 

@@ -67,6 +67,10 @@ async fn run_commands(page: &str) {
 }
 
 #[tokio::test]
-async fn the_checkout_guide_does_what_it_says() {
-    run_commands(include_str!("../../../docs/checkout.md")).await;
+async fn the_checkout_and_goods_guides_do_what_they_say() {
+    run_commands(concat!(
+        include_str!("../../../docs/checkout.md"),
+        include_str!("../../../docs/goods.md")
+    ))
+    .await;
 }

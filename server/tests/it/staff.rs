@@ -1,5 +1,7 @@
 //! Invitations, roles, branches and API keys.
 
+use dibs_domain::{holder::Actor, staff::Role};
+use dibs_engine::flows;
 use serde_json::json;
 
 use crate::support::{App, Client, eventually};
@@ -11,8 +13,7 @@ async fn id(person: &Client) -> String {
 #[tokio::test]
 async fn an_invitation_works_once_and_only_while_it_and_its_maker_stand() {
     let app = App::start().await;
-    let (shop, [ana, ben]) =
-        (app.shop().await, <[Client; 2]>::try_from(app.shoppers(2).await).ok().unwrap());
+    let (shop, [ana, ben]) = (app.shop().await, app.people().await);
     let manager = shop.hire(&app, json!({ "role": "manager" })).await;
     let invite = async |by: &Client| {
         let made = by
@@ -120,4 +121,19 @@ async fn a_key_is_shown_once_stored_hashed_and_stops_everywhere_when_revoked() {
         erp.at(&other_node.url).get(&shop.path).await.status == 401
     })
     .await;
+}
+
+#[tokio::test]
+async fn a_request_that_began_before_a_removal_lets_nobody_back_in() {
+    let app = App::start().await;
+    let shop = app.shop().await;
+    let leaver = id(&shop.hire(&app, json!({ "role": "owner" })).await).await;
+    let actor = Actor::Account(leaver.parse().unwrap());
+    let access =
+        flows::shops::enter(&app.engine, actor, shop.path[7..].parse().unwrap()).await.unwrap();
+    shop.owner.delete(&format!("{}/staff/{leaver}", shop.path)).await.expect(204);
+    let invitation = flows::staff::InvitationInput { role: Role::Owner, branch: None };
+    assert!(flows::staff::invite(&app.engine, &access, &invitation, None).await.is_err());
+    let key = flows::api_keys::KeyInput { name: "Back door".into(), scope: None };
+    assert!(flows::api_keys::create(&app.engine, &access, &key, None).await.is_err());
 }

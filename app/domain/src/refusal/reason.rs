@@ -134,4 +134,18 @@ pub enum Reason {
     AlreadyStaff,
     NotWebAddress,
     PrivateAddress,
+    UnknownSku,
+    SkuTaken,
+    NotPicture,
+    PictureTooLarge {
+        megabytes: i64,
+    },
+    SaleNotOpen,
+    SaleClosed,
+    TooFewLeft,
+    OverOwnLimit,
+    OrderCancelled,
+    OrderPaid,
+    OrderNotPaid,
+    UnitsGone,
 }

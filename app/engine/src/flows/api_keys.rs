@@ -43,7 +43,7 @@ pub async fn create(
     access.require(Power::Integrate)?;
     let (shop, name) = (access.shop().id, text::line(&input.name, MAX_NAME_CHARS).at("name")?);
     let [id, entry] = engine.ids.array().await?;
-    let mut tx = engine.db.begin().await?;
+    let mut tx = super::staff::lock_as(engine, access).await?;
     let first = idempotency::earlier(&mut tx, shop.0, once, &("api key", input), id).await?;
     let id = KeyId(first.unwrap_or(id));
     let key = format!("dibs_{}", engine.secret().token_for(id.0, once));
@@ -63,7 +63,7 @@ pub async fn list(engine: &Engine, access: &Access, page: Page) -> Result<Paged<
 pub async fn revoke(engine: &Engine, access: &Access, id: KeyId) -> Result<()> {
     access.require(Power::Integrate)?;
     let (shop, [entry]) = (access.shop().id, engine.ids.array().await?);
-    let mut tx = engine.db.begin().await?;
+    let mut tx = super::staff::lock_as(engine, access).await?;
     let ApiKey { name, revoked_at, .. } = api_keys::get(&mut tx, shop, id).await?;
     if revoked_at.is_none() {
         api_keys::revoke(&mut tx, id).await?;

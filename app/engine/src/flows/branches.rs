@@ -8,7 +8,7 @@ use dibs_domain::{
 };
 use serde::Deserialize;
 
-use super::staff::lock;
+use super::staff::lock_as;
 use crate::{
     Access, Engine, Event, Page, Paged, Pass, Result,
     mechanisms::{db::Tx, idempotency},
@@ -34,7 +34,7 @@ pub async fn add(
 ) -> Result<Branch> {
     let (shop, name) = (access.shop().id, text::line(name, MAX_NAME_CHARS).at("name")?);
     let [id, entry] = engine.ids.array().await?;
-    let mut tx = lock(engine, shop).await?;
+    let mut tx = lock_as(engine, access).await?;
     let first = idempotency::earlier(&mut tx, shop.0, key, &("branch", &name), id).await?;
     let branch = Branch { id: BranchId(first.unwrap_or(id)), name, is_closed: false };
     if first.is_some() {
@@ -56,7 +56,7 @@ pub async fn change(
     change: &BranchChange,
 ) -> Result<Branch> {
     let (shop, [entry]) = (access.shop().id, engine.ids.array().await?);
-    let mut tx = lock(engine, shop).await?;
+    let mut tx = lock_as(engine, access).await?;
     let found = shops::branches(&mut tx, shop).await?.into_iter().find(|branch| branch.id == id);
     let mut branch = found.ok_or(Code::NotFound)?;
     if let Some(name) = &change.name {

@@ -19,7 +19,7 @@ use super::{
         delivery, reading, recall,
         workbooks::{self, Report},
     },
-    mail,
+    mail, orders, sales, warm_up,
     webhooks::{announce::Message, sending},
 };
 pub use crate::mechanisms::jobs::Dead;
@@ -53,6 +53,7 @@ pub(crate) enum Job {
     ReadList { distribution: DistributionId },
     Deliver { distribution: DistributionId },
     Recall { distribution: DistributionId },
+    RecallHeld { distribution: DistributionId, coupons: Vec<CouponId> },
     BuildReport(Report),
     Announce(Message),
     PostWebhook { webhook: WebhookId, delivery: DeliveryId },
@@ -69,7 +70,7 @@ impl Job {
             Self::PostWebhook { webhook, .. } => return ("webhooks", webhook.0),
             Self::Announce(_) => "announcements",
             Self::ReadList { .. } => "reading",
-            Self::Deliver { .. } | Self::Recall { .. } => "delivery",
+            Self::Deliver { .. } | Self::Recall { .. } | Self::RecallHeld { .. } => "delivery",
             Self::BuildReport(_) => "reports",
             Self::MailCoupon { .. } => "coupon_mail",
             Self::MailVerification { .. } | Self::MailReset { .. } | Self::FillWallet { .. } => {
@@ -84,6 +85,9 @@ impl Job {
             Self::ReadList { distribution } => reading::run(engine, distribution).await,
             Self::Deliver { distribution } => delivery::run(engine, distribution).await,
             Self::Recall { distribution } => recall::run(engine, distribution).await,
+            Self::RecallHeld { distribution, coupons } => {
+                recall::watch(engine, distribution, &coupons).await
+            }
             Self::Announce(message) => sending::fan_out(engine, voice, message).await,
             Self::PostWebhook { delivery, .. } => sending::post(engine, delivery).await,
             Self::BuildReport(report) => workbooks::build(engine, voice, &report).await,
@@ -132,6 +136,9 @@ pub fn start_workers(engine: &Engine, voice: Arc<dyn Voice>) {
     }
     engine.repeat(TICK, |engine| async move { lapses::tidy(&engine, None).await });
     engine.repeat(TICK, |engine| async move { expiry::announce_due(&engine).await });
+    engine.repeat(TICK, |engine| async move { orders::expire_due(&engine).await });
+    engine.repeat(TICK, |engine| async move { sales::end_due(&engine).await });
+    engine.repeat(warm_up::EVERY, |engine| async move { warm_up::run(&engine).await.map(drop) });
 }
 
 fn parse(payload: &str) -> Result<Job> {

@@ -17,7 +17,7 @@ pub use crate::owners::staff::{Invitation, Member, Post};
 use crate::{
     Access, Engine, Event, Page, Paged, Pass, Result,
     mechanisms::{db::Tx, idempotency, locks},
-    owners::{accounts, activity, shops, staff},
+    owners::{accounts, activity, api_keys, shops, staff},
 };
 
 const INVITATION_LIFETIME: SignedDuration = SignedDuration::from_hours(7 * 24);
@@ -41,7 +41,7 @@ pub async fn invite(
     let (shop, actor, [id, entry]) = (access.shop().id, access.actor(), engine.ids.array().await?);
     let branch = access.shop().find_branch(input.branch.as_deref())?;
     let post = Post { role: input.role, branch: branch.filter(|_| input.role == Role::Cashier) };
-    let mut tx = lock(engine, shop).await?;
+    let mut tx = lock_as(engine, access).await?;
     let first = idempotency::earlier(&mut tx, shop.0, once, &("invite", input), id).await?;
     let id = InvitationId(first.unwrap_or(id));
     let invitation = Invitation { id, shop, post, expires_at: engine.now() + INVITATION_LIFETIME };
@@ -92,7 +92,7 @@ pub async fn accept(engine: &Engine, account: AccountId, token: &str) -> Result<
 
 pub async fn remove(engine: &Engine, access: &Access, account: AccountId) -> Result<()> {
     let (shop, [entry]) = (access.shop().id, engine.ids.array().await?);
-    let mut tx = lock(engine, shop).await?;
+    let mut tx = lock_as(engine, access).await?;
     let post = staff::post_of(&mut tx, shop, account).await?.ok_or(Code::NotFound)?;
     access.require(post.role.appointed_by())?;
     staff::remove(&mut tx, shop, account).await?;
@@ -119,8 +119,21 @@ pub async fn invitations(
     staff::invitations(&mut *engine.db.conn().await?, access.shop().id, page).await
 }
 
-/// Begins a change to a shop's staff or branches, which happen one at a time.
-pub(super) async fn lock(engine: &Engine, shop: ShopId) -> Result<Tx> {
+/// Begins a change to who has access to a shop. These happen one at a time.
+async fn lock(engine: &Engine, shop: ShopId) -> Result<Tx> {
     let mut tx = engine.db.begin().await?;
     locks::take(&mut tx, "staff", shop.0).await.map(|()| tx)
+}
+
+/// The same, if the caller still has theirs: a slow request must not outlive a removal.
+pub(super) async fn lock_as(engine: &Engine, pass: &Pass) -> Result<Tx> {
+    let (shop, mut tx) = (pass.shop().id, lock(engine, pass.shop().id).await?);
+    let stands = match pass.actor() {
+        Actor::Account(id) => staff::post_of(&mut tx, shop, id)
+            .await?
+            .is_some_and(|post| post.role.power() >= pass.power),
+        Actor::Key(id) => api_keys::get(&mut tx, shop, id).await?.revoked_at.is_none(),
+        Actor::System => true,
+    };
+    if stands { Ok(tx) } else { Err(Code::NotFound.into()) }
 }

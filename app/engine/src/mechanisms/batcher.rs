@@ -76,6 +76,15 @@ where
     }
 }
 
+/// A refusal is one item's own. Any other error fails the batch, whose transaction MySQL may have
+/// rolled back.
+pub fn alone<T>(outcome: Result<T>) -> Result<Result<T>> {
+    match outcome {
+        Err(error) if matches!(error.code(), None | Some(Code::Busy)) => Err(error),
+        outcome => Ok(outcome),
+    }
+}
+
 async fn work_off<K, I, O, C, F>(
     queues: Queues<K, I, O>,
     context: C,

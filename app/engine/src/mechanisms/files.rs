@@ -13,6 +13,8 @@ use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
 };
 
+use tokio_util::io::ReaderStream;
+
 use super::db::{Conn, Db};
 use crate::Result;
 
@@ -69,6 +71,15 @@ pub async fn open(db: &Db, id: u64) -> Result<Download> {
         }
     });
     Ok(Download { bytes, chunks: chunks.boxed() })
+}
+
+/// A temporary file, which is gone once it has been read.
+pub fn from_disk(file: std::fs::File) -> Result<Download> {
+    let bytes = file.metadata()?.len();
+    Ok(Download {
+        bytes,
+        chunks: ReaderStream::new(File::from_std(file)).map_ok(Vec::from).err_into().boxed(),
+    })
 }
 
 pub async fn temporary_copy(db: &Db, id: u64) -> Result<NamedTempFile> {

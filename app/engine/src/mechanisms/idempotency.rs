@@ -39,12 +39,19 @@ pub async fn earlier(
     Ok(Some(first_subject))
 }
 
-/// For a command that was refused in a transaction that commits all the same.
-pub async fn forget(tx: &mut Conn, scope: u64, key: Option<&str>) -> Result<()> {
-    let Some(key) = key else { return Ok(()) };
-    let delete = sqlx::query("DELETE FROM idempotency_keys WHERE scope_id = ? AND key_hash = ?");
-    delete.bind(scope).bind(Sha256::digest(key).to_vec()).execute(tx).await?;
-    Ok(())
+/// For a command in a batch, whose transaction commits even if this one was refused.
+pub async fn forget_if_refused<T>(
+    tx: &mut Conn,
+    scope: u64,
+    key: Option<&str>,
+    outcome: Result<T>,
+) -> Result<T> {
+    if let (Some(key), Err(Error::Refused(_))) = (key, &outcome) {
+        let delete =
+            sqlx::query("DELETE FROM idempotency_keys WHERE scope_id = ? AND key_hash = ?");
+        delete.bind(scope).bind(Sha256::digest(key).to_vec()).execute(tx).await?;
+    }
+    outcome
 }
 
 pub async fn sweep(db: &Db) -> Result<()> {

@@ -37,6 +37,35 @@ pub enum Event {
         count: u32,
     },
     ListRecalled,
+    ProductAdded {
+        name: String,
+    },
+    ProductEdited {
+        name: String,
+    },
+    ProductRestocked {
+        name: String,
+        count: u32,
+    },
+    ProductWrittenOff {
+        name: String,
+        count: u32,
+    },
+    SaleDrafted {
+        name: String,
+    },
+    SalePublished {
+        name: String,
+    },
+    SaleCancelled {
+        name: String,
+    },
+    OrderCancelled {
+        name: String,
+    },
+    OrderRefunded {
+        name: String,
+    },
     CouponRevoked,
     StaffInvited {
         role: String,

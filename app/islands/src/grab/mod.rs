@@ -1,19 +1,20 @@
-//! The live part of a drop's page. It is a plain form first, which works before the wasm arrives
+//! The live part of a drop's or an offer's page. It is a plain form first, which works before the wasm arrives
 //! and without it.
 
 mod attempt;
 mod calls;
 mod state;
 
-use leptos::{ev::SubmitEvent, prelude::*};
+use leptos::{ev::SubmitEvent, prelude::*, wasm_bindgen::JsCast};
 use serde::{Deserialize, Serialize};
 
-pub use self::calls::{Live, Window, Won};
+pub use self::calls::{Live, Stall, Window, Won};
 use self::state::State;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Start {
-    pub drop: String,
+    pub stall: Stall,
+    /// How many this shopper may have, with those in `wins`.
     pub per_person: u32,
     pub live: Live,
     /// Where a signed-out visitor goes instead of grabbing.
@@ -43,11 +44,17 @@ pub struct Words {
     pub closed: String,
     pub sold_out: String,
     pub at_limit: String,
+    /// The label of a box to choose how many, if there is a choice.
+    pub quantity: Option<String>,
 }
 
 #[island]
 pub fn Grab(start: Start, words: Words) -> impl IntoView {
-    let (action, sign_in_path) = (format!("/drops/{}", start.drop), start.sign_in_path.clone());
+    let action = match &start.stall {
+        Stall::Drop(id) => ["/drops/", id].concat(),
+        Stall::Offer(id) => ["/offers/", id].concat(),
+    };
+    let sign_in_path = start.sign_in_path.clone();
     let state = State::new(start, words.clone());
     state.follow(sign_in_path.is_none());
 
@@ -83,8 +90,13 @@ pub fn Grab(start: Start, words: Words) -> impl IntoView {
 fn GrabForm(state: State, action: String) -> impl IntoView {
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
-        state.press();
+        let input = document().get_element_by_id("quantity");
+        state.press(input.map(|input| input.unchecked_into::<web_sys::HtmlInputElement>().value()));
     };
+    let quantity = state.words.get_value().quantity.map(|label| {
+        let most = move || state.allowance().max(1);
+        view! { <label class="quantity">{label}<input id="quantity" name="quantity" type="number" value="1" min="1" max=most /></label> }
+    });
     let label = move || {
         let words = state.words.get_value();
         match (state.is_working.get(), state.wins.with(Vec::is_empty) || state.is_at_limit()) {
@@ -97,6 +109,7 @@ fn GrabForm(state: State, action: String) -> impl IntoView {
     view! {
         <form method="post" action=action on:submit=submit>
             <input type="hidden" name="ticket" value=move || state.ticket.get() />
+            {quantity}
             <button class="button primary big" disabled=is_disabled>{label}</button>
         </form>
     }

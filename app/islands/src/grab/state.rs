@@ -5,7 +5,7 @@ use leptos::{prelude::*, task::spawn_local};
 use super::{
     Start, Words,
     attempt::{attempt, have_ticket},
-    calls::{Live, Window, Won, watch},
+    calls::{Live, Stall, Window, Won, watch},
 };
 use crate::polling;
 
@@ -16,8 +16,8 @@ const REST_MS: u32 = 700;
 
 #[derive(Clone, Copy)]
 pub struct State {
-    drop: StoredValue<String>,
-    per_person: usize,
+    stall: StoredValue<Stall>,
+    per_person: u32,
     pub words: StoredValue<Words>,
     pub live: RwSignal<Live>,
     pub ticket: RwSignal<Option<String>>,
@@ -33,8 +33,8 @@ pub struct State {
 impl State {
     pub fn new(start: Start, words: Words) -> Self {
         Self {
-            drop: StoredValue::new(start.drop),
-            per_person: start.per_person as usize,
+            stall: StoredValue::new(start.stall),
+            per_person: start.per_person,
             words: StoredValue::new(words),
             live: RwSignal::new(start.live),
             ticket: RwSignal::new(start.ticket),
@@ -50,7 +50,8 @@ impl State {
     pub fn follow(self, is_signed_in: bool) {
         let offset_ms = StoredValue::new(None::<i64>);
         polling::every(WATCH_MS, move || async move {
-            if let Some(Ok((live, server_ms))) = polling::ask(watch(self.drop.get_value())).await {
+            let (drop, offer) = self.stall.get_value().split();
+            if let Some(Ok((live, server_ms))) = polling::ask(watch(drop, offer)).await {
                 // An answer is older than it looks, never newer, so a slow one only ever makes the
                 // countdown late. The quickest so far is the nearest to the truth.
                 offset_ms.update_value(|best| {
@@ -70,7 +71,7 @@ impl State {
                     self.notice.set(None);
                 }
                 spawn_local(
-                    async move { _ = have_ticket(&self.drop.get_value(), self.ticket).await },
+                    async move { _ = have_ticket(&self.stall.get_value(), self.ticket).await },
                 );
             }
             can_grab.get()
@@ -89,8 +90,13 @@ impl State {
         Some((opening - self.now_ms.get()? + 999) / 1_000)
     }
 
+    pub fn allowance(self) -> u32 {
+        self.per_person
+            .saturating_sub(self.wins.with(|wins| wins.iter().map(|won| won.quantity).sum()))
+    }
+
     pub fn is_at_limit(self) -> bool {
-        self.wins.with(|wins| wins.len() >= self.per_person)
+        self.allowance() == 0
     }
 
     pub fn is_sold_out(self) -> bool {
@@ -102,7 +108,7 @@ impl State {
             || (self.window() == Window::Open && !self.is_at_limit() && !self.is_sold_out())
     }
 
-    pub fn press(self) {
+    pub fn press(self, quantity: Option<String>) {
         if self.is_working.get_untracked() {
             return;
         }
@@ -111,7 +117,7 @@ impl State {
         spawn_local(async move {
             let words = self.words.get_value();
             let on_trouble = || self.notice.set(Some(words.retrying.clone()));
-            let answer = attempt(self.drop.get_value(), self.ticket, on_trouble).await;
+            let answer = attempt(self.stall.get_value(), quantity, self.ticket, on_trouble).await;
             self.is_unsure.set(answer.is_none());
             match answer {
                 Some(Ok(won)) => {

@@ -134,6 +134,11 @@ impl Field<'_> {
         self.wrap(control.into_any())
     }
 
+    /// `accept` lists the media types that the browser should offer.
+    pub fn file(self, accept: &'static str) -> AnyView {
+        self.wrap(view! { <input type="file" accept=accept required /> }.into_any())
+    }
+
     pub fn area(self) -> AnyView {
         // Leptos writes a textarea's children unescaped.
         let text = html_escape::encode_text(&self.value).into_owned();

@@ -35,9 +35,10 @@ impl Frame {
             frame.menu.extend((has_shops || is_operator).then(|| ("/shops".into(), "menu-shops")));
             frame.menu.push(("/account".into(), "menu-account"));
         } else {
-            let is_worth_returning_to = ["/drops/", "/c/", "/join/"]
-                .iter()
-                .any(|start| visit.uri.path().starts_with(start));
+            let is_worth_returning_to =
+                ["/drops/", "/c/", "/join/", "/offers/", "/flash-sales/", "/products/"]
+                    .iter()
+                    .any(|start| visit.uri.path().starts_with(start));
             let next = if is_worth_returning_to { visit.uri.path() } else { "" };
             frame.menu.push((links::sign_in(next), "sign-in"));
             frame.is_signed_out = true;
@@ -52,7 +53,11 @@ impl Frame {
             assets_path: site.settings.assets_path,
             here: here.to_owned(),
             title,
-            menu: vec![("/".into(), "menu-drops"), ("/wallet".into(), "menu-wallet")],
+            menu: vec![
+                ("/".into(), "menu-drops"),
+                ("/flash-sales".into(), "menu-sales"),
+                ("/wallet".into(), "menu-wallet"),
+            ],
             is_signed_out: false,
             is_public: false,
             is_wide: false,

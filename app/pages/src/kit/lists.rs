@@ -35,6 +35,26 @@ pub fn command(language: Language, name: &str, id: u64) -> AnyView {
     .into_any()
 }
 
+/// A row's button for what cannot be undone, which shows only after a first click. Its words are
+/// the messages `{name}` and `{name}-confirm`.
+pub fn confirmed(
+    language: Language,
+    name: &str,
+    action: String,
+    fields: &[(&'static str, &str)],
+) -> AnyView {
+    view! {
+        <details class="confirm">
+            <summary>{language.say(name)}</summary>
+            <form method="post" action=action>
+                {hidden(fields)}
+                <button class="button small danger">{language.say(&format!("{name}-confirm"))}</button>
+            </form>
+        </details>
+    }
+    .into_any()
+}
+
 pub fn search(language: Language, label: &str, typed: &str) -> AnyView {
     view! {
         <form class="search" role="search">

@@ -2,6 +2,7 @@
 
 mod choices;
 pub mod form;
+pub mod goods;
 pub mod layout;
 pub mod links;
 mod lists;

@@ -10,7 +10,7 @@ use dibs_web::{Language, Visit};
 use leptos::prelude::*;
 use qrcode::{QrCode, render::svg};
 
-pub use super::lists::{command, empty, listing, more, search, table};
+pub use super::lists::{command, confirmed, empty, listing, more, search, table};
 
 /// Always dark on light, which is what scanners expect.
 pub fn qr_code(content: &str, label: String) -> AnyView {
@@ -80,6 +80,23 @@ pub fn secret(visit: &Visit, name: &str, text: String, is_link: bool) -> AnyView
                 <p class="url">{text.clone()}</p>
                 <p class="hint">{language.say(&format!("{name}-hint"))}</p>
                 <CopyButton text=text.clone() label=language.say("copy") done=language.say("copied") />
+            </div>
+        </section>
+    }
+    .into_any()
+}
+
+/// A public link with its QR code. `heading` is a message key.
+pub fn share(visit: &Visit, heading: &str, link: String) -> AnyView {
+    let language = visit.language;
+    view! {
+        <section class="card pass">
+            {qr_code(&link, language.say("share-qr"))}
+            <div>
+                <h2>{language.say(heading)}</h2>
+                <p class="url"><a href=link.clone()>{link.clone()}</a></p>
+                {visit.site.is_loopback().then(|| view! { <p class="hint">{language.say("loopback-links")}</p> })}
+                <CopyButton text=link label=language.say("copy-link") done=language.say("copied") />
             </div>
         </section>
     }

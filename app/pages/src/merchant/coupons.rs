@@ -16,7 +16,7 @@ use super::list::Query;
 use crate::{
     Outcome,
     kit::{
-        form::{Form, hidden},
+        form::Form,
         links::{self, Place},
         parts,
     },
@@ -114,15 +114,13 @@ pub(super) fn table(
         };
         let revoke = || {
             let back_to = if q.is_empty() { coupon.code.spaced() } else { q.to_owned() };
-            view! {
-                <details class="confirm">
-                    <summary>{language.say("revoke")}</summary>
-                    <form method="post" action=format!("{}/coupons", links::shop(shop.id))>
-                        {hidden(&[("id", &coupon.id.to_string()), ("q", &back_to)])}
-                        <button class="button danger">{language.say("revoke-confirm")}</button>
-                    </form>
-                </details>
-            }
+            let fields = [("id", &*coupon.id.to_string()), ("q", &back_to)];
+            parts::confirmed(
+                language,
+                "revoke",
+                format!("{}/coupons", links::shop(shop.id)),
+                &fields,
+            )
         };
         vec![
             holder.into_any(),

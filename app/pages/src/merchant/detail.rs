@@ -9,7 +9,7 @@ use dibs_engine::{
     Access, Paged,
     flows::publishing::{self, Held, Stocked},
 };
-use dibs_islands::{CopyButton, Counts, CouponFace, Face, LiveCounts};
+use dibs_islands::{Counts, CouponFace, Face, LiveCounts};
 use dibs_web::{Language, Params, Problem, Route, Visit};
 use leptos::prelude::*;
 
@@ -62,7 +62,7 @@ pub(super) async fn page(
             <div class="split">
                 <div class="stack">
                     <LiveCounts shop=shop.id.to_string() template=id.to_string() initial=Counts::of(language, stock) />
-                    {(is_live && template.is_drop()).then(|| share(visit, id))}
+                    {(is_live && template.is_drop()).then(|| parts::share(visit, "share", visit.site.drop_link(id)))}
                     {template.may_be_given().then(send_to_list)}
                     {holders(visit, shop, &template, held)}
                 </div>
@@ -79,22 +79,6 @@ pub(super) async fn page(
         }
         .into_any()
     }))
-}
-
-fn share(visit: &Visit, id: TemplateId) -> AnyView {
-    let (language, link) = (visit.language, visit.site.drop_link(id));
-    view! {
-        <section class="card pass">
-            {parts::qr_code(&link, language.say("share-qr"))}
-            <div>
-                <h2>{language.say("share")}</h2>
-                <p class="url"><a href=link.clone()>{link.clone()}</a></p>
-                {visit.site.is_loopback().then(|| view! { <p class="hint">{language.say("loopback-links")}</p> })}
-                <CopyButton text=link label=language.say("copy-link") done=language.say("copied") />
-            </div>
-        </section>
-    }
-    .into_any()
 }
 
 fn facts(language: Language, shop: &Shop, template: &Template) -> AnyView {

@@ -10,7 +10,9 @@ mod editor;
 mod editor_fields;
 mod editor_rules;
 mod list;
+mod products;
 mod redemptions;
+mod sales;
 mod shops;
 mod staff;
 
@@ -25,6 +27,8 @@ use crate::kit::{layout::Frame, links, parts};
 pub fn routes() -> Router<Site> {
     distributions::routes()
         .merge(developers::routes())
+        .merge(products::routes())
+        .merge(sales::routes())
         .route("/shops/{shop}/coupons", get(coupons::show).post(coupons::revoke))
         .route("/shops/{shop}/redemptions", get(redemptions::show))
         .route("/shops/{shop}/staff", get(staff::show).post(staff::run))
@@ -49,6 +53,9 @@ fn shop_header(language: Language, access: &Access, current: &str) -> AnyView {
         "distributions",
         "coupons",
         "redemptions",
+        "products",
+        "flash-sales",
+        "orders",
         "till",
         "staff",
         "developers",

@@ -1,7 +1,11 @@
 //! What shoppers see. These pages are made for a phone first.
 
 mod drop;
+mod grabbing;
 mod home;
+mod offer;
+mod orders;
+mod timeline;
 mod wallet;
 
 use axum::{Router, routing::get};
@@ -12,6 +16,13 @@ pub fn routes() -> Router<Site> {
         .route("/", get(home::show))
         .route("/drops", get(home::show))
         .route("/drops/{id}", get(drop::show).post(drop::grab))
+        .route("/flash-sales", get(timeline::show))
+        .route("/flash-sales/{id}", get(offer::show_sale))
+        .route("/offers/{id}", get(offer::show).post(offer::buy))
+        .route("/products/{id}", get(offer::show_product))
+        .route("/products/{id}/pictures/{picture}", get(offer::picture))
+        .route("/orders", get(orders::list))
+        .route("/orders/{id}", get(orders::show).post(orders::cancel))
         .route("/wallet", get(wallet::show))
         .route("/c/{code}", get(wallet::show_coupon).post(wallet::add))
 }

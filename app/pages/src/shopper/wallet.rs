@@ -3,7 +3,7 @@
 use dibs_domain::{code::CouponCode, coupon::Shelf};
 use dibs_engine::flows::wallet::{self, Described};
 use dibs_islands::{CopyButton, CouponFace, Face};
-use dibs_web::{Params, Route, Visit};
+use dibs_web::{Language, Params, Route, Visit};
 use leptos::prelude::*;
 use serde::Deserialize;
 
@@ -34,9 +34,6 @@ pub(super) async fn show(
     for coupon in listed.items {
         coupons.push(wallet::describe(engine, coupon).await?);
     }
-    let tabs = [Shelf::Usable, Shelf::Used, Shelf::Expired].map(<&str>::from).map(|tab| {
-        (format!("/wallet?shelf={tab}"), language.say(&format!("shelf-{tab}")), tab == name)
-    });
     let find_some = (shelf == Shelf::Usable).then(|| ("/".to_owned(), "see-drops"));
 
     Ok(Frame::new(&visit, language.say("menu-wallet")).await?.saying(place.done.as_deref()).render(|| {
@@ -46,14 +43,25 @@ pub(super) async fn show(
             view! { <li>{card(&visit, described, "coupon", link.into_any())}</li> }
         };
         view! {
-            <h1>{language.say("menu-wallet")}</h1>
-            {parts::tabs(language.say("menu-wallet"), tabs.into())}
+            {header(language, name)}
             {coupons.is_empty().then(|| parts::empty(language, &format!("shelf-{name}-empty"), find_some))}
             <ul class="cards">{coupons.iter().map(item).collect_view()}</ul>
             {parts::more(&visit, listed.next, &[("shelf", name)])}
         }
         .into_any()
     }))
+}
+
+/// `current` is a shelf's name, or `orders`.
+pub(super) fn header(language: Language, current: &str) -> AnyView {
+    let shelves = [Shelf::Usable, Shelf::Used, Shelf::Expired].map(<&str>::from);
+    let tabs = shelves
+        .into_iter()
+        .map(|name| (format!("/wallet?shelf={name}"), name))
+        .chain([("/orders".into(), "orders")]);
+    let tabs =
+        tabs.map(|(path, name)| (path, language.say(&format!("shelf-{name}")), name == current));
+    view! { <h1>{language.say("menu-wallet")}</h1>{parts::tabs(language.say("menu-wallet"), tabs.collect())} }.into_any()
 }
 
 pub(super) async fn show_coupon(visit: Visit, Route(code): Route<String>) -> Outcome {

@@ -25,17 +25,14 @@ pub(super) async fn page(
     let (language, shop, spec) = (visit.language, pass.shop(), &scanned.template.spec);
     let problem = price.as_ref().err().map(|error| visit.problem(error));
     let form = Form { language, problem: problem.as_ref() };
-    let is_unsure =
-        posted.step == "redeem" && problem.as_ref().is_some_and(|p| p.status.is_server_error());
     let mut face = Face::bare(language, spec, shop);
     face.lines.extend(
         scanned.coupon.as_ref().map(|coupon| language.valid_until(coupon.expires_at, shop)),
     );
     Ok(super::frame(visit).await?.refused(form.problem).render(|| {
         let step = match (&price, &scanned.needs) {
-            _ if is_unsure => Some(redeem(form, pass, scanned, posted, None)),
             (_, Err(_)) => scanned.receipt.as_ref().map(|used| receipt::used(visit, pass, used)),
-            (Ok(Some(price)), _) => Some(redeem(form, pass, scanned, posted, Some(price))),
+            (Ok(Some(price)), _) => Some(redeem(form, pass, scanned, posted, price)),
             (_, Ok(needs)) => Some(questions(form, pass, scanned, posted, *needs)),
         };
         let alert = form.problem.filter(|problem| problem.field.is_none() || scanned.needs.is_err());
@@ -84,34 +81,17 @@ fn questions(form: Form, pass: &Pass, scanned: &Scanned, posted: &Posted, needs:
     .into_any()
 }
 
-/// With no price, the last try's outcome is unknown, and this asks about that same one.
-fn redeem(
-    form: Form,
-    pass: &Pass,
-    scanned: &Scanned,
-    posted: &Posted,
-    price: Option<&Price>,
-) -> AnyView {
-    let gathered = || {
-        hidden(&[
-            ("code", scanned.code.as_str()),
-            ("branch", &posted.branch),
-            ("bill", &posted.amounts.bill),
-            ("eligible", &posted.amounts.eligible),
-            ("holder", &posted.holder),
-        ])
-    };
+fn redeem(form: Form, pass: &Pass, scanned: &Scanned, posted: &Posted, price: &Price) -> AnyView {
     let is_free_item = scanned.template.spec.value.discount == Discount::FreeItem;
-    let change = || view! { <form class="aside" method="post">{gathered()}<button class="link">{form.language.say("till-change")}</button></form> };
+    let change = || view! { <form class="aside" method="post">{posted.gathered("")}<button class="link">{form.language.say("till-change")}</button></form> };
     view! {
-        {price.map(|price| receipt::charge(form.language, pass.shop(), price, is_free_item))}
+        {receipt::charge(form.language, pass.shop(), price, is_free_item)}
         <form id="decide" class="stack" method="post" action=super::path(pass)>
-            {hidden(&[("step", "redeem")])}
-            {gathered()}
-            {form.once(posted.once.as_deref())}
+            {posted.gathered("redeem")}
+            {form.once(None)}
             {super::decide(form, "till-redeem")}
         </form>
-        {(price.is_some() && !scanned.asks_nothing()).then(change)}
+        {(!scanned.asks_nothing()).then(change)}
     }
     .into_any()
 }

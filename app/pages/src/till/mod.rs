@@ -1,13 +1,17 @@
 //! The till, made for a cashier's phone: scan, see what to charge, redeem.
 
 mod coupon;
+mod order;
 mod receipt;
 
-use axum::{Router, routing::get};
-use dibs_domain::{id::BranchId, staff::Power, till::Amounts};
+use axum::{Router, response::Response, routing::get};
+use dibs_domain::{id::BranchId, refusal::Code, staff::Power, till::Amounts};
 use dibs_engine::{
-    Pass,
-    flows::checkout::till::{self, Sale},
+    Error, Pass,
+    flows::{
+        checkout::till::{self, Sale},
+        orders,
+    },
 };
 use dibs_web::{Fields, Member, Params, Problem, Site, Visit};
 use leptos::prelude::*;
@@ -15,13 +19,18 @@ use serde::Deserialize;
 
 use crate::{
     Outcome,
-    kit::{form::Form, layout::Frame, links},
+    kit::{
+        form::{Form, hidden},
+        layout::Frame,
+        links,
+    },
 };
 
 pub fn routes() -> Router<Site> {
     Router::new()
         .route("/shops/{shop}/till", get(show).post(submit))
         .route("/shops/{shop}/till/{id}", get(receipt::show).post(receipt::undo))
+        .route("/shops/{shop}/till/orders/{id}", get(order::show).post(order::pay))
 }
 
 /// Each step posts all that the steps before it gathered.
@@ -54,11 +63,20 @@ async fn show(
 
 async fn submit(visit: Visit, Member(pass): Member, Fields(posted): Fields<Posted>) -> Outcome {
     let engine = visit.engine();
+    if posted.step.is_empty()
+        && let Ok(mut found) = orders::by_code(engine, &pass, &posted.code).await
+        && let Some(placed) = found.items.pop()
+    {
+        return order::page(&visit, &pass, &placed, &posted, None).await;
+    }
     let scan = async || {
         till::scan(engine, &pass, &posted.code, till::branch(&pass, &posted.branch)?).await
     };
     let mut scanned = match scan().await {
         Ok(scanned) => scanned,
+        Err(error) if posted.step == "redeem" && is_unknown(&error) => {
+            return Ok(ask_again(&visit, &visit.problem(&error), &posted));
+        }
         Err(error) => return start(&visit, &pass, &posted, Some(&visit.problem(&error))).await,
     };
     let sale = Sale { scanned: &scanned, amounts: &posted.amounts, customer: &posted.holder };
@@ -68,6 +86,9 @@ async fn submit(visit: Visit, Member(pass): Member, Fields(posted): Fields<Poste
                 .await
             {
                 Ok(id) => return links::go(&format!("{}/{id}", path(&pass))),
+                Err(error) if is_unknown(&error) => {
+                    return Ok(ask_again(&visit, &visit.problem(&error), &posted));
+                }
                 Err(error) => {
                     // Another till may have used it this very moment.
                     scanned = scan().await.unwrap_or(scanned);
@@ -82,6 +103,44 @@ async fn submit(visit: Visit, Member(pass): Member, Fields(posted): Fields<Poste
         _ => Ok(None),
     };
     coupon::page(&visit, &pass, &scanned, &posted, price).await
+}
+
+fn is_unknown(error: &Error) -> bool {
+    matches!(error.code(), Some(Code::Busy) | None)
+}
+
+/// The last try may have gone through. This posts that very one again, and needs no MySQL to show.
+fn ask_again(visit: &Visit, problem: &Problem, posted: &Posted) -> Response {
+    let (language, title) = (visit.language, visit.language.say("till"));
+    let form = Form { language, problem: Some(problem) };
+    Frame::bare(&visit.site, language, visit.uri.path(), title.clone())
+        .with_script("till.js")
+        .refused(form.problem)
+        .render(|| {
+            view! {
+                <h1>{title}</h1>
+                <form id="decide" class="stack" method="post">
+                    {form.alert()}
+                    {posted.gathered(&posted.step)}
+                    {form.once(posted.once.as_deref())}
+                    {decide(form, "grab-again")}
+                </form>
+            }
+            .into_any()
+        })
+}
+
+impl Posted {
+    fn gathered(&self, step: &str) -> AnyView {
+        hidden(&[
+            ("step", step),
+            ("code", &self.code),
+            ("branch", &self.branch),
+            ("bill", &self.amounts.bill),
+            ("eligible", &self.amounts.eligible),
+            ("holder", &self.holder),
+        ])
+    }
 }
 
 async fn start(visit: &Visit, pass: &Pass, posted: &Posted, problem: Option<&Problem>) -> Outcome {

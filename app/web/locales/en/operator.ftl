@@ -19,3 +19,4 @@ done-job-dropped = Dropped.
 job-recall = Revoke a distribution
 job-announce = Prepare a webhook message
 job-post_webhook = Post a webhook
+job-recall_held = Revoke coupons that orders were holding

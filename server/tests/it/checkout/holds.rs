@@ -143,3 +143,17 @@ async fn a_wallet_follows_its_coupon_through_an_order() {
     checkout.end("1", "confirm").await.expect(200);
     assert_eq!(shown().await, "used");
 }
+
+#[tokio::test]
+async fn a_confirmed_order_can_be_asked_about_after_its_branch_has_closed() {
+    let (_app, shop, checkout) = App::with_checkout().await;
+    let (branch, mut basket) = (shop.branch("Soho").await, cart(&[], &[1000]));
+    basket["branch"] = "Soho".into();
+    checkout.buy("1", basket.clone()).await;
+    shop.owner
+        .patch(&format!("{}/branches/{branch}", shop.path), json!({ "closed": true }))
+        .await
+        .expect(200);
+    checkout.hold("1", basket.clone()).await.expect(200);
+    assert_eq!(checkout.hold("2", basket).await.gist(), "422 invalid branch");
+}

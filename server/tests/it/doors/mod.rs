@@ -31,7 +31,7 @@ fn table() -> Vec<[&'static str; 4]> {
 
 /// What a caller gets at a door that needs `level`, or `None` if they pass.
 fn refusal(caller: &str, level: &str, is_api: bool) -> Option<&'static str> {
-    let is_shop_route = !matches!(level, "public" | "account" | "operator");
+    let is_shop_route = !matches!(level, "public" | "account" | "buyer" | "operator");
     let is_known =
         caller != "signed out" && (!caller.ends_with("key") || (is_api && is_shop_route));
     let rank = |name| {
@@ -41,6 +41,7 @@ fn refusal(caller: &str, level: &str, is_api: bool) -> Option<&'static str> {
         ("public", _) => None,
         _ if !is_known => Some("unauthenticated"),
         ("account", _) => None,
+        ("buyer", _) => (caller != "owner").then_some("not_found"),
         ("operator", _) => Some("forbidden"),
         (_, None) => Some("not_found"),
         (_, own) => (own < rank(level)).then_some("forbidden"),
@@ -171,6 +172,9 @@ async fn things(app: &App, shop: &Shop, receiver: &Receiver) -> Vec<(String, Str
     let invitation =
         shop.owner.post(&format!("{}/invitations", shop.path), json!({ "role": "cashier" })).await;
     shop.hire(app, json!({ "role": "cashier" })).await;
+    let sale = shop.sale(&[("A", 5, 1)], json!({})).await;
+    sale.buy(&shop.owner, 0, 1).await.expect(201);
+    shop.checkout().await.deduct("1", &[("A", 1)]).await.expect(201);
     app.finish_jobs().await;
     let by_path = [
         ("templates", template.id.clone()),
@@ -183,6 +187,10 @@ async fn things(app: &App, shop: &Shop, receiver: &Receiver) -> Vec<(String, Str
         ("invitations", invitation.field("id")),
         ("api-keys", get("api-keys").await),
         ("webhooks", webhook.clone()),
+        ("products", get("products").await),
+        ("flash-sales", get("flash-sales").await),
+        ("offers", sale.offers[0].clone()),
+        ("orders", get("orders").await),
     ];
     let mut things: Vec<(String, String)> = Vec::new();
     for (name, id) in by_path {
@@ -195,6 +203,7 @@ async fn things(app: &App, shop: &Shop, receiver: &Receiver) -> Vec<(String, Str
         ("{delivery}", get(&format!("webhooks/{webhook}/deliveries")).await),
         ("{code}", coupon.field("code")),
         ("{ref}", "1".into()),
+        ("{sku}", "A".into()),
         ("{workbook}", "issued.xlsx".into()),
     ];
     things.extend(named.map(|(name, value)| (name.to_owned(), value)));

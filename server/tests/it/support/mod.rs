@@ -3,6 +3,7 @@
 pub mod binary;
 mod checkout;
 mod client;
+mod goods;
 mod lists;
 mod receiver;
 mod shop;
@@ -106,6 +107,10 @@ impl App {
             .iter()
             .map(|c| visitor.with_cookie(c))
             .collect()
+    }
+
+    pub async fn people<const COUNT: usize>(&self) -> [Client; COUNT] {
+        self.shoppers(COUNT).await.try_into().ok().unwrap()
     }
 
     pub async fn shopper(&self) -> Client {

@@ -3,10 +3,11 @@
 pub const CHECKS: &[&str] = &[
     "SELECT CONCAT('template ', stock.id, ': stock says ', issued, ' issued, but there are ', \
             COALESCE(counted, 0), ' coupons') \
-     FROM stock LEFT JOIN (SELECT template_id, SUM(state <> 'revoked') AS counted \
+     FROM stock JOIN templates USING (id) \
+     LEFT JOIN (SELECT template_id, SUM(state <> 'revoked') AS counted \
                            FROM coupons GROUP BY template_id) AS counts ON template_id = stock.id \
      WHERE issued <> COALESCE(counted, 0) LIMIT ?",
-    "SELECT CONCAT('template ', id, ': ', issued, ' issued from a stock of ', total) \
+    "SELECT CONCAT('stock ', id, ': ', issued, ' issued from a stock of ', total) \
      FROM stock WHERE issued > total LIMIT ?",
     "SELECT CONCAT('template ', templates.id, ': no stock row') \
      FROM templates LEFT JOIN stock USING (id) WHERE stock.id IS NULL LIMIT ?",

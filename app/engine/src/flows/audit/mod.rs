@@ -2,6 +2,7 @@
 //! traffic.
 
 mod coupons;
+mod goods;
 mod redemptions;
 
 use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
@@ -15,7 +16,7 @@ use crate::{
 pub const MAX_NAMED: u32 = 1_000;
 
 /// Each query returns one sentence for each mismatch that it finds.
-const CHECKS: [&[&str]; 2] = [coupons::CHECKS, redemptions::CHECKS];
+const CHECKS: [&[&str]; 3] = [coupons::CHECKS, redemptions::CHECKS, goods::CHECKS];
 
 #[derive(Debug)]
 pub struct Report {

@@ -17,9 +17,9 @@ use super::{
     guesses::{Guesser, Guesses},
 };
 use crate::{
-    Engine, Error, Result,
+    Engine, Result,
     flows::webhooks::{Topic, announce},
-    mechanisms::{db::Conn, idempotency},
+    mechanisms::{batcher, db::Conn, idempotency},
     owners::{coupons, redemptions, shops},
     shapes,
 };
@@ -120,11 +120,7 @@ pub async fn run(
     };
     let mut outcomes = Vec::new();
     for command in &commands {
-        match batch.decide_once(&mut tx, command).await {
-            // MySQL may have rolled the whole transaction back.
-            Err(error) if matches!(error.code(), None | Some(Code::Busy)) => return Err(error),
-            outcome => outcomes.push(outcome),
-        }
+        outcomes.push(batcher::alone(batch.decide_once(&mut tx, command).await)?);
     }
     let wallets = batch.write(&mut tx).await?;
     tx.commit().await?;
@@ -144,10 +140,7 @@ impl Batch {
             return self.outcome(&command.reference, None, false);
         }
         let outcome = self.decide(tx, command).await;
-        if let Err(Error::Refused(_)) = outcome {
-            idempotency::forget(tx, shop, key).await?;
-        }
-        outcome
+        idempotency::forget_if_refused(tx, shop, key, outcome).await
     }
 
     async fn decide(&mut self, tx: &mut Conn, command: &Command) -> Result<Outcome> {

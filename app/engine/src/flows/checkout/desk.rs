@@ -19,7 +19,7 @@ use dibs_domain::{
 use jiff::Timestamp;
 
 use crate::{
-    Result,
+    Engine, Result,
     flows::issuing::{Issuing, Origin},
     mechanisms::db::{self, Conn},
     owners::{addresses, coupons, redemptions, stock, templates},
@@ -64,6 +64,13 @@ impl<'a> Found<'a> {
 }
 
 impl Desk {
+    /// As it stood at one moment, with no lock taken.
+    pub async fn glance(engine: &Engine, shop: Arc<Shop>, wants: &[Want<'_>]) -> Result<Self> {
+        let mut snapshot = engine.db.snapshot().await?;
+        let desk = Self::load(&mut snapshot, shop, wants, false).await?;
+        snapshot.commit().await.map(|()| desk)
+    }
+
     /// With `will_write`, it takes the shop's checkout lock and the public codes' stock locks.
     pub async fn load(
         conn: &mut Conn,

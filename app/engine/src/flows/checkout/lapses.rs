@@ -15,9 +15,14 @@ where
         Err(error) if matches!(error.code(), Some(Code::SoldOut | Code::LimitReached)) => {}
         answer => return answer,
     }
-    tidy(engine, Some(shop)).await?;
+    // A crowd of refusals shares one pass.
+    engine.checkout.tidying.submit(engine.for_batches(), shop, (), tidy_for_all).await?;
     // Even if nothing was found: a worker may have tidied since the first answer.
     ask().await
+}
+
+async fn tidy_for_all(engine: Engine, shop: ShopId, waiting: Vec<()>) -> Result<Vec<Result<()>>> {
+    tidy(&engine, Some(shop)).await.map(|()| waiting.into_iter().map(Ok).collect())
 }
 
 /// In one shop, or in all.

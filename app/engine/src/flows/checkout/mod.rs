@@ -43,11 +43,16 @@ use crate::{
 pub(crate) struct Memory {
     commands: Batcher<ShopId, Command, Outcome>,
     quotes: Batcher<ShopId, Inquiry, Price>,
+    tidying: Batcher<ShopId, (), ()>,
 }
 
 impl Memory {
     pub(crate) fn new(tasks: &TaskTracker, runtime: &Handle) -> Self {
-        Self { commands: Batcher::new(tasks, runtime), quotes: Batcher::new(tasks, runtime) }
+        Self {
+            commands: Batcher::new(tasks, runtime),
+            quotes: Batcher::new(tasks, runtime),
+            tidying: Batcher::new(tasks, runtime),
+        }
     }
 }
 
@@ -84,7 +89,7 @@ impl CartInput {
         let cart = Cart {
             codes: cart::codes(&self.codes)?,
             lines: cart::lines(&self.lines)?,
-            branch: shop.find_branch(self.branch.as_deref())?,
+            branch: shop.find_any_branch(self.branch.as_deref())?,
             holder: holders::maybe(engine, shop, self.holder.as_deref()).await?,
             is_at_till: false,
         };

@@ -39,7 +39,7 @@ pub async fn run(
         .iter()
         .map(|one| Want { reference: one.own.as_ref(), cart: Some(&one.cart), may_free: true })
         .collect();
-    let desk = Desk::load(&mut *engine.db.conn().await?, shop, &wants, false).await?;
+    let desk = Desk::glance(&engine, shop, &wants).await?;
     let answer = |one: &Inquiry| {
         let own = one.own.as_ref().and_then(|own| desk.redemptions.get(own));
         Ok(desk.price(&one.cart, own, &one.guesser, &mut guesses)?)
@@ -58,6 +58,7 @@ impl Desk {
         guesses: &mut Guesses,
     ) -> Result<Price, Refusal> {
         let own = own.filter(|own| own.held_until.is_some());
+        self.shop.require_open(cart.branch)?;
         let mut values = Vec::new();
         for code in &cart.codes {
             let found = self.look_up(code, guesser, guesses).and_then(|found| {

@@ -89,7 +89,7 @@ pub async fn scan(
     let (cart, guesser) = (Cart { codes: vec![code.clone()], ..Cart::default() }, guesser(pass));
     let mut guesses = Guesses::load(engine, vec![&guesser]).await;
     let want = Want { reference: None, cart: Some(&cart), may_free: false };
-    let desk = Desk::load(&mut *engine.db.conn().await?, pass.shop.clone(), &[want], false).await?;
+    let desk = Desk::glance(engine, pass.shop.clone(), &[want]).await?;
     let found = desk.look_up(&code, &guesser, &mut guesses);
     guesses.save(engine).await;
     let found = found.map_err(|refusal| refusal.at("code"))?;

@@ -1,173 +1,156 @@
-//! One batch of claims on one drop, from the gate to the answers.
+//! One batch of claims on one stall, from the gate to the answers.
 //!
 //! The gate only sorts. Every answer comes from MySQL: a refusal from an unlocked read that proves
-//! it, and everything else from one transaction under the stock row's lock.
+//! it, and everything else from one transaction under the lock.
 
 use std::collections::{HashMap, HashSet};
 
 use anyhow::anyhow;
 use dibs_domain::{
-    claim,
-    coupon::Coupon,
-    holder::Holder,
-    id::{AccountId, CouponId, TemplateId},
+    id::{AccountId, StockId},
     refusal::Code,
     template::Phase,
 };
 
-use super::{Win, ticket::Ticket};
+use super::{
+    Win,
+    stall::{Books, Claim, Open, Prize, Stall},
+};
 use crate::{
     Engine, Result,
-    flows::{
-        drops,
-        issuing::{Issuing, Ledger, Origin},
-    },
-    owners::{
-        coupons::{self, Source, TicketId},
-        stock::{self, gate},
-    },
+    owners::stock::{self, gate},
 };
 
-enum Verdict {
-    Won(Coupon),
-    WonBefore(CouponId),
+enum Verdict<P> {
+    Won(P),
+    WonBefore(u64),
     Refused(Code),
 }
 
-struct Batch {
+struct Batch<S: Stall> {
     engine: Engine,
-    drop: TemplateId,
-    verdicts: HashMap<TicketId, Verdict>,
+    stall: S,
+    verdicts: HashMap<Claim, Verdict<Prize<S>>>,
     /// The latest that MySQL showed, for the gate.
     remaining: u32,
-    counts: HashMap<Holder, u32>,
+    allowances: HashMap<AccountId, u32>,
 }
 
-pub async fn run(
+pub async fn run<S: Stall>(
     engine: Engine,
-    drop: TemplateId,
-    claims: Vec<Ticket>,
-) -> Result<Vec<Result<Win>>> {
+    id: StockId,
+    claims: Vec<Claim>,
+) -> Result<Vec<Result<Win<Prize<S>>>>> {
     let mut seen = HashSet::new();
-    let distinct: Vec<Ticket> =
-        claims.iter().filter(|ticket| seen.insert(ticket.id)).copied().collect();
+    let distinct: Vec<Claim> =
+        claims.iter().filter(|claim| seen.insert(**claim)).copied().collect();
 
     // Only the lock can say "closed" or "expired", so claims that seem late go straight to it.
-    let (cached, now) = (drops::published(&engine, drop).await?, engine.now());
-    let is_open = cached.template.phase(now) == Phase::Open;
-    let timely: Vec<Ticket> =
-        distinct.iter().filter(|t| is_open && !t.is_expired(now)).copied().collect();
-    let sorting = match timely.is_empty() {
-        true => None,
-        false => {
-            gate::admit(&engine, drop, cached.template.spec.per_person, &holders(&timely)).await
-        }
-    };
+    let (stall, now) = (S::find(&engine, id).await?, engine.now());
+    let (is_open, per_person) = (stall.phase(now) == Phase::Open, stall.per_person());
+    let timely: Vec<Claim> =
+        distinct.iter().filter(|c| is_open && !c.ticket.is_expired(now)).copied().collect();
+    let asked: Vec<(AccountId, u32)> =
+        timely.iter().map(|c| (c.ticket.account, c.quantity)).collect();
+    let sorting =
+        if timely.is_empty() { None } else { gate::admit(&engine, id, per_person, &asked).await };
 
     let mut batch =
-        Batch { engine, drop, verdicts: HashMap::new(), remaining: 0, counts: HashMap::new() };
+        Batch { engine, stall, verdicts: HashMap::new(), remaining: 0, allowances: HashMap::new() };
     let is_admitted =
         |index: usize| sorting.as_ref().is_some_and(|s| s.admitted.get(index) == Some(&true));
-    let aside: Vec<Ticket> =
+    let aside: Vec<Claim> =
         (0..timely.len()).filter(|i| !is_admitted(*i)).map(|i| timely[i]).collect();
     batch.settle_by_reading(&aside).await?;
-    let open: Vec<Ticket> =
-        distinct.into_iter().filter(|t| !batch.verdicts.contains_key(&t.id)).collect();
-    batch.settle_under_lock(&open).await?;
+    let open: Vec<Claim> =
+        distinct.into_iter().filter(|c| !batch.verdicts.contains_key(c)).collect();
+    batch.settle_under_lock(id, &open).await?;
 
-    let won = |ticket: &Ticket| matches!(batch.verdicts.get(&ticket.id), Some(Verdict::Won(_)));
+    let won = |claim: &Claim| matches!(batch.verdicts.get(claim), Some(Verdict::Won(_)));
     let truth =
         gate::Sorting { admitted: timely.iter().map(won).collect(), remaining: batch.remaining };
     if !timely.is_empty() && sorting != Some(truth) {
-        let counts: Vec<(&Holder, u32)> =
-            batch.counts.iter().map(|(holder, n)| (holder, *n)).collect();
-        gate::overwrite(&batch.engine, drop, batch.remaining, &counts).await;
+        let spent: Vec<_> = batch
+            .allowances
+            .iter()
+            .map(|(account, left)| (*account, per_person.saturating_sub(*left)))
+            .collect();
+        gate::overwrite(&batch.engine, id, batch.remaining, &spent).await;
     }
     batch.answer(&claims).await
 }
 
-fn holders(tickets: &[Ticket]) -> Vec<Holder> {
-    tickets.iter().map(|ticket| Holder::Account(ticket.account)).collect()
-}
-
-fn ids(tickets: &[Ticket]) -> Vec<TicketId> {
-    tickets.iter().map(|ticket| ticket.id).collect()
-}
-
-impl Batch {
+impl<S: Stall> Batch<S> {
     /// Settles the claims whose answer one unlocked read proves.
-    async fn settle_by_reading(&mut self, tickets: &[Ticket]) -> Result<()> {
-        if tickets.is_empty() {
+    async fn settle_by_reading(&mut self, claims: &[Claim]) -> Result<()> {
+        if claims.is_empty() {
             return Ok(());
         }
-        let (holders, mut conn) = (holders(tickets), self.engine.db.conn().await?);
-        let ledger =
-            Ledger::read(&mut conn, self.drop, &holders, Origin::Tickets(&ids(tickets))).await?;
-        for (ticket, holder) in tickets.iter().zip(&holders) {
-            let allowed = claim::allows(ledger.stock, ledger.standing(holder), ledger.per_person);
-            let verdict = match (ledger.used_tickets.get(&ticket.id), allowed) {
-                (Some(coupon), _) => Verdict::WonBefore(*coupon),
+        let books = self.stall.read(&mut *self.engine.db.conn().await?, claims).await?;
+        for claim in claims {
+            let verdict = match (books.used_tickets.get(&claim.ticket.id), books.allow(claim)) {
+                (Some(prize), _) => Verdict::WonBefore(*prize),
                 (None, Err(code)) => Verdict::Refused(code),
                 (None, Ok(())) => continue,
             };
-            self.verdicts.insert(ticket.id, verdict);
+            self.verdicts.insert(*claim, verdict);
         }
-        self.note(ledger);
+        self.note(books);
         Ok(())
     }
 
     /// Settles the rest, each winning or losing alone, in one transaction.
-    async fn settle_under_lock(&mut self, tickets: &[Ticket]) -> Result<()> {
-        if tickets.is_empty() {
+    async fn settle_under_lock(&mut self, stock: StockId, claims: &[Claim]) -> Result<()> {
+        if claims.is_empty() {
             return Ok(());
         }
-        let (holders, coupon_ids) = (holders(tickets), self.engine.ids.take(tickets.len()).await?);
+        let ids = self.engine.ids.take(claims.len()).await?;
         let mut tx = self.engine.db.begin().await?;
-        let mut issuing =
-            Issuing::lock(&mut tx, self.drop, &holders, Origin::Tickets(&ids(tickets))).await?;
-        let window = issuing.template.phase(issuing.now).admits();
-        for ((ticket, holder), id) in tickets.iter().zip(&holders).zip(coupon_ids) {
+        let (mut open, mut books) = self.stall.lock(&mut tx, claims).await?;
+        let (window, now) = (open.phase().admits(), open.now());
+        for (claim, id) in claims.iter().zip(ids) {
             // A used ticket comes first: its winner must hear of the win whatever happened since.
-            let verdict = match (issuing.ledger.used_tickets.get(&ticket.id), window) {
-                (Some(coupon), _) => Verdict::WonBefore(*coupon),
+            let verdict = match (books.used_tickets.get(&claim.ticket.id), window) {
+                (Some(prize), _) => Verdict::WonBefore(*prize),
                 (None, Err(code)) => Verdict::Refused(code),
-                (None, Ok(())) if ticket.is_expired(issuing.now) => {
-                    Verdict::Refused(Code::BadTicket)
-                }
-                (None, Ok(())) => issuing
-                    .issue(CouponId(id), Some(holder), Source::Drop(ticket.id))
+                (None, Ok(())) if claim.ticket.is_expired(now) => Verdict::Refused(Code::BadTicket),
+                (None, Ok(())) => books
+                    .allow(claim)
+                    .and_then(|()| open.grant(id, claim))
+                    .inspect(|_| books.take(claim, id))
                     .map_or_else(Verdict::Refused, Verdict::Won),
             };
-            self.verdicts.insert(ticket.id, verdict);
+            self.verdicts.insert(*claim, verdict);
         }
-        let ledger = issuing.write(&mut tx).await?;
+        open.write(&mut tx).await?;
         tx.commit().await?;
-        stock::forget(&self.engine, self.drop);
-        self.note(ledger);
+        stock::forget(&self.engine, stock);
+        self.note(books);
         Ok(())
     }
 
-    fn note(&mut self, ledger: Ledger) {
-        self.remaining = ledger.stock.remaining();
-        self.counts
-            .extend(ledger.standings.into_iter().map(|(holder, standing)| (holder, standing.held)));
+    fn note(&mut self, books: Books) {
+        self.remaining = books.remaining;
+        self.allowances.extend(books.allowances);
     }
 
-    async fn answer(self, claims: &[Ticket]) -> Result<Vec<Result<Win>>> {
+    async fn answer(self, claims: &[Claim]) -> Result<Vec<Result<Win<Prize<S>>>>> {
         // Repeats count too: the node that made the first win may have died before this step.
-        let has_won = |t: &&Ticket| !matches!(self.verdicts.get(&t.id), Some(Verdict::Refused(_)));
-        let winners: Vec<AccountId> = claims.iter().filter(has_won).map(|t| t.account).collect();
-        coupons::wallet::forget(&self.engine, &winners).await;
+        let has_won =
+            |claim: &&Claim| !matches!(self.verdicts.get(claim), Some(Verdict::Refused(_)));
+        let winners: Vec<AccountId> =
+            claims.iter().filter(has_won).map(|c| c.ticket.account).collect();
+        self.stall.forget(&self.engine, &winners).await;
 
         let earlier = self.earlier_wins().await;
         let mut answered = HashSet::new();
-        let answer = |ticket: &Ticket| match self.verdicts.get(&ticket.id) {
-            Some(Verdict::Won(coupon)) => {
-                Ok(Win { coupon: coupon.clone(), is_repeat: !answered.insert(ticket.id) })
+        let answer = |claim: &Claim| match self.verdicts.get(claim) {
+            Some(Verdict::Won(prize)) => {
+                Ok(Win { prize: prize.clone(), is_repeat: !answered.insert(*claim) })
             }
             Some(Verdict::WonBefore(id)) => match earlier.as_ref().map_err(Clone::clone)?.get(id) {
-                Some(coupon) => Ok(Win { coupon: coupon.clone(), is_repeat: true }),
-                None => Err(anyhow!("coupon {id} has vanished").into()),
+                Some(prize) => Ok(Win { prize: prize.clone(), is_repeat: true }),
+                None => Err(anyhow!("the win {id} has vanished").into()),
             },
             Some(Verdict::Refused(code)) => Err((*code).into()),
             None => Err(anyhow!("a claim was left unsettled").into()),
@@ -175,14 +158,14 @@ impl Batch {
         Ok(claims.iter().map(answer).collect())
     }
 
-    async fn earlier_wins(&self) -> Result<HashMap<CouponId, Coupon>> {
-        let id =
-            |verdict: &Verdict| if let Verdict::WonBefore(id) = verdict { Some(*id) } else { None };
-        let ids: Vec<CouponId> = self.verdicts.values().filter_map(id).collect();
+    async fn earlier_wins(&self) -> Result<HashMap<u64, Prize<S>>> {
+        let id = |verdict: &Verdict<_>| {
+            if let Verdict::WonBefore(id) = verdict { Some(*id) } else { None }
+        };
+        let ids: Vec<u64> = self.verdicts.values().filter_map(id).collect();
         if ids.is_empty() {
             return Ok(HashMap::new());
         }
-        let found = coupons::by_ids(&mut *self.engine.db.conn().await?, &ids).await?;
-        Ok(found.into_iter().map(|coupon| (coupon.id, coupon)).collect())
+        S::prizes(&mut *self.engine.db.conn().await?, ids).await
     }
 }

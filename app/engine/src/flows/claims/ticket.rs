@@ -1,16 +1,13 @@
-//! Tickets: AES-256-GCM over the account, the drop, the drop's code, a ticket id and an expiry.
+//! Tickets: AES-256-GCM over the account, the stall, its random code, a ticket id and an expiry.
 
-use dibs_domain::id::AccountId;
+use dibs_domain::id::{AccountId, StockId};
 use jiff::{SignedDuration, Timestamp};
 
-use crate::{
-    mechanisms::seal::Seal,
-    owners::{coupons::TicketId, templates::Published},
-};
+use crate::{mechanisms::seal::Seal, owners::coupons::TicketId};
 
 const LIFETIME: SignedDuration = SignedDuration::from_mins(10);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Ticket {
     pub account: AccountId,
     /// The expiry in Unix seconds, then 96 random bits. Leading with a time keeps the inserts into
@@ -30,17 +27,24 @@ impl Ticket {
         now.as_second() >= i64::from(u32::from_be_bytes([a, b, c, d]))
     }
 
-    pub fn seal(&self, seal: &Seal, drop: &Published) -> String {
-        seal.close(&[&binding(self.account, drop)[..], &self.id].concat())
+    pub fn seal(&self, seal: &Seal, stall: StockId, code: [u8; 16]) -> String {
+        seal.close(&[&binding(self.account, stall, code)[..], &self.id].concat())
     }
 
-    /// `None` unless it was sealed here, for this account and this drop.
-    pub fn open(seal: &Seal, text: &str, account: AccountId, drop: &Published) -> Option<Self> {
-        let id = seal.open(text)?.strip_prefix(&binding(account, drop)[..])?.try_into().ok()?;
+    /// `None` unless it was sealed here, for this account and this stall.
+    pub fn open(
+        seal: &Seal,
+        text: &str,
+        account: AccountId,
+        stall: StockId,
+        code: [u8; 16],
+    ) -> Option<Self> {
+        let id =
+            seal.open(text)?.strip_prefix(&binding(account, stall, code)[..])?.try_into().ok()?;
         Some(Self { account, id })
     }
 }
 
-fn binding(account: AccountId, drop: &Published) -> Vec<u8> {
-    [&account.0.to_be_bytes()[..], &drop.template.id.0.to_be_bytes(), &drop.drop_code].concat()
+fn binding(account: AccountId, stall: StockId, code: [u8; 16]) -> Vec<u8> {
+    [&account.0.to_be_bytes()[..], &stall.0.to_be_bytes(), &code].concat()
 }

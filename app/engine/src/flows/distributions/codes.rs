@@ -10,7 +10,10 @@ use dibs_domain::{
 use super::{Distribution, RowFailure, Sending, State, commands};
 use crate::{
     Access, Engine, Event, Result,
-    flows::issuing::{Issuing, Origin},
+    flows::{
+        issuing::{Issuing, Origin},
+        publishing,
+    },
     mechanisms::{batcher::MAX_BATCH, db::Conn, idempotency},
     owners::{
         activity,
@@ -20,7 +23,6 @@ use crate::{
             batches::{self, Batch},
             failures,
         },
-        templates,
     },
 };
 
@@ -35,7 +37,13 @@ pub async fn generate(
 ) -> Result<DistributionId> {
     let (shop, count) = (access.shop().id, text::within(count, 1..=MAX_CODES).at("count")?);
     let [id, entry] = engine.ids.array().await?;
-    let prepared = commands::prepare(engine, access, template, Some(&Sending::default())).await;
+    let prepared = match publishing::get(engine, access, template).await?.stock.remaining() {
+        left if left < count => Err(Code::SoldOut
+            .because(Reason::NotEnoughStock { count: left.into() })
+            .at("count")
+            .into()),
+        _ => commands::prepare(engine, access, template, Some(&Sending::default())).await,
+    };
     let mut tx = engine.db.begin().await?;
     if let Some(first) =
         idempotency::earlier(&mut tx, shop.0, key, &("codes", template, count), id).await?
@@ -43,13 +51,6 @@ pub async fn generate(
         return Ok(DistributionId(first));
     }
     prepared?;
-    let left = templates::in_shop(&mut tx, shop, template).await?.1.remaining();
-    if count > left {
-        return Err(Code::SoldOut
-            .because(Reason::NotEnoughStock { count: left.into() })
-            .at("count")
-            .into());
-    }
     let blank = Distribution::new(DistributionId(id), shop, template, engine.now());
     let it = Distribution { state: State::Sending, is_read: true, rows: count, ..blank };
     activity::record(&mut tx, entry, access, Some(template), Event::CodesMade { count }).await?;

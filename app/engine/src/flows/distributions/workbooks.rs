@@ -17,9 +17,8 @@ use serde::{Deserialize, Serialize};
 use tokio::{task::spawn_blocking, time::sleep};
 
 use super::Distribution;
-pub use crate::mechanisms::files::Download;
 use crate::{
-    Engine, Error, Page, Result, Voice,
+    Download, Engine, Error, Page, Result, Voice,
     flows::{
         claims,
         jobs::{self, Job},

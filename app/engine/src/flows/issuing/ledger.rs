@@ -92,8 +92,7 @@ impl Ledger {
         let mut standings: HashMap<Holder, Standing> =
             holders.iter().map(|holder| (holder.clone(), Standing::default())).collect();
         for row in rows {
-            // A union of integers and sums is a decimal, which arrives as text.
-            let count = |column| row.text(column)?.parse::<u32>().map_err(Error::failed);
+            let count = |column| row.number::<u32>(column);
             match row.text("kind")? {
                 "stock" => {
                     limits = Some((Stock { total: count("a")?, issued: count("b")? }, count("c")?))
@@ -101,7 +100,7 @@ impl Ledger {
                 "ticket" => {
                     let ticket =
                         row.try_get::<&[u8], _>("name")?.try_into().map_err(Error::failed)?;
-                    used_tickets.insert(ticket, row.text("a")?.parse().map_err(Error::failed)?);
+                    used_tickets.insert(ticket, row.number("a")?);
                 }
                 _ => {
                     let holder =

@@ -126,22 +126,21 @@ impl Issuing {
         self.ledger.standings.get_mut(holder).expect("the holder's standing was read")
     }
 
-    /// Writes what was issued, and returns the ledger as it will stand after the commit.
-    pub async fn write(self, tx: &mut Conn) -> Result<Ledger> {
-        if self.ledger.stock != self.stock_before {
-            stock::save(tx, self.template.id, self.ledger.stock).await?;
-        }
+    pub async fn write(self, tx: &mut Conn) -> Result<()> {
         let issued: Vec<&Coupon> = self.issued.iter().map(|new| &new.coupon).collect();
-        let Some((first, last)) = issued.first().zip(issued.last()) else { return Ok(self.ledger) };
+        if !issued.is_empty() || self.ledger.stock != self.stock_before {
+            let is_addressed =
+                issued.iter().any(|new| matches!(new.holder, Some(Holder::Email(_))));
+            stock::save_issue(tx, self.template.id, self.ledger.stock, issued.len(), is_addressed)
+                .await?;
+        }
+        let Some((first, last)) = issued.first().zip(issued.last()) else { return Ok(()) };
         coupons::insert(tx, &self.issued).await?;
         if !first.is_public_use {
             coupons::lots::insert(tx, first, last, first.expires_at).await?;
             announce::coupons(tx, self.template.shop, Topic::CouponIssued, &issued, self.now)
                 .await?;
         }
-        if self.issued.iter().any(|new| matches!(new.coupon.holder, Some(Holder::Email(_)))) {
-            stock::mark_addressed(tx, self.template.id).await?;
-        }
-        Ok(self.ledger)
+        Ok(())
     }
 }

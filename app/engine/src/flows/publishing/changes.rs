@@ -32,14 +32,19 @@ pub async fn edit(
     let limit = rewrite(seen.template.spec.input(seen.stock.total))?.per_person;
     let mut counted = None;
     if limit < seen.template.spec.per_person.into() {
-        counted = Some(coupons::most_held(&mut *engine.db.conn().await?, id).await?);
+        let mut conn = engine.db.conn().await?;
+        counted = Some((
+            stock::ever_issued(&mut conn, id).await?,
+            coupons::most_held(&mut conn, id).await?,
+        ));
     }
-    change(engine, access, id, None, &(), |Stocked { template, stock }, _| {
+    change(engine, access, id, None, &(), |Stocked { template, stock }, moment| {
         let before = template.spec.input(stock.total);
         let (spec, total) = rewrite(before.clone())?.check(access.shop())?;
         // At worst, everything issued since the count went to whoever held the most.
-        let since = stock.issued.saturating_sub(seen.stock.issued);
-        let most_held = counted.map_or(u32::MAX, |most| most + since).min(template.spec.per_person);
+        let at_worst = |(issued, most): (u64, u32)| u64::from(most) + moment.ever_issued - issued;
+        let most_held =
+            counted.map_or(u64::MAX, at_worst).min(template.spec.per_person.into()) as u32;
         template.check_edit(*stock, most_held, &spec, total)?;
         let fields = changed_fields(&before, &spec.input(total));
         (template.spec, stock.total) = (spec, total);
@@ -61,7 +66,7 @@ pub async fn step(
     step: Step,
     key: Option<&str>,
 ) -> Result<Stocked> {
-    change(engine, access, id, key, &step, |Stocked { template, .. }, now| {
+    change(engine, access, id, key, &step, |Stocked { template, .. }, Moment { now, .. }| {
         let state = template.state.after(step)?;
         if state == template.state {
             return Ok(None);
@@ -97,6 +102,12 @@ pub async fn restock(
     .await
 }
 
+/// As things stood under the lock.
+struct Moment {
+    now: Timestamp,
+    ever_issued: u64,
+}
+
 /// `apply` changes the template in place and says what it did, or `None` if it did nothing.
 async fn change(
     engine: &Engine,
@@ -104,7 +115,7 @@ async fn change(
     id: TemplateId,
     key: Option<&str>,
     request: &(impl Serialize + Sync),
-    apply: impl FnOnce(&mut Stocked, Timestamp) -> Result<Option<Event>> + Send,
+    apply: impl FnOnce(&mut Stocked, Moment) -> Result<Option<Event>> + Send,
 ) -> Result<Stocked> {
     // Before the lock, so that no shop can hold up another's drop.
     let unchanged = super::get(engine, access, id).await?;
@@ -118,7 +129,8 @@ async fn change(
     let stock = stock::lock(&mut tx, id).await?;
     let (template, now) = templates::current(&mut tx, id).await?;
     let mut stocked = Stocked { template, stock };
-    if let Some(event) = apply(&mut stocked, now)? {
+    let ever_issued = stock::ever_issued(&mut tx, id).await?;
+    if let Some(event) = apply(&mut stocked, Moment { now, ever_issued })? {
         templates::update(&mut tx, &stocked.template).await?;
         stock::save(&mut tx, id, stocked.stock).await?;
         activity::record(&mut tx, entry, access, Some(id), event).await?;

@@ -18,7 +18,7 @@ pub use crate::owners::webhooks::{
 };
 use crate::{
     Access, Engine, Event, Page, Paged, Result,
-    mechanisms::{idempotency, locks},
+    mechanisms::idempotency,
     owners::{
         activity,
         webhooks::{self, deliveries},
@@ -56,11 +56,10 @@ pub async fn create(
         secret: format!("whsec_{}", BASE64_STANDARD.encode(rand::random::<[u8; 32]>())),
         created_at: engine.now(),
     };
-    let mut tx = engine.db.begin().await?;
+    let mut tx = super::staff::lock_as(engine, access).await?;
     if let Some(first) = idempotency::earlier(&mut tx, shop.0, key, input, id).await? {
         return webhooks::get(&mut tx, shop, WebhookId(first)).await;
     }
-    locks::take(&mut tx, "webhooks", shop.0).await?;
     if webhooks::of_shop(&mut tx, shop).await?.len() >= MAX_WEBHOOKS {
         return Err(Code::Conflict.because(Reason::TooMany { max: MAX_WEBHOOKS as i64 }).into());
     }

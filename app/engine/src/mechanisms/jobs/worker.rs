@@ -4,15 +4,11 @@ use std::{panic::AssertUnwindSafe, time::Duration};
 
 use anyhow::anyhow;
 use futures_util::{FutureExt, future::BoxFuture};
-use sqlx::Row;
 use tokio::{task::JoinSet, time::sleep};
 use tokio_util::sync::CancellationToken;
 
 use super::Next;
-use crate::{
-    Result,
-    mechanisms::{db::Db, sql::Sql},
-};
+use crate::{Result, mechanisms::db::Db};
 
 const MAX_TRIES: u32 = 16;
 /// A dead worker's job is taken over this long after its last renewal.
@@ -78,17 +74,24 @@ fn logged<T>(queue: &str, outcome: Result<T>) -> Option<T> {
 }
 
 async fn take(db: &Db, queue: &str, full_lanes: &[u64]) -> Result<Option<(Taken, String)>> {
-    let due =
-        Sql::new("SELECT id, lease, tries, lane FROM jobs FORCE INDEX (by_due) WHERE queue = ")
-            .value(queue)
-            .then(" AND run_at <= UTC_TIMESTAMP(3) AND (lane")
-            .among(full_lanes)
-            .then(") IS NOT TRUE ORDER BY run_at LIMIT 8");
+    // A lane at a time, so that a full lane's backlog is never walked through.
+    let lanes = sqlx::query_scalar(
+        "SELECT lane FROM (SELECT lane, MIN(run_at) AS due_at FROM jobs FORCE INDEX (by_due) WHERE queue = ? \
+         GROUP BY queue, lane) AS lanes WHERE due_at <= UTC_TIMESTAMP(3) ORDER BY due_at",
+    );
     let mut conn = db.conn().await?;
-    for row in due.fetch(&mut conn).await? {
-        let (id, old_lease): (u64, u64) = (row.try_get("id")?, row.try_get("lease")?);
-        let (tries, lane) = (row.try_get::<u32, _>("tries")? + 1, row.try_get("lane")?);
-        let job = Taken { id, lease: rand::random(), tries, lane };
+    let lanes: Vec<u64> = lanes.bind(queue.as_bytes()).fetch_all(&mut *conn).await?;
+    let Some(lane) = lanes.into_iter().find(|lane| !full_lanes.contains(lane)) else {
+        return Ok(None);
+    };
+    let due = sqlx::query_as(
+        "SELECT id, lease, tries FROM jobs FORCE INDEX (by_due) \
+         WHERE queue = ? AND lane = ? AND run_at <= UTC_TIMESTAMP(3) ORDER BY run_at LIMIT 8",
+    );
+    let due: Vec<(u64, u64, u32)> =
+        due.bind(queue.as_bytes()).bind(lane).fetch_all(&mut *conn).await?;
+    for (id, old_lease, tries) in due {
+        let job = Taken { id, lease: rand::random(), tries: tries + 1, lane };
         let take = sqlx::query(
             "UPDATE jobs SET lease = ?, tries = ?, run_at = UTC_TIMESTAMP(3) + INTERVAL ? SECOND \
              WHERE id = ? AND lease = ? AND run_at <= UTC_TIMESTAMP(3)",

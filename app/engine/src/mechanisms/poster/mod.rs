@@ -12,19 +12,11 @@ use url::Url;
 use self::filter::Filter;
 
 const TIMEOUT: Duration = Duration::from_secs(15);
-const MAX_URL_CHARS: usize = 2_000;
 
 pub struct Poster {
     filter: Filter,
     /// Made on first use, since it reads the system's certificates.
     client: OnceLock<Result<Client, String>>,
-}
-
-/// An `http` or `https` address.
-pub fn web_address(typed: &str) -> Result<Url, Reason> {
-    let url = Url::parse(&text::line(typed, MAX_URL_CHARS)?).map_err(|_| Reason::NotWebAddress)?;
-    text::line(url.as_str(), MAX_URL_CHARS)?;
-    if matches!(url.scheme(), "http" | "https") { Ok(url) } else { Err(Reason::NotWebAddress) }
 }
 
 /// A process must choose before it makes an HTTP client. Choosing again changes nothing.
@@ -42,7 +34,7 @@ impl Poster {
 
     /// What a name resolves to can change, so that is checked at each connection instead.
     pub fn check(&self, typed: &str) -> Result<Url, Reason> {
-        let url = web_address(typed)?;
+        let url = text::web_address(typed)?;
         if self.filter.allows_host(&url) { Ok(url) } else { Err(Reason::PrivateAddress) }
     }
 

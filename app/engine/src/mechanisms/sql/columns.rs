@@ -1,6 +1,6 @@
 //! Reading rows, and the one place where times cross to and from MySQL as parameters.
 
-use std::str::FromStr;
+use std::{num::ParseIntError, str::FromStr};
 
 use anyhow::anyhow;
 use dibs_domain::{holder::Holder, reference::Reference};
@@ -57,6 +57,10 @@ pub trait Columns {
     fn maybe_holder(&self, column: &str) -> Result<Option<Holder>> {
         let holder = self.maybe_text(column)?.map(|stored| Holder::try_from(stored.to_owned()));
         Ok(holder.transpose().map_err(|damage| anyhow!("a stored holder: {damage}"))?)
+    }
+    /// From an unprepared statement, in which a union of integers and sums arrives as text.
+    fn number<T: FromStr<Err = ParseIntError>>(&self, column: &str) -> Result<T> {
+        self.text(column)?.parse().map_err(Error::failed)
     }
     /// An enum, stored by name.
     fn word<T: FromStr<Err = strum::ParseError>>(&self, column: &str) -> Result<T> {

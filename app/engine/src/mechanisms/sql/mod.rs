@@ -84,6 +84,11 @@ impl Sql {
     }
 }
 
+/// The pattern for `LIKE ? ESCAPE '!'` that finds this text anywhere.
+pub fn containing(text: &str) -> String {
+    format!("%{}%", text.replace('!', "!!").replace('%', "!%").replace('_', "!_"))
+}
+
 pub trait Literal {
     fn write(&self, sql: &mut String);
 }

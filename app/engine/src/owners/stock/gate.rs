@@ -1,18 +1,26 @@
-//! The Redis estimate of stock and counts that keeps losers off the stock row's lock.
+//! The Redis estimates that keep losers off a stock row's lock: one for each drop or offer, and
+//! one for each shop's products.
 
-use std::sync::LazyLock;
+use std::{sync::LazyLock, time::Duration};
 
-use dibs_domain::{holder::Holder, id::TemplateId};
+use dibs_domain::{
+    deduction::Wanted,
+    id::{AccountId, ShopId, StockId},
+};
 use redis::Script;
 
 use crate::Engine;
 
-const LIFETIME_SECONDS: u32 = 24 * 60 * 60;
+const LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
+/// Redis does nothing else while a script runs.
+const MAX_LINES_A_CALL: usize = 5_000;
 
 static ADMIT: LazyLock<Script> =
     LazyLock::new(|| Script::new(include_str!("../../../../../lua/gate_admit.lua")));
 static OVERWRITE: LazyLock<Script> =
     LazyLock::new(|| Script::new(include_str!("../../../../../lua/gate_overwrite.lua")));
+static ADMIT_DEDUCTIONS: LazyLock<Script> =
+    LazyLock::new(|| Script::new(include_str!("../../../../../lua/shelf_admit.lua")));
 
 /// What the gate made of a batch.
 #[derive(Debug, PartialEq, Eq)]
@@ -21,28 +29,61 @@ pub struct Sorting {
     pub remaining: u32,
 }
 
-/// `None` if the gate is missing or silent.
+/// Each claim is an account and a quantity. `None` if the gate is missing or silent.
 pub async fn admit(
     engine: &Engine,
-    id: TemplateId,
+    id: StockId,
     per_person: u32,
-    holders: &[Holder],
+    claims: &[(AccountId, u32)],
 ) -> Option<Sorting> {
     let mut call = ADMIT.key(&keys(engine, id));
-    call.arg(per_person).arg(LIFETIME_SECONDS);
-    holders.iter().for_each(|holder| _ = call.arg(holder.to_string()));
+    call.arg(per_person).arg(LIFETIME.as_secs());
+    claims.iter().for_each(|(account, quantity)| _ = call.arg(account.0).arg(quantity));
     let (remaining, verdicts) = engine.redis.script::<Option<(u32, String)>>(&call).await??;
     Some(Sorting { admitted: verdicts.bytes().map(|verdict| verdict == b'1').collect(), remaining })
 }
 
-pub async fn overwrite(engine: &Engine, id: TemplateId, remaining: u32, counts: &[(&Holder, u32)]) {
+pub async fn overwrite(engine: &Engine, id: StockId, remaining: u32, spent: &[(AccountId, u32)]) {
     let mut call = OVERWRITE.key(&keys(engine, id));
-    call.arg(remaining).arg(LIFETIME_SECONDS);
-    counts.iter().for_each(|(holder, count)| _ = call.arg(holder.to_string()).arg(count));
+    call.arg(remaining).arg(LIFETIME.as_secs());
+    spent.iter().for_each(|(account, count)| _ = call.arg(account.0).arg(count));
     engine.redis.script::<()>(&call).await;
 }
 
+/// Sets up a gate that is missing, to last until a day after `wait`. It never touches a live one.
+pub async fn warm(engine: &Engine, id: StockId, remaining: u32, wait: Duration) {
+    let ([stock, _], mut set) = (keys(engine, id), redis::cmd("SET"));
+    set.arg(stock).arg(remaining).arg("NX").arg("EX").arg((wait + LIFETIME).as_secs());
+    engine.redis.command::<()>(&set).await;
+}
+
 /// The braces are a hash tag, which keeps both keys on one node of a Redis Cluster.
-fn keys(engine: &Engine, id: TemplateId) -> [String; 2] {
+fn keys(engine: &Engine, id: StockId) -> [String; 2] {
     ["stock", "counts"].map(|part| engine.redis.key(format_args!("gate:{{{id}}}:{part}")))
+}
+
+/// For each deduction, whether all its lines seem to be in stock. With no answer, none does.
+pub async fn admit_deductions(engine: &Engine, shop: ShopId, all: &[&Wanted]) -> Vec<bool> {
+    let (mut call, mut lines) = (ADMIT_DEDUCTIONS.key(shelf_key(engine, shop)), 0);
+    for wanted in all {
+        lines += wanted.iter().len();
+        if lines <= MAX_LINES_A_CALL {
+            call.arg(wanted.iter().len());
+            wanted.iter().for_each(|(sku, quantity)| _ = call.arg(sku).arg(quantity));
+        }
+    }
+    let verdicts: Vec<u8> = engine.redis.script(&call).await.unwrap_or_default();
+    (0..all.len()).map(|index| verdicts.get(index) == Some(&b'1')).collect()
+}
+
+pub async fn overwrite_products(engine: &Engine, shop: ShopId, available: &[(&String, &u32)]) {
+    if !available.is_empty() {
+        let (key, mut write) = (shelf_key(engine, shop), redis::pipe());
+        write.atomic().hset_multiple(&key, available).expire(&key, LIFETIME.as_secs() as i64);
+        engine.redis.pipeline(&write).await;
+    }
+}
+
+fn shelf_key(engine: &Engine, shop: ShopId) -> String {
+    engine.redis.key(format_args!("gate:{{{shop}}}:products"))
 }

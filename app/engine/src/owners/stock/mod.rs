@@ -2,30 +2,37 @@
 //! from it, locks its row here first.
 
 pub mod gate;
+pub mod movements;
+pub mod shelves;
 
-use std::time::Duration;
+use std::{collections::HashMap, time::Duration};
 
-use dibs_domain::{claim::Stock, id::TemplateId, refusal::Code};
+use dibs_domain::{
+    claim::Stock,
+    id::{OfferId, StockId, TemplateId},
+    refusal::Code,
+};
+use sqlx::{Row, mysql::MySqlRow};
 
 use crate::{
     Engine, Result,
-    mechanisms::{db::Conn, memo::Memo},
+    mechanisms::{db::Conn, memo::Memo, sql::Sql},
 };
 
-pub type Memory = Memo<TemplateId, Stock>;
+pub type Memory = Memo<StockId, Stock>;
 
 pub fn memory() -> Memory {
     Memo::new(Duration::from_secs(1))
 }
 
-pub async fn insert(tx: &mut Conn, id: TemplateId, total: u32) -> Result<()> {
+pub async fn insert(tx: &mut Conn, id: impl Into<StockId>, total: u32) -> Result<()> {
     let insert = sqlx::query("INSERT INTO stock (id, total, issued) VALUES (?, ?, 0)");
-    insert.bind(id.0).bind(total).execute(tx).await?;
+    insert.bind(id.into().0).bind(total).execute(tx).await?;
     Ok(())
 }
 
 pub async fn lock(tx: &mut Conn, id: TemplateId) -> Result<Stock> {
-    select(tx, "SELECT total, issued FROM stock WHERE id = ? FOR UPDATE", id).await
+    select(tx, "SELECT total, issued FROM stock WHERE id = ? FOR UPDATE", id.into()).await
 }
 
 /// Writes back what [`lock`] returned, changed.
@@ -35,14 +42,51 @@ pub async fn save(tx: &mut Conn, id: TemplateId, stock: Stock) -> Result<()> {
     Ok(())
 }
 
-/// Records, under the lock, that a coupon went to an email address.
-pub async fn mark_addressed(tx: &mut Conn, id: TemplateId) -> Result<()> {
-    sqlx::query("UPDATE stock SET is_addressed = TRUE WHERE id = ?").bind(id.0).execute(tx).await?;
+/// As [`save`], after `count` coupons were issued. It also notes whether any went to an email
+/// address: until one has, claims need not look for those.
+pub async fn save_issue(
+    tx: &mut Conn,
+    id: TemplateId,
+    stock: Stock,
+    count: usize,
+    is_addressed: bool,
+) -> Result<()> {
+    let update = sqlx::query(
+        "UPDATE stock SET issued = ?, movements = movements + ?, is_addressed = is_addressed OR ? WHERE id = ?",
+    );
+    update.bind(stock.issued).bind(count as u64).bind(is_addressed).bind(id.0).execute(tx).await?;
     Ok(())
 }
 
+/// It only grows, unlike `issued`.
+pub async fn ever_issued(conn: &mut Conn, id: TemplateId) -> Result<u64> {
+    Ok(sqlx::query_scalar("SELECT movements FROM stock WHERE id = ?")
+        .bind(id.0)
+        .fetch_one(conn)
+        .await?)
+}
+
+/// For new orders, under their sale's lock.
+pub async fn take(tx: &mut Conn, id: OfferId, units: u32) -> Result<()> {
+    sqlx::query("UPDATE stock SET issued = issued + ? WHERE id = ?")
+        .bind(units)
+        .bind(id.0)
+        .execute(tx)
+        .await?;
+    Ok(())
+}
+
+pub async fn many(conn: &mut Conn, ids: Vec<StockId>) -> Result<HashMap<StockId, Stock>> {
+    let rows = Sql::new("SELECT * FROM stock WHERE id")
+        .among(ids.iter().map(|id| id.0))
+        .fetch(conn)
+        .await?;
+    rows.iter().map(|row| Ok((StockId(row.try_get("id")?), from_row(row)?))).collect()
+}
+
 /// For showing, not deciding: it can be a second behind another node's claims.
-pub async fn recent(engine: &Engine, id: TemplateId) -> Result<Stock> {
+pub async fn recent(engine: &Engine, id: impl Into<StockId>) -> Result<Stock> {
+    let id = id.into();
     let load = async {
         let mut conn = engine.db.conn().await?;
         select(&mut conn, "SELECT total, issued FROM stock WHERE id = ?", id).await
@@ -51,12 +95,14 @@ pub async fn recent(engine: &Engine, id: TemplateId) -> Result<Stock> {
 }
 
 /// After a commit that changed the stock.
-pub fn forget(engine: &Engine, id: TemplateId) {
-    engine.stock.forget(&id);
+pub fn forget(engine: &Engine, id: impl Into<StockId>) {
+    engine.stock.forget(&id.into());
 }
 
-async fn select(conn: &mut Conn, statement: &'static str, id: TemplateId) -> Result<Stock> {
-    let row = sqlx::query_as(statement).bind(id.0).fetch_optional(conn).await?;
-    let (total, issued) = row.ok_or(Code::NotFound)?;
-    Ok(Stock { total, issued })
+pub fn from_row(row: &MySqlRow) -> Result<Stock> {
+    Ok(Stock { total: row.try_get("total")?, issued: row.try_get("issued")? })
+}
+
+async fn select(conn: &mut Conn, statement: &'static str, id: StockId) -> Result<Stock> {
+    from_row(&sqlx::query(statement).bind(id.0).fetch_optional(conn).await?.ok_or(Code::NotFound)?)
 }

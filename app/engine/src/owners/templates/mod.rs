@@ -21,7 +21,7 @@ use crate::{
     mechanisms::{
         db::Conn,
         memo::Memo,
-        sql::{Columns, Sql, Utc},
+        sql::{self, Columns, Sql, Utc},
     },
 };
 
@@ -113,8 +113,8 @@ pub async fn of_shop(
         "SELECT * FROM templates JOIN stock USING (id) \
          WHERE shop_id = ? AND id < ? AND name LIKE ? ESCAPE '!' ORDER BY id DESC LIMIT ?",
     );
-    let pattern = format!("%{}%", search.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
-    let select = select.bind(shop.0).bind(page.below()).bind(pattern).bind(page.rows());
+    let select =
+        select.bind(shop.0).bind(page.below()).bind(sql::containing(search)).bind(page.rows());
     paged(&select.fetch_all(conn).await?, page)
 }
 
@@ -136,6 +136,5 @@ fn paged(rows: &[MySqlRow], page: Page) -> Result<Paged<(Template, Stock)>> {
 }
 
 fn with_stock(found: &MySqlRow) -> Result<(Template, Stock)> {
-    let stock = Stock { total: found.try_get("total")?, issued: found.try_get("issued")? };
-    Ok((row::read(found)?, stock))
+    Ok((row::read(found)?, super::stock::from_row(found)?))
 }

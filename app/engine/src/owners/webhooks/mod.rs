@@ -44,6 +44,21 @@ pub enum Topic {
     #[serde(rename = "distribution.finished")]
     #[strum(serialize = "distribution.finished")]
     DistributionFinished,
+    #[serde(rename = "order.created")]
+    #[strum(serialize = "order.created")]
+    OrderCreated,
+    #[serde(rename = "order.paid")]
+    #[strum(serialize = "order.paid")]
+    OrderPaid,
+    #[serde(rename = "order.cancelled")]
+    #[strum(serialize = "order.cancelled")]
+    OrderCancelled,
+    #[serde(rename = "order.expired")]
+    #[strum(serialize = "order.expired")]
+    OrderExpired,
+    #[serde(rename = "order.refunded")]
+    #[strum(serialize = "order.refunded")]
+    OrderRefunded,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]

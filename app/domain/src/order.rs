@@ -1,0 +1,88 @@
+//! Units of an offer that a shopper has won, and must pay for in time.
+
+use jiff::Timestamp;
+use serde::Serialize;
+use strum::{EnumIter, EnumString, IntoStaticStr};
+
+use crate::{
+    code::CouponCode,
+    id::{AccountId, OfferId, OrderId, SaleId},
+    reference::Reference,
+    refusal::{At, Refusal},
+    text,
+};
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    EnumIter,
+    EnumString,
+    IntoStaticStr,
+    utoipa::ToSchema,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = OrderStatus)]
+pub enum Status {
+    Unpaid,
+    Paid,
+    Cancelled,
+    Expired,
+    Refunded,
+}
+
+#[derive(Clone, Debug)]
+pub struct Order {
+    pub id: OrderId,
+    pub sale: SaleId,
+    pub offer: OfferId,
+    pub buyer: AccountId,
+    /// Its number for people, what its QR code holds, and its token at the shop's checkout.
+    pub code: CouponCode,
+    pub quantity: u32,
+    pub total: i64,
+    /// As stored; [`Self::status`] adds the clock.
+    pub state: Status,
+    pub created_at: Timestamp,
+    pub expires_at: Timestamp,
+    pub payment: Option<Payment>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Payment {
+    pub reference: Reference,
+    pub time: Timestamp,
+    /// `None` if the shop's own checkout took it.
+    pub cashier: Option<AccountId>,
+}
+
+impl Order {
+    pub fn status(&self, now: Timestamp) -> Status {
+        if self.state == Status::Unpaid && now >= self.expires_at {
+            Status::Expired
+        } else {
+            self.state
+        }
+    }
+
+    /// Whether it counts against its offer's stock and its buyer's limits.
+    pub fn has_units(&self) -> bool {
+        matches!(self.state, Status::Unpaid | Status::Paid)
+    }
+
+    /// `checkout_url` with the order's token added to its query.
+    pub fn checkout_link(&self, checkout_url: &str) -> Option<String> {
+        let mut url = url::Url::parse(checkout_url).ok()?;
+        url.query_pairs_mut().append_pair("token", self.code.as_str());
+        Some(url.into())
+    }
+}
+
+/// As a shopper typed it. With no box to type in, it is one.
+pub fn quantity(typed: &str) -> Result<i64, Refusal> {
+    text::filled(typed).map_or(Ok(1), text::whole_number).at("quantity")
+}

@@ -1,0 +1,189 @@
+//! A timed sale of goods, and its offers.
+
+use std::collections::HashSet;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr};
+use utoipa::ToSchema;
+
+use crate::{
+    id::{OfferId, SaleId, ShopId},
+    local_time::{self, Edge},
+    money,
+    product::Product,
+    redemption::MAX_HOLD_SECONDS,
+    refusal::{At, Reason, Refusal},
+    shop::Shop,
+    spec::{MAX_NAME_CHARS, MAX_PER_PERSON, MAX_SKU_CHARS, MAX_STOCK},
+    template::Phase,
+    text,
+};
+
+pub const MAX_OFFERS: usize = 100;
+pub const MAX_PER_PERSON_IN_ALL: u32 = 100;
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SaleInput {
+    pub name: String,
+    pub opens_at: String,
+    pub closes_at: String,
+    pub pay_within_seconds: i64,
+    /// Units across all its offers, 1 to 100.
+    pub per_person: Option<i64>,
+    /// Where buyers pay; it gets `?token=`. Without it, they pay at the till.
+    pub checkout_url: Option<String>,
+    pub offers: Vec<OfferInput>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct OfferInput {
+    pub sku: String,
+    pub price: i64,
+    pub stock: i64,
+    pub per_person: i64,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString, IntoStaticStr, ToSchema,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = SaleState)]
+pub enum State {
+    Draft,
+    Published,
+    /// It has closed, and what was unsold has gone back.
+    Ended,
+    Cancelled,
+}
+
+/// Only its state changes once it is published.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sale {
+    pub id: SaleId,
+    pub shop: ShopId,
+    pub state: State,
+    pub name: String,
+    pub opens_at: Timestamp,
+    pub closes_at: Timestamp,
+    pub pay_within_seconds: u32,
+    pub per_person: Option<u32>,
+    pub checkout_url: Option<String>,
+    pub offers: Vec<Offer>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Offer {
+    pub id: OfferId,
+    /// Its price is the one that it had when the sale was published.
+    pub product: Product,
+    pub price: i64,
+    /// What was set aside for it.
+    pub stock: u32,
+    pub per_person: u32,
+}
+
+impl Sale {
+    /// A draft. `ids` are for its offers, and `product` finds the shop's by SKU.
+    pub fn new(
+        (id, ids): (SaleId, &[u64]),
+        shop: &Shop,
+        input: &SaleInput,
+        product: impl Fn(&str) -> Option<Product>,
+    ) -> Result<Self, Refusal> {
+        let name = text::line(&input.name, MAX_NAME_CHARS).at("name")?;
+        let opens_at =
+            local_time::read(&input.opens_at, &shop.time_zone, Edge::Start).at("opens_at")?;
+        let closes_at =
+            local_time::read(&input.closes_at, &shop.time_zone, Edge::End).at("closes_at")?;
+        if closes_at <= opens_at {
+            return Err(Reason::BeforeOpening.at("closes_at"));
+        }
+        let per_person = input.per_person.map(|n| text::within(n, 1..=MAX_PER_PERSON_IN_ALL));
+        let checkout_url =
+            input.checkout_url.as_deref().and_then(text::filled).map(text::web_address);
+        let mut seen = HashSet::new();
+        let offer = |(index, (sent, id)): (usize, (&OfferInput, &u64))| {
+            let field = |name: &str| format!("offers[{index}].{name}");
+            let sku = text::line(&sent.sku, MAX_SKU_CHARS).at(&field("sku"))?;
+            let product = product(&sku).ok_or(Reason::UnknownSku).at(&field("sku"))?;
+            if !seen.insert(product.id) {
+                return Err(Reason::ListedTwice.at(&field("sku")));
+            }
+            let price = money::price(sent.price).at(&field("price"))?;
+            let stock = text::within(sent.stock, 1..=MAX_STOCK).at(&field("stock"))?;
+            let per_person =
+                text::within(sent.per_person, 1..=MAX_PER_PERSON).at(&field("per_person"))?;
+            money::price(price * i64::from(per_person)).at(&field("price"))?;
+            Ok(Offer { id: OfferId(*id), product, price, stock, per_person })
+        };
+        Ok(Self {
+            id,
+            shop: shop.id,
+            state: State::Draft,
+            name,
+            opens_at,
+            closes_at,
+            pay_within_seconds: text::within(input.pay_within_seconds, 1..=MAX_HOLD_SECONDS)
+                .at("pay_within_seconds")?,
+            per_person: per_person.transpose().at("per_person")?,
+            checkout_url: checkout_url.transpose().at("checkout_url")?.map(String::from),
+            offers: input
+                .offers()?
+                .iter()
+                .zip(ids)
+                .enumerate()
+                .map(offer)
+                .collect::<Result<_, _>>()?,
+        })
+    }
+
+    /// The input that [`Self::new`] turns back into this sale.
+    pub fn input(&self) -> SaleInput {
+        let offer = |offer: &Offer| OfferInput {
+            sku: offer.product.sku.clone(),
+            price: offer.price,
+            stock: offer.stock.into(),
+            per_person: offer.per_person.into(),
+        };
+        SaleInput {
+            name: self.name.clone(),
+            opens_at: self.opens_at.to_string(),
+            closes_at: self.closes_at.to_string(),
+            pay_within_seconds: self.pay_within_seconds.into(),
+            per_person: self.per_person.map(i64::from),
+            checkout_url: self.checkout_url.clone(),
+            offers: self.offers.iter().map(offer).collect(),
+        }
+    }
+
+    pub fn phase(&self, now: Timestamp) -> Phase {
+        match self.state {
+            State::Draft => Phase::Draft,
+            State::Published if now < self.opens_at => Phase::Upcoming,
+            State::Published if now < self.closes_at => Phase::Open,
+            _ => Phase::Closed,
+        }
+    }
+
+    pub fn offer(&self, id: OfferId) -> Option<&Offer> {
+        self.offers.iter().find(|offer| offer.id == id)
+    }
+
+    /// How many more units of an offer somebody may have, who has these of it and in all.
+    pub fn allowance(&self, offer: &Offer, of_offer: u32, in_all: u32) -> u32 {
+        let across = self.per_person.map_or(u32::MAX, |most| most.saturating_sub(in_all));
+        offer.per_person.saturating_sub(of_offer).min(across)
+    }
+}
+
+impl SaleInput {
+    pub fn offers(&self) -> Result<&[OfferInput], Refusal> {
+        text::at_least_one(&self.offers)
+            .and_then(|offers| text::at_most(offers, MAX_OFFERS))
+            .at("offers")
+    }
+}

@@ -1,0 +1,104 @@
+//! A flash sale as a merchant types it: decimal money, local times, minutes, and a row an offer.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::{
+    local_time,
+    redemption::MAX_HOLD_SECONDS,
+    refusal::{At, Refusal},
+    sale::{MAX_OFFERS, OfferInput, Sale, SaleInput},
+    shop::Shop,
+    text,
+};
+
+pub const COLUMNS: [&str; 4] = ["sku", "price", "stock", "per_person"];
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct SaleForm {
+    pub name: String,
+    pub opens_at: String,
+    pub closes_at: String,
+    pub pay_minutes: String,
+    pub per_person: String,
+    pub checkout_url: String,
+    /// The offers' boxes, named as a refusal names them: `offers[0].sku`.
+    #[serde(flatten)]
+    cells: BTreeMap<String, String>,
+}
+
+pub fn cell_name(row: usize, column: &str) -> String {
+    format!("offers[{row}].{column}")
+}
+
+impl SaleForm {
+    pub fn blank() -> Self {
+        Self { pay_minutes: "15".into(), ..Self::default() }
+    }
+
+    pub fn of(sale: &Sale, shop: &Shop) -> Self {
+        let mut cells = BTreeMap::new();
+        for (row, offer) in sale.offers.iter().enumerate() {
+            let texts = [
+                offer.product.sku.clone(),
+                shop.currency.typed(offer.price),
+                offer.stock.to_string(),
+                offer.per_person.to_string(),
+            ];
+            cells.extend(COLUMNS.map(|column| cell_name(row, column)).into_iter().zip(texts));
+        }
+        Self {
+            name: sale.name.clone(),
+            opens_at: local_time::typed(sale.opens_at, &shop.time_zone),
+            closes_at: local_time::typed(sale.closes_at, &shop.time_zone),
+            pay_minutes: sale.pay_within_seconds.div_ceil(60).to_string(),
+            per_person: sale.per_person.map(|most| most.to_string()).unwrap_or_default(),
+            checkout_url: sale.checkout_url.clone().unwrap_or_default(),
+            cells,
+        }
+    }
+
+    /// The rows that are not empty. Showing these again keeps a refusal's index true.
+    pub fn rows(&self) -> Vec<[&str; 4]> {
+        let row = |row| {
+            COLUMNS.map(|column| {
+                self.cells.get(&cell_name(row, column)).map_or("", |cell| cell.trim())
+            })
+        };
+        (0..MAX_OFFERS).map(row).filter(|cells| cells.iter().any(|cell| !cell.is_empty())).collect()
+    }
+
+    /// Reads the numbers. [`Sale::new`] does the rest, as it does for the JSON API.
+    pub fn input(&self, shop: &Shop) -> Result<SaleInput, Refusal> {
+        let offer = |(row, [sku, price, stock, per_person]): (usize, [&str; 4])| {
+            let per_person = text::filled(per_person).map_or(Ok(1), text::whole_number);
+            Ok(OfferInput {
+                sku: sku.to_owned(),
+                price: shop.currency.read(price).at(&cell_name(row, "price"))?,
+                stock: text::whole_number(stock).at(&cell_name(row, "stock"))?,
+                per_person: per_person.at(&cell_name(row, "per_person"))?,
+            })
+        };
+        let minutes = text::whole_number(&self.pay_minutes)
+            .and_then(|n| text::within(n, 1..=MAX_HOLD_SECONDS / 60));
+        Ok(SaleInput {
+            name: self.name.clone(),
+            opens_at: self.opens_at.clone(),
+            closes_at: self.closes_at.clone(),
+            pay_within_seconds: i64::from(minutes.at("pay_within_seconds")?) * 60,
+            per_person: text::filled(&self.per_person)
+                .map(text::whole_number)
+                .transpose()
+                .at("per_person")?,
+            checkout_url: Some(self.checkout_url.clone()),
+            offers: self
+                .rows()
+                .into_iter()
+                .enumerate()
+                .map(offer)
+                .collect::<Result<_, Refusal>>()?,
+        })
+    }
+}

@@ -1,0 +1,113 @@
+//! A drop as a stall, whose prizes are coupons.
+
+use std::{collections::HashMap, sync::Arc};
+
+use dibs_domain::{
+    coupon::Coupon,
+    holder::Holder,
+    id::{AccountId, CouponId, StockId, TemplateId},
+    refusal::Code,
+    template::Phase,
+};
+use jiff::Timestamp;
+
+use super::stall::{Books, Claim, Open, Stall};
+use crate::{
+    Engine, Result,
+    flows::{
+        drops,
+        issuing::{Issuing, Ledger, Origin},
+    },
+    mechanisms::db::Conn,
+    owners::{
+        coupons::{self, Source, TicketId},
+        templates::Published,
+    },
+};
+
+pub struct DropStall(Arc<Published>);
+
+impl Stall for DropStall {
+    type Open = Issuing;
+
+    async fn find(engine: &Engine, id: StockId) -> Result<Self> {
+        drops::published(engine, TemplateId(id.0)).await.map(Self)
+    }
+
+    fn phase(&self, now: Timestamp) -> Phase {
+        self.0.template.phase(now)
+    }
+
+    fn per_person(&self) -> u32 {
+        self.0.template.spec.per_person
+    }
+
+    fn drop_code(&self) -> [u8; 16] {
+        self.0.drop_code
+    }
+
+    async fn read(&self, conn: &mut Conn, claims: &[Claim]) -> Result<Books> {
+        let (holders, tickets) = split(claims);
+        Ok(books(
+            &Ledger::read(conn, self.0.template.id, &holders, Origin::Tickets(&tickets)).await?,
+        ))
+    }
+
+    async fn lock(&self, tx: &mut Conn, claims: &[Claim]) -> Result<(Issuing, Books)> {
+        let (holders, tickets) = split(claims);
+        let issuing =
+            Issuing::lock(tx, self.0.template.id, &holders, Origin::Tickets(&tickets)).await?;
+        let books = books(&issuing.ledger);
+        Ok((issuing, books))
+    }
+
+    async fn prizes(conn: &mut Conn, ids: Vec<u64>) -> Result<HashMap<u64, Coupon>> {
+        let found = coupons::by_ids(conn, &Vec::from_iter(ids.into_iter().map(CouponId))).await?;
+        Ok(found.into_iter().map(|coupon| (coupon.id.0, coupon)).collect())
+    }
+
+    async fn forget(&self, engine: &Engine, winners: &[AccountId]) {
+        coupons::wallet::forget(engine, winners).await;
+    }
+}
+
+impl Open for Issuing {
+    type Prize = Coupon;
+
+    fn now(&self) -> Timestamp {
+        self.now
+    }
+
+    fn phase(&self) -> Phase {
+        self.template.phase(self.now)
+    }
+
+    fn grant(&mut self, id: u64, Claim { ticket, .. }: &Claim) -> Result<Coupon, Code> {
+        self.issue(CouponId(id), Some(&Holder::Account(ticket.account)), Source::Drop(ticket.id))
+    }
+
+    async fn write(self, tx: &mut Conn) -> Result<()> {
+        Issuing::write(self, tx).await
+    }
+}
+
+fn split(claims: &[Claim]) -> (Vec<Holder>, Vec<TicketId>) {
+    claims.iter().map(|claim| (Holder::Account(claim.ticket.account), claim.ticket.id)).unzip()
+}
+
+fn books(ledger: &Ledger) -> Books {
+    let standings = ledger.standings.iter();
+    Books {
+        remaining: ledger.stock.remaining(),
+        allowances: standings
+            .filter_map(|(holder, has)| {
+                Some((holder.account()?, ledger.per_person.saturating_sub(has.held)))
+            })
+            .collect(),
+        used_tickets: ledger
+            .used_tickets
+            .iter()
+            .map(|(ticket, coupon)| (*ticket, coupon.0))
+            .collect(),
+    }
+}

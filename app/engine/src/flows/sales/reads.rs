@@ -1,0 +1,123 @@
+//! What merchants see of sales, straight from MySQL, and what shoppers see, up to a second old.
+
+use std::{sync::Arc, time::Duration};
+
+use dibs_domain::{
+    claim::Stock,
+    id::{OfferId, ProductId, SaleId},
+    refusal::Code,
+    sale::{Offer, Sale, State},
+    shop::Shop,
+};
+
+use crate::{
+    Access, Engine, Page, Paged, Result,
+    mechanisms::{db::Conn, memo::Memo},
+    owners::{sales, shops, stock},
+};
+
+/// The timeline's first pages, by their length.
+pub(crate) type Memory = Memo<u32, Paged<Arc<SaleView>>>;
+
+pub(crate) fn memory() -> Memory {
+    Memo::new(Duration::from_secs(1))
+}
+
+#[derive(Clone, Debug)]
+pub struct SaleView {
+    pub sale: Sale,
+    pub shop: Arc<Shop>,
+    /// For each offer, the units that orders have.
+    sold: Vec<u32>,
+}
+
+impl SaleView {
+    /// Each with what was set aside for it, and how much of that is gone.
+    pub fn offers(&self) -> impl Iterator<Item = (&Offer, Stock)> {
+        self.sale
+            .offers
+            .iter()
+            .zip(&self.sold)
+            .map(|(offer, sold)| (offer, Stock { total: offer.stock, issued: *sold }))
+    }
+
+    /// What can still be bought of an offer: nothing, once its stock has gone back.
+    pub fn remaining(&self, stock: Stock) -> u32 {
+        if matches!(self.sale.state, State::Draft | State::Published) {
+            stock.remaining()
+        } else {
+            0
+        }
+    }
+}
+
+pub async fn get(engine: &Engine, access: &Access, id: SaleId) -> Result<SaleView> {
+    fresh(&mut *engine.db.conn().await?, access, id).await
+}
+
+pub async fn list(engine: &Engine, access: &Access, page: Page) -> Result<Paged<SaleView>> {
+    let (mut conn, mut items) = (engine.db.conn().await?, Vec::new());
+    let listed = sales::of_shop(&mut conn, access.shop().id, page).await?;
+    for id in listed.items {
+        items.push(fresh(&mut conn, access, id).await?);
+    }
+    Ok(Paged { items, next: listed.next })
+}
+
+async fn fresh(conn: &mut Conn, access: &Access, id: SaleId) -> Result<SaleView> {
+    let sale = Some(sales::get(conn, id).await?)
+        .filter(|sale| sale.shop == access.shop().id)
+        .ok_or(Code::NotFound)?;
+    let stocks =
+        stock::many(conn, sale.offers.iter().map(|offer| offer.id.into()).collect()).await?;
+    let sold = sale
+        .offers
+        .iter()
+        .map(|offer| stocks.get(&offer.id.into()).map_or(0, |stock| stock.issued))
+        .collect();
+    Ok(SaleView { sale, shop: access.shop.clone(), sold })
+}
+
+pub async fn public(engine: &Engine, id: SaleId) -> Result<SaleView> {
+    let (sale, mut sold) = (sales::published(engine, id).await?.sale.clone(), Vec::new());
+    for offer in &sale.offers {
+        sold.push(stock::recent(engine, offer.id).await?.issued);
+    }
+    Ok(SaleView { shop: shops::get(engine, sale.shop).await?, sale, sold })
+}
+
+pub async fn of_offer(engine: &Engine, id: OfferId) -> Result<SaleView> {
+    public(engine, sales::of_offer(engine, id).await?.0.sale.id).await
+}
+
+/// One offer alone, for a page that keeps asking: its sale's phase and opening, and its stock.
+pub async fn offer_stock(
+    engine: &Engine,
+    id: OfferId,
+) -> Result<(dibs_domain::template::Phase, jiff::Timestamp, Stock)> {
+    let (found, place) = sales::of_offer(engine, id).await?;
+    let stock = Stock {
+        total: found.sale.offers[place].stock,
+        issued: stock::recent(engine, id).await?.issued,
+    };
+    Ok((found.sale.phase(engine.now()), found.sale.opens_at, stock))
+}
+
+/// A product is public only through its offers.
+pub async fn nearest_offer(engine: &Engine, product: ProductId) -> Result<OfferId> {
+    sales::nearest_offer(&mut *engine.db.conn().await?, product, engine.now()).await
+}
+
+/// Running and upcoming sales, newest first.
+pub async fn listed(engine: &Engine, page: Page) -> Result<Paged<Arc<SaleView>>> {
+    let load = async {
+        let (listed, mut items) =
+            (sales::listed(&mut *engine.db.conn().await?, engine.now(), page).await, Vec::new());
+        let listed = listed?;
+        for id in listed.items {
+            items.push(Arc::new(public(engine, id).await?));
+        }
+        Ok(Paged { items, next: listed.next })
+    };
+    if page.after.is_none() { engine.timeline.get(page.limit, load).await } else { load.await }
+}

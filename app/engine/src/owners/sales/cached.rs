@@ -1,0 +1,75 @@
+//! Published sales, read through memory and Redis.
+
+use std::{sync::Arc, time::Duration};
+
+use dibs_domain::{
+    id::{OfferId, SaleId},
+    refusal::Code,
+    sale::Sale,
+};
+use serde::{Deserialize, Serialize};
+use sqlx::Row;
+
+use crate::{Engine, Error, Result, mechanisms::memo::Memo};
+
+pub struct Memory {
+    sales: Memo<SaleId, Arc<Published>>,
+    /// An offer never moves to another sale.
+    offers: Memo<OfferId, SaleId>,
+}
+
+impl Default for Memory {
+    fn default() -> Self {
+        Self {
+            sales: Memo::new(Duration::from_secs(1)),
+            offers: Memo::new(Duration::from_secs(3_600)),
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Published {
+    pub sale: Sale,
+    /// Never leaves the server in clear.
+    pub drop_code: [u8; 16],
+}
+
+/// A draft is not found, and that answer is not cached, so a publication shows everywhere at once.
+pub async fn published(engine: &Engine, id: SaleId) -> Result<Arc<Published>> {
+    let from_mysql = async {
+        let (select, mut conn) = (
+            sqlx::query("SELECT * FROM flash_sales WHERE id = ? AND was_published"),
+            engine.db.conn().await?,
+        );
+        let row = select.bind(id.0).fetch_optional(&mut *conn).await?.ok_or(Code::NotFound)?;
+        let drop_code = row.try_get::<&[u8], _>("drop_code")?.try_into().map_err(Error::failed)?;
+        Ok(Published { sale: super::with_offers(&mut conn, &row).await?, drop_code })
+    };
+    let from_redis = async { engine.cache.get(cache_name(id), from_mysql).await.map(Arc::new) };
+    engine.sales.sales.get(id, from_redis).await
+}
+
+async fn sale_of(engine: &Engine, id: OfferId) -> Result<SaleId> {
+    let load = async {
+        let select = sqlx::query_scalar("SELECT sale_id FROM offers WHERE id = ?").bind(id.0);
+        Ok(SaleId(select.fetch_optional(&engine.db.pool).await?.ok_or(Code::NotFound)?))
+    };
+    engine.sales.offers.get(id, load).await
+}
+
+/// The sale, and the offer's place in it.
+pub async fn of_offer(engine: &Engine, id: OfferId) -> Result<(Arc<Published>, usize)> {
+    let found = published(engine, sale_of(engine, id).await?).await?;
+    let place = found.sale.offers.iter().position(|offer| offer.id == id).ok_or(Code::NotFound)?;
+    Ok((found, place))
+}
+
+/// After a commit that changed the sale.
+pub async fn forget(engine: &Engine, id: SaleId) {
+    engine.cache.forget(vec![cache_name(id)]).await;
+    engine.sales.sales.forget(&id);
+}
+
+fn cache_name(id: SaleId) -> String {
+    format!("sale:{{{id}}}")
+}

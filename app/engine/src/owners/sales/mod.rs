@@ -1,0 +1,162 @@
+//! Flash sales and their offers. A sale's row is the lock for its offers' stock and its orders.
+
+mod cached;
+
+use dibs_domain::{
+    id::{OfferId, ProductId, SaleId, ShopId},
+    product::Product,
+    refusal::Code,
+    sale::{Offer, Sale, State},
+};
+use jiff::Timestamp;
+use sqlx::{Row, mysql::MySqlRow};
+
+pub use self::cached::{Memory, Published, forget, of_offer, published};
+use super::products;
+use crate::{
+    Page, Paged, Result,
+    mechanisms::{
+        db::Conn,
+        sql::{Columns, Sql, Utc},
+    },
+};
+
+/// Inserts a draft, or replaces one. Its random code is made here, and is of no use until then.
+pub async fn save_draft(tx: &mut Conn, it: &Sale) -> Result<()> {
+    sqlx::query("DELETE FROM offers WHERE sale_id = ?").bind(it.id.0).execute(&mut *tx).await?;
+    let sale = (
+        it.id.0,
+        it.shop.0,
+        "draft",
+        &it.name,
+        it.opens_at,
+        it.closes_at,
+        it.pay_within_seconds,
+        it.per_person,
+        &it.checkout_url,
+        rand::random::<[u8; 16]>(),
+    );
+    Sql::insert(
+        tx,
+        "INSERT INTO flash_sales (id, shop_id, state, name, opens_at, closes_at, pay_within_seconds, \
+         per_person, checkout_url, drop_code) VALUES ",
+        [sale],
+        " ON DUPLICATE KEY UPDATE name = VALUES(name), opens_at = VALUES(opens_at), closes_at = VALUES(closes_at), \
+         pay_within_seconds = VALUES(pay_within_seconds), per_person = VALUES(per_person), \
+         checkout_url = VALUES(checkout_url)",
+    )
+    .await?;
+    let offers = it
+        .offers
+        .iter()
+        .map(|one| (one.id.0, it.id.0, one.product.id.0, one.price, one.stock, one.per_person));
+    Sql::insert(
+        tx,
+        "INSERT INTO offers (id, sale_id, product_id, price, stock, per_person) VALUES ",
+        offers,
+        "",
+    )
+    .await
+}
+
+/// Publishing also fixes the old prices that its offers are compared with.
+pub async fn set_state(tx: &mut Conn, it: &Sale) -> Result<()> {
+    let update = sqlx::query(
+        "UPDATE flash_sales SET state = ?, was_published = was_published OR ? WHERE id = ?",
+    );
+    let is_published = it.state == State::Published;
+    update.bind(<&str>::from(it.state)).bind(is_published).bind(it.id.0).execute(&mut *tx).await?;
+    for offer in it.offers.iter().filter(|_| is_published) {
+        let update = sqlx::query("UPDATE offers SET list_price = ? WHERE id = ?");
+        update.bind(offer.product.price).bind(offer.id.0).execute(&mut *tx).await?;
+    }
+    Ok(())
+}
+
+pub async fn lock(tx: &mut Conn, id: SaleId) -> Result<State> {
+    let select = sqlx::query("SELECT state FROM flash_sales WHERE id = ? FOR UPDATE");
+    select.bind(id.0).fetch_optional(tx).await?.ok_or(Code::NotFound)?.word("state")
+}
+
+pub async fn get(conn: &mut Conn, id: SaleId) -> Result<Sale> {
+    let select = sqlx::query("SELECT * FROM flash_sales WHERE id = ?");
+    let row = select.bind(id.0).fetch_optional(&mut *conn).await?.ok_or(Code::NotFound)?;
+    with_offers(conn, &row).await
+}
+
+pub async fn of_shop(conn: &mut Conn, shop: ShopId, page: Page) -> Result<Paged<SaleId>> {
+    let select = sqlx::query_scalar(
+        "SELECT id FROM flash_sales WHERE shop_id = ? AND id < ? ORDER BY id DESC LIMIT ?",
+    );
+    Ok(paged(select.bind(shop.0).bind(page.below()).bind(page.rows()).fetch_all(conn).await?, page))
+}
+
+/// Those that are running or still to come.
+pub async fn listed(conn: &mut Conn, now: Timestamp, page: Page) -> Result<Paged<SaleId>> {
+    let select = sqlx::query_scalar(
+        "SELECT id FROM flash_sales FORCE INDEX (by_closing) \
+         WHERE state = 'published' AND closes_at > ? AND id < ? ORDER BY id DESC LIMIT ?",
+    );
+    Ok(paged(
+        select.bind(Utc(now)).bind(page.below()).bind(page.rows()).fetch_all(conn).await?,
+        page,
+    ))
+}
+
+/// Some that have closed, and still have their unsold stock.
+pub async fn closed(conn: &mut Conn) -> Result<Vec<SaleId>> {
+    let select = "SELECT id FROM flash_sales WHERE state = 'published' AND closes_at <= UTC_TIMESTAMP(3) LIMIT 1000";
+    Ok(sqlx::query_scalar(select).fetch_all(conn).await?.into_iter().map(SaleId).collect())
+}
+
+/// A product's offer that is running, or else the next, or else the last that was public.
+pub async fn nearest_offer(conn: &mut Conn, product: ProductId, now: Timestamp) -> Result<OfferId> {
+    let select = sqlx::query_scalar(
+        "SELECT offers.id FROM offers JOIN flash_sales s ON s.id = sale_id WHERE product_id = ? AND was_published \
+         ORDER BY IF(state = 'published' AND closes_at > ?, opens_at, TIMESTAMP '9999-01-01 00:00:00'), closes_at DESC LIMIT 1",
+    );
+    Ok(OfferId(
+        select.bind(product.0).bind(Utc(now)).fetch_optional(conn).await?.ok_or(Code::NotFound)?,
+    ))
+}
+
+fn paged(ids: Vec<u64>, page: Page) -> Paged<SaleId> {
+    page.cut(ids, |id| *id).map(SaleId)
+}
+
+async fn with_offers(conn: &mut Conn, row: &MySqlRow) -> Result<Sale> {
+    let id = SaleId(row.try_get("id")?);
+    let select = sqlx::query(
+        "SELECT p.*, o.id AS offer_id, o.price AS offer_price, list_price, stock, per_person \
+         FROM offers o JOIN products p ON p.id = product_id WHERE sale_id = ? ORDER BY o.id",
+    );
+    let offer = |row: &MySqlRow| {
+        let (product, list_price): (Product, Option<i64>) =
+            (products::from_row(row)?, row.try_get("list_price")?);
+        Ok(Offer {
+            id: OfferId(row.try_get("offer_id")?),
+            product: Product { price: list_price.unwrap_or(product.price), ..product },
+            price: row.try_get("offer_price")?,
+            stock: row.try_get("stock")?,
+            per_person: row.try_get("per_person")?,
+        })
+    };
+    Ok(Sale {
+        id,
+        shop: ShopId(row.try_get("shop_id")?),
+        state: row.word("state")?,
+        name: row.try_get("name")?,
+        opens_at: row.time("opens_at")?,
+        closes_at: row.time("closes_at")?,
+        pay_within_seconds: row.try_get("pay_within_seconds")?,
+        per_person: row.try_get("per_person")?,
+        checkout_url: row.try_get("checkout_url")?,
+        offers: select
+            .bind(id.0)
+            .fetch_all(conn)
+            .await?
+            .iter()
+            .map(offer)
+            .collect::<Result<_>>()?,
+    })
+}

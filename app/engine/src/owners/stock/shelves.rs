@@ -1,0 +1,103 @@
+//! Several stock rows under their locks, changed in memory and written back together. A product's
+//! stock changes only here, and only with a movement, so its totals always equal their sum.
+
+use std::collections::BTreeMap;
+
+use dibs_domain::{
+    claim::Stock,
+    id::{OfferId, ProductId, StockId},
+    product::MovementKind,
+};
+use jiff::Timestamp;
+use sqlx::Row;
+
+use crate::{
+    Result,
+    mechanisms::{db::Conn, sql::Sql},
+};
+
+#[derive(Default)]
+pub struct Shelves {
+    shelves: BTreeMap<StockId, Shelf>,
+    /// Each a product, its movement's number, kind and signed quantity, what is left, and a note.
+    movements: Vec<(u64, u64, &'static str, i64, u32, String)>,
+}
+
+struct Shelf {
+    stock: Stock,
+    movements: u64,
+    is_changed: bool,
+}
+
+impl Shelves {
+    /// Locks in the order of their ids, so that opposite orders cannot deadlock. Lock products
+    /// before offers.
+    pub async fn lock(&mut self, tx: &mut Conn, ids: Vec<StockId>) -> Result<()> {
+        let select = Sql::new(
+            "SELECT id, total, issued, movements FROM stock FORCE INDEX (PRIMARY) WHERE id",
+        );
+        for row in select
+            .among(ids.iter().map(|id| id.0))
+            .then(" ORDER BY id FOR UPDATE")
+            .fetch(tx)
+            .await?
+        {
+            let stock = super::from_row(&row)?;
+            let shelf = Shelf { stock, movements: row.try_get("movements")?, is_changed: false };
+            self.shelves.insert(StockId(row.try_get("id")?), shelf);
+        }
+        Ok(())
+    }
+
+    pub fn stock(&self, id: impl Into<StockId>) -> Stock {
+        self.shelves[&id.into()].stock
+    }
+
+    /// The caller has checked that the units are there. `note` says what it was for.
+    pub fn apply(&mut self, product: ProductId, kind: MovementKind, quantity: u32, note: &str) {
+        let shelf = self.shelf(product.into());
+        match (kind.changes_total(), kind.is_inward()) {
+            (true, true) => shelf.stock.total += quantity,
+            (true, false) => shelf.stock.total -= quantity,
+            (false, true) => shelf.stock.issued -= quantity,
+            (false, false) => shelf.stock.issued += quantity,
+        }
+        shelf.movements += 1;
+        let change = i64::from(quantity) * if kind.is_inward() { 1 } else { -1 };
+        let movement = (
+            product.0,
+            shelf.movements,
+            kind.into(),
+            change,
+            shelf.stock.remaining(),
+            note.to_owned(),
+        );
+        self.movements.push(movement);
+    }
+
+    pub fn offer(&mut self, id: OfferId) -> &mut Stock {
+        &mut self.shelf(id.into()).stock
+    }
+
+    fn shelf(&mut self, id: StockId) -> &mut Shelf {
+        let shelf = self.shelves.get_mut(&id).expect("its stock row was locked");
+        shelf.is_changed = true;
+        shelf
+    }
+
+    pub async fn write(&self, tx: &mut Conn, now: Timestamp) -> Result<()> {
+        let changed = self.shelves.iter().filter(|(_, shelf)| shelf.is_changed);
+        Sql::insert(
+            tx,
+            "INSERT INTO stock (id, total, issued, movements) VALUES ",
+            changed.map(|(id, shelf)| (id.0, shelf.stock.total, shelf.stock.issued, shelf.movements)),
+            " ON DUPLICATE KEY UPDATE total = VALUES(total), issued = VALUES(issued), movements = VALUES(movements)",
+        )
+        .await?;
+        let rows = self.movements.iter().map(|(id, number, kind, change, left, note)| {
+            (id, number, kind, change, left, note, now)
+        });
+        let head = "INSERT INTO movements (product_id, number, kind, quantity, available, note, happened_at) VALUES ";
+        Sql::insert(tx, head, rows, "").await
+    }
+}

@@ -1,0 +1,64 @@
+//! Products, offers and orders, wherever they are shown.
+
+use dibs_domain::{
+    order::Status,
+    product::Product,
+    sale::{Offer, Sale, State},
+    shop::Shop,
+    template::Phase,
+};
+use dibs_engine::flows::orders::Placed;
+use dibs_web::{Language, Visit, picture_path};
+use leptos::prelude::*;
+
+use super::parts;
+
+/// Its name is always beside it, so the picture needs no words. Without one, a letter stands in.
+pub fn picture(product: &Product) -> AnyView {
+    match picture_path(product) {
+        Some(path) => view! { <img class="picture" src=path alt="" loading="lazy" /> }.into_any(),
+        None => view! { <div class="picture none" aria-hidden="true">{product.name.chars().next()}</div> }.into_any(),
+    }
+}
+
+/// The new price, and the old one if that was higher.
+pub fn prices(language: Language, shop: &Shop, offer: &Offer) -> AnyView {
+    let old = || view! { <s><span class="unseen">{language.say("old-price")}</span>{shop.currency.exact(offer.product.price)}</s> };
+    view! { <p class="prices"><strong>{shop.currency.exact(offer.price)}</strong>" "{(offer.product.price > offer.price).then(old)}</p> }.into_any()
+}
+
+pub fn sale_badge(visit: &Visit, sale: &Sale) -> AnyView {
+    let (tone, name) = match sale.phase(visit.engine().now()) {
+        _ if sale.state == State::Cancelled => ("plain", "cancelled"),
+        phase @ Phase::Open => ("good", phase.into()),
+        phase @ Phase::Upcoming => ("info", phase.into()),
+        phase => ("plain", phase.into()),
+    };
+    parts::badge(tone, visit.language.say(&format!("phase-{name}")))
+}
+
+pub fn order_badge(visit: &Visit, placed: &Placed) -> AnyView {
+    let status = placed.order.status(visit.engine().now());
+    let tone = match status {
+        Status::Unpaid => "warning",
+        Status::Paid => "good",
+        _ => "plain",
+    };
+    parts::badge(tone, visit.language.say(&format!("order-{}", <&str>::from(status))))
+}
+
+/// What was bought, how many, and for how much.
+pub fn order_summary(visit: &Visit, placed: &Placed) -> AnyView {
+    let (Placed { order, shop, .. }, product) = (placed, &placed.offer().product);
+    view! {
+        <div class="goods">
+            {picture(product)}
+            <div>
+                <h2>{format!("{} × {}", order.quantity, product.name)}</h2>
+                <p class="hint">{format!("{} · {}", shop.name, product.sku)}</p>
+                <p class="prices"><strong>{shop.currency.exact(order.total)}</strong>" "{order_badge(visit, placed)}</p>
+            </div>
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,150 @@
+//! One sale: its offers, its link and its orders.
+
+use dibs_domain::{
+    claim::Stock,
+    id::SaleId,
+    refusal::Code,
+    sale::{Offer, Sale, State},
+};
+use dibs_engine::{
+    Access,
+    flows::{orders, sales},
+};
+use dibs_web::{Fields, Item, Language, Params, Problem, Staff, Visit};
+use leptos::prelude::*;
+use serde::Deserialize;
+
+use crate::{
+    Outcome,
+    kit::{
+        form::Form,
+        goods,
+        layout::Frame,
+        links::{self, Place},
+        parts,
+    },
+    merchant::{products, shop_header},
+};
+
+#[derive(Deserialize)]
+pub(super) struct Posted {
+    command: String,
+}
+
+pub(super) async fn show(
+    visit: Visit,
+    Staff(access): Staff,
+    Item(id): Item<SaleId>,
+    Params(place): Params<Place>,
+) -> Outcome {
+    page(&visit, &access, id, &place, None).await
+}
+
+pub(super) async fn run(
+    visit: Visit,
+    Staff(access): Staff,
+    Item(id): Item<SaleId>,
+    Fields(Posted { command }): Fields<Posted>,
+) -> Outcome {
+    let outcome = match &*command {
+        "publish" => sales::publish(visit.engine(), &access, id, None).await,
+        "cancel" => sales::cancel(visit.engine(), &access, id, None).await,
+        _ => Err(Code::Invalid.into()),
+    };
+    match outcome {
+        Ok(_) => links::go(&format!("{}?done=sale-{command}", visit.uri.path())),
+        Err(error) => {
+            page(&visit, &access, id, &Place::default(), Some(&visit.problem(&error))).await
+        }
+    }
+}
+
+async fn page(
+    visit: &Visit,
+    access: &Access,
+    id: SaleId,
+    place: &Place,
+    problem: Option<&Problem>,
+) -> Outcome {
+    let (language, shop, view) =
+        (visit.language, access.shop(), sales::get(visit.engine(), access, id).await?);
+    let (sale, placed) =
+        (&view.sale, orders::of_sale(visit.engine(), access, id, place.page(25)?).await?);
+    let frame = Frame::new(visit, sale.name.clone())
+        .await?
+        .wide()
+        .with_islands()
+        .saying(place.done.as_deref());
+    Ok(frame.refused(problem).render(|| {
+        let row = |(index, (offer, stock)): (usize, (&Offer, Stock))| {
+            let error = problem.filter(|problem| problem.field == Some(format!("offers[{index}].stock")));
+            vec![
+                view! { <a href=products::path(shop.id, offer.product.id)>{offer.product.name.clone()}</a> }.into_any(),
+                goods::prices(language, shop, offer),
+                view! {
+                    {format!("{} / {}", language.count(stock.issued), language.count(stock.total))}
+                    {error.map(|problem| view! { <p class="error">{problem.detail.clone()}</p> })}
+                }
+                .into_any(),
+                language.count(offer.per_person).into_any(),
+            ]
+        };
+        let headings = ["column-product", "column-sale-price", "count-sold", "field-per_person"];
+        let facts = [
+            ("field-opens_at", Some(language.time(sale.opens_at, shop))),
+            ("field-closes_at", Some(language.end(sale.closes_at, shop))),
+            ("time-to-pay", Some(language.span(sale.pay_within_seconds))),
+            ("field-sale-limit", sale.per_person.map(|most| language.count(most))),
+            ("paid-at", Some(sale.checkout_url.clone().unwrap_or_else(|| language.say("till")))),
+        ];
+        let link = format!("{}/flash-sales/{id}", visit.site.settings.public_url);
+        let export = || view! { <a class="button" href=format!("{}/orders.xlsx", super::path(sale))>{language.say("export-orders")}</a> };
+        view! {
+            {shop_header(language, access, "flash-sales")}
+            <div class="heading"><h1>{sale.name.clone()}" "{goods::sale_badge(visit, sale)}</h1>{buttons(language, sale)}</div>
+            {Form { language, problem }.alert()}
+            <div class="split">
+                <div class="stack">
+                    {parts::table(language, "offers", &headings, view.offers().enumerate().map(row).collect())}
+                    {(sale.state == State::Published).then(|| parts::share(visit, "share-sale", link))}
+                </div>
+                <aside class="stack">
+                    <div class="card">{parts::pairs(language, facts.into())}</div>
+                    {matches!(sale.state, State::Draft | State::Published).then(|| cancel(language))}
+                </aside>
+            </div>
+            <div class="heading"><h2>{language.say("orders")}</h2>{(!placed.items.is_empty()).then(export)}</div>
+            {super::orders::table(visit, placed, "")}
+        }
+        .into_any()
+    }))
+}
+
+fn buttons(language: Language, sale: &Sale) -> AnyView {
+    let while_draft = || {
+        view! {
+            <button class="button primary" name="command" value="publish">{language.say("step-publish")}</button>
+            <a class="button" href=format!("{}/edit", super::path(sale))>{language.say("edit")}</a>
+        }
+    };
+    view! {
+        <form class="actions" method="post">
+            {(sale.state == State::Draft).then(while_draft)}
+            <a class="button" href=format!("{}/flash-sales/new?like={}", links::shop(sale.shop), sale.id)>{language.say("sale-again")}</a>
+        </form>
+    }
+    .into_any()
+}
+
+fn cancel(language: Language) -> AnyView {
+    view! {
+        <details class="card">
+            <summary>{language.say("cancel-sale")}</summary>
+            <form class="stack" method="post">
+                <p>{language.say("cancel-sale-warning")}</p>
+                <button class="button danger" name="command" value="cancel">{language.say("cancel-sale-confirm")}</button>
+            </form>
+        </details>
+    }
+    .into_any()
+}

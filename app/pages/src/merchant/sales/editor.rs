@@ -1,0 +1,178 @@
+//! Scheduling a sale, and editing a draft.
+
+use dibs_domain::{
+    id::SaleId,
+    sale::MAX_OFFERS,
+    sale_form::{COLUMNS, SaleForm, cell_name},
+};
+use dibs_engine::{
+    Access, Page,
+    flows::{
+        products::{self, Stocked},
+        sales,
+    },
+};
+use dibs_web::{Fields, Item, Params, Problem, Staff, Visit};
+use leptos::prelude::*;
+use serde::Deserialize;
+
+use crate::{
+    Outcome,
+    kit::{form::Form, links, parts},
+    merchant,
+};
+
+/// The form always has this many empty rows.
+const SPARE_ROWS: usize = 5;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Posted {
+    #[serde(flatten)]
+    typed: SaleForm,
+    /// `saved`, `sale-publish`, or `rows` for more of those.
+    command: String,
+    once: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Like {
+    like: Option<SaleId>,
+}
+
+pub(super) async fn show_new(
+    visit: Visit,
+    Staff(access): Staff,
+    Params(Like { like }): Params<Like>,
+) -> Outcome {
+    let mut typed = SaleForm::blank();
+    if let Some(id) = like {
+        typed = SaleForm::of(&sales::get(visit.engine(), &access, id).await?.sale, access.shop());
+    }
+    page(&visit, &access, &Posted { typed, ..Posted::default() }, None).await
+}
+
+pub(super) async fn show_edit(visit: Visit, staff: Staff, Item(id): Item<SaleId>) -> Outcome {
+    show_new(visit, staff, Params(Like { like: Some(id) })).await
+}
+
+pub(super) async fn create(
+    visit: Visit,
+    Staff(access): Staff,
+    Fields(posted): Fields<Posted>,
+) -> Outcome {
+    submit(&visit, &access, None, &posted).await
+}
+
+pub(super) async fn save(
+    visit: Visit,
+    Staff(access): Staff,
+    Item(id): Item<SaleId>,
+    Fields(posted): Fields<Posted>,
+) -> Outcome {
+    sales::get(visit.engine(), &access, id).await?;
+    submit(&visit, &access, Some(id), &posted).await
+}
+
+async fn submit(visit: &Visit, access: &Access, id: Option<SaleId>, posted: &Posted) -> Outcome {
+    if posted.command == "rows" {
+        return page(visit, access, posted, None).await;
+    }
+    let saved = async {
+        let (input, publish) =
+            (posted.typed.input(access.shop())?, posted.command == "sale-publish");
+        match id {
+            Some(id) => sales::edit(visit.engine(), access, id, &input, publish).await,
+            None => {
+                sales::create(visit.engine(), access, &input, publish, posted.once.as_deref()).await
+            }
+        }
+    };
+    match saved.await {
+        Ok(view) => {
+            links::go(&links::with_query(&super::path(&view.sale), &[("done", &posted.command)]))
+        }
+        Err(error) => page(visit, access, posted, Some(&visit.problem(&error))).await,
+    }
+}
+
+async fn page(
+    visit: &Visit,
+    access: &Access,
+    posted: &Posted,
+    problem: Option<&Problem>,
+) -> Outcome {
+    let (language, shop, typed, form) =
+        (visit.language, access.shop(), &posted.typed, Form { language: visit.language, problem });
+    let known =
+        products::list(visit.engine(), access, "", Page::new(None, Some(1_000))?).await?.items;
+    Ok(merchant::frame(visit, "new-sale").await?.refused(problem).render(|| {
+        let suggestion = |(product, stock): &Stocked| {
+            let facts = [("name", product.name.as_str().into()), ("price", shop.currency.exact(product.price).into()), ("count", language.count(stock.remaining()).into())];
+            view! { <option value=product.sku.clone()>{language.fill("product-suggestion", &facts)}</option> }
+        };
+        let no_products = || parts::empty(language, "sale-needs-products", Some((format!("{}/products", links::shop(shop.id)), "new-product")));
+        view! {
+            {merchant::shop_header(language, access, "flash-sales")}
+            <h1>{language.say("new-sale")}</h1>
+            {known.is_empty().then(no_products)}
+            <form class="stack" method="post" novalidate>
+                // Enter presses the first button, which must not be the one that publishes.
+                <button name="command" value="saved" hidden></button>
+                {form.alert()}
+                {form.once(posted.once.as_deref())}
+                <section class="card stack">
+                    {form.field("name", "field-sale-name", &typed.name).input()}
+                    <div class="pair">
+                        {form.field("opens_at", "field-sale-opens", &typed.opens_at).kind("datetime-local").input()}
+                        {form.field("closes_at", "field-sale-closes", &typed.closes_at).kind("datetime-local").input()}
+                        {form.field("pay_minutes", "field-pay-minutes", &typed.pay_minutes).known_as("pay_within_seconds").keypad("numeric").input()}
+                        {form.field("per_person", "field-sale-limit", &typed.per_person).keypad("numeric").input()}
+                    </div>
+                    {form.field("checkout_url", "field-checkout-url", &typed.checkout_url).kind("url").input()}
+                    <p class="hint">{language.zone_note(shop)}</p>
+                </section>
+                <section><h2>{language.say("offers")}</h2>{offer_rows(form, typed)}</section>
+                <datalist id="skus">{known.iter().map(suggestion).collect_view()}</datalist>
+                <div class="actions">
+                    <button class="button" name="command" value="rows">{language.say("more-rows")}</button>
+                    <button class="button" name="command" value="saved">{language.say("save-draft")}</button>
+                    <button class="button primary" name="command" value="sale-publish">{language.say("step-publish")}</button>
+                    <span class="hint">{language.say("sale-publish-hint")}</span>
+                </div>
+            </form>
+        }
+        .into_any()
+    }))
+}
+
+fn offer_rows(form: Form, typed: &SaleForm) -> AnyView {
+    let headings = ["column-sku", "column-sale-price", "column-units", "field-per_person"];
+    let mut rows = typed.rows();
+    rows.resize((rows.len() + SPARE_ROWS).min(MAX_OFFERS), [""; 4]);
+    let cell = |row: usize, column: usize| {
+        let name = cell_name(row, COLUMNS[column]);
+        let is_meant = |field: &str| field == name || (field == "offers" && row + column == 0);
+        let error = form.problem.filter(|problem| problem.field.as_deref().is_some_and(is_meant));
+        view! {
+            <div class="field">
+                <input
+                    name=name.clone()
+                    value=rows[row][column].to_owned()
+                    aria-label=format!("{} {}", form.language.say(headings[column]), row + 1)
+                    aria-invalid=error.map(|_| "true")
+                    autofocus=error.is_some()
+                    autocomplete="off"
+                    list=(column == 0).then_some("skus")
+                    inputmode=(column > 0).then_some("decimal")
+                    placeholder=(column == 3).then_some("1")
+                />
+                {error.map(|problem| view! { <p class="error">{problem.detail.clone()}</p> })}
+            </div>
+        }
+        .into_any()
+    };
+    let cells =
+        (0..rows.len()).map(|row| (0..COLUMNS.len()).map(|column| cell(row, column)).collect());
+    parts::table(form.language, "offers", &headings, cells.collect())
+}

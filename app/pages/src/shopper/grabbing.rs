@@ -1,0 +1,120 @@
+//! What a drop's page and an offer's share: the Grab island's start, and a claim whose outcome is
+//! unknown.
+
+use axum::response::Response;
+use dibs_domain::refusal::Code;
+use dibs_engine::Error;
+use dibs_islands::grab::{Live, Stall, Start, Window, Words};
+use dibs_web::{Language, Problem, Visit};
+use leptos::prelude::*;
+use serde::Deserialize;
+
+use crate::{
+    Outcome,
+    kit::{form::hidden, layout::Frame, links},
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Posted {
+    pub ticket: String,
+    pub quantity: String,
+}
+
+/// A claim that a browser with no wasm running has posted, and that did not win.
+pub struct Setback {
+    pub problem: Problem,
+    /// Kept if the outcome is unknown: the next press must ask about this same ticket.
+    unsure: Option<Posted>,
+}
+
+impl Setback {
+    pub fn of(visit: &Visit, error: &Error, posted: Posted) -> Self {
+        let unsure = matches!(error.code(), Some(Code::Busy) | None).then_some(posted);
+        Self { problem: visit.problem(error), unsure }
+    }
+
+    /// If MySQL is too far gone to show the page, the ticket must still not be lost.
+    pub fn or_ask_again(&self, visit: &Visit, page: Outcome) -> Outcome {
+        page.or_else(|failure| {
+            self.unsure.as_ref().map(|posted| self.ask_again(visit, posted)).ok_or(failure)
+        })
+    }
+
+    fn ask_again(&self, visit: &Visit, posted: &Posted) -> Response {
+        let (language, title) = (visit.language, visit.language.say("trouble"));
+        Frame::bare(&visit.site, language, visit.uri.path(), title.clone())
+            .refused(Some(&self.problem))
+            .render(|| {
+                view! {
+                    <form class="empty" method="post">
+                        <h1>{title}</h1>
+                        <p>{language.say("grab-unsure")}</p>
+                        {hidden(&[("ticket", &posted.ticket), ("quantity", &posted.quantity)])}
+                        <button class="button primary big">{language.say("grab-again")}</button>
+                    </form>
+                }
+                .into_any()
+            })
+    }
+}
+
+/// As a signed-out visitor gets it.
+pub fn start(
+    visit: &Visit,
+    stall: Stall,
+    per_person: u32,
+    live: Live,
+    setback: Option<&Setback>,
+) -> Start {
+    let ticket = setback.and_then(|setback| Some(setback.unsure.as_ref()?.ticket.clone()));
+    Start {
+        stall,
+        per_person,
+        live,
+        sign_in_path: Some(links::sign_in(visit.uri.path())),
+        is_unsure: ticket.is_some(),
+        ticket,
+        wins: Vec::new(),
+        notice: setback.map(|setback| setback.problem.detail.clone()),
+    }
+}
+
+pub async fn frame(
+    visit: &Visit,
+    title: String,
+    start: &Start,
+    setback: Option<&Setback>,
+) -> dibs_engine::Result<Frame> {
+    let reload_seconds = match start.live.window {
+        Window::OpensAtMs(opening_ms) if start.sign_in_path.is_none() => {
+            Some((opening_ms - visit.engine().now().as_millisecond()) / 1_000 + 1)
+        }
+        _ => None,
+    };
+    let frame = Frame::new(visit, title).await?.public().with_islands();
+    Ok(frame.reloading(reload_seconds).refused(setback.map(|setback| &setback.problem)))
+}
+
+/// A drop's.
+pub fn words(language: Language) -> Words {
+    Words {
+        grab: language.say("grab"),
+        grab_another: language.say("grab-another"),
+        working: language.say("grab-working"),
+        retrying: language.say("grab-retrying"),
+        unsure: language.say("grab-unsure"),
+        sign_in: language.say("grab-sign-in"),
+        won: language.say("grab-won"),
+        show: language.say("grab-show"),
+        opens_in: language.say("grab-opens-in"),
+        days: language.say("grab-days"),
+        upcoming: language.say("grab-upcoming"),
+        open: language.say("grab-open"),
+        paused: language.say("code-paused"),
+        closed: language.say("code-closed"),
+        sold_out: language.say("code-sold_out"),
+        at_limit: language.say("code-limit_reached"),
+        quantity: None,
+    }
+}

@@ -1,0 +1,92 @@
+//! An order at pickup: what to hand over, and what to charge for it.
+
+use dibs_domain::{id::OrderId, order::Status};
+use dibs_engine::{
+    Pass,
+    flows::orders::{self, Placed},
+};
+use dibs_web::{Fields, Item, Member, Problem, Visit};
+use leptos::prelude::*;
+
+use super::Posted;
+use crate::{
+    Outcome,
+    kit::{form::Form, goods, links, parts},
+};
+
+/// Where a payment leads.
+pub(super) async fn show(visit: Visit, Member(pass): Member, Item(id): Item<OrderId>) -> Outcome {
+    let placed = orders::get(visit.engine(), &pass, id).await?;
+    page(&visit, &pass, &placed, &Posted { step: "paid".into(), ..Posted::default() }, None).await
+}
+
+pub(super) async fn pay(
+    visit: Visit,
+    Member(pass): Member,
+    Item(id): Item<OrderId>,
+    Fields(posted): Fields<Posted>,
+) -> Outcome {
+    let payment = format!("till:{}", posted.once.as_deref().unwrap_or_default());
+    let Err(error) = orders::pay(visit.engine(), &pass, id, &payment, None).await else {
+        return links::go(visit.uri.path());
+    };
+    let problem = visit.problem(&error);
+    match orders::get(visit.engine(), &pass, id).await {
+        Ok(placed) if !problem.status.is_server_error() => {
+            page(&visit, &pass, &placed, &posted, Some(&problem)).await
+        }
+        _ if problem.status.is_server_error() => Ok(super::ask_again(&visit, &problem, &posted)),
+        _ => Err(error.into()),
+    }
+}
+
+pub(super) async fn page(
+    visit: &Visit,
+    pass: &Pass,
+    placed: &Placed,
+    posted: &Posted,
+    problem: Option<&Problem>,
+) -> Outcome {
+    let (language, Placed { order, shop, .. }) = (visit.language, placed);
+    let (form, status) = (Form { language, problem }, order.status(visit.engine().now()));
+    let notice = match status {
+        Status::Paid if posted.step == "paid" => Some(("good", "till-paid")),
+        Status::Paid => Some(("info", "till-paid-before")),
+        Status::Expired => Some(("warning", "till-order-late")),
+        Status::Cancelled | Status::Refunded => Some(("bad", "till-order-void")),
+        Status::Unpaid => None,
+    };
+    Ok(super::frame(visit).await?.refused(problem).render(|| {
+        let charge = || {
+            view! {
+                <p class="charge"><span>{language.say("till-charge")}</span><strong>{shop.currency.exact(order.total)}</strong></p>
+                <form id="decide" class="stack" method="post" action=format!("{}/orders/{}", super::path(pass), order.id)>
+                    {form.once(None)}
+                    {super::decide(form, "till-pay")}
+                </form>
+            }
+        };
+        let facts = [
+            ("column-buyer", placed.buyer.clone()),
+            ("column-paid", order.payment.as_ref().map(|paid| language.time(paid.time, shop))),
+            ("column-by", order.payment.as_ref().map(|_| placed.cashier.clone().unwrap_or_else(|| language.say("online")))),
+        ];
+        let is_payable = matches!(status, Status::Unpaid | Status::Expired) && problem.is_none();
+        view! {
+            {super::header(visit, pass)}
+            {form.alert()}
+            {notice.filter(|_| problem.is_none()).map(|(tone, key)| view! { <p class=format!("notice {tone}") role="status">{language.say(key)}</p> })}
+            <section class="card stack">
+                {goods::order_summary(visit, placed)}
+                {parts::pairs(language, facts.into())}
+                {is_payable.then(charge)}
+            </section>
+            {if is_payable {
+                view! { <a class="button" href=super::path(pass)>{language.say("till-another")}</a> }.into_any()
+            } else {
+                super::scan_form(Form { problem: None, ..form }, pass, posted)
+            }}
+        }
+        .into_any()
+    }))
+}

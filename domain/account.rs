@@ -1,0 +1,88 @@
+//! What makes a username, a password and an email address.
+
+use std::fmt;
+
+use email_address::{EmailAddress, Options};
+use serde::Deserialize;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{refusal::Reason, text};
+
+pub const MAX_USERNAME_CHARS: usize = 64;
+pub const MIN_PASSWORD_CHARS: usize = 8;
+pub const MAX_PASSWORD_CHARS: usize = 256;
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Registration {
+    pub username: String,
+    pub password: String,
+    pub email: Option<String>,
+}
+
+/// Lower case, so that two spellings of one name are one account. It never holds an `@`, so it
+/// cannot pass for someone's email address.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Username(String);
+
+impl Username {
+    pub fn parse(typed: &str) -> Result<Self, Reason> {
+        let name = text::line(&text::plain(typed).to_lowercase(), MAX_USERNAME_CHARS)?;
+        let allowed = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '-');
+        if name.chars().all(allowed) { Ok(Self(name)) } else { Err(Reason::NotUsername) }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Email(String);
+
+impl Email {
+    pub fn parse(typed: &str) -> Result<Self, Reason> {
+        let address = text::plain(typed).to_lowercase();
+        let options = Options::default()
+            .with_required_tld()
+            .without_display_text()
+            .without_domain_literal();
+        let sound = address.len() <= 254
+            && !address.contains(|c: char| c.is_whitespace() || c.is_control() || c == '"')
+            && EmailAddress::parse_with_options(&address, options).is_ok();
+        if sound { Ok(Self(address)) } else { Err(Reason::NotEmail) }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// Normalised, so that keyboards that compose accents differently type the same password.
+pub struct Password(String);
+
+impl Password {
+    /// A password being chosen.
+    pub fn choose(typed: &str) -> Result<Self, Reason> {
+        match typed.chars().count() {
+            ..MIN_PASSWORD_CHARS => Err(Reason::TooShort { min: MIN_PASSWORD_CHARS as i64 }),
+            MIN_PASSWORD_CHARS..=MAX_PASSWORD_CHARS => Ok(Self::offered(typed)),
+            _ => Err(Reason::TooLong { max: MAX_PASSWORD_CHARS as i64 }),
+        }
+    }
+
+    /// A password offered as proof, which is only ever right or wrong.
+    pub fn offered(typed: &str) -> Self {
+        Self(typed.nfkc().collect())
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        self.0.as_bytes()
+    }
+}
+
+impl fmt::Debug for Password {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Password(..)")
+    }
+}

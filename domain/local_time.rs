@@ -1,0 +1,61 @@
+//! Times as people type and read them, in a shop's zone.
+
+use jiff::{
+    Timestamp, Unit,
+    civil::{Date, DateTime, Time},
+    tz::{AmbiguousOffset, TimeZone},
+};
+
+use crate::{refusal::Reason, text};
+
+/// Which end of the day a bare date stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edge {
+    Start,
+    /// The first instant of the next day, since every end is exclusive.
+    End,
+}
+
+/// Reads RFC 3339, a local time such as `2030-01-31 09:30`, or a bare date. Dates start with the
+/// year, because `01/02/2030` has two meanings.
+pub fn read(typed: &str, zone: &TimeZone, edge: Edge) -> Result<Timestamp, Reason> {
+    let typed = text::plain(typed);
+    let time = typed.parse().or_else(|_| local(&typed, zone, edge))?;
+    if !(2000..3000).contains(&time.to_zoned(TimeZone::UTC).year()) {
+        return Err(Reason::NotTime);
+    }
+    // MySQL keeps milliseconds, and what was stored must equal what was checked.
+    time.round(Unit::Millisecond).map_err(|_| Reason::NotTime)
+}
+
+fn local(typed: &str, zone: &TimeZone, edge: Edge) -> Result<Timestamp, Reason> {
+    let spelled = typed.replace(['T', 't', '日'], " ");
+    let (date, time) = spelled.split_once(' ').unwrap_or((&spelled, ""));
+    let date = date.replace(['/', '.', '年', '月'], "-");
+    let date = Date::strptime("%Y-%m-%d", date).map_err(|_| Reason::NotTime)?;
+    let Some(time) = text::filled(time) else {
+        let day = if edge == Edge::End { date.tomorrow() } else { Ok(date) };
+        let start = day.and_then(|day| day.to_zoned(zone.clone()));
+        return start.map(|start| start.timestamp()).map_err(|_| Reason::NotTime);
+    };
+    let time = Time::strptime("%H:%M", time).or_else(|_| Time::strptime("%H:%M:%S%.f", time));
+    let moment = zone.to_ambiguous_timestamp(date.to_datetime(time.map_err(|_| Reason::NotTime)?));
+    match moment.offset() {
+        AmbiguousOffset::Gap { .. } => Err(Reason::SkippedTime),
+        AmbiguousOffset::Fold { .. } => Err(Reason::RepeatedTime),
+        AmbiguousOffset::Unambiguous { .. } => moment.unambiguous().map_err(|_| Reason::NotTime),
+    }
+}
+
+/// The time as a `datetime-local` field holds it.
+pub fn typed(time: Timestamp, zone: &TimeZone) -> String {
+    let local: DateTime = zone.to_datetime(time);
+    let whole_minute = local.second() == 0 && local.subsec_nanosecond() == 0;
+    if whole_minute { local.strftime("%Y-%m-%dT%H:%M").to_string() } else { local.to_string() }
+}
+
+/// The last day covered, if `end` falls exactly between two days.
+pub fn last_day(end: Timestamp, zone: &TimeZone) -> Option<Date> {
+    let local = end.to_zoned(zone.clone());
+    (local.start_of_day().ok()? == local).then(|| local.date().yesterday().ok())?
+}

@@ -1,0 +1,140 @@
+//! Money is an integer of a currency's minor unit. People type and read decimals.
+
+use serde::{Deserialize, Serialize};
+use strum::IntoEnumIterator;
+
+use crate::{refusal::Reason, text};
+
+/// Far above any coupon, and exact in every JSON parser.
+pub const MAX_AMOUNT: i64 = 1_000_000_000_000;
+
+/// An ISO 4217 currency that has a minor unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Currency(iso_currency::Currency);
+
+impl Currency {
+    pub fn parse(typed: &str) -> Result<Self, Reason> {
+        iso_currency::Currency::from_code(&text::plain(typed).to_uppercase())
+            .filter(|currency| currency.exponent().is_some())
+            .map(Self)
+            .ok_or(Reason::UnknownCurrency)
+    }
+
+    /// The currencies that a shop might trade in today.
+    pub fn current() -> impl Iterator<Item = Self> {
+        iso_currency::Currency::iter()
+            .filter(|c| c.exponent().is_some() && !c.is_fund() && c.is_superseded().is_none())
+            .map(Self)
+    }
+
+    pub fn code(self) -> &'static str {
+        self.0.code()
+    }
+
+    pub fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    pub fn symbol(self) -> String {
+        let symbol = self.0.symbol().symbol;
+        if symbol == "¤" { self.code().to_owned() } else { symbol }
+    }
+
+    fn places(self) -> u32 {
+        self.0.exponent().map_or(0, u32::from)
+    }
+
+    /// Reads `12.50`, `12,50` or `$1,200.00` as minor units.
+    pub fn read(self, typed: &str) -> Result<i64, Reason> {
+        let bare = text::plain(typed).replace(self.code(), "");
+        decimal(&bare.replace(&text::plain(&self.symbol()), ""), self.places())
+    }
+
+    /// The amount as a form holds it, which [`Self::read`] reads back.
+    pub fn typed(self, amount: i64) -> String {
+        let unit = 10_i64.pow(self.places());
+        let (whole, fraction) = (amount / unit, amount % unit);
+        match fraction {
+            0 => whole.to_string(),
+            _ => format!("{whole}.{fraction:0width$}", width = self.places() as usize),
+        }
+    }
+
+    /// The amount as a coupon shows it: `$3`, `$12.50`, `CHF 5`.
+    pub fn show(self, amount: i64) -> String {
+        let symbol = self.symbol();
+        let gap = if symbol.ends_with(char::is_alphabetic) { "\u{a0}" } else { "" };
+        format!("{symbol}{gap}{}", self.typed(amount))
+    }
+}
+
+impl TryFrom<String> for Currency {
+    type Error = String;
+
+    fn try_from(code: String) -> Result<Self, String> {
+        Self::parse(&code).map_err(|_| format!("unknown currency {code}"))
+    }
+}
+
+impl From<Currency> for String {
+    fn from(currency: Currency) -> Self {
+        currency.code().to_owned()
+    }
+}
+
+pub fn amount(minor_units: i64) -> Result<i64, Reason> {
+    Some(minor_units).filter(|n| (1..=MAX_AMOUNT).contains(n)).ok_or(Reason::AmountOutOfRange)
+}
+
+/// Reads a number with a point or a comma as its decimal mark, scaled by ten to the `places`.
+pub fn decimal(typed: &str, places: u32) -> Result<i64, Reason> {
+    let plain = text::plain(typed).replace([' ', '\'', '’'], "").replace('。', ".");
+    let unsigned = plain.strip_prefix('-').unwrap_or(&plain);
+    if plain.is_empty() {
+        return Err(Reason::Required);
+    }
+    if !unsigned.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ',')
+        || !unsigned.contains(|c: char| c.is_ascii_digit())
+    {
+        return Err(Reason::NotNumber);
+    }
+    let (whole, fraction) = split(unsigned, places)?;
+    let fraction = fraction.trim_end_matches('0');
+    if fraction.len() > places as usize {
+        return Err(Reason::TooPrecise { max: places.into() });
+    }
+    let digits = format!("0{}{fraction:0<1$}", whole.replace(['.', ','], ""), places as usize);
+    // Only overflow is left to fail, and every caller has a range that refuses the largest value.
+    let number = digits.parse().unwrap_or(i64::MAX);
+    Ok(if plain.starts_with('-') { -number } else { number })
+}
+
+/// Splits at the decimal mark, telling it from the marks between thousands.
+fn split(number: &str, places: u32) -> Result<(&str, &str), Reason> {
+    let Some(at) = number.rfind(['.', ',']) else { return Ok((number, "")) };
+    let (before, mark, after) = (&number[..at], &number[at..=at], &number[at + 1..]);
+    let other = if mark == "." { "," } else { "." };
+    if grouped(number, mark) {
+        // "1,200" is a thousand and more to some and one and a fifth to others.
+        return match (before.contains(mark), places, mark) {
+            (true, ..) | (_, 0, _) => Ok((number, "")),
+            (_, 3.., ".") => Ok((before, after)),
+            _ => Err(Reason::AmbiguousNumber),
+        };
+    }
+    if before.contains(['.', ',']) && !grouped(before, other) {
+        return Err(Reason::NotNumber);
+    }
+    Ok((before, after))
+}
+
+fn grouped(number: &str, mark: &str) -> bool {
+    let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    number.split_once(mark).is_some_and(|(first, rest)| {
+        (1..=3).contains(&first.len())
+            && digits(first)
+            && !first.starts_with('0')
+            && rest.split(mark).all(|group| group.len() == 3 && digits(group))
+    })
+}

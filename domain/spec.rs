@@ -1,0 +1,179 @@
+//! Everything a merchant decides about a template: as stated, and once checked.
+
+use jiff::{SignedDuration, Timestamp, tz::TimeZone};
+use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr};
+
+use crate::{
+    discount::{Discount, DiscountInput},
+    local_time::{self, Edge},
+    money,
+    refusal::{At, Reason, Refusal},
+    text,
+};
+
+pub const MAX_NAME_CHARS: usize = 100;
+pub const MAX_TERMS_CHARS: usize = 2_000;
+pub const MAX_SKUS: usize = 1_000;
+pub const MAX_SKU_CHARS: usize = 64;
+pub const MAX_STOCK: u32 = 1_000_000_000;
+pub const MAX_PER_PERSON: u32 = 10_000;
+/// Ten years.
+pub const MAX_VALID_HOURS: u32 = 87_840;
+pub const DEFAULT_VALID_HOURS: u32 = 30 * 24;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(EnumString, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Audience {
+    /// Anyone may grab it.
+    #[default]
+    Drop,
+    /// Never shown to shoppers.
+    Private,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TemplateInput {
+    pub name: String,
+    pub discount: DiscountInput,
+    pub min_spend: Option<i64>,
+    pub skus: Option<Vec<String>>,
+    pub terms: Option<String>,
+    pub stock: i64,
+    pub per_person: i64,
+    pub audience: Option<Audience>,
+    pub opens_at: Option<String>,
+    pub closes_at: Option<String>,
+    pub valid_from: Option<String>,
+    pub valid_hours: Option<i64>,
+    pub valid_until: Option<String>,
+}
+
+/// What a coupon is worth. It is fixed once anyone holds one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Value {
+    pub discount: Discount,
+    pub min_spend: Option<i64>,
+    /// Empty for the whole shop.
+    pub skus: Vec<String>,
+    pub terms: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Validity {
+    pub from: Option<Timestamp>,
+    pub hours: Option<u32>,
+    pub until: Option<Timestamp>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Spec {
+    pub name: String,
+    pub value: Value,
+    pub per_person: u32,
+    pub audience: Audience,
+    pub opens_at: Option<Timestamp>,
+    pub closes_at: Option<Timestamp>,
+    pub validity: Validity,
+}
+
+impl TemplateInput {
+    /// Checks each field and how they fit together. Returns the spec and the stock.
+    pub fn check(&self, zone: &TimeZone) -> Result<(Spec, u32), Refusal> {
+        let time = |typed: &Option<String>, edge, field| {
+            typed.as_deref().map(|typed| local_time::read(typed, zone, edge)).transpose().at(field)
+        };
+        let name = text::line(&self.name, MAX_NAME_CHARS).at("name")?;
+        let min_spend = self.min_spend.filter(|amount| *amount != 0);
+        let terms = self.terms.as_deref().unwrap_or_default();
+        let value = Value {
+            discount: self.discount.check()?,
+            min_spend: min_spend.map(money::amount).transpose().at("min_spend")?,
+            skus: skus(self.skus.as_deref().unwrap_or_default()).at("skus")?,
+            terms: text::paragraphs(terms, MAX_TERMS_CHARS).at("terms")?,
+        };
+        let stock = text::within(self.stock, 0..=MAX_STOCK).at("stock")?;
+        let hours = self.valid_hours.map(|hours| text::within(hours, 1..=MAX_VALID_HOURS));
+        let spec = Spec {
+            name,
+            value,
+            per_person: text::within(self.per_person, 1..=MAX_PER_PERSON).at("per_person")?,
+            audience: self.audience.unwrap_or_default(),
+            opens_at: time(&self.opens_at, Edge::Start, "opens_at")?,
+            closes_at: time(&self.closes_at, Edge::End, "closes_at")?,
+            validity: Validity {
+                from: time(&self.valid_from, Edge::Start, "valid_from")?,
+                hours: hours.transpose().at("valid_hours")?,
+                until: time(&self.valid_until, Edge::End, "valid_until")?,
+            },
+        };
+        in_order(spec.opens_at, spec.closes_at, Reason::BeforeOpening).at("closes_at")?;
+        in_order(spec.opens_at, spec.validity.until, Reason::BeforeOpening).at("valid_until")?;
+        in_order(spec.validity.from, spec.validity.until, Reason::BeforeValidity)
+            .at("valid_until")?;
+        Ok((spec, stock))
+    }
+}
+
+fn in_order(start: Option<Timestamp>, end: Option<Timestamp>, why: Reason) -> Result<(), Reason> {
+    if start.zip(end).is_some_and(|(start, end)| end <= start) { Err(why) } else { Ok(()) }
+}
+
+fn skus(typed: &[String]) -> Result<Vec<String>, Reason> {
+    if typed.len() > MAX_SKUS {
+        return Err(Reason::TooMany { max: MAX_SKUS as i64 });
+    }
+    let mut seen = std::collections::HashSet::new();
+    let distinct = typed.iter().filter(|sku| seen.insert(sku.trim()));
+    distinct.map(|sku| text::line(sku, MAX_SKU_CHARS)).collect()
+}
+
+impl Spec {
+    /// The input that [`TemplateInput::check`] turns back into this spec.
+    pub fn input(&self, stock: u32) -> TemplateInput {
+        let time = |time: Option<Timestamp>| time.map(|time| time.to_string());
+        TemplateInput {
+            name: self.name.clone(),
+            discount: self.value.discount.into(),
+            min_spend: self.value.min_spend,
+            skus: Some(self.value.skus.clone()),
+            terms: Some(self.value.terms.clone()),
+            stock: stock.into(),
+            per_person: self.per_person.into(),
+            audience: Some(self.audience),
+            opens_at: time(self.opens_at),
+            closes_at: time(self.closes_at),
+            valid_from: time(self.validity.from),
+            valid_hours: self.validity.hours.map(i64::from),
+            valid_until: time(self.validity.until),
+        }
+    }
+
+    /// When grabbing stops: at closing, or when a new coupon would already have expired.
+    pub fn ends_at(&self) -> Option<Timestamp> {
+        self.closes_at.into_iter().chain(self.validity.until).min()
+    }
+
+    /// Refuses a spec that is over before it starts.
+    pub fn check_not_over(&self, now: Timestamp) -> Result<(), Refusal> {
+        in_order(Some(now), self.closes_at, Reason::InThePast).at("closes_at")?;
+        in_order(Some(now), self.validity.until, Reason::InThePast).at("valid_until")
+    }
+}
+
+impl Validity {
+    /// The hours that a coupon lasts, unless only a date ends it.
+    pub fn lasts_hours(self) -> Option<u32> {
+        self.hours.or(self.until.is_none().then_some(DEFAULT_VALID_HOURS))
+    }
+
+    /// From when and until when a coupon issued at `now` is good.
+    pub fn span(self, now: Timestamp) -> (Timestamp, Timestamp) {
+        let start = self.from.map_or(now, |from| from.max(now));
+        let lapses = self.lasts_hours().map(|h| start + SignedDuration::from_hours(h.into()));
+        (start, lapses.into_iter().chain(self.until).min().unwrap_or(start))
+    }
+}

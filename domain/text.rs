@@ -1,0 +1,48 @@
+//! Text and whole numbers as people type them.
+
+use std::ops::RangeInclusive;
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{money, refusal::Reason};
+
+/// Trims, and turns full-width and other compatibility forms into their plain ones.
+pub fn plain(typed: &str) -> String {
+    typed.nfkc().collect::<String>().trim().to_owned()
+}
+
+/// `None` for a field that was left empty.
+pub fn filled(typed: &str) -> Option<&str> {
+    Some(typed.trim()).filter(|text| !text.is_empty())
+}
+
+/// One line that must be there.
+pub fn line(typed: &str, max_chars: usize) -> Result<String, Reason> {
+    let text = paragraphs(filled(typed).ok_or(Reason::Required)?, max_chars)?;
+    if text.contains(['\n', '\t']) { Err(Reason::ControlCharacter) } else { Ok(text) }
+}
+
+/// Any number of lines, or none.
+pub fn paragraphs(typed: &str, max_chars: usize) -> Result<String, Reason> {
+    let text = typed.trim().replace("\r\n", "\n");
+    if text.chars().count() > max_chars {
+        return Err(Reason::TooLong { max: max_chars as i64 });
+    }
+    if text.chars().any(|c| c.is_control() && !matches!(c, '\n' | '\t')) {
+        return Err(Reason::ControlCharacter);
+    }
+    Ok(text)
+}
+
+/// A count such as `1000`, `1,000` or `1 000`.
+pub fn whole_number(typed: &str) -> Result<i64, Reason> {
+    money::decimal(typed, 0).map_err(|reason| match reason {
+        Reason::Required => reason,
+        _ => Reason::NotWholeNumber,
+    })
+}
+
+pub fn within(number: i64, range: RangeInclusive<u32>) -> Result<u32, Reason> {
+    let (min, max) = (i64::from(*range.start()), i64::from(*range.end()));
+    u32::try_from(number).ok().filter(|n| range.contains(n)).ok_or(Reason::OutOfRange { min, max })
+}

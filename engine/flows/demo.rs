@@ -1,0 +1,91 @@
+//! Something to try Dibs on: a café with a running drop, and one about to open.
+
+use dibs_domain::{
+    account::Registration,
+    discount::DiscountInput,
+    holder::Actor,
+    refusal::Code,
+    shop::ShopInput,
+    spec::TemplateInput,
+    template::Step,
+};
+use jiff::{SignedDuration, tz::TimeZone};
+
+use super::{accounts, publishing, shops};
+use crate::{Engine, Result, mechanisms::settings};
+
+const SEEDED: &str = "demo_seeded";
+const MERCHANT: &str = "demo-merchant";
+const SHOPPER: &str = "demo-shopper";
+
+pub struct SignIn {
+    pub username: &'static str,
+    /// It comes from the secret, so it differs between installations and is the same each run.
+    pub password: String,
+}
+
+pub struct Demo {
+    pub merchant: SignIn,
+    pub shopper: SignIn,
+}
+
+/// Seeds the demo once. Every step is safe to repeat, so an interrupted seeding is finished by
+/// the next start.
+pub async fn seed(engine: &Engine) -> Result<Demo> {
+    let sign_in = |username| SignIn { username, password: engine.secret().token::<6>(username) };
+    let demo = Demo { merchant: sign_in(MERCHANT), shopper: sign_in(SHOPPER) };
+    if settings::get(&mut *engine.db.conn().await?, SEEDED).await?.is_some() {
+        return Ok(demo);
+    }
+    for SignIn { username, password } in [&demo.merchant, &demo.shopper] {
+        let typed = Registration { username: (*username).into(), password: password.clone(), email: None };
+        match accounts::register(engine, &typed).await {
+            Err(taken) if taken.code() == Some(Code::Conflict) => {
+                accounts::sign_in(engine, username, password, None).await?
+            }
+            outcome => outcome?,
+        };
+    }
+    let shop = ShopInput {
+        name: "Corner Café".into(),
+        currency: "USD".into(),
+        time_zone: TimeZone::system().iana_name().unwrap_or("America/New_York").into(),
+        country: "US".into(),
+        owner: Some(MERCHANT.into()),
+    };
+    let shop = shops::open(engine, Actor::System, &shop, Some("demo")).await?;
+    let access = shops::enter(engine, Actor::System, shop).await?;
+
+    let lunch = TemplateInput {
+        min_spend: Some(1_200),
+        per_person: 2,
+        ..template("Lunch on us", DiscountInput::Amount { amount: 300 }, 200)
+    };
+    let coffee = template("Flat white, any size", DiscountInput::FreeItem {}, 20);
+    for (input, wait_minutes) in [(lunch, None), (coffee, Some(2))] {
+        let id = publishing::create(engine, &access, &input, Some(&input.name)).await?.template.id;
+        let opens_at = wait_minutes.map(|n| (engine.now() + SignedDuration::from_mins(n)).to_string());
+        publishing::edit(engine, &access, id, |old| Ok(TemplateInput { opens_at, ..old })).await?;
+        publishing::step(engine, &access, id, Step::Publish, None).await?;
+    }
+    settings::set_once(&mut *engine.db.conn().await?, SEEDED, &shop.to_string()).await?;
+    Ok(demo)
+}
+
+fn template(name: &str, discount: DiscountInput, stock: i64) -> TemplateInput {
+    TemplateInput {
+        name: name.into(),
+        discount,
+        min_spend: None,
+        skus: None,
+        terms: Some("One coupon a visit. Show it at the till before you pay.".into()),
+        stock,
+        per_person: 1,
+        audience: None,
+        opens_at: None,
+        closes_at: None,
+        valid_from: None,
+        valid_hours: Some(7 * 24),
+        valid_until: None,
+    }
+}

@@ -1,0 +1,118 @@
+//! Changes to a template. Each takes the stock row's lock, so it falls wholly before or wholly
+//! after any batch of claims.
+
+use dibs_domain::{
+    id::TemplateId,
+    refusal::{At, Code, Reason},
+    spec::{MAX_STOCK, TemplateInput},
+    template::{State, Step},
+    text,
+};
+use jiff::Timestamp;
+use serde::Serialize;
+use serde_json::json;
+
+use super::Stocked;
+use crate::{
+    Access, Engine, Event, Result,
+    flows::drops,
+    mechanisms::idempotency,
+    owners::{activity, stock, templates},
+};
+
+/// `rewrite` gets the template as it stands under the lock, and returns it as it should be.
+pub async fn edit(
+    engine: &Engine,
+    access: &Access,
+    id: TemplateId,
+    rewrite: impl FnOnce(TemplateInput) -> Result<TemplateInput> + Send,
+) -> Result<Stocked> {
+    change(engine, access, id, None, &(), |Stocked { template, stock }, _| {
+        let before = template.spec.input(stock.total);
+        let (spec, total) = rewrite(before.clone())?.check(&access.shop().time_zone)?;
+        template.check_edit(*stock, &spec, total)?;
+        let fields = changed_fields(&before, &spec.input(total));
+        (template.spec, stock.total) = (spec, total);
+        Ok((!fields.is_empty()).then_some(Event::Edited { fields }))
+    })
+    .await
+}
+
+fn changed_fields(before: &TemplateInput, after: &TemplateInput) -> Vec<String> {
+    let (before, after) = (json!(before), json!(after));
+    let fields = after.as_object().into_iter().flatten();
+    fields.filter(|(name, value)| before[name] != **value).map(|(name, _)| name.clone()).collect()
+}
+
+pub async fn step(
+    engine: &Engine,
+    access: &Access,
+    id: TemplateId,
+    step: Step,
+    key: Option<&str>,
+) -> Result<Stocked> {
+    change(engine, access, id, key, &step, |Stocked { template, .. }, now| {
+        let state = template.state.after(step)?;
+        if state == template.state {
+            return Ok(None);
+        }
+        if step == Step::Publish {
+            template.spec.check_not_over(now)?;
+            template.published_at = Some(now);
+        }
+        template.state = state;
+        Ok(Some(step.into()))
+    })
+    .await
+}
+
+pub async fn restock(
+    engine: &Engine,
+    access: &Access,
+    id: TemplateId,
+    quantity: i64,
+    key: Option<&str>,
+) -> Result<Stocked> {
+    change(engine, access, id, key, &("restock", quantity), |Stocked { template, stock }, _| {
+        if template.state == State::Ended {
+            return Err(Code::Conflict.because(Reason::AlreadyEnded).into());
+        }
+        let quantity = text::within(quantity, 1..=MAX_STOCK - stock.total).at("quantity")?;
+        stock.total += quantity;
+        Ok(Some(Event::Restocked { quantity }))
+    })
+    .await
+}
+
+/// `apply` changes the template in place and says what it did, or `None` if it did nothing.
+async fn change(
+    engine: &Engine,
+    access: &Access,
+    id: TemplateId,
+    key: Option<&str>,
+    request: &(impl Serialize + Sync),
+    apply: impl FnOnce(&mut Stocked, Timestamp) -> Result<Option<Event>> + Send,
+) -> Result<Stocked> {
+    // Before the lock, so that no shop can hold up another's drop.
+    let unchanged = super::get(engine, access, id).await?;
+    let [entry] = engine.ids.array().await?;
+
+    let mut tx = engine.db.begin().await?;
+    if idempotency::earlier(&mut tx, access.shop().id.0, key, &(id, request), id.0).await?.is_some() {
+        return Ok(templates::in_shop(&mut tx, unchanged.template.shop, id).await?.into());
+    }
+    let stock = stock::lock(&mut tx, id).await?;
+    let (template, now) = templates::current(&mut tx, id).await?;
+    let mut stocked = Stocked { template, stock };
+    if let Some(event) = apply(&mut stocked, now)? {
+        templates::update(&mut tx, &stocked.template).await?;
+        stock::save(&mut tx, id, stocked.stock).await?;
+        activity::record(&mut tx, entry, access, Some(id), event).await?;
+    }
+    tx.commit().await?;
+
+    templates::forget(engine, id).await;
+    stock::forget(engine, id);
+    drops::forget_lists(engine);
+    Ok(stocked)
+}

@@ -1,0 +1,73 @@
+//! A merchant's work on templates. Each command takes an optional idempotency key, and writes the
+//! activity log in its own transaction.
+
+mod changes;
+mod reads;
+
+use dibs_domain::{
+    id::TemplateId,
+    spec::{Spec, TemplateInput},
+    template::{State, Template},
+};
+use serde::Serialize;
+
+pub use self::{
+    changes::{edit, restock, step},
+    reads::{Held, Stocked, coupons, get, list},
+};
+use crate::{
+    Access, Engine, Event, Result,
+    mechanisms::idempotency,
+    owners::{activity, stock, templates},
+};
+
+/// Makes a draft.
+pub async fn create(
+    engine: &Engine,
+    access: &Access,
+    input: &TemplateInput,
+    key: Option<&str>,
+) -> Result<Stocked> {
+    let (spec, total) = input.check(&access.shop().time_zone)?;
+    add(engine, access, (spec, total), Event::Created, key, input).await
+}
+
+/// Makes a draft like another template, without the times that have passed.
+pub async fn duplicate(
+    engine: &Engine,
+    access: &Access,
+    id: TemplateId,
+    key: Option<&str>,
+) -> Result<Stocked> {
+    let Stocked { template: Template { mut spec, .. }, stock } = get(engine, access, id).await?;
+    let Spec { opens_at, closes_at, validity, .. } = &mut spec;
+    for time in [opens_at, closes_at, &mut validity.from, &mut validity.until] {
+        time.take_if(|time| *time <= engine.now());
+    }
+    add(engine, access, (spec, stock.total), Event::Duplicated, key, &("duplicate", id)).await
+}
+
+async fn add(
+    engine: &Engine,
+    access: &Access,
+    (spec, total): (Spec, u32),
+    event: Event,
+    key: Option<&str>,
+    request: &(impl Serialize + Sync),
+) -> Result<Stocked> {
+    let [id, entry] = engine.ids.array().await?;
+    let (id, shop) = (TemplateId(id), access.shop().id);
+
+    let mut tx = engine.db.begin().await?;
+    if let Some(first) = idempotency::earlier(&mut tx, shop.0, key, request, id.0).await? {
+        drop(tx);
+        return get(engine, access, TemplateId(first)).await;
+    }
+    spec.check_not_over(engine.now())?;
+    let template = Template { id, shop, state: State::Draft, spec, published_at: None };
+    templates::insert(&mut tx, &template).await?;
+    stock::insert(&mut tx, id, total).await?;
+    activity::record(&mut tx, entry, access, Some(id), event).await?;
+    tx.commit().await?;
+    get(engine, access, id).await
+}

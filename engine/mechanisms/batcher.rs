@@ -1,0 +1,134 @@
+//! Turns many requests into few batches. A batch is whatever queued for a key while the previous
+//! one ran, so a lone request waits for no timer.
+
+use std::{
+    collections::{HashMap, VecDeque},
+    hash::Hash,
+    panic::AssertUnwindSafe,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use anyhow::anyhow;
+use dibs_domain::refusal::Code;
+use futures_util::FutureExt;
+use tokio::sync::oneshot;
+use tokio_util::task::TaskTracker;
+
+use crate::Result;
+
+pub const MAX_BATCH: usize = 1_000;
+/// For each key. At the rates that MySQL commits, this is a wait of a second or two.
+const MAX_QUEUED: usize = 20_000;
+
+type Queue<I, O> = VecDeque<(I, oneshot::Sender<Result<O>>)>;
+/// A key has a queue exactly while a task is working it off.
+type Queues<K, I, O> = Arc<Mutex<HashMap<K, Queue<I, O>>>>;
+
+pub struct Batcher<K, I, O> {
+    queues: Queues<K, I, O>,
+    tasks: TaskTracker,
+}
+
+impl<K, I, O> Batcher<K, I, O>
+where
+    K: Copy + Hash + Eq + Send + 'static,
+    I: Send + 'static,
+    O: Send + 'static,
+{
+    pub fn new(tasks: &TaskTracker) -> Self {
+        Self { queues: Arc::default(), tasks: tasks.clone() }
+    }
+
+    /// `run` answers a batch item for item. It runs in a task of its own, so a caller that hangs
+    /// up stops nothing.
+    pub async fn submit<C, F>(
+        &self,
+        context: &C,
+        key: K,
+        item: I,
+        run: fn(C, K, Vec<I>) -> F,
+    ) -> Result<O>
+    where
+        C: Clone + Send + 'static,
+        F: Future<Output = Result<Vec<Result<O>>>> + Send + 'static,
+    {
+        let (reply, answer) = oneshot::channel();
+        {
+            let mut queues = lock(&self.queues);
+            let queue = queues.entry(key).or_insert_with(|| {
+                self.tasks.spawn(work_off(self.queues.clone(), context.clone(), key, run));
+                VecDeque::new()
+            });
+            if queue.len() >= MAX_QUEUED {
+                return Err(Code::Busy.into());
+            }
+            queue.push_back((item, reply));
+        }
+        answer.await.unwrap_or_else(|_| Err(anyhow!("a batch ended without an answer").into()))
+    }
+}
+
+async fn work_off<K, I, O, C, F>(queues: Queues<K, I, O>, context: C, key: K, run: fn(C, K, Vec<I>) -> F)
+where
+    K: Copy + Hash + Eq,
+    C: Clone,
+    F: Future<Output = Result<Vec<Result<O>>>>,
+{
+    while let Some((items, replies)) = next_batch(&queues, key) {
+        match AssertUnwindSafe(run(context.clone(), key, items)).catch_unwind().await {
+            Ok(Ok(answers)) => {
+                replies.into_iter().zip(answers).for_each(|(reply, answer)| _ = reply.send(answer));
+            }
+            Ok(Err(error)) => replies.into_iter().for_each(|reply| _ = reply.send(Err(error.clone()))),
+            // Dropping the replies fails this batch alone; the queue goes on.
+            Err(_panic) => {}
+        }
+    }
+}
+
+type Batch<I, O> = (Vec<I>, Vec<oneshot::Sender<Result<O>>>);
+
+fn next_batch<K: Hash + Eq, I, O>(queues: &Queues<K, I, O>, key: K) -> Option<Batch<I, O>> {
+    let mut queues = lock(queues);
+    let queue = queues.get_mut(&key)?;
+    if queue.is_empty() {
+        queues.remove(&key);
+        return None;
+    }
+    Some(queue.drain(..queue.len().min(MAX_BATCH)).unzip())
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::future::join_all;
+
+    use super::*;
+
+    async fn sizes((): (), (): (), items: Vec<bool>) -> Result<Vec<Result<usize>>> {
+        assert!(!items.contains(&true), "asked to panic");
+        Ok(vec![Ok(items.len()); items.len()])
+    }
+
+    #[tokio::test]
+    async fn a_crowd_goes_in_full_batches_and_the_overflow_is_busy() {
+        let batcher = Batcher::new(&TaskTracker::new());
+        let crowd = (0..=MAX_QUEUED).map(|_| batcher.submit(&(), (), false, sizes));
+        let mut crowd: Vec<_> = crowd.map(Box::pin).collect();
+        let refused_at_once = crowd.iter_mut().filter_map(|one| one.now_or_never()).collect::<Vec<_>>();
+        assert_eq!(refused_at_once.len(), 1);
+        assert_eq!(refused_at_once[0].as_ref().unwrap_err().code(), Some(Code::Busy));
+        crowd.pop();
+        assert!(join_all(crowd).await.into_iter().all(|size| size.unwrap() == MAX_BATCH));
+    }
+
+    #[tokio::test]
+    async fn a_panic_fails_one_batch_and_the_next_runs() {
+        let batcher = Batcher::new(&TaskTracker::new());
+        assert!(batcher.submit(&(), (), true, sizes).await.is_err());
+        assert_eq!(batcher.submit(&(), (), false, sizes).await.unwrap(), 1);
+    }
+}

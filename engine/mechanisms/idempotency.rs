@@ -1,0 +1,48 @@
+//! Makes a command happen once for a caller's key. The row is written in the command's own
+//! transaction, so a refusal is not remembered and a concurrent repeat waits for the first.
+
+use dibs_domain::refusal::{Code, Reason};
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::db::{Conn, Db};
+use crate::{Error, Result, error::inserted};
+
+/// Records that `key` stands for `request`, which makes or changes `subject`. If it already did,
+/// returns the subject of that first time, and the command must not run.
+pub async fn earlier(
+    tx: &mut Conn,
+    scope: u64,
+    key: Option<&str>,
+    request: &(impl Serialize + Sync),
+    subject: u64,
+) -> Result<Option<u64>> {
+    let Some(key) = key else { return Ok(None) };
+    let key_hash = Sha256::digest(key).to_vec();
+    let request_hash = Sha256::digest(serde_json::to_vec(request).map_err(Error::failed)?).to_vec();
+    let insert = sqlx::query(
+        "INSERT INTO idempotency_keys (scope_id, key_hash, request_hash, subject_id, created_at) \
+         VALUES (?, ?, ?, ?, UTC_TIMESTAMP(3))",
+    );
+    let insert = insert.bind(scope).bind(&key_hash).bind(&request_hash).bind(subject);
+    if inserted(insert.execute(&mut *tx).await)? {
+        return Ok(None);
+    }
+    let select = sqlx::query_as(
+        "SELECT request_hash, subject_id FROM idempotency_keys WHERE scope_id = ? AND key_hash = ?",
+    );
+    let (first_hash, first_subject): (Vec<u8>, u64) =
+        select.bind(scope).bind(&key_hash).fetch_optional(tx).await?.ok_or(Code::Busy)?;
+    if first_hash != request_hash {
+        return Err(Code::Conflict.because(Reason::KeyReused).into());
+    }
+    Ok(Some(first_subject))
+}
+
+pub async fn sweep(db: &Db) -> Result<()> {
+    db.sweep(
+        "DELETE FROM idempotency_keys WHERE created_at < UTC_TIMESTAMP(3) - INTERVAL 24 HOUR \
+         ORDER BY created_at LIMIT ?",
+    )
+    .await
+}

@@ -1,0 +1,60 @@
+//! One secret, and from it one key a purpose.
+
+use std::{fmt, str::FromStr};
+
+use anyhow::ensure;
+use hkdf::Hkdf;
+use sha2::Sha256;
+
+use super::{db::Db, settings};
+
+const MIN_CHARS: usize = 32;
+const FINGERPRINT: &str = "secret_fingerprint";
+
+#[derive(Clone)]
+pub struct Secret(Hkdf<Sha256>);
+
+impl Secret {
+    /// The text of a new secret.
+    pub fn generate() -> String {
+        hex::encode(rand::random::<[u8; 32]>())
+    }
+
+    pub fn key<const BYTES: usize>(&self, purpose: &str) -> [u8; BYTES] {
+        let mut key = [0; BYTES];
+        self.0.expand(purpose.as_bytes(), &mut key).expect("keys are far below HKDF's limit");
+        key
+    }
+
+    /// A key as text, for a link or a password.
+    pub fn token<const BYTES: usize>(&self, purpose: &str) -> String {
+        hex::encode(self.key::<BYTES>(purpose))
+    }
+
+    /// A node with another secret would turn away every session and ticket, so it must not start.
+    pub(crate) async fn check_fingerprint(&self, db: &Db) -> anyhow::Result<()> {
+        let (mut conn, ours) = (db.conn().await?, self.token::<16>("fingerprint"));
+        settings::set_once(&mut conn, FINGERPRINT, &ours).await?;
+        ensure!(
+            settings::get(&mut conn, FINGERPRINT).await? == Some(ours),
+            "this database was set up with another secret; set DIBS_SECRET to that one \
+             (if it was generated, it is in the file `secret` in the first node's data folder)"
+        );
+        Ok(())
+    }
+}
+
+impl FromStr for Secret {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> anyhow::Result<Self> {
+        ensure!(text.chars().count() >= MIN_CHARS, "a secret needs {MIN_CHARS} characters or more");
+        Ok(Self(Hkdf::new(Some(b"dibs"), text.as_bytes())))
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Secret(..)")
+    }
+}

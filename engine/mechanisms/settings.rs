@@ -1,0 +1,15 @@
+//! Facts about the installation, each written once.
+
+use super::db::Conn;
+use crate::{Result, error::inserted};
+
+pub async fn get(conn: &mut Conn, name: &str) -> Result<Option<String>> {
+    let select = sqlx::query_scalar("SELECT value FROM settings WHERE name = ?");
+    Ok(select.bind(name).fetch_optional(conn).await?)
+}
+
+/// `false` if the fact was already set.
+pub async fn set_once(conn: &mut Conn, name: &str, value: &str) -> Result<bool> {
+    let insert = sqlx::query("INSERT INTO settings (name, value) VALUES (?, ?)");
+    inserted(insert.bind(name).bind(value).execute(conn).await)
+}

@@ -1,0 +1,73 @@
+//! Sessions live in MySQL, with Redis and this process's memory in front. A session never changes,
+//! so a cached one can be wrong in only one way: it may have ended. Revocations cover that.
+
+mod lookup;
+mod revocations;
+
+use std::time::Duration;
+
+use dibs_domain::id::AccountId;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use tokio_util::task::TaskTracker;
+
+pub use self::{
+    lookup::find,
+    revocations::{POLL_EVERY, poll as poll_revocations, remember_ended, revoke},
+};
+use crate::{
+    Result,
+    mechanisms::{
+        batcher::Batcher,
+        db::{Conn, Db},
+        sql::Sql,
+    },
+};
+
+const IN_REDIS: Duration = Duration::from_secs(15 * 60);
+const IN_PROCESS: Duration = Duration::from_secs(10 * 60);
+const MAX_IN_PROCESS: u64 = 250_000;
+
+pub type SessionId = [u8; 16];
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Session {
+    pub account: AccountId,
+    pub expires_at: Timestamp,
+}
+
+pub struct Memory {
+    known: moka::sync::Cache<SessionId, Session>,
+    ended: revocations::Ended,
+    lookups: Batcher<(), SessionId, Option<Session>>,
+}
+
+impl Memory {
+    pub fn new(tasks: &TaskTracker) -> Self {
+        let known = moka::sync::Cache::builder().max_capacity(MAX_IN_PROCESS);
+        Self {
+            known: known.time_to_live(IN_PROCESS).build(),
+            ended: revocations::Ended::default(),
+            lookups: Batcher::new(tasks),
+        }
+    }
+}
+
+pub async fn insert(tx: &mut Conn, sessions: &[(SessionId, Session)]) -> Result<()> {
+    let rows = sessions.iter().map(|(id, session)| (id, session.account.0, session.expires_at));
+    let insert = Sql::new("INSERT INTO sessions (id, account_id, expires_at) VALUES ");
+    insert.values(rows).execute(tx).await?;
+    Ok(())
+}
+
+pub async fn of_account(tx: &mut Conn, account: AccountId) -> Result<Vec<SessionId>> {
+    let select = sqlx::query_scalar("SELECT id FROM sessions WHERE account_id = ?");
+    let ids: Vec<Vec<u8>> = select.bind(account.0).fetch_all(tx).await?;
+    Ok(ids.into_iter().filter_map(|id| id.try_into().ok()).collect())
+}
+
+pub async fn sweep(db: &Db) -> Result<()> {
+    db.sweep("DELETE FROM sessions WHERE expires_at < UTC_TIMESTAMP(3) ORDER BY expires_at LIMIT ?")
+        .await?;
+    revocations::sweep(db).await
+}

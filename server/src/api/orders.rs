@@ -1,0 +1,192 @@
+//! Orders, for their buyer and for the shop.
+
+use axum::response::Response;
+use dibs_domain::id::{OfferId, OrderId, SaleId};
+use dibs_engine::{
+    flows::orders::{self, Placed},
+    shapes::Order,
+};
+use dibs_web::{Failure, Item, Params, Route, Visit};
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::{
+    Routes,
+    answer::{self, Answer, List},
+    drops::Ticket,
+    request::{Body, Caller, IdempotencyKey, Manager, Nothing, Paging},
+};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(take_offer_ticket))
+        .routes(routes!(place_order))
+        .routes(routes!(list_own_orders))
+        .routes(routes!(get_own_order))
+        .routes(routes!(cancel_own_order))
+        .routes(routes!(find_orders))
+        .routes(routes!(get_order))
+        .routes(routes!(pay_order))
+        .routes(routes!(cancel_order))
+        .routes(routes!(refund_order))
+        .routes(routes!(download_orders))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Purchase {
+    ticket: String,
+    /// By default, 1.
+    quantity: Option<i64>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Payment {
+    /// The shop's own. Another one on a paid order is a conflict.
+    payment_ref: String,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Filter {
+    /// What the buyer brought to the checkout URL.
+    token: Option<String>,
+    flash_sale_id: Option<SaleId>,
+}
+
+fn shape(visit: &Visit, placed: Placed) -> Order {
+    Order::of(&placed.order, placed.sale(), visit.engine().now())
+}
+
+/// Take a ticket, which places at most one order
+#[utoipa::path(post, path = "/offers/{id}/tickets", responses((status = 201, body = Ticket)))]
+async fn take_offer_ticket(
+    visit: Visit,
+    Route(id): Route<OfferId>,
+    _: Body<Nothing>,
+) -> Answer<Ticket> {
+    answer::created(Ticket {
+        ticket: orders::ticket(visit.engine(), visit.account_id().await?, id).await?,
+    })
+}
+
+/// Buy from an offer
+#[utoipa::path(post, path = "/offers/{id}/orders", request_body = Purchase,
+    responses((status = 201, body = Order), (status = 200, description = "The ticket's first order", body = Order)))]
+async fn place_order(
+    visit: Visit,
+    Route(id): Route<OfferId>,
+    Body(sent): Body<Purchase>,
+) -> Answer<Order> {
+    let win = orders::place(
+        visit.engine(),
+        visit.account_id().await?,
+        id,
+        &sent.ticket,
+        sent.quantity.unwrap_or(1),
+    )
+    .await?;
+    answer::made(!win.is_repeat, shape(&visit, Placed::of(visit.engine(), win.prize).await?))
+}
+
+/// The caller's orders, newest first
+#[utoipa::path(get, path = "/orders", responses((status = 200, body = List<Order>)))]
+async fn list_own_orders(visit: Visit, Paging(page): Paging) -> Answer<List<Order>> {
+    answer::list(
+        orders::of_buyer(visit.engine(), visit.account_id().await?, page)
+            .await?
+            .map(|it| shape(&visit, it)),
+    )
+}
+
+/// One of the caller's orders
+#[utoipa::path(get, path = "/orders/{id}", responses((status = 200, body = Order)))]
+async fn get_own_order(visit: Visit, Route(id): Route<OrderId>) -> Answer<Order> {
+    answer::ok(shape(&visit, orders::own(visit.engine(), visit.account_id().await?, id).await?))
+}
+
+/// Cancel one of the caller's unpaid orders
+#[utoipa::path(post, path = "/orders/{id}/cancel", responses((status = 200, body = Order)))]
+async fn cancel_own_order(
+    visit: Visit,
+    Route(id): Route<OrderId>,
+    _: Body<Nothing>,
+) -> Answer<Order> {
+    answer::ok(shape(
+        &visit,
+        orders::cancel_own(visit.engine(), visit.account_id().await?, id).await?,
+    ))
+}
+
+/// A shop's orders, or the one with a token
+#[utoipa::path(get, path = "/shops/{shop}/orders", params(Filter), responses((status = 200, body = List<Order>)))]
+async fn find_orders(
+    visit: Visit,
+    Caller(pass): Caller,
+    Params(filter): Params<Filter>,
+    Paging(page): Paging,
+) -> Answer<List<Order>> {
+    let found = match (filter.token, filter.flash_sale_id) {
+        (Some(token), _) => orders::by_code(visit.engine(), &pass, &token).await?,
+        (None, Some(sale)) => orders::of_sale(visit.engine(), &pass.manage()?, sale, page).await?,
+        (None, None) => orders::of_shop(visit.engine(), &pass.manage()?, page).await?,
+    };
+    answer::list(found.map(|it| shape(&visit, it)))
+}
+
+/// One of a shop's orders
+#[utoipa::path(get, path = "/shops/{shop}/orders/{id}", responses((status = 200, body = Order)))]
+async fn get_order(visit: Visit, Caller(pass): Caller, Item(id): Item<OrderId>) -> Answer<Order> {
+    answer::ok(shape(&visit, orders::get(visit.engine(), &pass, id).await?))
+}
+
+/// Record a payment; a late one takes the units again if they are free
+#[utoipa::path(post, path = "/shops/{shop}/orders/{id}/pay", request_body = Payment, responses((status = 200, body = Order)))]
+async fn pay_order(
+    visit: Visit,
+    Caller(pass): Caller,
+    Item(id): Item<OrderId>,
+    IdempotencyKey(key): IdempotencyKey,
+    Body(sent): Body<Payment>,
+) -> Answer<Order> {
+    answer::ok(shape(
+        &visit,
+        orders::pay(visit.engine(), &pass, id, &sent.payment_ref, key.as_deref()).await?,
+    ))
+}
+
+/// Cancel an unpaid order
+#[utoipa::path(post, path = "/shops/{shop}/orders/{id}/cancel", responses((status = 200, body = Order)))]
+async fn cancel_order(
+    visit: Visit,
+    Caller(pass): Caller,
+    Item(id): Item<OrderId>,
+    IdempotencyKey(key): IdempotencyKey,
+    _: Body<Nothing>,
+) -> Answer<Order> {
+    answer::ok(shape(&visit, orders::cancel(visit.engine(), &pass, id, key.as_deref()).await?))
+}
+
+/// Record that a paid order was refunded, and take its units back
+#[utoipa::path(post, path = "/shops/{shop}/orders/{id}/refund", responses((status = 200, body = Order)))]
+async fn refund_order(
+    visit: Visit,
+    Caller(pass): Caller,
+    Item(id): Item<OrderId>,
+    IdempotencyKey(key): IdempotencyKey,
+    _: Body<Nothing>,
+) -> Answer<Order> {
+    answer::ok(shape(&visit, orders::refund(visit.engine(), &pass, id, key.as_deref()).await?))
+}
+
+/// A sale's orders
+#[utoipa::path(get, path = "/shops/{shop}/flash-sales/{id}/orders.xlsx", responses((status = 200, description = "A workbook")))]
+async fn download_orders(
+    visit: Visit,
+    Manager(access): Manager,
+    Item(id): Item<SaleId>,
+) -> Result<Response, Failure> {
+    Ok(visit.orders_workbook(&access, id).await?)
+}

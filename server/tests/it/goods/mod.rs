@@ -1,0 +1,7 @@
+mod deductions;
+mod model;
+mod orders;
+mod products;
+mod races;
+mod sales;
+mod warm_up;
