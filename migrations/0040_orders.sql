@@ -17,6 +17,7 @@ CREATE TABLE IF NOT EXISTS orders (
     payment_ref VARBINARY(512),
     paid_at     DATETIME(3),
     cashier_id  BIGINT UNSIGNED,
+    collected_at DATETIME(3),
     UNIQUE KEY by_code (code),
     UNIQUE KEY by_ticket (ticket),
     KEY by_buyer (account_id, sale_id),

@@ -50,6 +50,8 @@ pub struct Order {
     pub created_at: Timestamp,
     pub expires_at: Timestamp,
     pub payment: Option<Payment>,
+    /// When a cashier handed over what was paid for online.
+    pub collected_at: Option<Timestamp>,
 }
 
 #[derive(Clone, Debug)]
@@ -72,6 +74,12 @@ impl Order {
     /// Whether it counts against its offer's stock and its buyer's limits.
     pub fn has_units(&self) -> bool {
         matches!(self.state, Status::Unpaid | Status::Paid)
+    }
+
+    /// Paid for online, and not yet handed over. A payment at the till is its own hand-over.
+    pub fn awaits_pickup(&self) -> bool {
+        let is_online = self.payment.as_ref().is_some_and(|paid| paid.cashier.is_none());
+        self.state == Status::Paid && is_online && self.collected_at.is_none()
     }
 
     /// `checkout_url` with the order's token added to its query.

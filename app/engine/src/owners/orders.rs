@@ -61,14 +61,14 @@ pub async fn save(tx: &mut Conn, changed: &[&Order]) -> Result<()> {
             update.value(<&str>::from(state)).then(" WHERE id").among(ids).execute(tx).await?;
         }
     }
-    for (id, paid) in
-        changed.iter().filter_map(|it| Some((it.id, it.payment.as_ref()?))).collect::<Vec<_>>()
-    {
+    for it in changed {
+        let Some(paid) = &it.payment else { continue };
         let update = sqlx::query(
-            "UPDATE orders SET payment_ref = ?, paid_at = ?, cashier_id = ? WHERE id = ?",
+            "UPDATE orders SET payment_ref = ?, paid_at = ?, cashier_id = ?, collected_at = ? WHERE id = ?",
         );
         let update = update.bind(paid.reference.as_str().as_bytes()).bind(Utc(paid.time));
-        update.bind(paid.cashier.map(|id| id.0)).bind(id.0).execute(&mut *tx).await?;
+        let update = update.bind(paid.cashier.map(|id| id.0)).bind(it.collected_at.map(Utc));
+        update.bind(it.id.0).execute(&mut *tx).await?;
     }
     Ok(())
 }
@@ -136,5 +136,6 @@ fn from_row(row: &MySqlRow) -> Result<Order> {
         created_at: row.time("created_at")?,
         expires_at: row.time("expires_at")?,
         payment: row.maybe_time("paid_at")?.map(payment).transpose()?,
+        collected_at: row.maybe_time("collected_at")?,
     })
 }

@@ -32,6 +32,8 @@ pub struct Won {
     pub code: String,
     pub path: String,
     pub quantity: u32,
+    /// Of an unpaid order.
+    pub lapses_ms: Option<i64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -98,6 +100,7 @@ mod served {
                 code: coupon.code.spaced(),
                 path: format!("/c/{}", coupon.code.as_str()),
                 quantity: 1,
+                lapses_ms: None,
             }
         }
     }
@@ -108,6 +111,7 @@ mod served {
                 code: order.code.spaced(),
                 path: format!("/orders/{}", order.id),
                 quantity: order.quantity,
+                lapses_ms: order.payment.is_none().then(|| order.expires_at.as_millisecond()),
             }
         }
     }

@@ -20,6 +20,8 @@ pub struct Start {
     /// Where a signed-out visitor goes instead of grabbing.
     pub sign_in_path: Option<String>,
     pub ticket: Option<String>,
+    /// What the quantity box starts with.
+    pub quantity: String,
     pub wins: Vec<Won>,
     pub notice: Option<String>,
     /// The ticket was already sent once, and may have won.
@@ -54,7 +56,7 @@ pub fn Grab(start: Start, words: Words) -> impl IntoView {
         Stall::Drop(id) => ["/drops/", id].concat(),
         Stall::Offer(id) => ["/offers/", id].concat(),
     };
-    let sign_in_path = start.sign_in_path.clone();
+    let (sign_in_path, typed) = (start.sign_in_path.clone(), start.quantity.clone());
     let state = State::new(start, words.clone());
     state.follow(sign_in_path.is_none());
 
@@ -62,7 +64,7 @@ pub fn Grab(start: Start, words: Words) -> impl IntoView {
         Some(path) => {
             view! { <a class="button primary big" href=path>{words.sign_in}</a> }.into_any()
         }
-        None => view! { <GrabForm state action /> }.into_any(),
+        None => view! { <GrabForm state action typed /> }.into_any(),
     };
     let wins = Memo::new(move |_| state.wins.get());
     let status = Memo::new(move |_| status(state));
@@ -87,7 +89,7 @@ pub fn Grab(start: Start, words: Words) -> impl IntoView {
 }
 
 #[component]
-fn GrabForm(state: State, action: String) -> impl IntoView {
+fn GrabForm(state: State, action: String, typed: String) -> impl IntoView {
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
         let input = document().get_element_by_id("quantity");
@@ -95,7 +97,7 @@ fn GrabForm(state: State, action: String) -> impl IntoView {
     };
     let quantity = state.words.get_value().quantity.map(|label| {
         let most = move || state.allowance().max(1);
-        view! { <label class="quantity">{label}<input id="quantity" name="quantity" type="number" value="1" min="1" max=most /></label> }
+        view! { <label class="quantity">{label}<input id="quantity" name="quantity" type="number" value=typed min="1" max=most /></label> }
     });
     let label = move || {
         let words = state.words.get_value();

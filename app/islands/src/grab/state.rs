@@ -13,6 +13,8 @@ const WATCH_MS: u32 = 2_000;
 const TICK_MS: u32 = 100;
 /// The button rests this long after a win, so that a double click takes one coupon.
 const REST_MS: u32 = 700;
+/// By this long after an order lapses, its units are back.
+const LAPSE_MS: i64 = 2_000;
 
 #[derive(Clone, Copy)]
 pub struct State {
@@ -63,6 +65,11 @@ impl State {
         polling::every(TICK_MS, move || async move {
             self.now_ms.set(offset_ms.get_value().map(|offset| polling::steady_ms() + offset));
         });
+        // Only the server knows whether the order was paid in the meantime.
+        let is_stale = Memo::new(move |_| {
+            self.has_lapsed() && !self.is_working.get() && !self.is_unsure.get()
+        });
+        Effect::new(move || _ = is_stale.get().then(|| window().location().reload()));
         let can_grab = Memo::new(move |_| is_signed_in && self.can_grab());
         Effect::new(move |could_grab: Option<bool>| {
             if can_grab.get() {
@@ -76,6 +83,11 @@ impl State {
             }
             can_grab.get()
         });
+    }
+
+    fn has_lapsed(self) -> bool {
+        let first = self.wins.with(|wins| wins.iter().filter_map(|won| won.lapses_ms).min());
+        first.zip(self.now_ms.get()).is_some_and(|(first, now)| now > first + LAPSE_MS)
     }
 
     pub fn window(self) -> Window {

@@ -67,14 +67,15 @@ pub fn start(
     live: Live,
     setback: Option<&Setback>,
 ) -> Start {
-    let ticket = setback.and_then(|setback| Some(setback.unsure.as_ref()?.ticket.clone()));
+    let unsure = setback.and_then(|setback| setback.unsure.as_ref());
     Start {
         stall,
         per_person,
         live,
         sign_in_path: Some(links::sign_in(visit.uri.path())),
-        is_unsure: ticket.is_some(),
-        ticket,
+        is_unsure: unsure.is_some(),
+        ticket: unsure.map(|posted| posted.ticket.clone()),
+        quantity: unsure.map_or("1", |posted| &posted.quantity).into(),
         wins: Vec::new(),
         notice: setback.map(|setback| setback.problem.detail.clone()),
     }

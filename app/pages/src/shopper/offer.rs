@@ -90,6 +90,7 @@ async fn page(visit: &Visit, id: OfferId, setback: Option<&Setback>) -> Outcome 
         (start.sign_in_path, start.wins) = (None, here.iter().map(Won::from).collect());
         start.ticket = start.ticket.or(orders::ticket(engine, account, id).await.ok());
     }
+    let has_paid = start.wins.iter().any(|won| won.lapses_ms.is_none());
     let title = format!("{} · {}", offer.product.name, view.shop.name);
     Ok(grabbing::frame(visit, title, &start, setback).await?.render(|| {
         let others = || view! { <section><h2>{language.say("offers-in-sale")}</h2>{timeline::offers(visit, &view, Some(id))}</section> };
@@ -98,7 +99,7 @@ async fn page(visit: &Visit, id: OfferId, setback: Option<&Setback>) -> Outcome 
             <article class="coupon offer">
                 {offer.product.picture.map(|_| goods::picture(&offer.product))}
                 <div class="offer-name"><h1>{offer.product.name.clone()}</h1>{goods::prices(language, &view.shop, offer)}</div>
-                <div class="stub"><Grab start words=words(language, most) /></div>
+                <div class="stub"><Grab start words=words(language, most, has_paid) /></div>
             </article>
             {(sale.offers.len() > 1).then(others)}
             {facts(language, &view, offer)}
@@ -123,13 +124,13 @@ fn facts(language: Language, SaleView { sale, shop, .. }: &SaleView, offer: &Off
     view! { <ul class="facts">{facts.into_iter().flatten().map(|fact| view! { <li>{fact}</li> }).collect_view()}</ul> }.into_any()
 }
 
-fn words(language: Language, most: u32) -> Words {
+fn words(language: Language, most: u32, has_paid: bool) -> Words {
     Words {
         grab: language.say("buy"),
         grab_another: language.say("buy-more"),
         working: language.say("buy-working"),
         sign_in: language.say("buy-sign-in"),
-        won: language.say("done-ordered"),
+        won: language.say(if has_paid { "buy-yours" } else { "done-ordered" }),
         show: language.say("buy-show"),
         closed: language.say("reason-sale_closed"),
         sold_out: language.say("buy-sold-out"),

@@ -16,9 +16,8 @@ use crate::{
 const OFFERS_SHOWN: usize = 6;
 
 pub(super) async fn show(visit: Visit, Params(place): Params<Place>) -> Outcome {
-    let (language, mut listed) =
+    let (language, listed) =
         (visit.language, sales::listed(visit.engine(), place.page(60)?).await?);
-    listed.items.sort_by_key(|view| view.sale.opens_at);
     Ok(Frame::new(&visit, language.say("flash-sales")).await?.public().wide().render(|| {
         let stop = |view: &Arc<SaleView>| {
             let SaleView { sale, shop, .. } = &**view;

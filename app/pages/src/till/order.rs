@@ -11,7 +11,10 @@ use leptos::prelude::*;
 use super::Posted;
 use crate::{
     Outcome,
-    kit::{form::Form, goods, links, parts},
+    kit::{
+        form::{Form, hidden},
+        goods, links, parts,
+    },
 };
 
 /// Where a payment leads.
@@ -27,7 +30,11 @@ pub(super) async fn pay(
     Fields(posted): Fields<Posted>,
 ) -> Outcome {
     let payment = format!("till:{}", posted.once.as_deref().unwrap_or_default());
-    let Err(error) = orders::pay(visit.engine(), &pass, id, &payment, None).await else {
+    let outcome = match &*posted.step {
+        "collect" => orders::collect(visit.engine(), &pass, id).await,
+        _ => orders::pay(visit.engine(), &pass, id, &payment, None).await,
+    };
+    let Err(error) = outcome else {
         return links::go(visit.uri.path());
     };
     let problem = visit.problem(&error);
@@ -50,6 +57,7 @@ pub(super) async fn page(
     let (language, Placed { order, shop, .. }) = (visit.language, placed);
     let (form, status) = (Form { language, problem }, order.status(visit.engine().now()));
     let notice = match status {
+        Status::Paid if order.awaits_pickup() => Some(("good", "till-paid-online")),
         Status::Paid if posted.step == "paid" => Some(("good", "till-paid")),
         Status::Paid => Some(("info", "till-paid-before")),
         Status::Expired => Some(("warning", "till-order-late")),
@@ -66,10 +74,19 @@ pub(super) async fn page(
                 </form>
             }
         };
+        let hand_over = || {
+            view! {
+                <form class="stack" method="post" action=format!("{}/orders/{}", super::path(pass), order.id)>
+                    {hidden(&[("step", "collect")])}
+                    <button class="button primary big">{language.say("till-hand-over")}</button>
+                </form>
+            }
+        };
         let facts = [
             ("column-buyer", placed.buyer.clone()),
             ("column-paid", order.payment.as_ref().map(|paid| language.time(paid.time, shop))),
             ("column-by", order.payment.as_ref().map(|_| placed.cashier.clone().unwrap_or_else(|| language.say("online")))),
+            ("column-collected", order.collected_at.map(|time| language.time(time, shop))),
         ];
         let is_payable = matches!(status, Status::Unpaid | Status::Expired) && problem.is_none();
         view! {
@@ -80,6 +97,7 @@ pub(super) async fn page(
                 {goods::order_summary(visit, placed)}
                 {parts::pairs(language, facts.into())}
                 {is_payable.then(charge)}
+                {order.awaits_pickup().then(hand_over)}
             </section>
             {if is_payable {
                 view! { <a class="button" href=super::path(pass)>{language.say("till-another")}</a> }.into_any()

@@ -10,7 +10,7 @@ async fn each_state_answers_each_command_as_the_table_says() {
         ("unpaid", ["paid", "paid", "cancelled", "409 conflict"]),
         ("paid", ["paid", "409 conflict", "409 conflict", "refunded"]),
         ("cancelled", ["409 conflict", "409 conflict", "cancelled", "409 conflict"]),
-        ("expired", ["paid", "paid", "expired", "409 conflict"]),
+        ("expired", ["paid", "paid", "cancelled", "409 conflict"]),
         ("refunded", ["refunded", "409 conflict", "409 conflict", "refunded"]),
     ] {
         for (command, expected) in ["pay 1", "pay 2", "cancel", "refund"].into_iter().zip(answers) {
@@ -163,4 +163,21 @@ async fn the_till_takes_payment_once_and_a_retry_succeeds() {
     };
     assert_eq!([pay("1").await, pay("1").await, pay("2").await], [303, 303, 409]);
     assert!(scan().await.contains("already paid") && !scan().await.contains("Mark as paid"));
+}
+
+#[tokio::test]
+async fn an_order_paid_online_is_handed_over_once() {
+    let (app, shop, checkout) = App::with_checkout().await;
+    let order = shop.sale(&[("A", 5, 5)], json!({})).await.buy(&shop.owner, 0, 1).await;
+    let (cashier, till) =
+        (shop.hire(&app, json!({ "role": "cashier" })).await, format!("{}/till", shop.path));
+    let scan = async || cashier.submit(&till, &[("code", &order.field("token"))]).await.text;
+    let path = format!("{till}/orders/{}", order.field("id"));
+    let collect = async || cashier.submit(&path, &[("step", "collect")]).await.status;
+    assert_eq!(collect().await, 409);
+    checkout.settle(&order, "pay ch_1").await.expect(200);
+    assert!(scan().await.contains("Paid online") && scan().await.contains("Hand it over"));
+    assert_eq!(collect().await, 303);
+    assert!(scan().await.contains("and handed over") && !scan().await.contains("Hand it over"));
+    assert!(shop.owner.page(&format!("{}/orders", shop.path)).await.text.contains("ch_1"));
 }

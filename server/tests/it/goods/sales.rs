@@ -119,3 +119,36 @@ async fn a_products_page_shows_its_current_offer_or_else_its_next() {
     assert_eq!(sales[2].ticket(&shop.owner, 0).await.gist(), "409 not_open");
     assert_eq!(sales[1].ticket(&shop.owner, 0).await.gist(), "409 closed");
 }
+
+#[tokio::test]
+async fn a_payment_after_the_end_never_sells_more_than_the_offer_had() {
+    let (app, shop, checkout) = App::with_checkout().await;
+    let (app, sale) = (app.working(), shop.sale(&[("A", 1, 1)], json!({})).await);
+    let [ana, ben] = app.people().await;
+    let late = sale.buy(&ana, 0, 1).await.expect(201);
+    app.lapse(&late).await;
+    checkout.settle(&sale.buy(&ben, 0, 1).await, "pay 1").await.expect(200);
+    sale.step("cancel").await.expect(200);
+    assert!(shop.available("A").await > 0);
+    assert_eq!(checkout.settle(&late, "pay 2").await.gist(), "409 hold_expired");
+    app.assert_books_balance().await;
+}
+
+#[tokio::test]
+async fn the_timeline_is_paged_in_the_order_that_sales_open() {
+    let app = App::start().await;
+    let (shop, visitor) = (app.shop().await, app.visitor());
+    for (sku, minutes) in [("B", 20), ("A", 10), ("C", 30)] {
+        shop.sale(&[(sku, 1, 1)], json!({ "name": sku, "opens_at": in_minutes(minutes) })).await;
+    }
+    let mut path = "/flash-sales?limit=1".to_owned();
+    for name in ["A", "B", "C"] {
+        let page = visitor.get(&path).await;
+        assert_eq!(page.items()[0]["name"], name);
+        path = format!(
+            "/flash-sales?limit=1&after={}",
+            page.json["next"].as_str().unwrap_or_default()
+        );
+    }
+    assert!(path.ends_with('='), "a page after the last: {path}");
+}

@@ -105,6 +105,7 @@ impl<S: Stall> Batch<S> {
             return Ok(());
         }
         let ids = self.engine.ids.take(claims.len()).await?;
+        let _turn = self.stall.turn(&self.engine).await?;
         let mut tx = self.engine.db.begin().await?;
         let (mut open, mut books) = self.stall.lock(&mut tx, claims).await?;
         let (window, now) = (open.phase().admits(), open.now());

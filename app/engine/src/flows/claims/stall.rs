@@ -8,6 +8,7 @@ use dibs_domain::{
     template::Phase,
 };
 use jiff::Timestamp;
+use tokio::sync::OwnedMutexGuard;
 
 use super::ticket::Ticket;
 use crate::{Engine, Result, mechanisms::db::Conn, owners::coupons::TicketId};
@@ -33,6 +34,10 @@ pub trait Stall: Sized + Send + Sync + 'static {
     /// from after it, and the winner would be told "sold out".
     fn read(&self, conn: &mut Conn, claims: &[Claim])
     -> impl Future<Output = Result<Books>> + Send;
+    /// Held around the transaction by stalls that share one lock.
+    fn turn(&self, _: &Engine) -> impl Future<Output = Result<Option<OwnedMutexGuard<()>>>> + Send {
+        async { Ok(None) }
+    }
     /// Everything is read after the lock, in later statements.
     fn lock(
         &self,

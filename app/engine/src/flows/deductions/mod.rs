@@ -2,21 +2,24 @@
 //! their returns. They commit in groups for each shop.
 
 mod batch;
+mod queue;
 mod sorting;
 
 use dibs_domain::{
     deduction::{Deduction, Return, Units, Wanted},
     id::ShopId,
     reference::Reference,
-    refusal::Code,
     staff::Power,
 };
 
-use self::batch::{Outcome, Request};
+use self::{
+    batch::{Outcome, Request},
+    queue::Asked,
+};
 use super::checkout::Put;
-use crate::{Engine, Pass, Result, mechanisms::batcher::Batcher, owners::deductions};
+use crate::{Engine, Pass, Result, mechanisms::batcher::Batcher};
 
-pub(crate) type Memory = Batcher<ShopId, Request, Outcome>;
+pub(crate) type Memory = Batcher<ShopId, Asked, Outcome>;
 
 pub async fn deduct(
     engine: &Engine,
@@ -39,15 +42,9 @@ pub async fn give_back(
     Ok(Put { it, is_new: submit(engine, pass, of, Some(reference), wanted).await?.is_new })
 }
 
-/// It waits for any batch that is committing, so that after a time-out it finds what that made.
+/// It waits its turn, so that after a time-out it finds what the lost request made.
 pub async fn get(engine: &Engine, pass: &Pass, reference: &str) -> Result<Deduction> {
-    pass.require(Power::Checkout)?;
-    let (shop, reference) = (pass.shop().id, Reference::parse(reference, "ref")?);
-    let mut tx = engine.db.begin().await?;
-    deductions::lock(&mut tx, shop).await?;
-    let found = deductions::by_refs(&mut tx, shop, &[&reference]).await?.pop();
-    tx.commit().await?;
-    Ok(found.ok_or(Code::NotFound)?)
+    Ok(ask(engine, pass, Asked::LookUp(Reference::parse(reference, "ref")?)).await?.it)
 }
 
 async fn submit(
@@ -57,7 +54,11 @@ async fn submit(
     returning: Option<Reference>,
     wanted: Wanted,
 ) -> Result<Outcome> {
-    pass.require(Power::Checkout)?;
     let request = Request { reference: Reference::parse(of, "ref")?, returning, wanted };
-    engine.deductions.submit(engine.for_batches(), pass.shop().id, request, batch::run).await
+    ask(engine, pass, Asked::Change(request)).await
+}
+
+async fn ask(engine: &Engine, pass: &Pass, asked: Asked) -> Result<Outcome> {
+    pass.require(Power::Checkout)?;
+    engine.deductions.submit(engine.for_batches(), pass.shop().id, asked, queue::run).await
 }

@@ -33,6 +33,7 @@ pub enum Verb {
     Pay(Reference),
     Cancel,
     Refund,
+    Collect,
     Lapse,
 }
 
@@ -119,16 +120,22 @@ impl Batch {
             (Verb::Pay(_), _) | (Verb::Cancel, Status::Paid | Status::Refunded) => {
                 return conflict(Reason::OrderPaid);
             }
-            (Verb::Cancel, Status::Unpaid) => Status::Cancelled,
+            (Verb::Cancel, Status::Unpaid | Status::Expired) => Status::Cancelled,
             (Verb::Refund, Status::Paid | Status::Refunded) => Status::Refunded,
-            (Verb::Refund, _) => return conflict(Reason::OrderNotPaid),
+            (Verb::Collect, Status::Paid) => {
+                let collected_at = order.collected_at.or(Some(now));
+                self.unsaved.insert(order.id);
+                self.orders.insert(order.id, Order { collected_at, ..order });
+                return Ok(());
+            }
+            (Verb::Refund | Verb::Collect, _) => return conflict(Reason::OrderNotPaid),
             (Verb::Cancel | Verb::Lapse, status) => status,
         };
         if state == order.state {
             return Ok(());
         }
-        let order = Order { state, payment, ..order };
-        if !order.has_units() {
+        let (had_units, order) = (order.has_units(), Order { state, payment, ..order });
+        if had_units && !order.has_units() {
             self.floor.release(order.offer, order.quantity);
         }
         let name = order.code.spaced();

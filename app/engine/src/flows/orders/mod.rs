@@ -87,6 +87,11 @@ pub async fn pay(
     change(engine, get(engine, pass, id).await?, Some(pass), verb, key).await
 }
 
+/// Notes that the goods of a paid order were handed over.
+pub async fn collect(engine: &Engine, pass: &Pass, id: OrderId) -> Result<Placed> {
+    change(engine, get(engine, pass, id).await?, Some(pass), Verb::Collect, None).await
+}
+
 pub async fn cancel(
     engine: &Engine,
     pass: &Pass,

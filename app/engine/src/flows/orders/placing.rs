@@ -12,6 +12,7 @@ use dibs_domain::{
 };
 use jiff::{SignedDuration, Timestamp};
 use sqlx::Row;
+use tokio::sync::OwnedMutexGuard;
 
 use crate::{
     Engine, Error, Result,
@@ -72,6 +73,10 @@ impl Stall for OfferStall {
         books(conn, self.parts(), &accounts, &tickets).await
     }
 
+    async fn turn(&self, engine: &Engine) -> Result<Option<OwnedMutexGuard<()>>> {
+        sales::turn(engine, self.0.sale.id).await.map(Some)
+    }
+
     /// The sale's lock and not the offer's, since a limit may span its offers.
     async fn lock(&self, tx: &mut Conn, claims: &[Claim]) -> Result<(Placing, Books)> {
         let state = sales::lock(tx, self.0.sale.id).await?;
@@ -116,6 +121,7 @@ impl Open for Placing {
             created_at: self.now,
             expires_at: self.now + SignedDuration::from_secs(sale.pay_within_seconds.into()),
             payment: None,
+            collected_at: None,
         };
         self.placed.push((order.clone(), ticket.id));
         Ok(order)

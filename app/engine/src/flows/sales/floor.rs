@@ -2,7 +2,7 @@
 //! products.
 
 use dibs_domain::{
-    id::{OfferId, ProductId},
+    id::OfferId,
     product::MovementKind,
     refusal::{Code, Reason},
     sale::{Sale, State},
@@ -75,10 +75,16 @@ impl Floor {
         }
     }
 
-    /// Undoes a release, if the units are still free.
+    /// Undoes a release, if the units are still free. Even after the end, when they come from the
+    /// product, an offer never sells more than its own stock.
     pub fn take(&mut self, offer: OfferId, quantity: u32) -> bool {
-        if let Some(product) =
-            self.product_of(offer).filter(|_| self.sale.state != State::Published)
+        let sold = self.shelves.stock(offer).issued + quantity;
+        let Some(product) =
+            self.sale.offer(offer).filter(|it| sold <= it.stock).map(|it| it.product.id)
+        else {
+            return false;
+        };
+        if self.sale.state != State::Published
             && self.shelves.stock(product).remaining() >= quantity
         {
             self.shelves.apply(product, MovementKind::SetAside, quantity, &self.sale.name);
@@ -87,10 +93,6 @@ impl Floor {
         let is_free = self.shelves.stock(offer).remaining() >= quantity;
         self.shelves.offer(offer).issued += if is_free { quantity } else { 0 };
         is_free
-    }
-
-    fn product_of(&self, offer: OfferId) -> Option<ProductId> {
-        self.sale.offer(offer).map(|offer| offer.product.id)
     }
 
     pub async fn commit(&self, engine: &Engine, mut tx: Tx) -> Result<()> {

@@ -79,10 +79,9 @@ async fn fresh(conn: &mut Conn, access: &Access, id: SaleId) -> Result<SaleView>
 }
 
 pub async fn public(engine: &Engine, id: SaleId) -> Result<SaleView> {
-    let (sale, mut sold) = (sales::published(engine, id).await?.sale.clone(), Vec::new());
-    for offer in &sale.offers {
-        sold.push(stock::recent(engine, offer.id).await?.issued);
-    }
+    let sale = sales::published(engine, id).await?.sale.clone();
+    let ids = Vec::from_iter(sale.offers.iter().map(|offer| offer.id.into()));
+    let sold = stock::recent_many(engine, &ids).await?.iter().map(|stock| stock.issued).collect();
     Ok(SaleView { shop: shops::get(engine, sale.shop).await?, sale, sold })
 }
 
@@ -108,7 +107,7 @@ pub async fn nearest_offer(engine: &Engine, product: ProductId) -> Result<OfferI
     sales::nearest_offer(&mut *engine.db.conn().await?, product, engine.now()).await
 }
 
-/// Running and upcoming sales, newest first.
+/// Running and upcoming sales, in the order that they open.
 pub async fn listed(engine: &Engine, page: Page) -> Result<Paged<Arc<SaleView>>> {
     let load = async {
         let (listed, mut items) =

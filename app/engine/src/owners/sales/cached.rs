@@ -9,6 +9,7 @@ use dibs_domain::{
 };
 use serde::{Deserialize, Serialize};
 use sqlx::Row;
+use tokio::sync::{Mutex, OwnedMutexGuard};
 
 use crate::{Engine, Error, Result, mechanisms::memo::Memo};
 
@@ -16,6 +17,7 @@ pub struct Memory {
     sales: Memo<SaleId, Arc<Published>>,
     /// An offer never moves to another sale.
     offers: Memo<OfferId, SaleId>,
+    turns: Memo<SaleId, Arc<Mutex<()>>>,
 }
 
 impl Default for Memory {
@@ -23,6 +25,7 @@ impl Default for Memory {
         Self {
             sales: Memo::new(Duration::from_secs(1)),
             offers: Memo::new(Duration::from_secs(3_600)),
+            turns: Memo::new(Duration::from_secs(3_600)),
         }
     }
 }
@@ -62,6 +65,12 @@ pub async fn of_offer(engine: &Engine, id: OfferId) -> Result<(Arc<Published>, u
     let found = published(engine, sale_of(engine, id).await?).await?;
     let place = found.sale.offers.iter().position(|offer| offer.id == id).ok_or(Code::NotFound)?;
     Ok((found, place))
+}
+
+/// All of a sale's offers need its row. They wait for it here, where waiting holds no connection.
+pub async fn turn(engine: &Engine, id: SaleId) -> Result<OwnedMutexGuard<()>> {
+    let turn = engine.sales.turns.get(id, async { Ok(Arc::default()) }).await?.lock_owned();
+    Ok(tokio::time::timeout(Duration::from_secs(3), turn).await.map_err(|_| Code::Busy)?)
 }
 
 /// After a commit that changed the sale.

@@ -11,7 +11,7 @@ use dibs_domain::{
 use jiff::Timestamp;
 use sqlx::{Row, mysql::MySqlRow};
 
-pub use self::cached::{Memory, Published, forget, of_offer, published};
+pub use self::cached::{Memory, Published, forget, of_offer, published, turn};
 use super::products;
 use crate::{
     Page, Paged, Result,
@@ -91,16 +91,14 @@ pub async fn of_shop(conn: &mut Conn, shop: ShopId, page: Page) -> Result<Paged<
     Ok(paged(select.bind(shop.0).bind(page.below()).bind(page.rows()).fetch_all(conn).await?, page))
 }
 
-/// Those that are running or still to come.
+/// Those that are running or still to come, in the order that they open.
 pub async fn listed(conn: &mut Conn, now: Timestamp, page: Page) -> Result<Paged<SaleId>> {
     let select = sqlx::query_scalar(
-        "SELECT id FROM flash_sales FORCE INDEX (by_closing) \
-         WHERE state = 'published' AND closes_at > ? AND id < ? ORDER BY id DESC LIMIT ?",
+        "SELECT s.id FROM flash_sales s FORCE INDEX (by_closing) LEFT JOIN flash_sales seen ON seen.id = ? \
+         WHERE s.state = 'published' AND s.closes_at > ? \
+         AND (seen.id IS NULL OR (s.opens_at, s.id) > (seen.opens_at, seen.id)) ORDER BY s.opens_at, s.id LIMIT ?",
     );
-    Ok(paged(
-        select.bind(Utc(now)).bind(page.below()).bind(page.rows()).fetch_all(conn).await?,
-        page,
-    ))
+    Ok(paged(select.bind(page.after).bind(Utc(now)).bind(page.rows()).fetch_all(conn).await?, page))
 }
 
 /// Some that have closed, and still have their unsold stock.

@@ -94,6 +94,18 @@ pub async fn recent(engine: &Engine, id: impl Into<StockId>) -> Result<Stock> {
     engine.stock.get(id, load).await
 }
 
+/// As [`recent`], with at most one query.
+pub async fn recent_many(engine: &Engine, ids: &[StockId]) -> Result<Vec<Stock>> {
+    let (all, mut stocks) = (tokio::sync::OnceCell::new(), Vec::new());
+    for id in ids {
+        let load_all = || async { many(&mut *engine.db.conn().await?, ids.to_vec()).await };
+        let load =
+            async { Ok(*all.get_or_try_init(load_all).await?.get(id).ok_or(Code::NotFound)?) };
+        stocks.push(engine.stock.get(*id, load).await?);
+    }
+    Ok(stocks)
+}
+
 /// After a commit that changed the stock.
 pub fn forget(engine: &Engine, id: impl Into<StockId>) {
     engine.stock.forget(&id.into());

@@ -89,13 +89,17 @@ pub(super) fn table(visit: &Visit, found: Paged<Placed>, q: &str) -> AnyView {
             Status::Paid => Some("order-refund"),
             _ => None,
         };
+        let payment = order.payment.as_ref().map(|paid| {
+            let online = || format!("{} · {}", language.say("online"), paid.reference.as_str());
+            placed.cashier.clone().unwrap_or_else(online)
+        });
         let action = format!("{}/orders", links::shop(shop.id));
         vec![
             view! { <span class="code">{order.code.spaced()}</span><div class="hint">{language.time(order.created_at, shop)}</div> }.into_any(),
             view! { <a href=super::path(placed.sale())>{format!("{} × {}", order.quantity, placed.offer().product.name)}</a> }.into_any(),
             buyer.clone().into_any(),
             shop.currency.exact(order.total).into_any(),
-            goods::order_badge(visit, &placed),
+            view! { {goods::order_badge(visit, &placed)}<div class="hint">{payment}</div> }.into_any(),
             command.map(|name| parts::confirmed(language, name, action, &[("command", name), ("id", &order.id.to_string())])).into_any(),
         ]
     };
