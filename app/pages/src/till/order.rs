@@ -78,7 +78,7 @@ pub(super) async fn page(
             view! {
                 <form class="stack" method="post" action=format!("{}/orders/{}", super::path(pass), order.id)>
                     {hidden(&[("step", "collect")])}
-                    <button class="button primary big">{language.say("till-hand-over")}</button>
+                    <button class="button primary big">{language.say("till-collect")}</button>
                 </form>
             }
         };
