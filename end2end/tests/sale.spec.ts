@@ -69,7 +69,7 @@ test("a sale is scheduled, counted down to, bought from and paid at the till", a
   await expect(merchant.locator("tbody tr")).toHaveText([/Back from a sale.*\+3/, /Set aside.*−3/, /Restocked.*\+4/]);
 });
 
-test("an unpaid order lapses, and another shopper gets the unit", async ({ open }) => {
+test("an unpaid order lapses, and another shopper gets the unit", async ({ open, javaScriptEnabled }) => {
   const [merchant, first, second] = [await open(), await signedIn(await open(phone)), await signedIn(await open(phone))];
   const shop = await openShop(merchant);
   await post(merchant, `${shop}/products`, { sku: "ONE", name: "The last one", price: 900, stock: 1 });
@@ -89,6 +89,7 @@ test("an unpaid order lapses, and another shopper gets the unit", async ({ open 
   }).toPass();
   await second.getByRole("button", { name: "Buy" }).click();
   await expect(second.getByText("It’s yours")).toBeVisible();
+  if (javaScriptEnabled) await expect(first.getByText("It’s yours")).toBeHidden();
   await first.goto("/orders");
   await expect(first.locator(".badge")).toHaveText("Expired");
 });
