@@ -85,6 +85,23 @@ pub fn alone<T>(outcome: Result<T>) -> Result<Result<T>> {
     }
 }
 
+/// In order, into parts that weigh at most `max`. An item that is heavier than that goes alone.
+pub fn split<T>(items: Vec<T>, max: usize, weigh: impl Fn(&T) -> usize) -> Vec<Vec<T>> {
+    let (mut parts, mut load) = (Vec::<Vec<T>>::new(), 0);
+    for item in items {
+        let weight = weigh(&item);
+        load += weight;
+        match parts.last_mut().filter(|_| load <= max) {
+            Some(part) => part.push(item),
+            None => {
+                parts.push(vec![item]);
+                load = weight;
+            }
+        }
+    }
+    parts
+}
+
 async fn work_off<K, I, O, C, F>(
     queues: Queues<K, I, O>,
     context: C,
@@ -147,6 +164,12 @@ mod tests {
         assert_eq!(refused_at_once[0].as_ref().unwrap_err().code(), Some(Code::Busy));
         crowd.pop();
         assert!(join_all(crowd).await.into_iter().all(|size| size.unwrap() == MAX_BATCH));
+    }
+
+    #[test]
+    fn parts_keep_the_order_and_fill_up_to_their_limit() {
+        let parts = split(vec![2, 3, 1, 9, 4, 1, 1], 5, |weight| *weight);
+        assert_eq!(parts, [vec![2, 3], vec![1], vec![9], vec![4, 1], vec![1]]);
     }
 
     #[tokio::test]

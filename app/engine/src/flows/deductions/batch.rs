@@ -15,7 +15,10 @@ use super::sorting::{self, Sorting};
 use crate::{
     Engine, Result,
     flows::checkout::Put,
-    mechanisms::db::{self, Conn},
+    mechanisms::{
+        batcher,
+        db::{self, Conn},
+    },
     owners::{
         deductions, products,
         stock::{gate, shelves::Shelves},
@@ -67,7 +70,9 @@ pub async fn run(
         for index in open {
             let request = &requests[index];
             outcomes[index] = Some(match &request.returning {
-                Some(reference) => batch.give_back(&mut tx, request, reference).await?,
+                Some(reference) => {
+                    batcher::alone(batch.give_back(&mut tx, request, reference).await)?
+                }
                 None => batch.deduct(request),
             });
         }
@@ -125,28 +130,23 @@ impl Batch {
         ))
     }
 
-    /// The outer error fails the whole batch.
     async fn give_back(
         &mut self,
         tx: &mut Conn,
         request: &Request,
         reference: &Reference,
-    ) -> Result<Result<Outcome>> {
-        let Some(mut it) = self.deductions.get(&request.reference).cloned() else {
-            return Ok(Err(Code::NotFound.into()));
-        };
+    ) -> Result<Outcome> {
+        let mut it = self.deductions.get(&request.reference).ok_or(Code::NotFound)?.clone();
         let asked = Return { reference: reference.clone(), lines: request.wanted.units() };
-        Ok(match deductions::find_return(tx, self.shop, &it.reference, reference).await? {
+        match deductions::find_return(tx, self.shop, &it.reference, reference).await? {
             Some(first) if first.lines == asked.lines => Ok(Put { it, is_new: false }),
             Some(_) => Err(Code::Conflict.because(Reason::RefReused).into()),
-            None => match it.take_back(&request.wanted) {
-                Ok(()) => {
-                    deductions::insert_return(tx, self.shop, &it.reference, &asked).await?;
-                    Ok(self.record(request, MovementKind::Return, it))
-                }
-                Err(refusal) => Err(refusal.into()),
-            },
-        })
+            None => {
+                it.take_back(&request.wanted)?;
+                deductions::insert_return(tx, self.shop, &it.reference, &asked).await?;
+                Ok(self.record(request, MovementKind::Return, it))
+            }
+        }
     }
 
     fn record(&mut self, request: &Request, kind: MovementKind, it: Deduction) -> Outcome {

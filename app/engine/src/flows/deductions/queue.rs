@@ -3,9 +3,10 @@
 use dibs_domain::{id::ShopId, reference::Reference, refusal::Code};
 
 use super::batch::{self, Outcome, Request};
-use crate::{Engine, Result, flows::checkout::Put, owners::deductions};
+use crate::{Engine, Result, flows::checkout::Put, mechanisms::batcher, owners::deductions};
 
-/// Restocks and sales wait for the same rows, so a transaction takes no more than this.
+/// For one gate call and one transaction. Redis does nothing else while a script runs, and restocks
+/// and sales wait for the same rows.
 const MAX_LINES: usize = 5_000;
 
 pub enum Asked {
@@ -14,28 +15,18 @@ pub enum Asked {
 }
 
 pub async fn run(engine: Engine, shop: ShopId, all: Vec<Asked>) -> Result<Vec<Result<Outcome>>> {
-    let (mut parts, mut lines, mut look_ups) = (Vec::<Vec<Request>>::new(), 0, Vec::new());
+    let (mut requests, mut look_ups) = (Vec::new(), Vec::new());
     for asked in all {
         look_ups.push(match asked {
             Asked::LookUp(reference) => Some(reference),
             Asked::Change(request) => {
-                let more = request.wanted.iter().len();
-                match parts.last_mut().filter(|_| lines + more <= MAX_LINES) {
-                    Some(part) => {
-                        part.push(request);
-                        lines += more;
-                    }
-                    None => {
-                        parts.push(vec![request]);
-                        lines = more;
-                    }
-                }
+                requests.push(request);
                 None
             }
         });
     }
     let mut changed = Vec::new();
-    for part in parts {
+    for part in batcher::split(requests, MAX_LINES, |request| request.wanted.iter().len()) {
         let count = part.len();
         changed.extend(or_each(batch::run(engine.clone(), shop, part).await, count));
     }

@@ -12,7 +12,10 @@ use super::Topic;
 use crate::{
     Result,
     flows::jobs::{self, Job},
-    mechanisms::db::{self, Conn},
+    mechanisms::{
+        batcher,
+        db::{self, Conn},
+    },
     owners::{coupons::refs, webhooks},
     shapes,
 };
@@ -73,18 +76,7 @@ pub async fn coupons(
 
 async fn enqueue(tx: &mut Conn, shop_id: ShopId, topic: Topic, items: Vec<Value>) -> Result<()> {
     let created_at = db::now(tx).await?;
-    let (mut parts, mut bytes): (Vec<Vec<Value>>, _) = (Vec::new(), 0);
-    for item in items {
-        let size = item.to_string().len();
-        bytes += size;
-        match parts.last_mut().filter(|_| bytes <= MAX_MESSAGE_BYTES) {
-            Some(part) => part.push(item),
-            None => {
-                parts.push(vec![item]);
-                bytes = size;
-            }
-        }
-    }
+    let parts = batcher::split(items, MAX_MESSAGE_BYTES, |item| item.to_string().len());
     let job = |items| {
         // Leading with the time keeps the inserts into the messages' key close together.
         let id = format!("msg_{:011x}{:016x}", created_at.as_millisecond(), rand::random::<u64>());

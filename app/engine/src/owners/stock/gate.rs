@@ -12,8 +12,6 @@ use redis::Script;
 use crate::Engine;
 
 const LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
-/// Redis does nothing else while a script runs.
-const MAX_LINES_A_CALL: usize = 5_000;
 
 static ADMIT: LazyLock<Script> =
     LazyLock::new(|| Script::new(include_str!("../../../../../lua/gate_admit.lua")));
@@ -64,13 +62,10 @@ fn keys(engine: &Engine, id: StockId) -> [String; 2] {
 
 /// For each deduction, whether all its lines seem to be in stock. With no answer, none does.
 pub async fn admit_deductions(engine: &Engine, shop: ShopId, all: &[&Wanted]) -> Vec<bool> {
-    let (mut call, mut lines) = (ADMIT_DEDUCTIONS.key(shelf_key(engine, shop)), 0);
+    let mut call = ADMIT_DEDUCTIONS.key(shelf_key(engine, shop));
     for wanted in all {
-        lines += wanted.iter().len();
-        if lines <= MAX_LINES_A_CALL {
-            call.arg(wanted.iter().len());
-            wanted.iter().for_each(|(sku, quantity)| _ = call.arg(sku).arg(quantity));
-        }
+        call.arg(wanted.iter().len());
+        wanted.iter().for_each(|(sku, quantity)| _ = call.arg(sku).arg(quantity));
     }
     let verdicts: Vec<u8> = engine.redis.script(&call).await.unwrap_or_default();
     (0..all.len()).map(|index| verdicts.get(index) == Some(&b'1')).collect()
