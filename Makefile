@@ -1,4 +1,4 @@
-.PHONY: run build test quick lint e2e bench
+.PHONY: run build test quick lint e2e bench faults
 
 # Build, and serve the demo.
 run: build
@@ -10,7 +10,7 @@ build:
 
 # Everything that CI runs.
 test:
-	@scripts/test.sh lint rust e2e
+	@scripts/test.sh lint rust faults e2e
 
 # The inner loop: the Rust tests without the slow ones, or with T=name only those that match.
 quick:
@@ -24,3 +24,7 @@ e2e:
 
 bench: build
 	@scripts/bench.sh
+
+# The full fault run, on the release binary. SEED=7 picks another history.
+faults: build
+	@scripts/faults.sh

@@ -8,5 +8,6 @@ CREATE TABLE IF NOT EXISTS accounts (
     password_version INT UNSIGNED    NOT NULL DEFAULT 0,
     is_operator      BOOLEAN         NOT NULL DEFAULT FALSE,
     created_at       DATETIME(3)     NOT NULL,
-    UNIQUE KEY by_username (username)
+    UNIQUE KEY by_username (username),
+    KEY by_operator (is_operator)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;

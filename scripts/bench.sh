@@ -6,4 +6,4 @@ source "$(dirname "$0")/setup.sh"
 need_servers
 cargo build --release --locked --package dibs-harness
 read -ra chosen <<<"${B:-}"
-exec "$target/release/dibs-harness" --dibs "$target/release/dibs" ${chosen[@]+"${chosen[@]}"}
+exec "$target/release/dibs-harness" --dibs "$target/release/dibs" bench ${chosen[@]+"${chosen[@]}"}

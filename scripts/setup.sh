@@ -69,7 +69,20 @@ need_rust() {
     fail "Could not get the wasm target. Try: rustup target add $wasm_target"
 }
 
+# DB=mariadb puts MariaDB ahead of any MySQL.
+prefer_mariadb() {
+  have mariadbd || from_system "mariadb-server-core mariadb-client-core" mariadb@10.11
+  mkdir -p "$cache/mariadb"
+  ln -sf "$(command -v mariadbd)" "$cache/mariadb/mysqld"
+  PATH="$cache/mariadb:$PATH"
+}
+
 need_servers() {
+  case "${DB:-}" in
+  "") ;;
+  mariadb) prefer_mariadb ;;
+  *) fail "DB can only be mariadb, or not set." ;;
+  esac
   if ! have mysqld && ! have mariadbd; then
     if from_conda mysql mysql-server=8.4; then
       expose "$cache/mysql/bin/mysqld"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the stages that it is given: lint, rust, quick, e2e. T=name picks tests by name.
+# Runs the stages that it is given: lint, rust, quick, faults, e2e. T=name picks tests by name.
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
 
@@ -53,6 +53,12 @@ quick() {
   if [ -n "${T:-}" ]; then rust; else rust --skip slow::; fi
 }
 
+faults() {
+  need_servers
+  cargo build --locked --workspace --all-targets
+  "$target/debug/dibs-harness" --dibs "$DIBS_BINARY" faults --short
+}
+
 e2e() {
   need_node
   need_browser
@@ -68,6 +74,7 @@ for stage in "$@"; do
   lint) lint ;;
   rust) rust ;;
   quick) quick ;;
+  faults) faults ;;
   e2e) e2e ;;
   *) fail "There is no stage called $stage." ;;
   esac

@@ -4,14 +4,16 @@ use std::{net::SocketAddr, path::PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::{ArgAction, Args, builder::BoolishValueParser};
-use dibs_engine::{Clock, MailOptions, Options};
+use dibs_domain::account::Email;
+use dibs_engine::{Alerts, Clock, MailOptions, Options};
 use dibs_web::Settings;
 use ipnet::IpNet;
+use jiff::SignedDuration;
 use redis::IntoConnectionInfo;
 use sqlx::mysql::MySqlConnectOptions;
 use url::Url;
 
-use crate::{data_dir::DataDir, http::assets, private::Sockets};
+use crate::{data_dir::DataDir, http::assets, private::Sockets, telemetry::log};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Settings")]
@@ -56,6 +58,28 @@ pub struct Config {
     #[arg(long, env = "DIBS_MAIL_RATE", global = true, default_value = "10")]
     mail_rate: f64,
 
+    /// Who is emailed about errors [default: the operator's address]
+    #[arg(long, env = "DIBS_ALERT_EMAIL", global = true, value_parser = email)]
+    alert_email: Option<Email>,
+
+    /// An address and port that serves Prometheus metrics at /metrics, to anyone who reaches it
+    #[arg(long, env = "DIBS_METRICS_LISTEN", global = true)]
+    pub metrics_listen: Option<String>,
+
+    /// How the log is written, on standard error
+    #[arg(
+        long,
+        env = "DIBS_LOG_FORMAT",
+        global = true,
+        default_value = "text",
+        ignore_case = true
+    )]
+    pub log_format: log::Format,
+
+    /// For fault runs: act as if this machine's clock were ahead by so many seconds
+    #[arg(long, global = true, hide = true, default_value = "0", allow_negative_numbers = true)]
+    clock_error: i16,
+
     /// Any account may open a shop, not only the operator
     #[arg(long, env = "DIBS_OPEN_SHOPS", global = true, default_value = "false")]
     #[arg(action = ArgAction::Set, num_args = 0..=1, default_missing_value = "true")]
@@ -75,6 +99,9 @@ pub struct Config {
     #[arg(action = ArgAction::Set, num_args = 0..=1, default_missing_value = "true")]
     #[arg(value_parser = BoolishValueParser::new(), value_name = "BOOL")]
     address_limits: bool,
+
+    #[arg(skip)]
+    pub alerts: Alerts,
 }
 
 #[derive(Clone, Default)]
@@ -90,6 +117,10 @@ fn ranges(text: &str) -> Result<Ranges> {
         .map(range)
         .collect::<Result<_>>()
         .map(Ranges)
+}
+
+fn email(text: &str) -> Result<Email> {
+    Email::parse(text).ok().context("write one address, like you@example.com")
 }
 
 fn origin(text: &str) -> Result<String> {
@@ -127,8 +158,10 @@ impl Config {
             redis_prefix: self.redis_prefix.clone(),
             secret: secret.parse().context("DIBS_SECRET")?,
             open_shops: self.open_shops,
-            clock: Clock::default(),
+            clock: Clock::wrong_by(SignedDuration::from_secs(self.clock_error.into())),
             mail: self.mail()?,
+            alerts: self.alerts.clone(),
+            alert_email: self.alert_email.clone(),
             webhook_networks: self.webhook_networks.clone().unwrap_or_default().0,
             program: std::env::current_exe()?,
         })

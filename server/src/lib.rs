@@ -6,5 +6,6 @@ mod config;
 mod data_dir;
 pub mod http;
 mod private;
+mod telemetry;
 
 pub use commands::Cli;

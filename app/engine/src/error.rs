@@ -1,5 +1,6 @@
-use std::sync::Arc;
+use std::{io::ErrorKind, sync::Arc};
 
+use anyhow::anyhow;
 use dibs_domain::refusal::{Code, Refusal};
 use sqlx::mysql::MySqlDatabaseError;
 
@@ -49,21 +50,40 @@ impl From<std::io::Error> for Error {
     }
 }
 
-/// Too many connections, shutting down, lock time-out, deadlock, read-only, interrupted, killed.
-const PASSING_ERRORS: [u16; 7] = [1040, 1053, 1205, 1213, 1290, 1317, 1927];
+/// Interrupted, and for a lock a time-out or a deadlock; then the ways that MySQL hangs up.
+const PASSING_ERRORS: [u16; 12] =
+    [1317, 1205, 1213, 1053, 1152, 1158, 1159, 1160, 1161, 1927, 3169, 4031];
+/// Too many connections, and read-only. They pass too, but perhaps not by themselves.
+const LASTING_ERRORS: [u16; 5] = [1040, 1203, 1226, 1290, 1836];
+/// These quote names and never values: of access, unknown things, a full table or a constraint.
+const HARMLESS_ERRORS: [u16; 8] = [1044, 1045, 1049, 1054, 1114, 1142, 1146, 3819];
 const DUPLICATE_KEY: u16 = 1062;
 
 /// Trouble that passes is `busy`: the outcome is unknown, and asking again is safe.
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
         use sqlx::Error::{Io, PoolClosed, PoolTimedOut};
-        if matches!(error, Io(_) | PoolClosed | PoolTimedOut)
-            || number(&error).is_some_and(|number| PASSING_ERRORS.contains(&number))
-        {
-            tracing::warn!(%error, "MySQL is unavailable");
-            return Code::Busy.into();
+        let is_among = |numbers: &[u16]| number(&error).is_some_and(|it| numbers.contains(&it));
+        let message = error.to_string();
+        match &error {
+            Io(cause) if cause.kind() == ErrorKind::TimedOut => {
+                tracing::error!("a statement was given up, since MySQL took too long");
+            }
+            Io(_) | PoolClosed | PoolTimedOut => tracing::warn!("MySQL is busy: {message}"),
+            _ if is_among(&PASSING_ERRORS) => tracing::warn!("MySQL is busy: {message}"),
+            _ if is_among(&LASTING_ERRORS) => tracing::error!("MySQL refuses work: {message}"),
+            // A quoted value may be a coupon's code.
+            sqlx::Error::Database(_) if !is_among(&HARMLESS_ERRORS) => {
+                return anyhow!(
+                    message
+                        .split_once('\'')
+                        .map_or(message.clone(), |(start, _)| format!("{start}…"))
+                )
+                .into();
+            }
+            _ => return anyhow!(message).into(),
         }
-        Self::failed(error)
+        Code::Busy.into()
     }
 }
 

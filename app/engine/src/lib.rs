@@ -14,6 +14,7 @@ mod voice;
 pub use engine::{Engine, Options};
 pub use error::{Error, Result};
 pub use mechanisms::{
+    alerts::{Alerts, Digest, Trouble},
     clock::Clock,
     files::Download,
     keys::Secret,

@@ -3,12 +3,13 @@
 use dibs_domain::{code::CouponCode, locale::Locale, order};
 use dibs_lists::Fault;
 
-use crate::flows::wallet::Described;
+use crate::{Digest, flows::wallet::Described};
 
 pub enum Letter<'a> {
     Coupon { described: &'a Described, unsubscribe_link: &'a str },
     VerifyEmail { username: &'a str, token: &'a str },
     ResetPassword { username: &'a str, token: &'a str },
+    Alert { node: &'a str, digest: &'a Digest },
 }
 
 pub trait Voice: Send + Sync {

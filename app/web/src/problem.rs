@@ -100,6 +100,7 @@ impl Problem {
                 };
             }
         };
+        metrics::counter!("dibs_refusals_total", "code" => <&str>::from(refusal.code)).increment(1);
         let retry_after_seconds = match (refusal.code, &refusal.reason) {
             (_, Some(Reason::TooManyTries { minutes })) => Some(minutes * 60),
             (Code::Busy | Code::RateLimited, _) => Some(1),

@@ -4,12 +4,13 @@ use std::fmt;
 
 use async_trait::async_trait;
 use cookie::{Cookie, CookieJar, Key, SameSite};
+use dibs_domain::refusal::Code;
 use dibs_engine::{Engine, Error, SessionId, flows::accounts::sessions};
 use time::OffsetDateTime;
 use tower_sessions::{
     Expiry, SessionManagerLayer, SessionStore,
     service::PrivateCookie,
-    session::{Id, Record},
+    session::{self, Id, Record},
     session_store::{Error as StoreError, Result},
 };
 
@@ -80,8 +81,19 @@ impl SessionStore for Store {
     }
 }
 
+/// The store's errors can only be text, so a failure travels as its message, and a refusal as none.
 fn backend(error: Error) -> StoreError {
-    StoreError::Backend(error.to_string())
+    StoreError::Backend(if error.code().is_some() { String::new() } else { error.to_string() })
+}
+
+/// Trouble with the sessions must never read as being signed out.
+pub(crate) fn unavailable(error: session::Error) -> Error {
+    match error {
+        session::Error::Store(StoreError::Backend(message)) if message.is_empty() => {
+            Code::Busy.into()
+        }
+        error => Error::failed(error),
+    }
 }
 
 impl fmt::Debug for Store {

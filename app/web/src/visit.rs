@@ -23,7 +23,10 @@ use dibs_engine::{
 };
 use tower_sessions::Session;
 
-use crate::{Failure, Language, Problem, RequestId, Site, address, sessions};
+use crate::{
+    Failure, Language, Problem, RequestId, Site, address,
+    sessions::{self, unavailable},
+};
 
 /// The other end of the connection, which may be a proxy.
 #[derive(Clone, Copy, Debug)]
@@ -120,10 +123,4 @@ impl Visit {
     pub fn problem(&self, error: &Error) -> Problem {
         Problem::new(error, self.language, self.request)
     }
-}
-
-/// Trouble with the sessions must never read as being signed out.
-fn unavailable(error: tower_sessions::session::Error) -> Error {
-    tracing::warn!(%error, "the sessions are unavailable");
-    Code::Busy.into()
 }

@@ -2,7 +2,7 @@
 
 use dibs_domain::{code::CouponCode, locale::Locale, order};
 use dibs_engine::{
-    Letter, Voice,
+    Digest, Letter, Trouble, Voice,
     flows::{
         distributions::{Distribution, State},
         wallet::Described,
@@ -51,6 +51,21 @@ impl Voice for Site {
                     ("link", format!("{url}/reset/{token}").into()),
                 ],
             ),
+            Letter::Alert { node, digest: Digest { count, troubles } } => {
+                let first = troubles.first().map_or("", |trouble| &trouble.message);
+                let values = vec![
+                    ("node", node.into()),
+                    ("count", (*count).into()),
+                    (
+                        "first",
+                        String::from_iter(first.chars().take(80).filter(|c| !c.is_control()))
+                            .into(),
+                    ),
+                    ("troubles", Vec::from_iter(troubles.iter().map(trouble)).join("\n\n").into()),
+                    ("link", format!("{url}/operator").into()),
+                ];
+                ("alert", values)
+            }
         };
         let part = |part| language.fill(&format!("mail-{key}-{part}"), &values);
         (part("subject"), part("body"))
@@ -77,6 +92,12 @@ impl Voice for Site {
         fault
             .map_or_else(|| language.say(&format!("failure-{code}")), |fault| language.fault(fault))
     }
+}
+
+/// As the log has it, to be searched for there.
+fn trouble(Trouble { message, request, count, last_at }: &Trouble) -> String {
+    let request = request.as_ref().map(|id| format!(" request={id}")).unwrap_or_default();
+    format!("{count} × {message}\n{last_at:.0}{request}")
 }
 
 impl Language {

@@ -81,7 +81,16 @@ fn address(number: u32) -> String {
 
 /// Returns the distribution's path.
 pub async fn upload(merchant: &mut Merchant, file: Vec<u8>) -> Result<String> {
-    let template = merchant.publish(ROWS, json!({})).await?;
+    let body = form(&merchant.publish(ROWS, json!({})).await?, &file);
+    let url = format!("{}/distributions", merchant.shop);
+    let answer: Value = serde_json::from_slice(
+        &merchant.connection.send("POST", &url, &merchant.cookie, body).await?,
+    )?;
+    Ok(format!("/distributions/{}", text(&answer["id"])?))
+}
+
+/// An upload's content type and body.
+pub fn form(template: &str, file: &[u8]) -> (&'static str, hyper::body::Bytes) {
     let part =
         |name| format!("--edge-of-a-part\r\nContent-Disposition: form-data; name=\"{name}\"");
     let head = format!(
@@ -89,14 +98,8 @@ pub async fn upload(merchant: &mut Merchant, file: Vec<u8>) -> Result<String> {
         part("template_id"),
         part("file")
     );
-    let body = [head.as_bytes(), &file, b"\r\n--edge-of-a-part--\r\n"].concat();
-    let body = ("multipart/form-data; boundary=edge-of-a-part", body.into());
-
-    let url = format!("{}/distributions", merchant.shop);
-    let answer: Value = serde_json::from_slice(
-        &merchant.connection.send("POST", &url, &merchant.cookie, body).await?,
-    )?;
-    Ok(format!("/distributions/{}", text(&answer["id"])?))
+    let body = [head.as_bytes(), file, b"\r\n--edge-of-a-part--\r\n"].concat();
+    ("multipart/form-data; boundary=edge-of-a-part", body.into())
 }
 
 async fn distribute(node: &Node, merchant: &mut Merchant, file: Vec<u8>) -> Result<Run> {

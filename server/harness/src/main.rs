@@ -1,26 +1,41 @@
-//! Benchmarks of the release binary. Each starts its own Dibs on loopback, with private servers
-//! at full durability, and stops it afterwards.
+//! Benchmarks and fault runs of the binary. Each starts its own Dibs on loopback, with private
+//! servers at full durability, and stops it afterwards.
 
 mod baseline;
 mod checkout;
 mod claims;
+mod faults;
 mod goods;
 mod http;
 mod lists;
 mod node;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use clap::{Parser, ValueEnum};
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand, ValueEnum};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use self::node::Node;
 
 #[derive(Parser)]
 struct Arguments {
-    /// The binary to measure
+    /// The binary to try
     #[arg(long)]
     dibs: PathBuf,
-    /// [default: all]
-    benchmarks: Vec<Benchmark>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Measure speed
+    Bench {
+        /// [default: all]
+        benchmarks: Vec<Benchmark>,
+    },
+    /// Break things under load, and check that every promise was kept
+    Faults(faults::Plan),
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -34,18 +49,33 @@ enum Benchmark {
 // One thread, so that the load takes as little as it can from what it measures.
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
-    let Arguments { dibs, benchmarks } = Arguments::parse();
+    let Arguments { dibs, command } = Arguments::parse();
+    let files = getrlimit(Resource::Nofile);
+    _ = setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files });
+    match command {
+        Command::Bench { benchmarks } => bench(&dibs, &benchmarks).await,
+        Command::Faults(plan) => {
+            // Its sockets need a short path.
+            let host = Node::start(&dibs, &std::env::temp_dir()).await?;
+            let outcome = faults::run(&host, plan).await;
+            outcome.and(host.stop().await)
+        }
+    }
+}
+
+async fn bench(dibs: &Path, benchmarks: &[Benchmark]) -> Result<()> {
     for benchmark in Benchmark::value_variants() {
         if benchmarks.is_empty() || benchmarks.contains(benchmark) {
-            let node = node::Node::start(&dibs).await?;
+            // Beside the binary, since /tmp may be in memory, where a commit costs nothing.
+            let node =
+                Node::start(dibs, dibs.parent().context("the binary has no folder")?).await?;
             let outcome = match benchmark {
                 Benchmark::Claims => claims::run(&node).await,
                 Benchmark::Checkout => checkout::run(&node).await,
                 Benchmark::Goods => goods::run(&node).await,
                 Benchmark::Lists => lists::run(&node).await,
             };
-            node.stop().await?;
-            outcome?;
+            outcome.and(node.stop().await)?;
         }
     }
     Ok(())

@@ -33,24 +33,13 @@ pub struct Merchant {
 }
 
 impl Node {
-    pub async fn start(dibs: &Path) -> Result<Self> {
-        // Beside the binary, since /tmp may be in memory, where a commit costs nothing.
-        let folder = tempfile::tempdir_in(dibs.parent().context("the binary has no folder")?)?;
-        let mut serve = command(dibs, folder.path());
-        serve.args(["serve", "--listen", "127.0.0.1:0", "--open-shops", "true"]);
-        let mut child = serve.stdout(Stdio::piped()).spawn()?;
-        let mut lines = BufReader::new(child.stdout.take().context("no output")?).lines();
-        loop {
-            let line = lines.next_line().await?.context("dibs did not start")?;
-            if let Some((_, address)) = line.split_once("running at http://") {
-                return Ok(Self {
-                    dibs: dibs.to_owned(),
-                    folder,
-                    child,
-                    address: address.to_owned(),
-                });
-            }
-        }
+    /// In a new folder inside `parent`.
+    pub async fn start(dibs: &Path, parent: &Path) -> Result<Self> {
+        let folder = tempfile::tempdir_in(parent)?;
+        let arguments = ["serve", "--listen", "127.0.0.1:0", "--open-shops", "true"];
+        let (child, [address]) =
+            serve(command(dibs, folder.path()).args(arguments), ["running at"]).await?;
+        Ok(Self { dibs: dibs.to_owned(), folder, child, address })
     }
 
     pub async fn stop(mut self) -> Result<()> {
@@ -62,17 +51,19 @@ impl Node {
 
     /// Runs another command beside it, and returns what that printed.
     pub async fn run(&self, arguments: &[&str]) -> Result<String> {
-        let output = command(&self.dibs, self.folder.path()).args(arguments).output().await?;
-        let printed = String::from_utf8(output.stdout)?;
-        ensure!(output.status.success(), "dibs {arguments:?} failed: {printed}");
-        Ok(printed)
+        output(self.command().args(arguments)).await
+    }
+
+    pub fn command(&self) -> Command {
+        command(&self.dibs, self.folder.path())
+    }
+
+    pub fn socket(&self) -> PathBuf {
+        self.folder.path().join("servers/mysql.sock")
     }
 
     pub fn database(&self) -> MySqlConnectOptions {
-        MySqlConnectOptions::new()
-            .socket(self.folder.path().join("servers/mysql.sock"))
-            .username("root")
-            .database("dibs")
+        MySqlConnectOptions::new().socket(self.socket()).username("root").database("dibs")
     }
 
     pub fn flavour(&self) -> Result<String> {
@@ -139,6 +130,32 @@ impl Merchant {
 
 pub fn text(value: &Value) -> Result<String> {
     Ok(value.as_str().with_context(|| format!("{value} is not text"))?.to_owned())
+}
+
+/// Returns the host and port that it prints after each of these phrases.
+pub async fn serve<const COUNT: usize>(
+    command: &mut Command,
+    phrases: [&str; COUNT],
+) -> Result<(Child, [String; COUNT])> {
+    let mut child = command.stdout(Stdio::piped()).spawn()?;
+    let mut lines = BufReader::new(child.stdout.take().context("no output")?).lines();
+    let mut addresses = phrases.map(|phrase| format!("{phrase} http://"));
+    for address in &mut addresses {
+        *address = loop {
+            let line = lines.next_line().await?.context("dibs did not start")?;
+            if let Some((_, url)) = line.split_once(&*address) {
+                break url.trim_end_matches("/metrics").to_owned();
+            }
+        };
+    }
+    Ok((child, addresses))
+}
+
+pub async fn output(command: &mut Command) -> Result<String> {
+    let output = command.output().await?;
+    let (printed, errors) = (String::from_utf8(output.stdout)?, String::from_utf8(output.stderr)?);
+    ensure!(output.status.success(), "{:?} failed: {printed}{errors}", command.as_std().get_args());
+    Ok(printed)
 }
 
 /// With none of the caller's own settings, which could point it at a real installation.

@@ -11,7 +11,7 @@ use clap::{Parser, Subcommand, value_parser};
 
 use dibs_engine::list_reader;
 
-use crate::config::Config;
+use crate::{config::Config, telemetry::log};
 
 /// Self-hosted coupons and flash sales. To try it: dibs serve --demo
 #[derive(Parser)]
@@ -48,7 +48,19 @@ enum Command {
 }
 
 impl Cli {
-    pub async fn run(self) -> Result<ExitCode> {
+    pub async fn run(self) -> ExitCode {
+        let format = self.config.log_format;
+        log::start(format, &self.config.alerts);
+        self.dispatch().await.unwrap_or_else(|error| {
+            match format {
+                log::Format::Text => eprintln!("dibs: {error:#}"),
+                log::Format::Json => tracing::error!("{error:#}"),
+            }
+            ExitCode::from(2)
+        })
+    }
+
+    async fn dispatch(self) -> Result<ExitCode> {
         let config = &self.config;
         match self.command {
             Command::Serve { demo, roles } => {

@@ -8,19 +8,23 @@ use std::{
 use anyhow::{Context, Result};
 use dibs_engine::{
     Engine,
-    flows::{accounts::operator, demo, jobs},
+    flows::{accounts::operator, demo, jobs, status},
 };
 use dibs_web::Site;
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::{
+    process::{Resource, Rlimit, getrlimit, setrlimit},
+    system::uname,
+};
 use tokio::{
     net::TcpListener,
     signal::unix::{SignalKind, signal},
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::{config::Config, http, private::Servers};
+use crate::{config::Config, http, private::Servers, telemetry::metrics};
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 pub enum Role {
     Web,
     Worker,
@@ -59,15 +63,25 @@ async fn serve(
     else {
         return Ok(());
     };
-    let listener: TcpListener = http::listen(&config.listen).await.with_context(|| {
-        format!("could not listen on {}; set DIBS_LISTEN to a free address and port", config.listen)
-    })?;
-    let engine = Engine::start(config.engine(&sockets)?).await?;
-    let site = Site::new(engine.clone(), config.site(listener.local_addr()?));
-    let greeting = greeting(&site, with_demo).await?;
+    let listener = listen(&config.listen, "DIBS_LISTEN").await?;
+    let starting = stopping.run_until_cancelled(Engine::start(config.engine(&sockets)?));
+    let Some(engine) = starting.await.transpose()? else { return Ok(()) };
+    let bound = listener.local_addr()?;
+    let site = Site::new(engine.clone(), config.site(bound));
+    let mut greeting = greeting(&site, with_demo).await?;
+    if let Some(address) = &config.metrics_listen {
+        let (listener, stopping) =
+            (listen(address, "DIBS_METRICS_LISTEN").await?, stopping.clone());
+        greeting += &format!("\nMetrics are at http://{}/metrics\n", listener.local_addr()?);
+        let router = metrics::start(engine.clone())?;
+        tokio::spawn(async move { http::serve(listener, router, &stopping).await });
+    }
     // Nobody may be reading, which is no reason to stop.
     _ = writeln!(stdout(), "{greeting}");
 
+    let name = format!("{}:{}", uname().nodename().to_string_lossy(), bound.port());
+    let role_names = roles.iter().map(|role| role.to_string()).collect();
+    status::start(&engine, name, role_names, Arc::new(site.clone()));
     if roles.contains(&Role::Worker) {
         jobs::start_workers(&engine, Arc::new(site.clone()));
     }
@@ -76,6 +90,12 @@ async fn serve(
     http::serve(listener, http::with_layers(&site, routes)?, stopping).await;
     engine.stop().await;
     Ok(())
+}
+
+async fn listen(address: &str, setting: &str) -> Result<TcpListener> {
+    let advice =
+        || format!("could not listen on {address}; set {setting} to a free address and port");
+    http::listen(address).await.with_context(advice)
 }
 
 async fn greeting(site: &Site, with_demo: bool) -> Result<String> {

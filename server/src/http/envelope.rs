@@ -1,14 +1,18 @@
-//! What goes around every request: an id, a task of its own, errors in the caller's format, and
-//! the security headers.
+//! What goes around every request: an id, a task of its own, errors in the caller's format, a count
+//! and the security headers.
+
+use std::time::Instant;
 
 use anyhow::anyhow;
 use axum::{
-    extract::{Request, State},
+    extract::{MatchedPath, Request, State},
     http::{HeaderValue, StatusCode, header::SET_COOKIE},
     middleware::Next,
     response::{IntoResponse, Response},
 };
 use dibs_web::{Failure, Language, Problem, RequestId, Site};
+
+use crate::telemetry::metrics;
 
 const HEADERS: [(&str, &str); 6] = [
     (
@@ -28,6 +32,8 @@ pub async fn around(State(site): State<Site>, mut request: Request, next: Next) 
     let id = RequestId(rand::random());
     request.extensions_mut().insert(id);
     let (uri, language) = (request.uri().clone(), Language::of_request(request.headers()));
+    let (began, method) = (Instant::now(), request.method().clone());
+    let route = request.extensions().get::<MatchedPath>().cloned();
 
     // In its own task, a request is not cut off between a commit and what must follow it when the
     // caller hangs up, and a panic ends nothing else.
@@ -47,6 +53,7 @@ pub async fn around(State(site): State<Site>, mut request: Request, next: Next) 
         };
         response.headers_mut().extend(cookies.into_iter().map(|cookie| (SET_COOKIE, cookie)));
     }
+    metrics::count_request(&method, route.as_ref(), response.status(), began.elapsed());
     decorate(&site, id, response)
 }
 

@@ -27,6 +27,7 @@ use crate::data_dir;
 const START_TIMEOUT: Duration = Duration::from_secs(300);
 /// After this, a server that was asked to stop is killed.
 const STOP_TIMEOUT: Duration = Duration::from_secs(60);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(15);
 const RESTART_PAUSE: Duration = Duration::from_secs(1);
 const POLL: Duration = Duration::from_millis(50);
 const MAX_LOG_BYTES: u64 = 10 << 20;
@@ -73,7 +74,7 @@ impl Program {
                 if stop.run_until_cancelled(sleep(RESTART_PAUSE)).await.is_none() {
                     return;
                 }
-                tracing::warn!("the private {} server died; starting it again", self.name);
+                tracing::error!("the private {} server died; starting it again", self.name);
                 match self.spawn(false).await {
                     Ok(again) => child = again,
                     Err(error) => tracing::error!("{error:#}"),
@@ -148,7 +149,7 @@ impl Program {
 impl Running {
     pub async fn wait_until(&self, answers: impl AsyncFn() -> bool) -> Result<()> {
         let began = Instant::now();
-        while !answers().await {
+        while timeout(ANSWER_TIMEOUT, answers()).await != Ok(true) {
             if self.has_died.is_cancelled() || began.elapsed() > START_TIMEOUT {
                 bail!(self.program.complaint("did not start"));
             }

@@ -84,7 +84,7 @@ async fn sessions_and_accounts_are_read_through_redis_without_password_hashes() 
     let ana = app.visitor().register("ana").await;
     eventually("Redis holds the session and the account", async || {
         assert!(ana.at(&app.node(0).await.url).is_signed_in().await);
-        app.redis::<Vec<String>>(&["KEYS", "~*"]).await.len() == 2
+        app.redis::<Vec<String>>(&["KEYS", "~*:*"]).await.len() == 2
     })
     .await;
     for key in app.redis::<Vec<String>>(&["KEYS", "~*"]).await {

@@ -5,21 +5,21 @@ use std::{sync::Arc, time::Duration};
 use dibs_domain::{
     id::{AccountId, CouponId, DeliveryId, DistributionId, WebhookId},
     locale::Locale,
-    refusal::{Code, Reason},
 };
 use futures_util::FutureExt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    accounts::email,
+    accounts::{email, operator},
+    audit,
     checkout::lapses,
     coupons::expiry,
     distributions::{
         delivery, reading, recall,
         workbooks::{self, Report},
     },
-    mail, orders, sales, warm_up,
+    mail, orders, reconciler, sales, warm_up,
     webhooks::{announce::Message, sending},
 };
 pub use crate::mechanisms::jobs::Dead;
@@ -29,12 +29,11 @@ use crate::{
         db::Conn,
         jobs::{self, Next},
     },
-    owners::accounts,
 };
 
 /// Each queue, and how many of its jobs one node runs at once. Apart, a million coupon mails delay
 /// no password reset.
-const QUEUES: [(&str, usize); 7] = [
+pub(super) const QUEUES: [(&str, usize); 8] = [
     ("accounts", 1),
     ("coupon_mail", 3),
     ("reading", 2),
@@ -42,7 +41,9 @@ const QUEUES: [(&str, usize); 7] = [
     ("reports", 1),
     ("announcements", 2),
     ("webhooks", 256),
+    (AUDIT_QUEUE, 1),
 ];
+pub(super) const AUDIT_QUEUE: &str = "audit";
 /// How often a worker looks for what the clock has ended.
 const TICK: Duration = Duration::from_secs(1);
 
@@ -61,6 +62,7 @@ pub(crate) enum Job {
     MailVerification { account: AccountId, language: Locale, nonce: u32 },
     MailReset { email: String, language: Locale, nonce: u32 },
     FillWallet { account: AccountId, email: String },
+    Audit,
 }
 
 impl Job {
@@ -68,6 +70,7 @@ impl Job {
     fn queue(&self) -> (&'static str, u64) {
         let queue = match self {
             Self::PostWebhook { webhook, .. } => return ("webhooks", webhook.0),
+            Self::Audit => AUDIT_QUEUE,
             Self::Announce(_) => "announcements",
             Self::ReadList { .. } => "reading",
             Self::Deliver { .. } | Self::Recall { .. } | Self::RecallHeld { .. } => "delivery",
@@ -82,6 +85,7 @@ impl Job {
 
     async fn run(self, engine: &Engine, voice: &dyn Voice) -> Result<Next> {
         match self {
+            Self::Audit => audit::job(engine).await,
             Self::ReadList { distribution } => reading::run(engine, distribution).await,
             Self::Deliver { distribution } => delivery::run(engine, distribution).await,
             Self::Recall { distribution } => recall::run(engine, distribution).await,
@@ -123,6 +127,7 @@ pub(crate) async fn enqueue(tx: &mut Conn, all: &[Job], run_at: Option<Timestamp
 
 /// Makes this node a worker, until the engine stops.
 pub fn start_workers(engine: &Engine, voice: Arc<dyn Voice>) {
+    let engine = &engine.patient();
     let owned = engine.clone();
     let handler = Arc::new(move |payload: String| {
         let (engine, voice) = (owned.clone(), voice.clone());
@@ -138,6 +143,7 @@ pub fn start_workers(engine: &Engine, voice: Arc<dyn Voice>) {
     engine.repeat(TICK, |engine| async move { expiry::announce_due(&engine).await });
     engine.repeat(TICK, |engine| async move { orders::expire_due(&engine).await });
     engine.repeat(TICK, |engine| async move { sales::end_due(&engine).await });
+    engine.repeat(reconciler::EVERY, |engine| async move { reconciler::gates(&engine).await });
     engine.repeat(warm_up::EVERY, |engine| async move { warm_up::run(&engine).await.map(drop) });
 }
 
@@ -151,18 +157,18 @@ pub fn kind(job: &Dead) -> Option<&str> {
 }
 
 pub async fn dead(engine: &Engine, caller: AccountId, page: Page) -> Result<Paged<Dead>> {
-    require_operator(engine, caller).await?;
+    operator::require(engine, caller).await?;
     jobs::dead(&mut *engine.db.conn().await?, page).await
 }
 
 /// With no id, every dead job.
 pub async fn retry(engine: &Engine, caller: AccountId, id: Option<u64>) -> Result<()> {
-    require_operator(engine, caller).await?;
+    operator::require(engine, caller).await?;
     jobs::retry_dead(&engine.db, id).await
 }
 
 pub async fn discard(engine: &Engine, caller: AccountId, id: u64) -> Result<()> {
-    require_operator(engine, caller).await?;
+    operator::require(engine, caller).await?;
     let mut tx = engine.db.begin().await?;
     if let Some(job) =
         jobs::remove_dead(&mut tx, id).await?.and_then(|payload| parse(&payload).ok())
@@ -170,11 +176,4 @@ pub async fn discard(engine: &Engine, caller: AccountId, id: u64) -> Result<()> 
         job.abandon(&mut tx).await?;
     }
     tx.commit().await
-}
-
-async fn require_operator(engine: &Engine, caller: AccountId) -> Result<()> {
-    match accounts::get(engine, caller).await?.is_operator {
-        true => Ok(()),
-        false => Err(Code::Forbidden.because(Reason::OperatorOnly).into()),
-    }
 }

@@ -94,7 +94,7 @@ pub(super) async fn reset(
     .await
 }
 
-async fn plain(
+pub(super) async fn plain(
     engine: &Engine,
     id: String,
     to: String,

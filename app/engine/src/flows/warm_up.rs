@@ -4,11 +4,11 @@
 use std::time::Duration;
 
 use dibs_domain::id::StockId;
-use jiff::SignedDuration;
-use sqlx::Row;
+use jiff::{SignedDuration, Timestamp};
+use sqlx::{Row, mysql::MySqlRow};
 
 use crate::{
-    Engine, Lease, Result,
+    Engine, Lease, Page, Paged, Result,
     mechanisms::sql::{Columns, Utc},
     owners::stock::{self, gate},
 };
@@ -16,7 +16,13 @@ use crate::{
 pub(crate) const EVERY: Duration = Duration::from_secs(60);
 const AHEAD: SignedDuration = SignedDuration::from_hours(3 * 24);
 const LEASE: Duration = Duration::from_secs(10);
-const GATES_A_QUERY: u32 = 1_000;
+const STALLS: Page = Page { after: None, limit: 1_000 };
+
+pub(super) struct NearStall {
+    pub id: StockId,
+    pub remaining: u32,
+    opens_at: Timestamp,
+}
 
 /// `false` if another node is at it, or Redis is down.
 pub async fn run(engine: &Engine) -> Result<bool> {
@@ -26,25 +32,36 @@ pub async fn run(engine: &Engine) -> Result<bool> {
 }
 
 async fn warm(engine: &Engine, lease: Lease) -> Result<()> {
-    let (now, mut after) = (engine.now(), 0);
-    while !lease.is_lost() {
-        let select = sqlx::query(
-            "SELECT id, total, issued, opens_at FROM \
-             (SELECT id, COALESCE(opens_at, published_at) AS opens_at FROM templates WHERE listed_until > ? \
-              UNION ALL SELECT offers.id, opens_at FROM flash_sales JOIN offers ON sale_id = flash_sales.id \
-              WHERE state = 'published' AND closes_at > ?) AS stalls \
-             JOIN stock USING (id) WHERE opens_at < ? AND id > ? ORDER BY id LIMIT ?",
-        );
-        let select = select.bind(Utc(now)).bind(Utc(now)).bind(Utc(now + AHEAD)).bind(after);
-        let rows = select.bind(GATES_A_QUERY).fetch_all(&engine.db.pool).await?;
-        for row in &rows {
-            after = row.try_get("id")?;
-            let wait = row.time("opens_at")?.duration_since(now).try_into().unwrap_or_default();
-            gate::warm(engine, StockId(after), stock::from_row(row)?.remaining(), wait).await;
+    let mut after = Some(0);
+    while let Some(start) = after.filter(|_| !lease.is_lost()) {
+        let page = near_stalls(engine, start).await?;
+        for stall in page.items {
+            let wait = stall.opens_at.duration_since(engine.now()).try_into().unwrap_or_default();
+            gate::warm(engine, stall.id, stall.remaining, wait).await;
         }
-        if rows.len() < GATES_A_QUERY as usize {
-            break;
-        }
+        after = page.next;
     }
     Ok(())
+}
+
+/// Those that are open or open soon, by id.
+pub(super) async fn near_stalls(engine: &Engine, after: u64) -> Result<Paged<NearStall>> {
+    let select = sqlx::query(
+        "SELECT id, total, issued, opens_at FROM \
+         (SELECT id, COALESCE(opens_at, published_at) AS opens_at FROM templates WHERE listed_until > ? \
+          UNION ALL SELECT offers.id, opens_at FROM flash_sales JOIN offers ON sale_id = flash_sales.id \
+          WHERE state = 'published' AND closes_at > ?) AS stalls \
+         JOIN stock USING (id) WHERE opens_at < ? AND id > ? ORDER BY id LIMIT ?",
+    );
+    let now = engine.now();
+    let select = select.bind(Utc(now)).bind(Utc(now)).bind(Utc(now + AHEAD)).bind(after);
+    let rows = select.bind(STALLS.rows()).fetch_all(&mut *engine.db.conn().await?).await?;
+    let read = |row: &MySqlRow| {
+        Ok(NearStall {
+            id: StockId(row.try_get("id")?),
+            remaining: stock::from_row(row)?.remaining(),
+            opens_at: row.time("opens_at")?,
+        })
+    };
+    STALLS.read(&rows, read, |stall| stall.id.0)
 }

@@ -6,12 +6,13 @@ use std::{
     hash::Hash,
     panic::AssertUnwindSafe,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
 };
 
 use anyhow::anyhow;
 use dibs_domain::refusal::Code;
 use futures_util::FutureExt;
-use tokio::{runtime::Handle, sync::oneshot};
+use tokio::{runtime::Handle, sync::oneshot, time::timeout};
 use tokio_util::task::TaskTracker;
 
 use crate::Result;
@@ -19,12 +20,16 @@ use crate::Result;
 pub const MAX_BATCH: usize = 1_000;
 /// For each key. At the rates that MySQL commits, this is a wait of a second or two.
 const MAX_QUEUED: usize = 20_000;
+/// For a place in a batch and for the batch together.
+const MAX_WAIT: Duration = Duration::from_millis(4_500);
 
 type Queue<I, O> = VecDeque<(I, oneshot::Sender<Result<O>>)>;
 /// A key has a queue exactly while a task is working it off.
 type Queues<K, I, O> = Arc<Mutex<HashMap<K, Queue<I, O>>>>;
 
 pub struct Batcher<K, I, O> {
+    /// In metrics.
+    name: &'static str,
     queues: Queues<K, I, O>,
     tasks: TaskTracker,
     runtime: Handle,
@@ -36,12 +41,16 @@ where
     I: Send + 'static,
     O: Send + 'static,
 {
-    pub fn new(tasks: &TaskTracker, runtime: &Handle) -> Self {
-        Self { queues: Arc::default(), tasks: tasks.clone(), runtime: runtime.clone() }
+    pub fn new(name: &'static str, tasks: &TaskTracker, runtime: &Handle) -> Self {
+        Self { name, queues: Arc::default(), tasks: tasks.clone(), runtime: runtime.clone() }
     }
 
     pub fn is_working(&self) -> bool {
         !lock(&self.queues).is_empty()
+    }
+
+    pub fn waiting(&self) -> usize {
+        lock(&self.queues).values().map(Queue::len).sum()
     }
 
     /// `run` answers a batch item for item. It runs in a task of its own, so a caller that hangs
@@ -62,7 +71,7 @@ where
             let mut queues = lock(&self.queues);
             let queue = queues.entry(key).or_insert_with(|| {
                 self.tasks.spawn_on(
-                    work_off(self.queues.clone(), context.clone(), key, run),
+                    work_off(self.name, self.queues.clone(), context.clone(), key, run),
                     &self.runtime,
                 );
                 VecDeque::new()
@@ -72,7 +81,8 @@ where
             }
             queue.push_back((item, reply));
         }
-        answer.await.unwrap_or_else(|_| Err(anyhow!("a batch ended without an answer").into()))
+        let answer = timeout(MAX_WAIT, answer).await.map_err(|_| Code::Busy)?;
+        answer.unwrap_or_else(|_| Err(anyhow!("a batch ended without an answer").into()))
     }
 }
 
@@ -103,6 +113,7 @@ pub fn split<T>(items: Vec<T>, max: usize, weigh: impl Fn(&T) -> usize) -> Vec<V
 }
 
 async fn work_off<K, I, O, C, F>(
+    name: &'static str,
     queues: Queues<K, I, O>,
     context: C,
     key: K,
@@ -113,6 +124,8 @@ async fn work_off<K, I, O, C, F>(
     F: Future<Output = Result<Vec<Result<O>>>>,
 {
     while let Some((items, replies)) = next_batch(&queues, key) {
+        let began = Instant::now();
+        metrics::histogram!("dibs_batch_items", "queue" => name).record(items.len() as u32);
         match AssertUnwindSafe(run(context.clone(), key, items)).catch_unwind().await {
             Ok(Ok(answers)) => {
                 replies.into_iter().zip(answers).for_each(|(reply, answer)| _ = reply.send(answer));
@@ -123,6 +136,7 @@ async fn work_off<K, I, O, C, F>(
             // Dropping the replies fails this batch alone; the queue goes on.
             Err(_panic) => {}
         }
+        metrics::histogram!("dibs_batch_seconds", "queue" => name).record(began.elapsed());
     }
 }
 
@@ -131,6 +145,8 @@ type Batch<I, O> = (Vec<I>, Vec<oneshot::Sender<Result<O>>>);
 fn next_batch<K: Hash + Eq, I, O>(queues: &Queues<K, I, O>, key: K) -> Option<Batch<I, O>> {
     let mut queues = lock(queues);
     let queue = queues.get_mut(&key)?;
+    // Those that have waited too long are at the front, and have been told `busy`.
+    while queue.pop_front_if(|(_, reply)| reply.is_closed()).is_some() {}
     if queue.is_empty() {
         queues.remove(&key);
         return None;
@@ -155,7 +171,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_crowd_goes_in_full_batches_and_the_overflow_is_busy() {
-        let batcher = Batcher::new(&TaskTracker::new(), &Handle::current());
+        let batcher = Batcher::new("test", &TaskTracker::new(), &Handle::current());
         let crowd = (0..=MAX_QUEUED).map(|_| batcher.submit(&(), (), false, sizes));
         let mut crowd: Vec<_> = crowd.map(Box::pin).collect();
         let refused_at_once =
@@ -174,7 +190,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_panic_fails_one_batch_and_the_next_runs() {
-        let batcher = Batcher::new(&TaskTracker::new(), &Handle::current());
+        let batcher = Batcher::new("test", &TaskTracker::new(), &Handle::current());
         assert!(batcher.submit(&(), (), true, sizes).await.is_err());
         assert_eq!(batcher.submit(&(), (), false, sizes).await.unwrap(), 1);
     }

@@ -9,20 +9,24 @@ use std::{
     time::Duration,
 };
 
+use dibs_domain::refusal::Code;
 use redis::Script;
 use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
 
 use super::{clock::Clock, redis::Redis};
 use crate::{Error, Result};
 
 /// The longest that a lost deletion can leave an old value in sight.
-const LIFETIME_MS: i64 = Duration::from_secs(8).as_millis() as i64;
+pub const LIFETIME: Duration = Duration::from_secs(8);
+const LIFETIME_MS: u64 = LIFETIME.as_millis() as u64;
 
 static GET: LazyLock<Script> =
     LazyLock::new(|| Script::new(include_str!("../../../../lua/cache_get.lua")));
 static FILL: LazyLock<Script> =
     LazyLock::new(|| Script::new(include_str!("../../../../lua/cache_fill.lua")));
 
+#[derive(Clone)]
 pub struct Cache {
     redis: Redis,
     clock: Clock,
@@ -37,7 +41,7 @@ impl Cache {
 
     /// The same cache over another connection.
     pub fn through(&self, redis: Redis) -> Self {
-        Self { redis, clock: self.clock, trusted_from_ms: self.trusted_from_ms.clone() }
+        Self { redis, ..self.clone() }
     }
 
     pub async fn get<T>(&self, name: String, load: impl Future<Output = Result<T>>) -> Result<T>
@@ -51,17 +55,46 @@ impl Cache {
         else {
             return load.await;
         };
-        // An entry carries its age, since Redis may come back from a backup with old ones.
-        let oldest_ms = self.trusted_from_ms.load(Ordering::Acquire).max(now_ms - LIFETIME_MS);
-        if let Ok((loaded_ms, value)) = serde_json::from_slice::<(i64, T)>(&seen)
-            && loaded_ms > oldest_ms
-        {
+        if let Some(value) = self.believe(&seen) {
             return Ok(value);
         }
         let value = load.await?;
         let entry = serde_json::to_vec(&(now_ms, &value)).map_err(Error::failed)?;
         self.redis.script::<()>(FILL.key(&key).arg(seen).arg(entry).arg(LIFETIME_MS)).await;
         Ok(value)
+    }
+
+    /// Forgets the entries that differ from what `load` gives, or for which it finds nothing.
+    /// Returns their keys.
+    pub async fn reconcile<K: Copy, T: Serialize, F: Future<Output = Result<T>>>(
+        &self,
+        keys: Vec<K>,
+        name: fn(K) -> String,
+        load: impl Fn(K) -> F,
+    ) -> Result<Vec<K>> {
+        let (mut wrong, full_name) = (Vec::new(), |key: &K| self.redis.key(name(*key)));
+        let entries =
+            self.redis.values::<Vec<u8>>(&Vec::from_iter(keys.iter().map(full_name))).await;
+        for (key, entry) in keys.into_iter().zip(entries) {
+            let Some(cached) = entry.and_then(|entry| self.believe::<Value>(&entry)) else {
+                continue;
+            };
+            let stored = match load(key).await {
+                Err(error) if error.code() == Some(Code::NotFound) => Value::Null,
+                stored => serde_json::to_value(stored?).map_err(Error::failed)?,
+            };
+            wrong.extend((cached != stored).then_some(key));
+        }
+        self.forget(wrong.iter().copied().map(name).collect()).await;
+        Ok(wrong)
+    }
+
+    /// An entry carries its age. One from before this node's connection may be from a backup, or
+    /// have missed a deletion in the outage.
+    fn believe<T: DeserializeOwned>(&self, entry: &[u8]) -> Option<T> {
+        let (loaded_ms, value): (i64, T) = serde_json::from_slice(entry).ok()?;
+        let oldest_ms = (self.clock.now() - self.redis.up_for()?.min(LIFETIME)).as_millisecond();
+        (loaded_ms > self.trusted_from_ms.load(Ordering::Acquire).max(oldest_ms)).then_some(value)
     }
 
     pub async fn forget(&self, names: Vec<String>) {

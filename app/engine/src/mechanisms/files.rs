@@ -31,13 +31,13 @@ pub async fn store(db: &Db, id: u64, path: &Path) -> Result<()> {
     let bytes = file.metadata().await?.len();
     let insert =
         sqlx::query("INSERT INTO files (id, bytes, loose_since) VALUES (?, ?, UTC_TIMESTAMP(3))");
-    insert.bind(id).bind(bytes).execute(&db.pool).await?;
+    insert.bind(id).bind(bytes).execute(&mut *db.conn().await?).await?;
     for position in 0..bytes.div_ceil(CHUNK_BYTES) {
         let mut chunk = Vec::with_capacity(CHUNK_BYTES as usize);
         (&mut file).take(CHUNK_BYTES).read_to_end(&mut chunk).await?;
         let insert =
             sqlx::query("INSERT INTO file_chunks (file_id, position, content) VALUES (?, ?, ?)");
-        insert.bind(id).bind(position).bind(chunk).execute(&db.pool).await?;
+        insert.bind(id).bind(position).bind(chunk).execute(&mut *db.conn().await?).await?;
     }
     Ok(())
 }
@@ -59,15 +59,15 @@ pub async fn release(conn: &mut Conn, id: u64) -> Result<()> {
 /// It holds no connection between chunks, however slowly they are taken.
 pub async fn open(db: &Db, id: u64) -> Result<Download> {
     let select = sqlx::query_scalar("SELECT bytes FROM files WHERE id = ?");
-    let bytes: u64 = select.bind(id).fetch_one(&db.pool).await?;
-    let pool = db.pool.clone();
+    let bytes: u64 = select.bind(id).fetch_one(&mut *db.conn().await?).await?;
+    let db = db.clone();
     let chunks = stream::iter(0..bytes.div_ceil(CHUNK_BYTES)).then(move |position| {
-        let pool = pool.clone();
+        let db = db.clone();
         async move {
             let select = sqlx::query_scalar(
                 "SELECT content FROM file_chunks WHERE file_id = ? AND position = ?",
             );
-            Ok(select.bind(id).bind(position).fetch_one(&pool).await?)
+            Ok(select.bind(id).bind(position).fetch_one(&mut *db.conn().await?).await?)
         }
     });
     Ok(Download { bytes, chunks: chunks.boxed() })
@@ -95,11 +95,12 @@ pub async fn temporary_copy(db: &Db, id: u64) -> Result<NamedTempFile> {
 pub async fn sweep(db: &Db) -> Result<()> {
     let loose =
         "SELECT id FROM files WHERE loose_since < UTC_TIMESTAMP(3) - INTERVAL 1 DAY LIMIT 1000";
-    for id in sqlx::query_scalar::<_, u64>(loose).fetch_all(&db.pool).await? {
+    let mut conn = db.conn().await?;
+    for id in sqlx::query_scalar::<_, u64>(loose).fetch_all(&mut *conn).await? {
         for delete in
             ["DELETE FROM file_chunks WHERE file_id = ?", "DELETE FROM files WHERE id = ?"]
         {
-            sqlx::query(delete).bind(id).execute(&db.pool).await?;
+            sqlx::query(delete).bind(id).execute(&mut *conn).await?;
         }
     }
     Ok(())

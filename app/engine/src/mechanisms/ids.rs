@@ -65,8 +65,10 @@ impl Ids {
             let renew = sqlx::query("UPDATE id_slots SET period = ? WHERE slot = ? AND period < ?");
             let renew = renew.bind(period).bind(slot).bind(period);
             let first = sqlx::query("INSERT INTO id_slots (slot, period) VALUES (?, ?)");
-            if renew.execute(&self.db.pool).await?.rows_affected() == 1
-                || inserted(first.bind(slot).bind(period).execute(&self.db.pool).await)?
+            if renew.execute(&mut *self.db.conn().await?).await?.rows_affected() == 1
+                || inserted(
+                    first.bind(slot).bind(period).execute(&mut *self.db.conn().await?).await,
+                )?
             {
                 return Ok(slot);
             }

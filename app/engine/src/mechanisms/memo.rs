@@ -1,16 +1,28 @@
 //! An in-process cache that loads once a key, however many ask.
 
-use std::{hash::Hash, sync::Arc, time::Duration};
+use std::{
+    hash::Hash,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
+use dibs_domain::refusal::Code;
+use moka::sync::Cache;
 use tokio::sync::OnceCell;
 
 use crate::Result;
 
 const MAX_ENTRIES: u64 = 10_000;
+/// A value that nobody has asked for in this long is not kept for an outage.
+const SPARE_IDLE: Duration = Duration::from_secs(24 * 60 * 60);
 
-/// Each entry is a cell, put in before its load starts. Forgetting removes the cell, so a load in
-/// flight fills one that nobody will read again.
-pub struct Memo<K, V>(moka::sync::Cache<K, Arc<OnceCell<Result<V>>>>);
+pub struct Memo<K, V> {
+    /// Each entry is a cell, put in before its load starts. Forgetting removes the cell, so a load
+    /// in flight fills one that nobody will read again.
+    cells: Cache<K, Arc<OnceCell<Result<V>>>>,
+    /// What each key last loaded as, and when.
+    spares: Option<Cache<K, (V, Instant)>>,
+}
 
 impl<K, V> Memo<K, V>
 where
@@ -18,24 +30,52 @@ where
     V: Clone + Send + Sync + 'static,
 {
     pub fn new(lifetime: Duration) -> Self {
-        Self(moka::sync::Cache::builder().max_capacity(MAX_ENTRIES).time_to_live(lifetime).build())
+        let cells = Cache::builder().max_capacity(MAX_ENTRIES).time_to_live(lifetime).build();
+        Self { cells, spares: None }
+    }
+
+    /// While loading is `busy`, it gives the last value that it had. So it is only for what is
+    /// shown, and never for what grants or decides.
+    pub fn with_spares(lifetime: Duration) -> Self {
+        let spares = Cache::builder().max_capacity(MAX_ENTRIES).time_to_idle(SPARE_IDLE).build();
+        Self { spares: Some(spares), ..Self::new(lifetime) }
     }
 
     /// An error is shared with those already waiting, but not remembered.
     pub async fn get(&self, key: K, load: impl Future<Output = Result<V>>) -> Result<V> {
-        let cell = self.0.get_with_by_ref(&key, Arc::default);
-        let value = cell.get_or_init(|| load).await.clone();
-        if value.is_err() {
+        let cell = self.cells.get_with_by_ref(&key, Arc::default);
+        let value = cell.get_or_init(|| async { self.note(&key, load.await) }).await.clone();
+        value.or_else(|error| {
             self.forget(&key);
+            let spares = self.spares.as_ref().filter(|_| error.code() == Some(Code::Busy));
+            spares.and_then(|spares| spares.get(&key)).map(|(value, _)| value).ok_or(error)
+        })
+    }
+
+    fn note(&self, key: &K, loaded: Result<V>) -> Result<V> {
+        match (&self.spares, &loaded) {
+            (Some(spares), Ok(value)) => {
+                spares.insert(key.clone(), (value.clone(), Instant::now()))
+            }
+            (Some(spares), Err(error)) if error.code() == Some(Code::NotFound) => {
+                spares.invalidate(key);
+            }
+            _ => {}
         }
-        value
+        loaded
+    }
+
+    /// Of a memo with spares.
+    pub fn loaded_within(&self, time: Duration) -> Vec<K> {
+        let spares = self.spares.iter().flat_map(Cache::iter);
+        spares.filter(|(_, (_, at))| at.elapsed() < time).map(|(key, _)| (*key).clone()).collect()
     }
 
     pub fn forget(&self, key: &K) {
-        self.0.invalidate(key);
+        self.cells.invalidate(key);
     }
 
     pub fn forget_all(&self) {
-        self.0.invalidate_all();
+        self.cells.invalidate_all();
     }
 }

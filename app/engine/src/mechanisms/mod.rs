@@ -1,5 +1,6 @@
 //! Machinery that knows no business.
 
+pub mod alerts;
 pub mod batcher;
 pub mod cache;
 pub mod clock;

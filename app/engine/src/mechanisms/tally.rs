@@ -39,17 +39,11 @@ impl Tally {
     }
 
     pub async fn counts(&self, subjects: &[&str]) -> Vec<u32> {
-        if subjects.is_empty() {
-            return Vec::new();
-        }
         let keys: Vec<String> = subjects.iter().map(|subject| self.key(subject)).collect();
-        let shared: Option<Vec<Option<u32>>> =
-            self.redis.command(redis::cmd("MGET").arg(&keys)).await;
-        let count = |(index, key): (usize, &String)| {
-            let own = self.local.get(key).map(|count| count.load(Ordering::Relaxed));
-            own.max(shared.as_ref().and_then(|shared| *shared.get(index)?)).unwrap_or(0)
+        let count = |(key, shared): (&String, Option<u32>)| {
+            self.local.get(key).map(|count| count.load(Ordering::Relaxed)).max(shared).unwrap_or(0)
         };
-        keys.iter().enumerate().map(count).collect()
+        keys.iter().zip(self.redis.values(&keys).await).map(count).collect()
     }
 
     /// Returns this node's own count.

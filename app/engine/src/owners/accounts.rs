@@ -153,3 +153,10 @@ pub async fn named(conn: &mut Conn, usernames: &[&str]) -> Result<HashMap<String
     let rows = select.fetch(conn).await?;
     rows.iter().map(|row| Ok((row.try_get(0)?, AccountId(row.try_get(1)?)))).collect()
 }
+
+/// Verified or not: an operator's word is taken for it.
+pub async fn operators_emails(conn: &mut Conn) -> Result<Vec<String>> {
+    let select =
+        "SELECT email FROM accounts WHERE is_operator = TRUE AND email IS NOT NULL LIMIT 20";
+    Ok(sqlx::query_scalar(select).fetch_all(conn).await?)
+}

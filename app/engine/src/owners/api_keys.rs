@@ -68,12 +68,12 @@ pub async fn authenticate(engine: &Engine, key: &str) -> Result<(ShopId, KeyId, 
     let load = async {
         let select =
             sqlx::query("SELECT * FROM api_keys WHERE key_hash = ? AND revoked_at IS NULL");
-        let row = select.bind(&hash[..]).fetch_optional(&engine.db.pool).await?;
+        let row = select.bind(&hash[..]).fetch_optional(&mut *engine.db.conn().await?).await?;
         let row = row.ok_or(Code::Unauthenticated.because(Reason::BadKey))?;
         let (found, now) = (from_row(&row)?, engine.now());
         if found.last_used_at.is_none_or(|time| time + USE_GRAIN < now) {
             let update = sqlx::query("UPDATE api_keys SET last_used_at = ? WHERE id = ?");
-            update.bind(Utc(now)).bind(found.id.0).execute(&engine.db.pool).await?;
+            update.bind(Utc(now)).bind(found.id.0).execute(&mut *engine.db.conn().await?).await?;
         }
         Ok((ShopId(row.try_get("shop_id")?), found.id, found.scope))
     };

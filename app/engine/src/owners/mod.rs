@@ -8,6 +8,8 @@ pub mod api_keys;
 pub mod coupons;
 pub mod deductions;
 pub mod distributions;
+pub mod findings;
+pub mod nodes;
 pub mod orders;
 pub mod products;
 pub mod redemptions;

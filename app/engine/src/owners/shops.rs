@@ -22,7 +22,7 @@ pub type Memory = Memo<ShopId, Arc<Shop>>;
 
 /// This is how long another node can miss a new branch.
 pub fn memory() -> Memory {
-    Memo::new(Duration::from_secs(2))
+    Memo::with_spares(Duration::from_secs(2))
 }
 
 pub async fn insert(tx: &mut Conn, shop: &Shop) -> Result<()> {

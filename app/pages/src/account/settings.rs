@@ -63,7 +63,7 @@ async fn page(
             <form class="actions" method="post" action="/sign-out">
                 <button class="button">{language.say("sign-out")}</button>
                 {may_open.then(|| link("/shops/new", "open-shop"))}
-                {account.is_operator.then(|| link("/operator/jobs", "dead-jobs"))}
+                {account.is_operator.then(|| link("/operator", "ops-status"))}
             </form>
             {email_section(visit, email_form, &account, typed_email)}
             <form class="card stack" method="post" action="/account" novalidate>

@@ -4,6 +4,7 @@ use axum::{
     http::header::{CACHE_CONTROL, VARY},
     response::{Html, IntoResponse, Response},
 };
+use dibs_domain::refusal::Code;
 use dibs_engine::Account;
 use dibs_web::{Language, Problem, Site, Visit};
 use leptos::prelude::*;
@@ -30,18 +31,27 @@ impl Frame {
     pub async fn new(visit: &Visit, title: impl Into<String>) -> dibs_engine::Result<Self> {
         let here = visit.uri.path_and_query().map_or("/", |here| here.as_str());
         let mut frame = Self::bare(&visit.site, visit.language, here, title.into());
-        if visit.maybe_account_id().await?.is_some() {
-            let Account { has_shops, is_operator, .. } = visit.account().await?;
-            frame.menu.extend((has_shops || is_operator).then(|| ("/shops".into(), "menu-shops")));
-            frame.menu.push(("/account".into(), "menu-account"));
-        } else {
-            let is_worth_returning_to =
-                ["/drops/", "/c/", "/join/", "/offers/", "/flash-sales/", "/products/"]
-                    .iter()
-                    .any(|start| visit.uri.path().starts_with(start));
-            let next = if is_worth_returning_to { visit.uri.path() } else { "" };
-            frame.menu.push((links::sign_in(next), "sign-in"));
-            frame.is_signed_out = true;
+        match visit.account().await {
+            Ok(Account { has_shops, is_operator, .. }) => {
+                frame
+                    .menu
+                    .extend((has_shops || is_operator).then(|| ("/shops".into(), "menu-shops")));
+                frame.menu.push(("/account".into(), "menu-account"));
+            }
+            // A page that has all it needs still shows in an outage, and asks nobody to sign in.
+            Err(error) if error.code() == Some(Code::Busy) => {
+                frame.menu.push(("/account".into(), "menu-account"))
+            }
+            Err(error) if error.code() == Some(Code::Unauthenticated) => {
+                let is_worth_returning_to =
+                    ["/drops/", "/c/", "/join/", "/offers/", "/flash-sales/", "/products/"]
+                        .iter()
+                        .any(|start| visit.uri.path().starts_with(start));
+                let next = if is_worth_returning_to { visit.uri.path() } else { "" };
+                frame.menu.push((links::sign_in(next), "sign-in"));
+                frame.is_signed_out = true;
+            }
+            Err(error) => return Err(error),
         }
         Ok(frame)
     }

@@ -49,10 +49,9 @@ async fn page(visit: &Visit, id: TemplateId, setback: Option<&Setback>) -> Outco
         Live::of(visit, &drop),
         setback,
     );
-    if let Some(account) = visit.maybe_account_id().await? {
-        start.sign_in_path = None;
-        start.wins =
-            wallet::wins(engine, account, id, WINS_SHOWN).await?.iter().map(Won::from).collect();
+    let wins = |account| wallet::wins(engine, account, id, WINS_SHOWN);
+    if let Some((account, wins)) = grabbing::mine(visit, &mut start, wins).await? {
+        start.wins = wins.iter().map(Won::from).collect();
         start.ticket = start.ticket.or(claims::ticket(engine, account, id).await.ok());
     }
     let title = format!("{} · {}", template.spec.name, shop.name);

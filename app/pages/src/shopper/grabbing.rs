@@ -2,7 +2,7 @@
 //! unknown.
 
 use axum::response::Response;
-use dibs_domain::refusal::Code;
+use dibs_domain::{id::AccountId, refusal::Code};
 use dibs_engine::Error;
 use dibs_islands::grab::{Live, Stall, Start, Window, Words};
 use dibs_web::{Language, Problem, Visit};
@@ -79,6 +79,29 @@ pub fn start(
         wins: Vec::new(),
         notice: setback.map(|setback| setback.problem.detail.clone()),
     }
+}
+
+/// For a shopper who is signed in, their account and what `look_up` finds of theirs. In an outage
+/// the page still shows, and says why their wins are not on it.
+pub async fn mine<T, F: Future<Output = dibs_engine::Result<T>>>(
+    visit: &Visit,
+    start: &mut Start,
+    look_up: impl FnOnce(AccountId) -> F,
+) -> dibs_engine::Result<Option<(AccountId, T)>> {
+    let found = async {
+        let account = visit.account_id().await?;
+        Ok::<_, Error>((account, look_up(account).await?))
+    };
+    let found = match found.await {
+        Err(error) if error.code() == Some(Code::Unauthenticated) => return Ok(None),
+        Err(error) if error.code() == Some(Code::Busy) => {
+            start.notice.get_or_insert_with(|| visit.language.say("grab-outage"));
+            None
+        }
+        found => Some(found?),
+    };
+    start.sign_in_path = None;
+    Ok(found)
 }
 
 pub async fn frame(

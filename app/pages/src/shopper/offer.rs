@@ -80,14 +80,14 @@ async fn page(visit: &Visit, id: OfferId, setback: Option<&Setback>) -> Outcome 
         Live::of_offer(visit, id).await?,
         setback,
     );
-    if let Some(account) = visit.maybe_account_id().await? {
-        let mut mine = orders::mine(engine, account, sale.id).await?;
+    let mine = |account| orders::mine(engine, account, sale.id);
+    if let Some((account, mut mine)) = grabbing::mine(visit, &mut start, mine).await? {
         mine.retain(|order| matches!(order.status(engine.now()), Status::Unpaid | Status::Paid));
         let (here, elsewhere): (Vec<Order>, Vec<Order>) =
             mine.into_iter().partition(|order| order.offer == id);
         start.per_person =
             sale.allowance(offer, 0, elsewhere.iter().map(|order| order.quantity).sum());
-        (start.sign_in_path, start.wins) = (None, here.iter().map(Won::from).collect());
+        start.wins = here.iter().map(Won::from).collect();
         start.ticket = start.ticket.or(orders::ticket(engine, account, id).await.ok());
     }
     let has_paid = start.wins.iter().any(|won| won.lapses_ms.is_none());

@@ -23,3 +23,10 @@ mail-reset-body = To choose a new password for { $username }, open this link wit
     { $link }
 
     If you didn’t ask for this, ignore this email. Your password stays as it is.
+mail-alert-subject = Dibs needs a look: { $first }
+mail-alert-body = Errors on { $node } since its last mail: { $count }
+
+    { $troubles }
+
+    Its log has each of them. The status page shows how things stand now:
+    { $link }

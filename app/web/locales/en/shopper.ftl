@@ -29,3 +29,4 @@ private-link-hint = It shows this coupon without signing in. Anyone who has it c
 add-to-wallet = Add to my wallet
 sign-in-to-add = Sign in to add it to a wallet
 done-added = It’s in your wallet.
+grab-outage = We can’t check your account just now. You are still signed in, and anything you won is safe. Try again in a moment.

@@ -22,3 +22,10 @@ mail-reset-body = 如需为 { $username } 设置新密码，请在一小时内�
     { $link }
 
     如果不是你本人操作，请忽略本邮件，密码不会改变。
+mail-alert-subject = Dibs 需要检查：{ $first }
+mail-alert-body = 节点 { $node } 自上封邮件以来的错误数：{ $count }
+
+    { $troubles }
+
+    每条错误都记在该节点的日志里。当前情况见运行状态页：
+    { $link }

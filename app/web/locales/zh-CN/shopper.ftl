@@ -29,3 +29,4 @@ private-link-hint = 无需登录即可通过此链接查看本券。拿到链接
 add-to-wallet = 放入我的卡包
 sign-in-to-add = 登录后放入卡包
 done-added = 已放入你的卡包。
+grab-outage = 暂时无法查询您的账号。您仍处于登录状态，已抢到的不会丢失，请稍后再试。

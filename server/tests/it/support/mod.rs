@@ -59,6 +59,8 @@ impl App {
                 from: "dibs@shop.example".into(),
                 per_second: 1_000.0,
             },
+            alerts: Default::default(),
+            alert_email: None,
             webhook_networks: Vec::new(),
             program: env!("CARGO_BIN_EXE_dibs").into(),
         };

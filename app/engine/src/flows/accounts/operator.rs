@@ -1,7 +1,8 @@
-//! The one-time link that makes the operator.
+//! The operator, and the one-time link that makes the first.
 
 use dibs_domain::{
     account::Registration,
+    id::AccountId,
     refusal::{Code, Reason},
 };
 use sha2::{Digest, Sha256};
@@ -37,4 +38,11 @@ pub async fn register(engine: &Engine, token: &str, registration: &Registration)
     accounts::insert(&mut tx, &account).await?;
     tx.commit().await?;
     Ok(Grant { account: account.id, password_version: 0 })
+}
+
+pub(crate) async fn require(engine: &Engine, caller: AccountId) -> Result<()> {
+    match accounts::get(engine, caller).await?.is_operator {
+        true => Ok(()),
+        false => Err(Code::Forbidden.because(Reason::OperatorOnly).into()),
+    }
 }

@@ -5,11 +5,22 @@ mod coupons;
 mod goods;
 mod redemptions;
 
+use dibs_domain::id::AccountId;
 use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
+use super::{
+    accounts::operator,
+    jobs::{self, Job},
+};
 use crate::{
-    Result,
-    mechanisms::{db::Db, migrate},
+    Engine, Result,
+    mechanisms::{
+        self,
+        db::{Breaker, Db},
+        jobs::Next,
+        locks, migrate,
+    },
+    owners::findings,
 };
 
 /// Of each kind; a database damaged beyond this needs no longer list to say so.
@@ -26,10 +37,42 @@ pub struct Report {
     pub mismatches: Vec<String>,
 }
 
-/// It needs no secret and no Redis, and writes nothing.
+/// It needs no secret and no Redis. It writes only its result, and can do without that.
 pub async fn run(database: &MySqlConnectOptions) -> Result<Report> {
     migrate::check(database).await?;
-    let mut snapshot = Db::new(database.clone()).snapshot().await?;
+    let db = Db::new(database.clone(), Breaker::default());
+    let report = recount(&db).await?;
+    let note = async { findings::add_audit(&mut *db.conn().await?, &report.mismatches).await };
+    if let Err(error) = note.await {
+        tracing::warn!("the status page will not show this audit: {error}");
+    }
+    Ok(report)
+}
+
+/// Has a worker run it, unless one is about to.
+pub async fn ask(engine: &Engine, caller: AccountId) -> Result<()> {
+    operator::require(engine, caller).await?;
+    let mut tx = engine.db.begin().await?;
+    locks::take(&mut tx, "audit", 0).await?;
+    if !mechanisms::jobs::has_any(&mut tx, jobs::AUDIT_QUEUE).await? {
+        jobs::enqueue(&mut tx, &[Job::Audit], None).await?;
+    }
+    tx.commit().await
+}
+
+pub(super) async fn job(engine: &Engine) -> Result<Next> {
+    let Report { mismatches, .. } = recount(&engine.db).await?;
+    if let Some(first) = mismatches.first() {
+        tracing::error!(
+            "the books do not balance, in {} places. The first: {first}",
+            mismatches.len()
+        );
+    }
+    findings::add_audit(&mut *engine.db.conn().await?, &mismatches).await.map(|()| Next::Done)
+}
+
+async fn recount(db: &Db) -> Result<Report> {
+    let mut snapshot = db.patient().snapshot().await?;
     let totals = "SELECT (SELECT COUNT(*) FROM templates), (SELECT COUNT(*) FROM coupons)";
     let totals = snapshot.fetch_one(totals).await?;
     let mut mismatches = Vec::new();

@@ -49,10 +49,14 @@ pub(crate) struct Memory {
 impl Memory {
     pub(crate) fn new(tasks: &TaskTracker, runtime: &Handle) -> Self {
         Self {
-            commands: Batcher::new(tasks, runtime),
-            quotes: Batcher::new(tasks, runtime),
-            tidying: Batcher::new(tasks, runtime),
+            commands: Batcher::new("checkout", tasks, runtime),
+            quotes: Batcher::new("quotes", tasks, runtime),
+            tidying: Batcher::new("lapses", tasks, runtime),
         }
+    }
+
+    pub(crate) fn waiting(&self) -> usize {
+        self.commands.waiting() + self.quotes.waiting()
     }
 }
 

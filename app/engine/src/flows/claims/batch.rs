@@ -126,6 +126,8 @@ impl<S: Stall> Batch<S> {
         open.write(&mut tx).await?;
         tx.commit().await?;
         stock::forget(&self.engine, stock);
+        let wins = self.verdicts.values().filter(|it| matches!(it, Verdict::Won(_))).count();
+        metrics::counter!("dibs_wins_total").increment(wins as u64);
         self.note(books);
         Ok(())
     }

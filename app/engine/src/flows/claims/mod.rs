@@ -38,9 +38,13 @@ impl Memory {
     pub(crate) fn new(secret: &Secret, tasks: &TaskTracker, runtime: &Handle) -> Self {
         Self {
             seal: Seal::new(secret, "tickets"),
-            drops: Batcher::new(tasks, runtime),
-            offers: Batcher::new(tasks, runtime),
+            drops: Batcher::new("claims", tasks, runtime),
+            offers: Batcher::new("orders", tasks, runtime),
         }
+    }
+
+    pub(crate) fn waiting(&self) -> usize {
+        self.drops.waiting() + self.offers.waiting()
     }
 }
 

@@ -20,7 +20,7 @@ use crate::{
 pub(crate) type Memory = Memo<u32, Paged<Arc<SaleView>>>;
 
 pub(crate) fn memory() -> Memory {
-    Memo::new(Duration::from_secs(1))
+    Memo::with_spares(Duration::from_secs(1))
 }
 
 #[derive(Clone, Debug)]

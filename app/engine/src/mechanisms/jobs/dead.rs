@@ -29,12 +29,13 @@ pub async fn retry_dead(db: &Db, id: Option<u64>) -> Result<()> {
         let select = sqlx::query_scalar(
             "SELECT id FROM jobs WHERE run_at IS NULL AND id BETWEEN ? AND ? ORDER BY id DESC LIMIT 1000",
         );
-        let ids: Vec<u64> = select.bind(lowest).bind(highest).fetch_all(&db.pool).await?;
+        let ids: Vec<u64> =
+            select.bind(lowest).bind(highest).fetch_all(&mut *db.conn().await?).await?;
         let Some(last) = ids.last() else { return Ok(()) };
         let update = sqlx::query(
             "UPDATE jobs SET run_at = UTC_TIMESTAMP(3), tries = 0 WHERE run_at IS NULL AND id BETWEEN ? AND ?",
         );
-        update.bind(last).bind(highest).execute(&db.pool).await?;
+        update.bind(last).bind(highest).execute(&mut *db.conn().await?).await?;
         highest = last - 1;
     }
 }

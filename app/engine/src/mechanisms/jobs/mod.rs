@@ -1,6 +1,7 @@
 //! Work that follows a commit. A job is a row written in the business transaction. It runs under
 //! a lease, at least once, so its handler must make its effect happen once.
 
+mod backlog;
 mod dead;
 mod worker;
 
@@ -10,6 +11,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 pub use self::{
+    backlog::{Backlog, backlog, has_any},
     dead::{Dead, dead, remove_dead, retry_dead},
     worker::work,
 };

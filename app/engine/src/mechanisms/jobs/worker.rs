@@ -3,6 +3,7 @@
 use std::{panic::AssertUnwindSafe, time::Duration};
 
 use anyhow::anyhow;
+use dibs_domain::refusal::Code;
 use futures_util::{FutureExt, future::BoxFuture};
 use tokio::{task::JoinSet, time::sleep};
 use tokio_util::sync::CancellationToken;
@@ -113,6 +114,7 @@ async fn run(
     stopping: &CancellationToken,
 ) -> Result<()> {
     if job.tries > MAX_TRIES {
+        tracing::error!(job = job.id, "a job is dead, since its worker stopped each time");
         return put_back(db, job, None, MAX_TRIES, "its worker stopped in the middle of it").await;
     }
     let keep_lease = async {
@@ -138,13 +140,16 @@ async fn run(
     match outcome {
         Ok(Next::Done) => {
             let delete = sqlx::query("DELETE FROM jobs WHERE id = ? AND lease = ?");
-            delete.bind(job.id).bind(job.lease).execute(&db.pool).await?;
+            delete.bind(job.id).bind(job.lease).execute(&mut *db.conn().await?).await?;
             Ok(())
         }
         Ok(Next::Again(delay)) => put_back(db, job, Some(delay), 0, "").await,
         Ok(Next::Dead(why)) => put_back(db, job, None, job.tries, &why).await,
         Err(error) => {
-            tracing::warn!(job = job.id, tries = job.tries, "a job failed: {error}");
+            match error.code() {
+                Some(Code::Busy) if job.tries < MAX_TRIES => {}
+                _ => tracing::error!(job = job.id, tries = job.tries, "a job failed: {error}"),
+            }
             let delay =
                 (job.tries < MAX_TRIES).then(|| MAX_DELAY.min(Duration::from_secs(1 << job.tries)));
             put_back(db, job, delay, job.tries, &error.to_string()).await
@@ -157,10 +162,15 @@ async fn renew(db: &Db, job: &Taken) -> Result<bool> {
     let renew = sqlx::query(
         "UPDATE jobs SET run_at = UTC_TIMESTAMP(3) + INTERVAL ? SECOND WHERE id = ? AND lease = ?",
     );
-    renew.bind(LEASE.as_secs()).bind(job.id).bind(job.lease).execute(&db.pool).await?;
+    renew
+        .bind(LEASE.as_secs())
+        .bind(job.id)
+        .bind(job.lease)
+        .execute(&mut *db.conn().await?)
+        .await?;
     // If the row is gone, the other worker may have stood down in favour of this one.
     let other = sqlx::query("SELECT 1 FROM jobs WHERE id = ? AND lease <> ?");
-    Ok(other.bind(job.id).bind(job.lease).fetch_optional(&db.pool).await?.is_none())
+    Ok(other.bind(job.id).bind(job.lease).fetch_optional(&mut *db.conn().await?).await?.is_none())
 }
 
 /// With no delay, the job is dead. Changing the lease voids any renewal still on its way.
@@ -176,6 +186,6 @@ async fn put_back(
          last_error = LEFT(?, 1000), lease = lease ^ 1 WHERE id = ? AND lease = ?",
     );
     let update = update.bind(delay.map(|delay| delay.as_micros() as u64)).bind(tries).bind(error);
-    update.bind(job.id).bind(job.lease).execute(&db.pool).await?;
+    update.bind(job.id).bind(job.lease).execute(&mut *db.conn().await?).await?;
     Ok(())
 }

@@ -7,11 +7,15 @@ use dibs_domain::{
     refusal::Code,
     sale::Sale,
 };
+use futures_util::TryFutureExt;
 use serde::{Deserialize, Serialize};
 use sqlx::Row;
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
-use crate::{Engine, Error, Result, mechanisms::memo::Memo};
+use crate::{
+    Engine, Error, Result,
+    mechanisms::{cache, memo::Memo},
+};
 
 pub struct Memory {
     sales: Memo<SaleId, Arc<Published>>,
@@ -23,8 +27,8 @@ pub struct Memory {
 impl Default for Memory {
     fn default() -> Self {
         Self {
-            sales: Memo::new(Duration::from_secs(1)),
-            offers: Memo::new(Duration::from_secs(3_600)),
+            sales: Memo::with_spares(Duration::from_secs(1)),
+            offers: Memo::with_spares(Duration::from_secs(3_600)),
             turns: Memo::new(Duration::from_secs(3_600)),
         }
     }
@@ -39,23 +43,32 @@ pub struct Published {
 
 /// A draft is not found, and that answer is not cached, so a publication shows everywhere at once.
 pub async fn published(engine: &Engine, id: SaleId) -> Result<Arc<Published>> {
-    let from_mysql = async {
-        let (select, mut conn) = (
-            sqlx::query("SELECT * FROM flash_sales WHERE id = ? AND was_published"),
-            engine.db.conn().await?,
-        );
-        let row = select.bind(id.0).fetch_optional(&mut *conn).await?.ok_or(Code::NotFound)?;
-        let drop_code = row.try_get::<&[u8], _>("drop_code")?.try_into().map_err(Error::failed)?;
-        Ok(Published { sale: super::with_offers(&mut conn, &row).await?, drop_code })
-    };
-    let from_redis = async { engine.cache.get(cache_name(id), from_mysql).await.map(Arc::new) };
-    engine.sales.sales.get(id, from_redis).await
+    let from_redis = async { engine.cache.get(cache_name(id), stored(engine, id)).await };
+    engine.sales.sales.get(id, from_redis.map_ok(Arc::new)).await
+}
+
+async fn stored(engine: &Engine, id: SaleId) -> Result<Published> {
+    let select = sqlx::query("SELECT * FROM flash_sales WHERE id = ? AND was_published");
+    let mut conn = engine.db.conn().await?;
+    let row = select.bind(id.0).fetch_optional(&mut *conn).await?.ok_or(Code::NotFound)?;
+    let drop_code = row.try_get::<&[u8], _>("drop_code")?.try_into().map_err(Error::failed)?;
+    Ok(Published { sale: super::with_offers(&mut conn, &row).await?, drop_code })
+}
+
+/// Of those that this node has lately read. Returns how many were wrong.
+pub async fn reconcile(engine: &Engine) -> Result<u64> {
+    let ids = engine.sales.sales.loaded_within(cache::LIFETIME);
+    let wrong = engine.cache.reconcile(ids, cache_name, |id| stored(engine, id)).await?;
+    wrong.iter().for_each(|id| engine.sales.sales.forget(id));
+    Ok(wrong.len() as u64)
 }
 
 async fn sale_of(engine: &Engine, id: OfferId) -> Result<SaleId> {
     let load = async {
         let select = sqlx::query_scalar("SELECT sale_id FROM offers WHERE id = ?").bind(id.0);
-        Ok(SaleId(select.fetch_optional(&engine.db.pool).await?.ok_or(Code::NotFound)?))
+        Ok(SaleId(
+            select.fetch_optional(&mut *engine.db.conn().await?).await?.ok_or(Code::NotFound)?,
+        ))
     };
     engine.sales.offers.get(id, load).await
 }

@@ -11,7 +11,7 @@ use dibs_domain::{
 use jiff::Timestamp;
 use sqlx::{Row, mysql::MySqlRow};
 
-pub use self::cached::{Memory, Published, forget, of_offer, published, turn};
+pub use self::cached::{Memory, Published, forget, of_offer, published, reconcile, turn};
 use super::products;
 use crate::{
     Page, Paged, Result,

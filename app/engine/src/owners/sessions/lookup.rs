@@ -14,7 +14,7 @@ use crate::{
 
 pub async fn find(engine: &Engine, id: SessionId) -> Result<Option<Session>> {
     let memory = &engine.sessions;
-    let session = match memory.known.get(&id) {
+    let session = match memory.known.get(&id).filter(|_| memory.ended.is_current()) {
         Some(session) => Some(session),
         None => memory.lookups.submit(engine, (), id, look_up).await?,
     };
@@ -27,6 +27,9 @@ async fn look_up(
     ids: Vec<SessionId>,
 ) -> Result<Vec<Result<Option<Session>>>> {
     let mut found = from_redis(&engine, &ids).await;
+    if !engine.sessions.ended.is_current() {
+        found.clear();
+    }
     let missing: Vec<SessionId> =
         ids.iter().filter(|id| !found.contains_key(*id)).copied().collect();
     if !missing.is_empty() {
@@ -44,15 +47,13 @@ fn key(engine: &Engine, id: &SessionId) -> String {
 
 async fn from_redis(engine: &Engine, ids: &[SessionId]) -> HashMap<SessionId, Session> {
     let keys: Vec<String> = ids.iter().map(|id| key(engine, id)).collect();
-    let entries: Option<Vec<Option<Vec<u8>>>> =
-        engine.redis.command(redis::cmd("MGET").arg(keys)).await;
     // An entry from an old backup of Redis may have outlived the record of its revocation.
     let oldest = engine.now() - IN_REDIS;
     let fresh = |(id, entry): (&SessionId, Option<Vec<u8>>)| {
         let (loaded_at, session): (Timestamp, Session) = serde_json::from_slice(&entry?).ok()?;
         (loaded_at > oldest).then_some((*id, session))
     };
-    ids.iter().zip(entries.unwrap_or_default()).filter_map(fresh).collect()
+    ids.iter().zip(engine.redis.values(&keys).await).filter_map(fresh).collect()
 }
 
 async fn from_mysql(engine: &Engine, ids: &[SessionId]) -> Result<Vec<(SessionId, Session)>> {

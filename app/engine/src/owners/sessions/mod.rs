@@ -2,9 +2,10 @@
 //! so a cached one can be wrong in only one way: it may have ended. Revocations cover that.
 
 mod lookup;
+mod reconciling;
 mod revocations;
 
-use std::time::Duration;
+use std::{sync::Mutex, time::Duration};
 
 use dibs_domain::id::AccountId;
 use jiff::Timestamp;
@@ -13,6 +14,7 @@ use tokio_util::task::TaskTracker;
 
 pub use self::{
     lookup::find,
+    reconciling::reconcile,
     revocations::{POLL_EVERY, poll as poll_revocations, remember_ended, revoke},
 };
 use crate::{
@@ -24,7 +26,7 @@ use crate::{
     },
 };
 
-const IN_REDIS: Duration = Duration::from_secs(15 * 60);
+const IN_REDIS: Duration = Duration::from_secs(10 * 60);
 const IN_PROCESS: Duration = Duration::from_secs(10 * 60);
 const MAX_IN_PROCESS: u64 = 250_000;
 
@@ -39,6 +41,8 @@ pub struct Session {
 pub struct Memory {
     known: moka::sync::Cache<SessionId, Session>,
     ended: revocations::Ended,
+    /// The known ones that the reconciler has yet to come to, this time round.
+    unchecked: Mutex<Vec<SessionId>>,
     lookups: Batcher<(), SessionId, Option<Session>>,
 }
 
@@ -48,7 +52,8 @@ impl Memory {
         Self {
             known: known.time_to_live(IN_PROCESS).build(),
             ended: revocations::Ended::default(),
-            lookups: Batcher::new(tasks, &tokio::runtime::Handle::current()),
+            unchecked: Mutex::default(),
+            lookups: Batcher::new("sessions", tasks, &tokio::runtime::Handle::current()),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The Redis estimates that keep losers off a stock row's lock: one for each drop or offer, and
 //! one for each shop's products.
 
-use std::{sync::LazyLock, time::Duration};
+use std::{collections::HashMap, sync::LazyLock, time::Duration};
 
 use dibs_domain::{
     deduction::Wanted,
@@ -12,6 +12,7 @@ use redis::Script;
 use crate::Engine;
 
 const LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
+const SAMPLE_SKUS: u32 = 1_000;
 
 static ADMIT: LazyLock<Script> =
     LazyLock::new(|| Script::new(include_str!("../../../../../lua/gate_admit.lua")));
@@ -19,6 +20,21 @@ static OVERWRITE: LazyLock<Script> =
     LazyLock::new(|| Script::new(include_str!("../../../../../lua/gate_overwrite.lua")));
 static ADMIT_DEDUCTIONS: LazyLock<Script> =
     LazyLock::new(|| Script::new(include_str!("../../../../../lua/shelf_admit.lua")));
+static REPAIR: LazyLock<Script> =
+    LazyLock::new(|| Script::new(include_str!("../../../../../lua/gate_repair.lua")));
+
+/// What a gate says is left.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Estimate {
+    pub subject: Subject,
+    pub units: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Stall(StockId),
+    Product(ShopId, String),
+}
 
 /// What the gate made of a batch.
 #[derive(Debug, PartialEq, Eq)]
@@ -81,4 +97,29 @@ pub async fn overwrite_products(engine: &Engine, shop: ShopId, available: &[(&St
 
 fn shelf_key(engine: &Engine, shop: ShopId) -> String {
     engine.redis.key(format_args!("gate:{{{shop}}}:products"))
+}
+
+pub async fn of_stalls(engine: &Engine, ids: &[StockId]) -> Vec<Option<Estimate>> {
+    let keys = Vec::from_iter(ids.iter().map(|id| keys(engine, *id)).map(|[stock, _]| stock));
+    let estimate = |(id, units): (&StockId, Option<u32>)| {
+        Some(Estimate { subject: Subject::Stall(*id), units: units? })
+    };
+    ids.iter().zip(engine.redis.values(&keys).await).map(estimate).collect()
+}
+
+/// All of a shop's estimates by SKU, or of very many a random part.
+pub async fn sample_of_products(engine: &Engine, shop: ShopId) -> HashMap<String, u32> {
+    let mut sample = redis::cmd("HRANDFIELD");
+    sample.arg(shelf_key(engine, shop)).arg(SAMPLE_SKUS).arg("WITHVALUES");
+    let pairs: Vec<(String, u32)> = engine.redis.command(&sample).await.unwrap_or_default();
+    pairs.into_iter().collect()
+}
+
+/// `false` if the estimate has changed meanwhile.
+pub async fn repair(engine: &Engine, wrong: &Estimate, units: u32) -> bool {
+    let (key, sku) = match &wrong.subject {
+        Subject::Stall(id) => (keys(engine, *id)[0].clone(), None),
+        Subject::Product(shop, sku) => (shelf_key(engine, *shop), Some(sku)),
+    };
+    engine.redis.script(REPAIR.key(key).arg(wrong.units).arg(units).arg(sku)).await == Some(true)
 }

@@ -22,7 +22,7 @@ use crate::{
 pub type Memory = Memo<StockId, Stock>;
 
 pub fn memory() -> Memory {
-    Memo::new(Duration::from_secs(1))
+    Memo::with_spares(Duration::from_secs(1))
 }
 
 pub async fn insert(tx: &mut Conn, id: impl Into<StockId>, total: u32) -> Result<()> {

@@ -1,8 +1,7 @@
 //! Templates: written under their stock row's lock, and read through memory and Redis.
 
+mod cached;
 mod row;
-
-use std::{sync::Arc, time::Duration};
 
 use dibs_domain::{
     claim::Stock,
@@ -12,57 +11,19 @@ use dibs_domain::{
     template::Template,
 };
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-use sqlx::{Row, mysql::MySqlRow};
+use sqlx::mysql::MySqlRow;
 
-pub use self::row::{insert, update};
+pub use self::{
+    cached::{Memory, Published, forget, memory, published, reconcile},
+    row::{insert, update},
+};
 use crate::{
-    Engine, Page, Paged, Result,
+    Page, Paged, Result,
     mechanisms::{
         db::Conn,
-        memo::Memo,
         sql::{self, Columns, Sql, Utc},
     },
 };
-
-pub type Memory = Memo<TemplateId, Arc<Published>>;
-
-pub fn memory() -> Memory {
-    Memo::new(Duration::from_secs(1))
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Published {
-    pub template: Template,
-    /// Never leaves the server in clear.
-    pub drop_code: [u8; 16],
-}
-
-/// A draft is not found, and that answer is not cached, so a publication shows everywhere at once.
-pub async fn published(engine: &Engine, id: TemplateId) -> Result<Arc<Published>> {
-    let from_mysql = async {
-        let select = sqlx::query("SELECT * FROM templates WHERE id = ? AND drop_code IS NOT NULL");
-        let found =
-            select.bind(id.0).fetch_optional(&engine.db.pool).await?.ok_or(Code::NotFound)?;
-        let drop_code = found.try_get::<&[u8], _>("drop_code")?.try_into();
-        Ok(Published {
-            template: row::read(&found)?,
-            drop_code: drop_code.map_err(crate::Error::failed)?,
-        })
-    };
-    let from_redis = async { engine.cache.get(cache_name(id), from_mysql).await.map(Arc::new) };
-    engine.templates.get(id, from_redis).await
-}
-
-/// After a commit that changed the template.
-pub async fn forget(engine: &Engine, id: TemplateId) {
-    engine.cache.forget(vec![cache_name(id)]).await;
-    engine.templates.forget(&id);
-}
-
-fn cache_name(id: TemplateId) -> String {
-    format!("template:{{{id}}}")
-}
 
 /// The template as it is now, and MySQL's clock.
 pub async fn current(conn: &mut Conn, id: TemplateId) -> Result<(Template, Timestamp)> {

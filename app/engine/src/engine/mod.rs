@@ -1,23 +1,22 @@
 //! One node's connections and memory, and the work it does in the background.
 
+mod start;
+
 use std::{ops::Deref, path::PathBuf, sync::Arc, time::Duration};
 
-use anyhow::Context;
+use dibs_domain::account::Email;
 use jiff::Timestamp;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
-    Clock, Leases, MailOptions, Result, Secret,
-    flows::{self, checkout, claims, deductions, drops, orders},
+    Alerts, Clock, Leases, MailOptions, Result, Secret,
+    flows::{self, checkout, claims, deductions, drops, orders, reconciler},
     mechanisms::{
-        batcher::Batcher, cache::Cache, db::Db, files, hasher::Hasher, idempotency, ids::Ids,
-        mailer::Mailer, migrate, poster::Poster, redis::Redis, side_runtime::SideRuntime,
-        tally::Tally,
+        cache::Cache, db::Db, hasher::Hasher, ids::Ids, mailer::Mailer, poster::Poster,
+        redis::Redis, side_runtime::SideRuntime, tally::Tally,
     },
-    owners::{api_keys, sales, sessions, shops, staff, stock, templates, webhooks},
+    owners::{api_keys, sales, sessions, shops, stock, templates},
 };
-
-const SWEEP_EVERY: Duration = Duration::from_secs(600);
 
 #[derive(Clone)]
 pub struct Options {
@@ -29,6 +28,10 @@ pub struct Options {
     pub open_shops: bool,
     pub clock: Clock,
     pub mail: MailOptions,
+    /// Where the process gathers its errors.
+    pub alerts: Alerts,
+    /// Who hears of them, in place of the operators.
+    pub alert_email: Option<Email>,
     /// The private ranges that webhooks may reach after all.
     pub webhook_networks: Vec<ipnet::IpNet>,
     /// The `dibs` binary, which is run again to read a list.
@@ -39,6 +42,7 @@ pub struct Options {
 pub struct Engine(Arc<Connected>);
 
 /// The shared parts, with one set of connections.
+#[derive(Clone)]
 pub struct Connected {
     pub(crate) db: Db,
     pub(crate) redis: Redis,
@@ -70,6 +74,7 @@ pub struct Parts {
     pub(crate) stock: stock::Memory,
     pub(crate) drops: drops::Memory,
     pub(crate) claims: claims::Memory,
+    pub(crate) suspects: reconciler::Suspects,
     pub(crate) tasks: TaskTracker,
     pub(crate) stopping: CancellationToken,
 }
@@ -91,63 +96,6 @@ impl Deref for Connected {
 }
 
 impl Engine {
-    /// Connects and migrates. Redis need not be up.
-    pub async fn start(options: Options) -> anyhow::Result<Self> {
-        migrate::run(&options.database).await?;
-        let db = Db::new(options.database.clone());
-        options.secret.check_fingerprint(&db).await?;
-        let connect = || {
-            Redis::new(options.redis.clone(), &options.redis_prefix)
-                .context("the Redis URL is not usable")
-        };
-        let (redis, tasks, batches) =
-            (connect()?, TaskTracker::new(), SideRuntime::start("batches")?);
-        let (batch_db, batch_redis) = {
-            let _there = batches.handle.enter();
-            (Db::new(options.database.clone()), connect()?)
-        };
-        let cache = Cache::new(redis.clone(), options.clock);
-        let parts = Arc::new(Parts {
-            ids: Ids::new(db.clone(), options.clock),
-            hasher: Hasher::new(),
-            mailer: Mailer::new(&options.mail)?,
-            poster: Poster::new(&options.webhook_networks),
-            api_keys: api_keys::memory(),
-            checkout: checkout::Memory::new(&tasks, &batches.handle),
-            deductions: Batcher::new(&tasks, &batches.handle),
-            orders: Batcher::new(&tasks, &batches.handle),
-            sales: sales::Memory::default(),
-            timeline: flows::sales::memory(),
-            tally: Tally::new(redis.clone()),
-            sessions: sessions::Memory::new(&tasks),
-            shops: shops::memory(),
-            templates: templates::memory(),
-            stock: stock::memory(),
-            drops: drops::memory(),
-            claims: claims::Memory::new(&options.secret, &tasks, &batches.handle),
-            stopping: CancellationToken::new(),
-            _batches: batches,
-            tasks,
-            options,
-        });
-        let connected = |db, redis: Redis, for_batches| {
-            let (cache, parts) = (cache.through(redis.clone()), parts.clone());
-            Self(Arc::new(Connected { db, redis, cache, for_batches, parts }))
-        };
-        let engine = connected(db, redis, Some(connected(batch_db, batch_redis, None)));
-        // No session is believed before the revocations are known.
-        sessions::poll_revocations(engine.clone()).await?;
-        engine.repeat(sessions::POLL_EVERY, sessions::poll_revocations);
-        engine.repeat(SWEEP_EVERY, |engine| async move {
-            sessions::sweep(&engine.db).await?;
-            staff::sweep(&engine.db).await?;
-            webhooks::deliveries::sweep(&engine.db).await?;
-            files::sweep(&engine.db).await?;
-            idempotency::sweep(&engine.db).await
-        });
-        Ok(engine)
-    }
-
     /// Finishes the batches in flight, then disconnects.
     pub async fn stop(&self) {
         self.stopping.cancel();
@@ -159,6 +107,11 @@ impl Engine {
 
     pub(crate) fn for_batches(&self) -> &Self {
         self.for_batches.as_ref().unwrap_or(self)
+    }
+
+    /// The same engine for work in the background, whose statements may be slow.
+    pub(crate) fn patient(&self) -> Self {
+        Self(Arc::new(Connected { db: self.db.patient(), ..Connected::clone(self) }))
     }
 
     /// Whether claims can be taken, which needs MySQL but not Redis.
@@ -179,8 +132,11 @@ impl Engine {
     }
 
     /// Now, and again after each pause.
-    pub(crate) fn repeat<F>(&self, pause: Duration, work: fn(Self) -> F)
-    where
+    pub(crate) fn repeat<F>(
+        &self,
+        pause: Duration,
+        work: impl Fn(Self) -> F + Send + Sync + 'static,
+    ) where
         F: Future<Output = Result<()>> + Send + 'static,
     {
         let engine = self.clone();

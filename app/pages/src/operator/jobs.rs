@@ -1,11 +1,11 @@
 //! The operator's list of dead jobs.
 
-use axum::{Router, routing::get};
 use dibs_engine::flows::jobs::{self, Dead};
-use dibs_web::{Fields, Params, Site, Visit};
+use dibs_web::{Fields, Params, Visit};
 use leptos::prelude::*;
 use serde::Deserialize;
 
+use super::JOBS;
 use crate::{
     Outcome,
     kit::{
@@ -15,29 +15,23 @@ use crate::{
     },
 };
 
-const PATH: &str = "/operator/jobs";
-
-pub fn routes() -> Router<Site> {
-    Router::new().route(PATH, get(show).post(run))
-}
-
 /// With neither, every dead job is retried.
 #[derive(Deserialize)]
-struct Posted {
+pub(super) struct Posted {
     retry: Option<u64>,
     drop: Option<u64>,
 }
 
-async fn run(visit: Visit, Fields(posted): Fields<Posted>) -> Outcome {
+pub(super) async fn run(visit: Visit, Fields(posted): Fields<Posted>) -> Outcome {
     let (engine, caller) = (visit.engine(), visit.account_id().await?);
     let done = match posted.drop {
         Some(id) => jobs::discard(engine, caller, id).await.map(|()| "job-dropped")?,
         None => jobs::retry(engine, caller, posted.retry).await.map(|()| "job-retried")?,
     };
-    links::go(&format!("{PATH}?done={done}"))
+    links::go(&format!("{JOBS}?done={done}"))
 }
 
-async fn show(visit: Visit, Params(place): Params<Place>) -> Outcome {
+pub(super) async fn show(visit: Visit, Params(place): Params<Place>) -> Outcome {
     let language = visit.language;
     let dead = jobs::dead(visit.engine(), visit.account_id().await?, place.page(50)?).await?;
     let frame = Frame::new(&visit, language.say("dead-jobs")).await?;

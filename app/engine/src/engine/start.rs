@@ -1,0 +1,103 @@
+//! Connects a node, and fills its memory with empty caches and queues.
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::Context;
+use jiff::Timestamp;
+use tokio::runtime::Handle;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use super::{Connected, Engine, Options, Parts};
+use crate::{
+    flows::{self, checkout, claims, drops},
+    mechanisms::{
+        batcher::Batcher,
+        cache::Cache,
+        db::{Breaker, Db},
+        files,
+        hasher::Hasher,
+        idempotency,
+        ids::Ids,
+        mailer::Mailer,
+        migrate,
+        poster::Poster,
+        redis::Redis,
+        side_runtime::SideRuntime,
+        tally::Tally,
+    },
+    owners::{api_keys, nodes, sales, sessions, shops, staff, stock, templates, webhooks},
+};
+
+const SWEEP_EVERY: Duration = Duration::from_secs(600);
+
+impl Engine {
+    /// Connects and migrates. Redis need not be up.
+    pub async fn start(options: Options) -> anyhow::Result<Self> {
+        migrate::run(&options.database).await?;
+        let (batches, breaker) = (SideRuntime::start("batches")?, Breaker::default());
+        let [db, batch_db] = [Handle::current(), batches.handle.clone()].map(|runtime| {
+            let _there = runtime.enter();
+            Db::new(options.database.clone(), breaker.clone())
+        });
+        options.secret.check_fingerprint(&db).await?;
+        options.clock.follow(Timestamp::now(), db.now().await?);
+        // Where a crowd of requests cannot make MySQL seem silent.
+        batches.handle.spawn(breaker.watch(options.database.clone(), options.clock.clone()));
+
+        let (prefix, here) = (&options.redis_prefix, Handle::current());
+        let (redis, batch_redis) = tokio::try_join!(
+            Redis::start(options.redis.clone(), prefix, &here),
+            Redis::start(options.redis.clone(), prefix, &batches.handle),
+        )
+        .context("the Redis URL is not usable")?;
+        let cache = Cache::new(redis.clone(), options.clock.clone());
+        let parts = Arc::new(Parts::new(options, &db, &redis, batches)?);
+        let connected = |db, redis: Redis, for_batches| {
+            let (cache, parts) = (cache.through(redis.clone()), parts.clone());
+            Self(Arc::new(Connected { db, redis, cache, for_batches, parts }))
+        };
+        let engine = connected(db, redis, Some(connected(batch_db, batch_redis, None)));
+
+        sessions::poll_revocations(engine.clone()).await?;
+        engine.repeat(sessions::POLL_EVERY, sessions::poll_revocations);
+        engine.patient().repeat(SWEEP_EVERY, |engine| async move {
+            sessions::sweep(&engine.db).await?;
+            staff::sweep(&engine.db).await?;
+            nodes::sweep(&engine.db).await?;
+            webhooks::deliveries::sweep(&engine.db).await?;
+            files::sweep(&engine.db).await?;
+            idempotency::sweep(&engine.db).await
+        });
+        Ok(engine)
+    }
+}
+
+impl Parts {
+    fn new(options: Options, db: &Db, redis: &Redis, batches: SideRuntime) -> anyhow::Result<Self> {
+        let (tasks, runtime) = (TaskTracker::new(), &batches.handle);
+        Ok(Self {
+            ids: Ids::new(db.clone(), options.clock.clone()),
+            hasher: Hasher::new(),
+            mailer: Mailer::new(&options.mail)?,
+            poster: Poster::new(&options.webhook_networks),
+            api_keys: api_keys::memory(),
+            checkout: checkout::Memory::new(&tasks, runtime),
+            deductions: Batcher::new("deductions", &tasks, runtime),
+            orders: Batcher::new("order_changes", &tasks, runtime),
+            sales: sales::Memory::default(),
+            timeline: flows::sales::memory(),
+            tally: Tally::new(redis.clone()),
+            sessions: sessions::Memory::new(&tasks),
+            shops: shops::memory(),
+            templates: templates::memory(),
+            stock: stock::memory(),
+            drops: drops::memory(),
+            claims: claims::Memory::new(&options.secret, &tasks, runtime),
+            suspects: flows::reconciler::Suspects::default(),
+            stopping: CancellationToken::new(),
+            _batches: batches,
+            tasks,
+            options,
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! A pooled connection whose every statement has a time limit, and that is safe to abandon.
+
+use std::{
+    io,
+    ops::{Deref, DerefMut},
+    time::Duration,
+};
+
+use futures_util::{
+    FutureExt, StreamExt, TryFutureExt, TryStreamExt,
+    future::BoxFuture,
+    stream::{self, BoxStream},
+};
+use sqlx::{
+    Describe, Either, Execute, Executor, MySql, MySqlConnection, SqlStr,
+    mysql::{MySqlQueryResult, MySqlRow, MySqlStatement, MySqlTypeInfo},
+    pool::PoolConnection,
+};
+use tokio::time::timeout;
+
+use super::Breaker;
+use crate::Result;
+
+const RETURN_TIMEOUT: Duration = Duration::from_secs(3);
+const COMMIT: &str = "COMMIT; SET SESSION wait_timeout = DEFAULT";
+const ROLLBACK: &str = "ROLLBACK; SET SESSION wait_timeout = DEFAULT";
+
+#[derive(Debug)]
+pub struct Conn {
+    /// Only dropping takes it.
+    pooled: Option<PoolConnection<MySql>>,
+    breaker: Breaker,
+    patience: Duration,
+    is_in_transaction: bool,
+    /// A statement was sent and its end never seen, so the connection can only be closed.
+    is_lost: bool,
+}
+
+impl Conn {
+    pub(super) fn new(pooled: PoolConnection<MySql>, breaker: Breaker, patience: Duration) -> Self {
+        Self { pooled: Some(pooled), breaker, patience, is_in_transaction: false, is_lost: false }
+    }
+
+    async fn limited<'c, T>(
+        &'c mut self,
+        run: impl FnOnce(&'c mut MySqlConnection) -> BoxFuture<'c, sqlx::Result<T>>,
+    ) -> sqlx::Result<T> {
+        let lost = || io::Error::from(io::ErrorKind::NotConnected);
+        let pooled = self.pooled.as_mut().filter(|_| !self.is_lost).ok_or_else(lost)?;
+        self.is_lost = true;
+        let outcome = self.breaker.while_up(timeout(self.patience, run(pooled))).await;
+        let outcome = outcome.ok_or_else(lost)?.map_err(io::Error::from)?;
+        self.is_lost = matches!(outcome, Err(sqlx::Error::Io(_) | sqlx::Error::Protocol(_)));
+        outcome
+    }
+}
+
+impl<'c> Executor<'c> for &'c mut Conn {
+    type Database = MySql;
+
+    /// The whole answer is read before any of it is given out.
+    fn fetch_many<'e, 'q: 'e, E>(
+        self,
+        query: E,
+    ) -> BoxStream<'e, sqlx::Result<Either<MySqlQueryResult, MySqlRow>>>
+    where
+        'c: 'e,
+        E: 'q + Execute<'q, MySql>,
+    {
+        self.limited(|conn| conn.fetch_many(query).try_collect::<Vec<_>>().boxed())
+            .map_ok(|steps| stream::iter(steps).map(Ok))
+            .try_flatten_stream()
+            .boxed()
+    }
+
+    fn fetch_optional<'e, 'q: 'e, E>(
+        self,
+        query: E,
+    ) -> BoxFuture<'e, sqlx::Result<Option<MySqlRow>>>
+    where
+        'c: 'e,
+        E: 'q + Execute<'q, MySql>,
+    {
+        self.limited(|conn| conn.fetch_optional(query)).boxed()
+    }
+
+    fn prepare_with<'e>(
+        self,
+        sql: SqlStr,
+        parameters: &'e [MySqlTypeInfo],
+    ) -> BoxFuture<'e, sqlx::Result<MySqlStatement>>
+    where
+        'c: 'e,
+    {
+        self.limited(|conn| conn.prepare_with(sql, parameters)).boxed()
+    }
+
+    fn describe<'e>(self, sql: SqlStr) -> BoxFuture<'e, sqlx::Result<Describe<MySql>>>
+    where
+        'c: 'e,
+    {
+        self.limited(|conn| conn.describe(sql)).boxed()
+    }
+}
+
+/// A connection never returns to the pool inside a transaction or a statement.
+impl Drop for Conn {
+    fn drop(&mut self) {
+        let Some(mut pooled) = self.pooled.take() else { return };
+        if self.is_lost {
+            return drop(pooled.detach());
+        }
+        let must_roll_back = self.is_in_transaction;
+        tokio::spawn(async move {
+            if must_roll_back
+                && !matches!(timeout(RETURN_TIMEOUT, pooled.execute(ROLLBACK)).await, Ok(Ok(_)))
+            {
+                return drop(pooled.detach());
+            }
+            // Left to itself, the pool would wait for ever for a last ping's answer.
+            _ = timeout(RETURN_TIMEOUT, pooled.return_to_pool()).await;
+        });
+    }
+}
+
+/// Rolled back unless it is committed.
+pub struct Tx(Box<Conn>);
+
+impl Tx {
+    pub(super) async fn start(mut conn: Box<Conn>, statement: &'static str) -> Result<Self> {
+        conn.is_in_transaction = true;
+        conn.execute(statement).await?;
+        Ok(Self(conn))
+    }
+
+    pub async fn commit(mut self) -> Result<()> {
+        self.execute(COMMIT).await?;
+        self.is_in_transaction = false;
+        Ok(())
+    }
+}
+
+impl Deref for Tx {
+    type Target = Conn;
+
+    fn deref(&self) -> &Conn {
+        &self.0
+    }
+}
+
+impl DerefMut for Tx {
+    fn deref_mut(&mut self) -> &mut Conn {
+        &mut self.0
+    }
+}

@@ -1,0 +1,29 @@
+//! The operator's pages.
+
+mod findings;
+mod jobs;
+mod status;
+
+use axum::{Router, routing::get};
+use dibs_web::{Language, Site};
+use jiff::Timestamp;
+
+const STATUS: &str = "/operator";
+const JOBS: &str = "/operator/jobs";
+
+pub fn routes() -> Router<Site> {
+    Router::new()
+        .route(STATUS, get(status::show).post(status::audit))
+        .route(JOBS, get(jobs::show).post(jobs::run))
+}
+
+/// The installation has no time zone of its own to show a time in.
+fn ago(language: Language, now: Timestamp, time: Timestamp) -> String {
+    let (unit, count) = match now.duration_since(time).as_secs().max(0) {
+        seconds @ ..120 => ("seconds", seconds),
+        seconds @ ..7_200 => ("minutes", seconds / 60),
+        seconds @ ..172_800 => ("hours", seconds / 3_600),
+        seconds => ("days", seconds / 86_400),
+    };
+    language.fill(&format!("ago-{unit}"), &[("count", count.into())])
+}

@@ -1,0 +1,60 @@
+//! The log, on standard error. Every error in it, panics included, also becomes an alert.
+
+use std::{
+    backtrace::{Backtrace, BacktraceStatus},
+    fmt::Debug,
+    io::{IsTerminal, stderr},
+};
+
+use dibs_engine::Alerts;
+use tracing::{Event, Level, Subscriber, field::Field};
+use tracing_subscriber::{
+    EnvFilter, Layer, filter::Targets, fmt, layer::Context, layer::SubscriberExt,
+    util::SubscriberInitExt,
+};
+
+/// The pool's complaints repeat what the engine says itself.
+const DEFAULT_FILTER: &str = "info,sqlx=error";
+/// It names sessions' ids, and warns of every stale cookie.
+const NEVER: &str = "tower_sessions=off,tower_sessions_core=off";
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+pub fn start(format: Format, alerts: &Alerts) {
+    let filter = std::env::var("DIBS_LOG").unwrap_or_else(|_| DEFAULT_FILTER.into());
+    // Reporting a failed write would panic once the terminal is closed.
+    let lines = fmt::layer().with_target(false).log_internal_errors(false).with_writer(stderr);
+    let lines = match format {
+        Format::Text => lines.with_ansi(stderr().is_terminal()).boxed(),
+        Format::Json => lines.json().flatten_event(true).with_span_list(false).boxed(),
+    };
+    let own_errors = Targets::new().with_target("dibs", Level::ERROR);
+    tracing_subscriber::registry()
+        .with(lines.with_filter(EnvFilter::new(format!("{filter},{NEVER}"))))
+        .with(Alerting(alerts.clone()).with_filter(own_errors))
+        .init();
+    std::panic::set_hook(Box::new(|panic| {
+        let trace =
+            Some(Backtrace::capture()).filter(|it| it.status() == BacktraceStatus::Captured);
+        let backtrace = trace.map(tracing::field::display);
+        tracing::error!(backtrace, "{}", panic.to_string().replace('\n', " "));
+    }));
+}
+
+struct Alerting(Alerts);
+
+impl<S: Subscriber> Layer<S> for Alerting {
+    fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
+        let (mut message, mut request) = (String::new(), None);
+        event.record(&mut |field: &Field, value: &dyn Debug| match field.name() {
+            "message" => message = format!("{value:?}"),
+            "request" => request = Some(format!("{value:?}")),
+            _ => {}
+        });
+        self.0.raise(&message, request);
+    }
+}

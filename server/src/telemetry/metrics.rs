@@ -1,0 +1,57 @@
+//! Prometheus metrics, on a port of their own so that the public one never shows them.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use axum::{
+    Router,
+    extract::MatchedPath,
+    http::{Method, StatusCode, header::CONTENT_TYPE},
+    routing::get,
+};
+use dibs_engine::{Engine, flows::status};
+use metrics_exporter_prometheus::{Matcher, PrometheusBuilder};
+use tokio::time::sleep;
+
+const SECONDS: [f64; 12] = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0];
+const ITEMS: [f64; 7] = [1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1_000.0];
+/// Until then, every sample is kept.
+const UPKEEP_EVERY: Duration = Duration::from_secs(5);
+static METHODS: [Method; 6] =
+    [Method::GET, Method::HEAD, Method::POST, Method::PUT, Method::PATCH, Method::DELETE];
+
+/// Nothing is recorded before this.
+pub fn start(engine: Engine) -> Result<Router> {
+    let recorder = (PrometheusBuilder::new().set_buckets(&SECONDS)?)
+        .set_buckets_for_metric(Matcher::Suffix("_items".into()), &ITEMS)?
+        .install_recorder()?;
+    let kept = recorder.clone();
+    tokio::spawn(async move {
+        loop {
+            sleep(UPKEEP_EVERY).await;
+            kept.run_upkeep();
+        }
+    });
+    let scrape = async move || {
+        if let Err(dibs_engine::Error::Failed(error)) = status::measure(&engine).await {
+            tracing::error!("could not measure: {error:#}");
+        }
+        ([(CONTENT_TYPE, "text/plain; version=0.0.4")], recorder.render())
+    };
+    Ok(Router::new().route("/metrics", get(scrape)))
+}
+
+/// Labels hold nothing that a caller chose: a path may have a code in it.
+pub fn count_request(
+    method: &Method,
+    route: Option<&MatchedPath>,
+    status: StatusCode,
+    took: Duration,
+) {
+    let method = METHODS.iter().find(|known| *known == method).map_or("other", Method::as_str);
+    let route = format!("{method} {}", route.map_or("other", MatchedPath::as_str));
+    let status = status.as_str().to_owned();
+    metrics::counter!("dibs_requests_total", "route" => route.clone(), "status" => status)
+        .increment(1);
+    metrics::histogram!("dibs_request_seconds", "route" => route).record(took);
+}
