@@ -69,6 +69,8 @@ impl From<sqlx::Error> for Error {
             Io(cause) if cause.kind() == ErrorKind::TimedOut => {
                 tracing::error!("a statement was given up, since MySQL took too long");
             }
+            // MySQL is known to be down, and the log has said so.
+            Io(cause) if cause.kind() == ErrorKind::NotConnected => {}
             Io(_) | PoolClosed | PoolTimedOut => tracing::warn!("MySQL is busy: {message}"),
             _ if is_among(&PASSING_ERRORS) => tracing::warn!("MySQL is busy: {message}"),
             _ if is_among(&LASTING_ERRORS) => tracing::error!("MySQL refuses work: {message}"),

@@ -56,7 +56,7 @@ async fn main() -> Result<()> {
         Command::Bench { benchmarks } => bench(&dibs, &benchmarks).await,
         Command::Faults(plan) => {
             // Its sockets need a short path.
-            let host = Node::start(&dibs, &std::env::temp_dir()).await?;
+            let host = Node::start(&dibs, &std::env::temp_dir(), "off").await?;
             let outcome = faults::run(&host, plan).await;
             outcome.and(host.stop().await)
         }
@@ -68,7 +68,8 @@ async fn bench(dibs: &Path, benchmarks: &[Benchmark]) -> Result<()> {
         if benchmarks.is_empty() || benchmarks.contains(benchmark) {
             // Beside the binary, since /tmp may be in memory, where a commit costs nothing.
             let node =
-                Node::start(dibs, dibs.parent().context("the binary has no folder")?).await?;
+                Node::start(dibs, dibs.parent().context("the binary has no folder")?, "warn")
+                    .await?;
             let outcome = match benchmark {
                 Benchmark::Claims => claims::run(&node).await,
                 Benchmark::Checkout => checkout::run(&node).await,

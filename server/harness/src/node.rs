@@ -33,12 +33,15 @@ pub struct Merchant {
 }
 
 impl Node {
-    /// In a new folder inside `parent`.
-    pub async fn start(dibs: &Path, parent: &Path) -> Result<Self> {
+    /// In a new folder inside `parent`. `log` is its filter.
+    pub async fn start(dibs: &Path, parent: &Path, log: &str) -> Result<Self> {
         let folder = tempfile::tempdir_in(parent)?;
         let arguments = ["serve", "--listen", "127.0.0.1:0", "--open-shops", "true"];
-        let (child, [address]) =
-            serve(command(dibs, folder.path()).args(arguments), ["running at"]).await?;
+        let (child, [address]) = serve(
+            command(dibs, folder.path()).args(arguments).env("DIBS_LOG", log),
+            ["running at"],
+        )
+        .await?;
         Ok(Self { dibs: dibs.to_owned(), folder, child, address })
     }
 

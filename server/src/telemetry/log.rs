@@ -58,3 +58,21 @@ impl<S: Subscriber> Layer<S> for Alerting {
         self.0.raise(&message, request);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn errors_and_panics_become_alerts_and_warnings_do_not() {
+        let alerts = Alerts::default();
+        start(Format::Json, &alerts);
+        tracing::warn!("no news");
+        tracing::error!(target: "sqlx", "said elsewhere");
+        tracing::error!(request = %"f00", "row {} is gone", 7);
+        assert!(std::thread::spawn(|| panic!("in the background")).join().is_err());
+        let [error, panic] = &alerts.all().troubles[..] else { panic!("not two alerts") };
+        assert_eq!((&*error.message, error.request.as_deref()), ("row 7 is gone", Some("f00")));
+        assert!(panic.message.contains("log.rs") && panic.message.ends_with("in the background"));
+    }
+}

@@ -13,6 +13,7 @@ mod doors;
 mod goods;
 mod hardening;
 mod mail;
+mod operating;
 mod slow;
 mod staff;
 mod support;

@@ -77,6 +77,8 @@ pub struct Parts {
     pub(crate) suspects: reconciler::Suspects,
     pub(crate) tasks: TaskTracker,
     pub(crate) stopping: CancellationToken,
+    /// Ends the watch on the servers, which must outlast the work.
+    closed: CancellationToken,
 }
 
 impl Deref for Engine {
@@ -101,6 +103,7 @@ impl Engine {
         self.stopping.cancel();
         self.tasks.close();
         self.tasks.wait().await;
+        self.closed.cancel();
         self.for_batches().db.close().await;
         self.db.close().await;
     }

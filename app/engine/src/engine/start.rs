@@ -41,17 +41,19 @@ impl Engine {
         });
         options.secret.check_fingerprint(&db).await?;
         options.clock.follow(Timestamp::now(), db.now().await?);
+        let closed = CancellationToken::new();
         // Where a crowd of requests cannot make MySQL seem silent.
-        batches.handle.spawn(breaker.watch(options.database.clone(), options.clock.clone()));
+        let watch = breaker.watch(options.database.clone(), options.clock.clone());
+        batches.handle.spawn(closed.clone().run_until_cancelled_owned(watch));
 
         let (prefix, here) = (&options.redis_prefix, Handle::current());
         let (redis, batch_redis) = tokio::try_join!(
-            Redis::start(options.redis.clone(), prefix, &here),
-            Redis::start(options.redis.clone(), prefix, &batches.handle),
+            Redis::start(options.redis.clone(), prefix, &here, &closed),
+            Redis::start(options.redis.clone(), prefix, &batches.handle, &closed),
         )
         .context("the Redis URL is not usable")?;
         let cache = Cache::new(redis.clone(), options.clock.clone());
-        let parts = Arc::new(Parts::new(options, &db, &redis, batches)?);
+        let parts = Arc::new(Parts::new(options, &db, &redis, batches, closed)?);
         let connected = |db, redis: Redis, for_batches| {
             let (cache, parts) = (cache.through(redis.clone()), parts.clone());
             Self(Arc::new(Connected { db, redis, cache, for_batches, parts }))
@@ -73,7 +75,13 @@ impl Engine {
 }
 
 impl Parts {
-    fn new(options: Options, db: &Db, redis: &Redis, batches: SideRuntime) -> anyhow::Result<Self> {
+    fn new(
+        options: Options,
+        db: &Db,
+        redis: &Redis,
+        batches: SideRuntime,
+        closed: CancellationToken,
+    ) -> anyhow::Result<Self> {
         let (tasks, runtime) = (TaskTracker::new(), &batches.handle);
         Ok(Self {
             ids: Ids::new(db.clone(), options.clock.clone()),
@@ -96,6 +104,7 @@ impl Parts {
             suspects: flows::reconciler::Suspects::default(),
             stopping: CancellationToken::new(),
             _batches: batches,
+            closed,
             tasks,
             options,
         })

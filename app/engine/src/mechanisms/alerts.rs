@@ -83,7 +83,7 @@ impl Alerts {
     }
 
     /// Since this node started.
-    pub(crate) fn all(&self) -> Digest {
+    pub fn all(&self) -> Digest {
         self.log().all.clone()
     }
 

@@ -14,6 +14,7 @@ use redis::{
     ScriptInvocation, aio::MultiplexedConnection,
 };
 use tokio::{runtime::Handle, sync::watch, time::sleep};
+use tokio_util::sync::CancellationToken;
 
 const TIMEOUT: Duration = Duration::from_millis(750);
 const PROBE_EVERY: Duration = Duration::from_millis(250);
@@ -31,14 +32,19 @@ struct Live {
 }
 
 impl Redis {
-    /// Returns after the first try to connect, whatever came of it. The connection is kept up for
-    /// as long as `runtime` runs.
-    pub async fn start(info: ConnectionInfo, prefix: &str, runtime: &Handle) -> RedisResult<Self> {
+    /// Returns after the first try to connect, whatever came of it. The connection is kept up on
+    /// `runtime`, until `closed`.
+    pub async fn start(
+        info: ConnectionInfo,
+        prefix: &str,
+        runtime: &Handle,
+        closed: &CancellationToken,
+    ) -> RedisResult<Self> {
         let tcp = info.tcp_settings().clone().set_nodelay(true);
         let client = Client::open(info.set_tcp_settings(tcp))?;
         let redis = Self { live: watch::Sender::new(None), prefix: prefix.into() };
         let mut tried = redis.live.subscribe();
-        runtime.spawn(redis.clone().keep_up(client));
+        runtime.spawn(closed.clone().run_until_cancelled_owned(redis.clone().keep_up(client)));
         _ = tried.changed().await;
         Ok(redis)
     }

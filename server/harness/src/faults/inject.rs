@@ -86,6 +86,7 @@ impl Fault {
                 }
                 cluster.start_redis().await?;
                 _ = fs::remove_file(cluster.path("dump.rdb"));
+                sleep_until(began + OUTAGE).await;
             }
             Self::FlushRedis => {
                 while began.elapsed() < OUTAGE {

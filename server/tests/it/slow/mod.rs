@@ -2,5 +2,6 @@
 
 mod checkout_race;
 mod killed_workers;
+mod outages;
 mod private_servers;
 mod race;

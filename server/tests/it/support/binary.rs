@@ -59,15 +59,18 @@ impl App {
 
 impl Serving {
     pub async fn start(folder: &Path, arguments: &[&str]) -> Self {
+        Self::spawn(folder, &mut dibs(folder, &[&["serve"], arguments].concat())).await
+    }
+
+    pub async fn spawn(folder: &Path, command: &mut Command) -> Self {
         fs::create_dir_all(folder).unwrap();
         let log = folder.join(format!("test-{}.log", rand::random::<u32>()));
         let file = fs::File::create(&log).unwrap();
-        let mut command = dibs(folder, &[&["serve"], arguments].concat());
         command.stdout(file.try_clone().unwrap()).stderr(file).process_group(0);
         let mut serving = Self { child: command.spawn().unwrap(), log, url: String::new() };
         eventually("dibs started", async || {
             let printed = serving.printed();
-            assert!(!printed.contains("dibs: "), "{printed}");
+            assert!(!printed.lines().any(|line| line.starts_with("dibs: ")), "{printed}");
             printed.contains("running at")
         })
         .await;

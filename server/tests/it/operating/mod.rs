@@ -1,0 +1,3 @@
+mod nodes;
+mod reconciler;
+mod status;
