@@ -21,6 +21,11 @@ impl Error {
         Self::Failed(Arc::new(error.into()))
     }
 
+    /// Whether it says nothing about what was asked, so that asking again may do better.
+    pub fn is_trouble(&self) -> bool {
+        matches!(self.code(), None | Some(Code::Busy))
+    }
+
     pub fn code(&self) -> Option<Code> {
         if let Self::Refused(refusal) = self { Some(refusal.code) } else { None }
     }
@@ -50,11 +55,11 @@ impl From<std::io::Error> for Error {
     }
 }
 
-/// Interrupted, and for a lock a time-out or a deadlock; then the ways that MySQL hangs up.
-const PASSING_ERRORS: [u16; 12] =
-    [1317, 1205, 1213, 1053, 1152, 1158, 1159, 1160, 1161, 1927, 3169, 4031];
-/// Too many connections, and read-only. They pass too, but perhaps not by themselves.
-const LASTING_ERRORS: [u16; 5] = [1040, 1203, 1226, 1290, 1836];
+/// Interrupted, and a deadlock; then the ways that MySQL hangs up.
+const PASSING_ERRORS: [u16; 11] =
+    [1317, 1213, 1053, 1152, 1158, 1159, 1160, 1161, 1927, 3169, 4031];
+/// A lock's time-out, too many connections, and read-only. They may not pass by themselves.
+const LASTING_ERRORS: [u16; 6] = [1205, 1040, 1203, 1226, 1290, 1836];
 /// These quote names and never values: of access, unknown things, a full table or a constraint.
 const HARMLESS_ERRORS: [u16; 8] = [1044, 1045, 1049, 1054, 1114, 1142, 1146, 3819];
 const DUPLICATE_KEY: u16 = 1062;
@@ -71,9 +76,10 @@ impl From<sqlx::Error> for Error {
             }
             // MySQL is known to be down, and the log has said so.
             Io(cause) if cause.kind() == ErrorKind::NotConnected => {}
-            Io(_) | PoolClosed | PoolTimedOut => tracing::warn!("MySQL is busy: {message}"),
+            PoolTimedOut => tracing::error!("no connection to MySQL came free in time"),
+            Io(_) | PoolClosed => tracing::warn!("MySQL is busy: {message}"),
             _ if is_among(&PASSING_ERRORS) => tracing::warn!("MySQL is busy: {message}"),
-            _ if is_among(&LASTING_ERRORS) => tracing::error!("MySQL refuses work: {message}"),
+            _ if is_among(&LASTING_ERRORS) => tracing::error!("MySQL turned work away: {message}"),
             // A quoted value may be a coupon's code.
             sqlx::Error::Database(_) if !is_among(&HARMLESS_ERRORS) => {
                 return anyhow!(

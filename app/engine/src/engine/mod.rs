@@ -2,10 +2,12 @@
 
 mod start;
 
-use std::{ops::Deref, path::PathBuf, sync::Arc, time::Duration};
+use std::{ops::Deref, panic::AssertUnwindSafe, path::PathBuf, sync::Arc, time::Duration};
 
 use dibs_domain::account::Email;
+use futures_util::FutureExt;
 use jiff::Timestamp;
+use tokio::runtime::Handle;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
@@ -47,6 +49,8 @@ pub struct Connected {
     pub(crate) db: Db,
     pub(crate) redis: Redis,
     pub(crate) cache: Cache,
+    /// Where those connections are driven.
+    runtime: Handle,
     /// The same engine with the batches' own connections, which nothing else can crowd out.
     for_batches: Option<Engine>,
     parts: Arc<Parts>,
@@ -56,7 +60,7 @@ pub struct Parts {
     pub(crate) options: Options,
     /// On the requests' runtime, each of a batch's round trips would wait behind the hundreds of
     /// answers that the batch before it had just released.
-    _batches: SideRuntime,
+    batches: SideRuntime,
     pub(crate) ids: Ids,
     pub(crate) hasher: Hasher,
     pub(crate) tally: Tally,
@@ -143,13 +147,16 @@ impl Engine {
         F: Future<Output = Result<()>> + Send + 'static,
     {
         let engine = self.clone();
-        self.tasks.spawn(self.stopping.clone().run_until_cancelled_owned(async move {
+        let rounds = async move {
             loop {
-                if let Err(crate::Error::Failed(error)) = work(engine.clone()).await {
+                // A panic has been logged already, and must not end the rounds.
+                let round = AssertUnwindSafe(work(engine.clone())).catch_unwind();
+                if let Ok(Err(crate::Error::Failed(error))) = round.await {
                     tracing::error!("background work failed: {error:#}");
                 }
                 tokio::time::sleep(pause).await;
             }
-        }));
+        };
+        self.tasks.spawn_on(self.stopping.clone().run_until_cancelled_owned(rounds), &self.runtime);
     }
 }

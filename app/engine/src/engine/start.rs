@@ -43,7 +43,7 @@ impl Engine {
         options.clock.follow(Timestamp::now(), db.now().await?);
         let closed = CancellationToken::new();
         // Where a crowd of requests cannot make MySQL seem silent.
-        let watch = breaker.watch(options.database.clone(), options.clock.clone());
+        let watch = breaker.clone().watch(options.database.clone(), options.clock.clone());
         batches.handle.spawn(closed.clone().run_until_cancelled_owned(watch));
 
         let (prefix, here) = (&options.redis_prefix, Handle::current());
@@ -53,15 +53,17 @@ impl Engine {
         )
         .context("the Redis URL is not usable")?;
         let cache = Cache::new(redis.clone(), options.clock.clone());
-        let parts = Arc::new(Parts::new(options, &db, &redis, batches, closed)?);
-        let connected = |db, redis: Redis, for_batches| {
+        let parts = Arc::new(Parts::new(options, breaker, &redis, batches, closed)?);
+        let connected = |db, redis: Redis, runtime, for_batches| {
             let (cache, parts) = (cache.through(redis.clone()), parts.clone());
-            Self(Arc::new(Connected { db, redis, cache, for_batches, parts }))
+            Self(Arc::new(Connected { db, redis, cache, runtime, for_batches, parts }))
         };
-        let engine = connected(db, redis, Some(connected(batch_db, batch_redis, None)));
+        let for_batches = connected(batch_db, batch_redis, parts.batches.handle.clone(), None);
+        let engine = connected(db, redis, here, Some(for_batches));
 
         sessions::poll_revocations(engine.clone()).await?;
-        engine.repeat(sessions::POLL_EVERY, sessions::poll_revocations);
+        // A poll that fell behind a crowd would send the whole crowd to MySQL for its sessions.
+        engine.for_batches().repeat(sessions::POLL_EVERY, sessions::poll_revocations);
         engine.patient().repeat(SWEEP_EVERY, |engine| async move {
             sessions::sweep(&engine.db).await?;
             staff::sweep(&engine.db).await?;
@@ -77,14 +79,15 @@ impl Engine {
 impl Parts {
     fn new(
         options: Options,
-        db: &Db,
+        breaker: Breaker,
         redis: &Redis,
         batches: SideRuntime,
         closed: CancellationToken,
     ) -> anyhow::Result<Self> {
-        let (tasks, runtime) = (TaskTracker::new(), &batches.handle);
+        let (tasks, runtime) = (TaskTracker::new(), &batches.handle.clone());
         Ok(Self {
-            ids: Ids::new(db.clone(), options.clock.clone()),
+            // With a pool that requests cannot fill.
+            ids: Ids::new(Db::new(options.database.clone(), breaker), options.clock.clone()),
             hasher: Hasher::new(),
             mailer: Mailer::new(&options.mail)?,
             poster: Poster::new(&options.webhook_networks),
@@ -103,7 +106,7 @@ impl Parts {
             claims: claims::Memory::new(&options.secret, &tasks, runtime),
             suspects: flows::reconciler::Suspects::default(),
             stopping: CancellationToken::new(),
-            _batches: batches,
+            batches,
             closed,
             tasks,
             options,

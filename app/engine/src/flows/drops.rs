@@ -1,4 +1,5 @@
-//! What shoppers see of drops. Nothing here decides a claim, so all of it may be a second old.
+//! What shoppers see of drops. Nothing here decides a claim, so all of it may be a second old,
+//! and in an outage as old as the outage.
 
 use std::{sync::Arc, time::Duration};
 
@@ -6,7 +7,7 @@ use dibs_domain::{claim::Stock, id::TemplateId, refusal::Code, shop::Shop, templ
 
 use crate::{
     Engine, Page, Paged, Result,
-    mechanisms::memo::Memo,
+    mechanisms::memo::{Memo, showing},
     owners::{
         shops, stock,
         templates::{self, Published},
@@ -33,10 +34,13 @@ pub(crate) async fn published(engine: &Engine, id: TemplateId) -> Result<Arc<Pub
 }
 
 pub async fn get(engine: &Engine, id: TemplateId) -> Result<DropView> {
-    let template = published(engine, id).await?.template.clone();
-    let (stock, shop) =
-        (stock::recent(engine, id).await?, shops::get(engine, template.shop).await?);
-    Ok(DropView { template, stock, shop })
+    showing(async {
+        let template = published(engine, id).await?.template.clone();
+        let (stock, shop) =
+            (stock::recent(engine, id).await?, shops::get(engine, template.shop).await?);
+        Ok(DropView { template, stock, shop })
+    })
+    .await
 }
 
 /// Running and upcoming drops, newest first.
@@ -53,7 +57,11 @@ pub async fn list(engine: &Engine, page: Page) -> Result<Paged<DropView>> {
         }
         Ok(Paged { items, next: listed.next })
     };
-    if page.after.is_none() { engine.drops.get(page.limit, load).await } else { load.await }
+    if page.after.is_none() {
+        showing(engine.drops.get(page.limit, load)).await
+    } else {
+        load.await
+    }
 }
 
 pub(crate) fn forget_lists(engine: &Engine) {

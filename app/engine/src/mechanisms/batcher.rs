@@ -90,7 +90,7 @@ where
 /// rolled back.
 pub fn alone<T>(outcome: Result<T>) -> Result<Result<T>> {
     match outcome {
-        Err(error) if matches!(error.code(), None | Some(Code::Busy)) => Err(error),
+        Err(error) if error.is_trouble() => Err(error),
         outcome => Ok(outcome),
     }
 }
@@ -146,7 +146,10 @@ fn next_batch<K: Hash + Eq, I, O>(queues: &Queues<K, I, O>, key: K) -> Option<Ba
     let mut queues = lock(queues);
     let queue = queues.get_mut(&key)?;
     // Those that have waited too long are at the front, and have been told `busy`.
-    while queue.pop_front_if(|(_, reply)| reply.is_closed()).is_some() {}
+    let late = queue.iter().take_while(|(_, reply)| reply.is_closed()).count();
+    if queue.drain(..late).count() > 0 {
+        tracing::error!("{late} requests waited too long for a batch, and were told busy");
+    }
     if queue.is_empty() {
         queues.remove(&key);
         return None;

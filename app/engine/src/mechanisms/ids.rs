@@ -3,8 +3,11 @@
 //! MySQL hands each slot out at most once for each period of about a minute, and a node makes ids
 //! only in the period that it holds. So uniqueness rests on no clock, heartbeat or clean shutdown.
 
+use std::time::Duration;
+
 use anyhow::anyhow;
-use tokio::sync::Mutex;
+use dibs_domain::refusal::Code;
+use tokio::{sync::Mutex, time::timeout};
 
 use super::{clock::Clock, db::Db};
 use crate::{Result, error::inserted};
@@ -16,6 +19,7 @@ const SLOT_BITS: u32 = 10;
 /// A tick is a millisecond and a sequence number; a period is 65,536 ms.
 const PERIOD_BITS: u32 = 16 + SEQUENCE_BITS;
 const MAX_SLOT_TRIES: usize = 100;
+const MAX_WAIT: Duration = Duration::from_secs(4);
 
 pub struct Ids {
     db: Db,
@@ -37,6 +41,10 @@ impl Ids {
 
     /// Take ids before a transaction begins: renewing the slot needs a connection of its own.
     pub async fn take(&self, count: usize) -> Result<Vec<u64>> {
+        timeout(MAX_WAIT, self.take_in_turn(count)).await.map_err(|_| Code::Busy)?
+    }
+
+    async fn take_in_turn(&self, count: usize) -> Result<Vec<u64>> {
         let mut lease = self.lease.lock().await;
         let now_ms = u64::try_from(self.clock.now().as_millisecond() - EPOCH_MS).unwrap_or(0);
         let first = lease.next_tick.max(now_ms << SEQUENCE_BITS);

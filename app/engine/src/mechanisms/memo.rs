@@ -16,6 +16,16 @@ const MAX_ENTRIES: u64 = 10_000;
 /// A value that nobody has asked for in this long is not kept for an outage.
 const SPARE_IDLE: Duration = Duration::from_secs(24 * 60 * 60);
 
+tokio::task_local! {
+    static IS_SHOWING: ();
+}
+
+/// Inside this, a memo whose load is `busy` gives the last value that it had. So it is only for
+/// what is shown, and never for what grants or decides.
+pub fn showing<T>(work: impl Future<Output = T>) -> impl Future<Output = T> {
+    IS_SHOWING.scope((), work)
+}
+
 pub struct Memo<K, V> {
     /// Each entry is a cell, put in before its load starts. Forgetting removes the cell, so a load
     /// in flight fills one that nobody will read again.
@@ -34,8 +44,7 @@ where
         Self { cells, spares: None }
     }
 
-    /// While loading is `busy`, it gives the last value that it had. So it is only for what is
-    /// shown, and never for what grants or decides.
+    /// It keeps each key's last value, for [`showing`].
     pub fn with_spares(lifetime: Duration) -> Self {
         let spares = Cache::builder().max_capacity(MAX_ENTRIES).time_to_idle(SPARE_IDLE).build();
         Self { spares: Some(spares), ..Self::new(lifetime) }
@@ -47,7 +56,8 @@ where
         let value = cell.get_or_init(|| async { self.note(&key, load.await) }).await.clone();
         value.or_else(|error| {
             self.forget(&key);
-            let spares = self.spares.as_ref().filter(|_| error.code() == Some(Code::Busy));
+            let may_be_old = error.code() == Some(Code::Busy) && IS_SHOWING.try_get().is_ok();
+            let spares = self.spares.as_ref().filter(|_| may_be_old);
             spares.and_then(|spares| spares.get(&key)).map(|(value, _)| value).ok_or(error)
         })
     }

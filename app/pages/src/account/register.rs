@@ -53,7 +53,8 @@ async fn admit(
 ) -> dibs_engine::Result<AccountId> {
     match made {
         Err(error) if matches!(error.code(), Some(Code::Conflict | Code::NotFound)) => {
-            visit.sign_in(&typed.username, &typed.password).await.map_err(|_| error)
+            let signed_in = visit.sign_in(&typed.username, &typed.password).await;
+            signed_in.map_err(|other| if other.is_trouble() { other } else { error })
         }
         made => visit.admit(made?).await,
     }

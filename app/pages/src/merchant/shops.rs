@@ -73,7 +73,7 @@ pub(super) async fn open(visit: Visit, Fields(typed): Fields<Typed>) -> Outcome 
         owner: Some(typed.owner.clone()),
     };
     match shops::open(visit.engine(), visit.actor().await?, &input, typed.once.as_deref()).await {
-        Ok(id) if visit.enter(id).await.is_ok() => {
+        Ok(id) if visit.enter(id).await.err().is_none_or(|error| error.is_trouble()) => {
             links::go(&format!("{}?done=shop", links::shop(id)))
         }
         Ok(_) => links::go("/shops?done=shop-for-another"),

@@ -30,7 +30,7 @@ pub struct Setback {
 
 impl Setback {
     pub fn of(visit: &Visit, error: &Error, posted: Posted) -> Self {
-        let unsure = matches!(error.code(), Some(Code::Busy) | None).then_some(posted);
+        let unsure = error.is_trouble().then_some(posted);
         Self { problem: visit.problem(error), unsure }
     }
 

@@ -5,7 +5,7 @@ mod order;
 mod receipt;
 
 use axum::{Router, response::Response, routing::get};
-use dibs_domain::{id::BranchId, refusal::Code, staff::Power, till::Amounts};
+use dibs_domain::{id::BranchId, staff::Power, till::Amounts};
 use dibs_engine::{
     Error, Pass,
     flows::{
@@ -63,18 +63,22 @@ async fn show(
 
 async fn submit(visit: Visit, Member(pass): Member, Fields(posted): Fields<Posted>) -> Outcome {
     let engine = visit.engine();
-    if posted.step.is_empty()
-        && let Ok(mut found) = orders::by_code(engine, &pass, &posted.code).await
-        && let Some(placed) = found.items.pop()
-    {
-        return order::page(&visit, &pass, &placed, &posted, None).await;
+    if posted.step.is_empty() {
+        match orders::by_code(engine, &pass, &posted.code).await.map(|mut found| found.items.pop())
+        {
+            Ok(Some(placed)) => return order::page(&visit, &pass, &placed, &posted, None).await,
+            Err(error) if error.is_trouble() => {
+                return start(&visit, &pass, &posted, Some(&visit.problem(&error))).await;
+            }
+            _ => {}
+        }
     }
     let scan = async || {
         till::scan(engine, &pass, &posted.code, till::branch(&pass, &posted.branch)?).await
     };
     let mut scanned = match scan().await {
         Ok(scanned) => scanned,
-        Err(error) if posted.step == "redeem" && is_unknown(&error) => {
+        Err(error) if posted.step == "redeem" && error.is_trouble() => {
             return Ok(ask_again(&visit, &visit.problem(&error), &posted));
         }
         Err(error) => return start(&visit, &pass, &posted, Some(&visit.problem(&error))).await,
@@ -86,7 +90,7 @@ async fn submit(visit: Visit, Member(pass): Member, Fields(posted): Fields<Poste
                 .await
             {
                 Ok(id) => return links::go(&format!("{}/{id}", path(&pass))),
-                Err(error) if is_unknown(&error) => {
+                Err(error) if error.is_trouble() => {
                     return Ok(ask_again(&visit, &visit.problem(&error), &posted));
                 }
                 Err(error) => {
@@ -103,10 +107,6 @@ async fn submit(visit: Visit, Member(pass): Member, Fields(posted): Fields<Poste
         _ => Ok(None),
     };
     coupon::page(&visit, &pass, &scanned, &posted, price).await
-}
-
-fn is_unknown(error: &Error) -> bool {
-    matches!(error.code(), Some(Code::Busy) | None)
 }
 
 /// The last try may have gone through. This posts that very one again, and needs no MySQL to show.

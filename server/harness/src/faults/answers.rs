@@ -21,7 +21,7 @@ fn judge(kind: &Kind, attempts: &[Attempt]) -> Option<String> {
     for attempt in attempts {
         let is_fine = match (kind, &attempt.answer) {
             (Kind::Page, Answer::Busy) | (Kind::Ended, Answer::Success(..)) => false,
-            (Kind::Wallet { .. }, Answer::Success(_, has_the_win)) => has_the_win == true,
+            (Kind::Page | Kind::Wallet { .. }, Answer::Success(_, was_right)) => was_right == true,
             (_, Answer::Refused(code)) if successes().any(|(won, _)| won.ended <= attempt.sent) => {
                 return Some(format!("it was refused with {code} after it had succeeded"));
             }

@@ -7,7 +7,6 @@ use sqlx::{AssertSqlSafe, Executor, MySqlConnection, Row};
 
 use super::{
     Run,
-    client::Answer,
     history::{Intent, Kind},
     stage::PER_PERSON,
 };
@@ -42,11 +41,19 @@ pub async fn prizes(mysql: &mut MySqlConnection) -> Result<Vec<Prize>> {
 
 pub async fn check(run: &Run<'_>, mysql: &mut MySqlConnection) -> Result<Vec<String>> {
     let (prizes, mut told) = (prizes(mysql).await?, BTreeSet::new());
+    let (mut unsure, mut broken) = (BTreeSet::new(), Vec::new());
     for intent in run.history.all() {
         let Some(body) = intent.success() else { continue };
         match &intent.kind {
             Kind::Grab { stall, .. } => {
-                told.extend([format!("win {} at {stall}", text(&body["id"])?)])
+                let win = format!("win {} at {stall}", text(&body["id"])?);
+                broken.extend(told.replace(win).map(|win| format!("told to two tickets: {win}")));
+            }
+            Kind::Release { reference, is_final: true } => {
+                told.extend([format!("redemption {reference} released")]);
+            }
+            Kind::Release { reference, .. } => {
+                unsure.extend([format!("redemption {reference} released")])
             }
             Kind::Pay { order } => told.extend([format!("order {order} paid")]),
             Kind::Cancel { order } => told.extend([format!("order {order} cancelled")]),
@@ -64,13 +71,14 @@ pub async fn check(run: &Run<'_>, mysql: &mut MySqlConnection) -> Result<Vec<Str
         BTreeSet::from_iter(prizes.iter().map(|it| format!("win {} at {}", it.id, it.stall)));
     let settled = prizes.iter().filter(|it| matches!(&*it.state, "paid" | "cancelled"));
     stored.extend(settled.map(|it| format!("order {} {}", it.id, it.state)));
-    let facts = "SELECT CONCAT('redemption ', ref, ' confirmed') FROM redemptions WHERE state = 'confirmed' \
+    let facts = "SELECT CONCAT('redemption ', ref, ' ', state) FROM redemptions WHERE state <> 'held' \
         UNION ALL SELECT CONCAT('coupon ', code, ' used by ', COALESCE(ref, 'nothing')) FROM coupons \
         LEFT JOIN redemptions ON redemptions.id = redemption_id WHERE coupons.state = 'used' \
         UNION ALL SELECT CONCAT('deduction ', ref) FROM deductions";
     stored.extend(rows(mysql, facts).await?.into_iter().map(|[fact]| fact));
 
-    let mut broken = Vec::from_iter(told.difference(&stored).map(|fact| format!("lost: {fact}")));
+    stored.retain(|fact| !unsure.contains(fact));
+    broken.extend(told.difference(&stored).map(|fact| format!("lost: {fact}")));
     broken.extend(stored.difference(&told).map(|fact| format!("never acknowledged: {fact}")));
     broken.extend(limits(run, &prizes));
     broken.extend(shelves_and_lists(run, mysql).await?);
@@ -100,8 +108,7 @@ fn limits(run: &Run<'_>, prizes: &[Prize]) -> Vec<String> {
 async fn shelves_and_lists(run: &Run<'_>, mysql: &mut MySqlConnection) -> Result<Vec<String>> {
     let (stages, intents, mut expected) =
         (run.stages.borrow().clone(), run.history.all(), Vec::new());
-    for stage in stages {
-        let (sku, stock) = &stage.product;
+    for (sku, stock) in stages.iter().flat_map(|stage| &stage.products) {
         let is_taken = |it: &Intent| {
             matches!(&it.kind, Kind::Deduct { sku: own, .. } if own == sku)
                 && it.success().is_some()
@@ -113,6 +120,8 @@ async fn shelves_and_lists(run: &Run<'_>, mysql: &mut MySqlConnection) -> Result
             ),
             left.to_string(),
         ));
+    }
+    for stage in &stages {
         for list in stage.lists.borrow().iter() {
             let select = format!(
                 "SELECT CONCAT_WS(' ', COUNT(*), COUNT(DISTINCT holder), (SELECT COUNT(*) FROM distribution_failures \
@@ -126,39 +135,6 @@ async fn shelves_and_lists(run: &Run<'_>, mysql: &mut MySqlConnection) -> Result
     for (select, right) in expected {
         let found = rows::<1>(mysql, &select).await?.concat().concat();
         broken.extend((found != right).then(|| format!("{found}, not {right}, from {select}")));
-    }
-    Ok(broken)
-}
-
-/// Before the rest is sold. Where nothing is ever given back, a true refusal is still true.
-pub async fn check_refusals(run: &Run<'_>, mysql: &mut MySqlConnection) -> Result<Vec<String>> {
-    let (stages, mut left) = (run.stages.borrow().clone(), HashMap::new());
-    let stalls = stages.iter().flat_map(|stage| &stage.stalls).filter(|it| !it.has_cancellations);
-    left.extend(stalls.map(|stall| (stall.id.clone(), stall.stock)));
-    for prize in prizes(mysql).await? {
-        left.entry(prize.stall).and_modify(|left| *left = left.saturating_sub(prize.units));
-    }
-    let intents = run.history.all();
-    let grabs = intents.iter().filter_map(|it| match &it.kind {
-        Kind::Grab { stall, quantity, .. } => Some((it, stall, *quantity, *left.get(stall)?)),
-        _ => None,
-    });
-    let (mut held, mut broken) = (HashMap::<_, u64>::new(), Vec::new());
-    for (intent, stall, quantity, _) in grabs.clone().filter(|(it, ..)| it.success().is_some()) {
-        *held.entry((stall, &intent.call.cookie)).or_default() += quantity;
-    }
-    for (intent, stall, quantity, left) in grabs {
-        let has = held.get(&(stall, &intent.call.cookie)).copied().unwrap_or(0);
-        let was_told = |code: &str| {
-            intent.attempts.borrow().iter().any(|it| it.answer == Answer::Refused(code.into()))
-        };
-        if (was_told("sold_out") && quantity <= left)
-            || (was_told("limit_reached") && has + quantity <= PER_PERSON)
-        {
-            broken.push(format!(
-                "{quantity} of {stall} were refused, with {left} left and {has} held"
-            ));
-        }
     }
     Ok(broken)
 }

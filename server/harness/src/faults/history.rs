@@ -36,7 +36,11 @@ pub enum Kind {
         reference: String,
         code: String,
     },
-    Release,
+    /// It is not final if an earlier try of its hold may still arrive, and hold the coupon anew.
+    Release {
+        reference: String,
+        is_final: bool,
+    },
     Deduct {
         sku: String,
         reference: String,
@@ -117,9 +121,12 @@ impl Run<'_> {
         } else {
             answer = self.client.send(&address, &intent.call).await;
         }
-        // Of a page or a wallet, only the gist is worth its memory.
+        // Of a page or a wallet, only whether it was right is worth the memory.
         match (&intent.kind, &mut answer) {
-            (Kind::Page, Answer::Success(_, body)) => *body = Value::Null,
+            (Kind::Page, Answer::Success(_, body)) => {
+                let is_signed_out = body.as_str().is_none_or(|page| page.contains("/sign-in"));
+                *body = (is_signed_out == intent.call.cookie.is_empty()).into();
+            }
             (Kind::Wallet { coupon }, Answer::Success(_, body)) => {
                 *body = body.to_string().contains(coupon).into()
             }

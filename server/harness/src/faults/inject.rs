@@ -55,6 +55,7 @@ impl Fault {
         let list = run.send_list().await?;
         until("the list is under way", async || run.peek(&list).await["issued"].as_u64() > Some(0))
             .await?;
+        run.next_stage().await?;
         let sees = async |server, is_up| {
             until("the nodes notice", async || cluster.sees(&run.client, server, is_up).await).await
         };
@@ -151,6 +152,7 @@ async fn catch(run: &Run<'_>, node: usize, moment: Moment, words: &[&str]) -> Re
 /// Of each kind of transaction, on each node.
 async fn cut_commits(run: &Run<'_>, first: usize) -> Result<()> {
     for node in [first, 1 - first] {
+        run.next_stage().await?;
         catch_claim(run, node, Moment::BeforeReply).await?;
         for table in ["orders", "redemptions", "deductions"] {
             catch(run, node, Moment::BeforeReply, &[&format!("INSERT INTO {table}")]).await?;

@@ -47,7 +47,8 @@ impl Run<'_> {
             50..65 => return self.redeem(rng).await,
             65..68 => return self.sign_out(rng).await,
             68..78 => {
-                let (sku, reference) = (stage.product.0.clone(), rng.random::<u64>().to_string());
+                let sku = stage.products[rng.random_range(0..2)].0.clone();
+                let reference = rng.random::<u64>().to_string();
                 let lines = json!({ "lines": [{ "sku": sku, "quantity": 1 }] });
                 let call = self.shop_call("PUT", &format!("/deductions/{reference}"), &lines);
                 Some(self.history.add(Kind::Deduct { sku, reference }, call))
@@ -131,9 +132,10 @@ impl Run<'_> {
         let path = format!("/redemptions/{reference}");
         let hold = self.history.add(Kind::Hold, self.shop_call("PUT", &path, &cart));
         if self.insist(&hold, None, rng).await?.body().is_some() {
+            let is_final = hold.attempts.borrow().len() == 1;
             let (verb, kind) = match rng.random_bool(0.75) {
                 true => ("confirm", Kind::Confirm { reference, code }),
-                false => ("release", Kind::Release),
+                false => ("release", Kind::Release { reference, is_final }),
             };
             let call = self.shop_call("POST", &format!("{path}/{verb}"), &json!({}));
             self.ask(&self.history.add(kind, call), rng).await;

@@ -10,6 +10,7 @@ mod history;
 mod inject;
 mod load;
 mod proxy;
+mod refusals;
 mod report;
 mod settle;
 mod stage;
@@ -31,8 +32,8 @@ use self::{client::Client, cluster::Cluster, history::History, inject::Fault, st
 use crate::node::Node;
 
 const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
-/// Of plain load, before and after each fault.
-const CALM: Duration = Duration::from_secs(1);
+/// Of plain load, between faults.
+const CALM: Duration = Duration::from_secs(2);
 
 #[derive(Args, Clone, Copy)]
 pub struct Plan {
@@ -94,8 +95,6 @@ impl Run<'_> {
                 let mut faults = Vec::from_iter(Fault::iter());
                 faults.shuffle(&mut rng);
                 for fault in faults {
-                    self.next_stage().await?;
-                    sleep(CALM).await;
                     let window = fault.inject(self, &mut rng).await;
                     windows.push(window.with_context(|| format!("in the fault: {fault}"))?);
                     sleep(CALM).await;
@@ -110,9 +109,9 @@ impl Run<'_> {
 
         settle::ask_everything_again(self).await?;
         let mut mysql = self.cluster.database().connect().await?;
-        broken.extend(books::check_refusals(self, &mut mysql).await?);
         broken.extend(settle::sell_the_rest(self, &mut mysql).await?);
         broken.extend(answers::check(&self.history));
+        broken.extend(refusals::check(self));
         broken.extend(books::check(self, &mut mysql).await?);
         broken.extend(report::check_logs(self)?);
         report::totals(self)?;

@@ -27,7 +27,8 @@ pub async fn ask_everything_again(run: &Run<'_>) -> Result<()> {
 
 /// Newcomers must get every unit that the rows leave free, and then no more.
 pub async fn sell_the_rest(run: &Run<'_>, mysql: &mut MySqlConnection) -> Result<Vec<String>> {
-    let (stages, prizes) = (run.stages.borrow().clone(), books::prizes(mysql).await?);
+    let stages = run.stages.borrow().clone();
+    let prizes = books::prizes(mysql).await?;
     let most = stages.iter().flat_map(|stage| &stage.stalls).map(|stall| stall.stock).max();
     let buyers = (0..=most.unwrap_or(0)).map(|_| run.newcomer()).collect::<Result<Vec<_>>>()?;
     let buy = async |stall: &Stall, unit: u64| {

@@ -20,8 +20,8 @@ pub const PER_PERSON: u64 = 2;
 pub struct Stage {
     /// A scarce drop, a plentiful one, a scarce offer and a plentiful one.
     pub stalls: [Stall; 4],
-    /// With its stock.
-    pub product: (String, u64),
+    /// A scarce one and a plentiful one, each with its stock.
+    pub products: [(String, u64); 2],
     pub lists: RefCell<Vec<List>>,
 }
 
@@ -131,18 +131,20 @@ impl<'a> Run<'a> {
             stall(self.offer(&format!("scarce-{number}"), scarce).await?, true, scarce),
             stall(self.offer(&format!("plentiful-{number}"), plentiful).await?, true, plentiful),
         ];
-        let product = (format!("shelf-{number}"), pace * 4);
-        self.manage(
-            "/products",
-            json!({ "sku": product.0, "name": "Shelf", "price": 900, "stock": product.1 }),
-        )
-        .await?;
+        let products = [(format!("low-{number}"), pace / 8), (format!("high-{number}"), 1_000_000)];
+        for (sku, stock) in &products {
+            self.manage(
+                "/products",
+                json!({ "sku": sku, "name": sku, "price": 900, "stock": stock }),
+            )
+            .await?;
+        }
         for (stall, node) in stalls.iter().flat_map(|stall| [(stall, 0), (stall, 1)]) {
             self.must(Call::get(&stall.page(), ""), Some(node), &mut self.rng()).await?;
         }
         self.stages.borrow_mut().push(Rc::new(Stage {
             stalls,
-            product,
+            products,
             lists: RefCell::default(),
         }));
         Ok(())

@@ -41,12 +41,13 @@ async fn a_node_with_a_wrong_clock_opens_and_closes_drops_by_mysqls() {
 async fn a_stalled_write_answers_busy_and_goes_through_once_when_asked_again() {
     let app = App::start().await;
     let (drop, ana) = (app.shop().await.publish(json!({})).await, app.shopper().await);
-    let (ticket, mut backup) = (drop.ticket(&ana).await, app.mysql().await);
-    // Unlike a row's lock, this one has no time-out on the server.
-    backup.execute("LOCK TABLES coupons READ, activity READ").await.unwrap();
-    let (claim, restock) = tokio::join!(drop.claim(&ana, &ticket), drop.restock(5));
-    assert_eq!([claim.gist(), restock.gist()], ["503 busy"; 2]);
-    backup.execute("UNLOCK TABLES").await.unwrap();
+    let (ticket, mut holder) = (drop.ticket(&ana).await, app.mysql().await);
+    let stall = "FOR EACH ROW SET @held = GET_LOCK(DATABASE(), 600) + RELEASE_LOCK(DATABASE())";
+    app.sql(&format!("CREATE TRIGGER stall BEFORE UPDATE ON stock {stall}")).await;
+    holder.execute("DO GET_LOCK(DATABASE(), 0)").await.unwrap();
+    assert_eq!(drop.restock(5).await.gist(), "503 busy");
+    assert_eq!(drop.claim(&ana, &ticket).await.gist(), "503 busy");
+    holder.execute("DO RELEASE_LOCK(DATABASE())").await.unwrap();
     eventually("the claim won", async || drop.claim(&ana, &ticket).await.status < 300).await;
     let stored = drop.stored().await;
     assert_eq!((&stored["issued"], &stored["stock"]), (&json!(1), &json!(10)));

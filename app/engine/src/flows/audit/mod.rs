@@ -5,6 +5,8 @@ mod coupons;
 mod goods;
 mod redemptions;
 
+use std::time::Duration;
+
 use dibs_domain::id::AccountId;
 use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
@@ -25,6 +27,8 @@ use crate::{
 
 /// Of each kind; a database damaged beyond this needs no longer list to say so.
 pub const MAX_NAMED: u32 = 1_000;
+/// For one check, which may read every coupon.
+const PATIENCE: Duration = Duration::from_secs(60 * 60);
 
 /// Each query returns one sentence for each mismatch that it finds.
 const CHECKS: [&[&str]; 3] = [coupons::CHECKS, redemptions::CHECKS, goods::CHECKS];
@@ -72,7 +76,7 @@ pub(super) async fn job(engine: &Engine) -> Result<Next> {
 }
 
 async fn recount(db: &Db) -> Result<Report> {
-    let mut snapshot = db.patient().snapshot().await?;
+    let mut snapshot = db.with_patience(PATIENCE).snapshot().await?;
     let totals = "SELECT (SELECT COUNT(*) FROM templates), (SELECT COUNT(*) FROM coupons)";
     let totals = snapshot.fetch_one(totals).await?;
     let mut mismatches = Vec::new();

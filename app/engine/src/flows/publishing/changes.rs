@@ -32,7 +32,7 @@ pub async fn edit(
     let limit = rewrite(seen.template.spec.input(seen.stock.total))?.per_person;
     let mut counted = None;
     if limit < seen.template.spec.per_person.into() {
-        let mut conn = engine.db.conn().await?;
+        let mut conn = engine.db.patient().conn().await?;
         counted = Some((
             stock::ever_issued(&mut conn, id).await?,
             coupons::most_held(&mut conn, id).await?,

@@ -12,7 +12,10 @@ use dibs_domain::{
 
 use crate::{
     Access, Engine, Page, Paged, Result,
-    mechanisms::{db::Conn, memo::Memo},
+    mechanisms::{
+        db::Conn,
+        memo::{Memo, showing},
+    },
     owners::{sales, shops, stock},
 };
 
@@ -79,14 +82,18 @@ async fn fresh(conn: &mut Conn, access: &Access, id: SaleId) -> Result<SaleView>
 }
 
 pub async fn public(engine: &Engine, id: SaleId) -> Result<SaleView> {
-    let sale = sales::published(engine, id).await?.sale.clone();
-    let ids = Vec::from_iter(sale.offers.iter().map(|offer| offer.id.into()));
-    let sold = stock::recent_many(engine, &ids).await?.iter().map(|stock| stock.issued).collect();
-    Ok(SaleView { shop: shops::get(engine, sale.shop).await?, sale, sold })
+    showing(async {
+        let sale = sales::published(engine, id).await?.sale.clone();
+        let ids = Vec::from_iter(sale.offers.iter().map(|offer| offer.id.into()));
+        let sold =
+            stock::recent_many(engine, &ids).await?.iter().map(|stock| stock.issued).collect();
+        Ok(SaleView { shop: shops::get(engine, sale.shop).await?, sale, sold })
+    })
+    .await
 }
 
 pub async fn of_offer(engine: &Engine, id: OfferId) -> Result<SaleView> {
-    public(engine, sales::of_offer(engine, id).await?.0.sale.id).await
+    public(engine, showing(sales::of_offer(engine, id)).await?.0.sale.id).await
 }
 
 /// One offer alone, for a page that keeps asking: its sale's phase and opening, and its stock.
@@ -94,10 +101,10 @@ pub async fn offer_stock(
     engine: &Engine,
     id: OfferId,
 ) -> Result<(dibs_domain::template::Phase, jiff::Timestamp, Stock)> {
-    let (found, place) = sales::of_offer(engine, id).await?;
+    let (found, place) = showing(sales::of_offer(engine, id)).await?;
     let stock = Stock {
         total: found.sale.offers[place].stock,
-        issued: stock::recent(engine, id).await?.issued,
+        issued: showing(stock::recent(engine, id)).await?.issued,
     };
     Ok((found.sale.phase(engine.now()), found.sale.opens_at, stock))
 }
@@ -118,5 +125,9 @@ pub async fn listed(engine: &Engine, page: Page) -> Result<Paged<Arc<SaleView>>>
         }
         Ok(Paged { items, next: listed.next })
     };
-    if page.after.is_none() { engine.timeline.get(page.limit, load).await } else { load.await }
+    if page.after.is_none() {
+        showing(engine.timeline.get(page.limit, load)).await
+    } else {
+        load.await
+    }
 }

@@ -78,7 +78,7 @@ pub async fn measure(engine: &Engine) -> Result<()> {
     metrics::gauge!("dibs_clock_offset_seconds").set(engine.options.clock.offset_ms() as f64 / 1e3);
     metrics::counter!("dibs_errors_total").absolute(engine.options.alerts.all().count);
 
-    let conn = &mut *engine.db.conn().await?;
+    let conn = &mut *engine.db.patient().conn().await?;
     let backlog = mechanisms::jobs::backlog(conn).await?;
     for (queue, _) in jobs::QUEUES {
         let it = backlog.iter().find(|it| it.queue == queue).cloned().unwrap_or_default();

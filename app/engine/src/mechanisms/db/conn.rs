@@ -12,7 +12,7 @@ use futures_util::{
     stream::{self, BoxStream},
 };
 use sqlx::{
-    Describe, Either, Execute, Executor, MySql, MySqlConnection, SqlStr,
+    Connection, Describe, Either, Execute, Executor, MySql, MySqlConnection, SqlStr,
     mysql::{MySqlQueryResult, MySqlRow, MySqlStatement, MySqlTypeInfo},
     pool::PoolConnection,
 };
@@ -108,7 +108,14 @@ impl Drop for Conn {
     fn drop(&mut self) {
         let Some(mut pooled) = self.pooled.take() else { return };
         if self.is_lost {
-            return drop(pooled.detach());
+            // MySQL may still be at work on it. Keeping its place in the pool meanwhile stops a
+            // slow server from being given ever more to do.
+            let breaker = self.breaker.clone();
+            tokio::spawn(async move {
+                breaker.while_up(timeout(super::LONG_PATIENCE, pooled.ping())).await;
+                drop(pooled.detach());
+            });
+            return;
         }
         let must_roll_back = self.is_in_transaction;
         tokio::spawn(async move {

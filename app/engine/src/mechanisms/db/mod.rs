@@ -26,14 +26,14 @@ const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(3);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// For a statement that somebody is waiting for. It is above the wait for a lock.
 const PATIENCE: Duration = Duration::from_secs(4);
-const LONG_PATIENCE: Duration = Duration::from_secs(60 * 60);
+const LONG_PATIENCE: Duration = Duration::from_secs(60);
 /// A connection that has been idle for longer is pinged before it is used, and gets as long to answer.
 const TRUSTED_IDLE: Duration = Duration::from_secs(1);
 const SWEEP_ROWS: u64 = 1_000;
 const NOW: &str = "SELECT UTC_TIMESTAMP(3)";
 /// The network's limits free the locks of a node that freezes in the middle of a message.
 const SESSION_SETUP: &str = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; \
-    SET SESSION innodb_lock_wait_timeout = 3, net_read_timeout = 4, net_write_timeout = 4";
+    SET SESSION innodb_lock_wait_timeout = 3, lock_wait_timeout = 3, net_read_timeout = 4, net_write_timeout = 4";
 
 #[derive(Clone)]
 pub struct Db {
@@ -64,7 +64,11 @@ impl Db {
 
     /// The same pool, for jobs and reports, whose statements may be slow.
     pub fn patient(&self) -> Self {
-        Self { patience: LONG_PATIENCE, ..self.clone() }
+        self.with_patience(LONG_PATIENCE)
+    }
+
+    pub fn with_patience(&self, patience: Duration) -> Self {
+        Self { patience, ..self.clone() }
     }
 
     pub fn is_up(&self) -> bool {

@@ -144,7 +144,10 @@ async fn run(
             Ok(())
         }
         Ok(Next::Again(delay)) => put_back(db, job, Some(delay), 0, "").await,
-        Ok(Next::Dead(why)) => put_back(db, job, None, job.tries, &why).await,
+        Ok(Next::Dead(why)) => {
+            tracing::error!(job = job.id, "a job is dead: {why}");
+            put_back(db, job, None, job.tries, &why).await
+        }
         Err(error) => {
             match error.code() {
                 Some(Code::Busy) if job.tries < MAX_TRIES => {}

@@ -1,4 +1,4 @@
-//! Finds the cached sessions that were deleted in MySQL by hand, with no revocation.
+//! Finds the cached sessions that were deleted or cut short in MySQL by hand, with no revocation.
 
 use std::{collections::HashSet, sync::PoisonError};
 
@@ -28,7 +28,7 @@ pub async fn reconcile(engine: &Engine) -> Result<u64> {
         return Ok(0);
     }
     // One statement, or a session that ends in the ordinary way could be in neither table.
-    let select = Sql::new("SELECT id FROM sessions WHERE id")
+    let select = Sql::new("SELECT id FROM sessions WHERE expires_at > UTC_TIMESTAMP(3) AND id")
         .among(&ids)
         .then(" UNION ALL SELECT session_id FROM session_revocations WHERE session_id")
         .among(&ids);
