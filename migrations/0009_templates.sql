@@ -16,6 +16,8 @@ CREATE TABLE IF NOT EXISTS templates (
     rules         MEDIUMTEXT      NOT NULL,
     per_person    INT UNSIGNED    NOT NULL,
     audience      VARCHAR(16)     NOT NULL,
+    verified_only BOOLEAN         NOT NULL,
+    proof_of_work BOOLEAN         NOT NULL,
     public_code   VARBINARY(128),
     -- The same, from publishing until ending: only then is it taken.
     live_code     VARBINARY(128),

@@ -11,6 +11,8 @@ CREATE TABLE IF NOT EXISTS flash_sales (
     pay_within_seconds INT UNSIGNED    NOT NULL,
     per_person         INT UNSIGNED,
     checkout_url       VARCHAR(2000),
+    verified_only      BOOLEAN         NOT NULL,
+    proof_of_work      BOOLEAN         NOT NULL,
     -- Random, and sealed into every ticket for its offers.
     drop_code          BINARY(16)      NOT NULL,
     KEY by_shop (shop_id, id),

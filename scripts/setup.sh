@@ -125,8 +125,12 @@ need_browser() {
   export CHROMIUM
 }
 
-# The tests run the commands in the docs.
+# The tests run the commands in the docs, and their nginx example.
 need_shell_tools() {
+  if ! have nginx; then
+    # A system's package may start a service, which conda's does not.
+    if from_conda nginx nginx; then expose "$cache/nginx/sbin/nginx"; else from_system nginx-light nginx; fi
+  fi
   if ! have curl || ! have jq; then from_system "curl jq" "curl jq"; fi
 }
 

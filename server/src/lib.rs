@@ -9,3 +9,4 @@ mod private;
 mod telemetry;
 
 pub use commands::Cli;
+pub use config::limits::LimitsConfig;

@@ -7,6 +7,7 @@ pub mod code;
 pub mod coupon;
 pub mod deduction;
 pub mod discount;
+pub mod guards;
 pub mod holder;
 pub mod id;
 pub mod local_time;

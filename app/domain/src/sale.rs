@@ -8,6 +8,7 @@ use strum::{EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 
 use crate::{
+    guards::Guards,
     id::{OfferId, SaleId, ShopId},
     local_time::{self, Edge},
     money,
@@ -34,6 +35,10 @@ pub struct SaleInput {
     pub per_person: Option<i64>,
     /// Where buyers pay; it gets `?token=`. Without it, they pay at the till.
     pub checkout_url: Option<String>,
+    /// Only for accounts with a verified email address.
+    pub verified_only: Option<bool>,
+    /// Each ticket takes a solved challenge.
+    pub proof_of_work: Option<bool>,
     pub offers: Vec<OfferInput>,
 }
 
@@ -72,6 +77,7 @@ pub struct Sale {
     pub pay_within_seconds: u32,
     pub per_person: Option<u32>,
     pub checkout_url: Option<String>,
+    pub guards: Guards,
     pub offers: Vec<Offer>,
 }
 
@@ -131,6 +137,7 @@ impl Sale {
                 .at("pay_within_seconds")?,
             per_person: per_person.transpose().at("per_person")?,
             checkout_url: checkout_url.transpose().at("checkout_url")?.map(String::from),
+            guards: Guards::new(input.verified_only, input.proof_of_work),
             offers: input
                 .offers()?
                 .iter()
@@ -156,6 +163,8 @@ impl Sale {
             pay_within_seconds: self.pay_within_seconds.into(),
             per_person: self.per_person.map(i64::from),
             checkout_url: self.checkout_url.clone(),
+            verified_only: Some(self.guards.verified_only),
+            proof_of_work: Some(self.guards.proof_of_work),
             offers: self.offers.iter().map(offer).collect(),
         }
     }

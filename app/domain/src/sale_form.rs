@@ -24,7 +24,7 @@ pub struct SaleForm {
     pub pay_minutes: String,
     pub per_person: String,
     pub checkout_url: String,
-    /// The offers' boxes, named as a refusal names them: `offers[0].sku`.
+    /// The offers' boxes, named as a refusal names them: `offers[0].sku`; and those that are ticked.
     #[serde(flatten)]
     cells: BTreeMap<String, String>,
 }
@@ -39,7 +39,8 @@ impl SaleForm {
     }
 
     pub fn of(sale: &Sale, shop: &Shop) -> Self {
-        let mut cells = BTreeMap::new();
+        let mut cells =
+            BTreeMap::from_iter(sale.guards.names().map(|name| (name.into(), "on".into())));
         for (row, offer) in sale.offers.iter().enumerate() {
             let texts = [
                 offer.product.sku.clone(),
@@ -58,6 +59,10 @@ impl SaleForm {
             checkout_url: sale.checkout_url.clone().unwrap_or_default(),
             cells,
         }
+    }
+
+    pub fn is_ticked(&self, name: &str) -> bool {
+        self.cells.contains_key(name)
     }
 
     /// The rows that are not empty. Showing these again keeps a refusal's index true.
@@ -93,6 +98,8 @@ impl SaleForm {
                 .transpose()
                 .at("per_person")?,
             checkout_url: Some(self.checkout_url.clone()),
+            verified_only: Some(self.is_ticked("verified_only")),
+            proof_of_work: Some(self.is_ticked("proof_of_work")),
             offers: self
                 .rows()
                 .into_iter()

@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 use crate::{
     code::CouponCode,
     discount::{Discount, DiscountInput},
+    guards::Guards,
     id::BranchId,
     local_time::{self, Edge},
     money,
@@ -76,6 +77,10 @@ pub struct TemplateInput {
     pub weekdays: Option<Vec<Weekday>>,
     pub hours: Option<Hours>,
     pub branches: Option<Vec<BranchId>>,
+    /// Only for accounts with a verified email address.
+    pub verified_only: Option<bool>,
+    /// Each ticket takes a solved challenge.
+    pub proof_of_work: Option<bool>,
 }
 
 /// What a coupon is worth. It is fixed once anyone holds one.
@@ -102,6 +107,7 @@ pub struct Spec {
     pub value: Value,
     pub per_person: u32,
     pub audience: Audience,
+    pub guards: Guards,
     pub public_code: Option<CouponCode>,
     pub opens_at: Option<Timestamp>,
     pub closes_at: Option<Timestamp>,
@@ -133,6 +139,8 @@ impl TemplateInput {
             weekdays: None,
             hours: None,
             branches: None,
+            verified_only: None,
+            proof_of_work: None,
         }
     }
 
@@ -167,6 +175,7 @@ impl TemplateInput {
             value,
             per_person: text::within(self.per_person, 1..=MAX_PER_PERSON).at("per_person")?,
             audience,
+            guards: Guards::new(self.verified_only, self.proof_of_work),
             public_code,
             opens_at: time(&self.opens_at, Edge::Start, "opens_at")?,
             closes_at: time(&self.closes_at, Edge::End, "closes_at")?,
@@ -222,6 +231,8 @@ impl Spec {
             weekdays: Some(rules.weekdays.clone()),
             hours: rules.typed_hours(),
             branches: Some(rules.branches.clone()),
+            verified_only: Some(self.guards.verified_only),
+            proof_of_work: Some(self.guards.proof_of_work),
         }
     }
 

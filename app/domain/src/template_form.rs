@@ -88,6 +88,7 @@ impl TemplateForm {
         ];
         let ticked =
             (switches.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name.to_owned()))
+                .chain(spec.guards.names().map(str::to_owned))
                 .chain(rules.weekdays.iter().map(|day| format!("day_{}", <&str>::from(day))))
                 .chain(rules.branches.iter().map(|id| format!("branch_{id}")));
         Self {
@@ -175,6 +176,8 @@ impl TemplateForm {
             stackable: Some(is_ticked("stackable")),
             holder_only: Some(is_ticked("holder_only")),
             restore_on_refund: Some(is_ticked("restore_on_refund")),
+            verified_only: Some(is_ticked("verified_only")),
+            proof_of_work: Some(is_ticked("proof_of_work")),
             weekdays: Some(days.collect()),
             hours: has_hours.then_some(hours),
             branches: Some(branches.collect()),

@@ -23,6 +23,7 @@ pub use mechanisms::{
     mailer::MailOptions,
     paging::{Page, Paged},
     poster::use_ring_for_tls,
+    redis::RedisSite,
 };
 pub use owners::{
     access::{Access, Pass},

@@ -1,15 +1,26 @@
 //! Which network address a request comes from.
 
-use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::{
+    net::{IpAddr, Ipv6Addr, SocketAddr},
+    sync::atomic::{AtomicI64, Ordering},
+};
 
 use axum::http::HeaderMap;
 use ipnet::IpNet;
+
+const PROXY_HEADERS: [&str; 3] = ["x-forwarded-for", "forwarded", "x-real-ip"];
+const WARN_EVERY_SECONDS: i64 = 600;
 
 /// Walks `X-Forwarded-For` from the right for as long as the hop that reported it is trusted.
 pub fn client(peer: IpAddr, headers: &HeaderMap, trusted: &[IpNet]) -> IpAddr {
     let lines = headers.get_all("x-forwarded-for").iter().filter_map(|line| line.to_str().ok());
     let mut hops = lines.flat_map(|line| line.split(',')).rev().map_while(parse);
     let mut address = peer.to_canonical();
+    if PROXY_HEADERS.iter().any(|name| headers.contains_key(*name))
+        && !trusted.iter().any(|range| range.contains(&address))
+    {
+        warn_of_proxy(address);
+    }
     while trusted.iter().any(|range| range.contains(&address))
         && let Some(hop) = hops.next()
     {
@@ -19,6 +30,17 @@ pub fn client(peer: IpAddr, headers: &HeaderMap, trusted: &[IpNet]) -> IpAddr {
         // One subscriber has a whole /64.
         IpAddr::V6(v6) => Ipv6Addr::from_bits(v6.to_bits() >> 64 << 64).into(),
         v4 => v4,
+    }
+}
+
+fn warn_of_proxy(peer: IpAddr) {
+    static WARNED_IN: AtomicI64 = AtomicI64::new(0);
+    let period = jiff::Timestamp::now().as_second() / WARN_EVERY_SECONDS;
+    if WARNED_IN.fetch_max(period, Ordering::Relaxed) < period {
+        tracing::warn!(
+            "{peer} sends forwarded headers, which are ignored. If it is your proxy, add it to \
+             DIBS_TRUSTED_PROXIES, or all who come through it share one address's limits"
+        );
     }
 }
 

@@ -15,6 +15,6 @@ mod wording;
 pub use extract::{Fields, InShop, Item, Member, Params, Route, Staff};
 pub use language::Language;
 pub use problem::{Failure, Problem, ProblemBody, RequestId};
-pub use site::{Settings, Site, picture_path};
+pub use site::{SHARED, Settings, Site, picture_path};
 pub use upload::position;
 pub use visit::{Peer, Visit};

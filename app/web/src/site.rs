@@ -1,9 +1,12 @@
 use std::{net::IpAddr, ops::Deref, sync::Arc};
 
-use axum::http::Uri;
+use axum::http::{HeaderValue, Uri};
 use dibs_domain::{code::CouponCode, id::TemplateId, product::Product};
 use dibs_engine::Engine;
 use ipnet::IpNet;
+
+/// The `Cache-Control` of what is the same for everyone, and changes by the second.
+pub const SHARED: HeaderValue = HeaderValue::from_static("public, max-age=0, s-maxage=1");
 
 #[derive(Clone, Debug)]
 pub struct Settings {

@@ -49,6 +49,12 @@ impl FromRequestParts<Site> for Visit {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Failure> {
+        Self::of(parts, site)
+    }
+}
+
+impl Visit {
+    pub fn of(parts: &Parts, site: &Site) -> Result<Self, Failure> {
         let peer = parts.extensions.get::<Peer>().filter(|_| site.settings.address_limits);
         let trusted = &site.settings.trusted_proxies;
         let asked_language = Language::asked_for(&parts.headers);
@@ -62,9 +68,7 @@ impl FromRequestParts<Site> for Visit {
             session: parts.extensions.get().cloned().context("the route has no session layer")?,
         })
     }
-}
 
-impl Visit {
     pub fn engine(&self) -> &Engine {
         &self.site.engine
     }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use futures_util::future::try_join_all;
-use http::Request;
+use http::{Request, StatusCode};
 use http_body_util::{BodyExt, Full};
 use hyper::{body::Bytes, client::conn::http1};
 use hyper_util::rt::TokioIo;
@@ -33,17 +33,27 @@ impl Connection {
         method: &str,
         path: &str,
         cookie: &str,
-        (kind, body): (&str, Bytes),
+        content: (&str, Bytes),
     ) -> Result<Bytes> {
+        let (status, body) = self.exchange(method, path, cookie, content).await?;
+        ensure!(status.is_success(), "{path} answered {status}: {body:?}");
+        Ok(body)
+    }
+
+    pub async fn exchange(
+        &mut self,
+        method: &str,
+        path: &str,
+        cookie: &str,
+        (kind, body): (&str, Bytes),
+    ) -> Result<(StatusCode, Bytes)> {
         let request = Request::builder().method(method).uri(path).header("host", &self.host);
         let proof = if cookie.starts_with("Bearer ") { "authorization" } else { "cookie" };
         let request = request.header(proof, cookie).header("content-type", kind);
         self.sender.ready().await?;
         let response =
             timeout(PATIENCE, self.sender.send_request(request.body(Full::new(body))?)).await??;
-        let (status, body) = (response.status(), response.collect().await?.to_bytes());
-        ensure!(status.is_success(), "{path} answered {status}: {body:?}");
-        Ok(body)
+        Ok((response.status(), response.collect().await?.to_bytes()))
     }
 
     pub async fn json(

@@ -117,7 +117,7 @@ async fn distribute(node: &Node, merchant: &mut Merchant, file: Vec<u8>) -> Resu
 }
 
 /// Resident, of the server and the readers that it has started, but not MySQL or Redis.
-async fn memory_mb(node: &Node) -> Result<u64> {
+pub async fn memory_mb(node: &Node) -> Result<u64> {
     let server = node.child.id().context("dibs has died")?.to_string();
     let listing = tokio::process::Command::new("ps")
         .args(["-A", "-o", "pid=,ppid=,rss=,args="])

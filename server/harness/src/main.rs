@@ -5,6 +5,7 @@ mod baseline;
 mod checkout;
 mod claims;
 mod faults;
+mod flood;
 mod goods;
 mod http;
 mod lists;
@@ -44,6 +45,7 @@ enum Benchmark {
     Lists,
     Checkout,
     Goods,
+    Flood,
 }
 
 // One thread, so that the load takes as little as it can from what it measures.
@@ -54,26 +56,25 @@ async fn main() -> Result<()> {
     _ = setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files });
     match command {
         Command::Bench { benchmarks } => bench(&dibs, &benchmarks).await,
-        Command::Faults(plan) => {
-            // Its sockets need a short path.
-            let host = Node::start(&dibs, &std::env::temp_dir(), "off").await?;
-            let outcome = faults::run(&host, plan).await;
-            outcome.and(host.stop().await)
-        }
+        Command::Faults(plan) => faults::run(&dibs, plan).await,
     }
 }
 
 async fn bench(dibs: &Path, benchmarks: &[Benchmark]) -> Result<()> {
     for benchmark in Benchmark::value_variants() {
         if benchmarks.is_empty() || benchmarks.contains(benchmark) {
+            // The merchant's connection waits through whole rounds, and a crowd is all at one address.
+            let by_address = if *benchmark == Benchmark::Flood { "true" } else { "false" };
+            let settings = [("DIBS_IDLE_SECONDS", "3600"), ("DIBS_ADDRESS_LIMITS", by_address)];
             // Beside the binary, since /tmp may be in memory, where a commit costs nothing.
             let node =
-                Node::start(dibs, dibs.parent().context("the binary has no folder")?, "warn")
+                Node::start(dibs, dibs.parent().context("the binary has no folder")?, &settings)
                     .await?;
             let outcome = match benchmark {
                 Benchmark::Claims => claims::run(&node).await,
                 Benchmark::Checkout => checkout::run(&node).await,
                 Benchmark::Goods => goods::run(&node).await,
+                Benchmark::Flood => flood::run(&node).await,
                 Benchmark::Lists => lists::run(&node).await,
             };
             outcome.and(node.stop().await)?;

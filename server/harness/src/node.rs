@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
-use sqlx::mysql::MySqlConnectOptions;
+use sqlx::mysql::{MySqlConnectOptions, MySqlSslMode};
 use tempfile::TempDir;
 use tokio::{
     io::{AsyncBufReadExt, BufReader},
@@ -33,12 +33,12 @@ pub struct Merchant {
 }
 
 impl Node {
-    /// In a new folder inside `parent`. `log` is its filter.
-    pub async fn start(dibs: &Path, parent: &Path, log: &str) -> Result<Self> {
+    /// In a new folder inside `parent`.
+    pub async fn start(dibs: &Path, parent: &Path, settings: &[(&str, &str)]) -> Result<Self> {
         let folder = tempfile::tempdir_in(parent)?;
         let arguments = ["serve", "--listen", "127.0.0.1:0", "--open-shops", "true"];
         let (child, [address]) = serve(
-            command(dibs, folder.path()).args(arguments).env("DIBS_LOG", log),
+            command(dibs, folder.path()).args(arguments).envs(settings.iter().copied()),
             ["running at"],
         )
         .await?;
@@ -46,8 +46,9 @@ impl Node {
     }
 
     pub async fn stop(mut self) -> Result<()> {
-        let id = self.child.id().and_then(|id| Pid::from_raw(id as i32));
-        kill_process(id.context("dibs has died")?, Signal::TERM)?;
+        // A frozen MySQL could not be stopped.
+        _ = self.signal_mysql(Signal::CONT);
+        send(self.child.id(), Signal::TERM)?;
         self.child.wait().await?;
         Ok(())
     }
@@ -66,7 +67,18 @@ impl Node {
     }
 
     pub fn database(&self) -> MySqlConnectOptions {
-        MySqlConnectOptions::new().socket(self.socket()).username("root").database("dibs")
+        MySqlConnectOptions::new()
+            .socket(self.socket())
+            .ssl_mode(MySqlSslMode::Disabled)
+            .username("root")
+            .database("dibs")
+    }
+
+    pub fn signal_mysql(&self, signal: Signal) -> Result<()> {
+        send(
+            fs::read_to_string(self.folder.path().join("servers/mysql.lock"))?.trim().parse().ok(),
+            signal,
+        )
     }
 
     pub fn flavour(&self) -> Result<String> {
@@ -152,6 +164,11 @@ pub async fn serve<const COUNT: usize>(
         };
     }
     Ok((child, addresses))
+}
+
+pub fn send(process: Option<u32>, signal: Signal) -> Result<()> {
+    let process = process.filter(|id| *id > 1).and_then(|id| Pid::from_raw(id.try_into().ok()?));
+    Ok(kill_process(process.context("that process has ended")?, signal)?)
 }
 
 pub async fn output(command: &mut Command) -> Result<String> {

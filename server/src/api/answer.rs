@@ -1,9 +1,12 @@
 //! The forms that answers take.
 
-use axum::{Json, http::StatusCode};
+use axum::{
+    Json,
+    http::{HeaderName, HeaderValue, StatusCode, header::CACHE_CONTROL},
+};
 use dibs_domain::coupon::Coupon;
 use dibs_engine::{Paged, shapes};
-use dibs_web::{Failure, Site};
+use dibs_web::{Failure, SHARED, Site};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -47,6 +50,13 @@ pub fn made<T>(is_new: bool, body: T) -> Answer<T> {
 
 pub fn list<T>(page: Paged<T>) -> Answer<List<T>> {
     ok(List { items: page.items, next: page.next.map(|key| key.to_string()) })
+}
+
+pub type Public<T> = Result<([(HeaderName, HeaderValue); 1], (StatusCode, Json<T>)), Failure>;
+
+/// It is the same for every caller, so a shared cache may keep it for a moment.
+pub fn public<T>(answer: Answer<T>) -> Public<T> {
+    Ok(([(CACHE_CONTROL, SHARED)], answer?))
 }
 
 pub fn coupon(site: &Site, coupon: &Coupon) -> shapes::Coupon {

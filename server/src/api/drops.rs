@@ -2,13 +2,14 @@
 
 use dibs_domain::{
     discount::DiscountInput,
+    guards::Guards,
     id::{ShopId, TemplateId},
     shop::Shop,
     template::Phase,
 };
 use dibs_engine::{
     flows::{
-        claims,
+        claims::{self, Challenge, Solution},
         drops::{self, DropView},
         wallet,
     },
@@ -22,7 +23,7 @@ use utoipa_axum::routes;
 
 use super::{
     Routes,
-    answer::{self, Answer, List},
+    answer::{self, Answer, List, Public},
     request::{Body, Nothing, Paging},
 };
 
@@ -30,6 +31,7 @@ pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(list_drops))
         .routes(routes!(get_drop))
+        .routes(routes!(take_challenge))
         .routes(routes!(take_ticket))
         .routes(routes!(claim))
         .routes(routes!(list_wallet))
@@ -48,6 +50,8 @@ struct Drop {
     discount: DiscountInput,
     min_spend: Option<i64>,
     terms: String,
+    #[serde(flatten)]
+    guards: Guards,
     shop: Seller,
 }
 
@@ -83,6 +87,7 @@ impl Drop {
             per_person: template.spec.per_person,
             discount: template.spec.value.discount.into(),
             min_spend: template.spec.value.min_spend,
+            guards: template.spec.guards,
             terms: template.spec.value.terms,
             name: template.spec.name,
             shop: Seller::of(&shop),
@@ -92,25 +97,37 @@ impl Drop {
 
 /// Running and upcoming drops
 #[utoipa::path(get, path = "/drops", responses((status = 200, body = List<Drop>)))]
-async fn list_drops(visit: Visit, Paging(page): Paging) -> Answer<List<Drop>> {
-    answer::list(drops::list(visit.engine(), page).await?.map(|drop| Drop::of(&visit, drop)))
+async fn list_drops(visit: Visit, Paging(page): Paging) -> Public<List<Drop>> {
+    answer::public(answer::list(
+        drops::list(visit.engine(), page).await?.map(|drop| Drop::of(&visit, drop)),
+    ))
 }
 
 /// A drop
 #[utoipa::path(get, path = "/drops/{id}", responses((status = 200, body = Drop)))]
-async fn get_drop(visit: Visit, Route(id): Route<TemplateId>) -> Answer<Drop> {
-    answer::ok(Drop::of(&visit, drops::get(visit.engine(), id).await?))
+async fn get_drop(visit: Visit, Route(id): Route<TemplateId>) -> Public<Drop> {
+    answer::public(answer::ok(Drop::of(&visit, drops::get(visit.engine(), id).await?)))
 }
 
-/// Take a ticket, which wins at most one coupon
-#[utoipa::path(post, path = "/drops/{id}/tickets", responses((status = 201, body = Ticket)))]
-async fn take_ticket(
+/// Take a challenge, whose solution is good for one ticket
+#[utoipa::path(post, path = "/drops/{id}/challenges", responses((status = 201, body = Challenge)))]
+async fn take_challenge(
     visit: Visit,
     Route(id): Route<TemplateId>,
     _: Body<Nothing>,
+) -> Answer<Challenge> {
+    answer::created(claims::challenge(visit.engine(), visit.account_id().await?, id).await?)
+}
+
+/// Take a ticket, which wins at most one coupon
+#[utoipa::path(post, path = "/drops/{id}/tickets", request_body = Option<Solution>, responses((status = 201, body = Ticket)))]
+async fn take_ticket(
+    visit: Visit,
+    Route(id): Route<TemplateId>,
+    Body(solution): Body<Solution>,
 ) -> Answer<Ticket> {
     answer::created(Ticket {
-        ticket: claims::ticket(visit.engine(), visit.account_id().await?, id).await?,
+        ticket: claims::ticket(visit.engine(), visit.account_id().await?, id, &solution).await?,
     })
 }
 

@@ -2,6 +2,7 @@
 
 use axum::response::Response;
 use dibs_domain::id::{OfferId, OrderId, SaleId};
+use dibs_engine::flows::claims::{Challenge, Solution};
 use dibs_engine::{
     flows::orders::{self, Placed},
     shapes::Order,
@@ -20,6 +21,7 @@ use super::{
 
 pub fn routes() -> Routes {
     Routes::new()
+        .routes(routes!(take_offer_challenge))
         .routes(routes!(take_offer_ticket))
         .routes(routes!(place_order))
         .routes(routes!(list_own_orders))
@@ -60,15 +62,25 @@ fn shape(visit: &Visit, placed: Placed) -> Order {
     Order::of(&placed.order, placed.sale(), visit.engine().now())
 }
 
-/// Take a ticket, which places at most one order
-#[utoipa::path(post, path = "/offers/{id}/tickets", responses((status = 201, body = Ticket)))]
-async fn take_offer_ticket(
+/// Take a challenge, whose solution is good for one ticket
+#[utoipa::path(post, path = "/offers/{id}/challenges", responses((status = 201, body = Challenge)))]
+async fn take_offer_challenge(
     visit: Visit,
     Route(id): Route<OfferId>,
     _: Body<Nothing>,
+) -> Answer<Challenge> {
+    answer::created(orders::challenge(visit.engine(), visit.account_id().await?, id).await?)
+}
+
+/// Take a ticket, which places at most one order
+#[utoipa::path(post, path = "/offers/{id}/tickets", request_body = Option<Solution>, responses((status = 201, body = Ticket)))]
+async fn take_offer_ticket(
+    visit: Visit,
+    Route(id): Route<OfferId>,
+    Body(solution): Body<Solution>,
 ) -> Answer<Ticket> {
     answer::created(Ticket {
-        ticket: orders::ticket(visit.engine(), visit.account_id().await?, id).await?,
+        ticket: orders::ticket(visit.engine(), visit.account_id().await?, id, &solution).await?,
     })
 }
 

@@ -16,7 +16,7 @@ use utoipa_axum::routes;
 
 use super::{
     Routes,
-    answer::{self, Answer, List},
+    answer::{self, Answer, List, Public},
     drops::Seller,
     request::{self, Body, IdempotencyKey, Manager, Nothing, Paging},
 };
@@ -42,6 +42,8 @@ struct FlashSale {
     pay_within_seconds: u32,
     per_person: Option<u32>,
     checkout_url: Option<String>,
+    #[serde(flatten)]
+    guards: dibs_domain::guards::Guards,
     offers: Vec<Offer>,
     shop: Seller,
 }
@@ -89,6 +91,7 @@ impl FlashSale {
             pay_within_seconds: sale.pay_within_seconds,
             per_person: sale.per_person,
             checkout_url: sale.checkout_url.clone(),
+            guards: sale.guards,
             offers: view.offers().map(offer).collect(),
             shop: Seller::of(&view.shop),
         }
@@ -97,16 +100,15 @@ impl FlashSale {
 
 /// Running and upcoming sales, with their offers
 #[utoipa::path(get, path = "/flash-sales", responses((status = 200, body = List<FlashSale>)))]
-async fn list_public_sales(visit: Visit, Paging(page): Paging) -> Answer<List<FlashSale>> {
-    answer::list(
-        sales::listed(visit.engine(), page).await?.map(|view| FlashSale::of(&visit, &view)),
-    )
+async fn list_public_sales(visit: Visit, Paging(page): Paging) -> Public<List<FlashSale>> {
+    let listed = sales::listed(visit.engine(), page).await?;
+    answer::public(answer::list(listed.map(|view| FlashSale::of(&visit, &view))))
 }
 
 /// A sale that has been published
 #[utoipa::path(get, path = "/flash-sales/{id}", responses((status = 200, body = FlashSale)))]
-async fn get_public_sale(visit: Visit, Route(id): Route<SaleId>) -> Answer<FlashSale> {
-    answer::ok(FlashSale::of(&visit, &sales::public(visit.engine(), id).await?))
+async fn get_public_sale(visit: Visit, Route(id): Route<SaleId>) -> Public<FlashSale> {
+    answer::public(answer::ok(FlashSale::of(&visit, &sales::public(visit.engine(), id).await?)))
 }
 
 /// Make a draft

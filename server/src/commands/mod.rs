@@ -30,7 +30,7 @@ enum Command {
         /// Add a shop, two drops, a merchant and a shopper, and print how to sign in
         #[arg(long, env = "DIBS_DEMO")]
         demo: bool,
-        /// web answers requests; worker runs distributions, mail and other jobs
+        /// web answers all requests; grab only those for drops and sales; worker runs distributions, mail and other jobs
         #[arg(long, env = "DIBS_ROLES", value_delimiter = ',', default_value = "web,worker")]
         roles: Vec<serve::Role>,
     },

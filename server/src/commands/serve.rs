@@ -27,6 +27,7 @@ use crate::{config::Config, http, private::Servers, telemetry::metrics};
 #[strum(serialize_all = "snake_case")]
 pub enum Role {
     Web,
+    Grab,
     Worker,
 }
 
@@ -74,7 +75,8 @@ async fn serve(
             (listen(address, "DIBS_METRICS_LISTEN").await?, stopping.clone());
         greeting += &format!("\nMetrics are at http://{}/metrics\n", listener.local_addr()?);
         let router = metrics::start(engine.clone())?;
-        tokio::spawn(async move { http::serve(listener, router, &stopping).await });
+        let limits = config.limits.connections();
+        tokio::spawn(async move { http::serve(listener, router, limits, &stopping).await });
     }
     // Nobody may be reading, which is no reason to stop.
     _ = writeln!(stdout(), "{greeting}");
@@ -86,8 +88,13 @@ async fn serve(
         jobs::start_workers(&engine, Arc::new(site.clone()));
     }
     // A worker alone still answers health checks.
-    let routes = if roles.contains(&Role::Web) { http::routes() } else { axum::Router::new() };
-    http::serve(listener, http::with_layers(&site, routes)?, stopping).await;
+    let routes = match (roles.contains(&Role::Web), roles.contains(&Role::Grab)) {
+        (true, _) => http::routes(),
+        (false, true) => http::grab_routes(),
+        (false, false) => axum::Router::new(),
+    };
+    let router = http::with_layers(&site, routes, config.limits.requests())?;
+    http::serve(listener, router, config.limits.connections(), stopping).await;
     engine.stop().await;
     Ok(())
 }

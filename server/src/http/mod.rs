@@ -1,8 +1,11 @@
 //! The router, and the layers that every request passes through.
 
+mod admission;
 pub mod assets;
 mod envelope;
 mod functions;
+mod paced;
+mod roles;
 mod server;
 
 use anyhow::Result;
@@ -17,7 +20,12 @@ use dibs_domain::refusal::{Code, Reason};
 use dibs_web::{Failure, Site, sessions};
 use tower_http::csrf::CsrfLayer;
 
-pub use self::server::{listen, serve};
+use self::admission::Admission;
+pub use self::{
+    admission::Limits,
+    roles::grab_routes,
+    server::{Connections, listen, serve},
+};
 use crate::api;
 
 /// Several times the largest template, with every SKU percent-encoded.
@@ -27,11 +35,14 @@ pub fn routes() -> Router<Site> {
     dibs_pages::routes().merge(functions::routes()).merge(api::routes())
 }
 
-pub fn with_layers(site: &Site, routes: Router<Site>) -> Result<Router> {
+pub fn with_layers(site: &Site, routes: Router<Site>, limits: Limits) -> Result<Router> {
     let cross_site = |_| Failure::from(Code::Forbidden.because(Reason::CrossSite)).into_response();
     let csrf = CsrfLayer::new().add_trusted_origin(&site.settings.public_url)?;
     Ok(routes
-        .layer(sessions::layer(site))
+        .layer((
+            sessions::layer(site),
+            middleware::from_fn_with_state(Admission::new(site, limits), admission::admit),
+        ))
         .route(&format!("{}/{{name}}", assets::PATH), get(assets::serve))
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(readiness))

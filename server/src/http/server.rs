@@ -1,6 +1,7 @@
-//! Accepts connections. `axum::serve` would set neither TCP_NODELAY nor a time-out on headers.
+//! Accepts connections, and ends those that are slow or idle. `axum::serve` would do neither that,
+//! nor set TCP_NODELAY.
 
-use std::{io, time::Duration};
+use std::{io, sync::Arc, time::Duration};
 
 use axum::Router;
 use dibs_web::Peer;
@@ -9,16 +10,32 @@ use hyper_util::{
     rt::{TokioIo, TokioTimer},
     server::graceful::GracefulShutdown,
 };
-use tokio::net::{TcpListener, TcpSocket, lookup_host};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpListener, TcpSocket, TcpStream, lookup_host},
+    sync::Semaphore,
+    time::timeout,
+};
+use tokio_io_timeout::TimeoutWriter;
 use tokio_util::sync::CancellationToken;
 use tower::ServiceExt;
 
+use super::paced::Paced;
+
 /// A crowd connects in the same second. The system may cap this lower.
 const BACKLOG: u32 = 16_384;
-/// It also ends connections that sit idle between requests.
-const HEADER_TIMEOUT: Duration = Duration::from_secs(75);
-const MAX_HEADER_BYTES: usize = 64 << 10;
+const MAX_HEADER_BYTES: usize = 32 << 10;
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
+const FULL: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\nconnection: close\r\n\
+    content-type: application/problem+json\r\ncontent-length: 61\r\n\r\n\
+    {\"status\":503,\"code\":\"busy\",\"detail\":\"Too many connections.\"}";
+
+#[derive(Clone, Copy, Debug)]
+pub struct Connections {
+    pub most: u32,
+    /// For the next request's headers, the start of its body, and a client that has stopped reading.
+    pub patience: Duration,
+}
 
 pub async fn listen(address: &str) -> io::Result<TcpListener> {
     let address = lookup_host(address).await?.next().ok_or(io::ErrorKind::AddrNotAvailable)?;
@@ -29,29 +46,55 @@ pub async fn listen(address: &str) -> io::Result<TcpListener> {
 }
 
 /// Serves until `stopping`, then lets the requests in flight finish.
-pub async fn serve(listener: TcpListener, router: Router, stopping: &CancellationToken) {
+pub async fn serve(
+    listener: TcpListener,
+    router: Router,
+    limits: Connections,
+    stopping: &CancellationToken,
+) {
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new())
-        .header_read_timeout(HEADER_TIMEOUT)
+        .header_read_timeout(limits.patience)
         .max_buf_size(MAX_HEADER_BYTES);
-    let connections = GracefulShutdown::new();
+    let (connections, places) =
+        (GracefulShutdown::new(), Arc::new(Semaphore::new(limits.most as usize)));
     while let Some(accepted) = stopping.run_until_cancelled(listener.accept()).await {
         let (stream, peer) = match accepted {
             Ok(accepted) => accepted,
             Err(error) => {
-                tracing::warn!(%error, "could not accept a connection");
+                tracing::error!("could not accept a connection: {error}");
                 tokio::time::sleep(Duration::from_millis(100)).await;
                 continue;
             }
         };
+        let Ok(place) = places.clone().try_acquire_owned() else {
+            tokio::spawn(timeout(Duration::from_secs(1), turn_away(stream)));
+            continue;
+        };
         _ = stream.set_nodelay(true);
+        let mut stream = TimeoutWriter::new(stream);
+        stream.set_timeout(Some(limits.patience));
         let router = router.clone();
         let service = service_fn(move |mut request: Request<Incoming>| {
             request.extensions_mut().insert(Peer(peer.ip()));
-            router.clone().oneshot(request)
+            router.clone().oneshot(request.map(|body| Paced::new(body, limits.patience)))
         });
-        tokio::spawn(connections.watch(http.serve_connection(TokioIo::new(stream), service)));
+        let serving =
+            connections.watch(http.serve_connection(TokioIo::new(Box::pin(stream)), service));
+        tokio::spawn(async move {
+            _ = serving.await;
+            drop(place);
+        });
     }
     drop(listener);
-    _ = tokio::time::timeout(DRAIN_TIMEOUT, connections.shutdown()).await;
+    _ = timeout(DRAIN_TIMEOUT, connections.shutdown()).await;
+}
+
+/// Closing with the request unread would reset the connection, and could lose the answer.
+async fn turn_away(mut stream: TcpStream) -> io::Result<u64> {
+    metrics::counter!("dibs_refusals_total", "code" => "busy").increment(1);
+    stream.read_u8().await?;
+    stream.write_all(FULL).await?;
+    stream.shutdown().await?;
+    tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
 }

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use redis::{ConnectionAddr, ConnectionInfo, IntoConnectionInfo};
-use sqlx::mysql::MySqlConnectOptions;
+use sqlx::mysql::{MySqlConnectOptions, MySqlSslMode};
 
 pub const MYSQL: &str = "mysql.sock";
 pub const REDIS: &str = "redis.sock";
@@ -32,7 +32,9 @@ impl Sockets {
     }
 
     pub fn database(&self) -> Result<MySqlConnectOptions> {
-        Ok(MySqlConnectOptions::new().socket(self.path(MYSQL)?).username("root").database(DATABASE))
+        let server =
+            MySqlConnectOptions::new().socket(self.path(MYSQL)?).ssl_mode(MySqlSslMode::Disabled);
+        Ok(server.username("root").database(DATABASE))
     }
 
     pub fn redis(&self) -> Result<ConnectionInfo> {

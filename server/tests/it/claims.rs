@@ -118,7 +118,7 @@ async fn everything_works_with_no_redis() {
     let folder = tempfile::tempdir().unwrap();
     let absent =
         ConnectionAddr::Unix(folder.path().join("redis.sock")).into_connection_info().unwrap();
-    let app = App::start_with(|options| options.redis = absent).await;
+    let app = App::start_with(|options| options.redis = absent.into()).await;
     let drop = app.shop().await.publish(json!({ "stock": 1 })).await;
     let (ana, ben) = (app.visitor().register("ana").await, app.shopper().await);
     drop.grab(&ana).await.expect(201);

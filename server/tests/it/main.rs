@@ -10,6 +10,7 @@ mod coupons;
 mod distributions;
 mod documents;
 mod doors;
+mod floods;
 mod goods;
 mod hardening;
 mod mail;

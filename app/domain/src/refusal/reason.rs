@@ -8,6 +8,9 @@ use strum::{EnumIter, IntoStaticStr};
 pub enum Reason {
     Required,
     UnknownField,
+    VerifiedOnly,
+    ProofNeeded,
+    ProofWrong,
     /// What a parser said of a request that a program sent.
     Malformed {
         message: String,

@@ -8,22 +8,34 @@ use dibs_domain::account::Email;
 use futures_util::FutureExt;
 use jiff::Timestamp;
 use tokio::runtime::Handle;
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tokio_util::{
+    sync::CancellationToken,
+    task::{AbortOnDropHandle, TaskTracker},
+};
 
 use crate::{
-    Alerts, Clock, Leases, MailOptions, Result, Secret,
+    Alerts, Clock, Leases, MailOptions, RedisSite, Result, Secret,
     flows::{self, checkout, claims, deductions, drops, orders, reconciler},
     mechanisms::{
-        cache::Cache, db::Db, hasher::Hasher, ids::Ids, mailer::Mailer, poster::Poster,
-        redis::Redis, side_runtime::SideRuntime, tally::Tally,
+        cache::Cache,
+        db::{Conn, Db, replica::Replica},
+        hasher::Hasher,
+        ids::Ids,
+        mailer::Mailer,
+        poster::Poster,
+        redis::Redis,
+        side_runtime::SideRuntime,
+        tally::Tally,
     },
-    owners::{api_keys, sales, sessions, shops, stock, templates},
+    owners::{api_keys, public_ids, sales, sessions, shops, stock, templates},
 };
 
 #[derive(Clone)]
 pub struct Options {
     pub database: sqlx::mysql::MySqlConnectOptions,
-    pub redis: redis::ConnectionInfo,
+    /// For lists that may be a moment old.
+    pub replica: Option<sqlx::mysql::MySqlConnectOptions>,
+    pub redis: RedisSite,
     pub redis_prefix: String,
     pub secret: Secret,
     /// Any account may open a shop, not only the operator.
@@ -62,6 +74,8 @@ pub struct Parts {
     /// answers that the batch before it had just released.
     batches: SideRuntime,
     pub(crate) ids: Ids,
+    pub(crate) replica: Option<Replica>,
+    pub(crate) public_ids: public_ids::Memory,
     pub(crate) hasher: Hasher,
     pub(crate) tally: Tally,
     pub(crate) mailer: Mailer,
@@ -110,6 +124,9 @@ impl Engine {
         self.closed.cancel();
         self.for_batches().db.close().await;
         self.db.close().await;
+        if let Some(replica) = &self.replica {
+            replica.close().await;
+        }
     }
 
     pub(crate) fn for_batches(&self) -> &Self {
@@ -119,6 +136,19 @@ impl Engine {
     /// The same engine for work in the background, whose statements may be slow.
     pub(crate) fn patient(&self) -> Self {
         Self(Arc::new(Connected { db: self.db.patient(), ..Connected::clone(self) }))
+    }
+
+    /// For a merchant's long lists. It may be three seconds behind, so nothing may be decided by it.
+    pub(crate) async fn report<T, F>(&self, read: impl Fn(Box<Conn>) -> F) -> Result<T>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        if let Some(replica) = &self.replica
+            && let Some(answer) = Box::pin(replica.read(self.now(), &read)).await
+        {
+            return Ok(answer);
+        }
+        read(self.db.conn().await?).await
     }
 
     /// Whether claims can be taken, which needs MySQL but not Redis.
@@ -157,6 +187,8 @@ impl Engine {
                 tokio::time::sleep(pause).await;
             }
         };
-        self.tasks.spawn_on(self.stopping.clone().run_until_cancelled_owned(rounds), &self.runtime);
+        // They end with the caller's runtime too, or they would keep their own thread alive.
+        let rounds = self.runtime.spawn(self.stopping.clone().run_until_cancelled_owned(rounds));
+        self.tasks.spawn(AbortOnDropHandle::new(rounds));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use anyhow::Context;
+use futures_util::future::OptionFuture;
 use jiff::Timestamp;
 use tokio::runtime::Handle;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -13,19 +13,24 @@ use crate::{
     mechanisms::{
         batcher::Batcher,
         cache::Cache,
-        db::{Breaker, Db},
+        db::{
+            Breaker, Db,
+            replica::{self, Replica},
+        },
         files,
         hasher::Hasher,
         idempotency,
         ids::Ids,
         mailer::Mailer,
         migrate,
-        poster::Poster,
+        poster::{Poster, use_ring_for_tls},
         redis::Redis,
         side_runtime::SideRuntime,
         tally::Tally,
     },
-    owners::{api_keys, nodes, sales, sessions, shops, staff, stock, templates, webhooks},
+    owners::{
+        api_keys, nodes, public_ids, sales, sessions, shops, staff, stock, templates, webhooks,
+    },
 };
 
 const SWEEP_EVERY: Duration = Duration::from_secs(600);
@@ -47,11 +52,11 @@ impl Engine {
         batches.handle.spawn(closed.clone().run_until_cancelled_owned(watch));
 
         let (prefix, here) = (&options.redis_prefix, Handle::current());
-        let (redis, batch_redis) = tokio::try_join!(
+        use_ring_for_tls();
+        let (redis, batch_redis) = tokio::join!(
             Redis::start(options.redis.clone(), prefix, &here, &closed),
             Redis::start(options.redis.clone(), prefix, &batches.handle, &closed),
-        )
-        .context("the Redis URL is not usable")?;
+        );
         let cache = Cache::new(redis.clone(), options.clock.clone());
         let parts = Arc::new(Parts::new(options, breaker, &redis, batches, closed)?);
         let connected = |db, redis: Redis, runtime, for_batches| {
@@ -64,6 +69,13 @@ impl Engine {
         sessions::poll_revocations(engine.clone()).await?;
         // A poll that fell behind a crowd would send the whole crowd to MySQL for its sessions.
         engine.for_batches().repeat(sessions::POLL_EVERY, sessions::poll_revocations);
+        if engine.replica.is_some() {
+            engine.repeat(replica::CHECK_EVERY, |engine| async move {
+                OptionFuture::from(engine.replica.as_ref().map(|it| it.check(&engine.db)))
+                    .await
+                    .unwrap_or(Ok(()))
+            });
+        }
         engine.patient().repeat(SWEEP_EVERY, |engine| async move {
             sessions::sweep(&engine.db).await?;
             staff::sweep(&engine.db).await?;
@@ -88,6 +100,8 @@ impl Parts {
         Ok(Self {
             // With a pool that requests cannot fill.
             ids: Ids::new(Db::new(options.database.clone(), breaker), options.clock.clone()),
+            replica: options.replica.clone().map(Replica::new),
+            public_ids: public_ids::memory(),
             hasher: Hasher::new(),
             mailer: Mailer::new(&options.mail)?,
             poster: Poster::new(&options.webhook_networks),

@@ -9,7 +9,7 @@ use crate::{
     Engine, Page, Paged, Result,
     mechanisms::memo::{Memo, showing},
     owners::{
-        shops, stock,
+        public_ids, shops, stock,
         templates::{self, Published},
     },
 };
@@ -29,6 +29,7 @@ pub struct DropView {
 }
 
 pub(crate) async fn published(engine: &Engine, id: TemplateId) -> Result<Arc<Published>> {
+    public_ids::require(engine, id.0).await?;
     let published = templates::published(engine, id).await?;
     if published.template.is_drop() { Ok(published) } else { Err(Code::NotFound.into()) }
 }

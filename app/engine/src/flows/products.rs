@@ -22,7 +22,7 @@ use crate::{
         idempotency, pictures,
     },
     owners::{
-        activity, products,
+        activity, products, public_ids,
         stock::{self, movements, shelves::Shelves},
     },
 };
@@ -67,6 +67,7 @@ pub async fn create(
         Event::ProductAdded { name: product.name.clone() },
     )
     .await?;
+    public_ids::record(&mut tx, &[id]).await?;
     tx.commit().await.map(|()| (product, stock))
 }
 
@@ -99,7 +100,7 @@ pub async fn history(
     page: Page,
 ) -> Result<Paged<Movement>> {
     get(engine, access, id).await?;
-    movements::list(&mut *engine.db.conn().await?, id, page).await
+    engine.report(|mut conn| async move { movements::list(&mut conn, id, page).await }).await
 }
 
 pub async fn restock(

@@ -78,5 +78,5 @@ pub async fn of_account(engine: &Engine, account: AccountId, page: Page) -> Resu
 }
 
 pub async fn activity(engine: &Engine, access: &Access, page: Page) -> Result<Paged<Activity>> {
-    activity::list(&mut *engine.db.conn().await?, access, page).await
+    engine.report(|mut conn| async move { activity::list(&mut conn, access, page).await }).await
 }

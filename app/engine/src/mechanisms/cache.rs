@@ -13,8 +13,13 @@ use dibs_domain::refusal::Code;
 use redis::Script;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 
-use super::{clock::Clock, redis::Redis};
+use super::{
+    clock::Clock,
+    memo::{Memo, UpTo},
+    redis::Redis,
+};
 use crate::{Error, Result};
 
 /// The longest that a lost deletion can leave an old value in sight.
@@ -26,17 +31,26 @@ static GET: LazyLock<Script> =
 static FILL: LazyLock<Script> =
     LazyLock::new(|| Script::new(include_str!("../../../../lua/cache_fill.lua")));
 
+/// A key, a hash of what Redis had for it, and `trusted_from_ms`.
+type Flight = (String, [u8; 32], i64);
+
 #[derive(Clone)]
 pub struct Cache {
     redis: Redis,
     clock: Clock,
     /// Entries loaded before this time may have missed a deletion by this node.
     trusted_from_ms: Arc<AtomicI64>,
+    flights: Arc<Memo<Flight, Arc<[u8]>>>,
 }
 
 impl Cache {
     pub fn new(redis: Redis, clock: Clock) -> Self {
-        Self { redis, clock, trusted_from_ms: Arc::default() }
+        Self {
+            redis,
+            clock,
+            trusted_from_ms: Arc::default(),
+            flights: Arc::new(Memo::new(LIFETIME)),
+        }
     }
 
     /// The same cache over another connection.
@@ -48,6 +62,7 @@ impl Cache {
     where
         T: Serialize + DeserializeOwned,
     {
+        let load = Box::pin(load);
         let (key, now_ms) = (self.redis.key(name), self.clock.now().as_millisecond());
         let lease = format!("lease:{}", rand::random::<u64>());
         let Some(seen) =
@@ -58,10 +73,21 @@ impl Cache {
         if let Some(value) = self.believe(&seen) {
             return Ok(value);
         }
-        let value = load.await?;
-        let entry = serde_json::to_vec(&(now_ms, &value)).map_err(Error::failed)?;
-        self.redis.script::<()>(FILL.key(&key).arg(seen).arg(entry).arg(LIFETIME_MS)).await;
-        Ok(value)
+        // Those who saw the same thing share a load: a deletion since would have changed it.
+        let flight = (
+            key.clone(),
+            Sha256::digest(&seen).into(),
+            self.trusted_from_ms.load(Ordering::Acquire),
+        );
+        let fill = async {
+            let entry = serde_json::to_vec(&(now_ms, load.await?)).map_err(Error::failed)?;
+            let lifetime_ms = UpTo(LIFETIME).pick().as_millis() as u64;
+            self.redis.script::<()>(FILL.key(&key).arg(seen).arg(&entry).arg(lifetime_ms)).await;
+            self.flights.forget(&flight);
+            Ok(Arc::from(entry))
+        };
+        let entry = self.flights.get(flight.clone(), fill).await?;
+        Ok(serde_json::from_slice::<(i64, T)>(&entry).map_err(Error::failed)?.1)
     }
 
     /// Forgets the entries that differ from what `load` gives, or for which it finds nothing.

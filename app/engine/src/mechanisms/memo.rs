@@ -7,7 +7,7 @@ use std::{
 };
 
 use dibs_domain::refusal::Code;
-use moka::sync::Cache;
+use moka::{Expiry, sync::Cache};
 use tokio::sync::OnceCell;
 
 use crate::Result;
@@ -26,6 +26,21 @@ pub fn showing<T>(work: impl Future<Output = T>) -> impl Future<Output = T> {
     IS_SHOWING.scope((), work)
 }
 
+/// A lifetime, less up to a quarter at random, so that entries made together don't lapse together.
+pub struct UpTo(pub Duration);
+
+impl UpTo {
+    pub fn pick(&self) -> Duration {
+        self.0.mul_f32(rand::random_range(0.75..1.0))
+    }
+}
+
+impl<K, V> Expiry<K, V> for UpTo {
+    fn expire_after_create(&self, _: &K, _: &V, _: Instant) -> Option<Duration> {
+        Some(self.pick())
+    }
+}
+
 pub struct Memo<K, V> {
     /// Each entry is a cell, put in before its load starts. Forgetting removes the cell, so a load
     /// in flight fills one that nobody will read again.
@@ -40,7 +55,7 @@ where
     V: Clone + Send + Sync + 'static,
 {
     pub fn new(lifetime: Duration) -> Self {
-        let cells = Cache::builder().max_capacity(MAX_ENTRIES).time_to_live(lifetime).build();
+        let cells = Cache::builder().max_capacity(MAX_ENTRIES).expire_after(UpTo(lifetime)).build();
         Self { cells, spares: None }
     }
 
@@ -53,6 +68,11 @@ where
     /// An error is shared with those already waiting, but not remembered.
     pub async fn get(&self, key: K, load: impl Future<Output = Result<V>>) -> Result<V> {
         let cell = self.cells.get_with_by_ref(&key, Arc::default);
+        if let Some(Ok(value)) = cell.get() {
+            return Ok(value.clone());
+        }
+        // Boxed, or every caller's future would have room for several copies of the load.
+        let load = Box::pin(load);
         let value = cell.get_or_init(|| async { self.note(&key, load.await) }).await.clone();
         value.or_else(|error| {
             self.forget(&key);

@@ -12,6 +12,7 @@ pub mod findings;
 pub mod nodes;
 pub mod orders;
 pub mod products;
+pub mod public_ids;
 pub mod redemptions;
 pub mod sales;
 pub mod sessions;

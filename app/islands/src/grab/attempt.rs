@@ -2,7 +2,10 @@
 
 use leptos::prelude::*;
 
-use super::calls::{Stall, Won, claim, fetch_ticket};
+use super::{
+    calls::{Won, claim, fetch_ticket},
+    state::State,
+};
 use crate::{Answer, Refused, polling};
 
 /// The pauses between tries, which add up to about half a minute.
@@ -11,15 +14,15 @@ const PAUSES_MS: [u32; 10] = [0, 150, 300, 500, 1_000, 2_000, 3_000, 5_000, 8_00
 /// `None` if no try got a final answer. The ticket is then kept, so that the next press asks about
 /// the same claim and cannot win a second time.
 pub async fn attempt(
-    stall: Stall,
+    state: State,
     quantity: Option<String>,
-    ticket: RwSignal<Option<String>>,
     on_trouble: impl Fn(),
 ) -> Option<Answer<Won>> {
+    let ticket = state.ticket;
     for pause_ms in PAUSES_MS {
         // The jitter keeps a crowd that was turned away together from coming back together.
         polling::pause(pause_ms + polling::steady_ms() as u32 % (pause_ms / 2 + 1)).await;
-        match once(&stall, quantity.clone(), ticket).await {
+        match once(state, quantity.clone()).await {
             Some(Ok(won)) => {
                 ticket.set(None);
                 return Some(Ok(won));
@@ -39,13 +42,9 @@ pub async fn attempt(
     None
 }
 
-async fn once(
-    stall: &Stall,
-    quantity: Option<String>,
-    ticket: RwSignal<Option<String>>,
-) -> Option<Answer<Won>> {
-    let (drop, offer) = stall.clone().split();
-    match have_ticket(stall, ticket).await? {
+async fn once(state: State, quantity: Option<String>) -> Option<Answer<Won>> {
+    let (drop, offer) = state.stall.get_value().split();
+    match have_ticket(state).await? {
         Ok(sealed) => polling::ask(claim(drop, offer, sealed, quantity)).await,
         Err(refused) => Some(Err(refused)),
     }
@@ -53,13 +52,21 @@ async fn once(
 
 /// Fetches a ticket unless the page holds one. One that it holds is never replaced, since it may
 /// already have won.
-pub async fn have_ticket(
-    stall: &Stall,
-    ticket: RwSignal<Option<String>>,
-) -> Option<Answer<String>> {
+pub async fn have_ticket(State { stall, ticket, prover, .. }: State) -> Option<Answer<String>> {
     if ticket.get_untracked().is_none() {
-        let (drop, offer) = stall.clone().split();
-        match polling::ask(fetch_ticket(drop, offer)).await? {
+        let (challenge, number) = match prover {
+            Some(prover) => match prover.solution(stall.get_value()).await? {
+                Ok((challenge, number)) => (Some(challenge), Some(number)),
+                Err(refused) => return Some(Err(refused)),
+            },
+            None => (None, None),
+        };
+        let (drop, offer) = stall.get_value().split();
+        let fetched = polling::ask(fetch_ticket(drop, offer, challenge, number)).await?;
+        if fetched.as_ref().err().is_none_or(|refused| refused.code == "bad_ticket") {
+            prover.inspect(|prover| prover.spend());
+        }
+        match fetched {
             Ok(fetched) => ticket.update(|held| _ = held.get_or_insert(fetched)),
             Err(refused) => return Some(Err(refused)),
         }

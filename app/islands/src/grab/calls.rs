@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 #[cfg(feature = "ssr")]
 use {
     crate::{id, serve},
-    dibs_engine::flows::{claims, drops, orders, sales},
+    dibs_engine::flows::{claims, drops, orders},
 };
 
 use crate::Answer;
@@ -42,6 +42,14 @@ pub enum Stall {
     Offer(String),
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Puzzle {
+    pub challenge: String,
+    pub salt: String,
+    pub digest: Vec<u8>,
+    pub limit: u32,
+}
+
 impl Stall {
     /// As the calls take it.
     pub(super) fn split(self) -> (Option<String>, Option<String>) {
@@ -52,85 +60,49 @@ impl Stall {
     }
 }
 
-#[cfg(feature = "ssr")]
-mod served {
-    use dibs_domain::{claim::Stock, coupon::Coupon, id::OfferId, order::Order, template::Phase};
-    use dibs_web::Visit;
-
-    use super::{Live, Window, Won, drops, sales};
-
-    impl Live {
-        pub fn of(
-            visit: &Visit,
-            drops::DropView { template, stock, .. }: &drops::DropView,
-        ) -> Self {
-            let opens_at_ms = template.spec.opens_at.map_or(0, |time| time.as_millisecond());
-            Self::new(
-                template.phase(visit.engine().now()),
-                opens_at_ms,
-                *stock,
-                visit.language.stock_left(*stock),
-            )
-        }
-
-        pub async fn of_offer(visit: &Visit, id: OfferId) -> dibs_engine::Result<Self> {
-            let (phase, opens_at, stock) = sales::offer_stock(visit.engine(), id).await?;
-            let text = if phase == Phase::Closed {
-                visit.language.stock_gone(stock)
-            } else {
-                visit.language.stock_left(stock)
-            };
-            Ok(Self::new(phase, opens_at.as_millisecond(), stock, text))
-        }
-
-        fn new(phase: Phase, opens_at_ms: i64, stock: Stock, stock_text: String) -> Self {
-            let window = match phase {
-                Phase::Upcoming => Window::OpensAtMs(opens_at_ms),
-                Phase::Open => Window::Open,
-                Phase::Paused => Window::Paused,
-                Phase::Draft | Phase::Closed => Window::Closed,
-            };
-            Self { window, remaining: stock.remaining(), total: stock.total, stock_text }
-        }
-    }
-
-    impl From<&Coupon> for Won {
-        fn from(coupon: &Coupon) -> Self {
-            Self {
-                code: coupon.code.spaced(),
-                path: format!("/c/{}", coupon.code.as_str()),
-                quantity: 1,
-                lapses_ms: None,
-            }
-        }
-    }
-
-    impl From<&Order> for Won {
-        fn from(order: &Order) -> Self {
-            Self {
-                code: order.code.spaced(),
-                path: format!("/orders/{}", order.id),
-                quantity: order.quantity,
-                lapses_ms: order.payment.is_none().then(|| order.expires_at.as_millisecond()),
-            }
-        }
-    }
-}
-
-/// With the server's clock, in Unix milliseconds.
+/// With the server's clock, in Unix milliseconds. Given the language, its address alone says what
+/// the answer is, so a shared cache may keep it.
 #[server(prefix = "/fn", endpoint = "drop", input = GetUrl)]
 pub async fn watch(
     drop: Option<String>,
     offer: Option<String>,
+    language: Option<String>,
 ) -> Result<Answer<(Live, i64)>, ServerFnError> {
-    Ok(serve(async |visit| {
+    let response = use_context::<leptos_axum::ResponseOptions>();
+    Ok(serve(async |mut visit| {
+        let language = language.as_deref().and_then(dibs_web::Language::from_tag);
+        visit.language = language.unwrap_or(visit.language);
         let live = match offer {
             Some(offer) => Live::of_offer(&visit, id(&offer)?).await?,
             None => {
                 Live::of(&visit, &drops::get(visit.engine(), id(&drop.unwrap_or_default())?).await?)
             }
         };
+        if let Some(response) = response.filter(|_| language.is_some()) {
+            response.insert_header(http::header::CACHE_CONTROL, dibs_web::SHARED);
+        }
         Ok((live, visit.engine().now().as_millisecond()))
+    })
+    .await)
+}
+
+#[server(prefix = "/fn", endpoint = "challenge")]
+pub async fn fetch_challenge(
+    drop: Option<String>,
+    offer: Option<String>,
+) -> Result<Answer<Puzzle>, ServerFnError> {
+    Ok(serve(async |visit| {
+        let (engine, account) = (visit.engine(), visit.account_id().await?);
+        let claims::Challenge { challenge, salt, digest, limit } = match offer {
+            Some(offer) => orders::challenge(engine, account, id(&offer)?).await?,
+            None => claims::challenge(engine, account, id(&drop.unwrap_or_default())?).await?,
+        };
+        Ok(Puzzle {
+            challenge,
+            salt,
+            digest: hex::decode(digest).map_err(dibs_engine::Error::failed)?,
+            limit,
+        })
     })
     .await)
 }
@@ -139,12 +111,17 @@ pub async fn watch(
 pub async fn fetch_ticket(
     drop: Option<String>,
     offer: Option<String>,
+    challenge: Option<String>,
+    number: Option<u32>,
 ) -> Result<Answer<String>, ServerFnError> {
     Ok(serve(async |visit| {
         let (engine, account) = (visit.engine(), visit.account_id().await?);
+        let solution = claims::Solution { challenge, number };
         match offer {
-            Some(offer) => orders::ticket(engine, account, id(&offer)?).await,
-            None => claims::ticket(engine, account, id(&drop.unwrap_or_default())?).await,
+            Some(offer) => orders::ticket(engine, account, id(&offer)?, &solution).await,
+            None => {
+                claims::ticket(engine, account, id(&drop.unwrap_or_default())?, &solution).await
+            }
         }
     })
     .await)

@@ -3,6 +3,9 @@
 
 mod attempt;
 mod calls;
+mod prover;
+#[cfg(feature = "ssr")]
+mod served;
 mod state;
 
 use leptos::{ev::SubmitEvent, prelude::*, wasm_bindgen::JsCast};
@@ -17,8 +20,9 @@ pub struct Start {
     /// How many this shopper may have, with those in `wins`.
     pub per_person: u32,
     pub live: Live,
-    /// Where a signed-out visitor goes instead of grabbing.
-    pub sign_in_path: Option<String>,
+    /// Where a visitor must go before they can grab, and the words of that link.
+    pub detour: Option<(String, String)>,
+    pub needs_proof: bool,
     pub ticket: Option<String>,
     /// What the quantity box starts with.
     pub quantity: String,
@@ -35,7 +39,6 @@ pub struct Words {
     pub working: String,
     pub retrying: String,
     pub unsure: String,
-    pub sign_in: String,
     pub won: String,
     pub show: String,
     pub opens_in: String,
@@ -56,13 +59,13 @@ pub fn Grab(start: Start, words: Words) -> impl IntoView {
         Stall::Drop(id) => ["/drops/", id].concat(),
         Stall::Offer(id) => ["/offers/", id].concat(),
     };
-    let (sign_in_path, typed) = (start.sign_in_path.clone(), start.quantity.clone());
-    let state = State::new(start, words.clone());
-    state.follow(sign_in_path.is_none());
+    let (detour, typed) = (start.detour.clone(), start.quantity.clone());
+    let state = State::new(start, words);
+    state.follow(detour.is_none());
 
-    let control = match sign_in_path {
-        Some(path) => {
-            view! { <a class="button primary big" href=path>{words.sign_in}</a> }.into_any()
+    let control = match detour {
+        Some((path, words)) => {
+            view! { <a class="button primary big" href=path>{words}</a> }.into_any()
         }
         None => view! { <GrabForm state action typed /> }.into_any(),
     };

@@ -6,6 +6,7 @@ use super::{
     Start, Words,
     attempt::{attempt, have_ticket},
     calls::{Live, Stall, Window, Won, watch},
+    prover::Prover,
 };
 use crate::polling;
 
@@ -18,7 +19,9 @@ const LAPSE_MS: i64 = 2_000;
 
 #[derive(Clone, Copy)]
 pub struct State {
-    stall: StoredValue<Stall>,
+    pub stall: StoredValue<Stall>,
+    /// If each ticket takes a solved challenge.
+    pub prover: Option<Prover>,
     per_person: u32,
     pub words: StoredValue<Words>,
     pub live: RwSignal<Live>,
@@ -36,6 +39,7 @@ impl State {
     pub fn new(start: Start, words: Words) -> Self {
         Self {
             stall: StoredValue::new(start.stall),
+            prover: start.needs_proof.then(Prover::new),
             per_person: start.per_person,
             words: StoredValue::new(words),
             live: RwSignal::new(start.live),
@@ -53,7 +57,9 @@ impl State {
         let offset_ms = StoredValue::new(None::<i64>);
         polling::every(WATCH_MS, move || async move {
             let (drop, offer) = self.stall.get_value().split();
-            if let Some(Ok((live, server_ms))) = polling::ask(watch(drop, offer)).await {
+            let language =
+                document().document_element().and_then(|page| page.get_attribute("lang"));
+            if let Some(Ok((live, server_ms))) = polling::ask(watch(drop, offer, language)).await {
                 // An answer is older than it looks, never newer, so a slow one only ever makes the
                 // countdown late. The quickest so far is the nearest to the truth.
                 offset_ms.update_value(|best| {
@@ -64,6 +70,12 @@ impl State {
         });
         polling::every(TICK_MS, move || async move {
             self.now_ms.set(offset_ms.get_value().map(|offset| polling::steady_ms() + offset));
+        });
+        Effect::new(move || {
+            let is_ahead = matches!(self.live.get_untracked().window, Window::OpensAtMs(_));
+            if let Some(prover) = self.prover.filter(|_| is_signed_in && is_ahead) {
+                spawn_local(async move { _ = prover.solution(self.stall.get_value()).await });
+            }
         });
         // Only the server knows whether the order was paid in the meantime.
         let is_stale = Memo::new(move |_| {
@@ -77,9 +89,7 @@ impl State {
                 if could_grab == Some(false) && !self.is_unsure.get_untracked() {
                     self.notice.set(None);
                 }
-                spawn_local(
-                    async move { _ = have_ticket(&self.stall.get_value(), self.ticket).await },
-                );
+                spawn_local(async move { _ = have_ticket(self).await });
             }
             can_grab.get()
         });
@@ -116,8 +126,13 @@ impl State {
     }
 
     pub fn can_grab(self) -> bool {
+        // A plain form cannot solve a challenge.
+        let is_able = self.prover.is_none() || self.now_ms.with(Option::is_some);
         self.is_unsure.get()
-            || (self.window() == Window::Open && !self.is_at_limit() && !self.is_sold_out())
+            || (is_able
+                && self.window() == Window::Open
+                && !self.is_at_limit()
+                && !self.is_sold_out())
     }
 
     pub fn press(self, quantity: Option<String>) {
@@ -129,7 +144,7 @@ impl State {
         spawn_local(async move {
             let words = self.words.get_value();
             let on_trouble = || self.notice.set(Some(words.retrying.clone()));
-            let answer = attempt(self.stall.get_value(), quantity, self.ticket, on_trouble).await;
+            let answer = attempt(self, quantity, on_trouble).await;
             self.is_unsure.set(answer.is_none());
             match answer {
                 Some(Ok(won)) => {

@@ -26,6 +26,14 @@ impl Form<'_> {
         self.group(&format!("field-{name}"), values.iter().map(radio).collect())
     }
 
+    /// What a drop or a sale can ask of shoppers.
+    pub fn guards(self, is_ticked: impl Fn(&str) -> bool) -> AnyView {
+        let tick = |name| {
+            checkbox(name, self.language.say(&format!("field-{name}")), is_ticked(name), false)
+        };
+        self.group("field-guards", ["verified_only", "proof_of_work"].map(tick).into())
+    }
+
     pub fn group(self, legend: &str, choices: Vec<AnyView>) -> AnyView {
         let hint = self.language.try_say(&format!("{legend}-hint"));
         view! {

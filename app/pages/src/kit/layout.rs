@@ -1,12 +1,15 @@
 //! The frame around every page.
 
 use axum::{
-    http::header::{CACHE_CONTROL, VARY},
+    http::{
+        HeaderValue,
+        header::{CACHE_CONTROL, VARY},
+    },
     response::{Html, IntoResponse, Response},
 };
 use dibs_domain::refusal::Code;
 use dibs_engine::Account;
-use dibs_web::{Language, Problem, Site, Visit};
+use dibs_web::{Language, Problem, SHARED, Site, Visit};
 use leptos::prelude::*;
 
 use super::links;
@@ -113,8 +116,10 @@ impl Frame {
 
     pub fn render(mut self, body: impl FnOnce() -> AnyView) -> Response {
         let is_shared = self.is_public && self.is_signed_out && self.problem.is_none();
-        let caching = if is_shared { "public, max-age=0, s-maxage=1" } else { "private, no-store" };
-        let headers = [(CACHE_CONTROL, caching), (VARY, "Accept-Language, Cookie")];
+        let caching =
+            if is_shared { SHARED } else { HeaderValue::from_static("private, no-store") };
+        let headers =
+            [(CACHE_CONTROL, caching), (VARY, HeaderValue::from_static("Accept-Language, Cookie"))];
         let problem = self.problem.take();
         let html = Owner::new().with(|| self.document(body()).to_html());
         let page = (headers, Html(format!("<!DOCTYPE html>{html}")));

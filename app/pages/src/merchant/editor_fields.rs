@@ -58,6 +58,7 @@ impl<'a> Editor<'a> {
                     {form.field("closes_at", "field-closes_at", &typed.closes_at).kind("datetime-local").input()}
                 </div>
                 <p class="hint">{form.language.zone_note(self.shop)}</p>
+                <div class="for-drop">{form.guards(|name| typed.ticked.contains_key(name))}</div>
             </section>
         }
         .into_any()

@@ -65,6 +65,7 @@ fn warnings(visit: &Visit, it: &Status) -> Vec<String> {
     let others = [
         ("unbalanced", it.last_audit.as_ref().is_some_and(|audit| audit.mismatches > 0)),
         ("no-redis", it.redis_version.is_none()),
+        ("no-replica", it.is_replica_used == Some(false)),
         ("no-worker", !it.has_role("worker")),
         ("silent-node", it.nodes.iter().any(|heard| heard.is_silent)),
         ("errors", findings::has_fresh_errors(visit, it)),
@@ -86,7 +87,12 @@ fn servers(language: Language, it: &Status) -> AnyView {
     let row = |name: &'static str, version: Option<&String>| {
         vec![name.into_any(), state(language, version.is_some()), version.cloned().into_any()]
     };
-    let rows = vec![row("MySQL", Some(&it.mysql_version)), row("Redis", it.redis_version.as_ref())];
+    let mut rows =
+        vec![row("MySQL", Some(&it.mysql_version)), row("Redis", it.redis_version.as_ref())];
+    let replica = |is_used| {
+        vec![language.say("ops-replica").into_any(), state(language, is_used), ().into_any()]
+    };
+    rows.extend(it.is_replica_used.map(replica));
     parts::table(language, "ops-servers", &["ops-name", "ops-state", "ops-version"], rows)
 }
 

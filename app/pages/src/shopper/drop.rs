@@ -45,14 +45,18 @@ async fn page(visit: &Visit, id: TemplateId, setback: Option<&Setback>) -> Outco
     let mut start = grabbing::start(
         visit,
         Stall::Drop(id.to_string()),
-        template.spec.per_person,
+        (template.spec.per_person, template.spec.guards),
         Live::of(visit, &drop),
         setback,
     );
     let wins = |account| wallet::wins(engine, account, id, WINS_SHOWN);
     if let Some((account, wins)) = grabbing::mine(visit, &mut start, wins).await? {
         start.wins = wins.iter().map(Won::from).collect();
-        start.ticket = start.ticket.or(claims::ticket(engine, account, id).await.ok());
+        grabbing::offer_ticket(
+            visit,
+            &mut start,
+            claims::ticket(engine, account, id, &Default::default()).await,
+        );
     }
     let title = format!("{} · {}", template.spec.name, shop.name);
     Ok(grabbing::frame(visit, title, &start, setback).await?.render(|| {
@@ -79,6 +83,10 @@ fn facts(language: Language, DropView { template, shop, .. }: &DropView) -> AnyV
             .map(|time| language.fill("closes-at", &[("time", language.end(time, shop).into())])),
         (spec.opens_at.or(spec.ends_at()).or(spec.validity.from)).map(|_| language.zone_note(shop)),
     ];
-    let facts = facts.into_iter().flatten().map(|fact| view! { <li>{fact}</li> });
+    let facts = facts
+        .into_iter()
+        .flatten()
+        .chain(grabbing::guard_facts(language, spec.guards))
+        .map(|fact| view! { <li>{fact}</li> });
     view! { <ul class="facts">{facts.collect_view()}</ul> }.into_any()
 }

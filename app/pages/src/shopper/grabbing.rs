@@ -2,7 +2,11 @@
 //! unknown.
 
 use axum::response::Response;
-use dibs_domain::{id::AccountId, refusal::Code};
+use dibs_domain::{
+    guards::Guards,
+    id::AccountId,
+    refusal::{Code, Reason, Refusal},
+};
 use dibs_engine::Error;
 use dibs_islands::grab::{Live, Stall, Start, Window, Words};
 use dibs_web::{Language, Problem, Visit};
@@ -63,16 +67,18 @@ impl Setback {
 pub fn start(
     visit: &Visit,
     stall: Stall,
-    per_person: u32,
+    (per_person, guards): (u32, Guards),
     live: Live,
     setback: Option<&Setback>,
 ) -> Start {
+    let sign_in = if matches!(stall, Stall::Drop(_)) { "grab-sign-in" } else { "buy-sign-in" };
     let unsure = setback.and_then(|setback| setback.unsure.as_ref());
     Start {
         stall,
         per_person,
         live,
-        sign_in_path: Some(links::sign_in(visit.uri.path())),
+        detour: Some((links::sign_in(visit.uri.path()), visit.language.say(sign_in))),
+        needs_proof: guards.proof_of_work,
         is_unsure: unsure.is_some(),
         ticket: unsure.map(|posted| posted.ticket.clone()),
         quantity: unsure.map_or("1", |posted| &posted.quantity).into(),
@@ -100,8 +106,23 @@ pub async fn mine<T, F: Future<Output = dibs_engine::Result<T>>>(
         }
         found => Some(found?),
     };
-    start.sign_in_path = None;
+    start.detour = None;
     Ok(found)
+}
+
+/// Puts a new ticket in the form, or the way to verify an address in place of the button.
+pub fn offer_ticket(visit: &Visit, start: &mut Start, ticket: dibs_engine::Result<String>) {
+    match ticket {
+        _ if start.ticket.is_some() => {}
+        Err(Error::Refused(Refusal { reason: Some(Reason::VerifiedOnly), .. })) => {
+            start.detour = Some(("/account".into(), visit.language.say("grab-verify")));
+        }
+        ticket => start.ticket = ticket.ok(),
+    }
+}
+
+pub fn guard_facts(language: Language, guards: Guards) -> impl Iterator<Item = String> {
+    guards.names().map(move |name| language.say(&format!("guard-{name}")))
 }
 
 pub async fn frame(
@@ -111,7 +132,7 @@ pub async fn frame(
     setback: Option<&Setback>,
 ) -> dibs_engine::Result<Frame> {
     let reload_seconds = match start.live.window {
-        Window::OpensAtMs(opening_ms) if start.sign_in_path.is_none() => {
+        Window::OpensAtMs(opening_ms) if start.detour.is_none() => {
             Some((opening_ms - visit.engine().now().as_millisecond()) / 1_000 + 1)
         }
         _ => None,
@@ -128,7 +149,6 @@ pub fn words(language: Language) -> Words {
         working: language.say("grab-working"),
         retrying: language.say("grab-retrying"),
         unsure: language.say("grab-unsure"),
-        sign_in: language.say("grab-sign-in"),
         won: language.say("grab-won"),
         show: language.say("grab-show"),
         opens_in: language.say("grab-opens-in"),

@@ -76,7 +76,7 @@ async fn page(visit: &Visit, id: OfferId, setback: Option<&Setback>) -> Outcome 
     let mut start = grabbing::start(
         visit,
         Stall::Offer(id.to_string()),
-        most,
+        (most, sale.guards),
         Live::of_offer(visit, id).await?,
         setback,
     );
@@ -88,7 +88,11 @@ async fn page(visit: &Visit, id: OfferId, setback: Option<&Setback>) -> Outcome 
         start.per_person =
             sale.allowance(offer, 0, elsewhere.iter().map(|order| order.quantity).sum());
         start.wins = here.iter().map(Won::from).collect();
-        start.ticket = start.ticket.or(orders::ticket(engine, account, id).await.ok());
+        grabbing::offer_ticket(
+            visit,
+            &mut start,
+            orders::ticket(engine, account, id, &Default::default()).await,
+        );
     }
     let has_paid = start.wins.iter().any(|won| won.lapses_ms.is_none());
     let title = format!("{} · {}", offer.product.name, view.shop.name);
@@ -121,7 +125,9 @@ fn facts(language: Language, SaleView { sale, shop, .. }: &SaleView, offer: &Off
         Some(language.fill("closes-at", &[("time", language.end(sale.closes_at, shop).into())])),
         Some(language.zone_note(shop)),
     ];
-    view! { <ul class="facts">{facts.into_iter().flatten().map(|fact| view! { <li>{fact}</li> }).collect_view()}</ul> }.into_any()
+    let facts = facts.into_iter().flatten().chain(grabbing::guard_facts(language, sale.guards));
+    view! { <ul class="facts">{facts.map(|fact| view! { <li>{fact}</li> }).collect_view()}</ul> }
+        .into_any()
 }
 
 fn words(language: Language, most: u32, has_paid: bool) -> Words {
@@ -129,7 +135,6 @@ fn words(language: Language, most: u32, has_paid: bool) -> Words {
         grab: language.say("buy"),
         grab_another: language.say("buy-more"),
         working: language.say("buy-working"),
-        sign_in: language.say("buy-sign-in"),
         won: language.say(if has_paid { "buy-yours" } else { "done-ordered" }),
         show: language.say("buy-show"),
         closed: language.say("reason-sale_closed"),

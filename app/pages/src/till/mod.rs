@@ -7,7 +7,7 @@ mod receipt;
 use axum::{Router, response::Response, routing::get};
 use dibs_domain::{id::BranchId, staff::Power, till::Amounts};
 use dibs_engine::{
-    Error, Pass,
+    Pass,
     flows::{
         checkout::till::{self, Sale},
         orders,

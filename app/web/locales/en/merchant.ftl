@@ -172,3 +172,7 @@ event-key_created = Made the API key { $name }
 event-key_revoked = Revoked the API key { $name }
 event-webhook_added = Added a webhook to { $name }
 event-webhook_removed = Removed a webhook to { $name }
+field-guards = Against bots
+field-guards-hint = The check runs by itself on the shopper’s phone during the countdown, and makes every try cost a script some work.
+field-verified_only = Verified email only
+field-proof_of_work = Browser check

@@ -86,3 +86,5 @@ ops-audit-clean = The books balanced { $when }.
 ops-audit-failed = The books did not balance { $when }. Mismatches: { $count }.
 ops-audit-run = Audit now
 ops-audit-running = Auditing…
+ops-replica = MySQL replica
+ops-warn-no-replica = The replica is down or behind, so lists come from the primary.

@@ -71,3 +71,6 @@ reason-already_sent = This list has already been sent.
 reason-not_sendable = This list was cancelled or could not be read.
 reason-not_finished = The workbooks are ready once the distribution has finished.
 reason-still_building = The workbook is still being made. Try again in a minute.
+reason-verified_only = This is only for accounts with a verified email address.
+reason-proof_needed = This needs a solved challenge. Reload the page, with JavaScript on.
+reason-proof_wrong = That challenge has expired, isn’t yours, or wasn’t solved. Please try again.

@@ -30,3 +30,6 @@ add-to-wallet = Add to my wallet
 sign-in-to-add = Sign in to add it to a wallet
 done-added = It’s in your wallet.
 grab-outage = We can’t check your account just now. You are still signed in, and anything you won is safe. Try again in a moment.
+grab-verify = Verify your email to take part
+guard-verified_only = Only for accounts with a verified email address
+guard-proof_of_work = Your browser does a short check against bots, which needs JavaScript

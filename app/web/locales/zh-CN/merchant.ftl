@@ -172,3 +172,7 @@ event-key_created = 生成了 API 密钥 { $name }
 event-key_revoked = 作废了 API 密钥 { $name }
 event-webhook_added = 添加了发往 { $name } 的 Webhook
 event-webhook_removed = 移除了发往 { $name } 的 Webhook
+field-guards = 防刷
+field-guards-hint = 浏览器验证会在倒计时期间于顾客手机上自动完成，让脚本的每次尝试都要付出计算成本。
+field-verified_only = 仅限已验证邮箱
+field-proof_of_work = 浏览器验证

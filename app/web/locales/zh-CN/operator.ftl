@@ -86,3 +86,5 @@ ops-audit-clean = { $when }核对，账目平衡。
 ops-audit-failed = { $when }核对，账目不平，共 { $count } 处不符。
 ops-audit-run = 立即核对
 ops-audit-running = 正在核对…
+ops-replica = MySQL 从库
+ops-warn-no-replica = 从库不可用或延迟过大，列表改由主库提供。

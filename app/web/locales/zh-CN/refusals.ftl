@@ -71,3 +71,6 @@ reason-already_sent = 此名单已发放。
 reason-not_sendable = 此名单已取消或无法读取。
 reason-not_finished = 发放结束后才能下载表格。
 reason-still_building = 表格还在生成中，请一分钟后再试。
+reason-verified_only = 仅限已验证邮箱的账号参加。
+reason-proof_needed = 需要先完成一道计算验证。请开启 JavaScript 并刷新页面。
+reason-proof_wrong = 计算验证已过期、不属于您或答案不对，请重试。

@@ -1,36 +1,36 @@
 //! Two nodes with wrong clocks, on a database and a Redis that only they use.
 
-use std::{
-    cell::RefCell,
-    fs::{self, File},
-    path::PathBuf,
-    process::Stdio,
-    time::Duration,
-};
+use std::{cell::RefCell, fs::File, path::PathBuf, time::Duration};
 
-use anyhow::{Context, Result, ensure};
-use rustix::process::{Pid, Signal, kill_process};
-use sqlx::{ConnectOptions, Executor, mysql::MySqlConnectOptions};
+use anyhow::{Result, ensure};
+use futures_util::future::OptionFuture;
+use rustix::process::Signal;
+use sqlx::{AssertSqlSafe, ConnectOptions, Executor, mysql::MySqlConnectOptions};
 use tokio::{
     process::{Child, Command},
     time::sleep,
 };
 
 use super::{
+    Setup,
     client::{Answer, Call, Client},
     proxy::Proxy,
+    redis::Fleet,
+    replica::Replica,
 };
-use crate::node::{self, Node};
+use crate::node::{self, Node, send};
 
 const CLOCK_ERRORS: [&str; 2] = ["--clock-error=4", "--clock-error=-4"];
 const POLL: Duration = Duration::from_millis(50);
 const MAX_POLLS: usize = 2_400;
 
 pub struct Cluster<'a> {
-    host: &'a Node,
+    pub host: &'a Node,
+    database: String,
     pub proxies: [Proxy; 2],
     members: [RefCell<Option<Member>>; 2],
-    redis: RefCell<Option<Child>>,
+    pub redis: Fleet,
+    pub replica: Option<Replica<'a>>,
 }
 
 struct Member {
@@ -40,27 +40,30 @@ struct Member {
 }
 
 impl<'a> Cluster<'a> {
-    pub async fn start(host: &'a Node) -> Result<Self> {
-        host.database().connect().await?.execute("CREATE DATABASE faults").await?;
+    pub async fn start(setup: Setup, host: &'a Node, replica: Option<&'a Node>) -> Result<Self> {
+        let database = format!("faults_{setup}");
+        let replica = OptionFuture::from(replica.map(|it| Replica::start(host, it, &database)))
+            .await
+            .transpose()?;
+        host.database()
+            .connect()
+            .await?
+            .execute(AssertSqlSafe(format!("CREATE DATABASE {database}")))
+            .await?;
         let proxies = [Proxy::start(host.socket()).await?, Proxy::start(host.socket()).await?];
-        let cluster =
-            Self { host, proxies, members: Default::default(), redis: RefCell::default() };
-        cluster.start_redis().await?;
+        let redis = Fleet::start(setup, host.folder.path().into()).await?;
+        let cluster = Self { host, database, proxies, members: Default::default(), redis, replica };
         // Together, on an empty database.
         tokio::try_join!(cluster.start_node(0), cluster.start_node(1))?;
         Ok(cluster)
     }
 
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.host.folder.path().join(name)
-    }
-
     pub fn log(&self, node: usize) -> PathBuf {
-        self.path(&format!("node-{node}.log"))
+        self.host.folder.path().join(format!("{}-{node}.log", self.database))
     }
 
     pub fn database(&self) -> MySqlConnectOptions {
-        self.host.database().database("faults")
+        self.host.database().database(&self.database)
     }
 
     pub fn address(&self, node: usize) -> String {
@@ -69,8 +72,12 @@ impl<'a> Cluster<'a> {
 
     fn dibs(&self, node: usize) -> Command {
         let (mut command, port) = (self.host.command(), self.proxies[node].port);
-        command.env("DIBS_DATABASE_URL", format!("mysql://root@127.0.0.1:{port}/faults"));
-        command.env("DIBS_REDIS_URL", format!("unix://{}", self.path("redis.sock").display()));
+        command.env(
+            "DIBS_DATABASE_URL",
+            format!("mysql://root@127.0.0.1:{port}/{}?ssl-mode=disabled", self.database),
+        );
+        command.env("DIBS_REDIS_URL", self.redis.url());
+        command.envs(self.replica.as_ref().map(|replica| ("DIBS_REPLICA_URL", replica.url())));
         command.kill_on_drop(true);
         command
     }
@@ -97,62 +104,37 @@ impl<'a> Cluster<'a> {
         send(self.members[node].borrow().as_ref().and_then(|it| it.child.id()), signal)
     }
 
-    /// It loads what the last `SAVE` left, if that is still there.
-    pub async fn start_redis(&self) -> Result<()> {
-        let mut redis =
-            Command::new(which::which("redis-server").or(which::which("valkey-server"))?);
-        redis.args(["--port", "0", "--save", "", "--unixsocket", "redis.sock"]);
-        let child =
-            redis.current_dir(self.path("")).stdout(Stdio::null()).kill_on_drop(true).spawn()?;
-        self.redis.replace(Some(child));
-        until("Redis answers", async || self.redis("PING").await.is_ok()).await
-    }
-
-    pub async fn redis(&self, command: &str) -> Result<()> {
-        let client = redis::Client::open(format!("unix://{}", self.path("redis.sock").display()))?;
-        let config = redis::AsyncConnectionConfig::new().set_response_timeout(None);
-        let mut conn = client.get_multiplexed_async_connection_with_config(&config).await?;
-        Ok(redis::cmd(command).exec_async(&mut conn).await?)
-    }
-
-    pub fn signal_redis(&self, signal: Signal) -> Result<()> {
-        send(self.redis.borrow().as_ref().and_then(Child::id), signal)
-    }
-
-    pub fn signal_mysql(&self, signal: Signal) -> Result<()> {
-        send(fs::read_to_string(self.path("servers/mysql.lock"))?.trim().parse().ok(), signal)
-    }
-
-    /// Whether both nodes' metrics say so of `mysql` or `redis`.
-    pub async fn sees(&self, client: &Client, server: &str, is_up: bool) -> bool {
-        let line = format!("dibs_server_up{{server=\"{server}\"}} {}", u8::from(is_up));
+    /// A line's value in each node's metrics.
+    pub async fn metric(&self, client: &Client, name: &str) -> Vec<Option<u64>> {
+        let mut values = Vec::new();
         for member in &self.members {
             let address = member.borrow().as_ref().map(|it| it.metrics.clone()).unwrap_or_default();
-            match client.send(&address, &Call::get("/metrics", "")).await {
-                Answer::Success(_, text) if text.as_str().is_some_and(|it| it.contains(&line)) => {}
-                _ => return false,
-            }
+            let answer: Answer = client.send(&address, &Call::get("/metrics", "")).await;
+            let mut lines =
+                answer.body().and_then(|text| text.as_str()).unwrap_or_default().lines();
+            values.push(lines.find_map(|line| line.strip_prefix(name)?.trim().parse().ok()));
         }
-        true
+        values
     }
 
-    /// Waits until both nodes use both servers, with nobody's help.
+    /// Waits until both nodes say so of `mysql`, `redis` or `replica`.
+    pub async fn seen(&self, client: &Client, server: &str, is_up: bool) -> Result<()> {
+        let name = format!("dibs_server_up{{server=\"{server}\"}}");
+        until(&format!("{name} is {is_up}"), async || {
+            self.metric(client, &name).await == [Some(is_up.into()); 2]
+        })
+        .await
+    }
+
+    /// Waits until both nodes use every server, with nobody's help.
     pub async fn recover(&self, client: &Client) -> Result<()> {
-        until("MySQL is used again", async || self.sees(client, "mysql", true).await).await?;
-        until("Redis is used again", async || self.sees(client, "redis", true).await).await
+        self.redis.settle().await?;
+        for server in ["mysql", "redis"].into_iter().chain(self.replica.as_ref().map(|_| "replica"))
+        {
+            self.seen(client, server, true).await?;
+        }
+        Ok(())
     }
-}
-
-/// A MySQL that was left frozen could not be stopped.
-impl Drop for Cluster<'_> {
-    fn drop(&mut self) {
-        _ = self.signal_mysql(Signal::CONT);
-    }
-}
-
-fn send(process: Option<u32>, signal: Signal) -> Result<()> {
-    let process = process.filter(|id| *id > 1).and_then(|id| Pid::from_raw(id.try_into().ok()?));
-    Ok(kill_process(process.context("that process has ended")?, signal)?)
 }
 
 pub async fn until(what: &str, is_true: impl AsyncFn() -> bool) -> Result<()> {

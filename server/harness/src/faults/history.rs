@@ -47,7 +47,7 @@ pub enum Kind {
     },
     /// A public page that both nodes have shown.
     Page,
-    /// At the node that has just told of this coupon.
+    /// A list that must have this coupon: a wallet at the node that has just told of it, or later the shop's.
     Wallet {
         coupon: String,
     },

@@ -4,12 +4,12 @@
 use std::{fs, time::Duration};
 
 use anyhow::{Context, Result, ensure};
-use rand::{RngExt, rngs::StdRng};
+use rand::{RngExt, rngs::StdRng, seq::IndexedRandom};
 use rustix::process::Signal;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::{
-    Run,
+    Run, Setup,
     client::Answer,
     cluster::until,
     proxy::{Catch, Moment},
@@ -35,6 +35,10 @@ pub enum Fault {
     FreezeMysql,
     CutCommits,
     HangUps,
+    KillMaster,
+    SwitchMaster,
+    LagReplica,
+    KillReplica,
 }
 
 pub struct Window {
@@ -46,19 +50,27 @@ pub struct Window {
 }
 
 impl Fault {
+    pub fn suits(self, run: &Run<'_>) -> bool {
+        match self {
+            Self::KillMaster => run.setup != Setup::Single,
+            Self::SwitchMaster => run.setup == Setup::Sentinel,
+            Self::LagReplica | Self::KillReplica => run.cluster.replica.is_some(),
+            _ => run.setup == Setup::Single,
+        }
+    }
+
     pub async fn inject(self, run: &Run<'_>, rng: &mut StdRng) -> Result<Window> {
         let (cluster, node) = (&run.cluster, rng.random_range(0..2));
+        let redis = *cluster.redis.masters().await.choose(rng).context("Redis has no master")?;
         if self == Self::StaleRedis {
-            cluster.redis("SAVE").await?;
+            redis.ask("SAVE").await?;
             sleep(OUTAGE).await;
         }
         let list = run.send_list().await?;
         until("the list is under way", async || run.peek(&list).await["issued"].as_u64() > Some(0))
             .await?;
         run.next_stage().await?;
-        let sees = async |server, is_up| {
-            until("the nodes notice", async || cluster.sees(&run.client, server, is_up).await).await
-        };
+        let sees = |server, is_up| cluster.seen(&run.client, server, is_up);
         let mut began = Instant::now();
         match self {
             Self::KillNode => {
@@ -77,35 +89,35 @@ impl Fault {
                 cluster.signal_node(node, Signal::CONT)?;
             }
             Self::KillRedis | Self::StaleRedis => {
-                cluster.signal_redis(Signal::KILL)?;
+                redis.signal(Signal::KILL)?;
                 if self == Self::KillRedis {
                     sees("redis", false).await?;
                     win(run, None, rng).await?;
                     sleep_until(began + OUTAGE).await;
                 } else {
-                    until("Redis is gone", async || cluster.redis("PING").await.is_err()).await?;
+                    until("Redis is gone", async || redis.ask("PING").await.is_err()).await?;
                 }
-                cluster.start_redis().await?;
-                _ = fs::remove_file(cluster.path("dump.rdb"));
+                redis.start().await?;
+                _ = fs::remove_file(redis.folder.join("dump.rdb"));
                 sleep_until(began + OUTAGE).await;
             }
             Self::FlushRedis => {
                 while began.elapsed() < OUTAGE {
-                    cluster.redis("FLUSHALL").await?;
+                    redis.ask("FLUSHALL").await?;
                     sleep(Duration::from_millis(rng.random_range(0..400))).await;
                 }
             }
             Self::FreezeRedis => {
-                cluster.signal_redis(Signal::STOP)?;
+                redis.signal(Signal::STOP)?;
                 sees("redis", false).await?;
                 win(run, None, rng).await?;
                 sleep_until(began + OUTAGE).await;
-                cluster.signal_redis(Signal::CONT)?;
+                redis.signal(Signal::CONT)?;
             }
             Self::KillMysql => {
                 let committed = catch_claim(run, node, Moment::BeforeReply).await?;
                 began = Instant::now();
-                cluster.signal_mysql(Signal::KILL)?;
+                cluster.host.signal_mysql(Signal::KILL)?;
                 drop(committed);
                 sees("mysql", false).await?;
             }
@@ -113,13 +125,31 @@ impl Fault {
                 let grab =
                     run.grab(&run.stage()?.stalls[1], &run.newcomer()?, 1, Some(node), rng).await?;
                 began = Instant::now();
-                cluster.signal_mysql(Signal::STOP)?;
+                cluster.host.signal_mysql(Signal::STOP)?;
                 let answer = run.attempt(&grab, node, rng).await;
                 ensure!(answer == Answer::Busy, "a claim answered {answer:?} with MySQL frozen");
                 sleep_until(began + FREEZE).await;
-                cluster.signal_mysql(Signal::CONT)?;
+                cluster.host.signal_mysql(Signal::CONT)?;
             }
             Self::CutCommits => cut_commits(run, node).await?,
+            Self::KillMaster => {
+                redis.signal(Signal::KILL)?;
+                sees("redis", false).await?;
+                win(run, None, rng).await?;
+                sees("redis", true).await?;
+                redis.start().await?;
+            }
+            Self::SwitchMaster => cluster.redis.switch_master().await?,
+            Self::LagReplica | Self::KillReplica => {
+                let replica = cluster.replica.as_ref().context("there is no replica")?;
+                match self {
+                    Self::LagReplica => replica.sql("STOP REPLICA SQL_THREAD").await?,
+                    _ => replica.host.signal_mysql(Signal::KILL)?,
+                }
+                sees("replica", false).await?;
+                sleep_until(began + FREEZE).await;
+                replica.follow().await?;
+            }
             Self::HangUps => {
                 run.are_hanging_up.set(true);
                 sleep(OUTAGE).await;

@@ -21,6 +21,8 @@ use crate::node::text;
 const MAX_ERRANDS: usize = 4_000;
 /// Within this, signing out takes effect on every node.
 const SIGN_OUT: Duration = Duration::from_secs(5);
+/// By then, a merchant's list must show a win, whatever has become of the replica.
+const REPLICA_LAG: Duration = Duration::from_secs(4);
 
 pub async fn run(run: &Run<'_>, is_over: &Cell<bool>) -> Result<()> {
     let (mut errands, mut seeds) = (FuturesUnordered::new(), StdRng::seed_from_u64(!run.plan.seed));
@@ -104,10 +106,21 @@ impl Run<'_> {
                 .iter()
                 .rfind(|it| it.answer == answer)
                 .map_or(0, |it| it.node);
-            let wallet = self
-                .history
-                .add(Kind::Wallet { coupon: id }, Call::get("/api/v1/wallet?limit=200", shopper));
+            let wallet = self.history.add(
+                Kind::Wallet { coupon: id.clone() },
+                Call::get("/api/v1/wallet?limit=200", shopper),
+            );
             self.attempt(&wallet, told_at, rng).await;
+            if rng.random_bool(0.3) {
+                sleep(REPLICA_LAG).await;
+                let list = format!(
+                    "/templates/{}/coupons?limit=1&after={}",
+                    stall.id,
+                    id.parse::<u64>()? + 1
+                );
+                let list = Call::get(&format!("{}{list}", self.shop), &self.merchant);
+                self.ask(&self.history.add(Kind::Wallet { coupon: id }, list), rng).await;
+            }
             return Ok(());
         }
         let (verb, kind, body) = match stall.has_cancellations && rng.random() {

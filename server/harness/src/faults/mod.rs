@@ -10,19 +10,23 @@ mod history;
 mod inject;
 mod load;
 mod proxy;
+mod redis;
 mod refusals;
+mod replica;
 mod report;
 mod settle;
 mod stage;
 
 use std::{
     cell::{Cell, RefCell},
+    path::Path,
     rc::Rc,
     time::Duration,
 };
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
+use futures_util::future::OptionFuture;
 use rand::{SeedableRng, rngs::StdRng, seq::SliceRandom};
 use sqlx::ConnectOptions;
 use strum::IntoEnumIterator;
@@ -43,6 +47,18 @@ pub struct Plan {
     /// Each fault once, under a light load, with no limit on how long an answer takes
     #[arg(long)]
     short: bool,
+    /// [default: each in turn]
+    #[arg(long)]
+    only: Option<Setup>,
+}
+
+/// What the nodes run on. Beside the Sentinels there is a MySQL replica too.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum, strum::Display, strum::EnumIter)]
+#[strum(serialize_all = "snake_case")]
+enum Setup {
+    Single,
+    Sentinel,
+    Cluster,
 }
 
 impl Plan {
@@ -58,6 +74,7 @@ impl Plan {
 
 struct Run<'a> {
     plan: Plan,
+    setup: Setup,
     cluster: Cluster<'a>,
     client: Client,
     history: History,
@@ -71,10 +88,29 @@ struct Run<'a> {
     are_hanging_up: Cell<bool>,
 }
 
-/// `host` only runs MySQL, and starts it again when it is killed.
-pub async fn run(host: &Node, plan: Plan) -> Result<()> {
-    println!("\nFaults on {}, seed {}", host.flavour()?, plan.seed);
-    let run = Run::prepare(plan, Cluster::start(host).await?).await?;
+pub async fn run(dibs: &Path, plan: Plan) -> Result<()> {
+    // Each only runs a MySQL, and starts it again when it is killed. Their sockets need a short path.
+    let start = async || Node::start(dibs, &std::env::temp_dir(), &[("DIBS_LOG", "off")]).await;
+    for setup in Setup::iter().filter(|setup| plan.only.is_none_or(|only| only == *setup)) {
+        let host = start().await?;
+        // A private MariaDB keeps no binary log.
+        let has_replica = setup == Setup::Sentinel && host.flavour().is_ok_and(|it| it == "MySQL");
+        let (outcome, stopped) =
+            match OptionFuture::from(has_replica.then(&start)).await.transpose() {
+                Ok(replica) => {
+                    let outcome = run_on(plan, setup, &host, replica.as_ref()).await;
+                    (outcome, OptionFuture::from(replica.map(Node::stop)).await.unwrap_or(Ok(())))
+                }
+                Err(error) => (Err(error), Ok(())),
+            };
+        outcome.and(stopped).and(host.stop().await)?;
+    }
+    Ok(())
+}
+
+async fn run_on(plan: Plan, setup: Setup, host: &Node, replica: Option<&Node>) -> Result<()> {
+    println!("\nFaults on {} and Redis ({setup}), seed {}", host.flavour()?, plan.seed);
+    let run = Run::prepare(plan, setup, Cluster::start(setup, host, replica).await?).await?;
     let outcome = tokio::select! {
         outcome = timeout(TIME_LIMIT, run.all()) => outcome.context("it ran out of time").flatten(),
         _ = tokio::signal::ctrl_c() => bail!("interrupted"),
@@ -89,10 +125,11 @@ impl Run<'_> {
     async fn all(&self) -> Result<()> {
         let (mut rng, mut windows) = (StdRng::seed_from_u64(self.plan.seed), Vec::new());
         let is_over = Cell::new(false);
+        self.cluster.recover(&self.client).await?;
         self.next_stage().await?;
         let faults = async {
             for _ in 0..self.plan.rounds() {
-                let mut faults = Vec::from_iter(Fault::iter());
+                let mut faults = Vec::from_iter(Fault::iter().filter(|fault| fault.suits(self)));
                 faults.shuffle(&mut rng);
                 for fault in faults {
                     let window = fault.inject(self, &mut rng).await;
@@ -114,7 +151,7 @@ impl Run<'_> {
         broken.extend(refusals::check(self));
         broken.extend(books::check(self, &mut mysql).await?);
         broken.extend(report::check_logs(self)?);
-        report::totals(self)?;
+        report::totals(self).await?;
         let shown = broken[..broken.len().min(20)].join("\n");
         ensure!(broken.is_empty(), "{} promises were broken:\n{shown}", broken.len());
         print!("  {}", self.cluster.command(&["audit"]).await?);

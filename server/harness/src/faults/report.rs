@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use strum::IntoEnumIterator;
 
 use super::{
-    Run,
+    Run, Setup,
     client::Answer,
     history::{Attempt, Intent, Kind},
     inject::{Fault, Window},
@@ -23,6 +23,8 @@ use super::{
 fn limits(fault: Fault) -> (f64, f64) {
     match fault {
         Fault::KillRedis | Fault::FlushRedis | Fault::FreezeRedis | Fault::StaleRedis => (2.0, 0.0),
+        Fault::KillMaster | Fault::SwitchMaster => (2.0, 0.0),
+        Fault::LagReplica | Fault::KillReplica => (5.0, 0.0),
         Fault::KillNode | Fault::FreezeNode | Fault::HangUps => (5.0, 5.0),
         Fault::KillMysql | Fault::FreezeMysql | Fault::CutCommits => (5.0, f64::INFINITY),
     }
@@ -35,7 +37,7 @@ pub fn faults(run: &Run<'_>, windows: &[Window], took: Duration) -> Vec<String> 
         "  Fault           Seconds   Success   Refused      Busy   Silence   Slowest  Busy until"
     );
     let (intents, mut broken) = (run.history.all(), Vec::new());
-    for fault in Fault::iter() {
+    for fault in Fault::iter().filter(|fault| fault.suits(run)) {
         let (mut counts, mut seconds, mut slowest, mut busy_until) = ([0; 4], 0.0, 0_f64, 0_f64);
         for Window { victim, began, ended, .. } in windows.iter().filter(|it| it.fault == fault) {
             seconds += (*ended - *began).as_secs_f64();
@@ -72,7 +74,9 @@ pub fn faults(run: &Run<'_>, windows: &[Window], took: Duration) -> Vec<String> 
 }
 
 /// It also fails a run whose faults never made an outcome doubtful, which would prove nothing.
-pub fn totals(run: &Run<'_>) -> Result<()> {
+pub async fn totals(run: &Run<'_>) -> Result<()> {
+    let replica_reads = run.cluster.metric(&run.client, "dibs_replica_reads_total").await;
+    let replica_reads = replica_reads.into_iter().flatten().sum::<u64>() as usize;
     let intents = run.history.all();
     let count =
         |is_counted: &dyn Fn(&Intent) -> bool| intents.iter().filter(|it| is_counted(it)).count();
@@ -91,7 +95,7 @@ pub fn totals(run: &Run<'_>) -> Result<()> {
     let rows = stages
         .iter()
         .map(|it| it.lists.borrow().iter().map(|list| list.rows as usize).sum::<usize>());
-    for (name, total) in [
+    let mut totals = vec![
         ("answers recorded", intents.iter().map(|it| it.attempts.borrow().len()).sum()),
         ("coupons won", done(|kind| matches!(kind, Kind::Grab { is_order: false, .. }))),
         ("orders placed", done(|kind| matches!(kind, Kind::Grab { is_order: true, .. }))),
@@ -99,23 +103,30 @@ pub fn totals(run: &Run<'_>) -> Result<()> {
         ("deductions", done(|kind| matches!(kind, Kind::Deduct { .. }))),
         ("rows of lists", rows.sum()),
         ("sessions ended", count(&|it| it.kind == Kind::Ended)),
-        ("unknown outcomes resolved", count(&was_doubtful)),
-        ("wins first heard of on asking again", count(&was_won_unseen)),
-    ] {
+    ];
+    if run.setup == Setup::Single {
+        totals.push(("unknown outcomes resolved", count(&was_doubtful)));
+        totals.push(("wins first heard of on asking again", count(&was_won_unseen)));
+    }
+    totals.extend(
+        run.cluster.replica.as_ref().map(|_| ("lists read from the replica", replica_reads)),
+    );
+    for (name, total) in totals {
         println!("  {total:>9} {name}");
         ensure!(total > 0, "there were no {name}");
     }
     Ok(())
 }
 
-/// Each line must be JSON, and tell of no panic and no coupon's code.
+/// Each line must be JSON, and tell of no panic, no call that Redis refused, and no coupon's code.
 pub fn check_logs(run: &Run<'_>) -> Result<Vec<String>> {
     let won = run.history.all().into_iter().filter(|it| matches!(it.kind, Kind::Grab { .. }));
     let codes: HashSet<String> =
         won.filter_map(|it| Some(it.success()?["code"].as_str()?.to_owned())).collect();
     let is_wrong = |line: &&str| {
         let mut words = line.split(|c: char| !c.is_alphanumeric());
-        serde_json::from_str::<Value>(line).is_err()
+        line.contains("Redis refused a call")
+            || serde_json::from_str::<Value>(line).is_err()
             || words.any(|word| word == "panicked" || codes.contains(word))
     };
     let logs = fs::read_to_string(run.cluster.log(0))? + &fs::read_to_string(run.cluster.log(1))?;

@@ -8,7 +8,7 @@ use rand::{SeedableRng, rngs::StdRng};
 use serde_json::{Value, json};
 
 use super::{
-    Plan, Run,
+    Plan, Run, Setup,
     client::{Call, Client},
     cluster::Cluster,
     history::History,
@@ -47,7 +47,7 @@ impl Stall {
 }
 
 impl<'a> Run<'a> {
-    pub async fn prepare(plan: Plan, cluster: Cluster<'a>) -> Result<Self> {
+    pub async fn prepare(plan: Plan, setup: Setup, cluster: Cluster<'a>) -> Result<Self> {
         let seed = async |count: usize| {
             let cookies = cluster.command(&["seed-shoppers", &count.to_string()]).await?;
             anyhow::Ok(Vec::from_iter(cookies.lines().map(str::to_owned)))
@@ -59,6 +59,7 @@ impl<'a> Run<'a> {
             newcomers: newcomers.into(),
             shoppers,
             plan,
+            setup,
             cluster,
             client: Client::new(),
             history: History::default(),

@@ -5,3 +5,4 @@ mod killed_workers;
 mod outages;
 mod private_servers;
 mod race;
+mod tls;

@@ -31,7 +31,7 @@ async fn exactly_the_stock_is_issued_while_redis_is_flushed_again_and_again() {
     eventually("Redis listens", async || socket.exists()).await;
 
     let own = ConnectionAddr::Unix(socket).into_connection_info().unwrap();
-    let app = App::start_with(|options| options.redis = own).await;
+    let app = App::start_with(|options| options.redis = own.into()).await;
     race(&app, async |sent| {
         if sent % 300 == 150 {
             app.redis::<()>(&["FLUSHALL"]).await;

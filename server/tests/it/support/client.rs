@@ -19,16 +19,16 @@ pub struct Answer {
 
 impl Client {
     pub fn new(url: &str, cookie: &str) -> Self {
-        // With no roots to load, a client is quick to make.
+        Self::trusting(url, "").with_cookie(cookie)
+    }
+
+    /// Only the authorities in this PEM text. With no roots to load, a client is quick to make.
+    pub fn trusting(url: &str, pem: &str) -> Self {
+        let roots = reqwest::Certificate::from_pem_bundle(pem.as_bytes()).unwrap();
         let http =
-            reqwest::Client::builder().no_proxy().redirect(Policy::none()).tls_certs_only([]);
+            reqwest::Client::builder().no_proxy().redirect(Policy::none()).tls_certs_only(roots);
         dibs_engine::use_ring_for_tls();
-        Self {
-            http: http.build().unwrap(),
-            url: url.to_owned(),
-            cookie: cookie.to_owned(),
-            key: None,
-        }
+        Self { http: http.build().unwrap(), url: url.to_owned(), cookie: String::new(), key: None }
     }
 
     pub fn with_key(&self, key: &str) -> Self {

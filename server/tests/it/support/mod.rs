@@ -8,11 +8,14 @@ mod lists;
 mod receiver;
 mod shop;
 mod smtp;
+mod tls;
 
 use std::{path::PathBuf, time::Duration};
 
 pub use checkout::{Checkout, cart, lines};
+use clap::Parser;
 pub use client::{Answer, Client};
+use dibs::LimitsConfig;
 use dibs_engine::{Clock, Engine, MailOptions, Options, flows};
 use dibs_web::{Settings, Site, sessions};
 use jiff::{SignedDuration, Timestamp};
@@ -21,7 +24,11 @@ pub use receiver::Receiver;
 use redis::{ConnectionAddr, IntoConnectionInfo};
 pub use shop::{DropUnderTest, Shop};
 pub use smtp::Inbox;
-use sqlx::{AssertSqlSafe, ConnectOptions, Executor, MySqlConnection, mysql::MySqlConnectOptions};
+use sqlx::{
+    AssertSqlSafe, ConnectOptions, Executor, MySqlConnection,
+    mysql::{MySqlConnectOptions, MySqlSslMode},
+};
+pub use tls::{Authority, free_port};
 use tokio_util::sync::CancellationToken;
 
 pub const SECRET: &str = "a secret that only these tests know";
@@ -44,11 +51,16 @@ impl App {
         let sockets = sockets.expect("these tests need servers: run `make quick` or `make test`");
         let name = format!("test_{}", rand::random::<u64>());
         let server = MySqlConnectOptions::new().socket(sockets.join("mysql.sock")).username("root");
+        let server = server.ssl_mode(MySqlSslMode::Disabled);
         let create = AssertSqlSafe(format!("CREATE DATABASE {name}"));
         server.connect().await.unwrap().execute(create).await.unwrap();
         let mut options = Options {
             database: server.database(&name),
-            redis: ConnectionAddr::Unix(sockets.join("redis.sock")).into_connection_info().unwrap(),
+            redis: ConnectionAddr::Unix(sockets.join("redis.sock"))
+                .into_connection_info()
+                .unwrap()
+                .into(),
+            replica: None,
             redis_prefix: format!("{name}:"),
             secret: SECRET.parse().unwrap(),
             open_shops: true,
@@ -85,9 +97,11 @@ impl App {
             address_limits: true,
         };
         let site = Site::new(engine.clone(), settings);
-        let router = dibs::http::with_layers(&site, routes).unwrap();
-        tokio::spawn(async {
-            dibs::http::serve(listener, router, &CancellationToken::new()).await
+        let limits = LimitsConfig::parse_from(["dibs"]);
+        let router = dibs::http::with_layers(&site, routes, limits.requests()).unwrap();
+        tokio::spawn(async move {
+            dibs::http::serve(listener, router, limits.connections(), &CancellationToken::new())
+                .await
         });
         Self { url, engine, site, options }
     }
@@ -137,7 +151,7 @@ impl App {
 
     /// Runs a command, in which `~` stands for this test's prefix.
     pub async fn redis<T: redis::FromRedisValue>(&self, words: &[&str]) -> T {
-        let client = redis::Client::open(self.options.redis.clone()).unwrap();
+        let client = redis::Client::open(self.options.redis.nodes[0].clone()).unwrap();
         let mut command = redis::Cmd::new();
         words
             .iter()

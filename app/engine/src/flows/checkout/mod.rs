@@ -174,10 +174,12 @@ pub async fn list(
     access: &Access,
     page: Page,
 ) -> Result<Paged<(Redemption, Option<String>)>> {
-    let mut conn = engine.db.conn().await?;
-    let listed = redemptions::of_shop(&mut conn, access.shop().id, page).await?;
+    let shop = access.shop().id;
+    let listed = engine
+        .report(|mut conn| async move { redemptions::of_shop(&mut conn, shop, page).await })
+        .await?;
     let ids: Vec<AccountId> = listed.items.iter().filter_map(|it| it.account).collect();
-    let names = accounts::usernames(&mut conn, &ids).await?;
+    let names = accounts::usernames(&mut *engine.db.conn().await?, &ids).await?;
     Ok(listed.map(|it| {
         let name = it.account.and_then(|id| names.get(&id).cloned());
         (it.at(engine.now()), name)

@@ -4,6 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use dibs_domain::{
     coupon::Coupon,
+    guards::Guards,
     holder::Holder,
     id::{AccountId, CouponId, StockId, TemplateId},
     refusal::Code,
@@ -40,6 +41,14 @@ impl Stall for DropStall {
 
     fn per_person(&self) -> u32 {
         self.0.template.spec.per_person
+    }
+
+    fn guards(&self) -> Guards {
+        self.0.template.spec.guards
+    }
+
+    fn opens_at(&self) -> Option<Timestamp> {
+        self.0.template.spec.opens_at
     }
 
     fn drop_code(&self) -> [u8; 16] {

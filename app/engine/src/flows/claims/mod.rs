@@ -1,6 +1,7 @@
 //! Grabbing from a drop or an offer: a ticket first, then a claim that is committed in a group.
 
 mod batch;
+mod challenge;
 mod coupons;
 pub(crate) mod stall;
 mod ticket;
@@ -11,11 +12,12 @@ use dibs_domain::{
     coupon::Coupon,
     id::{AccountId, StockId, TemplateId},
     order::Order,
-    refusal::Code,
+    refusal::{Code, Reason},
 };
 use tokio::runtime::Handle;
 use tokio_util::task::TaskTracker;
 
+pub use self::challenge::{Challenge, Solution};
 use self::{
     coupons::DropStall,
     stall::{Claim, Prize, Stall},
@@ -24,12 +26,14 @@ use self::{
 use crate::{
     Engine, Result, Secret,
     mechanisms::{batcher::Batcher, seal::Seal},
+    owners::accounts,
 };
 
 type Queues<P> = Batcher<StockId, Claim, Win<P>>;
 
 pub(crate) struct Memory {
     seal: Seal,
+    challenges: Seal,
     drops: Queues<Coupon>,
     pub(crate) offers: Queues<Order>,
 }
@@ -38,6 +42,7 @@ impl Memory {
     pub(crate) fn new(secret: &Secret, tasks: &TaskTracker, runtime: &Handle) -> Self {
         Self {
             seal: Seal::new(secret, "tickets"),
+            challenges: Seal::new(secret, "challenges"),
             drops: Batcher::new("claims", tasks, runtime),
             offers: Batcher::new("orders", tasks, runtime),
         }
@@ -55,8 +60,17 @@ pub struct Win<P> {
     pub is_repeat: bool,
 }
 
-pub async fn ticket(engine: &Engine, account: AccountId, id: TemplateId) -> Result<String> {
-    ticket_for::<DropStall>(engine, account, id.into()).await
+pub async fn challenge(engine: &Engine, account: AccountId, id: TemplateId) -> Result<Challenge> {
+    challenge_for::<DropStall>(engine, account, id.into()).await
+}
+
+pub async fn ticket(
+    engine: &Engine,
+    account: AccountId,
+    id: TemplateId,
+    solution: &Solution,
+) -> Result<String> {
+    ticket_for::<DropStall>(engine, account, id.into(), solution).await
 }
 
 pub async fn claim(
@@ -68,15 +82,40 @@ pub async fn claim(
     submit::<DropStall>(engine, &engine.claims.drops, (account, id.into()), sealed, 1).await
 }
 
+/// It can be had before the opening, and its ticket's ten minutes then start at the opening.
+pub(crate) async fn challenge_for<S: Stall>(
+    engine: &Engine,
+    account: AccountId,
+    id: StockId,
+) -> Result<Challenge> {
+    let opens_at = S::find(engine, id).await?.opens_at().unwrap_or_default();
+    Ok(Challenge::new(
+        &engine.claims.challenges,
+        id,
+        Ticket::new(account, engine.now().max(opens_at)),
+    ))
+}
+
 /// A ticket is given only inside the window, even when the stock is gone. Nothing is stored.
 pub(crate) async fn ticket_for<S: Stall>(
     engine: &Engine,
     account: AccountId,
     id: StockId,
+    solution: &Solution,
 ) -> Result<String> {
     let (stall, now) = (S::find(engine, id).await?, engine.now());
+    // First, so that a shopper hears of it while there is still time to verify.
+    if stall.guards().verified_only
+        && !Box::pin(accounts::get(engine, account)).await?.is_email_verified
+    {
+        return Err(Code::Forbidden.because(Reason::VerifiedOnly).into());
+    }
     stall.phase(now).admits()?;
-    Ok(Ticket::new(account, now).seal(&engine.claims.seal, id, stall.drop_code()))
+    let ticket = match stall.guards().proof_of_work {
+        true => solution.ticket(&engine.claims.challenges, (account, id), now)?,
+        false => Ticket::new(account, now),
+    };
+    Ok(ticket.seal(&engine.claims.seal, id, stall.drop_code()))
 }
 
 /// Succeeds only after the commit. An expired ticket or a closed window is not refused here, as

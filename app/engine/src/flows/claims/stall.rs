@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use dibs_domain::{
+    guards::Guards,
     id::{AccountId, StockId},
     refusal::Code,
     template::Phase,
@@ -27,6 +28,8 @@ pub trait Stall: Sized + Send + Sync + 'static {
     fn find(engine: &Engine, id: StockId) -> impl Future<Output = Result<Self>> + Send;
     fn phase(&self, now: Timestamp) -> Phase;
     fn per_person(&self) -> u32;
+    fn guards(&self) -> Guards;
+    fn opens_at(&self) -> Option<Timestamp>;
     /// Random, and sealed into each of its tickets.
     fn drop_code(&self) -> [u8; 16];
 

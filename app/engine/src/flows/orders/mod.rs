@@ -40,8 +40,23 @@ use crate::{
 
 pub(crate) type Memory = Batcher<SaleId, Change, Order>;
 
-pub async fn ticket(engine: &Engine, account: AccountId, offer: OfferId) -> Result<String> {
-    claims::ticket_for::<OfferStall>(engine, account, offer.into()).await.map_err(about_goods)
+pub async fn challenge(
+    engine: &Engine,
+    account: AccountId,
+    offer: OfferId,
+) -> Result<claims::Challenge> {
+    claims::challenge_for::<OfferStall>(engine, account, offer.into()).await
+}
+
+pub async fn ticket(
+    engine: &Engine,
+    account: AccountId,
+    offer: OfferId,
+    solution: &claims::Solution,
+) -> Result<String> {
+    claims::ticket_for::<OfferStall>(engine, account, offer.into(), solution)
+        .await
+        .map_err(about_goods)
 }
 
 /// A ticket places at most one order. Asking again gives that order, whatever the quantity.

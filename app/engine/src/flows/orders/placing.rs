@@ -4,6 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use dibs_domain::{
     code::CouponCode,
+    guards::Guards,
     id::{AccountId, OfferId, OrderId, StockId},
     order::{Order, Status},
     refusal::Code,
@@ -26,7 +27,7 @@ use crate::{
     },
     owners::{
         coupons::TicketId,
-        orders,
+        orders, public_ids,
         sales::{self, Published},
         stock,
     },
@@ -52,6 +53,7 @@ impl Stall for OfferStall {
     type Open = Placing;
 
     async fn find(engine: &Engine, id: StockId) -> Result<Self> {
+        public_ids::require(engine, id.0).await?;
         sales::of_offer(engine, OfferId(id.0)).await.map(|(sale, place)| Self(sale, place))
     }
 
@@ -61,6 +63,14 @@ impl Stall for OfferStall {
 
     fn per_person(&self) -> u32 {
         self.0.sale.allowance(self.parts().1, 0, 0)
+    }
+
+    fn guards(&self) -> Guards {
+        self.0.sale.guards
+    }
+
+    fn opens_at(&self) -> Option<Timestamp> {
+        Some(self.0.sale.opens_at)
     }
 
     fn drop_code(&self) -> [u8; 16] {

@@ -99,7 +99,11 @@ pub async fn of_sale(
 }
 
 pub(super) async fn list(engine: &Engine, whose: Whose, page: Page) -> Result<Paged<Placed>> {
-    let found = orders::list(&mut *engine.db.conn().await?, whose, page).await?;
+    let read = |mut conn: Box<_>| async move { orders::list(&mut conn, whose, page).await };
+    let found = match whose {
+        Whose::Shop(_) | Whose::Sale(_) => engine.report(read).await?,
+        Whose::Buyer(_) | Whose::BuyerIn(..) => read(engine.db.conn().await?).await?,
+    };
     describe(engine, found, !matches!(whose, Whose::Buyer(_))).await
 }
 

@@ -17,7 +17,7 @@ use crate::{
     Access, Engine, Event, Result,
     flows::drops,
     mechanisms::idempotency,
-    owners::{activity, coupons, stock, templates},
+    owners::{activity, coupons, public_ids, stock, templates},
 };
 
 /// `rewrite` gets the template as it stands under the lock, and returns it as it should be.
@@ -66,6 +66,10 @@ pub async fn step(
     step: Step,
     key: Option<&str>,
 ) -> Result<Stocked> {
+    if step == Step::Publish && super::get(engine, access, id).await?.template.state == State::Draft
+    {
+        public_ids::wait_until_known().await;
+    }
     change(engine, access, id, key, &step, |Stocked { template, .. }, Moment { now, .. }| {
         let state = template.state.after(step)?;
         if state == template.state {

@@ -19,7 +19,7 @@ pub use self::{
 use crate::{
     Access, Engine, Event, Result,
     mechanisms::idempotency,
-    owners::{activity, stock, templates},
+    owners::{activity, public_ids, stock, templates},
 };
 
 /// Makes a draft.
@@ -72,6 +72,7 @@ async fn add(
     templates::insert(&mut tx, &template).await?;
     stock::insert(&mut tx, id, total).await?;
     activity::record(&mut tx, entry, access, Some(id), event).await?;
+    public_ids::record(&mut tx, &[id.0]).await?;
     tx.commit().await?;
     get(engine, access, id).await
 }

@@ -54,14 +54,17 @@ pub async fn coupons(
     id: TemplateId,
     page: Page,
 ) -> Result<Paged<Held>> {
-    let mut conn = engine.db.conn().await?;
-    let (template, _) = templates::in_shop(&mut conn, access.shop().id, id).await?;
+    let Stocked { template, .. } = get(engine, access, id).await?;
     if template.spec.public_code.is_some() {
         // Its uses are redemptions, with no coupon that anyone could be shown.
         return Ok(Paged { items: Vec::new(), next: None });
     }
-    let coupons = coupons::of_template(&mut conn, id, page).await?;
-    with_usernames(&mut conn, coupons).await
+    engine
+        .report(|mut conn| async move {
+            let coupons = coupons::of_template(&mut conn, id, page).await?;
+            with_usernames(&mut conn, coupons).await
+        })
+        .await
 }
 
 pub(crate) async fn with_usernames(conn: &mut Conn, coupons: Paged<Coupon>) -> Result<Paged<Held>> {

@@ -20,7 +20,7 @@ use crate::{
         db::{Conn, Tx},
         idempotency,
     },
-    owners::{activity, products, sales, stock},
+    owners::{activity, products, public_ids, sales, stock},
 };
 
 /// Makes a draft, or with `publish`, a published sale or nothing at all.
@@ -33,6 +33,7 @@ pub async fn create(
 ) -> Result<SaleView> {
     let ([id, entry], offers) =
         (engine.ids.array().await?, engine.ids.take(input.offers()?.len()).await?);
+    record_ids(engine, &[&[id], &offers[..]].concat()).await?;
     let mut tx = engine.db.begin().await?;
     if let Some(first) = idempotency::earlier(&mut tx, access.shop().id.0, key, input, id).await? {
         drop(tx);
@@ -53,6 +54,7 @@ pub async fn edit(
     get(engine, access, id).await?;
     let ([entry], offers) =
         (engine.ids.array().await?, engine.ids.take(input.offers()?.len()).await?);
+    record_ids(engine, &offers).await?;
     let mut tx = engine.db.begin().await?;
     if sales::lock(&mut tx, id).await? != State::Draft {
         return Err(Code::Conflict.because(Reason::FixedOncePublished).into());
@@ -138,6 +140,13 @@ async fn unchanged(engine: &Engine, access: &Access, tx: Tx, id: SaleId) -> Resu
     get(engine, access, id).await
 }
 
+/// Ahead of the sale's own transaction, which may also publish it.
+async fn record_ids(engine: &Engine, ids: &[u64]) -> Result<()> {
+    let mut tx = engine.db.begin().await?;
+    public_ids::record(&mut tx, ids).await?;
+    tx.commit().await
+}
+
 async fn draft(
     tx: &mut Conn,
     access: &Access,
@@ -168,6 +177,8 @@ async fn finish(
         activity::record(&mut tx, entry, access, None, Event::SaleDrafted { name }).await?;
         return unchanged(engine, access, tx, id).await;
     }
+    // Nothing but the draft is locked yet, and its ids can no longer change.
+    public_ids::wait_until_known().await;
     activity::record(&mut tx, entry, access, None, Event::SalePublished { name }).await?;
     for offer in &sale.offers {
         stock::insert(&mut tx, offer.id, 0).await?;

@@ -16,7 +16,7 @@ use crate::{
         db::Conn,
         memo::{Memo, showing},
     },
-    owners::{sales, shops, stock},
+    owners::{public_ids, sales, shops, stock},
 };
 
 /// The timeline's first pages, by their length.
@@ -82,6 +82,7 @@ async fn fresh(conn: &mut Conn, access: &Access, id: SaleId) -> Result<SaleView>
 }
 
 pub async fn public(engine: &Engine, id: SaleId) -> Result<SaleView> {
+    public_ids::require(engine, id.0).await?;
     showing(async {
         let sale = sales::published(engine, id).await?.sale.clone();
         let ids = Vec::from_iter(sale.offers.iter().map(|offer| offer.id.into()));
@@ -93,6 +94,7 @@ pub async fn public(engine: &Engine, id: SaleId) -> Result<SaleView> {
 }
 
 pub async fn of_offer(engine: &Engine, id: OfferId) -> Result<SaleView> {
+    public_ids::require(engine, id.0).await?;
     public(engine, showing(sales::of_offer(engine, id)).await?.0.sale.id).await
 }
 
@@ -101,6 +103,7 @@ pub async fn offer_stock(
     engine: &Engine,
     id: OfferId,
 ) -> Result<(dibs_domain::template::Phase, jiff::Timestamp, Stock)> {
+    public_ids::require(engine, id.0).await?;
     let (found, place) = showing(sales::of_offer(engine, id)).await?;
     let stock = Stock {
         total: found.sale.offers[place].stock,
@@ -111,6 +114,7 @@ pub async fn offer_stock(
 
 /// A product is public only through its offers.
 pub async fn nearest_offer(engine: &Engine, product: ProductId) -> Result<OfferId> {
+    public_ids::require(engine, product.0).await?;
     sales::nearest_offer(&mut *engine.db.conn().await?, product, engine.now()).await
 }
 

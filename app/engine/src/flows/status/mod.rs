@@ -2,6 +2,8 @@
 
 mod vigil;
 
+use std::collections::HashMap;
+
 use dibs_domain::id::AccountId;
 use jiff::{SignedDuration, Timestamp};
 
@@ -27,6 +29,8 @@ pub struct Status {
     pub mysql_version: String,
     /// `None` while it is out.
     pub redis_version: Option<String>,
+    /// `None` if there is none.
+    pub is_replica_used: Option<bool>,
     pub unsafe_settings: Vec<Unsafe>,
     pub alert_addresses: Vec<String>,
     pub nodes: Vec<Heard>,
@@ -60,6 +64,7 @@ pub async fn get(engine: &Engine, caller: AccountId) -> Result<Status> {
     Ok(Status {
         mysql_version: sqlx::query_scalar("SELECT VERSION()").fetch_one(&mut *conn).await?,
         redis_version,
+        is_replica_used: is_replica_used(engine),
         unsafe_settings: durability::check(conn).await?,
         alert_addresses,
         nodes: nodes::all(conn).await?.into_iter().map(heard).collect(),
@@ -71,7 +76,8 @@ pub async fn get(engine: &Engine, caller: AccountId) -> Result<Status> {
 
 /// Sets the gauges, just before they are read. Without MySQL, its own keep their last values.
 pub async fn measure(engine: &Engine) -> Result<()> {
-    for (server, is_up) in [("mysql", engine.db.is_up()), ("redis", is_redis_up(engine))] {
+    let servers = [("mysql", engine.db.is_up()), ("redis", is_redis_up(engine))];
+    for (server, is_up) in servers.into_iter().chain(Some("replica").zip(is_replica_used(engine))) {
         metrics::gauge!("dibs_server_up", "server" => server).set(u8::from(is_up));
     }
     metrics::gauge!("dibs_waiting_requests").set(waiting(engine));
@@ -103,9 +109,13 @@ async fn alert_addresses(engine: &Engine) -> Result<Vec<String>> {
 
 async fn redis_version(engine: &Engine) -> Option<String> {
     engine.redis.up_for()?;
-    let info = engine.redis.command::<redis::InfoDict>(redis::cmd("INFO").arg("server")).await;
-    let version = info.and_then(|info| info.get("valkey_version").or(info.get("redis_version")));
-    Some(version.unwrap_or_default())
+    let hello = engine.redis.command::<HashMap<String, redis::Value>>(&redis::cmd("HELLO")).await;
+    let text = |name| redis::from_redis_value_ref::<String>(hello.as_ref()?.get(name)?).ok();
+    Some(Vec::from_iter(["server", "version", "mode"].into_iter().filter_map(text)).join(" "))
+}
+
+fn is_replica_used(engine: &Engine) -> Option<bool> {
+    engine.replica.as_ref().map(|replica| replica.is_usable(engine.now()))
 }
 
 fn is_redis_up(engine: &Engine) -> bool {

@@ -2,6 +2,7 @@
 
 mod conn;
 pub mod durability;
+pub mod replica;
 mod watch;
 
 use std::time::Duration;

@@ -26,6 +26,11 @@ impl Breaker {
         !*self.is_down.borrow()
     }
 
+    /// Whether that is a change.
+    pub(super) fn set(&self, is_up: bool) -> bool {
+        self.is_down.send_if_modified(|is_down| std::mem::replace(is_down, !is_up) == is_up)
+    }
+
     /// `None` if MySQL is down, or as soon as it goes down.
     pub(super) async fn while_up<T>(&self, work: impl Future<Output = T>) -> Option<T> {
         let mut is_down = self.is_down.subscribe();
@@ -46,8 +51,7 @@ impl Breaker {
                 Ok(Err(error)) => Some(error.to_string()),
                 Err(_) => Some(format!("it was silent for {TIMEOUT:?}")),
             };
-            if self.is_up() == silence.is_some() {
-                self.is_down.send_replace(silence.is_some());
+            if self.set(silence.is_none()) {
                 match silence {
                     Some(why) => tracing::error!("MySQL is down, so writes answer busy: {why}"),
                     None => tracing::info!("MySQL is back"),

@@ -43,7 +43,7 @@ pub struct Published {
 
 /// A draft is not found, and that answer is not cached, so a publication shows everywhere at once.
 pub async fn published(engine: &Engine, id: SaleId) -> Result<Arc<Published>> {
-    let from_redis = async { engine.cache.get(cache_name(id), stored(engine, id)).await };
+    let from_redis = async { Box::pin(engine.cache.get(cache_name(id), stored(engine, id))).await };
     engine.sales.sales.get(id, from_redis.map_ok(Arc::new)).await
 }
 

@@ -3,6 +3,7 @@
 mod cached;
 
 use dibs_domain::{
+    guards::Guards,
     id::{OfferId, ProductId, SaleId, ShopId},
     product::Product,
     refusal::Code,
@@ -34,16 +35,19 @@ pub async fn save_draft(tx: &mut Conn, it: &Sale) -> Result<()> {
         it.pay_within_seconds,
         it.per_person,
         &it.checkout_url,
+        it.guards.verified_only,
+        it.guards.proof_of_work,
         rand::random::<[u8; 16]>(),
     );
     Sql::insert(
         tx,
         "INSERT INTO flash_sales (id, shop_id, state, name, opens_at, closes_at, pay_within_seconds, \
-         per_person, checkout_url, drop_code) VALUES ",
+         per_person, checkout_url, verified_only, proof_of_work, drop_code) VALUES ",
         [sale],
         " ON DUPLICATE KEY UPDATE name = VALUES(name), opens_at = VALUES(opens_at), closes_at = VALUES(closes_at), \
          pay_within_seconds = VALUES(pay_within_seconds), per_person = VALUES(per_person), \
-         checkout_url = VALUES(checkout_url)",
+         checkout_url = VALUES(checkout_url), verified_only = VALUES(verified_only), \
+         proof_of_work = VALUES(proof_of_work)",
     )
     .await?;
     let offers = it
@@ -149,6 +153,7 @@ async fn with_offers(conn: &mut Conn, row: &MySqlRow) -> Result<Sale> {
         pay_within_seconds: row.try_get("pay_within_seconds")?,
         per_person: row.try_get("per_person")?,
         checkout_url: row.try_get("checkout_url")?,
+        guards: Guards::new(row.try_get("verified_only")?, row.try_get("proof_of_work")?),
         offers: select
             .bind(id.0)
             .fetch_all(conn)

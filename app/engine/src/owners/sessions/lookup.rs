@@ -9,7 +9,10 @@ use sqlx::Row;
 use super::{IN_REDIS, Session, SessionId};
 use crate::{
     Engine, Error, Result,
-    mechanisms::sql::{Columns, Sql},
+    mechanisms::{
+        memo::UpTo,
+        sql::{Columns, Sql},
+    },
 };
 
 pub async fn find(engine: &Engine, id: SessionId) -> Result<Option<Session>> {
@@ -66,7 +69,7 @@ async fn from_mysql(engine: &Engine, ids: &[SessionId]) -> Result<Vec<(SessionId
         let account = AccountId(row.try_get("account_id")?);
         let session = Session { account, expires_at: row.time("expires_at")? };
         let entry = serde_json::to_vec(&(loaded_at, session)).map_err(Error::failed)?;
-        fill.set_ex(key(engine, &id), entry, IN_REDIS.as_secs()).ignore();
+        fill.set_ex(key(engine, &id), entry, UpTo(IN_REDIS).pick().as_secs()).ignore();
         sessions.push((id, session));
     }
     if !sessions.is_empty() {

@@ -22,6 +22,7 @@ use crate::{
     mechanisms::{
         batcher::Batcher,
         db::{Conn, Db},
+        memo::UpTo,
         sql::Sql,
     },
 };
@@ -50,7 +51,7 @@ impl Memory {
     pub fn new(tasks: &TaskTracker) -> Self {
         let known = moka::sync::Cache::builder().max_capacity(MAX_IN_PROCESS);
         Self {
-            known: known.time_to_live(IN_PROCESS).build(),
+            known: known.expire_after(UpTo(IN_PROCESS)).build(),
             ended: revocations::Ended::default(),
             unchecked: Mutex::default(),
             lookups: Batcher::new("sessions", tasks, &tokio::runtime::Handle::current()),

@@ -28,7 +28,7 @@ pub struct Published {
 
 /// A draft is not found, and that answer is not cached, so a publication shows everywhere at once.
 pub async fn published(engine: &Engine, id: TemplateId) -> Result<Arc<Published>> {
-    let from_redis = async { engine.cache.get(cache_name(id), stored(engine, id)).await };
+    let from_redis = async { Box::pin(engine.cache.get(cache_name(id), stored(engine, id))).await };
     engine.templates.get(id, from_redis.map_ok(Arc::new)).await
 }
 

@@ -4,6 +4,7 @@ use anyhow::anyhow;
 use dibs_domain::{
     code::CouponCode,
     discount::Discount,
+    guards::Guards,
     id::{ShopId, TemplateId},
     refusal::{Code, Reason, Refusal},
     spec::{Spec, Validity, Value},
@@ -34,7 +35,7 @@ macro_rules! assignments {
         "state = ?, name = ?, discount_kind = ?, amount = ?, basis_points = ?, min_spend = ?, \
          skus = ?, terms = ?, per_person = ?, audience = ?, opens_at = ?, closes_at = ?, \
          valid_from = ?, valid_hours = ?, valid_until = ?, published_at = ?, listed_until = ?, \
-         rules = ?, public_code = ?, live_code = ?"
+         rules = ?, public_code = ?, live_code = ?, verified_only = ?, proof_of_work = ?"
     };
 }
 
@@ -93,6 +94,8 @@ fn bind(statement: &'static str, template: &Template) -> Query<'static, MySql, M
         .bind(serde_json::json!(value.rules).to_string())
         .bind(code)
         .bind(code.filter(|_| matches!(template.state, State::Published | State::Paused)))
+        .bind(spec.guards.verified_only)
+        .bind(spec.guards.proof_of_work)
 }
 
 pub fn read(row: &MySqlRow) -> Result<Template> {
@@ -114,6 +117,7 @@ pub fn read(row: &MySqlRow) -> Result<Template> {
         },
         per_person: row.try_get("per_person")?,
         audience: row.word("audience")?,
+        guards: Guards::new(row.try_get("verified_only")?, row.try_get("proof_of_work")?),
         public_code: row.maybe_text("public_code")?.map(CouponCode::read),
         opens_at: row.maybe_time("opens_at")?,
         closes_at: row.maybe_time("closes_at")?,

@@ -3,20 +3,30 @@
 //! The first call that meets silence takes the connection away, and later ones have no answer at
 //! once. Only a task in the background finds out whether Redis is back, so no request pays for that.
 
+mod link;
+mod site;
+
 use std::{
     fmt::Display,
+    io,
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use redis::{
-    AsyncConnectionConfig, Client, Cmd, ConnectionInfo, FromRedisValue, Pipeline, RedisResult,
-    ScriptInvocation, aio::MultiplexedConnection,
+use redis::{Cmd, FromRedisValue, Pipeline, RedisResult, RetryMethod, ScriptInvocation};
+use tokio::{
+    runtime::Handle,
+    sync::watch,
+    time::{sleep, timeout},
 };
-use tokio::{runtime::Handle, sync::watch, time::sleep};
 use tokio_util::sync::CancellationToken;
 
+use self::link::Link;
+pub use self::site::RedisSite;
+
 const TIMEOUT: Duration = Duration::from_millis(750);
+/// Several Sentinels or nodes may have to be tried.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const PROBE_EVERY: Duration = Duration::from_millis(250);
 
 #[derive(Clone)]
@@ -27,7 +37,7 @@ pub struct Redis {
 
 #[derive(Clone)]
 struct Live {
-    conn: MultiplexedConnection,
+    conn: Link,
     since: Instant,
 }
 
@@ -35,18 +45,16 @@ impl Redis {
     /// Returns after the first try to connect, whatever came of it. The connection is kept up on
     /// `runtime`, until `closed`.
     pub async fn start(
-        info: ConnectionInfo,
+        site: RedisSite,
         prefix: &str,
         runtime: &Handle,
         closed: &CancellationToken,
-    ) -> RedisResult<Self> {
-        let tcp = info.tcp_settings().clone().set_nodelay(true);
-        let client = Client::open(info.set_tcp_settings(tcp))?;
+    ) -> Self {
         let redis = Self { live: watch::Sender::new(None), prefix: prefix.into() };
         let mut tried = redis.live.subscribe();
-        runtime.spawn(closed.clone().run_until_cancelled_owned(redis.clone().keep_up(client)));
+        runtime.spawn(closed.clone().run_until_cancelled_owned(redis.clone().keep_up(site)));
         _ = tried.changed().await;
-        Ok(redis)
+        redis
     }
 
     pub fn key(&self, name: impl Display) -> String {
@@ -63,7 +71,7 @@ impl Redis {
     }
 
     pub async fn pipeline(&self, pipeline: &Pipeline) -> Option<()> {
-        self.call(|mut conn| async move { pipeline.exec_async(&mut conn).await }).await
+        self.call(|conn| conn.run(pipeline)).await
     }
 
     pub async fn script<T: FromRedisValue>(&self, script: &ScriptInvocation<'_>) -> Option<T> {
@@ -80,17 +88,17 @@ impl Redis {
         values
     }
 
-    async fn call<T, F>(&self, call: impl FnOnce(MultiplexedConnection) -> F) -> Option<T>
+    async fn call<T, F>(&self, call: impl FnOnce(Link) -> F) -> Option<T>
     where
         F: Future<Output = RedisResult<T>>,
     {
         let Live { conn, since } = self.live.borrow().clone()?;
-        let error = match call(conn).await {
+        let error = match within(TIMEOUT, Box::pin(call(conn))).await {
             Ok(answer) => return Some(answer),
             Err(error) => error,
         };
         // The error's details can quote a cached value, and so a coupon's code.
-        if !error.is_io_error() && !error.is_unrecoverable_error() {
+        if !error.is_io_error() && matches!(error.retry_method(), RetryMethod::NoRetry) {
             tracing::error!("Redis refused a call: {}", error.code().unwrap_or(error.category()));
         } else if self.live.send_if_modified(|now| now.take_if(|it| it.since == since).is_some()) {
             tracing::warn!("the connection to Redis failed: {}", error.category());
@@ -98,16 +106,16 @@ impl Redis {
         None
     }
 
-    async fn keep_up(self, client: Client) {
+    async fn keep_up(self, site: RedisSite) {
         let mut was_up = true;
         loop {
-            match self.connect(&client).await {
+            match within(CONNECT_TIMEOUT, self.connect(&site)).await {
                 Ok(conn) => {
                     if !std::mem::replace(&mut was_up, true) {
                         tracing::info!("Redis is back");
                     }
                     self.live.send_replace(Some(Live { conn, since: Instant::now() }));
-                    while self.command::<()>(&self.probe()).await.is_some() {
+                    while self.pipeline(&self.probe()).await.is_some() {
                         sleep(PROBE_EVERY).await;
                     }
                     self.live.send_replace(None);
@@ -123,16 +131,18 @@ impl Redis {
         }
     }
 
-    async fn connect(&self, client: &Client) -> RedisResult<MultiplexedConnection> {
-        let config = AsyncConnectionConfig::new()
-            .set_connection_timeout(Some(TIMEOUT))
-            .set_response_timeout(Some(TIMEOUT));
-        let mut conn = client.get_multiplexed_async_connection_with_config(&config).await?;
-        self.probe().exec_async(&mut conn).await.map(|()| conn)
+    async fn connect(&self, site: &RedisSite) -> RedisResult<Link> {
+        let link = site.connect(TIMEOUT).await?;
+        within(TIMEOUT, link.clone().run(&self.probe())).await.map(|()| link)
     }
 
-    /// A write, since a Redis that is full, or has become a replica, still answers a ping.
-    fn probe(&self) -> Cmd {
-        Cmd::set_ex(self.key("probe"), 1, 10)
+    /// A Redis that is full, or has become a replica, still answers a ping, but not a write. In a
+    /// Cluster, the ping goes to every master.
+    fn probe(&self) -> Pipeline {
+        redis::pipe().set_ex(self.key("probe"), 1, 10).ping().clone()
     }
+}
+
+async fn within<T>(limit: Duration, call: impl Future<Output = RedisResult<T>>) -> RedisResult<T> {
+    timeout(limit, call).await.map_err(io::Error::from)?
 }

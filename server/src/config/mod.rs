@@ -1,5 +1,7 @@
 //! Settings. Each is a flag and an environment variable.
 
+pub mod limits;
+
 use std::{net::SocketAddr, path::PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -9,8 +11,7 @@ use dibs_engine::{Alerts, Clock, MailOptions, Options};
 use dibs_web::Settings;
 use ipnet::IpNet;
 use jiff::SignedDuration;
-use redis::IntoConnectionInfo;
-use sqlx::mysql::MySqlConnectOptions;
+use sqlx::mysql::{MySqlConnectOptions, MySqlSslMode};
 use url::Url;
 
 use crate::{data_dir::DataDir, http::assets, private::Sockets, telemetry::log};
@@ -30,11 +31,15 @@ pub struct Config {
     #[arg(long, env = "DIBS_DATA_DIR", global = true)]
     data_dir: Option<PathBuf>,
 
-    /// mysql://user:password@host/database [default: a private server]
+    /// mysql://user:password@host/database; add ?ssl-mode=verify_identity for TLS [default: a private server]
     #[arg(long, env = "DIBS_DATABASE_URL", global = true, hide_env_values = true)]
     pub database_url: Option<String>,
 
-    /// redis://host:port [default: a private server]
+    /// A replica of that database, for merchants' long lists
+    #[arg(long, env = "DIBS_REPLICA_URL", global = true, hide_env_values = true)]
+    replica_url: Option<String>,
+
+    /// redis://host:port, redis+sentinel://a:26379,b:26379/master or redis+cluster://a:6379,b:6379; rediss for TLS [default: a private server]
     #[arg(long, env = "DIBS_REDIS_URL", global = true, hide_env_values = true)]
     pub redis_url: Option<String>,
 
@@ -100,6 +105,9 @@ pub struct Config {
     #[arg(value_parser = BoolishValueParser::new(), value_name = "BOOL")]
     address_limits: bool,
 
+    #[command(flatten)]
+    pub limits: limits::LimitsConfig,
+
     #[arg(skip)]
     pub alerts: Alerts,
 }
@@ -123,6 +131,14 @@ fn email(text: &str) -> Result<Email> {
     Email::parse(text).ok().context("write one address, like you@example.com")
 }
 
+/// On a Unix socket, TLS would only cost time, so it is used there only if it is demanded.
+fn mysql(url: &str) -> Result<MySqlConnectOptions> {
+    let options: MySqlConnectOptions = url.parse()?;
+    let is_plain =
+        options.get_socket().is_some() && matches!(options.get_ssl_mode(), MySqlSslMode::Preferred);
+    Ok(if is_plain { options.ssl_mode(MySqlSslMode::Disabled) } else { options })
+}
+
 fn origin(text: &str) -> Result<String> {
     let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     let url = url.context("write it like https://coupons.example.com")?;
@@ -140,7 +156,7 @@ impl Config {
     /// `sockets` stand in for the URLs that were not given.
     pub fn database(&self, sockets: &Sockets) -> Result<MySqlConnectOptions> {
         match &self.database_url {
-            Some(url) => url.parse().context("DIBS_DATABASE_URL is not a MySQL URL"),
+            Some(url) => mysql(url).context("DIBS_DATABASE_URL is not a MySQL URL"),
             None => sockets.database(),
         }
     }
@@ -149,11 +165,15 @@ impl Config {
         let secret = self.secret.clone().map_or_else(|| self.data_dir()?.secret(), Ok)?;
         Ok(Options {
             database: self.database(sockets)?,
+            replica: self
+                .replica_url
+                .as_deref()
+                .map(mysql)
+                .transpose()
+                .context("DIBS_REPLICA_URL is not a MySQL URL")?,
             redis: match &self.redis_url {
-                Some(url) => {
-                    (**url).into_connection_info().context("DIBS_REDIS_URL is not a Redis URL")?
-                }
-                None => sockets.redis()?,
+                Some(url) => url.parse().context("DIBS_REDIS_URL is not a Redis URL")?,
+                None => sockets.redis()?.into(),
             },
             redis_prefix: self.redis_prefix.clone(),
             secret: secret.parse().context("DIBS_SECRET")?,

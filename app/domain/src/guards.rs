@@ -1,0 +1,26 @@
+//! What a drop or a sale asks of a shopper before it gives a ticket, to make life hard for scripts.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+pub struct Guards {
+    /// Only for accounts with a verified email address.
+    pub verified_only: bool,
+    /// Each ticket takes a solved challenge.
+    pub proof_of_work: bool,
+}
+
+impl Guards {
+    pub fn new(verified_only: Option<bool>, proof_of_work: Option<bool>) -> Self {
+        Self {
+            verified_only: verified_only == Some(true),
+            proof_of_work: proof_of_work == Some(true),
+        }
+    }
+
+    /// The names of those that are on, which are also those of their boxes in a form.
+    pub fn names(self) -> impl Iterator<Item = &'static str> {
+        let all = [("verified_only", self.verified_only), ("proof_of_work", self.proof_of_work)];
+        all.into_iter().filter_map(|(name, is_on)| is_on.then_some(name))
+    }
+}

@@ -1,0 +1,66 @@
+//! A request's body that must keep coming. A time-out between its parts would not do, since a
+//! byte now and then would hold a place for ever.
+
+use std::{
+    io,
+    pin::Pin,
+    task::{Context, Poll, ready},
+    time::Duration,
+};
+
+use axum::BoxError;
+use hyper::body::{Body, Bytes, Frame, Incoming, SizeHint};
+use tokio::time::{Instant, Sleep, sleep_until};
+
+/// Each byte earns this much more time, so a body must keep up 2 kB a second.
+const TIME_A_BYTE: Duration = Duration::from_micros(500);
+
+pub struct Paced {
+    body: Incoming,
+    deadline: Instant,
+    /// Made only if there is a wait, which for most bodies there is not.
+    timer: Option<Pin<Box<Sleep>>>,
+}
+
+impl Paced {
+    pub fn new(body: Incoming, patience: Duration) -> Self {
+        Self { body, deadline: Instant::now() + patience, timer: None }
+    }
+}
+
+impl Body for Paced {
+    type Data = Bytes;
+    type Error = BoxError;
+
+    fn poll_frame(
+        self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+    ) -> Poll<Option<Result<Frame<Bytes>, BoxError>>> {
+        let Self { body, deadline, timer } = self.get_mut();
+        let Poll::Ready(frame) = Pin::new(body).poll_frame(context) else {
+            ready!(
+                timer
+                    .get_or_insert_with(|| Box::pin(sleep_until(*deadline)))
+                    .as_mut()
+                    .poll(context)
+            );
+            return Poll::Ready(Some(Err(io::Error::new(
+                io::ErrorKind::TimedOut,
+                "it came too slowly",
+            )
+            .into())));
+        };
+        let bytes =
+            frame.iter().flatten().filter_map(Frame::data_ref).map(Bytes::len).sum::<usize>();
+        (*deadline, *timer) = (*deadline + TIME_A_BYTE * bytes as u32, None);
+        Poll::Ready(frame.map(|frame| frame.map_err(Into::into)))
+    }
+
+    fn is_end_stream(&self) -> bool {
+        self.body.is_end_stream()
+    }
+
+    fn size_hint(&self) -> SizeHint {
+        self.body.size_hint()
+    }
+}

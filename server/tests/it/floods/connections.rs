@@ -1,0 +1,80 @@
+//! Clients that are slow, idle, or too many.
+
+use std::time::Duration;
+
+use serde_json::json;
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::TcpStream,
+    time::{sleep, timeout},
+};
+
+use crate::support::{App, binary::Serving, eventually};
+
+const UNFINISHED: &str =
+    "POST /api/v1/session HTTP/1.1\r\nhost: x\r\ncontent-length: 1000\r\n\r\n{";
+
+async fn send(node: &Serving, text: &str) -> TcpStream {
+    let mut stream = TcpStream::connect(node.url.trim_start_matches("http://")).await.unwrap();
+    stream.write_all(text.as_bytes()).await.unwrap();
+    stream
+}
+
+/// All that comes before the server hangs up.
+async fn rest(mut stream: impl AsyncReadExt + Unpin) -> String {
+    let mut bytes = Vec::new();
+    _ = timeout(Duration::from_secs(120), stream.read_to_end(&mut bytes)).await.unwrap();
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+#[tokio::test]
+async fn idle_and_dripping_connections_are_ended() {
+    let (app, folder) = (App::start().await, tempfile::tempdir().unwrap());
+    let node = app.process(folder.path(), &["--idle-seconds=1"]).await;
+    assert_eq!(rest(send(&node, "").await).await, "");
+    assert!(
+        rest(send(&node, "GET /healthz HTTP/1.1\r\nhost: x\r\n\r\n").await).await.ends_with("ok\n")
+    );
+    for (start, answer) in [("GET / HTTP/1.1\r\nx-slow: ", ""), (UNFINISHED, "too slowly")] {
+        let (reader, mut writer) = send(&node, start).await.into_split();
+        tokio::spawn(async move {
+            while writer.write_all(b" ").await.is_ok() {
+                sleep(Duration::from_millis(300)).await;
+            }
+        });
+        assert!(rest(reader).await.contains(answer));
+    }
+}
+
+#[tokio::test]
+async fn a_client_that_stops_reading_loses_its_place_and_others_are_told_busy_meanwhile() {
+    let (app, folder) = (App::start().await, tempfile::tempdir().unwrap());
+    let node = app.process(folder.path(), &["--max-connections=1", "--idle-seconds=5"]).await;
+    let wasm =
+        format!("GET {}/islands_bg.wasm HTTP/1.1\r\nhost: x\r\n\r\n", dibs::http::assets::PATH);
+    let _deaf = send(&node, &wasm.repeat(100)).await;
+    assert_eq!(node.visitor().get("/drops").await.gist(), "503 busy");
+    eventually("its place is free", async || node.visitor().get("/drops").await.status == 200)
+        .await;
+}
+
+#[tokio::test]
+async fn a_full_house_sheds_the_crowd_and_still_serves_the_shop() {
+    let (app, folder) = (App::start().await, tempfile::tempdir().unwrap());
+    let node = app.process(folder.path(), &["--max-requests=2", "--idle-seconds=600"]).await;
+    let shop = app.shop().await;
+    let owner = shop.owner.at(&node.url);
+    owner.get(&shop.path).await.expect(200);
+    // One of these may itself be shed, if it meets the probe below. Two will stay.
+    let stuck = std::sync::Mutex::new(Vec::new());
+    eventually("the crowd is shed", async || {
+        let stream = send(&node, UNFINISHED).await;
+        stuck.lock().unwrap().push(stream);
+        node.visitor().get("/drops").await.gist() == "503 busy"
+    })
+    .await;
+    owner.post(&format!("{}/branches", shop.path), json!({ "name": "North" })).await.expect(201);
+    drop(stuck);
+    eventually("there is room again", async || node.visitor().get("/drops").await.status == 200)
+        .await;
+}

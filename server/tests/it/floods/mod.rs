@@ -1,0 +1,5 @@
+mod caches;
+mod connections;
+mod guards;
+mod nginx;
+mod rates;
