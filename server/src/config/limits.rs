@@ -9,7 +9,7 @@ use crate::http::{Connections, Limits};
 #[derive(Parser, Clone)]
 #[command(next_help_heading = "Limits, for each node")]
 pub struct LimitsConfig {
-    /// Requests a second from one account; 15 seconds' worth may come at once
+    /// Requests a second from one account; 30 seconds' worth may come at once
     #[arg(long, env = "DIBS_ACCOUNT_RATE", global = true, default_value = "20")]
     account_rate: NonZeroU32,
 

@@ -22,7 +22,7 @@ use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use tokio::sync::Semaphore;
 
 /// A caller who has been quiet may use this many seconds' worth at once.
-const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(15).unwrap();
+const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(30).unwrap();
 const TIDY_EVERY: Duration = Duration::from_secs(10);
 /// A larger body, or one of unknown length, also takes one of a few places of its own.
 const SMALL_BODY_BYTES: u64 = 8 << 10;

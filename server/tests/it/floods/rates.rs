@@ -1,4 +1,4 @@
-//! Rates, places and roles. A rate of one a second allows fifteen at once.
+//! Rates, places and roles. A rate of one a second allows thirty at once.
 
 use futures_util::future::join_all;
 use reqwest::Method;
@@ -6,10 +6,10 @@ use serde_json::json;
 
 use crate::support::{Answer, App, Client, cart};
 
-/// How many of forty were let in, from this address.
+/// How many of eighty were let in, from this address.
 async fn hammer(caller: &Client, address: &str, path: &str) -> usize {
     let once = |_| Answer::to(caller.api(Method::GET, path).header("x-forwarded-for", address));
-    let answers = join_all((0..40).map(once)).await;
+    let answers = join_all((0..80).map(once)).await;
     let refused = Vec::from_iter(answers.iter().filter(|answer| answer.status == 429));
     assert!(
         refused
@@ -31,23 +31,23 @@ async fn a_bot_uses_up_its_own_rate_and_not_that_of_its_neighbours_or_the_shop()
         insider.get(&shop.path).await.expect(200);
     }
     let campus = "192.0.2.1";
-    assert!((15..30).contains(&hammer(&bot, campus, "/wallet").await));
+    assert!((30..60).contains(&hammer(&bot, campus, "/wallet").await));
     assert!(
-        hammer(&ana, campus, "/wallet").await >= 10,
+        hammer(&ana, campus, "/wallet").await >= 20,
         "the bot's refusals cost the campus nothing"
     );
-    assert!(hammer(&node.visitor(), campus, "/drops").await < 30);
-    assert!(hammer(&node.visitor(), "192.0.2.2", "/drops").await >= 30);
+    assert!(hammer(&node.visitor(), campus, "/drops").await < 60);
+    assert!(hammer(&node.visitor(), "192.0.2.2", "/drops").await >= 60);
 
     for insider in [&owner, &key] {
-        assert_eq!(hammer(insider, campus, &shop.path).await, 40);
+        assert_eq!(hammer(insider, campus, &shop.path).await, 80);
     }
-    assert!(hammer(&key, campus, &shop.path).await < 40);
+    assert!(hammer(&key, campus, &shop.path).await < 80);
     assert!(
-        hammer(&bot, "192.0.2.3", &shop.path).await < 30,
+        hammer(&bot, "192.0.2.3", &shop.path).await < 60,
         "a shop's address gives a stranger no more"
     );
-    assert!(hammer(&key.with_key("made-up"), campus, &shop.path).await < 30);
+    assert!(hammer(&key.with_key("made-up"), campus, &shop.path).await < 60);
     assert!(!node.printed().contains("forwarded headers"));
 }
 
@@ -56,13 +56,13 @@ async fn an_untrusted_proxy_is_warned_of_and_address_limits_can_be_turned_off() 
     let (app, folder) = (App::start().await, tempfile::tempdir().unwrap());
     let node = app.process(folder.path(), &["--address-rate=1"]).await;
     let first = hammer(&node.visitor(), "192.0.2.1", "/drops").await;
-    assert!(first + hammer(&node.visitor(), "192.0.2.2", "/drops").await < 30);
+    assert!(first + hammer(&node.visitor(), "192.0.2.2", "/drops").await < 60);
     assert!((1..=2).contains(&node.printed().matches("127.0.0.1 sends forwarded headers").count()));
     node.visitor().page("/healthz").await.expect(200);
 
     let rehearsal =
         app.process(folder.path(), &["--address-rate=1", "--address-limits=false"]).await;
-    assert_eq!(hammer(&rehearsal.visitor(), "192.0.2.1", "/drops").await, 40);
+    assert_eq!(hammer(&rehearsal.visitor(), "192.0.2.1", "/drops").await, 80);
 }
 
 #[tokio::test]
