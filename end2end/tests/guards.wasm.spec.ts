@@ -5,15 +5,16 @@ test("a challenge is solved in the countdown and wins once, however often it is 
   const [merchant, shopper] = [await open(), await signedIn(await open(phone))];
   const opens_at = new Date(Date.now() + 3600_000).toISOString();
   const [template, drop] = await publish(merchant, { per_person: 3, opens_at });
+  await shopper.goto(drop);
+  await hydrated(shopper);
+  await expect(shopper.getByRole("timer")).toBeVisible();
+
+  // The shopper's page is already open.
+  const challenged = shopper.waitForResponse("**/fn/challenge");
   await merchant.goto(`${template}/edit`);
   await merchant.getByLabel("Browser check").check();
   await merchant.getByRole("button", { name: "Save" }).click();
   await expect(merchant).toHaveURL(/done=/);
-
-  const challenged = shopper.waitForResponse("**/fn/challenge");
-  await shopper.goto(drop);
-  await hydrated(shopper);
-  await expect(shopper.getByRole("timer")).toBeVisible();
   const first = ((await (await challenged).json()) as { Ok: { challenge: string } }).Ok.challenge;
 
   const asked = shopper.waitForRequest("**/fn/ticket", { timeout: 90_000 });

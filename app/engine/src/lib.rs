@@ -16,6 +16,7 @@ pub use error::{Error, Result};
 pub use mechanisms::{
     alerts::{Alerts, Digest, Trouble},
     clock::Clock,
+    db::for_the_crowd,
     files::Download,
     keys::Secret,
     leases::{Lease, Leases},

@@ -1,6 +1,6 @@
 use std::{net::IpAddr, ops::Deref, sync::Arc};
 
-use axum::http::{HeaderValue, Uri};
+use axum::http::{HeaderMap, HeaderValue, Uri};
 use dibs_domain::{code::CouponCode, id::TemplateId, product::Product};
 use dibs_engine::Engine;
 use ipnet::IpNet;
@@ -41,6 +41,14 @@ impl Site {
 
     pub fn is_https(&self) -> bool {
         self.settings.public_url.starts_with("https:")
+    }
+
+    /// Whom limits by address count for, unless they are off or the peer is a trusted proxy.
+    pub fn direct_client(&self, peer: IpAddr) -> Option<IpAddr> {
+        let is_proxy =
+            self.settings.trusted_proxies.iter().any(|range| range.contains(&peer.to_canonical()));
+        (self.settings.address_limits && !is_proxy)
+            .then(|| crate::address::client(peer, &HeaderMap::new(), &[]))
     }
 
     /// Whether links work only on the machine that Dibs runs on.

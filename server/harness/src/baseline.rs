@@ -12,7 +12,10 @@ use axum::{
     serve::ListenerExt,
 };
 use serde_json::Value;
-use sqlx::{Executor, MySqlPool, mysql::MySqlPoolOptions};
+use sqlx::{
+    Executor, MySqlPool,
+    mysql::{MySqlConnectOptions, MySqlPoolOptions},
+};
 
 use crate::node::Node;
 
@@ -24,37 +27,50 @@ struct Shop {
     products: HashMap<String, u64>,
 }
 
-/// Returns its address. It has a runtime of its own, and ends with the harness.
+/// Returns its address.
 pub fn serve(node: &Node) -> Result<String> {
-    let (listener, database) = (std::net::TcpListener::bind("127.0.0.1:0")?, node.database());
-    let (address, runtime) = (listener.local_addr()?.to_string(), tokio::runtime::Runtime::new()?);
-    listener.set_nonblocking(true)?;
-    let serve = async {
-        let pool = MySqlPoolOptions::new()
-            .max_connections(POOL)
-            .test_before_acquire(false)
-            .after_connect(|conn, _| {
-                Box::pin(async {
-                    conn.execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED")
-                        .await
-                        .map(drop)
-                })
-            });
-        let pool = pool.connect_with(database).await?;
+    let database = node.database();
+    serve_apart(async {
+        let pool = pool(database, POOL).await?;
         let products =
             sqlx::query_as("SELECT CAST(sku AS CHAR), id FROM products").fetch_all(&pool).await?;
         let shop = Arc::new(Shop { pool, products: products.into_iter().collect() });
-        let router = Router::new()
+        Ok(Router::new()
             .route("/api/v1/shops/{shop}/deductions/{ref}", put(handle))
-            .with_state(shop);
+            .with_state(shop))
+    })
+}
+
+/// Returns its address. It has a runtime of its own, and ends with the harness.
+pub fn serve_apart(
+    router: impl Future<Output = Result<Router>> + Send + 'static,
+) -> Result<String> {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
+    let (address, runtime) = (listener.local_addr()?.to_string(), tokio::runtime::Runtime::new()?);
+    listener.set_nonblocking(true)?;
+    let serve = async {
         let listener = tokio::net::TcpListener::from_std(listener)?
             .tap_io(|stream| _ = stream.set_nodelay(true));
-        anyhow::Ok(axum::serve(listener, router).await?)
+        anyhow::Ok(axum::serve(listener, router.await?).await?)
     };
     std::thread::spawn(move || {
-        runtime.block_on(serve).inspect_err(|error| eprintln!("the baseline: {error:#}"))
+        runtime.block_on(serve).inspect_err(|error| eprintln!("a baseline: {error:#}"))
     });
     Ok(address)
+}
+
+pub async fn pool(database: MySqlConnectOptions, size: u32) -> Result<MySqlPool> {
+    let pool = MySqlPoolOptions::new()
+        .max_connections(size)
+        .test_before_acquire(false)
+        .after_connect(|conn, _| {
+            Box::pin(async {
+                conn.execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED")
+                    .await
+                    .map(drop)
+            })
+        });
+    Ok(pool.connect_with(database).await?)
 }
 
 async fn handle(

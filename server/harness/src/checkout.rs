@@ -8,7 +8,8 @@ use hyper::body::Bytes;
 use serde_json::{Value, json};
 
 use crate::{
-    http::{self, Connection, Load},
+    http::Connection,
+    load::{self, Crowd, Load},
     node::{Merchant, Node, text},
 };
 
@@ -32,8 +33,9 @@ pub async fn run(node: &Node) -> Result<()> {
                 .send("POST", &format!("{shop}/quotes"), &key, (JSON, carts[index].clone()))
                 .await
         };
-        let round =
-            async || checked(http::repeat(&node.address, CONNECTIONS, ORDERS, quote).await?);
+        let round = async || {
+            checked(load::repeat(Crowd::at(&node.address, CONNECTIONS), ORDERS, quote).await?)
+        };
         Load::rounds(name, "quotes", round).await?;
 
         let round = async || {
@@ -45,7 +47,7 @@ pub async fn run(node: &Node) -> Result<()> {
                     .send("POST", &format!("{path}/confirm"), &key, (JSON, Bytes::new()))
                     .await
             };
-            checked(http::repeat(&node.address, CONNECTIONS, ORDERS, order).await?)
+            checked(load::repeat(Crowd::at(&node.address, CONNECTIONS), ORDERS, order).await?)
         };
         Load::rounds(name, "holds plus confirms", round).await?;
     }

@@ -9,7 +9,8 @@ use serde_json::json;
 
 use crate::{
     baseline, claims,
-    http::{self, Connection, Load},
+    http::Connection,
+    load::{self, Crowd, Load},
     node::{Merchant, Node, text},
 };
 
@@ -22,7 +23,7 @@ const BASELINE_DEDUCTIONS: usize = 10_000;
 pub async fn run(node: &Node) -> Result<()> {
     println!("\nGoods on {}: {CONNECTIONS} connections", node.flavour()?);
     let cookies = node.run(&["seed-shoppers", &claims::SHOPPERS.to_string()]).await?;
-    let mut merchant = node.merchant().await?;
+    let (cookies, mut merchant) = (Vec::from_iter(cookies.lines()), node.merchant().await?);
     // The hot SKU is made last. The baseline locks by id, so it holds that lock for the least time.
     for sku in (0..OTHER_SKUS).map(|n| n.to_string()).chain(["hot".into(), "sale".into()]) {
         let product = json!({ "sku": sku, "name": "Bench", "price": 900, "stock": 10_000_000 });
@@ -30,7 +31,7 @@ pub async fn run(node: &Node) -> Result<()> {
     }
     Load::compare([("one offer", "orders"), ("one drop", "claims")], async |side| match side {
         0 => orders(node, &mut merchant, &cookies).await,
-        _ => claims::round(node, &mut merchant, &cookies).await,
+        _ => claims::round(&mut merchant, Crowd::at(&node.address, CONNECTIONS), &cookies, 1).await,
     })
     .await?;
 
@@ -52,7 +53,7 @@ pub async fn run(node: &Node) -> Result<()> {
                 )
                 .await
         };
-        http::repeat(address, CONNECTIONS, *count, deduct).await
+        load::repeat(Crowd::at(address, CONNECTIONS), *count, deduct).await
     })
     .await?;
     let hot = merchant.call("GET", "/products/hot", json!({})).await?;
@@ -61,7 +62,7 @@ pub async fn run(node: &Node) -> Result<()> {
     Ok(())
 }
 
-async fn orders(node: &Node, merchant: &mut Merchant, cookies: &str) -> Result<Load> {
+async fn orders(node: &Node, merchant: &mut Merchant, cookies: &[&str]) -> Result<Load> {
     let sale = json!({
         "name": "Bench", "opens_at": "2020-01-01", "closes_at": "2999-01-01", "pay_within_seconds": 86_400,
         "offers": [{ "sku": "sale", "price": 500, "stock": claims::SHOPPERS, "per_person": 1 }],
@@ -69,8 +70,12 @@ async fn orders(node: &Node, merchant: &mut Merchant, cookies: &str) -> Result<L
     let sale = merchant.call("POST", "/flash-sales", sale).await?;
     let id = text(&sale["id"])?;
     merchant.call("POST", &format!("/flash-sales/{id}/publish"), json!({})).await?;
-    let (load, told) =
-        claims::rush(node, cookies, &format!("offer={}", text(&sale["offers"][0]["id"])?)).await?;
+    let (load, told) = claims::rush(
+        Crowd::at(&node.address, CONNECTIONS),
+        cookies,
+        &[format!("offer={}", text(&sale["offers"][0]["id"])?)],
+    )
+    .await?;
     let stored = merchant.all(&format!("/orders?flash_sale_id={id}&")).await?;
     let stored: HashSet<String> =
         stored.iter().map(|order| text(&order["token"])).collect::<Result<_>>()?;

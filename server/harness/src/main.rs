@@ -9,7 +9,9 @@ mod flood;
 mod goods;
 mod http;
 mod lists;
+mod load;
 mod node;
+mod sale;
 
 use std::path::{Path, PathBuf};
 
@@ -18,6 +20,10 @@ use clap::{Parser, Subcommand, ValueEnum};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use self::node::Node;
+
+// As in Dibs, so that the rivals have the same.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[derive(Parser)]
 struct Arguments {
@@ -41,6 +47,10 @@ enum Command {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Benchmark {
+    Rivals,
+    Bare,
+    Opening,
+    Spread,
     Claims,
     Lists,
     Checkout,
@@ -71,6 +81,10 @@ async fn bench(dibs: &Path, benchmarks: &[Benchmark]) -> Result<()> {
                 Node::start(dibs, dibs.parent().context("the binary has no folder")?, &settings)
                     .await?;
             let outcome = match benchmark {
+                Benchmark::Rivals => sale::rivals::run(&node).await,
+                Benchmark::Bare => sale::bare::run(&node).await,
+                Benchmark::Opening => sale::opening::run(&node).await,
+                Benchmark::Spread => sale::spread::run(&node).await,
                 Benchmark::Claims => claims::run(&node).await,
                 Benchmark::Checkout => checkout::run(&node).await,
                 Benchmark::Goods => goods::run(&node).await,

@@ -47,7 +47,7 @@ impl Node {
 
     pub async fn stop(mut self) -> Result<()> {
         // A frozen MySQL could not be stopped.
-        _ = self.signal_mysql(Signal::CONT);
+        _ = self.signal("mysql", Signal::CONT);
         send(self.child.id(), Signal::TERM)?;
         self.child.wait().await?;
         Ok(())
@@ -74,11 +74,22 @@ impl Node {
             .database("dibs")
     }
 
-    pub fn signal_mysql(&self, signal: Signal) -> Result<()> {
-        send(
-            fs::read_to_string(self.folder.path().join("servers/mysql.lock"))?.trim().parse().ok(),
-            signal,
-        )
+    pub fn database_url(&self, name: &str) -> String {
+        format!("mysql://root@localhost/{name}?socket={}", self.socket().display())
+    }
+
+    pub fn redis_url(&self) -> String {
+        format!("unix://{}/servers/redis.sock", self.folder.path().display())
+    }
+
+    pub fn redis(&self) -> Result<redis::Client> {
+        Ok(redis::Client::open(self.redis_url())?)
+    }
+
+    /// To its private `mysql` or `redis`.
+    pub fn signal(&self, server: &str, signal: Signal) -> Result<()> {
+        let id = fs::read_to_string(self.folder.path().join(format!("servers/{server}.lock")))?;
+        send(id.trim().parse().ok(), signal)
     }
 
     pub fn flavour(&self) -> Result<String> {

@@ -24,6 +24,8 @@ use axum::Router;
 use dibs_web::Site;
 use utoipa_axum::router::OpenApiRouter;
 
+pub use self::request::bearer;
+
 type Routes = OpenApiRouter<Site>;
 
 pub fn routes() -> Router<Site> {

@@ -3,7 +3,7 @@
 use axum::{
     body::Bytes,
     extract::{FromRequest, FromRequestParts, Request},
-    http::{header::AUTHORIZATION, request::Parts},
+    http::{HeaderMap, header::AUTHORIZATION, request::Parts},
 };
 use dibs_domain::{
     refusal::{At, Code, Reason, Refusal},
@@ -44,16 +44,17 @@ pub struct Caller(pub Pass);
 /// The same, for a caller who may manage the shop.
 pub struct Manager(pub Access);
 
+/// Another scheme is left alone: it may be a proxy's own sign-in.
+pub fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, key) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| key.trim())
+}
+
 impl FromRequestParts<Site> for Caller {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Failure> {
-        // Another scheme is left alone: it may be a proxy's own sign-in.
-        let header = parts.headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok());
-        let bearer = header
-            .and_then(|value| value.split_once(' '))
-            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let Some(key) = bearer.map(|(_, key)| key.trim().to_owned()) else {
+        let Some(key) = bearer(&parts.headers).map(str::to_owned) else {
             let Member(pass) = Member::from_request_parts(parts, site).await?;
             // A cashier has the till's pages, and none of the API.
             pass.require(Power::Checkout)?;

@@ -75,8 +75,8 @@ async fn serve(
             (listen(address, "DIBS_METRICS_LISTEN").await?, stopping.clone());
         greeting += &format!("\nMetrics are at http://{}/metrics\n", listener.local_addr()?);
         let router = metrics::start(engine.clone())?;
-        let limits = config.limits.connections();
-        tokio::spawn(async move { http::serve(listener, router, limits, &stopping).await });
+        let (limits, site) = (config.limits.connections(), site.clone());
+        tokio::spawn(async move { http::serve(listener, router, limits, &site, &stopping).await });
     }
     // Nobody may be reading, which is no reason to stop.
     _ = writeln!(stdout(), "{greeting}");
@@ -94,7 +94,7 @@ async fn serve(
         (false, false) => axum::Router::new(),
     };
     let router = http::with_layers(&site, routes, config.limits.requests())?;
-    http::serve(listener, router, config.limits.connections(), stopping).await;
+    http::serve(listener, router, config.limits.connections(), &site, stopping).await;
     engine.stop().await;
     Ok(())
 }

@@ -10,16 +10,19 @@ use std::{
 };
 
 use axum::{
-    body::HttpBody,
+    body::{HttpBody, to_bytes},
     extract::{Request, State},
-    http::header::AUTHORIZATION,
+    http::{StatusCode, request::Parts},
     middleware::Next,
     response::Response,
 };
 use dibs_domain::{id::AccountId, refusal::Code};
+use dibs_engine::for_the_crowd;
 use dibs_web::{Failure, Site, Visit};
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use tokio::sync::Semaphore;
+
+use crate::api;
 
 /// A caller who has been quiet may use this many seconds' worth at once.
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(30).unwrap();
@@ -41,17 +44,27 @@ pub struct Limits {
     pub requests: u32,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Class {
+    Visitor,
+    Shopper,
+    /// On a shop's routes, with a session or a key that this node has not yet let in there.
+    Applicant,
+    Insider,
+}
+
 pub struct Admission {
     site: Site,
     accounts: DefaultKeyedRateLimiter<AccountId>,
-    addresses: DefaultKeyedRateLimiter<IpAddr>,
+    /// A bot that drops its cookie cannot spend the share of its signed-in neighbours.
+    addresses: DefaultKeyedRateLimiter<(IpAddr, Class)>,
     keys: DefaultKeyedRateLimiter<u64>,
     /// Hashes of a key or an account together with a shop that has let it in. Being here grants
     /// nothing but the higher rate.
     insiders: moka::sync::Cache<u64, ()>,
     hasher: RandomState,
-    /// For the crowd, and for insiders.
-    places: [Places; 2],
+    /// For the crowd, for applicants and for insiders.
+    places: [Places; 3],
 }
 
 struct Places {
@@ -64,8 +77,8 @@ impl Admission {
         let quota = |rate: NonZeroU32| {
             Quota::per_second(rate).allow_burst(rate.saturating_mul(BURST_SECONDS))
         };
-        let places = || Places {
-            requests: Semaphore::new(limits.requests as usize),
+        let places = |share: u32| Places {
+            requests: Semaphore::new(limits.requests.div_ceil(share) as usize),
             large_bodies: Semaphore::new(LARGE_BODIES),
         };
         let admission = Arc::new(Self {
@@ -78,7 +91,7 @@ impl Admission {
                 .time_to_idle(INSIDER_FOR)
                 .build(),
             hasher: RandomState::new(),
-            places: [places(), places()],
+            places: [1, 10, 1].map(places),
         });
         let weak = Arc::downgrade(&admission);
         tokio::spawn(async move {
@@ -96,9 +109,23 @@ impl Admission {
     }
 
     /// An account that is over its rate uses up none of its address's, which others share.
-    fn lets_in_from_the_crowd(&self, account: Option<AccountId>, address: Option<IpAddr>) -> bool {
+    fn is_within_rates(
+        &self,
+        account: Option<AccountId>,
+        address: Option<IpAddr>,
+        class: Class,
+    ) -> bool {
         account.is_none_or(|account| self.accounts.check_key(&account).is_ok())
-            && address.is_none_or(|address| self.addresses.check_key(&address).is_ok())
+            && address.is_none_or(|address| self.addresses.check_key(&(address, class)).is_ok())
+    }
+
+    /// For somebody who may belong to the shop in the path.
+    fn caller(&self, parts: &Parts, account: Option<AccountId>) -> Option<u64> {
+        let shop = shop_in(parts.uri.path())?;
+        match api::bearer(&parts.headers).filter(|_| parts.uri.path().starts_with("/api/")) {
+            Some(key) => Some(self.hasher.hash_one((shop, key))),
+            None => Some(self.hasher.hash_one((shop, account?))),
+        }
     }
 }
 
@@ -107,29 +134,45 @@ pub async fn admit(
     request: Request,
     next: Next,
 ) -> Result<Response, Failure> {
-    let (parts, body) = request.into_parts();
+    let (parts, mut body) = request.into_parts();
     let visit = Visit::of(&parts, &it.site)?;
     // If the sessions are out, the handler decides what that means.
     let account = visit.maybe_account_id().await.unwrap_or(None);
-    let credentials = (account, parts.headers.get(AUTHORIZATION));
-    let caller = shop_in(parts.uri.path()).map(|shop| it.hasher.hash_one((shop, credentials)));
-    let insider = caller.filter(|caller| it.insiders.get(caller).is_some());
-    let is_let_in = match insider {
+    let (caller, [crowd, applicants, insiders]) = (it.caller(&parts, account), &it.places);
+    let (class, places) = match (caller, account) {
+        (Some(caller), _) if it.insiders.get(&caller).is_some() => (Class::Insider, insiders),
+        (Some(_), _) => (Class::Applicant, applicants),
+        (None, Some(_)) => (Class::Shopper, crowd),
+        (None, None) => (Class::Visitor, crowd),
+    };
+    let is_let_in = match caller.filter(|_| class == Class::Insider) {
         Some(insider) => it.keys.check_key(&insider).is_ok(),
-        None => it.lets_in_from_the_crowd(account, visit.address),
+        None => it.is_within_rates(account, visit.address, class),
     };
     if !is_let_in {
         return Err(Code::RateLimited.into());
     }
-    let places = &it.places[usize::from(insider.is_some())];
     let is_large = body.size_hint().upper().is_none_or(|bytes| bytes > SMALL_BODY_BYTES);
+    if !is_large && !body.is_end_stream() {
+        // First, so that a client who dawdles holds no place.
+        let bytes = to_bytes(body, usize::MAX).await;
+        body = bytes
+            .map_err(|error| Failure::rejected(StatusCode::BAD_REQUEST, error.to_string()))?
+            .into();
+    }
     let _large =
         is_large.then(|| places.large_bodies.try_acquire()).transpose().map_err(|_| Code::Busy)?;
     let _place = places.requests.try_acquire().map_err(|_| Code::Busy)?;
 
-    let response = next.run(Request::from_parts(parts, body)).await;
-    if let Some(caller) = caller.filter(|_| insider.is_none() && response.status().is_success()) {
-        it.insiders.insert(caller, ());
+    let answer = next.run(Request::from_parts(parts, body));
+    let response = if class == Class::Insider { answer.await } else { for_the_crowd(answer).await };
+    let code = response.extensions().get().and_then(|Failure(error)| error.code());
+    match caller {
+        Some(caller) if code == Some(Code::Unauthenticated) => it.insiders.invalidate(&caller),
+        Some(caller) if class == Class::Applicant && response.status().is_success() => {
+            it.insiders.insert(caller, ())
+        }
+        _ => {}
     }
     Ok(response)
 }

@@ -12,11 +12,12 @@ use axum::BoxError;
 use hyper::body::{Body, Bytes, Frame, Incoming, SizeHint};
 use tokio::time::{Instant, Sleep, sleep_until};
 
-/// Each byte earns this much more time, so a body must keep up 2 kB a second.
+/// Each byte earns this much more time, so a body must keep up 2 kB a second. Time cannot be saved up.
 const TIME_A_BYTE: Duration = Duration::from_micros(500);
 
 pub struct Paced {
     body: Incoming,
+    patience: Duration,
     deadline: Instant,
     /// Made only if there is a wait, which for most bodies there is not.
     timer: Option<Pin<Box<Sleep>>>,
@@ -24,7 +25,7 @@ pub struct Paced {
 
 impl Paced {
     pub fn new(body: Incoming, patience: Duration) -> Self {
-        Self { body, deadline: Instant::now() + patience, timer: None }
+        Self { body, patience, deadline: Instant::now() + patience, timer: None }
     }
 }
 
@@ -36,7 +37,7 @@ impl Body for Paced {
         self: Pin<&mut Self>,
         context: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Bytes>, BoxError>>> {
-        let Self { body, deadline, timer } = self.get_mut();
+        let Self { body, patience, deadline, timer } = self.get_mut();
         let Poll::Ready(frame) = Pin::new(body).poll_frame(context) else {
             ready!(
                 timer
@@ -52,7 +53,8 @@ impl Body for Paced {
         };
         let bytes =
             frame.iter().flatten().filter_map(Frame::data_ref).map(Bytes::len).sum::<usize>();
-        (*deadline, *timer) = (*deadline + TIME_A_BYTE * bytes as u32, None);
+        *deadline = (*deadline + TIME_A_BYTE * bytes as u32).min(Instant::now() + *patience);
+        *timer = None;
         Poll::Ready(frame.map(|frame| frame.map_err(Into::into)))
     }
 

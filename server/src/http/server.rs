@@ -1,10 +1,10 @@
 //! Accepts connections, and ends those that are slow or idle. `axum::serve` would do neither that,
 //! nor set TCP_NODELAY.
 
-use std::{io, sync::Arc, time::Duration};
+use std::{collections::HashMap, io, net::IpAddr, sync::Arc, time::Duration};
 
 use axum::Router;
-use dibs_web::Peer;
+use dibs_web::{Peer, Site};
 use hyper::{Request, body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
@@ -50,6 +50,7 @@ pub async fn serve(
     listener: TcpListener,
     router: Router,
     limits: Connections,
+    site: &Site,
     stopping: &CancellationToken,
 ) {
     let mut http = http1::Builder::new();
@@ -58,6 +59,7 @@ pub async fn serve(
         .max_buf_size(MAX_HEADER_BYTES);
     let (connections, places) =
         (GracefulShutdown::new(), Arc::new(Semaphore::new(limits.most as usize)));
+    let mut shares = HashMap::<IpAddr, Arc<()>>::new();
     while let Some(accepted) = stopping.run_until_cancelled(listener.accept()).await {
         let (stream, peer) = match accepted {
             Ok(accepted) => accepted,
@@ -67,7 +69,16 @@ pub async fn serve(
                 continue;
             }
         };
-        let Ok(place) = places.clone().try_acquire_owned() else {
+        if shares.len() > limits.most as usize * 2 {
+            shares.retain(|_, share| Arc::strong_count(share) > 1);
+        }
+        // Each connection holds a copy of its address's share, and no address may have over half.
+        let share =
+            site.direct_client(peer.ip()).map(|address| shares.entry(address).or_default().clone());
+        let is_fair = share
+            .as_ref()
+            .is_none_or(|share| Arc::strong_count(share) - 1 <= limits.most.div_ceil(2) as usize);
+        let Some(place) = places.clone().try_acquire_owned().ok().filter(|_| is_fair) else {
             tokio::spawn(timeout(Duration::from_secs(1), turn_away(stream)));
             continue;
         };
@@ -83,7 +94,7 @@ pub async fn serve(
             connections.watch(http.serve_connection(TokioIo::new(Box::pin(stream)), service));
         tokio::spawn(async move {
             _ = serving.await;
-            drop(place);
+            drop((place, share));
         });
     }
     drop(listener);

@@ -200,6 +200,8 @@ pub async fn set_picture(
     uploaded: Vec<u8>,
 ) -> Result<Stocked> {
     get(engine, access, id).await?;
+    // A picture's address is public, and has the product's id in it.
+    public_ids::wait_until_known().await;
     let (file, [picture]) = (tempfile::NamedTempFile::new()?, engine.ids.array().await?);
     tokio::fs::write(&file, pictures::shrink(uploaded).await?).await?;
     files::store(&engine.db, picture, file.path()).await?;
@@ -212,6 +214,7 @@ pub async fn set_picture(
 
 /// A JPEG, for anyone who knows both ids.
 pub async fn picture(engine: &Engine, id: ProductId, picture: PictureId) -> Result<Download> {
+    public_ids::require(engine, id.0).await?;
     let current = products::get(&mut *engine.db.conn().await?, id).await?.0.picture;
     files::open(&engine.db, current.filter(|current| *current == picture).ok_or(Code::NotFound)?.0)
         .await

@@ -72,14 +72,36 @@ where
             return Ok(value.clone());
         }
         // Boxed, or every caller's future would have room for several copies of the load.
-        let load = Box::pin(load);
-        let value = cell.get_or_init(|| async { self.note(&key, load.await) }).await.clone();
+        let mut load = Some(Box::pin(load));
+        let mut value = self.share(&key, &cell, &mut load).await;
+        // Another's load may have looked before the thing was there. The next one begins after now.
+        if load.is_some() && value.as_ref().is_err_and(|error| error.code() == Some(Code::NotFound))
+        {
+            value =
+                self.share(&key, &self.cells.get_with_by_ref(&key, Arc::default), &mut load).await;
+        }
         value.or_else(|error| {
-            self.forget(&key);
             let may_be_old = error.code() == Some(Code::Busy) && IS_SHOWING.try_get().is_ok();
             let spares = self.spares.as_ref().filter(|_| may_be_old);
             spares.and_then(|spares| spares.get(&key)).map(|(value, _)| value).ok_or(error)
         })
+    }
+
+    /// Takes `load` only if it runs it.
+    async fn share(
+        &self,
+        key: &K,
+        cell: &OnceCell<Result<V>>,
+        load: &mut Option<impl Future<Output = Result<V>>>,
+    ) -> Result<V> {
+        let run = async {
+            let loaded = self.note(key, load.take().expect("a load runs at most once").await);
+            if loaded.is_err() {
+                self.forget(key);
+            }
+            loaded
+        };
+        cell.get_or_init(|| run).await.clone()
     }
 
     fn note(&self, key: &K, loaded: Result<V>) -> Result<V> {

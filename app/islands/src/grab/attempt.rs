@@ -52,7 +52,8 @@ async fn once(state: State, quantity: Option<String>) -> Option<Answer<Won>> {
 
 /// Fetches a ticket unless the page holds one. One that it holds is never replaced, since it may
 /// already have won.
-pub async fn have_ticket(State { stall, ticket, prover, .. }: State) -> Option<Answer<String>> {
+pub async fn have_ticket(state: State) -> Option<Answer<String>> {
+    let (State { stall, ticket, .. }, prover) = (state, state.prover());
     if ticket.get_untracked().is_none() {
         let (challenge, number) = match prover {
             Some(prover) => match prover.solution(stall.get_value()).await? {

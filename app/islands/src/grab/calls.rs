@@ -25,6 +25,8 @@ pub struct Live {
     pub remaining: u32,
     pub total: u32,
     pub stock_text: String,
+    /// A merchant may turn this on while the page is open.
+    pub needs_proof: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -22,7 +22,6 @@ pub struct Start {
     pub live: Live,
     /// Where a visitor must go before they can grab, and the words of that link.
     pub detour: Option<(String, String)>,
-    pub needs_proof: bool,
     pub ticket: Option<String>,
     /// What the quantity box starts with.
     pub quantity: String,

@@ -1,6 +1,8 @@
 //! What the server makes of a drop, an offer and a win, for the page.
 
-use dibs_domain::{claim::Stock, coupon::Coupon, id::OfferId, order::Order, template::Phase};
+use dibs_domain::{
+    claim::Stock, coupon::Coupon, guards::Guards, id::OfferId, order::Order, template::Phase,
+};
 use dibs_engine::flows::{drops, sales};
 use dibs_web::Visit;
 
@@ -14,27 +16,40 @@ impl Live {
             opens_at_ms,
             *stock,
             visit.language.stock_left(*stock),
+            template.spec.guards,
         )
     }
 
     pub async fn of_offer(visit: &Visit, id: OfferId) -> dibs_engine::Result<Self> {
-        let (phase, opens_at, stock) = sales::offer_stock(visit.engine(), id).await?;
+        let (phase, opens_at, stock, guards) = sales::offer_stock(visit.engine(), id).await?;
         let text = if phase == Phase::Closed {
             visit.language.stock_gone(stock)
         } else {
             visit.language.stock_left(stock)
         };
-        Ok(Self::new(phase, opens_at.as_millisecond(), stock, text))
+        Ok(Self::new(phase, opens_at.as_millisecond(), stock, text, guards))
     }
 
-    fn new(phase: Phase, opens_at_ms: i64, stock: Stock, stock_text: String) -> Self {
+    fn new(
+        phase: Phase,
+        opens_at_ms: i64,
+        stock: Stock,
+        stock_text: String,
+        guards: Guards,
+    ) -> Self {
         let window = match phase {
             Phase::Upcoming => Window::OpensAtMs(opens_at_ms),
             Phase::Open => Window::Open,
             Phase::Paused => Window::Paused,
             Phase::Draft | Phase::Closed => Window::Closed,
         };
-        Self { window, remaining: stock.remaining(), total: stock.total, stock_text }
+        Self {
+            window,
+            remaining: stock.remaining(),
+            total: stock.total,
+            stock_text,
+            needs_proof: guards.proof_of_work,
+        }
     }
 }
 

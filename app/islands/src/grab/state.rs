@@ -20,8 +20,7 @@ const LAPSE_MS: i64 = 2_000;
 #[derive(Clone, Copy)]
 pub struct State {
     pub stall: StoredValue<Stall>,
-    /// If each ticket takes a solved challenge.
-    pub prover: Option<Prover>,
+    prover: Prover,
     per_person: u32,
     pub words: StoredValue<Words>,
     pub live: RwSignal<Live>,
@@ -39,7 +38,7 @@ impl State {
     pub fn new(start: Start, words: Words) -> Self {
         Self {
             stall: StoredValue::new(start.stall),
-            prover: start.needs_proof.then(Prover::new),
+            prover: Prover::new(),
             per_person: start.per_person,
             words: StoredValue::new(words),
             live: RwSignal::new(start.live),
@@ -65,17 +64,15 @@ impl State {
                 offset_ms.update_value(|best| {
                     *best = (*best).max(Some(server_ms - polling::steady_ms()))
                 });
+                let is_ahead = matches!(live.window, Window::OpensAtMs(_));
                 self.live.set(live);
+                if let Some(prover) = self.prover().filter(|_| is_signed_in && is_ahead) {
+                    spawn_local(async move { _ = prover.solution(self.stall.get_value()).await });
+                }
             }
         });
         polling::every(TICK_MS, move || async move {
             self.now_ms.set(offset_ms.get_value().map(|offset| polling::steady_ms() + offset));
-        });
-        Effect::new(move || {
-            let is_ahead = matches!(self.live.get_untracked().window, Window::OpensAtMs(_));
-            if let Some(prover) = self.prover.filter(|_| is_signed_in && is_ahead) {
-                spawn_local(async move { _ = prover.solution(self.stall.get_value()).await });
-            }
         });
         // Only the server knows whether the order was paid in the meantime.
         let is_stale = Memo::new(move |_| {
@@ -93,6 +90,11 @@ impl State {
             }
             can_grab.get()
         });
+    }
+
+    /// If each ticket takes a solved challenge.
+    pub fn prover(self) -> Option<Prover> {
+        self.live.with_untracked(|live| live.needs_proof).then_some(self.prover)
     }
 
     fn has_lapsed(self) -> bool {
@@ -127,7 +129,7 @@ impl State {
 
     pub fn can_grab(self) -> bool {
         // A plain form cannot solve a challenge.
-        let is_able = self.prover.is_none() || self.now_ms.with(Option::is_some);
+        let is_able = self.prover().is_none() || self.now_ms.with(Option::is_some);
         self.is_unsure.get()
             || (is_able
                 && self.window() == Window::Open

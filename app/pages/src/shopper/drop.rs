@@ -45,7 +45,7 @@ async fn page(visit: &Visit, id: TemplateId, setback: Option<&Setback>) -> Outco
     let mut start = grabbing::start(
         visit,
         Stall::Drop(id.to_string()),
-        (template.spec.per_person, template.spec.guards),
+        template.spec.per_person,
         Live::of(visit, &drop),
         setback,
     );

@@ -67,7 +67,7 @@ impl Setback {
 pub fn start(
     visit: &Visit,
     stall: Stall,
-    (per_person, guards): (u32, Guards),
+    per_person: u32,
     live: Live,
     setback: Option<&Setback>,
 ) -> Start {
@@ -78,7 +78,6 @@ pub fn start(
         per_person,
         live,
         detour: Some((links::sign_in(visit.uri.path()), visit.language.say(sign_in))),
-        needs_proof: guards.proof_of_work,
         is_unsure: unsure.is_some(),
         ticket: unsure.map(|posted| posted.ticket.clone()),
         quantity: unsure.map_or("1", |posted| &posted.quantity).into(),

@@ -76,7 +76,7 @@ async fn page(visit: &Visit, id: OfferId, setback: Option<&Setback>) -> Outcome 
     let mut start = grabbing::start(
         visit,
         Stall::Offer(id.to_string()),
-        (most, sale.guards),
+        most,
         Live::of_offer(visit, id).await?,
         setback,
     );

@@ -117,7 +117,7 @@ impl Fault {
             Self::KillMysql => {
                 let committed = catch_claim(run, node, Moment::BeforeReply).await?;
                 began = Instant::now();
-                cluster.host.signal_mysql(Signal::KILL)?;
+                cluster.host.signal("mysql", Signal::KILL)?;
                 drop(committed);
                 sees("mysql", false).await?;
             }
@@ -125,11 +125,11 @@ impl Fault {
                 let grab =
                     run.grab(&run.stage()?.stalls[1], &run.newcomer()?, 1, Some(node), rng).await?;
                 began = Instant::now();
-                cluster.host.signal_mysql(Signal::STOP)?;
+                cluster.host.signal("mysql", Signal::STOP)?;
                 let answer = run.attempt(&grab, node, rng).await;
                 ensure!(answer == Answer::Busy, "a claim answered {answer:?} with MySQL frozen");
                 sleep_until(began + FREEZE).await;
-                cluster.host.signal_mysql(Signal::CONT)?;
+                cluster.host.signal("mysql", Signal::CONT)?;
             }
             Self::CutCommits => cut_commits(run, node).await?,
             Self::KillMaster => {
@@ -144,7 +144,7 @@ impl Fault {
                 let replica = cluster.replica.as_ref().context("there is no replica")?;
                 match self {
                     Self::LagReplica => replica.sql("STOP REPLICA SQL_THREAD").await?,
-                    _ => replica.host.signal_mysql(Signal::KILL)?,
+                    _ => replica.host.signal("mysql", Signal::KILL)?,
                 }
                 sees("replica", false).await?;
                 sleep_until(began + FREEZE).await;

@@ -14,6 +14,7 @@ use tokio::{
 
 /// The first byte of a packet that holds a statement as text.
 const QUERY: u8 = 3;
+const ERROR: u8 = 0xff;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Moment {
@@ -86,7 +87,12 @@ impl Proxy {
             };
             if trap.moment == Moment::BeforeReply {
                 to_mysql.write_all(&commit).await?;
-                read_packet(&mut from_mysql).await?;
+                // Each of its statements gets one reply, unless one fails and ends them.
+                for _ in commit[4..].split(|byte| *byte == b';') {
+                    if read_packet(&mut from_mysql).await?.get(4) == Some(&ERROR) {
+                        break;
+                    }
+                }
             }
             let (catch, released) = oneshot::channel();
             _ = trap.sprung.send(catch);
@@ -100,13 +106,13 @@ impl Proxy {
 
     fn spring(&self, packet: &[u8], is_marked: &mut bool) -> Option<Trap> {
         let text = String::from_utf8_lossy(packet[4..].strip_prefix(&[QUERY])?);
-        if text.starts_with("COMMIT") || text.starts_with("ROLLBACK") {
-            let is_due = std::mem::take(is_marked) && text.starts_with("COMMIT");
-            return self.with_trap(|trap| trap.take_if(|it| is_due && !it.sprung.is_closed()));
-        }
-        let has_all = |trap: &Trap| trap.words.iter().all(|word| text.contains(word));
+        let has_all = |trap: &Trap| {
+            text.split(';').any(|one| trap.words.iter().all(|word| one.contains(word)))
+        };
         *is_marked |= self.with_trap(|trap| trap.as_ref().is_some_and(has_all));
-        None
+        let end = text.split(';').find(|statement| matches!(*statement, "COMMIT" | "ROLLBACK"))?;
+        let is_due = std::mem::take(is_marked) && end == "COMMIT";
+        self.with_trap(|trap| trap.take_if(|it| is_due && !it.sprung.is_closed()))
     }
 }
 

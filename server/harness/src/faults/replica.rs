@@ -43,6 +43,6 @@ impl<'a> Replica<'a> {
     }
 
     pub fn url(&self) -> String {
-        format!("mysql://root@localhost/{}?socket={}", self.database, self.host.socket().display())
+        self.host.database_url(&self.database)
     }
 }

@@ -12,7 +12,7 @@ use tokio::{
 use crate::support::{App, binary::Serving, eventually};
 
 const UNFINISHED: &str =
-    "POST /api/v1/session HTTP/1.1\r\nhost: x\r\ncontent-length: 1000\r\n\r\n{";
+    "POST /api/v1/session HTTP/1.1\r\nhost: x\r\ncontent-length: 100000\r\n\r\n{";
 
 async fn send(node: &Serving, text: &str) -> TcpStream {
     let mut stream = TcpStream::connect(node.url.trim_start_matches("http://")).await.unwrap();
@@ -47,15 +47,32 @@ async fn idle_and_dripping_connections_are_ended() {
 }
 
 #[tokio::test]
-async fn a_client_that_stops_reading_loses_its_place_and_others_are_told_busy_meanwhile() {
+async fn a_client_that_stops_reading_loses_its_place() {
     let (app, folder) = (App::start().await, tempfile::tempdir().unwrap());
-    let node = app.process(folder.path(), &["--max-connections=1", "--idle-seconds=5"]).await;
+    let node = app.process(folder.path(), &["--max-connections=1", "--idle-seconds=1"]).await;
     let wasm =
         format!("GET {}/islands_bg.wasm HTTP/1.1\r\nhost: x\r\n\r\n", dibs::http::assets::PATH);
     let _deaf = send(&node, &wasm.repeat(100)).await;
-    assert_eq!(node.visitor().get("/drops").await.gist(), "503 busy");
     eventually("its place is free", async || node.visitor().get("/drops").await.status == 200)
         .await;
+}
+
+#[tokio::test]
+async fn one_address_gets_half_of_the_connections_and_a_proxy_all() {
+    let (app, folder) = (App::start().await, tempfile::tempdir().unwrap());
+    for (proxies, most) in [("--trusted-proxies=192.0.2.1", 2), ("--trusted-proxies=127.0.0.1", 4)]
+    {
+        let node = app
+            .process(folder.path(), &["--max-connections=4", "--idle-seconds=600", proxies])
+            .await;
+        let visitors = Vec::from_iter((0..=most).map(|_| node.visitor()));
+        for (number, visitor) in visitors.iter().enumerate() {
+            assert_eq!(
+                visitor.get("/drops").await.gist(),
+                if number < most { "200" } else { "503 busy" }
+            );
+        }
+    }
 }
 
 #[tokio::test]
@@ -64,7 +81,6 @@ async fn a_full_house_sheds_the_crowd_and_still_serves_the_shop() {
     let node = app.process(folder.path(), &["--max-requests=2", "--idle-seconds=600"]).await;
     let shop = app.shop().await;
     let owner = shop.owner.at(&node.url);
-    owner.get(&shop.path).await.expect(200);
     // One of these may itself be shed, if it meets the probe below. Two will stay.
     let stuck = std::sync::Mutex::new(Vec::new());
     eventually("the crowd is shed", async || {

@@ -99,9 +99,16 @@ impl App {
         let site = Site::new(engine.clone(), settings);
         let limits = LimitsConfig::parse_from(["dibs"]);
         let router = dibs::http::with_layers(&site, routes, limits.requests()).unwrap();
+        let served = site.clone();
         tokio::spawn(async move {
-            dibs::http::serve(listener, router, limits.connections(), &CancellationToken::new())
-                .await
+            dibs::http::serve(
+                listener,
+                router,
+                limits.connections(),
+                &served,
+                &CancellationToken::new(),
+            )
+            .await
         });
         Self { url, engine, site, options }
     }

@@ -64,8 +64,16 @@ impl Stall for DropStall {
 
     async fn lock(&self, tx: &mut Conn, claims: &[Claim]) -> Result<(Issuing, Books)> {
         let (holders, tickets) = split(claims);
-        let issuing =
-            Issuing::lock(tx, self.0.template.id, &holders, Origin::Tickets(&tickets)).await?;
+        let id = self.0.template.id;
+        // A used ticket's holder has a coupon. With a limit of one, the gate lets hardly any such
+        // holder through, so the tickets are looked up only if one turns up.
+        let origin = if self.per_person() == 1 { Origin::Shop } else { Origin::Tickets(&tickets) };
+        let mut issuing = Issuing::lock(tx, id, &holders, origin).await?;
+        if matches!(origin, Origin::Shop)
+            && issuing.ledger.standings.values().any(|has| has.last_ordinal > 0)
+        {
+            issuing.ledger = Ledger::read(tx, id, &holders, Origin::Tickets(&tickets)).await?;
+        }
         let books = books(&issuing.ledger);
         Ok((issuing, books))
     }

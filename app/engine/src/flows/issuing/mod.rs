@@ -47,7 +47,7 @@ impl Issuing {
         holders: &[Holder],
         origin: Origin<'_>,
     ) -> Result<Self> {
-        stock::lock(tx, id).await?;
+        stock::lock_first(tx, id);
         Self::read(tx, id, holders, origin).await
     }
 
@@ -128,18 +128,24 @@ impl Issuing {
 
     pub async fn write(self, tx: &mut Conn) -> Result<()> {
         let issued: Vec<&Coupon> = self.issued.iter().map(|new| &new.coupon).collect();
+        let (shop, shown) =
+            (self.template.shop, issued.first().filter(|it| !it.is_public_use).zip(issued.last()));
+        // Asked first, so that all the writes can go out with the commit.
+        let is_heard =
+            shown.is_some() && announce::is_wanted(tx, shop, Topic::CouponIssued).await?;
         if !issued.is_empty() || self.ledger.stock != self.stock_before {
             let is_addressed =
                 issued.iter().any(|new| matches!(new.holder, Some(Holder::Email(_))));
-            stock::save_issue(tx, self.template.id, self.ledger.stock, issued.len(), is_addressed)
-                .await?;
+            stock::save_issue(tx, self.template.id, self.ledger.stock, issued.len(), is_addressed);
         }
-        let Some((first, last)) = issued.first().zip(issued.last()) else { return Ok(()) };
-        coupons::insert(tx, &self.issued).await?;
-        if !first.is_public_use {
-            coupons::lots::insert(tx, first, last, first.expires_at).await?;
-            announce::coupons(tx, self.template.shop, Topic::CouponIssued, &issued, self.now)
-                .await?;
+        if !issued.is_empty() {
+            coupons::insert(tx, &self.issued);
+        }
+        if let Some((first, last)) = shown {
+            coupons::lots::insert(tx, first, last, first.expires_at);
+        }
+        if is_heard {
+            announce::coupons(tx, shop, Topic::CouponIssued, &issued, self.now).await?;
         }
         Ok(())
     }

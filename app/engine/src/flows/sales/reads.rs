@@ -4,6 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use dibs_domain::{
     claim::Stock,
+    guards::Guards,
     id::{OfferId, ProductId, SaleId},
     refusal::Code,
     sale::{Offer, Sale, State},
@@ -98,18 +99,18 @@ pub async fn of_offer(engine: &Engine, id: OfferId) -> Result<SaleView> {
     public(engine, showing(sales::of_offer(engine, id)).await?.0.sale.id).await
 }
 
-/// One offer alone, for a page that keeps asking: its sale's phase and opening, and its stock.
+/// One offer alone, for a page that keeps asking: its sale's phase, opening and guards, and its stock.
 pub async fn offer_stock(
     engine: &Engine,
     id: OfferId,
-) -> Result<(dibs_domain::template::Phase, jiff::Timestamp, Stock)> {
+) -> Result<(dibs_domain::template::Phase, jiff::Timestamp, Stock, Guards)> {
     public_ids::require(engine, id.0).await?;
     let (found, place) = showing(sales::of_offer(engine, id)).await?;
     let stock = Stock {
         total: found.sale.offers[place].stock,
         issued: showing(stock::recent(engine, id)).await?.issued,
     };
-    Ok((found.sale.phase(engine.now()), found.sale.opens_at, stock))
+    Ok((found.sale.phase(engine.now()), found.sale.opens_at, stock, found.sale.guards))
 }
 
 /// A product is public only through its offers.

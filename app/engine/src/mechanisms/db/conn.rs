@@ -1,10 +1,6 @@
 //! A pooled connection whose every statement has a time limit, and that is safe to abandon.
 
-use std::{
-    io,
-    ops::{Deref, DerefMut},
-    time::Duration,
-};
+use std::{io, time::Duration};
 
 use futures_util::{
     FutureExt, StreamExt, TryFutureExt, TryStreamExt,
@@ -12,33 +8,84 @@ use futures_util::{
     stream::{self, BoxStream},
 };
 use sqlx::{
-    Connection, Describe, Either, Execute, Executor, MySql, MySqlConnection, SqlStr,
+    AssertSqlSafe, Connection, Describe, Either, Execute, Executor, MySql, MySqlConnection, SqlStr,
     mysql::{MySqlQueryResult, MySqlRow, MySqlStatement, MySqlTypeInfo},
     pool::PoolConnection,
 };
-use tokio::time::timeout;
+use tokio::{sync::OwnedSemaphorePermit, time::timeout};
 
 use super::Breaker;
-use crate::Result;
 
 const RETURN_TIMEOUT: Duration = Duration::from_secs(3);
-const COMMIT: &str = "COMMIT; SET SESSION wait_timeout = DEFAULT";
 const ROLLBACK: &str = "ROLLBACK; SET SESSION wait_timeout = DEFAULT";
 
 #[derive(Debug)]
 pub struct Conn {
     /// Only dropping takes it.
     pooled: Option<PoolConnection<MySql>>,
+    _turn: Option<OwnedSemaphorePermit>,
     breaker: Breaker,
     patience: Duration,
-    is_in_transaction: bool,
+    pub(super) is_in_transaction: bool,
     /// A statement was sent and its end never seen, so the connection can only be closed.
     is_lost: bool,
+    /// Statements that go out with the next one.
+    deferred: String,
 }
 
 impl Conn {
-    pub(super) fn new(pooled: PoolConnection<MySql>, breaker: Breaker, patience: Duration) -> Self {
-        Self { pooled: Some(pooled), breaker, patience, is_in_transaction: false, is_lost: false }
+    pub(super) fn new(
+        pooled: PoolConnection<MySql>,
+        turn: Option<OwnedSemaphorePermit>,
+        breaker: Breaker,
+        patience: Duration,
+    ) -> Self {
+        Self {
+            pooled: Some(pooled),
+            _turn: turn,
+            breaker,
+            patience,
+            is_in_transaction: false,
+            is_lost: false,
+            deferred: String::new(),
+        }
+    }
+
+    /// Saves a round trip for a statement that returns nothing. If it fails, so does the statement
+    /// that it goes out with, and the whole transaction.
+    pub(in crate::mechanisms) fn defer(&mut self, statement: &str) {
+        assert!(self.is_in_transaction, "only a commit makes sure that it is ever sent");
+        self.deferred.extend([statement, ";"]);
+    }
+
+    /// In one round trip with what was deferred.
+    pub(in crate::mechanisms) async fn send(
+        &mut self,
+        statement: String,
+    ) -> sqlx::Result<Vec<MySqlRow>> {
+        if self.deferred.is_empty() {
+            return self.limited(|conn| conn.fetch_all(AssertSqlSafe(statement))).await;
+        }
+        let all = AssertSqlSafe(std::mem::take(&mut self.deferred) + &statement);
+        let outcome = self.limited(|conn| conn.fetch_all(all)).await;
+        self.is_lost |= outcome.is_err();
+        outcome
+    }
+
+    async fn in_turn<'c, T>(
+        &'c mut self,
+        run: impl FnOnce(&'c mut MySqlConnection) -> BoxFuture<'c, sqlx::Result<T>>,
+    ) -> sqlx::Result<T> {
+        if !self.deferred.is_empty() {
+            // A caller must not take another statement's duplicate key for its own.
+            self.send("DO 0".into()).await.map_err(|error| match error.as_database_error() {
+                Some(cause) if cause.is_unique_violation() => {
+                    sqlx::Error::Protocol("a deferred insert met a duplicate".into())
+                }
+                _ => error,
+            })?;
+        }
+        self.limited(run).await
     }
 
     async fn limited<'c, T>(
@@ -67,7 +114,7 @@ impl<'c> Executor<'c> for &'c mut Conn {
         'c: 'e,
         E: 'q + Execute<'q, MySql>,
     {
-        self.limited(|conn| conn.fetch_many(query).try_collect::<Vec<_>>().boxed())
+        self.in_turn(|conn| conn.fetch_many(query).try_collect::<Vec<_>>().boxed())
             .map_ok(|steps| stream::iter(steps).map(Ok))
             .try_flatten_stream()
             .boxed()
@@ -81,7 +128,7 @@ impl<'c> Executor<'c> for &'c mut Conn {
         'c: 'e,
         E: 'q + Execute<'q, MySql>,
     {
-        self.limited(|conn| conn.fetch_optional(query)).boxed()
+        self.in_turn(|conn| conn.fetch_optional(query)).boxed()
     }
 
     fn prepare_with<'e>(
@@ -92,14 +139,14 @@ impl<'c> Executor<'c> for &'c mut Conn {
     where
         'c: 'e,
     {
-        self.limited(|conn| conn.prepare_with(sql, parameters)).boxed()
+        self.in_turn(|conn| conn.prepare_with(sql, parameters)).boxed()
     }
 
     fn describe<'e>(self, sql: SqlStr) -> BoxFuture<'e, sqlx::Result<Describe<MySql>>>
     where
         'c: 'e,
     {
-        self.limited(|conn| conn.describe(sql)).boxed()
+        self.in_turn(|conn| conn.describe(sql)).boxed()
     }
 }
 
@@ -127,36 +174,5 @@ impl Drop for Conn {
             // Left to itself, the pool would wait for ever for a last ping's answer.
             _ = timeout(RETURN_TIMEOUT, pooled.return_to_pool()).await;
         });
-    }
-}
-
-/// Rolled back unless it is committed.
-pub struct Tx(Box<Conn>);
-
-impl Tx {
-    pub(super) async fn start(mut conn: Box<Conn>, statement: &'static str) -> Result<Self> {
-        conn.is_in_transaction = true;
-        conn.execute(statement).await?;
-        Ok(Self(conn))
-    }
-
-    pub async fn commit(mut self) -> Result<()> {
-        self.execute(COMMIT).await?;
-        self.is_in_transaction = false;
-        Ok(())
-    }
-}
-
-impl Deref for Tx {
-    type Target = Conn;
-
-    fn deref(&self) -> &Conn {
-        &self.0
-    }
-}
-
-impl DerefMut for Tx {
-    fn deref_mut(&mut self) -> &mut Conn {
-        &mut self.0
     }
 }

@@ -3,26 +3,26 @@
 mod conn;
 pub mod durability;
 pub mod replica;
+mod tx;
 mod watch;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use dibs_domain::refusal::Code;
+use futures_util::future::OptionFuture;
 use jiff::Timestamp;
 use sqlx::{
     ConnectOptions, Connection, Executor, MySqlConnection, MySqlPool,
     mysql::{MySqlConnectOptions, MySqlPoolOptions},
 };
-use tokio::time::timeout;
+use tokio::{sync::Semaphore, time::timeout};
 
-pub use self::{
-    conn::{Conn, Tx},
-    watch::Breaker,
-};
+pub use self::{conn::Conn, tx::Tx, watch::Breaker};
 use super::sql::Utc;
 use crate::Result;
 
 const MAX_CONNECTIONS: u32 = 20;
+const CROWD_CONNECTIONS: usize = 12;
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(3);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// For a statement that somebody is waiting for. It is above the wait for a lock.
@@ -36,8 +36,18 @@ const NOW: &str = "SELECT UTC_TIMESTAMP(3)";
 const SESSION_SETUP: &str = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; \
     SET SESSION innodb_lock_wait_timeout = 3, lock_wait_timeout = 3, net_read_timeout = 4, net_write_timeout = 4";
 
+tokio::task_local! {
+    static IS_CROWD: ();
+}
+
+/// Work inside this leaves some of the pool free for whatever is outside it.
+pub fn for_the_crowd<T>(work: impl Future<Output = T>) -> impl Future<Output = T> {
+    IS_CROWD.scope((), work)
+}
+
 #[derive(Clone)]
 pub struct Db {
+    crowd: Arc<Semaphore>,
     pool: MySqlPool,
     breaker: Breaker,
     patience: Duration,
@@ -60,7 +70,12 @@ impl Db {
             })
             // Statements hold coupon codes, which must stay out of the log.
             .connect_lazy_with(options.disable_statement_logging());
-        Self { pool, breaker, patience: PATIENCE }
+        Self {
+            crowd: Arc::new(Semaphore::new(CROWD_CONNECTIONS)),
+            pool,
+            breaker,
+            patience: PATIENCE,
+        }
     }
 
     /// The same pool, for jobs and reports, whose statements may be slow.
@@ -77,23 +92,29 @@ impl Db {
     }
 
     pub async fn conn(&self) -> Result<Box<Conn>> {
+        let acquire = async {
+            let turn = IS_CROWD.try_get().ok().map(|()| self.crowd.clone().acquire_owned());
+            let turn = OptionFuture::from(turn).await.and_then(Result::ok);
+            self.pool.acquire().await.map(|pooled| (pooled, turn))
+        };
         // Unboxed, it would add its many kilobytes to the future of every caller.
-        let pooled =
-            self.breaker.while_up(Box::pin(self.pool.acquire())).await.ok_or(Code::Busy)??;
-        Ok(Box::new(Conn::new(pooled, self.breaker.clone(), self.patience)))
+        let acquired = self.breaker.while_up(Box::pin(timeout(ACQUIRE_TIMEOUT, acquire))).await;
+        let (pooled, turn) =
+            acquired.ok_or(Code::Busy)?.map_err(|_| sqlx::Error::PoolTimedOut)??;
+        Ok(Box::new(Conn::new(pooled, turn, self.breaker.clone(), self.patience)))
     }
 
     /// A READ COMMITTED transaction. If this node falls silent in it, MySQL hangs up, and so frees
     /// its locks.
     pub async fn begin(&self) -> Result<Tx> {
-        Tx::start(self.conn().await?, "SET SESSION wait_timeout = 4; BEGIN").await
+        Ok(Tx::start(self.conn().await?, "SET SESSION wait_timeout = 4; BEGIN"))
     }
 
     /// A transaction that sees one moment throughout and locks nothing.
     pub async fn snapshot(&self) -> Result<Tx> {
         let start = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; \
                      START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY";
-        Tx::start(self.conn().await?, start).await
+        Ok(Tx::start(self.conn().await?, start))
     }
 
     pub async fn now(&self) -> Result<Timestamp> {

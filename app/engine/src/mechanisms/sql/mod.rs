@@ -80,7 +80,12 @@ impl Sql {
     }
 
     pub async fn fetch(self, conn: &mut Conn) -> Result<Vec<MySqlRow>> {
-        Ok(conn.fetch_all(AssertSqlSafe(self.0)).await?)
+        Ok(conn.send(self.0).await?)
+    }
+
+    /// It goes out with the transaction's next statement, or with its commit.
+    pub fn defer(self, tx: &mut Conn) {
+        tx.defer(&self.0);
     }
 }
 

@@ -24,12 +24,10 @@ pub struct Lot {
 }
 
 /// For the coupons of one batch from `first` to `last`.
-pub async fn insert(tx: &mut Conn, first: &Coupon, last: &Coupon, due_at: Timestamp) -> Result<()> {
+pub fn insert(tx: &mut Conn, first: &Coupon, last: &Coupon, due_at: Timestamp) {
     Sql::new("INSERT IGNORE INTO coupon_lots (due_at, first_coupon, last_coupon, template_id, issued_at) VALUES ")
         .value((due_at, first.id.0, last.id.0, first.template.0, first.issued_at))
-        .execute(tx)
-        .await?;
-    Ok(())
+        .defer(tx);
 }
 
 pub async fn due(conn: &mut Conn) -> Result<Vec<Lot>> {

@@ -44,7 +44,7 @@ pub struct NewCoupon {
     pub source: Source,
 }
 
-pub async fn insert(tx: &mut Conn, coupons: &[NewCoupon]) -> Result<()> {
+pub fn insert(tx: &mut Conn, coupons: &[NewCoupon]) {
     let rows = coupons.iter().map(|NewCoupon { coupon, ordinal, source }| {
         let (source, ticket, distribution, row) = match *source {
             Source::Drop(ticket) => ("drop", Some(ticket), None, None),
@@ -73,8 +73,7 @@ pub async fn insert(tx: &mut Conn, coupons: &[NewCoupon]) -> Result<()> {
         "INSERT INTO coupons (id, template_id, code, holder, ordinal, wallet_id, source, ticket, \
          distribution_id, list_row, state, issued_at, valid_from, expires_at) VALUES ",
     );
-    insert.values(rows).execute(tx).await?;
-    Ok(())
+    insert.values(rows).defer(tx);
 }
 
 pub async fn by_ids(conn: &mut Conn, ids: &[CouponId]) -> Result<Vec<Coupon>> {

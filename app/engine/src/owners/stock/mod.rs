@@ -35,6 +35,14 @@ pub async fn lock(tx: &mut Conn, id: TemplateId) -> Result<Stock> {
     select(tx, "SELECT total, issued FROM stock WHERE id = ? FOR UPDATE", id.into()).await
 }
 
+/// As [`lock`], taken just before the transaction's next statement.
+pub fn lock_first(tx: &mut Conn, id: TemplateId) {
+    Sql::new("SELECT id INTO @locked FROM stock WHERE id = ")
+        .value(id.0)
+        .then(" FOR UPDATE")
+        .defer(tx);
+}
+
 /// Writes back what [`lock`] returned, changed.
 pub async fn save(tx: &mut Conn, id: TemplateId, stock: Stock) -> Result<()> {
     let update = sqlx::query("UPDATE stock SET total = ?, issued = ? WHERE id = ?");
@@ -44,18 +52,15 @@ pub async fn save(tx: &mut Conn, id: TemplateId, stock: Stock) -> Result<()> {
 
 /// As [`save`], after `count` coupons were issued. It also notes whether any went to an email
 /// address: until one has, claims need not look for those.
-pub async fn save_issue(
-    tx: &mut Conn,
-    id: TemplateId,
-    stock: Stock,
-    count: usize,
-    is_addressed: bool,
-) -> Result<()> {
-    let update = sqlx::query(
-        "UPDATE stock SET issued = ?, movements = movements + ?, is_addressed = is_addressed OR ? WHERE id = ?",
-    );
-    update.bind(stock.issued).bind(count as u64).bind(is_addressed).bind(id.0).execute(tx).await?;
-    Ok(())
+pub fn save_issue(tx: &mut Conn, id: TemplateId, stock: Stock, count: usize, is_addressed: bool) {
+    let update = Sql::new("UPDATE stock SET issued = ").value(stock.issued);
+    let update = update.then(", movements = movements + ").value(count as u64);
+    update
+        .then(", is_addressed = is_addressed OR ")
+        .value(is_addressed)
+        .then(" WHERE id = ")
+        .value(id.0)
+        .defer(tx);
 }
 
 /// It only grows, unlike `issued`.

@@ -1,0 +1,40 @@
+//! A transaction.
+
+use std::ops::{Deref, DerefMut};
+
+use super::Conn;
+use crate::Result;
+
+const COMMIT: &str = "COMMIT; SET SESSION wait_timeout = DEFAULT";
+
+/// Rolled back unless it is committed.
+pub struct Tx(Box<Conn>);
+
+impl Tx {
+    /// It begins with its first statement.
+    pub(super) fn start(mut conn: Box<Conn>, statement: &'static str) -> Self {
+        conn.is_in_transaction = true;
+        conn.defer(statement);
+        Self(conn)
+    }
+
+    pub async fn commit(mut self) -> Result<()> {
+        self.send(COMMIT.into()).await?;
+        self.is_in_transaction = false;
+        Ok(())
+    }
+}
+
+impl Deref for Tx {
+    type Target = Conn;
+
+    fn deref(&self) -> &Conn {
+        &self.0
+    }
+}
+
+impl DerefMut for Tx {
+    fn deref_mut(&mut self) -> &mut Conn {
+        &mut self.0
+    }
+}

@@ -1,0 +1,47 @@
+//! The same crowd on a hundred drops, on two nodes, with Redis frozen, and at a fixed rate.
+
+use anyhow::Result;
+use rustix::process::Signal;
+
+use crate::{
+    claims::{self, CONNECTIONS},
+    load::{Crowd, Load},
+    node::{self, Node},
+};
+
+const SHOPPERS: usize = 50_000;
+const DROPS: usize = 100;
+const FIXED_RATE: u32 = 5_000;
+
+pub async fn run(node: &Node) -> Result<()> {
+    println!("\nSpread on {}: {SHOPPERS} shoppers, {CONNECTIONS} connections", node.flavour()?);
+    let cookies = node.run(&["seed-shoppers", &SHOPPERS.to_string()]).await?;
+    let (cookies, mut merchant) = (Vec::from_iter(cookies.lines()), node.merchant().await?);
+    let mut serve = node.command();
+    serve.args(["serve", "--listen=127.0.0.1:0", "--address-limits=false"]).kill_on_drop(true);
+    serve
+        .env("DIBS_DATABASE_URL", node.database_url("dibs"))
+        .env("DIBS_REDIS_URL", node.redis_url());
+    let (_second, [other]) = node::serve(&mut serve, ["running at"]).await?;
+    let (one, both) = (Crowd::at(&node.address, CONNECTIONS), [&*node.address, &other]);
+
+    let sides = ["one drop", "100 drops", "two nodes", "Redis frozen"].map(|name| (name, "claims"));
+    Load::compare(sides, async |side| match side {
+        0 => claims::round(&mut merchant, one, &cookies, 1).await,
+        1 => claims::round(&mut merchant, one, &cookies, DROPS).await,
+        2 => claims::round(&mut merchant, Crowd { addresses: both, ..one }, &cookies, 1).await,
+        _ => {
+            node.signal("redis", Signal::STOP)?;
+            let load = claims::round(&mut merchant, one, &cookies, 1).await;
+            node.signal("redis", Signal::CONT).and(load)
+        }
+    })
+    .await?;
+    let paced = Crowd { per_second: Some(FIXED_RATE), ..one };
+    Load::rounds("at a fixed rate", "claims", async || {
+        claims::round(&mut merchant, paced, &cookies, 1).await
+    })
+    .await?;
+    print!("  {}", node.run(&["audit"]).await?);
+    Ok(())
+}
