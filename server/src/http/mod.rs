@@ -57,5 +57,5 @@ pub fn with_layers(site: &Site, routes: Router<Site>, limits: Limits) -> Result<
 }
 
 async fn readiness(State(site): State<Site>) -> Result<&'static str, Failure> {
-    if site.engine.is_ready() { Ok("ready\n") } else { Err(Code::Busy.into()) }
+    if site.engine.is_ready().await { Ok("ready\n") } else { Err(Code::Busy.into()) }
 }

@@ -152,8 +152,8 @@ impl Engine {
     }
 
     /// Whether claims can be taken, which needs MySQL but not Redis.
-    pub fn is_ready(&self) -> bool {
-        !self.stopping.is_cancelled() && self.db.is_up()
+    pub async fn is_ready(&self) -> bool {
+        !self.stopping.is_cancelled() && crate::for_the_crowd(self.db.now()).await.is_ok()
     }
 
     pub fn now(&self) -> Timestamp {

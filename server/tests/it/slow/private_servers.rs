@@ -75,7 +75,7 @@ async fn private_servers_keep_their_data_through_kills_and_stops() {
     let claim = shoppers[1].api(Method::POST, &format!("/drops/{}/claims", drop.id));
     let claim = tokio::spawn(Answer::to(claim.json(&json!({ "ticket": ticket }))));
     let waiting =
-        "SELECT 1 FROM information_schema.processlist WHERE info LIKE 'SELECT total%FOR UPDATE'";
+        "SELECT 1 FROM information_schema.processlist WHERE info LIKE 'SELECT id INTO%FOR UPDATE%'";
     while !claim.is_finished() && mysql.fetch_optional(waiting).await.unwrap().is_none() {
         tokio::time::sleep(Duration::from_millis(10)).await;
     }
