@@ -133,9 +133,14 @@ impl Fault {
             }
             Self::CutCommits => cut_commits(run, node).await?,
             Self::KillMaster => {
+                let masters = cluster.redis.masters().await.len();
                 redis.signal(Signal::KILL)?;
-                sees("redis", false).await?;
+                until("it is gone", async || !redis.is_master().await).await?;
                 win(run, None, rng).await?;
+                until("a replica took over", async || {
+                    cluster.redis.masters().await.len() == masters
+                })
+                .await?;
                 sees("redis", true).await?;
                 redis.start().await?;
             }

@@ -13,7 +13,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use redis::{Cmd, FromRedisValue, Pipeline, RedisResult, RetryMethod, ScriptInvocation};
+use redis::{
+    Cmd, ErrorKind, FromRedisValue, Pipeline, RedisResult, RetryMethod, ScriptInvocation,
+    ServerErrorKind,
+};
 use tokio::{
     runtime::Handle,
     sync::watch,
@@ -98,7 +101,11 @@ impl Redis {
             Err(error) => error,
         };
         // The error's details can quote a cached value, and so a coupon's code.
-        if !error.is_io_error() && matches!(error.retry_method(), RetryMethod::NoRetry) {
+        // A Cluster's client reports a master that it cannot reach as an error of its own, and a
+        // Cluster that is down aborts a transaction.
+        let outages = [ErrorKind::Client, ErrorKind::Server(ServerErrorKind::ExecAbort)];
+        let is_about_the_call = !error.is_io_error() && !outages.contains(&error.kind());
+        if is_about_the_call && matches!(error.retry_method(), RetryMethod::NoRetry) {
             tracing::error!("Redis refused a call: {}", error.code().unwrap_or(error.category()));
         } else if self.live.send_if_modified(|now| now.take_if(|it| it.since == since).is_some()) {
             tracing::warn!("the connection to Redis failed: {}", error.category());

@@ -14,6 +14,8 @@ use url::form_urlencoded;
 
 use super::link::Link;
 
+const RETRY_WAIT_MS: u64 = 20;
+
 #[derive(Clone)]
 pub struct RedisSite {
     /// The one node, the Sentinels, or some of the Cluster's nodes. All have the data nodes' password.
@@ -139,6 +141,8 @@ impl RedisSite {
                 if let Some(certificates) = certificates {
                     cluster = cluster.certs(certificates);
                 }
+                // By default it would pause for over a second before each of them.
+                let cluster = cluster.min_retry_wait(1).max_retry_wait(RETRY_WAIT_MS);
                 let cluster = cluster.connection_timeout(timeout).response_timeout(timeout);
                 return Ok(Link::Cluster(cluster.build()?.get_async_connection().await?));
             }
