@@ -59,12 +59,12 @@ stocked!(TemplateId, ProductId, OfferId);
 /// What opens and closes as one: a drop, or a sale with all its offers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Occasion {
+pub enum Campaign {
     Drop(TemplateId),
     Sale(SaleId),
 }
 
-impl Occasion {
+impl Campaign {
     pub fn id(self) -> u64 {
         match self {
             Self::Drop(TemplateId(id)) | Self::Sale(SaleId(id)) => id,
@@ -75,16 +75,16 @@ impl Occasion {
 /// Where a shopper asks for a ticket.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum StallId {
+pub enum ClaimableId {
     Drop(TemplateId),
     Offer(OfferId),
 }
 
-impl From<StallId> for StockId {
-    fn from(stall: StallId) -> Self {
-        match stall {
-            StallId::Drop(id) => id.into(),
-            StallId::Offer(id) => id.into(),
+impl From<ClaimableId> for StockId {
+    fn from(claimable: ClaimableId) -> Self {
+        match claimable {
+            ClaimableId::Drop(id) => id.into(),
+            ClaimableId::Offer(id) => id.into(),
         }
     }
 }

@@ -6,13 +6,14 @@
 mod engine;
 mod error;
 pub mod flows;
+mod localizer;
 mod mechanisms;
 mod owners;
 pub mod shapes;
-mod voice;
 
 pub use engine::{Engine, Options};
 pub use error::{Error, Result};
+pub use localizer::{Letter, Localizer};
 pub use mechanisms::{
     alerts::{Alerts, Digest, Trouble},
     backup,
@@ -29,9 +30,8 @@ pub use mechanisms::{
     redis::RedisSite,
 };
 pub use owners::{
-    access::{Access, Pass},
     accounts::Account,
     activity::{Activity, Event},
+    auth::{ManagerAuth, StaffAuth},
     sessions::{Session, SessionId},
 };
-pub use voice::{Letter, Voice};

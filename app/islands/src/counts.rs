@@ -28,10 +28,10 @@ impl Counts {
 #[server(prefix = "/fn", endpoint = "counts", input = GetUrl)]
 async fn fetch_counts(shop: String, template: String) -> Result<Answer<Counts>, ServerFnError> {
     Ok(crate::serve(async |visit| {
-        let (access, id) = (visit.enter(crate::id(&shop)?).await?, crate::id(&template)?);
+        let (auth, id) = (visit.enter(crate::id(&shop)?).await?, crate::id(&template)?);
         Ok(Counts::of(
             visit.language,
-            dibs_engine::flows::dashboard::live(visit.engine(), &access, id).await?,
+            dibs_engine::flows::dashboard::live(visit.engine(), &auth, id).await?,
         ))
     })
     .await)

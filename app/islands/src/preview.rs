@@ -54,10 +54,10 @@ impl Preview {
 #[server(prefix = "/fn", endpoint = "preview")]
 async fn fetch_preview(shop: String, form: String) -> Result<Answer<Preview>, ServerFnError> {
     Ok(crate::serve(async |visit| {
-        let access = visit.enter(crate::id(&shop)?).await?;
+        let auth = visit.enter(crate::id(&shop)?).await?;
         let form =
             serde_urlencoded::from_str(&form).map_err(|_| dibs_domain::refusal::Code::Invalid)?;
-        Ok(Preview::of(visit.language, &form, access.shop()))
+        Ok(Preview::of(visit.language, &form, auth.shop()))
     })
     .await)
 }

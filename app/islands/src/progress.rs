@@ -35,8 +35,8 @@ async fn fetch_progress(
     distribution: String,
 ) -> Result<Answer<Progress>, ServerFnError> {
     Ok(crate::serve(async |visit| {
-        let (access, id) = (visit.enter(crate::id(&shop)?).await?, crate::id(&distribution)?);
-        let it = dibs_engine::flows::distributions::get(visit.engine(), &access, id).await?;
+        let (auth, id) = (visit.enter(crate::id(&shop)?).await?, crate::id(&distribution)?);
+        let it = dibs_engine::flows::distributions::get(visit.engine(), &auth, id).await?;
         Ok(Progress::of(&visit, &it))
     })
     .await)

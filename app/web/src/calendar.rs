@@ -4,7 +4,7 @@ use axum::{
     http::header::{CONTENT_DISPOSITION, CONTENT_TYPE},
     response::{IntoResponse, Response},
 };
-use dibs_domain::id::Occasion;
+use dibs_domain::id::Campaign;
 use dibs_engine::{Result, flows::reminders};
 use ics::{
     Alarm, Event, ICalendar, escape_text,
@@ -12,15 +12,15 @@ use ics::{
 };
 use jiff::{SignedDuration, Timestamp};
 
-use crate::{Visit, occasion_path};
+use crate::{Visit, campaign_path};
 
 /// What matters is the opening, and a long window should not fill somebody's week.
 const LONGEST_EVENT: SignedDuration = SignedDuration::from_hours(1);
 
 impl Visit {
-    pub async fn calendar(&self, of: Occasion) -> Result<Response> {
+    pub async fn calendar(&self, of: Campaign) -> Result<Response> {
         let it = reminders::opening(self.engine(), of).await?;
-        let link = format!("{}{}", self.site.settings.public_url, occasion_path(of));
+        let link = format!("{}{}", self.site.settings.public_url, campaign_path(of));
         let title = escape_text(format!("{} · {}", it.name, it.shop.name));
         let end = it.closes_at.unwrap_or(Timestamp::MAX).min(it.opens_at + LONGEST_EVENT);
         let mut event = Event::new(format!("dibs-{}", of.id()), utc(self.engine().now()));

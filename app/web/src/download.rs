@@ -11,7 +11,7 @@ use dibs_domain::{
     refusal::Code,
 };
 use dibs_engine::{
-    Access, Download, Result,
+    Download, ManagerAuth, Result,
     flows::{
         accounts,
         dashboard::{self, Scope},
@@ -31,7 +31,7 @@ const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.
 impl Visit {
     pub async fn workbook(
         &self,
-        access: &Access,
+        auth: &ManagerAuth,
         id: DistributionId,
         name: &str,
     ) -> Result<Response> {
@@ -41,28 +41,27 @@ impl Visit {
             _ => return Err(Code::NotFound.into()),
         };
         let (it, url) =
-            (distributions::get(self.engine(), access, id).await?, &self.site.settings.public_url);
+            (distributions::get(self.engine(), auth, id).await?, &self.site.settings.public_url);
         Ok(attachment(
             name,
-            workbooks::fetch(self.engine(), &it, kind, self.locale_in(access), url).await?,
+            workbooks::fetch(self.engine(), &it, kind, self.locale_in(auth), url).await?,
         ))
     }
 
-    pub async fn orders_workbook(&self, access: &Access, sale: SaleId) -> Result<Response> {
+    pub async fn orders_workbook(&self, auth: &ManagerAuth, sale: SaleId) -> Result<Response> {
         Ok(attachment(
             "orders.xlsx",
-            export::workbook(self.engine(), &self.site, access, sale, self.locale_in(access))
-                .await?,
+            export::workbook(self.engine(), &self.site, auth, sale, self.locale_in(auth)).await?,
         ))
     }
 
-    pub async fn dashboard_workbook(&self, access: &Access, scope: Scope) -> Result<Response> {
+    pub async fn dashboard_workbook(&self, auth: &ManagerAuth, scope: Scope) -> Result<Response> {
         let file = dashboard::export::workbook(
             self.engine(),
             &self.site,
-            access,
+            auth,
             scope,
-            self.locale_in(access),
+            self.locale_in(auth),
         );
         Ok(attachment("dashboard.xlsx", file.await?))
     }
@@ -82,8 +81,8 @@ impl Visit {
         storefront::logo(self.engine(), shop, id).await.map(image)
     }
 
-    fn locale_in(&self, access: &Access) -> Locale {
-        self.asked_language.map_or(access.shop().language, |language| language.0)
+    fn locale_in(&self, auth: &ManagerAuth) -> Locale {
+        self.asked_language.map_or(auth.shop().language, |language| language.0)
     }
 }
 

@@ -6,10 +6,10 @@ use axum::{
     http::{StatusCode, request::Parts},
 };
 use dibs_domain::{
-    id::{Occasion, OfferId, SaleId, ShopId, StallId, TemplateId},
+    id::{Campaign, ClaimableId, OfferId, SaleId, ShopId, TemplateId},
     refusal::{Code, Reason},
 };
-use dibs_engine::{Access, Pass, flows::shops};
+use dibs_engine::{ManagerAuth, StaffAuth, flows::shops};
 use serde::{Deserialize, de::DeserializeOwned};
 
 use crate::{Failure, Site, Visit};
@@ -29,33 +29,33 @@ impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Item<T>
 }
 
 /// The drop or the offer that the path starts with.
-pub struct AtStall(pub StallId);
+pub struct AtClaimable(pub ClaimableId);
 
 /// The drop or the sale that the path starts with.
-pub struct AtOccasion(pub Occasion);
+pub struct AtCampaign(pub Campaign);
 
-impl<S: Send + Sync> FromRequestParts<S> for AtStall {
+impl<S: Send + Sync> FromRequestParts<S> for AtClaimable {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
         let Route(id) = Route::from_request_parts(parts, state).await?;
         Ok(Self(if is_at_drop(parts) {
-            StallId::Drop(TemplateId(id))
+            ClaimableId::Drop(TemplateId(id))
         } else {
-            StallId::Offer(OfferId(id))
+            ClaimableId::Offer(OfferId(id))
         }))
     }
 }
 
-impl<S: Send + Sync> FromRequestParts<S> for AtOccasion {
+impl<S: Send + Sync> FromRequestParts<S> for AtCampaign {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
         let Route(id) = Route::from_request_parts(parts, state).await?;
         Ok(Self(if is_at_drop(parts) {
-            Occasion::Drop(TemplateId(id))
+            Campaign::Drop(TemplateId(id))
         } else {
-            Occasion::Sale(SaleId(id))
+            Campaign::Sale(SaleId(id))
         }))
     }
 }
@@ -77,10 +77,10 @@ pub struct InShop {
 }
 
 /// The signed-in caller's pass to the shop in the path. It is checked before any body is read.
-pub struct Member(pub Pass);
+pub struct Member(pub StaffAuth);
 
 /// The same, for somebody who may manage it.
-pub struct Staff(pub Access);
+pub struct Staff(pub ManagerAuth);
 
 impl FromRequestParts<Site> for Member {
     type Rejection = Failure;

@@ -10,7 +10,7 @@ use dibs_engine::{
     },
 };
 
-use crate::{Language, Site, occasion_path, stall_path};
+use crate::{Language, Site, campaign_path, claimable_path};
 
 type Values = Vec<(&'static str, String)>;
 
@@ -30,7 +30,7 @@ impl Site {
                     ("name", name.clone()),
                     ("time", language.time(*opens_at, shop)),
                     ("zone", language.zone_note(shop)),
-                    link(&occasion_path(*of)),
+                    link(&campaign_path(*of)),
                 ];
                 (if *allocation == Allocation::Draw { "draw-reminder" } else { "reminder" }, values)
             }
@@ -74,7 +74,7 @@ impl Site {
             ("shop", shop.name.clone()),
             ("name", prize.name.clone()),
             ("entry", mine.id.to_string()),
-            ("results", format!("{url}{}/draw", stall_path(prize.stall))),
+            ("results", format!("{url}{}/draw", claimable_path(prize.claimable))),
         ];
         let key = match &mine.standing {
             Standing::Coupon(coupon) => {

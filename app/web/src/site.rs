@@ -4,7 +4,7 @@ use axum::http::{HeaderValue, Uri};
 use cookie::Key;
 use dibs_domain::{
     code::CouponCode,
-    id::{Occasion, StallId, TemplateId},
+    id::{Campaign, ClaimableId, TemplateId},
     product::Product,
     shop::Shop,
 };
@@ -87,17 +87,17 @@ pub fn picture_path(product: &Product) -> Option<String> {
     product.picture.map(|picture| format!("/products/{}/pictures/{picture}", product.id))
 }
 
-pub fn stall_path(stall: StallId) -> String {
-    match stall {
-        StallId::Drop(id) => format!("/drops/{id}"),
-        StallId::Offer(id) => format!("/offers/{id}"),
+pub fn claimable_path(claimable: ClaimableId) -> String {
+    match claimable {
+        ClaimableId::Drop(id) => format!("/drops/{id}"),
+        ClaimableId::Offer(id) => format!("/offers/{id}"),
     }
 }
 
-pub fn occasion_path(occasion: Occasion) -> String {
-    match occasion {
-        Occasion::Drop(id) => format!("/drops/{id}"),
-        Occasion::Sale(id) => format!("/flash-sales/{id}"),
+pub fn campaign_path(campaign: Campaign) -> String {
+    match campaign {
+        Campaign::Drop(id) => format!("/drops/{id}"),
+        Campaign::Sale(id) => format!("/flash-sales/{id}"),
     }
 }
 

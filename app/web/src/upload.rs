@@ -16,7 +16,7 @@ use dibs_domain::{
     text,
 };
 use dibs_engine::{
-    Access, Result,
+    ManagerAuth, Result,
     flows::{
         distributions::{self, Sending, Upload},
         products::{self, Stocked},
@@ -49,7 +49,7 @@ impl Visit {
     /// Makes a distribution from the request's form.
     pub async fn upload(
         &self,
-        access: &Access,
+        auth: &ManagerAuth,
         mut request: Request,
         key: Option<&str>,
     ) -> Result<DistributionId> {
@@ -103,7 +103,7 @@ impl Visit {
             },
             sending: (!yes(field("draft")).at("draft")?).then_some(sending),
         };
-        distributions::create(self.engine(), access, &upload, key.or(field("once"))).await
+        distributions::create(self.engine(), auth, &upload, key.or(field("once"))).await
     }
 }
 
@@ -111,18 +111,18 @@ impl Visit {
     /// Gives a product the picture in the request's form, as its field `picture`.
     pub async fn upload_picture(
         &self,
-        access: &Access,
+        auth: &ManagerAuth,
         id: ProductId,
         request: Request,
     ) -> Result<Stocked> {
-        products::get(self.engine(), access, id).await?;
+        products::get(self.engine(), auth, id).await?;
         let _place = PLACES.try_acquire().map_err(|_| Code::Busy)?;
-        products::set_picture(self.engine(), access, id, picture(request).await?).await
+        products::set_picture(self.engine(), auth, id, picture(request).await?).await
     }
 
-    pub async fn upload_logo(&self, access: &Access, request: Request) -> Result<Shop> {
+    pub async fn upload_logo(&self, auth: &ManagerAuth, request: Request) -> Result<Shop> {
         let _place = PLACES.try_acquire().map_err(|_| Code::Busy)?;
-        storefront::set_logo(self.engine(), access, Some(picture(request).await?)).await
+        storefront::set_logo(self.engine(), auth, Some(picture(request).await?)).await
     }
 }
 

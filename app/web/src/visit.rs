@@ -15,7 +15,7 @@ use dibs_domain::{
     refusal::Code,
 };
 use dibs_engine::{
-    Access, Account, Engine, Error, Result,
+    Account, Engine, Error, ManagerAuth, Result,
     flows::{
         accounts::{self, Grant, PasswordChange},
         shops,
@@ -117,7 +117,7 @@ impl Visit {
         self.account_id().map(Actor::Account)
     }
 
-    pub async fn enter(&self, shop: ShopId) -> Result<Access> {
+    pub async fn enter(&self, shop: ShopId) -> Result<ManagerAuth> {
         shops::enter(self.engine(), self.actor()?, shop).await
     }
 

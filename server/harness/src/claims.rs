@@ -65,14 +65,14 @@ pub async fn round(
     Ok(load)
 }
 
-/// Each stall is a form's field. Also returns the codes that were won.
+/// Each claimable is a form's field. Also returns the codes that were won.
 pub async fn rush(
     crowd: Crowd<'_>,
     cookies: &[&str],
-    stalls: &[String],
+    claimables: &[String],
 ) -> Result<(Load, HashSet<String>)> {
     let claims =
-        load::post(crowd, "/fn/grab", &with_tickets(crowd, cookies, stalls).await?).await?;
+        load::post(crowd, "/fn/grab", &with_tickets(crowd, cookies, claimables).await?).await?;
     let code = |answer: &_| Ok(text(&accepted(answer)?["code"])?.replace('-', ""));
     let told: HashSet<String> = claims.answers.iter().map(code).collect::<Result<_>>()?;
     ensure!(told.len() == cookies.len(), "two shoppers were told of one win");
@@ -83,9 +83,9 @@ pub async fn rush(
 pub async fn with_tickets<'a>(
     crowd: Crowd<'_>,
     cookies: &[&'a str],
-    stalls: &[String],
+    claimables: &[String],
 ) -> Result<Vec<(&'a str, String)>> {
-    let mut forms = Vec::from_iter(cookies.iter().copied().zip(stalls.iter().cycle().cloned()));
+    let mut forms = Vec::from_iter(cookies.iter().copied().zip(claimables.iter().cycle().cloned()));
     let tickets = load::post(Crowd { per_second: None, ..crowd }, "/fn/ticket", &forms).await?;
     for ((_, form), answer) in forms.iter_mut().zip(&tickets.answers) {
         *form += &format!("&ticket={}", text(&accepted(answer)?)?);

@@ -44,8 +44,8 @@ struct RefundInput {
 
 /// Price a cart, changing nothing
 #[utoipa::path(post, path = "/shops/{shop}/quotes", request_body = CartInput, responses((status = 200, body = Price)))]
-async fn quote(visit: Visit, Caller(pass): Caller, Body(cart): Body<CartInput>) -> Answer<Price> {
-    answer::ok(Price::of(&checkout::quote(visit.engine(), &pass, &cart).await?))
+async fn quote(visit: Visit, Caller(auth): Caller, Body(cart): Body<CartInput>) -> Answer<Price> {
+    answer::ok(Price::of(&checkout::quote(visit.engine(), &auth, &cart).await?))
 }
 
 /// Hold a cart's coupons for an order, all or none
@@ -53,11 +53,11 @@ async fn quote(visit: Visit, Caller(pass): Caller, Body(cart): Body<CartInput>) 
     responses((status = 201, body = Redemption), (status = 200, description = "The reference was known", body = Redemption)))]
 async fn hold(
     visit: Visit,
-    Caller(pass): Caller,
+    Caller(auth): Caller,
     Item(reference): Item<String>,
     Body(cart): Body<CartInput>,
 ) -> Answer<Redemption> {
-    let put = checkout::hold(visit.engine(), &pass, &reference, &cart).await?;
+    let put = checkout::hold(visit.engine(), &auth, &reference, &cart).await?;
     answer::made(put.is_new, Redemption::of(&put.it))
 }
 
@@ -65,21 +65,21 @@ async fn hold(
 #[utoipa::path(get, path = "/shops/{shop}/redemptions/{ref}", responses((status = 200, body = Redemption)))]
 async fn get_redemption(
     visit: Visit,
-    Caller(pass): Caller,
+    Caller(auth): Caller,
     Item(reference): Item<String>,
 ) -> Answer<Redemption> {
-    answer::ok(Redemption::of(&checkout::get(visit.engine(), &pass, &reference).await?))
+    answer::ok(Redemption::of(&checkout::get(visit.engine(), &auth, &reference).await?))
 }
 
 /// A shop's redemptions, newest first
 #[utoipa::path(get, path = "/shops/{shop}/redemptions", responses((status = 200, body = List<Redemption>)))]
 async fn list_redemptions(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Paging(page): Paging,
 ) -> Answer<List<Redemption>> {
     answer::list(
-        checkout::list(visit.engine(), &access, page).await?.map(|(it, _)| Redemption::of(&it)),
+        checkout::list(visit.engine(), &auth, page).await?.map(|(it, _)| Redemption::of(&it)),
     )
 }
 
@@ -87,13 +87,13 @@ async fn list_redemptions(
 #[utoipa::path(post, path = "/shops/{shop}/redemptions/{ref}/confirm", request_body = Confirmation, responses((status = 200, body = Redemption)))]
 async fn confirm(
     visit: Visit,
-    Caller(pass): Caller,
+    Caller(auth): Caller,
     Item(reference): Item<String>,
     IdempotencyKey(key): IdempotencyKey,
     Body(Confirmation { total }): Body<Confirmation>,
 ) -> Answer<Redemption> {
     answer::ok(Redemption::of(
-        &checkout::confirm(visit.engine(), &pass, &reference, total, key.as_deref()).await?,
+        &checkout::confirm(visit.engine(), &auth, &reference, total, key.as_deref()).await?,
     ))
 }
 
@@ -101,13 +101,13 @@ async fn confirm(
 #[utoipa::path(post, path = "/shops/{shop}/redemptions/{ref}/release", responses((status = 200, body = Redemption)))]
 async fn release(
     visit: Visit,
-    Caller(pass): Caller,
+    Caller(auth): Caller,
     Item(reference): Item<String>,
     IdempotencyKey(key): IdempotencyKey,
     _: Body<Nothing>,
 ) -> Answer<Redemption> {
     answer::ok(Redemption::of(
-        &checkout::release(visit.engine(), &pass, &reference, key.as_deref()).await?,
+        &checkout::release(visit.engine(), &auth, &reference, key.as_deref()).await?,
     ))
 }
 
@@ -116,11 +116,11 @@ async fn release(
     responses((status = 201, body = Refund), (status = 200, description = "A repeat", body = Refund)))]
 async fn refund(
     visit: Visit,
-    Caller(pass): Caller,
+    Caller(auth): Caller,
     Route(path): Route<(ShopId, String, String)>,
     Body(RefundInput { lines }): Body<RefundInput>,
 ) -> Answer<Refund> {
     let (_, of, reference) = path;
-    let put = checkout::refund(visit.engine(), &pass, (&of, &reference), lines).await?;
+    let put = checkout::refund(visit.engine(), &auth, (&of, &reference), lines).await?;
     answer::made(put.is_new, put.it)
 }

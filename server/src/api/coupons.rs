@@ -30,11 +30,11 @@ pub fn routes() -> Routes {
     responses((status = 201, body = Coupon), (status = 200, description = "A repeat", body = Coupon)))]
 async fn issue_coupon(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(reference): Item<String>,
     Body(gift): Body<Gift>,
 ) -> Answer<Coupon> {
-    let put = coupons::issue(visit.engine(), &access, &reference, &gift).await?;
+    let put = coupons::issue(visit.engine(), &auth, &reference, &gift).await?;
     answer::made(put.is_new, answer::coupon(&visit.site, &put.it))
 }
 
@@ -42,11 +42,11 @@ async fn issue_coupon(
 #[utoipa::path(get, path = "/shops/{shop}/coupons", params(Search), responses((status = 200, body = List<Coupon>)))]
 async fn find_coupons(
     visit: Visit,
-    Caller(pass): Caller,
+    Caller(auth): Caller,
     Params(search): Params<Search>,
     Paging(page): Paging,
 ) -> Answer<List<Coupon>> {
-    let found = coupons::find(visit.engine(), &pass, &search, page).await?;
+    let found = coupons::find(visit.engine(), &auth, &search, page).await?;
     answer::list(found.map(|held| answer::coupon(&visit.site, &held.coupon)))
 }
 
@@ -54,11 +54,11 @@ async fn find_coupons(
 #[utoipa::path(get, path = "/shops/{shop}/templates/{id}/coupons", responses((status = 200, body = List<Coupon>)))]
 async fn list_template_coupons(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<TemplateId>,
     Paging(page): Paging,
 ) -> Answer<List<Coupon>> {
-    let found = publishing::coupons(visit.engine(), &access, id, page).await?;
+    let found = publishing::coupons(visit.engine(), &auth, id, page).await?;
     answer::list(found.map(|held| answer::coupon(&visit.site, &held.coupon)))
 }
 
@@ -66,11 +66,11 @@ async fn list_template_coupons(
 #[utoipa::path(post, path = "/shops/{shop}/coupons/{id}/revoke", responses((status = 200, body = Coupon)))]
 async fn revoke_coupon(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<CouponId>,
     IdempotencyKey(key): IdempotencyKey,
     _: Body<Nothing>,
 ) -> Answer<Coupon> {
-    let coupon = coupons::revoke(visit.engine(), &access, id, key.as_deref()).await?;
+    let coupon = coupons::revoke(visit.engine(), &auth, id, key.as_deref()).await?;
     answer::ok(answer::coupon(&visit.site, &coupon))
 }

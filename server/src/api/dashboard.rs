@@ -53,12 +53,12 @@ fn lines<K>(all: Vec<(K, Figures)>, name: fn(K) -> Option<String>) -> Vec<Figure
 #[utoipa::path(get, path = "/shops/{shop}/dashboard", params(Asked), responses((status = 200, body = Dashboard)))]
 async fn get_dashboard(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Params(asked): Params<Asked>,
 ) -> Answer<Dashboard> {
     let (from, until) = (asked.from.unwrap_or_default(), asked.until.unwrap_or_default());
-    let period = Period::read((&from, &until), access.shop(), visit.engine().now())?;
-    let it = dashboard::get(visit.engine(), &access, Scope { period, template: asked.template_id })
+    let period = Period::read((&from, &until), auth.shop(), visit.engine().now())?;
+    let it = dashboard::get(visit.engine(), &auth, Scope { period, template: asked.template_id })
         .await?;
     answer::ok(Dashboard {
         total: it.total,

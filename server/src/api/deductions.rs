@@ -31,11 +31,11 @@ struct Lines {
     responses((status = 201, body = Deduction), (status = 200, description = "A repeat", body = Deduction)))]
 async fn deduct(
     visit: Visit,
-    Caller(pass): Caller,
+    Caller(auth): Caller,
     Item(reference): Item<String>,
     Body(Lines { lines }): Body<Lines>,
 ) -> Answer<Deduction> {
-    let put = deductions::deduct(visit.engine(), &pass, &reference, &lines).await?;
+    let put = deductions::deduct(visit.engine(), &auth, &reference, &lines).await?;
     answer::made(put.is_new, put.it)
 }
 
@@ -43,10 +43,10 @@ async fn deduct(
 #[utoipa::path(get, path = "/shops/{shop}/deductions/{ref}", responses((status = 200, body = Deduction)))]
 async fn get_deduction(
     visit: Visit,
-    Caller(pass): Caller,
+    Caller(auth): Caller,
     Item(reference): Item<String>,
 ) -> Answer<Deduction> {
-    answer::ok(deductions::get(visit.engine(), &pass, &reference).await?)
+    answer::ok(deductions::get(visit.engine(), &auth, &reference).await?)
 }
 
 /// Put some of a deduction back in stock
@@ -54,11 +54,11 @@ async fn get_deduction(
     responses((status = 201, body = Return), (status = 200, description = "A repeat", body = Return)))]
 async fn return_units(
     visit: Visit,
-    Caller(pass): Caller,
+    Caller(auth): Caller,
     Route(path): Route<(ShopId, String, String)>,
     Body(Lines { lines }): Body<Lines>,
 ) -> Answer<Return> {
     let (_, of, reference) = path;
-    let put = deductions::give_back(visit.engine(), &pass, (&of, &reference), &lines).await?;
+    let put = deductions::give_back(visit.engine(), &auth, (&of, &reference), &lines).await?;
     answer::made(put.is_new, put.it)
 }

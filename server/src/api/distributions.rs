@@ -3,7 +3,7 @@
 use axum::{extract::Request, response::Response};
 use dibs_domain::id::{DistributionId, TemplateId};
 use dibs_engine::{
-    Access,
+    ManagerAuth,
     flows::distributions::{self, RowFailure, Sending, codes},
 };
 use dibs_web::{Failure, Item, Visit};
@@ -100,8 +100,8 @@ impl Distribution {
     }
 }
 
-async fn current(visit: &Visit, access: &Access, id: DistributionId) -> Answer<Distribution> {
-    answer::ok(Distribution::of(visit, distributions::get(visit.engine(), access, id).await?))
+async fn current(visit: &Visit, auth: &ManagerAuth, id: DistributionId) -> Answer<Distribution> {
+    answer::ok(Distribution::of(visit, distributions::get(visit.engine(), auth, id).await?))
 }
 
 /// Send a template to a list
@@ -109,24 +109,24 @@ async fn current(visit: &Visit, access: &Access, id: DistributionId) -> Answer<D
     request_body(content = ListUpload, content_type = "multipart/form-data"), responses((status = 202, body = Id)))]
 async fn upload_list(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     IdempotencyKey(key): IdempotencyKey,
     request: Request,
 ) -> Answer<Id> {
-    answer::accepted(Id::of(visit.upload(&access, request, key.as_deref()).await?))
+    answer::accepted(Id::of(visit.upload(&auth, request, key.as_deref()).await?))
 }
 
 /// Generate up to a million single-use codes, as a distribution to nobody
 #[utoipa::path(post, path = "/shops/{shop}/templates/{id}/codes", request_body = CodeCount, responses((status = 202, body = Id)))]
 async fn generate_codes(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<TemplateId>,
     IdempotencyKey(key): IdempotencyKey,
     Body(CodeCount { count }): Body<CodeCount>,
 ) -> Answer<Id> {
     answer::accepted(Id::of(
-        codes::generate(visit.engine(), &access, id, count, key.as_deref()).await?,
+        codes::generate(visit.engine(), &auth, id, count, key.as_deref()).await?,
     ))
 }
 
@@ -134,11 +134,11 @@ async fn generate_codes(
 #[utoipa::path(get, path = "/shops/{shop}/distributions", responses((status = 200, body = List<Distribution>)))]
 async fn list_distributions(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Paging(page): Paging,
 ) -> Answer<List<Distribution>> {
     answer::list(
-        distributions::list(visit.engine(), &access, page)
+        distributions::list(visit.engine(), &auth, page)
             .await?
             .map(|it| Distribution::of(&visit, it)),
     )
@@ -148,60 +148,60 @@ async fn list_distributions(
 #[utoipa::path(get, path = "/shops/{shop}/distributions/{id}", responses((status = 200, body = Distribution)))]
 async fn get_distribution(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<DistributionId>,
 ) -> Answer<Distribution> {
-    current(&visit, &access, id).await
+    current(&visit, &auth, id).await
 }
 
 /// Send a draft
 #[utoipa::path(post, path = "/shops/{shop}/distributions/{id}/send", request_body = Sending, responses((status = 200, body = Distribution)))]
 async fn send_distribution(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<DistributionId>,
     IdempotencyKey(key): IdempotencyKey,
     Body(sending): Body<Sending>,
 ) -> Answer<Distribution> {
-    distributions::send(visit.engine(), &access, id, &sending, key.as_deref()).await?;
-    current(&visit, &access, id).await
+    distributions::send(visit.engine(), &auth, id, &sending, key.as_deref()).await?;
+    current(&visit, &auth, id).await
 }
 
 /// Issue no more; what was issued stays valid
 #[utoipa::path(post, path = "/shops/{shop}/distributions/{id}/cancel", responses((status = 200, body = Distribution)))]
 async fn cancel_distribution(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<DistributionId>,
     IdempotencyKey(key): IdempotencyKey,
     _: Body<Nothing>,
 ) -> Answer<Distribution> {
-    distributions::cancel(visit.engine(), &access, id, key.as_deref()).await?;
-    current(&visit, &access, id).await
+    distributions::cancel(visit.engine(), &auth, id, key.as_deref()).await?;
+    current(&visit, &auth, id).await
 }
 
 /// Issue no more, and revoke its unused coupons; they are done once `revoking` is false
 #[utoipa::path(post, path = "/shops/{shop}/distributions/{id}/revoke", responses((status = 200, body = Distribution)))]
 async fn revoke_distribution(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<DistributionId>,
     IdempotencyKey(key): IdempotencyKey,
     _: Body<Nothing>,
 ) -> Answer<Distribution> {
-    distributions::revoke(visit.engine(), &access, id, key.as_deref()).await?;
-    current(&visit, &access, id).await
+    distributions::revoke(visit.engine(), &auth, id, key.as_deref()).await?;
+    current(&visit, &auth, id).await
 }
 
 /// The rows that got no coupon
 #[utoipa::path(get, path = "/shops/{shop}/distributions/{id}/failures", responses((status = 200, body = List<RowFailure>)))]
 async fn list_failures(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<DistributionId>,
     Paging(page): Paging,
 ) -> Answer<List<RowFailure>> {
-    let it = distributions::get(visit.engine(), &access, id).await?;
+    let it = distributions::get(visit.engine(), &auth, id).await?;
     answer::list(distributions::failures(visit.engine(), &it, page).await?)
 }
 
@@ -209,18 +209,18 @@ async fn list_failures(
 #[utoipa::path(get, path = "/shops/{shop}/distributions/{id}/issued.xlsx", responses((status = 200, description = "A workbook")))]
 async fn download_issued(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<DistributionId>,
 ) -> Result<Response, Failure> {
-    Ok(visit.workbook(&access, id, "issued.xlsx").await?)
+    Ok(visit.workbook(&auth, id, "issued.xlsx").await?)
 }
 
 /// The failed rows, with their reasons
 #[utoipa::path(get, path = "/shops/{shop}/distributions/{id}/failures.xlsx", responses((status = 200, description = "A workbook")))]
 async fn download_failures(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<DistributionId>,
 ) -> Result<Response, Failure> {
-    Ok(visit.workbook(&access, id, "failures.xlsx").await?)
+    Ok(visit.workbook(&auth, id, "failures.xlsx").await?)
 }

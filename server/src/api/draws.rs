@@ -2,11 +2,11 @@
 
 use dibs_domain::{
     draw::RankedEntry,
-    id::{CouponId, EntryId, OrderId, StallId},
+    id::{ClaimableId, CouponId, EntryId, OrderId},
     refusal::Code,
 };
 use dibs_engine::flows::draws::{self, Mine, Progress, Standing};
-use dibs_web::{AtStall, Visit};
+use dibs_web::{AtClaimable, Visit};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -48,8 +48,8 @@ struct Entry {
     order_id: Option<OrderId>,
 }
 
-async fn draw(visit: &Visit, stall: StallId) -> Answer<Draw> {
-    let summary = draws::summary(visit.engine(), stall).await?;
+async fn draw(visit: &Visit, claimable: ClaimableId) -> Answer<Draw> {
+    let summary = draws::summary(visit.engine(), claimable).await?;
     let (outcome, winners) = summary.result.unzip();
     answer::ok(Draw {
         state: summary.progress,
@@ -61,8 +61,8 @@ async fn draw(visit: &Visit, stall: StallId) -> Answer<Draw> {
     })
 }
 
-async fn entry(visit: &Visit, stall: StallId) -> Answer<Entry> {
-    let mine = draws::mine(visit.engine(), visit.account_id()?, stall).await?;
+async fn entry(visit: &Visit, claimable: ClaimableId) -> Answer<Entry> {
+    let mine = draws::mine(visit.engine(), visit.account_id()?, claimable).await?;
     let Mine { id, rank, standing } = mine.ok_or(Code::NotFound)?;
     let plain = |state| Entry { id, state, rank, place: None, coupon_id: None, order_id: None };
     answer::ok(match standing {
@@ -87,28 +87,28 @@ macro_rules! draws_of {
             /// Enter a draw
             #[utoipa::path(post, path = $entries, request_body = Ticket,
                 responses((status = 201, body = Id), (status = 200, description = "The account's entry", body = Id)))]
-            async fn $enter(visit: Visit, AtStall(stall): AtStall, Body(sent): Body<Ticket>) -> Answer<Id> {
+            async fn $enter(visit: Visit, AtClaimable(claimable): AtClaimable, Body(sent): Body<Ticket>) -> Answer<Id> {
                 let (account, language) = (visit.account_id()?, visit.language.0);
-                let entry = draws::enter(visit.engine(), account, stall, &sent.ticket, language).await?;
+                let entry = draws::enter(visit.engine(), account, claimable, &sent.ticket, language).await?;
                 answer::made(!entry.is_repeat, Id::of(entry.prize))
             }
 
             /// The caller's entry
             #[utoipa::path(get, path = $mine, responses((status = 200, body = Entry)))]
-            async fn $own(visit: Visit, AtStall(stall): AtStall) -> Answer<Entry> {
-                entry(&visit, stall).await
+            async fn $own(visit: Visit, AtClaimable(claimable): AtClaimable) -> Answer<Entry> {
+                entry(&visit, claimable).await
             }
 
             /// A draw's commitment, and its seed once it is drawn
             #[utoipa::path(get, path = $draw, responses((status = 200, body = Draw)))]
-            async fn $get(visit: Visit, AtStall(stall): AtStall) -> Public<Draw> {
-                answer::public(draw(&visit, stall).await)
+            async fn $get(visit: Visit, AtClaimable(claimable): AtClaimable) -> Public<Draw> {
+                answer::public(draw(&visit, claimable).await)
             }
 
             /// Every entry by rank, once it is drawn
             #[utoipa::path(get, path = $ranks, responses((status = 200, body = List<RankedEntry>)))]
-            async fn $list(visit: Visit, AtStall(stall): AtStall, Paging(page): Paging) -> Public<List<RankedEntry>> {
-                answer::public(answer::list(draws::ranking(visit.engine(), stall, page).await?))
+            async fn $list(visit: Visit, AtClaimable(claimable): AtClaimable, Paging(page): Paging) -> Public<List<RankedEntry>> {
+                answer::public(answer::list(draws::ranking(visit.engine(), claimable, page).await?))
             }
         }
     };

@@ -39,11 +39,11 @@ struct NewKey {
 #[utoipa::path(post, path = "/shops/{shop}/api-keys", request_body = KeyInput, responses((status = 201, body = NewKey)))]
 async fn create_key(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     IdempotencyKey(once): IdempotencyKey,
     Body(input): Body<KeyInput>,
 ) -> Answer<NewKey> {
-    let (stored, key) = api_keys::create(visit.engine(), &access, &input, once.as_deref()).await?;
+    let (stored, key) = api_keys::create(visit.engine(), &auth, &input, once.as_deref()).await?;
     answer::created(NewKey { stored, key })
 }
 
@@ -51,16 +51,16 @@ async fn create_key(
 #[utoipa::path(get, path = "/shops/{shop}/api-keys", responses((status = 200, body = List<ApiKey>)))]
 async fn list_keys(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Paging(page): Paging,
 ) -> Answer<List<ApiKey>> {
-    answer::list(api_keys::list(visit.engine(), &access, page).await?)
+    answer::list(api_keys::list(visit.engine(), &auth, page).await?)
 }
 
 /// Revoke an API key
 #[utoipa::path(delete, path = "/shops/{shop}/api-keys/{id}", responses((status = 204)))]
-async fn revoke_key(visit: Visit, Manager(access): Manager, Item(id): Item<KeyId>) -> NoContent {
-    api_keys::revoke(visit.engine(), &access, id).await?;
+async fn revoke_key(visit: Visit, Manager(auth): Manager, Item(id): Item<KeyId>) -> NoContent {
+    api_keys::revoke(visit.engine(), &auth, id).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -68,31 +68,31 @@ async fn revoke_key(visit: Visit, Manager(access): Manager, Item(id): Item<KeyId
 #[utoipa::path(post, path = "/shops/{shop}/webhooks", request_body = WebhookInput, responses((status = 201, body = Webhook)))]
 async fn create_webhook(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     IdempotencyKey(key): IdempotencyKey,
     Body(input): Body<WebhookInput>,
 ) -> Answer<Webhook> {
-    answer::created(webhooks::create(visit.engine(), &access, &input, key.as_deref()).await?)
+    answer::created(webhooks::create(visit.engine(), &auth, &input, key.as_deref()).await?)
 }
 
 /// A shop's webhooks
 #[utoipa::path(get, path = "/shops/{shop}/webhooks", responses((status = 200, body = List<Webhook>)))]
 async fn list_webhooks(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Paging(page): Paging,
 ) -> Answer<List<Webhook>> {
-    answer::list(webhooks::list(visit.engine(), &access, page).await?)
+    answer::list(webhooks::list(visit.engine(), &auth, page).await?)
 }
 
 /// Remove a webhook
 #[utoipa::path(delete, path = "/shops/{shop}/webhooks/{id}", responses((status = 204)))]
 async fn delete_webhook(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<WebhookId>,
 ) -> NoContent {
-    webhooks::delete(visit.engine(), &access, id).await?;
+    webhooks::delete(visit.engine(), &auth, id).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -100,24 +100,22 @@ async fn delete_webhook(
 #[utoipa::path(get, path = "/shops/{shop}/webhooks/{id}/deliveries", responses((status = 200, body = List<Delivery>)))]
 async fn list_deliveries(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<WebhookId>,
     Paging(page): Paging,
 ) -> Answer<List<Delivery>> {
-    answer::list(webhooks::deliveries(visit.engine(), &access, id, page).await?)
+    answer::list(webhooks::deliveries(visit.engine(), &auth, id, page).await?)
 }
 
 /// Send a message again, as a new delivery
 #[utoipa::path(post, path = "/shops/{shop}/webhooks/{id}/deliveries/{delivery}/resend", responses((status = 202, body = Delivery)))]
 async fn resend_delivery(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Route(path): Route<(ShopId, WebhookId, DeliveryId)>,
     IdempotencyKey(key): IdempotencyKey,
     _: Body<Nothing>,
 ) -> Answer<Delivery> {
     let (_, id, delivery) = path;
-    answer::accepted(
-        webhooks::resend(visit.engine(), &access, (id, delivery), key.as_deref()).await?,
-    )
+    answer::accepted(webhooks::resend(visit.engine(), &auth, (id, delivery), key.as_deref()).await?)
 }

@@ -133,36 +133,36 @@ async fn cancel_own_order(
 #[utoipa::path(get, path = "/shops/{shop}/orders", params(Filter), responses((status = 200, body = List<Order>)))]
 async fn find_orders(
     visit: Visit,
-    Caller(pass): Caller,
+    Caller(auth): Caller,
     Params(filter): Params<Filter>,
     Paging(page): Paging,
 ) -> Answer<List<Order>> {
     let found = match (filter.token, filter.flash_sale_id) {
-        (Some(token), _) => orders::by_code(visit.engine(), &pass, &token).await?,
-        (None, Some(sale)) => orders::of_sale(visit.engine(), &pass.manage()?, sale, page).await?,
-        (None, None) => orders::of_shop(visit.engine(), &pass.manage()?, page).await?,
+        (Some(token), _) => orders::by_code(visit.engine(), &auth, &token).await?,
+        (None, Some(sale)) => orders::of_sale(visit.engine(), &auth.manage()?, sale, page).await?,
+        (None, None) => orders::of_shop(visit.engine(), &auth.manage()?, page).await?,
     };
     answer::list(found.map(|it| shape(&visit, it)))
 }
 
 /// One of a shop's orders
 #[utoipa::path(get, path = "/shops/{shop}/orders/{id}", responses((status = 200, body = Order)))]
-async fn get_order(visit: Visit, Caller(pass): Caller, Item(id): Item<OrderId>) -> Answer<Order> {
-    answer::ok(shape(&visit, orders::get(visit.engine(), &pass, id).await?))
+async fn get_order(visit: Visit, Caller(auth): Caller, Item(id): Item<OrderId>) -> Answer<Order> {
+    answer::ok(shape(&visit, orders::get(visit.engine(), &auth, id).await?))
 }
 
 /// Record a payment; a late one takes the units again if they are free
 #[utoipa::path(post, path = "/shops/{shop}/orders/{id}/pay", request_body = Payment, responses((status = 200, body = Order)))]
 async fn pay_order(
     visit: Visit,
-    Caller(pass): Caller,
+    Caller(auth): Caller,
     Item(id): Item<OrderId>,
     IdempotencyKey(key): IdempotencyKey,
     Body(sent): Body<Payment>,
 ) -> Answer<Order> {
     answer::ok(shape(
         &visit,
-        orders::pay(visit.engine(), &pass, id, &sent.payment_ref, key.as_deref()).await?,
+        orders::pay(visit.engine(), &auth, id, &sent.payment_ref, key.as_deref()).await?,
     ))
 }
 
@@ -170,32 +170,32 @@ async fn pay_order(
 #[utoipa::path(post, path = "/shops/{shop}/orders/{id}/cancel", responses((status = 200, body = Order)))]
 async fn cancel_order(
     visit: Visit,
-    Caller(pass): Caller,
+    Caller(auth): Caller,
     Item(id): Item<OrderId>,
     IdempotencyKey(key): IdempotencyKey,
     _: Body<Nothing>,
 ) -> Answer<Order> {
-    answer::ok(shape(&visit, orders::cancel(visit.engine(), &pass, id, key.as_deref()).await?))
+    answer::ok(shape(&visit, orders::cancel(visit.engine(), &auth, id, key.as_deref()).await?))
 }
 
 /// Record that a paid order was refunded, and take its units back
 #[utoipa::path(post, path = "/shops/{shop}/orders/{id}/refund", responses((status = 200, body = Order)))]
 async fn refund_order(
     visit: Visit,
-    Caller(pass): Caller,
+    Caller(auth): Caller,
     Item(id): Item<OrderId>,
     IdempotencyKey(key): IdempotencyKey,
     _: Body<Nothing>,
 ) -> Answer<Order> {
-    answer::ok(shape(&visit, orders::refund(visit.engine(), &pass, id, key.as_deref()).await?))
+    answer::ok(shape(&visit, orders::refund(visit.engine(), &auth, id, key.as_deref()).await?))
 }
 
 /// A sale's orders
 #[utoipa::path(get, path = "/shops/{shop}/flash-sales/{id}/orders.xlsx", responses((status = 200, description = "A workbook")))]
 async fn download_orders(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<SaleId>,
 ) -> Result<Response, Failure> {
-    Ok(visit.orders_workbook(&access, id).await?)
+    Ok(visit.orders_workbook(&auth, id).await?)
 }

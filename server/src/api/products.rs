@@ -3,7 +3,7 @@
 use axum::extract::Request;
 use dibs_domain::{id::ProductId, product::ProductInput};
 use dibs_engine::{
-    Access,
+    ManagerAuth,
     flows::products::{self, Adjustment, Movement, ProductChange, Stocked},
 };
 use dibs_web::{Item, Params, Visit};
@@ -63,21 +63,21 @@ impl Product {
     }
 }
 
-async fn id_of(visit: &Visit, access: &Access, sku: &str) -> dibs_engine::Result<ProductId> {
-    Ok(products::by_sku(visit.engine(), access, sku).await?.0.id)
+async fn id_of(visit: &Visit, auth: &ManagerAuth, sku: &str) -> dibs_engine::Result<ProductId> {
+    Ok(products::by_sku(visit.engine(), auth, sku).await?.0.id)
 }
 
 /// Add a product
 #[utoipa::path(post, path = "/shops/{shop}/products", request_body = ProductInput, responses((status = 201, body = Product)))]
 async fn create_product(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     IdempotencyKey(key): IdempotencyKey,
     Body(input): Body<ProductInput>,
 ) -> Answer<Product> {
     answer::created(Product::of(
         &visit,
-        products::create(visit.engine(), &access, &input, key.as_deref()).await?,
+        products::create(visit.engine(), &auth, &input, key.as_deref()).await?,
     ))
 }
 
@@ -85,12 +85,11 @@ async fn create_product(
 #[utoipa::path(get, path = "/shops/{shop}/products", params(Search), responses((status = 200, body = List<Product>)))]
 async fn list_products(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Params(search): Params<Search>,
     Paging(page): Paging,
 ) -> Answer<List<Product>> {
-    let listed =
-        products::list(visit.engine(), &access, &search.q.unwrap_or_default(), page).await?;
+    let listed = products::list(visit.engine(), &auth, &search.q.unwrap_or_default(), page).await?;
     answer::list(listed.map(|stocked| Product::of(&visit, stocked)))
 }
 
@@ -98,22 +97,22 @@ async fn list_products(
 #[utoipa::path(get, path = "/shops/{shop}/products/{sku}", responses((status = 200, body = Product)))]
 async fn get_product(
     visit: Visit,
-    Caller(pass): Caller,
+    Caller(auth): Caller,
     Item(sku): Item<String>,
 ) -> Answer<Product> {
-    answer::ok(Product::of(&visit, products::by_sku(visit.engine(), &pass, &sku).await?))
+    answer::ok(Product::of(&visit, products::by_sku(visit.engine(), &auth, &sku).await?))
 }
 
 /// Change a product's name or price
 #[utoipa::path(patch, path = "/shops/{shop}/products/{sku}", request_body = ProductChange, responses((status = 200, body = Product)))]
 async fn edit_product(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(sku): Item<String>,
     Body(change): Body<ProductChange>,
 ) -> Answer<Product> {
-    let id = id_of(&visit, &access, &sku).await?;
-    answer::ok(Product::of(&visit, products::edit(visit.engine(), &access, id, &change).await?))
+    let id = id_of(&visit, &auth, &sku).await?;
+    answer::ok(Product::of(&visit, products::edit(visit.engine(), &auth, id, &change).await?))
 }
 
 /// Replace a product's picture
@@ -121,27 +120,27 @@ async fn edit_product(
     request_body(content = PictureUpload, content_type = "multipart/form-data"), responses((status = 200, body = Product)))]
 async fn set_picture(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(sku): Item<String>,
     request: Request,
 ) -> Answer<Product> {
-    let id = id_of(&visit, &access, &sku).await?;
-    answer::ok(Product::of(&visit, visit.upload_picture(&access, id, request).await?))
+    let id = id_of(&visit, &auth, &sku).await?;
+    answer::ok(Product::of(&visit, visit.upload_picture(&auth, id, request).await?))
 }
 
 /// Add to a product's stock
 #[utoipa::path(post, path = "/shops/{shop}/products/{sku}/restock", request_body = Adjustment, responses((status = 200, body = Product)))]
 async fn restock_product(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(sku): Item<String>,
     IdempotencyKey(key): IdempotencyKey,
     Body(by): Body<Adjustment>,
 ) -> Answer<Product> {
-    let id = id_of(&visit, &access, &sku).await?;
+    let id = id_of(&visit, &auth, &sku).await?;
     answer::ok(Product::of(
         &visit,
-        products::restock(visit.engine(), &access, id, &by, key.as_deref()).await?,
+        products::restock(visit.engine(), &auth, id, &by, key.as_deref()).await?,
     ))
 }
 
@@ -149,15 +148,15 @@ async fn restock_product(
 #[utoipa::path(post, path = "/shops/{shop}/products/{sku}/write-off", request_body = Adjustment, responses((status = 200, body = Product)))]
 async fn write_off_product(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(sku): Item<String>,
     IdempotencyKey(key): IdempotencyKey,
     Body(by): Body<Adjustment>,
 ) -> Answer<Product> {
-    let id = id_of(&visit, &access, &sku).await?;
+    let id = id_of(&visit, &auth, &sku).await?;
     answer::ok(Product::of(
         &visit,
-        products::write_off(visit.engine(), &access, id, &by, key.as_deref()).await?,
+        products::write_off(visit.engine(), &auth, id, &by, key.as_deref()).await?,
     ))
 }
 
@@ -165,12 +164,11 @@ async fn write_off_product(
 #[utoipa::path(get, path = "/shops/{shop}/products/{sku}/movements", responses((status = 200, body = List<Movement>)))]
 async fn list_movements(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(sku): Item<String>,
     Paging(page): Paging,
 ) -> Answer<List<Movement>> {
     answer::list(
-        products::history(visit.engine(), &access, id_of(&visit, &access, &sku).await?, page)
-            .await?,
+        products::history(visit.engine(), &auth, id_of(&visit, &auth, &sku).await?, page).await?,
     )
 }

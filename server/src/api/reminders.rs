@@ -1,7 +1,7 @@
 //! Reminders, which are the same for a drop and for a sale.
 
 use dibs_engine::flows::reminders;
-use dibs_web::{AtOccasion, Visit};
+use dibs_web::{AtCampaign, Visit};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -27,7 +27,7 @@ macro_rules! reminders_at {
     ($path:literal: $get:ident, $set:ident, $cancel:ident) => {
         /// Whether the caller has asked for a reminder
         #[utoipa::path(get, path = $path, responses((status = 200, body = Reminder)))]
-        async fn $get(visit: Visit, AtOccasion(of): AtOccasion) -> Answer<Reminder> {
+        async fn $get(visit: Visit, AtCampaign(of): AtCampaign) -> Answer<Reminder> {
             answer::ok(Reminder {
                 is_set: reminders::is_set(visit.engine(), visit.account_id()?, of).await?,
             })
@@ -37,7 +37,7 @@ macro_rules! reminders_at {
         #[utoipa::path(put, path = $path, responses((status = 200, body = Reminder)))]
         async fn $set(
             visit: Visit,
-            AtOccasion(of): AtOccasion,
+            AtCampaign(of): AtCampaign,
             _: Body<Nothing>,
         ) -> Answer<Reminder> {
             reminders::set(visit.engine(), visit.account_id()?, of, visit.language.0).await?;
@@ -46,7 +46,7 @@ macro_rules! reminders_at {
 
         /// Cancel the reminder
         #[utoipa::path(delete, path = $path, responses((status = 200, body = Reminder)))]
-        async fn $cancel(visit: Visit, AtOccasion(of): AtOccasion) -> Answer<Reminder> {
+        async fn $cancel(visit: Visit, AtCampaign(of): AtCampaign) -> Answer<Reminder> {
             reminders::cancel(visit.engine(), visit.account_id()?, of).await?;
             answer::ok(Reminder { is_set: false })
         }

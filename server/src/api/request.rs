@@ -10,7 +10,7 @@ use dibs_domain::{
     staff::Power,
     text,
 };
-use dibs_engine::{Access, Page, Pass, flows::api_keys};
+use dibs_engine::{ManagerAuth, Page, StaffAuth, flows::api_keys};
 use dibs_web::{Failure, InShop, Member, Params, Route, Site};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
@@ -39,10 +39,10 @@ pub struct IdempotencyKey(pub Option<String>);
 
 /// The pass to the shop in the path, of an API key or else of the session. It is checked before
 /// any body is read.
-pub struct Caller(pub Pass);
+pub struct Caller(pub StaffAuth);
 
 /// The same, for a caller who may manage the shop.
-pub struct Manager(pub Access);
+pub struct Manager(pub ManagerAuth);
 
 /// Another scheme is left alone: it may be a proxy's own sign-in.
 pub fn bearer(headers: &HeaderMap) -> Option<&str> {
@@ -55,10 +55,10 @@ impl FromRequestParts<Site> for Caller {
 
     async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Failure> {
         let Some(key) = bearer(&parts.headers).map(str::to_owned) else {
-            let Member(pass) = Member::from_request_parts(parts, site).await?;
+            let Member(auth) = Member::from_request_parts(parts, site).await?;
             // A cashier has the till's pages, and none of the API.
-            pass.require(Power::Checkout)?;
-            return Ok(Self(pass));
+            auth.require(Power::Checkout)?;
+            return Ok(Self(auth));
         };
         let Route(InShop { shop }) = Route::from_request_parts(parts, site).await?;
         Ok(Self(api_keys::admit(&site.engine, &key, shop).await?))

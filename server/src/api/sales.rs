@@ -119,13 +119,13 @@ async fn get_public_sale(visit: Visit, Route(id): Route<SaleId>) -> Public<Flash
 #[utoipa::path(post, path = "/shops/{shop}/flash-sales", request_body = SaleInput, responses((status = 201, body = FlashSale)))]
 async fn create_sale(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     IdempotencyKey(key): IdempotencyKey,
     Body(input): Body<SaleInput>,
 ) -> Answer<FlashSale> {
     answer::created(FlashSale::of(
         &visit,
-        &sales::create(visit.engine(), &access, &input, false, key.as_deref()).await?,
+        &sales::create(visit.engine(), &auth, &input, false, key.as_deref()).await?,
     ))
 }
 
@@ -133,11 +133,11 @@ async fn create_sale(
 #[utoipa::path(get, path = "/shops/{shop}/flash-sales", responses((status = 200, body = List<FlashSale>)))]
 async fn list_sales(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Paging(page): Paging,
 ) -> Answer<List<FlashSale>> {
     answer::list(
-        sales::list(visit.engine(), &access, page).await?.map(|view| FlashSale::of(&visit, &view)),
+        sales::list(visit.engine(), &auth, page).await?.map(|view| FlashSale::of(&visit, &view)),
     )
 }
 
@@ -145,10 +145,10 @@ async fn list_sales(
 #[utoipa::path(get, path = "/shops/{shop}/flash-sales/{id}", responses((status = 200, body = FlashSale)))]
 async fn get_sale(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<SaleId>,
 ) -> Answer<FlashSale> {
-    answer::ok(FlashSale::of(&visit, &sales::get(visit.engine(), &access, id).await?))
+    answer::ok(FlashSale::of(&visit, &sales::get(visit.engine(), &auth, id).await?))
 }
 
 /// Edit a draft
@@ -157,30 +157,27 @@ async fn get_sale(
 #[utoipa::path(patch, path = "/shops/{shop}/flash-sales/{id}", request_body = Object, responses((status = 200, body = FlashSale)))]
 async fn edit_sale(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<SaleId>,
     Body(patch): Body<Map<String, Value>>,
 ) -> Answer<FlashSale> {
     let input =
-        request::patched(&sales::get(visit.engine(), &access, id).await?.sale.input(), &patch)?;
-    answer::ok(FlashSale::of(
-        &visit,
-        &sales::edit(visit.engine(), &access, id, &input, false).await?,
-    ))
+        request::patched(&sales::get(visit.engine(), &auth, id).await?.sale.input(), &patch)?;
+    answer::ok(FlashSale::of(&visit, &sales::edit(visit.engine(), &auth, id, &input, false).await?))
 }
 
 /// Publish a draft, setting its offers' stock aside: all or none
 #[utoipa::path(post, path = "/shops/{shop}/flash-sales/{id}/publish", responses((status = 200, body = FlashSale)))]
 async fn publish_sale(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<SaleId>,
     IdempotencyKey(key): IdempotencyKey,
     _: Body<Nothing>,
 ) -> Answer<FlashSale> {
     answer::ok(FlashSale::of(
         &visit,
-        &sales::publish(visit.engine(), &access, id, key.as_deref()).await?,
+        &sales::publish(visit.engine(), &auth, id, key.as_deref()).await?,
     ))
 }
 
@@ -188,13 +185,13 @@ async fn publish_sale(
 #[utoipa::path(post, path = "/shops/{shop}/flash-sales/{id}/cancel", responses((status = 200, body = FlashSale)))]
 async fn cancel_sale(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<SaleId>,
     IdempotencyKey(key): IdempotencyKey,
     _: Body<Nothing>,
 ) -> Answer<FlashSale> {
     answer::ok(FlashSale::of(
         &visit,
-        &sales::cancel(visit.engine(), &access, id, key.as_deref()).await?,
+        &sales::cancel(visit.engine(), &auth, id, key.as_deref()).await?,
     ))
 }

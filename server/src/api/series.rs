@@ -5,7 +5,7 @@ use dibs_domain::{
     series::{SeriesInput, State},
 };
 use dibs_engine::{
-    Access,
+    ManagerAuth,
     flows::series::{self, Named},
 };
 use dibs_web::{Item, Visit};
@@ -52,8 +52,8 @@ struct Occurrence {
 }
 
 impl Series {
-    fn of(visit: &Visit, access: &Access, Named { series: it, name }: Named) -> Self {
-        let times = || it.plan.next_times(access.shop(), visit.engine().now());
+    fn of(visit: &Visit, auth: &ManagerAuth, Named { series: it, name }: Named) -> Self {
+        let times = || it.plan.next_times(auth.shop(), visit.engine().now());
         Self {
             id: it.id,
             name,
@@ -69,14 +69,14 @@ impl Series {
 #[utoipa::path(post, path = "/shops/{shop}/series", request_body = SeriesInput, responses((status = 201, body = Series)))]
 async fn create_series(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     IdempotencyKey(key): IdempotencyKey,
     Body(input): Body<SeriesInput>,
 ) -> Answer<Series> {
     answer::created(Series::of(
         &visit,
-        &access,
-        series::create(visit.engine(), &access, &input, key.as_deref()).await?,
+        &auth,
+        series::create(visit.engine(), &auth, &input, key.as_deref()).await?,
     ))
 }
 
@@ -84,13 +84,11 @@ async fn create_series(
 #[utoipa::path(get, path = "/shops/{shop}/series", responses((status = 200, body = List<Series>)))]
 async fn list_series(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Paging(page): Paging,
 ) -> Answer<List<Series>> {
     answer::list(
-        series::list(visit.engine(), &access, page)
-            .await?
-            .map(|it| Series::of(&visit, &access, it)),
+        series::list(visit.engine(), &auth, page).await?.map(|it| Series::of(&visit, &auth, it)),
     )
 }
 
@@ -98,10 +96,10 @@ async fn list_series(
 #[utoipa::path(get, path = "/shops/{shop}/series/{id}", responses((status = 200, body = Series)))]
 async fn get_series(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<SeriesId>,
 ) -> Answer<Series> {
-    answer::ok(Series::of(&visit, &access, series::get(visit.engine(), &access, id).await?))
+    answer::ok(Series::of(&visit, &auth, series::get(visit.engine(), &auth, id).await?))
 }
 
 /// Edit a series
@@ -110,29 +108,25 @@ async fn get_series(
 #[utoipa::path(patch, path = "/shops/{shop}/series/{id}", request_body = Object, responses((status = 200, body = Series)))]
 async fn edit_series(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<SeriesId>,
     Body(patch): Body<Map<String, Value>>,
 ) -> Answer<Series> {
-    let mut old = series::get(visit.engine(), &access, id).await?.series.plan.input();
+    let mut old = series::get(visit.engine(), &auth, id).await?.series.plan.input();
     old.cron.take_if(|_| patch.contains_key("weekdays") || patch.contains_key("time"));
     let input = request::patched(&old, &patch)?;
-    answer::ok(Series::of(
-        &visit,
-        &access,
-        series::edit(visit.engine(), &access, id, &input).await?,
-    ))
+    answer::ok(Series::of(&visit, &auth, series::edit(visit.engine(), &auth, id, &input).await?))
 }
 
 /// Its drops and its skipped times, the latest first
 #[utoipa::path(get, path = "/shops/{shop}/series/{id}/occurrences", responses((status = 200, body = List<Occurrence>)))]
 async fn list_occurrences(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<SeriesId>,
     Paging(page): Paging,
 ) -> Answer<List<Occurrence>> {
-    let listed = series::occurrences(visit.engine(), &access, id, page).await?;
+    let listed = series::occurrences(visit.engine(), &auth, id, page).await?;
     answer::list(listed.map(|it| Occurrence { opens_at: it.opens_at, template_id: it.drop }))
 }
 
@@ -141,13 +135,13 @@ macro_rules! steps {
         #[utoipa::path(post, path = $path, summary = $summary, responses((status = 200, body = Series)))]
         async fn $handler(
             visit: Visit,
-            Manager(access): Manager,
+            Manager(auth): Manager,
             Item(id): Item<SeriesId>,
             IdempotencyKey(key): IdempotencyKey,
             _: Body<Nothing>,
         ) -> Answer<Series> {
-            let named = series::set_state(visit.engine(), &access, id, State::$state, key.as_deref());
-            answer::ok(Series::of(&visit, &access, named.await?))
+            let named = series::set_state(visit.engine(), &auth, id, State::$state, key.as_deref());
+            answer::ok(Series::of(&visit, &auth, named.await?))
         }
     )*};
 }

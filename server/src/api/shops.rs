@@ -81,45 +81,45 @@ async fn list_shops(visit: Visit, Paging(page): Paging) -> Answer<List<Shop>> {
 
 /// A shop
 #[utoipa::path(get, path = "/shops/{shop}", responses((status = 200, body = Shop)))]
-async fn get_shop(Caller(pass): Caller) -> Answer<Shop> {
-    answer::ok(Shop::of(pass.shop()))
+async fn get_shop(Caller(auth): Caller) -> Answer<Shop> {
+    answer::ok(Shop::of(auth.shop()))
 }
 
 /// Change a shop's `name` or `colour`
 #[utoipa::path(patch, path = "/shops/{shop}", request_body = Object, responses((status = 200, body = Shop)))]
 async fn edit_shop(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Body(patch): Body<Map<String, Value>>,
 ) -> Answer<Shop> {
-    let look = request::patched(&Look::of(access.shop()), &patch)?;
-    answer::ok(Shop::of(&storefront::restyle(visit.engine(), &access, &look).await?))
+    let look = request::patched(&Look::of(auth.shop()), &patch)?;
+    answer::ok(Shop::of(&storefront::restyle(visit.engine(), &auth, &look).await?))
 }
 
 /// Add a branch
 #[utoipa::path(post, path = "/shops/{shop}/branches", request_body = NewBranch, responses((status = 201, body = Branch)))]
 async fn add_branch(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     IdempotencyKey(key): IdempotencyKey,
     Body(new): Body<NewBranch>,
 ) -> Answer<Branch> {
-    answer::created(branches::add(visit.engine(), &access, &new.name, key.as_deref()).await?)
+    answer::created(branches::add(visit.engine(), &auth, &new.name, key.as_deref()).await?)
 }
 
 /// A shop's branches
 #[utoipa::path(get, path = "/shops/{shop}/branches", responses((status = 200, body = List<Branch>)))]
-async fn list_branches(Caller(pass): Caller, Paging(page): Paging) -> Answer<List<Branch>> {
-    answer::list(branches::list(&pass, page))
+async fn list_branches(Caller(auth): Caller, Paging(page): Paging) -> Answer<List<Branch>> {
+    answer::list(branches::list(&auth, page))
 }
 
 /// Rename, close or reopen a branch
 #[utoipa::path(patch, path = "/shops/{shop}/branches/{id}", request_body = BranchChange, responses((status = 200, body = Branch)))]
 async fn change_branch(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<BranchId>,
     Body(change): Body<BranchChange>,
 ) -> Answer<Branch> {
-    answer::ok(branches::change(visit.engine(), &access, id, &change).await?)
+    answer::ok(branches::change(visit.engine(), &auth, id, &change).await?)
 }

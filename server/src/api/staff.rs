@@ -34,20 +34,20 @@ struct NewInvitation {
 #[utoipa::path(get, path = "/shops/{shop}/staff", responses((status = 200, body = List<Member>)))]
 async fn list_staff(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Paging(page): Paging,
 ) -> Answer<List<Member>> {
-    answer::list(staff::members(visit.engine(), &access, page).await?)
+    answer::list(staff::members(visit.engine(), &auth, page).await?)
 }
 
 /// Remove somebody, and the invitations that they made
 #[utoipa::path(delete, path = "/shops/{shop}/staff/{id}", responses((status = 204)))]
 async fn remove_staff(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<AccountId>,
 ) -> NoContent {
-    staff::remove(visit.engine(), &access, id).await?;
+    staff::remove(visit.engine(), &auth, id).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -55,12 +55,11 @@ async fn remove_staff(
 #[utoipa::path(post, path = "/shops/{shop}/invitations", request_body = InvitationInput, responses((status = 201, body = NewInvitation)))]
 async fn invite(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     IdempotencyKey(key): IdempotencyKey,
     Body(input): Body<InvitationInput>,
 ) -> Answer<NewInvitation> {
-    let (invitation, token) =
-        staff::invite(visit.engine(), &access, &input, key.as_deref()).await?;
+    let (invitation, token) = staff::invite(visit.engine(), &auth, &input, key.as_deref()).await?;
     answer::created(NewInvitation { invitation, link: visit.site.invitation_link(&token) })
 }
 
@@ -68,19 +67,19 @@ async fn invite(
 #[utoipa::path(get, path = "/shops/{shop}/invitations", responses((status = 200, body = List<Invitation>)))]
 async fn list_invitations(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Paging(page): Paging,
 ) -> Answer<List<Invitation>> {
-    answer::list(staff::invitations(visit.engine(), &access, page).await?)
+    answer::list(staff::invitations(visit.engine(), &auth, page).await?)
 }
 
 /// Withdraw an invitation
 #[utoipa::path(delete, path = "/shops/{shop}/invitations/{id}", responses((status = 204)))]
 async fn withdraw_invitation(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<InvitationId>,
 ) -> NoContent {
-    staff::withdraw(visit.engine(), &access, id).await?;
+    staff::withdraw(visit.engine(), &auth, id).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -67,13 +67,13 @@ impl Template {
 #[utoipa::path(post, path = "/shops/{shop}/templates", request_body = TemplateInput, responses((status = 201, body = Template)))]
 async fn create_template(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     IdempotencyKey(key): IdempotencyKey,
     Body(input): Body<TemplateInput>,
 ) -> Answer<Template> {
     answer::created(Template::of(
         &visit,
-        publishing::create(visit.engine(), &access, &input, key.as_deref()).await?,
+        publishing::create(visit.engine(), &auth, &input, key.as_deref()).await?,
     ))
 }
 
@@ -81,11 +81,11 @@ async fn create_template(
 #[utoipa::path(get, path = "/shops/{shop}/templates", params(Search), responses((status = 200, body = List<Template>)))]
 async fn list_templates(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Params(Search { q }): Params<Search>,
     Paging(page): Paging,
 ) -> Answer<List<Template>> {
-    let listed = publishing::list(visit.engine(), &access, &q.unwrap_or_default(), page).await?;
+    let listed = publishing::list(visit.engine(), &auth, &q.unwrap_or_default(), page).await?;
     answer::list(listed.map(|stocked| Template::of(&visit, stocked)))
 }
 
@@ -93,10 +93,10 @@ async fn list_templates(
 #[utoipa::path(get, path = "/shops/{shop}/templates/{id}", responses((status = 200, body = Template)))]
 async fn get_template(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<TemplateId>,
 ) -> Answer<Template> {
-    answer::ok(Template::of(&visit, publishing::get(visit.engine(), &access, id).await?))
+    answer::ok(Template::of(&visit, publishing::get(visit.engine(), &auth, id).await?))
 }
 
 /// Edit a template
@@ -105,26 +105,26 @@ async fn get_template(
 #[utoipa::path(patch, path = "/shops/{shop}/templates/{id}", request_body = Object, responses((status = 200, body = Template)))]
 async fn edit_template(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<TemplateId>,
     Body(patch): Body<Map<String, Value>>,
 ) -> Answer<Template> {
     let rewrite = |old: TemplateInput| Ok(request::patched(&old, &patch)?);
-    answer::ok(Template::of(&visit, publishing::edit(visit.engine(), &access, id, rewrite).await?))
+    answer::ok(Template::of(&visit, publishing::edit(visit.engine(), &auth, id, rewrite).await?))
 }
 
 /// Add to the stock
 #[utoipa::path(post, path = "/shops/{shop}/templates/{id}/restock", request_body = Restock, responses((status = 200, body = Template)))]
 async fn restock_template(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<TemplateId>,
     IdempotencyKey(key): IdempotencyKey,
     Body(Restock { quantity }): Body<Restock>,
 ) -> Answer<Template> {
     answer::ok(Template::of(
         &visit,
-        publishing::restock(visit.engine(), &access, id, quantity, key.as_deref()).await?,
+        publishing::restock(visit.engine(), &auth, id, quantity, key.as_deref()).await?,
     ))
 }
 
@@ -132,14 +132,14 @@ async fn restock_template(
 #[utoipa::path(post, path = "/shops/{shop}/templates/{id}/duplicate", responses((status = 201, body = Template)))]
 async fn duplicate_template(
     visit: Visit,
-    Manager(access): Manager,
+    Manager(auth): Manager,
     Item(id): Item<TemplateId>,
     IdempotencyKey(key): IdempotencyKey,
     _: Body<Nothing>,
 ) -> Answer<Template> {
     answer::created(Template::of(
         &visit,
-        publishing::duplicate(visit.engine(), &access, id, key.as_deref()).await?,
+        publishing::duplicate(visit.engine(), &auth, id, key.as_deref()).await?,
     ))
 }
 
@@ -148,12 +148,12 @@ macro_rules! steps {
         #[utoipa::path(post, path = $path, summary = $summary, responses((status = 200, body = Template)))]
         async fn $handler(
             visit: Visit,
-            Manager(access): Manager,
+            Manager(auth): Manager,
             Item(id): Item<TemplateId>,
             IdempotencyKey(key): IdempotencyKey,
             _: Body<Nothing>,
         ) -> Answer<Template> {
-            let stocked = publishing::step(visit.engine(), &access, id, Step::$step, key.as_deref());
+            let stocked = publishing::step(visit.engine(), &auth, id, Step::$step, key.as_deref());
             answer::ok(Template::of(&visit, stocked.await?))
         }
     )*};

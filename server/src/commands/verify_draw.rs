@@ -75,12 +75,12 @@ fn hash(text: &str) -> Result<Hash> {
 
 fn api_address(url: &Url) -> Result<Url> {
     let parts: Vec<&str> = url.path_segments().into_iter().flatten().collect();
-    let stall = parts
+    let claimable = parts
         .windows(2)
         .find(|pair| ["drops", "offers"].contains(&pair[0]) && pair[1].parse::<u64>().is_ok());
-    let stall = stall
+    let claimable = claimable
         .context("give the address of a draw, such as https://coupons.example/drops/123/draw")?;
-    Ok(url.join(&format!("/api/v1/{}/draw", stall.join("/")))?)
+    Ok(url.join(&format!("/api/v1/{}/draw", claimable.join("/")))?)
 }
 
 /// In the order of their ranks.

@@ -129,11 +129,11 @@ async fn a_request_that_began_before_a_removal_lets_nobody_back_in() {
     let shop = app.shop().await;
     let leaver = id(&shop.hire(&app, json!({ "role": "owner" })).await).await;
     let actor = Actor::Account(leaver.parse().unwrap());
-    let access =
+    let auth =
         flows::shops::enter(&app.engine, actor, shop.path[7..].parse().unwrap()).await.unwrap();
     shop.owner.delete(&format!("{}/staff/{leaver}", shop.path)).await.expect(204);
     let invitation = flows::staff::InvitationInput { role: Role::Owner, branch: None };
-    assert!(flows::staff::invite(&app.engine, &access, &invitation, None).await.is_err());
+    assert!(flows::staff::invite(&app.engine, &auth, &invitation, None).await.is_err());
     let key = flows::api_keys::KeyInput { name: "Back door".into(), scope: None };
-    assert!(flows::api_keys::create(&app.engine, &access, &key, None).await.is_err());
+    assert!(flows::api_keys::create(&app.engine, &auth, &key, None).await.is_err());
 }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::staff::lock_as;
 use crate::{
-    Access, Engine, Event, Page, Paged, Pass, Result,
+    Engine, Event, ManagerAuth, Page, Paged, Result, StaffAuth,
     mechanisms::{db::Tx, idempotency},
     owners::{activity, shops, staff},
 };
@@ -22,19 +22,19 @@ pub struct BranchChange {
     pub closed: Option<bool>,
 }
 
-pub fn list(pass: &Pass, page: Page) -> Paged<Branch> {
-    page.of(pass.shop().branches.clone(), |branch| branch.id.0)
+pub fn list(auth: &StaffAuth, page: Page) -> Paged<Branch> {
+    page.of(auth.shop().branches.clone(), |branch| branch.id.0)
 }
 
 pub async fn add(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     name: &str,
     key: Option<&str>,
 ) -> Result<Branch> {
-    let (shop, name) = (access.shop().id, text::line(name, MAX_NAME_CHARS).at("name")?);
+    let (shop, name) = (auth.shop().id, text::line(name, MAX_NAME_CHARS).at("name")?);
     let [id, entry] = engine.ids.array().await?;
-    let mut tx = lock_as(engine, access).await?;
+    let mut tx = lock_as(engine, auth).await?;
     let first = idempotency::earlier(&mut tx, shop.0, key, &("branch", &name), id).await?;
     let branch = Branch { id: BranchId(first.unwrap_or(id)), name, is_closed: false };
     if first.is_some() {
@@ -44,19 +44,19 @@ pub async fn add(
         return Err(Code::Conflict.because(Reason::TooMany { max: MAX_BRANCHES as i64 }).into());
     }
     shops::insert_branch(&mut tx, shop, &branch).await?;
-    finish(engine, access, tx, entry, Event::BranchAdded { name: branch.name.clone() })
+    finish(engine, auth, tx, entry, Event::BranchAdded { name: branch.name.clone() })
         .await
         .map(|()| branch)
 }
 
 pub async fn change(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: BranchId,
     change: &BranchChange,
 ) -> Result<Branch> {
-    let (shop, [entry]) = (access.shop().id, engine.ids.array().await?);
-    let mut tx = lock_as(engine, access).await?;
+    let (shop, [entry]) = (auth.shop().id, engine.ids.array().await?);
+    let mut tx = lock_as(engine, auth).await?;
     let found = shops::branches(&mut tx, shop).await?.into_iter().find(|branch| branch.id == id);
     let mut branch = found.ok_or(Code::NotFound)?;
     if let Some(name) = &change.name {
@@ -67,18 +67,18 @@ pub async fn change(
         return Err(Code::Conflict.because(Reason::BranchStaffed).into());
     }
     shops::update_branch(&mut tx, &branch).await?;
-    finish(engine, access, tx, entry, Event::BranchChanged { name: branch.name.clone() })
+    finish(engine, auth, tx, entry, Event::BranchChanged { name: branch.name.clone() })
         .await
         .map(|()| branch)
 }
 
 async fn finish(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     mut tx: Tx,
     entry: u64,
     event: Event,
 ) -> Result<()> {
-    activity::record(&mut tx, entry, access, None, event)?;
-    tx.commit().await.map(|()| shops::forget(engine, access.shop().id))
+    activity::record(&mut tx, entry, auth, None, event)?;
+    tx.commit().await.map(|()| shops::forget(engine, auth.shop().id))
 }

@@ -56,7 +56,7 @@ pub async fn seed(engine: &Engine) -> Result<Demo> {
         owner: Some(MERCHANT.into()),
     };
     let shop = shops::open(engine, Actor::System, &shop, Some("demo")).await?;
-    let access = shops::enter(engine, Actor::System, shop).await?;
+    let auth = shops::enter(engine, Actor::System, shop).await?;
 
     let lunch = TemplateInput {
         min_spend: Some(1_200),
@@ -65,14 +65,14 @@ pub async fn seed(engine: &Engine) -> Result<Demo> {
     };
     let coffee = template("Flat white, any size", DiscountInput::FreeItem {}, 20);
     for (input, wait_minutes) in [(lunch, None), (coffee, Some(2))] {
-        let id = publishing::create(engine, &access, &input, Some(&input.name)).await?.template.id;
+        let id = publishing::create(engine, &auth, &input, Some(&input.name)).await?.template.id;
         let opens_at =
             wait_minutes.map(|n| (engine.now() + SignedDuration::from_mins(n)).to_string());
-        publishing::edit(engine, &access, id, |old| {
+        publishing::edit(engine, &auth, id, |old| {
             Ok(TemplateInput { opens_at: opens_at.clone(), ..old })
         })
         .await?;
-        publishing::step(engine, &access, id, Step::Publish, None).await?;
+        publishing::step(engine, &auth, id, Step::Publish, None).await?;
     }
     settings::set_once(&mut *engine.db.conn().await?, SEEDED, &shop.to_string()).await?;
     Ok(demo)

@@ -20,7 +20,7 @@ use super::{
     publishing::{self, Held},
 };
 use crate::{
-    Access, Engine, Page, Paged, Result,
+    Engine, ManagerAuth, Page, Paged, Result,
     mechanisms::{
         db::Conn,
         sql::{Columns, Sql},
@@ -58,8 +58,8 @@ pub enum What {
 }
 
 /// `typed` may be a coupon's or an order's code, an email address, a phone number, a username or a customer id.
-pub async fn find(engine: &Engine, access: &Access, typed: &str, page: Page) -> Result<History> {
-    let (shop, names) = (access.shop(), names(engine, access.shop(), typed).await?);
+pub async fn find(engine: &Engine, auth: &ManagerAuth, typed: &str, page: Page) -> Result<History> {
+    let (shop, names) = (auth.shop(), names(engine, auth.shop(), typed).await?);
     let (code, mut conn) = (CouponCode::offered(typed).ok(), engine.db.conn().await?);
     let mut found = search::any_of(&mut conn, shop.id, &names, code.as_ref(), page).await?;
     let moments = moments(&mut conn, shop, &found.items, engine.now()).await?;
@@ -67,10 +67,10 @@ pub async fn find(engine: &Engine, access: &Access, typed: &str, page: Page) -> 
     let (coupons, mut orders) = (publishing::with_usernames(&mut conn, found).await?, Vec::new());
     drop(conn);
     for buyer in names.iter().filter_map(Holder::account).filter(|_| page.after.is_none()) {
-        orders.extend(orders::of_customer(engine, access, buyer, page).await?.items);
+        orders.extend(orders::of_customer(engine, auth, buyer, page).await?.items);
     }
     if code.is_some() {
-        orders.extend(orders::by_code(engine, access, typed).await?.items);
+        orders.extend(orders::by_code(engine, auth, typed).await?.items);
     }
     Ok(History { coupons, moments, orders })
 }

@@ -16,7 +16,7 @@ use super::{
     wallet,
 };
 use crate::{
-    Engine, Letter, Result, Secret, Voice,
+    Engine, Letter, Localizer, Result, Secret,
     mechanisms::{jobs::Next, mailer::Mail, seal::Seal},
     owners::{accounts, addresses, coupons, shops},
 };
@@ -32,7 +32,7 @@ pub fn is_set_up(engine: &Engine) -> bool {
 /// That it was sent, or else that it will soon expire.
 pub(super) async fn coupon(
     engine: &Engine,
-    voice: &dyn Voice,
+    localizer: &dyn Localizer,
     id: CouponId,
     is_expiring: bool,
 ) -> Result<Next> {
@@ -57,8 +57,9 @@ pub(super) async fn coupon(
     if shop.is_suspended {
         return Ok(Next::Again(WHILE_SUSPENDED));
     }
-    let link = voice.unsubscribe_link(&unsubscribe_seal(engine).await?.close_json(&(shop.id, &to)));
-    let (subject, body) = voice.letter(
+    let link =
+        localizer.unsubscribe_link(&unsubscribe_seal(engine).await?.close_json(&(shop.id, &to)));
+    let (subject, body) = localizer.letter(
         shop.language,
         Letter::Coupon { described: &described, is_expiring, unsubscribe_link: &link },
     );
@@ -74,7 +75,7 @@ pub(super) async fn coupon(
 
 pub(super) async fn verification(
     engine: &Engine,
-    voice: &dyn Voice,
+    localizer: &dyn Localizer,
     id: AccountId,
     language: Locale,
     nonce: u32,
@@ -85,13 +86,13 @@ pub(super) async fn verification(
     };
     let letter =
         Letter::VerifyEmail { username: &account.username, token: &email::token(engine, id, &to) };
-    plain(engine, format!("verify-{id}-{nonce}"), to, voice.letter(language, letter)).await
+    plain(engine, format!("verify-{id}-{nonce}"), to, localizer.letter(language, letter)).await
 }
 
 /// Whether anyone has the address is found out only here, where the asker cannot time it.
 pub(super) async fn reset(
     engine: &Engine,
-    voice: &dyn Voice,
+    localizer: &dyn Localizer,
     to: &str,
     language: Locale,
     nonce: u32,
@@ -106,7 +107,7 @@ pub(super) async fn reset(
         engine,
         format!("reset-{}-{nonce}", found.account),
         to.to_owned(),
-        voice.letter(language, letter),
+        localizer.letter(language, letter),
     )
     .await
 }

@@ -15,7 +15,7 @@ use utoipa::ToSchema;
 
 pub use crate::owners::stock::movements::Movement;
 use crate::{
-    Access, Engine, Event, Page, Paged, Pass, Result,
+    Engine, Event, ManagerAuth, Page, Paged, Result, StaffAuth,
     mechanisms::{
         db::Conn,
         files::{self, Download},
@@ -48,11 +48,11 @@ pub struct Adjustment {
 
 pub async fn create(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     input: &ProductInput,
     key: Option<&str>,
 ) -> Result<Stocked> {
-    let (shop, [id, entry]) = (access.shop().id, engine.ids.array().await?);
+    let (shop, [id, entry]) = (auth.shop().id, engine.ids.array().await?);
     let (product, quantity) = Product::new(ProductId(id), shop, input)?;
     let mut tx = engine.db.begin().await?;
     if let Some(first) = idempotency::earlier(&mut tx, shop.0, key, input, id).await? {
@@ -64,7 +64,7 @@ pub async fn create(
     activity::record(
         &mut tx,
         entry,
-        access,
+        auth,
         None,
         Event::ProductAdded { name: product.name.clone() },
     )?;
@@ -72,14 +72,14 @@ pub async fn create(
     tx.commit().await.map(|()| (product, stock))
 }
 
-pub async fn get(engine: &Engine, access: &Access, id: ProductId) -> Result<Stocked> {
+pub async fn get(engine: &Engine, auth: &ManagerAuth, id: ProductId) -> Result<Stocked> {
     let found = products::get(&mut *engine.db.conn().await?, id).await?;
-    if found.0.shop == access.shop().id { Ok(found) } else { Err(Code::NotFound.into()) }
+    if found.0.shop == auth.shop().id { Ok(found) } else { Err(Code::NotFound.into()) }
 }
 
-pub async fn by_sku(engine: &Engine, pass: &Pass, sku: &str) -> Result<Stocked> {
-    pass.require(Power::Checkout)?;
-    Ok(products::by_skus(&mut *engine.db.conn().await?, pass.shop().id, &[sku.trim()])
+pub async fn by_sku(engine: &Engine, auth: &StaffAuth, sku: &str) -> Result<Stocked> {
+    auth.require(Power::Checkout)?;
+    Ok(products::by_skus(&mut *engine.db.conn().await?, auth.shop().id, &[sku.trim()])
         .await?
         .pop()
         .ok_or(Code::NotFound)?)
@@ -87,60 +87,58 @@ pub async fn by_sku(engine: &Engine, pass: &Pass, sku: &str) -> Result<Stocked> 
 
 pub async fn list(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     search: &str,
     page: Page,
 ) -> Result<Paged<Stocked>> {
-    products::of_shop(&mut *engine.db.conn().await?, access.shop().id, search.trim(), page).await
+    products::of_shop(&mut *engine.db.conn().await?, auth.shop().id, search.trim(), page).await
 }
 
 pub async fn history(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: ProductId,
     page: Page,
 ) -> Result<Paged<Movement>> {
-    get(engine, access, id).await?;
+    get(engine, auth, id).await?;
     engine.report(|mut conn| async move { movements::list(&mut conn, id, page).await }).await
 }
 
 pub async fn restock(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: ProductId,
     by: &Adjustment,
     key: Option<&str>,
 ) -> Result<Stocked> {
-    adjust(engine, access, id, (MovementKind::Restock, by), key).await
+    adjust(engine, auth, id, (MovementKind::Restock, by), key).await
 }
 
 /// For units that were lost, broken or miscounted.
 pub async fn write_off(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: ProductId,
     by: &Adjustment,
     key: Option<&str>,
 ) -> Result<Stocked> {
-    adjust(engine, access, id, (MovementKind::WriteOff, by), key).await
+    adjust(engine, auth, id, (MovementKind::WriteOff, by), key).await
 }
 
 async fn adjust(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: ProductId,
     (kind, by): (MovementKind, &Adjustment),
     key: Option<&str>,
 ) -> Result<Stocked> {
     let (Product { name, .. }, [entry]) =
-        (get(engine, access, id).await?.0, engine.ids.array().await?);
+        (get(engine, auth, id).await?.0, engine.ids.array().await?);
     let count = text::within(by.quantity, 1..=MAX_STOCK).at("quantity")?;
     let note = text::paragraphs(by.note.as_deref().unwrap_or_default(), reference::MAX_CHARS)
         .at("note")?;
     let mut tx = engine.db.begin().await?;
-    if idempotency::earlier(&mut tx, access.shop().id.0, key, &(id, kind, by), id.0)
-        .await?
-        .is_none()
+    if idempotency::earlier(&mut tx, auth.shop().id.0, key, &(id, kind, by), id.0).await?.is_none()
     {
         move_stock(&mut tx, id, kind, count, &note).await?;
         let event = if kind.is_inward() {
@@ -148,7 +146,7 @@ async fn adjust(
         } else {
             Event::ProductWrittenOff { name, count }
         };
-        activity::record(&mut tx, entry, access, None, event)?;
+        activity::record(&mut tx, entry, auth, None, event)?;
     }
     let stocked = products::get(&mut tx, id).await?;
     tx.commit().await.map(|()| stocked)
@@ -183,11 +181,11 @@ async fn move_stock(
 /// A sale that is already published keeps the old price that it shows.
 pub async fn edit(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: ProductId,
     change: &ProductChange,
 ) -> Result<Stocked> {
-    rewrite(engine, access, id, |product| {
+    rewrite(engine, auth, id, |product| {
         let name = change.name.clone().unwrap_or_else(|| product.name.clone());
         Ok(product.describe(&name, change.price.unwrap_or(product.price))?)
     })
@@ -196,16 +194,16 @@ pub async fn edit(
 
 pub async fn set_picture(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: ProductId,
     uploaded: Vec<u8>,
 ) -> Result<Stocked> {
-    get(engine, access, id).await?;
+    get(engine, auth, id).await?;
     // A picture's address is public, and has the product's id in it.
     public_ids::wait_until_known().await;
     let [picture] = engine.ids.array().await?;
     pictures::store(&engine.db, picture, uploaded, PICTURE_PIXELS).await?;
-    rewrite(engine, access, id, |product| {
+    rewrite(engine, auth, id, |product| {
         product.picture = Some(PictureId(picture));
         Ok(())
     })
@@ -222,11 +220,11 @@ pub async fn picture(engine: &Engine, id: ProductId, picture: PictureId) -> Resu
 
 async fn rewrite(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: ProductId,
     change: impl FnOnce(&mut Product) -> Result<()> + Send,
 ) -> Result<Stocked> {
-    get(engine, access, id).await?;
+    get(engine, auth, id).await?;
     let ([entry], mut tx) = (engine.ids.array().await?, engine.db.begin().await?);
     let (mut product, stock) = products::lock(&mut tx, id).await?;
     let old_picture = product.picture;
@@ -241,7 +239,7 @@ async fn rewrite(
     activity::record(
         &mut tx,
         entry,
-        access,
+        auth,
         None,
         Event::ProductEdited { name: product.name.clone() },
     )?;

@@ -40,7 +40,7 @@ pub async fn gates(engine: &Engine) -> Result<()> {
     if engine.redis.up_for().is_none() {
         return Ok(());
     }
-    let mut compared = stalls(engine).await?;
+    let mut compared = claimables(engine).await?;
     compared.extend(products(engine).await?);
     let wrong: HashSet<_> =
         compared.into_iter().filter(|(estimate, truth)| estimate.units != *truth).collect();
@@ -55,13 +55,14 @@ pub async fn gates(engine: &Engine) -> Result<()> {
     count(engine, Copied::Gate, repairs).await
 }
 
-async fn stalls(engine: &Engine) -> Result<Vec<(Estimate, u32)>> {
+async fn claimables(engine: &Engine) -> Result<Vec<(Estimate, u32)>> {
     let (mut compared, mut after) = (Vec::new(), Some(0));
     while let Some(start) = after {
-        let page = warm_up::near_stalls(engine, start).await?;
-        let ids = Vec::from_iter(page.items.iter().map(|stall| stall.id));
-        let estimates = gate::of_stalls(engine, &ids).await.into_iter().zip(page.items);
-        compared.extend(estimates.filter_map(|(seen, stall)| Some((seen?, stall.remaining))));
+        let page = warm_up::upcoming_gates(engine, start).await?;
+        let ids = Vec::from_iter(page.items.iter().map(|claimable| claimable.id));
+        let estimates = gate::of_claimables(engine, &ids).await.into_iter().zip(page.items);
+        compared
+            .extend(estimates.filter_map(|(seen, claimable)| Some((seen?, claimable.remaining))));
         after = page.next;
     }
     Ok(compared)

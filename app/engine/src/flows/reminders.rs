@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use dibs_domain::{
     draw::Allocation,
-    id::{AccountId, Occasion},
+    id::{AccountId, Campaign},
     locale::Locale,
     refusal::{Code, Reason},
     shop::Shop,
@@ -18,7 +18,7 @@ use super::{
     mail, sales,
 };
 use crate::{
-    Engine, Letter, Result, Voice,
+    Engine, Letter, Localizer, Result,
     mechanisms::jobs::Next,
     owners::{accounts, reminders},
 };
@@ -32,7 +32,7 @@ const LOOK_EVERY: Duration = Duration::from_secs(60);
 
 /// What a reminder or a calendar says of a drop or a sale.
 pub struct Opening {
-    pub of: Occasion,
+    pub of: Campaign,
     pub name: String,
     pub shop: Arc<Shop>,
     pub allocation: Allocation,
@@ -41,16 +41,16 @@ pub struct Opening {
     pub closes_at: Option<Timestamp>,
 }
 
-pub async fn opening(engine: &Engine, of: Occasion) -> Result<Opening> {
+pub async fn opening(engine: &Engine, of: Campaign) -> Result<Opening> {
     let now = engine.now();
     Ok(match of {
-        Occasion::Drop(id) => {
+        Campaign::Drop(id) => {
             let drops::DropView { template, shop, .. } = drops::get(engine, id).await?;
             let (phase, opens_at) = (template.phase(now), template.opens_at().unwrap_or(now));
             let (closes_at, allocation) = (template.spec.ends_at(), template.spec.allocation);
             Opening { of, name: template.spec.name, shop, allocation, phase, opens_at, closes_at }
         }
-        Occasion::Sale(id) => {
+        Campaign::Sale(id) => {
             let sales::SaleView { sale, shop, .. } = sales::public(engine, id).await?;
             let (phase, opens_at, closes_at) =
                 (sale.phase(now), sale.opens_at, Some(sale.closes_at));
@@ -71,7 +71,7 @@ pub async fn opening(engine: &Engine, of: Occasion) -> Result<Opening> {
 pub async fn set(
     engine: &Engine,
     account: AccountId,
-    of: Occasion,
+    of: Campaign,
     language: Locale,
 ) -> Result<()> {
     match opening(engine, of).await? {
@@ -95,17 +95,17 @@ pub async fn set(
     tx.commit().await
 }
 
-pub async fn cancel(engine: &Engine, account: AccountId, of: Occasion) -> Result<()> {
+pub async fn cancel(engine: &Engine, account: AccountId, of: Campaign) -> Result<()> {
     opening(engine, of).await?;
     reminders::remove(&mut *engine.db.conn().await?, of, account).await
 }
 
-pub async fn is_set(engine: &Engine, account: AccountId, of: Occasion) -> Result<bool> {
+pub async fn is_set(engine: &Engine, account: AccountId, of: Campaign) -> Result<bool> {
     opening(engine, of).await?;
     Ok(reminders::get(&mut *engine.db.conn().await?, of, account).await?.is_some())
 }
 
-pub(super) async fn fan_out(engine: &Engine, of: Occasion) -> Result<Next> {
+pub(super) async fn fan_out(engine: &Engine, of: Campaign) -> Result<Next> {
     let it = opening(engine, of).await?;
     let count = reminders::pending(&mut *engine.db.conn().await?, of, u32::MAX).await?;
     let lead = MAX_LEAD.min(LEAD + engine.mailer.time_for(count));
@@ -132,8 +132,8 @@ pub(super) async fn fan_out(engine: &Engine, of: Occasion) -> Result<Next> {
 
 pub(super) async fn mail(
     engine: &Engine,
-    voice: &dyn Voice,
-    of: Occasion,
+    localizer: &dyn Localizer,
+    of: Campaign,
     account: AccountId,
 ) -> Result<Next> {
     let (it, mut conn) = (opening(engine, of).await?, engine.db.conn().await?);
@@ -142,7 +142,7 @@ pub(super) async fn mail(
     let Some(language) = language.filter(|_| it.phase != Phase::Closed) else {
         return Ok(Next::Done);
     };
-    let letter = voice.letter(language, Letter::Reminder(&it));
+    let letter = localizer.letter(language, Letter::Reminder(&it));
     mail::from_shop(engine, format!("reminder-{}-{account}", of.id()), (&it.shop, account), letter)
         .await
 }

@@ -10,7 +10,7 @@ use dibs_domain::{
 };
 
 use crate::{
-    Access, Account, Activity, Engine, Event, Page, Paged, Pass, Result,
+    Account, Activity, Engine, Event, ManagerAuth, Page, Paged, Result, StaffAuth,
     mechanisms::idempotency,
     owners::{
         accounts, activity, public_ids, shops,
@@ -51,8 +51,8 @@ pub async fn open(
     }
     shops::insert(&mut tx, &shop).await?;
     staff::add(&mut tx, shop.id, owner, Post { role: Role::Owner, branch: None }).await?;
-    let pass = Pass { shop: shop.into(), actor, power: Power::Own, branch: None };
-    activity::record(&mut tx, entry, &pass, None, Event::ShopOpened)?;
+    let auth = StaffAuth { shop: shop.into(), actor, power: Power::Own, branch: None };
+    activity::record(&mut tx, entry, &auth, None, Event::ShopOpened)?;
     public_ids::record(&mut tx, &[id]).await?;
     tx.commit().await?;
     public_ids::wait_until_known().await;
@@ -61,17 +61,17 @@ pub async fn open(
 }
 
 /// To an outsider, a shop does not exist.
-pub async fn admit(engine: &Engine, actor: Actor, shop: ShopId) -> Result<Pass> {
+pub async fn admit(engine: &Engine, actor: Actor, shop: ShopId) -> Result<StaffAuth> {
     let post = match actor {
         Actor::Account(id) => staff::post_of(&mut *engine.db.conn().await?, shop, id).await?,
         Actor::System => Some(Post { role: Role::Owner, branch: None }),
         Actor::Key(_) => None,
     };
     let Post { role, branch } = post.ok_or(Code::NotFound)?;
-    Ok(Pass { shop: shops::active(engine, shop).await?, actor, power: role.power(), branch })
+    Ok(StaffAuth { shop: shops::active(engine, shop).await?, actor, power: role.power(), branch })
 }
 
-pub async fn enter(engine: &Engine, actor: Actor, shop: ShopId) -> Result<Access> {
+pub async fn enter(engine: &Engine, actor: Actor, shop: ShopId) -> Result<ManagerAuth> {
     admit(engine, actor, shop).await?.manage()
 }
 
@@ -79,6 +79,6 @@ pub async fn of_account(engine: &Engine, account: AccountId, page: Page) -> Resu
     shops::of_account(&mut *engine.db.conn().await?, account, page).await
 }
 
-pub async fn activity(engine: &Engine, access: &Access, page: Page) -> Result<Paged<Activity>> {
-    engine.report(|mut conn| async move { activity::list(&mut conn, access, page).await }).await
+pub async fn activity(engine: &Engine, auth: &ManagerAuth, page: Page) -> Result<Paged<Activity>> {
+    engine.report(|mut conn| async move { activity::list(&mut conn, auth, page).await }).await
 }

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use crate::owners::staff::{Invitation, Member, Post};
 use crate::{
-    Access, Engine, Event, Page, Paged, Pass, Result,
+    Engine, Event, ManagerAuth, Page, Paged, Result, StaffAuth,
     mechanisms::{db::Tx, idempotency, locks},
     owners::{accounts, activity, api_keys, shops, staff},
 };
@@ -33,15 +33,15 @@ pub struct InvitationInput {
 /// Returns the token of its link too, which works once.
 pub async fn invite(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     input: &InvitationInput,
     once: Option<&str>,
 ) -> Result<(Invitation, String)> {
-    access.require(input.role.appointed_by())?;
-    let (shop, actor, [id, entry]) = (access.shop().id, access.actor(), engine.ids.array().await?);
-    let branch = access.shop().find_branch(input.branch.as_deref())?;
+    auth.require(input.role.appointed_by())?;
+    let (shop, actor, [id, entry]) = (auth.shop().id, auth.actor(), engine.ids.array().await?);
+    let branch = auth.shop().find_branch(input.branch.as_deref())?;
     let post = Post { role: input.role, branch: branch.filter(|_| input.role == Role::Cashier) };
-    let mut tx = lock_as(engine, access).await?;
+    let mut tx = lock_as(engine, auth).await?;
     let first = idempotency::earlier(&mut tx, shop.0, once, &("invite", input), id).await?;
     let id = InvitationId(first.unwrap_or(id));
     let invitation = Invitation { id, shop, post, expires_at: engine.now() + INVITATION_LIFETIME };
@@ -50,15 +50,15 @@ pub async fn invite(
         let inviter = actor.account().map(|id| id.0).or(actor.key().map(|id| id.0));
         staff::invite(&mut tx, &invitation, &token, inviter).await?;
         let role = <&str>::from(input.role).to_owned();
-        activity::record(&mut tx, entry, access, None, Event::StaffInvited { role })?;
+        activity::record(&mut tx, entry, auth, None, Event::StaffInvited { role })?;
     }
     tx.commit().await.map(|()| (invitation, token))
 }
 
-pub async fn withdraw(engine: &Engine, access: &Access, id: InvitationId) -> Result<()> {
+pub async fn withdraw(engine: &Engine, auth: &ManagerAuth, id: InvitationId) -> Result<()> {
     let mut conn = engine.db.conn().await?;
-    let invitation = staff::invitation_by_id(&mut conn, access.shop().id, id).await?;
-    access.require(invitation.post.role.appointed_by())?;
+    let invitation = staff::invitation_by_id(&mut conn, auth.shop().id, id).await?;
+    auth.require(invitation.post.role.appointed_by())?;
     staff::withdraw(&mut conn, id).await
 }
 
@@ -77,46 +77,46 @@ pub async fn accept(engine: &Engine, account: AccountId, token: &str) -> Result<
         return Err(Code::Conflict.because(Reason::AlreadyStaff).into());
     }
     staff::withdraw(&mut tx, id).await?;
-    let pass = Pass {
+    let auth = StaffAuth {
         shop,
         actor: Actor::Account(account),
         power: post.role.power(),
         branch: post.branch,
     };
     let role = <&str>::from(post.role).to_owned();
-    activity::record(&mut tx, entry, &pass, None, Event::StaffJoined { role })?;
+    activity::record(&mut tx, entry, &auth, None, Event::StaffJoined { role })?;
     tx.commit().await?;
     accounts::forget(engine, account).await;
-    Ok(pass.shop().id)
+    Ok(auth.shop().id)
 }
 
-pub async fn remove(engine: &Engine, access: &Access, account: AccountId) -> Result<()> {
-    let (shop, [entry]) = (access.shop().id, engine.ids.array().await?);
-    let mut tx = lock_as(engine, access).await?;
+pub async fn remove(engine: &Engine, auth: &ManagerAuth, account: AccountId) -> Result<()> {
+    let (shop, [entry]) = (auth.shop().id, engine.ids.array().await?);
+    let mut tx = lock_as(engine, auth).await?;
     let post = staff::post_of(&mut tx, shop, account).await?.ok_or(Code::NotFound)?;
-    access.require(post.role.appointed_by())?;
+    auth.require(post.role.appointed_by())?;
     staff::remove(&mut tx, shop, account).await?;
     if !staff::has_owner(&mut tx, shop).await? {
         return Err(Code::Conflict.because(Reason::LastOwner).into());
     }
     staff::withdraw_all_by(&mut tx, shop, account.0).await?;
     let name = accounts::fresh(&mut tx, account).await?.username;
-    activity::record(&mut tx, entry, access, None, Event::StaffRemoved { name })?;
+    activity::record(&mut tx, entry, auth, None, Event::StaffRemoved { name })?;
     tx.commit().await?;
     accounts::forget(engine, account).await;
     Ok(())
 }
 
-pub async fn members(engine: &Engine, access: &Access, page: Page) -> Result<Paged<Member>> {
-    staff::members(&mut *engine.db.conn().await?, access.shop().id, page).await
+pub async fn members(engine: &Engine, auth: &ManagerAuth, page: Page) -> Result<Paged<Member>> {
+    staff::members(&mut *engine.db.conn().await?, auth.shop().id, page).await
 }
 
 pub async fn invitations(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     page: Page,
 ) -> Result<Paged<Invitation>> {
-    staff::invitations(&mut *engine.db.conn().await?, access.shop().id, page).await
+    staff::invitations(&mut *engine.db.conn().await?, auth.shop().id, page).await
 }
 
 /// Begins a change to who has access to a shop. These happen one at a time.
@@ -126,12 +126,12 @@ async fn lock(engine: &Engine, shop: ShopId) -> Result<Tx> {
 }
 
 /// The same, if the caller still has theirs: a slow request must not outlive a removal.
-pub(super) async fn lock_as(engine: &Engine, pass: &Pass) -> Result<Tx> {
-    let (shop, mut tx) = (pass.shop().id, lock(engine, pass.shop().id).await?);
-    let stands = match pass.actor() {
+pub(super) async fn lock_as(engine: &Engine, auth: &StaffAuth) -> Result<Tx> {
+    let (shop, mut tx) = (auth.shop().id, lock(engine, auth.shop().id).await?);
+    let stands = match auth.actor() {
         Actor::Account(id) => staff::post_of(&mut tx, shop, id)
             .await?
-            .is_some_and(|post| post.role.power() >= pass.power),
+            .is_some_and(|post| post.role.power() >= auth.power),
         Actor::Key(id) => api_keys::get(&mut tx, shop, id).await?.revoked_at.is_none(),
         Actor::System => true,
     };

@@ -12,7 +12,7 @@ use dibs_domain::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Access, Download, Engine, Event, Result,
+    Download, Engine, Event, ManagerAuth, Result,
     mechanisms::{files, memo::showing, pictures},
     owners::{activity, public_ids, shops},
 };
@@ -44,31 +44,35 @@ pub async fn logo(engine: &Engine, id: ShopId, picture: PictureId) -> Result<Dow
     files::open(&engine.db, current.filter(|it| *it == picture).ok_or(Code::NotFound)?.0).await
 }
 
-pub async fn restyle(engine: &Engine, access: &Access, look: &Look) -> Result<Shop> {
+pub async fn restyle(engine: &Engine, auth: &ManagerAuth, look: &Look) -> Result<Shop> {
     let name = text::line(&look.name, MAX_NAME_CHARS).at("name")?;
     let colour = look.colour.as_deref().and_then(text::filled).map(Colour::parse);
     let colour = colour.transpose().at("colour")?;
-    change(engine, access, |shop| Shop { name, colour, ..shop }).await
+    change(engine, auth, |shop| Shop { name, colour, ..shop }).await
 }
 
 /// With no picture, it has no logo.
-pub async fn set_logo(engine: &Engine, access: &Access, uploaded: Option<Vec<u8>>) -> Result<Shop> {
+pub async fn set_logo(
+    engine: &Engine,
+    auth: &ManagerAuth,
+    uploaded: Option<Vec<u8>>,
+) -> Result<Shop> {
     let mut logo = None;
     if let Some(uploaded) = uploaded {
         let [id] = engine.ids.array().await?;
         pictures::store(&engine.db, id, uploaded, LOGO_PIXELS).await?;
         logo = Some(PictureId(id));
     }
-    change(engine, access, |shop| Shop { logo, ..shop }).await
+    change(engine, auth, |shop| Shop { logo, ..shop }).await
 }
 
 async fn change(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     apply: impl FnOnce(Shop) -> Shop + Send,
 ) -> Result<Shop> {
     let ([entry], mut tx) = (engine.ids.array().await?, engine.db.begin().await?);
-    let before = shops::lock(&mut tx, access.shop().id).await?;
+    let before = shops::lock(&mut tx, auth.shop().id).await?;
     let (old_logo, shop) = (before.logo, apply(before));
     if let Some(old) = old_logo.filter(|old| Some(*old) != shop.logo) {
         files::release(&mut tx, old.0).await?;
@@ -77,7 +81,7 @@ async fn change(
         files::keep(&mut tx, logo.0).await?;
     }
     shops::save(&mut tx, &shop).await?;
-    activity::record(&mut tx, entry, access, None, Event::ShopEdited)?;
+    activity::record(&mut tx, entry, auth, None, Event::ShopEdited)?;
     tx.commit().await?;
     shops::forget(engine, shop.id);
     Ok(shop)

@@ -16,9 +16,9 @@ use crate::{
 pub(crate) const EVERY: Duration = Duration::from_secs(60);
 const AHEAD: SignedDuration = SignedDuration::from_hours(3 * 24);
 const LEASE: Duration = Duration::from_secs(10);
-const STALLS: Page = Page { after: None, limit: 1_000 };
+const PAGE: Page = Page { after: None, limit: 1_000 };
 
-pub(super) struct NearStall {
+pub(super) struct UpcomingGate {
     pub id: StockId,
     pub remaining: u32,
     opens_at: Timestamp,
@@ -34,10 +34,11 @@ pub async fn run(engine: &Engine) -> Result<bool> {
 async fn warm(engine: &Engine, lease: Lease) -> Result<()> {
     let mut after = Some(0);
     while let Some(start) = after.filter(|_| !lease.is_lost()) {
-        let page = near_stalls(engine, start).await?;
-        for stall in page.items {
-            let wait = stall.opens_at.duration_since(engine.now()).try_into().unwrap_or_default();
-            gate::warm(engine, stall.id, stall.remaining, wait).await;
+        let page = upcoming_gates(engine, start).await?;
+        for claimable in page.items {
+            let wait =
+                claimable.opens_at.duration_since(engine.now()).try_into().unwrap_or_default();
+            gate::warm(engine, claimable.id, claimable.remaining, wait).await;
         }
         after = page.next;
     }
@@ -45,7 +46,7 @@ async fn warm(engine: &Engine, lease: Lease) -> Result<()> {
 }
 
 /// Those that are open or open soon, by id.
-pub(super) async fn near_stalls(engine: &Engine, after: u64) -> Result<Paged<NearStall>> {
+pub(super) async fn upcoming_gates(engine: &Engine, after: u64) -> Result<Paged<UpcomingGate>> {
     let select = sqlx::query(
         "SELECT id, total, issued, opens_at FROM \
          (SELECT id, COALESCE(opens_at, published_at) AS opens_at FROM templates WHERE listed_until > ? \
@@ -55,13 +56,13 @@ pub(super) async fn near_stalls(engine: &Engine, after: u64) -> Result<Paged<Nea
     );
     let now = engine.now();
     let select = select.bind(Utc(now)).bind(Utc(now)).bind(Utc(now + AHEAD)).bind(after);
-    let rows = select.bind(STALLS.rows()).fetch_all(&mut *engine.db.conn().await?).await?;
+    let rows = select.bind(PAGE.rows()).fetch_all(&mut *engine.db.conn().await?).await?;
     let read = |row: &MySqlRow| {
-        Ok(NearStall {
+        Ok(UpcomingGate {
             id: StockId(row.try_get("id")?),
             remaining: stock::from_row(row)?.remaining(),
             opens_at: row.time("opens_at")?,
         })
     };
-    STALLS.read(&rows, read, |stall| stall.id.0)
+    PAGE.read(&rows, read, |claimable| claimable.id.0)
 }

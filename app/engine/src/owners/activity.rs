@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::Row;
 use strum::{EnumIter, IntoStaticStr};
 
-use super::access::{Access, Pass};
+use super::auth::{ManagerAuth, StaffAuth};
 use crate::{
     Error, Page, Paged, Result,
     mechanisms::{
@@ -129,14 +129,14 @@ impl From<Step> for Event {
 pub fn record(
     tx: &mut Conn,
     id: u64,
-    access: &Pass,
+    auth: &StaffAuth,
     template: Option<TemplateId>,
     event: Event,
 ) -> Result<()> {
-    let (actor, event) = (access.actor(), serde_json::to_string(&event).map_err(Error::failed)?);
+    let (actor, event) = (auth.actor(), serde_json::to_string(&event).map_err(Error::failed)?);
     let (account, key) = (actor.account().map(|id| id.0), actor.key().map(|id| id.0));
     Sql::new("INSERT INTO activity (id, shop_id, account_id, key_id, template_id, event, happened_at) VALUES (")
-        .values([Some(id), Some(access.shop().id.0), account, key, template.map(|id| id.0)])
+        .values([Some(id), Some(auth.shop().id.0), account, key, template.map(|id| id.0)])
         .then(",")
         .value(event)
         .then(",UTC_TIMESTAMP(3))")
@@ -144,7 +144,7 @@ pub fn record(
     Ok(())
 }
 
-pub async fn list(conn: &mut Conn, access: &Access, page: Page) -> Result<Paged<Activity>> {
+pub async fn list(conn: &mut Conn, auth: &ManagerAuth, page: Page) -> Result<Paged<Activity>> {
     let select = sqlx::query(
         "SELECT activity.id, event, happened_at, COALESCE(username, api_keys.name) AS who, \
          template_id, templates.name FROM activity \
@@ -153,7 +153,7 @@ pub async fn list(conn: &mut Conn, access: &Access, page: Page) -> Result<Paged<
          LEFT JOIN templates ON templates.id = template_id \
          WHERE activity.shop_id = ? AND activity.id < ? ORDER BY activity.id DESC LIMIT ?",
     );
-    let select = select.bind(access.shop().id.0).bind(page.below()).bind(page.rows());
+    let select = select.bind(auth.shop().id.0).bind(page.below()).bind(page.rows());
     let rows = select.fetch_all(conn).await?;
     let entries = rows.iter().map(|row| {
         let template = row.maybe_id("template_id", TemplateId)?;

@@ -1,10 +1,10 @@
 //! Each table and Redis key has one owner here, which alone writes it.
 
-pub mod access;
 pub mod accounts;
 pub mod activity;
 pub mod addresses;
 pub mod api_keys;
+pub mod auth;
 pub mod counts;
 pub mod coupons;
 pub mod deductions;

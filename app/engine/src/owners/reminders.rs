@@ -1,7 +1,7 @@
 //! Who wants a mail before a drop or a sale opens.
 
 use dibs_domain::{
-    id::{AccountId, Occasion},
+    id::{AccountId, Campaign},
     locale::Locale,
 };
 
@@ -15,17 +15,17 @@ use crate::{
     },
 };
 
-pub async fn lock(tx: &mut Conn, of: Occasion) -> Result<()> {
+pub async fn lock(tx: &mut Conn, of: Campaign) -> Result<()> {
     locks::take(tx, "reminders", of.id()).await
 }
 
-pub async fn add(tx: &mut Conn, of: Occasion, account: AccountId, language: Locale) -> Result<()> {
+pub async fn add(tx: &mut Conn, of: Campaign, account: AccountId, language: Locale) -> Result<()> {
     let insert =
         Sql::new("INSERT IGNORE INTO reminders (occasion_id, account_id, language) VALUES ");
     insert.value((of.id(), account.0, language.tag())).execute(tx).await.map(drop)
 }
 
-pub async fn remove(conn: &mut Conn, of: Occasion, account: AccountId) -> Result<()> {
+pub async fn remove(conn: &mut Conn, of: Campaign, account: AccountId) -> Result<()> {
     let delete = sqlx::query("DELETE FROM reminders WHERE occasion_id = ? AND account_id = ?");
     delete.bind(of.id()).bind(account.0).execute(conn).await?;
     Ok(())
@@ -37,7 +37,7 @@ pub async fn remove_all(tx: &mut Conn, account: AccountId) -> Result<()> {
 }
 
 /// The language that it was asked for in.
-pub async fn get(conn: &mut Conn, of: Occasion, account: AccountId) -> Result<Option<Locale>> {
+pub async fn get(conn: &mut Conn, of: Campaign, account: AccountId) -> Result<Option<Locale>> {
     let select =
         sqlx::query("SELECT language FROM reminders WHERE occasion_id = ? AND account_id = ?");
     let row = select.bind(of.id()).bind(account.0).fetch_optional(conn).await?;
@@ -45,7 +45,7 @@ pub async fn get(conn: &mut Conn, of: Occasion, account: AccountId) -> Result<Op
 }
 
 /// How many are not queued yet, counted up to `most`.
-pub async fn pending(conn: &mut Conn, of: Occasion, most: u32) -> Result<u32> {
+pub async fn pending(conn: &mut Conn, of: Campaign, most: u32) -> Result<u32> {
     let select = sqlx::query_scalar(
         "SELECT COUNT(*) FROM (SELECT 1 FROM reminders WHERE queued_at IS NULL AND occasion_id = ? LIMIT ?) AS found",
     );
@@ -54,7 +54,7 @@ pub async fn pending(conn: &mut Conn, of: Occasion, most: u32) -> Result<u32> {
 }
 
 /// Marks a batch as queued.
-pub async fn take(tx: &mut Conn, of: Occasion) -> Result<Vec<AccountId>> {
+pub async fn take(tx: &mut Conn, of: Campaign) -> Result<Vec<AccountId>> {
     let select = sqlx::query_scalar(
         "SELECT account_id FROM reminders WHERE queued_at IS NULL AND occasion_id = ? LIMIT ?",
     );

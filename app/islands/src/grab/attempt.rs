@@ -43,7 +43,7 @@ pub async fn attempt(
 }
 
 async fn once(state: State, quantity: Option<String>) -> Option<Answer<Won>> {
-    let (drop, offer) = state.stall.get_value().split();
+    let (drop, offer) = state.claimable.get_value().split();
     match have_ticket(state).await? {
         Ok(sealed) => polling::ask(claim(drop, offer, sealed, quantity)).await,
         Err(refused) => Some(Err(refused)),
@@ -53,16 +53,16 @@ async fn once(state: State, quantity: Option<String>) -> Option<Answer<Won>> {
 /// Fetches a ticket unless the page holds one. One that it holds is never replaced, since it may
 /// already have won.
 pub async fn have_ticket(state: State) -> Option<Answer<String>> {
-    let (State { stall, ticket, .. }, prover) = (state, state.prover());
+    let (State { claimable, ticket, .. }, prover) = (state, state.prover());
     if ticket.get_untracked().is_none() {
         let (challenge, number) = match prover {
-            Some(prover) => match prover.solution(stall.get_value()).await? {
+            Some(prover) => match prover.solution(claimable.get_value()).await? {
                 Ok((challenge, number)) => (Some(challenge), Some(number)),
                 Err(refused) => return Some(Err(refused)),
             },
             None => (None, None),
         };
-        let (drop, offer) = stall.get_value().split();
+        let (drop, offer) = claimable.get_value().split();
         let fetched = polling::ask(fetch_ticket(drop, offer, challenge, number)).await?;
         if fetched.as_ref().err().is_none_or(|refused| refused.code == "bad_ticket") {
             prover.inspect(|prover| prover.spend());

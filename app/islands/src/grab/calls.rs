@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 #[cfg(feature = "ssr")]
 use {
     crate::{id, serve},
-    dibs_domain::id::StallId,
+    dibs_domain::id::ClaimableId,
     dibs_engine::flows::{claims, drops, orders},
 };
 
@@ -40,7 +40,7 @@ pub struct Won {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Stall {
+pub enum Claimable {
     Drop(String),
     Offer(String),
 }
@@ -53,7 +53,7 @@ pub struct Puzzle {
     pub limit: u32,
 }
 
-impl Stall {
+impl Claimable {
     /// As the calls take it.
     pub(super) fn split(self) -> (Option<String>, Option<String>) {
         match self {
@@ -139,11 +139,11 @@ pub async fn claim(
     quantity: Option<String>,
 ) -> Result<Answer<Won>, ServerFnError> {
     Ok(serve(async |visit| {
-        let stall = match offer {
-            Some(offer) => StallId::Offer(id(&offer)?),
-            None => StallId::Drop(id(&drop.unwrap_or_default())?),
+        let claimable = match offer {
+            Some(offer) => ClaimableId::Offer(id(&offer)?),
+            None => ClaimableId::Drop(id(&drop.unwrap_or_default())?),
         };
-        Won::by_pressing(&visit, stall, &ticket, &quantity.unwrap_or_default()).await
+        Won::by_pressing(&visit, claimable, &ticket, &quantity.unwrap_or_default()).await
     })
     .await)
 }

@@ -11,12 +11,12 @@ mod state;
 use leptos::{ev::SubmitEvent, prelude::*, wasm_bindgen::JsCast};
 use serde::{Deserialize, Serialize};
 
-pub use self::calls::{Live, Stall, Window, Won};
+pub use self::calls::{Claimable, Live, Window, Won};
 use self::state::State;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Start {
-    pub stall: Stall,
+    pub claimable: Claimable,
     /// How many this shopper may have, with those in `wins`.
     pub per_person: u32,
     pub live: Live,
@@ -54,9 +54,9 @@ pub struct Words {
 
 #[island]
 pub fn Grab(start: Start, words: Words) -> impl IntoView {
-    let action = match &start.stall {
-        Stall::Drop(id) => ["/drops/", id].concat(),
-        Stall::Offer(id) => ["/offers/", id].concat(),
+    let action = match &start.claimable {
+        Claimable::Drop(id) => ["/drops/", id].concat(),
+        Claimable::Offer(id) => ["/offers/", id].concat(),
     };
     let (detour, typed) = (start.detour.clone(), start.quantity.clone());
     let state = State::new(start, words);

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use sha2::{Digest, Sha256};
 
-use super::calls::{Puzzle, Stall, fetch_challenge};
+use super::calls::{Claimable, Puzzle, fetch_challenge};
 use crate::{Answer, polling};
 
 const SLICE_MS: i64 = 40;
@@ -24,7 +24,7 @@ impl Prover {
     }
 
     /// The same one each time, until it is spent. `None` if the server's answer was lost.
-    pub async fn solution(self, stall: Stall) -> Option<Answer<Solved>> {
+    pub async fn solution(self, claimable: Claimable) -> Option<Answer<Solved>> {
         while self.is_solving.get_value() {
             polling::pause(WAIT_MS).await;
         }
@@ -32,7 +32,7 @@ impl Prover {
             return Some(Ok(solved));
         }
         self.is_solving.set_value(true);
-        let (drop, offer) = stall.split();
+        let (drop, offer) = claimable.split();
         let answer = match polling::ask(fetch_challenge(drop, offer)).await {
             Some(Ok(puzzle)) => Some(Ok(solve(puzzle).await)),
             Some(Err(refused)) => Some(Err(refused)),

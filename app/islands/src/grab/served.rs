@@ -2,7 +2,7 @@
 
 use dibs_domain::{
     coupon::Coupon,
-    id::{EntryId, OfferId, StallId},
+    id::{ClaimableId, EntryId, OfferId},
     order::Order,
     template::Phase,
 };
@@ -15,7 +15,7 @@ use dibs_engine::{
         sales::{self, Glance},
     },
 };
-use dibs_web::{Visit, stall_path};
+use dibs_web::{Visit, claimable_path};
 
 use super::{Live, Window, Won};
 
@@ -28,20 +28,22 @@ impl Live {
             guards: template.spec.guards,
             is_draw: template.spec.is_draw(),
         };
-        Self::new(visit, StallId::Drop(template.id), glance).await
+        Self::new(visit, ClaimableId::Drop(template.id), glance).await
     }
 
     pub async fn of_offer(visit: &Visit, id: OfferId) -> Result<Self> {
-        Self::new(visit, StallId::Offer(id), sales::glance(visit.engine(), id).await?).await
+        Self::new(visit, ClaimableId::Offer(id), sales::glance(visit.engine(), id).await?).await
     }
 
-    async fn new(visit: &Visit, stall: StallId, glance: Glance) -> Result<Self> {
+    async fn new(visit: &Visit, claimable: ClaimableId, glance: Glance) -> Result<Self> {
         let (Glance { phase, opens_at, stock, guards, is_draw }, language) =
             (glance, visit.language);
-        let stock_text = match (stall, phase) {
-            _ if is_draw => language
-                .draw_odds(Box::pin(draws::summary(visit.engine(), stall)).await?.entries, stock),
-            (StallId::Offer(_), Phase::Closed) => language.stock_gone(stock),
+        let stock_text = match (claimable, phase) {
+            _ if is_draw => language.draw_odds(
+                Box::pin(draws::summary(visit.engine(), claimable)).await?.entries,
+                stock,
+            ),
+            (ClaimableId::Offer(_), Phase::Closed) => language.stock_gone(stock),
             _ => language.stock_left(stock),
         };
         let window = match phase {
@@ -64,24 +66,24 @@ impl Won {
     /// What the page's one button does: a claim, an order or an entry.
     pub async fn by_pressing(
         visit: &Visit,
-        stall: StallId,
+        claimable: ClaimableId,
         ticket: &str,
         quantity: &str,
     ) -> Result<Self> {
         let (engine, account) = (visit.engine(), visit.account_id()?);
-        match stall {
-            _ if draws::is_draw(engine, stall).await? => {
+        match claimable {
+            _ if draws::is_draw(engine, claimable).await? => {
                 let enter = async {
                     let entry =
-                        draws::enter(engine, account, stall, ticket, visit.language.0).await?;
-                    Ok(Self::entry(&draws::prize(engine, stall).await?, entry.prize))
+                        draws::enter(engine, account, claimable, ticket, visit.language.0).await?;
+                    Ok(Self::entry(&draws::prize(engine, claimable).await?, entry.prize))
                 };
                 Box::pin(enter).await
             }
-            StallId::Drop(id) => {
+            ClaimableId::Drop(id) => {
                 Ok(Self::from(&claims::claim(engine, account, id, ticket).await?.prize))
             }
-            StallId::Offer(id) => {
+            ClaimableId::Offer(id) => {
                 let quantity = dibs_domain::order::quantity(quantity)?;
                 Ok(Self::from(&orders::place(engine, account, id, ticket, quantity).await?.prize))
             }
@@ -91,7 +93,7 @@ impl Won {
     pub fn entry(prize: &draws::Prize, id: EntryId) -> Self {
         Self {
             code: id.to_string(),
-            path: format!("{}/draw", stall_path(prize.stall)),
+            path: format!("{}/draw", claimable_path(prize.claimable)),
             quantity: 1,
             lapses_ms: Some(prize.closes_at.as_millisecond()),
         }

@@ -5,7 +5,7 @@ use leptos::{prelude::*, task::spawn_local};
 use super::{
     Start, Words,
     attempt::{attempt, have_ticket},
-    calls::{Live, Stall, Window, Won, watch},
+    calls::{Claimable, Live, Window, Won, watch},
     prover::Prover,
 };
 use crate::polling;
@@ -19,7 +19,7 @@ const LAPSE_MS: i64 = 2_000;
 
 #[derive(Clone, Copy)]
 pub struct State {
-    pub stall: StoredValue<Stall>,
+    pub claimable: StoredValue<Claimable>,
     prover: Prover,
     per_person: u32,
     pub words: StoredValue<Words>,
@@ -37,7 +37,7 @@ pub struct State {
 impl State {
     pub fn new(start: Start, words: Words) -> Self {
         Self {
-            stall: StoredValue::new(start.stall),
+            claimable: StoredValue::new(start.claimable),
             prover: Prover::new(),
             per_person: start.per_person,
             words: StoredValue::new(words),
@@ -55,7 +55,7 @@ impl State {
     pub fn follow(self, is_signed_in: bool) {
         let offset_ms = StoredValue::new(None::<i64>);
         polling::every(WATCH_MS, move || async move {
-            let (drop, offer) = self.stall.get_value().split();
+            let (drop, offer) = self.claimable.get_value().split();
             let language =
                 document().document_element().and_then(|page| page.get_attribute("lang"));
             if let Some(Ok((live, server_ms))) = polling::ask(watch(drop, offer, language)).await {
@@ -67,7 +67,9 @@ impl State {
                 let is_ahead = matches!(live.window, Window::OpensAtMs(_));
                 self.live.set(live);
                 if let Some(prover) = self.prover().filter(|_| is_signed_in && is_ahead) {
-                    spawn_local(async move { _ = prover.solution(self.stall.get_value()).await });
+                    spawn_local(
+                        async move { _ = prover.solution(self.claimable.get_value()).await },
+                    );
                 }
             }
         });

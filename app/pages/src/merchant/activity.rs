@@ -19,14 +19,14 @@ pub(super) async fn show(
     Route(shop): Route<ShopId>,
     Params(place): Params<Place>,
 ) -> Outcome {
-    let (language, access) = (visit.language, visit.enter(shop).await?);
-    let listed = shops::activity(visit.engine(), &access, place.page(50)?).await?;
+    let (language, auth) = (visit.language, visit.enter(shop).await?);
+    let listed = shops::activity(visit.engine(), &auth, place.page(50)?).await?;
     Ok(Frame::new(&visit, language.say("activity")).await?.wide().render(|| {
         let rows =
-            listed.items.into_iter().map(|entry| row(language, access.shop(), entry)).collect();
+            listed.items.into_iter().map(|entry| row(language, auth.shop(), entry)).collect();
         let headings = ["column-when", "column-who", "column-what", "column-template"];
         view! {
-            {super::shop_header(language, &access, "activity")}
+            {super::shop_header(language, &auth, "activity")}
             <h1>{language.say("activity")}</h1>
             {parts::table(language, "activity", &headings, rows)}
             {parts::more(&visit, listed.next, &[])}

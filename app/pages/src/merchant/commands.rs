@@ -7,7 +7,7 @@ use dibs_domain::{
     text,
 };
 use dibs_engine::{
-    Access,
+    ManagerAuth,
     flows::{distributions::codes, publishing},
 };
 use dibs_web::{Fields, Route, Visit};
@@ -37,13 +37,13 @@ pub(super) async fn run(
     Route((shop, id)): Route<(ShopId, TemplateId)>,
     Fields(posted): Fields<Posted>,
 ) -> Outcome {
-    let access = visit.enter(shop).await?;
-    match perform(&visit, &access, id, &posted).await {
+    let auth = visit.enter(shop).await?;
+    match perform(&visit, &auth, id, &posted).await {
         Ok(path) => links::go(&path),
         Err(error) => {
             detail::page(
                 &visit,
-                &access,
+                &auth,
                 id,
                 &Place::default(),
                 &posted,
@@ -57,7 +57,7 @@ pub(super) async fn run(
 /// Returns the page to show next.
 async fn perform(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     id: TemplateId,
     posted: &Posted,
 ) -> dibs_engine::Result<String> {
@@ -65,24 +65,20 @@ async fn perform(
     let stocked = match posted.command.as_str() {
         "codes" => {
             let count = text::whole_number(&posted.count).at("count")?;
-            let made = codes::generate(engine, access, id, count, key).await?;
-            return Ok(format!("{}/distributions/{made}", links::shop(access.shop().id)));
+            let made = codes::generate(engine, auth, id, count, key).await?;
+            return Ok(format!("{}/distributions/{made}", links::shop(auth.shop().id)));
         }
-        "duplicate" => publishing::duplicate(engine, access, id, key).await?,
+        "duplicate" => publishing::duplicate(engine, auth, id, key).await?,
         "restock" => {
             let quantity = text::whole_number(&posted.quantity).at("quantity")?;
-            publishing::restock(engine, access, id, quantity, key).await?
+            publishing::restock(engine, auth, id, quantity, key).await?
         }
         step => {
-            publishing::step(engine, access, id, step.parse().map_err(|_| Code::Invalid)?, None)
+            publishing::step(engine, auth, id, step.parse().map_err(|_| Code::Invalid)?, None)
                 .await?
         }
     };
-    Ok(format!(
-        "{}?done={}",
-        links::template(access.shop().id, stocked.template.id),
-        posted.command
-    ))
+    Ok(format!("{}?done={}", links::template(auth.shop().id, stocked.template.id), posted.command))
 }
 
 pub(super) fn buttons(form: Form, path: &str, state: State) -> AnyView {

@@ -2,7 +2,7 @@
 
 use dibs_domain::{coupon::Status, holder::Holder, id::CouponId, shop::Shop, text};
 use dibs_engine::{
-    Access, Paged,
+    ManagerAuth, Paged,
     flows::{
         coupons::{self, Search},
         history::{self, History},
@@ -31,38 +31,38 @@ pub(super) struct Posted {
 
 pub(super) async fn show(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Params(Query { q }): Params<Query>,
     Params(place): Params<Place>,
 ) -> Outcome {
-    page(&visit, &access, &q, &place, None).await
+    page(&visit, &auth, &q, &place, None).await
 }
 
 pub(super) async fn revoke(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Fields(Posted { id, q }): Fields<Posted>,
 ) -> Outcome {
-    match coupons::revoke(visit.engine(), &access, id, None).await {
+    match coupons::revoke(visit.engine(), &auth, id, None).await {
         Ok(_) => links::go(&links::with_query(visit.uri.path(), &[("q", &q), ("done", "revoked")])),
         Err(error) => {
-            page(&visit, &access, &q, &Place::default(), Some(&visit.problem(&error))).await
+            page(&visit, &auth, &q, &Place::default(), Some(&visit.problem(&error))).await
         }
     }
 }
 
 async fn page(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     q: &str,
     place: &Place,
     problem: Option<&Problem>,
 ) -> Outcome {
     let (engine, language, page) = (visit.engine(), visit.language, place.page(50)?);
     let History { coupons: found, moments, orders } = match text::filled(q) {
-        Some(typed) => Box::pin(history::find(engine, access, typed, page)).await?,
+        Some(typed) => Box::pin(history::find(engine, auth, typed, page)).await?,
         None => History {
-            coupons: coupons::find(engine, access, &Search::default(), page).await?,
+            coupons: coupons::find(engine, auth, &Search::default(), page).await?,
             moments: Vec::new(),
             orders: Vec::new(),
         },
@@ -71,12 +71,12 @@ async fn page(
     Ok(frame.refused(problem).render(|| {
         let orders = (!orders.is_empty()).then(|| super::sales::orders::table(visit, Paged { items: orders, next: None }, ""));
         view! {
-            {super::shop_header(language, access, "coupons")}
+            {super::shop_header(language, auth, "coupons")}
             <h1>{language.say("coupons")}</h1>
             {Form { language, problem }.alert()}
             {parts::search(language, "coupons-search", q)}
-            {table(visit, access.shop(), "coupons", found, q)}
-            {super::history::view(language, access.shop(), moments)}
+            {table(visit, auth.shop(), "coupons", found, q)}
+            {super::history::view(language, auth.shop(), moments)}
             {orders.map(|table| view! { <section><h2>{language.say("orders")}</h2>{table}</section> })}
         }
         .into_any()

@@ -1,13 +1,13 @@
 //! One template: its counts, its share link and who holds it.
 
 use dibs_domain::{
-    id::{ShopId, StallId, TemplateId},
+    id::{ClaimableId, ShopId, TemplateId},
     shop::Shop,
     spec::Audience,
     template::{State, Template},
 };
 use dibs_engine::{
-    Access, Paged,
+    ManagerAuth, Paged,
     flows::{
         dashboard,
         draws::{self, Summary},
@@ -39,19 +39,19 @@ pub(super) async fn show(
 
 pub(super) async fn page(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     id: TemplateId,
     place: &Place,
     posted: &Posted,
     problem: Option<&Problem>,
 ) -> Outcome {
-    let (language, shop) = (visit.language, access.shop());
-    let Stocked { template, stock } = publishing::get(visit.engine(), access, id).await?;
-    let held = publishing::coupons(visit.engine(), access, id, place.page(25)?).await?;
+    let (language, shop) = (visit.language, auth.shop());
+    let Stocked { template, stock } = publishing::get(visit.engine(), auth, id).await?;
+    let held = publishing::coupons(visit.engine(), auth, id, place.page(25)?).await?;
     let (form, path) = (Form { language, problem }, links::template(shop.id, id));
-    let (live, mut draw) = (dashboard::live(visit.engine(), access, id).await?, None);
+    let (live, mut draw) = (dashboard::live(visit.engine(), auth, id).await?, None);
     if template.is_drop() && template.spec.is_draw() {
-        draw = Some(draws::summary(visit.engine(), StallId::Drop(id)).await?);
+        draw = Some(draws::summary(visit.engine(), ClaimableId::Drop(id)).await?);
     }
     let is_live = matches!(template.state, State::Published | State::Paused);
 
@@ -62,7 +62,7 @@ pub(super) async fn page(
             view! { <a class="button" href=href>{language.say(key)}</a> }
         };
         view! {
-            {super::shop_header(language, access, "templates")}
+            {super::shop_header(language, auth, "templates")}
             <div class="heading">
                 <h1>{template.spec.name.clone()} " " {parts::phase_badge(visit, &template, stock)}</h1>
                 {commands::buttons(form, &path, template.state)}

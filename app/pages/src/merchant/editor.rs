@@ -7,7 +7,7 @@ use dibs_domain::{
     template_form::TemplateForm,
 };
 use dibs_engine::{
-    Access,
+    ManagerAuth,
     flows::publishing::{self, Stocked},
 };
 use dibs_islands::{LivePreview, Preview};
@@ -41,16 +41,16 @@ pub(super) async fn create(
     Route(shop): Route<ShopId>,
     Fields(posted): Fields<Posted>,
 ) -> Outcome {
-    let access = visit.enter(shop).await?;
+    let auth = visit.enter(shop).await?;
     let created = async {
-        let input = posted.typed.input(access.shop())?;
+        let input = posted.typed.input(auth.shop())?;
         let stocked =
-            publishing::create(visit.engine(), &access, &input, posted.once.as_deref()).await?;
-        finish(&visit, &access, stocked.template.id, &posted).await
+            publishing::create(visit.engine(), &auth, &input, posted.once.as_deref()).await?;
+        finish(&visit, &auth, stocked.template.id, &posted).await
     };
     match created.await {
         Ok(path) => links::go(&path),
-        Err(error) => page(&visit, &access, None, &posted, Some(&visit.problem(&error))).await,
+        Err(error) => page(&visit, &auth, None, &posted, Some(&visit.problem(&error))).await,
     }
 }
 
@@ -58,10 +58,10 @@ pub(super) async fn show_edit(
     visit: Visit,
     Route((shop, id)): Route<(ShopId, TemplateId)>,
 ) -> Outcome {
-    let access = visit.enter(shop).await?;
-    let stocked = publishing::get(visit.engine(), &access, id).await?;
-    let typed = TemplateForm::of(&stocked.template.spec, stocked.stock.total, access.shop());
-    page(&visit, &access, Some(&stocked), &Posted { typed, ..Posted::default() }, None).await
+    let auth = visit.enter(shop).await?;
+    let stocked = publishing::get(visit.engine(), &auth, id).await?;
+    let typed = TemplateForm::of(&stocked.template.spec, stocked.stock.total, auth.shop());
+    page(&visit, &auth, Some(&stocked), &Posted { typed, ..Posted::default() }, None).await
 }
 
 pub(super) async fn save(
@@ -69,22 +69,22 @@ pub(super) async fn save(
     Route((shop, id)): Route<(ShopId, TemplateId)>,
     Fields(posted): Fields<Posted>,
 ) -> Outcome {
-    let access = visit.enter(shop).await?;
-    let stocked = publishing::get(visit.engine(), &access, id).await?;
+    let auth = visit.enter(shop).await?;
+    let stocked = publishing::get(visit.engine(), &auth, id).await?;
     let rewrite = |old: TemplateInput| {
-        let new = posted.typed.input_over(&old, access.shop())?;
+        let new = posted.typed.input_over(&old, auth.shop())?;
         // A form that was open during a restock must not undo it.
         let stock = if stocked.template.state == State::Draft { new.stock } else { old.stock };
         Ok(TemplateInput { stock, ..new })
     };
     let saved = async {
-        publishing::edit(visit.engine(), &access, id, rewrite).await?;
-        finish(&visit, &access, id, &posted).await
+        publishing::edit(visit.engine(), &auth, id, rewrite).await?;
+        finish(&visit, &auth, id, &posted).await
     };
     match saved.await {
         Ok(path) => links::go(&path),
         Err(error) => {
-            page(&visit, &access, Some(&stocked), &posted, Some(&visit.problem(&error))).await
+            page(&visit, &auth, Some(&stocked), &posted, Some(&visit.problem(&error))).await
         }
     }
 }
@@ -92,26 +92,26 @@ pub(super) async fn save(
 /// Publishes if that was asked for, and says where to go next.
 async fn finish(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     id: TemplateId,
     posted: &Posted,
 ) -> dibs_engine::Result<String> {
-    let path = links::template(access.shop().id, id);
+    let path = links::template(auth.shop().id, id);
     if posted.publish.is_none() {
         return Ok(format!("{path}?done=saved"));
     }
-    publishing::step(visit.engine(), access, id, Step::Publish, None).await?;
+    publishing::step(visit.engine(), auth, id, Step::Publish, None).await?;
     Ok(format!("{path}?done=publish"))
 }
 
 async fn page(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     existing: Option<&Stocked>,
     posted: &Posted,
     problem: Option<&Problem>,
 ) -> Outcome {
-    let (language, shop) = (visit.language, access.shop());
+    let (language, shop) = (visit.language, auth.shop());
     let is_draft = existing.is_none_or(|stocked| stocked.template.state == State::Draft);
     let is_promised = existing.is_some_and(|it| it.template.is_promised(visit.engine().now()));
     let is_issued = is_promised || existing.is_some_and(|stocked| stocked.stock.issued > 0);
@@ -132,7 +132,7 @@ async fn page(
             false => form.submit("save"),
         };
         view! {
-            {super::shop_header(language, access, "templates")}
+            {super::shop_header(language, auth, "templates")}
             <h1>{title}</h1>
             <div class="split">
                 <form id="template" class="stack" method="post" novalidate>

@@ -26,20 +26,20 @@ pub(super) struct Query {
 
 pub(super) async fn show(
     visit: Visit,
-    Member(pass): Member,
+    Member(auth): Member,
     Params(Query { q }): Params<Query>,
     Params(place): Params<Place>,
 ) -> Outcome {
-    let (language, shop) = (visit.language, pass.shop().id);
-    let Ok(access) = pass.manage() else {
+    let (language, shop) = (visit.language, auth.shop().id);
+    let Ok(auth) = auth.manage() else {
         return links::go(&format!("{}/till", links::shop(shop)));
     };
-    let listed = publishing::list(visit.engine(), &access, &q, place.page(50)?).await?;
-    let checklist = dashboard::checklist(visit.engine(), &access).await?;
+    let listed = publishing::list(visit.engine(), &auth, &q, place.page(50)?).await?;
+    let checklist = dashboard::checklist(visit.engine(), &auth).await?;
     let new = format!("{}/templates/new", links::shop(shop));
-    let frame = Frame::new(&visit, access.shop().name.clone()).await?;
+    let frame = Frame::new(&visit, auth.shop().name.clone()).await?;
     Ok(frame.wide().saying(place.done.as_deref()).render(|| {
-        let rows = listed.items.iter().map(|stocked| row(&visit, access.shop(), stocked)).collect();
+        let rows = listed.items.iter().map(|stocked| row(&visit, auth.shop(), stocked)).collect();
         let headings =
             ["field-name", "column-worth", "column-status", "count-issued", "field-opens_at"];
         let list = match (listed.items.is_empty(), q.is_empty()) {
@@ -50,12 +50,12 @@ pub(super) async fn show(
             (false, _) => parts::table(language, "templates", &headings, rows),
         };
         view! {
-            {super::shop_header(language, &access, "templates")}
+            {super::shop_header(language, &auth, "templates")}
             <div class="heading">
                 <h1>{language.say("templates")}</h1>
                 <a class="button primary" href=new>{language.say("new-template")}</a>
             </div>
-            {super::checklist::view(language, access.shop(), &checklist)}
+            {super::checklist::view(language, auth.shop(), &checklist)}
             {parts::search(language, "search-label", &q)}
             {list}
             {parts::more(&visit, listed.next, &[("q", &q)])}

@@ -2,7 +2,7 @@
 
 use axum::extract::Request;
 use dibs_engine::{
-    Access,
+    ManagerAuth,
     flows::storefront::{self, Look},
 };
 use dibs_islands::Face;
@@ -32,63 +32,58 @@ pub(super) struct Posted {
 
 pub(super) async fn show(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Params(place): Params<Place>,
 ) -> Outcome {
-    page(&visit, &access, &Look::of(access.shop()), place.done.as_deref(), None).await
+    page(&visit, &auth, &Look::of(auth.shop()), place.done.as_deref(), None).await
 }
 
 pub(super) async fn save(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Fields(posted): Fields<Posted>,
 ) -> Outcome {
     if posted.remove_logo.is_some() {
-        let outcome = storefront::set_logo(visit.engine(), &access, None).await;
-        return finish(&visit, &access, &Look::of(access.shop()), outcome.err()).await;
+        let outcome = storefront::set_logo(visit.engine(), &auth, None).await;
+        return finish(&visit, &auth, &Look::of(auth.shop()), outcome.err()).await;
     }
     let look = Look { name: posted.name, colour: Some(posted.colour) };
-    finish(&visit, &access, &look, storefront::restyle(visit.engine(), &access, &look).await.err())
+    finish(&visit, &auth, &look, storefront::restyle(visit.engine(), &auth, &look).await.err())
         .await
 }
 
-pub(super) async fn set_logo(visit: Visit, Staff(access): Staff, request: Request) -> Outcome {
-    finish(
-        &visit,
-        &access,
-        &Look::of(access.shop()),
-        visit.upload_logo(&access, request).await.err(),
-    )
-    .await
+pub(super) async fn set_logo(visit: Visit, Staff(auth): Staff, request: Request) -> Outcome {
+    finish(&visit, &auth, &Look::of(auth.shop()), visit.upload_logo(&auth, request).await.err())
+        .await
 }
 
 async fn finish(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     look: &Look,
     error: Option<dibs_engine::Error>,
 ) -> Outcome {
     match error {
-        None => links::go(&format!("{}/look?done=saved", links::shop(access.shop().id))),
-        Some(error) => page(visit, access, look, None, Some(&visit.problem(&error))).await,
+        None => links::go(&format!("{}/look?done=saved", links::shop(auth.shop().id))),
+        Some(error) => page(visit, auth, look, None, Some(&visit.problem(&error))).await,
     }
 }
 
 async fn page(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     look: &Look,
     done: Option<&str>,
     problem: Option<&Problem>,
 ) -> Outcome {
     let (language, shop, form) =
-        (visit.language, access.shop(), Form { language: visit.language, problem });
+        (visit.language, auth.shop(), Form { language: visit.language, problem });
     let (home, link) =
         (links::shop(shop.id), format!("{}{}", visit.site.settings.public_url, shop_path(shop)));
     Ok(super::frame(visit, "look").await?.with_islands().saying(done).refused(problem).render(|| {
         let remove = || view! { <button class="button" form="look" name="remove_logo" value="yes">{language.say("remove-logo")}</button> };
         view! {
-            {super::shop_header(language, access, "look")}
+            {super::shop_header(language, auth, "look")}
             <h1>{language.say("look")}</h1>
             {form.alert()}
             <div class="split">

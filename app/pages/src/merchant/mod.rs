@@ -27,7 +27,7 @@ use axum::{
     routing::{get, post},
 };
 use dibs_domain::staff::Power;
-use dibs_engine::Access;
+use dibs_engine::ManagerAuth;
 use dibs_web::{Language, Site, Visit};
 use leptos::prelude::*;
 
@@ -62,7 +62,7 @@ async fn frame(visit: &Visit, title: &str) -> dibs_engine::Result<Frame> {
 }
 
 /// The shop's name over its sections. `current` is a section's message key, and its path.
-fn shop_header(language: Language, access: &Access, current: &str) -> AnyView {
+fn shop_header(language: Language, auth: &ManagerAuth, current: &str) -> AnyView {
     let sections = [
         "dashboard",
         "templates",
@@ -77,15 +77,15 @@ fn shop_header(language: Language, access: &Access, current: &str) -> AnyView {
     ];
     let settings = ["look", "staff", "developers", "activity"]
         .into_iter()
-        .filter(|key| *key != "developers" || access.may(Power::Integrate));
-    let home = links::shop(access.shop().id);
+        .filter(|key| *key != "developers" || auth.may(Power::Integrate));
+    let home = links::shop(auth.shop().id);
     let tab = |key| {
         let path = if key == "templates" { home.clone() } else { format!("{home}/{key}") };
         (path, language.say(key), key == current)
     };
     view! {
         <div class="shop-bar">
-            <strong>{access.shop().name.clone()}</strong>
+            <strong>{auth.shop().name.clone()}</strong>
             {parts::tabs(language.say("shop-settings"), settings.map(tab).collect())}
         </div>
         {parts::tabs(language.say("shop-menu"), sections.map(tab).into())}

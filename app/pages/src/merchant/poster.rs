@@ -2,7 +2,7 @@
 
 use dibs_domain::id::{SaleId, SeriesId, TemplateId};
 use dibs_engine::{
-    Access, Result,
+    ManagerAuth, Result,
     flows::{publishing, sales, series},
 };
 use dibs_islands::{CouponFace, Face};
@@ -24,11 +24,11 @@ pub(super) struct Subject {
 
 pub(super) async fn show(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Params(subject): Params<Subject>,
 ) -> Outcome {
     let (language, (face, path)) =
-        (visit.language, Box::pin(contents(&visit, &access, subject)).await?);
+        (visit.language, Box::pin(contents(&visit, &auth, subject)).await?);
     let link = format!("{}{path}", visit.site.settings.public_url);
     Ok(Frame::new(&visit, language.say("poster")).await?.render(|| {
         view! {
@@ -48,10 +48,10 @@ pub(super) async fn show(
     }))
 }
 
-async fn contents(visit: &Visit, access: &Access, subject: Subject) -> Result<(Face, String)> {
-    let (engine, language, shop) = (visit.engine(), visit.language, access.shop());
+async fn contents(visit: &Visit, auth: &ManagerAuth, subject: Subject) -> Result<(Face, String)> {
+    let (engine, language, shop) = (visit.engine(), visit.language, auth.shop());
     let face_of = async |id| {
-        let spec = publishing::get(engine, access, id).await?.template.spec;
+        let spec = publishing::get(engine, auth, id).await?.template.spec;
         Ok::<_, dibs_engine::Error>((Face::bare(language, &spec, shop), spec))
     };
     let plain = |worth, name, lines| Face {
@@ -69,13 +69,13 @@ async fn contents(visit: &Visit, access: &Access, subject: Subject) -> Result<(F
             (face, format!("/drops/{id}"))
         }
         Subject { series: Some(id), .. } => {
-            let plan = series::get(engine, access, id).await?.series.plan;
+            let plan = series::get(engine, auth, id).await?.series.plan;
             let mut face = face_of(plan.template).await?.0;
             face.lines.push(super::series::in_words(language, &plan));
             (face, format!("/drops/series/{id}"))
         }
         Subject { sale: Some(id), .. } => {
-            let sale = sales::get(engine, access, id).await?.sale;
+            let sale = sales::get(engine, auth, id).await?.sale;
             (
                 plain(sale.name, shop.name.clone(), vec![opens(sale.opens_at)]),
                 format!("/flash-sales/{id}"),

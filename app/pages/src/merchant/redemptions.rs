@@ -15,11 +15,11 @@ use crate::{
 
 pub(super) async fn show(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Params(place): Params<Place>,
 ) -> Outcome {
-    let (language, shop) = (visit.language, access.shop());
-    let listed = checkout::list(visit.engine(), &access, place.page(50)?).await?;
+    let (language, shop) = (visit.language, auth.shop());
+    let listed = checkout::list(visit.engine(), &auth, place.page(50)?).await?;
     Ok(super::frame(&visit, "redemptions").await?.render(|| {
         let money = |amount| shop.currency.exact(amount).into_any();
         let row = |(it, cashier): (Redemption, Option<String>)| {
@@ -44,7 +44,7 @@ pub(super) async fn show(
         };
         let headings = ["column-when", "column-where", "column-code", "column-status", "column-discount", "column-total", "column-refunded"];
         view! {
-            {super::shop_header(language, &access, "redemptions")}
+            {super::shop_header(language, &auth, "redemptions")}
             <h1>{language.say("redemptions")}</h1>
             {parts::listing(&visit, "redemptions", &headings, listed.map(row), &[])}
         }

@@ -7,7 +7,7 @@ use dibs_domain::{
     staff::Role,
 };
 use dibs_engine::{
-    Access, Page,
+    ManagerAuth, Page,
     flows::{
         branches::{self, BranchChange},
         staff::{self, Invitation, InvitationInput, Member},
@@ -39,25 +39,25 @@ pub(super) struct Posted {
 
 pub(super) async fn show(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Params(place): Params<Place>,
 ) -> Outcome {
-    page(&visit, &access, &place, &Posted::default(), Ok(None)).await
+    page(&visit, &auth, &place, &Posted::default(), Ok(None)).await
 }
 
 pub(super) async fn run(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Fields(posted): Fields<Posted>,
 ) -> Outcome {
-    match perform(&visit, &access, &posted).await {
+    match perform(&visit, &auth, &posted).await {
         Ok(None) if posted.command == "remove" && visit.account_id()?.0 == posted.id => {
             links::go("/shops")
         }
         Ok(None) => links::go(&format!("{}?done=staff-{}", visit.uri.path(), posted.command)),
-        Ok(link) => page(&visit, &access, &Place::default(), &Posted::default(), Ok(link)).await,
+        Ok(link) => page(&visit, &auth, &Place::default(), &Posted::default(), Ok(link)).await,
         Err(error) => {
-            page(&visit, &access, &Place::default(), &posted, Err(visit.problem(&error))).await
+            page(&visit, &auth, &Place::default(), &posted, Err(visit.problem(&error))).await
         }
     }
 }
@@ -65,24 +65,24 @@ pub(super) async fn run(
 /// Returns the link of a new invitation.
 async fn perform(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     posted: &Posted,
 ) -> dibs_engine::Result<Option<String>> {
     let (engine, once) = (visit.engine(), posted.once.as_deref());
     let change = |name, closed| async move {
-        branches::change(engine, access, BranchId(posted.id), &BranchChange { name, closed }).await
+        branches::change(engine, auth, BranchId(posted.id), &BranchChange { name, closed }).await
     };
     match &*posted.command {
         "invite" => {
             let role = posted.role.parse().map_err(|_| Reason::Required.at("role"))?;
             let input = InvitationInput { role, branch: Some(posted.branch.clone()) };
             return Ok(Some(
-                visit.site.invitation_link(&staff::invite(engine, access, &input, once).await?.1),
+                visit.site.invitation_link(&staff::invite(engine, auth, &input, once).await?.1),
             ));
         }
-        "withdraw" => staff::withdraw(engine, access, InvitationId(posted.id)).await?,
-        "remove" => staff::remove(engine, access, AccountId(posted.id)).await?,
-        "add" => drop(branches::add(engine, access, &posted.name, once).await?),
+        "withdraw" => staff::withdraw(engine, auth, InvitationId(posted.id)).await?,
+        "remove" => staff::remove(engine, auth, AccountId(posted.id)).await?,
+        "add" => drop(branches::add(engine, auth, &posted.name, once).await?),
         "rename" => drop(change(Some(posted.name.clone()), None).await?),
         command @ ("close" | "reopen") => drop(change(None, Some(command == "close")).await?),
         _ => return Err(Code::Invalid.into()),
@@ -92,19 +92,19 @@ async fn perform(
 
 async fn page(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     place: &Place,
     posted: &Posted,
     outcome: Result<Option<String>, Problem>,
 ) -> Outcome {
-    let (language, shop) = (visit.language, access.shop());
-    let members = staff::members(visit.engine(), access, place.page(100)?).await?;
-    let invitations = staff::invitations(visit.engine(), access, Page::new(None, None)?).await?;
+    let (language, shop) = (visit.language, auth.shop());
+    let members = staff::members(visit.engine(), auth, place.page(100)?).await?;
+    let invitations = staff::invitations(visit.engine(), auth, Page::new(None, None)?).await?;
     let form = Form { language, problem: outcome.as_ref().err() };
     let frame = super::frame(visit, "staff").await?.with_islands().saying(place.done.as_deref());
     Ok(frame.refused(form.problem).render(|| {
         let button = |command, id, role: Role| {
-            access.may(role.appointed_by()).then(|| parts::command(language, command, id)).into_any()
+            auth.may(role.appointed_by()).then(|| parts::command(language, command, id)).into_any()
         };
         let member = |it: Member| vec![it.username.into_any(), language.post(it.post, shop).into_any(), button("remove", it.id.0, it.post.role)];
         let invited = |it: Invitation| {
@@ -116,7 +116,7 @@ async fn page(
             view! { <section><h2>{language.say("invitations")}</h2>{parts::table(language, "invitations", &headings, rows)}</section> }
         });
         view! {
-            {super::shop_header(language, access, "staff")}
+            {super::shop_header(language, auth, "staff")}
             <h1>{language.say("staff")}</h1>
             {form.alert()}
             {outcome.as_ref().ok().cloned().flatten().map(|link| parts::secret(visit, "invitation-made", link, true))}
@@ -124,25 +124,25 @@ async fn page(
                 <div class="stack">
                     {parts::listing(visit, "staff", &["column-who", "field-role", "column-action"], members.map(member), &[])}
                     {waiting}
-                    {branch_section(form, access, posted)}
+                    {branch_section(form, auth, posted)}
                 </div>
-                <aside>{invite_form(form, access, posted)}</aside>
+                <aside>{invite_form(form, auth, posted)}</aside>
             </div>
         }
         .into_any()
     }))
 }
 
-fn invite_form(form: Form, access: &Access, posted: &Posted) -> AnyView {
+fn invite_form(form: Form, auth: &ManagerAuth, posted: &Posted) -> AnyView {
     let language = form.language;
     let roles = [Role::Cashier, Role::Manager, Role::Owner]
         .into_iter()
-        .filter(|role| access.may(role.appointed_by()));
+        .filter(|role| auth.may(role.appointed_by()));
     let roles = roles
         .map(<&str>::from)
         .map(|role| (role.to_owned(), language.say(&format!("role-{role}"))));
     let branches: Vec<_> =
-        access.shop().open_branches().map(|b| (b.id.to_string(), b.name.clone())).collect();
+        auth.shop().open_branches().map(|b| (b.id.to_string(), b.name.clone())).collect();
     let role = if posted.command == "invite" { &posted.role } else { "cashier" };
     view! {
         <form class="card stack" method="post" novalidate>
@@ -157,7 +157,7 @@ fn invite_form(form: Form, access: &Access, posted: &Posted) -> AnyView {
     .into_any()
 }
 
-fn branch_section(form: Form, access: &Access, posted: &Posted) -> AnyView {
+fn branch_section(form: Form, auth: &ManagerAuth, posted: &Posted) -> AnyView {
     let (language, is_adding) = (form.language, posted.command == "add");
     let row = |branch: &Branch| {
         view! {
@@ -177,7 +177,7 @@ fn branch_section(form: Form, access: &Access, posted: &Posted) -> AnyView {
         <section class="card stack">
             <h2>{language.say("branches")}</h2>
             <p class="hint">{language.say("branches-lead")}</p>
-            <ul class="stack">{access.shop().branches.iter().map(row).collect_view()}</ul>
+            <ul class="stack">{auth.shop().branches.iter().map(row).collect_view()}</ul>
             <form method="post" novalidate>
                 {hidden(&[("command", "add")])}
                 {adding.once(posted.once.as_deref())}

@@ -1,13 +1,13 @@
 //! A draw on its drop's or its offer's page: Grab in other words while it is open, and then the result.
 
 use axum::{http::header::REFRESH, response::Response};
-use dibs_domain::id::StallId;
+use dibs_domain::id::ClaimableId;
 use dibs_engine::{
     Result,
     flows::draws::{self, Mine, Prize, Progress, Standing, Summary},
 };
 use dibs_islands::grab::{Grab, Start, Window, Won, Words};
-use dibs_web::{Language, Visit, stall_path};
+use dibs_web::{Language, Visit, claimable_path};
 use leptos::prelude::*;
 
 use super::grabbing;
@@ -24,15 +24,15 @@ impl Panel {
     /// Puts the shopper's entry in `start`, or else a ticket.
     pub async fn start(
         visit: &Visit,
-        stall: StallId,
+        claimable: ClaimableId,
         start: &mut Start,
         ticket: impl Future<Output = Result<String>>,
     ) -> Result<Self> {
         let engine = visit.engine();
         let (prize, summary) =
-            (draws::prize(engine, stall).await?, draws::summary(engine, stall).await?);
+            (draws::prize(engine, claimable).await?, draws::summary(engine, claimable).await?);
         let found =
-            grabbing::mine(visit, start, |account| draws::mine(engine, account, stall)).await?;
+            grabbing::mine(visit, start, |account| draws::mine(engine, account, claimable)).await?;
         start.per_person = 1;
         match &found {
             Some((_, Some(mine))) => start.wins = vec![Won::entry(&prize, mine.id)],
@@ -97,7 +97,7 @@ impl Panel {
     }
 
     fn results_path(&self) -> String {
-        format!("{}/draw", stall_path(self.prize.stall))
+        format!("{}/draw", claimable_path(self.prize.claimable))
     }
 
     /// Between the closing and the result, the browser asks again by itself.

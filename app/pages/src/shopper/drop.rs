@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use dibs_domain::{
     claim::Stock,
-    id::{Occasion, SeriesId, StallId, TemplateId},
+    id::{Campaign, ClaimableId, SeriesId, TemplateId},
     series::State,
     template::{Phase, Template},
 };
@@ -16,7 +16,7 @@ use dibs_engine::flows::{
 };
 use dibs_islands::{
     CouponFace, Face,
-    grab::{Grab, Live, Stall, Won},
+    grab::{Claimable, Grab, Live, Won},
 };
 use dibs_web::{Fields, Language, Route, Visit, logo_path};
 use leptos::prelude::*;
@@ -46,7 +46,7 @@ pub(super) async fn grab(
     Route(id): Route<TemplateId>,
     Fields(posted): Fields<Posted>,
 ) -> Outcome {
-    let claim = Won::by_pressing(&visit, StallId::Drop(id), &posted.ticket, "");
+    let claim = Won::by_pressing(&visit, ClaimableId::Drop(id), &posted.ticket, "");
     let Err(error) = claim.await else { return links::go(visit.uri.path()) };
     let setback = Setback::of(&visit, &error, posted);
     let page = async { page(&visit, drops::get(visit.engine(), id).await?, Some(&setback)).await };
@@ -72,7 +72,7 @@ async fn page(visit: &Visit, drop: DropView, setback: Option<&Setback>) -> Outco
     let DropView { template, shop, .. } = &drop;
     let mut start = grabbing::start(
         visit,
-        Stall::Drop(id.to_string()),
+        Claimable::Drop(id.to_string()),
         template.spec.per_person,
         Live::of(visit, &drop).await?,
         setback,
@@ -82,14 +82,15 @@ async fn page(visit: &Visit, drop: DropView, setback: Option<&Setback>) -> Outco
     let (wins, mut draw, mut reminder) =
         (|account| wallet::wins(engine, account, id, WINS_SHOWN), None, None);
     if template.spec.is_draw() {
-        draw = Some(Box::pin(Panel::start(visit, StallId::Drop(id), &mut start, ticket)).await?);
+        draw =
+            Some(Box::pin(Panel::start(visit, ClaimableId::Drop(id), &mut start, ticket)).await?);
     } else if let Some((_, wins)) = grabbing::mine(visit, &mut start, wins).await? {
         start.wins = wins.iter().map(Won::from).collect();
         grabbing::offer_ticket(visit, &mut start, ticket.await);
     }
     if template.phase(engine.now()) != Phase::Closed && template.spec.opens_at > Some(engine.now())
     {
-        reminder = Some(Reminder::of(visit, Occasion::Drop(id)).await?);
+        reminder = Some(Reminder::of(visit, Campaign::Drop(id)).await?);
     }
     let title = format!("{} · {}", template.spec.name, shop.name);
     let face = Face::of_template(language, &template.spec, shop);
@@ -106,7 +107,7 @@ async fn page(visit: &Visit, drop: DropView, setback: Option<&Setback>) -> Outco
                 <CouponFace face />
                 <div class="stub">{stub}</div>
             </div>
-            {reminder.map(|reminder| reminder.view(visit, Occasion::Drop(id)))}
+            {reminder.map(|reminder| reminder.view(visit, Campaign::Drop(id)))}
             {facts(language, &drop, draw.as_ref())}
             {parts::terms(language, &template.spec.value.terms)}
             {super::storefront::link(language, shop)}

@@ -8,7 +8,7 @@ use dibs_domain::{
     refusal::{Code, Reason, Refusal},
 };
 use dibs_engine::Error;
-use dibs_islands::grab::{Live, Stall, Start, Window, Words};
+use dibs_islands::grab::{Claimable, Live, Start, Window, Words};
 use dibs_web::{Language, Problem, Visit};
 use leptos::prelude::*;
 use serde::Deserialize;
@@ -66,15 +66,16 @@ impl Setback {
 /// As a signed-out visitor gets it.
 pub fn start(
     visit: &Visit,
-    stall: Stall,
+    claimable: Claimable,
     per_person: u32,
     live: Live,
     setback: Option<&Setback>,
 ) -> Start {
-    let sign_in = if matches!(stall, Stall::Drop(_)) { "grab-sign-in" } else { "buy-sign-in" };
+    let sign_in =
+        if matches!(claimable, Claimable::Drop(_)) { "grab-sign-in" } else { "buy-sign-in" };
     let unsure = setback.and_then(|setback| setback.unsure.as_ref());
     Start {
-        stall,
+        claimable,
         per_person,
         live,
         detour: Some((links::sign_in(visit.uri.path()), visit.language.say(sign_in))),

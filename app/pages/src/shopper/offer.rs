@@ -2,7 +2,7 @@
 //! same, for its current or next offer.
 
 use dibs_domain::{
-    id::{Occasion, OfferId, PictureId, ProductId, SaleId, StallId},
+    id::{Campaign, ClaimableId, OfferId, PictureId, ProductId, SaleId},
     order::{Order, Status},
     refusal::Code,
     sale::Offer,
@@ -12,7 +12,7 @@ use dibs_engine::flows::{
     draws, orders,
     sales::{self, SaleView},
 };
-use dibs_islands::grab::{Grab, Live, Stall, Won, Words};
+use dibs_islands::grab::{Claimable, Grab, Live, Won, Words};
 use dibs_web::{Fields, Language, Route, Visit, logo_path, picture_path};
 use leptos::prelude::*;
 
@@ -54,9 +54,10 @@ pub(super) async fn buy(
     Route(id): Route<OfferId>,
     Fields(posted): Fields<Posted>,
 ) -> Outcome {
-    let stall = StallId::Offer(id);
-    let setback = match Won::by_pressing(&visit, stall, &posted.ticket, &posted.quantity).await {
-        Ok(_) if draws::is_draw(visit.engine(), stall).await? => {
+    let claimable = ClaimableId::Offer(id);
+    let setback = match Won::by_pressing(&visit, claimable, &posted.ticket, &posted.quantity).await
+    {
+        Ok(_) if draws::is_draw(visit.engine(), claimable).await? => {
             return links::go(visit.uri.path());
         }
         Ok(won) => return links::go(&format!("{}?done=ordered", won.path)),
@@ -72,7 +73,7 @@ async fn page(visit: &Visit, id: OfferId, setback: Option<&Setback>) -> Outcome 
     let most = sale.allowance(offer, 0, 0);
     let mut start = grabbing::start(
         visit,
-        Stall::Offer(id.to_string()),
+        Claimable::Offer(id.to_string()),
         most,
         Live::of_offer(visit, id).await?,
         setback,
@@ -82,7 +83,8 @@ async fn page(visit: &Visit, id: OfferId, setback: Option<&Setback>) -> Outcome 
         async { orders::ticket(engine, visit.account_id()?, id, &Default::default()).await };
     let (mut draw, mut reminder) = (None, None);
     if sale.is_draw() {
-        draw = Some(Box::pin(Panel::start(visit, StallId::Offer(id), &mut start, ticket)).await?);
+        draw =
+            Some(Box::pin(Panel::start(visit, ClaimableId::Offer(id), &mut start, ticket)).await?);
     } else if let Some((_, mut mine)) = grabbing::mine(visit, &mut start, mine).await? {
         mine.retain(|order| matches!(order.status(engine.now()), Status::Unpaid | Status::Paid));
         let (here, elsewhere): (Vec<Order>, Vec<Order>) =
@@ -93,7 +95,7 @@ async fn page(visit: &Visit, id: OfferId, setback: Option<&Setback>) -> Outcome 
         grabbing::offer_ticket(visit, &mut start, ticket.await);
     }
     if sale.phase(engine.now()) == Phase::Upcoming {
-        reminder = Some(Reminder::of(visit, Occasion::Sale(sale.id)).await?);
+        reminder = Some(Reminder::of(visit, Campaign::Sale(sale.id)).await?);
     }
     let has_paid = start.wins.iter().any(|won| won.lapses_ms.is_none());
     let title = format!("{} · {}", offer.product.name, view.shop.name);
@@ -117,7 +119,7 @@ async fn page(visit: &Visit, id: OfferId, setback: Option<&Setback>) -> Outcome 
                 <div class="offer-name"><h1>{offer.product.name.clone()}</h1>{goods::prices(language, &view.shop, offer)}</div>
                 <div class="stub">{stub}</div>
             </article>
-            {reminder.map(|reminder| reminder.view(visit, Occasion::Sale(sale.id)))}
+            {reminder.map(|reminder| reminder.view(visit, Campaign::Sale(sale.id)))}
             {(sale.offers.len() > 1).then(others)}
             {facts(language, &view, offer, draw.as_ref())}
             {super::storefront::link(language, &view.shop)}

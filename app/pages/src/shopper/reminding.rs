@@ -1,11 +1,11 @@
 //! "Remind me" and the calendar file, under a drop or a sale that has not opened.
 
-use dibs_domain::{id::Occasion, refusal::Code};
+use dibs_domain::{id::Campaign, refusal::Code};
 use dibs_engine::{
     Result,
     flows::{mail, reminders},
 };
-use dibs_web::{AtOccasion, Fields, Visit, occasion_path};
+use dibs_web::{AtCampaign, Fields, Visit, campaign_path};
 use leptos::prelude::*;
 use serde::Deserialize;
 
@@ -23,10 +23,10 @@ pub(super) struct Posted {
 
 pub(super) async fn switch(
     visit: Visit,
-    AtOccasion(of): AtOccasion,
+    AtCampaign(of): AtCampaign,
     Fields(posted): Fields<Posted>,
 ) -> Outcome {
-    let back = links::local(&posted.next).map_or_else(|| occasion_path(of), str::to_owned);
+    let back = links::local(&posted.next).map_or_else(|| campaign_path(of), str::to_owned);
     let Some(account) = visit.maybe_account_id()? else { return links::go(&links::sign_in(&back)) };
     match posted.remind {
         true => reminders::set(visit.engine(), account, of, visit.language.0).await?,
@@ -35,7 +35,7 @@ pub(super) async fn switch(
     links::go(&back)
 }
 
-pub(super) async fn calendar(visit: Visit, AtOccasion(of): AtOccasion) -> Outcome {
+pub(super) async fn calendar(visit: Visit, AtCampaign(of): AtCampaign) -> Outcome {
     Ok(visit.calendar(of).await?)
 }
 
@@ -50,7 +50,7 @@ pub(super) enum Reminder {
 }
 
 impl Reminder {
-    pub async fn of(visit: &Visit, of: Occasion) -> Result<Self> {
+    pub async fn of(visit: &Visit, of: Campaign) -> Result<Self> {
         let look = async {
             let account = visit.account().await?;
             Ok(match reminders::is_set(visit.engine(), account.id, of).await? {
@@ -66,8 +66,8 @@ impl Reminder {
         })
     }
 
-    pub fn view(self, visit: &Visit, of: Occasion) -> AnyView {
-        let (language, path, here) = (visit.language, occasion_path(of), visit.uri.path());
+    pub fn view(self, visit: &Visit, of: Campaign) -> AnyView {
+        let (language, path, here) = (visit.language, campaign_path(of), visit.uri.path());
         let link = |href: String, key| {
             view! { <a class="button" href=href>{language.say(key)}</a> }.into_any()
         };

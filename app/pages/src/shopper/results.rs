@@ -5,7 +5,7 @@ use dibs_engine::{
     Paged,
     flows::draws::{self, Progress},
 };
-use dibs_web::{AtStall, Params, Visit, stall_path};
+use dibs_web::{AtClaimable, Params, Visit, claimable_path};
 use leptos::prelude::*;
 
 use super::draw::Panel;
@@ -16,18 +16,18 @@ use crate::{
 
 pub(super) async fn show(
     visit: Visit,
-    AtStall(stall): AtStall,
+    AtClaimable(claimable): AtClaimable,
     Params(place): Params<Place>,
 ) -> Outcome {
     let (engine, language, page) = (visit.engine(), visit.language, place.page(100)?);
     let (prize, summary) =
-        (draws::prize(engine, stall).await?, draws::summary(engine, stall).await?);
+        (draws::prize(engine, claimable).await?, draws::summary(engine, claimable).await?);
     let (mut panel, mut ranking) = (Panel { prize, summary, mine: None }, None);
     if let Some(account) = visit.maybe_account_id()? {
-        panel.mine = draws::mine(engine, account, stall).await?;
+        panel.mine = draws::mine(engine, account, claimable).await?;
     }
     if summary.result.is_some() {
-        ranking = Some(draws::ranking(engine, stall, page).await?);
+        ranking = Some(draws::ranking(engine, claimable, page).await?);
     }
     let prize = &panel.prize;
 
@@ -42,7 +42,7 @@ pub(super) async fn show(
         counts.extend(summary.result.map(|(_, winners)| ("draw-winners", winners)));
         counts.extend(panel.mine.as_ref().and_then(|mine| Some(("draw-your-rank", mine.rank?))));
         view! {
-            <p class="eyebrow"><a href=stall_path(stall)>{prize.shop.name.clone()}</a></p>
+            <p class="eyebrow"><a href=claimable_path(claimable)>{prize.shop.name.clone()}</a></p>
             <h1>{title}</h1>
             <p class="lead">{status}</p>
             {panel.standing(language)}

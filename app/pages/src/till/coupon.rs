@@ -1,7 +1,7 @@
 //! A scanned coupon, with what it still needs or what to charge.
 
 use dibs_domain::{discount::Discount, pricing::Price, till::Needs};
-use dibs_engine::{Pass, flows::checkout::till::Scanned};
+use dibs_engine::{StaffAuth, flows::checkout::till::Scanned};
 use dibs_islands::{CouponFace, Face};
 use dibs_web::Visit;
 use leptos::prelude::*;
@@ -17,12 +17,12 @@ use crate::{
 
 pub(super) async fn page(
     visit: &Visit,
-    pass: &Pass,
+    auth: &StaffAuth,
     scanned: &Scanned,
     posted: &Posted,
     price: dibs_engine::Result<Option<Price>>,
 ) -> Outcome {
-    let (language, shop, spec) = (visit.language, pass.shop(), &scanned.template.spec);
+    let (language, shop, spec) = (visit.language, auth.shop(), &scanned.template.spec);
     let problem = price.as_ref().err().map(|error| visit.problem(error));
     let form = Form { language, problem: problem.as_ref() };
     let mut face = Face::bare(language, spec, shop);
@@ -31,26 +31,32 @@ pub(super) async fn page(
     );
     Ok(super::frame(visit).await?.refused(form.problem).render(|| {
         let step = match (&price, &scanned.needs) {
-            (_, Err(_)) => scanned.receipt.as_ref().map(|used| receipt::used(visit, pass, used)),
-            (Ok(Some(price)), _) => Some(redeem(form, pass, scanned, posted, price)),
-            (_, Ok(needs)) => Some(questions(form, pass, scanned, posted, *needs)),
+            (_, Err(_)) => scanned.receipt.as_ref().map(|used| receipt::used(visit, auth, used)),
+            (Ok(Some(price)), _) => Some(redeem(form, auth, scanned, posted, price)),
+            (_, Ok(needs)) => Some(questions(form, auth, scanned, posted, *needs)),
         };
         let alert = form.problem.filter(|problem| problem.field.is_none() || scanned.needs.is_err());
         let class = if scanned.needs.is_ok() { "coupon" } else { "coupon spent" };
         view! {
-            {super::header(visit, pass)}
+            {super::header(visit, auth)}
             {alert.map(|problem| view! { <p class="notice bad" role="alert">{problem.detail.clone()}</p> })}
             <div class=class><CouponFace face />{step.map(|step| view! { <div class="stub stack">{step}</div> })}</div>
             {parts::terms(language, &spec.value.terms)}
-            <a class="button" href=super::next_path(pass, scanned.branch)>{language.say("till-another")}</a>
+            <a class="button" href=super::next_path(auth, scanned.branch)>{language.say("till-another")}</a>
         }
         .into_any()
     }))
 }
 
-fn questions(form: Form, pass: &Pass, scanned: &Scanned, posted: &Posted, needs: Needs) -> AnyView {
+fn questions(
+    form: Form,
+    auth: &StaffAuth,
+    scanned: &Scanned,
+    posted: &Posted,
+    needs: Needs,
+) -> AnyView {
     let money = |name, label, typed| {
-        form.field(name, label, typed).keypad("decimal").unit(pass.shop().currency.code())
+        form.field(name, label, typed).keypad("decimal").unit(auth.shop().currency.code())
     };
     let (bill, eligible) = (&posted.amounts.bill, &posted.amounts.eligible);
     let amounts = match needs {
@@ -81,12 +87,18 @@ fn questions(form: Form, pass: &Pass, scanned: &Scanned, posted: &Posted, needs:
     .into_any()
 }
 
-fn redeem(form: Form, pass: &Pass, scanned: &Scanned, posted: &Posted, price: &Price) -> AnyView {
+fn redeem(
+    form: Form,
+    auth: &StaffAuth,
+    scanned: &Scanned,
+    posted: &Posted,
+    price: &Price,
+) -> AnyView {
     let is_free_item = scanned.template.spec.value.discount == Discount::FreeItem;
     let change = || view! { <form class="aside" method="post">{posted.gathered("")}<button class="link">{form.language.say("till-change")}</button></form> };
     view! {
-        {receipt::charge(form.language, pass.shop(), price, is_free_item)}
-        <form id="decide" class="stack" method="post" action=super::path(pass)>
+        {receipt::charge(form.language, auth.shop(), price, is_free_item)}
+        <form id="decide" class="stack" method="post" action=super::path(auth)>
             {posted.gathered("redeem")}
             {form.once(None)}
             {super::decide(form, "till-redeem")}

@@ -7,7 +7,7 @@ mod receipt;
 use axum::{Router, response::Response, routing::get};
 use dibs_domain::{id::BranchId, staff::Power, till::Amounts};
 use dibs_engine::{
-    Pass,
+    StaffAuth,
     flows::{
         checkout::till::{self, Sale},
         orders,
@@ -55,41 +55,41 @@ struct Whereabouts {
 
 async fn show(
     visit: Visit,
-    Member(pass): Member,
+    Member(auth): Member,
     Params(Whereabouts { branch }): Params<Whereabouts>,
 ) -> Outcome {
-    start(&visit, &pass, &Posted { branch, ..Posted::default() }, None).await
+    start(&visit, &auth, &Posted { branch, ..Posted::default() }, None).await
 }
 
-async fn submit(visit: Visit, Member(pass): Member, Fields(posted): Fields<Posted>) -> Outcome {
+async fn submit(visit: Visit, Member(auth): Member, Fields(posted): Fields<Posted>) -> Outcome {
     let engine = visit.engine();
     if posted.step.is_empty() {
-        match orders::by_code(engine, &pass, &posted.code).await.map(|mut found| found.items.pop())
+        match orders::by_code(engine, &auth, &posted.code).await.map(|mut found| found.items.pop())
         {
-            Ok(Some(placed)) => return order::page(&visit, &pass, &placed, &posted, None).await,
+            Ok(Some(placed)) => return order::page(&visit, &auth, &placed, &posted, None).await,
             Err(error) if error.is_trouble() => {
-                return start(&visit, &pass, &posted, Some(&visit.problem(&error))).await;
+                return start(&visit, &auth, &posted, Some(&visit.problem(&error))).await;
             }
             _ => {}
         }
     }
     let scan = async || {
-        till::scan(engine, &pass, &posted.code, till::branch(&pass, &posted.branch)?).await
+        till::scan(engine, &auth, &posted.code, till::branch(&auth, &posted.branch)?).await
     };
     let mut scanned = match scan().await {
         Ok(scanned) => scanned,
         Err(error) if posted.step == "redeem" && error.is_trouble() => {
             return Ok(ask_again(&visit, &visit.problem(&error), &posted));
         }
-        Err(error) => return start(&visit, &pass, &posted, Some(&visit.problem(&error))).await,
+        Err(error) => return start(&visit, &auth, &posted, Some(&visit.problem(&error))).await,
     };
     let sale = Sale { scanned: &scanned, amounts: &posted.amounts, customer: &posted.holder };
     let price = match (&*posted.step, &scanned.needs) {
         ("redeem", _) => {
-            match till::redeem(engine, &pass, &sale, posted.once.as_deref().unwrap_or_default())
+            match till::redeem(engine, &auth, &sale, posted.once.as_deref().unwrap_or_default())
                 .await
             {
-                Ok(id) => return links::go(&format!("{}/{id}", path(&pass))),
+                Ok(id) => return links::go(&format!("{}/{id}", path(&auth))),
                 Err(error) if error.is_trouble() => {
                     return Ok(ask_again(&visit, &visit.problem(&error), &posted));
                 }
@@ -102,11 +102,11 @@ async fn submit(visit: Visit, Member(pass): Member, Fields(posted): Fields<Poste
         }
         (_, Err(refusal)) => Err(refusal.clone().into()),
         (step, _) if step == "charge" || scanned.asks_nothing() => {
-            till::charge(engine, &pass, &sale).await.map(Some)
+            till::charge(engine, &auth, &sale).await.map(Some)
         }
         _ => Ok(None),
     };
-    coupon::page(&visit, &pass, &scanned, &posted, price).await
+    coupon::page(&visit, &auth, &scanned, &posted, price).await
 }
 
 /// The last try may have gone through. This posts that very one again, and needs no MySQL to show.
@@ -143,53 +143,58 @@ impl Posted {
     }
 }
 
-async fn start(visit: &Visit, pass: &Pass, posted: &Posted, problem: Option<&Problem>) -> Outcome {
+async fn start(
+    visit: &Visit,
+    auth: &StaffAuth,
+    posted: &Posted,
+    problem: Option<&Problem>,
+) -> Outcome {
     let form = Form { language: visit.language, problem };
     let unplaced = problem.filter(|problem| problem.field.is_none());
     Ok(frame(visit).await?.refused(problem).render(|| {
         view! {
-            {header(visit, pass)}
+            {header(visit, auth)}
             {Form { problem: unplaced, ..form }.alert()}
-            {scan_form(form, pass, posted)}
+            {scan_form(form, auth, posted)}
         }
         .into_any()
     }))
 }
 
-fn path(pass: &Pass) -> String {
-    format!("{}/till", links::shop(pass.shop().id))
+fn path(auth: &StaffAuth) -> String {
+    format!("{}/till", links::shop(auth.shop().id))
 }
 
 async fn frame(visit: &Visit) -> dibs_engine::Result<Frame> {
     Ok(Frame::new(visit, visit.language.say("till")).await?.with_script("till.js"))
 }
 
-fn header(visit: &Visit, pass: &Pass) -> AnyView {
-    let (language, shop) = (visit.language, pass.shop());
+fn header(visit: &Visit, auth: &StaffAuth) -> AnyView {
+    let (language, shop) = (visit.language, auth.shop());
     let branch =
-        pass.branch().and_then(|id| shop.branch(id)).map(|branch| format!(" · {}", branch.name));
+        auth.branch().and_then(|id| shop.branch(id)).map(|branch| format!(" · {}", branch.name));
     let back = || view! { <a href=links::shop(shop.id)>{language.say("back-to-shop")}</a> };
     view! {
         <div class="heading">
             <div><h1>{language.say("till")}</h1><p class="hint">{shop.name.clone()}{branch}</p></div>
-            {pass.may(Power::Manage).then(back)}
+            {auth.may(Power::Manage).then(back)}
         </div>
     }
     .into_any()
 }
 
 /// A USB scanner types into the focused box, and presses Enter.
-fn scan_form(form: Form, pass: &Pass, posted: &Posted) -> AnyView {
+fn scan_form(form: Form, auth: &StaffAuth, posted: &Posted) -> AnyView {
     let language = form.language;
     let branches: Vec<_> =
-        pass.shop().open_branches().map(|b| (b.id.to_string(), b.name.clone())).collect();
-    let must_choose = pass.branch().is_none() && !branches.is_empty();
+        auth.shop().open_branches().map(|b| (b.id.to_string(), b.name.clone())).collect();
+    let must_choose = auth.branch().is_none() && !branches.is_empty();
     // The next scan must not land after a wrong code.
     let wrong = form.problem.filter(|_| !posted.code.trim().is_empty()).map(|_| {
         view! { <p class="hint">{language.fill("till-tried", &[("code", posted.code.trim().into())])}</p> }
     });
     view! {
-        <form class="card stack" method="post" action=path(pass) novalidate>
+        <form class="card stack" method="post" action=path(auth) novalidate>
             {must_choose.then(|| form.field("branch", "field-till-branch", &posted.branch).select(branches))}
             <button id="scan" type="button" class="button primary big" hidden>{language.say("till-scan")}</button>
             <video id="camera" class="camera" playsinline hidden></video>
@@ -204,9 +209,9 @@ fn scan_form(form: Form, pass: &Pass, posted: &Posted) -> AnyView {
 }
 
 /// The till, at the same branch, for the next customer.
-fn next_path(pass: &Pass, branch: Option<BranchId>) -> String {
-    let branch = branch.filter(|_| pass.branch().is_none()).map(|id| id.to_string());
-    links::with_query(&path(pass), &[("branch", &branch.unwrap_or_default())])
+fn next_path(auth: &StaffAuth, branch: Option<BranchId>) -> String {
+    let branch = branch.filter(|_| auth.branch().is_none()).map(|id| id.to_string());
+    links::with_query(&path(auth), &[("branch", &branch.unwrap_or_default())])
 }
 
 /// The button that commits. With the wasm, its form is posted again until an answer comes.

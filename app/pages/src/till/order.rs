@@ -2,7 +2,7 @@
 
 use dibs_domain::{id::OrderId, order::Status};
 use dibs_engine::{
-    Pass,
+    StaffAuth,
     flows::orders::{self, Placed},
 };
 use dibs_web::{Fields, Item, Member, Problem, Visit};
@@ -18,29 +18,29 @@ use crate::{
 };
 
 /// Where a payment leads.
-pub(super) async fn show(visit: Visit, Member(pass): Member, Item(id): Item<OrderId>) -> Outcome {
-    let placed = orders::get(visit.engine(), &pass, id).await?;
-    page(&visit, &pass, &placed, &Posted { step: "paid".into(), ..Posted::default() }, None).await
+pub(super) async fn show(visit: Visit, Member(auth): Member, Item(id): Item<OrderId>) -> Outcome {
+    let placed = orders::get(visit.engine(), &auth, id).await?;
+    page(&visit, &auth, &placed, &Posted { step: "paid".into(), ..Posted::default() }, None).await
 }
 
 pub(super) async fn pay(
     visit: Visit,
-    Member(pass): Member,
+    Member(auth): Member,
     Item(id): Item<OrderId>,
     Fields(posted): Fields<Posted>,
 ) -> Outcome {
     let payment = format!("till:{}", posted.once.as_deref().unwrap_or_default());
     let outcome = match &*posted.step {
-        "collect" => orders::collect(visit.engine(), &pass, id).await,
-        _ => orders::pay(visit.engine(), &pass, id, &payment, None).await,
+        "collect" => orders::collect(visit.engine(), &auth, id).await,
+        _ => orders::pay(visit.engine(), &auth, id, &payment, None).await,
     };
     let Err(error) = outcome else {
         return links::go(visit.uri.path());
     };
     let problem = visit.problem(&error);
-    match orders::get(visit.engine(), &pass, id).await {
+    match orders::get(visit.engine(), &auth, id).await {
         Ok(placed) if !problem.status.is_server_error() => {
-            page(&visit, &pass, &placed, &posted, Some(&problem)).await
+            page(&visit, &auth, &placed, &posted, Some(&problem)).await
         }
         _ if problem.status.is_server_error() => Ok(super::ask_again(&visit, &problem, &posted)),
         _ => Err(error.into()),
@@ -49,7 +49,7 @@ pub(super) async fn pay(
 
 pub(super) async fn page(
     visit: &Visit,
-    pass: &Pass,
+    auth: &StaffAuth,
     placed: &Placed,
     posted: &Posted,
     problem: Option<&Problem>,
@@ -68,7 +68,7 @@ pub(super) async fn page(
         let charge = || {
             view! {
                 <p class="charge"><span>{language.say("till-charge")}</span><strong>{shop.currency.exact(order.total)}</strong></p>
-                <form id="decide" class="stack" method="post" action=format!("{}/orders/{}", super::path(pass), order.id)>
+                <form id="decide" class="stack" method="post" action=format!("{}/orders/{}", super::path(auth), order.id)>
                     {form.once(None)}
                     {super::decide(form, "till-pay")}
                 </form>
@@ -76,7 +76,7 @@ pub(super) async fn page(
         };
         let hand_over = || {
             view! {
-                <form class="stack" method="post" action=format!("{}/orders/{}", super::path(pass), order.id)>
+                <form class="stack" method="post" action=format!("{}/orders/{}", super::path(auth), order.id)>
                     {hidden(&[("step", "collect")])}
                     <button class="button primary big">{language.say("till-collect")}</button>
                 </form>
@@ -90,7 +90,7 @@ pub(super) async fn page(
         ];
         let is_payable = matches!(status, Status::Unpaid | Status::Expired) && problem.is_none();
         view! {
-            {super::header(visit, pass)}
+            {super::header(visit, auth)}
             {form.alert()}
             {notice.filter(|_| problem.is_none()).map(|(tone, key)| view! { <p class=format!("notice {tone}") role="status">{language.say(key)}</p> })}
             <section class="card stack">
@@ -100,9 +100,9 @@ pub(super) async fn page(
                 {order.awaits_pickup().then(hand_over)}
             </section>
             {if is_payable {
-                view! { <a class="button" href=super::path(pass)>{language.say("till-another")}</a> }.into_any()
+                view! { <a class="button" href=super::path(auth)>{language.say("till-another")}</a> }.into_any()
             } else {
-                super::scan_form(Form { problem: None, ..form }, pass, posted)
+                super::scan_form(Form { problem: None, ..form }, auth, posted)
             }}
         }
         .into_any()

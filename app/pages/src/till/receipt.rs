@@ -8,7 +8,7 @@ use dibs_domain::{
     shop::Shop,
 };
 use dibs_engine::{
-    Pass,
+    StaffAuth,
     flows::checkout::till::{self, Receipt},
 };
 use dibs_web::{Item, Language, Member, Problem, Visit};
@@ -22,25 +22,30 @@ use crate::{
 
 pub(super) async fn show(
     visit: Visit,
-    Member(pass): Member,
+    Member(auth): Member,
     Item(id): Item<RedemptionId>,
 ) -> Outcome {
-    page(&visit, &pass, id, None).await
+    page(&visit, &auth, id, None).await
 }
 
 pub(super) async fn undo(
     visit: Visit,
-    Member(pass): Member,
+    Member(auth): Member,
     Item(id): Item<RedemptionId>,
 ) -> Outcome {
-    match till::undo(visit.engine(), &pass, id).await {
+    match till::undo(visit.engine(), &auth, id).await {
         Ok(()) => links::go(visit.uri.path()),
-        Err(error) => page(&visit, &pass, id, Some(&visit.problem(&error))).await,
+        Err(error) => page(&visit, &auth, id, Some(&visit.problem(&error))).await,
     }
 }
 
-async fn page(visit: &Visit, pass: &Pass, id: RedemptionId, problem: Option<&Problem>) -> Outcome {
-    let (language, receipt) = (visit.language, till::receipt(visit.engine(), pass, id).await?);
+async fn page(
+    visit: &Visit,
+    auth: &StaffAuth,
+    id: RedemptionId,
+    problem: Option<&Problem>,
+) -> Outcome {
+    let (language, receipt) = (visit.language, till::receipt(visit.engine(), auth, id).await?);
     let (it, spec) =
         (&receipt.redemption, receipt.template.as_ref().map(|template| &template.spec));
     let is_free_item = spec.is_some_and(|spec| spec.value.discount == Discount::FreeItem);
@@ -55,15 +60,15 @@ async fn page(visit: &Visit, pass: &Pass, id: RedemptionId, problem: Option<&Pro
     };
     Ok(super::frame(visit).await?.refused(problem).render(|| {
         view! {
-            {super::header(visit, pass)}
+            {super::header(visit, auth)}
             {Form { language, problem }.alert()}
             <p class=format!("notice {tone}") role="status">{language.say(verdict)}</p>
             <section class="card stack">
                 <h2>{spec.map(|spec| spec.name.clone())}</h2>
-                {(it.state == Status::Confirmed).then(|| charge(language, pass.shop(), &it.price, is_free_item))}
-                {used(visit, pass, &receipt)}
+                {(it.state == Status::Confirmed).then(|| charge(language, auth.shop(), &it.price, is_free_item))}
+                {used(visit, auth, &receipt)}
             </section>
-            {super::scan_form(Form { language, problem: None }, pass, &next)}
+            {super::scan_form(Form { language, problem: None }, auth, &next)}
         }
         .into_any()
     }))
@@ -95,20 +100,20 @@ pub(super) fn charge(
 /// When, where and by whom, and the way to undo it while that is possible.
 pub(super) fn used(
     visit: &Visit,
-    pass: &Pass,
+    auth: &StaffAuth,
     Receipt { redemption: it, cashier, .. }: &Receipt,
 ) -> AnyView {
-    let (language, shop) = (visit.language, pass.shop());
+    let (language, shop) = (visit.language, auth.shop());
     let facts = [
         ("column-when", it.confirmed_at.map(|time| language.time(time, shop))),
         ("column-where", Some(language.whereabouts(it, shop))),
         ("column-by", cashier.clone()),
     ];
     let may_undo = it.can_be_undone(visit.engine().now())
-        && pass.branch().is_none_or(|own| it.branch == Some(own));
+        && auth.branch().is_none_or(|own| it.branch == Some(own));
     let undo = || {
         view! {
-            <form class="actions" method="post" action=format!("{}/{}", super::path(pass), it.id)>
+            <form class="actions" method="post" action=format!("{}/{}", super::path(auth), it.id)>
                 <button class="button danger">{language.say("till-undo")}</button>
                 <span class="hint">{language.fill("till-undo-hint", &[("minutes", UNDO_WINDOW.as_mins().into())])}</span>
             </form>

@@ -65,7 +65,7 @@ mod tests {
 
     #[test]
     fn each_kind_of_wrong_answer_is_noticed() {
-        let grab = Kind::Grab { stall: "1".into(), is_order: false, quantity: 1 };
+        let grab = Kind::Grab { claimable: "1".into(), is_order: false, quantity: 1 };
         let (won, refused) = (
             |status, id| Answer::Success(status, json!({ "id": id })),
             |code: &str| Answer::Refused(code.into()),

@@ -14,7 +14,7 @@ use crate::node::text;
 /// A coupon from a drop, or an order.
 pub struct Prize {
     id: String,
-    pub stall: String,
+    pub claimable: String,
     account: String,
     state: String,
     /// None for a cancelled order.
@@ -32,8 +32,8 @@ async fn rows<const COLUMNS: usize>(
 pub async fn prizes(mysql: &mut MySqlConnection) -> Result<Vec<Prize>> {
     let select = "SELECT id, template_id, wallet_id, state, 1 FROM coupons WHERE source = 'drop' UNION ALL \
                   SELECT id, offer_id, account_id, CAST(state AS BINARY), IF(state = 'cancelled', 0, quantity) FROM orders";
-    let read = |[id, stall, account, state, units]: [String; 5]| {
-        Ok(Prize { id, stall, account, state, units: units.parse()? })
+    let read = |[id, claimable, account, state, units]: [String; 5]| {
+        Ok(Prize { id, claimable, account, state, units: units.parse()? })
     };
     rows(mysql, select).await?.into_iter().map(read).collect()
 }
@@ -44,8 +44,8 @@ pub async fn check(run: &Run<'_>, mysql: &mut MySqlConnection) -> Result<Vec<Str
     for intent in run.history.all() {
         let Some(body) = intent.success() else { continue };
         match &intent.kind {
-            Kind::Grab { stall, .. } => {
-                let win = format!("win {} at {stall}", text(&body["id"])?);
+            Kind::Grab { claimable, .. } => {
+                let win = format!("win {} at {claimable}", text(&body["id"])?);
                 broken.extend(told.replace(win).map(|win| format!("told to two tickets: {win}")));
             }
             Kind::Release { reference, is_final: true } => {
@@ -67,7 +67,7 @@ pub async fn check(run: &Run<'_>, mysql: &mut MySqlConnection) -> Result<Vec<Str
         }
     }
     let mut stored =
-        BTreeSet::from_iter(prizes.iter().map(|it| format!("win {} at {}", it.id, it.stall)));
+        BTreeSet::from_iter(prizes.iter().map(|it| format!("win {} at {}", it.id, it.claimable)));
     let settled = prizes.iter().filter(|it| matches!(&*it.state, "paid" | "cancelled"));
     stored.extend(settled.map(|it| format!("order {} {}", it.id, it.state)));
     let facts = "SELECT CONCAT('redemption ', ref, ' ', state) FROM redemptions WHERE state <> 'held' \
@@ -86,18 +86,18 @@ pub async fn check(run: &Run<'_>, mysql: &mut MySqlConnection) -> Result<Vec<Str
 
 fn limits(run: &Run<'_>, prizes: &[Prize]) -> Vec<String> {
     let mut held = HashMap::<&str, BTreeMap<&str, u64>>::new();
-    for Prize { stall, account, units, .. } in prizes {
-        *held.entry(stall).or_default().entry(account).or_default() += units;
+    for Prize { claimable, account, units, .. } in prizes {
+        *held.entry(claimable).or_default().entry(account).or_default() += units;
     }
     let mut broken = Vec::new();
-    for stall in run.stages.borrow().iter().flat_map(|stage| &stage.stalls) {
-        let (id, held) = (&stall.id, held.remove(&*stall.id).unwrap_or_default());
-        let over = held.iter().filter(|(_, units)| **units > stall.per_person);
+    for claimable in run.stages.borrow().iter().flat_map(|stage| &stage.claimables) {
+        let (id, held) = (&claimable.id, held.remove(&*claimable.id).unwrap_or_default());
+        let over = held.iter().filter(|(_, units)| **units > claimable.per_person);
         broken.extend(over.map(|(account, units)| format!("{account} has {units} of {id}")));
         let sold: u64 = held.values().sum();
         broken.extend(
-            (sold != stall.stock)
-                .then(|| format!("{} sold {sold} of {}", stall.page(), stall.stock)),
+            (sold != claimable.stock)
+                .then(|| format!("{} sold {sold} of {}", claimable.page(), claimable.stock)),
         );
     }
     broken

@@ -21,7 +21,7 @@ pub enum Kind {
     Plain,
     /// A claim on a drop, or an order on an offer.
     Grab {
-        stall: String,
+        claimable: String,
         is_order: bool,
         quantity: u64,
     },

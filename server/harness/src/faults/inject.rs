@@ -122,8 +122,9 @@ impl Fault {
                 sees("mysql", false).await?;
             }
             Self::FreezeMysql => {
-                let grab =
-                    run.grab(&run.stage()?.stalls[1], &run.newcomer()?, 1, Some(node), rng).await?;
+                let grab = run
+                    .grab(&run.stage()?.claimables[1], &run.newcomer()?, 1, Some(node), rng)
+                    .await?;
                 began = Instant::now();
                 cluster.host.signal("mysql", Signal::STOP)?;
                 let answer = run.attempt(&grab, node, rng).await;
@@ -175,14 +176,14 @@ impl Fault {
 
 /// A newcomer claims from the plentiful drop, which takes its lock.
 async fn win(run: &Run<'_>, node: Option<usize>, rng: &mut StdRng) -> Result<()> {
-    let grab = run.grab(&run.stage()?.stalls[1], &run.newcomer()?, 1, node, rng).await?;
+    let grab = run.grab(&run.stage()?.claimables[1], &run.newcomer()?, 1, node, rng).await?;
     let answer = run.insist(&grab, node, rng).await?;
     ensure!(answer.body().is_some(), "a claim on a free coupon answered {answer:?}");
     Ok(())
 }
 
 async fn catch_claim(run: &Run<'_>, node: usize, moment: Moment) -> Result<Catch> {
-    catch(run, node, moment, &["INSERT INTO coupons", &run.stage()?.stalls[1].id]).await
+    catch(run, node, moment, &["INSERT INTO coupons", &run.stage()?.claimables[1].id]).await
 }
 
 async fn catch(run: &Run<'_>, node: usize, moment: Moment, words: &[&str]) -> Result<Catch> {

@@ -13,7 +13,7 @@ use super::{
     Run,
     client::Call,
     history::{Intent, Kind},
-    stage::Stall,
+    stage::Claimable,
 };
 use crate::node::text;
 
@@ -42,10 +42,10 @@ pub async fn run(run: &Run<'_>, is_over: &Cell<bool>) -> Result<()> {
 impl Run<'_> {
     async fn errand(&self, mut rng: StdRng) -> Result<()> {
         let (stage, rng) = (self.stage()?, &mut rng);
-        let stall = stage.stalls.choose(rng).context("no stalls")?;
+        let claimable = stage.claimables.choose(rng).context("no stalls")?;
         let shopper = self.shoppers.choose(rng).context("no shoppers")?;
         let intent = match rng.random_range(0..100) {
-            0..50 => return self.shop_at(stall, shopper, rng).await,
+            0..50 => return self.shop_at(claimable, shopper, rng).await,
             50..65 => return self.redeem(rng).await,
             65..68 => return self.sign_out(rng).await,
             68..78 => {
@@ -57,7 +57,7 @@ impl Run<'_> {
             }
             78..85 => {
                 let cookie = if rng.random() { shopper } else { "" };
-                Some(self.history.add(Kind::Page, Call::get(&stall.page(), cookie)))
+                Some(self.history.add(Kind::Page, Call::get(&claimable.page(), cookie)))
             }
             85..95 => self.history.pick(rng, 500, Intent::is_repeatable),
             _ => self.history.pick(rng, usize::MAX, Intent::is_repeatable),
@@ -71,26 +71,28 @@ impl Run<'_> {
     /// A claim or an order with its ticket, not yet sent.
     pub async fn grab(
         &self,
-        stall: &Stall,
+        claimable: &Claimable,
         cookie: &str,
         quantity: u64,
         node: Option<usize>,
         rng: &mut StdRng,
     ) -> Result<Rc<Intent>> {
-        let path = format!("/api/v1{}", stall.page());
+        let path = format!("/api/v1{}", claimable.page());
         let ticket = Call::new("POST", &format!("{path}/tickets"), cookie, &json!({}));
         let ticket = self.must(ticket, node, rng).await?["ticket"].take();
-        let (verb, body) = match stall.is_offer {
+        let (verb, body) = match claimable.is_offer {
             true => ("orders", json!({ "ticket": ticket, "quantity": quantity })),
             false => ("claims", json!({ "ticket": ticket })),
         };
-        let kind = Kind::Grab { stall: stall.id.clone(), is_order: stall.is_offer, quantity };
+        let kind =
+            Kind::Grab { claimable: claimable.id.clone(), is_order: claimable.is_offer, quantity };
         Ok(self.history.add(kind, Call::new("POST", &format!("{path}/{verb}"), cookie, &body)))
     }
 
-    async fn shop_at(&self, stall: &Stall, shopper: &str, rng: &mut StdRng) -> Result<()> {
-        let quantity = if stall.is_offer { rng.random_range(1..=stall.per_person) } else { 1 };
-        let grab = self.grab(stall, shopper, quantity, None, rng).await?;
+    async fn shop_at(&self, claimable: &Claimable, shopper: &str, rng: &mut StdRng) -> Result<()> {
+        let quantity =
+            if claimable.is_offer { rng.random_range(1..=claimable.per_person) } else { 1 };
+        let grab = self.grab(claimable, shopper, quantity, None, rng).await?;
         let mut other = StdRng::from_rng(rng);
         let answer = match rng.random_bool(0.1) {
             true => tokio::join!(self.ask(&grab, rng), self.ask(&grab, &mut other)).0,
@@ -99,7 +101,7 @@ impl Run<'_> {
         let Some(id) = answer.body().map(|won| text(&won["id"])).transpose()? else {
             return Ok(());
         };
-        if !stall.is_offer {
+        if !claimable.is_offer {
             let told_at = grab
                 .attempts
                 .borrow()
@@ -115,7 +117,7 @@ impl Run<'_> {
                 sleep(REPLICA_LAG).await;
                 let list = format!(
                     "/templates/{}/coupons?limit=1&after={}",
-                    stall.id,
+                    claimable.id,
                     id.parse::<u64>()? + 1
                 );
                 let list = Call::get(&format!("{}{list}", self.shop), &self.merchant);
@@ -123,7 +125,7 @@ impl Run<'_> {
             }
             return Ok(());
         }
-        let (verb, kind, body) = match stall.has_cancellations && rng.random() {
+        let (verb, kind, body) = match claimable.has_cancellations && rng.random() {
             true => ("cancel", Kind::Cancel { order: id.clone() }, json!({})),
             false => ("pay", Kind::Pay { order: id.clone() }, json!({ "payment_ref": id })),
         };

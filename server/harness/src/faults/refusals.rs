@@ -20,11 +20,12 @@ struct Win<'a> {
 /// Every outcome must be known by now.
 pub fn check(run: &Run<'_>) -> Vec<String> {
     let (stages, intents) = (run.stages.borrow(), run.history.all());
-    let stalls = stages.iter().flat_map(|stage| &stage.stalls).filter(|it| !it.has_cancellations);
+    let claimables =
+        stages.iter().flat_map(|stage| &stage.claimables).filter(|it| !it.has_cancellations);
     let products = stages.iter().flat_map(|stage| &stage.products);
     let products = products.map(|(sku, stock)| (&**sku, (*stock, u64::MAX)));
     let limits: HashMap<&str, (u64, u64)> =
-        stalls.map(|it| (&*it.id, (it.stock, it.per_person))).chain(products).collect();
+        claimables.map(|it| (&*it.id, (it.stock, it.per_person))).chain(products).collect();
     let asks = || intents.iter().filter_map(|it| Some((it, wanted(it)?)));
 
     let mut wins = HashMap::<&str, Vec<Win>>::new();
@@ -65,7 +66,7 @@ pub fn check(run: &Run<'_>) -> Vec<String> {
 
 fn wanted(intent: &Intent) -> Option<(&str, u64)> {
     match &intent.kind {
-        Kind::Grab { stall, quantity, .. } => Some((stall, *quantity)),
+        Kind::Grab { claimable, quantity, .. } => Some((claimable, *quantity)),
         Kind::Deduct { sku, .. } => Some((sku, 1)),
         _ => None,
     }

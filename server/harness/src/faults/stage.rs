@@ -20,13 +20,13 @@ const PER_PERSON: u64 = 2;
 
 pub struct Stage {
     /// A scarce drop, a plentiful one, a scarce offer and a plentiful one.
-    pub stalls: [Stall; 4],
+    pub claimables: [Claimable; 4],
     /// A scarce one and a plentiful one, each with its stock.
     pub products: [(String, u64); 2],
     pub lists: RefCell<Vec<List>>,
 }
 
-pub struct Stall {
+pub struct Claimable {
     pub id: String,
     pub is_offer: bool,
     pub stock: u64,
@@ -42,7 +42,7 @@ pub struct List {
     pub stock: u64,
 }
 
-impl Stall {
+impl Claimable {
     pub fn page(&self) -> String {
         format!("/{}/{}", if self.is_offer { "offers" } else { "drops" }, self.id)
     }
@@ -120,17 +120,23 @@ impl<'a> Run<'a> {
 
     pub async fn next_stage(&self) -> Result<()> {
         let (number, pace) = (self.stages.borrow().len(), self.plan.pace() as u64);
-        // The crowd can take four times its pace from a stall, so a plentiful one never runs out.
+        // The crowd can take four times its pace from a claimable, so a plentiful one never runs out.
         let (scarce, plentiful) = (pace / 3, pace * 4 + 20);
         let drop = async |stock, is_one_each| {
             let per_person = if is_one_each { 1 } else { PER_PERSON };
             let id = self.publish(stock, per_person, "drop").await?;
-            anyhow::Ok(Stall { id, is_offer: false, stock, per_person, has_cancellations: false })
+            anyhow::Ok(Claimable {
+                id,
+                is_offer: false,
+                stock,
+                per_person,
+                has_cancellations: false,
+            })
         };
         let offer = async |name, stock| {
             let id = self.offer(&format!("{name}-{number}"), stock).await?;
             let has_cancellations = stock > scarce;
-            anyhow::Ok(Stall {
+            anyhow::Ok(Claimable {
                 id,
                 is_offer: true,
                 stock,
@@ -138,7 +144,7 @@ impl<'a> Run<'a> {
                 has_cancellations,
             })
         };
-        let stalls = [
+        let claimables = [
             drop(scarce, number % 2 == 1).await?,
             drop(plentiful, number % 2 == 0).await?,
             offer("scarce", scarce).await?,
@@ -152,11 +158,13 @@ impl<'a> Run<'a> {
             )
             .await?;
         }
-        for (stall, node) in stalls.iter().flat_map(|stall| [(stall, 0), (stall, 1)]) {
-            self.must(Call::get(&stall.page(), ""), Some(node), &mut self.rng()).await?;
+        for (claimable, node) in
+            claimables.iter().flat_map(|claimable| [(claimable, 0), (claimable, 1)])
+        {
+            self.must(Call::get(&claimable.page(), ""), Some(node), &mut self.rng()).await?;
         }
         self.stages.borrow_mut().push(Rc::new(Stage {
-            stalls,
+            claimables,
             products,
             lists: RefCell::default(),
         }));

@@ -25,10 +25,10 @@ pub async fn run(node: &Node) -> Result<()> {
     let cookies = node.run(&["seed-shoppers", &SHOPPERS.to_string()]).await?;
     let (cookies, mut merchant) = (load::shuffled(cookies.lines()), node.merchant().await?);
     let (bare, drop) = (designs::serve(node)?, merchant.publish(SOLD, json!({})).await?);
-    let (crowd, stall) = (Crowd::at(&node.address, CONNECTIONS), [format!("drop={drop}")]);
+    let (crowd, claimable) = (Crowd::at(&node.address, CONNECTIONS), [format!("drop={drop}")]);
     let (winners, cookies) = cookies.split_at(SOLD);
-    claims::rush(crowd, winners, &stall).await?;
-    let claims = claims::with_tickets(crowd, cookies, &stall).await?;
+    claims::rush(crowd, winners, &claimable).await?;
+    let claims = claims::with_tickets(crowd, cookies, &claimable).await?;
     let tickets = Vec::from_iter(cookies.iter().map(|cookie| (*cookie, format!("drop={drop}"))));
     let dibs = &node.address;
     let sides = [

@@ -35,7 +35,7 @@ use self::{
 };
 use super::holders;
 use crate::{
-    Access, Engine, Page, Paged, Pass, Result,
+    Engine, ManagerAuth, Page, Paged, Result, StaffAuth,
     mechanisms::batcher::Batcher,
     owners::{accounts, redemptions},
 };
@@ -87,9 +87,9 @@ pub struct Put<T> {
 }
 
 impl CartInput {
-    async fn read(&self, engine: &Engine, pass: &Pass) -> Result<(Cart, Guesser)> {
-        pass.require(Power::Checkout)?;
-        let shop = pass.shop();
+    async fn read(&self, engine: &Engine, auth: &StaffAuth) -> Result<(Cart, Guesser)> {
+        auth.require(Power::Checkout)?;
+        let shop = auth.shop();
         let cart = Cart {
             codes: cart::codes(&self.codes)?,
             lines: cart::lines(&self.lines)?,
@@ -105,76 +105,76 @@ impl CartInput {
 }
 
 /// Changes nothing.
-pub async fn quote(engine: &Engine, pass: &Pass, input: &CartInput) -> Result<Price> {
-    let (cart, guesser) = input.read(engine, pass).await?;
+pub async fn quote(engine: &Engine, auth: &StaffAuth, input: &CartInput) -> Result<Price> {
+    let (cart, guesser) = input.read(engine, auth).await?;
     let own = input.reference.as_deref().map(|sent| Reference::parse(sent, "ref")).transpose()?;
-    inquire(engine, pass.shop().id, Inquiry { cart, own, guesser }).await
+    inquire(engine, auth.shop().id, Inquiry { cart, own, guesser }).await
 }
 
 /// Takes all the cart's coupons or none.
 pub async fn hold(
     engine: &Engine,
-    pass: &Pass,
+    auth: &StaffAuth,
     reference: &str,
     input: &CartInput,
 ) -> Result<Put<Redemption>> {
-    let (cart, guesser) = input.read(engine, pass).await?;
+    let (cart, guesser) = input.read(engine, auth).await?;
     let seconds = input.hold_seconds.map(|n| text::within(n, 1..=MAX_HOLD_SECONDS));
     let seconds = seconds.transpose().at("hold_seconds")?.unwrap_or(DEFAULT_HOLD_SECONDS);
     let outcome =
-        command(engine, pass, reference, Verb::Hold { cart, guesser, seconds }, None).await?;
+        command(engine, auth, reference, Verb::Hold { cart, guesser, seconds }, None).await?;
     Ok(Put { it: outcome.redemption, is_new: outcome.is_new })
 }
 
 pub async fn confirm(
     engine: &Engine,
-    pass: &Pass,
+    auth: &StaffAuth,
     reference: &str,
     total: Option<i64>,
     key: Option<&str>,
 ) -> Result<Redemption> {
-    pass.require(Power::Checkout)?;
-    Ok(command(engine, pass, reference, Verb::Confirm { total }, key).await?.redemption)
+    auth.require(Power::Checkout)?;
+    Ok(command(engine, auth, reference, Verb::Confirm { total }, key).await?.redemption)
 }
 
 pub async fn release(
     engine: &Engine,
-    pass: &Pass,
+    auth: &StaffAuth,
     reference: &str,
     key: Option<&str>,
 ) -> Result<Redemption> {
-    pass.require(Power::Checkout)?;
-    Ok(command(engine, pass, reference, Verb::Release, key).await?.redemption)
+    auth.require(Power::Checkout)?;
+    Ok(command(engine, auth, reference, Verb::Release, key).await?.redemption)
 }
 
 pub async fn refund(
     engine: &Engine,
-    pass: &Pass,
+    auth: &StaffAuth,
     (of, reference): (&str, &str),
     lines: Vec<ReturnedLine>,
 ) -> Result<Put<Refund>> {
-    pass.require(Power::Checkout)?;
+    auth.require(Power::Checkout)?;
     text::at_least_one(&lines).at("lines")?;
     let verb = Verb::Refund { reference: Reference::parse(reference, "ref")?, lines };
-    let outcome = command(engine, pass, of, verb, None).await?;
+    let outcome = command(engine, auth, of, verb, None).await?;
     Ok(Put { it: outcome.refund.ok_or(Code::Busy)?, is_new: outcome.is_new })
 }
 
-pub async fn get(engine: &Engine, pass: &Pass, reference: &str) -> Result<Redemption> {
-    pass.require(Power::Checkout)?;
+pub async fn get(engine: &Engine, auth: &StaffAuth, reference: &str) -> Result<Redemption> {
+    auth.require(Power::Checkout)?;
     let (reference, now) = (Reference::parse(reference, "ref")?, engine.db.now().await?);
     let mut conn = engine.db.conn().await?;
-    let found = redemptions::by_refs(&mut conn, pass.shop().id, &[&reference]).await?.pop();
+    let found = redemptions::by_refs(&mut conn, auth.shop().id, &[&reference]).await?.pop();
     Ok(found.ok_or(Code::NotFound)?.at(now))
 }
 
 /// Newest first, each with the username of whoever held it.
 pub async fn list(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     page: Page,
 ) -> Result<Paged<(Redemption, Option<String>)>> {
-    let shop = access.shop().id;
+    let shop = auth.shop().id;
     let listed = engine
         .report(|mut conn| async move { redemptions::of_shop(&mut conn, shop, page).await })
         .await?;
@@ -194,13 +194,13 @@ async fn inquire(engine: &Engine, shop: ShopId, inquiry: Inquiry) -> Result<Pric
 
 async fn command(
     engine: &Engine,
-    pass: &Pass,
+    auth: &StaffAuth,
     reference: &str,
     verb: Verb,
     key: Option<&str>,
 ) -> Result<Outcome> {
-    let (shop, reference) = (pass.shop().id, Reference::parse(reference, "ref")?);
-    let command = Command { reference, verb, actor: pass.actor(), key: key.map(str::to_owned) };
+    let (shop, reference) = (auth.shop().id, Reference::parse(reference, "ref")?);
+    let command = Command { reference, verb, actor: auth.actor(), key: key.map(str::to_owned) };
     lapses::despite(engine, shop, || submit(engine, shop, command.clone())).await
 }
 

@@ -21,7 +21,7 @@ use super::{
     guesses::Guesses,
 };
 use crate::{
-    Engine, Pass, Result,
+    Engine, Result, StaffAuth,
     flows::holders,
     owners::{accounts, redemptions, templates},
 };
@@ -73,23 +73,23 @@ impl Scanned {
 }
 
 /// A cashier who belongs to a branch is always there; anyone else says where they are.
-pub fn branch(pass: &Pass, chosen: &str) -> Result<Option<BranchId>> {
-    pass.branch().map_or_else(|| Ok(pass.shop().find_branch(Some(chosen))?), |own| Ok(Some(own)))
+pub fn branch(auth: &StaffAuth, chosen: &str) -> Result<Option<BranchId>> {
+    auth.branch().map_or_else(|| Ok(auth.shop().find_branch(Some(chosen))?), |own| Ok(Some(own)))
 }
 
 pub async fn scan(
     engine: &Engine,
-    pass: &Pass,
+    auth: &StaffAuth,
     typed: &str,
     branch: Option<BranchId>,
 ) -> Result<Scanned> {
     let typed = text::filled(typed).ok_or(Reason::Required);
     let (code, branch) =
-        (typed.and_then(CouponCode::offered).at("code")?, pass.branch().or(branch));
-    let (cart, guesser) = (Cart { codes: vec![code.clone()], ..Cart::default() }, guesser(pass));
+        (typed.and_then(CouponCode::offered).at("code")?, auth.branch().or(branch));
+    let (cart, guesser) = (Cart { codes: vec![code.clone()], ..Cart::default() }, guesser(auth));
     let mut guesses = Guesses::load(engine, vec![&guesser]).await;
     let want = Want { reference: None, cart: Some(&cart), may_free: false };
-    let desk = Desk::glance(engine, pass.shop.clone(), &[want]).await?;
+    let desk = Desk::glance(engine, auth.shop.clone(), &[want]).await?;
     let found = desk.look_up(&code, &guesser, &mut guesses);
     guesses.save(engine).await;
     let found = found.map_err(|refusal| refusal.at("code"))?;
@@ -99,7 +99,7 @@ pub async fn scan(
     let allowed = desk.allow_now(found, None).and(template.spec.value.rules.allow_branch(branch));
     let receipt =
         match coupon.filter(|coupon| coupon.state == Status::Used).and_then(|c| c.redemption) {
-            Some(id) => Some(receipt(engine, pass, id).await?),
+            Some(id) => Some(receipt(engine, auth, id).await?),
             None => None,
         };
     let needs = allowed.and(Needs::of(&template.spec.value));
@@ -113,27 +113,27 @@ pub async fn scan(
     })
 }
 
-pub async fn charge(engine: &Engine, pass: &Pass, sale: &Sale<'_>) -> Result<Price> {
+pub async fn charge(engine: &Engine, auth: &StaffAuth, sale: &Sale<'_>) -> Result<Price> {
     let inquiry =
-        Inquiry { cart: sale.cart(engine, pass).await?, own: None, guesser: guesser(pass) };
-    super::inquire(engine, pass.shop().id, inquiry).await
+        Inquiry { cart: sale.cart(engine, auth).await?, own: None, guesser: guesser(auth) };
+    super::inquire(engine, auth.shop().id, inquiry).await
 }
 
 /// The same `once` again gives the first success, though the coupon is used by then.
 pub async fn redeem(
     engine: &Engine,
-    pass: &Pass,
+    auth: &StaffAuth,
     sale: &Sale<'_>,
     once: &str,
 ) -> Result<RedemptionId> {
     let reference = format!("till:{}", Reference::parse(once, "once")?.as_str());
-    let verb = Verb::Redeem { cart: sale.cart(engine, pass).await?, guesser: guesser(pass) };
-    Ok(super::command(engine, pass, &reference, verb, None).await?.redemption.id)
+    let verb = Verb::Redeem { cart: sale.cart(engine, auth).await?, guesser: guesser(auth) };
+    Ok(super::command(engine, auth, &reference, verb, None).await?.redemption.id)
 }
 
-pub async fn receipt(engine: &Engine, pass: &Pass, id: RedemptionId) -> Result<Receipt> {
+pub async fn receipt(engine: &Engine, auth: &StaffAuth, id: RedemptionId) -> Result<Receipt> {
     let mut conn = engine.db.conn().await?;
-    let redemption = redemptions::get(&mut conn, pass.shop().id, id).await?;
+    let redemption = redemptions::get(&mut conn, auth.shop().id, id).await?;
     let names = accounts::usernames(&mut conn, redemption.account.as_slice()).await?;
     let template = match redemption.uses.first() {
         Some(used) => Some(templates::current(&mut conn, used.template).await?.0),
@@ -146,25 +146,25 @@ pub async fn receipt(engine: &Engine, pass: &Pass, id: RedemptionId) -> Result<R
     })
 }
 
-pub async fn undo(engine: &Engine, pass: &Pass, id: RedemptionId) -> Result<()> {
-    let it = redemptions::get(&mut *engine.db.conn().await?, pass.shop().id, id).await?;
-    let verb = Verb::Undo { branch: pass.branch() };
-    super::command(engine, pass, it.reference.as_str(), verb, None).await.map(drop)
+pub async fn undo(engine: &Engine, auth: &StaffAuth, id: RedemptionId) -> Result<()> {
+    let it = redemptions::get(&mut *engine.db.conn().await?, auth.shop().id, id).await?;
+    let verb = Verb::Undo { branch: auth.branch() };
+    super::command(engine, auth, it.reference.as_str(), verb, None).await.map(drop)
 }
 
-fn guesser(pass: &Pass) -> Guesser {
-    Guesser::at_till(pass.shop().id, pass.actor())
+fn guesser(auth: &StaffAuth) -> Guesser {
+    Guesser::at_till(auth.shop().id, auth.actor())
 }
 
 impl Sale<'_> {
-    async fn cart(&self, engine: &Engine, pass: &Pass) -> Result<Cart> {
+    async fn cart(&self, engine: &Engine, auth: &StaffAuth) -> Result<Cart> {
         let Scanned { code, template, branch, .. } = self.scanned;
-        let lines = self.amounts.lines(&template.spec.value, pass.shop().currency)?;
+        let lines = self.amounts.lines(&template.spec.value, auth.shop().currency)?;
         let mut holder = None;
         if let Some(kind) = self.scanned.asks_for() {
             let typed = text::filled(self.customer).ok_or(Reason::Required).at("holder")?;
             let kind = if kind != "customer" && typed.contains('@') { "email" } else { kind };
-            holder = Some(holders::read(engine, pass.shop(), &format!("{kind}:{typed}")).await?);
+            holder = Some(holders::read(engine, auth.shop(), &format!("{kind}:{typed}")).await?);
         }
         Ok(Cart { codes: vec![code.clone()], holder, branch: *branch, lines, is_at_till: true })
     }

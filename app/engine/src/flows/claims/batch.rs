@@ -1,4 +1,4 @@
-//! One batch of claims on one stall, from the gate to the answers.
+//! One batch of claims on one claimable, from the gate to the answers.
 //!
 //! The gate only sorts. Every answer comes from MySQL: a refusal from an unlocked read that proves
 //! it, and everything else from one transaction under the lock.
@@ -13,24 +13,24 @@ use dibs_domain::{
 
 use super::{
     Win,
+    claimable::{Books, Claim, Claimable, Prize},
     settling::{self, Settled, Verdict},
-    stall::{Books, Claim, Prize, Stall},
 };
 use crate::{
     Engine, Result,
     owners::stock::{self, gate},
 };
 
-struct Batch<S: Stall> {
+struct Batch<S: Claimable> {
     engine: Engine,
-    stall: S,
+    claimable: S,
     verdicts: HashMap<Claim, Verdict<Prize<S>>>,
     /// The latest that MySQL showed, for the gate.
     remaining: u32,
     allowances: HashMap<AccountId, u32>,
 }
 
-pub async fn run<S: Stall>(
+pub async fn run<S: Claimable>(
     engine: Engine,
     id: StockId,
     claims: Vec<Claim>,
@@ -40,8 +40,8 @@ pub async fn run<S: Stall>(
         claims.iter().filter(|claim| seen.insert(**claim)).copied().collect();
 
     // Only the lock can say "closed" or "expired", so claims that seem late go straight to it.
-    let (stall, now) = (S::find(&engine, id).await?, engine.now());
-    let (is_open, per_person) = (stall.phase(now) == Phase::Open, stall.per_person());
+    let (claimable, now) = (S::find(&engine, id).await?, engine.now());
+    let (is_open, per_person) = (claimable.phase(now) == Phase::Open, claimable.per_person());
     let timely: Vec<Claim> =
         distinct.iter().filter(|c| is_open && !c.ticket.is_expired(now)).copied().collect();
     let asked: Vec<(AccountId, u32)> =
@@ -49,8 +49,13 @@ pub async fn run<S: Stall>(
     let sorting =
         if timely.is_empty() { None } else { gate::admit(&engine, id, per_person, &asked).await };
 
-    let mut batch =
-        Batch { engine, stall, verdicts: HashMap::new(), remaining: 0, allowances: HashMap::new() };
+    let mut batch = Batch {
+        engine,
+        claimable,
+        verdicts: HashMap::new(),
+        remaining: 0,
+        allowances: HashMap::new(),
+    };
     let is_admitted =
         |index: usize| sorting.as_ref().is_some_and(|s| s.admitted.get(index) == Some(&true));
     let aside: Vec<Claim> =
@@ -74,13 +79,13 @@ pub async fn run<S: Stall>(
     batch.answer(&claims).await
 }
 
-impl<S: Stall> Batch<S> {
+impl<S: Claimable> Batch<S> {
     /// Settles the claims whose answer one unlocked read proves.
     async fn settle_by_reading(&mut self, claims: &[Claim]) -> Result<()> {
         if claims.is_empty() {
             return Ok(());
         }
-        let books = self.stall.read(&mut *self.engine.db.conn().await?, claims).await?;
+        let books = self.claimable.read(&mut *self.engine.db.conn().await?, claims).await?;
         for claim in claims {
             let verdict = match (books.used_tickets.get(&claim.ticket.id), books.allow(claim)) {
                 (Some(prize), _) => Verdict::WonBefore(*prize),
@@ -98,10 +103,11 @@ impl<S: Stall> Batch<S> {
         if claims.is_empty() {
             return Ok(());
         }
-        let Settled { verdicts, books } = match self.stall.shortcut(&self.engine, claims).await? {
-            Some(settled) => settled,
-            None => settling::alone(&self.engine, &self.stall, claims).await?,
-        };
+        let Settled { verdicts, books } =
+            match self.claimable.shortcut(&self.engine, claims).await? {
+                Some(settled) => settled,
+                None => settling::alone(&self.engine, &self.claimable, claims).await?,
+            };
         self.verdicts.extend(claims.iter().copied().zip(verdicts));
         stock::forget(&self.engine, stock);
         let wins = self.verdicts.values().filter(|it| matches!(it, Verdict::Won(_))).count();
@@ -121,7 +127,7 @@ impl<S: Stall> Batch<S> {
             |claim: &&Claim| !matches!(self.verdicts.get(claim), Some(Verdict::Refused(_)));
         let winners: Vec<AccountId> =
             claims.iter().filter(has_won).map(|c| c.ticket.account).collect();
-        self.stall.forget(&self.engine, &winners).await;
+        self.claimable.forget(&self.engine, &winners).await;
 
         let earlier = self.earlier_wins().await;
         let mut answered = HashSet::new();

@@ -39,11 +39,11 @@ pub struct Solution {
 type Sealed = (AccountId, StockId, TicketId, u32);
 
 impl Challenge {
-    pub(super) fn new(seal: &Seal, stall: StockId, ticket: Ticket) -> Self {
+    pub(super) fn new(seal: &Seal, claimable: StockId, ticket: Ticket) -> Self {
         let (salt, number) =
             (hex::encode(rand::random::<[u8; 16]>()), rand::random_range(0..LIMIT));
         // The padding keeps the number's length from showing in the challenge's.
-        let sealed: Sealed = (ticket.account, stall, ticket.id, LIMIT * 2 + number);
+        let sealed: Sealed = (ticket.account, claimable, ticket.id, LIMIT * 2 + number);
         Self {
             challenge: seal.close_json(&sealed),
             digest: hex::encode(Sha256::digest(format!("{salt}{number}"))),
@@ -65,9 +65,10 @@ impl Solution {
             .as_ref()
             .zip(self.number)
             .ok_or(Code::Forbidden.because(Reason::ProofNeeded))?;
-        let solved = seal.open_json(challenge).filter(|(account, stall, _, padded): &Sealed| {
-            (*account, *stall) == asked && padded - LIMIT * 2 == number
-        });
+        let solved =
+            seal.open_json(challenge).filter(|(account, claimable, _, padded): &Sealed| {
+                (*account, *claimable) == asked && padded - LIMIT * 2 == number
+            });
         let ticket = solved.map(|(account, _, id, _)| Ticket { account, id });
         ticket
             .filter(|ticket| !ticket.is_expired(now))

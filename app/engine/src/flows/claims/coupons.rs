@@ -1,4 +1,4 @@
-//! A drop as a stall, whose prizes are coupons.
+//! A drop as a claimable, whose prizes are coupons.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -14,10 +14,10 @@ use dibs_domain::{
 use jiff::Timestamp;
 
 use super::{
+    claimable::{Books, Claim, Claimable, Open},
     presuming,
     settling::Settled,
     sharing,
-    stall::{Books, Claim, Open, Stall},
 };
 use crate::{
     Engine, Result,
@@ -33,15 +33,15 @@ use crate::{
 };
 
 #[derive(Clone)]
-pub struct DropStall(Arc<Published>);
+pub struct ClaimableDrop(Arc<Published>);
 
-impl DropStall {
+impl ClaimableDrop {
     pub fn id(&self) -> TemplateId {
         self.0.template.id
     }
 }
 
-impl Stall for DropStall {
+impl Claimable for ClaimableDrop {
     type Open = Issuing;
 
     async fn find(engine: &Engine, id: StockId) -> Result<Self> {

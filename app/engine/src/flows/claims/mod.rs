@@ -2,11 +2,11 @@
 
 mod batch;
 mod challenge;
+pub(crate) mod claimable;
 mod coupons;
 mod presuming;
 mod settling;
 mod sharing;
-pub(crate) mod stall;
 pub(crate) mod ticket;
 
 use std::time::{Duration, Instant};
@@ -22,9 +22,9 @@ use tokio::runtime::Handle;
 use tokio_util::task::TaskTracker;
 
 pub use self::challenge::{Challenge, Solution};
-pub(crate) use self::coupons::DropStall;
+pub(crate) use self::coupons::ClaimableDrop;
 use self::{
-    stall::{Claim, Prize, Stall},
+    claimable::{Claim, Claimable, Prize},
     ticket::Ticket,
 };
 use crate::{
@@ -67,7 +67,7 @@ pub struct Win<P> {
 }
 
 pub async fn challenge(engine: &Engine, account: AccountId, id: TemplateId) -> Result<Challenge> {
-    challenge_for::<DropStall>(engine, account, id.into()).await
+    challenge_for::<ClaimableDrop>(engine, account, id.into()).await
 }
 
 pub async fn ticket(
@@ -76,7 +76,7 @@ pub async fn ticket(
     id: TemplateId,
     solution: &Solution,
 ) -> Result<String> {
-    ticket_for::<DropStall>(engine, account, id.into(), solution).await
+    ticket_for::<ClaimableDrop>(engine, account, id.into(), solution).await
 }
 
 pub async fn claim(
@@ -85,11 +85,11 @@ pub async fn claim(
     id: TemplateId,
     sealed: &str,
 ) -> Result<Win<Coupon>> {
-    submit::<DropStall>(engine, &engine.claims.drops, (account, id.into()), sealed, 1).await
+    submit::<ClaimableDrop>(engine, &engine.claims.drops, (account, id.into()), sealed, 1).await
 }
 
 /// It can be had before the opening, and its ticket's ten minutes then start at the opening.
-pub(crate) async fn challenge_for<S: Stall>(
+pub(crate) async fn challenge_for<S: Claimable>(
     engine: &Engine,
     account: AccountId,
     id: StockId,
@@ -103,31 +103,31 @@ pub(crate) async fn challenge_for<S: Stall>(
 }
 
 /// A ticket is given only inside the window, even when the stock is gone. Nothing is stored.
-pub(crate) async fn ticket_for<S: Stall>(
+pub(crate) async fn ticket_for<S: Claimable>(
     engine: &Engine,
     account: AccountId,
     id: StockId,
     solution: &Solution,
 ) -> Result<String> {
-    let (stall, now) = (S::find(engine, id).await?, engine.now());
-    shops::active(engine, stall.shop()).await?;
+    let (claimable, now) = (S::find(engine, id).await?, engine.now());
+    shops::active(engine, claimable.shop()).await?;
     // First, so that a shopper hears of it while there is still time to verify.
-    if stall.guards().verified_only
+    if claimable.guards().verified_only
         && !Box::pin(accounts::get(engine, account)).await?.is_email_verified
     {
         return Err(Code::Forbidden.because(Reason::VerifiedOnly).into());
     }
-    stall.phase(now).admits()?;
-    let ticket = match stall.guards().proof_of_work {
+    claimable.phase(now).admits()?;
+    let ticket = match claimable.guards().proof_of_work {
         true => solution.ticket(&engine.claims.challenges, (account, id), now)?,
         false => Ticket::new(account, now),
     };
-    Ok(ticket.seal(&engine.claims.seal, id, stall.drop_code()))
+    Ok(ticket.seal(&engine.claims.seal, id, claimable.drop_code()))
 }
 
 /// Succeeds only after the commit. An expired ticket or a closed window is not refused here, as
 /// it may be a winner asking again.
-pub(crate) async fn submit<S: Stall>(
+pub(crate) async fn submit<S: Claimable>(
     engine: &Engine,
     queues: &Queues<Prize<S>>,
     (account, id): (AccountId, StockId),
@@ -138,20 +138,20 @@ pub(crate) async fn submit<S: Stall>(
     queues.submit(engine.for_batches(), id, Claim { ticket, quantity }, batch::run::<S>).await
 }
 
-/// For a stall that must give out its prizes in this way, which is fixed at its publication.
-pub(crate) async fn open_ticket<S: Stall>(
+/// For a claimable that must give out its prizes in this way, which is fixed at its publication.
+pub(crate) async fn open_ticket<S: Claimable>(
     engine: &Engine,
     (account, id): (AccountId, StockId),
     sealed: &str,
     allocation: Allocation,
 ) -> Result<Ticket> {
-    let stall = S::find(engine, id).await?;
-    match stall.allocation() {
+    let claimable = S::find(engine, id).await?;
+    match claimable.allocation() {
         own if own == allocation => {}
         Allocation::Draw => return Err(Code::Conflict.because(Reason::IsDraw).into()),
         Allocation::FirstCome => return Err(Code::Conflict.because(Reason::NotDraw).into()),
     }
-    Ok(Ticket::open(&engine.claims.seal, sealed, account, id, stall.drop_code())
+    Ok(Ticket::open(&engine.claims.seal, sealed, account, id, claimable.drop_code())
         .ok_or(Code::BadTicket)?)
 }
 

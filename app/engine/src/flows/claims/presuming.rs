@@ -7,9 +7,9 @@ use std::collections::HashMap;
 use dibs_domain::{coupon::Coupon, id::TemplateId};
 
 use super::{
+    claimable::{Claim, Open},
     coupons::{Asking, books},
     settling::{self, Settled},
-    stall::{Claim, Open},
 };
 use crate::{
     Engine, Result,

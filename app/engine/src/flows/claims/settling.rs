@@ -1,8 +1,8 @@
-//! Decides claims under their stall's lock, each winning or losing alone.
+//! Decides claims under their claimable's lock, each winning or losing alone.
 
 use dibs_domain::refusal::Code;
 
-use super::stall::{Books, Claim, Open, Prize, Stall};
+use super::claimable::{Books, Claim, Claimable, Open, Prize};
 use crate::{Engine, Result};
 
 pub enum Verdict<P> {
@@ -19,15 +19,15 @@ pub struct Settled<P> {
 }
 
 /// In a transaction of their own.
-pub async fn alone<S: Stall>(
+pub async fn alone<S: Claimable>(
     engine: &Engine,
-    stall: &S,
+    claimable: &S,
     claims: &[Claim],
 ) -> Result<Settled<Prize<S>>> {
     let ids = engine.ids.take(claims.len()).await?;
-    let _turn = stall.turn(engine).await?;
+    let _turn = claimable.turn(engine).await?;
     let mut tx = engine.db.begin().await?;
-    let (mut open, books) = stall.lock(&mut tx, claims).await?;
+    let (mut open, books) = claimable.lock(&mut tx, claims).await?;
     let settled = decide(&mut open, books, claims, ids);
     open.write(&mut tx).await?;
     tx.commit().await.map(|()| settled)

@@ -4,9 +4,9 @@
 use dibs_domain::{coupon::Coupon, id::TemplateId};
 
 use super::{
+    claimable::Claim,
     presuming::{self, Batches},
     settling::Settled,
-    stall::Claim,
 };
 use crate::{
     Engine, Result,

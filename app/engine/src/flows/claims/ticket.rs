@@ -1,4 +1,4 @@
-//! Tickets: AES-256-GCM over the account, the stall, its random code, a ticket id and an expiry.
+//! Tickets: AES-256-GCM over the account, the claimable, its random code, a ticket id and an expiry.
 
 use dibs_domain::id::{AccountId, StockId};
 use jiff::{SignedDuration, Timestamp};
@@ -27,24 +27,27 @@ impl Ticket {
         now.as_second() >= i64::from(u32::from_be_bytes([a, b, c, d]))
     }
 
-    pub fn seal(&self, seal: &Seal, stall: StockId, code: [u8; 16]) -> String {
-        seal.close(&[&binding(self.account, stall, code)[..], &self.id].concat())
+    pub fn seal(&self, seal: &Seal, claimable: StockId, code: [u8; 16]) -> String {
+        seal.close(&[&binding(self.account, claimable, code)[..], &self.id].concat())
     }
 
-    /// `None` unless it was sealed here, for this account and this stall.
+    /// `None` unless it was sealed here, for this account and this claimable.
     pub fn open(
         seal: &Seal,
         text: &str,
         account: AccountId,
-        stall: StockId,
+        claimable: StockId,
         code: [u8; 16],
     ) -> Option<Self> {
-        let id =
-            seal.open(text)?.strip_prefix(&binding(account, stall, code)[..])?.try_into().ok()?;
+        let id = seal
+            .open(text)?
+            .strip_prefix(&binding(account, claimable, code)[..])?
+            .try_into()
+            .ok()?;
         Some(Self { account, id })
     }
 }
 
-fn binding(account: AccountId, stall: StockId, code: [u8; 16]) -> Vec<u8> {
-    [&account.0.to_be_bytes()[..], &stall.0.to_be_bytes(), &code].concat()
+fn binding(account: AccountId, claimable: StockId, code: [u8; 16]) -> Vec<u8> {
+    [&account.0.to_be_bytes()[..], &claimable.0.to_be_bytes(), &code].concat()
 }

@@ -23,7 +23,7 @@ use super::{
     publishing::{self, Held},
 };
 use crate::{
-    Access, Engine, Page, Paged, Pass, Result,
+    Engine, ManagerAuth, Page, Paged, Result, StaffAuth,
     owners::{
         coupons::{self, Source, refs, search},
         stock,
@@ -47,13 +47,13 @@ pub struct Search {
 /// The claim window and a pause bind only grabs, so they don't stop this.
 pub async fn issue(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     reference: &str,
     gift: &Gift,
 ) -> Result<Put<Coupon>> {
-    let (shop, reference) = (access.shop(), Reference::parse(reference, "ref")?);
+    let (shop, reference) = (auth.shop(), Reference::parse(reference, "ref")?);
     let template: TemplateId = gift.template_id.parse().map_err(|_| Code::NotFound)?;
-    publishing::get(engine, access, template).await?;
+    publishing::get(engine, auth, template).await?;
     let holder = holders::read(engine, shop, &gift.holder).await?;
     let id = CouponId(engine.ids.array::<1>().await?[0]);
 
@@ -90,19 +90,19 @@ pub async fn issue(
 /// A checkout may ask for one customer's or one code's. All of them are for managers.
 pub async fn find(
     engine: &Engine,
-    pass: &Pass,
+    auth: &StaffAuth,
     search: &Search,
     page: Page,
 ) -> Result<Paged<Held>> {
-    pass.require(Power::Checkout)?;
+    auth.require(Power::Checkout)?;
     // In a query string, a phone number's plus arrives as a space unless it was encoded.
     let holder = search.holder.as_ref().map(|named| named.replace("phone: ", "phone:+"));
-    let holder = holders::maybe(engine, pass.shop(), holder.as_deref()).await?;
+    let holder = holders::maybe(engine, auth.shop(), holder.as_deref()).await?;
     let code = search.code.as_deref().and_then(text::filled).map(CouponCode::offered);
-    let (shop, mut conn) = (pass.shop().id, engine.db.conn().await?);
+    let (shop, mut conn) = (auth.shop().id, engine.db.conn().await?);
     let found = match (holder.as_ref(), code.transpose().at("code")?.as_ref()) {
         (None, None) => {
-            pass.require(Power::Manage)?;
+            auth.require(Power::Manage)?;
             search::all(&mut conn, shop, page).await?
         }
         filters => search::matching(&mut conn, shop, filters, page).await?,

@@ -3,12 +3,12 @@
 use dibs_domain::{
     claim::Stock,
     coupon::{Coupon, Status},
-    id::{AccountId, CouponId, Occasion, ShopId, TemplateId},
+    id::{AccountId, Campaign, CouponId, ShopId, TemplateId},
     refusal::Code,
 };
 
 use crate::{
-    Access, Engine, Event, Result,
+    Engine, Event, ManagerAuth, Result,
     flows::{
         draws,
         webhooks::{Topic, announce},
@@ -23,11 +23,11 @@ use crate::{
 /// One that is held or used is refused: its order must release or refund it first.
 pub async fn revoke(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: CouponId,
     key: Option<&str>,
 ) -> Result<Coupon> {
-    let (shop, [entry]) = (access.shop().id, engine.ids.array().await?);
+    let (shop, [entry]) = (auth.shop().id, engine.ids.array().await?);
     let mut tx = engine.db.begin().await?;
     // The lock before the key, as a checkout's batch takes them.
     redemptions::lock_checkout(&mut tx, shop);
@@ -44,9 +44,9 @@ pub async fn revoke(
     let template = coupon.template;
     let mut revoked = unspent(&mut tx, shop, template, vec![coupon]).await?;
     if is_draw {
-        draws::wake(&mut tx, Occasion::Drop(template)).await?;
+        draws::wake(&mut tx, Campaign::Drop(template)).await?;
     }
-    activity::record(&mut tx, entry, access, Some(template), Event::CouponRevoked)?;
+    activity::record(&mut tx, entry, auth, Some(template), Event::CouponRevoked)?;
     tx.commit().await?;
     forget(engine, template, &revoked).await;
     Ok(revoked.pop().ok_or(Code::CouponHeld)?)

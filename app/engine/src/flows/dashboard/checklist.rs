@@ -2,7 +2,7 @@
 
 use sqlx::Row;
 
-use crate::{Access, Engine, Result};
+use crate::{Engine, ManagerAuth, Result};
 
 pub struct Checklist {
     pub has_look: bool,
@@ -11,8 +11,8 @@ pub struct Checklist {
     pub has_redeemed: bool,
 }
 
-pub async fn checklist(engine: &Engine, access: &Access) -> Result<Checklist> {
-    let shop = access.shop();
+pub async fn checklist(engine: &Engine, auth: &ManagerAuth) -> Result<Checklist> {
+    let shop = auth.shop();
     let select = sqlx::query(
         "SELECT EXISTS (SELECT 1 FROM templates WHERE shop_id = s.id AND state <> 'draft'), \
          EXISTS (SELECT 1 FROM issue_counts WHERE shop_id = s.id), \

@@ -6,7 +6,7 @@ use tokio::task::spawn_blocking;
 
 use super::{Figures, Scope};
 use crate::{
-    Access, Download, Engine, Error, Result, Voice,
+    Download, Engine, Error, Localizer, ManagerAuth, Result,
     mechanisms::{files, sql::Columns},
 };
 
@@ -16,13 +16,13 @@ const COLUMNS: [&str; 8] =
 
 pub async fn workbook(
     engine: &Engine,
-    voice: &dyn Voice,
-    access: &Access,
+    localizer: &dyn Localizer,
+    auth: &ManagerAuth,
     scope: Scope,
     language: Locale,
 ) -> Result<Download> {
-    super::check(engine, access, scope).await?;
-    let (shop, _place) = (access.shop(), files::export_place()?);
+    super::check(engine, auth, scope).await?;
+    let (shop, _place) = (auth.shop(), files::export_place()?);
     let read = |mut conn: Box<_>| async move {
         let select = super::sums(shop.id, scope, "day, template_id, source, branch_id");
         select
@@ -38,7 +38,7 @@ pub async fn workbook(
     let mut lines = Vec::new();
     for row in rows {
         let branch = super::branch(&row)?.and_then(|id| shop.branch(id)).map(|it| it.name.clone());
-        let source = voice.source(language, row.word("source")?);
+        let source = localizer.source(language, row.word("source")?);
         let texts =
             [row.text("day")?.into(), row.text("name")?.into(), source, branch.unwrap_or_default()];
         let Figures { issued, redeemed, discount, sales, .. } = Figures::of(&row)?;
@@ -46,8 +46,10 @@ pub async fn workbook(
             [discount, sales].map(|amount| shop.currency.in_major_units(amount));
         lines.push((texts, [issued as f64, redeemed as f64, discount, sales]));
     }
-    let (headings, file) =
-        (COLUMNS.map(|name| voice.heading(language, name)).into(), tempfile::NamedTempFile::new()?);
+    let (headings, file) = (
+        COLUMNS.map(|name| localizer.heading(language, name)).into(),
+        tempfile::NamedTempFile::new()?,
+    );
     let write = move || {
         let mut book = Workbook::new(headings)?;
         lines.iter().try_for_each(|(texts, numbers)| book.push_with(texts, numbers))?;

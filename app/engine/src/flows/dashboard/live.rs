@@ -2,7 +2,7 @@
 
 use dibs_domain::{claim::Stock, id::TemplateId};
 
-use crate::{Access, Engine, Result, flows::publishing, mechanisms::ids};
+use crate::{Engine, ManagerAuth, Result, flows::publishing, mechanisms::ids};
 
 const MINUTE_MS: i64 = 60_000;
 /// In a rush, the pace is that of the newest this many.
@@ -15,9 +15,9 @@ pub struct Live {
     pub pace: u64,
 }
 
-pub async fn live(engine: &Engine, access: &Access, id: TemplateId) -> Result<Live> {
+pub async fn live(engine: &Engine, auth: &ManagerAuth, id: TemplateId) -> Result<Live> {
     let (stock, mut conn) =
-        (publishing::get(engine, access, id).await?.stock, engine.db.conn().await?);
+        (publishing::get(engine, auth, id).await?.stock, engine.db.conn().await?);
     let redeemed = sqlx::query_scalar(
         "SELECT CAST(COALESCE(SUM(redeemed), 0) AS UNSIGNED) FROM use_counts WHERE template_id = ?",
     );

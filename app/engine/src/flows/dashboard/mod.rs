@@ -19,7 +19,7 @@ pub use self::{
 };
 use super::publishing;
 use crate::{
-    Access, Engine, Error, Result,
+    Engine, Error, ManagerAuth, Result,
     mechanisms::sql::{Columns, Sql},
 };
 
@@ -82,9 +82,9 @@ impl Figures {
     }
 }
 
-pub async fn get(engine: &Engine, access: &Access, scope: Scope) -> Result<Dashboard> {
-    check(engine, access, scope).await?;
-    let (shop, busiest) = (access.shop().id, " ORDER BY redeemed DESC, issued DESC");
+pub async fn get(engine: &Engine, auth: &ManagerAuth, scope: Scope) -> Result<Dashboard> {
+    check(engine, auth, scope).await?;
+    let (shop, busiest) = (auth.shop().id, " ORDER BY redeemed DESC, issued DESC");
     let read = |mut conn: Box<_>| async move {
         let by_template =
             sums(shop, scope, "template_id").then(busiest).then(" LIMIT ").value(TEMPLATES_SHOWN);
@@ -118,9 +118,9 @@ pub async fn get(engine: &Engine, access: &Access, scope: Scope) -> Result<Dashb
     })
 }
 
-async fn check(engine: &Engine, access: &Access, scope: Scope) -> Result<()> {
+async fn check(engine: &Engine, auth: &ManagerAuth, scope: Scope) -> Result<()> {
     match scope.template {
-        Some(id) => publishing::get(engine, access, id).await.map(drop),
+        Some(id) => publishing::get(engine, auth, id).await.map(drop),
         None => Ok(()),
     }
 }

@@ -17,48 +17,48 @@ use self::{
     queue::Asked,
 };
 use super::checkout::Put;
-use crate::{Engine, Pass, Result, mechanisms::batcher::Batcher};
+use crate::{Engine, Result, StaffAuth, mechanisms::batcher::Batcher};
 
 pub(crate) type Memory = Batcher<ShopId, Asked, Outcome>;
 
 pub async fn deduct(
     engine: &Engine,
-    pass: &Pass,
+    auth: &StaffAuth,
     reference: &str,
     lines: &[Units],
 ) -> Result<Put<Deduction>> {
-    submit(engine, pass, reference, None, Wanted::read(lines)?).await
+    submit(engine, auth, reference, None, Wanted::read(lines)?).await
 }
 
 /// Never more than is still out, and never without a deduction.
 pub async fn give_back(
     engine: &Engine,
-    pass: &Pass,
+    auth: &StaffAuth,
     (of, reference): (&str, &str),
     lines: &[Units],
 ) -> Result<Put<Return>> {
     let (reference, wanted) = (Reference::parse(reference, "ref")?, Wanted::read(lines)?);
     let it = Return { reference: reference.clone(), lines: wanted.units() };
-    Ok(Put { it, is_new: submit(engine, pass, of, Some(reference), wanted).await?.is_new })
+    Ok(Put { it, is_new: submit(engine, auth, of, Some(reference), wanted).await?.is_new })
 }
 
 /// It waits its turn, so that after a time-out it finds what the lost request made.
-pub async fn get(engine: &Engine, pass: &Pass, reference: &str) -> Result<Deduction> {
-    Ok(ask(engine, pass, Asked::LookUp(Reference::parse(reference, "ref")?)).await?.it)
+pub async fn get(engine: &Engine, auth: &StaffAuth, reference: &str) -> Result<Deduction> {
+    Ok(ask(engine, auth, Asked::LookUp(Reference::parse(reference, "ref")?)).await?.it)
 }
 
 async fn submit(
     engine: &Engine,
-    pass: &Pass,
+    auth: &StaffAuth,
     of: &str,
     returning: Option<Reference>,
     wanted: Wanted,
 ) -> Result<Outcome> {
     let request = Request { reference: Reference::parse(of, "ref")?, returning, wanted };
-    ask(engine, pass, Asked::Change(request)).await
+    ask(engine, auth, Asked::Change(request)).await
 }
 
-async fn ask(engine: &Engine, pass: &Pass, asked: Asked) -> Result<Outcome> {
-    pass.require(Power::Checkout)?;
-    engine.deductions.submit(engine.for_batches(), pass.shop().id, asked, queue::run).await
+async fn ask(engine: &Engine, auth: &StaffAuth, asked: Asked) -> Result<Outcome> {
+    auth.require(Power::Checkout)?;
+    engine.deductions.submit(engine.for_batches(), auth.shop().id, asked, queue::run).await
 }

@@ -9,7 +9,7 @@ use dibs_domain::{
 
 use super::{Distribution, RowFailure, Sending, State, commands};
 use crate::{
-    Access, Engine, Event, Result,
+    Engine, Event, ManagerAuth, Result,
     flows::{
         issuing::{Issuing, Origin},
         publishing,
@@ -30,19 +30,19 @@ pub const MAX_CODES: u32 = 1_000_000;
 
 pub async fn generate(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     template: TemplateId,
     count: i64,
     key: Option<&str>,
 ) -> Result<DistributionId> {
-    let (shop, count) = (access.shop().id, text::within(count, 1..=MAX_CODES).at("count")?);
+    let (shop, count) = (auth.shop().id, text::within(count, 1..=MAX_CODES).at("count")?);
     let [id, entry] = engine.ids.array().await?;
-    let prepared = match publishing::get(engine, access, template).await?.stock.remaining() {
+    let prepared = match publishing::get(engine, auth, template).await?.stock.remaining() {
         left if left < count => Err(Code::SoldOut
             .because(Reason::NotEnoughStock { count: left.into() })
             .at("count")
             .into()),
-        _ => commands::prepare(engine, access, template, Some(&Sending::default())).await,
+        _ => commands::prepare(engine, auth, template, Some(&Sending::default())).await,
     };
     let mut tx = engine.db.begin().await?;
     if let Some(first) =
@@ -53,7 +53,7 @@ pub async fn generate(
     prepared?;
     let blank = Distribution::new(DistributionId(id), shop, template, engine.now());
     let it = Distribution { state: State::Sending, is_read: true, rows: count, ..blank };
-    activity::record(&mut tx, entry, access, Some(template), Event::CodesMade { count })?;
+    activity::record(&mut tx, entry, auth, Some(template), Event::CodesMade { count })?;
     commands::move_on(&mut tx, &it).await?;
     tx.commit().await.map(|()| it.id)
 }

@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 use super::{Distribution, State};
 use crate::{
-    Access, Engine, Event, Result,
+    Engine, Event, ManagerAuth, Result,
     flows::{
         jobs::{self, Job},
         publishing,
@@ -52,16 +52,16 @@ pub struct Upload<'a> {
 
 pub async fn create(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     upload: &Upload<'_>,
     key: Option<&str>,
 ) -> Result<DistributionId> {
-    let send_at = prepare(engine, access, upload.template, upload.sending.as_ref()).await?;
+    let send_at = prepare(engine, auth, upload.template, upload.sending.as_ref()).await?;
     let [id, file, entry] = engine.ids.array().await?;
     files::store(&engine.db, file, upload.file).await?;
 
     let mut tx = engine.db.begin().await?;
-    if let Some(first) = idempotency::earlier(&mut tx, access.shop().id.0, key, upload, id).await? {
+    if let Some(first) = idempotency::earlier(&mut tx, auth.shop().id.0, key, upload, id).await? {
         return Ok(DistributionId(first));
     }
     let it = Distribution {
@@ -71,11 +71,11 @@ pub async fn create(
         notify: upload.sending.as_ref().is_some_and(|sending| sending.notify),
         choice: upload.choice.clone(),
         send_at,
-        ..Distribution::new(DistributionId(id), access.shop().id, upload.template, engine.now())
+        ..Distribution::new(DistributionId(id), auth.shop().id, upload.template, engine.now())
     };
     files::keep(&mut tx, file).await?;
     let event = if upload.sending.is_some() { Event::ListSent } else { Event::ListUploaded };
-    activity::record(&mut tx, entry, access, Some(it.template), event)?;
+    activity::record(&mut tx, entry, auth, Some(it.template), event)?;
     move_on(&mut tx, &it).await?;
     tx.commit().await?;
     Ok(it.id)
@@ -85,13 +85,13 @@ pub async fn create(
 /// which shows it to nobody else.
 pub(super) async fn prepare(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: TemplateId,
     sending: Option<&Sending>,
 ) -> Result<Option<Timestamp>> {
-    let template = publishing::get(engine, access, id).await?.template;
+    let template = publishing::get(engine, auth, id).await?.template;
     let typed = sending.and_then(|sending| text::filled(sending.send_at.as_deref()?));
-    let send_at = typed.map(|typed| local_time::read(typed, &access.shop().time_zone, Edge::Start));
+    let send_at = typed.map(|typed| local_time::read(typed, &auth.shop().time_zone, Edge::Start));
     let send_at = send_at.transpose().at("send_at")?;
     let refuse = |reason| Err(Code::Conflict.because(reason).at("template_id").into());
     match (template.state, template.spec.audience) {
@@ -103,7 +103,7 @@ pub(super) async fn prepare(
             refuse(Reason::ExpiredByThen)
         }
         (template::State::Draft, _) if sending.is_some() => {
-            publishing::step(engine, access, id, Step::Publish, None).await.map(|_| send_at)
+            publishing::step(engine, auth, id, Step::Publish, None).await.map(|_| send_at)
         }
         _ => Ok(send_at),
     }
@@ -112,11 +112,11 @@ pub(super) async fn prepare(
 /// Reads a draft again, from another sheet or by another column.
 pub async fn choose(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: DistributionId,
     choice: Choice,
 ) -> Result<()> {
-    change(engine, access, id, None, (None, Value::Null), |it| {
+    change(engine, auth, id, None, (None, Value::Null), |it| {
         if it.state != State::Draft {
             return Err(Code::Conflict.because(Reason::AlreadySent).into());
         }
@@ -130,14 +130,14 @@ pub async fn choose(
 /// Sends a draft. Asking again changes nothing.
 pub async fn send(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: DistributionId,
     sending: &Sending,
     key: Option<&str>,
 ) -> Result<()> {
-    let template = super::get(engine, access, id).await?.template;
-    let send_at = prepare(engine, access, template, Some(sending)).await;
-    change(engine, access, id, Some(Event::ListSent), (key, json!(sending)), |it| match it.state {
+    let template = super::get(engine, auth, id).await?.template;
+    let send_at = prepare(engine, auth, template, Some(sending)).await;
+    change(engine, auth, id, Some(Event::ListSent), (key, json!(sending)), |it| match it.state {
         State::Draft if it.unreadable.is_none() => {
             (it.state, it.send_at, it.notify) = (State::Sending, send_at?, sending.notify);
             Ok(true)
@@ -151,11 +151,11 @@ pub async fn send(
 /// Coupons that were already issued stay valid. The other rows fail as `cancelled`.
 pub async fn cancel(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: DistributionId,
     key: Option<&str>,
 ) -> Result<()> {
-    change(engine, access, id, Some(Event::ListCancelled), (key, json!("cancel")), |it| {
+    change(engine, auth, id, Some(Event::ListCancelled), (key, json!("cancel")), |it| {
         match it.state {
             // Nothing was promised for a draft's rows, so there are none to account for.
             State::Draft => {
@@ -171,18 +171,18 @@ pub async fn cancel(
         Ok(true)
     })
     .await?;
-    let (it, mut conn) = (super::get(engine, access, id).await?, engine.db.conn().await?);
+    let (it, mut conn) = (super::get(engine, auth, id).await?, engine.db.conn().await?);
     batches::forget_earlier(&mut conn, &it).await
 }
 
 /// Stops it, and revokes those of its coupons that no order has used or is holding.
 pub async fn revoke(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: DistributionId,
     key: Option<&str>,
 ) -> Result<()> {
-    change(engine, access, id, Some(Event::ListRecalled), (key, json!("revoke")), |it| {
+    change(engine, auth, id, Some(Event::ListRecalled), (key, json!("revoke")), |it| {
         match it.state {
             State::Draft => return Err(Code::Conflict.because(Reason::NotFinished).into()),
             State::Sending => it.state = State::Cancelling,
@@ -197,17 +197,16 @@ pub async fn revoke(
 /// `apply` says whether it changed anything.
 async fn change(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: DistributionId,
     event: Option<Event>,
     (key, request): (Option<&str>, Value),
     apply: impl FnOnce(&mut Distribution) -> Result<bool> + Send,
 ) -> Result<()> {
-    super::get(engine, access, id).await?;
+    super::get(engine, auth, id).await?;
     let [entry] = engine.ids.array().await?;
     let mut tx = engine.db.begin().await?;
-    if idempotency::earlier(&mut tx, access.shop().id.0, key, &(id, request), id.0).await?.is_some()
-    {
+    if idempotency::earlier(&mut tx, auth.shop().id.0, key, &(id, request), id.0).await?.is_some() {
         return Ok(());
     }
     let mut it = distributions::lock(&mut tx, id).await?;
@@ -216,7 +215,7 @@ async fn change(
             jobs::enqueue(&mut tx, &[Job::Recall { distribution: id }], None).await?;
         }
         if let Some(event) = event {
-            activity::record(&mut tx, entry, access, Some(it.template), event)?;
+            activity::record(&mut tx, entry, auth, Some(it.template), event)?;
         }
         move_on(&mut tx, &it).await?;
     }

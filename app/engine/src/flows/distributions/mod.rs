@@ -19,17 +19,17 @@ pub use crate::owners::distributions::{
     Distribution, State, erasing::KEPT_DAYS, failures::RowFailure,
 };
 use crate::{
-    Access, Engine, Page, Paged, Result,
+    Engine, ManagerAuth, Page, Paged, Result,
     owners::distributions::{self, batches, erasing, failures},
 };
 
-pub async fn get(engine: &Engine, access: &Access, id: DistributionId) -> Result<Distribution> {
+pub async fn get(engine: &Engine, auth: &ManagerAuth, id: DistributionId) -> Result<Distribution> {
     let found = distributions::get(&mut *engine.db.conn().await?, id).await?;
-    if found.shop == access.shop().id { Ok(found) } else { Err(Code::NotFound.into()) }
+    if found.shop == auth.shop().id { Ok(found) } else { Err(Code::NotFound.into()) }
 }
 
-pub async fn list(engine: &Engine, access: &Access, page: Page) -> Result<Paged<Distribution>> {
-    distributions::of_shop(&mut *engine.db.conn().await?, access.shop().id, page).await
+pub async fn list(engine: &Engine, auth: &ManagerAuth, page: Page) -> Result<Paged<Distribution>> {
+    distributions::of_shop(&mut *engine.db.conn().await?, auth.shop().id, page).await
 }
 
 /// The first batch of rows, as they were understood.

@@ -18,7 +18,7 @@ use tokio::{task::spawn_blocking, time::sleep};
 
 use super::Distribution;
 use crate::{
-    Download, Engine, Error, Page, Result, Voice,
+    Download, Engine, Error, Localizer, Page, Result,
     flows::{
         claims,
         jobs::{self, Job},
@@ -87,14 +87,18 @@ pub async fn fetch(
     Err(Code::Busy.because(Reason::StillBuilding).into())
 }
 
-pub(crate) async fn build(engine: &Engine, voice: &dyn Voice, report: &Report) -> Result<Next> {
+pub(crate) async fn build(
+    engine: &Engine,
+    localizer: &dyn Localizer,
+    report: &Report,
+) -> Result<Next> {
     let it = distributions::get(&mut *engine.db.conn().await?, report.distribution).await?;
     let named = |(column, heading): (usize, &String)| match heading.trim() {
         "" => column_name(column),
         _ => heading.clone(),
     };
     let originals = it.survey.headings.iter().enumerate().map(named).collect();
-    let heading = |name| voice.heading(report.language, name);
+    let heading = |name| localizer.heading(report.language, name);
     let headings = match report.kind {
         Kind::Failures => [vec![heading("row")], originals, vec![heading("reason")]].concat(),
         Kind::Issued => [originals, vec![heading("code"), heading("link")]].concat(),
@@ -104,7 +108,7 @@ pub(crate) async fn build(engine: &Engine, voice: &dyn Voice, report: &Report) -
         let (step, mut conn) = (Instant::now(), engine.db.conn().await?);
         let Some(batch) = batches::after(&mut conn, &it, done).await? else { break };
         let after = std::mem::replace(&mut done, batch.last_row);
-        let lines = lines(&mut conn, voice, report, &it, (after, batch)).await?;
+        let lines = lines(&mut conn, localizer, report, &it, (after, batch)).await?;
         drop(conn);
         let write = move || lines.iter().try_for_each(|line| book.push(line)).map(|()| book);
         book = spawn_blocking(write).await.map_err(Error::failed)?.map_err(Error::failed)?;
@@ -126,7 +130,7 @@ pub(crate) async fn build(engine: &Engine, voice: &dyn Voice, report: &Report) -
 /// The lines for one batch, whose rows come after the given number.
 async fn lines(
     conn: &mut Conn,
-    voice: &dyn Voice,
+    localizer: &dyn Localizer,
     report: &Report,
     it: &Distribution,
     (after, batch): (u32, Batch),
@@ -137,14 +141,15 @@ async fn lines(
     };
     if it.makes_codes() {
         let issued = coupons::of_distribution(conn, it.id, batch.coupons).await?;
-        let line = |coupon: &Coupon| vec![coupon.code.spaced(), voice.coupon_link(&coupon.code)];
+        let line =
+            |coupon: &Coupon| vec![coupon.code.spaced(), localizer.coupon_link(&coupon.code)];
         return Ok(issued.iter().map(line).collect());
     }
     if report.kind == Kind::Issued {
         let codes = coupons::codes_by_row(conn, it.id, batch.coupons).await?;
         let line = |row: Row| {
             let code = codes.get(&row.number)?;
-            Some([cells(row), vec![code.spaced(), voice.coupon_link(code)]].concat())
+            Some([cells(row), vec![code.spaced(), localizer.coupon_link(code)]].concat())
         };
         return Ok(batch.rows.into_iter().filter_map(line).collect());
     }
@@ -153,7 +158,7 @@ async fn lines(
     let codes: HashMap<u32, String> =
         failed.into_iter().map(|failure| (failure.row, failure.code)).collect();
     let line = |row: Row| {
-        let reason = voice.failure(
+        let reason = localizer.failure(
             report.language,
             codes.get(&row.number)?,
             row.recipient.as_ref().err().copied(),

@@ -6,7 +6,7 @@ use std::{collections::HashMap, time::Duration};
 use anyhow::{Context, anyhow};
 use dibs_domain::{
     draw::Outcome,
-    id::{EntryId, Occasion, StallId, StockId},
+    id::{Campaign, ClaimableId, EntryId, StockId},
     refusal::Code,
     template::Phase,
 };
@@ -15,12 +15,12 @@ use crate::{
     Engine, Error, Result,
     flows::{
         claims::{
-            DropStall,
-            stall::{Claim, Open, Stall},
+            ClaimableDrop,
+            claimable::{Claim, Claimable, Open},
             ticket::Ticket,
         },
         jobs::{self, Job},
-        orders::OfferStall,
+        orders::ClaimableOffer,
         sales,
     },
     mechanisms::{batcher::MAX_BATCH, jobs::Next},
@@ -38,15 +38,15 @@ use crate::{
 const IDS_A_QUERY: u32 = 20_000;
 const LONGEST_SLEEP: Duration = Duration::from_secs(60 * 60);
 
-pub async fn run(engine: &Engine, of: Occasion) -> Result<Next> {
+pub async fn run(engine: &Engine, of: Campaign) -> Result<Next> {
     let sale = match of {
-        Occasion::Drop(id) => return advance::<DropStall>(engine, StallId::Drop(id)).await,
-        Occasion::Sale(id) => owners::sales::published(engine, id).await?,
+        Campaign::Drop(id) => return advance::<ClaimableDrop>(engine, ClaimableId::Drop(id)).await,
+        Campaign::Sale(id) => owners::sales::published(engine, id).await?,
     };
     // In order, since a limit across the sale makes one offer's winners matter to the next.
     for offer in &sale.sale.offers {
         if let wait @ Next::Again(_) =
-            advance::<OfferStall>(engine, StallId::Offer(offer.id)).await?
+            advance::<ClaimableOffer>(engine, ClaimableId::Offer(offer.id)).await?
         {
             return Ok(wait);
         }
@@ -54,16 +54,16 @@ pub async fn run(engine: &Engine, of: Occasion) -> Result<Next> {
     sales::end_if_drawn(engine, sale.sale.id).await.map(|()| Next::Done)
 }
 
-async fn advance<S: Stall>(engine: &Engine, id: StallId) -> Result<Next> {
-    let stall = S::find(engine, id.into()).await?;
-    shops::active(engine, stall.shop()).await?;
+async fn advance<S: Claimable>(engine: &Engine, id: ClaimableId) -> Result<Next> {
+    let claimable = S::find(engine, id.into()).await?;
+    shops::active(engine, claimable.shop()).await?;
     loop {
         let draw = draws::get(&mut *engine.db.conn().await?, id).await?;
         let stop = match draw.state {
             State::Cancelled => Some(Next::Done),
-            State::Open => freeze(engine, &stall, id).await?.map(Next::Again),
-            State::Frozen => rank(engine, &stall, draw).await.map(|()| None)?,
-            State::Ranked | State::Drawn => Box::pin(award(engine, &stall, id, draw)).await?,
+            State::Open => freeze(engine, &claimable, id).await?.map(Next::Again),
+            State::Frozen => rank(engine, &claimable, draw).await.map(|()| None)?,
+            State::Ranked | State::Drawn => Box::pin(award(engine, &claimable, id, draw)).await?,
         };
         engine.draws.shown.forget(&draw.id);
         if let Some(next) = stop {
@@ -73,9 +73,13 @@ async fn advance<S: Stall>(engine: &Engine, id: StallId) -> Result<Next> {
 }
 
 /// Returns the time to its closing, if that is still to come.
-async fn freeze<S: Stall>(engine: &Engine, stall: &S, id: StallId) -> Result<Option<Duration>> {
+async fn freeze<S: Claimable>(
+    engine: &Engine,
+    claimable: &S,
+    id: ClaimableId,
+) -> Result<Option<Duration>> {
     let mut tx = engine.db.begin().await?;
-    let (open, books) = stall.lock(&mut tx, &[]).await?;
+    let (open, books) = claimable.lock(&mut tx, &[]).await?;
     if open.phase() != Phase::Closed {
         let closing = open.closes_at().context("a draw has no closing time")?;
         return Ok(Some(closing.duration_since(open.now()).unsigned_abs().min(LONGEST_SLEEP)));
@@ -87,12 +91,12 @@ async fn freeze<S: Stall>(engine: &Engine, stall: &S, id: StallId) -> Result<Opt
     } else if draw.state == State::Open {
         // No worker came until its coupons would have expired.
         draws::save(&mut tx, &Draw { state: State::Cancelled, ..draw });
-        jobs::enqueue(&mut tx, &[Job::TellEntrants { stall: id }], None).await?;
+        jobs::enqueue(&mut tx, &[Job::TellEntrants { claimable: id }], None).await?;
     }
     tx.commit().await.map(|()| None)
 }
 
-async fn rank<S: Stall>(engine: &Engine, stall: &S, draw: Draw) -> Result<()> {
+async fn rank<S: Claimable>(engine: &Engine, claimable: &S, draw: Draw) -> Result<()> {
     let mut ids: Vec<EntryId> = Vec::with_capacity(draw.entries as usize);
     while ids.len() < draw.entries as usize {
         let after = ids.last().copied().unwrap_or(EntryId(0));
@@ -110,7 +114,7 @@ async fn rank<S: Stall>(engine: &Engine, stall: &S, draw: Draw) -> Result<()> {
     ranks::insert(&mut *engine.db.conn().await?, draw.id, &outcome, &ranked).await?;
 
     let mut tx = engine.db.begin().await?;
-    stall.lock(&mut tx, &[]).await?;
+    claimable.lock(&mut tx, &[]).await?;
     if draws::get(&mut tx, draw.id).await?.state == State::Frozen {
         let entries_hash = Some(outcome.entries_hash);
         draws::save(&mut tx, &Draw { state: State::Ranked, entries_hash, ..draw });
@@ -119,10 +123,10 @@ async fn rank<S: Stall>(engine: &Engine, stall: &S, draw: Draw) -> Result<()> {
 }
 
 /// Gives a batch of the free prizes to those next in line.
-async fn award<S: Stall>(
+async fn award<S: Claimable>(
     engine: &Engine,
-    stall: &S,
-    id: StallId,
+    claimable: &S,
+    id: ClaimableId,
     seen: Draw,
 ) -> Result<Option<Next>> {
     let line = next_in_line(engine, &seen).await?;
@@ -131,7 +135,7 @@ async fn award<S: Stall>(
     }
     let claims = Vec::from_iter(line.iter().map(|entry| claim(seen.id, entry)));
     let (prizes, mut tx) = (engine.ids.take(line.len()).await?, engine.db.begin().await?);
-    let (mut open, mut books) = stall.lock(&mut tx, &claims).await?;
+    let (mut open, mut books) = claimable.lock(&mut tx, &claims).await?;
     let (mut draw, mut awards) = (draws::get(&mut tx, id).await?, Vec::new());
     if (draw.state, draw.served) != (seen.state, seen.served) {
         return Ok(None);
@@ -154,15 +158,16 @@ async fn award<S: Stall>(
         && (awards.is_empty() || books.remaining.min(draw.waiting()) == 0)
     {
         draw.state = State::Drawn;
-        jobs::enqueue(&mut tx, &[Job::TellEntrants { stall: id }], None).await?;
+        jobs::enqueue(&mut tx, &[Job::TellEntrants { claimable: id }], None).await?;
     }
     draws::save(&mut tx, &draw);
-    let mails =
-        Vec::from_iter(awards.iter().map(|(entry, _)| Job::MailAward { stall: id, entry: *entry }));
+    let mails = Vec::from_iter(
+        awards.iter().map(|(entry, _)| Job::MailAward { claimable: id, entry: *entry }),
+    );
     jobs::enqueue(&mut tx, &mails, None).await?;
     tx.commit().await?;
     stock::forget(engine, id);
-    stall.forget(engine, &entrants).await;
+    claimable.forget(engine, &entrants).await;
     Ok(awards.is_empty().then_some(Next::Done))
 }
 

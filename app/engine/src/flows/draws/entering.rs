@@ -1,11 +1,11 @@
-//! Entries, committed in groups under the stall's lock, so that each falls wholly before the
+//! Entries, committed in groups under the claimable's lock, so that each falls wholly before the
 //! closing or is refused.
 
 use std::collections::HashMap;
 
 use dibs_domain::{
     draw::{Allocation, MAX_ENTRIES},
-    id::{AccountId, EntryId, StallId, StockId},
+    id::{AccountId, ClaimableId, EntryId, StockId},
     locale::Locale,
     refusal::{Code, Reason},
 };
@@ -14,11 +14,11 @@ use crate::{
     Engine, Result,
     flows::{
         claims::{
-            self, DropStall, Win,
-            stall::{Open, Stall},
+            self, ClaimableDrop, Win,
+            claimable::{Claimable, Open},
             ticket::Ticket,
         },
-        orders::{self, OfferStall},
+        orders::{self, ClaimableOffer},
     },
     owners::draws::{
         self, State,
@@ -28,10 +28,10 @@ use crate::{
 
 pub type Applicant = (Ticket, Locale);
 
-pub async fn is_draw(engine: &Engine, stall: StallId) -> Result<bool> {
-    let allocation = match stall {
-        StallId::Drop(id) => DropStall::find(engine, id.into()).await?.allocation(),
-        StallId::Offer(id) => OfferStall::find(engine, id.into()).await?.allocation(),
+pub async fn is_draw(engine: &Engine, claimable: ClaimableId) -> Result<bool> {
+    let allocation = match claimable {
+        ClaimableId::Drop(id) => ClaimableDrop::find(engine, id.into()).await?.allocation(),
+        ClaimableId::Offer(id) => ClaimableOffer::find(engine, id.into()).await?.allocation(),
     };
     Ok(allocation == Allocation::Draw)
 }
@@ -40,20 +40,20 @@ pub async fn is_draw(engine: &Engine, stall: StallId) -> Result<bool> {
 pub async fn enter(
     engine: &Engine,
     account: AccountId,
-    stall: StallId,
+    claimable: ClaimableId,
     sealed: &str,
     language: Locale,
 ) -> Result<Win<EntryId>> {
-    let who = (account, stall.into());
-    match stall {
-        StallId::Drop(_) => submit::<DropStall>(engine, who, sealed, language).await,
-        StallId::Offer(_) => {
-            submit::<OfferStall>(engine, who, sealed, language).await.map_err(orders::about_goods)
-        }
+    let who = (account, claimable.into());
+    match claimable {
+        ClaimableId::Drop(_) => submit::<ClaimableDrop>(engine, who, sealed, language).await,
+        ClaimableId::Offer(_) => submit::<ClaimableOffer>(engine, who, sealed, language)
+            .await
+            .map_err(orders::about_goods),
     }
 }
 
-async fn submit<S: Stall>(
+async fn submit<S: Claimable>(
     engine: &Engine,
     who: (AccountId, StockId),
     sealed: &str,
@@ -63,15 +63,15 @@ async fn submit<S: Stall>(
     engine.draws.queues.submit(engine.for_batches(), who.1, (ticket, language), run::<S>).await
 }
 
-async fn run<S: Stall>(
+async fn run<S: Claimable>(
     engine: Engine,
     id: StockId,
     batch: Vec<Applicant>,
 ) -> Result<Vec<Result<Win<EntryId>>>> {
-    let (stall, ids) = (S::find(&engine, id).await?, engine.ids.take(batch.len()).await?);
-    let _turn = stall.turn(&engine).await?;
+    let (claimable, ids) = (S::find(&engine, id).await?, engine.ids.take(batch.len()).await?);
+    let _turn = claimable.turn(&engine).await?;
     let mut tx = engine.db.begin().await?;
-    let (open, _) = stall.lock(&mut tx, &[]).await?;
+    let (open, _) = claimable.lock(&mut tx, &[]).await?;
     let (mut draw, mut new) = (draws::get(&mut tx, id).await?, Vec::new());
     let accounts = Vec::from_iter(batch.iter().map(|(ticket, _)| ticket.account));
     let known = entries::of_accounts(&mut tx, id, &accounts).await?;

@@ -8,7 +8,7 @@ pub(super) mod telling;
 use std::time::Duration;
 
 use dibs_domain::{
-    id::{EntryId, Occasion, OfferId, StallId, StockId},
+    id::{Campaign, ClaimableId, EntryId, OfferId, StockId},
     refusal::{Code, Reason},
 };
 use tokio::runtime::Handle;
@@ -42,34 +42,34 @@ impl Memory {
     }
 }
 
-/// Picks a seed for each stall, in the transaction that publishes it.
-pub(super) async fn announce(tx: &mut Conn, of: Occasion, stalls: &[StockId]) -> Result<()> {
-    draws::insert(tx, stalls).await?;
+/// Picks a seed for each claimable, in the transaction that publishes it.
+pub(super) async fn announce(tx: &mut Conn, of: Campaign, claimables: &[StockId]) -> Result<()> {
+    draws::insert(tx, claimables).await?;
     wake(tx, of).await
 }
 
 /// Has a worker look at it: its closing may have moved, or a prize come free.
-pub(super) async fn wake(tx: &mut Conn, of: Occasion) -> Result<()> {
+pub(super) async fn wake(tx: &mut Conn, of: Campaign) -> Result<()> {
     jobs::enqueue(tx, &[Job::Draw { of }], None).await
 }
 
-/// Under the stalls' lock. Once a draw has closed, nobody can keep its winners from their prizes.
+/// Under the claimables' lock. Once a draw has closed, nobody can keep its winners from their prizes.
 pub(super) async fn call_off(
     tx: &mut Conn,
-    of: Occasion,
-    stalls: &[StockId],
+    of: Campaign,
+    claimables: &[StockId],
     has_closed: bool,
 ) -> Result<()> {
-    for draw in draws::many(tx, stalls).await? {
+    for draw in draws::many(tx, claimables).await? {
         match draw.state {
             State::Drawn | State::Cancelled => {}
             State::Open if !has_closed => {
                 draws::save(tx, &Draw { state: State::Cancelled, ..draw });
-                let stall = match of {
-                    Occasion::Drop(id) => StallId::Drop(id),
-                    Occasion::Sale(_) => StallId::Offer(OfferId(draw.id.0)),
+                let claimable = match of {
+                    Campaign::Drop(id) => ClaimableId::Drop(id),
+                    Campaign::Sale(_) => ClaimableId::Offer(OfferId(draw.id.0)),
                 };
-                jobs::enqueue(tx, &[Job::TellEntrants { stall }], None).await?;
+                jobs::enqueue(tx, &[Job::TellEntrants { claimable }], None).await?;
             }
             _ => return Err(Code::Conflict.because(Reason::DrawUnderWay).into()),
         }

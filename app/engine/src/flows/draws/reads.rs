@@ -6,7 +6,7 @@ use anyhow::Context;
 use dibs_domain::{
     coupon::{self, Coupon},
     draw::{self, Hash, Outcome, RankedEntry},
-    id::{AccountId, CouponId, EntryId, OrderId, StallId},
+    id::{AccountId, ClaimableId, CouponId, EntryId, OrderId},
     order::{self, Order},
     refusal::{Code, Reason},
     shop::Shop,
@@ -28,7 +28,7 @@ use crate::{
 
 /// What a draw is for.
 pub struct Prize {
-    pub stall: StallId,
+    pub claimable: ClaimableId,
     pub name: String,
     pub shop: Arc<Shop>,
     pub closes_at: Timestamp,
@@ -81,14 +81,14 @@ pub enum Standing {
 }
 
 /// `not_found` unless it is a published draw.
-pub async fn prize(engine: &Engine, stall: StallId) -> Result<Prize> {
-    let (name, shop, closing, is_over) = match stall {
-        StallId::Drop(id) => {
+pub async fn prize(engine: &Engine, claimable: ClaimableId) -> Result<Prize> {
+    let (name, shop, closing, is_over) = match claimable {
+        ClaimableId::Drop(id) => {
             let drops::DropView { template, shop, .. } = drops::get(engine, id).await?;
             let closing = template.spec.closes_at.filter(|_| template.spec.is_draw());
             (template.spec.name.clone(), shop, closing, !template.can_be_sent(engine.now()))
         }
-        StallId::Offer(id) => {
+        ClaimableId::Offer(id) => {
             let sales::SaleView { sale, shop, .. } = sales::of_offer(engine, id).await?;
             let name = sale.offer(id).ok_or(Code::NotFound)?.product.name.clone();
             let is_over = sale.state != dibs_domain::sale::State::Published;
@@ -96,14 +96,14 @@ pub async fn prize(engine: &Engine, stall: StallId) -> Result<Prize> {
         }
     };
     let closes_at = closing.ok_or(Code::NotFound.because(Reason::NotDraw))?;
-    Ok(Prize { stall, name, shop, closes_at, is_over })
+    Ok(Prize { claimable, name, shop, closes_at, is_over })
 }
 
 /// Up to a second old.
-pub async fn summary(engine: &Engine, stall: StallId) -> Result<Summary> {
+pub async fn summary(engine: &Engine, claimable: ClaimableId) -> Result<Summary> {
     let load = async {
-        prize(engine, stall).await?;
-        let draw = draws::get(&mut *engine.db.conn().await?, stall).await?;
+        prize(engine, claimable).await?;
+        let draw = draws::get(&mut *engine.db.conn().await?, claimable).await?;
         let progress = match draw.state {
             State::Open => Progress::Open,
             State::Frozen | State::Ranked => Progress::Drawing,
@@ -115,14 +115,18 @@ pub async fn summary(engine: &Engine, stall: StallId) -> Result<Summary> {
             (draw::commitment(&draw.seed), outcome.map(|it| (it, draw.winners)));
         Ok(Summary { progress, commitment, entries: draw.entries, result })
     };
-    showing(engine.draws.shown.get(stall.into(), load)).await
+    showing(engine.draws.shown.get(claimable.into(), load)).await
 }
 
 /// It pages by rank.
-pub async fn ranking(engine: &Engine, stall: StallId, page: Page) -> Result<Paged<RankedEntry>> {
-    prize(engine, stall).await?;
+pub async fn ranking(
+    engine: &Engine,
+    claimable: ClaimableId,
+    page: Page,
+) -> Result<Paged<RankedEntry>> {
+    prize(engine, claimable).await?;
     let mut conn = engine.db.conn().await?;
-    let draw = draws::get(&mut conn, stall).await?;
+    let draw = draws::get(&mut conn, claimable).await?;
     if draw.state != State::Drawn {
         return Err(Code::Conflict.because(Reason::NotDrawnYet).into());
     }
@@ -132,30 +136,34 @@ pub async fn ranking(engine: &Engine, stall: StallId, page: Page) -> Result<Page
     Ok(page.cut(ids.into_iter().zip(after + 1..).map(line).collect(), |it| it.rank.into()))
 }
 
-pub async fn mine(engine: &Engine, account: AccountId, stall: StallId) -> Result<Option<Mine>> {
-    prize(engine, stall).await?;
+pub async fn mine(
+    engine: &Engine,
+    account: AccountId,
+    claimable: ClaimableId,
+) -> Result<Option<Mine>> {
+    prize(engine, claimable).await?;
     let found =
-        entries::of_accounts(&mut *engine.db.conn().await?, stall.into(), &[account]).await?;
+        entries::of_accounts(&mut *engine.db.conn().await?, claimable.into(), &[account]).await?;
     match found.first() {
-        Some(entry) => of_entry(engine, stall, entry.id).await.map(Some),
+        Some(entry) => of_entry(engine, claimable, entry.id).await.map(Some),
         None => Ok(None),
     }
 }
 
-pub(super) async fn of_entry(engine: &Engine, stall: StallId, id: EntryId) -> Result<Mine> {
+pub(super) async fn of_entry(engine: &Engine, claimable: ClaimableId, id: EntryId) -> Result<Mine> {
     let (mut conn, now) = (engine.db.conn().await?, engine.now());
     // The draw first: an entry that has no award after this was still in line then.
-    let draw = draws::get(&mut conn, stall).await?;
+    let draw = draws::get(&mut conn, claimable).await?;
     let rank = match draw.outcome().filter(|_| draw.state == State::Drawn) {
         Some(outcome) => Some(ranks::of_entry(&mut conn, draw.id, &outcome, id).await?),
         None => None,
     };
-    let standing = match (entries::award(&mut conn, draw.id, id).await?, stall, rank) {
+    let standing = match (entries::award(&mut conn, draw.id, id).await?, claimable, rank) {
         (None, ..) if draw.state == State::Cancelled => Standing::Cancelled,
         (None, _, None) => Standing::Entered,
         (None, _, Some(rank)) => Standing::Waiting { place: rank - draw.served },
         (Some(None), ..) => Standing::AtLimit,
-        (Some(Some(prize)), StallId::Drop(_), _) => {
+        (Some(Some(prize)), ClaimableId::Drop(_), _) => {
             let coupon = coupons::by_ids(&mut conn, &[CouponId(prize)]).await?.pop();
             let coupon = coupon.context("a winner's coupon has vanished")?;
             if coupon.state == coupon::Status::Revoked {
@@ -164,7 +172,7 @@ pub(super) async fn of_entry(engine: &Engine, stall: StallId, id: EntryId) -> Re
                 Standing::Coupon(coupon)
             }
         }
-        (Some(Some(prize)), StallId::Offer(_), _) => {
+        (Some(Some(prize)), ClaimableId::Offer(_), _) => {
             let order = orders::by_ids(&mut conn, &[OrderId(prize)]).await?.pop();
             let order = order.context("a winner's order has vanished")?;
             match order.status(now) {

@@ -1,13 +1,15 @@
 //! Every kind of job, its queue and its handler.
 
 use dibs_domain::{
-    id::{AccountId, CouponId, DeliveryId, DistributionId, EntryId, Occasion, StallId, WebhookId},
+    id::{
+        AccountId, Campaign, ClaimableId, CouponId, DeliveryId, DistributionId, EntryId, WebhookId,
+    },
     locale::Locale,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Engine, Result, Voice,
+    Engine, Localizer, Result,
     flows::{
         accounts::email,
         audit,
@@ -43,24 +45,69 @@ pub const WINNERS_QUEUE: &str = "winner_mail";
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "job", rename_all = "snake_case")]
 pub(crate) enum Job {
-    ReadList { distribution: DistributionId },
-    Deliver { distribution: DistributionId },
-    Recall { distribution: DistributionId },
-    RecallHeld { distribution: DistributionId, coupons: Vec<CouponId> },
+    ReadList {
+        distribution: DistributionId,
+    },
+    Deliver {
+        distribution: DistributionId,
+    },
+    Recall {
+        distribution: DistributionId,
+    },
+    RecallHeld {
+        distribution: DistributionId,
+        coupons: Vec<CouponId>,
+    },
     BuildReport(Report),
     Announce(Message),
-    PostWebhook { webhook: WebhookId, delivery: DeliveryId },
-    MailCoupon { coupon: CouponId },
-    MailExpiry { coupon: CouponId },
-    Draw { of: Occasion },
-    TellEntrants { stall: StallId },
-    MailAward { stall: StallId, entry: EntryId },
-    MailEntrant { stall: StallId, entry: EntryId },
-    Remind { of: Occasion },
-    MailReminder { of: Occasion, account: AccountId },
-    MailVerification { account: AccountId, language: Locale, nonce: u32 },
-    MailReset { email: String, language: Locale, nonce: u32 },
-    FillWallet { account: AccountId, email: String },
+    PostWebhook {
+        webhook: WebhookId,
+        delivery: DeliveryId,
+    },
+    MailCoupon {
+        coupon: CouponId,
+    },
+    MailExpiry {
+        coupon: CouponId,
+    },
+    Draw {
+        of: Campaign,
+    },
+    TellEntrants {
+        #[serde(rename = "stall")]
+        claimable: ClaimableId,
+    },
+    MailAward {
+        #[serde(rename = "stall")]
+        claimable: ClaimableId,
+        entry: EntryId,
+    },
+    MailEntrant {
+        #[serde(rename = "stall")]
+        claimable: ClaimableId,
+        entry: EntryId,
+    },
+    Remind {
+        of: Campaign,
+    },
+    MailReminder {
+        of: Campaign,
+        account: AccountId,
+    },
+    MailVerification {
+        account: AccountId,
+        language: Locale,
+        nonce: u32,
+    },
+    MailReset {
+        email: String,
+        language: Locale,
+        nonce: u32,
+    },
+    FillWallet {
+        account: AccountId,
+        email: String,
+    },
     Audit,
 }
 
@@ -88,7 +135,7 @@ impl Job {
         (queue, 0)
     }
 
-    pub(super) async fn run(self, engine: &Engine, voice: &dyn Voice) -> Result<Next> {
+    pub(super) async fn run(self, engine: &Engine, localizer: &dyn Localizer) -> Result<Next> {
         match self {
             Self::Audit => audit::job(engine).await,
             Self::ReadList { distribution } => reading::run(engine, distribution).await,
@@ -97,26 +144,28 @@ impl Job {
             Self::RecallHeld { distribution, coupons } => {
                 recall::watch(engine, distribution, &coupons).await
             }
-            Self::Announce(message) => sending::fan_out(engine, voice, message).await,
+            Self::Announce(message) => sending::fan_out(engine, localizer, message).await,
             Self::PostWebhook { delivery, .. } => sending::post(engine, delivery).await,
-            Self::BuildReport(report) => workbooks::build(engine, voice, &report).await,
-            Self::MailCoupon { coupon } => mail::coupon(engine, voice, coupon, false).await,
-            Self::MailExpiry { coupon } => mail::coupon(engine, voice, coupon, true).await,
+            Self::BuildReport(report) => workbooks::build(engine, localizer, &report).await,
+            Self::MailCoupon { coupon } => mail::coupon(engine, localizer, coupon, false).await,
+            Self::MailExpiry { coupon } => mail::coupon(engine, localizer, coupon, true).await,
             Self::Draw { of } => Box::pin(draws::drawing::run(engine, of)).await,
-            Self::TellEntrants { stall } => draws::telling::fan_out(engine, stall).await,
-            Self::MailAward { stall, entry } => {
-                draws::telling::mail(engine, voice, stall, entry, true).await
+            Self::TellEntrants { claimable } => draws::telling::fan_out(engine, claimable).await,
+            Self::MailAward { claimable, entry } => {
+                draws::telling::mail(engine, localizer, claimable, entry, true).await
             }
-            Self::MailEntrant { stall, entry } => {
-                draws::telling::mail(engine, voice, stall, entry, false).await
+            Self::MailEntrant { claimable, entry } => {
+                draws::telling::mail(engine, localizer, claimable, entry, false).await
             }
             Self::Remind { of } => reminders::fan_out(engine, of).await,
-            Self::MailReminder { of, account } => reminders::mail(engine, voice, of, account).await,
+            Self::MailReminder { of, account } => {
+                reminders::mail(engine, localizer, of, account).await
+            }
             Self::MailVerification { account, language, nonce } => {
-                mail::verification(engine, voice, account, language, nonce).await
+                mail::verification(engine, localizer, account, language, nonce).await
             }
             Self::MailReset { email, language, nonce } => {
-                mail::reset(engine, voice, &email, language, nonce).await
+                mail::reset(engine, localizer, &email, language, nonce).await
             }
             Self::FillWallet { account, email } => {
                 email::fill_wallet(engine, account, &email).await.map(|()| Next::Done)

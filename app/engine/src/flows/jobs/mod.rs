@@ -18,7 +18,7 @@ use super::{
 };
 pub use crate::mechanisms::jobs::Dead;
 use crate::{
-    Engine, Error, Page, Paged, Result, Voice,
+    Engine, Error, Localizer, Page, Paged, Result,
     mechanisms::{
         db::Conn,
         jobs::{self, Next},
@@ -36,12 +36,12 @@ pub(crate) async fn enqueue(tx: &mut Conn, all: &[Job], run_at: Option<Timestamp
 }
 
 /// Makes this node a worker, until the engine stops.
-pub fn start_workers(engine: &Engine, voice: Arc<dyn Voice>) {
+pub fn start_workers(engine: &Engine, localizer: Arc<dyn Localizer>) {
     let engine = &engine.patient();
     let owned = engine.clone();
     let handler = Arc::new(move |payload: String| {
-        let (engine, voice) = (owned.clone(), voice.clone());
-        async move { parse(&payload)?.run(&engine, &*voice).await.or_else(wait_if_suspended) }
+        let (engine, localizer) = (owned.clone(), localizer.clone());
+        async move { parse(&payload)?.run(&engine, &*localizer).await.or_else(wait_if_suspended) }
             .boxed()
     });
     for (queue, places) in QUEUES {

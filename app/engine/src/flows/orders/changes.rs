@@ -4,7 +4,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use dibs_domain::{
-    id::{Occasion, OrderId, SaleId},
+    id::{Campaign, OrderId, SaleId},
     order::{Order, Payment, Status},
     reference::Reference,
     refusal::{Code, Reason},
@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use super::placing;
 use crate::{
-    Engine, Event, Pass, Result,
+    Engine, Event, Result, StaffAuth,
     flows::{draws, sales::floor::Floor, webhooks::Topic},
     mechanisms::{batcher, db::Conn, idempotency::Keys},
     owners::{self, activity, orders, sales},
@@ -24,7 +24,7 @@ pub struct Change {
     pub order: OrderId,
     pub verb: Verb,
     /// `None` for the buyer, and for the clock.
-    pub by: Option<Pass>,
+    pub by: Option<StaffAuth>,
     /// Its `Idempotency-Key`.
     pub key: Option<String>,
 }
@@ -86,7 +86,7 @@ pub async fn run(engine: Engine, sale: SaleId, changes: Vec<Change>) -> Result<V
         super::announce(&mut tx, sale, topic, &orders, *now).await?;
     }
     if sale.is_draw() && !batch.history.is_empty() {
-        draws::wake(&mut tx, Occasion::Sale(sale.id)).await?;
+        draws::wake(&mut tx, Campaign::Sale(sale.id)).await?;
     }
     batch.floor.commit(&engine, tx).await?;
     Ok(outcomes)
@@ -102,7 +102,7 @@ impl Batch {
                 if !order.has_units() {
                     self.take_again(tx, &order).await?;
                 }
-                let cashier = change.by.as_ref().and_then(|pass| pass.actor().account());
+                let cashier = change.by.as_ref().and_then(|auth| auth.actor().account());
                 payment = Some(Payment { reference: reference.clone(), time: now, cashier });
                 Status::Paid
             }
@@ -139,8 +139,8 @@ impl Batch {
             Status::Refunded => Some(Event::OrderRefunded { name }),
             _ => None,
         };
-        if let Some((pass, event)) = change.by.as_ref().zip(event) {
-            activity::record(tx, entry, pass, None, event)?;
+        if let Some((auth, event)) = change.by.as_ref().zip(event) {
+            activity::record(tx, entry, auth, None, event)?;
         }
         self.unsaved.insert(order.id);
         self.history.push(order.clone());

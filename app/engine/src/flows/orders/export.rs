@@ -8,7 +8,7 @@ use tokio::task::spawn_blocking;
 
 use super::{Placed, reads};
 use crate::{
-    Access, Engine, Error, Page, Result, Voice,
+    Engine, Error, Localizer, ManagerAuth, Page, Result,
     flows::{claims, sales},
     mechanisms::{
         batcher::MAX_BATCH,
@@ -23,20 +23,20 @@ const COLUMNS: [&str; 10] = [
 
 pub async fn workbook(
     engine: &Engine,
-    voice: &dyn Voice,
-    access: &Access,
+    localizer: &dyn Localizer,
+    auth: &ManagerAuth,
     sale: SaleId,
     language: Locale,
 ) -> Result<Download> {
-    sales::get(engine, access, sale).await?;
+    sales::get(engine, auth, sale).await?;
     let _place = files::export_place()?;
-    let headings = COLUMNS.map(|name| voice.heading(language, name)).into();
+    let headings = COLUMNS.map(|name| localizer.heading(language, name)).into();
     let (mut book, mut after) = (Workbook::new(headings).map_err(Error::failed)?, None);
     loop {
         let (step, page) = (Instant::now(), Page { after, limit: MAX_BATCH as u32 });
         let listed = reads::list(engine, Whose::Sale(sale), page).await?;
         let lines: Vec<_> =
-            listed.items.iter().map(|placed| line(engine, voice, language, placed)).collect();
+            listed.items.iter().map(|placed| line(engine, localizer, language, placed)).collect();
         let write = move || lines.iter().try_for_each(|line| book.push(line)).map(|()| book);
         book = spawn_blocking(write).await.map_err(Error::failed)?.map_err(Error::failed)?;
         after = listed.next;
@@ -52,12 +52,17 @@ pub async fn workbook(
     )
 }
 
-fn line(engine: &Engine, voice: &dyn Voice, language: Locale, placed: &Placed) -> Vec<String> {
+fn line(
+    engine: &Engine,
+    localizer: &dyn Localizer,
+    language: Locale,
+    placed: &Placed,
+) -> Vec<String> {
     let (Placed { order, shop, .. }, product) = (placed, &placed.offer().product);
     let time = |time| shop.time_zone.to_datetime(time).strftime("%Y-%m-%d %H:%M:%S").to_string();
     vec![
         order.code.spaced(),
-        voice.order_status(language, order.status(engine.now())),
+        localizer.order_status(language, order.status(engine.now())),
         product.sku.clone(),
         product.name.clone(),
         order.quantity.to_string(),

@@ -20,14 +20,14 @@ use jiff::Timestamp;
 use serde_json::json;
 
 use self::changes::{Change, Verb};
-pub(crate) use self::placing::OfferStall;
+pub(crate) use self::placing::ClaimableOffer;
 pub use self::reads::{Placed, by_code, get, mine, of_buyer, of_customer, of_sale, of_shop, own};
 use super::{
     claims::{self, Win},
     webhooks::{self, Topic},
 };
 use crate::{
-    Engine, Error, Pass, Result,
+    Engine, Error, Result, StaffAuth,
     mechanisms::{
         batcher::{Batcher, MAX_BATCH},
         db::Conn,
@@ -43,7 +43,7 @@ pub async fn challenge(
     account: AccountId,
     offer: OfferId,
 ) -> Result<claims::Challenge> {
-    claims::challenge_for::<OfferStall>(engine, account, offer.into()).await
+    claims::challenge_for::<ClaimableOffer>(engine, account, offer.into()).await
 }
 
 pub async fn ticket(
@@ -52,7 +52,7 @@ pub async fn ticket(
     offer: OfferId,
     solution: &claims::Solution,
 ) -> Result<String> {
-    claims::ticket_for::<OfferStall>(engine, account, offer.into(), solution)
+    claims::ticket_for::<ClaimableOffer>(engine, account, offer.into(), solution)
         .await
         .map_err(about_goods)
 }
@@ -66,7 +66,7 @@ pub async fn place(
     quantity: i64,
 ) -> Result<Win<Order>> {
     let quantity = text::within(quantity, 1..=MAX_PER_PERSON).at("quantity")?;
-    let win = claims::submit::<OfferStall>(
+    let win = claims::submit::<ClaimableOffer>(
         engine,
         &engine.claims.offers,
         (account, offer.into()),
@@ -91,28 +91,28 @@ pub(crate) fn about_goods(error: Error) -> Error {
 /// A late payment takes the units again, if they and the buyer's allowance are free.
 pub async fn pay(
     engine: &Engine,
-    pass: &Pass,
+    auth: &StaffAuth,
     id: OrderId,
     payment: &str,
     key: Option<&str>,
 ) -> Result<Placed> {
     let verb = Verb::Pay(Reference::parse(payment, "payment_ref")?);
-    change(engine, get(engine, pass, id).await?, Some(pass), verb, key).await
+    change(engine, get(engine, auth, id).await?, Some(auth), verb, key).await
 }
 
 /// Notes that the goods of a paid order were handed over.
-pub async fn collect(engine: &Engine, pass: &Pass, id: OrderId) -> Result<Placed> {
-    change(engine, get(engine, pass, id).await?, Some(pass), Verb::Collect, None).await
+pub async fn collect(engine: &Engine, auth: &StaffAuth, id: OrderId) -> Result<Placed> {
+    change(engine, get(engine, auth, id).await?, Some(auth), Verb::Collect, None).await
 }
 
 pub async fn cancel(
     engine: &Engine,
-    pass: &Pass,
+    auth: &StaffAuth,
     id: OrderId,
     key: Option<&str>,
 ) -> Result<Placed> {
-    pass.require(Power::Checkout)?;
-    change(engine, get(engine, pass, id).await?, Some(pass), Verb::Cancel, key).await
+    auth.require(Power::Checkout)?;
+    change(engine, get(engine, auth, id).await?, Some(auth), Verb::Cancel, key).await
 }
 
 pub async fn cancel_own(engine: &Engine, buyer: AccountId, id: OrderId) -> Result<Placed> {
@@ -122,12 +122,12 @@ pub async fn cancel_own(engine: &Engine, buyer: AccountId, id: OrderId) -> Resul
 /// Dibs moves no money. It records the refund, and takes the units back.
 pub async fn refund(
     engine: &Engine,
-    pass: &Pass,
+    auth: &StaffAuth,
     id: OrderId,
     key: Option<&str>,
 ) -> Result<Placed> {
-    pass.require(Power::Checkout)?;
-    change(engine, get(engine, pass, id).await?, Some(pass), Verb::Refund, key).await
+    auth.require(Power::Checkout)?;
+    change(engine, get(engine, auth, id).await?, Some(auth), Verb::Refund, key).await
 }
 
 /// Gives back the units and the allowances of the orders that were not paid in time.
@@ -148,7 +148,7 @@ pub(crate) async fn expire_due(engine: &Engine) -> Result<()> {
 async fn change(
     engine: &Engine,
     placed: Placed,
-    by: Option<&Pass>,
+    by: Option<&StaffAuth>,
     verb: Verb,
     key: Option<&str>,
 ) -> Result<Placed> {

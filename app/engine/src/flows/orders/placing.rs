@@ -1,4 +1,4 @@
-//! An offer as a stall, whose prizes are orders.
+//! An offer as a claimable, whose prizes are orders.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -19,7 +19,7 @@ use tokio::sync::OwnedMutexGuard;
 use crate::{
     Engine, Error, Result,
     flows::{
-        claims::stall::{Books, Claim, Open, Stall},
+        claims::claimable::{Books, Claim, Claimable, Open},
         webhooks::Topic,
     },
     mechanisms::{
@@ -35,21 +35,21 @@ use crate::{
 };
 
 #[derive(Clone)]
-pub struct OfferStall(Arc<Published>, usize);
+pub struct ClaimableOffer(Arc<Published>, usize);
 
 pub struct Placing {
-    stall: OfferStall,
+    claimable: ClaimableOffer,
     locked: Locked,
     placed: Vec<(Order, TicketId)>,
 }
 
-impl OfferStall {
+impl ClaimableOffer {
     fn parts(&self) -> (&Sale, &Offer) {
         (&self.0.sale, &self.0.sale.offers[self.1])
     }
 }
 
-impl Stall for OfferStall {
+impl Claimable for ClaimableOffer {
     type Open = Placing;
 
     async fn find(engine: &Engine, id: StockId) -> Result<Self> {
@@ -99,7 +99,7 @@ impl Stall for OfferStall {
     async fn lock(&self, tx: &mut Conn, claims: &[Claim]) -> Result<(Placing, Books)> {
         let locked = sales::lock(tx, self.0.sale.id).await?;
         let books = self.read(tx, claims).await?;
-        Ok((Placing { stall: self.clone(), locked, placed: Vec::new() }, books))
+        Ok((Placing { claimable: self.clone(), locked, placed: Vec::new() }, books))
     }
 
     async fn prizes(conn: &mut Conn, ids: Vec<u64>) -> Result<HashMap<u64, Order>> {
@@ -120,14 +120,14 @@ impl Open for Placing {
 
     fn phase(&self) -> Phase {
         if self.locked.state == State::Published {
-            self.stall.phase(self.locked.now)
+            self.claimable.phase(self.locked.now)
         } else {
             Phase::Closed
         }
     }
 
     fn closes_at(&self) -> Option<Timestamp> {
-        Some(self.stall.0.sale.closes_at)
+        Some(self.claimable.0.sale.closes_at)
     }
 
     fn can_award(&self) -> bool {
@@ -135,7 +135,7 @@ impl Open for Placing {
     }
 
     fn grant(&mut self, id: u64, Claim { ticket, quantity }: &Claim) -> Result<Order, Code> {
-        let (sale, offer) = self.stall.parts();
+        let (sale, offer) = self.claimable.parts();
         let order = Order {
             id: OrderId(id),
             sale: sale.id,
@@ -156,7 +156,7 @@ impl Open for Placing {
 
     async fn write(self, tx: &mut Conn) -> Result<()> {
         let ((sale, offer), placed) =
-            (self.stall.parts(), Vec::from_iter(self.placed.iter().map(|(order, _)| order)));
+            (self.claimable.parts(), Vec::from_iter(self.placed.iter().map(|(order, _)| order)));
         if !placed.is_empty() {
             orders::insert(tx, sale.shop, &self.placed);
             stock::take(tx, offer.id, placed.iter().map(|order| order.quantity).sum());

@@ -12,7 +12,7 @@ use dibs_domain::{
 };
 
 use crate::{
-    Access, Engine, Page, Paged, Pass, Result,
+    Engine, ManagerAuth, Page, Paged, Result, StaffAuth,
     flows::sales,
     owners::{
         self, accounts,
@@ -71,39 +71,39 @@ pub async fn mine(engine: &Engine, buyer: AccountId, sale: SaleId) -> Result<Vec
     Ok(orders::list(&mut *engine.db.conn().await?, Whose::BuyerIn(buyer, sale), page).await?.items)
 }
 
-pub async fn get(engine: &Engine, pass: &Pass, id: OrderId) -> Result<Placed> {
+pub async fn get(engine: &Engine, auth: &StaffAuth, id: OrderId) -> Result<Placed> {
     let found = orders::by_ids(&mut *engine.db.conn().await?, &[id]).await?;
     let placed = describe(engine, Paged { items: found, next: None }, true).await?.items.pop();
-    Ok(placed.filter(|placed| placed.shop.id == pass.shop().id).ok_or(Code::NotFound)?)
+    Ok(placed.filter(|placed| placed.shop.id == auth.shop().id).ok_or(Code::NotFound)?)
 }
 
 /// By its number, its QR code or its checkout token, which are one.
-pub async fn by_code(engine: &Engine, pass: &Pass, typed: &str) -> Result<Paged<Placed>> {
+pub async fn by_code(engine: &Engine, auth: &StaffAuth, typed: &str) -> Result<Paged<Placed>> {
     let code = CouponCode::offered(typed).at("token")?;
-    let found = orders::by_code(&mut *engine.db.conn().await?, pass.shop().id, &code).await?;
+    let found = orders::by_code(&mut *engine.db.conn().await?, auth.shop().id, &code).await?;
     describe(engine, Paged { items: Vec::from_iter(found), next: None }, true).await
 }
 
-pub async fn of_shop(engine: &Engine, access: &Access, page: Page) -> Result<Paged<Placed>> {
-    list(engine, Whose::Shop(access.shop().id), page).await
+pub async fn of_shop(engine: &Engine, auth: &ManagerAuth, page: Page) -> Result<Paged<Placed>> {
+    list(engine, Whose::Shop(auth.shop().id), page).await
 }
 
 pub async fn of_customer(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     buyer: AccountId,
     page: Page,
 ) -> Result<Paged<Placed>> {
-    list(engine, Whose::Customer(buyer, access.shop().id), page).await
+    list(engine, Whose::Customer(buyer, auth.shop().id), page).await
 }
 
 pub async fn of_sale(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     sale: SaleId,
     page: Page,
 ) -> Result<Paged<Placed>> {
-    sales::get(engine, access, sale).await?;
+    sales::get(engine, auth, sale).await?;
     list(engine, Whose::Sale(sale), page).await
 }
 

@@ -2,7 +2,7 @@
 //! after any batch of claims.
 
 use dibs_domain::{
-    id::{Occasion, TemplateId},
+    id::{Campaign, TemplateId},
     refusal::{At, Code, Reason},
     spec::{MAX_STOCK, TemplateInput},
     template::{Phase, State, Step, Template},
@@ -14,7 +14,7 @@ use serde_json::json;
 
 use super::Stocked;
 use crate::{
-    Access, Engine, Event, Result,
+    Engine, Event, ManagerAuth, Result,
     flows::{draws, drops},
     mechanisms::{db::Conn, idempotency},
     owners::{activity, coupons, public_ids, stock, templates},
@@ -23,12 +23,12 @@ use crate::{
 /// `rewrite` gets the template as it stands under the lock, and returns it as it should be.
 pub async fn edit(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: TemplateId,
     rewrite: impl Fn(TemplateInput) -> Result<TemplateInput> + Send + Sync,
 ) -> Result<Stocked> {
     // Counting holdings takes too long for the lock, so it is done first, and only if it matters.
-    let seen = super::get(engine, access, id).await?;
+    let seen = super::get(engine, auth, id).await?;
     let limit = rewrite(seen.template.spec.input(seen.stock.total))?.per_person;
     let mut counted = None;
     if limit < seen.template.spec.per_person.into() {
@@ -38,9 +38,9 @@ pub async fn edit(
             coupons::most_held(&mut conn, id).await?,
         ));
     }
-    change(engine, access, id, None, &(), |Stocked { template, stock }, moment| {
+    change(engine, auth, id, None, &(), |Stocked { template, stock }, moment| {
         let before = template.spec.input(stock.total);
-        let (spec, total) = rewrite(before.clone())?.check(access.shop())?;
+        let (spec, total) = rewrite(before.clone())?.check(auth.shop())?;
         // At worst, everything issued since the count went to whoever held the most.
         let at_worst = |(issued, most): (u64, u32)| u64::from(most) + moment.ever_issued - issued;
         let most_held =
@@ -61,16 +61,15 @@ fn changed_fields(before: &TemplateInput, after: &TemplateInput) -> Vec<String> 
 
 pub async fn step(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: TemplateId,
     step: Step,
     key: Option<&str>,
 ) -> Result<Stocked> {
-    if step == Step::Publish && super::get(engine, access, id).await?.template.state == State::Draft
-    {
+    if step == Step::Publish && super::get(engine, auth, id).await?.template.state == State::Draft {
         public_ids::wait_until_known().await;
     }
-    change(engine, access, id, key, &step, |Stocked { template, .. }, Moment { now, .. }| {
+    change(engine, auth, id, key, &step, |Stocked { template, .. }, Moment { now, .. }| {
         let state = template.state.after(step)?;
         if state == template.state {
             return Ok(None);
@@ -87,12 +86,12 @@ pub async fn step(
 
 pub async fn restock(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: TemplateId,
     quantity: i64,
     key: Option<&str>,
 ) -> Result<Stocked> {
-    change(engine, access, id, key, &("restock", quantity), |Stocked { template, stock }, _| {
+    change(engine, auth, id, key, &("restock", quantity), |Stocked { template, stock }, _| {
         if template.state == State::Ended {
             return Err(Code::Conflict.because(Reason::AlreadyEnded).into());
         }
@@ -115,19 +114,18 @@ struct Moment {
 /// `apply` changes the template in place and says what it did, or `None` if it did nothing.
 async fn change(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: TemplateId,
     key: Option<&str>,
     request: &(impl Serialize + Sync),
     apply: impl FnOnce(&mut Stocked, Moment) -> Result<Option<Event>> + Send,
 ) -> Result<Stocked> {
     // Before the lock, so that no shop can hold up another's drop.
-    let unchanged = super::get(engine, access, id).await?;
+    let unchanged = super::get(engine, auth, id).await?;
     let [entry] = engine.ids.array().await?;
 
     let mut tx = engine.db.begin().await?;
-    if idempotency::earlier(&mut tx, access.shop().id.0, key, &(id, request), id.0).await?.is_some()
-    {
+    if idempotency::earlier(&mut tx, auth.shop().id.0, key, &(id, request), id.0).await?.is_some() {
         return Ok(templates::in_shop(&mut tx, unchanged.template.shop, id).await?.into());
     }
     let stock = stock::lock(&mut tx, id).await?;
@@ -137,7 +135,7 @@ async fn change(
     if let Some(event) = apply(&mut stocked, Moment { now, ever_issued })? {
         save(&mut tx, &before, &stocked.template, now).await?;
         stock::save(&mut tx, id, stocked.stock).await?;
-        activity::record(&mut tx, entry, access, Some(id), event)?;
+        activity::record(&mut tx, entry, auth, Some(id), event)?;
     }
     tx.commit().await?;
 
@@ -153,15 +151,15 @@ pub(crate) async fn save(
     now: Timestamp,
 ) -> Result<()> {
     templates::update(tx, after).await?;
-    let (occasion, stalls) = (Occasion::Drop(after.id), [after.id.into()]);
+    let (campaign, claimables) = (Campaign::Drop(after.id), [after.id.into()]);
     match (before.state, after.state) {
         _ if !after.spec.is_draw() => Ok(()),
         (_, State::Draft) => Ok(()),
-        (State::Draft, _) => draws::announce(tx, occasion, &stalls).await,
+        (State::Draft, _) => draws::announce(tx, campaign, &claimables).await,
         (_, State::Ended) => {
-            draws::call_off(tx, occasion, &stalls, before.phase(now) == Phase::Closed).await
+            draws::call_off(tx, campaign, &claimables, before.phase(now) == Phase::Closed).await
         }
-        _ => draws::wake(tx, occasion).await,
+        _ => draws::wake(tx, campaign).await,
     }
 }
 

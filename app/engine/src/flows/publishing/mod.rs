@@ -21,7 +21,7 @@ pub(crate) use self::{
     reads::with_usernames,
 };
 use crate::{
-    Access, Engine, Error, Event, Result,
+    Engine, Error, Event, ManagerAuth, Result,
     mechanisms::idempotency,
     owners::{activity, public_ids, stock, templates},
 };
@@ -31,22 +31,22 @@ const A_WEEK: SignedDuration = SignedDuration::from_hours(7 * 24);
 /// Makes a draft.
 pub async fn create(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     input: &TemplateInput,
     key: Option<&str>,
 ) -> Result<Stocked> {
-    let (spec, total) = input.check(access.shop())?;
-    add(engine, access, (spec, total), Event::Created, key, input).await
+    let (spec, total) = input.check(auth.shop())?;
+    add(engine, auth, (spec, total), Event::Created, key, input).await
 }
 
 /// Makes a draft like another template, without the times that have passed.
 pub async fn duplicate(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: TemplateId,
     key: Option<&str>,
 ) -> Result<Stocked> {
-    let Stocked { template: Template { mut spec, .. }, stock } = get(engine, access, id).await?;
+    let Stocked { template: Template { mut spec, .. }, stock } = get(engine, auth, id).await?;
     let Spec { opens_at, closes_at, validity, .. } = &mut spec;
     for time in [opens_at, closes_at, &mut validity.from, &mut validity.until] {
         time.take_if(|time| *time <= engine.now());
@@ -57,24 +57,24 @@ pub async fn duplicate(
         spec.validity.until.take_if(|until| *until <= closing);
         spec.closes_at = Some(closing);
     }
-    add(engine, access, (spec, stock.total), Event::Duplicated, key, &("duplicate", id)).await
+    add(engine, auth, (spec, stock.total), Event::Duplicated, key, &("duplicate", id)).await
 }
 
 async fn add(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     (spec, total): (Spec, u32),
     event: Event,
     key: Option<&str>,
     request: &(impl Serialize + Sync),
 ) -> Result<Stocked> {
     let [id, entry] = engine.ids.array().await?;
-    let (id, shop) = (TemplateId(id), access.shop().id);
+    let (id, shop) = (TemplateId(id), auth.shop().id);
 
     let mut tx = engine.db.begin().await?;
     if let Some(first) = idempotency::earlier(&mut tx, shop.0, key, request, id.0).await? {
         drop(tx);
-        return get(engine, access, TemplateId(first)).await;
+        return get(engine, auth, TemplateId(first)).await;
     }
     spec.check_not_over(engine.now())?;
     if let Some(code) = spec.public_code.as_ref().filter(|_| event == Event::Created) {
@@ -83,8 +83,8 @@ async fn add(
     let template = Template { id, shop, state: State::Draft, spec, published_at: None };
     templates::insert(&mut tx, &template).await?;
     stock::insert(&mut tx, id, total).await?;
-    activity::record(&mut tx, entry, access, Some(id), event)?;
+    activity::record(&mut tx, entry, auth, Some(id), event)?;
     public_ids::record(&mut tx, &[id.0]).await?;
     tx.commit().await?;
-    get(engine, access, id).await
+    get(engine, auth, id).await
 }

@@ -8,7 +8,7 @@ use dibs_domain::{
 };
 
 use crate::{
-    Access, Engine, Page, Paged, Result,
+    Engine, ManagerAuth, Page, Paged, Result,
     mechanisms::db::Conn,
     owners::{accounts, coupons, templates},
 };
@@ -32,29 +32,27 @@ pub struct Held {
     pub username: Option<String>,
 }
 
-pub async fn get(engine: &Engine, access: &Access, id: TemplateId) -> Result<Stocked> {
-    Ok(templates::in_shop(&mut *engine.db.conn().await?, access.shop().id, id).await?.into())
+pub async fn get(engine: &Engine, auth: &ManagerAuth, id: TemplateId) -> Result<Stocked> {
+    Ok(templates::in_shop(&mut *engine.db.conn().await?, auth.shop().id, id).await?.into())
 }
 
 pub async fn list(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     search: &str,
     page: Page,
 ) -> Result<Paged<Stocked>> {
     let mut conn = engine.db.conn().await?;
-    Ok(templates::of_shop(&mut conn, access.shop().id, search.trim(), page)
-        .await?
-        .map(Stocked::from))
+    Ok(templates::of_shop(&mut conn, auth.shop().id, search.trim(), page).await?.map(Stocked::from))
 }
 
 pub async fn coupons(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: TemplateId,
     page: Page,
 ) -> Result<Paged<Held>> {
-    let Stocked { template, .. } = get(engine, access, id).await?;
+    let Stocked { template, .. } = get(engine, auth, id).await?;
     if template.spec.public_code.is_some() {
         // Its uses are redemptions, with no coupon that anyone could be shown.
         return Ok(Paged { items: Vec::new(), next: None });

@@ -34,17 +34,17 @@ pub(crate) async fn end_if_drawn(engine: &Engine, id: SaleId) -> Result<()> {
         return Ok(());
     }
     let sale = sales::get(&mut tx, id).await?;
-    let stocks = stock::many(&mut tx, stalls(&sale)).await?;
+    let stocks = stock::many(&mut tx, claimables(&sale)).await?;
     let is_over = |draw: &draws::Draw| {
         draw.state == draws::State::Drawn && draw.waiting().min(stocks[&draw.id].remaining()) == 0
     };
-    match draws::many(&mut tx, &stalls(&sale)).await?.iter().all(is_over) {
+    match draws::many(&mut tx, &claimables(&sale)).await?.iter().all(is_over) {
         true => close(engine, tx, sale, State::Ended).await,
         false => Ok(()),
     }
 }
 
-pub(super) fn stalls(sale: &Sale) -> Vec<StockId> {
+pub(super) fn claimables(sale: &Sale) -> Vec<StockId> {
     sale.offers.iter().map(|offer| offer.id.into()).collect()
 }
 

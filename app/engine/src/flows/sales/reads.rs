@@ -14,7 +14,7 @@ use dibs_domain::{
 use jiff::Timestamp;
 
 use crate::{
-    Access, Engine, Page, Paged, Result,
+    Engine, ManagerAuth, Page, Paged, Result,
     mechanisms::{
         db::Conn,
         memo::{Memo, showing},
@@ -57,22 +57,22 @@ impl SaleView {
     }
 }
 
-pub async fn get(engine: &Engine, access: &Access, id: SaleId) -> Result<SaleView> {
-    fresh(&mut *engine.db.conn().await?, access, id).await
+pub async fn get(engine: &Engine, auth: &ManagerAuth, id: SaleId) -> Result<SaleView> {
+    fresh(&mut *engine.db.conn().await?, auth, id).await
 }
 
-pub async fn list(engine: &Engine, access: &Access, page: Page) -> Result<Paged<SaleView>> {
+pub async fn list(engine: &Engine, auth: &ManagerAuth, page: Page) -> Result<Paged<SaleView>> {
     let (mut conn, mut items) = (engine.db.conn().await?, Vec::new());
-    let listed = sales::of_shop(&mut conn, access.shop().id, page).await?;
+    let listed = sales::of_shop(&mut conn, auth.shop().id, page).await?;
     for id in listed.items {
-        items.push(fresh(&mut conn, access, id).await?);
+        items.push(fresh(&mut conn, auth, id).await?);
     }
     Ok(Paged { items, next: listed.next })
 }
 
-async fn fresh(conn: &mut Conn, access: &Access, id: SaleId) -> Result<SaleView> {
+async fn fresh(conn: &mut Conn, auth: &ManagerAuth, id: SaleId) -> Result<SaleView> {
     let sale = Some(sales::get(conn, id).await?)
-        .filter(|sale| sale.shop == access.shop().id)
+        .filter(|sale| sale.shop == auth.shop().id)
         .ok_or(Code::NotFound)?;
     let stocks =
         stock::many(conn, sale.offers.iter().map(|offer| offer.id.into()).collect()).await?;
@@ -81,7 +81,7 @@ async fn fresh(conn: &mut Conn, access: &Access, id: SaleId) -> Result<SaleView>
         .iter()
         .map(|offer| stocks.get(&offer.id.into()).map_or(0, |stock| stock.issued))
         .collect();
-    Ok(SaleView { sale, shop: access.shop.clone(), sold })
+    Ok(SaleView { sale, shop: auth.shop.clone(), sold })
 }
 
 pub async fn public(engine: &Engine, id: SaleId) -> Result<SaleView> {

@@ -10,7 +10,7 @@ use dibs_domain::{
 };
 
 use crate::{
-    Access, Engine, Page, Paged, Result,
+    Engine, ManagerAuth, Page, Paged, Result,
     mechanisms::{
         db::Conn,
         memo::{Memo, showing},
@@ -44,15 +44,15 @@ pub enum Whereabouts {
     Nowhere(State),
 }
 
-pub async fn get(engine: &Engine, access: &Access, id: SeriesId) -> Result<Named> {
+pub async fn get(engine: &Engine, auth: &ManagerAuth, id: SeriesId) -> Result<Named> {
     let mut conn = engine.db.conn().await?;
-    let found = Some(series::get(&mut conn, id).await?).filter(|it| it.shop == access.shop().id);
+    let found = Some(series::get(&mut conn, id).await?).filter(|it| it.shop == auth.shop().id);
     named(&mut conn, found.ok_or(Code::NotFound)?).await
 }
 
-pub async fn list(engine: &Engine, access: &Access, page: Page) -> Result<Paged<Named>> {
+pub async fn list(engine: &Engine, auth: &ManagerAuth, page: Page) -> Result<Paged<Named>> {
     let (mut conn, mut items) = (engine.db.conn().await?, Vec::new());
-    let listed = series::of_shop(&mut conn, access.shop().id, page).await?;
+    let listed = series::of_shop(&mut conn, auth.shop().id, page).await?;
     for it in listed.items {
         items.push(named(&mut conn, it).await?);
     }
@@ -65,11 +65,11 @@ async fn named(conn: &mut Conn, series: Series) -> Result<Named> {
 
 pub async fn occurrences(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: SeriesId,
     page: Page,
 ) -> Result<Paged<Occurrence>> {
-    get(engine, access, id).await?;
+    get(engine, auth, id).await?;
     series::occurrences(&mut *engine.db.conn().await?, id, page).await
 }
 
@@ -91,11 +91,11 @@ pub async fn whereabouts(engine: &Engine, id: SeriesId) -> Result<Whereabouts> {
 }
 
 /// The newest templates that a series could copy, without those that a series made.
-pub async fn models(engine: &Engine, access: &Access) -> Result<Vec<(TemplateId, String)>> {
+pub async fn models(engine: &Engine, auth: &ManagerAuth) -> Result<Vec<(TemplateId, String)>> {
     let select = sqlx::query_as(
         "SELECT id, name FROM templates t WHERE shop_id = ? AND audience = 'drop' AND state <> 'ended' \
          AND NOT EXISTS (SELECT 1 FROM occurrences WHERE template_id = t.id) ORDER BY id DESC LIMIT 1000",
     );
-    let rows = select.bind(access.shop().id.0).fetch_all(&mut *engine.db.conn().await?).await?;
+    let rows = select.bind(auth.shop().id.0).fetch_all(&mut *engine.db.conn().await?).await?;
     Ok(rows.into_iter().map(|(id, name)| (TemplateId(id), name)).collect())
 }

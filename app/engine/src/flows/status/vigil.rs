@@ -11,7 +11,7 @@ use tokio::{sync::Mutex, time::timeout};
 
 use super::Node;
 use crate::{
-    Engine, Letter, Result, Voice,
+    Engine, Letter, Localizer, Result,
     flows::{mail, reconciler},
     mechanisms::{alerts::Digest, db::durability, jobs::Next},
     owners::nodes,
@@ -23,15 +23,15 @@ const MAIL_TICK: Duration = Duration::from_secs(1);
 
 struct Vigil {
     node: Node,
-    voice: Arc<dyn Voice>,
+    localizer: Arc<dyn Localizer>,
     /// Remembered, for when MySQL is what has failed.
     addresses: Mutex<Vec<String>>,
 }
 
 /// Until the engine stops.
-pub fn start(engine: &Engine, name: String, roles: Vec<String>, voice: Arc<dyn Voice>) {
+pub fn start(engine: &Engine, name: String, roles: Vec<String>, localizer: Arc<dyn Localizer>) {
     let node = Node { name, roles, version: env!("CARGO_PKG_VERSION").into(), ..Node::default() };
-    let vigil = Arc::new(Vigil { node, voice, addresses: Mutex::default() });
+    let vigil = Arc::new(Vigil { node, localizer, addresses: Mutex::default() });
     let (reporter, mailer, owned) = (vigil.clone(), vigil.clone(), engine.clone());
     engine.repeat(REPORT_EVERY, move |engine| reporter.clone().report(engine));
     engine.repeat(MAIL_TICK, move |engine| mailer.clone().mail_if_due(engine));
@@ -73,7 +73,7 @@ impl Vigil {
     /// Whether anyone was told. A failure here is only a warning, or it would be mailed in turn.
     async fn tell(&self, engine: &Engine, digest: &Digest, addresses: Vec<String>) -> bool {
         let letter = Letter::Alert { node: &self.node.name, digest };
-        let (words, mut is_told) = (self.voice.letter(Locale::English, letter), false);
+        let (words, mut is_told) = (self.localizer.letter(Locale::English, letter), false);
         for to in addresses {
             let id = format!("alert-{:016x}", rand::random::<u64>());
             match mail::plain(engine, id, to, words.clone()).await {

@@ -17,7 +17,7 @@ pub use crate::owners::webhooks::{
     deliveries::{Delivery, DeliveryStatus},
 };
 use crate::{
-    Access, Engine, Event, Page, Paged, Result,
+    Engine, Event, ManagerAuth, Page, Paged, Result,
     mechanisms::idempotency,
     owners::{
         activity,
@@ -41,12 +41,12 @@ pub fn topics() -> Vec<Topic> {
 
 pub async fn create(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     input: &WebhookInput,
     key: Option<&str>,
 ) -> Result<Webhook> {
-    access.require(Power::Integrate)?;
-    let (shop, url) = (access.shop().id, engine.poster.check(&input.url).at("url")?);
+    auth.require(Power::Integrate)?;
+    let (shop, url) = (auth.shop().id, engine.poster.check(&input.url).at("url")?);
     let [id, entry] = engine.ids.array().await?;
     let chosen = input.events.as_deref().unwrap_or_default();
     let webhook = Webhook {
@@ -56,7 +56,7 @@ pub async fn create(
         secret: format!("whsec_{}", BASE64_STANDARD.encode(rand::random::<[u8; 32]>())),
         created_at: engine.now(),
     };
-    let mut tx = super::staff::lock_as(engine, access).await?;
+    let mut tx = super::staff::lock_as(engine, auth).await?;
     if let Some(first) = idempotency::earlier(&mut tx, shop.0, key, input, id).await? {
         return webhooks::get(&mut tx, shop, WebhookId(first)).await;
     }
@@ -64,15 +64,15 @@ pub async fn create(
         return Err(Code::Conflict.because(Reason::TooMany { max: MAX_WEBHOOKS as i64 }).into());
     }
     webhooks::insert(&mut tx, shop, &webhook).await?;
-    activity::record(&mut tx, entry, access, None, Event::WebhookAdded { name: host(&webhook) })?;
+    activity::record(&mut tx, entry, auth, None, Event::WebhookAdded { name: host(&webhook) })?;
     tx.commit().await.map(|()| webhook)
 }
 
-pub async fn delete(engine: &Engine, access: &Access, id: WebhookId) -> Result<()> {
-    let (webhook, [entry]) = (get(engine, access, id).await?, engine.ids.array().await?);
+pub async fn delete(engine: &Engine, auth: &ManagerAuth, id: WebhookId) -> Result<()> {
+    let (webhook, [entry]) = (get(engine, auth, id).await?, engine.ids.array().await?);
     let mut tx = engine.db.begin().await?;
     webhooks::delete(&mut tx, id).await?;
-    activity::record(&mut tx, entry, access, None, Event::WebhookRemoved { name: host(&webhook) })?;
+    activity::record(&mut tx, entry, auth, None, Event::WebhookRemoved { name: host(&webhook) })?;
     tx.commit().await
 }
 
@@ -82,40 +82,39 @@ fn host(webhook: &Webhook) -> String {
     url.as_ref().and_then(url::Url::host_str).unwrap_or_default().to_owned()
 }
 
-pub async fn get(engine: &Engine, access: &Access, id: WebhookId) -> Result<Webhook> {
-    access.require(Power::Integrate)?;
-    webhooks::get(&mut *engine.db.conn().await?, access.shop().id, id).await
+pub async fn get(engine: &Engine, auth: &ManagerAuth, id: WebhookId) -> Result<Webhook> {
+    auth.require(Power::Integrate)?;
+    webhooks::get(&mut *engine.db.conn().await?, auth.shop().id, id).await
 }
 
-pub async fn list(engine: &Engine, access: &Access, page: Page) -> Result<Paged<Webhook>> {
-    access.require(Power::Integrate)?;
-    let all = webhooks::of_shop(&mut *engine.db.conn().await?, access.shop().id).await?;
+pub async fn list(engine: &Engine, auth: &ManagerAuth, page: Page) -> Result<Paged<Webhook>> {
+    auth.require(Power::Integrate)?;
+    let all = webhooks::of_shop(&mut *engine.db.conn().await?, auth.shop().id).await?;
     Ok(page.of(all, |it| it.id.0))
 }
 
 pub async fn deliveries(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     id: WebhookId,
     page: Page,
 ) -> Result<Paged<Delivery>> {
-    get(engine, access, id).await?;
+    get(engine, auth, id).await?;
     deliveries::list(&mut *engine.db.conn().await?, id, page).await
 }
 
 /// Sends the same message again, as a new delivery with tries of its own.
 pub async fn resend(
     engine: &Engine,
-    access: &Access,
+    auth: &ManagerAuth,
     (webhook, old): (WebhookId, DeliveryId),
     key: Option<&str>,
 ) -> Result<Delivery> {
-    get(engine, access, webhook).await?;
+    get(engine, auth, webhook).await?;
     let [id] = engine.ids.array().await?;
     let mut tx = engine.db.begin().await?;
     let message = deliveries::get(&mut tx, webhook, old).await?.message_id;
-    let first =
-        idempotency::earlier(&mut tx, access.shop().id.0, key, &("resend", old), id).await?;
+    let first = idempotency::earlier(&mut tx, auth.shop().id.0, key, &("resend", old), id).await?;
     if first.is_none() {
         sending::dispatch(&mut tx, DeliveryId(id), webhook, &message, engine.now()).await?;
     }

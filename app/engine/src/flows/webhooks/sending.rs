@@ -11,7 +11,7 @@ use standardwebhooks::{HEADER_WEBHOOK_ID, HEADER_WEBHOOK_SIGNATURE, HEADER_WEBHO
 
 use super::{DeliveryStatus, announce::Message};
 use crate::{
-    Engine, Error, Result, Voice,
+    Engine, Error, Localizer, Result,
     flows::jobs::{self, Job},
     mechanisms::{db::Conn, jobs::Next},
     owners::webhooks::{self, deliveries},
@@ -20,10 +20,14 @@ use crate::{
 /// The delay doubles from two seconds, so they span about 18 hours.
 const MAX_TRIES: u32 = 16;
 
-pub async fn fan_out(engine: &Engine, voice: &dyn Voice, mut message: Message) -> Result<Next> {
+pub async fn fan_out(
+    engine: &Engine,
+    localizer: &dyn Localizer,
+    mut message: Message,
+) -> Result<Next> {
     for item in message.items.iter_mut().filter(|item| item["link"] == "") {
         let code = CouponCode::read(item["code"].as_str().unwrap_or_default());
-        item["link"] = voice.coupon_link(&code).into();
+        item["link"] = localizer.coupon_link(&code).into();
     }
     let mut listeners = webhooks::of_shop(&mut *engine.db.conn().await?, message.shop_id).await?;
     listeners.retain(|webhook| webhook.wants(message.topic));

@@ -1,4 +1,4 @@
-//! Draws, their entries and their ranks. All but the ranks are written under the stall's lock.
+//! Draws, their entries and their ranks. All but the ranks are written under the claimable's lock.
 
 pub mod entries;
 pub mod ranks;

@@ -32,7 +32,7 @@ pub struct Estimate {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
-    Stall(StockId),
+    Claimable(StockId),
     Product(ShopId, String),
 }
 
@@ -99,10 +99,10 @@ fn shelf_key(engine: &Engine, shop: ShopId) -> String {
     engine.redis.key(format_args!("gate:{{{shop}}}:products"))
 }
 
-pub async fn of_stalls(engine: &Engine, ids: &[StockId]) -> Vec<Option<Estimate>> {
+pub async fn of_claimables(engine: &Engine, ids: &[StockId]) -> Vec<Option<Estimate>> {
     let keys = Vec::from_iter(ids.iter().map(|id| keys(engine, *id)).map(|[stock, _]| stock));
     let estimate = |(id, units): (&StockId, Option<u32>)| {
-        Some(Estimate { subject: Subject::Stall(*id), units: units? })
+        Some(Estimate { subject: Subject::Claimable(*id), units: units? })
     };
     ids.iter().zip(engine.redis.values(&keys).await).map(estimate).collect()
 }
@@ -118,7 +118,7 @@ pub async fn sample_of_products(engine: &Engine, shop: ShopId) -> HashMap<String
 /// `false` if the estimate has changed meanwhile.
 pub async fn repair(engine: &Engine, wrong: &Estimate, units: u32) -> bool {
     let (key, sku) = match &wrong.subject {
-        Subject::Stall(id) => (keys(engine, *id)[0].clone(), None),
+        Subject::Claimable(id) => (keys(engine, *id)[0].clone(), None),
         Subject::Product(shop, sku) => (shelf_key(engine, *shop), Some(sku)),
     };
     engine.redis.script(REPAIR.key(key).arg(wrong.units).arg(units).arg(sku)).await == Some(true)

@@ -39,18 +39,18 @@ impl Asked {
 
 pub(super) async fn download(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Params(asked): Params<Asked>,
 ) -> Outcome {
-    Ok(Box::pin(visit.dashboard_workbook(&access, asked.scope(&visit, access.shop())?)).await?)
+    Ok(Box::pin(visit.dashboard_workbook(&auth, asked.scope(&visit, auth.shop())?)).await?)
 }
 
 pub(super) async fn show(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Params(asked): Params<Asked>,
 ) -> Outcome {
-    let (engine, language, shop) = (visit.engine(), visit.language, access.shop());
+    let (engine, language, shop) = (visit.engine(), visit.language, auth.shop());
     let (scope, problem) = match asked.scope(&visit, shop) {
         Ok(scope) => (scope, None),
         Err(error) => (
@@ -59,10 +59,10 @@ pub(super) async fn show(
         ),
     };
     let (it, mut title) =
-        (Box::pin(dashboard::get(engine, &access, scope)).await?, language.say("dashboard"));
+        (Box::pin(dashboard::get(engine, &auth, scope)).await?, language.say("dashboard"));
     if let Some(id) = scope.template {
         title =
-            format!("{title} · {}", publishing::get(engine, &access, id).await?.template.spec.name);
+            format!("{title} · {}", publishing::get(engine, &auth, id).await?.template.spec.name);
     }
     Ok(super::frame(&visit, "dashboard").await?.refused(problem.as_ref()).render(|| {
         let (form, Period { from, until }) = (Form { language, problem: problem.as_ref() }, scope.period);
@@ -73,7 +73,7 @@ pub(super) async fn show(
             view! { <a href=address(shop, "", Scope { period, ..scope }) aria-current=(period == scope.period).then_some("true")>{label}</a> }
         };
         view! {
-            {super::shop_header(language, &access, "dashboard")}
+            {super::shop_header(language, &auth, "dashboard")}
             <div class="heading"><h1>{title}</h1><a class="button" href=address(shop, ".xlsx", scope)>{language.say("export-dashboard")}</a></div>
             <form class="period" novalidate>
                 <div class="actions">{[7, 30, 90, 365].map(preset).collect_view()}</div>

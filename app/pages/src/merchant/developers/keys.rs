@@ -2,7 +2,7 @@
 
 use dibs_domain::id::KeyId;
 use dibs_engine::{
-    Access,
+    ManagerAuth,
     flows::api_keys::{self, ApiKey, KeyInput},
 };
 use dibs_web::{Fields, Params, Problem, Staff, Visit};
@@ -31,41 +31,41 @@ pub(super) struct Posted {
 
 pub(super) async fn show(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Params(place): Params<Place>,
 ) -> Outcome {
-    page(&visit, &access, &place, &Posted::default(), Ok(None)).await
+    page(&visit, &auth, &place, &Posted::default(), Ok(None)).await
 }
 
 pub(super) async fn run(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Fields(posted): Fields<Posted>,
 ) -> Outcome {
     if let Some(id) = posted.id {
-        api_keys::revoke(visit.engine(), &access, id).await?;
+        api_keys::revoke(visit.engine(), &auth, id).await?;
         return links::go(&format!("{}?done=key-revoked", visit.uri.path()));
     }
     let input = KeyInput { name: posted.name.clone(), scope: posted.scope.parse().ok() };
-    match api_keys::create(visit.engine(), &access, &input, posted.once.as_deref()).await {
+    match api_keys::create(visit.engine(), &auth, &input, posted.once.as_deref()).await {
         Ok((_, key)) => {
-            page(&visit, &access, &Place::default(), &Posted::default(), Ok(Some(key))).await
+            page(&visit, &auth, &Place::default(), &Posted::default(), Ok(Some(key))).await
         }
         Err(error) => {
-            page(&visit, &access, &Place::default(), &posted, Err(visit.problem(&error))).await
+            page(&visit, &auth, &Place::default(), &posted, Err(visit.problem(&error))).await
         }
     }
 }
 
 async fn page(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     place: &Place,
     posted: &Posted,
     outcome: Result<Option<String>, Problem>,
 ) -> Outcome {
-    let (language, shop) = (visit.language, access.shop());
-    let keys = api_keys::list(visit.engine(), access, place.page(50)?).await?;
+    let (language, shop) = (visit.language, auth.shop());
+    let keys = api_keys::list(visit.engine(), auth, place.page(50)?).await?;
     let form = Form { language, problem: outcome.as_ref().err() };
     let frame =
         merchant::frame(visit, "api-keys").await?.with_islands().saying(place.done.as_deref());
@@ -84,7 +84,7 @@ async fn page(
         let headings = ["field-key-name", "field-scope", "column-last-use", "column-action"];
         let scope = if posted.scope == "full" { "full" } else { "checkout" };
         view! {
-            {super::header(language, access, "api-keys")}
+            {super::header(language, auth, "api-keys")}
             {outcome.as_ref().ok().cloned().flatten().map(|key| parts::secret(visit, "key-made", key, false))}
             <div class="split">
                 <div class="stack">

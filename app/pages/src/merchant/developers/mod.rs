@@ -4,7 +4,7 @@ mod keys;
 mod webhooks;
 
 use axum::{Router, routing::get};
-use dibs_engine::Access;
+use dibs_engine::ManagerAuth;
 use dibs_web::{Language, Site};
 use leptos::prelude::*;
 
@@ -17,15 +17,15 @@ pub fn routes() -> Router<Site> {
         .route("/shops/{shop}/webhooks/{id}", get(webhooks::show).post(webhooks::run))
 }
 
-fn header(language: Language, access: &Access, current: &str) -> AnyView {
-    let shop = links::shop(access.shop().id);
+fn header(language: Language, auth: &ManagerAuth, current: &str) -> AnyView {
+    let shop = links::shop(auth.shop().id);
     let tabs = [
         (format!("{shop}/developers"), "api-keys"),
         (format!("{shop}/webhooks"), "webhooks"),
         ("/api/docs".into(), "api-docs"),
     ];
     view! {
-        {super::shop_header(language, access, "developers")}
+        {super::shop_header(language, auth, "developers")}
         <h1>{language.say("developers")}</h1>
         {parts::tabs(language.say("developers"), tabs.map(|(path, key)| (path, language.say(key), key == current)).into())}
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use dibs_domain::id::{DeliveryId, ShopId, WebhookId};
 use dibs_engine::{
-    Access, Page,
+    ManagerAuth, Page,
     flows::webhooks::{self, Delivery, DeliveryStatus, Webhook, WebhookInput},
 };
 use dibs_web::{Fields, Language, Params, Problem, Route, Staff, Visit};
@@ -42,41 +42,36 @@ pub(super) struct Posted {
 
 pub(super) async fn list(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Params(place): Params<Place>,
 ) -> Outcome {
-    list_page(&visit, &access, &place, &Typed::default(), None).await
+    list_page(&visit, &auth, &place, &Typed::default(), None).await
 }
 
-pub(super) async fn add(
-    visit: Visit,
-    Staff(access): Staff,
-    Fields(typed): Fields<Typed>,
-) -> Outcome {
+pub(super) async fn add(visit: Visit, Staff(auth): Staff, Fields(typed): Fields<Typed>) -> Outcome {
     let events = webhooks::topics()
         .into_iter()
         .filter(|topic| typed.ticked.contains_key(<&str>::from(topic)));
     let input = WebhookInput { url: typed.url.clone(), events: Some(events.collect()) };
-    match webhooks::create(visit.engine(), &access, &input, typed.once.as_deref()).await {
+    match webhooks::create(visit.engine(), &auth, &input, typed.once.as_deref()).await {
         Ok(webhook) => {
             links::go(&format!("{}/{}?done=webhook-added", visit.uri.path(), webhook.id))
         }
         Err(error) => {
-            list_page(&visit, &access, &Place::default(), &typed, Some(&visit.problem(&error)))
-                .await
+            list_page(&visit, &auth, &Place::default(), &typed, Some(&visit.problem(&error))).await
         }
     }
 }
 
 async fn list_page(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     place: &Place,
     typed: &Typed,
     problem: Option<&Problem>,
 ) -> Outcome {
     let (language, form) = (visit.language, Form { language: visit.language, problem });
-    let listed = webhooks::list(visit.engine(), access, Page::new(None, None)?).await?;
+    let listed = webhooks::list(visit.engine(), auth, Page::new(None, None)?).await?;
     let frame = merchant::frame(visit, "webhooks").await?.saying(place.done.as_deref());
     Ok(frame.refused(problem).render(|| {
         let row = |it: Webhook| {
@@ -86,7 +81,7 @@ async fn list_page(
         let topics = webhooks::topics().into_iter().map(<&str>::from);
         let boxes = topics.map(|name| form::checkbox(name, name.to_owned(), typed.ticked.contains_key(name), false));
         view! {
-            {super::header(language, access, "webhooks")}
+            {super::header(language, auth, "webhooks")}
             <div class="split">
                 {parts::listing(visit, "webhooks", &["field-url", "field-events"], listed.map(row), &[])}
                 <form class="card stack" method="post" novalidate>
@@ -111,27 +106,27 @@ fn events(language: Language, webhook: &Webhook) -> String {
 
 pub(super) async fn run(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Route((shop, id)): Address,
     Fields(posted): Fields<Posted>,
 ) -> Outcome {
     if posted.command == "remove" {
-        webhooks::delete(visit.engine(), &access, id).await?;
+        webhooks::delete(visit.engine(), &auth, id).await?;
         return links::go(&format!("{}/webhooks?done=webhook-removed", links::shop(shop)));
     }
-    webhooks::resend(visit.engine(), &access, (id, DeliveryId(posted.id)), posted.once.as_deref())
+    webhooks::resend(visit.engine(), &auth, (id, DeliveryId(posted.id)), posted.once.as_deref())
         .await?;
     links::go(&format!("{}?done=resent", visit.uri.path()))
 }
 
 pub(super) async fn show(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Route((_, id)): Address,
     Params(place): Params<Place>,
 ) -> Outcome {
-    let (language, webhook) = (visit.language, webhooks::get(visit.engine(), &access, id).await?);
-    let log = webhooks::deliveries(visit.engine(), &access, id, place.page(50)?).await?;
+    let (language, webhook) = (visit.language, webhooks::get(visit.engine(), &auth, id).await?);
+    let log = webhooks::deliveries(visit.engine(), &auth, id, place.page(50)?).await?;
     Ok(merchant::frame(&visit, "webhooks").await?.saying(place.done.as_deref()).render(|| {
         let row = |it: Delivery| {
             let tone = match it.status {
@@ -140,7 +135,7 @@ pub(super) async fn show(
                 DeliveryStatus::Failed => "bad",
             };
             vec![
-                language.time(it.created_at, access.shop()).into_any(),
+                language.time(it.created_at, auth.shop()).into_any(),
                 format!("{} × {}", it.topic, language.count(it.items)).into_any(),
                 parts::badge(tone, language.say(&format!("delivery-{}", <&str>::from(it.status)))),
                 it.tries.into_any(),
@@ -150,7 +145,7 @@ pub(super) async fn show(
         };
         let headings = ["column-when", "column-what", "column-status", "column-tries", "column-answer", "column-action"];
         view! {
-            {super::header(language, &access, "webhooks")}
+            {super::header(language, &auth, "webhooks")}
             <section class="card stack">
                 <div class="heading"><h2>{webhook.url.clone()}</h2>{parts::command(language, "remove", id.0)}</div>
                 <p class="hint">{events(language, &webhook)}</p>

@@ -6,7 +6,7 @@ use dibs_domain::{
     text,
 };
 use dibs_engine::{
-    Access,
+    ManagerAuth,
     flows::{
         distributions::{self, Sending, State},
         publishing,
@@ -41,66 +41,65 @@ pub(super) struct Posted {
 
 pub(super) async fn show(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Item(id): Item<DistributionId>,
     Params(place): Params<Place>,
 ) -> Outcome {
-    page(&visit, &access, id, &place, &Posted::default(), None).await
+    page(&visit, &auth, id, &place, &Posted::default(), None).await
 }
 
 pub(super) async fn run(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Item(id): Item<DistributionId>,
     Fields(posted): Fields<Posted>,
 ) -> Outcome {
-    match perform(&visit, &access, id, &posted).await {
+    match perform(&visit, &auth, id, &posted).await {
         Ok(()) => links::go(visit.uri.path()),
         Err(error) => {
-            page(&visit, &access, id, &Place::default(), &posted, Some(&visit.problem(&error)))
-                .await
+            page(&visit, &auth, id, &Place::default(), &posted, Some(&visit.problem(&error))).await
         }
     }
 }
 
 async fn perform(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     id: DistributionId,
     posted: &Posted,
 ) -> dibs_engine::Result<()> {
     let engine = visit.engine();
     match posted.command.as_str() {
         "choose" => {
-            let shown = distributions::get(engine, access, id).await?.survey.sheet;
+            let shown = distributions::get(engine, auth, id).await?.survey.sheet;
             let sheet = position(text::filled(&posted.sheet)).at("sheet")?;
             let column = position(text::filled(&posted.column)).at("column")?;
             // The columns on offer were those of the sheet that was shown.
             let column = column.filter(|_| sheet.is_none_or(|sheet| sheet == shown));
-            distributions::choose(engine, access, id, Choice { sheet, column }).await
+            distributions::choose(engine, auth, id, Choice { sheet, column }).await
         }
         "send" => {
             let sending =
                 Sending { send_at: Some(posted.send_at.clone()), notify: posted.notify.is_some() };
-            distributions::send(engine, access, id, &sending, None).await
+            distributions::send(engine, auth, id, &sending, None).await
         }
-        "cancel" => distributions::cancel(engine, access, id, None).await,
-        "revoke" => distributions::revoke(engine, access, id, None).await,
+        "cancel" => distributions::cancel(engine, auth, id, None).await,
+        "revoke" => distributions::revoke(engine, auth, id, None).await,
         _ => Err(Code::Invalid.into()),
     }
 }
 
 async fn page(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     id: DistributionId,
     place: &Place,
     posted: &Posted,
     problem: Option<&Problem>,
 ) -> Outcome {
-    let (engine, language, shop) = (visit.engine(), visit.language, access.shop());
-    let it = distributions::get(engine, access, id).await?;
-    let stocked = publishing::get(engine, access, it.template).await?;
+    let (engine, language, shop) = (visit.engine(), visit.language, auth.shop());
+    let it = distributions::get(engine, auth, id).await?;
+    let stocked = publishing::get(engine, auth, it.template).await?;
     let is_previewed = it.state == State::Draft && it.is_read;
     let rows =
         if is_previewed { distributions::first_rows(engine, &it).await? } else { Vec::new() };
@@ -127,7 +126,7 @@ async fn page(
         };
         let preview = Preview { visit, form, shop, it: &it, stocked: &stocked, posted };
         view! {
-            {shop_header(language, access, "distributions")}
+            {shop_header(language, auth, "distributions")}
             <div class="heading">
                 <div>
                     <h1>{super::title(visit, &it)} " " {super::badge(visit, &it)}</h1>

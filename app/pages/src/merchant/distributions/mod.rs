@@ -58,15 +58,15 @@ fn badge(visit: &Visit, it: &Distribution) -> AnyView {
 
 async fn download(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Route((_, id, name)): Route<(ShopId, DistributionId, String)>,
 ) -> Outcome {
-    Ok(visit.workbook(&access, id, &name).await?)
+    Ok(visit.workbook(&auth, id, &name).await?)
 }
 
-async fn history(visit: Visit, Staff(access): Staff, Params(place): Params<Place>) -> Outcome {
-    let (language, shop) = (visit.language, access.shop());
-    let listed = distributions::list(visit.engine(), &access, place.page(50)?).await?;
+async fn history(visit: Visit, Staff(auth): Staff, Params(place): Params<Place>) -> Outcome {
+    let (language, shop) = (visit.language, auth.shop());
+    let listed = distributions::list(visit.engine(), &auth, place.page(50)?).await?;
     let new = format!("{}/new", list_path(shop.id));
     Ok(Frame::new(&visit, language.say("distributions")).await?.wide().render(|| {
         let row = |it: &Distribution| {
@@ -94,7 +94,7 @@ async fn history(visit: Visit, Staff(access): Staff, Params(place): Params<Place
             ),
         };
         view! {
-            {super::shop_header(language, &access, "distributions")}
+            {super::shop_header(language, &auth, "distributions")}
             <div class="heading">
                 <h1>{language.say("distributions")}</h1>
                 <a class="button primary" href=new>{language.say("new-distribution")}</a>

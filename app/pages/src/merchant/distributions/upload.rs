@@ -1,6 +1,6 @@
 use axum::extract::Request;
 use dibs_engine::{
-    Access, Page,
+    ManagerAuth, Page,
     flows::publishing::{self, Stocked},
 };
 use dibs_islands::{UploadButton, UploadWords};
@@ -23,33 +23,32 @@ pub(super) struct Chosen {
 
 pub(super) async fn show(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Params(chosen): Params<Chosen>,
 ) -> Outcome {
-    page(&visit, &access, &chosen, None).await
+    page(&visit, &auth, &chosen, None).await
 }
 
 pub(super) async fn receive(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Params(chosen): Params<Chosen>,
     request: Request,
 ) -> Outcome {
-    match visit.upload(&access, request, None).await {
-        Ok(id) => links::go(&format!("{}/{id}", super::list_path(access.shop().id))),
-        Err(error) => page(&visit, &access, &chosen, Some(&visit.problem(&error))).await,
+    match visit.upload(&auth, request, None).await {
+        Ok(id) => links::go(&format!("{}/{id}", super::list_path(auth.shop().id))),
+        Err(error) => page(&visit, &auth, &chosen, Some(&visit.problem(&error))).await,
     }
 }
 
 async fn page(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     chosen: &Chosen,
     problem: Option<&Problem>,
 ) -> Outcome {
-    let (language, shop, now) = (visit.language, access.shop(), visit.engine().now());
-    let listed =
-        publishing::list(visit.engine(), access, "", Page::new(None, Some(1_000))?).await?;
+    let (language, shop, now) = (visit.language, auth.shop(), visit.engine().now());
+    let listed = publishing::list(visit.engine(), auth, "", Page::new(None, Some(1_000))?).await?;
     let choice = |Stocked { template, stock }: &Stocked| {
         let text = format!("{} · {}", template.spec.name, language.stock_left(*stock));
         (template.may_be_given() && template.can_be_sent(now))
@@ -85,7 +84,7 @@ async fn page(
             .into_any(),
         };
         view! {
-            {shop_header(language, access, "distributions")}
+            {shop_header(language, auth, "distributions")}
             <h1>{title}</h1>
             <div class="split">
                 <div>{body}</div>

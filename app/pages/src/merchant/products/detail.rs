@@ -8,7 +8,7 @@ use dibs_domain::{
     text,
 };
 use dibs_engine::{
-    Access,
+    ManagerAuth,
     flows::products::{self, Adjustment, Movement, ProductChange},
 };
 use dibs_web::{Fields, Item, Params, Problem, Staff, Visit};
@@ -40,16 +40,16 @@ pub(super) struct Posted {
 
 pub(super) async fn show(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Item(id): Item<ProductId>,
     Params(place): Params<Place>,
 ) -> Outcome {
-    page(&visit, &access, id, &place, &Posted::default(), None).await
+    page(&visit, &auth, id, &place, &Posted::default(), None).await
 }
 
 pub(super) async fn run(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Item(id): Item<ProductId>,
     Fields(posted): Fields<Posted>,
 ) -> Outcome {
@@ -61,13 +61,13 @@ pub(super) async fn run(
     };
     let outcome = async {
         match &*posted.command {
-            "restock" => products::restock(engine, &access, id, &by()?, once).await,
-            "write-off" => products::write_off(engine, &access, id, &by()?, once).await,
+            "restock" => products::restock(engine, &auth, id, &by()?, once).await,
+            "write-off" => products::write_off(engine, &auth, id, &by()?, once).await,
             "saved" => {
-                let price = Some(access.shop().currency.read(&posted.price).at("price")?);
+                let price = Some(auth.shop().currency.read(&posted.price).at("price")?);
                 products::edit(
                     engine,
-                    &access,
+                    &auth,
                     id,
                     &ProductChange { name: Some(posted.name.clone()), price },
                 )
@@ -76,49 +76,49 @@ pub(super) async fn run(
             _ => Err(Code::Invalid.into()),
         }
     };
-    finish(&visit, &access, id, &posted, outcome.await.map(drop)).await
+    finish(&visit, &auth, id, &posted, outcome.await.map(drop)).await
 }
 
 pub(super) async fn set_picture(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Item(id): Item<ProductId>,
     request: Request,
 ) -> Outcome {
-    let outcome = visit.upload_picture(&access, id, request).await.map(drop);
-    finish(&visit, &access, id, &Posted { command: "picture".into(), ..Posted::default() }, outcome)
+    let outcome = visit.upload_picture(&auth, id, request).await.map(drop);
+    finish(&visit, &auth, id, &Posted { command: "picture".into(), ..Posted::default() }, outcome)
         .await
 }
 
 async fn finish(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     id: ProductId,
     posted: &Posted,
     outcome: dibs_engine::Result<()>,
 ) -> Outcome {
     match outcome {
         Ok(()) => {
-            links::go(&format!("{}?done={}", super::path(access.shop().id, id), posted.command))
+            links::go(&format!("{}?done={}", super::path(auth.shop().id, id), posted.command))
         }
         Err(error) => {
-            page(visit, access, id, &Place::default(), posted, Some(&visit.problem(&error))).await
+            page(visit, auth, id, &Place::default(), posted, Some(&visit.problem(&error))).await
         }
     }
 }
 
 async fn page(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     id: ProductId,
     place: &Place,
     posted: &Posted,
     problem: Option<&Problem>,
 ) -> Outcome {
     let (language, shop, form) =
-        (visit.language, access.shop(), Form { language: visit.language, problem });
-    let (product, stock) = products::get(visit.engine(), access, id).await?;
-    let history = products::history(visit.engine(), access, id, place.page(50)?).await?;
+        (visit.language, auth.shop(), Form { language: visit.language, problem });
+    let (product, stock) = products::get(visit.engine(), auth, id).await?;
+    let history = products::history(visit.engine(), auth, id, place.page(50)?).await?;
     let frame = Frame::new(visit, product.name.clone()).await?.wide().saying(place.done.as_deref());
     Ok(frame.refused(problem).render(|| {
         let row = |it: Movement| {
@@ -131,7 +131,7 @@ async fn page(
         };
         let headings = ["column-when", "column-what", "column-quantity", "count-available"];
         view! {
-            {shop_header(language, access, "products")}
+            {shop_header(language, auth, "products")}
             <div><h1>{product.name.clone()}</h1><p class="hint code">{product.sku.clone()}</p></div>
             {form.alert()}
             <div class="split">
@@ -139,16 +139,16 @@ async fn page(
                     {parts::figures(language, &[("count-available", stock.remaining()), ("count-out", stock.issued), ("count-put-in", stock.total)])}
                     <section><h2>{language.say("movements")}</h2>{parts::listing(visit, "movements", &headings, history.map(row), &[])}</section>
                 </div>
-                <aside class="stack">{forms(form, access, &product, posted)}</aside>
+                <aside class="stack">{forms(form, auth, &product, posted)}</aside>
             </div>
         }
         .into_any()
     }))
 }
 
-fn forms(form: Form, access: &Access, product: &Product, posted: &Posted) -> AnyView {
+fn forms(form: Form, auth: &ManagerAuth, product: &Product, posted: &Posted) -> AnyView {
     let (language, currency, path) =
-        (form.language, access.shop().currency, super::path(product.shop, product.id));
+        (form.language, auth.shop().currency, super::path(product.shop, product.id));
     let (name, price) = match &*posted.command {
         "saved" => (posted.name.clone(), posted.price.clone()),
         _ => (product.name.clone(), currency.typed(product.price)),

@@ -8,7 +8,7 @@ use axum::{
 };
 use dibs_domain::{id::ShopId, product::ProductInput, refusal::At, text};
 use dibs_engine::{
-    Access,
+    ManagerAuth,
     flows::products::{self, Stocked},
 };
 use dibs_web::{Fields, Params, Problem, Site, Staff, Visit};
@@ -48,44 +48,43 @@ pub(super) fn path(shop: ShopId, id: dibs_domain::id::ProductId) -> String {
 
 async fn list(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Params(Query { q }): Params<Query>,
     Params(place): Params<Place>,
 ) -> Outcome {
-    page(&visit, &access, (&q, &place), &Typed::default(), None).await
+    page(&visit, &auth, (&q, &place), &Typed::default(), None).await
 }
 
-async fn add(visit: Visit, Staff(access): Staff, Fields(typed): Fields<Typed>) -> Outcome {
+async fn add(visit: Visit, Staff(auth): Staff, Fields(typed): Fields<Typed>) -> Outcome {
     let added = async {
         let input = ProductInput {
             sku: typed.sku.clone(),
             name: typed.name.clone(),
-            price: access.shop().currency.read(&typed.price).at("price")?,
+            price: auth.shop().currency.read(&typed.price).at("price")?,
             stock: text::whole_number(&typed.stock).at("stock")?,
         };
-        products::create(visit.engine(), &access, &input, typed.once.as_deref()).await
+        products::create(visit.engine(), &auth, &input, typed.once.as_deref()).await
     };
     match added.await {
         Ok((product, _)) => {
             links::go(&format!("{}?done=product-added", path(product.shop, product.id)))
         }
         Err(error) => {
-            page(&visit, &access, ("", &Place::default()), &typed, Some(&visit.problem(&error)))
-                .await
+            page(&visit, &auth, ("", &Place::default()), &typed, Some(&visit.problem(&error))).await
         }
     }
 }
 
 async fn page(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     (q, place): (&str, &Place),
     typed: &Typed,
     problem: Option<&Problem>,
 ) -> Outcome {
     let (language, shop, form) =
-        (visit.language, access.shop(), Form { language: visit.language, problem });
-    let listed = products::list(visit.engine(), access, q, place.page(50)?).await?;
+        (visit.language, auth.shop(), Form { language: visit.language, problem });
+    let listed = products::list(visit.engine(), auth, q, place.page(50)?).await?;
     Ok(super::frame(visit, "products").await?.refused(problem).render(|| {
         let row = |(product, stock): Stocked| {
             vec![
@@ -98,7 +97,7 @@ async fn page(
         let headings = ["column-product", "column-sku", "field-price", "count-available"];
         let name = if q.is_empty() { "products" } else { "products-found" };
         view! {
-            {super::shop_header(language, access, "products")}
+            {super::shop_header(language, auth, "products")}
             <h1>{language.say("products")}</h1>
             <div class="split">
                 <div class="stack">

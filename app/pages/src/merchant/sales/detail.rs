@@ -7,7 +7,7 @@ use dibs_domain::{
     sale::{Offer, Sale, State},
 };
 use dibs_engine::{
-    Access,
+    ManagerAuth,
     flows::{orders, sales},
 };
 use dibs_web::{Fields, Item, Language, Params, Problem, Staff, Visit};
@@ -33,43 +33,43 @@ pub(super) struct Posted {
 
 pub(super) async fn show(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Item(id): Item<SaleId>,
     Params(place): Params<Place>,
 ) -> Outcome {
-    page(&visit, &access, id, &place, None).await
+    page(&visit, &auth, id, &place, None).await
 }
 
 pub(super) async fn run(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Item(id): Item<SaleId>,
     Fields(Posted { command }): Fields<Posted>,
 ) -> Outcome {
     let outcome = match &*command {
-        "publish" => sales::publish(visit.engine(), &access, id, None).await,
-        "cancel" => sales::cancel(visit.engine(), &access, id, None).await,
+        "publish" => sales::publish(visit.engine(), &auth, id, None).await,
+        "cancel" => sales::cancel(visit.engine(), &auth, id, None).await,
         _ => Err(Code::Invalid.into()),
     };
     match outcome {
         Ok(_) => links::go(&format!("{}?done=sale-{command}", visit.uri.path())),
         Err(error) => {
-            page(&visit, &access, id, &Place::default(), Some(&visit.problem(&error))).await
+            page(&visit, &auth, id, &Place::default(), Some(&visit.problem(&error))).await
         }
     }
 }
 
 async fn page(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     id: SaleId,
     place: &Place,
     problem: Option<&Problem>,
 ) -> Outcome {
     let (language, shop, view) =
-        (visit.language, access.shop(), sales::get(visit.engine(), access, id).await?);
+        (visit.language, auth.shop(), sales::get(visit.engine(), auth, id).await?);
     let (sale, placed) =
-        (&view.sale, orders::of_sale(visit.engine(), access, id, place.page(25)?).await?);
+        (&view.sale, orders::of_sale(visit.engine(), auth, id, place.page(25)?).await?);
     let frame = Frame::new(visit, sale.name.clone())
         .await?
         .wide()
@@ -104,7 +104,7 @@ async fn page(
         let link = format!("{}/flash-sales/{id}", visit.site.settings.public_url);
         let export = || view! { <a class="button" href=format!("{}/orders.xlsx", super::path(sale))>{language.say("export-orders")}</a> };
         view! {
-            {shop_header(language, access, "flash-sales")}
+            {shop_header(language, auth, "flash-sales")}
             <div class="heading"><h1>{sale.name.clone()}" "{goods::sale_badge(visit, sale)}</h1>{buttons(language, sale)}</div>
             {Form { language, problem }.alert()}
             <div class="split">

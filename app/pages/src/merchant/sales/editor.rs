@@ -6,7 +6,7 @@ use dibs_domain::{
     sale_form::{COLUMNS, SaleForm, cell_name},
 };
 use dibs_engine::{
-    Access, Page,
+    ManagerAuth, Page,
     flows::{
         products::{self, Stocked},
         sales,
@@ -42,14 +42,14 @@ pub(super) struct Like {
 
 pub(super) async fn show_new(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Params(Like { like }): Params<Like>,
 ) -> Outcome {
     let mut typed = SaleForm::blank();
     if let Some(id) = like {
-        typed = SaleForm::of(&sales::get(visit.engine(), &access, id).await?.sale, access.shop());
+        typed = SaleForm::of(&sales::get(visit.engine(), &auth, id).await?.sale, auth.shop());
     }
-    page(&visit, &access, &Posted { typed, ..Posted::default() }, None).await
+    page(&visit, &auth, &Posted { typed, ..Posted::default() }, None).await
 }
 
 pub(super) async fn show_edit(visit: Visit, staff: Staff, Item(id): Item<SaleId>) -> Outcome {
@@ -58,33 +58,32 @@ pub(super) async fn show_edit(visit: Visit, staff: Staff, Item(id): Item<SaleId>
 
 pub(super) async fn create(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Fields(posted): Fields<Posted>,
 ) -> Outcome {
-    submit(&visit, &access, None, &posted).await
+    submit(&visit, &auth, None, &posted).await
 }
 
 pub(super) async fn save(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Item(id): Item<SaleId>,
     Fields(posted): Fields<Posted>,
 ) -> Outcome {
-    sales::get(visit.engine(), &access, id).await?;
-    submit(&visit, &access, Some(id), &posted).await
+    sales::get(visit.engine(), &auth, id).await?;
+    submit(&visit, &auth, Some(id), &posted).await
 }
 
-async fn submit(visit: &Visit, access: &Access, id: Option<SaleId>, posted: &Posted) -> Outcome {
+async fn submit(visit: &Visit, auth: &ManagerAuth, id: Option<SaleId>, posted: &Posted) -> Outcome {
     if posted.command == "rows" {
-        return page(visit, access, posted, None).await;
+        return page(visit, auth, posted, None).await;
     }
     let saved = async {
-        let (input, publish) =
-            (posted.typed.input(access.shop())?, posted.command == "sale-publish");
+        let (input, publish) = (posted.typed.input(auth.shop())?, posted.command == "sale-publish");
         match id {
-            Some(id) => sales::edit(visit.engine(), access, id, &input, publish).await,
+            Some(id) => sales::edit(visit.engine(), auth, id, &input, publish).await,
             None => {
-                sales::create(visit.engine(), access, &input, publish, posted.once.as_deref()).await
+                sales::create(visit.engine(), auth, &input, publish, posted.once.as_deref()).await
             }
         }
     };
@@ -92,20 +91,20 @@ async fn submit(visit: &Visit, access: &Access, id: Option<SaleId>, posted: &Pos
         Ok(view) => {
             links::go(&links::with_query(&super::path(&view.sale), &[("done", &posted.command)]))
         }
-        Err(error) => page(visit, access, posted, Some(&visit.problem(&error))).await,
+        Err(error) => page(visit, auth, posted, Some(&visit.problem(&error))).await,
     }
 }
 
 async fn page(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     posted: &Posted,
     problem: Option<&Problem>,
 ) -> Outcome {
     let (language, shop, typed, form) =
-        (visit.language, access.shop(), &posted.typed, Form { language: visit.language, problem });
+        (visit.language, auth.shop(), &posted.typed, Form { language: visit.language, problem });
     let known =
-        products::list(visit.engine(), access, "", Page::new(None, Some(1_000))?).await?.items;
+        products::list(visit.engine(), auth, "", Page::new(None, Some(1_000))?).await?.items;
     Ok(merchant::frame(visit, "new-sale").await?.refused(problem).render(|| {
         let suggestion = |(product, stock): &Stocked| {
             let facts = [("name", product.name.as_str().into()), ("price", shop.currency.exact(product.price).into()), ("count", language.count(stock.remaining()).into())];
@@ -113,7 +112,7 @@ async fn page(
         };
         let no_products = || parts::empty(language, "sale-needs-products", Some((format!("{}/products", links::shop(shop.id)), "new-product")));
         view! {
-            {merchant::shop_header(language, access, "flash-sales")}
+            {merchant::shop_header(language, auth, "flash-sales")}
             <h1>{language.say("new-sale")}</h1>
             {known.is_empty().then(no_products)}
             <form class="stack" method="post" novalidate>

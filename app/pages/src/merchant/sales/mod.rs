@@ -33,13 +33,13 @@ fn path(sale: &Sale) -> String {
     format!("{}/flash-sales/{}", links::shop(sale.shop), sale.id)
 }
 
-async fn download(visit: Visit, Staff(access): Staff, Item(id): Item<SaleId>) -> Outcome {
-    Ok(visit.orders_workbook(&access, id).await?)
+async fn download(visit: Visit, Staff(auth): Staff, Item(id): Item<SaleId>) -> Outcome {
+    Ok(visit.orders_workbook(&auth, id).await?)
 }
 
-async fn list(visit: Visit, Staff(access): Staff, Params(place): Params<Place>) -> Outcome {
+async fn list(visit: Visit, Staff(auth): Staff, Params(place): Params<Place>) -> Outcome {
     let (language, listed) =
-        (visit.language, sales::list(visit.engine(), &access, place.page(50)?).await?);
+        (visit.language, sales::list(visit.engine(), &auth, place.page(50)?).await?);
     Ok(super::frame(&visit, "flash-sales").await?.render(|| {
         let row = |view: SaleView| {
             let (sold, all) = view.offers().fold((0, 0), |(sold, all), (_, stock)| (sold + u64::from(stock.issued), all + u64::from(stock.total)));
@@ -53,7 +53,7 @@ async fn list(visit: Visit, Staff(access): Staff, Params(place): Params<Place>) 
         };
         let headings = ["field-name", "column-status", "field-opens_at", "field-closes_at", "count-sold"];
         view! {
-            {super::shop_header(language, &access, "flash-sales")}
+            {super::shop_header(language, &auth, "flash-sales")}
             <div class="heading">
                 <h1>{language.say("flash-sales")}</h1>
                 <a class="button primary" href=format!("{}/new", visit.uri.path())>{language.say("new-sale")}</a>

@@ -2,7 +2,7 @@
 
 use dibs_domain::{id::OrderId, order::Status};
 use dibs_engine::{
-    Access, Paged,
+    ManagerAuth, Paged,
     flows::orders::{self, Placed},
 };
 use dibs_web::{Fields, Params, Problem, Staff, Visit};
@@ -28,49 +28,49 @@ pub(super) struct Posted {
 
 pub(super) async fn show(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Params(Query { q }): Params<Query>,
     Params(place): Params<Place>,
 ) -> Outcome {
-    page(&visit, &access, &q, &place, None).await
+    page(&visit, &auth, &q, &place, None).await
 }
 
 pub(super) async fn run(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Fields(Posted { command, id }): Fields<Posted>,
 ) -> Outcome {
-    let number = orders::get(visit.engine(), &access, id).await?.order.code.spaced();
+    let number = orders::get(visit.engine(), &auth, id).await?.order.code.spaced();
     let outcome = match &*command {
-        "order-refund" => orders::refund(visit.engine(), &access, id, None).await,
-        _ => orders::cancel(visit.engine(), &access, id, None).await,
+        "order-refund" => orders::refund(visit.engine(), &auth, id, None).await,
+        _ => orders::cancel(visit.engine(), &auth, id, None).await,
     };
     match outcome {
         Ok(_) => {
             links::go(&links::with_query(visit.uri.path(), &[("q", &number), ("done", &command)]))
         }
         Err(error) => {
-            page(&visit, &access, &number, &Place::default(), Some(&visit.problem(&error))).await
+            page(&visit, &auth, &number, &Place::default(), Some(&visit.problem(&error))).await
         }
     }
 }
 
 async fn page(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     q: &str,
     place: &Place,
     problem: Option<&Problem>,
 ) -> Outcome {
     let found = match q.trim() {
-        "" => orders::of_shop(visit.engine(), access, place.page(50)?).await?,
-        number => orders::by_code(visit.engine(), access, number).await?,
+        "" => orders::of_shop(visit.engine(), auth, place.page(50)?).await?,
+        number => orders::by_code(visit.engine(), auth, number).await?,
     };
     let (language, frame) =
         (visit.language, merchant::frame(visit, "orders").await?.saying(place.done.as_deref()));
     Ok(frame.refused(problem).render(|| {
         view! {
-            {merchant::shop_header(language, access, "orders")}
+            {merchant::shop_header(language, auth, "orders")}
             <h1>{language.say("orders")}</h1>
             {Form { language, problem }.alert()}
             {parts::search(language, "order-number", q)}

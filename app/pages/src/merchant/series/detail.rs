@@ -23,24 +23,24 @@ pub(super) struct Posted {
 
 pub(super) async fn run(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Item(id): Item<SeriesId>,
     Fields(Posted { state }): Fields<Posted>,
 ) -> Outcome {
     let wanted = state.parse().map_err(|_| Code::Invalid)?;
-    let now = series::set_state(visit.engine(), &access, id, wanted, None).await?.series.state;
+    let now = series::set_state(visit.engine(), &auth, id, wanted, None).await?.series.state;
     links::go(&format!("{}?done=series-{}", visit.uri.path(), <&str>::from(now)))
 }
 
 pub(super) async fn show(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Item(id): Item<SeriesId>,
     Params(place): Params<Place>,
 ) -> Outcome {
-    let (engine, language, shop) = (visit.engine(), visit.language, access.shop());
-    let Named { series: it, name } = series::get(engine, &access, id).await?;
-    let past = series::occurrences(engine, &access, id, place.page(25)?).await?;
+    let (engine, language, shop) = (visit.engine(), visit.language, auth.shop());
+    let Named { series: it, name } = series::get(engine, &auth, id).await?;
+    let past = series::occurrences(engine, &auth, id, place.page(25)?).await?;
     let frame = Frame::new(&visit, name.clone()).await?.wide().with_islands();
     Ok(frame.saying(place.done.as_deref()).render(|| {
         let row = |Occurrence { opens_at, drop }| {
@@ -58,7 +58,7 @@ pub(super) async fn show(
         };
         let link = format!("{}/drops/series/{id}", visit.site.settings.public_url);
         view! {
-            {shop_header(language, &access, "series")}
+            {shop_header(language, &auth, "series")}
             <div class="heading"><h1>{name}" "{super::badge(language, it.state)}</h1>{buttons(language, &super::path(&it), it.state)}</div>
             <p class="lead">{super::in_words(language, &it.plan)}</p>
             <div class="split">

@@ -6,7 +6,7 @@ use dibs_domain::{
     series::{SeriesForm, day_box},
 };
 use dibs_engine::{
-    Access,
+    ManagerAuth,
     flows::{publishing, series},
 };
 use dibs_web::{Fields, Item, Params, Problem, Staff, Visit};
@@ -40,80 +40,79 @@ pub(super) struct From {
 
 pub(super) async fn show_new(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Params(from): Params<From>,
 ) -> Outcome {
     let posted = Posted { typed: SeriesForm::blank(from.template), ..Posted::default() };
-    page(&visit, &access, None, &posted, None).await
+    page(&visit, &auth, None, &posted, None).await
 }
 
 pub(super) async fn show_edit(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Item(id): Item<SeriesId>,
 ) -> Outcome {
-    let typed = SeriesForm::of(series::get(visit.engine(), &access, id).await?.series.plan.input());
-    page(&visit, &access, Some(id), &Posted { typed, ..Posted::default() }, None).await
+    let typed = SeriesForm::of(series::get(visit.engine(), &auth, id).await?.series.plan.input());
+    page(&visit, &auth, Some(id), &Posted { typed, ..Posted::default() }, None).await
 }
 
 pub(super) async fn create(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Fields(posted): Fields<Posted>,
 ) -> Outcome {
-    submit(&visit, &access, None, &posted).await
+    submit(&visit, &auth, None, &posted).await
 }
 
 pub(super) async fn save(
     visit: Visit,
-    Staff(access): Staff,
+    Staff(auth): Staff,
     Item(id): Item<SeriesId>,
     Fields(posted): Fields<Posted>,
 ) -> Outcome {
-    series::get(visit.engine(), &access, id).await?;
-    submit(&visit, &access, Some(id), &posted).await
+    series::get(visit.engine(), &auth, id).await?;
+    submit(&visit, &auth, Some(id), &posted).await
 }
 
-async fn submit(visit: &Visit, access: &Access, id: Option<SeriesId>, posted: &Posted) -> Outcome {
+async fn submit(
+    visit: &Visit,
+    auth: &ManagerAuth,
+    id: Option<SeriesId>,
+    posted: &Posted,
+) -> Outcome {
     let saved = async {
         let (engine, input) = (visit.engine(), posted.typed.input()?);
         match id {
-            _ if posted.save.is_none() => series::check(engine, access, &input).await.map(|_| None),
-            Some(id) => series::edit(engine, access, id, &input).await.map(Some),
-            None => series::create(engine, access, &input, posted.once.as_deref()).await.map(Some),
+            _ if posted.save.is_none() => series::check(engine, auth, &input).await.map(|_| None),
+            Some(id) => series::edit(engine, auth, id, &input).await.map(Some),
+            None => series::create(engine, auth, &input, posted.once.as_deref()).await.map(Some),
         }
     };
     match Box::pin(saved).await {
         Ok(Some(named)) => links::go(&format!("{}?done=saved", super::path(&named.series))),
         outcome => {
-            page(
-                visit,
-                access,
-                id,
-                posted,
-                outcome.err().map(|error| visit.problem(&error)).as_ref(),
-            )
-            .await
+            page(visit, auth, id, posted, outcome.err().map(|error| visit.problem(&error)).as_ref())
+                .await
         }
     }
 }
 
 async fn page(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     id: Option<SeriesId>,
     posted: &Posted,
     problem: Option<&Problem>,
 ) -> Outcome {
-    let (language, shop, typed) = (visit.language, access.shop(), &posted.typed);
-    let (form, models) = (Form { language, problem }, models(visit, access, typed).await?);
+    let (language, shop, typed) = (visit.language, auth.shop(), &posted.typed);
+    let (form, models) = (Form { language, problem }, models(visit, auth, typed).await?);
     let plan = typed.input().and_then(|input| input.check(shop, visit.engine().now()));
     let title = if id.is_some() { "edit-series" } else { "new-series" };
     Ok(merchant::frame(visit, title).await?.refused(problem).render(|| {
         let day = |day| form::checkbox(&day_box(day), language.say(&format!("day-{}", <&str>::from(day))), typed.has(day), false);
         let no_models = || parts::empty(language, "series-needs-template", Some((format!("{}/templates/new", links::shop(shop.id)), "new-template")));
         view! {
-            {merchant::shop_header(language, access, "series")}
+            {merchant::shop_header(language, auth, "series")}
             <h1>{language.say(title)}</h1>
             {models.is_empty().then(no_models)}
             <div class="split">
@@ -146,15 +145,15 @@ async fn page(
 /// With the one that is chosen, whatever it is.
 async fn models(
     visit: &Visit,
-    access: &Access,
+    auth: &ManagerAuth,
     typed: &SeriesForm,
 ) -> dibs_engine::Result<Vec<(String, String)>> {
-    let mut all = series::models(visit.engine(), access).await?;
+    let mut all = series::models(visit.engine(), auth).await?;
     if let Some(id) =
         typed.template_id.parse().ok().filter(|id| all.iter().all(|(one, _)| one != id))
     {
         all.extend(
-            publishing::get(visit.engine(), access, id).await.map(|it| (id, it.template.spec.name)),
+            publishing::get(visit.engine(), auth, id).await.map(|it| (id, it.template.spec.name)),
         );
     }
     Ok(all.into_iter().map(|(id, name)| (id.to_string(), name)).collect())

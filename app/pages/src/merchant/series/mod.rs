@@ -32,12 +32,12 @@ fn path(it: &Series) -> String {
     format!("{}/series/{}", links::shop(it.shop), it.id)
 }
 
-async fn list(visit: Visit, Staff(access): Staff, Params(place): Params<Place>) -> Outcome {
+async fn list(visit: Visit, Staff(auth): Staff, Params(place): Params<Place>) -> Outcome {
     let (language, listed) =
-        (visit.language, series::list(visit.engine(), &access, place.page(50)?).await?);
+        (visit.language, series::list(visit.engine(), &auth, place.page(50)?).await?);
     Ok(super::frame(&visit, "series").await?.render(|| {
         let row = |Named { series: it, name }| {
-            let next = (it.state == State::Running).then(|| language.time(it.planned_to, access.shop()));
+            let next = (it.state == State::Running).then(|| language.time(it.planned_to, auth.shop()));
             vec![
                 view! { <a href=path(&it)>{name}</a> }.into_any(),
                 badge(language, it.state),
@@ -47,7 +47,7 @@ async fn list(visit: Visit, Staff(access): Staff, Params(place): Params<Place>) 
         };
         let headings = ["field-template", "column-status", "column-when", "series-next"];
         view! {
-            {super::shop_header(language, &access, "series")}
+            {super::shop_header(language, &auth, "series")}
             <div class="heading">
                 <h1>{language.say("series")}</h1>
                 <a class="button primary" href=format!("{}/new", visit.uri.path())>{language.say("new-series")}</a>

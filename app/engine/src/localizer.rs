@@ -21,7 +21,7 @@ pub enum Letter<'a> {
     Alert { node: &'a str, digest: &'a Digest },
 }
 
-pub trait Voice: Send + Sync {
+pub trait Localizer: Send + Sync {
     /// The subject and the body.
     fn letter(&self, language: Locale, letter: Letter) -> (String, String);
     fn coupon_link(&self, code: &CouponCode) -> String;

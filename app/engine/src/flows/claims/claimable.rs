@@ -21,9 +21,9 @@ pub struct Claim {
     pub quantity: u32,
 }
 
-/// A stall as the caches know it, which may be a second behind. It decides nothing.
-pub trait Stall: Sized + Send + Sync + 'static {
-    /// The stall under its lock.
+/// A claimable as the caches know it, which may be a second behind. It decides nothing.
+pub trait Claimable: Sized + Send + Sync + 'static {
+    /// The claimable under its lock.
     type Open: Open;
 
     fn find(engine: &Engine, id: StockId) -> impl Future<Output = Result<Self>> + Send;
@@ -48,7 +48,7 @@ pub trait Stall: Sized + Send + Sync + 'static {
     ) -> impl Future<Output = Result<Option<Settled<Prize<Self>>>>> + Send {
         async { Ok(None) }
     }
-    /// Held around the transaction by stalls that share one lock.
+    /// Held around the transaction by claimables that share one lock.
     fn turn(&self, _: &Engine) -> impl Future<Output = Result<Option<OwnedMutexGuard<()>>>> + Send {
         async { Ok(None) }
     }
@@ -81,7 +81,7 @@ pub trait Open: Send {
     fn write(self, tx: &mut Conn) -> impl Future<Output = Result<()>> + Send;
 }
 
-pub type Prize<S> = <<S as Stall>::Open as Open>::Prize;
+pub type Prize<S> = <<S as Claimable>::Open as Open>::Prize;
 
 /// What MySQL knew of a batch's stock, accounts and tickets at one moment.
 pub struct Books {

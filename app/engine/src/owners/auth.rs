@@ -14,7 +14,7 @@ use crate::Result;
 
 /// Any of a shop's staff or keys. It is enough for the till.
 #[derive(Clone, Debug)]
-pub struct Pass {
+pub struct StaffAuth {
     pub(crate) shop: Arc<Shop>,
     pub(crate) actor: Actor,
     pub(crate) power: Power,
@@ -23,9 +23,9 @@ pub struct Pass {
 
 /// A pass that may manage the shop. Every function on what a shop sells and gives asks for one.
 #[derive(Clone, Debug)]
-pub struct Access(Pass);
+pub struct ManagerAuth(StaffAuth);
 
-impl Pass {
+impl StaffAuth {
     pub fn shop(&self) -> &Shop {
         &self.shop
     }
@@ -51,15 +51,15 @@ impl Pass {
         }
     }
 
-    pub fn manage(self) -> Result<Access> {
-        self.require(Power::Manage).map(|()| Access(self))
+    pub fn manage(self) -> Result<ManagerAuth> {
+        self.require(Power::Manage).map(|()| ManagerAuth(self))
     }
 }
 
-impl Deref for Access {
-    type Target = Pass;
+impl Deref for ManagerAuth {
+    type Target = StaffAuth;
 
-    fn deref(&self) -> &Pass {
+    fn deref(&self) -> &StaffAuth {
         &self.0
     }
 }

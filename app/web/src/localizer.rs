@@ -2,7 +2,7 @@
 
 use dibs_domain::{code::CouponCode, coupon::Channel, locale::Locale, order};
 use dibs_engine::{
-    Letter, Voice,
+    Letter, Localizer,
     flows::distributions::{Distribution, State},
 };
 use dibs_lists::{Fault, Unreadable};
@@ -10,7 +10,7 @@ use jiff::Timestamp;
 
 use crate::{Language, Site};
 
-impl Voice for Site {
+impl Localizer for Site {
     fn letter(&self, locale: Locale, letter: Letter) -> (String, String) {
         let (language, (key, values)) = (Language(locale), self.contents(Language(locale), letter));
         let values = Vec::from_iter(values.into_iter().map(|(name, text)| (name, text.into())));
