@@ -1,4 +1,4 @@
-//! What makes a username, a password and an email address.
+//! Validation of usernames, passwords and email addresses.
 
 use std::fmt;
 
@@ -20,8 +20,8 @@ pub struct Registration {
     pub email: Option<String>,
 }
 
-/// Lower case, so that two spellings of one name are one account. It never holds an `@`, so it
-/// cannot pass for someone's email address.
+/// A username is kept in lower case, so that two spellings of one name are one account. It never
+/// holds an `@`, so it cannot pass for someone's email address.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Username(String);
 
@@ -57,11 +57,12 @@ impl Email {
     }
 }
 
-/// Normalised, so that keyboards that compose accents differently type the same password.
+/// A password is kept in Unicode NFKC form, so that keyboards that compose accents differently type
+/// the same password.
 pub struct Password(String);
 
 impl Password {
-    /// A password being chosen.
+    /// Accepts a new password, if its length is allowed.
     pub fn choose(typed: &str) -> Result<Self, Reason> {
         match typed.chars().count() {
             ..MIN_PASSWORD_CHARS => Err(Reason::TooShort { min: MIN_PASSWORD_CHARS as i64 }),
@@ -70,7 +71,8 @@ impl Password {
         }
     }
 
-    /// A password offered as proof, which is only ever right or wrong.
+    /// Accepts a password that was typed to prove identity. Its length is not checked, since it is
+    /// only ever right or wrong.
     pub fn offered(typed: &str) -> Self {
         Self(typed.nfkc().collect())
     }

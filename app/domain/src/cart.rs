@@ -1,4 +1,4 @@
-//! What a shopper is buying, and the codes that they offer for it.
+//! A cart: the lines that a shopper is buying, and the coupon codes that they present.
 
 use std::collections::HashSet;
 
@@ -52,12 +52,13 @@ pub struct Line {
 
 #[derive(Clone, Debug, Default)]
 pub struct Cart {
-    /// Sorted, and each once.
+    /// The codes are sorted, with no duplicates.
     pub codes: Vec<CouponCode>,
     pub holder: Option<Holder>,
     pub branch: Option<BranchId>,
     pub lines: Vec<Line>,
-    /// A cashier hands a free item over, so nothing comes off the bill for it.
+    /// True at a till, where the cashier hands a free item over, so nothing comes off the bill for
+    /// it.
     pub is_at_till: bool,
 }
 
@@ -67,7 +68,7 @@ impl Line {
     }
 }
 
-/// A code that was typed twice counts once, and an empty box is no code.
+/// Normalises and sorts a cart's codes. A code typed twice counts once, and blank ones are dropped.
 pub fn codes(typed: &[String]) -> Result<Vec<CouponCode>, Refusal> {
     text::at_most(typed, MAX_CODES).at("codes")?;
     let read = typed.iter().map(|typed| CouponCode::offered(typed));
@@ -78,6 +79,7 @@ pub fn codes(typed: &[String]) -> Result<Vec<CouponCode>, Refusal> {
     Ok(codes)
 }
 
+/// Validates a cart's lines. Their ids must differ, and their total must be within `MAX_AMOUNT`.
 pub fn lines(sent: &[LineInput]) -> Result<Vec<Line>, Refusal> {
     text::at_most(text::at_least_one(sent).at("lines")?, MAX_LINES).at("lines")?;
     let (mut ids, mut room) = (HashSet::new(), MAX_AMOUNT);

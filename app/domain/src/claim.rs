@@ -1,4 +1,4 @@
-//! What a claim on a template's stock deserves.
+//! The rule that decides a claim, from a template's stock and its per-person limit.
 
 use serde::{Deserialize, Serialize};
 
@@ -16,19 +16,20 @@ impl Stock {
     }
 }
 
-/// What one holder has had of one template.
+/// Counts the coupons of one template that one holder has received.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Standing {
-    /// Coupons that count against the limit.
+    /// The number of the holder's coupons that count against the per-person limit.
     pub held: u32,
-    /// Revoked coupons keep their ordinals, so this can be above `held`.
+    /// The highest ordinal among the holder's coupons, which are numbered for a unique key. Revoked
+    /// coupons keep their ordinals, so this can be above `held`.
     pub last_ordinal: u32,
-    /// The distribution being delivered has already given them one.
+    /// True if the distribution being delivered has already given the holder a coupon.
     pub is_on_this_list: bool,
 }
 
-/// Whether the holder may have one more. Someone at their limit is told so even when the stock is
-/// gone, since a restock would not help them.
+/// Checks that the holder may have one more coupon. Someone at their limit is told so even when the
+/// stock is gone, since a restock would not help them.
 pub fn allows(stock: Stock, standing: Standing, per_person: u32) -> Result<(), Code> {
     if standing.held >= per_person {
         Err(Code::LimitReached)

@@ -1,18 +1,19 @@
-//! The code on a coupon.
+//! Coupon codes: how they are generated, normalised and displayed.
 
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use crate::{refusal::Reason, text};
 
-/// No two of these are easily confused, in print or read aloud from a screen.
+/// Random codes use these characters. No two are easily confused, in print or read aloud from a
+/// screen.
 pub const ALPHABET: &[u8] = b"34679ACDEFGHJKMNPQRTWXY";
-/// Fifteen of 23 characters carry 67 bits.
+/// The length of a random code. Fifteen characters from an alphabet of 23 carry 67 bits.
 pub const LENGTH: usize = 15;
 const GROUP: usize = 5;
 const MIN_PUBLIC_CHARS: usize = 3;
 const MAX_PUBLIC_CHARS: usize = 32;
-/// Room for a coupon's whole link.
+/// The longest text accepted as a code, which leaves room for a coupon's whole link.
 const MAX_OFFERED_CHARS: usize = 300;
 
 #[derive(
@@ -28,13 +29,14 @@ impl CouponCode {
         )
     }
 
-    /// The one normalisation of a code: case, spaces, dashes and full-width forms don't count.
+    /// Normalises a typed code, ignoring case, spaces, dashes and full-width forms. Every typed
+    /// code goes through this one function.
     pub fn read(typed: &str) -> Self {
         let filler = |c: char| c.is_whitespace() || matches!(c, '-' | '‐'..='―' | '−');
         Self(text::plain(typed).replace(filler, "").to_uppercase())
     }
 
-    /// A code at a checkout or a till, where people also paste the coupon's link.
+    /// Reads a code presented at a checkout or a till, where people also paste the coupon's link.
     pub fn offered(typed: &str) -> Result<Self, Reason> {
         if typed.chars().count() > MAX_OFFERED_CHARS {
             return Err(Reason::TooLong { max: MAX_OFFERED_CHARS as i64 });
@@ -42,7 +44,7 @@ impl CouponCode {
         Ok(Self::read(typed.rsplit_once("/c/").map_or(typed, |(_, code)| code)))
     }
 
-    /// A code that a merchant chooses, such as `WELCOME10`.
+    /// Validates a public code, which a merchant chooses, such as `WELCOME10`.
     pub fn public(typed: &str) -> Result<Self, Reason> {
         let code = Self::read(typed);
         match code.0.chars().count() {
@@ -58,7 +60,8 @@ impl CouponCode {
         &self.0
     }
 
-    /// In groups, for reading aloud. A public code is a word, and stays one.
+    /// Formats a random code in groups of five, for reading aloud. A public code is a word, and is
+    /// left whole.
     pub fn spaced(&self) -> String {
         if self.0.len() != LENGTH || !self.0.bytes().all(|byte| ALPHABET.contains(&byte)) {
             return self.0.clone();

@@ -1,4 +1,4 @@
-//! A shop's colour.
+//! A shop's brand colour.
 
 use std::fmt;
 
@@ -8,7 +8,7 @@ use crate::{refusal::Reason, text};
 pub struct Colour([u8; 3]);
 
 impl Colour {
-    /// Reads `#c2330f`, with or without its sign.
+    /// Parses a hex colour such as `#c2330f`, with or without the `#`.
     pub fn parse(typed: &str) -> Result<Self, Reason> {
         let typed = text::plain(typed);
         let digits = typed.strip_prefix('#').unwrap_or(&typed);
@@ -19,7 +19,8 @@ impl Colour {
         Ok(Self(rgb))
     }
 
-    /// Whether black reads better on it than white. The better one always meets WCAG's 4.5 to 1.
+    /// True if black text reads better on this colour than white. The better of the two always
+    /// meets WCAG's contrast ratio of 4.5 to 1.
     pub fn is_light(self) -> bool {
         let [red, green, blue] = self.0.map(|byte| match f64::from(byte) / 255.0 {
             dark @ ..=0.04045 => dark / 12.92,

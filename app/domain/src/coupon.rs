@@ -35,7 +35,7 @@ pub enum Status {
     Revoked,
 }
 
-/// How a coupon came to be issued.
+/// The channel through which a coupon was issued.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, EnumString, IntoStaticStr,
 )]
@@ -49,7 +49,7 @@ pub enum Channel {
     PublicCode,
 }
 
-/// Where a wallet shows a coupon.
+/// The section of the wallet in which a coupon is listed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, EnumIter, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -66,11 +66,11 @@ pub struct Coupon {
     pub template: TemplateId,
     pub code: CouponCode,
     pub holder: Option<Holder>,
-    /// The account whose wallet shows it.
+    /// The account whose wallet shows the coupon.
     pub wallet: Option<AccountId>,
-    /// As stored; [`Self::status`] adds the clock.
+    /// The stored status. [`Self::status`] also takes the time into account.
     pub state: Status,
-    /// The one that holds it, or has used it.
+    /// The redemption that holds the coupon, or has used it.
     pub redemption: Option<RedemptionId>,
     pub held_until: Option<Timestamp>,
     pub source: Channel,
@@ -80,11 +80,13 @@ pub struct Coupon {
 }
 
 impl Coupon {
-    /// It only records one use of a public code. Nobody is ever shown its own code.
+    /// True if this coupon only records one use of a public code. Nobody is ever shown such a
+    /// coupon's own code.
     pub fn is_public_use(&self) -> bool {
         self.source == Channel::PublicCode
     }
 
+    /// Returns the status at `now`, allowing for a hold that has run out and for expiry.
     pub fn status(&self, now: Timestamp) -> Status {
         let has_lapsed = self.held_until.is_some_and(|until| now >= until);
         match if has_lapsed { self.state_when_free() } else { self.state } {
@@ -93,7 +95,8 @@ impl Coupon {
         }
     }
 
-    /// A public code's use that comes to nothing gives its stock back, as revoking does.
+    /// Returns the state that the coupon takes when a redemption releases it. A public code's use
+    /// becomes revoked, which gives its unit back to the stock.
     pub fn state_when_free(&self) -> Status {
         if self.is_public_use() { Status::Revoked } else { Status::Unused }
     }

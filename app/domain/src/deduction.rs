@@ -1,4 +1,4 @@
-//! Stock that a shop's own system takes out under its reference, and may bring back.
+//! Stock deductions: a shop's own system takes units out under a reference, and may return them.
 
 use std::collections::BTreeMap;
 
@@ -21,14 +21,15 @@ pub struct Units {
     pub quantity: i64,
 }
 
-/// A request's lines by SKU. Neither their order nor how a SKU was split over them counts.
+/// The quantities that a request asks for, summed by SKU. Neither the order of its lines nor how a
+/// SKU was split over them matters.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Wanted(BTreeMap<String, Want>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Want {
     quantity: u32,
-    /// Of the SKU's first line, to name in a refusal.
+    /// The index of the SKU's first line in the request, which a refusal names.
     index: usize,
 }
 
@@ -81,7 +82,8 @@ impl Wanted {
             .collect()
     }
 
-    /// All or none. `available` is `None` for a SKU that the shop doesn't have.
+    /// Checks that every SKU has enough stock, since a deduction is all or nothing. `available`
+    /// returns `None` for a SKU that the shop doesn't have.
     pub fn allow(&self, available: impl Fn(&str) -> Option<u32>) -> Result<(), Refusal> {
         if let Some((_, want)) = self.0.iter().find(|(sku, _)| available(sku).is_none()) {
             return Err(want.refuse(Code::NotFound, Reason::UnknownSku, "sku"));
@@ -122,11 +124,13 @@ impl Deduction {
         Self { reference, lines: wanted.iter().map(line).collect(), created_at }
     }
 
+    /// True if `wanted` asks for the same units, which tells a retry from a reused reference.
     pub fn is_for(&self, wanted: &Wanted) -> bool {
         self.lines.iter().map(|line| (line.sku.as_str(), line.quantity)).eq(wanted.iter())
     }
 
-    /// Never more than is still out. A refusal changes nothing.
+    /// Records a return, which may not exceed the units that are still out. A refusal changes
+    /// nothing.
     pub fn take_back(&mut self, wanted: &Wanted) -> Result<(), Refusal> {
         let out = |sku: &str| {
             let place = self.lines.binary_search_by(|line| line.sku.as_str().cmp(sku));

@@ -1,4 +1,4 @@
-//! What a coupon takes off.
+//! Discounts: a fixed amount, a percentage or a free item.
 
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +27,7 @@ pub enum DiscountInput {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Discount {
     Amount(i64),
-    /// A basis point is a hundredth of a percent.
+    /// A percentage off, in basis points (hundredths of a percent), up to an optional cap.
     Percent {
         basis_points: u16,
         cap: Option<i64>,

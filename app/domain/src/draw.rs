@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use crate::id::EntryId;
 
-/// Ranking takes 24 bytes of memory for each.
+/// The most entries that a draw accepts. Ranking takes 24 bytes of memory for each.
 pub const MAX_ENTRIES: u32 = 5_000_000;
 
 pub type Hash = [u8; 32];
@@ -43,13 +43,14 @@ pub struct RankedEntry {
     pub won: bool,
 }
 
-/// What decides the ranks, known once the entries are frozen.
+/// The two values that decide a draw's ranks. Both are known once the entries are frozen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outcome {
     pub seed: Hash,
     pub entries_hash: Hash,
 }
 
+/// A reason why a draw's published results fail verification.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Flaw {
     #[error("the seed is not the one that was committed to")]
@@ -64,24 +65,25 @@ pub enum Flaw {
     Winners { winners: u32, rank: u32 },
 }
 
+/// Returns the seed's hash. It is published before the draw, so the seed cannot be swapped later.
 pub fn commitment(seed: &Hash) -> Hash {
     Sha256::digest(seed).into()
 }
 
 impl Outcome {
-    /// `ids` ascend.
+    /// Hashes the entries' ids, which must be in ascending order, and pairs the hash with the seed.
     pub fn new(seed: Hash, ids: &[EntryId]) -> Self {
         let lines = ids.iter().fold(Sha256::new(), |hash, id| hash.chain_update(format!("{id}\n")));
         Self { seed, entries_hash: lines.finalize().into() }
     }
 
-    /// The lowest ranks first.
+    /// Returns an entry's sort key. The entry with the lowest key ranks first.
     pub fn key(&self, id: EntryId) -> Hash {
         let start = Sha256::new_with_prefix(self.seed).chain_update(self.entries_hash);
         start.chain_update(id.to_string()).finalize().into()
     }
 
-    /// From rank 1 on.
+    /// Sorts the entries by rank, starting with rank 1.
     pub fn rank(&self, ids: Vec<EntryId>) -> Vec<EntryId> {
         let start = |id| self.key(id)[..8].iter().fold(0, |n, byte| n << 8 | u64::from(*byte));
         let mut keyed: Vec<(u64, EntryId)> = ids.into_iter().map(|id| (start(id), id)).collect();
@@ -90,7 +92,8 @@ impl Outcome {
         keyed.into_iter().map(|(_, id)| id).collect()
     }
 
-    /// Whether this is what was committed to, and `list`, in the order of its ranks, follows from it.
+    /// Checks that the seed matches the commitment, and that `list`, which must be in rank order,
+    /// follows from the seed and the entries.
     pub fn verify(&self, committed: Hash, winners: u32, list: &[RankedEntry]) -> Result<(), Flaw> {
         if commitment(&self.seed) != committed {
             return Err(Flaw::Seed);

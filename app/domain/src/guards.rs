@@ -1,4 +1,4 @@
-//! What a drop or a sale asks of a shopper before it gives a ticket, to make life hard for scripts.
+//! Bot protection: what a drop or a sale requires of a shopper before it gives a ticket.
 
 use serde::{Deserialize, Serialize};
 
@@ -20,12 +20,12 @@ impl Guards {
         }
     }
 
-    /// A draw's winners must be told.
+    /// Turns on `verified_only` for a draw, whose winners must be reachable by email.
     pub fn under(self, allocation: Allocation) -> Self {
         Self { verified_only: self.verified_only || allocation == Allocation::Draw, ..self }
     }
 
-    /// The names of those that are on, which are also those of their boxes in a form.
+    /// Returns the names of the guards that are on, which are also the names of their checkboxes.
     pub fn names(self) -> impl Iterator<Item = &'static str> {
         let all = [("verified_only", self.verified_only), ("proof_of_work", self.proof_of_work)];
         all.into_iter().filter_map(|(name, is_on)| is_on.then_some(name))

@@ -1,4 +1,4 @@
-//! Whom a coupon belongs to, and who does a thing.
+//! Holders, who own coupons, and actors, on whose authority the engine acts.
 
 use std::fmt;
 
@@ -10,14 +10,15 @@ use utoipa::{
 
 use crate::id::{AccountId, KeyId};
 
-/// Per-person limits count by holder. A coupon that belongs to nobody has none.
+/// A holder is the person whom a coupon belongs to, and per-person limits count by holder. A coupon
+/// that belongs to nobody has none.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub enum Holder {
     Account(AccountId),
     Email(String),
     Phone(String),
-    /// The shop's own id for a customer.
+    /// A customer, identified by the shop's own id for them.
     Customer(String),
 }
 
@@ -42,7 +43,7 @@ impl fmt::Display for Holder {
     }
 }
 
-/// Reads back the stored form, which `Display` writes.
+/// Parses the stored form, which `Display` writes.
 impl TryFrom<String> for Holder {
     type Error = &'static str;
 
@@ -71,12 +72,13 @@ impl From<Holder> for String {
     }
 }
 
-/// On whose authority the engine acts. It is checked there and written to the activity log.
+/// An actor is the one on whose authority the engine acts. The engine checks the actor's rights and
+/// names it in the activity log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Actor {
     Account(AccountId),
     Key(KeyId),
-    /// Dibs itself, at the word of whoever runs the binary. It may do anything.
+    /// Dibs itself, acting for whoever runs the binary. It may do anything.
     System,
 }
 

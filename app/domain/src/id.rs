@@ -1,4 +1,5 @@
-//! Time-ordered 64-bit ids, one type a kind. They are strings in JSON, which has no such integers.
+//! Time-ordered 64-bit ids, with a type for each kind of record. They are strings in JSON, whose
+//! numbers cannot safely hold 64 bits.
 
 use std::{fmt, num::ParseIntError, str::FromStr};
 
@@ -43,7 +44,8 @@ ids!(BranchId, KeyId, InvitationId, RedemptionId, WebhookId, DeliveryId);
 ids!(ProductId, PictureId, SaleId, OfferId, OrderId, StockId);
 ids!(EntryId, SeriesId);
 
-/// What is kept in stock lends its id to its stock row.
+/// Implements the conversion to `StockId`. Anything that has stock shares its id with its stock
+/// row.
 macro_rules! stocked {
     ($($name:ident),*) => {$(
         impl From<$name> for StockId {
@@ -56,7 +58,7 @@ macro_rules! stocked {
 
 stocked!(TemplateId, ProductId, OfferId);
 
-/// What opens and closes as one: a drop, or a sale with all its offers.
+/// A campaign is what opens and closes as a whole: a drop, or a sale with all its offers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Campaign {
@@ -72,7 +74,7 @@ impl Campaign {
     }
 }
 
-/// Where a shopper asks for a ticket.
+/// Identifies something that a shopper can claim with a ticket: a drop, or one offer of a sale.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ClaimableId {

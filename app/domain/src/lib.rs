@@ -1,4 +1,4 @@
-//! The rules of Dibs that need no I/O: what is valid, what a claim deserves, what a cart costs.
+//! The rules of Dibs that need no I/O: what is valid, whether a claim wins, what a cart costs.
 
 pub mod account;
 pub mod cart;

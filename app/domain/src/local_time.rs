@@ -1,4 +1,4 @@
-//! Times as people type and read them, in a shop's zone.
+//! Parsing and formatting of times in a shop's time zone.
 
 use jiff::{
     Timestamp, Unit,
@@ -8,11 +8,11 @@ use jiff::{
 
 use crate::{refusal::Reason, text};
 
-/// Which end of the day a bare date stands for.
+/// Says which end of the day a date without a time stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edge {
     Start,
-    /// The first instant of the next day, since every end is exclusive.
+    /// The date means the first instant of the next day, since every end is exclusive.
     End,
 }
 
@@ -47,7 +47,7 @@ fn local(typed: &str, zone: &TimeZone, edge: Edge) -> Result<Timestamp, Reason> 
     }
 }
 
-/// Reads `14:30`, `14.30` or `2:30 pm`. `24:00` is midnight.
+/// Reads a time of day such as `14:30`, `14.30` or `2:30 pm`. `24:00` is midnight.
 pub fn time_of_day(typed: &str) -> Result<Time, Reason> {
     let typed = text::plain(typed).to_lowercase().replace(' ', "").replace('.', ":");
     let formats = ["%H:%M", "%H:%M:00", "%I:%M%p", "%I%p"];
@@ -60,14 +60,14 @@ pub fn time_of_day(typed: &str) -> Result<Time, Reason> {
     }
 }
 
-/// The time as a `datetime-local` field holds it.
+/// Formats a time as the value of a `datetime-local` input.
 pub fn typed(time: Timestamp, zone: &TimeZone) -> String {
     let local: DateTime = zone.to_datetime(time);
     let whole_minute = local.second() == 0 && local.subsec_nanosecond() == 0;
     if whole_minute { local.strftime("%Y-%m-%dT%H:%M").to_string() } else { local.to_string() }
 }
 
-/// The last day covered, if `end` falls exactly between two days.
+/// Returns the last day before `end`, if `end` falls exactly between two local days.
 pub fn last_day(end: Timestamp, zone: &TimeZone) -> Option<Date> {
     let local = end.to_zoned_datetime(zone.clone());
     (local.start_of_day().ok()? == local).then(|| local.date().yesterday().ok())?

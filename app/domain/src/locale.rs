@@ -1,10 +1,12 @@
+//! The languages that Dibs is translated into.
+
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Locale {
     #[serde(rename = "en")]
     English,
-    /// Simplified.
+    /// Simplified Chinese.
     #[serde(rename = "zh-CN")]
     Chinese,
 }

@@ -5,7 +5,7 @@ use strum::IntoEnumIterator;
 
 use crate::{refusal::Reason, text};
 
-/// Far above any coupon, and exact in every JSON parser.
+/// The largest amount, in minor units. It is far above any coupon, and exact in every JSON parser.
 pub const MAX_AMOUNT: i64 = 1_000_000_000_000;
 
 /// An ISO 4217 currency that has a minor unit.
@@ -21,7 +21,7 @@ impl Currency {
             .ok_or(Reason::UnknownCurrency)
     }
 
-    /// The currencies that a shop might trade in today.
+    /// Lists the currencies that a shop might trade in today.
     pub fn current() -> impl Iterator<Item = Self> {
         iso_currency::Currency::iter()
             .filter(|c| c.exponent().is_some() && !c.is_fund() && c.is_superseded().is_none())
@@ -47,18 +47,19 @@ impl Currency {
 
     /// Reads `12.50`, `12,50` or `$1,200.00` as minor units.
     pub fn read(self, typed: &str) -> Result<i64, Reason> {
-        // Either can be part of the other, as in ZAR and R, or MOP and MOP$.
+        // Remove the longer of the code and the symbol first: either can contain the other, as with
+        // ZAR and R, or MOP and MOP$.
         let mut signs = [self.code().to_owned(), text::plain(&self.symbol())];
         signs.sort_by_key(String::len);
         decimal(&text::plain(typed).replace(&signs[1], "").replace(&signs[0], ""), self.places())
     }
 
-    /// For a spreadsheet's cell or a chart, and never to reckon with.
+    /// Converts an amount for a spreadsheet's cell or a chart. Never calculate with the result.
     pub fn in_major_units(self, amount: i64) -> f64 {
         amount as f64 / 10_f64.powi(self.places() as i32)
     }
 
-    /// The amount as a form holds it, which [`Self::read`] reads back.
+    /// Formats an amount for a form field, in a way that [`Self::read`] reads back.
     pub fn typed(self, amount: i64) -> String {
         let unit = 10_i64.pow(self.places());
         let (whole, fraction) = (amount / unit, amount % unit);
@@ -68,12 +69,12 @@ impl Currency {
         }
     }
 
-    /// The amount as a coupon shows it: `$3`, `$12.50`, `CHF 5`.
+    /// Formats an amount as a coupon shows it: `$3`, `$12.50`, `CHF 5`.
     pub fn show(self, amount: i64) -> String {
         self.signed(&self.typed(amount))
     }
 
-    /// The amount as a bill shows it, with all its decimals: `$3.00`, `¥849`.
+    /// Formats an amount as a bill shows it, with all its decimals: `$3.00`, `¥849`.
     pub fn exact(self, amount: i64) -> String {
         let (typed, places) = (self.typed(amount), self.places() as usize);
         let is_short = places > 0 && !typed.contains('.');
@@ -101,11 +102,12 @@ impl From<Currency> for String {
     }
 }
 
+/// Checks that an amount is positive and at most [`MAX_AMOUNT`].
 pub fn amount(minor_units: i64) -> Result<i64, Reason> {
     Some(minor_units).filter(|n| (1..=MAX_AMOUNT).contains(n)).ok_or(Reason::AmountOutOfRange)
 }
 
-/// As [`amount`], but a thing may be free.
+/// Checks a price as [`amount`] does, but allows zero, since a thing may be free.
 pub fn price(minor_units: i64) -> Result<i64, Reason> {
     if minor_units == 0 { Ok(0) } else { amount(minor_units) }
 }
@@ -128,18 +130,18 @@ pub fn decimal(typed: &str, places: u32) -> Result<i64, Reason> {
         return Err(Reason::TooPrecise { max: places.into() });
     }
     let digits = format!("0{}{fraction:0<1$}", whole.replace(['.', ','], ""), places as usize);
-    // Only overflow is left to fail, and every caller has a range that refuses the largest value.
+    // Only overflow can fail here, and every caller's range check refuses `i64::MAX`.
     let number = digits.parse().unwrap_or(i64::MAX);
     Ok(if plain.starts_with('-') { -number } else { number })
 }
 
-/// Splits at the decimal mark, telling it from the marks between thousands.
+/// Splits a number at its decimal mark, which it tells apart from thousands separators.
 fn split(number: &str, places: u32) -> Result<(&str, &str), Reason> {
     let Some(at) = number.rfind(['.', ',']) else { return Ok((number, "")) };
     let (before, mark, after) = (&number[..at], &number[at..=at], &number[at + 1..]);
     let other = if mark == "." { "," } else { "." };
     if grouped(number, mark) {
-        // "1,200" is a thousand and more to some and one and a fifth to others.
+        // "1,200" means 1200 to some people and 1.2 to others.
         return match (before.contains(mark), places, mark) {
             (true, ..) | (_, 0, _) => Ok((number, "")),
             (_, 3.., ".") => Ok((before, after)),

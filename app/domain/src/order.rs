@@ -1,4 +1,4 @@
-//! Units of an offer that a shopper has won, and must pay for in time.
+//! Flash-sale orders: units of an offer that a shopper has won, and must pay for in time.
 
 use jiff::Timestamp;
 use serde::Serialize;
@@ -41,16 +41,17 @@ pub struct Order {
     pub sale: SaleId,
     pub offer: OfferId,
     pub buyer: AccountId,
-    /// Its number for people, what its QR code holds, and its token at the shop's checkout.
+    /// The code serves as the order's number, as the content of its QR code, and as its token at
+    /// the shop's checkout.
     pub code: CouponCode,
     pub quantity: u32,
     pub total: i64,
-    /// As stored; [`Self::status`] adds the clock.
+    /// The stored status. [`Self::status`] also takes the time into account.
     pub state: Status,
     pub created_at: Timestamp,
     pub expires_at: Timestamp,
     pub payment: Option<Payment>,
-    /// When a cashier handed over what was paid for online.
+    /// The time at which a cashier handed over goods that were paid for online.
     pub collected_at: Option<Timestamp>,
 }
 
@@ -58,7 +59,7 @@ pub struct Order {
 pub struct Payment {
     pub reference: Reference,
     pub time: Timestamp,
-    /// `None` if the shop's own checkout took it.
+    /// The cashier who took the payment, or `None` if the shop's own checkout took it.
     pub cashier: Option<AccountId>,
 }
 
@@ -71,18 +72,19 @@ impl Order {
         }
     }
 
-    /// Whether it counts against its offer's stock and its buyer's limits.
+    /// True if the order counts against its offer's stock and its buyer's limits.
     pub fn has_units(&self) -> bool {
         matches!(self.state, Status::Unpaid | Status::Paid)
     }
 
-    /// Paid for online, and not yet handed over. A payment at the till is its own hand-over.
+    /// True if the order was paid for online and is not yet handed over. Goods paid for at the till
+    /// are handed over at once.
     pub fn awaits_pickup(&self) -> bool {
         let is_online = self.payment.as_ref().is_some_and(|paid| paid.cashier.is_none());
         self.state == Status::Paid && is_online && self.collected_at.is_none()
     }
 
-    /// `checkout_url` with the order's token added to its query.
+    /// Returns `checkout_url` with the order's token added to its query.
     pub fn checkout_link(&self, checkout_url: &str) -> Option<String> {
         let mut url = url::Url::parse(checkout_url).ok()?;
         url.query_pairs_mut().append_pair("token", self.code.as_str());
@@ -90,7 +92,7 @@ impl Order {
     }
 }
 
-/// As a shopper typed it. With no box to type in, it is one.
+/// Parses the quantity that a shopper typed. A blank or missing field means one.
 pub fn quantity(typed: &str) -> Result<i64, Refusal> {
     text::filled(typed).map_or(Ok(1), text::whole_number).at("quantity")
 }

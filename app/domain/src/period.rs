@@ -1,4 +1,4 @@
-//! A run of a shop's days, for a report.
+//! The range of days that a report covers, in a shop's time zone.
 
 use jiff::{Timestamp, ToSpan, civil::Date};
 
@@ -10,10 +10,10 @@ use crate::{
 };
 
 const DEFAULT_DAYS: i32 = 30;
-/// Three years.
+/// The longest period is three years.
 const MAX_DAYS: usize = 1_096;
 
-/// With both of its ends.
+/// A range of days that includes both `from` and `until`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Period {
     pub from: Date,
@@ -21,7 +21,7 @@ pub struct Period {
 }
 
 impl Period {
-    /// By default it ends today, and lasts 30 days.
+    /// Parses a period from two typed dates. By default it ends today and lasts 30 days.
     pub fn read((from, until): (&str, &str), shop: &Shop, now: Timestamp) -> Result<Self, Refusal> {
         let day = |typed| {
             let time = text::filled(typed)
@@ -43,7 +43,8 @@ impl Period {
         Self { from: until.saturating_sub((days - 1).days()), until }
     }
 
-    /// At least a week, and at most the longest period.
+    /// Returns the period between two dates, moving its start so that it lasts at least a week and
+    /// at most `MAX_DAYS`.
     pub fn since(from: Date, until: Date) -> Self {
         let [earliest, latest] = [MAX_DAYS as i32, 7].map(|days| Self::ending(until, days).from);
         Self { from: from.clamp(earliest, latest), until }

@@ -1,4 +1,4 @@
-//! What coupons take off a cart, line by line.
+//! Pricing: how much coupons take off a cart, line by line.
 
 use std::{cmp::Reverse, collections::HashSet};
 
@@ -17,7 +17,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Price {
     pub lines: Vec<PricedLine>,
-    /// In the order that they were applied.
+    /// The codes are in the order in which they were applied.
     pub codes: Vec<PricedCode>,
 }
 
@@ -25,9 +25,9 @@ pub struct Price {
 pub struct PricedLine {
     #[serde(flatten)]
     pub line: Line,
-    /// Its share of all the coupons.
+    /// This line's share of the discounts of all the coupons.
     pub discount: i64,
-    /// Units that have been refunded.
+    /// The number of units that have been refunded.
     pub returned: u32,
 }
 
@@ -42,7 +42,8 @@ impl PricedLine {
         self.line.amount() - self.discount
     }
 
-    /// So far. Rounding the running total, and not each step, makes the last step come out exact.
+    /// Returns the amount refunded so far. Rounding the running total, and not each refund, makes
+    /// the last refund come out exact.
     pub fn refunded(&self) -> i64 {
         (i128::from(self.paid()) * i128::from(self.returned) / i128::from(self.line.quantity))
             as i64
@@ -67,7 +68,8 @@ impl Price {
     }
 }
 
-/// Each coupon works on what those before it left: free items, then percentages, then amounts.
+/// Prices a cart. Each coupon applies to what earlier ones left to pay: free items go first, then
+/// percentages, then amounts.
 pub fn price(
     lines: &[Line],
     coupons: &[(&CouponCode, &Value)],
@@ -95,7 +97,8 @@ pub fn price(
     Ok(Price { lines: lines.iter().zip(left).map(priced).collect(), codes })
 }
 
-/// An amount that is limited to some products goes first, while those still have a price left.
+/// Returns the key that orders coupons for pricing. An amount that is limited to some products goes
+/// before other amounts, while those products still have a price left.
 fn rank(value: &Value) -> (u8, bool, Reverse<i64>) {
     let is_broad = value.skus.is_empty();
     match value.discount {
@@ -105,7 +108,8 @@ fn rank(value: &Value) -> (u8, bool, Reverse<i64>) {
     }
 }
 
-/// The lines that a coupon reduces, if the cart has earned it.
+/// Returns the indexes of the lines that a coupon discounts, or refuses if the cart does not
+/// qualify.
 fn scope(lines: &[Line], value: &Value, currency: Currency) -> Result<Vec<usize>, Refusal> {
     let skus: HashSet<&str> = value.skus.iter().map(String::as_str).collect();
     let of_kind = |kind| (0..lines.len()).filter(move |index| lines[*index].kind == kind);
@@ -128,6 +132,7 @@ fn scope(lines: &[Line], value: &Value, currency: Currency) -> Result<Vec<usize>
     }
 }
 
+/// Subtracts a discount from what is `left` to pay on the lines in `scope`, and returns its amount.
 fn take_off(discount: Discount, lines: &[Line], scope: &[usize], left: &mut [i64]) -> i64 {
     let base: i64 = scope.iter().map(|index| left[*index]).sum();
     let amount = match discount {
@@ -136,7 +141,7 @@ fn take_off(discount: Discount, lines: &[Line], scope: &[usize], left: &mut [i64
             ((base * i64::from(basis_points) + 5_000) / 10_000).min(cap.unwrap_or(base))
         }
         Discount::FreeItem => {
-            // A gift that costs nothing, or a unit that is already free, would waste the coupon.
+            // Skip lines with nothing left to pay, such as gifts, which would waste the coupon.
             let unpaid = scope.iter().copied().filter(|index| left[*index] > 0);
             let Some(cheapest) = unpaid.min_by_key(|index| lines[*index].unit_price) else {
                 return 0;
@@ -152,7 +157,8 @@ fn take_off(discount: Discount, lines: &[Line], scope: &[usize], left: &mut [i64
     amount
 }
 
-/// By largest remainder, with ties to the earlier.
+/// Splits `amount` in proportion to `weights`, by the largest remainder method. Ties go to the
+/// earlier line.
 fn share_out(amount: i64, weights: &[i64]) -> Vec<i64> {
     let whole = i128::from(weights.iter().sum::<i64>().max(1));
     let exact = |index: usize| i128::from(amount) * i128::from(weights[index]);

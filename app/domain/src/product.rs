@@ -1,4 +1,4 @@
-//! Goods that a shop keeps in stock, and the ways that stock moves.
+//! Products that a shop keeps in stock, and the kinds of stock movement.
 
 use serde::{Deserialize, Serialize};
 use strum::{EnumIter, EnumString, IntoStaticStr};
@@ -54,14 +54,14 @@ impl MovementKind {
         matches!(self, Self::Restock | Self::Return | Self::Unsold)
     }
 
-    /// Whether it changes how many there are, and not only how many of them are out.
+    /// True if the movement changes the total stock, and not only how much of it is taken.
     pub fn changes_total(self) -> bool {
         matches!(self, Self::Restock | Self::WriteOff)
     }
 }
 
 impl Product {
-    /// With its first stock.
+    /// Validates a new product, and returns it with its initial stock.
     pub fn new(id: ProductId, shop: ShopId, input: &ProductInput) -> Result<(Self, u32), Refusal> {
         let sku = text::line(&input.sku, MAX_SKU_CHARS).at("sku")?;
         let mut product = Self { id, shop, sku, name: String::new(), price: 0, picture: None };

@@ -1,4 +1,4 @@
-//! Coupons applied to one order, and its refunds.
+//! Redemptions: the coupons applied to one order, and that order's refunds.
 
 use std::collections::HashMap;
 
@@ -20,7 +20,7 @@ use crate::{
 
 pub const DEFAULT_HOLD_SECONDS: u32 = 900;
 pub const MAX_HOLD_SECONDS: u32 = 604_800;
-/// How long a cashier may take a redemption back.
+/// A cashier may undo a redemption for this long.
 pub const UNDO_WINDOW: SignedDuration = SignedDuration::from_mins(10);
 
 #[derive(
@@ -42,15 +42,15 @@ pub enum Status {
 pub struct Redemption {
     pub id: RedemptionId,
     pub reference: Reference,
-    /// As stored; [`Self::status`] adds the clock.
+    /// The stored status. [`Self::status`] also takes the time into account.
     pub state: Status,
     pub holder: Option<Holder>,
     pub branch: Option<BranchId>,
-    /// Who held it, unless an API key did.
+    /// The account that placed the hold, or `None` if an API key did.
     pub account: Option<AccountId>,
     pub is_at_till: bool,
     pub price: Price,
-    /// One for each of the price's codes, in their order.
+    /// There is one use for each of `price.codes`, in the same order.
     pub uses: Vec<Use>,
     pub created_at: Timestamp,
     pub held_until: Option<Timestamp>,
@@ -107,12 +107,13 @@ impl Redemption {
         }
     }
 
-    /// For showing: with the status that the clock gives it.
+    /// Returns the redemption for display, with its state brought up to `now`.
     pub fn at(self, now: Timestamp) -> Self {
         let state = self.status(now);
         Self { state, held_until: self.held_until.filter(|_| state == Status::Held), ..self }
     }
 
+    /// True if the redemption was made for this cart, which tells a retry from a reused reference.
     pub fn is_for(&self, cart: &Cart) -> bool {
         let mut codes: Vec<&CouponCode> = self.price.codes.iter().map(|one| &one.code).collect();
         codes.sort();
@@ -127,8 +128,8 @@ impl Redemption {
             && self.confirmed_at.is_some_and(|time| now < time + UNDO_WINDOW)
     }
 
-    /// What each coupon took off, and its even share of what was paid and not refunded. An order that
-    /// is not confirmed, or came back whole, has none.
+    /// Returns each use with its discount and its even share of what was paid and not refunded. It
+    /// returns none for an order that is not confirmed, or was returned in full.
     pub fn takings(&self) -> impl Iterator<Item = (&Use, i64, i64)> {
         let stands = self.state == Status::Confirmed && !self.kept().is_empty();
         let (paid, count) = (self.price.total() - self.price.refunded(), self.uses.len() as i64);
@@ -140,7 +141,7 @@ impl Redemption {
             .map(|((used, code), share)| (used, code.discount, share))
     }
 
-    /// The units that have not come back.
+    /// Lists the units that have not been returned.
     pub fn kept(&self) -> Vec<ReturnedLine> {
         let lines = self.price.lines.iter().map(|priced| ReturnedLine {
             id: priced.line.id.as_str().to_owned(),
@@ -151,7 +152,8 @@ impl Redemption {
 }
 
 impl Price {
-    /// Refunds from the stored shares. A refusal changes nothing.
+    /// Refunds the returned lines from their stored shares of the discount. A refusal changes
+    /// nothing.
     pub fn take_back(&mut self, lines: &[ReturnedLine]) -> Result<Vec<RefundedLine>, Refusal> {
         text::at_most(lines, MAX_LINES).at("lines")?;
         let mut places: HashMap<&str, Option<usize>> = self

@@ -1,4 +1,4 @@
-//! The caller's own name for a thing, which makes asking again safe.
+//! References: ids that a caller chooses, which serve as idempotency keys.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,4 @@
-//! When, where and with what a coupon may be spent.
+//! The rules on when, where and with what a coupon may be spent.
 
 use jiff::{SignedDuration, Timestamp, civil::Time};
 use serde::{Deserialize, Serialize};
@@ -70,17 +70,18 @@ pub struct Hours {
     pub until: String,
 }
 
-/// Stored as JSON, so a field may be added, with a default, but never renamed.
+/// A coupon's rules of use. They are stored as JSON, so a field may be added, with a default, but
+/// never renamed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rules {
     pub applies_to: AppliesTo,
     pub stackable: bool,
     pub holder_only: bool,
     pub restore_on_refund: bool,
-    /// Empty for every day.
+    /// The days on which the coupon is valid. An empty list means every day.
     pub weekdays: Vec<Weekday>,
     pub hours: Option<(Time, Time)>,
-    /// Empty for everywhere.
+    /// The branches at which the coupon is valid. An empty list means everywhere.
     pub branches: Vec<BranchId>,
 }
 

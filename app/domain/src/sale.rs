@@ -1,4 +1,4 @@
-//! A timed sale of goods, and its offers.
+//! Flash sales: timed sales of products, with an offer for each product.
 
 use std::collections::HashSet;
 
@@ -67,7 +67,7 @@ pub enum State {
     Cancelled,
 }
 
-/// Only its state changes once it is published.
+/// A flash sale with its offers. Once it is published, only its state changes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sale {
     pub id: SaleId,
@@ -87,16 +87,17 @@ pub struct Sale {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Offer {
     pub id: OfferId,
-    /// Its price is the one that it had when the sale was published.
+    /// The product, with the regular price that it had when the sale was published.
     pub product: Product,
     pub price: i64,
-    /// What was set aside for it.
+    /// The number of units that were set aside for the offer.
     pub stock: u32,
     pub per_person: u32,
 }
 
 impl Sale {
-    /// A draft. `ids` are for its offers, and `product` finds the shop's by SKU.
+    /// Validates `input` and makes a draft sale. `ids` are for its offers, and `product` looks up
+    /// the shop's product by SKU.
     pub fn new(
         (id, ids): (SaleId, &[u64]),
         shop: &Shop,
@@ -153,7 +154,7 @@ impl Sale {
         })
     }
 
-    /// The input that [`Self::new`] turns back into this sale.
+    /// Returns the input that [`Self::new`] turns back into this sale.
     pub fn input(&self) -> SaleInput {
         let offer = |offer: &Offer| OfferInput {
             sku: offer.product.sku.clone(),
@@ -192,7 +193,8 @@ impl Sale {
         self.offers.iter().find(|offer| offer.id == id)
     }
 
-    /// How many more units of an offer somebody may have, who has these of it and in all.
+    /// Returns how many more units of `offer` a shopper may buy, who already has `of_offer` units
+    /// of it and `in_all` units across the sale.
     pub fn allowance(&self, offer: &Offer, of_offer: u32, in_all: u32) -> u32 {
         let across = self.per_person.map_or(u32::MAX, |most| most.saturating_sub(in_all));
         offer.per_person.saturating_sub(of_offer).min(across)

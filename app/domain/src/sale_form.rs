@@ -1,4 +1,4 @@
-//! A flash sale as a merchant types it: decimal money, local times, minutes, and a row an offer.
+//! The form for a flash sale, with decimal money, local times, minutes, and a row for each offer.
 
 use std::collections::BTreeMap;
 
@@ -25,7 +25,8 @@ pub struct SaleForm {
     pub per_person: String,
     pub checkout_url: String,
     pub allocation: String,
-    /// The offers' boxes, named as a refusal names them: `offers[0].sku`; and those that are ticked.
+    /// Holds the ticked checkboxes and the offers' fields, which are named as a refusal names them:
+    /// `offers[0].sku`.
     #[serde(flatten)]
     cells: BTreeMap<String, String>,
 }
@@ -67,7 +68,8 @@ impl SaleForm {
         self.cells.contains_key(name)
     }
 
-    /// The rows that are not empty. Showing these again keeps a refusal's index true.
+    /// Returns the rows that are not empty. A form that is shown again must list only these, so
+    /// that a refusal's index points at the right row.
     pub fn rows(&self) -> Vec<[&str; 4]> {
         let row = |row| {
             COLUMNS.map(|column| {
@@ -77,7 +79,7 @@ impl SaleForm {
         (0..MAX_OFFERS).map(row).filter(|cells| cells.iter().any(|cell| !cell.is_empty())).collect()
     }
 
-    /// Reads the numbers. [`Sale::new`] does the rest, as it does for the JSON API.
+    /// Parses the form's numbers. [`Sale::new`] validates the rest, as it does for the JSON API.
     pub fn input(&self, shop: &Shop) -> Result<SaleInput, Refusal> {
         let offer = |(row, [sku, price, stock, per_person]): (usize, [&str; 4])| {
             let per_person = text::filled(per_person).map_or(Ok(1), text::whole_number);

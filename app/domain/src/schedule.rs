@@ -1,4 +1,4 @@
-//! The times at which something recurs, on a shop's wall clock.
+//! Cron schedules, which run in a shop's local time.
 
 use croner::{
     Cron,
@@ -10,10 +10,10 @@ use strum::IntoEnumIterator;
 use crate::{refusal::Reason, rules::Weekday, text};
 
 const MAX_CHARS: usize = 200;
-/// More than any zone's clocks jump for daylight saving.
+/// This is longer than any zone's clocks jump for daylight saving.
 const LONGEST_JUMP: SignedDuration = SignedDuration::from_hours(3);
 
-/// Five cron fields, so at most once a minute.
+/// A cron schedule of five fields, which therefore fires at most once a minute.
 #[derive(Clone, Debug)]
 pub struct Schedule {
     text: String,
@@ -36,7 +36,7 @@ impl Schedule {
         Self::parse(&format!("{} {} * * {}", time.minute(), time.hour(), days.join(",")))
     }
 
-    /// What [`Self::weekly`] was given, if it could have made this.
+    /// Returns the days and the time, if this is a schedule that [`Self::weekly`] could have made.
     pub fn as_weekly(&self) -> Option<(Vec<Weekday>, Time)> {
         let [minute, hour, "*", "*", days] = Vec::from_iter(self.text.split(' '))[..] else {
             return None;
@@ -50,8 +50,8 @@ impl Schedule {
         &self.text
     }
 
-    /// Those later than `after`. A time that the clocks skip comes that much later, and one that
-    /// they repeat comes only the first time.
+    /// Lists the scheduled times after `after`. A time that daylight saving skips is moved later by
+    /// the length of the gap, and one that it repeats fires only the first time.
     pub fn times(&self, after: Timestamp, zone: &TimeZone) -> impl Iterator<Item = Timestamp> {
         let mut last = after;
         self.cron

@@ -1,4 +1,5 @@
-//! A drop that recurs: each time, a copy of one template with a stock and a window of its own.
+//! Series, which are recurring drops. Each occurrence is a copy of one template, with its own stock
+//! and claim window.
 
 use std::collections::BTreeMap;
 
@@ -18,7 +19,7 @@ use crate::{
     text,
 };
 
-/// Of one shop, not counting those that have ended.
+/// The most series that one shop may have, not counting those that have ended.
 pub const MAX_SERIES: u32 = 100;
 const MAX_OPEN_MINUTES: u32 = 31 * 24 * 60;
 const TIMES_SHOWN: usize = 5;
@@ -62,7 +63,8 @@ pub struct Series {
     pub shop: ShopId,
     pub state: State,
     pub plan: Plan,
-    /// Every time up to this one has been published or skipped. When it comes, the next is due.
+    /// Every occurrence up to this time has been published or skipped. When this time comes, the
+    /// next occurrence is due to be published.
     pub planned_to: Timestamp,
 }
 
@@ -110,7 +112,8 @@ impl Plan {
         opening + SignedDuration::from_mins(self.open_minutes.into())
     }
 
-    /// `None` if the template's coupons would have expired by its closing.
+    /// Makes the spec of the drop that opens at `opening`. Returns `None` if the template's coupons
+    /// would have expired by its closing.
     pub fn drop_at(&self, model: &Spec, opening: Timestamp) -> Option<Spec> {
         let closing = self.closing(opening);
         model.validity.until.is_none_or(|until| until > closing).then(|| Spec {
@@ -123,7 +126,7 @@ impl Plan {
     }
 }
 
-/// As a merchant types it.
+/// The form for a series, as a merchant types it.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct SeriesForm {
@@ -132,7 +135,7 @@ pub struct SeriesForm {
     pub time: String,
     pub stock: String,
     pub open_minutes: String,
-    /// Such as `day_mon`.
+    /// The ticked weekday checkboxes, such as `day_mon`.
     #[serde(flatten)]
     ticked: BTreeMap<String, String>,
 }
@@ -142,7 +145,7 @@ pub fn day_box(day: Weekday) -> String {
 }
 
 impl SeriesForm {
-    /// Every weekday at ten, for an hour.
+    /// Returns the form for a new series: Monday to Friday at 10:00, open for an hour.
     pub fn blank(template: Option<TemplateId>) -> Self {
         let input = SeriesInput {
             template_id: TemplateId(0),

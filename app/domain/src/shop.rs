@@ -1,4 +1,4 @@
-//! A merchant's space.
+//! Shops and their branches, with validation of time zones and countries.
 
 use isocountry::CountryCode;
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub const MAX_NAME_CHARS: usize = 100;
-/// Closed ones included.
+/// The most branches that a shop may have, counting closed ones.
 pub const MAX_BRANCHES: usize = 2_000;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, utoipa::ToSchema)]
@@ -36,12 +36,12 @@ pub struct Shop {
     pub name: String,
     pub currency: Currency,
     pub time_zone: TimeZone,
-    /// ISO 3166-1 alpha-2.
+    /// The country's ISO 3166-1 alpha-2 code.
     pub country: String,
     pub language: Locale,
     pub colour: Option<Colour>,
     pub logo: Option<PictureId>,
-    /// By the operator.
+    /// True if the operator has suspended the shop.
     pub is_suspended: bool,
     pub branches: Vec<Branch>,
 }
@@ -98,7 +98,8 @@ impl Shop {
         self.require_open(branch).map(|()| branch)
     }
 
-    /// By its id or its name, even if it is closed. In a shop that has none, any text means none.
+    /// Finds a branch by id or name, even a closed one. In a shop with no branches, any text gives
+    /// `None`.
     pub fn find_any_branch(&self, typed: Option<&str>) -> Result<Option<BranchId>, Refusal> {
         let Some(typed) = typed.and_then(text::filled).filter(|_| !self.branches.is_empty()) else {
             return Ok(None);
@@ -132,12 +133,12 @@ pub fn country(typed: &str) -> Result<String, Reason> {
     country.map(|country| country.alpha2().to_owned()).map_err(|_| Reason::UnknownCountry)
 }
 
-/// Every country's code and English name.
+/// Lists every country's code and English name.
 pub fn countries() -> impl Iterator<Item = (&'static str, &'static str)> {
     CountryCode::iter().map(|country| (country.alpha2(), country.name()))
 }
 
-/// The zones that are named for a place, without the old aliases and fixed offsets.
+/// Lists the time zones that are named for a place, without old aliases and fixed offsets.
 pub fn time_zones() -> impl Iterator<Item = String> {
     const REGIONS: [&str; 9] = [
         "Africa",

@@ -1,4 +1,4 @@
-//! Whether a coupon or a public code can be spent at a given moment.
+//! Checks of whether a coupon or a public code can be spent at a given moment.
 
 use jiff::Timestamp;
 
@@ -12,7 +12,8 @@ use crate::{
 };
 
 impl Coupon {
-    /// An order never blocks itself, so a hold by `own` doesn't count.
+    /// Checks that the coupon can be spent at `now`. A hold by the redemption `own` is ignored, so
+    /// that an order never blocks itself.
     pub fn allow_spending(
         &self,
         own: Option<RedemptionId>,

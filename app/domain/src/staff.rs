@@ -1,4 +1,4 @@
-//! Who may do what in a shop.
+//! Staff roles, API key scopes, and the permissions that they grant.
 
 use serde::{Deserialize, Serialize};
 use strum::{EnumIter, EnumString, IntoStaticStr};
@@ -47,17 +47,17 @@ pub enum Scope {
     Checkout,
 }
 
-/// Each includes those before it.
+/// A level of permission in a shop. Each level includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Power {
     Till,
-    /// What an online shop does for an order.
+    /// Allows what an online shop's checkout does for an order.
     Checkout,
-    /// Everything that the shop sells and gives, its branches and its cashiers.
+    /// Allows managing all that the shop sells and gives, its branches and its cashiers.
     Manage,
-    /// API keys and webhooks.
+    /// Allows managing API keys and webhooks.
     Integrate,
-    /// Managers and other owners.
+    /// Allows appointing and removing managers and other owners.
     Own,
 }
 
@@ -70,7 +70,7 @@ impl Role {
         }
     }
 
-    /// What it takes to invite or remove somebody in this role.
+    /// Returns the permission needed to invite or remove somebody in this role.
     pub fn appointed_by(self) -> Power {
         if self == Self::Cashier { Power::Manage } else { Power::Own }
     }

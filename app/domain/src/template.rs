@@ -1,4 +1,4 @@
-//! A template's life: draft, published, paused, ended, and what may change along the way.
+//! A template's life cycle (draft, published, paused, ended), and which edits each stage allows.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -66,7 +66,7 @@ pub struct Template {
 }
 
 impl State {
-    /// The state after `step`. Repeating a step changes nothing, so a retry is safe.
+    /// Returns the state after `step`. Repeating a step changes nothing, so a retry is safe.
     pub fn after(self, step: Step) -> Result<Self, Refusal> {
         match (self, step) {
             (Self::Draft, Step::Publish) | (Self::Paused, Step::Resume) => Ok(Self::Published),
@@ -80,7 +80,7 @@ impl State {
 }
 
 impl Phase {
-    /// Whether a shopper may grab.
+    /// Checks that a shopper may claim in this phase.
     pub fn admits(self) -> Result<(), Code> {
         match self {
             Self::Open => Ok(()),
@@ -104,13 +104,13 @@ impl Template {
         }
     }
 
-    /// Whether shoppers can see it.
+    /// True if the template is a drop that shoppers can see.
     pub fn is_drop(&self) -> bool {
         self.state != State::Draft && self.spec.audience == Audience::Drop
     }
 
-    /// Whether it is of a kind, and in a state, that a shop can hand out. Sending a private draft
-    /// publishes it.
+    /// True if the template's audience and state let the shop hand it out. A private draft
+    /// qualifies, since sending publishes it.
     pub fn may_be_given(&self) -> bool {
         match (self.state, self.spec.audience) {
             _ if self.spec.is_draw() => false,
@@ -119,7 +119,8 @@ impl Template {
         }
     }
 
-    /// Whether a shop can send it at that time. The claim window and a pause bind only grabs.
+    /// True if the shop can send the template at `time`. The claim window and a pause restrict only
+    /// shoppers' claims.
     pub fn can_be_sent(&self, time: Timestamp) -> bool {
         self.state != State::Ended && self.spec.validity.until.is_none_or(|until| time < until)
     }
@@ -128,15 +129,15 @@ impl Template {
         self.spec.opens_at.or(self.published_at)
     }
 
-    /// A draw that has opened owes its entrants the prizes that it showed.
+    /// True for a draw that has opened, which owes its entrants the prizes that it showed.
     pub fn is_promised(&self, now: Timestamp) -> bool {
         self.spec.is_draw()
             && self.state != State::Draft
             && self.spec.opens_at.is_none_or(|time| time <= now)
     }
 
-    /// Refuses an edit that would change a coupon under its holder, or break a limit after the
-    /// fact. Each coupon has its own expiry, so a new validity reaches only later ones.
+    /// Refuses an edit that would change coupons already issued, or put a limit below what was
+    /// already given. Each coupon stores its own expiry, so a new validity affects only later ones.
     pub fn check_edit(
         &self,
         stock: Stock,
@@ -175,7 +176,7 @@ impl Template {
         if is_promised && new.opens_at.is_some_and(|time| time > now) {
             return conflict(Reason::FixedOnceEntered, "opens_at");
         }
-        // With no opening time of its own, its window began when it was published.
+        // A template with no opening time opened when it was published.
         let opened = new.opens_at.or(self.published_at);
         for (end, field) in [(new.closes_at, "closes_at"), (new.validity.until, "valid_until")] {
             if opened.zip(end).is_some_and(|(opened, end)| end <= opened) {

@@ -1,4 +1,4 @@
-//! A template as a merchant types it: decimal money, local times and a list of SKUs in one box.
+//! The form for a template, with decimal money, local times and a list of SKUs in one field.
 
 use std::collections::BTreeMap;
 
@@ -20,7 +20,7 @@ use crate::{
 #[serde(default)]
 pub struct TemplateForm {
     pub name: String,
-    /// `amount`, `percent` or `free_item`.
+    /// The kind of discount: `amount`, `percent` or `free_item`.
     pub kind: String,
     pub amount: String,
     pub percent: String,
@@ -28,7 +28,7 @@ pub struct TemplateForm {
     pub min_spend: String,
     pub skus: String,
     pub terms: String,
-    /// `drop`, `private` or `code`.
+    /// The audience: `drop`, `private` or `code`.
     pub audience: String,
     pub public_code: String,
     pub allocation: String,
@@ -38,20 +38,20 @@ pub struct TemplateForm {
     pub opens_at: String,
     pub closes_at: String,
     pub valid_from: String,
-    /// A count of `valid_unit`, which is `days` or `hours`.
+    /// How long a coupon lasts, counted in `valid_unit`, which is `days` or `hours`.
     pub valid_for: String,
     pub valid_unit: String,
     pub valid_until: String,
     pub applies_to: String,
     pub hours_from: String,
     pub hours_until: String,
-    /// The boxes that are ticked, such as `stackable`, `day_mon` or `branch_123`.
+    /// The ticked checkboxes, such as `stackable`, `day_mon` or `branch_123`.
     #[serde(flatten)]
     pub ticked: BTreeMap<String, String>,
 }
 
 impl TemplateForm {
-    /// What a new template starts from.
+    /// Returns the form for a new template, with its defaults.
     pub fn blank() -> Self {
         Self {
             kind: "amount".into(),
@@ -126,8 +126,9 @@ impl TemplateForm {
         }
     }
 
-    /// For an edit. A box that was not touched keeps its stored value, even where the box cannot
-    /// spell that exactly: a SKU with a comma in it, or a time in the hour that happens twice.
+    /// Parses the form as an edit of `old`. An untouched field keeps its stored value, even one
+    /// that the form cannot express: a SKU with a comma in it, or a time in the hour that daylight
+    /// saving repeats.
     pub fn input_over(&self, old: &TemplateInput, shop: &Shop) -> Result<TemplateInput, Refusal> {
         let (spec, stock) = old.check(shop)?;
         let (shown, mut new) = (Self::of(&spec, stock, shop), self.input(shop)?);
@@ -147,7 +148,8 @@ impl TemplateForm {
         Ok(new)
     }
 
-    /// Reads the numbers. [`TemplateInput::check`] does the rest, as it does for the JSON API.
+    /// Parses the form's numbers. [`TemplateInput::check`] validates the rest, as it does for the
+    /// JSON API.
     pub fn input(&self, shop: &Shop) -> Result<TemplateInput, Refusal> {
         let money = |typed| text::filled(typed).map(|typed| shop.currency.read(typed)).transpose();
         let time = |typed| text::filled(typed).map(str::to_owned);

@@ -1,4 +1,4 @@
-//! Text and whole numbers as people type them.
+//! Validation of text and whole numbers as people type them.
 
 use std::ops::RangeInclusive;
 
@@ -15,18 +15,18 @@ pub fn plain(typed: &str) -> String {
     typed.nfkc().collect::<String>().trim().to_owned()
 }
 
-/// `None` for a field that was left empty.
+/// Trims a field, and returns `None` if it was left empty.
 pub fn filled(typed: &str) -> Option<&str> {
     Some(typed.trim()).filter(|text| !text.is_empty())
 }
 
-/// One line that must be there.
+/// Validates a required, single line of text.
 pub fn line(typed: &str, max_chars: usize) -> Result<String, Reason> {
     let text = paragraphs(filled(typed).ok_or(Reason::Required)?, max_chars)?;
     if text.contains(['\n', '\t']) { Err(Reason::ControlCharacter) } else { Ok(text) }
 }
 
-/// Any number of lines, or none.
+/// Validates optional text that may have several lines.
 pub fn paragraphs(typed: &str, max_chars: usize) -> Result<String, Reason> {
     let text = typed.trim().replace("\r\n", "\n");
     if text.chars().count() > max_chars {
@@ -38,7 +38,7 @@ pub fn paragraphs(typed: &str, max_chars: usize) -> Result<String, Reason> {
     Ok(text)
 }
 
-/// A count such as `1000`, `1,000` or `1 000`.
+/// Parses a count such as `1000`, `1,000` or `1 000`.
 pub fn whole_number(typed: &str) -> Result<i64, Reason> {
     money::decimal(typed, 0).map_err(|reason| match reason {
         Reason::Required => reason,
@@ -59,7 +59,7 @@ pub fn at_least_one<T>(items: &[T]) -> Result<&[T], Reason> {
     if items.is_empty() { Err(Reason::Required) } else { Ok(items) }
 }
 
-/// An `http` or `https` address.
+/// Parses an `http` or `https` URL.
 pub fn web_address(typed: &str) -> Result<Url, Reason> {
     let url = Url::parse(&line(typed, MAX_URL_CHARS)?).map_err(|_| Reason::NotWebAddress)?;
     line(url.as_str(), MAX_URL_CHARS)?;

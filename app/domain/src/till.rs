@@ -1,4 +1,4 @@
-//! What a cashier must be asked for a coupon, and the cart that their answers make.
+//! The amounts that a cashier must enter for a coupon, and the cart that is built from them.
 
 use serde::Deserialize;
 
@@ -12,16 +12,18 @@ use crate::{
     text,
 };
 
+/// Says which amounts the till must ask the cashier for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Needs {
-    /// A free item with no minimum spend.
+    /// The coupon is a free item with no minimum spend, so no amount is needed.
     Nothing,
     Bill,
-    /// The price of the products that it is limited to, and the bill if that is more.
+    /// The till needs the price of the products that the coupon is limited to, and the whole bill
+    /// if that is more.
     Eligible,
 }
 
-/// As the cashier typed them.
+/// The amounts as the cashier typed them.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Amounts {

@@ -1,4 +1,4 @@
-//! Properties of pricing and refunds, over seeded random carts.
+//! Property tests of pricing and refunds, over seeded random carts.
 
 #![allow(clippy::unwrap_used)]
 
@@ -28,7 +28,7 @@ fn amounts() -> impl Strategy<Value = i64> {
     prop_oneof![0..4_i64, 0..5_000_i64, 0..MAX_AMOUNT / 100]
 }
 
-/// Every cart has something of each SKU and shipping, so that every coupon applies.
+/// Generates carts. Each has a line for every SKU and for shipping, so that every coupon applies.
 fn carts() -> impl Strategy<Value = Vec<Line>> {
     vec((1..8_u32, amounts()), 4..12).prop_map(|drawn| {
         let line = |(index, (quantity, unit_price)): (usize, (u32, i64))| Line {

@@ -1,3 +1,5 @@
+//! Tests of how money, times, codes and forms are parsed and formatted.
+
 #![allow(clippy::unwrap_used)]
 
 use dibs_domain::{

@@ -1,3 +1,5 @@
+//! Tests of cron schedules, including changes to and from daylight saving.
+
 #![allow(clippy::unwrap_used)]
 
 use dibs_domain::{refusal::Reason, rules::Weekday, schedule::Schedule};
@@ -7,7 +9,7 @@ fn times(cron: &str, after: &str, count: usize) -> Vec<String> {
     let (schedule, zone) =
         (Schedule::parse(cron).unwrap(), TimeZone::get("America/New_York").unwrap());
     let at_once = Vec::from_iter(schedule.times(after.parse().unwrap(), &zone).take(count));
-    // A worker asks for one at a time.
+    // A worker asks for one time after another, and must get the same times.
     let next = |last: &Timestamp| schedule.times(*last, &zone).next();
     let one_by_one = std::iter::successors(after.parse().ok(), next).skip(1).take(count);
     assert_eq!(at_once, Vec::from_iter(one_by_one));
@@ -16,7 +18,8 @@ fn times(cron: &str, after: &str, count: usize) -> Vec<String> {
 
 #[test]
 fn each_time_comes_once_when_the_clocks_change() {
-    // In UTC. New York skips 02:00 to 03:00 on 10 March 2030, and repeats 01:00 to 02:00 on 3 November.
+    // Times are in UTC. New York skips 02:00 to 03:00 on 10 March 2030, and repeats 01:00 to 02:00
+    // on 3 November.
     for (cron, after, expected) in [
         ("0 10 * * *", "2030-03-09T00:00Z", ["09 15:00", "10 14:00", "11 14:00"]),
         ("30 2 * * *", "2030-03-09T00:00Z", ["09 07:30", "10 07:30", "11 06:30"]),

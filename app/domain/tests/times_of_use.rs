@@ -1,4 +1,4 @@
-//! When a coupon may be spent, on a clock that the test moves.
+//! Tests of when a coupon may be spent, on a clock that the test moves.
 
 #![allow(clippy::unwrap_used)]
 

@@ -1,4 +1,4 @@
-//! Expected refusals. A failure of the machinery is not one: the engine has its own type for that.
+//! Expected refusals. An internal failure is not a refusal: the engine has its own type for that.
 
 mod reason;
 
@@ -45,11 +45,11 @@ pub enum Code {
 pub struct Refusal {
     pub code: Code,
     pub reason: Option<Reason>,
-    /// The input at fault, by its name in the JSON API.
+    /// The input field at fault, by its name in the JSON API.
     pub field: Option<String>,
-    /// Which of a cart's codes it is about.
+    /// The code in the cart that was refused.
     pub coupon_code: Option<CouponCode>,
-    /// How much more must be spent.
+    /// The amount that must still be spent to reach the coupon's minimum.
     pub shortfall: Option<i64>,
 }
 
@@ -82,7 +82,7 @@ impl From<Code> for Refusal {
     }
 }
 
-/// Names the field that a parser's complaint is about.
+/// Turns a parser's [`Reason`] into a [`Refusal`] that names the field at fault.
 pub trait At<T> {
     fn at(self, field: &str) -> Result<T, Refusal>;
 }

@@ -1,3 +1,5 @@
+//! The detailed reasons that a refusal can give.
+
 use serde::Serialize;
 use strum::{EnumIter, IntoStaticStr};
 
@@ -11,7 +13,7 @@ pub enum Reason {
     VerifiedOnly,
     ProofNeeded,
     ProofWrong,
-    /// What a parser said of a request that a program sent.
+    /// A program's request could not be parsed. `message` is the parser's own.
     Malformed {
         message: String,
     },

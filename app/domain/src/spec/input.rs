@@ -1,4 +1,4 @@
-//! A template as a program states it, and its checks.
+//! A template as the JSON API takes it, and its validation.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -56,7 +56,7 @@ pub struct TemplateInput {
 }
 
 impl TemplateInput {
-    /// One each, with every optional field left out.
+    /// Makes an input with a limit of one per person, and every optional field left out.
     pub fn plain(name: &str, discount: DiscountInput, stock: i64) -> Self {
         Self {
             name: name.to_owned(),
@@ -164,7 +164,7 @@ fn skus(typed: &[String]) -> Result<Vec<String>, Reason> {
 }
 
 impl Spec {
-    /// The input that [`TemplateInput::check`] turns back into this spec.
+    /// Returns the input that [`TemplateInput::check`] turns back into this spec.
     pub fn input(&self, stock: u32) -> TemplateInput {
         let time = |time: Option<Timestamp>| time.map(|time| time.to_string());
         let rules = &self.value.rules;

@@ -1,4 +1,4 @@
-//! Everything that a merchant decides about a template, once checked.
+//! A template's spec: everything that the merchant decides about it, after validation.
 
 mod input;
 
@@ -24,7 +24,7 @@ pub const MAX_SKUS: usize = 1_000;
 pub const MAX_SKU_CHARS: usize = 64;
 pub const MAX_STOCK: u32 = 1_000_000_000;
 pub const MAX_PER_PERSON: u32 = 10_000;
-/// Ten years.
+/// The longest validity is ten years.
 pub const MAX_VALID_HOURS: u32 = 87_840;
 pub const MAX_NOTICE_DAYS: u32 = 30;
 pub const DEFAULT_VALID_HOURS: u32 = 30 * 24;
@@ -54,12 +54,12 @@ pub enum Audience {
     Code,
 }
 
-/// What a coupon is worth. It is fixed once anyone holds one.
+/// A coupon's discount and its conditions. They cannot change once anyone holds such a coupon.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Value {
     pub discount: Discount,
     pub min_spend: Option<i64>,
-    /// Empty for the whole shop.
+    /// The products that the coupon applies to. An empty list means the whole shop.
     pub skus: Vec<String>,
     pub terms: String,
     pub rules: Rules,
@@ -92,18 +92,19 @@ impl Spec {
         self.allocation == Allocation::Draw
     }
 
-    /// When to tell the holder of a coupon that lasts from and until these times, if ever.
+    /// Returns when to warn the holder that a coupon will expire. It is `None` if the template
+    /// sends no notice, or the time would not be after the coupon was issued.
     pub fn notice_at(&self, issued_at: Timestamp, expires_at: Timestamp) -> Option<Timestamp> {
         let ahead = SignedDuration::from_hours(i64::from(self.expiry_notice_days?) * 24);
         Some(expires_at - ahead).filter(|time| *time > issued_at)
     }
 
-    /// When grabbing stops: at closing, or when a new coupon would already have expired.
+    /// Returns when claiming stops: at closing, or once a new coupon would already have expired.
     pub fn ends_at(&self) -> Option<Timestamp> {
         self.closes_at.into_iter().chain(self.validity.until).min()
     }
 
-    /// Refuses a spec that is over before it starts.
+    /// Refuses a spec whose closing or expiry is already in the past.
     pub fn check_not_over(&self, now: Timestamp) -> Result<(), Refusal> {
         in_order(Some(now), self.closes_at, Reason::InThePast).at("closes_at")?;
         in_order(Some(now), self.validity.until, Reason::InThePast).at("valid_until")
@@ -111,12 +112,12 @@ impl Spec {
 }
 
 impl Validity {
-    /// The hours that a coupon lasts, unless only a date ends it.
+    /// Returns how many hours a coupon lasts, or `None` if only a date ends it.
     pub fn lasts_hours(self) -> Option<u32> {
         self.hours.or(self.until.is_none().then_some(DEFAULT_VALID_HOURS))
     }
 
-    /// From when and until when a coupon issued at `now` is good.
+    /// Returns the start and the end of the validity of a coupon issued at `now`.
     pub fn span(self, now: Timestamp) -> (Timestamp, Timestamp) {
         let start = self.from.map_or(now, |from| from.max(now));
         let lapses = self.lasts_hours().map(|h| start + SignedDuration::from_hours(h.into()));
