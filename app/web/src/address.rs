@@ -1,4 +1,4 @@
-//! Which network address a request comes from.
+//! Finds the client's IP address, also behind trusted proxies.
 
 use std::{
     net::{IpAddr, Ipv6Addr, SocketAddr},
@@ -11,7 +11,8 @@ use ipnet::IpNet;
 const PROXY_HEADERS: [&str; 3] = ["x-forwarded-for", "forwarded", "x-real-ip"];
 const WARN_EVERY_SECONDS: i64 = 600;
 
-/// Walks `X-Forwarded-For` from the right for as long as the hop that reported it is trusted.
+/// Returns the client's address. It follows `X-Forwarded-For` from the right, for as long as the
+/// hop that reported each entry is trusted.
 pub fn client(peer: IpAddr, headers: &HeaderMap, trusted: &[IpNet]) -> IpAddr {
     let lines = headers.get_all("x-forwarded-for").iter().filter_map(|line| line.to_str().ok());
     let mut hops = lines.flat_map(|line| line.split(',')).rev().map_while(parse);
@@ -31,7 +32,8 @@ pub fn is_trusted(address: IpAddr, trusted: &[IpNet]) -> bool {
     trusted.iter().any(|range| range.contains(&address.to_canonical()))
 }
 
-/// One subscriber has a whole /64.
+/// Returns the address that rate limits count by. IPv6 is cut to its /64 prefix, since one
+/// subscriber has a whole /64.
 pub fn subscriber(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(v6) => Ipv6Addr::from_bits(v6.to_bits() >> 64 << 64).into(),

@@ -1,4 +1,4 @@
-//! A drop or a sale as a calendar file.
+//! Serves the opening of a drop or a sale as an iCalendar file.
 
 use axum::{
     http::header::{CONTENT_DISPOSITION, CONTENT_TYPE},
@@ -14,7 +14,8 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::{Visit, campaign_path};
 
-/// What matters is the opening, and a long window should not fill somebody's week.
+/// An event lasts at most this long. The opening is what matters, and a long claim window should
+/// not fill somebody's week.
 const LONGEST_EVENT: SignedDuration = SignedDuration::from_hours(1);
 
 impl Visit {

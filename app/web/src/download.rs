@@ -1,4 +1,4 @@
-//! Workbooks, pictures and other files as answers.
+//! Responses that serve workbooks, pictures and other files.
 
 use axum::{
     body::Body,
@@ -86,7 +86,7 @@ impl Visit {
     }
 }
 
-/// A new picture has a new address, so browsers may keep this one for good.
+/// Serves a picture that browsers may cache for good, since a new picture gets a new URL.
 fn image(file: Download) -> Response {
     let headers =
         [(CONTENT_TYPE, "image/jpeg"), (CACHE_CONTROL, "public, max-age=31536000, immutable")];

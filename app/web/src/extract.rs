@@ -1,4 +1,4 @@
-//! axum's extractors, refusing in the same way as everything else.
+//! Wrappers of axum's extractors, whose rejections become ordinary Dibs refusals.
 
 use axum::{
     Form,
@@ -14,10 +14,10 @@ use serde::{Deserialize, de::DeserializeOwned};
 
 use crate::{Failure, Site, Visit};
 
-/// The parameters in the path. One that is no id names nothing, so it is `not_found`.
+/// Extracts the path's parameters. A malformed id names nothing, so it is `not_found`.
 pub struct Route<T>(pub T);
 
-/// The one parameter that follows the shop in the path.
+/// Extracts the one path parameter that follows the shop's id.
 pub struct Item<T>(pub T);
 
 impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Item<T> {
@@ -28,10 +28,10 @@ impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Item<T>
     }
 }
 
-/// The drop or the offer that the path starts with.
+/// Extracts the id of the drop or the offer that the path starts with.
 pub struct AtClaimable(pub ClaimableId);
 
-/// The drop or the sale that the path starts with.
+/// Extracts the id of the drop or the sale that the path starts with.
 pub struct AtCampaign(pub Campaign);
 
 impl<S: Send + Sync> FromRequestParts<S> for AtClaimable {
@@ -64,22 +64,23 @@ fn is_at_drop(parts: &Parts) -> bool {
     parts.uri.path().trim_start_matches("/api/v1").starts_with("/drops/")
 }
 
-/// The query string.
+/// Extracts the query string.
 pub struct Params<T>(pub T);
 
-/// A posted form.
+/// Extracts a posted form.
 pub struct Fields<T>(pub T);
 
-/// The shop in the path.
+/// The path parameter that names a shop.
 #[derive(Deserialize)]
 pub struct InShop {
     pub shop: ShopId,
 }
 
-/// The signed-in caller's pass to the shop in the path. It is checked before any body is read.
+/// Extracts proof that the signed-in caller is on the staff of the shop in the path. The check runs
+/// before any body is read.
 pub struct Member(pub StaffAuth);
 
-/// The same, for somebody who may manage it.
+/// Extracts proof that the signed-in caller may manage the shop in the path.
 pub struct Staff(pub ManagerAuth);
 
 impl FromRequestParts<Site> for Member {
@@ -127,7 +128,7 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Fields<T> {
 }
 
 impl Failure {
-    /// One of axum's rejections.
+    /// Converts one of axum's rejections into a refusal.
     pub fn rejected(status: StatusCode, message: String) -> Self {
         match status {
             StatusCode::PAYLOAD_TOO_LARGE => Code::TooLarge.into(),

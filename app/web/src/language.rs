@@ -1,4 +1,4 @@
-//! English and Simplified Chinese.
+//! Chooses a request's language, and looks up messages in English or Simplified Chinese.
 
 use std::{borrow::Cow, collections::HashMap};
 
@@ -17,7 +17,7 @@ static_loader! {
     static LOCALES = {
         locales: "./locales",
         fallback_language: "en",
-        // The invisible isolation marks would end up in copied text and in mail.
+        // Fluent's invisible Unicode isolation marks would end up in copied text and in mail.
         customise: |bundle| bundle.set_use_isolating(false),
     };
 }
@@ -26,7 +26,7 @@ const COOKIE_NAME: &str = "dibs_language";
 static ENGLISH: LanguageIdentifier = langid!("en");
 static CHINESE: LanguageIdentifier = langid!("zh-CN");
 
-/// The words of one locale.
+/// Looks up translated messages for one locale.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Language(pub Locale);
 
@@ -35,7 +35,8 @@ impl Language {
         Locale::from_tag(tag).map(Self)
     }
 
-    /// The one chosen with the switch, else the browser's best that Dibs speaks.
+    /// Returns the language chosen with the language switch, or else the supported one that the
+    /// browser prefers.
     pub(crate) fn asked_for(headers: &HeaderMap) -> Option<Self> {
         let text = |name| headers.get_all(name).into_iter().filter_map(|line| line.to_str().ok());
         let mut cookies = text(COOKIE).flat_map(Cookie::split_parse).flatten();
@@ -46,7 +47,7 @@ impl Language {
             .or_else(|| accepted.find_map(|tag| Self::from_tag(&tag)))
     }
 
-    /// The `Set-Cookie` value that remembers this choice.
+    /// Returns the `Set-Cookie` value that remembers this choice.
     pub fn cookie(self) -> String {
         let cookie = Cookie::build((COOKIE_NAME, self.tag())).path("/").http_only(true);
         cookie.same_site(SameSite::Lax).max_age(Duration::days(365)).to_string()
@@ -60,6 +61,7 @@ impl Language {
         Self(if self.0 == Locale::English { Locale::Chinese } else { Locale::English })
     }
 
+    /// Translates a message that has no arguments.
     pub fn say(self, key: &str) -> String {
         LOCALES.lookup(self.id(), key)
     }
@@ -68,12 +70,14 @@ impl Language {
         LOCALES.try_lookup(self.id(), key)
     }
 
+    /// Translates a message with the given arguments.
     pub fn fill(self, key: &str, values: &[(&'static str, FluentValue)]) -> String {
         let values = values.iter().map(|(name, value)| (Cow::Borrowed(*name), value.clone()));
         LOCALES.lookup_with_args(self.id(), key, &HashMap::from_iter(values))
     }
 
-    /// The message for an enum's variant, whose fields are the message's values.
+    /// Translates an enum's variant with the message `{group}-{variant}`. The variant's fields are
+    /// the message's arguments.
     pub fn particular<'a, T: Serialize>(self, group: &str, variant: &'a T) -> String
     where
         &'static str: From<&'a T>,

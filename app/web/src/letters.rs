@@ -1,4 +1,4 @@
-//! What each mail says: the name of its messages, and their values.
+//! Chooses the translation key and the arguments for each kind of email.
 
 use dibs_domain::draw::Allocation;
 use dibs_engine::{
@@ -99,7 +99,7 @@ impl Site {
     }
 }
 
-/// As the log has it, to be searched for there.
+/// Formats an alert's entry as the log has it, so that the operator can search the log for it.
 fn trouble(Trouble { message, request, count, last_at }: &Trouble) -> String {
     let request = request.as_ref().map(|id| format!(" request={id}")).unwrap_or_default();
     format!("{count} × {message}\n{last_at:.0}{request}")

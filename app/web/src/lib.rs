@@ -1,4 +1,4 @@
-//! What every request needs: the caller, translations, and refusals as answers.
+//! What every request needs: the caller, translations, and the mapping of errors to responses.
 
 mod address;
 mod calendar;

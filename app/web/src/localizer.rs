@@ -1,4 +1,4 @@
-//! The words of mail, workbooks and lists.
+//! Implements the engine's `Localizer`, which supplies the text of emails, workbooks and lists.
 
 use dibs_domain::{code::CouponCode, coupon::Channel, locale::Locale, order};
 use dibs_engine::{
@@ -54,7 +54,7 @@ impl Language {
         self.particular("unreadable", why)
     }
 
-    /// Where a distribution stands, in a sentence.
+    /// Describes a distribution's progress in a sentence.
     pub fn progress(self, it: &Distribution, now: Timestamp) -> String {
         if !it.is_read {
             return self.fill("progress-reading", &[("rows", self.count(it.rows).into())]);

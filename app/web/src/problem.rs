@@ -1,4 +1,4 @@
-//! Turns the engine's errors into what a caller is told.
+//! Turns the engine's errors into HTTP responses.
 
 use std::fmt;
 
@@ -19,7 +19,7 @@ use serde::Serialize;
 
 use crate::Language;
 
-/// Ties what a caller saw to a line in the log.
+/// Identifies a request, so that an error that a caller saw can be found in the log.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RequestId(pub u64);
 
@@ -29,8 +29,8 @@ impl fmt::Display for RequestId {
     }
 }
 
-/// A handler's error. It travels in the response to the outermost layer, which knows the language
-/// and whether the caller reads JSON or pages.
+/// A handler's error. It travels in the response's extensions to the outermost middleware, which
+/// knows the language and whether the caller wants JSON or a page.
 #[derive(Clone, Debug)]
 pub struct Failure(pub Error);
 
@@ -82,7 +82,7 @@ pub struct ProblemBody {
 }
 
 impl Problem {
-    /// A failure of the machinery is logged here, and only here.
+    /// Translates an error for the caller. An internal failure is logged here, and only here.
     pub fn new(error: &Error, language: Language, request: RequestId) -> Self {
         let refusal = match error {
             Error::Refused(refusal) => refusal,

@@ -24,11 +24,11 @@ use crate::{Site, Visit};
 
 const COOKIE_NAME: &str = "dibs_session";
 pub(crate) const ACCOUNT: &str = "account";
-/// Present only in the request that signs in.
+/// The session key of the engine's `Grant`. It is present only during the request that signs in.
 pub(crate) const GRANT: &str = "grant";
 
-/// Goes around the routes that open or end sessions. All others only read the cookie, which is much
-/// less work.
+/// Runs the session middleware around the routes that open or end sessions. All other routes only
+/// read the cookie, which is much less work.
 pub async fn changing(visit: Visit, request: Request, next: Next) -> Response {
     let site = &visit.site;
     let layer = SessionManagerLayer::new(Store(site.engine.clone()))
@@ -56,7 +56,7 @@ fn id_in(headers: &HeaderMap, key: &Key) -> Option<Id> {
     CookieJar::new().private(key).decrypt(sealed.into_owned())?.value().parse().ok()
 }
 
-/// The `Cookie` header values that a browser would send for these sessions.
+/// Returns the `Cookie` header values that a browser would send for these sessions.
 pub fn cookie_headers(engine: &Engine, ids: &[SessionId]) -> Vec<String> {
     let key = key(engine);
     let header = |id: &SessionId| {
@@ -87,7 +87,8 @@ impl SessionStore for Store {
         sessions::open(&self.0, bytes(record.id), grant).await.map_err(backend)
     }
 
-    /// A session never changes once it is made, so no late write can revive one that has ended.
+    /// Does nothing. A session never changes once it is made, so no late write can revive one that
+    /// has ended.
     async fn save(&self, _record: &Record) -> Result<()> {
         Ok(())
     }
@@ -107,12 +108,14 @@ impl SessionStore for Store {
     }
 }
 
-/// The store's errors can only be text, so a failure travels as its message, and a refusal as none.
+/// Converts an engine error to a session store error, which can only hold text. A failure becomes
+/// its message, and a refusal an empty string.
 fn backend(error: Error) -> StoreError {
     StoreError::Backend(if error.code().is_some() { String::new() } else { error.to_string() })
 }
 
-/// Trouble with the sessions must never read as being signed out.
+/// Converts a session store error to `busy` or a failure. An outage must never look like being
+/// signed out.
 pub(crate) fn unavailable(error: session::Error) -> Error {
     match error {
         session::Error::Store(StoreError::Backend(message)) if message.is_empty() => {

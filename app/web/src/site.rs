@@ -1,3 +1,5 @@
+//! The state that all handlers share, and the URLs of public pages.
+
 use std::{net::IpAddr, ops::Deref, sync::Arc};
 
 use axum::http::{HeaderValue, Uri};
@@ -13,14 +15,15 @@ use ipnet::IpNet;
 
 use crate::{address, sessions};
 
-/// The `Cache-Control` of what is the same for everyone, and changes by the second.
+/// The `Cache-Control` value for responses that are the same for everyone. A shared cache may keep
+/// them for one second.
 pub const SHARED: HeaderValue = HeaderValue::from_static("public, max-age=0, s-maxage=1");
 
 #[derive(Clone, Debug)]
 pub struct Settings {
-    /// With no slash at the end.
+    /// The base URL of links, with no slash at the end.
     pub public_url: String,
-    /// The folder, named by its content, that holds the style sheet and the wasm.
+    /// The URL path of the style sheet and the wasm. It is named after their content.
     pub assets_path: &'static str,
     pub trusted_proxies: Vec<IpNet>,
     pub address_limits: bool,
@@ -52,20 +55,21 @@ impl Site {
         self.settings.public_url.starts_with("https:")
     }
 
-    /// Whom limits by address count for, unless they are off or the peer is a trusted proxy.
+    /// Returns the address that a connection's limits count by, or `None` if limits by address are
+    /// off or the peer is a trusted proxy.
     pub fn direct_client(&self, peer: IpAddr) -> Option<IpAddr> {
         let is_proxy = address::is_trusted(peer, &self.settings.trusted_proxies);
         (self.settings.address_limits && !is_proxy).then(|| address::subscriber(peer))
     }
 
-    /// Whether links work only on the machine that Dibs runs on.
+    /// True if the public URL is a loopback address, so that links work only on this machine.
     pub fn is_loopback(&self) -> bool {
         let url = self.settings.public_url.parse::<Uri>().unwrap_or_default();
         let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
         host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
     }
 
-    /// Shows the coupon without sign-in.
+    /// Returns the link that shows a coupon without sign-in.
     pub fn coupon_link(&self, code: &CouponCode) -> String {
         format!("{}/c/{}", self.settings.public_url, code.as_str())
     }

@@ -1,4 +1,4 @@
-//! Takes a list or a picture from a multipart form, for pages and the API alike.
+//! Receives a list or a picture from a multipart form, for pages and the API alike.
 
 use std::{collections::HashMap, time::Duration};
 
@@ -36,7 +36,7 @@ const MAX_FIELD_BYTES: usize = 1_000;
 const MAX_SILENCE: Duration = Duration::from_secs(60);
 const FIELDS: [&str; 7] = ["template_id", "send_at", "notify", "draft", "sheet", "column", "once"];
 
-/// Uploads in progress in this process, each with a file on its disk.
+/// Limits the uploads in progress in this process, since each can have a file on disk.
 static PLACES: Semaphore = Semaphore::const_new(16);
 
 struct Received {
@@ -46,7 +46,8 @@ struct Received {
 }
 
 impl Visit {
-    /// Makes a distribution from the request's form.
+    /// Creates a distribution from the request's form. `key` is the idempotency key, for which a
+    /// page sends the field `once`.
     pub async fn upload(
         &self,
         auth: &ManagerAuth,
@@ -108,7 +109,7 @@ impl Visit {
 }
 
 impl Visit {
-    /// Gives a product the picture in the request's form, as its field `picture`.
+    /// Sets a product's picture from the form's `picture` field.
     pub async fn upload_picture(
         &self,
         auth: &ManagerAuth,
@@ -167,6 +168,7 @@ async fn receive(mut field: Field<'_>) -> Result<Received> {
     Ok(Received { name: name.to_owned(), hash: hash.finalize().to_vec(), file })
 }
 
+/// Awaits one read of the form, and gives up if the client sends nothing for `MAX_SILENCE`.
 async fn patiently<T>(read: impl Future<Output = Result<T, MultipartError>>) -> Result<T> {
     let read = timeout(MAX_SILENCE, read).await.map_err(|_| Code::Busy)?;
     read.map_err(|error| Failure::rejected(error.status(), error.body_text()).0)
@@ -187,7 +189,7 @@ fn yes(typed: Option<&str>) -> Result<bool, Reason> {
     }
 }
 
-/// People count sheets and columns from 1.
+/// Parses a sheet's or a column's number, which people count from 1, into an index from 0.
 pub fn position(typed: Option<&str>) -> Result<Option<usize>, Reason> {
     let number = |typed| text::within(text::whole_number(typed)?, 1..=1_000);
     typed.map(|typed| number(typed).map(|n| n as usize - 1)).transpose()

@@ -1,4 +1,4 @@
-//! One request's caller.
+//! The context of one request: who is calling, from where, and in which language.
 
 use std::net::IpAddr;
 
@@ -29,15 +29,15 @@ use crate::{
 };
 
 tokio::task_local! {
-    /// For a server function, which has no extractors.
+    /// Holds the request's context for server functions, which have no extractors.
     pub static CALLER: Visit;
 }
 
-/// The other end of the connection, which may be a proxy.
+/// The address at the other end of the connection, which may be a proxy's.
 #[derive(Clone, Copy, Debug)]
 pub struct Peer(pub IpAddr);
 
-/// What is known of a request before it is let in.
+/// Holds what is known of a request before admission control: its id and its language.
 #[derive(Clone, Copy, Default)]
 pub struct Arrival {
     pub id: RequestId,
@@ -54,19 +54,21 @@ impl Arrival {
     }
 }
 
+/// The context of one request, which handlers take as an extractor.
 #[derive(Clone)]
 pub struct Visit {
     pub site: Site,
     pub language: Language,
-    /// `None` if the request names no language that Dibs speaks.
+    /// The language that the request asked for, or `None` if it named none that Dibs supports.
     pub(crate) asked_language: Option<Language>,
     pub uri: Uri,
-    /// `None` when limits by address are off.
+    /// The client's address, or `None` when limits by address are off.
     pub address: Option<IpAddr>,
     request: RequestId,
-    /// As the request arrived. If the sessions are out, the handler decides what that means.
+    /// The account that was signed in when the request arrived. If the session lookup failed, the
+    /// handler decides what that means.
     account: Result<Option<AccountId>>,
-    /// Only inside [`sessions::changing`].
+    /// The writable session, which exists only inside [`sessions::changing`].
     session: Option<Session>,
 }
 
@@ -80,7 +82,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Visit {
 }
 
 impl Visit {
-    /// Once for each request. Handlers find it among the request's extensions.
+    /// Builds the context, once for each request. Handlers find it in the request's extensions.
     pub async fn of(parts: &Parts, site: &Site) -> Self {
         let peer = parts.extensions.get::<Peer>().filter(|_| site.settings.address_limits);
         let trusted = &site.settings.trusted_proxies;
@@ -117,6 +119,7 @@ impl Visit {
         self.account_id().map(Actor::Account)
     }
 
+    /// Checks that the signed-in caller may manage `shop`.
     pub async fn enter(&self, shop: ShopId) -> Result<ManagerAuth> {
         shops::enter(self.engine(), self.actor()?, shop).await
     }

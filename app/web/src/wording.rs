@@ -1,4 +1,4 @@
-//! Coupons and times in words.
+//! Describes coupons, stock and times in the reader's language.
 
 use dibs_domain::{
     claim::Stock,
@@ -19,7 +19,7 @@ use jiff::Timestamp;
 
 use crate::Language;
 
-/// A coupon's face names this many SKUs, and counts the rest.
+/// A coupon's conditions name this many SKUs, and count the rest.
 const SKUS_NAMED: usize = 5;
 
 impl Language {
@@ -36,7 +36,8 @@ impl Language {
         }
     }
 
-    /// The minimum spend, the cap, and what, when and where it applies to.
+    /// Describes a coupon's conditions: the minimum spend, the cap, and to what, when and where it
+    /// applies.
     pub fn conditions(self, value: &Value, shop: &Shop) -> Vec<String> {
         let money = |key, amount| self.fill(key, &[("amount", shop.currency.show(amount).into())]);
         let mut conditions = Vec::from_iter(value.min_spend.map(|n| money("condition-minimum", n)));
@@ -73,7 +74,7 @@ impl Language {
         lines.into_iter().flatten().collect()
     }
 
-    /// How long a coupon that is not issued yet will last.
+    /// Describes how long a coupon will last, before it is issued.
     pub fn validity(self, validity: Validity, shop: &Shop) -> Vec<String> {
         let lasts = validity.lasts_hours().map(|hours| match hours % 24 {
             0 => self.fill("valid-days", &[("count", (hours / 24).into())]),
@@ -108,7 +109,7 @@ impl Language {
         )
     }
 
-    /// What has become of an entry, in a sentence.
+    /// Describes in a sentence what has become of an entry in a draw.
     pub fn standing(self, prize: &Prize, standing: &Standing) -> String {
         self.say(match standing {
             Standing::Waiting { .. } if prize.is_over => "standing-lost",
@@ -125,7 +126,7 @@ impl Language {
         })
     }
 
-    /// In the largest unit that says it exactly.
+    /// Formats a duration in the largest unit that expresses it exactly.
     pub fn span(self, seconds: u32) -> String {
         let units = [("days", 86_400), ("hours", 3_600), ("minutes", 60)];
         let (unit, size) = units
@@ -135,13 +136,13 @@ impl Language {
         self.fill(&format!("span-{unit}"), &[("count", (seconds / size).into())])
     }
 
-    /// How much of an offer is gone.
+    /// Says how many of an offer's units are taken.
     pub fn stock_gone(self, stock: Stock) -> String {
         let (gone, total) = (self.count(stock.issued), self.count(stock.total));
         self.fill("stock-gone", &[("gone", gone.into()), ("total", total.into())])
     }
 
-    /// With marks between thousands, which both languages write alike.
+    /// Formats a count with commas between thousands, as both languages do.
     pub fn count(self, count: impl Into<u64>) -> String {
         match count.into() {
             small @ ..1_000 => small.to_string(),
@@ -157,7 +158,7 @@ impl Language {
         shop.time_zone.to_datetime(time).strftime(&self.say("format-time")).to_string()
     }
 
-    /// An end at midnight reads as the day that it closes.
+    /// Formats the end of a period. An end at midnight is shown as the end of the day before.
     pub fn end(self, end: Timestamp, shop: &Shop) -> String {
         match local_time::last_day(end, &shop.time_zone) {
             Some(day) => {
@@ -168,7 +169,7 @@ impl Language {
         }
     }
 
-    /// Where a coupon was spent.
+    /// Says where a coupon was spent: online or at the till, and at which branch.
     pub fn whereabouts(self, it: &Redemption, shop: &Shop) -> String {
         let kind = self.say(if it.is_at_till { "till" } else { "online" });
         self.at_branch(kind, it.branch, shop)

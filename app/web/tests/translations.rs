@@ -1,3 +1,5 @@
+//! Checks that both languages have every message, with the same arguments.
+
 #![allow(clippy::unwrap_used)]
 
 use std::{collections::BTreeMap, fs};
@@ -12,7 +14,7 @@ use dibs_lists::{Fault, Unreadable};
 use dibs_web::Language;
 use strum::IntoEnumIterator;
 
-/// Each message's key, and the values that it names.
+/// Returns each message's key, with the names of its arguments.
 fn messages(language: Language) -> BTreeMap<String, Vec<String>> {
     let files = fs::read_dir(format!("locales/{}", language.tag())).unwrap();
     let text: String =
