@@ -1,4 +1,5 @@
-//! The folder that holds what Dibs keeps outside MySQL's tables.
+//! The data folder, which holds what Dibs keeps on this machine, such as the secret and the private
+//! servers.
 
 use std::{
     fs::{self, DirBuilder, File, TryLockError},
@@ -26,7 +27,7 @@ impl DataDir {
         self.0.join("servers")
     }
 
-    /// Made on first use, and readable only by its owner.
+    /// Reads the secret, generating it on first use. Only the file's owner can read it.
     pub fn secret(&self) -> Result<String> {
         let path = self.0.join("secret");
         if !path.exists() {
@@ -39,7 +40,8 @@ impl DataDir {
         Ok(text.with_context(|| format!("could not read {}", path.display()))?.trim().to_owned())
     }
 
-    /// The one before is kept beside it, in case another database still needs that.
+    /// Replaces the secret. The previous one is kept as `secret.old`, in case another database
+    /// still needs it.
     pub fn replace_secret(&self, secret: &str) -> Result<()> {
         if self.0.join("secret").exists() && self.secret()? != secret {
             self.draft(&self.secret()?)?.persist(self.0.join("secret.old"))?;
@@ -62,7 +64,8 @@ pub fn create_private(folder: &Path) -> Result<()> {
     created.with_context(|| format!("could not create {}", folder.display()))
 }
 
-/// `None` if another process has it. The system releases it when that process ends in any way.
+/// Locks a file, or returns `None` if another process has the lock. The system releases a lock
+/// however its process ends.
 pub fn try_lock(path: &Path) -> Result<Option<File>> {
     let file = File::options().create(true).truncate(false).write(true).open(path);
     let file = file.with_context(|| format!("could not open {}", path.display()))?;

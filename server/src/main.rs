@@ -1,3 +1,5 @@
+//! The entry point of the `dibs` binary.
+
 use std::process::ExitCode;
 
 #[global_allocator]

@@ -1,4 +1,4 @@
-//! Accounts and sessions.
+//! API routes for accounts and sessions.
 
 use axum::{http::StatusCode, response::Response};
 use dibs_domain::{account::Registration, id::AccountId};

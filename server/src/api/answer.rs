@@ -1,4 +1,4 @@
-//! The forms that answers take.
+//! Helpers that build the API's responses.
 
 use axum::{
     Json,
@@ -43,7 +43,7 @@ pub fn accepted<T>(body: T) -> Answer<T> {
     Ok((StatusCode::ACCEPTED, Json(body)))
 }
 
-/// 201 the first time, and 200 on a repeat.
+/// Responds with 201 if the request created something, and with 200 if it was a repeat.
 pub fn made<T>(is_new: bool, body: T) -> Answer<T> {
     if is_new { created(body) } else { ok(body) }
 }
@@ -54,7 +54,8 @@ pub fn list<T>(page: Paged<T>) -> Answer<List<T>> {
 
 pub type Public<T> = Result<([(HeaderName, HeaderValue); 1], (StatusCode, Json<T>)), Failure>;
 
-/// It is the same for every caller, so a shared cache may keep it for a moment.
+/// Marks a response that is the same for every caller, so that a shared cache may keep it for a
+/// second.
 pub fn public<T>(answer: Answer<T>) -> Public<T> {
     Ok(([(CACHE_CONTROL, SHARED)], answer?))
 }

@@ -1,4 +1,4 @@
-//! Spending coupons online.
+//! API routes for spending coupons online: quotes, holds, confirmations and refunds.
 
 use dibs_domain::{
     id::ShopId,

@@ -1,4 +1,4 @@
-//! A shop's coupons.
+//! API routes that issue, find and revoke a shop's coupons.
 
 use dibs_domain::id::{CouponId, TemplateId};
 use dibs_engine::{

@@ -1,4 +1,4 @@
-//! A shop's figures over a period.
+//! The API route for a shop's figures over a period.
 
 use dibs_domain::{id::TemplateId, period::Period};
 use dibs_engine::flows::dashboard::{self, Figures, Scope};

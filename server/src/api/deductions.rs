@@ -1,4 +1,4 @@
-//! Taking stock out, and bringing it back.
+//! API routes that deduct stock and return it.
 
 use dibs_domain::{
     deduction::{Deduction, Return, Units},

@@ -1,4 +1,4 @@
-//! A shop's distributions.
+//! API routes for distributions, which send a template to a list.
 
 use axum::{extract::Request, response::Response};
 use dibs_domain::id::{DistributionId, TemplateId};

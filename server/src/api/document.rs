@@ -1,5 +1,5 @@
-//! The OpenAPI document and its page. Handlers describe what is their own; what holds for all of
-//! them is added here.
+//! The OpenAPI document and its Swagger UI page. Each handler describes its own operation, and what
+//! all operations share is added here.
 
 use std::sync::Arc;
 
@@ -18,7 +18,8 @@ use utoipa_swagger_ui::Config;
 use super::Routes;
 
 const PATH: &str = "/api/openapi.json";
-/// The page draws its icons from data URLs and styles them inline.
+/// The docs page needs a looser content security policy, since it uses data URLs for icons and
+/// inline styles.
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
 
 pub fn tagged(mut routes: Routes, name: &str) -> Routes {

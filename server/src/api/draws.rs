@@ -1,4 +1,4 @@
-//! Draws, which are the same for a drop and for an offer.
+//! API routes for draws, which are the same for a drop and for an offer.
 
 use dibs_domain::{
     draw::RankedEntry,

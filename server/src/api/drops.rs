@@ -1,4 +1,4 @@
-//! A shopper's routes.
+//! API routes for shoppers: drops, tickets, claims and the wallet.
 
 use dibs_domain::{
     discount::DiscountInput,

@@ -1,4 +1,4 @@
-//! A shop's API keys and webhooks.
+//! API routes for a shop's API keys and webhooks.
 
 use axum::http::StatusCode;
 use dibs_domain::id::{DeliveryId, KeyId, ShopId, WebhookId};

@@ -1,5 +1,5 @@
-//! The JSON API: a thin door to the same engine functions that the pages call. Fields may be added
-//! to its answers, but never changed or removed.
+//! The JSON API, a thin layer over the same engine functions that the pages call. Fields may be
+//! added to its responses, but never changed or removed.
 
 #![allow(unused_qualifications, reason = "utoipa's macros write them")]
 

@@ -1,4 +1,4 @@
-//! Orders, for their buyer and for the shop.
+//! API routes for flash-sale orders, for their buyer and for the shop.
 
 use axum::response::Response;
 use dibs_domain::id::{OfferId, OrderId, SaleId};

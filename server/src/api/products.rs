@@ -1,4 +1,4 @@
-//! A shop's products and their stock.
+//! API routes for a shop's products and their stock.
 
 use axum::extract::Request;
 use dibs_domain::{id::ProductId, product::ProductInput};

@@ -1,4 +1,4 @@
-//! Reminders, which are the same for a drop and for a sale.
+//! API routes for reminders, which are the same for a drop and for a sale.
 
 use dibs_engine::flows::reminders;
 use dibs_web::{AtCampaign, Visit};

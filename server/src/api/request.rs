@@ -1,4 +1,4 @@
-//! Reads requests, naming the field when one is wrong.
+//! Extractors for API requests. When input is wrong, their refusal names the field.
 
 use axum::{
     body::Bytes,
@@ -17,10 +17,10 @@ use serde_json::{Map, Value};
 
 const MAX_KEY_CHARS: usize = 255;
 
-/// A JSON object. An empty body counts as `{}`.
+/// Extracts a JSON object from the body. An empty body counts as `{}`.
 pub struct Body<T>(pub T);
 
-/// For routes that take no fields.
+/// The body of a route that takes no fields. Any field that is sent is refused.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Nothing {}
@@ -32,19 +32,20 @@ pub struct Search {
     pub q: Option<String>,
 }
 
-/// `?after=&limit=`.
+/// Extracts the pagination parameters, `?after=&limit=`.
 pub struct Paging(pub Page);
 
 pub struct IdempotencyKey(pub Option<String>);
 
-/// The pass to the shop in the path, of an API key or else of the session. It is checked before
-/// any body is read.
+/// Extracts proof that the caller may use the API of the shop in the path, by API key or else by
+/// session. The check runs before any body is read.
 pub struct Caller(pub StaffAuth);
 
-/// The same, for a caller who may manage the shop.
+/// Extracts proof that the caller, by API key or session, may manage the shop in the path.
 pub struct Manager(pub ManagerAuth);
 
-/// Another scheme is left alone: it may be a proxy's own sign-in.
+/// Returns the request's bearer token. Other authorization schemes are ignored, since they may be a
+/// proxy's own sign-in.
 pub fn bearer(headers: &HeaderMap) -> Option<&str> {
     let (scheme, key) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| key.trim())
@@ -56,7 +57,7 @@ impl FromRequestParts<Site> for Caller {
     async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Failure> {
         let Some(key) = bearer(&parts.headers).map(str::to_owned) else {
             let Member(auth) = Member::from_request_parts(parts, site).await?;
-            // A cashier has the till's pages, and none of the API.
+            // A cashier may use the till's pages, but not the API.
             auth.require(Power::Checkout)?;
             return Ok(Self(auth));
         };
@@ -85,7 +86,7 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
     }
 }
 
-/// Each field of `patch` replaces the one in `old`.
+/// Applies a PATCH body: each top-level field of `patch` replaces the one in `old`.
 pub fn patched<T: Serialize + DeserializeOwned>(
     old: &T,
     patch: &Map<String, Value>,
@@ -98,7 +99,8 @@ pub fn patched<T: Serialize + DeserializeOwned>(
 fn read<T: DeserializeOwned>(object: Map<String, Value>) -> Result<T, Refusal> {
     serde_path_to_error::deserialize(Value::Object(object)).map_err(|error| {
         let (path, message) = (error.path().to_string(), error.into_inner().to_string());
-        // serde tells of these two only in words, and its path may stop at the enclosing object.
+        // serde names a missing or unknown field only in its message, and the error's path may stop
+        // at the enclosing object.
         let named = |start| message.strip_prefix(start)?.split('`').next();
         let (reason, name) = match (named("missing field `"), named("unknown field `")) {
             (Some(name), _) => (Reason::Required, name),

@@ -1,4 +1,4 @@
-//! Flash sales, for their shop and for the public.
+//! API routes for flash sales, for their shop and for the public.
 
 use dibs_domain::{
     claim::Stock,

@@ -1,4 +1,4 @@
-//! A shop's recurring drops.
+//! API routes for a shop's recurring drops.
 
 use dibs_domain::{
     id::{SeriesId, TemplateId},

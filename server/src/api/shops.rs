@@ -1,4 +1,4 @@
-//! Shops and their branches.
+//! API routes for shops and their branches.
 
 use dibs_domain::{
     id::{BranchId, ShopId},

@@ -1,4 +1,4 @@
-//! A shop's staff, and invitations to join them.
+//! API routes for a shop's staff and invitations.
 
 use axum::http::StatusCode;
 use dibs_domain::id::{AccountId, InvitationId};

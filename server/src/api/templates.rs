@@ -1,4 +1,4 @@
-//! A shop's templates.
+//! API routes for a shop's templates.
 
 use dibs_domain::{
     id::TemplateId,

@@ -18,7 +18,8 @@ use crate::{config::Config, private::Sockets};
 
 const PROGRESS_EVERY: Duration = Duration::from_secs(2);
 
-/// The file appears only once it is whole, and only its owner can read it.
+/// Writes a backup to `file`. The file appears only once it is complete, and only its owner can
+/// read it.
 pub async fn backup(config: &Config, sockets: &Sockets, file: &Path) -> Result<String> {
     let (name, path) = (file.display(), path::absolute(file)?);
     ensure!(!path.exists(), "{name} is already there; give a new name");
@@ -41,7 +42,8 @@ pub fn open(file: &Path) -> Result<Backup<File>> {
 
 pub async fn restore(config: &Config, sockets: &Sockets, backup: Backup<File>) -> Result<String> {
     let database = config.database(sockets)?;
-    // A node that is running cannot take another secret.
+    // Adopt the backup's secret only if no node is running, since a running node cannot change its
+    // secret.
     let takes_secret = !backup.prepare(&database).await? && config.secret.is_none();
     let secret = if takes_secret { backup.secret().to_owned() } else { config.secret()? };
     let note = match secret == backup.secret() {
@@ -61,7 +63,8 @@ pub async fn restore(config: &Config, sockets: &Sockets, backup: Backup<File>) -
     Ok(format!("Restored {rows} rows to {place}.{note} `dibs audit` checks the books."))
 }
 
-/// It needs no old secret, so it also mends one that was lost, and can be run again if it is cut short.
+/// Changes the installation's secret. It does not need the old one, so it also recovers from a lost
+/// secret, and can be run again if it is interrupted.
 pub async fn rotate(config: &Config, sockets: &Sockets) -> Result<String> {
     let secret = config.secret.clone().unwrap_or_else(Secret::generate);
     let parsed: Secret = secret.parse().context("DIBS_SECRET")?;

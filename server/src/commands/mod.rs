@@ -81,7 +81,7 @@ enum Command {
 }
 
 impl Cli {
-    /// Exits with a message if they are wrong.
+    /// Parses the process's arguments, and exits with a message if they are wrong.
     pub fn from_arguments() -> Self {
         Self::try_parse()
             .unwrap_or_else(|error| config::advice::with_variable(error, &Self::command()).exit())

@@ -1,4 +1,4 @@
-//! `dibs serve`.
+//! `dibs serve`: starts the engine, the workers and the HTTP server, and stops them on a signal.
 
 use std::{
     io::{IsTerminal, Write, stdout},
@@ -33,7 +33,8 @@ pub enum Role {
 
 pub async fn run(config: &Config, with_demo: bool, roles: &[Role]) -> Result<()> {
     let stopping = CancellationToken::new();
-    // Closing the terminal is a stop too. Under nohup there is no terminal, and it is left ignored.
+    // Closing the terminal also stops Dibs. Under nohup there is no terminal, so SIGHUP stays
+    // ignored.
     let hangup = stdout().is_terminal().then(SignalKind::hangup);
     for kind in [SignalKind::interrupt(), SignalKind::terminate()].into_iter().chain(hangup) {
         let (mut signal, stopping) = (signal(kind)?, stopping.clone());
@@ -78,7 +79,7 @@ async fn serve(
         let (limits, site) = (config.limits.connections(), site.clone());
         tokio::spawn(async move { http::serve(listener, router, limits, &site, &stopping).await });
     }
-    // Nobody may be reading, which is no reason to stop.
+    // Standard output may be closed, which is no reason to stop.
     _ = writeln!(stdout(), "{greeting}");
 
     let name = format!("{}:{}", uname().nodename().to_string_lossy(), bound.port());
@@ -87,7 +88,7 @@ async fn serve(
     if roles.contains(&Role::Worker) {
         jobs::start_workers(&engine, Arc::new(site.clone()));
     }
-    // A worker alone still answers health checks.
+    // A node with only the worker role has no routes, but still answers health checks.
     let routes = match (roles.contains(&Role::Web), roles.contains(&Role::Grab)) {
         (true, _) => http::routes(),
         (false, true) => http::grab_routes(),

@@ -1,5 +1,5 @@
-//! Gets a command the stores that it needs: those of a running `dibs serve`, or else the private
-//! ones, started for as long as it takes.
+//! Connects a command to MySQL and Redis. Unless URLs are given, it uses the private servers of a
+//! running `dibs serve`, or starts them for the length of the command.
 
 use std::fs::File;
 
@@ -13,7 +13,8 @@ use crate::{
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Needs {
-    /// Only this may make one, so that a mistyped folder does not become an empty installation.
+    /// The command may create the database. No other command may, so that a mistyped folder does
+    /// not become an empty installation.
     AnyDatabase,
     Database,
     DatabaseAndRedis,
@@ -42,7 +43,8 @@ pub async fn with<T>(
     outcome
 }
 
-/// Servers that another command started would stop under this one.
+/// Takes a lock that makes commands run one at a time. Otherwise one could stop the servers that it
+/// started while another still uses them.
 fn wait_for_other_commands(config: &Config) -> Result<File> {
     let folder = config.data_dir()?.servers();
     data_dir::create_private(&folder)?;

@@ -1,4 +1,4 @@
-//! Recomputes a draw from what its site shows to everyone.
+//! `dibs verify-draw`: recomputes a draw from its public data.
 
 use std::{
     io::{Write, stdout},
@@ -14,7 +14,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use url::Url;
 
 const TIMEOUT: Duration = Duration::from_secs(30);
-/// For each page, a second apart, while the site says to wait.
+/// How often each page is requested, a second apart, while the site is busy or rate limits us.
 const MAX_TRIES: u32 = 30;
 
 #[derive(Args)]
@@ -83,7 +83,7 @@ fn api_address(url: &Url) -> Result<Url> {
     Ok(url.join(&format!("/api/v1/{}/draw", claimable.join("/")))?)
 }
 
-/// In the order of their ranks.
+/// Fetches all the draw's entries, and sorts them by rank.
 async fn entries(client: &Client, mut url: Url) -> Result<Vec<RankedEntry>> {
     let (mut all, mut after) = (Vec::new(), Some(String::new()));
     while let Some(key) = after {

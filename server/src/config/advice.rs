@@ -1,18 +1,20 @@
-//! Says which variable a wrong setting came from, and which variables are no setting at all.
+//! Helps with wrong settings: names the environment variable behind a bad value, and warns of
+//! unknown `DIBS_` variables.
 
 use clap::{
     Arg, Command,
     error::{ContextKind, ContextValue, Error},
 };
 
-/// It is read by the log, and has no flag.
+/// The log's filter is read straight from this variable, which has no flag.
 const LOG_FILTER: &str = "DIBS_LOG";
 
 fn settings(command: &Command) -> impl Iterator<Item = &Arg> {
     command.get_arguments().chain(command.get_subcommands().flat_map(Command::get_arguments))
 }
 
-/// clap names only the flag, even when the value came from its variable.
+/// Adds the environment variable's name to an error. clap names only the flag, even when the value
+/// came from the variable.
 pub fn with_variable(mut error: Error, command: &Command) -> Error {
     let Some(named) = error.get(ContextKind::InvalidArg).map(ToString::to_string) else {
         return error;

@@ -1,4 +1,4 @@
-//! The settings that hold off floods. Each counts for one node.
+//! Settings for rate limits and capacity. Each applies to one node.
 
 use std::{num::NonZeroU32, time::Duration};
 

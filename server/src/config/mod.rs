@@ -121,7 +121,8 @@ impl Config {
         DataDir::new(&self.data_dir.clone().or_else(platform).context("set DIBS_DATA_DIR")?)
     }
 
-    /// `sockets` stand in for the URLs that were not given.
+    /// Returns the options for connecting to MySQL: from its URL, or else the private server's
+    /// socket.
     pub fn database(&self, sockets: &Sockets) -> Result<MySqlConnectOptions> {
         match &self.database_url {
             Some(url) => mysql(url).context("DIBS_DATABASE_URL is not a MySQL URL; write it like mysql://user:password@host/database"),

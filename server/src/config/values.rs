@@ -1,4 +1,4 @@
-//! Reads the settings that are more than a number or a word.
+//! Parsers for settings that are more than a number or a word.
 
 use anyhow::{Context, Result, ensure};
 use dibs_domain::account::Email;
@@ -25,7 +25,8 @@ pub fn email(text: &str) -> Result<Email> {
     Email::parse(text).ok().context("write one address, like you@example.com")
 }
 
-/// On a Unix socket, TLS would only cost time, so it is used there only if it is demanded.
+/// Parses a MySQL URL. On a Unix socket TLS would only cost time, so it is used there only if the
+/// URL requires it.
 pub fn mysql(url: &str) -> Result<MySqlConnectOptions> {
     let options: MySqlConnectOptions = url.parse()?;
     let is_plain =

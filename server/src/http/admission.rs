@@ -1,5 +1,5 @@
-//! Who gets in, and how fast. The crowd and a shop's own staff and keys have separate rates and
-//! separate places, so that no flood of the first can keep out the second.
+//! Admission control: rate limits, and limits on concurrent requests. The public and a shop's own
+//! staff and keys have separate limits, so that a flood of shoppers cannot lock a shop out.
 
 use std::{
     hash::{BuildHasher, RandomState},
@@ -26,46 +26,53 @@ use tokio::sync::Semaphore;
 use super::turnstile::Turnstile;
 use crate::api;
 
-/// A caller who has been quiet may use this many seconds' worth at once.
+/// The burst that a rate limit allows: an idle caller may use this many seconds' worth at once.
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(30).unwrap();
 const TIDY_EVERY: Duration = Duration::from_secs(10);
-/// A larger body, or one of unknown length, also takes one of a few places of its own.
+/// A request whose body is larger than this, or of unknown length, also needs one of the few
+/// permits for large bodies.
 const SMALL_BODY_BYTES: u64 = 8 << 10;
 const LARGE_BODIES: usize = 128;
 const MAX_INSIDERS: u64 = 100_000;
 const INSIDER_FOR: Duration = Duration::from_secs(24 * 60 * 60);
 
-/// For each node.
+/// The limits that one node applies to requests.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// Requests a second.
+    /// This rate and the two below are in requests a second.
     pub account_rate: NonZeroU32,
     pub address_rate: NonZeroU32,
     pub key_rate: NonZeroU32,
-    /// Requests in progress: of the crowd, and as many again of insiders.
+    /// The most concurrent requests from the public. Known staff and keys get as many again.
     pub requests: u32,
 }
 
+/// The kind of caller, which decides the limits that apply to a request.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Class {
     Visitor,
     Shopper,
-    /// On a shop's routes, with a session or a key that this node has not yet let in there.
+    /// The caller is on a shop's routes, with a session or a key that this node has not yet seen
+    /// succeed there.
     Applicant,
+    /// The caller is a member of staff or an API key that has already succeeded on this shop's
+    /// routes.
     Insider,
 }
 
 pub struct Admission {
     site: Site,
     accounts: DefaultKeyedRateLimiter<AccountId>,
-    /// A bot that drops its cookie cannot spend the share of its signed-in neighbours.
+    /// Limits each address separately for each class, so that a bot that drops its cookie cannot
+    /// use up the rate of signed-in people at the same address.
     addresses: DefaultKeyedRateLimiter<(IpAddr, Class)>,
     keys: DefaultKeyedRateLimiter<u64>,
-    /// Hashes of a key or an account together with a shop that has let it in. Being here grants
-    /// nothing but the higher rate.
+    /// Caches the hash of each shop with a key or an account that it has accepted. An entry grants
+    /// only the higher limits, never access.
     insiders: moka::sync::Cache<u64, ()>,
     hasher: RandomState,
-    /// For the crowd, for applicants and for insiders.
+    /// The concurrency limits for the public, for unproven callers on a shop's routes, and for
+    /// known staff and keys, in that order.
     places: [Places; 3],
     turnstile: Turnstile,
 }
@@ -112,7 +119,8 @@ impl Admission {
         self.keys.retain_recent();
     }
 
-    /// An account that is over its rate uses up none of its address's, which others share.
+    /// Checks the account's rate limit, and then the address's. An account that is over its limit
+    /// uses up none of its address's, which others share.
     fn is_within_rates(
         &self,
         account: Option<AccountId>,
@@ -123,7 +131,8 @@ impl Admission {
             && address.is_none_or(|address| self.addresses.check_key(&(address, class)).is_ok())
     }
 
-    /// For somebody who may belong to the shop in the path.
+    /// Returns a hash of the shop in the path and the caller's key or account, if there are both.
+    /// It does not check that the caller belongs to the shop.
     fn caller(&self, parts: &Parts, account: Option<AccountId>) -> Option<u64> {
         let shop = shop_in(parts.uri.path())?;
         match api::bearer(&parts.headers).filter(|_| parts.uri.path().starts_with("/api/")) {
@@ -133,6 +142,7 @@ impl Admission {
     }
 }
 
+/// Applies the rate limits and the concurrency limits, and gives the request its caller's context.
 pub async fn admit(
     State(it): State<Arc<Admission>>,
     request: Request,
@@ -157,7 +167,7 @@ pub async fn admit(
     }
     let is_large = body.size_hint().upper().is_none_or(|bytes| bytes > SMALL_BODY_BYTES);
     if !is_large && !body.is_end_stream() {
-        // First, so that a client who dawdles holds no place.
+        // Read a small body before taking a permit, so that a slow client holds none.
         let bytes = to_bytes(body, usize::MAX).await;
         body = bytes
             .map_err(|error| Failure::rejected(StatusCode::BAD_REQUEST, error.to_string()))?
@@ -185,7 +195,8 @@ pub async fn admit(
     Ok(response)
 }
 
-/// Only its staff and its keys succeed on a path under a shop.
+/// Returns the shop's id from a path under `/shops/`. Only that shop's staff and keys can succeed
+/// on such a path.
 fn shop_in(path: &str) -> Option<u64> {
     path.trim_start_matches("/api/v1").strip_prefix("/shops/")?.split('/').next()?.parse().ok()
 }

@@ -1,5 +1,5 @@
-//! The embedded style sheet, wasm and icon. Their folder is named by their content, so browsers
-//! may keep them for good.
+//! Serves the embedded style sheet, wasm and icon. Their path holds a hash of their content, so
+//! browsers may cache them for good.
 
 use axum::{
     http::{
@@ -13,7 +13,7 @@ use dibs_web::{Failure, Route};
 
 pub const PATH: &str = concat!("/assets/", env!("DIBS_ASSETS_HASH"));
 
-/// Each a name, its bytes, and its bytes gzipped.
+/// Lists each asset's name, its bytes, and its gzipped bytes.
 static ASSETS: &[(&str, &[u8], &[u8])] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
 pub(super) async fn serve(

@@ -1,5 +1,5 @@
-//! What goes around every request: an id, errors in the caller's format, a count and the security
-//! headers.
+//! The outermost middleware. It gives each request an id, renders errors as JSON or a page, records
+//! metrics and adds the security headers.
 
 use std::{panic::AssertUnwindSafe, time::Instant};
 
@@ -23,7 +23,7 @@ static HEADERS: [(HeaderName, HeaderValue); 6] = [
     ),
     header("x-content-type-options", "nosniff"),
     header("x-frame-options", "DENY"),
-    // A coupon's link is a secret.
+    // A coupon's link is a secret, so it must not reach other sites as a referrer.
     header("referrer-policy", "same-origin"),
     header("cross-origin-opener-policy", "same-origin"),
     header("cache-control", "no-store"),

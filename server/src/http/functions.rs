@@ -1,4 +1,4 @@
-//! The islands' server functions, each on a route of its own.
+//! Routes for the islands' server functions, one for each function.
 
 use axum::{
     Router,
@@ -28,7 +28,7 @@ async fn call(visit: Visit, request: Request) -> Result<Response, Failure> {
     (*request.method_mut(), *request.uri_mut()) = (method, uri);
 
     let answer = async {
-        // Only a GET sets a header of its answer, for which it needs a reactive context.
+        // Only GET functions set a response header, for which they need a reactive context.
         match *request.method() {
             Method::GET => Box::pin(leptos_axum::handle_server_fns(request)).await.into_response(),
             _ => handle_server_fn(request).await,

@@ -29,7 +29,8 @@ pub use self::{
 };
 use crate::api;
 
-/// Several times the largest template, with every SKU percent-encoded.
+/// The default limit on a body is several times the largest template, with every SKU
+/// percent-encoded.
 const MAX_BODY_BYTES: usize = 1 << 20;
 
 pub fn routes() -> Router<Site> {

@@ -1,5 +1,5 @@
-//! A request's body that must keep coming. A time-out between its parts would not do, since a
-//! byte now and then would hold a place for ever.
+//! Enforces a minimum transfer rate on request bodies. A timeout between chunks would not do, since
+//! a byte now and then would hold a permit for ever.
 
 use std::{
     io,
@@ -12,14 +12,15 @@ use axum::BoxError;
 use hyper::body::{Body, Bytes, Frame, Incoming, SizeHint};
 use tokio::time::{Instant, Sleep, sleep_until};
 
-/// Each byte earns this much more time, so a body must keep up 2 kB a second. Time cannot be saved up.
+/// Each byte extends the deadline by this much, so a body must arrive at 2 kB a second. The
+/// deadline is never more than the idle timeout ahead, so time cannot be saved up.
 const TIME_A_BYTE: Duration = Duration::from_micros(500);
 
 pub struct Paced {
     body: Incoming,
     patience: Duration,
     deadline: Instant,
-    /// Made only if there is a wait, which for most bodies there is not.
+    /// The timer is created only when a read has to wait, which most never do.
     timer: Option<Pin<Box<Sleep>>>,
 }
 

@@ -1,4 +1,4 @@
-//! What a node with only the grab role serves.
+//! The routes that a node with only the grab role serves.
 
 use axum::{
     Router,
@@ -9,7 +9,8 @@ use axum::{
 use dibs_domain::refusal::Code;
 use dibs_web::{Failure, Site};
 
-/// Each with all that is under it, as a page and in the API. `docs/nginx.conf` has the same list.
+/// The path prefixes that a grab node serves, as pages and in the API. `docs/nginx.conf` has the
+/// same list.
 const GRAB_ROUTES: [&str; 8] = [
     "/drops",
     "/flash-sales",

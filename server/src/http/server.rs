@@ -1,4 +1,4 @@
-//! Accepts connections, and ends those that are slow or idle. `axum::serve` would do neither that,
+//! Accepts connections, and closes those that are slow or idle. `axum::serve` would not close them,
 //! nor set TCP_NODELAY.
 
 use std::{collections::HashMap, io, net::IpAddr, sync::Arc, time::Duration};
@@ -22,7 +22,8 @@ use tower::ServiceExt;
 
 use super::paced::Paced;
 
-/// A crowd connects in the same second. The system may cap this lower.
+/// The listen backlog is large because a crowd connects in the same second. The system may cap it
+/// lower.
 const BACKLOG: u32 = 16_384;
 const MAX_HEADER_BYTES: usize = 32 << 10;
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
@@ -33,7 +34,8 @@ const FULL: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\nconn
 #[derive(Clone, Copy, Debug)]
 pub struct Connections {
     pub most: u32,
-    /// For the next request's headers, the start of its body, and a client that has stopped reading.
+    /// The idle timeout. It bounds the wait for a request's headers, for the start of its body, and
+    /// for a client that has stopped reading.
     pub patience: Duration,
 }
 
@@ -54,8 +56,8 @@ pub async fn serve(
     stopping: &CancellationToken,
 ) {
     let mut http = http1::Builder::new();
-    // With half-closing allowed, a caller who hangs up cannot cut a request off between a commit and
-    // what must follow it.
+    // Allow half-closing, so that a client that hangs up cannot cancel its request between a commit
+    // and the work that must follow it.
     http.timer(TokioTimer::new())
         .half_close(true)
         .header_read_timeout(limits.patience)
@@ -75,7 +77,8 @@ pub async fn serve(
         if shares.len() > limits.most as usize * 2 {
             shares.retain(|_, share| Arc::strong_count(share) > 1);
         }
-        // Each connection holds a copy of its address's share, and no address may have over half.
+        // Each connection holds a clone of its address's `Arc`, which therefore counts them. No
+        // address may have over half of all connections.
         let share =
             site.direct_client(peer.ip()).map(|address| shares.entry(address).or_default().clone());
         let is_fair = share
@@ -104,7 +107,8 @@ pub async fn serve(
     _ = timeout(DRAIN_TIMEOUT, connections.shutdown()).await;
 }
 
-/// Closing with the request unread would reset the connection, and could lose the answer.
+/// Answers `busy` on a connection that is over the limit, and then drains it. Closing with the
+/// request unread would reset the connection, and could lose the response.
 async fn turn_away(mut stream: TcpStream) -> io::Result<u64> {
     metrics::counter!("dibs_refusals_total", "code" => "busy").increment(1);
     stream.read_u8().await?;

@@ -1,17 +1,20 @@
-//! Lets the crowd's requests start a few at a time, in the order that they came. If ten thousand
-//! ran at once, each step of a till's request would wait behind them all, and each of them would
-//! hold its memory for the whole time.
+//! Throttles public requests so that they start a few at a time, in order of arrival. If ten
+//! thousand ran at once, each step of a till's request would wait behind them all, and each of them
+//! would hold its memory for the whole time.
 
 use std::{num::NonZero, thread::available_parallelism, time::Duration};
 
 use futures_util::future::poll_immediate;
 use tokio::{sync::Semaphore, time::timeout};
 
-/// For requests that have started. Fewer would make the batches that they wait in smaller.
+/// The permits for each core, of which a running request holds one. Fewer would make the group
+/// commits that requests wait for smaller.
 const TURNS_A_CORE: usize = 128;
-/// A request that is about to start stands in the processor's queue, so it counts for more.
+/// A request needs this many permits to start. It counts for more than a running one because it is
+/// about to compete for the CPU.
 const TURNS_TO_START: usize = 16;
-/// A request that takes longer is waiting for something, and goes on without its turn.
+/// A request that runs longer than this is waiting for something, so it gives up its permit and
+/// goes on.
 const LONGEST_TURN: Duration = Duration::from_millis(100);
 
 pub struct Turnstile(Semaphore);

@@ -26,7 +26,8 @@ pub struct Servers {
 }
 
 impl Servers {
-    /// Whether or not this succeeds, or even finishes, [`Self::stop`] ends what it started.
+    /// Starts the private servers that are needed. Even if this fails or is cancelled,
+    /// [`Self::stop`] stops whatever it started.
     pub async fn start(&mut self, config: &Config) -> Result<Sockets> {
         if config.database_url.is_some() && config.redis_url.is_some() {
             return Ok(Sockets::default());
@@ -34,7 +35,7 @@ impl Servers {
         let data_dir = config.data_dir()?;
         let folder = data_dir.servers();
         data_dir::create_private(&folder)?;
-        // The folder alone guards the sockets, and a restore may have opened it up.
+        // Only the folder's permissions protect the sockets, and a restore may have loosened them.
         fs::set_permissions(&folder, Permissions::from_mode(0o700))?;
         self.lock = Some(data_dir::try_lock(&folder.join(SERVE_LOCK))?.with_context(|| {
             format!(
@@ -66,7 +67,7 @@ impl Servers {
     }
 }
 
-/// Whether a `dibs serve` has the data folder's private servers.
+/// True if a `dibs serve` is running the data folder's private servers.
 pub fn is_served(config: &Config) -> Result<bool> {
     if config.database_url.is_some() && config.redis_url.is_some() {
         return Ok(false);
@@ -75,7 +76,7 @@ pub fn is_served(config: &Config) -> Result<bool> {
     Ok(lock.exists() && data_dir::try_lock(&lock)?.is_none())
 }
 
-/// For the commands that use the servers of a running `dibs serve`.
+/// Returns the sockets of a running `dibs serve`'s private servers, for another command to use.
 pub fn attach(config: &Config, is_needed: bool) -> Result<Sockets> {
     if !is_needed {
         return Ok(Sockets::default());
@@ -90,7 +91,8 @@ pub fn attach(config: &Config, is_needed: bool) -> Result<Sockets> {
     Sockets::open(&data_dir.servers())
 }
 
-/// Redis is disposable, so it stores nothing and may evict anything.
+/// Builds the command for the private Redis. Its data is disposable, so it saves nothing and may
+/// evict anything.
 fn redis_program(folder: &Path) -> Result<Program> {
     let path =
         ["redis-server", "valkey-server"].into_iter().find_map(|name| which::which(name).ok());

@@ -11,7 +11,7 @@ use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Executor, mysql::MySqlConn
 
 use super::{process::Program, sockets};
 
-/// In the servers' folder.
+/// The name of MySQL's data folder, inside the servers' folder.
 pub const DATA: &str = "mysql";
 const MYSQL: &str = "MySQL";
 const MARIADB: &str = "MariaDB";
@@ -29,7 +29,7 @@ const SETTINGS: &[&str] = &[
     "--performance-schema=OFF",
 ];
 
-/// The server to run, with its data folder ready.
+/// Chooses the server program to run, and initialises its data folder if there is none.
 pub async fn prepare(folder: &Path) -> Result<Program> {
     let (data, record) = (folder.join(DATA), folder.join("flavour"));
     let made_by = data.exists().then(|| fs::read_to_string(&record)).transpose();
@@ -44,20 +44,21 @@ pub async fn prepare(folder: &Path) -> Result<Program> {
         MYSQL => &["--mysqlx=OFF", "--innodb-redo-log-capacity=512M"],
         _ => &["--innodb-log-file-size=256M"],
     };
-    // Relative to the data folder, so that its length is the same wherever that is.
+    // The socket's path is relative to the data folder, so that it is short wherever that is.
     let socket = format!("--socket=../{}", sockets::MYSQL);
     let pool = format!("--innodb-buffer-pool-size={}M", pool_megabytes(memory()?));
     Ok(program(path, folder, &data).with(SETTINGS).with(own).with(&[&socket, &pool]))
 }
 
-/// In bytes, and in a container the container's.
+/// Returns the machine's memory in bytes, or the container's limit when there is one.
 fn memory() -> Result<u64> {
     let mut system = sysinfo::System::new().context("could not read the size of the memory")?;
     system.refresh_memory();
     Ok(system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory))
 }
 
-/// Claims slow down once the coupons' indexes outgrow it. It takes memory only as it fills.
+/// Sizes InnoDB's buffer pool. Claims slow down once the coupons' indexes outgrow it, and it takes
+/// memory only as it fills.
 fn pool_megabytes(memory: u64) -> u64 {
     ((memory / 4) >> 20).clamp(256, 4_096)
 }
@@ -85,7 +86,8 @@ fn choose(made_by: Option<&str>, folder: &Path) -> Result<(&'static str, PathBuf
     }
 }
 
-/// Works in a folder of another name, so that an interrupted set-up is never taken for a database.
+/// Creates the data folder under a temporary name and then renames it, so that an interrupted
+/// set-up is never taken for a database.
 async fn initialise(flavour: &str, server: &Path, folder: &Path, data: &Path) -> Result<()> {
     let draft = folder.join("mysql.new");
     let installer = match flavour {

@@ -23,7 +23,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::data_dir;
 
-/// Recovery after a crash can be slow.
+/// A server gets this long to start, since recovery after a crash can be slow.
 const START_TIMEOUT: Duration = Duration::from_secs(300);
 /// After this, a server that was asked to stop is killed.
 const STOP_TIMEOUT: Duration = Duration::from_secs(60);
@@ -63,7 +63,7 @@ impl Program {
         Ok(())
     }
 
-    /// Starts it, and starts it again whenever it dies.
+    /// Starts the server, and restarts it whenever it dies.
     pub async fn start(self) -> Result<Running> {
         let mut child = self.spawn(false).await?;
         let (stopping, has_died) = (CancellationToken::new(), CancellationToken::new());
@@ -88,7 +88,7 @@ impl Program {
         Ok(Running { program, stopping, has_died, keeper })
     }
 
-    /// Returns the lock, once no earlier run of this server holds it.
+    /// Stops any server that an earlier run left behind, and returns the lock that it held.
     pub async fn end_orphan(&self) -> Result<File> {
         let (path, began) = (self.file("lock"), Instant::now());
         let mut sent = None;
@@ -164,7 +164,7 @@ impl Running {
     }
 }
 
-/// Each server leads a process group of its own.
+/// Signals a server's whole process group. Each server leads a group of its own.
 fn signal(process: Option<u32>, signal: Signal) {
     if let Some(group) =
         process.filter(|id| *id > 1).and_then(|id| Pid::from_raw(id.try_into().ok()?))

@@ -1,4 +1,4 @@
-//! Where the private servers answer.
+//! The Unix sockets on which the private servers listen.
 
 use std::{
     fs::File,
@@ -13,10 +13,12 @@ use sqlx::mysql::{MySqlConnectOptions, MySqlSslMode};
 pub const MYSQL: &str = "mysql.sock";
 pub const REDIS: &str = "redis.sock";
 pub const DATABASE: &str = "dibs";
-/// A socket's whole path must fit in about 100 bytes.
+/// The longest folder path that is used directly, since a socket's whole path must fit in about 100
+/// bytes.
 const MAX_FOLDER_BYTES: usize = 88;
 
-/// Keep it for as long as the connections: a long path is reached through its open folder.
+/// Locates the private servers' sockets. It must outlive the connections, since a long path is
+/// reached through the folder's open file descriptor.
 #[derive(Default)]
 pub struct Sockets(Option<(PathBuf, File)>);
 

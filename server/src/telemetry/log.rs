@@ -13,9 +13,9 @@ use tracing_subscriber::{
     util::SubscriberInitExt,
 };
 
-/// The pool's complaints repeat what the engine says itself.
+/// The default filter hides sqlx's warnings, which repeat what the engine logs itself.
 const DEFAULT_FILTER: &str = "info,sqlx=error";
-/// It names sessions' ids, and warns of every stale cookie.
+/// tower-sessions is always silenced, since it logs session ids and warns of every stale cookie.
 const NEVER: &str = "tower_sessions=off,tower_sessions_core=off";
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

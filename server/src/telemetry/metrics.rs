@@ -15,12 +15,13 @@ use tokio::time::sleep;
 
 const SECONDS: [f64; 12] = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0];
 const ITEMS: [f64; 7] = [1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1_000.0];
-/// Until then, every sample is kept.
+/// The recorder's upkeep runs this often. Between runs, it keeps every sample in memory.
 const UPKEEP_EVERY: Duration = Duration::from_secs(5);
 static METHODS: [Method; 6] =
     [Method::GET, Method::HEAD, Method::POST, Method::PUT, Method::PATCH, Method::DELETE];
 
-/// Nothing is recorded before this.
+/// Installs the metrics recorder, and returns the router for `/metrics`. Nothing is recorded before
+/// this is called.
 pub fn start(engine: Engine) -> Result<Router> {
     let recorder = (PrometheusBuilder::new().set_buckets(&SECONDS)?)
         .set_buckets_for_metric(Matcher::Suffix("_items".into()), &ITEMS)?
@@ -41,7 +42,8 @@ pub fn start(engine: Engine) -> Result<Router> {
     Ok(Router::new().route("/metrics", get(scrape)))
 }
 
-/// Labels hold nothing that a caller chose: a path may have a code in it.
+/// Records a request's status and duration. Labels hold nothing that a caller chose, since a path
+/// may contain a coupon's code.
 pub fn count_request(
     method: &Method,
     route: Option<&MatchedPath>,

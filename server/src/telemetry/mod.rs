@@ -1,4 +1,4 @@
-//! What the process tells of itself: its log and its metrics.
+//! The process's log and metrics.
 
 pub mod log;
 pub mod metrics;
