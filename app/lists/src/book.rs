@@ -1,4 +1,5 @@
-//! Any supported file as lines of text cells. Its content says what it is, never its name.
+//! Reads any supported file as lines of text cells. The format is detected from the content, never
+//! from the file's name.
 
 use std::{
     fs::File,
@@ -16,17 +17,17 @@ use crate::{
     delimited::{Delimited, SEPARATORS},
 };
 
-/// A spreadsheet's numbers are exact only below this.
+/// A spreadsheet's numbers are exact only below this value.
 const EXACT_BELOW: f64 = 1e15;
 
 #[derive(Clone, Debug)]
 pub struct Line {
-    /// As the spreadsheet shows it.
+    /// The row number, as a spreadsheet shows it.
     pub number: u32,
     pub cells: Vec<String>,
 }
 
-/// Takes a line, and says whether it wants another.
+/// A callback that takes a line, and returns whether it wants another.
 pub type Sink<'a> = &'a mut dyn FnMut(Line) -> Result<bool, Unreadable>;
 
 pub enum Book {
@@ -72,12 +73,12 @@ impl Book {
         if let Self::Sheets(_, names) = self { names } else { &[] }
     }
 
-    /// How many ways there are to read it: one a sheet, or for text, one a separator.
+    /// Counts the ways to read the file: one for each sheet, or for text, one for each separator.
     pub fn readings(&self) -> usize {
         if let Self::Sheets(_, names) = self { names.len() } else { SEPARATORS.len() }
     }
 
-    /// Leaves out empty lines, and the empty cells at a line's end.
+    /// Passes each line to `sink`, leaving out empty lines and the empty cells at a line's end.
     pub fn each_line(&mut self, reading: usize, sink: Sink) -> Result<(), Unreadable> {
         let sink = &mut |mut line: Line| {
             while line.cells.pop_if(|cell| cell.trim().is_empty()).is_some() {}
@@ -151,7 +152,7 @@ fn gather(
 fn text(data: Data) -> String {
     match data {
         Data::String(text) => text,
-        // As the spreadsheet itself shows a number whose last digits are gone.
+        // Use scientific notation, as the spreadsheet does, to show that the last digits are lost.
         Data::Float(number) if number.abs() >= EXACT_BELOW => format!("{number:E}"),
         Data::DateTime(time) if time.is_datetime() => match time.to_ymd_hms_milli() {
             (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),

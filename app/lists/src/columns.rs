@@ -14,7 +14,8 @@ use crate::{
 /// Titles and notes may take this many rows above the header.
 const MAX_ROWS_ABOVE: usize = 30;
 
-/// Headings in lower case, without spaces or punctuation. An earlier entry beats a later one.
+/// The known headings, in lower case and without spaces or punctuation. An earlier entry beats a
+/// later one.
 const HEADINGS: [(Kind, &str); 5] = [
     (
         Kind::Email,
@@ -25,11 +26,12 @@ const HEADINGS: [(Kind, &str); 5] = [
     (Kind::Username, "username usernames login loginname 用户名 登录名"),
     (Kind::Account, "accountid account userid 账号id 帐号id 账户id 用户id"),
 ];
-/// A heading that merely contains one of these counts only if the column's cells agree.
+/// A heading that merely contains one of these words counts only if the column's cells are of that
+/// kind.
 const HINTS: [(Kind, &str); 3] =
     [(Kind::Email, "mail 邮箱 邮件"), (Kind::Phone, "mobile 手机"), (Kind::Phone, "phone 电话")];
 
-/// The rank of a hinted column that is empty in the first rows.
+/// The rank of a column whose heading has a hint, but which is empty in the first rows.
 const UNPROVEN: usize = usize::MAX;
 
 #[derive(Clone, Debug)]
@@ -38,15 +40,17 @@ pub struct Layout {
     pub last_heading_row: u32,
     pub headings: Vec<String>,
     pub is_named_by_header: bool,
-    /// In the order that they are tried.
+    /// The recipient columns, in the order in which they are tried.
     pub columns: Result<Vec<(usize, Kind)>, Unreadable>,
-    /// How many of the first rows name somebody.
+    /// The number of rows in the sample that name a valid recipient.
     pub recognised: usize,
 }
 
-/// A lower rank is a better claim to its kind.
+/// A possible recipient column: its kind, its rank and its index. A lower rank is a better match.
 type Candidate = (Kind, usize, usize);
 
+/// Works out a sheet's layout from its first lines. `chosen` is the column that the merchant
+/// picked.
 pub fn find(head: &[Line], chosen: Option<usize>, country: Country) -> Layout {
     let is_contact = |cell: &String| Kind::Contact.read(cell, country).is_ok();
     let first_contact = head.iter().position(|line| line.cells.iter().any(is_contact));
@@ -73,7 +77,8 @@ pub fn find(head: &[Line], chosen: Option<usize>, country: Country) -> Layout {
             let found = by_content(&head[first_contact.unwrap_or(0)..], country);
             let is_tried = |line: &Line| found.iter().any(|c| looks_tried(line.cell(c.2)));
             let first = head.iter().position(is_tried).unwrap_or(0);
-            // The first row that is as wide as the list is its header. Any after that are people.
+            // The first row that is as wide as the list is its header. Rows after it are
+            // recipients.
             let header =
                 head[..first].iter().position(|line| line.filled() >= head[first].filled());
             (header.map_or(first, |at| at + 1), found)
@@ -146,7 +151,7 @@ fn by_content(body: &[Line], country: Country) -> Vec<Candidate> {
     (0..width).filter_map(candidate).collect()
 }
 
-/// The part of a column's filled cells that are of this kind.
+/// Returns the fraction of a column's filled cells that are valid for `kind`.
 fn share(lines: &[Line], column: usize, kind: Kind, country: Country) -> f32 {
     let filled: Vec<&str> =
         lines.iter().filter_map(|line| text::filled(line.cell(column))).collect();
@@ -154,14 +159,16 @@ fn share(lines: &[Line], column: usize, kind: Kind, country: Country) -> f32 {
     good as f32 / filled.len().max(1) as f32
 }
 
-/// A mistyped first recipient must be reported, not taken for a title.
+/// True if a cell looks like an attempt at an address or a number. A mistyped first recipient must
+/// be reported, not taken for a title.
 fn looks_tried(cell: &str) -> bool {
     let cell = text::plain(cell);
     cell.contains('@')
         || (cell.contains(|c: char| c.is_ascii_digit()) && !cell.contains(char::is_alphabetic))
 }
 
-/// Two equal claims to be the main column are ambiguous. All the others are fallbacks.
+/// Orders the candidates, so that the best is the main column and the others are fallbacks. A tie
+/// for first place is refused as ambiguous.
 fn settle(
     mut candidates: Vec<Candidate>,
     headings: &[String],

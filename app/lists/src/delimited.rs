@@ -1,4 +1,4 @@
-//! CSV and its relatives, with rows numbered as a spreadsheet would show them.
+//! Reads CSV and other delimited text, with rows numbered as a spreadsheet would show them.
 
 use std::{
     fs::File,
@@ -16,7 +16,7 @@ use crate::{
 };
 
 pub const SEPARATORS: [u8; 4] = *b",;\t|";
-/// The encoding is guessed from this much of the start.
+/// The encoding is guessed from this many bytes at the start of the file.
 const SAMPLE_BYTES: u64 = 4 << 20;
 
 pub struct Delimited {
@@ -46,7 +46,7 @@ impl Delimited {
         let (mut bytes, mut ends) = (vec![0; MAX_ROW_BYTES], vec![0; MAX_COLUMNS]);
         let (mut number, mut last_byte, mut raw) = (0_u32, b'\n', Vec::new());
         loop {
-            // The parser would skip empty lines without a word, so they are counted here.
+            // The parser would skip empty lines silently, so they are counted here.
             while let Some(&byte @ (b'\r' | b'\n')) = input.fill_buf()?.first() {
                 number = number.saturating_add(u32::from((last_byte, byte) != (b'\r', b'\n')));
                 last_byte = byte;
@@ -75,7 +75,7 @@ impl Delimited {
                     _ => return Err(Unreadable::RowTooLarge { row: number }),
                 }
             }
-            // One NUL is a stray from some export. More are a binary file.
+            // Some exports leave a stray NUL in a row. More than one means a binary file.
             if bytes[..written].iter().filter(|byte| **byte == 0).count() > 1 {
                 return Err(Unreadable::NotAList);
             }
@@ -93,8 +93,9 @@ impl Delimited {
     }
 }
 
-/// Whether a quoted cell runs over lines and then stops short of a cell's end. The parser lets that
-/// pass, but it means that a stray quote has swallowed rows up to the opening quote of a later one.
+/// True if a quoted cell spans lines and its closing quote is not at the cell's end. The parser
+/// accepts that, but it means that a stray quote has swallowed the rows up to the opening quote of
+/// a later cell.
 fn has_stray_quote(record: &[u8], separator: u8) -> bool {
     let (mut bytes, mut at_start) = (record.iter().copied().peekable(), true);
     while let Some(byte) = bytes.next() {

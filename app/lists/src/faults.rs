@@ -1,4 +1,5 @@
-//! What can be wrong with a row, and with a file as a whole. Both are stored, by these names.
+//! What can be wrong with a row, and with a file as a whole. The variants are stored by name, so
+//! they must not be renamed.
 
 use serde::{Deserialize, Serialize};
 use strum::{EnumIter, IntoStaticStr};
@@ -12,7 +13,7 @@ pub enum Fault {
     NotPhone,
     NotUsername,
     NotAccountId,
-    /// A spreadsheet keeps 15 digits of a number.
+    /// The number was rounded by a spreadsheet, which keeps only 15 digits.
     LostDigits,
     Duplicate {
         first_row: u32,
@@ -60,7 +61,7 @@ pub enum Unreadable {
     RowTooLarge {
         row: u32,
     },
-    /// The reader ran out of its memory or time.
+    /// The reader's process hit its limit on memory or time.
     TooHeavy,
 }
 

@@ -14,7 +14,7 @@ pub use recipient::Recipient;
 pub use write::{Workbook, column_name};
 
 pub const MAX_FILE_BYTES: u64 = 200 << 20;
-/// Of a zipped workbook once it is inflated, and of all a list's text.
+/// The limit on a zipped workbook's size once it is inflated, and on all of a list's text.
 pub const MAX_INFLATED_BYTES: u64 = 2 << 30;
 pub const MAX_ROWS: u32 = 5_000_000;
 pub const MAX_COLUMNS: usize = 1_000;

@@ -1,4 +1,5 @@
-//! Reads a list from top to bottom: each row names one person once, or has a fault.
+//! Reads a list from top to bottom. Each row yields a recipient who has not appeared before, or a
+//! fault.
 
 use std::{
     cmp::Reverse,
@@ -17,38 +18,38 @@ use crate::{
     recipient::Country,
 };
 
-/// The layout is judged from this many lines.
+/// The layout is detected from this many lines at the top.
 const HEAD_LINES: usize = 100;
 const MAX_SHEETS_TRIED: usize = 50;
 const MAX_HEADING_CHARS: usize = 200;
 
-/// What the merchant picked. Sheets and columns count from 0.
+/// The sheet and the column that the merchant picked, if any. Both count from 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Choice {
     pub sheet: Option<usize>,
     pub column: Option<usize>,
 }
 
-/// What was found at the top of the file.
+/// Describes the sheets, headings and recipient columns that were found in a file.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Survey {
-    /// Empty for a text file.
+    /// The names of the sheets. A text file has none.
     pub sheets: Vec<String>,
     pub sheet: usize,
-    /// Other sheets that hold a list too, which are not read.
+    /// The other sheets that also hold a list. They are not read.
     pub other_lists: Vec<usize>,
-    /// Empty texts where the sheet has no header.
+    /// The columns' headings, which are empty strings if the sheet has no header.
     pub headings: Vec<String>,
-    /// The columns that name people, in the order that they are tried.
+    /// The recipient columns, in the order in which they are tried.
     pub columns: Vec<usize>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Row {
-    /// As the spreadsheet shows it.
+    /// The row number, as a spreadsheet shows it.
     pub number: u32,
     pub cells: Vec<String>,
-    /// The cell that was read.
+    /// The index of the cell that the recipient was read from.
     pub column: usize,
     pub recipient: Result<Recipient, Fault>,
 }
@@ -59,8 +60,9 @@ impl Row {
     }
 }
 
-/// Fills in `survey` even when the file is then refused, so that the merchant can pick from it.
-/// A hostile file can use any amount of memory: run this in a process that has a limit.
+/// Reads a list, and passes each row to `take`. It fills in `survey` even when the file is then
+/// refused, so that the merchant can pick a sheet or a column. A hostile file can use any amount of
+/// memory: run this in a process that has a limit.
 pub fn read(
     path: &Path,
     country: &str,
@@ -76,7 +78,8 @@ pub fn read(
     survey.sheet = if survey.sheets.is_empty() { 0 } else { reading };
     survey.headings =
         layout.headings.iter().map(|h| h.chars().take(MAX_HEADING_CHARS).collect()).collect();
-    // It may well be one list that ran on, and sending half of it would pass unnoticed.
+    // Sheets with the same headings may be one list that ran on, and sending half of it would pass
+    // unnoticed.
     if let Some((twin, _)) = others.iter().find(|(_, other)| other.headings == layout.headings) {
         let [first, second] = [reading, *twin].map(|sheet| survey.sheets[sheet].clone());
         return Err(Unreadable::AmbiguousSheets { first, second });
@@ -118,11 +121,11 @@ pub fn read(
     if rows == 0 { Err(Unreadable::Empty) } else { Ok(()) }
 }
 
-/// A sheet or a separator, and the layout that it gives.
+/// The index of a sheet or a separator, with the layout that it gives.
 type Reading = (usize, Layout);
 
-/// Of a workbook, the first sheet that looks most like a list. Of text, the separator that
-/// makes sense of the most rows. With it come the other sheets that hold a list.
+/// Chooses how to read a file: the first sheet that looks most like a list, or for text, the
+/// separator that makes sense of the most rows. Also returns the other sheets that hold a list.
 fn best_reading(
     book: &mut Book,
     choice: &Choice,
@@ -168,8 +171,8 @@ fn best_reading(
     }
 }
 
-/// Keeps a keyed 96-bit hash of each recipient, so that five million take little memory. The odds
-/// that two of them collide are below one in 10^15.
+/// Detects duplicate recipients. It keeps a keyed 96-bit hash of each, so that five million take
+/// little memory. The odds that two of them collide are below one in 10^15.
 #[derive(Default)]
 struct Seen {
     keys: [RandomState; 2],

@@ -1,4 +1,4 @@
-//! The person that a cell names.
+//! Parses a cell as a recipient: an email address, a phone number, a username or an account id.
 
 use std::fmt;
 
@@ -12,14 +12,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::Fault;
 
-/// Longer than any address or number, however it is dressed up.
+/// No address or number needs a longer cell, however it is formatted.
 const MAX_CELL_BYTES: usize = 600;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Recipient {
     Email(String),
-    /// In E.164.
+    /// A phone number in E.164 format.
     Phone(String),
     Username(String),
     Account(AccountId),
@@ -50,18 +50,18 @@ impl fmt::Display for Recipient {
     }
 }
 
-/// What a column holds, in the order that a row's recipient is looked for.
+/// The kind of recipient that a column holds. A row's columns are tried in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Email,
-    /// Addresses and phone numbers mixed.
+    /// The column mixes email addresses and phone numbers.
     Contact,
     Phone,
     Username,
     Account,
 }
 
-/// Where phone numbers with no country code are.
+/// The country assumed for phone numbers that have no country code.
 pub type Country = Option<country::Id>;
 
 impl Kind {
@@ -81,7 +81,8 @@ impl Kind {
     }
 }
 
-/// Without the invisible marks that come with pasting, and the guards that keep a number as text.
+/// Strips the invisible marks that come with pasting, and the quotes and prefixes that make a
+/// spreadsheet keep a number as text.
 fn bare(cell: &str) -> String {
     let is_invisible = |c| matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}');
     let cell = text::plain(cell).replace(is_invisible, "");
@@ -97,7 +98,8 @@ fn email(cell: &str) -> Result<Recipient, Fault> {
     Ok(Recipient::Email(address.as_str().to_owned()))
 }
 
-/// Undoes what a spreadsheet does to a long number, or says that it can't be undone.
+/// Strips the decimal zeros that a spreadsheet adds to a number. Refuses one in scientific
+/// notation, whose digits are lost.
 fn digits(cell: &str) -> Result<&str, Fault> {
     if cell.contains(['e', 'E']) && cell.replace(',', ".").parse::<f64>().is_ok() {
         return Err(Fault::LostDigits);
@@ -125,7 +127,7 @@ fn phone(cell: &str, country: Country) -> Option<Recipient> {
     let at_home = || {
         let (code, national) =
             (home_code?.to_string(), Some(&number).filter(|n| !n.starts_with('+'))?);
-        // A number cell loses its plus. Only the shop's own country code is safe to assume.
+        // A numeric cell loses its plus sign. Only the shop's own country code is safe to assume.
         let unplussed = national.starts_with(&code).then(|| abroad(national)).flatten();
         unplussed
             .or_else(|| valid(country, &format!("+{code}{national}")))

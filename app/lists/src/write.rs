@@ -4,11 +4,12 @@ use std::path::Path;
 
 use rust_xlsxwriter::{Format, FormatAlign, XlsxError};
 
-/// Excel's limits.
+/// Excel allows this many rows in a sheet, and `MAX_CELL_CHARS` characters in a cell.
 const ROWS_A_SHEET: u32 = 1_048_576;
 const MAX_CELL_CHARS: usize = 32_767;
 
-/// A cell is text unless it is given as a number, so an id keeps its digits and nothing is ever taken for a formula.
+/// Writes an xlsx file row by row. A cell is text unless it is given as a number, so an id keeps
+/// its digits and nothing is ever taken for a formula.
 pub struct Workbook {
     book: rust_xlsxwriter::Workbook,
     headings: Vec<String>,
@@ -38,7 +39,8 @@ impl Workbook {
         self.push_with(cells, &[])
     }
 
-    /// Goes on to a new sheet, with the headings again, when one is full.
+    /// Appends a row of text cells followed by numbers. When a sheet is full, it starts a new one
+    /// with the same headings.
     pub fn push_with(&mut self, cells: &[String], numbers: &[f64]) -> Result<(), XlsxError> {
         if self.next_row == self.rows_a_sheet {
             self.sheet += 1;
@@ -77,12 +79,12 @@ impl Workbook {
     }
 }
 
-/// Without a format of its own, a number would take its column's, which is text.
+/// Returns the format for numeric cells, which would otherwise take their column's text format.
 fn number_format() -> Format {
     Format::new().set_align(FormatAlign::Right)
 }
 
-/// `A` for 0.
+/// Returns a column's spreadsheet name, such as `A` for 0.
 pub fn column_name(column: usize) -> String {
     rust_xlsxwriter::column_number_to_name(column as u16)
 }

@@ -1,3 +1,5 @@
+//! Tests of reading customer lists and writing workbooks.
+
 #![allow(clippy::unwrap_used)]
 
 use std::{fs, path::Path};
@@ -10,7 +12,8 @@ fn rows(path: &Path, country: &str, choice: Choice) -> Result<Vec<Row>, Unreadab
     read(path, country, &choice, &mut Survey::default(), |row| rows.push(row)).map(|()| rows)
 }
 
-/// Such as `2 email:a@x.example, 3 not_email`, or why the file was refused.
+/// Reads `content` as a list and sums up the result, such as `2 email:a@x.example, 3 not_email`, or
+/// why the file was refused.
 fn gist(content: impl AsRef<[u8]>, country: &str, column: Option<usize>) -> String {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, content).unwrap();
