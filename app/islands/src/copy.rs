@@ -1,8 +1,11 @@
+//! A button that copies text to the clipboard.
+
 use leptos::{prelude::*, task::spawn_local};
 
 use crate::polling::pause;
 
-/// Hidden until it can work: it needs the wasm, and browsers give a clipboard only to HTTPS pages.
+/// Copies `text` when clicked. The button is hidden until it can work: it needs the wasm, and
+/// browsers give a clipboard only to HTTPS pages.
 #[island]
 pub fn CopyButton(text: String, label: String, done: String) -> impl IntoView {
     let (works, copied) = (RwSignal::new(false), RwSignal::new(false));

@@ -1,4 +1,4 @@
-//! A template's counts on the merchant's page, kept live.
+//! Shows a template's counts on the merchant's page, and refreshes them by polling.
 
 use leptos::{prelude::*, server_fn::codec::GetUrl};
 use serde::{Deserialize, Serialize};
@@ -7,7 +7,7 @@ use crate::{Answer, polling};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
-    /// Each a label and its figure.
+    /// Each pair is a label and its formatted number.
     figures: Vec<(String, String)>,
 }
 

@@ -1,20 +1,23 @@
+//! The front of a coupon, as pages and the live preview show it.
+
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
-/// The words on a coupon.
+/// The translated text and the branding that a coupon displays.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Face {
     pub worth: String,
     pub name: String,
     pub shop: String,
     pub lines: Vec<String>,
-    /// Markup, from [`Face::emblem`].
+    /// The shop's branding as HTML, from [`Face::emblem`].
     pub emblem: String,
 }
 
 #[cfg(feature = "ssr")]
 impl Face {
-    /// Without its validity, which differs between a template and an issued coupon.
+    /// Describes a coupon without its validity, which differs between a template and an issued
+    /// coupon.
     pub fn bare(
         language: dibs_web::Language,
         spec: &dibs_domain::spec::Spec,
@@ -29,8 +32,8 @@ impl Face {
         }
     }
 
-    /// The shop's colour and logo, with no text of anyone's. The colour is a shape, since pages
-    /// may have no inline style.
+    /// Renders the shop's colour and logo as HTML, which holds no user's text and so needs no
+    /// escaping. The colour is an SVG shape, since pages may have no inline style.
     pub fn emblem(shop: &dibs_domain::shop::Shop) -> String {
         let tint = shop.colour.map(|colour| {
             let class = if colour.is_light() { "tint light" } else { "tint" };

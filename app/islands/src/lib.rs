@@ -23,8 +23,9 @@ pub fn hydrate() {
     leptos::mount::hydrate_islands();
 }
 
-/// Runs a server function's body for the caller. Every server function is a public endpoint, so
-/// the body must authorise. Only a [`dibs_web::Problem`], which is safe to show, gets out of it.
+/// Runs a server function's body with the caller's context. Every server function is a public
+/// endpoint, so the body must authorise. Errors leave it only as a [`dibs_web::Problem`], which is
+/// safe to show.
 #[cfg(feature = "ssr")]
 async fn serve<T, F>(body: impl FnOnce(dibs_web::Visit) -> F) -> Answer<T>
 where
@@ -42,7 +43,7 @@ fn id<T: std::str::FromStr>(text: &str) -> dibs_engine::Result<T> {
     text.parse().map_err(|_| dibs_domain::refusal::Code::NotFound.into())
 }
 
-/// What the server said. A server function's own error means that its answer was lost.
+/// The server's answer to a call. A `ServerFnError` around it means that the answer was lost.
 pub type Answer<T> = Result<T, Refused>;
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]

@@ -6,14 +6,14 @@ use futures_util::future::{Either, select};
 use gloo_timers::future::TimeoutFuture;
 use leptos::{prelude::*, task::spawn_local};
 
-/// An answer that takes longer counts as lost.
+/// A call times out after this long, and its answer counts as lost.
 const PATIENCE_MS: u32 = 10_000;
 
 pub async fn pause(ms: u32) {
     TimeoutFuture::new(ms).await;
 }
 
-/// `None` if the answer was lost or late.
+/// Awaits a server function, and returns `None` if its answer was lost or timed out.
 pub async fn ask<T>(call: impl Future<Output = Result<T, ServerFnError>>) -> Option<T> {
     match select(pin!(call), pin!(pause(PATIENCE_MS))).await {
         Either::Left((answer, _)) => answer.ok(),
@@ -36,7 +36,7 @@ pub fn every<F: Future<Output = ()>>(pause_ms: u32, work: impl Fn() -> F + Clone
     });
 }
 
-/// Milliseconds on a clock that the phone's own date and time don't affect.
+/// Returns milliseconds on a monotonic clock, which the device's date and time don't affect.
 pub fn steady_ms() -> i64 {
     window().performance().map_or(0, |performance| performance.now() as i64)
 }

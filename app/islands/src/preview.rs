@@ -1,5 +1,5 @@
-//! The coupon that a template's form describes, as it is typed. The server words it, so that the
-//! preview is exactly what shoppers will see.
+//! Previews a coupon while its template's form is being typed. The server writes the text, so that
+//! the preview is exactly what shoppers will see.
 
 use leptos::{ev, prelude::*, task::spawn_local, wasm_bindgen::JsCast};
 use serde::{Deserialize, Serialize};
@@ -7,7 +7,7 @@ use web_sys::{FormData, HtmlFormElement, UrlSearchParams};
 
 use crate::{Answer, CouponFace, Face, polling};
 
-/// The pause in typing that brings a new preview.
+/// The preview is debounced: it refreshes once typing has paused for this long.
 const QUIET_MS: u32 = 150;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,7 +18,8 @@ pub struct Preview {
 
 #[cfg(feature = "ssr")]
 impl Preview {
-    /// A half-typed form still gets a coupon, with blanks where it makes no sense yet.
+    /// Builds the preview of a form. An incomplete or invalid form still gets a coupon, with a
+    /// placeholder and a hint.
     pub fn of(
         language: dibs_web::Language,
         form: &dibs_domain::template_form::TemplateForm,
@@ -81,7 +82,7 @@ pub fn LivePreview(shop: String, form_id: String, initial: Preview) -> impl Into
         });
     };
     Effect::new(move || {
-        // For whatever was typed before the wasm arrived.
+        // Refresh once now, for whatever was typed before the wasm loaded.
         refresh();
         window_event_listener(ev::input, move |_| refresh());
     });

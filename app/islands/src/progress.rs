@@ -1,4 +1,4 @@
-//! A distribution's progress, kept live.
+//! Shows a distribution's progress, and refreshes it by polling.
 
 use leptos::{prelude::*, server_fn::codec::GetUrl};
 use serde::{Deserialize, Serialize};
@@ -7,9 +7,10 @@ use crate::{Answer, polling};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Progress {
-    /// When this changes, the rest of the page is out of date too.
+    /// Sums up the distribution's state. When it changes, the whole page is out of date and is
+    /// reloaded.
     stage: String,
-    /// Rows done and rows in all, once that is known.
+    /// The rows done and the total, once the file has been read.
     share: Option<(u32, u32)>,
     text: String,
 }

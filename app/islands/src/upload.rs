@@ -1,4 +1,5 @@
-//! Sends a list's form with a progress bar. Without the wasm, the browser posts it plainly.
+//! Uploads a list's form with a progress bar. Without the wasm, the browser posts the form as
+//! usual.
 
 use leptos::{
     ev::SubmitEvent,
@@ -19,13 +20,14 @@ pub struct UploadWords {
 
 #[derive(Clone, Copy)]
 struct Sending {
-    /// From 0 to 1, while it is being sent.
+    /// The fraction uploaded, from 0 to 1, while an upload is in progress.
     share: RwSignal<Option<f64>>,
     error: RwSignal<Option<String>>,
     words: StoredValue<UploadWords>,
 }
 
-/// The form's button. `path` lists the shop's distributions, in the pages and in the API alike.
+/// Renders the form's submit button. `path` is that of the shop's distributions, which is the same
+/// for the page and under `/api/v1`.
 #[island]
 pub fn UploadButton(path: String, max_bytes: f64, words: UploadWords) -> impl IntoView {
     let sending = Sending {
@@ -56,7 +58,7 @@ pub fn UploadButton(path: String, max_bytes: f64, words: UploadWords) -> impl In
     }
 }
 
-/// `fetch` cannot tell how far an upload has got.
+/// Posts the form with `XMLHttpRequest`, since `fetch` cannot report an upload's progress.
 fn send(
     form: &HtmlFormElement,
     path: String,

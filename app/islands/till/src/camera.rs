@@ -12,7 +12,7 @@ use web_sys::{
 use crate::{element, listen, show, window};
 
 const FRAME_MS: u32 = 120;
-/// Frames are read at these widths in turn. The smaller smooths away a screen's moiré.
+/// Frames are decoded at these widths in turn. The smaller smooths away a screen's moiré.
 const WIDTHS: [u32; 2] = [640, 360];
 
 pub fn offer() {

@@ -1,5 +1,5 @@
-//! What the till's pages gain from a browser: a camera, and patience with bad Wi-Fi. It is a wasm
-//! of its own, so that shoppers never download a QR reader. The pages work without it.
+//! Enhances the till's pages with a QR scanner, and with retries for bad Wi-Fi. It is a wasm of its
+//! own, so that shoppers never download a QR reader. The pages work without it.
 
 mod camera;
 mod retry;
@@ -27,7 +27,7 @@ fn show(id: &str, is_shown: bool) {
     }
 }
 
-/// For as long as the page lives.
+/// Adds an event listener that lasts as long as the page.
 fn listen(target: &EventTarget, kind: &str, handle: impl Fn(Event) + 'static) {
     let handler = Closure::<dyn Fn(Event)>::new(handle).into_js_value();
     _ = target.add_event_listener_with_callback(kind, handler.unchecked_ref());

@@ -1,4 +1,5 @@
-//! Posts the form that redeems until an answer comes. Its reference makes that safe.
+//! Retries the till's form until the server answers. That is safe because the form's reference is
+//! an idempotency key.
 
 use gloo_timers::future::TimeoutFuture;
 use wasm_bindgen::prelude::*;
@@ -28,7 +29,7 @@ pub fn intercept() {
                 }
                 TimeoutFuture::new(PAUSE_MS).await;
             };
-            // A refusal changed nothing, so the browser can ask again and show it.
+            // A refusal changed nothing, so the browser can submit the form again to show it.
             _ = if answer.redirected() {
                 window().location().assign(&answer.url())
             } else {
