@@ -1,4 +1,5 @@
-//! The pages behind links in mail. Opening a link changes nothing, since mail scanners open them too.
+//! The pages that links in emails lead to. Opening a link changes nothing, since mail scanners open
+//! them too.
 
 use dibs_engine::flows::{
     accounts::{email, recovery},
@@ -75,7 +76,8 @@ pub(super) async fn show_unsubscribe(visit: Visit, Route(token): Route<String>) 
     confirm(&visit, "unsubscribe", visit.language.fill("unsubscribe-lead", &values)).await
 }
 
-/// Mail programs post here by themselves, and must not be redirected.
+/// Unsubscribes the address. Mail clients post here for one-click unsubscribe, and must not be
+/// redirected.
 pub(super) async fn unsubscribe(visit: Visit, Route(token): Route<String>) -> Outcome {
     mail::unsubscribe(visit.engine(), &token).await?;
     let title = visit.language.say("unsubscribe");

@@ -1,4 +1,4 @@
-//! Accepting an invitation to work in a shop.
+//! The page on which someone accepts an invitation to work in a shop.
 
 use dibs_domain::refusal::Code;
 use dibs_engine::flows::staff;
@@ -17,7 +17,7 @@ pub(super) async fn show(visit: Visit, Route(token): Route<String>) -> Outcome {
 pub(super) async fn accept(visit: Visit, Route(token): Route<String>) -> Outcome {
     match staff::accept(visit.engine(), visit.account_id()?, &token).await {
         Ok(shop) => links::go(&links::shop(shop)),
-        // The first of two clicks has used the link up.
+        // After a double click, the first request has already used up the link.
         Err(error) if error.code() == Some(Code::NotFound) && visit.account().await?.has_shops => {
             links::go("/shops")
         }

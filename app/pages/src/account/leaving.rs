@@ -1,4 +1,4 @@
-//! Taking a copy of an account's data, and deleting the account.
+//! The pages that export an account's data and delete the account.
 
 use dibs_web::{Fields, Problem, Visit};
 use leptos::prelude::*;

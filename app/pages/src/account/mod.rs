@@ -1,4 +1,4 @@
-//! Getting in and out, and an account's own settings.
+//! The pages for registering, signing in and out, and an account's settings.
 
 mod by_mail;
 mod join;
@@ -40,7 +40,7 @@ pub fn routes() -> Router<Site> {
         .route_layer(from_fn(sessions::changing))
 }
 
-/// The page that the visitor was on their way to.
+/// Names the page to return to after signing in or registering.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Next {

@@ -1,4 +1,4 @@
-//! Making an account: a shopper's, or through the one-time link, the operator's.
+//! The registration page, for shoppers and, through the one-time setup link, for the operator.
 
 use dibs_domain::{account::Registration, id::AccountId, refusal::Code};
 use dibs_engine::flows::accounts::{self, operator};
@@ -45,7 +45,8 @@ pub(super) async fn submit_setup(
     }
 }
 
-/// The second half of a double click finds the account already made, and signs in to it.
+/// Signs in to the account that was just made. The second request of a double click finds that the
+/// account exists, and signs in with the typed password.
 async fn admit(
     visit: &Visit,
     typed: &Registration,
@@ -60,7 +61,7 @@ async fn admit(
     }
 }
 
-/// With no `next`, it is the operator's page.
+/// Renders the registration form, or the operator's setup form if `next` is `None`.
 async fn page(
     visit: &Visit,
     next: Option<&Next>,

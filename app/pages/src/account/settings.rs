@@ -1,3 +1,5 @@
+//! The account's settings page, where its email address and password are changed.
+
 use dibs_engine::{
     Account,
     flows::{
@@ -43,7 +45,8 @@ pub(super) async fn set_email(visit: Visit, Fields(typed): Fields<Typed>) -> Out
     }
 }
 
-/// With a `typed_email`, the problem is the email form's.
+/// Renders the settings page. `problem` belongs to the email form if there is a `typed_email`, and
+/// to the password form otherwise.
 async fn page(
     visit: &Visit,
     place: &Place,

@@ -1,3 +1,5 @@
+//! The sign-in page.
+
 use dibs_web::{Fields, Params, Problem, Visit};
 use leptos::prelude::*;
 use serde::Deserialize;

@@ -1,11 +1,12 @@
-//! Radio buttons, boxes to tick, and the options of a list.
+//! Radio buttons, checkboxes, and the options of a `<select>`.
 
 use leptos::prelude::*;
 
 use super::form::Form;
 
 impl Form<'_> {
-    /// Its legend is the message `field-{name}`, and each label `{name}-{value}`.
+    /// Renders a group of radio buttons. Its legend is the message `field-{name}`, and each label
+    /// is `{name}-{value}`.
     pub fn radios(
         self,
         name: &'static str,
@@ -30,7 +31,7 @@ impl Form<'_> {
         self.radios("allocation", &["first_come", "draw"], chosen, is_fixed)
     }
 
-    /// What a drop or a sale can ask of shoppers.
+    /// Renders the checkboxes for a drop's or a sale's bot protection.
     pub fn guards(self, is_ticked: impl Fn(&str) -> bool) -> AnyView {
         let tick = |name| {
             checkbox(name, self.language.say(&format!("field-{name}")), is_ticked(name), false)
@@ -52,7 +53,7 @@ impl Form<'_> {
 }
 
 pub fn checkbox(name: &str, label: String, is_ticked: bool, is_fixed: bool) -> AnyView {
-    // A browser doesn't post a disabled box.
+    // A browser doesn't post a disabled checkbox, so a hidden field carries its value.
     let stand_in = || view! { <input type="hidden" name=name.to_owned() value="on" /> };
     view! {
         <label><input type="checkbox" name=name.to_owned() checked=is_ticked disabled=is_fixed />{label}</label>

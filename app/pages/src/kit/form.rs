@@ -17,7 +17,7 @@ pub struct Field<'a> {
     /// The label's message key. A message with `-hint` added to it, if any, explains the field.
     label: &'static str,
     value: String,
-    /// What the engine calls it in a refusal.
+    /// The field's name in the engine's refusals.
     known_as: &'static str,
     kind: &'static str,
     input_mode: Option<&'static str>,
@@ -44,7 +44,8 @@ impl<'a> Form<'a> {
         }
     }
 
-    /// Never filled in: a password must not travel back in a page.
+    /// Renders a password field. It is always empty, since a password must not be sent back in a
+    /// page.
     pub fn password(
         self,
         name: &'static str,
@@ -54,7 +55,7 @@ impl<'a> Form<'a> {
         self.field(name, label, "").kind("password").autocomplete(autocomplete).input()
     }
 
-    /// Goes at the top of the form.
+    /// Renders the form's error, if any, for the top of the form.
     pub fn alert(self) -> AnyView {
         let alert = |problem: &Problem| {
             let text = match problem.field {
@@ -74,8 +75,8 @@ impl<'a> Form<'a> {
 }
 
 impl Form<'_> {
-    /// The idempotency key that makes a double click do one thing. The key that was `posted` is
-    /// kept only if that post's outcome is unknown.
+    /// Renders the hidden idempotency key, which makes a double click do one thing. The key that
+    /// was `posted` is reused only if that post's outcome is unknown.
     pub fn once(self, posted: Option<&str>) -> AnyView {
         let kept =
             posted.filter(|_| self.problem.is_some_and(|problem| problem.status.is_server_error()));
@@ -98,7 +99,8 @@ impl Field<'_> {
         Self { kind, ..self }
     }
 
-    /// A text field with a phone's number pad, since number fields drop what they can't read.
+    /// Makes a phone show this keyboard for the field. It stays a text field, since number fields
+    /// drop what they can't read.
     pub fn keypad(self, input_mode: &'static str) -> Self {
         Self { input_mode: Some(input_mode), ..self }
     }
@@ -111,7 +113,7 @@ impl Field<'_> {
         Self { unit: Some(unit.into_any()), ..self }
     }
 
-    /// Unless another field was refused.
+    /// Gives the field the focus, unless a refusal names a field.
     pub fn focused(self) -> Self {
         Self { is_focused: self.form.problem.is_none_or(|problem| problem.field.is_none()), ..self }
     }
@@ -134,7 +136,7 @@ impl Field<'_> {
         self.wrap(control.into_any())
     }
 
-    /// `accept` lists the media types that the browser should offer.
+    /// Renders a file input. `accept` lists the media types that the browser should offer.
     pub fn file(self, accept: &'static str) -> AnyView {
         self.wrap(view! { <input type="file" accept=accept required /> }.into_any())
     }
@@ -151,7 +153,7 @@ impl Field<'_> {
         self.select_or("choose", choices)
     }
 
-    /// `nothing` is the message key of the empty choice.
+    /// Renders a `<select>` whose empty choice is labelled with the message `nothing`.
     pub fn select_or(self, nothing: &str, mut choices: Vec<(String, String)>) -> AnyView {
         choices.insert(0, (String::new(), self.form.language.say(nothing)));
         let control = view! { <select>{options(choices, &self.value)}</select> };

@@ -1,4 +1,4 @@
-//! Products, offers and orders, wherever they are shown.
+//! Views of products, offers and orders that several pages share.
 
 use dibs_domain::{
     order::Status,
@@ -13,7 +13,8 @@ use leptos::prelude::*;
 
 use super::parts;
 
-/// Its name is always beside it, so the picture needs no words. Without one, a letter stands in.
+/// Renders a product's picture, or its first letter if it has none. The name is always beside it,
+/// so it needs no alt text.
 pub fn picture(product: &Product) -> AnyView {
     match picture_path(product) {
         Some(path) => view! { <img class="picture" src=path alt="" loading="lazy" /> }.into_any(),
@@ -21,7 +22,7 @@ pub fn picture(product: &Product) -> AnyView {
     }
 }
 
-/// The new price, and the old one if that was higher.
+/// Renders an offer's price, and the regular price struck through if that is higher.
 pub fn prices(language: Language, shop: &Shop, offer: &Offer) -> AnyView {
     let old = || view! { <s><span class="unseen">{language.say("old-price")}</span>{shop.currency.exact(offer.product.price)}</s> };
     view! { <p class="prices"><strong>{shop.currency.exact(offer.price)}</strong>" "{(offer.product.price > offer.price).then(old)}</p> }.into_any()
@@ -47,7 +48,7 @@ pub fn order_badge(visit: &Visit, placed: &Placed) -> AnyView {
     parts::badge(tone, visit.language.say(&format!("order-{}", <&str>::from(status))))
 }
 
-/// What was bought, how many, and for how much.
+/// Renders an order's product, quantity, total and status.
 pub fn order_summary(visit: &Visit, placed: &Placed) -> AnyView {
     let (Placed { order, shop, .. }, product) = (placed, &placed.offer().product);
     view! {

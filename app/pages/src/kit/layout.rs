@@ -1,4 +1,4 @@
-//! The frame around every page.
+//! The layout that surrounds every page.
 
 use axum::{
     http::{
@@ -14,10 +14,11 @@ use leptos::prelude::*;
 
 use super::links;
 
+/// Builds the HTML document around a page's body, and sets the response's status and caching.
 pub struct Frame {
     language: Language,
     assets_path: &'static str,
-    /// The path and query, for coming back here.
+    /// The current path and query, to which the language switch returns.
     here: String,
     title: String,
     menu: Vec<(String, &'static str)>,
@@ -28,7 +29,7 @@ pub struct Frame {
     reload_seconds: Option<i64>,
     done: Option<String>,
     problem: Option<Problem>,
-    /// Open Graph properties.
+    /// The page's Open Graph properties.
     preview: Vec<(&'static str, String)>,
 }
 
@@ -43,7 +44,7 @@ impl Frame {
                     .extend((has_shops || is_operator).then(|| ("/shops".into(), "menu-shops")));
                 frame.menu.push(("/account".into(), "menu-account"));
             }
-            // A page that has all it needs still shows in an outage, and asks nobody to sign in.
+            // In an outage, a page that has its own data still renders, and asks nobody to sign in.
             Err(error) if error.code() == Some(Code::Busy) => {
                 frame.menu.push(("/account".into(), "menu-account"))
             }
@@ -61,7 +62,7 @@ impl Frame {
         Ok(frame)
     }
 
-    /// For when the caller cannot be looked up.
+    /// Starts a page without looking up the caller, for when that may be impossible.
     pub fn bare(site: &Site, language: Language, here: &str, title: String) -> Self {
         Self {
             language,
@@ -84,12 +85,14 @@ impl Frame {
         }
     }
 
-    /// Signed-out visitors all get the same bytes, which a shared cache may keep for a moment.
+    /// Marks the page as the same for all signed-out visitors, so that a shared cache may keep
+    /// their copy for a second.
     pub fn public(self) -> Self {
         Self { is_public: true, ..self }
     }
 
-    /// What a chat or a social site shows of a link to this page. `picture` is a path.
+    /// Adds the Open Graph tags from which chat and social sites preview a link to this page.
+    /// `picture` is a path.
     pub fn previewed(self, site: &Site, description: String, picture: Option<String>) -> Self {
         let url = |path: &str| format!("{}{path}", site.settings.public_url);
         let mut preview = vec![
@@ -106,7 +109,7 @@ impl Frame {
         Self { is_wide: true, ..self }
     }
 
-    /// Only pages that have islands load the wasm.
+    /// Loads the islands' wasm, which other pages do without.
     pub fn with_islands(self) -> Self {
         self.with_script("islands.js")
     }
@@ -115,17 +118,17 @@ impl Frame {
         Self { script: Some(name), ..self }
     }
 
-    /// For a browser that has no JavaScript to count down with.
+    /// Reloads the page after this many seconds, in a browser that has no JavaScript to update it.
     pub fn reloading(self, reload_seconds: Option<i64>) -> Self {
         Self { reload_seconds, ..self }
     }
 
-    /// Says what the last action did, if `done` names such a message.
+    /// Shows a success notice, if there is a message `done-{done}`.
     pub fn saying(self, done: Option<&str>) -> Self {
         Self { done: done.and_then(|name| self.language.try_say(&format!("done-{name}"))), ..self }
     }
 
-    /// Answers with the problem's status.
+    /// Gives the response the problem's HTTP status, if there is a problem.
     pub fn refused(self, problem: Option<&Problem>) -> Self {
         Self { problem: problem.cloned(), ..self }
     }
@@ -161,7 +164,8 @@ impl Frame {
             leptos::html::meta().attr("property", name).content(content)
         };
         let other = language.other();
-        // As a child, the text would be followed by a Leptos marker, which a title shows as it is.
+        // Set the title as HTML: as a child node, the text would be followed by a Leptos marker,
+        // which `<title>` displays literally.
         let title = format!("{} · Dibs", html_escape::encode_text(&self.title));
         view! {
             <html lang=language.tag()>

@@ -1,4 +1,4 @@
-//! Addresses within the site.
+//! URLs within the site, and redirects to them.
 
 use axum::response::{IntoResponse, Redirect};
 use dibs_domain::id::{ShopId, TemplateId};
@@ -7,12 +7,12 @@ use serde::Deserialize;
 
 use crate::Outcome;
 
-/// Where a list is, and what the action that led here did.
+/// The query parameters that many pages share: a pagination cursor and a success notice.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Place {
     after: Option<u64>,
-    /// Names a message; it is never shown itself.
+    /// Names the notice for the action that led here. The value itself is never displayed.
     pub done: Option<String>,
 }
 
@@ -34,7 +34,8 @@ pub fn with_query(path: &str, pairs: &[(&str, &str)]) -> String {
     }
 }
 
-/// `next` if it stays on this site. Browsers read `//host`, `/\host` and `/⇥/host` as another one.
+/// Returns `next` if it is a path on this site, which prevents open redirects. Browsers read
+/// `//host`, `/\host` and `/⇥/host` as another host.
 pub fn local(next: &str) -> Option<&str> {
     let is_plain = next.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
     (is_plain && next.starts_with('/') && !next.starts_with("//")).then_some(next)
@@ -56,7 +57,7 @@ pub fn poster(shop: ShopId, kind: &str, id: u64) -> String {
     format!("/shops/{shop}/poster?{kind}={id}")
 }
 
-/// The history of a code or a customer.
+/// Returns the path of the search that shows a code's or a customer's history.
 pub fn look_up(shop: ShopId, text: &str) -> String {
     with_query(&format!("/shops/{shop}/coupons"), &[("q", text)])
 }

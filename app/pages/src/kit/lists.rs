@@ -1,4 +1,4 @@
-//! Tables, and what goes around them.
+//! Tables, with their row buttons, search box, pagination and empty states.
 
 use dibs_engine::Paged;
 use dibs_web::{Language, Visit};
@@ -9,7 +9,7 @@ use super::{
     links,
 };
 
-/// A page of rows with its way on, or else the message `{name}-empty`.
+/// Renders a page of rows with a link to the next, or the message `{name}-empty` if there are none.
 pub fn listing(
     visit: &Visit,
     name: &str,
@@ -23,7 +23,8 @@ pub fn listing(
     view! { <div>{table(visit.language, name, headings, rows.items)}{more(visit, rows.next, query)}</div> }.into_any()
 }
 
-/// A row's button, labelled `command-{name}`. It posts `command`, `id` and `once` to the page.
+/// Renders a row's button, labelled `command-{name}`. It posts `command`, `id` and the idempotency
+/// key to the page.
 pub fn command(language: Language, name: &str, id: u64) -> AnyView {
     view! {
         <form method="post">
@@ -35,8 +36,8 @@ pub fn command(language: Language, name: &str, id: u64) -> AnyView {
     .into_any()
 }
 
-/// A row's button for what cannot be undone, which shows only after a first click. Its words are
-/// the messages `{name}` and `{name}-confirm`.
+/// Renders a row's button for an action that cannot be undone, which takes a second click to
+/// confirm. Its labels are the messages `{name}` and `{name}-confirm`.
 pub fn confirmed(
     language: Language,
     name: &str,
@@ -65,7 +66,7 @@ pub fn search(language: Language, label: &str, typed: &str) -> AnyView {
     .into_any()
 }
 
-/// A link to the next page of a list, keeping the rest of the query.
+/// Renders a link to the next page of a list, keeping the rest of the query.
 pub fn more(visit: &Visit, next: Option<u64>, query: &[(&str, &str)]) -> AnyView {
     let link = next.map(|after| {
         let after = after.to_string();
@@ -83,7 +84,8 @@ pub fn empty(language: Language, key: &str, action: Option<(String, &str)>) -> A
     view! { <div class="empty card"><p>{language.say(key)}</p>{action}</div> }.into_any()
 }
 
-/// The headings are message keys. It scrolls sideways on a phone.
+/// Renders a table, which scrolls sideways on a phone. The caption and the headings are message
+/// keys.
 pub fn table(
     language: Language,
     caption: &str,

@@ -12,7 +12,7 @@ use leptos::prelude::*;
 
 pub use super::lists::{command, confirmed, empty, listing, more, search, table};
 
-/// Always dark on light, which is what scanners expect.
+/// Renders a QR code. It is always dark on light, which is what scanners expect.
 pub fn qr_code(content: &str, label: String) -> AnyView {
     let code = QRBuilder::new(content).ecl(ECL::M).build().ok();
     let element = code.map(|code| SvgBuilder::default().to_str(&code));
@@ -52,7 +52,7 @@ pub fn terms(language: Language, terms: &str) -> AnyView {
     (!terms.is_empty()).then(section).into_any()
 }
 
-/// Each a message key and its count.
+/// Renders a row of counts, each given with its label's message key.
 pub fn figures(language: Language, counts: &[(&str, u32)]) -> AnyView {
     let figure = |(key, count): &(&str, u32)| {
         view! { <div><dt>{language.say(key)}</dt><dd>{language.count(*count)}</dd></div> }
@@ -60,7 +60,8 @@ pub fn figures(language: Language, counts: &[(&str, u32)]) -> AnyView {
     view! { <dl class="figures">{counts.iter().map(figure).collect_view()}</dl> }.into_any()
 }
 
-/// Each a message key and its text. One with no text is left out.
+/// Renders labelled facts, each given with its label's message key. A fact with no text is left
+/// out.
 pub fn pairs(language: Language, facts: Vec<(&str, Option<String>)>) -> AnyView {
     let pair = |(key, text): (&str, Option<String>)| {
         text.map(|text| view! { <div><dt>{language.say(key)}</dt><dd>{text}</dd></div> })
@@ -68,7 +69,8 @@ pub fn pairs(language: Language, facts: Vec<(&str, Option<String>)>) -> AnyView 
     view! { <dl class="pairs">{facts.into_iter().filter_map(pair).collect_view()}</dl> }.into_any()
 }
 
-/// A link or a key that is shown this once. `name` is its heading's message key.
+/// Renders a secret link or API key, which is shown only this once. `name` is its heading's message
+/// key.
 pub fn secret(visit: &Visit, name: &str, text: String, is_link: bool) -> AnyView {
     let (language, title) = (visit.language, visit.language.say(name));
     view! {
@@ -85,7 +87,7 @@ pub fn secret(visit: &Visit, name: &str, text: String, is_link: bool) -> AnyView
     .into_any()
 }
 
-/// A public link with its QR code. `heading` is a message key.
+/// Renders a public link with its QR code. `heading` is a message key.
 pub fn share(visit: &Visit, heading: &str, link: String, poster: String) -> AnyView {
     let language = visit.language;
     view! {

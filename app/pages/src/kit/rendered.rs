@@ -1,4 +1,4 @@
-//! Pages that every signed-out visitor gets alike, kept as bytes for a moment.
+//! A short-lived cache of rendered pages, for signed-out visitors, who all get the same bytes.
 
 use std::{sync::Arc, time::Duration};
 
@@ -13,10 +13,11 @@ use moka::sync::Cache;
 use crate::Outcome;
 
 const MAX_PAGES: u64 = 1_000;
-/// As long as a shared cache may keep one.
+/// A page is cached for as long as a shared cache may keep it.
 const LIFETIME: Duration = Duration::from_secs(1);
 
-/// By address and language. `L` is what must never show late: a page is rendered again if that differs.
+/// Caches pages by URL and language. `L` is the state that must never be shown stale: a page is
+/// rendered again when that changes.
 pub struct Rendered<L>(Cache<(Uri, &'static str), Arc<Page<L>>>);
 
 struct Page<L> {

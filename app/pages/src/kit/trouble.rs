@@ -1,3 +1,5 @@
+//! The error page.
+
 use axum::{
     http::{StatusCode, Uri},
     response::{IntoResponse, Redirect, Response},
@@ -7,7 +9,7 @@ use leptos::prelude::*;
 
 use super::{layout::Frame, links};
 
-/// The page for a request that could not be served at all. It asks nothing of the engine.
+/// Renders the page for a request that could not be served at all. It makes no call to the engine.
 pub fn trouble(site: &Site, language: Language, uri: &Uri, problem: &Problem) -> Response {
     let here = uri.path_and_query().map_or("/", |here| here.as_str());
     let title = language.say(match problem.status {

@@ -1,4 +1,4 @@
-//! Who changed what in a shop.
+//! The shop's activity log, which shows who changed what.
 
 use dibs_domain::{id::ShopId, shop::Shop};
 use dibs_engine::{Activity, Event, flows::shops};

@@ -1,4 +1,4 @@
-//! A new shop's first steps. It goes away with the first redemption.
+//! The checklist of a new shop's first steps. It disappears after the first redemption.
 
 use dibs_domain::shop::Shop;
 use dibs_engine::flows::dashboard::Checklist;

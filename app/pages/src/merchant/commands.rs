@@ -54,7 +54,7 @@ pub(super) async fn run(
     }
 }
 
-/// Returns the page to show next.
+/// Runs the posted command, and returns the path of the page to show next.
 async fn perform(
     visit: &Visit,
     auth: &ManagerAuth,
@@ -106,7 +106,8 @@ pub(super) fn buttons(form: Form, path: &str, state: State) -> AnyView {
     .into_any()
 }
 
-/// What can be done only between publishing and ending.
+/// Renders the forms to restock and to end a template, which apply only between publishing and
+/// ending.
 pub(super) fn while_live(form: Form, path: &str, posted: &Posted, is_draw: bool) -> AnyView {
     let language = form.language;
     let add = view! { <button class="button" name="command" value="restock">{language.say("restock")}</button> };

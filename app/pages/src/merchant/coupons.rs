@@ -1,4 +1,4 @@
-//! Finding a shop's coupons by code or customer, with their history, and revoking one.
+//! The page that finds a shop's coupons by code or customer, shows their history, and revokes them.
 
 use dibs_domain::{coupon::Status, holder::Holder, id::CouponId, shop::Shop, text};
 use dibs_engine::{
@@ -83,7 +83,8 @@ async fn page(
     }))
 }
 
-/// `name` is the list's message key, and `q` the search that found it.
+/// Renders a table of coupons. `name` is the table's message key, and `q` is the search that found
+/// them.
 pub(super) fn table(
     visit: &Visit,
     shop: &Shop,

@@ -1,4 +1,4 @@
-//! One template: its counts, its share link and who holds it.
+//! A template's page, with its counts, its share link and its holders.
 
 use dibs_domain::{
     id::{ClaimableId, ShopId, TemplateId},

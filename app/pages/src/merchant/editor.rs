@@ -1,4 +1,4 @@
-//! Creating and editing a template, beside a live preview.
+//! The page that creates and edits a template, beside a live preview.
 
 use dibs_domain::{
     id::{ShopId, TemplateId},
@@ -27,7 +27,7 @@ pub(super) struct Posted {
     #[serde(flatten)]
     typed: TemplateForm,
     once: Option<String>,
-    /// Sent by the button that also publishes.
+    /// This is present if the button that also publishes was pressed.
     publish: Option<String>,
 }
 
@@ -89,7 +89,7 @@ pub(super) async fn save(
     }
 }
 
-/// Publishes if that was asked for, and says where to go next.
+/// Publishes the template if that was asked for, and returns the path to go to next.
 async fn finish(
     visit: &Visit,
     auth: &ManagerAuth,

@@ -10,9 +10,10 @@ pub struct Editor<'a> {
     pub typed: &'a TemplateForm,
     pub shop: &'a Shop,
     pub is_draft: bool,
-    /// Somebody holds one, so its value is fixed.
+    /// True if the coupon's value can no longer change, because somebody holds one or `is_promised`
+    /// is set.
     pub is_issued: bool,
-    /// It is fixed because it is a draw that has opened.
+    /// True if the template is a draw that has opened, which fixes its prizes.
     pub is_promised: bool,
 }
 
@@ -77,7 +78,7 @@ impl<'a> Editor<'a> {
         };
         let lasts =
             form.field("valid_for", "field-valid_hours", &typed.valid_for).known_as("valid_hours");
-        // A program may have set an exact time, which a date field would lose.
+        // The API may have set an exact time, which a date field would lose.
         let until_kind = if typed.valid_until.contains('T') { "datetime-local" } else { "date" };
         view! {
             <section class="card stack">

@@ -1,4 +1,4 @@
-//! What has happened to the coupons that a search found.
+//! The history of the coupons that a search found.
 
 use dibs_domain::shop::Shop;
 use dibs_engine::flows::history::{Moment, What};

@@ -1,4 +1,4 @@
-//! A shop's templates, with search.
+//! The list of a shop's templates, with search.
 
 use dibs_domain::shop::Shop;
 use dibs_engine::flows::{

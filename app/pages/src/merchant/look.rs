@@ -1,4 +1,4 @@
-//! The shop's name, colour and logo, and the link to its public page.
+//! The page for a shop's branding (name, colour and logo), with the link to its public page.
 
 use axum::extract::Request;
 use dibs_engine::{
@@ -19,7 +19,7 @@ use crate::{
     },
 };
 
-/// What the picker starts from, near the colour of a coupon that has none.
+/// The colour picker starts from this, which is near the colour of an unbranded coupon.
 const FIRST_COLOUR: &str = "#c2330f";
 
 #[derive(Default, Deserialize)]

@@ -56,12 +56,13 @@ pub fn routes() -> Router<Site> {
         .route("/shops/{shop}/templates/{id}/edit", get(editor::show_edit).post(editor::save))
 }
 
-/// `title` is a message key.
+/// Starts a wide merchant page. `title` is a message key.
 async fn frame(visit: &Visit, title: &str) -> dibs_engine::Result<Frame> {
     Ok(Frame::new(visit, visit.language.say(title)).await?.wide())
 }
 
-/// The shop's name over its sections. `current` is a section's message key, and its path.
+/// Renders the shop's name and its navigation tabs. `current` is a section's message key, which is
+/// also its path.
 fn shop_header(language: Language, auth: &ManagerAuth, current: &str) -> AnyView {
     let sections = [
         "dashboard",

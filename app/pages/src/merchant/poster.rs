@@ -1,4 +1,4 @@
-//! A sheet to print, with the QR code of a drop, a series, a sale or the shop's page.
+//! A printable poster, with the QR code of a drop, a series, a sale or the shop's page.
 
 use dibs_domain::id::{SaleId, SeriesId, TemplateId};
 use dibs_engine::{

@@ -1,4 +1,4 @@
-//! The orders that coupons were applied to, online and at the till.
+//! The list of a shop's redemptions, online and at the till.
 
 use dibs_domain::redemption::{Redemption, Status};
 use dibs_engine::flows::checkout;

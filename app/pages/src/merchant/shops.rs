@@ -1,4 +1,4 @@
-//! Choosing a shop, and opening one.
+//! The pages that list an account's shops and open a new one.
 
 use dibs_domain::{
     money::Currency,

@@ -1,4 +1,4 @@
-//! Who works in a shop, invitations, and branches.
+//! The page for a shop's staff, invitations and branches.
 
 use dibs_domain::{
     id::{AccountId, BranchId, InvitationId},
@@ -62,7 +62,7 @@ pub(super) async fn run(
     }
 }
 
-/// Returns the link of a new invitation.
+/// Runs the posted command. If it makes an invitation, its link is returned.
 async fn perform(
     visit: &Visit,
     auth: &ManagerAuth,

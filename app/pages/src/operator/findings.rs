@@ -1,4 +1,4 @@
-//! The status page's account of what went wrong: errors, drift and the last audit.
+//! The status page's sections on what went wrong: errors, drift and the last audit.
 
 use std::cmp::Reverse;
 
@@ -16,7 +16,7 @@ use crate::kit::parts;
 const FRESH: SignedDuration = SignedDuration::from_hours(1);
 const MAX_ERRORS: usize = 50;
 
-/// Each with its node's name.
+/// Lists the errors of all nodes, each with its node's name.
 fn troubles(it: &Status) -> impl Iterator<Item = (&String, &Trouble)> {
     it.nodes.iter().flat_map(|heard| heard.node.troubles.iter().map(|one| (&heard.node.name, one)))
 }

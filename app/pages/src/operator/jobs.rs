@@ -15,7 +15,7 @@ use crate::{
     },
 };
 
-/// With neither, every dead job is retried.
+/// Names the dead job to retry or to drop. If it names neither, every dead job is retried.
 #[derive(Deserialize)]
 pub(super) struct Posted {
     retry: Option<u64>,

@@ -17,7 +17,7 @@ pub fn routes() -> Router<Site> {
         .route(JOBS, get(jobs::show).post(jobs::run))
 }
 
-/// The installation has no time zone of its own to show a time in.
+/// Formats a time relative to now, since the installation has no time zone of its own.
 fn ago(language: Language, now: Timestamp, time: Timestamp) -> String {
     let (unit, count) = match now.duration_since(time).as_secs().max(0) {
         seconds @ ..120 => ("seconds", seconds),

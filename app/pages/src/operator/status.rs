@@ -1,4 +1,4 @@
-//! How the installation is doing: what needs attention, then its servers, nodes and queues.
+//! The operator's status page: warnings first, then the servers, nodes and queues.
 
 use dibs_engine::flows::{
     audit, mail,
@@ -13,7 +13,7 @@ use crate::{
     kit::{layout::Frame, links, parts},
 };
 
-/// A smaller difference is not worth a look.
+/// A node's clock is reported as wrong once it is off by this much.
 const CLOCK_WARNING_MS: i64 = 1_000;
 
 pub(super) async fn audit(visit: Visit) -> Outcome {

@@ -1,4 +1,5 @@
-//! A draw on its drop's or its offer's page: Grab in other words while it is open, and then the result.
+//! The draw panel on a drop's or an offer's page. It shows the `Grab` island with a draw's wording
+//! while entries are open, and then the result.
 
 use axum::{http::header::REFRESH, response::Response};
 use dibs_domain::id::ClaimableId;
@@ -21,7 +22,8 @@ pub(super) struct Panel {
 }
 
 impl Panel {
-    /// Puts the shopper's entry in `start`, or else a ticket.
+    /// Loads the draw, and puts the shopper's entry in `start`, or a ticket if they have not
+    /// entered.
     pub async fn start(
         visit: &Visit,
         claimable: ClaimableId,
@@ -65,7 +67,7 @@ impl Panel {
         .into_any()
     }
 
-    /// For a draw that has closed.
+    /// Returns the status line of a draw that has closed.
     pub fn headline(&self, language: Language) -> String {
         language.say(match self.summary.progress {
             Progress::Open | Progress::Drawing => "draw-drawing",
@@ -100,7 +102,7 @@ impl Panel {
         format!("{}/draw", claimable_path(self.prize.claimable))
     }
 
-    /// Between the closing and the result, the browser asks again by itself.
+    /// Makes the browser reload the page between the draw's closing and its result.
     pub fn follow(&self, visit: &Visit, mut page: Response) -> Response {
         let is_pending = matches!(self.summary.progress, Progress::Open | Progress::Drawing);
         if is_pending && self.prize.closes_at <= visit.engine().now() && page.status().is_success()

@@ -1,4 +1,4 @@
-//! One drop's page, and the grab of a browser that has no wasm running.
+//! A drop's page, and the handler for a claim that is posted without the wasm.
 
 use std::sync::LazyLock;
 
@@ -53,7 +53,7 @@ pub(super) async fn grab(
     setback.or_ask_again(&visit, page.await)
 }
 
-/// A series' stable link.
+/// Redirects a series' permanent link to its current or next drop, or says why there is none.
 pub(super) async fn of_series(visit: Visit, Route(id): Route<SeriesId>) -> Outcome {
     let (language, title) = (visit.language, visit.language.say("series-link"));
     let why = match series::whereabouts(visit.engine(), id).await? {

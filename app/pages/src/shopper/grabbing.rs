@@ -1,5 +1,5 @@
-//! What a drop's page and an offer's share: the Grab island's start, and a claim whose outcome is
-//! unknown.
+//! Code that the pages of drops and offers share: the `Grab` island's initial state, and the
+//! handling of a claim whose outcome is unknown.
 
 use axum::response::Response;
 use dibs_domain::{
@@ -25,10 +25,10 @@ pub struct Posted {
     pub quantity: String,
 }
 
-/// A claim that a browser with no wasm running has posted, and that did not win.
+/// Describes a claim that was posted without the wasm, and was refused or failed.
 pub struct Setback {
     pub problem: Problem,
-    /// Kept if the outcome is unknown: the next press must ask about this same ticket.
+    /// The posted form, kept if the outcome is unknown, since the retry must use the same ticket.
     unsure: Option<Posted>,
 }
 
@@ -38,7 +38,8 @@ impl Setback {
         Self { problem: visit.problem(error), unsure }
     }
 
-    /// If MySQL is too far gone to show the page, the ticket must still not be lost.
+    /// Falls back to a bare retry form if the page failed to render and the claim's outcome is
+    /// unknown, so that the ticket survives a MySQL outage.
     pub fn or_ask_again(&self, visit: &Visit, page: Outcome) -> Outcome {
         page.or_else(|failure| {
             self.unsure.as_ref().map(|posted| self.ask_again(visit, posted)).ok_or(failure)
@@ -63,7 +64,7 @@ impl Setback {
     }
 }
 
-/// As a signed-out visitor gets it.
+/// Builds the `Grab` island's initial state, as a signed-out visitor gets it.
 pub fn start(
     visit: &Visit,
     claimable: Claimable,
@@ -87,8 +88,8 @@ pub fn start(
     }
 }
 
-/// For a shopper who is signed in, their account and what `look_up` finds of theirs. In an outage
-/// the page still shows, and says why their wins are not on it.
+/// Returns a signed-in shopper's account and the result of `look_up` for it. In an outage the page
+/// still renders, with a notice that says why their wins are missing.
 pub async fn mine<T, F: Future<Output = dibs_engine::Result<T>>>(
     visit: &Visit,
     start: &mut Start,
@@ -110,7 +111,8 @@ pub async fn mine<T, F: Future<Output = dibs_engine::Result<T>>>(
     Ok(found)
 }
 
-/// Puts a new ticket in the form, or the way to verify an address in place of the button.
+/// Puts a new ticket in the form. If the shopper must first verify their email address, a link for
+/// that replaces the button.
 pub fn offer_ticket(visit: &Visit, start: &mut Start, ticket: dibs_engine::Result<String>) {
     match ticket {
         _ if start.ticket.is_some() => {}
@@ -141,7 +143,7 @@ pub async fn frame(
     Ok(frame.reloading(reload_seconds).refused(setback.map(|setback| &setback.problem)))
 }
 
-/// A drop's.
+/// Returns the `Grab` island's labels for a drop. Offers and draws override some of them.
 pub fn words(language: Language) -> Words {
     Words {
         grab: language.say("grab"),

@@ -1,4 +1,4 @@
-//! Running and upcoming drops.
+//! The home page, which lists running and upcoming drops.
 
 use dibs_domain::template::Phase;
 use dibs_engine::flows::drops::{self, DropView};

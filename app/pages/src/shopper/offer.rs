@@ -1,5 +1,5 @@
-//! A sale's page, which is one of its offers with the others beside it. A product's page is the
-//! same, for its current or next offer.
+//! An offer's page, with the sale's other offers beside it. A sale's link shows one of its offers,
+//! and a product's link shows its current or next offer.
 
 use dibs_domain::{
     id::{Campaign, ClaimableId, OfferId, PictureId, ProductId, SaleId},

@@ -45,7 +45,7 @@ pub(super) enum Reminder {
     Unverified,
     Off,
     On,
-    /// MySQL is out, and the rest of the page still shows.
+    /// MySQL is unavailable. The rest of the page still renders.
     Unknown,
 }
 

@@ -1,4 +1,4 @@
-//! A draw's public page: what was promised, what came out, and how to check it.
+//! A draw's public page: its commitment, its results, and how to verify them.
 
 use dibs_domain::draw::RankedEntry;
 use dibs_engine::{

@@ -1,4 +1,4 @@
-//! A shop's own page: its drops and sales, under its colour and logo.
+//! A shop's public page, with its drops and sales under its colour and logo.
 
 use dibs_domain::{
     id::{PictureId, ShopId},

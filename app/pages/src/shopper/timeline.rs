@@ -1,4 +1,4 @@
-//! Running and upcoming sales, in the order that they open.
+//! The timeline of running and upcoming sales, in the order that they open.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use crate::{
     kit::{goods, layout::Frame, links::Place, parts},
 };
 
-/// Of each sale. Its own page has the rest.
+/// The timeline shows this many offers of each sale. The sale's own page has the rest.
 const OFFERS_SHOWN: usize = 6;
 
 pub(super) async fn show(visit: Visit, Params(place): Params<Place>) -> Outcome {
@@ -50,7 +50,8 @@ pub(super) fn stops(visit: &Visit, sales: &[Arc<SaleView>]) -> AnyView {
     view! { <ol class="timeline">{sales.iter().map(stop).collect_view()}</ol> }.into_any()
 }
 
-/// With a `current` offer, this is that offer's page, and shows them all.
+/// Renders a sale's offers as cards: all of them on the page of a `current` offer, and otherwise
+/// the first few.
 pub(super) fn offers(visit: &Visit, view: &SaleView, current: Option<OfferId>) -> AnyView {
     let language = visit.language;
     let card = |(offer, stock): (&Offer, Stock)| {

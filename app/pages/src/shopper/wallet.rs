@@ -51,7 +51,7 @@ pub(super) async fn show(
     }))
 }
 
-/// `current` is a shelf's name, or `orders`.
+/// Renders the wallet's heading and tabs. `current` is `usable`, `used`, `expired` or `orders`.
 pub(super) fn header(language: Language, current: &str) -> AnyView {
     let shelves = [Shelf::Usable, Shelf::Used, Shelf::Expired].map(<&str>::from);
     let tabs = shelves

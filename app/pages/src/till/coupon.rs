@@ -1,4 +1,4 @@
-//! A scanned coupon, with what it still needs or what to charge.
+//! The till's page for a scanned coupon, which asks for any amounts and then shows what to charge.
 
 use dibs_domain::{discount::Discount, pricing::Price, till::Needs};
 use dibs_engine::{StaffAuth, flows::checkout::till::Scanned};

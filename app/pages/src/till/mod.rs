@@ -33,11 +33,11 @@ pub fn routes() -> Router<Site> {
         .route("/shops/{shop}/till/orders/{id}", get(order::show).post(order::pay))
 }
 
-/// Each step posts all that the steps before it gathered.
+/// The till's form. Each step posts again all that the earlier steps gathered.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Posted {
-    /// Empty to look at a code, then `charge`, then `redeem`.
+    /// The step is empty to look up a code, then `charge`, then `redeem`.
     step: String,
     code: String,
     branch: String,
@@ -94,7 +94,7 @@ async fn submit(visit: Visit, Member(auth): Member, Fields(posted): Fields<Poste
                     return Ok(ask_again(&visit, &visit.problem(&error), &posted));
                 }
                 Err(error) => {
-                    // Another till may have used it this very moment.
+                    // Look the coupon up again, since another till may have just used it.
                     scanned = scan().await.unwrap_or(scanned);
                     Err(error)
                 }
@@ -109,7 +109,8 @@ async fn submit(visit: Visit, Member(auth): Member, Fields(posted): Fields<Poste
     coupon::page(&visit, &auth, &scanned, &posted, price).await
 }
 
-/// The last try may have gone through. This posts that very one again, and needs no MySQL to show.
+/// Renders a form that repeats a request whose outcome is unknown, with the same idempotency key.
+/// It needs no MySQL to render.
 fn ask_again(visit: &Visit, problem: &Problem, posted: &Posted) -> Response {
     let (language, title) = (visit.language, visit.language.say("till"));
     let form = Form { language, problem: Some(problem) };
@@ -183,13 +184,14 @@ fn header(visit: &Visit, auth: &StaffAuth) -> AnyView {
     .into_any()
 }
 
-/// A USB scanner types into the focused box, and presses Enter.
+/// Renders the form that takes a code. Its field has the focus, since a USB scanner types into it
+/// and presses Enter.
 fn scan_form(form: Form, auth: &StaffAuth, posted: &Posted) -> AnyView {
     let language = form.language;
     let branches: Vec<_> =
         auth.shop().open_branches().map(|b| (b.id.to_string(), b.name.clone())).collect();
     let must_choose = auth.branch().is_none() && !branches.is_empty();
-    // The next scan must not land after a wrong code.
+    // Show a wrong code outside the field, so that the next scan is not appended to it.
     let wrong = form.problem.filter(|_| !posted.code.trim().is_empty()).map(|_| {
         view! { <p class="hint">{language.fill("till-tried", &[("code", posted.code.trim().into())])}</p> }
     });
@@ -208,13 +210,13 @@ fn scan_form(form: Form, auth: &StaffAuth, posted: &Posted) -> AnyView {
     .into_any()
 }
 
-/// The till, at the same branch, for the next customer.
+/// Returns the path of the till for the next customer, at the same branch.
 fn next_path(auth: &StaffAuth, branch: Option<BranchId>) -> String {
     let branch = branch.filter(|_| auth.branch().is_none()).map(|id| id.to_string());
     links::with_query(&path(auth), &[("branch", &branch.unwrap_or_default())])
 }
 
-/// The button that commits. With the wasm, its form is posted again until an answer comes.
+/// Renders the button that commits. With the wasm, its form is retried until an answer comes.
 fn decide(form: Form, label: &str) -> AnyView {
     view! {
         <p id="retrying" class="notice warning" role="alert" hidden>{form.language.say("till-retrying")}</p>

@@ -1,4 +1,4 @@
-//! An order at pickup: what to hand over, and what to charge for it.
+//! The till's page for an order at pickup: what to hand over, and what to charge for it.
 
 use dibs_domain::{id::OrderId, order::Status};
 use dibs_engine::{
@@ -17,7 +17,7 @@ use crate::{
     },
 };
 
-/// Where a payment leads.
+/// Shows the order after a payment or a hand-over, which both redirect here.
 pub(super) async fn show(visit: Visit, Member(auth): Member, Item(id): Item<OrderId>) -> Outcome {
     let placed = orders::get(visit.engine(), &auth, id).await?;
     page(&visit, &auth, &placed, &Posted { step: "paid".into(), ..Posted::default() }, None).await

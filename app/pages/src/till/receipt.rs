@@ -1,4 +1,4 @@
-//! A redemption that has happened, and undoing it.
+//! The till's receipt for a redemption, from which it can be undone.
 
 use dibs_domain::{
     discount::Discount,
@@ -97,7 +97,8 @@ pub(super) fn charge(
     .into_any()
 }
 
-/// When, where and by whom, and the way to undo it while that is possible.
+/// Renders when, where and by whom a coupon was redeemed, with an undo button while that is
+/// possible.
 pub(super) fn used(
     visit: &Visit,
     auth: &StaffAuth,

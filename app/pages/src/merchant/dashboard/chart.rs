@@ -1,5 +1,5 @@
-//! Two figures over time, as pairs of bars. They are plain shapes, so they take the page's fonts and
-//! its light or dark colours.
+//! Bar charts of two figures over time. They are inline SVG shapes, so they take the page's fonts
+//! and its light or dark colours.
 
 use dibs_domain::shop::Shop;
 use dibs_engine::flows::dashboard::Figures;
@@ -7,7 +7,7 @@ use dibs_web::Language;
 use jiff::civil::Date;
 use leptos::prelude::*;
 
-/// Past this many days, a bar is a week.
+/// In a period with more days than this, each bar is a week.
 const MAX_BARS: usize = 92;
 
 pub fn coupons(language: Language, days: &[(Date, Figures)]) -> AnyView {

@@ -1,4 +1,4 @@
-//! Did it work? The shop's figures over a period.
+//! The dashboard, which shows a shop's figures over a period.
 
 mod chart;
 
@@ -91,7 +91,7 @@ pub(super) async fn show(
     }))
 }
 
-/// One template's results, since it was published.
+/// Returns the path of the dashboard for one template, from the day that it was published.
 pub(super) fn of_template(shop: &Shop, template: &Template, now: Timestamp) -> Option<String> {
     let period = Period::since(shop.day(template.published_at?), shop.day(now));
     Some(address(shop, "", Scope { period, template: Some(template.id) }))

@@ -1,4 +1,4 @@
-//! Making and revoking API keys.
+//! The page that creates and revokes API keys.
 
 use dibs_domain::id::KeyId;
 use dibs_engine::{
@@ -22,7 +22,7 @@ use crate::{
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Posted {
-    /// Of the key to revoke.
+    /// The key to revoke. Without it, the form creates a key.
     id: Option<KeyId>,
     name: String,
     scope: String,

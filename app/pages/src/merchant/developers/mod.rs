@@ -1,4 +1,4 @@
-//! What connects a shop's own systems: API keys and webhooks.
+//! The developer pages, for API keys and webhooks.
 
 mod keys;
 mod webhooks;

@@ -28,7 +28,7 @@ type Address = Route<(ShopId, WebhookId)>;
 pub(super) struct Typed {
     url: String,
     once: Option<String>,
-    /// By the types of event.
+    /// The ticked checkboxes, which are named after event types.
     #[serde(flatten)]
     ticked: HashMap<String, String>,
 }

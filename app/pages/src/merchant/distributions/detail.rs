@@ -74,7 +74,7 @@ async fn perform(
             let shown = distributions::get(engine, auth, id).await?.survey.sheet;
             let sheet = position(text::filled(&posted.sheet)).at("sheet")?;
             let column = position(text::filled(&posted.column)).at("column")?;
-            // The columns on offer were those of the sheet that was shown.
+            // A column that was picked from the sheet on display does not apply to another sheet.
             let column = column.filter(|_| sheet.is_none_or(|sheet| sheet == shown));
             distributions::choose(engine, auth, id, Choice { sheet, column }).await
         }

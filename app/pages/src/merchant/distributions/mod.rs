@@ -1,4 +1,4 @@
-//! Sending a coupon to a list: upload, preview, progress, results and history.
+//! The pages that send a coupon to a list: upload, preview, progress, results and history.
 
 mod detail;
 mod preview;

@@ -1,4 +1,4 @@
-//! How a list was understood, before anything is sent.
+//! The preview of an uploaded list, which shows how it was read before anything is sent.
 
 use dibs_domain::shop::Shop;
 use dibs_engine::flows::{distributions::Distribution, mail, publishing::Stocked};

@@ -1,4 +1,4 @@
-//! What became of a finished list.
+//! The results of a finished distribution.
 
 use dibs_engine::{
     Paged,
@@ -48,7 +48,7 @@ pub fn view(visit: &Visit, it: &Distribution, failures: Paged<RowFailure>) -> An
     .into_any()
 }
 
-/// For one that was sent by mistake.
+/// Renders the form that revokes the coupons of a distribution that was sent by mistake.
 pub fn recall(visit: &Visit, it: &Distribution) -> AnyView {
     let language = visit.language;
     let key = if it.is_being_recalled() { "recall-running" } else { "recall-done" };

@@ -1,3 +1,5 @@
+//! The page on which a merchant uploads a list.
+
 use axum::extract::Request;
 use dibs_engine::{
     ManagerAuth, Page,

@@ -1,4 +1,4 @@
-//! One product: its stock, every movement of it, and its name, price and picture.
+//! A product's page, with its stock movements and the forms for its stock, name, price and picture.
 
 use axum::extract::Request;
 use dibs_domain::{

@@ -1,4 +1,4 @@
-//! A shop's products, and adding one.
+//! The list of a shop's products, with the form that adds one.
 
 mod detail;
 

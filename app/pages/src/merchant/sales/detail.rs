@@ -1,4 +1,4 @@
-//! One sale: its offers, its link and its orders.
+//! A sale's page for the merchant, with its offers, its link and its orders.
 
 use dibs_domain::{
     claim::Stock,

@@ -1,4 +1,4 @@
-//! Scheduling a sale, and editing a draft.
+//! The page that schedules a sale or edits a draft.
 
 use dibs_domain::{
     id::SaleId,
@@ -30,7 +30,7 @@ const SPARE_ROWS: usize = 5;
 pub(super) struct Posted {
     #[serde(flatten)]
     typed: SaleForm,
-    /// `saved`, `sale-publish`, or `rows` for more of those.
+    /// The button that was pressed: `saved`, `sale-publish`, or `rows` to add empty rows.
     command: String,
     once: Option<String>,
 }

@@ -1,4 +1,4 @@
-//! A shop's flash sales.
+//! The merchant's pages for flash sales.
 
 mod detail;
 mod editor;

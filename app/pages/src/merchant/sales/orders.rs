@@ -1,4 +1,4 @@
-//! A shop's orders: finding one, and cancelling or refunding it.
+//! The page that finds a shop's orders, and cancels or refunds them.
 
 use dibs_domain::{id::OrderId, order::Status};
 use dibs_engine::{

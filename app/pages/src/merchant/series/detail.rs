@@ -1,4 +1,4 @@
-//! One series: its link, its next times and its drops so far.
+//! A series' page, with its link, its next times and its drops so far.
 
 use dibs_domain::{id::SeriesId, refusal::Code, series::State};
 use dibs_engine::flows::series::{self, Named, Occurrence};

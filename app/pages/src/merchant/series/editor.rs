@@ -1,4 +1,4 @@
-//! Starting a series, and editing one.
+//! The page that starts or edits a series.
 
 use dibs_domain::{
     id::{SeriesId, TemplateId},
@@ -28,7 +28,8 @@ use crate::{
 pub(super) struct Posted {
     #[serde(flatten)]
     typed: SeriesForm,
-    /// Without it, the form only shows its next times.
+    /// This is present if the save button was pressed. Without it, the form only previews the next
+    /// times.
     save: Option<String>,
     once: Option<String>,
 }
@@ -142,7 +143,7 @@ async fn page(
     }))
 }
 
-/// With the one that is chosen, whatever it is.
+/// Lists the templates that a series can copy, always including the one that is chosen.
 async fn models(
     visit: &Visit,
     auth: &ManagerAuth,

@@ -1,4 +1,4 @@
-//! A shop's recurring drops.
+//! The merchant's pages for recurring drops.
 
 mod detail;
 mod editor;
@@ -67,7 +67,7 @@ fn badge(language: Language, state: State) -> AnyView {
     parts::badge(tone, language.say(&format!("series-{}", <&str>::from(state))))
 }
 
-/// "Every weekday at 10:00, 100 coupons, open for 1 hour".
+/// Describes a series' plan, such as "Every weekday at 10:00, 100 coupons, open for 1 hour".
 pub(super) fn in_words(language: Language, plan: &Plan) -> String {
     let when = match plan.schedule.as_weekly() {
         None => language.fill("series-cron", &[("cron", plan.schedule.as_str().into())]),
