@@ -1,3 +1,5 @@
+//! Tests of registration, sign-in, sessions and the operator's setup link.
+
 use dibs_engine::{
     Engine, Options,
     flows::accounts::{self, operator, sessions},

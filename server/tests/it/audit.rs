@@ -1,3 +1,5 @@
+//! Tests that the audit finds damaged rows, and refuses a database that it does not know.
+
 use serde_json::json;
 
 use crate::support::App;

@@ -1,4 +1,4 @@
-//! The shortcuts that a batch of claims may take.
+//! Tests of the fast paths in the group commit of claims, and of their fallbacks.
 
 use std::time::Duration;
 
@@ -111,7 +111,8 @@ async fn a_batch_that_is_too_large_for_one_round_trip_is_written_whole() {
     let line = |n: u32| json!({ "id": format!("{n:'>128}"), "sku": "\\".repeat(64), "quantity": 1, "unit_price": 1000 });
     let (lines, mut holder) = (Vec::from_iter((0..1000).map(line)), app.mysql().await);
     let codes = join_all((0..6).map(|_| shop.coupon(json!({})))).await;
-    // Each is about 700 kB of SQL. While the first waits for the lock, the rest gather.
+    // Each hold is about 700 kB of SQL. While the first waits for the lock, the rest gather into
+    // one batch.
     checkout.end("unheld", "confirm").await.expect(404);
     holder
         .execute("BEGIN; SELECT 1 FROM locks WHERE purpose = 'checkout' FOR UPDATE")

@@ -1,3 +1,5 @@
+//! Tests of claiming from a drop: limits, stock, replays, and a Redis gate that is wrong or absent.
+
 use futures_util::future::join_all;
 use redis::{ConnectionAddr, IntoConnectionInfo};
 use serde_json::json;

@@ -1,4 +1,4 @@
-//! Issuing one coupon, generating codes, finding coupons and revoking them.
+//! Tests of issuing one coupon, generating codes, and finding and revoking coupons.
 
 use std::collections::HashSet;
 

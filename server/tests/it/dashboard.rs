@@ -1,10 +1,12 @@
+//! Tests of the dashboard's figures and of a customer's history.
+
 use calamine::{Data, Reader, Xlsx};
 use reqwest::Method;
 use serde_json::{Value, json};
 
 use crate::support::{App, cart};
 
-/// Such as `drop 3 1 300 700`: issued, redeemed, discount and sales.
+/// Formats each row as its name, issued, redeemed, discount and sales, such as `drop 3 1 300 700`.
 fn lines(list: &Value) -> Vec<String> {
     let line = |it: &Value| {
         ["of", "issued", "redeemed", "discount", "sales"]

@@ -1,3 +1,5 @@
+//! Tests of sending a template to a list, and of `dibs check-list`.
+
 use reqwest::Method;
 use serde_json::json;
 use sqlx::Executor;
@@ -202,7 +204,8 @@ async fn a_worker_whose_job_was_taken_over_leaves_it_to_the_new_one() {
     assert_eq!(sent.outcome().await, "done: 1 + 0 of 1");
 }
 
-/// Two kilobytes that unfold into 160 GB. Only Linux enforces the reader's limit on memory.
+/// The file is two kilobytes that expand to 160 GB. Only Linux enforces the reader's limit on
+/// memory.
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn a_file_that_needs_endless_memory_takes_only_its_reader_down() {

@@ -1,4 +1,4 @@
-//! What outside developers read must be true.
+//! Tests that the OpenAPI document and the developer guides match what the server does.
 
 use std::process::Command;
 

@@ -1,3 +1,5 @@
+//! Tests of web security: CSRF, headers, body limits, escaping, error pages and redirects.
+
 use axum::routing::get;
 use reqwest::Method;
 use serde_json::json;

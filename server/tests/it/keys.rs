@@ -1,4 +1,4 @@
-//! An `Idempotency-Key` on commands that are decided in batches.
+//! Tests of `Idempotency-Key` on commands that are decided in batches.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! What is deleted: accounts by their owners, and lists by the clock.
+//! Tests of deleting data: accounts by their owners, and uploaded lists after 30 days.
 
 use dibs_engine::flows::distributions;
 use reqwest::Method;

@@ -1,3 +1,5 @@
+//! Tests of email: verification, password resets, coupon mail, rate limits and retries.
+
 use std::time::{Duration, Instant};
 
 use dibs_engine::flows::accounts::operator;

@@ -1,4 +1,5 @@
-//! Dibs over HTTP, on real MySQL and Redis. `make quick` runs these; `make test` adds `slow`.
+//! Integration tests over HTTP, on real MySQL and Redis. `make quick` runs these; `make test` adds
+//! `slow`.
 
 #![allow(clippy::unwrap_used)]
 

@@ -1,3 +1,5 @@
+//! Tests of opening reminders, calendar files and expiry notices.
+
 use serde_json::json;
 
 use crate::support::{App, Inbox, eventually, in_minutes};

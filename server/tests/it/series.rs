@@ -1,3 +1,5 @@
+//! Tests of recurring drops.
+
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
@@ -10,7 +12,7 @@ async fn start(shop: &Shop, fields: Value) -> Answer {
     shop.owner.post(&format!("{}/series", shop.path), body).await
 }
 
-/// Once a day in the shops' zone, this many hours from now.
+/// Returns a daily schedule, in the shop's zone, for the time of day this many hours from now.
 fn daily(hours: i64) -> Value {
     let time = (Timestamp::now() + SignedDuration::from_hours(hours))
         .to_zoned_datetime(jiff::tz::TimeZone::get("America/New_York").unwrap());
@@ -54,7 +56,7 @@ async fn the_next_drop_is_published_ahead_and_follows_each_change() {
     step("resume").await.expect(200);
     assert_eq!(ana.get(&leads_to(&app, &series).await).await.field("phase"), "upcoming");
     assert_eq!(shop.owner.get(&format!("{path}/occurrences")).await.items().len(), 1);
-    // A time that the merchant has ended by hand does not come back.
+    // An occurrence that the merchant has ended is not published again.
     let next = leads_to(&app, &series).await.replace("drops", "templates");
     shop.owner.post(&format!("{}{next}/end", shop.path), json!({})).await.expect(200);
     shop.owner.patch(&path, json!({ "stock": 3 })).await.expect(200);
@@ -74,7 +76,7 @@ async fn the_next_drop_is_published_ahead_and_follows_each_change() {
 async fn after_downtime_each_time_is_published_or_skipped_once_by_three_nodes() {
     let app = App::start().await;
     let shop = app.shop().await;
-    // Each is open for 12 hours, and the latest opened 6 hours ago.
+    // Each drop is open for 12 hours, and the latest opened 6 hours ago.
     let series =
         start(&shop, json!({ "cron": daily(-6)["cron"], "open_minutes": 720 })).await.expect(201);
     let back = |table: &str, column: &str| {

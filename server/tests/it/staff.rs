@@ -1,4 +1,4 @@
-//! Invitations, roles, branches and API keys.
+//! Tests of invitations, roles, branches and API keys.
 
 use dibs_domain::{holder::Actor, staff::Role};
 use dibs_engine::flows;

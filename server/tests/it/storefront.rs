@@ -1,3 +1,5 @@
+//! Tests of a shop's public page, branding, posters and first-steps checklist.
+
 use std::io::Cursor;
 
 use reqwest::{
@@ -57,7 +59,7 @@ async fn a_shop_has_a_page_of_its_own_and_its_look_reaches_coupons_and_link_prev
     visitor.page(&logo).await.expect(404);
 }
 
-/// What a scanner reads from the page's QR code, which must have its margin of four modules.
+/// Decodes the page's QR code as a scanner would. The code must have its margin of four modules.
 fn scanned(page: &str) -> String {
     let image = page.split_once("class=\"qr\"").unwrap().1.split_once("</svg>").unwrap().0;
     let width = image.split_once("viewBox=\"0 0 ").unwrap().1.split_once(' ').unwrap().0;

@@ -1,3 +1,5 @@
+//! Tests of creating, editing and searching templates.
+
 use futures_util::future::join_all;
 use reqwest::Method;
 use serde_json::json;

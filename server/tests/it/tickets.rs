@@ -1,3 +1,5 @@
+//! Tests that a ticket works only for its own account and drop, and only in time.
+
 use serde_json::json;
 
 use crate::support::{App, in_minutes};

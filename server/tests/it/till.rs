@@ -1,4 +1,4 @@
-//! The till's pages, as a browser with no JavaScript posts them.
+//! Tests of the till's pages, posted as a browser with no JavaScript would post them.
 
 use serde_json::json;
 

@@ -1,3 +1,5 @@
+//! Tests of the wallet: its caching, sections and pagination.
+
 use serde_json::{Value, json};
 
 use crate::support::{App, eventually};

@@ -1,3 +1,5 @@
+//! Tests of webhooks: signing, batching, retries and refused addresses.
+
 use serde_json::json;
 
 use crate::support::{App, Receiver, cart, eventually};
@@ -65,7 +67,7 @@ async fn a_list_is_announced_in_batches_while_another_receiver_hangs() {
     assert_eq!(sizes, [500, 1000, 1000, 1000, 1000, 1000, 1000]);
     let finished = receiver.item("distribution.finished").await;
     assert_eq!(json!([finished["status"], finished["issued"]]), json!(["done", 6500]));
-    // Each of its tries that has ended made room for one more, and never more than four were open.
+    // At most four deliveries to the stuck receiver were ever open at once.
     let started = receiver.calls("stuck").len() as i64;
     let ended = app.count("SELECT CAST(COALESCE(SUM(tries), 0) AS SIGNED) FROM webhook_deliveries WHERE state = 'pending'").await;
     assert!(started > 0 && started - ended <= 4, "{started} {ended}");

@@ -1,3 +1,5 @@
+//! Tests of holding, confirming and releasing coupons at an online checkout.
+
 use serde_json::json;
 
 use crate::support::{App, cart};

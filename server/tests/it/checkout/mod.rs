@@ -1,3 +1,5 @@
+//! Tests of spending coupons at an online checkout.
+
 mod holds;
 mod prices;
 mod public_codes;

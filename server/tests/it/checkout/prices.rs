@@ -1,3 +1,5 @@
+//! Tests of how a cart is priced: rounding, stacking, scope and minimum spend.
+
 use serde_json::{Value, json};
 
 use crate::support::{Answer, App, Shop, cart};

@@ -1,3 +1,5 @@
+//! Tests of public codes: their stock, per-person limits and protection against guessing.
+
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 
@@ -86,7 +88,7 @@ async fn a_use_comes_back_on_release_lapse_and_refund_and_an_order_never_blocks_
     );
     checkout.hold("4", ana()).await.expect(201);
 
-    // The row that records a use is no coupon that anyone could spend.
+    // The coupon row that records a use of a public code cannot itself be spent.
     app.age_holds(900).await;
     let select = sqlx::query_scalar("SELECT CAST(code AS CHAR) FROM coupons WHERE state = 'held'");
     let inner: String = select.fetch_one(&mut app.mysql().await).await.unwrap();

@@ -1,3 +1,5 @@
+//! Tests of refunds, and of the audit's checks on redemptions.
+
 use serde_json::json;
 
 use crate::support::{App, cart};

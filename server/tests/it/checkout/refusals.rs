@@ -1,3 +1,5 @@
+//! Tests of the reasons for which a checkout refuses a code or a cart.
+
 use jiff::{Timestamp, ToSpan};
 use serde_json::json;
 

@@ -1,4 +1,4 @@
-//! Every route and server function, called by everyone who should and should not get in.
+//! Tests of authorisation: every route and server function is called by every kind of caller.
 
 use std::collections::BTreeSet;
 
@@ -20,7 +20,8 @@ const CALLERS: [&str; 9] = [
     "owner",
 ];
 
-/// Each a method, a path, who may pass, and a query or form.
+/// Parses the table of routes. Each row is a method, a path, the access level needed, and a query
+/// or form.
 fn table() -> Vec<[&'static str; 4]> {
     let row = |line: &'static str| {
         let mut words = line.split_whitespace();
@@ -29,7 +30,8 @@ fn table() -> Vec<[&'static str; 4]> {
     TABLE.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(row).collect()
 }
 
-/// What a caller gets at a door that needs `level`, or `None` if they pass.
+/// Returns the refusal that a caller should get from a route that needs `level`, or `None` if they
+/// are allowed.
 fn refusal(caller: &str, level: &str, is_api: bool) -> Option<&'static str> {
     let is_shop_route = !matches!(level, "public" | "account" | "buyer" | "operator");
     let is_known =
@@ -66,7 +68,8 @@ fn verdict(answer: &Answer) -> Option<&str> {
 #[tokio::test]
 async fn the_table_has_every_route() {
     let visitor = App::start().await.visitor();
-    // A router tells its paths only in its debug form, and its methods only by refusing the others.
+    // A router reveals its paths only in its debug output, and its methods only by refusing the
+    // others.
     let described = format!("{:?}", dibs::http::routes());
     let paths: BTreeSet<&str> = described
         .split('"')
@@ -119,7 +122,8 @@ async fn each_door_lets_in_exactly_whom_it_should() {
                 knock(caller, method, &url(&shop)).await,
                 refusal(name, level, path.starts_with("/api/v1")),
             );
-            // Past the door, the thing may be made up, or removed by an earlier caller.
+            // An authorised caller may still get `not_found`, if the id is made up or an earlier
+            // caller deleted the record.
             let may_be_gone = level == "public"
                 || method == "DELETE"
                 || path.contains("{token}")
@@ -130,7 +134,7 @@ async fn each_door_lets_in_exactly_whom_it_should() {
                 got => wrong.push(format!("{method} {path} as {name}: {got:?}, not {expected:?}")),
             }
         }
-        // Nor may another shop reach this one's things through its own address.
+        // Another shop must not reach this shop's records through its own path.
         let names_a_thing = format!("{path} {fields}")
             .split_once("{shop}")
             .is_some_and(|(_, rest)| rest.replace("{\"", "").contains('{'));
@@ -157,7 +161,7 @@ async fn knock(caller: &Client, method: &str, url: &str) -> Answer {
     .await
 }
 
-/// Something real for each placeholder in the table.
+/// Creates a real record for each placeholder in the table.
 async fn things(app: &App, shop: &Shop, receiver: &Receiver) -> Vec<(String, String)> {
     let get = async |path: &str| {
         shop.owner.get(&format!("{}/{path}", shop.path)).await.items()[0]["id"]

@@ -1,3 +1,5 @@
+//! Tests of draws whose prizes are coupons.
+
 use futures_util::future::join_all;
 use serde_json::json;
 
@@ -37,7 +39,7 @@ async fn an_account_enters_once_inside_the_window_and_asking_again_is_safe() {
     assert_eq!(stall.send(&bo, &late).await.gist(), "409 closed");
     assert_eq!(stall.send(&ana, &first).await.expect(200).json, answers[0].json);
 
-    // No worker has drawn it, and the merchant cannot get in its way.
+    // The draw has closed but no worker has drawn it yet, and the merchant cannot interfere.
     assert_eq!(stall.draw(&app).await.json["seed"], json!(null));
     assert_eq!(ana.get(&format!("{}/draw/entries", stall.0)).await.gist(), "409 conflict");
     assert_eq!(drop.step("end").await.gist(), "409 conflict");

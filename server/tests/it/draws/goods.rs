@@ -1,10 +1,12 @@
+//! Tests of draws whose prizes are flash-sale orders.
+
 use jiff::Timestamp;
 use serde_json::json;
 
 use super::Stall;
 use crate::support::{Answer, App, Client, Inbox, eventually};
 
-/// A published sale cannot be edited, so this moves its closing as the clock would.
+/// Closes the sale by changing its row, since a published sale cannot be edited.
 async fn close(app: &App) {
     app.sql("UPDATE flash_sales SET closes_at = UTC_TIMESTAMP(3)").await;
     let is_frozen = async || {

@@ -1,3 +1,5 @@
+//! Tests of draws, and the helpers that they share.
+
 mod coupons;
 mod goods;
 mod verifying;
@@ -7,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Answer, App, Client, DropUnderTest, eventually, in_minutes};
 
-/// `/drops/{id}` or `/offers/{id}`.
+/// The path of a draw's drop or offer: `/drops/{id}` or `/offers/{id}`.
 pub struct Stall(String);
 
 pub async fn drop_draw(app: &App, stock: u32) -> (DropUnderTest, Stall) {

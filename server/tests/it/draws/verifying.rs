@@ -1,3 +1,5 @@
+//! Tests that anyone can verify a draw from its public data.
+
 use axum::{Json, Router, routing::get};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -23,7 +25,7 @@ async fn verify(arguments: &[&str]) -> (i32, String) {
     tokio::task::spawn_blocking(move || binary::run(&mut command)).await.unwrap()
 }
 
-/// A site on loopback that shows this draw.
+/// Serves this draw's public data on loopback, and returns its URL.
 async fn mirror(draw: Value, items: Vec<Value>) -> String {
     let list = json!({ "items": items, "next": null });
     let routes = Router::new()
@@ -47,7 +49,7 @@ async fn the_result_follows_from_the_published_formula_and_no_tampered_one_passe
     close(&drop).await;
     let (draw, items) = (stall.drawn(&app).await, list(&app, &stall).await);
 
-    // With none of Dibs's own code.
+    // Recompute the draw from the published formula, with none of Dibs's own code.
     let seed = hex::decode(draw.field("seed")).unwrap();
     assert_eq!((seed.len(), hex::encode(Sha256::digest(&seed))), (32, promised.clone()));
     ids.sort_by_key(|id| id.parse::<u64>().unwrap());

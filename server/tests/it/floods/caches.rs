@@ -1,4 +1,4 @@
-//! What keeps a crowd, and made-up ids, away from MySQL.
+//! Tests of the caches that keep crowds, and made-up ids, away from MySQL.
 
 use std::{
     sync::{
@@ -26,8 +26,8 @@ use tokio::{
 
 use crate::support::App;
 
-/// Another node, whose statements are counted: those that have `word` in their text, and with no
-/// word, all of them.
+/// Starts another node behind a proxy that counts its SQL statements that contain `word`. An empty
+/// `word` counts them all.
 async fn counted(
     app: &App,
     folder: &std::path::Path,
@@ -49,7 +49,7 @@ async fn counted(
                 while let Ok(head) = from_node.read_u32_le().await {
                     let mut packet = vec![0; head as usize & 0xff_ffff];
                     from_node.read_exact(&mut packet).await?;
-                    // A statement as text, or a prepared one being run.
+                    // These packets are COM_QUERY and COM_STMT_EXECUTE.
                     let is_counted = matches!(packet.first(), Some(0x03 | 0x17))
                         && String::from_utf8_lossy(&packet).contains(word);
                     counter.fetch_add(is_counted.into(), Ordering::Relaxed);
@@ -81,7 +81,7 @@ async fn a_hundred_thousand_made_up_ids_cost_a_few_queries_a_second() {
         };
         assert_eq!(error.unwrap().code(), Some(Code::NotFound));
     }
-    // With the node's own routine queries.
+    // The count includes the node's own background queries.
     let queries = queries.load(Ordering::Relaxed) - before;
     assert!((1..1_000).contains(&queries), "{queries} in {:?}", began.elapsed());
     assert_eq!(app.redis::<Vec<String>>(&["KEYS", "~*{*"]).await, [""; 0]);

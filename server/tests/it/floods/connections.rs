@@ -1,4 +1,4 @@
-//! Clients that are slow, idle, or too many.
+//! Tests of clients that are slow, idle, or too many.
 
 use std::time::Duration;
 
@@ -20,7 +20,7 @@ async fn send(node: &Serving, text: &str) -> TcpStream {
     stream
 }
 
-/// All that comes before the server hangs up.
+/// Reads everything until the server closes the connection.
 async fn rest(mut stream: impl AsyncReadExt + Unpin) -> String {
     let mut bytes = Vec::new();
     _ = timeout(Duration::from_secs(120), stream.read_to_end(&mut bytes)).await.unwrap();

@@ -1,11 +1,11 @@
-//! Verified email, and proof of work.
+//! Tests of bot protection: verified email, and proof of work.
 
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::support::{App, Client, in_minutes};
 
-/// From the API's description alone.
+/// Solves a proof-of-work challenge, using only what the API's documentation says.
 async fn solve(shopper: &Client, stall: &str) -> Value {
     let asked = shopper.post(&format!("{stall}/challenges"), json!({})).await.expect(201);
     let (salt, digest) = (asked.field("salt"), hex::decode(asked.field("digest")).unwrap());

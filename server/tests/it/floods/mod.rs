@@ -1,3 +1,5 @@
+//! Tests of behaviour under floods of requests.
+
 mod caches;
 mod connections;
 mod guards;

@@ -1,4 +1,5 @@
-//! The example in `docs/`, in a real nginx, with only its addresses, paths and one rate changed.
+//! Runs the example configuration from `docs/` in a real nginx, with only its addresses, paths and
+//! one rate changed.
 
 use std::{fs, process::Stdio};
 
@@ -74,7 +75,7 @@ async fn nginx_caches_limits_routes_and_shows_a_busy_page() {
     let form = visitor.request(Method::POST, "/sign-in").header("origin", &url);
     Answer::to(form.form(&[("login", "ana"), ("password", PASSWORD)])).await.expect(303);
 
-    // With the grab node gone, the cache, the busy page and the shop's own pages are left.
+    // With the grab node gone, cached pages, the busy page and the merchant's pages still work.
     drop(grab);
     visitor.page(&page).await.expect(200);
     assert!(ana.submit(&page, &[]).await.expect(503).text.contains("We’re very busy"));

@@ -1,4 +1,4 @@
-//! Rates, places and roles. A rate of one a second allows thirty at once.
+//! Tests of rate limits and node roles. A rate of one a second allows a burst of thirty.
 
 use futures_util::future::join_all;
 use reqwest::Method;
@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::support::{Answer, App, Client, cart, eventually};
 
-/// How many of eighty were let in, from this address.
+/// Sends eighty requests at once from `address`, and returns how many were not rate limited.
 async fn hammer(caller: &Client, address: &str, path: &str) -> usize {
     let once = |_| Answer::to(caller.api(Method::GET, path).header("x-forwarded-for", address));
     let answers = join_all((0..80).map(once)).await;

@@ -1,3 +1,5 @@
+//! Tests of stock deductions and returns.
+
 use futures_util::future::join_all;
 use serde_json::json;
 

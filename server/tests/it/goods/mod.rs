@@ -1,3 +1,5 @@
+//! Tests of products, stock, flash sales and orders.
+
 mod deductions;
 mod model;
 mod orders;

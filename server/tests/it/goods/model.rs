@@ -23,9 +23,9 @@ enum Request {
 #[derive(Default)]
 struct Model {
     available: Units,
-    /// What each deduction still has out.
+    /// The units that each deduction has not yet returned.
     out: HashMap<String, Units>,
-    /// What each reference that succeeded stands for.
+    /// The units of each request that succeeded, by its path.
     done: HashMap<String, Units>,
 }
 
@@ -57,7 +57,7 @@ fn draw(rng: &mut StdRng, earlier: &[Request], round: u32) -> Request {
 
 impl Model {
     fn check(&mut self, answers: &[(Request, String)], seen: &mut HashMap<String, u32>) {
-        // The least that there can have been at any moment of the round.
+        // This is a lower bound on the stock at any moment of the round.
         let mut least = self.available;
         let known_before: Vec<String> = self.out.keys().cloned().collect();
         for (request, _) in answers

@@ -1,3 +1,5 @@
+//! Tests of flash-sale orders: placing, paying, cancelling, refunding and pickup.
+
 use serde_json::json;
 
 use crate::support::{App, Receiver, Sent};

@@ -1,3 +1,5 @@
+//! Tests of products' stock movements and pictures, and of the audit's checks on goods.
+
 use std::io::Cursor;
 
 use reqwest::{

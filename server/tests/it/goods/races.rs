@@ -1,4 +1,4 @@
-//! Crowds on two nodes.
+//! Tests of crowds that race for a sale's stock on two nodes.
 
 use futures_util::future::join_all;
 use serde_json::json;

@@ -1,3 +1,5 @@
+//! Tests of a flash sale's life cycle, and of the stock that it sets aside.
+
 use serde_json::json;
 
 use crate::support::{App, eventually, in_minutes};

@@ -1,4 +1,4 @@
-//! Warming gates, and the lease that it runs under.
+//! Tests of warming up the Redis gates, and of the lease that the warm-up runs under.
 
 use std::time::Duration;
 
@@ -70,7 +70,7 @@ async fn a_lease_is_renewed_while_work_goes_on_and_its_loss_is_noticed() {
     let app = App::start().await;
     let leases = app.engine.leases();
     let work = leases.hold("a", Duration::from_secs(8), async |lease| {
-        // Only a renewal can bring this back down.
+        // Only a renewal of the lease can bring this TTL back down.
         app.redis::<()>(&["EXPIRE", "~lease:a", "600"]).await;
         eventually("it was renewed", async || app.redis::<i64>(&["TTL", "~lease:a"]).await <= 8)
             .await;

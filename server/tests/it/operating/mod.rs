@@ -1,3 +1,5 @@
+//! Tests of what the operator runs and sees.
+
 mod nodes;
 mod oversight;
 mod reconciler;

@@ -1,4 +1,4 @@
-//! Several nodes on one database, and a MySQL that answers but stalls.
+//! Tests of several nodes on one database, and of a MySQL that answers but stalls.
 
 use dibs_engine::{Clock, Engine, Error, Options};
 use jiff::SignedDuration;

@@ -1,4 +1,4 @@
-//! The operator's commands.
+//! Tests of the operator's commands.
 
 use serde_json::json;
 

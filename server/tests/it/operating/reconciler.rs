@@ -1,3 +1,5 @@
+//! Tests that the reconciler finds and repairs drift between MySQL and the caches.
+
 use dibs_engine::flows::reconciler;
 use serde_json::json;
 
@@ -51,7 +53,7 @@ async fn a_template_or_a_sale_changed_by_hand_is_found_in_the_cache() {
     reconciler::caches(&app.engine).await.unwrap();
     assert_eq!(repairs(&app, "cache").await, 0);
 
-    // An entry can also lapse by itself before the reconciler comes to it.
+    // This is retried because a cache entry can expire before the reconciler reaches it.
     eventually("both were repaired in one round", async || {
         all_show("").await;
         let name = format!("Name {}", rand::random::<u32>());

@@ -1,4 +1,4 @@
-//! What the operator is shown, mailed and logged.
+//! Tests of the status page, alert emails, the log and metrics.
 
 use std::fs;
 

@@ -1,3 +1,5 @@
+//! Tests of backup, restore and rotating the secret.
+
 use std::{fs, os::unix::fs::PermissionsExt};
 
 use serde_json::json;
@@ -8,7 +10,8 @@ use crate::support::{
     cart,
 };
 
-/// A shop with a little of everything, its checkout, and the codes of two coupons.
+/// Sets up a shop with a little of everything. Returns it, its checkout, and the codes of two
+/// coupons.
 async fn trade(app: &App) -> (Shop, Checkout, [String; 2]) {
     let shop = Shop::open(app.visitor().register("ana").await).await;
     let drop = shop.publish(json!({ "name": "Tea 茶 '\\ 🍵", "terms": "1.50\n-2" })).await;

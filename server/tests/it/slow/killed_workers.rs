@@ -23,8 +23,8 @@ async fn a_distribution_survives_its_workers() {
     let start = async || app.process(folder.path(), &["--roles", "worker"]).await;
 
     for stop_at in [5_000, 15_000] {
-        // An uncommitted failure for a row holds up the batch that has that row, after its coupons
-        // are inserted. So the kill always lands inside a transaction.
+        // An uncommitted failure row blocks the batch that has that list row, after its coupons are
+        // inserted. So the kill always lands inside a transaction.
         let mut blocker = app.mysql().await;
         let id = sent.now().await["id"].as_str().unwrap().to_owned();
         let block = format!(

@@ -1,4 +1,4 @@
-//! What people see while a server is down, on private servers that can be frozen and killed.
+//! Tests of what people see during an outage, on private servers that can be frozen and killed.
 
 use std::{fs, path::Path};
 
@@ -12,7 +12,7 @@ use crate::support::{
     eventually,
 };
 
-/// Thaws when dropped, or a failed test could never stop its servers.
+/// Resumes a stopped process when dropped. Otherwise a failed test could never stop its servers.
 struct Frozen(Pid);
 
 impl Drop for Frozen {
@@ -91,7 +91,7 @@ fn mails(folder: &Path) -> Vec<String> {
         .collect()
 }
 
-/// It comes back with a wallet from before a win.
+/// Restarts Redis from a snapshot whose cached wallet lacks a later win, which must still show.
 async fn restore_redis(folder: &Path, drop: &DropUnderTest, ana: &Client) {
     let redis =
         redis::Client::open(format!("unix://{}/servers/redis.sock", folder.display())).unwrap();

@@ -1,4 +1,5 @@
-//! The binary's whole life on one folder, since setting up MySQL takes a while.
+//! Tests the private servers through starts, kills and stops. It is one test on one folder, since
+//! setting up MySQL takes a while.
 
 use std::{fs, os::unix::fs::PermissionsExt, path::Path, time::Duration};
 

@@ -22,7 +22,7 @@ async fn exactly_the_stock_is_issued() {
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn exactly_the_stock_is_issued_while_redis_is_flushed_again_and_again() {
-    // A Redis of its own, since FLUSHALL would reach the other tests' keys.
+    // This test needs a Redis of its own, since FLUSHALL would delete the other tests' keys.
     let folder = tempfile::tempdir().unwrap();
     let socket = folder.path().join("redis.sock");
     let program = which::which("redis-server").or_else(|_| which::which("valkey-server")).unwrap();

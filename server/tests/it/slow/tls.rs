@@ -1,4 +1,4 @@
-//! TLS to both stores, with an authority of the operator's own.
+//! Tests of TLS to MySQL and Redis, with the operator's own certificate authority.
 
 use std::{path::Path, process::Stdio};
 
@@ -23,7 +23,7 @@ async fn both_stores_are_reached_over_tls_and_only_with_the_right_authority() {
     let (folder, at) = (scratch.path(), scratch.path().display());
     let _authorities =
         [folder.to_owned(), folder.join("other")].map(|folder| Authority::new(&folder));
-    // Dibs sets up the data folder, which then serves with other settings.
+    // Let Dibs initialise MySQL's data folder, which is then served with TLS settings.
     drop(Serving::start(folder, &[]).await);
     let [mysql_port, redis_port] = [free_port(), free_port()];
     let _mysql = start(

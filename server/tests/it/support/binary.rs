@@ -1,4 +1,4 @@
-//! The `dibs` binary, with private servers in a folder of its own.
+//! Runs the `dibs` binary, with private servers in a folder of its own.
 
 use std::{
     fs,
@@ -24,13 +24,13 @@ pub fn dibs(folder: &Path, arguments: &[&str]) -> Command {
     command
 }
 
-/// The exit code, and all that it printed.
+/// Runs a command, and returns its exit code and all that it printed.
 pub fn run(command: &mut Command) -> (i32, String) {
     let Output { status, stdout, stderr } = command.output().unwrap();
     (status.code().unwrap(), String::from_utf8([stdout, stderr].concat()).unwrap())
 }
 
-/// The process of the folder's private `mysql` or `redis`.
+/// Returns the process id of the folder's private `mysql` or `redis`.
 pub fn server(folder: &Path, name: &str) -> Pid {
     let id = fs::read_to_string(folder.join(format!("servers/{name}.lock"))).unwrap();
     Pid::from_raw(id.trim().parse().unwrap()).unwrap()
@@ -41,7 +41,7 @@ pub fn is_alive(process: Pid) -> bool {
 }
 
 impl App {
-    /// Another node on the same servers, as a process of its own.
+    /// Starts another node on the same servers, as a separate process.
     pub async fn process(&self, folder: &Path, arguments: &[&str]) -> Serving {
         Serving::spawn(folder, dibs(folder, &["serve"]).args(self.settings()).args(arguments)).await
     }
@@ -95,7 +95,7 @@ impl Serving {
         Client::new(&self.url, "")
     }
 
-    /// To its whole process group, as a terminal sends Ctrl-C.
+    /// Signals the whole process group, as a terminal does for Ctrl-C.
     pub fn signal(&self, signal: Signal) {
         kill_process_group(Pid::from_child(&self.child), signal).unwrap();
     }

@@ -1,4 +1,4 @@
-//! A shop's online checkout, calling with an API key.
+//! Helpers that act as a shop's online checkout, calling with an API key.
 
 use serde_json::{Value, json};
 
@@ -10,7 +10,7 @@ pub struct Checkout {
     pub shop: String,
 }
 
-/// One unit at each price, with the ids `a`, `b`, … and the SKUs `A`, `B`, ….
+/// Builds cart lines of one unit at each price, with the ids `a`, `b`, … and the SKUs `A`, `B`, ….
 pub fn lines(prices: &[i64]) -> Value {
     let line = |(id, price): (char, &i64)| json!({ "id": id, "sku": id.to_ascii_uppercase(), "quantity": 1, "unit_price": price });
     ('a'..).zip(prices).map(line).collect()
@@ -42,7 +42,7 @@ impl App {
         (app, shop, checkout)
     }
 
-    /// As if every hold had been made that much earlier.
+    /// Moves every hold's expiry earlier by `seconds`, as if that time had passed.
     pub async fn age_holds(&self, seconds: u32) {
         let earlier = format!("SET held_until = held_until - INTERVAL {seconds} SECOND");
         self.sql(&format!("BEGIN; UPDATE redemptions {earlier}; UPDATE coupons {earlier}; COMMIT"))
@@ -71,7 +71,7 @@ impl Checkout {
         self.client.put(&self.path(order), cart).await
     }
 
-    /// `confirm` or `release`.
+    /// Ends a hold. `how` is `confirm` or `release`.
     pub async fn end(&self, order: &str, how: &str) -> Answer {
         self.client.post(&format!("{}/{how}", self.path(order)), json!({})).await
     }
@@ -94,7 +94,8 @@ impl Checkout {
 }
 
 impl App {
-    /// Does each piece of damage to one table, expects the audit's complaint, and mends it.
+    /// Runs each statement that damages one table, checks that the audit reports it, and restores
+    /// the table.
     pub async fn assert_audit_names(&self, cases: &[(&str, &str)]) {
         for (damage, complaint) in cases {
             self.assert_books_balance().await;

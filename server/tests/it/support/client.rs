@@ -1,3 +1,5 @@
+//! An HTTP client for the API and the pages, and helpers that read its responses.
+
 use reqwest::{Method, RequestBuilder, header::HeaderMap, redirect::Policy};
 use serde_json::{Value, json};
 
@@ -22,7 +24,8 @@ impl Client {
         Self::trusting(url, "").with_cookie(cookie)
     }
 
-    /// Only the authorities in this PEM text. With no roots to load, a client is quick to make.
+    /// Makes a client that trusts only the authorities in this PEM text. With no system roots to
+    /// load, it is quick to make.
     pub fn trusting(url: &str, pem: &str) -> Self {
         let roots = reqwest::Certificate::from_pem_bundle(pem.as_bytes()).unwrap();
         let http =
@@ -39,7 +42,7 @@ impl Client {
         Self { cookie: cookie.to_owned(), ..self.clone() }
     }
 
-    /// The same caller at another node.
+    /// Returns the same caller, pointed at another node.
     pub fn at(&self, url: &str) -> Self {
         Self { url: url.to_owned(), ..self.clone() }
     }
@@ -134,7 +137,7 @@ impl Answer {
         self.json["items"].as_array().unwrap_or_else(|| panic!("no list: {}", self.text)).clone()
     }
 
-    /// Such as `201`, `409 sold_out` or `422 invalid stock`.
+    /// Sums up the response, such as `201`, `409 sold_out` or `422 invalid stock`.
     pub fn gist(&self) -> String {
         match self.status {
             ..400 => self.status.to_string(),

@@ -1,4 +1,4 @@
-//! Products, deductions, sales and orders.
+//! Helpers for products, deductions, sales and orders.
 
 use serde_json::{Value, json};
 
@@ -32,7 +32,8 @@ impl Shop {
             .await
     }
 
-    /// Open now. Each offer is a SKU, its stock and its limit; `fields` go over the rest.
+    /// Creates a draft sale whose window has begun. Each offer is a SKU, its stock and its
+    /// per-person limit, and `fields` override the defaults.
     pub async fn schedule(&self, offers: &[(&str, i64, i64)], fields: Value) -> Answer {
         let offer = |(sku, stock, most): &(&str, i64, i64)| json!({ "sku": sku, "price": 5000, "stock": stock, "per_person": most });
         let mut sale = json!({
@@ -57,7 +58,7 @@ impl Shop {
         }
     }
 
-    /// Published, of new products that have ten more than is offered.
+    /// Publishes a sale of new products, each with ten more units than are offered.
     pub async fn sale(&self, offers: &[(&str, i64, i64)], fields: Value) -> SaleUnderTest {
         for (sku, stock, _) in offers {
             self.product(sku, stock + 10).await.expect(201);
@@ -108,12 +109,13 @@ impl SaleUnderTest {
 }
 
 impl Checkout {
-    /// `path` is a deduction's reference, or `{ref}/returns/{ref}`.
+    /// Sends a deduction or a return. `path` is the deduction's reference, or
+    /// `{ref}/returns/{ref}`.
     pub async fn deduct(&self, path: &str, lines: &[(&str, i64)]) -> Answer {
         self.client.put(&format!("{}/deductions/{path}", self.shop), units(lines)).await
     }
 
-    /// `pay X`, `cancel` or `refund`.
+    /// Settles an order. `how` is `pay X` with the payment's reference, `cancel` or `refund`.
     pub async fn settle(&self, order: &Answer, how: &str) -> Answer {
         let (verb, body) = how
             .split_once(' ')
@@ -138,7 +140,7 @@ impl App {
         .await;
     }
 
-    /// Waits for a worker to give its units back.
+    /// Makes an order overdue, and waits for a worker to expire it and give its units back.
     pub async fn lapse(&self, order: &Answer) {
         self.make_late(order).await;
         let expired = format!(

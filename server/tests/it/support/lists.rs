@@ -1,3 +1,5 @@
+//! Helpers that send a list and read its results.
+
 use calamine::{Reader, Xlsx};
 use reqwest::{
     Method,
@@ -38,7 +40,8 @@ impl Sent {
         self.owner.get(&self.path).await.expect(200).json
     }
 
-    /// Waits for the end. Such as `done: 2 + 1 of 3`.
+    /// Waits for the distribution to end, and returns its status and counts, such as `done: 2 + 1
+    /// of 3` (issued + failed of rows).
     pub async fn outcome(&self) -> String {
         eventually("the distribution ended", async || self.now().await["status"] != "running")
             .await;
@@ -52,7 +55,7 @@ impl Sent {
         )
     }
 
-    /// Such as `3 invalid`, fetched two a page.
+    /// Lists the failed rows, such as `3 invalid`. It fetches two a page, to exercise pagination.
     pub async fn failures(&self) -> Vec<String> {
         let (mut all, mut after) = (Vec::new(), Some(String::new()));
         while let Some(key) = after {
@@ -67,7 +70,7 @@ impl Sent {
         all
     }
 
-    /// Its headings, then its rows.
+    /// Downloads a workbook, and returns its headings and then its rows.
     pub async fn workbook(&self, name: &str, language: &str) -> Vec<Vec<String>> {
         let request = self.owner.api(Method::GET, &format!("{}/{name}", self.path));
         let response = request.header("accept-language", language).send().await.unwrap();

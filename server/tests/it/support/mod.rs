@@ -1,4 +1,4 @@
-//! A Dibs node with a database and a Redis prefix of its own.
+//! The test app: a Dibs node with a database and a Redis prefix of its own.
 
 pub mod binary;
 mod checkout;
@@ -80,7 +80,7 @@ impl App {
         Self::serve(options, dibs::http::routes()).await
     }
 
-    /// Another node on the same servers, with a clock that is wrong by some minutes.
+    /// Starts another node on the same servers, with a clock that is wrong by `skew_minutes`.
     pub async fn node(&self, skew_minutes: i64) -> Self {
         let clock = Clock::skewed(SignedDuration::from_mins(skew_minutes));
         Self::serve(Options { clock, ..self.options.clone() }, dibs::http::routes()).await
@@ -113,7 +113,7 @@ impl App {
         Self { url, engine, site, options }
     }
 
-    /// Starts running jobs.
+    /// Starts this node's job workers.
     pub fn working(self) -> Self {
         flows::jobs::start_workers(&self.engine, std::sync::Arc::new(self.site.clone()));
         self
@@ -140,7 +140,8 @@ impl App {
         self.shoppers(1).await.remove(0)
     }
 
-    /// The `dibs` binary on this test's servers: its exit code, and all that it printed.
+    /// Runs the `dibs` binary on this test's servers, and returns its exit code and all that it
+    /// printed.
     pub async fn command(&self, arguments: &[&str]) -> (i32, String) {
         let folder = tempfile::tempdir().unwrap();
         let mut command = binary::dibs(folder.path(), arguments);
@@ -168,7 +169,7 @@ impl App {
         sqlx::query_scalar(AssertSqlSafe(query)).fetch_one(&mut self.mysql().await).await.unwrap()
     }
 
-    /// Runs a command, in which `~` stands for this test's prefix.
+    /// Runs a Redis command, in which `~` stands for this test's key prefix.
     pub async fn redis<T: redis::FromRedisValue>(&self, words: &[&str]) -> T {
         let client = redis::Client::open(self.options.redis.nodes[0].clone()).unwrap();
         let mut command = redis::Cmd::new();
@@ -201,7 +202,8 @@ pub fn in_minutes(minutes: i64) -> String {
     (Timestamp::now() + SignedDuration::from_mins(minutes)).to_string()
 }
 
-/// Waits for something that must come true, however slow the machine.
+/// Polls until a condition is true. It waits at least two minutes before it fails, to allow for a
+/// slow machine.
 pub async fn eventually(what: &str, is_true: impl AsyncFn() -> bool) {
     for _ in 0..2_400 {
         if is_true().await {

@@ -1,4 +1,4 @@
-//! A webhook's receiver on loopback. `/ok` takes a message, `/flaky` only from the second try,
+//! A webhook receiver on loopback. `/ok` accepts a message, `/flaky` only from the second try,
 //! `/moved` redirects to `/ok`, and `/stuck` never answers.
 
 use std::sync::{Arc, Mutex};
@@ -50,7 +50,7 @@ impl Receiver {
         receiver
     }
 
-    /// With a working node that may reach it.
+    /// Starts a receiver, and a node with workers that is allowed to reach it.
     pub async fn with_app() -> (Self, App) {
         let app = App::start_with(|options| {
             options.webhook_networks = vec!["127.0.0.1/32".parse().unwrap()]
@@ -67,7 +67,8 @@ impl Receiver {
         self.calls.lock().unwrap().iter().filter(|call| call.path == path).cloned().collect()
     }
 
-    /// Waits until `/ok` has had that many items of a type, and returns them by message.
+    /// Waits until `/ok` has received that many items of an event type, and returns them grouped by
+    /// message.
     pub async fn messages(&self, kind: &str, items: usize) -> Vec<Vec<Value>> {
         let so_far = || -> Vec<Vec<Value>> {
             let bodies = self

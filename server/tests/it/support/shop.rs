@@ -1,10 +1,12 @@
+//! Helpers that set up a shop, its staff and its drops.
+
 use serde_json::{Value, json};
 
 use super::{Answer, App, Client};
 
 pub struct Shop {
     pub owner: Client,
-    /// `/shops/{id}`, which is the same in the API and in the pages.
+    /// The shop's path, `/shops/{id}`, which is the same in the API and in the pages.
     pub path: String,
 }
 
@@ -25,7 +27,7 @@ impl Shop {
         Self { owner, path: format!("/shops/{id}") }
     }
 
-    /// Somebody who has accepted an invitation.
+    /// Invites a new account to the staff, and returns it once it has accepted.
     pub async fn hire(&self, app: &App, invitation: Value) -> Client {
         let link = self
             .owner
@@ -46,7 +48,7 @@ impl Shop {
             .field("id")
     }
 
-    /// The code of a new coupon, of a template of its own.
+    /// Issues a coupon from a new template, and returns its code.
     pub async fn coupon(&self, fields: Value) -> String {
         self.publish(fields).await.give("email:ana@example.com").await.expect(201).field("code")
     }
@@ -56,7 +58,7 @@ impl Shop {
         found[0]["status"].as_str().unwrap().to_owned()
     }
 
-    /// `fields` go over those of a plain template.
+    /// Creates a template. `fields` override the defaults.
     pub async fn create(&self, fields: Value) -> Answer {
         let discount = json!({ "kind": "amount", "amount": 300 });
         let mut body =

@@ -1,4 +1,4 @@
-//! An SMTP server on loopback. It refuses `bounce@`, and puts `later@` and `locked@` off once.
+//! An SMTP server on loopback. It refuses `bounce@`, and defers `later@` and `locked@` once.
 
 use std::sync::{Arc, Mutex};
 
@@ -25,7 +25,7 @@ pub struct Inbox {
 }
 
 impl Inbox {
-    /// A working node that sends its mail here.
+    /// Starts an inbox, and a node with workers that sends its mail there.
     pub async fn with_app(per_second: f64) -> (Self, App) {
         let (inbox, listener) = (Self::default(), TcpListener::bind("127.0.0.1:0").await.unwrap());
         let (url, server) = (format!("smtp://{}", listener.local_addr().unwrap()), inbox.clone());
@@ -81,7 +81,7 @@ impl Inbox {
         self.tried.lock().unwrap().iter().filter(|tried| *tried == to).count()
     }
 
-    /// Waits for the next mail to an address, and takes it out.
+    /// Waits for the next mail to an address, and removes it from the inbox.
     pub async fn take(&self, to: &str) -> Mail {
         let position = || self.mails.lock().unwrap().iter().position(|mail| mail.to == to);
         eventually(&format!("{to} got mail"), async || position().is_some()).await;
@@ -91,7 +91,7 @@ impl Inbox {
 }
 
 impl Mail {
-    /// The path of the link that starts like this.
+    /// Returns the path of the mail's link that begins with `start`.
     pub fn link(&self, start: &str) -> String {
         self.body[self.body.find(start).expect(&self.body)..]
             .split_whitespace()

@@ -1,4 +1,4 @@
-//! A certificate for loopback, and a port to use it on.
+//! Helpers that make a TLS certificate for loopback, and find a free port.
 
 use std::{fs, net::TcpListener, path::Path};
 
@@ -9,7 +9,8 @@ pub struct Authority {
 }
 
 impl Authority {
-    /// Writes its own `ca.pem`, and a server's `fullchain.pem` and `key.pem`.
+    /// Creates a certificate authority, and writes its `ca.pem` and a server's `fullchain.pem` and
+    /// `key.pem`.
     pub fn new(folder: &Path) -> Self {
         let mut own = CertificateParams::default();
         own.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
@@ -32,8 +33,8 @@ impl Authority {
     }
 }
 
-/// For a server that cannot pick its own. It is below the range that the system hands out, so no
-/// connection takes it meanwhile.
+/// Finds a free port for a server that cannot pick its own. It is below the ephemeral range, so no
+/// outgoing connection takes it meanwhile.
 pub fn free_port() -> u16 {
     let is_free = |port: &u16| TcpListener::bind(("127.0.0.1", *port)).is_ok();
     std::iter::repeat_with(|| rand::random_range(10_000..30_000)).find(is_free).unwrap()
