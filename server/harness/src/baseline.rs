@@ -1,5 +1,6 @@
-//! Deductions in the usual design: a transaction for each request. It writes the same rows to the
-//! same tables as Dibs, so the audit checks it too. It spends nothing on keys or validation.
+//! A baseline server deducts stock in the usual way, with one transaction for each request. It
+//! writes the same rows to the same tables as Dibs, so `dibs audit` checks it too. It does no
+//! authentication or validation.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -19,19 +20,19 @@ use sqlx::{
 
 use crate::node::Node;
 
-/// More only lengthen the queue for the hot row's lock.
-const POOL: u32 = 8;
+/// The pool is small because more connections only lengthen the queue for the hot row's lock.
+const POOL_SIZE: u32 = 8;
 
 struct Shop {
     pool: MySqlPool,
     products: HashMap<String, u64>,
 }
 
-/// Returns its address.
+/// Starts the baseline deduction server, and returns its address.
 pub fn serve(node: &Node) -> Result<String> {
     let database = node.database();
-    serve_apart(async {
-        let pool = pool(database, POOL).await?;
+    serve_in_background(async {
+        let pool = pool(database, POOL_SIZE).await?;
         let products =
             sqlx::query_as("SELECT CAST(sku AS CHAR), id FROM products").fetch_all(&pool).await?;
         let shop = Arc::new(Shop { pool, products: products.into_iter().collect() });
@@ -41,8 +42,8 @@ pub fn serve(node: &Node) -> Result<String> {
     })
 }
 
-/// Returns its address. It has a runtime of its own, and ends with the harness.
-pub fn serve_apart(
+/// Serves a router on a runtime of its own until the harness exits, and returns its address.
+pub fn serve_in_background(
     router: impl Future<Output = Result<Router>> + Send + 'static,
 ) -> Result<String> {
     let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
@@ -59,6 +60,7 @@ pub fn serve_apart(
     Ok(address)
 }
 
+/// Opens a connection pool whose transactions run at READ COMMITTED.
 pub async fn pool(database: MySqlConnectOptions, size: u32) -> Result<MySqlPool> {
     let pool = MySqlPoolOptions::new()
         .max_connections(size)
@@ -93,6 +95,7 @@ async fn deduct(shop: &Shop, (id, reference): (u64, String), mut body: Value) ->
         ));
         line["returned"] = 0.into();
     }
+    // Rows are locked in id order, to avoid deadlocks.
     lines.sort();
     let (content, mut tx) = (body["lines"].to_string(), shop.pool.begin().await?);
     let insert = sqlx::query(

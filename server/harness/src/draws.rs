@@ -1,4 +1,5 @@
-//! Entries beside claims, and a draw of 10,000 winners from 1,000,000 entries.
+//! The `draws` benchmark times a draw of 10,000 winners from 1,000,000 entries, and compares the
+//! throughput of entries with that of claims.
 
 use std::{
     collections::HashSet,
@@ -12,52 +13,56 @@ use sqlx::{AssertSqlSafe, ConnectOptions, Executor};
 use crate::{
     claims::{self, CONNECTIONS},
     lists,
-    load::{self, Crowd, Load},
+    load::{self, LoadProfile, Measurement},
     node::{Merchant, Node},
 };
 
 const SHOPPERS: usize = 50_000;
 const ENTRIES: usize = 1_000_000;
 const WINNERS: usize = 10_000;
-const PATIENCE: Duration = Duration::from_secs(300);
+const TIMEOUT: Duration = Duration::from_secs(300);
 
 pub async fn run(node: &Node) -> Result<()> {
     println!("\nDraws on {}", node.flavour()?);
     let mut merchant = node.merchant().await?;
-    million(node, &mut merchant).await?;
+    time_large_draw(node, &mut merchant).await?;
     let cookies = node.run(&["seed-shoppers", &SHOPPERS.to_string()]).await?;
-    let (cookies, crowd) = (load::shuffled(cookies.lines()), Crowd::at(&node.address, CONNECTIONS));
+    let (cookies, profile) =
+        (load::shuffled(cookies.lines()), LoadProfile::at(&node.address, CONNECTIONS));
     let mut mysql = node.database().connect().await?;
-    // The first draw's mail would share the machine with these rounds.
+    // Cancel the first draw's mail, which would compete with these rounds for the CPU.
     mysql.execute("UPDATE draws SET told_to = ~0; DELETE FROM jobs").await?;
-    Load::compare([("entries", "entries"), ("claims", "claims")], async |side| {
+    Measurement::compare([("entries", "entries"), ("claims", "claims")], async |side| {
         if side == 1 {
-            return claims::round(&mut merchant, crowd, &cookies, 1).await;
+            return claims::round(&mut merchant, profile, &cookies, 1).await;
         }
         let id = publish(&mut merchant).await?;
-        let (load, told) = claims::rush(crowd, &cookies, &[format!("drop={id}")]).await?;
+        let (measurement, acknowledged) =
+            claims::claim_all(profile, &cookies, &[format!("drop={id}")]).await?;
         let stored =
             sqlx::query_scalar("SELECT id FROM entries WHERE draw_id = ?").bind(id.parse::<u64>()?);
         let stored: Vec<u64> = stored.fetch_all(&mut mysql).await?;
         ensure!(
-            told == HashSet::from_iter(stored.iter().map(u64::to_string)),
+            acknowledged == HashSet::from_iter(stored.iter().map(u64::to_string)),
             "the entries are not those in MySQL"
         );
-        Ok(load)
+        Ok(measurement)
     })
     .await?;
     print!("  {}", node.run(&["audit"]).await?);
     Ok(())
 }
 
+/// Publishes a draw that is open for entries, and returns its id.
 async fn publish(merchant: &mut Merchant) -> Result<String> {
     let window =
         json!({ "allocation": "draw", "opens_at": "2020-01-01", "closes_at": "2999-01-01" });
     merchant.publish(WINNERS, window).await
 }
 
-/// The accounts and their entries are inserted in bulk. The rest is Dibs's own work.
-async fn million(node: &Node, merchant: &mut Merchant) -> Result<()> {
+/// Times a draw from its closing until the winners have their coupons, and then times `dibs
+/// verify-draw`. The accounts and entries are bulk-inserted with SQL; Dibs does the rest.
+async fn time_large_draw(node: &Node, merchant: &mut Merchant) -> Result<()> {
     let (id, mut mysql) = (publish(merchant).await?, node.database().connect().await?);
     for first in (1..=ENTRIES).step_by(10_000) {
         let rows = |row: &dyn Fn(usize) -> String| {
@@ -82,7 +87,7 @@ async fn million(node: &Node, merchant: &mut Merchant) -> Result<()> {
         .call("PATCH", &format!("/templates/{id}"), json!({ "closes_at": "2020-01-02" }))
         .await?;
     while merchant.connection.json("GET", &path, "", &json!({})).await?["state"] != "drawn" {
-        ensure!(began.elapsed() < PATIENCE, "it was not drawn in time");
+        ensure!(began.elapsed() < TIMEOUT, "it was not drawn in time");
         peak_mb = peak_mb.max(lists::memory_mb(node).await?);
         tokio::time::sleep(Duration::from_millis(100)).await;
     }

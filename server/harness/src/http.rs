@@ -1,4 +1,4 @@
-//! A keep-alive connection.
+//! A minimal HTTP/1.1 client sends the benchmarks' requests, over one keep-alive connection each.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use serde_json::Value;
 use tokio::{net::TcpStream, time::timeout};
 
 pub const FORM: &str = "application/x-www-form-urlencoded";
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 pub struct Connection {
     sender: http1::SendRequest<Full<Bytes>>,
@@ -27,31 +27,34 @@ impl Connection {
         Ok(Self { sender, host: address.to_owned() })
     }
 
+    /// Sends a request and returns the response's body. A status other than 2xx is an error.
     pub async fn send(
         &mut self,
         method: &str,
         path: &str,
-        cookie: &str,
+        credential: &str,
         content: (&str, Bytes),
     ) -> Result<Bytes> {
-        let (status, body) = self.exchange(method, path, cookie, content).await?;
+        let (status, body) = self.send_unchecked(method, path, credential, content).await?;
         ensure!(status.is_success(), "{path} answered {status}: {body:?}");
         Ok(body)
     }
 
-    pub async fn exchange(
+    /// Sends a request and returns the status and body, whatever the status. `credential` is a
+    /// cookie, or an API key that starts with `Bearer `.
+    pub async fn send_unchecked(
         &mut self,
         method: &str,
         path: &str,
-        cookie: &str,
-        (kind, body): (&str, Bytes),
+        credential: &str,
+        (content_type, body): (&str, Bytes),
     ) -> Result<(StatusCode, Bytes)> {
         let request = Request::builder().method(method).uri(path).header("host", &self.host);
-        let proof = if cookie.starts_with("Bearer ") { "authorization" } else { "cookie" };
-        let request = request.header(proof, cookie).header("content-type", kind);
+        let header = if credential.starts_with("Bearer ") { "authorization" } else { "cookie" };
+        let request = request.header(header, credential).header("content-type", content_type);
         self.sender.ready().await?;
         let response =
-            timeout(PATIENCE, self.sender.send_request(request.body(Full::new(body))?)).await??;
+            timeout(TIMEOUT, self.sender.send_request(request.body(Full::new(body))?)).await??;
         Ok((response.status(), response.collect().await?.to_bytes()))
     }
 
@@ -59,10 +62,10 @@ impl Connection {
         &mut self,
         method: &str,
         path: &str,
-        cookie: &str,
+        credential: &str,
         body: &Value,
     ) -> Result<Value> {
         let body = ("application/json", body.to_string().into());
-        Ok(serde_json::from_slice(&self.send(method, path, cookie, body).await?)?)
+        Ok(serde_json::from_slice(&self.send(method, path, credential, body).await?)?)
     }
 }

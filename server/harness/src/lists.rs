@@ -1,4 +1,5 @@
-//! A million-row workbook from upload to done, beside plain inserts of as many coupons.
+//! The `lists` benchmark times a million-row workbook from upload to delivery, and compares that
+//! with plain inserts of as many coupons. It also times paging through five million failures.
 
 use std::{
     fmt::Write,
@@ -13,9 +14,10 @@ use crate::node::{Merchant, Node, text};
 
 pub const ROWS: usize = 1_000_000;
 const FAILURES: usize = 5_000_000;
-const PATIENCE: Duration = Duration::from_secs(900);
+const TIMEOUT: Duration = Duration::from_secs(900);
 
-struct Run {
+/// These are the results of one finished distribution. `outcome` is its last state in the API.
+struct DistributionResult {
     path: String,
     seconds: f64,
     peak_mb: u64,
@@ -35,9 +37,9 @@ pub async fn run(node: &Node) -> Result<()> {
         );
         seconds.push(run.seconds);
     }
-    let floor = plain_inserts(node).await?;
-    println!("  {ROWS} plain inserts  {floor:.1} s");
-    println!("  the list took {:.2} times the plain inserts", seconds[1] / floor);
+    let insert_seconds = plain_inserts(node).await?;
+    println!("  {ROWS} plain inserts  {insert_seconds:.1} s");
+    println!("  the list took {:.2} times the plain inserts", seconds[1] / insert_seconds);
     println!("  ten times the rows took {:.1} times as long", seconds[1] / seconds[0]);
 
     let run = distribute(node, &mut merchant, ["email\n", &"x\n".repeat(FAILURES)].concat().into())
@@ -65,7 +67,7 @@ pub async fn run(node: &Node) -> Result<()> {
     Ok(())
 }
 
-/// With shared strings, as Excel saves it, and addresses in no order.
+/// Builds an xlsx customer list. It uses shared strings, as Excel does, and unsorted addresses.
 pub fn workbook(rows: usize) -> Result<Vec<u8>> {
     let mut book = rust_xlsxwriter::Workbook::new();
     let sheet = book.add_worksheet().write_row(0, 0, ["Name", "Email"])?;
@@ -75,13 +77,14 @@ pub fn workbook(rows: usize) -> Result<Vec<u8>> {
     Ok(book.save_to_buffer()?)
 }
 
+/// Returns a distinct email address for each number, scrambled so that they are not in order.
 fn address(number: u32) -> String {
     format!("c{:08x}@example.com", number.wrapping_mul(0x9E37_79B1))
 }
 
-/// Returns the distribution's path.
+/// Uploads a list for a new template, and returns the distribution's path.
 pub async fn upload(merchant: &mut Merchant, file: Vec<u8>) -> Result<String> {
-    let body = form(&merchant.publish(ROWS, json!({})).await?, &file);
+    let body = upload_form(&merchant.publish(ROWS, json!({})).await?, &file);
     let url = format!("{}/distributions", merchant.shop);
     let answer: Value = serde_json::from_slice(
         &merchant.connection.send("POST", &url, &merchant.cookie, body).await?,
@@ -89,8 +92,8 @@ pub async fn upload(merchant: &mut Merchant, file: Vec<u8>) -> Result<String> {
     Ok(format!("/distributions/{}", text(&answer["id"])?))
 }
 
-/// An upload's content type and body.
-pub fn form(template: &str, file: &[u8]) -> (&'static str, hyper::body::Bytes) {
+/// Builds the multipart form that uploads a list, and returns its content type and body.
+pub fn upload_form(template: &str, file: &[u8]) -> (&'static str, hyper::body::Bytes) {
     let part =
         |name| format!("--edge-of-a-part\r\nContent-Disposition: form-data; name=\"{name}\"");
     let head = format!(
@@ -102,21 +105,32 @@ pub fn form(template: &str, file: &[u8]) -> (&'static str, hyper::body::Bytes) {
     ("multipart/form-data; boundary=edge-of-a-part", body.into())
 }
 
-async fn distribute(node: &Node, merchant: &mut Merchant, file: Vec<u8>) -> Result<Run> {
+/// Uploads a list and waits for its distribution to end, sampling memory meanwhile.
+async fn distribute(
+    node: &Node,
+    merchant: &mut Merchant,
+    file: Vec<u8>,
+) -> Result<DistributionResult> {
     let (began, mut peak_mb) = (Instant::now(), 0);
     let path = upload(merchant, file).await?;
     loop {
         peak_mb = peak_mb.max(memory_mb(node).await?);
         let outcome = merchant.call("GET", &path, json!({})).await?;
         if outcome["status"] != "running" {
-            return Ok(Run { path, seconds: began.elapsed().as_secs_f64(), peak_mb, outcome });
+            return Ok(DistributionResult {
+                path,
+                seconds: began.elapsed().as_secs_f64(),
+                peak_mb,
+                outcome,
+            });
         }
-        ensure!(began.elapsed() < PATIENCE, "the distribution is stuck: {outcome}");
+        ensure!(began.elapsed() < TIMEOUT, "the distribution is stuck: {outcome}");
         tokio::time::sleep(Duration::from_millis(200)).await;
     }
 }
 
-/// Resident, of the server and the readers that it has started, but not MySQL or Redis.
+/// Returns the resident memory of the server and its list-reading child processes. MySQL and Redis
+/// are not counted.
 pub async fn memory_mb(node: &Node) -> Result<u64> {
     let server = node.child.id().context("dibs has died")?.to_string();
     let listing = tokio::process::Command::new("ps")
@@ -132,7 +146,8 @@ pub async fn memory_mb(node: &Node) -> Result<u64> {
     Ok(String::from_utf8_lossy(&listing.stdout).lines().filter_map(kilobytes).sum::<u64>() / 1_024)
 }
 
-/// Into an empty copy of the coupons' table, on one connection. Only MySQL's time is counted.
+/// Returns the seconds that MySQL takes to insert `ROWS` coupons into an empty copy of the table,
+/// on one connection. Building the statements is not timed.
 async fn plain_inserts(node: &Node) -> Result<f64> {
     let mut mysql = node.database().connect().await?;
     mysql.execute("CREATE TABLE plain LIKE coupons").await?;

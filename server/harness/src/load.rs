@@ -1,4 +1,4 @@
-//! A load over many connections, and its figures.
+//! Generates load over many connections, and measures its throughput and latency.
 
 use std::time::{Duration, Instant};
 
@@ -12,41 +12,43 @@ use crate::http::{Connection, FORM};
 
 const ROUNDS: usize = 3;
 
+/// A load profile says where requests go, over how many connections, and how fast.
 #[derive(Clone, Copy)]
-pub struct Crowd<'a> {
-    /// Connections take these in turn.
+pub struct LoadProfile<'a> {
+    /// Connections alternate between these two addresses, which may be the same.
     pub addresses: [&'a str; 2],
     pub connections: usize,
-    /// With a rate, each request has its time, and its latency counts from then. With none, a
-    /// connection starts its next as soon as it has an answer.
+    /// A rate makes the load open-loop: each request has a scheduled time, and its latency counts
+    /// from then. With `None`, a connection sends its next request as soon as it has an answer.
     pub per_second: Option<u32>,
 }
 
-impl<'a> Crowd<'a> {
+impl<'a> LoadProfile<'a> {
     pub fn at(address: &'a str, connections: usize) -> Self {
         Self { addresses: [address; 2], connections, per_second: None }
     }
 }
 
-pub struct Load {
-    /// In the order of the requests.
+/// A measurement holds the throughput and latency of one round of load.
+pub struct Measurement {
+    /// The response bodies are in the order of the requests.
     pub answers: Vec<Bytes>,
     pub per_second: f64,
     pub p50_ms: f64,
     pub p99_ms: f64,
 }
 
-impl Load {
-    /// Of `count` things done since `began`.
-    pub fn of(mut times: Vec<Duration>, count: usize, began: Instant) -> Self {
+impl Measurement {
+    /// Computes the figures for `count` operations done since `began`, from their latencies.
+    pub fn from_latencies(mut latencies: Vec<Duration>, count: usize, began: Instant) -> Self {
         let per_second = count as f64 / began.elapsed().as_secs_f64();
-        times.sort();
+        latencies.sort();
         let [p50_ms, p99_ms] =
-            [50, 99].map(|percent| times[times.len() * percent / 100].as_secs_f64() * 1e3);
+            [50, 99].map(|percent| latencies[latencies.len() * percent / 100].as_secs_f64() * 1e3);
         Self { answers: Vec::new(), per_second, p50_ms, p99_ms }
     }
 
-    /// `unit` is what was counted.
+    /// Prints one line of figures. `unit` names what was counted, such as "claims".
     pub fn report(&self, name: &str, unit: &str) {
         let Self { per_second, p50_ms, p99_ms, .. } = self;
         println!(
@@ -54,34 +56,36 @@ impl Load {
         );
     }
 
-    /// Runs each side, a name and a unit, in turn. Tables grow meanwhile, so rounds start with
-    /// different sides. Reports each round, the medians, and how the first side stands to the others.
+    /// Measures several alternatives ("sides", each a name and a unit) by calling `round` with the
+    /// index of each in turn. Prints every round, the medians, and the ratio of the first side to
+    /// each other. Each round starts with a different side, because the tables grow meanwhile.
     pub async fn compare<const SIDES: usize>(
         sides: [(&str, &str); SIDES],
         mut round: impl AsyncFnMut(usize) -> Result<Self>,
     ) -> Result<()> {
-        let mut loads = sides.map(|_| Vec::new());
+        let mut measurements = sides.map(|_| Vec::new());
         for number in 1..=ROUNDS {
-            let turns = sides.into_iter().enumerate().cycle();
+            let order = sides.into_iter().enumerate().cycle();
             for (side, (name, unit)) in
-                turns.skip((number - 1) * SIDES.div_ceil(ROUNDS)).take(SIDES)
+                order.skip((number - 1) * SIDES.div_ceil(ROUNDS)).take(SIDES)
             {
-                let load = round(side).await?;
-                load.report(&format!("{name}, round {number}"), unit);
-                loads[side].push(Self { answers: Vec::new(), ..load });
+                let measurement = round(side).await?;
+                measurement.report(&format!("{name}, round {number}"), unit);
+                measurements[side].push(Self { answers: Vec::new(), ..measurement });
             }
         }
-        for (loads, (name, unit)) in loads.iter_mut().zip(sides) {
-            loads.sort_by(|a, b| a.per_second.total_cmp(&b.per_second));
-            loads[ROUNDS / 2].report(&format!("{name}, median"), unit);
+        for (measurements, (name, unit)) in measurements.iter_mut().zip(sides) {
+            measurements.sort_by(|a, b| a.per_second.total_cmp(&b.per_second));
+            measurements[ROUNDS / 2].report(&format!("{name}, median"), unit);
         }
-        for (other, (name, _)) in loads.iter().zip(sides).skip(1) {
-            let ratio = loads[0][ROUNDS / 2].per_second / other[ROUNDS / 2].per_second;
+        for (other, (name, _)) in measurements.iter().zip(sides).skip(1) {
+            let ratio = measurements[0][ROUNDS / 2].per_second / other[ROUNDS / 2].per_second;
             println!("  {} is {ratio:.2} times {name}", sides[0].0);
         }
         Ok(())
     }
 
+    /// Measures a single workload several times, and prints every round and the median.
     pub async fn rounds(
         name: &str,
         unit: &str,
@@ -91,30 +95,37 @@ impl Load {
     }
 }
 
-/// A crowd does not come in the order that it signed up in, which would spare MySQL's indexes.
-pub fn shuffled<T>(crowd: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut crowd = Vec::from_iter(crowd);
-    crowd.shuffle(&mut StdRng::seed_from_u64(1));
-    crowd
+/// Shuffles with a fixed seed. Real shoppers do not arrive in the order that they signed up in, and
+/// that order would be unrealistically easy on MySQL's indexes.
+pub fn shuffled<T>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    items.shuffle(&mut StdRng::seed_from_u64(1));
+    items
 }
 
-/// Posts each cookie's form once.
-pub async fn post(crowd: Crowd<'_>, path: &str, forms: &[(&str, String)]) -> Result<Load> {
+/// Posts each form to `path` once, with the cookie that is paired with it.
+pub async fn post(
+    profile: LoadProfile<'_>,
+    path: &str,
+    forms: &[(&str, String)],
+) -> Result<Measurement> {
     let post = async |connection: &mut Connection, index: usize| {
         let (cookie, form) = &forms[index];
         let form = (FORM, Bytes::from(form.clone()));
         connection.send("POST", path, cookie, form).await
     };
-    repeat(crowd, forms.len(), post).await
+    repeat(profile, forms.len(), post).await
 }
 
-/// Runs `exchange` for each index below `count`.
+/// Calls `exchange` once for each index below `count`, spread over the profile's connections, and
+/// measures the calls.
 pub async fn repeat(
-    crowd: Crowd<'_>,
+    profile: LoadProfile<'_>,
     count: usize,
     exchange: impl AsyncFn(&mut Connection, usize) -> Result<Bytes>,
-) -> Result<Load> {
-    let open = stream::iter(0..crowd.connections).map(|n| Connection::open(crowd.addresses[n % 2]));
+) -> Result<Measurement> {
+    let open =
+        stream::iter(0..profile.connections).map(|n| Connection::open(profile.addresses[n % 2]));
     let connections: Vec<Connection> = open.buffered(500).try_collect().await?;
     let began = Instant::now();
     let next = std::cell::Cell::new(0);
@@ -122,18 +133,25 @@ pub async fn repeat(
         let mut done = Vec::new();
         while next.get() < count {
             let (index, mut sent) = (next.replace(next.get() + 1), Instant::now());
-            if let Some(rate) = crowd.per_second {
+            if let Some(rate) = profile.per_second {
                 sent = began + Duration::from_secs(1) * index as u32 / rate;
                 sleep_until(sent.into()).await;
             }
             let answer = exchange(&mut connection, index).await?;
-            // A copy, so that the answer does not hold on to the connection's whole buffer.
+            // The answer is copied, so that it does not keep the connection's whole buffer alive.
             done.push((index, sent.elapsed(), Bytes::copy_from_slice(&answer)));
         }
         anyhow::Ok(done)
     };
     let mut done = try_join_all(connections.into_iter().map(work)).await?.concat();
-    let load = Load::of(done.iter().map(|(_, latency, _)| *latency).collect(), count, began);
+    let measurement = Measurement::from_latencies(
+        done.iter().map(|(_, latency, _)| *latency).collect(),
+        count,
+        began,
+    );
     done.sort_by_key(|(index, ..)| *index);
-    Ok(Load { answers: done.into_iter().map(|(.., answer)| answer).collect(), ..load })
+    Ok(Measurement {
+        answers: done.into_iter().map(|(.., answer)| answer).collect(),
+        ..measurement
+    })
 }

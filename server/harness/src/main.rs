@@ -1,5 +1,5 @@
-//! Benchmarks and fault runs of the binary. Each starts its own Dibs on loopback, with private
-//! servers at full durability, and stops it afterwards.
+//! Runs benchmarks and fault injection against the `dibs` binary. Each run starts its own Dibs on
+//! loopback, with private MySQL and Redis servers at full durability, and stops it afterwards.
 
 mod baseline;
 mod checkout;
@@ -22,7 +22,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use self::node::Node;
 
-// As in Dibs, so that the rivals have the same.
+// Dibs uses this allocator, so the baseline servers that run in this process use it too.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -43,13 +43,15 @@ enum Command {
         benchmarks: Vec<Benchmark>,
     },
     /// Break things under load, and check that every promise was kept
-    Faults(faults::Plan),
+    Faults(faults::Options),
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Benchmark {
-    Rivals,
-    Bare,
+    #[value(name = "rivals")]
+    Comparison,
+    #[value(name = "bare")]
+    ReadOnly,
     Opening,
     Spread,
     Stored,
@@ -61,7 +63,7 @@ enum Benchmark {
     Flood,
 }
 
-// One thread, so that the load takes as little as it can from what it measures.
+// The load generator runs on one thread, to take as little CPU as it can from what it measures.
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
     let Arguments { dibs, command } = Arguments::parse();
@@ -69,17 +71,18 @@ async fn main() -> Result<()> {
     _ = setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files });
     match command {
         Command::Bench { benchmarks } => bench(&dibs, &benchmarks).await,
-        Command::Faults(plan) => faults::run(&dibs, plan).await,
+        Command::Faults(options) => faults::run(&dibs, options).await,
     }
 }
 
+/// Runs the chosen benchmarks, or all if none is chosen, each on a fresh node.
 async fn bench(dibs: &Path, benchmarks: &[Benchmark]) -> Result<()> {
     for benchmark in Benchmark::value_variants() {
         if benchmarks.is_empty() || benchmarks.contains(benchmark) {
             let node = Node::for_benchmarks(dibs, *benchmark == Benchmark::Flood).await?;
             let outcome = match benchmark {
-                Benchmark::Rivals => sale::rivals::run(&node).await,
-                Benchmark::Bare => sale::bare::run(&node).await,
+                Benchmark::Comparison => sale::comparison::run(&node).await,
+                Benchmark::ReadOnly => sale::read_only::run(&node).await,
                 Benchmark::Opening => sale::opening::run(&node).await,
                 Benchmark::Spread => sale::spread::run(&node).await,
                 Benchmark::Stored => sale::stored::run(dibs, &node).await,

@@ -1,4 +1,4 @@
-//! A `dibs serve` in a folder of its own, with a merchant and a shop.
+//! Starts `dibs serve` in a temporary folder, and sets up a merchant and a shop through its API.
 
 use std::{
     fs,
@@ -18,6 +18,7 @@ use tokio::{
 
 use crate::http::Connection;
 
+/// A node is a running `dibs serve`, with its private MySQL and Redis.
 pub struct Node {
     dibs: PathBuf,
     pub folder: TempDir,
@@ -25,15 +26,16 @@ pub struct Node {
     pub address: String,
 }
 
+/// A merchant is an API client that is signed in as the owner of one shop.
 pub struct Merchant {
     pub connection: Connection,
     pub cookie: String,
-    /// `/api/v1/shops/{id}`.
+    /// The shop's path is `/api/v1/shops/{id}`.
     pub shop: String,
 }
 
 impl Node {
-    /// In a new folder inside `parent`.
+    /// Starts a node in a new folder inside `parent`, with `settings` as environment variables.
     pub async fn start(dibs: &Path, parent: &Path, settings: &[(&str, &str)]) -> Result<Self> {
         let folder = tempfile::tempdir_in(parent)?;
         let arguments = ["serve", "--listen", "127.0.0.1:0", "--open-shops", "true"];
@@ -45,27 +47,28 @@ impl Node {
         Ok(Self { dibs: dibs.to_owned(), folder, child, address })
     }
 
-    /// Without `by_address`, a crowd may all come from one address.
-    pub async fn for_benchmarks(dibs: &Path, by_address: bool) -> Result<Self> {
+    /// Starts a node with the benchmarks' settings. `limit_by_address` turns on the rate limit by
+    /// network address, which most benchmarks leave off because all their load comes from one.
+    pub async fn for_benchmarks(dibs: &Path, limit_by_address: bool) -> Result<Self> {
         let settings = [
-            // The merchant's connection waits through whole rounds.
+            // The merchant's connection is idle for whole rounds, and must stay open.
             ("DIBS_IDLE_SECONDS", "3600"),
-            ("DIBS_ADDRESS_LIMITS", &by_address.to_string()),
+            ("DIBS_ADDRESS_LIMITS", &limit_by_address.to_string()),
             ("DIBS_METRICS_LISTEN", "127.0.0.1:0"),
         ];
-        // Beside the binary, since /tmp may be in memory, where a commit costs nothing.
+        // The data goes beside the binary, since /tmp may be in memory, where a commit is free.
         Self::start(dibs, dibs.parent().context("the binary has no folder")?, &settings).await
     }
 
     pub async fn stop(mut self) -> Result<()> {
-        // A frozen MySQL could not be stopped.
+        // A fault may have left MySQL frozen, and a frozen process cannot shut down.
         _ = self.signal("mysql", Signal::CONT);
-        send(self.child.id(), Signal::TERM)?;
+        send_signal(self.child.id(), Signal::TERM)?;
         self.child.wait().await?;
         Ok(())
     }
 
-    /// Runs another command beside it, and returns what that printed.
+    /// Runs another `dibs` command on this node's data folder, and returns what it printed.
     pub async fn run(&self, arguments: &[&str]) -> Result<String> {
         output(self.command().args(arguments)).await
     }
@@ -74,6 +77,7 @@ impl Node {
         command(&self.dibs, self.folder.path())
     }
 
+    /// Returns the path of the private MySQL's Unix socket.
     pub fn socket(&self) -> PathBuf {
         self.folder.path().join("servers/mysql.sock")
     }
@@ -98,16 +102,18 @@ impl Node {
         Ok(redis::Client::open(self.redis_url())?)
     }
 
-    /// To its private `mysql` or `redis`.
+    /// Sends a signal to one of the node's private servers, `mysql` or `redis`.
     pub fn signal(&self, server: &str, signal: Signal) -> Result<()> {
         let id = fs::read_to_string(self.folder.path().join(format!("servers/{server}.lock")))?;
-        send(id.trim().parse().ok(), signal)
+        send_signal(id.trim().parse().ok(), signal)
     }
 
+    /// Returns which database server the node runs: `MySQL` or `MariaDB`.
     pub fn flavour(&self) -> Result<String> {
         Ok(fs::read_to_string(self.folder.path().join("servers/flavour"))?.trim().to_owned())
     }
 
+    /// Creates an account and a shop that it owns.
     pub async fn merchant(&self) -> Result<Merchant> {
         let cookie = self.run(&["seed-shoppers", "1"]).await?.trim().to_owned();
         let mut connection = Connection::open(&self.address).await?;
@@ -119,19 +125,21 @@ impl Node {
 }
 
 impl Merchant {
+    /// Sends a JSON request to `path`, which is relative to the shop's path.
     pub async fn call(&mut self, method: &str, path: &str, body: Value) -> Result<Value> {
         self.connection.json(method, &format!("{}{path}", self.shop), &self.cookie, &body).await
     }
 
-    /// The `Authorization` value of a new checkout key.
-    pub async fn key(&mut self) -> Result<String> {
-        let made =
+    /// Creates an API key with the checkout scope, and returns its `Authorization` header value.
+    pub async fn create_key(&mut self) -> Result<String> {
+        let created =
             self.call("POST", "/api-keys", json!({ "name": "Bench", "scope": "checkout" })).await?;
-        Ok(format!("Bearer {}", text(&made["key"])?))
+        Ok(format!("Bearer {}", text(&created["key"])?))
     }
 
-    /// Every item of a list. `path` ends where its query can go on.
-    pub async fn all(&mut self, path: &str) -> Result<Vec<Value>> {
+    /// Fetches every page of a list. `path` must end in `?` or `&`, since the paging parameters are
+    /// appended to it.
+    pub async fn list_all(&mut self, path: &str) -> Result<Vec<Value>> {
         let (mut items, mut after) = (Vec::new(), Some(String::new()));
         while let Some(key) = after {
             let mut page =
@@ -142,15 +150,17 @@ impl Merchant {
         Ok(items)
     }
 
+    /// Returns the codes of all the coupons issued from a template.
     pub async fn codes(&mut self, template: &str) -> Result<Vec<String>> {
-        self.all(&format!("/templates/{template}/coupons?"))
+        self.list_all(&format!("/templates/{template}/coupons?"))
             .await?
             .iter()
             .map(|coupon| text(&coupon["code"]))
             .collect()
     }
 
-    /// A template limited to one each, with these fields more.
+    /// Publishes a template limited to one coupon a person, and returns its id. `fields` adds to
+    /// the default fields or overrides them.
     pub async fn publish(&mut self, stock: usize, mut fields: Value) -> Result<String> {
         let discount = json!({ "kind": "amount", "amount": 300 });
         let mut template =
@@ -170,7 +180,8 @@ pub fn text(value: &Value) -> Result<String> {
     Ok(value.as_str().with_context(|| format!("{value} is not text"))?.to_owned())
 }
 
-/// Returns the host and port that it prints after each of these phrases.
+/// Spawns a server, and waits until it has printed a URL after each of `phrases`. Returns the
+/// process and the host and port of each URL.
 pub async fn serve<const COUNT: usize>(
     command: &mut Command,
     phrases: [&str; COUNT],
@@ -189,11 +200,12 @@ pub async fn serve<const COUNT: usize>(
     Ok((child, addresses))
 }
 
-pub fn send(process: Option<u32>, signal: Signal) -> Result<()> {
+pub fn send_signal(process: Option<u32>, signal: Signal) -> Result<()> {
     let process = process.filter(|id| *id > 1).and_then(|id| Pid::from_raw(id.try_into().ok()?));
     Ok(kill_process(process.context("that process has ended")?, signal)?)
 }
 
+/// Runs a command and returns its standard output. An unsuccessful exit is an error.
 pub async fn output(command: &mut Command) -> Result<String> {
     let output = command.output().await?;
     let (printed, errors) = (String::from_utf8(output.stdout)?, String::from_utf8(output.stderr)?);
@@ -201,7 +213,8 @@ pub async fn output(command: &mut Command) -> Result<String> {
     Ok(printed)
 }
 
-/// With none of the caller's own settings, which could point it at a real installation.
+/// Builds a `dibs` command for the data folder `folder`. The caller's own `DIBS_` variables are
+/// removed, since they could point it at a real installation.
 fn command(dibs: &Path, folder: &Path) -> Command {
     let mut command = Command::new(dibs);
     command.env_clear().envs(std::env::vars().filter(|(name, _)| !name.starts_with("DIBS_")));

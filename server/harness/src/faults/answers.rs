@@ -1,34 +1,40 @@
-//! What the answers show by themselves, without a look at MySQL.
+//! Checks that the recorded answers are consistent in themselves, without reading MySQL.
 
 use super::{
     client::Answer,
-    history::{Attempt, History, Intent, Kind},
+    history::{Attempt, History, Kind, Operation},
 };
 
-/// An unused ticket lapses after ten minutes, by a clock that is not this one.
+/// After this long, `bad_ticket` is a fair answer. An unused ticket expires after ten minutes, and
+/// the margin allows for the server's clock differing from the harness's.
 const TICKET_SECONDS: u64 = 590;
 
+/// Returns a description of each operation that got a wrong answer.
 pub fn check(history: &History) -> Vec<String> {
-    let named = |intent: &Intent| {
-        let wrong = judge(&intent.kind, &intent.attempts.borrow())?;
-        Some(format!("{} {}: {wrong}", intent.call.method, intent.call.path))
+    let describe = |operation: &Operation| {
+        let wrong = find_violation(&operation.kind, &operation.attempts.borrow())?;
+        Some(format!("{} {}: {wrong}", operation.call.method, operation.call.path))
     };
-    history.all().iter().filter_map(|intent| named(intent)).collect()
+    history.all().iter().filter_map(|operation| describe(operation)).collect()
 }
 
-fn judge(kind: &Kind, attempts: &[Attempt]) -> Option<String> {
-    let successes = || attempts.iter().filter_map(|it| Some((it, it.answer.body()?)));
+/// Describes the first thing that is wrong with one operation's answers, if anything is.
+fn find_violation(kind: &Kind, attempts: &[Attempt]) -> Option<String> {
+    let successes =
+        || attempts.iter().filter_map(|attempt| Some((attempt, attempt.answer.body()?)));
     for attempt in attempts {
         let is_fine = match (kind, &attempt.answer) {
-            (Kind::Page, Answer::Busy) | (Kind::Ended, Answer::Success(..)) => false,
-            (Kind::Page | Kind::Wallet { .. }, Answer::Success(_, was_right)) => was_right == true,
+            (Kind::Page, Answer::Busy) | (Kind::EndedSession, Answer::Success(..)) => false,
+            (Kind::Page | Kind::CouponList { .. }, Answer::Success(_, was_right)) => {
+                was_right == true
+            }
             (_, Answer::Refused(code)) if successes().any(|(won, _)| won.ended <= attempt.sent) => {
                 return Some(format!("it was refused with {code} after it had succeeded"));
             }
-            (Kind::Grab { .. }, Answer::Refused(code)) if code == "bad_ticket" => {
+            (Kind::Claim { .. }, Answer::Refused(code)) if code == "bad_ticket" => {
                 (attempt.ended - attempts[0].sent).as_secs() > TICKET_SECONDS
             }
-            (_, Answer::Refused(code)) => refusals(kind).contains(&code.as_str()),
+            (_, Answer::Refused(code)) => allowed_refusals(kind).contains(&code.as_str()),
             _ => true,
         };
         if !is_fine {
@@ -38,18 +44,20 @@ fn judge(kind: &Kind, attempts: &[Attempt]) -> Option<String> {
             ));
         }
     }
-    let firsts = attempts.iter().filter(|it| matches!(it.answer, Answer::Success(201, _))).count();
+    let created_count =
+        attempts.iter().filter(|attempt| matches!(attempt.answer, Answer::Success(201, _))).count();
     let differs = successes().zip(successes().skip(1)).any(|((_, a), (_, b))| a["id"] != b["id"]);
-    (firsts > 1 || differs).then(|| "it succeeded twice".to_owned())
+    (created_count > 1 || differs).then(|| "it succeeded twice".to_owned())
 }
 
-/// So `unauthenticated`, `not_found` and `internal` are wrong wherever they are not named.
-fn refusals(kind: &Kind) -> &'static [&'static str] {
+/// Returns the codes that this kind of operation may be refused with. Any other code, such as
+/// `not_found` or `internal`, is a violation.
+fn allowed_refusals(kind: &Kind) -> &'static [&'static str] {
     match kind {
-        Kind::Grab { .. } => &["sold_out", "limit_reached"],
+        Kind::Claim { .. } => &["sold_out", "limit_reached"],
         Kind::Hold => &["coupon_held", "coupon_used"],
         Kind::Deduct { .. } => &["sold_out"],
-        Kind::Ended => &["unauthenticated"],
+        Kind::EndedSession => &["unauthenticated"],
         _ => &[],
     }
 }
@@ -65,26 +73,36 @@ mod tests {
 
     #[test]
     fn each_kind_of_wrong_answer_is_noticed() {
-        let grab = Kind::Grab { claimable: "1".into(), is_order: false, quantity: 1 };
+        let claim = Kind::Claim { claimable: "1".into(), is_order: false, quantity: 1 };
         let (won, refused) = (
             |status, id| Answer::Success(status, json!({ "id": id })),
             |code: &str| Answer::Refused(code.into()),
         );
         for (kind, answers, is_wrong) in [
             (
-                &grab,
-                vec![refused("sold_out"), Answer::Busy, won(201, 1), Answer::Silence, won(200, 1)],
+                &claim,
+                vec![
+                    refused("sold_out"),
+                    Answer::Busy,
+                    won(201, 1),
+                    Answer::NoResponse,
+                    won(200, 1),
+                ],
                 false,
             ),
-            (&grab, vec![won(201, 1), refused("sold_out")], true),
-            (&grab, vec![won(201, 1), won(200, 2)], true),
-            (&grab, vec![won(201, 1), won(201, 1)], true),
-            (&grab, vec![refused("unauthenticated")], true),
-            (&grab, vec![refused("bad_ticket")], true),
-            (&Kind::Plain, vec![refused("not_found")], true),
+            (&claim, vec![won(201, 1), refused("sold_out")], true),
+            (&claim, vec![won(201, 1), won(200, 2)], true),
+            (&claim, vec![won(201, 1), won(201, 1)], true),
+            (&claim, vec![refused("unauthenticated")], true),
+            (&claim, vec![refused("bad_ticket")], true),
+            (&Kind::MustSucceed, vec![refused("not_found")], true),
             (&Kind::Page, vec![Answer::Busy], true),
-            (&Kind::Wallet { coupon: "1".into() }, vec![Answer::Success(200, false.into())], true),
-            (&Kind::Ended, vec![refused("unauthenticated"), won(200, 1)], true),
+            (
+                &Kind::CouponList { coupon: "1".into() },
+                vec![Answer::Success(200, false.into())],
+                true,
+            ),
+            (&Kind::EndedSession, vec![refused("unauthenticated"), won(200, 1)], true),
         ] {
             let at = |second| Instant::now() + Duration::from_secs(second);
             let attempt = |(answer, n): (&Answer, u64)| Attempt {
@@ -94,7 +112,7 @@ mod tests {
                 answer: answer.clone(),
             };
             let attempts = Vec::from_iter(answers.iter().zip(0..).map(attempt));
-            assert_eq!(judge(kind, &attempts).is_some(), is_wrong, "{kind:?} {answers:?}");
+            assert_eq!(find_violation(kind, &attempts).is_some(), is_wrong, "{kind:?} {answers:?}");
         }
     }
 }

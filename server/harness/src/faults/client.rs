@@ -1,4 +1,5 @@
-//! Requests that may get any answer, or none.
+//! The fault run's HTTP client treats every outcome as an answer to record, even a broken
+//! connection.
 
 use std::time::Duration;
 
@@ -17,10 +18,11 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-/// Longer than any freeze, so that what a thawed node answers is recorded too.
-const PATIENCE: Duration = Duration::from_secs(20);
+/// The timeout is longer than any freeze, so that a node's answer after it resumes is recorded too.
+const TIMEOUT: Duration = Duration::from_secs(20);
 
-/// Sending one again is safe: each carries its ticket, its reference or its key.
+/// A call is an HTTP request that is safe to send again, because it carries a ticket, a reference
+/// or an idempotency key.
 #[derive(Clone)]
 pub struct Call {
     pub method: &'static str,
@@ -33,12 +35,14 @@ pub struct Call {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
-    /// The status, and the JSON or else the text.
+    /// A success holds the status and the body: as JSON if it parses, else as a string.
     Success(u16, Value),
+    /// A refusal holds the error's code, or the status if the body has no code.
     Refused(String),
+    /// The node answered 503, so the outcome is unknown.
     Busy,
-    /// The connection broke, or the client hung up.
-    Silence,
+    /// The connection broke or timed out, or the client hung up, so the outcome is unknown.
+    NoResponse,
 }
 
 impl Call {
@@ -54,8 +58,9 @@ impl Call {
 }
 
 impl Answer {
+    /// Returns true if the answer tells whether the request took effect.
     pub fn is_known(&self) -> bool {
-        !matches!(self, Self::Busy | Self::Silence)
+        !matches!(self, Self::Busy | Self::NoResponse)
     }
 
     pub fn body(&self) -> Option<&Value> {
@@ -73,8 +78,8 @@ impl Client {
     }
 
     pub async fn send(&self, address: &str, call: &Call) -> Answer {
-        let answer = timeout(PATIENCE, self.exchange(address, call)).await;
-        answer.ok().and_then(Result::ok).unwrap_or(Answer::Silence)
+        let answer = timeout(TIMEOUT, self.exchange(address, call)).await;
+        answer.ok().and_then(Result::ok).unwrap_or(Answer::NoResponse)
     }
 
     async fn exchange(&self, address: &str, call: &Call) -> Result<Answer> {
@@ -97,7 +102,8 @@ impl Client {
     }
 }
 
-/// Sends the request but for its last `missing` bytes, and closes the connection after `wait`.
+/// Sends all of the request except its last `missing` bytes, and closes the connection after `wait`
+/// without reading the answer.
 pub async fn hang_up(address: &str, call: &Call, missing: usize, wait: Duration) -> Result<()> {
     let Call { method, path, cookie, key, content_type, body } = call;
     let head = format!(

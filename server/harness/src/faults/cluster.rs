@@ -1,4 +1,4 @@
-//! Two nodes with wrong clocks, on a database and a Redis that only they use.
+//! Runs the two Dibs nodes under test, with skewed clocks, on a database and a Redis of their own.
 
 use std::{cell::RefCell, fs::File, path::PathBuf, time::Duration};
 
@@ -15,25 +15,27 @@ use super::{
     Setup,
     client::{Answer, Call, Client},
     proxy::Proxy,
-    redis::Fleet,
+    redis::RedisDeployment,
     replica::Replica,
 };
-use crate::node::{self, Node, send};
+use crate::node::{self, Node, send_signal};
 
 const CLOCK_ERRORS: [&str; 2] = ["--clock-error=4", "--clock-error=-4"];
 const POLL: Duration = Duration::from_millis(50);
 const MAX_POLLS: usize = 2_400;
 
 pub struct Cluster<'a> {
+    /// The host is a third Dibs, which takes no load and only keeps MySQL running.
     pub host: &'a Node,
     database: String,
+    /// Each node reaches MySQL through its own proxy.
     pub proxies: [Proxy; 2],
-    members: [RefCell<Option<Member>>; 2],
-    pub redis: Fleet,
+    processes: [RefCell<Option<NodeProcess>>; 2],
+    pub redis: RedisDeployment,
     pub replica: Option<Replica<'a>>,
 }
 
-struct Member {
+struct NodeProcess {
     child: Child,
     address: String,
     metrics: String,
@@ -42,7 +44,7 @@ struct Member {
 impl<'a> Cluster<'a> {
     pub async fn start(setup: Setup, host: &'a Node, replica: Option<&'a Node>) -> Result<Self> {
         let database = format!("faults_{setup}");
-        let replica = OptionFuture::from(replica.map(|it| Replica::start(host, it, &database)))
+        let replica = OptionFuture::from(replica.map(|node| Replica::start(host, node, &database)))
             .await
             .transpose()?;
         host.database()
@@ -51,9 +53,10 @@ impl<'a> Cluster<'a> {
             .execute(AssertSqlSafe(format!("CREATE DATABASE {database}")))
             .await?;
         let proxies = [Proxy::start(host.socket()).await?, Proxy::start(host.socket()).await?];
-        let redis = Fleet::start(setup, host.folder.path().into()).await?;
-        let cluster = Self { host, database, proxies, members: Default::default(), redis, replica };
-        // Together, on an empty database.
+        let redis = RedisDeployment::start(setup, host.folder.path().into()).await?;
+        let cluster =
+            Self { host, database, proxies, processes: Default::default(), redis, replica };
+        // Both start at once on an empty database, which tests concurrent migration.
         tokio::try_join!(cluster.start_node(0), cluster.start_node(1))?;
         Ok(cluster)
     }
@@ -67,9 +70,14 @@ impl<'a> Cluster<'a> {
     }
 
     pub fn address(&self, node: usize) -> String {
-        self.members[node].borrow().as_ref().map(|it| it.address.clone()).unwrap_or_default()
+        self.processes[node]
+            .borrow()
+            .as_ref()
+            .map(|process| process.address.clone())
+            .unwrap_or_default()
     }
 
+    /// Builds a `dibs` command that has this node's MySQL and Redis settings.
     fn dibs(&self, node: usize) -> Command {
         let (mut command, port) = (self.host.command(), self.proxies[node].port);
         command.env(
@@ -82,6 +90,7 @@ impl<'a> Cluster<'a> {
         command
     }
 
+    /// Runs a `dibs` command on the cluster's database, and returns what it printed.
     pub async fn command(&self, arguments: &[&str]) -> Result<String> {
         node::output(self.dibs(0).args(arguments)).await
     }
@@ -96,19 +105,23 @@ impl<'a> Cluster<'a> {
             ["running at", "Metrics are at"],
         )
         .await?;
-        self.members[node].replace(Some(Member { child, address, metrics }));
+        self.processes[node].replace(Some(NodeProcess { child, address, metrics }));
         Ok(())
     }
 
     pub fn signal_node(&self, node: usize, signal: Signal) -> Result<()> {
-        send(self.members[node].borrow().as_ref().and_then(|it| it.child.id()), signal)
+        send_signal(
+            self.processes[node].borrow().as_ref().and_then(|process| process.child.id()),
+            signal,
+        )
     }
 
-    /// A line's value in each node's metrics.
+    /// Reads one metric from each node. A node that does not report it gives `None`.
     pub async fn metric(&self, client: &Client, name: &str) -> Vec<Option<u64>> {
         let mut values = Vec::new();
-        for member in &self.members {
-            let address = member.borrow().as_ref().map(|it| it.metrics.clone()).unwrap_or_default();
+        for slot in &self.processes {
+            let address =
+                slot.borrow().as_ref().map(|process| process.metrics.clone()).unwrap_or_default();
             let answer: Answer = client.send(&address, &Call::get("/metrics", "")).await;
             let mut lines =
                 answer.body().and_then(|text| text.as_str()).unwrap_or_default().lines();
@@ -117,27 +130,28 @@ impl<'a> Cluster<'a> {
         values
     }
 
-    /// Waits until both nodes say so of `mysql`, `redis` or `replica`.
-    pub async fn seen(&self, client: &Client, server: &str, is_up: bool) -> Result<()> {
+    /// Waits until both nodes report `server` (`mysql`, `redis` or `replica`) as up, or as down.
+    pub async fn wait_for_server(&self, client: &Client, server: &str, is_up: bool) -> Result<()> {
         let name = format!("dibs_server_up{{server=\"{server}\"}}");
-        until(&format!("{name} is {is_up}"), async || {
+        wait_until(&format!("{name} is {is_up}"), async || {
             self.metric(client, &name).await == [Some(is_up.into()); 2]
         })
         .await
     }
 
-    /// Waits until both nodes use every server, with nobody's help.
-    pub async fn recover(&self, client: &Client) -> Result<()> {
-        self.redis.settle().await?;
+    /// Waits until both nodes have reconnected to every server by themselves.
+    pub async fn wait_for_recovery(&self, client: &Client) -> Result<()> {
+        self.redis.wait_until_stable().await?;
         for server in ["mysql", "redis"].into_iter().chain(self.replica.as_ref().map(|_| "replica"))
         {
-            self.seen(client, server, true).await?;
+            self.wait_for_server(client, server, true).await?;
         }
         Ok(())
     }
 }
 
-pub async fn until(what: &str, is_true: impl AsyncFn() -> bool) -> Result<()> {
+/// Polls until `is_true` holds, or fails after `MAX_POLLS` tries with `what` in the error.
+pub async fn wait_until(what: &str, is_true: impl AsyncFn() -> bool) -> Result<()> {
     let mut polls = 0;
     while !is_true().await {
         polls += 1;

@@ -1,11 +1,13 @@
-//! Shows that the checker can fail, by damaging the books in a transaction that is rolled back.
+//! Proves that the database check can fail. It deletes one coupon and duplicates another, each in a
+//! transaction that is rolled back, and expects the check to report both.
 
 use anyhow::{Result, ensure};
 use sqlx::{AssertSqlSafe, Executor, MySqlConnection};
 
-use super::{Run, books};
+use super::{Run, database};
 
 const FIRST_WIN: &str = "SELECT MIN(id) FROM coupons WHERE source = 'drop'";
+/// The duplicate gets this id, which is far below any that Dibs generates.
 const FREE_ID: u64 = 1;
 
 pub async fn run(run: &Run<'_>, mysql: &mut MySqlConnection) -> Result<()> {
@@ -20,11 +22,11 @@ pub async fn run(run: &Run<'_>, mysql: &mut MySqlConnection) -> Result<()> {
         ("doubled", double, format!("never acknowledged: win {FREE_ID} ")),
     ] {
         mysql.execute(AssertSqlSafe(format!("BEGIN; {damage}"))).await?;
-        let broken = books::check(run, mysql).await?;
+        let violations = database::check(run, mysql).await?;
         mysql.execute("ROLLBACK").await?;
         ensure!(
-            broken.iter().any(|it| it.starts_with(&complaint)),
-            "the checker missed a {name} coupon: {broken:?}"
+            violations.iter().any(|violation| violation.starts_with(&complaint)),
+            "the checker missed a {name} coupon: {violations:?}"
         );
         println!("  Control: the checker caught a {name} coupon.");
     }

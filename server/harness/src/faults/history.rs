@@ -1,4 +1,4 @@
-//! Everything that was asked, and every answer.
+//! Sends the fault run's requests, and records each one with every answer that it got.
 
 use std::{cell::RefCell, rc::Rc, time::Duration};
 
@@ -15,12 +15,13 @@ use super::{
 const PAUSE: Duration = Duration::from_millis(200);
 const MAX_TRIES: usize = 600;
 
+/// An operation's kind tells the checks what it should have done, and which answers are allowed.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
-    /// By the merchant, and tickets: these must simply succeed.
-    Plain,
-    /// A claim on a drop, or an order on an offer.
-    Grab {
+    /// The request must never be refused: a merchant's set-up call or a request for a ticket, say.
+    MustSucceed,
+    /// A shopper claims from a drop, or orders from an offer. `claimable` is the id of either.
+    Claim {
         claimable: String,
         is_order: bool,
         quantity: u64,
@@ -36,7 +37,8 @@ pub enum Kind {
         reference: String,
         code: String,
     },
-    /// It is not final if an earlier try of its hold may still arrive, and hold the coupon anew.
+    /// The shop releases a hold. The release is not final if an earlier attempt at that hold may
+    /// still arrive, and hold the coupon again.
     Release {
         reference: String,
         is_final: bool,
@@ -45,23 +47,26 @@ pub enum Kind {
         sku: String,
         reference: String,
     },
-    /// A public page that both nodes have shown.
+    /// A visitor loads a public page that both nodes have served before, so it must not fail.
     Page,
-    /// A list that must have this coupon: a wallet at the node that has just told of it, or later the shop's.
-    Wallet {
+    /// The list that is fetched must contain this coupon. It is either the winner's wallet, at the
+    /// node that has just reported the win, or the shop's list of coupons a little later.
+    CouponList {
         coupon: String,
     },
-    /// With a session whose end was acknowledged five seconds or more before.
-    Ended,
+    /// The request uses a session whose sign-out was acknowledged at least five seconds earlier, so
+    /// it must be refused.
+    EndedSession,
 }
 
-/// One thing that somebody wants, asked for any number of times.
-pub struct Intent {
+/// An operation is one logical request, with every attempt that was made to send it.
+pub struct Operation {
     pub kind: Kind,
     pub call: Call,
     pub attempts: RefCell<Vec<Attempt>>,
 }
 
+/// An attempt is one sending of an operation to one node.
 #[derive(Clone, Debug)]
 pub struct Attempt {
     pub node: usize,
@@ -71,76 +76,80 @@ pub struct Attempt {
 }
 
 #[derive(Default)]
-pub struct History(RefCell<Vec<Rc<Intent>>>);
+pub struct History(RefCell<Vec<Rc<Operation>>>);
 
-impl Intent {
-    /// What the first success said.
+impl Operation {
+    /// Returns the body of the first successful answer.
     pub fn success(&self) -> Option<Value> {
         self.attempts.borrow().iter().find_map(|attempt| attempt.answer.body().cloned())
     }
 
-    /// Whether asking again must change nothing. A hold that was released would be made anew.
+    /// Returns true if the run may replay this operation, which must then change nothing. A hold is
+    /// not repeatable: after a release, the same request would make a new hold.
     pub fn is_repeatable(&self) -> bool {
-        !matches!(self.kind, Kind::Plain | Kind::Hold | Kind::Page | Kind::Wallet { .. })
+        !matches!(self.kind, Kind::MustSucceed | Kind::Hold | Kind::Page | Kind::CouponList { .. })
     }
 }
 
 impl History {
-    pub fn add(&self, kind: Kind, call: Call) -> Rc<Intent> {
-        let intent = Rc::new(Intent { kind, call, attempts: RefCell::default() });
-        self.0.borrow_mut().push(intent.clone());
-        intent
+    pub fn add(&self, kind: Kind, call: Call) -> Rc<Operation> {
+        let operation = Rc::new(Operation { kind, call, attempts: RefCell::default() });
+        self.0.borrow_mut().push(operation.clone());
+        operation
     }
 
-    pub fn all(&self) -> Vec<Rc<Intent>> {
+    pub fn all(&self) -> Vec<Rc<Operation>> {
         self.0.borrow().clone()
     }
 
-    /// One of the latest `among` that `is_wanted`, if a few draws find one.
+    /// Picks at random one of the latest `among` operations that satisfies `is_wanted`. It gives up
+    /// after 50 tries.
     pub fn pick(
         &self,
         rng: &mut StdRng,
         among: usize,
-        is_wanted: impl Fn(&Intent) -> bool,
-    ) -> Option<Rc<Intent>> {
+        is_wanted: impl Fn(&Operation) -> bool,
+    ) -> Option<Rc<Operation>> {
         let all = self.0.borrow();
         let draws =
             (0..50).map(|_| &all[rng.random_range(all.len().saturating_sub(among)..all.len())]);
-        draws.into_iter().find(|intent| is_wanted(intent)).cloned()
+        draws.into_iter().find(|operation| is_wanted(operation)).cloned()
     }
 }
 
 impl Run<'_> {
-    pub async fn attempt(&self, intent: &Intent, node: usize, rng: &mut StdRng) -> Answer {
+    /// Sends an operation once to one node, and records the answer.
+    pub async fn attempt(&self, operation: &Operation, node: usize, rng: &mut StdRng) -> Answer {
         let (address, sent) = (self.cluster.address(node), Instant::now());
-        let mut answer = Answer::Silence;
+        let mut answer = Answer::NoResponse;
         if self.are_hanging_up.get() && rng.random_bool(0.4) {
             let missing = if rng.random_bool(0.25) { rng.random_range(1..40) } else { 0 };
             let wait = Duration::from_micros(rng.random_range(0..8_000));
-            _ = client::hang_up(&address, &intent.call, missing, wait).await;
+            _ = client::hang_up(&address, &operation.call, missing, wait).await;
         } else {
-            answer = self.client.send(&address, &intent.call).await;
+            answer = self.client.send(&address, &operation.call).await;
         }
-        // Of a page or a wallet, only whether it was right is worth the memory.
-        match (&intent.kind, &mut answer) {
+        // To save memory, the body of a page or a list is replaced by whether it was correct.
+        match (&operation.kind, &mut answer) {
             (Kind::Page, Answer::Success(_, body)) => {
                 let is_signed_out = body.as_str().is_none_or(|page| page.contains("/sign-in"));
-                *body = (is_signed_out == intent.call.cookie.is_empty()).into();
+                *body = (is_signed_out == operation.call.cookie.is_empty()).into();
             }
-            (Kind::Wallet { coupon }, Answer::Success(_, body)) => {
+            (Kind::CouponList { coupon }, Answer::Success(_, body)) => {
                 *body = body.to_string().contains(coupon).into()
             }
             _ => {}
         }
         let attempt = Attempt { node, sent, ended: Instant::now(), answer: answer.clone() };
-        intent.attempts.borrow_mut().push(attempt);
+        operation.attempts.borrow_mut().push(attempt);
         answer
     }
 
-    /// As a shopper would: at either node, and a few times before giving up.
-    pub async fn ask(&self, intent: &Intent, rng: &mut StdRng) -> Answer {
+    /// Sends an operation as a shopper would: to either node, retrying a few times while the
+    /// outcome is unknown, and then giving up.
+    pub async fn send_with_retries(&self, operation: &Operation, rng: &mut StdRng) -> Answer {
         loop {
-            let answer = self.attempt(intent, rng.random_range(0..2), rng).await;
+            let answer = self.attempt(operation, rng.random_range(0..2), rng).await;
             if answer.is_known() || rng.random_bool(0.3) {
                 return answer;
             }
@@ -148,29 +157,34 @@ impl Run<'_> {
         }
     }
 
-    /// Until the outcome is known, at one node or at either.
-    pub async fn insist(
+    /// Retries an operation until its outcome is known, at `node` or, with `None`, at either node.
+    pub async fn send_until_known(
         &self,
-        intent: &Intent,
+        operation: &Operation,
         node: Option<usize>,
         rng: &mut StdRng,
     ) -> Result<Answer> {
         for _ in 0..MAX_TRIES {
-            let answer = self.attempt(intent, node.unwrap_or(rng.random_range(0..2)), rng).await;
+            let answer = self.attempt(operation, node.unwrap_or(rng.random_range(0..2)), rng).await;
             if answer.is_known() {
                 return Ok(answer);
             }
             sleep(PAUSE).await;
         }
-        bail!("{} {} never got a known outcome", intent.call.method, intent.call.path)
+        bail!("{} {} never got a known outcome", operation.call.method, operation.call.path)
     }
 
-    /// For what must succeed.
-    pub async fn must(&self, call: Call, node: Option<usize>, rng: &mut StdRng) -> Result<Value> {
-        let intent = self.history.add(Kind::Plain, call);
-        match self.insist(&intent, node, rng).await? {
+    /// Retries a call until its outcome is known, and returns the body. A refusal is an error.
+    pub async fn expect_success(
+        &self,
+        call: Call,
+        node: Option<usize>,
+        rng: &mut StdRng,
+    ) -> Result<Value> {
+        let operation = self.history.add(Kind::MustSucceed, call);
+        match self.send_until_known(&operation, node, rng).await? {
             Answer::Success(_, body) => Ok(body),
-            other => bail!("{} {} answered {other:?}", intent.call.method, intent.call.path),
+            other => bail!("{} {} answered {other:?}", operation.call.method, operation.call.path),
         }
     }
 }

@@ -1,5 +1,5 @@
-//! The faults. One that lasts is lifted only once Dibs has shown that it copes, so a run that
-//! passes on a slow machine has proved as much as on a fast one.
+//! Injects the faults. A lasting fault is lifted only once Dibs has shown that it copes, so a pass
+//! on a slow machine proves as much as one on a fast machine.
 
 use std::{fs, time::Duration};
 
@@ -11,15 +11,17 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 use super::{
     Run, Setup,
     client::Answer,
-    cluster::until,
-    proxy::{Catch, Moment},
+    cluster::wait_until,
+    proxy::{PausePoint, PausedCommit},
 };
 
-/// Longer than it takes a sign-out to reach every node, and MySQL to hang up on a silent one.
+/// A freeze lasts longer than a sign-out takes to reach every node, and longer than MySQL takes to
+/// disconnect a silent node.
 const FREEZE: Duration = Duration::from_secs(7);
 const OUTAGE: Duration = Duration::from_secs(3);
-const TRAP_TIMEOUT: Duration = Duration::from_secs(60);
+const BREAKPOINT_TIMEOUT: Duration = Duration::from_secs(60);
 
+/// `docs/reliability.md` describes each of these faults.
 #[derive(Clone, Copy, PartialEq, strum::Display, strum::EnumIter)]
 #[strum(serialize_all = "title_case")]
 pub enum Fault {
@@ -41,16 +43,18 @@ pub enum Fault {
     KillReplica,
 }
 
+/// A window is the time from the start of one fault until the cluster has recovered.
 pub struct Window {
     pub fault: Fault,
-    /// The node that was killed or frozen.
+    /// The victim is the node that was killed or frozen, if any.
     pub victim: Option<usize>,
     pub began: Instant,
     pub ended: Instant,
 }
 
 impl Fault {
-    pub fn suits(self, run: &Run<'_>) -> bool {
+    /// Returns true if this fault is injected on the run's setup.
+    pub fn applies_to(self, run: &Run<'_>) -> bool {
         match self {
             Self::KillMaster => run.setup != Setup::Single,
             Self::SwitchMaster => run.setup == Setup::Sentinel,
@@ -59,43 +63,48 @@ impl Fault {
         }
     }
 
+    /// Starts a list and a new fixture, causes the fault, and waits for the cluster to recover.
     pub async fn inject(self, run: &Run<'_>, rng: &mut StdRng) -> Result<Window> {
         let (cluster, node) = (&run.cluster, rng.random_range(0..2));
         let redis = *cluster.redis.masters().await.choose(rng).context("Redis has no master")?;
         if self == Self::StaleRedis {
-            redis.ask("SAVE").await?;
+            redis.query("SAVE").await?;
             sleep(OUTAGE).await;
         }
         let list = run.send_list().await?;
-        until("the list is under way", async || run.peek(&list).await["issued"].as_u64() > Some(0))
-            .await?;
-        run.next_stage().await?;
-        let sees = |server, is_up| cluster.seen(&run.client, server, is_up);
+        wait_until("the list is under way", async || {
+            run.try_get(&list).await["issued"].as_u64() > Some(0)
+        })
+        .await?;
+        run.next_fixture().await?;
+        let wait_for_server = |server, is_up| cluster.wait_for_server(&run.client, server, is_up);
         let mut began = Instant::now();
         match self {
             Self::KillNode => {
-                let _committed = catch_claim(run, node, Moment::BeforeReply).await?;
+                let _committed = pause_claim_commit(run, node, PausePoint::BeforeReply).await?;
                 began = Instant::now();
                 cluster.signal_node(node, Signal::KILL)?;
                 sleep(OUTAGE).await;
                 cluster.start_node(node).await?;
             }
             Self::FreezeNode => {
-                let _holding_the_lock = catch_claim(run, node, Moment::BeforeCommit).await?;
+                let _holding_the_lock =
+                    pause_claim_commit(run, node, PausePoint::BeforeCommit).await?;
                 began = Instant::now();
                 cluster.signal_node(node, Signal::STOP)?;
-                win(run, Some(1 - node), rng).await?;
+                expect_win(run, Some(1 - node), rng).await?;
                 sleep_until(began + FREEZE).await;
                 cluster.signal_node(node, Signal::CONT)?;
             }
             Self::KillRedis | Self::StaleRedis => {
                 redis.signal(Signal::KILL)?;
                 if self == Self::KillRedis {
-                    sees("redis", false).await?;
-                    win(run, None, rng).await?;
+                    wait_for_server("redis", false).await?;
+                    expect_win(run, None, rng).await?;
                     sleep_until(began + OUTAGE).await;
                 } else {
-                    until("Redis is gone", async || redis.ask("PING").await.is_err()).await?;
+                    wait_until("Redis is gone", async || redis.query("PING").await.is_err())
+                        .await?;
                 }
                 redis.start().await?;
                 _ = fs::remove_file(redis.folder.join("dump.rdb"));
@@ -103,31 +112,37 @@ impl Fault {
             }
             Self::FlushRedis => {
                 while began.elapsed() < OUTAGE {
-                    redis.ask("FLUSHALL").await?;
+                    redis.query("FLUSHALL").await?;
                     sleep(Duration::from_millis(rng.random_range(0..400))).await;
                 }
             }
             Self::FreezeRedis => {
                 redis.signal(Signal::STOP)?;
-                sees("redis", false).await?;
-                win(run, None, rng).await?;
+                wait_for_server("redis", false).await?;
+                expect_win(run, None, rng).await?;
                 sleep_until(began + OUTAGE).await;
                 redis.signal(Signal::CONT)?;
             }
             Self::KillMysql => {
-                let committed = catch_claim(run, node, Moment::BeforeReply).await?;
+                let committed = pause_claim_commit(run, node, PausePoint::BeforeReply).await?;
                 began = Instant::now();
                 cluster.host.signal("mysql", Signal::KILL)?;
                 drop(committed);
-                sees("mysql", false).await?;
+                wait_for_server("mysql", false).await?;
             }
             Self::FreezeMysql => {
-                let grab = run
-                    .grab(&run.stage()?.claimables[1], &run.newcomer()?, 1, Some(node), rng)
+                let claim = run
+                    .prepare_claim(
+                        &run.current_fixture()?.claimables[1],
+                        &run.take_unused_account()?,
+                        1,
+                        Some(node),
+                        rng,
+                    )
                     .await?;
                 began = Instant::now();
                 cluster.host.signal("mysql", Signal::STOP)?;
-                let answer = run.attempt(&grab, node, rng).await;
+                let answer = run.attempt(&claim, node, rng).await;
                 ensure!(answer == Answer::Busy, "a claim answered {answer:?} with MySQL frozen");
                 sleep_until(began + FREEZE).await;
                 cluster.host.signal("mysql", Signal::CONT)?;
@@ -136,13 +151,13 @@ impl Fault {
             Self::KillMaster => {
                 let masters = cluster.redis.masters().await.len();
                 redis.signal(Signal::KILL)?;
-                until("it is gone", async || !redis.is_master().await).await?;
-                win(run, None, rng).await?;
-                until("a replica took over", async || {
+                wait_until("it is gone", async || !redis.is_master().await).await?;
+                expect_win(run, None, rng).await?;
+                wait_until("a replica took over", async || {
                     cluster.redis.masters().await.len() == masters
                 })
                 .await?;
-                sees("redis", true).await?;
+                wait_for_server("redis", true).await?;
                 redis.start().await?;
             }
             Self::SwitchMaster => cluster.redis.switch_master().await?,
@@ -152,10 +167,10 @@ impl Fault {
                     Self::LagReplica => replica.sql("STOP REPLICA SQL_THREAD").await?,
                     _ => replica.host.signal("mysql", Signal::KILL)?,
                 }
-                sees("replica", false).await?;
+                wait_for_server("replica", false).await?;
                 sleep_until(began + FREEZE).await;
                 replica.resume().await?;
-                if let Err(error) = sees("replica", true).await {
+                if let Err(error) = wait_for_server("replica", true).await {
                     let names = ["Seconds_Behind_Source", "Last_IO_Error", "Last_SQL_Error"];
                     return Err(
                         error.context(format!("{names:?}: {:?}", replica.status(names).await))
@@ -168,48 +183,75 @@ impl Fault {
                 run.are_hanging_up.set(false);
             }
         }
-        cluster.recover(&run.client).await?;
+        cluster.wait_for_recovery(&run.client).await?;
         let victim = matches!(self, Self::KillNode | Self::FreezeNode).then_some(node);
         Ok(Window { fault: self, victim, began, ended: Instant::now() })
     }
 }
 
-/// A newcomer claims from the plentiful drop, which takes its lock.
-async fn win(run: &Run<'_>, node: Option<usize>, rng: &mut StdRng) -> Result<()> {
-    let grab = run.grab(&run.stage()?.claimables[1], &run.newcomer()?, 1, node, rng).await?;
-    let answer = run.insist(&grab, node, rng).await?;
+/// Checks that a new shopper can win from the plentiful drop, which needs that drop's lock.
+async fn expect_win(run: &Run<'_>, node: Option<usize>, rng: &mut StdRng) -> Result<()> {
+    let claim = run
+        .prepare_claim(
+            &run.current_fixture()?.claimables[1],
+            &run.take_unused_account()?,
+            1,
+            node,
+            rng,
+        )
+        .await?;
+    let answer = run.send_until_known(&claim, node, rng).await?;
     ensure!(answer.body().is_some(), "a claim on a free coupon answered {answer:?}");
     Ok(())
 }
 
-async fn catch_claim(run: &Run<'_>, node: usize, moment: Moment) -> Result<Catch> {
-    catch(run, node, moment, &["INSERT INTO coupons", &run.stage()?.claimables[1].id]).await
+/// Pauses the node's next commit of claims on the plentiful drop.
+async fn pause_claim_commit(
+    run: &Run<'_>,
+    node: usize,
+    pause_point: PausePoint,
+) -> Result<PausedCommit> {
+    pause_commit(
+        run,
+        node,
+        pause_point,
+        &["INSERT INTO coupons", &run.current_fixture()?.claimables[1].id],
+    )
+    .await
 }
 
-async fn catch(run: &Run<'_>, node: usize, moment: Moment, words: &[&str]) -> Result<Catch> {
-    let caught = timeout(TRAP_TIMEOUT, run.cluster.proxies[node].catch(moment, words)).await;
-    Ok(caught.with_context(|| format!("no transaction had {words:?}"))??)
+/// Pauses the node's next commit of a transaction in which one statement contains all of `words`.
+async fn pause_commit(
+    run: &Run<'_>,
+    node: usize,
+    pause_point: PausePoint,
+    words: &[&str],
+) -> Result<PausedCommit> {
+    let paused =
+        timeout(BREAKPOINT_TIMEOUT, run.cluster.proxies[node].pause_commit(pause_point, words))
+            .await;
+    Ok(paused.with_context(|| format!("no transaction had {words:?}"))??)
 }
 
-/// Of each kind of transaction, on each node.
+/// Cuts the connection between a COMMIT and its reply: for claims, orders, redemptions and
+/// deductions on each node, and then for a list. Dropping the paused commit makes the cut.
 async fn cut_commits(run: &Run<'_>, first: usize) -> Result<()> {
     for node in [first, 1 - first] {
-        run.next_stage().await?;
-        catch_claim(run, node, Moment::BeforeReply).await?;
+        run.next_fixture().await?;
+        pause_claim_commit(run, node, PausePoint::BeforeReply).await?;
         for table in ["orders", "redemptions", "deductions"] {
-            catch(run, node, Moment::BeforeReply, &[&format!("INSERT INTO {table}")]).await?;
+            pause_commit(run, node, PausePoint::BeforeReply, &[&format!("INSERT INTO {table}")])
+                .await?;
         }
     }
     // Either node may be the one that delivers a list.
-    let [here, there] = run
-        .cluster
-        .proxies
-        .each_ref()
-        .map(|proxy| proxy.catch(Moment::BeforeReply, &["INSERT INTO distribution_failures"]));
+    let [first_node, second_node] = run.cluster.proxies.each_ref().map(|proxy| {
+        proxy.pause_commit(PausePoint::BeforeReply, &["INSERT INTO distribution_failures"])
+    });
     run.send_list().await?;
-    let caught = async {
-        tokio::select! { caught = here => caught, caught = there => caught }
+    let paused = async {
+        tokio::select! { paused = first_node => paused, paused = second_node => paused }
     };
-    timeout(TRAP_TIMEOUT, caught).await.context("no list was delivered")??;
+    timeout(BREAKPOINT_TIMEOUT, paused).await.context("no list was delivered")??;
     Ok(())
 }

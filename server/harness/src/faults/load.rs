@@ -1,5 +1,6 @@
-//! The errands that shoppers and the shop run. They begin at a fixed pace, whether or not earlier
-//! ones have ended, and each has a random stream of its own.
+//! Generates the fault run's load from scenarios, such as a claim, a redemption or a sign-out.
+//! Scenarios start at a fixed rate, whether or not earlier ones have ended, and each has its own
+//! random number generator.
 
 use std::{cell::Cell, rc::Rc, time::Duration};
 
@@ -12,44 +13,46 @@ use tokio::time::{MissedTickBehavior, interval, sleep};
 use super::{
     Run,
     client::Call,
-    history::{Intent, Kind},
-    stage::Claimable,
+    fixture::Claimable,
+    history::{Kind, Operation},
 };
 use crate::node::text;
 
-/// Each may hold a connection.
-const MAX_ERRANDS: usize = 4_000;
-/// Within this, signing out takes effect on every node.
-const SIGN_OUT: Duration = Duration::from_secs(5);
-/// By then, a merchant's list must show a win, whatever has become of the replica.
+/// The scenarios in progress are capped because each may hold a connection.
+const MAX_SCENARIOS: usize = 4_000;
+/// A sign-out must take effect on every node within this time.
+const SIGN_OUT_DELAY: Duration = Duration::from_secs(5);
+/// A win must show in the merchant's list within this time, whatever state the replica is in.
 const REPLICA_LAG: Duration = Duration::from_secs(4);
 
 pub async fn run(run: &Run<'_>, is_over: &Cell<bool>) -> Result<()> {
-    let (mut errands, mut seeds) = (FuturesUnordered::new(), StdRng::seed_from_u64(!run.plan.seed));
-    let mut beat = interval(Duration::from_secs(1) / run.plan.pace() as u32);
-    beat.set_missed_tick_behavior(MissedTickBehavior::Skip);
+    let (mut scenarios, mut seeds) =
+        (FuturesUnordered::new(), StdRng::seed_from_u64(!run.options.seed));
+    let mut ticker = interval(Duration::from_secs(1) / run.options.scenarios_per_second() as u32);
+    ticker.set_missed_tick_behavior(MissedTickBehavior::Skip);
     loop {
         tokio::select! {
-            _ = beat.tick(), if !is_over.get() && errands.len() < MAX_ERRANDS => {
-                errands.push(Box::pin(run.errand(StdRng::from_rng(&mut seeds))));
+            _ = ticker.tick(), if !is_over.get() && scenarios.len() < MAX_SCENARIOS => {
+                scenarios.push(Box::pin(run.run_scenario(StdRng::from_rng(&mut seeds))));
             }
-            Some(ended) = errands.next() => ended?,
+            Some(ended) = scenarios.next() => ended?,
             else => return Ok(()),
         }
     }
 }
 
 impl Run<'_> {
-    async fn errand(&self, mut rng: StdRng) -> Result<()> {
-        let (stage, rng) = (self.stage()?, &mut rng);
-        let claimable = stage.claimables.choose(rng).context("no stalls")?;
+    /// Runs one scenario, chosen at random.
+    async fn run_scenario(&self, mut rng: StdRng) -> Result<()> {
+        let (fixture, rng) = (self.current_fixture()?, &mut rng);
+        let claimable = fixture.claimables.choose(rng).context("no drops or offers")?;
         let shopper = self.shoppers.choose(rng).context("no shoppers")?;
-        let intent = match rng.random_range(0..100) {
-            0..50 => return self.shop_at(claimable, shopper, rng).await,
+        let operation = match rng.random_range(0..100) {
+            0..50 => return self.claim_or_order(claimable, shopper, rng).await,
             50..65 => return self.redeem(rng).await,
             65..68 => return self.sign_out(rng).await,
             68..78 => {
-                let sku = stage.products[rng.random_range(0..2)].0.clone();
+                let sku = fixture.products[rng.random_range(0..2)].0.clone();
                 let reference = rng.random::<u64>().to_string();
                 let lines = json!({ "lines": [{ "sku": sku, "quantity": 1 }] });
                 let call = self.shop_call("PUT", &format!("/deductions/{reference}"), &lines);
@@ -59,60 +62,74 @@ impl Run<'_> {
                 let cookie = if rng.random() { shopper } else { "" };
                 Some(self.history.add(Kind::Page, Call::get(&claimable.page(), cookie)))
             }
-            85..95 => self.history.pick(rng, 500, Intent::is_repeatable),
-            _ => self.history.pick(rng, usize::MAX, Intent::is_repeatable),
+            // The last two arms replay an earlier operation: a recent one, or one of any age.
+            85..95 => self.history.pick(rng, 500, Operation::is_repeatable),
+            _ => self.history.pick(rng, usize::MAX, Operation::is_repeatable),
         };
-        if let Some(intent) = intent {
-            self.ask(&intent, rng).await;
+        if let Some(operation) = operation {
+            self.send_with_retries(&operation, rng).await;
         }
         Ok(())
     }
 
-    /// A claim or an order with its ticket, not yet sent.
-    pub async fn grab(
+    /// Fetches a ticket, and returns a claim or an order that is recorded but not yet sent.
+    pub async fn prepare_claim(
         &self,
         claimable: &Claimable,
         cookie: &str,
         quantity: u64,
         node: Option<usize>,
         rng: &mut StdRng,
-    ) -> Result<Rc<Intent>> {
+    ) -> Result<Rc<Operation>> {
         let path = format!("/api/v1{}", claimable.page());
         let ticket = Call::new("POST", &format!("{path}/tickets"), cookie, &json!({}));
-        let ticket = self.must(ticket, node, rng).await?["ticket"].take();
+        let ticket = self.expect_success(ticket, node, rng).await?["ticket"].take();
         let (verb, body) = match claimable.is_offer {
             true => ("orders", json!({ "ticket": ticket, "quantity": quantity })),
             false => ("claims", json!({ "ticket": ticket })),
         };
         let kind =
-            Kind::Grab { claimable: claimable.id.clone(), is_order: claimable.is_offer, quantity };
+            Kind::Claim { claimable: claimable.id.clone(), is_order: claimable.is_offer, quantity };
         Ok(self.history.add(kind, Call::new("POST", &format!("{path}/{verb}"), cookie, &body)))
     }
 
-    async fn shop_at(&self, claimable: &Claimable, shopper: &str, rng: &mut StdRng) -> Result<()> {
+    /// Claims from a drop or orders from an offer, sometimes sending the request twice at once. A
+    /// coupon that is won is then looked for in the wallet, and an order is paid or cancelled.
+    async fn claim_or_order(
+        &self,
+        claimable: &Claimable,
+        shopper: &str,
+        rng: &mut StdRng,
+    ) -> Result<()> {
         let quantity =
             if claimable.is_offer { rng.random_range(1..=claimable.per_person) } else { 1 };
-        let grab = self.grab(claimable, shopper, quantity, None, rng).await?;
+        let claim = self.prepare_claim(claimable, shopper, quantity, None, rng).await?;
         let mut other = StdRng::from_rng(rng);
         let answer = match rng.random_bool(0.1) {
-            true => tokio::join!(self.ask(&grab, rng), self.ask(&grab, &mut other)).0,
-            false => self.ask(&grab, rng).await,
+            true => {
+                tokio::join!(
+                    self.send_with_retries(&claim, rng),
+                    self.send_with_retries(&claim, &mut other)
+                )
+                .0
+            }
+            false => self.send_with_retries(&claim, rng).await,
         };
         let Some(id) = answer.body().map(|won| text(&won["id"])).transpose()? else {
             return Ok(());
         };
         if !claimable.is_offer {
-            let told_at = grab
+            let answering_node = claim
                 .attempts
                 .borrow()
                 .iter()
-                .rfind(|it| it.answer == answer)
-                .map_or(0, |it| it.node);
+                .rfind(|attempt| attempt.answer == answer)
+                .map_or(0, |attempt| attempt.node);
             let wallet = self.history.add(
-                Kind::Wallet { coupon: id.clone() },
+                Kind::CouponList { coupon: id.clone() },
                 Call::get("/api/v1/wallet?limit=200", shopper),
             );
-            self.attempt(&wallet, told_at, rng).await;
+            self.attempt(&wallet, answering_node, rng).await;
             if rng.random_bool(0.3) {
                 sleep(REPLICA_LAG).await;
                 let list = format!(
@@ -121,7 +138,11 @@ impl Run<'_> {
                     id.parse::<u64>()? + 1
                 );
                 let list = Call::get(&format!("{}{list}", self.shop), &self.merchant);
-                self.ask(&self.history.add(Kind::Wallet { coupon: id }, list), rng).await;
+                self.send_with_retries(
+                    &self.history.add(Kind::CouponList { coupon: id }, list),
+                    rng,
+                )
+                .await;
             }
             return Ok(());
         }
@@ -130,45 +151,56 @@ impl Run<'_> {
             false => ("pay", Kind::Pay { order: id.clone() }, json!({ "payment_ref": id })),
         };
         let call = self.shop_call("POST", &format!("/orders/{id}/{verb}"), &body);
-        self.ask(&self.history.add(kind, call), rng).await;
+        self.send_with_retries(&self.history.add(kind, call), rng).await;
         Ok(())
     }
 
-    /// Of a coupon that was won lately, so that several orders often want the same one.
+    /// Holds a coupon, and then confirms or releases it. The coupon is one that was won recently,
+    /// so that several orders often compete for it.
     async fn redeem(&self, rng: &mut StdRng) -> Result<()> {
-        let is_coupon = |it: &Intent| {
-            matches!(it.kind, Kind::Grab { is_order: false, .. }) && it.success().is_some()
+        let is_coupon = |operation: &Operation| {
+            matches!(operation.kind, Kind::Claim { is_order: false, .. })
+                && operation.success().is_some()
         };
-        let Some(won) = self.history.pick(rng, 300, is_coupon).and_then(|it| it.success()) else {
+        let Some(won) =
+            self.history.pick(rng, 300, is_coupon).and_then(|operation| operation.success())
+        else {
             return Ok(());
         };
         let (code, reference) = (text(&won["code"])?, rng.random::<u64>().to_string());
         let cart = json!({ "codes": [code], "lines": [{ "id": "1", "sku": "tea", "quantity": 1, "unit_price": 900 }] });
         let path = format!("/redemptions/{reference}");
         let hold = self.history.add(Kind::Hold, self.shop_call("PUT", &path, &cart));
-        if self.insist(&hold, None, rng).await?.body().is_some() {
+        if self.send_until_known(&hold, None, rng).await?.body().is_some() {
             let is_final = hold.attempts.borrow().len() == 1;
             let (verb, kind) = match rng.random_bool(0.75) {
                 true => ("confirm", Kind::Confirm { reference, code }),
                 false => ("release", Kind::Release { reference, is_final }),
             };
             let call = self.shop_call("POST", &format!("{path}/{verb}"), &json!({}));
-            self.ask(&self.history.add(kind, call), rng).await;
+            self.send_with_retries(&self.history.add(kind, call), rng).await;
         }
         Ok(())
     }
 
-    /// Both nodes and Redis have the session cached when it ends.
+    /// Signs out of a session that both nodes and Redis have cached, and later tries it at both
+    /// nodes.
     async fn sign_out(&self, rng: &mut StdRng) -> Result<()> {
-        let cookie = self.newcomer()?;
+        let cookie = self.take_unused_account()?;
         let wallet = Call::get("/api/v1/wallet", &cookie);
         for node in 0..2 {
-            self.must(wallet.clone(), Some(node), rng).await?;
+            self.expect_success(wallet.clone(), Some(node), rng).await?;
         }
         sleep(Duration::from_millis(rng.random_range(0..3_000))).await;
-        self.must(Call::new("DELETE", "/api/v1/session", &cookie, &Value::Null), None, rng).await?;
-        sleep(SIGN_OUT).await;
-        let (ended, mut other) = (self.history.add(Kind::Ended, wallet), StdRng::from_rng(rng));
+        self.expect_success(
+            Call::new("DELETE", "/api/v1/session", &cookie, &Value::Null),
+            None,
+            rng,
+        )
+        .await?;
+        sleep(SIGN_OUT_DELAY).await;
+        let (ended, mut other) =
+            (self.history.add(Kind::EndedSession, wallet), StdRng::from_rng(rng));
         tokio::join!(self.attempt(&ended, 0, rng), self.attempt(&ended, 1, &mut other));
         Ok(())
     }

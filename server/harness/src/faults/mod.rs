@@ -1,11 +1,16 @@
-//! A seeded load on two nodes, through one fault after another. Every answer is recorded, and
-//! afterwards held against what MySQL has.
+//! The fault run puts two nodes under a seeded load, and injects one fault after another. It
+//! records every answer, and afterwards checks the answers against each other and against MySQL.
+//!
+//! `inject` causes the faults, `load` and `fixture` make the traffic, and `history` records it.
+//! `answers`, `refusals` and `database` are the checks, and `control` proves that a check can fail.
 
 mod answers;
-mod books;
 mod client;
 mod cluster;
 mod control;
+mod database;
+mod final_pass;
+mod fixture;
 mod history;
 mod inject;
 mod load;
@@ -14,8 +19,6 @@ mod redis;
 mod refusals;
 mod replica;
 mod report;
-mod settle;
-mod stage;
 
 use std::{
     cell::{Cell, RefCell},
@@ -32,15 +35,15 @@ use sqlx::ConnectOptions;
 use strum::IntoEnumIterator;
 use tokio::time::{Instant, sleep, timeout};
 
-use self::{client::Client, cluster::Cluster, history::History, inject::Fault, stage::Stage};
+use self::{client::Client, cluster::Cluster, fixture::Fixture, history::History, inject::Fault};
 use crate::node::Node;
 
 const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
-/// Of plain load, between faults.
-const CALM: Duration = Duration::from_secs(2);
+/// The load runs undisturbed for this long between faults.
+const BETWEEN_FAULTS: Duration = Duration::from_secs(2);
 
 #[derive(Args, Clone, Copy)]
-pub struct Plan {
+pub struct Options {
     /// Picks the requests and the order of the faults
     #[arg(long, default_value = "1")]
     seed: u64,
@@ -52,7 +55,8 @@ pub struct Plan {
     only: Option<Setup>,
 }
 
-/// What the nodes run on. Beside the Sentinels there is a MySQL replica too.
+/// A setup is the kind of Redis deployment that the nodes use. The Sentinel setup also has a MySQL
+/// replica.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, strum::Display, strum::EnumIter)]
 #[strum(serialize_all = "snake_case")]
 enum Setup {
@@ -61,44 +65,52 @@ enum Setup {
     Cluster,
 }
 
-impl Plan {
+impl Options {
     fn rounds(self) -> usize {
         if self.short { 1 } else { 3 }
     }
 
-    /// Errands begun each second. Stocks, lists and the crowd are sized by it.
-    fn pace(self) -> usize {
+    /// Returns how many scenarios start each second. Stocks, lists and the number of shoppers are
+    /// sized in proportion.
+    fn scenarios_per_second(self) -> usize {
         if self.short { 50 } else { 400 }
     }
 }
 
+/// A run holds the state of the fault run on one setup.
 struct Run<'a> {
-    plan: Plan,
+    options: Options,
     setup: Setup,
     cluster: Cluster<'a>,
     client: Client,
     history: History,
-    /// Cookies: of the merchant, the crowd, and those who are used once.
+    /// This is the session cookie of the shop's owner.
     merchant: String,
+    /// These are the cookies of the shoppers that the load picks from, again and again.
     shoppers: Vec<String>,
-    newcomers: RefCell<Vec<String>>,
-    /// `/api/v1/shops/{id}`.
+    /// These are the cookies of accounts not used yet, for steps that need one with no history.
+    unused_accounts: RefCell<Vec<String>>,
+    /// The shop's path is `/api/v1/shops/{id}`.
     shop: String,
-    stages: RefCell<Vec<Rc<Stage>>>,
+    /// Every fixture so far is kept for the checks. The load uses the last.
+    fixtures: RefCell<Vec<Rc<Fixture>>>,
+    /// While this is set, some requests close their connection without waiting for the answer.
     are_hanging_up: Cell<bool>,
 }
 
-pub async fn run(dibs: &Path, plan: Plan) -> Result<()> {
-    // Each only runs a MySQL, and starts it again when it is killed. Their sockets need a short path.
+pub async fn run(dibs: &Path, options: Options) -> Result<()> {
+    // A host is a Dibs that only runs a private MySQL, and restarts it when it is killed. It goes
+    // in the temporary folder because a Unix socket needs a short path.
     let start = async || Node::start(dibs, &std::env::temp_dir(), &[("DIBS_LOG", "off")]).await;
-    for setup in Setup::iter().filter(|setup| plan.only.is_none_or(|only| only == *setup)) {
+    for setup in Setup::iter().filter(|setup| options.only.is_none_or(|only| only == *setup)) {
         let host = start().await?;
-        // A private MariaDB keeps no binary log.
-        let has_replica = setup == Setup::Sentinel && host.flavour().is_ok_and(|it| it == "MySQL");
+        // A private MariaDB keeps no binary log, so it cannot have a replica.
+        let has_replica =
+            setup == Setup::Sentinel && host.flavour().is_ok_and(|flavour| flavour == "MySQL");
         let (outcome, stopped) =
             match OptionFuture::from(has_replica.then(&start)).await.transpose() {
                 Ok(replica) => {
-                    let outcome = run_on(plan, setup, &host, replica.as_ref()).await;
+                    let outcome = run_on(options, setup, &host, replica.as_ref()).await;
                     (outcome, OptionFuture::from(replica.map(Node::stop)).await.unwrap_or(Ok(())))
                 }
                 Err(error) => (Err(error), Ok(())),
@@ -108,11 +120,11 @@ pub async fn run(dibs: &Path, plan: Plan) -> Result<()> {
     Ok(())
 }
 
-async fn run_on(plan: Plan, setup: Setup, host: &Node, replica: Option<&Node>) -> Result<()> {
-    println!("\nFaults on {} and Redis ({setup}), seed {}", host.flavour()?, plan.seed);
-    let run = Run::prepare(plan, setup, Cluster::start(setup, host, replica).await?).await?;
+async fn run_on(options: Options, setup: Setup, host: &Node, replica: Option<&Node>) -> Result<()> {
+    println!("\nFaults on {} and Redis ({setup}), seed {}", host.flavour()?, options.seed);
+    let run = Run::prepare(options, setup, Cluster::start(setup, host, replica).await?).await?;
     let outcome = tokio::select! {
-        outcome = timeout(TIME_LIMIT, run.all()) => outcome.context("it ran out of time").flatten(),
+        outcome = timeout(TIME_LIMIT, run.inject_and_check()) => outcome.context("it ran out of time").flatten(),
         _ = tokio::signal::ctrl_c() => bail!("interrupted"),
     };
     outcome.with_context(|| match report::keep_evidence(&run) {
@@ -122,19 +134,21 @@ async fn run_on(plan: Plan, setup: Setup, host: &Node, replica: Option<&Node>) -
 }
 
 impl Run<'_> {
-    async fn all(&self) -> Result<()> {
-        let (mut rng, mut windows) = (StdRng::seed_from_u64(self.plan.seed), Vec::new());
+    /// Injects every fault under load, then resolves the unknown outcomes and runs every check.
+    async fn inject_and_check(&self) -> Result<()> {
+        let (mut rng, mut windows) = (StdRng::seed_from_u64(self.options.seed), Vec::new());
         let is_over = Cell::new(false);
-        self.cluster.recover(&self.client).await?;
-        self.next_stage().await?;
+        self.cluster.wait_for_recovery(&self.client).await?;
+        self.next_fixture().await?;
         let faults = async {
-            for _ in 0..self.plan.rounds() {
-                let mut faults = Vec::from_iter(Fault::iter().filter(|fault| fault.suits(self)));
+            for _ in 0..self.options.rounds() {
+                let mut faults =
+                    Vec::from_iter(Fault::iter().filter(|fault| fault.applies_to(self)));
                 faults.shuffle(&mut rng);
                 for fault in faults {
                     let window = fault.inject(self, &mut rng).await;
                     windows.push(window.with_context(|| format!("in the fault: {fault}"))?);
-                    sleep(CALM).await;
+                    sleep(BETWEEN_FAULTS).await;
                 }
             }
             is_over.set(true);
@@ -142,18 +156,18 @@ impl Run<'_> {
         };
         let began = Instant::now();
         tokio::try_join!(faults, load::run(self, &is_over))?;
-        let mut broken = report::faults(self, &windows, began.elapsed());
+        let mut violations = report::print_faults(self, &windows, began.elapsed());
 
-        settle::ask_everything_again(self).await?;
+        final_pass::replay_operations(self).await?;
         let mut mysql = self.cluster.database().connect().await?;
-        broken.extend(settle::sell_the_rest(self, &mut mysql).await?);
-        broken.extend(answers::check(&self.history));
-        broken.extend(refusals::check(self));
-        broken.extend(books::check(self, &mut mysql).await?);
-        broken.extend(report::check_logs(self)?);
-        report::totals(self).await?;
-        let shown = broken[..broken.len().min(20)].join("\n");
-        ensure!(broken.is_empty(), "{} promises were broken:\n{shown}", broken.len());
+        violations.extend(final_pass::sell_remaining_stock(self, &mut mysql).await?);
+        violations.extend(answers::check(&self.history));
+        violations.extend(refusals::check(self));
+        violations.extend(database::check(self, &mut mysql).await?);
+        violations.extend(report::check_logs(self)?);
+        report::print_totals(self).await?;
+        let shown = violations[..violations.len().min(20)].join("\n");
+        ensure!(violations.is_empty(), "{} promises were broken:\n{shown}", violations.len());
         print!("  {}", self.cluster.command(&["audit"]).await?);
         control::run(self, &mut mysql).await
     }

@@ -1,4 +1,5 @@
-//! Real Redis processes on loopback: one alone, a pair under three Sentinels, or a Cluster of six.
+//! Runs real Redis processes on loopback: a single server, a master and a replica under three
+//! Sentinels, or a Cluster of six.
 
 use std::{cell::RefCell, fs, net::TcpListener, path::PathBuf, process::Stdio};
 
@@ -7,13 +8,14 @@ use redis::{AsyncConnectionConfig, Value};
 use rustix::process::Signal;
 use tokio::process::{Child, Command};
 
-use super::{Setup, cluster::until};
-use crate::node::send;
+use super::{Setup, cluster::wait_until};
+use crate::node::send_signal;
 
 const MASTER: &str = "main";
 const SLOTS: [&str; 3] = ["0 5460", "5461 10922", "10923 16383"];
 
-pub struct Fleet {
+/// A deployment holds all the Redis processes of one setup.
+pub struct RedisDeployment {
     setup: Setup,
     pub servers: Vec<Server>,
     sentinels: Vec<Server>,
@@ -28,13 +30,13 @@ pub struct Server {
 
 impl Server {
     fn new(parent: PathBuf, settings: &str) -> Result<Self> {
-        // Below the ports that the system hands out, so that no connection takes one meanwhile.
-        let free = || {
+        // These ports are below the ephemeral range, so no outgoing connection takes one meanwhile.
+        let free_port = || {
             (0..1_000)
                 .map(|_| rand::random_range(10_000..30_000))
                 .find(|port| TcpListener::bind(("127.0.0.1", *port)).is_ok())
         };
-        let (port, bus_port) = free().zip(free()).context("no port is free")?;
+        let (port, bus_port) = free_port().zip(free_port()).context("no port is free")?;
         let (folder, settings) =
             (parent.join(format!("redis-{port}")), settings.replace("BUS", &bus_port.to_string()));
         fs::create_dir(&folder)?;
@@ -42,7 +44,8 @@ impl Server {
         Ok(Self { folder, port, bus_port, child: RefCell::default() })
     }
 
-    /// It loads what the last `SAVE` left, if that is still there.
+    /// Starts the process and waits until it answers. Redis loads the snapshot of the last `SAVE`,
+    /// if that file is still there.
     pub async fn start(&self) -> Result<()> {
         let mut redis =
             Command::new(which::which("redis-server").or(which::which("valkey-server"))?);
@@ -50,11 +53,12 @@ impl Server {
             fs::read_to_string(self.folder.join("conf"))?.contains("sentinel monitor");
         redis.arg("./conf").args(is_sentinel.then_some("--sentinel")).current_dir(&self.folder);
         self.child.replace(Some(redis.stdout(Stdio::null()).kill_on_drop(true).spawn()?));
-        until("Redis answers", async || self.ask("PING").await.is_ok()).await
+        wait_until("Redis answers", async || self.query("PING").await.is_ok()).await
     }
 
-    /// The answer, in its debug form.
-    pub async fn ask(&self, words: &str) -> Result<String> {
+    /// Runs a command, whose words are separated by spaces, and returns the reply in `Debug`
+    /// format.
+    pub async fn query(&self, words: &str) -> Result<String> {
         let (client, mut command) =
             (redis::Client::open(("127.0.0.1", self.port))?, redis::Cmd::new());
         let config = AsyncConnectionConfig::new().set_response_timeout(None);
@@ -64,36 +68,36 @@ impl Server {
         Ok(format!("{answer:?}"))
     }
 
-    async fn says(&self, words: &str, part: &str) -> bool {
-        self.ask(words).await.is_ok_and(|answer| answer.contains(part))
+    async fn reply_contains(&self, words: &str, part: &str) -> bool {
+        self.query(words).await.is_ok_and(|answer| answer.contains(part))
     }
 
     pub async fn is_master(&self) -> bool {
-        self.says("INFO replication", "role:master").await
+        self.reply_contains("INFO replication", "role:master").await
     }
 
     pub fn signal(&self, signal: Signal) -> Result<()> {
-        send(self.child.borrow().as_ref().and_then(Child::id), signal)
+        send_signal(self.child.borrow().as_ref().and_then(Child::id), signal)
     }
 }
 
-impl Fleet {
+impl RedisDeployment {
     pub async fn start(setup: Setup, folder: PathBuf) -> Result<Self> {
         let server = |more: &str| {
             Server::new(folder.clone(), &format!("save \"\"\nrepl-diskless-sync-delay 0\n{more}"))
         };
-        let mut fleet = Self { setup, servers: Vec::new(), sentinels: Vec::new() };
+        let mut deployment = Self { setup, servers: Vec::new(), sentinels: Vec::new() };
         match setup {
-            Setup::Single => fleet.servers.push(server("")?),
+            Setup::Single => deployment.servers.push(server("")?),
             Setup::Sentinel => {
-                fleet.servers.push(server("")?);
-                let port = fleet.servers[0].port;
-                fleet.servers.push(server(&format!("replicaof 127.0.0.1 {port}"))?);
+                deployment.servers.push(server("")?);
+                let port = deployment.servers[0].port;
+                deployment.servers.push(server(&format!("replicaof 127.0.0.1 {port}"))?);
                 let watch = format!(
                     "sentinel monitor {MASTER} 127.0.0.1 {port} 2\nsentinel down-after-milliseconds {MASTER} 2000\n\
                      sentinel failover-timeout {MASTER} 4000"
                 );
-                fleet.sentinels =
+                deployment.sentinels =
                     (0..3).map(|_| Server::new(folder.clone(), &watch)).collect::<Result<_>>()?;
             }
             Setup::Cluster => {
@@ -102,41 +106,41 @@ impl Fleet {
                         "cluster-enabled yes\ncluster-port BUS\ncluster-node-timeout 2000\ncluster-replica-validity-factor 0",
                     )
                 };
-                fleet.servers = (0..2 * SLOTS.len()).map(member).collect::<Result<_>>()?;
+                deployment.servers = (0..2 * SLOTS.len()).map(member).collect::<Result<_>>()?;
             }
         }
-        for server in &fleet.servers {
+        for server in &deployment.servers {
             server.start().await?;
         }
         if setup == Setup::Cluster {
-            fleet.form_cluster().await?;
+            deployment.form_cluster().await?;
         }
-        if let Some(replica) = fleet.servers.get(1).filter(|_| setup == Setup::Sentinel) {
-            // Or the Sentinels would learn of it only ten seconds later.
-            until("the replica follows", async || {
-                replica.says("INFO replication", "master_link_status:up").await
+        if let Some(replica) = deployment.servers.get(1).filter(|_| setup == Setup::Sentinel) {
+            // Sentinels that started before the replica would discover it only ten seconds later.
+            wait_until("the replica follows", async || {
+                replica.reply_contains("INFO replication", "master_link_status:up").await
             })
             .await?;
         }
-        for sentinel in &fleet.sentinels {
+        for sentinel in &deployment.sentinels {
             sentinel.start().await?;
         }
-        fleet.settle().await.map(|()| fleet)
+        deployment.wait_until_stable().await.map(|()| deployment)
     }
 
     async fn form_cluster(&self) -> Result<()> {
         let (masters, replicas) = self.servers.split_at(SLOTS.len());
         for (number, (master, slots)) in masters.iter().zip(SLOTS).enumerate() {
-            master.ask(&format!("CLUSTER SET-CONFIG-EPOCH {}", number + 1)).await?;
-            master.ask(&format!("CLUSTER ADDSLOTSRANGE {slots}")).await?;
+            master.query(&format!("CLUSTER SET-CONFIG-EPOCH {}", number + 1)).await?;
+            master.query(&format!("CLUSTER ADDSLOTSRANGE {slots}")).await?;
         }
         for Server { port, bus_port, .. } in &self.servers[1..] {
-            masters[0].ask(&format!("CLUSTER MEET 127.0.0.1 {port} {bus_port}")).await?;
+            masters[0].query(&format!("CLUSTER MEET 127.0.0.1 {port} {bus_port}")).await?;
         }
         for (master, replica) in masters.iter().zip(replicas) {
-            let id = master.ask("CLUSTER MYID").await?;
+            let id = master.query("CLUSTER MYID").await?;
             let follow = format!("CLUSTER REPLICATE {}", id.split('"').nth(1).context("no id")?);
-            until("a replica knows its master", async || replica.ask(&follow).await.is_ok())
+            wait_until("a replica knows its master", async || replica.query(&follow).await.is_ok())
                 .await?;
         }
         Ok(())
@@ -144,7 +148,7 @@ impl Fleet {
 
     pub fn url(&self) -> String {
         let hosts = |all: &[Server]| {
-            Vec::from_iter(all.iter().map(|it| format!("127.0.0.1:{}", it.port))).join(",")
+            Vec::from_iter(all.iter().map(|server| format!("127.0.0.1:{}", server.port))).join(",")
         };
         match self.setup {
             Setup::Single => format!("redis://{}", hosts(&self.servers)),
@@ -161,37 +165,40 @@ impl Fleet {
         masters
     }
 
-    /// With the master still alive, so that nodes must notice that it has become a replica.
+    /// Forces a Sentinel failover while the master is alive, so that the nodes must notice that it
+    /// has become a replica.
     pub async fn switch_master(&self) -> Result<()> {
         let old = *self.masters().await.first().context("no master")?;
-        until("a failover starts", async || {
-            self.sentinels[0].ask(&format!("SENTINEL FAILOVER {MASTER}")).await.is_ok()
+        wait_until("a failover starts", async || {
+            self.sentinels[0].query(&format!("SENTINEL FAILOVER {MASTER}")).await.is_ok()
         })
         .await?;
-        until("the old master steps down", async || !old.is_master().await).await
+        wait_until("the old master steps down", async || !old.is_master().await).await
     }
 
     /// Waits until every master has a replica that could take over.
-    pub async fn settle(&self) -> Result<()> {
-        let is_settled = async || {
+    pub async fn wait_until_stable(&self) -> Result<()> {
+        let is_stable = async || {
             let (mut replicas, mut is_agreed) = (0, true);
             for server in &self.servers {
-                replicas +=
-                    usize::from(server.says("INFO replication", "master_link_status:up").await);
+                replicas += usize::from(
+                    server.reply_contains("INFO replication", "master_link_status:up").await,
+                );
                 if self.setup == Setup::Cluster {
-                    let view = server.ask("CLUSTER NODES").await.unwrap_or_default();
-                    is_agreed &= server.says("CLUSTER INFO", "cluster_state:ok").await;
+                    let view = server.query("CLUSTER NODES").await.unwrap_or_default();
+                    is_agreed &= server.reply_contains("CLUSTER INFO", "cluster_state:ok").await;
                     is_agreed &=
                         view.matches("slave").count() == SLOTS.len() && !view.contains("fail");
                 }
             }
             for sentinel in &self.sentinels {
-                is_agreed &= sentinel.says("INFO sentinel", "slaves=1,sentinels=3").await;
-                is_agreed &=
-                    sentinel.says(&format!("SENTINEL REPLICAS {MASTER}"), "\"slave\"").await;
+                is_agreed &= sentinel.reply_contains("INFO sentinel", "slaves=1,sentinels=3").await;
+                is_agreed &= sentinel
+                    .reply_contains(&format!("SENTINEL REPLICAS {MASTER}"), "\"slave\"")
+                    .await;
             }
             is_agreed && replicas == self.servers.len() / 2
         };
-        until("Redis has settled", is_settled).await
+        wait_until("Redis has settled", is_stable).await
     }
 }

@@ -1,5 +1,7 @@
-//! Checks that each `sold_out` and `limit_reached` was true when it was said. Where nothing is ever
-//! given back, it can only have been true if what was surely won later still leaves too little.
+//! Checks that each `sold_out` and `limit_reached` could have been true when it was answered.
+//!
+//! Only stock that is never given back is checked. A refusal is wrong if the request would still
+//! have fitted after counting every win that may have committed before the refusal arrived.
 
 use std::collections::HashMap;
 
@@ -8,65 +10,84 @@ use tokio::time::Instant;
 use super::{
     Run,
     client::Answer,
-    history::{Intent, Kind},
+    history::{Kind, Operation},
 };
 
 struct Win<'a> {
     cookie: &'a str,
     units: u64,
+    /// The win cannot have committed before this time.
     not_before: Instant,
 }
 
-/// Every outcome must be known by now.
+/// Returns a description of each wrong refusal. Every operation's outcome must be known by now.
 pub fn check(run: &Run<'_>) -> Vec<String> {
-    let (stages, intents) = (run.stages.borrow(), run.history.all());
-    let claimables =
-        stages.iter().flat_map(|stage| &stage.claimables).filter(|it| !it.has_cancellations);
-    let products = stages.iter().flat_map(|stage| &stage.products);
+    let (fixtures, operations) = (run.fixtures.borrow(), run.history.all());
+    let claimables = fixtures
+        .iter()
+        .flat_map(|fixture| &fixture.claimables)
+        .filter(|claimable| !claimable.has_cancellations);
+    let products = fixtures.iter().flat_map(|fixture| &fixture.products);
     let products = products.map(|(sku, stock)| (&**sku, (*stock, u64::MAX)));
-    let limits: HashMap<&str, (u64, u64)> =
-        claimables.map(|it| (&*it.id, (it.stock, it.per_person))).chain(products).collect();
-    let asks = || intents.iter().filter_map(|it| Some((it, wanted(it)?)));
+    let limits: HashMap<&str, (u64, u64)> = claimables
+        .map(|claimable| (&*claimable.id, (claimable.stock, claimable.per_person)))
+        .chain(products)
+        .collect();
+    let requests =
+        || operations.iter().filter_map(|operation| Some((operation, stock_requested(operation)?)));
 
     let mut wins = HashMap::<&str, Vec<Win>>::new();
-    for (intent, (thing, units)) in asks().filter(|(it, _)| it.success().is_some()) {
-        let attempts = intent.attempts.borrow();
-        let first = attempts.iter().find(|it| matches!(it.answer, Answer::Success(201, _)));
-        let not_before = first.or(attempts.iter().min_by_key(|it| it.sent)).map(|it| it.sent);
+    for (operation, (stock_id, units)) in
+        requests().filter(|(operation, _)| operation.success().is_some())
+    {
+        let attempts = operation.attempts.borrow();
+        let first =
+            attempts.iter().find(|attempt| matches!(attempt.answer, Answer::Success(201, _)));
+        let not_before = first
+            .or(attempts.iter().min_by_key(|attempt| attempt.sent))
+            .map(|attempt| attempt.sent);
         let win =
-            not_before.map(|not_before| Win { cookie: &intent.call.cookie, units, not_before });
-        wins.entry(thing).or_default().extend(win);
+            not_before.map(|not_before| Win { cookie: &operation.call.cookie, units, not_before });
+        wins.entry(stock_id).or_default().extend(win);
     }
-    let mut broken = Vec::new();
-    for (intent, (thing, units)) in asks() {
-        let Some((stock, per_person)) = limits.get(thing) else { continue };
-        for attempt in intent.attempts.borrow().iter() {
-            let so_far =
-                wins.get(thing).into_iter().flatten().filter(|it| it.not_before <= attempt.ended);
-            let (gone, limit): (u64, u64) = match &attempt.answer {
+    let mut violations = Vec::new();
+    for (operation, (stock_id, units)) in requests() {
+        let Some((stock, per_person)) = limits.get(stock_id) else { continue };
+        for attempt in operation.attempts.borrow().iter() {
+            let so_far = wins
+                .get(stock_id)
+                .into_iter()
+                .flatten()
+                .filter(|win| win.not_before <= attempt.ended);
+            let (taken, limit): (u64, u64) = match &attempt.answer {
                 Answer::Refused(code) if code == "sold_out" => {
-                    (so_far.map(|it| it.units).sum(), *stock)
+                    (so_far.map(|win| win.units).sum(), *stock)
                 }
                 Answer::Refused(code) if code == "limit_reached" => (
-                    so_far.filter(|it| it.cookie == intent.call.cookie).map(|it| it.units).sum(),
+                    so_far
+                        .filter(|win| win.cookie == operation.call.cookie)
+                        .map(|win| win.units)
+                        .sum(),
                     *per_person,
                 ),
                 _ => continue,
             };
-            if gone + units <= limit {
-                broken.push(format!(
-                    "{units} of {thing}: {:?}, with at most {gone} of {limit} gone",
+            if taken + units <= limit {
+                violations.push(format!(
+                    "{units} of {stock_id}: {:?}, with at most {taken} of {limit} gone",
                     attempt.answer
                 ));
             }
         }
     }
-    broken
+    violations
 }
 
-fn wanted(intent: &Intent) -> Option<(&str, u64)> {
-    match &intent.kind {
-        Kind::Grab { claimable, quantity, .. } => Some((claimable, *quantity)),
+/// Returns what an operation takes stock from (a drop's or an offer's id, or a SKU), and how many
+/// units.
+fn stock_requested(operation: &Operation) -> Option<(&str, u64)> {
+    match &operation.kind {
+        Kind::Claim { claimable, quantity, .. } => Some((claimable, *quantity)),
         Kind::Deduct { sku, .. } => Some((sku, 1)),
         _ => None,
     }

@@ -1,12 +1,13 @@
-//! A second MySQL that follows the run's database through the binary log.
+//! Runs a second MySQL that replicates the run's database through the binary log.
 
 use anyhow::Result;
 use sqlx::{AssertSqlSafe, ConnectOptions, Executor, Row};
 
-use super::{cluster::until, proxy::Proxy};
+use super::{cluster::wait_until, proxy::Proxy};
 use crate::node::Node;
 
-/// Its own Dibs only keeps it running, and starts it again when it is killed.
+/// A replica is the private MySQL of `host`, a Dibs that only keeps it running and restarts it when
+/// it is killed.
 pub struct Replica<'a> {
     pub host: &'a Node,
     database: String,
@@ -14,27 +15,31 @@ pub struct Replica<'a> {
 }
 
 impl<'a> Replica<'a> {
-    /// Before the database is made.
+    /// Starts replication. Call it before the database is created, so that the replica copies that
+    /// too.
     pub async fn start(primary: &Node, host: &'a Node, database: &str) -> Result<Self> {
-        // The primary listens only on its socket.
+        // Replication needs TCP, and the primary listens only on its Unix socket.
         let port = Proxy::start(primary.socket()).await?.port;
         let (replica, mut mysql) =
             (Self { host, database: database.into(), port }, primary.database().connect().await?);
-        // A replica skips whatever has its own id, and after a restart that is the default again.
+        // A replica skips events with its own server id, so the two ids must differ. The primary's
+        // is the one to change, since a restart resets the replica's to the default.
         mysql.execute("SET GLOBAL server_id = 2").await?;
         let log = mysql.fetch_one("SHOW BINARY LOG STATUS").await?;
         replica.follow(log.get_unchecked(0), log.get_unchecked(1)).await.map(|()| replica)
     }
 
-    /// From what it last applied, since a crash may have torn its copy of the log.
+    /// Restarts replication from the last position applied, since a crash may have corrupted the
+    /// relay log.
     pub async fn resume(&self) -> Result<()> {
-        until("the replica answers", async || self.sql("STOP REPLICA").await.is_ok()).await?;
+        wait_until("the replica answers", async || self.sql("STOP REPLICA").await.is_ok()).await?;
         let [file, position] =
             self.status(["Relay_Source_Log_File", "Exec_Source_Log_Pos"]).await?;
         self.follow(&file, &position).await
     }
 
-    /// The position that it reports may be a little behind, so some rows can come twice.
+    /// Replicates from a position in the primary's binary log. A position that the replica reported
+    /// may be a little behind, so rows that arrive twice are tolerated.
     async fn follow(&self, file: &str, position: &str) -> Result<()> {
         let Self { database, port, .. } = self;
         self.sql(&format!(
@@ -46,6 +51,7 @@ impl<'a> Replica<'a> {
         .await
     }
 
+    /// Returns the named columns of `SHOW REPLICA STATUS`.
     pub async fn status<const COUNT: usize>(
         &self,
         names: [&str; COUNT],

@@ -1,5 +1,6 @@
-//! The usual ways to give out coupons, written plainly and with no sessions, tickets or limits on
-//! rates. They use the same HTTP stack, servers and tables as Dibs, so the audit checks them too.
+//! A baseline server implements the usual ways to give out coupons, with no sessions, tickets or
+//! rate limits. It uses the same HTTP stack, servers and tables as Dibs, so `dibs audit` checks it
+//! too.
 
 use std::sync::{
     Arc, LazyLock,
@@ -19,17 +20,18 @@ use sqlx::{ConnectOptions, MySql, MySqlPool, mysql::MySqlArguments, query::Query
 
 use crate::{baseline, node::Node};
 
-/// More only lengthen the queue for the stock row.
+/// Designs A and B get a small pool: more connections only lengthen the queue for the stock row.
 const LOCKING_POOL: u32 = 8;
-/// With no row to wait for, more inserts share each flush of the log.
+/// Design C gets a large pool: it waits for no row, so more inserts share each flush of the log.
 const INSERTING_POOL: u32 = 64;
-const COLUMNS: &str = "INSERT INTO coupons (id, template_id, code, holder, ordinal, wallet_id, source, ticket, \
+const INSERT_PREFIX: &str = "INSERT INTO coupons (id, template_id, code, holder, ordinal, wallet_id, source, ticket, \
     state, issued_at, valid_from, expires_at) VALUES ";
-/// The same for every coupon.
-const TIMES: &str = "'unused', UTC_TIMESTAMP(3), UTC_TIMESTAMP(3), '2999-01-01'";
+/// Every coupon gets this state and these three timestamps.
+const STATE_AND_TIMES: &str = "'unused', UTC_TIMESTAMP(3), UTC_TIMESTAMP(3), '2999-01-01'";
 
-/// Takes one from the stock for an account that has none, and may add the win to a stream.
-static TAKE: LazyLock<Script> = LazyLock::new(|| {
+/// This script takes one unit of stock for an account that has not won yet. Given a third key, it
+/// also appends the win to that stream.
+static TAKE_STOCK: LazyLock<Script> = LazyLock::new(|| {
     Script::new(
         "if tonumber(redis.call('GET', KEYS[1])) < 1 or redis.call('SADD', KEYS[2], ARGV[1]) == 0 then return 0 end
          redis.call('DECR', KEYS[1])
@@ -38,19 +40,21 @@ static TAKE: LazyLock<Script> = LazyLock::new(|| {
     )
 });
 static INSERT: LazyLock<String> =
-    LazyLock::new(|| format!("{COLUMNS}(?, ?, ?, ?, 1, ?, 'drop', ?, {TIMES})"));
-/// Far below any id that Dibs makes.
+    LazyLock::new(|| format!("{INSERT_PREFIX}(?, ?, ?, ?, 1, ?, 'drop', ?, {STATE_AND_TIMES})"));
+/// Coupon ids count up from 1, far below any id that Dibs generates.
 static NEXT_ID: AtomicU64 = AtomicU64::new(1);
 
+/// Each design has the letter that it has in `docs/performance.md`.
 #[derive(Clone, Copy, PartialEq, Deserialize, strum::Display)]
 pub enum Design {
-    /// A transaction for each claim.
+    /// Design A runs a transaction for each claim.
     A,
-    /// Lua, then a transaction for each claim.
+    /// Design B checks the stock in Redis, then runs a transaction for each claim.
     B,
-    /// Lua, then one insert for each claim. The stock row is left to be put right later.
+    /// Design C checks the stock in Redis, then inserts the coupon. It leaves MySQL's stock row to
+    /// be corrected later.
     C,
-    /// Lua and a Redis stream, with nothing stored yet.
+    /// Design D checks the stock in Redis and appends to a stream. It stores nothing in MySQL.
     D,
 }
 
@@ -66,10 +70,11 @@ struct Claim {
     account: u64,
 }
 
-/// Returns its address. `/bare` does nothing at all.
+/// Starts the server, and returns its address. It has a route for each design, and `/bare`, which
+/// does nothing.
 pub fn serve(node: &Node) -> Result<String> {
     let (database, redis) = (node.database(), node.redis()?);
-    baseline::serve_apart(async move {
+    baseline::serve_in_background(async move {
         let stores = Stores {
             locking: baseline::pool(database.clone(), LOCKING_POOL).await?,
             inserting: baseline::pool(database, INSERTING_POOL).await?,
@@ -97,8 +102,9 @@ async fn handle(
 async fn grab(stores: &Stores, design: Design, claim: &Claim) -> Result<String> {
     let (id, code, ticket) = new_coupon();
     if design != Design::A {
-        let mut take = TAKE.key(&[key(claim.drop, "stock"), key(claim.drop, "winners")]);
-        take.key((design == Design::D).then(|| key(claim.drop, "stream")))
+        let mut take =
+            TAKE_STOCK.key(&[redis_key(claim.drop, "stock"), redis_key(claim.drop, "winners")]);
+        take.key((design == Design::D).then(|| redis_key(claim.drop, "stream")))
             .arg(claim.account)
             .arg(&code);
         ensure!(take.invoke_async::<bool>(&mut stores.redis.clone()).await?, "refused");
@@ -126,24 +132,26 @@ async fn grab(stores: &Stores, design: Design, claim: &Claim) -> Result<String> 
     Ok(code)
 }
 
-pub fn key(drop: u64, part: &str) -> String {
+/// Returns the Redis key of a drop's `stock`, `winners` or `stream`.
+pub fn redis_key(drop: u64, part: &str) -> String {
     format!("design:{drop}:{part}")
 }
 
-/// One statement that gives each account a coupon.
-pub fn insert(drop: u64, accounts: &[u64]) -> String {
+/// Builds one INSERT that gives each account a coupon.
+pub fn insert_sql(drop: u64, accounts: &[u64]) -> String {
     let row = |account: &u64| {
         let (id, code, ticket) = new_coupon();
         let ticket = u128::from_be_bytes(ticket);
         format!(
-            "({id},{drop},'{code}','account:{account}',1,{account},'drop',x'{ticket:032x}',{TIMES})"
+            "({id},{drop},'{code}','account:{account}',1,{account},'drop',x'{ticket:032x}',{STATE_AND_TIMES})"
         )
     };
-    format!("{COLUMNS}{}", Vec::from_iter(accounts.iter().map(row)).join(","))
+    format!("{INSERT_PREFIX}{}", Vec::from_iter(accounts.iter().map(row)).join(","))
 }
 
-/// Puts the stock row and the counts right after plain inserts.
-pub async fn book(node: &Node, drop: u64, issued: usize) -> Result<()> {
+/// Updates the stock row and the dashboard's counts to match coupons that were inserted directly,
+/// so that the audit passes.
+pub async fn record_issued(node: &Node, drop: u64, issued: usize) -> Result<()> {
     let update =
         sqlx::query("UPDATE stock SET issued = ? WHERE id = ?").bind(issued as u64).bind(drop);
     let count = sqlx::query(
@@ -155,7 +163,8 @@ pub async fn book(node: &Node, drop: u64, issued: usize) -> Result<()> {
     Ok(())
 }
 
-/// An id, a code and a ticket, which fall on the indexes as those of Dibs do.
+/// Generates a coupon's id, code and ticket. They are distributed like Dibs's own, so that they
+/// cost MySQL's indexes the same.
 fn new_coupon() -> (u64, String, [u8; 16]) {
     let letter = |_| char::from(b"34679ACDEFGHJKMNPQRTWXY"[rand::random_range(0..23)]);
     let mut ticket: [u8; 16] = rand::random();

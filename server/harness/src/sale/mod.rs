@@ -1,8 +1,9 @@
-//! What a flash sale is judged by: its first seconds, side by side with the usual designs.
+//! These benchmarks measure the first seconds of a flash sale, and compare Dibs with the usual
+//! designs.
 
-pub mod bare;
+pub mod comparison;
 mod designs;
 pub mod opening;
-pub mod rivals;
+pub mod read_only;
 pub mod spread;
 pub mod stored;

@@ -1,4 +1,5 @@
-//! A real opening: ten shoppers for each coupon, none of whom the node has seen, beside a till.
+//! The `opening` benchmark simulates a real opening: ten shoppers for each coupon, with no session
+//! cached on the node, while a till redeems coupons.
 
 use std::{
     cell::Cell,
@@ -15,7 +16,7 @@ use crate::{
     claims::{SHOPPERS, accepted},
     http::{Connection, FORM},
     lists::memory_mb,
-    load::{self, Crowd, Load},
+    load::{self, LoadProfile, Measurement},
     node::{Merchant, Node, text},
 };
 
@@ -30,18 +31,19 @@ pub async fn run(node: &Node) -> Result<()> {
         node.flavour()?
     );
     let mut merchant = node.merchant().await?;
-    Load::rounds("ticket and claim", "shoppers", async || round(node, &mut merchant).await).await?;
+    Measurement::rounds("ticket and claim", "shoppers", async || round(node, &mut merchant).await)
+        .await?;
     print!("  {}", node.run(&["audit"]).await?);
     Ok(())
 }
 
-async fn round(node: &Node, merchant: &mut Merchant) -> Result<Load> {
+async fn round(node: &Node, merchant: &mut Merchant) -> Result<Measurement> {
     let cookies = node.run(&["seed-shoppers", &SHOPPERS.to_string()]).await?;
     let (cookies, drop) =
         (load::shuffled(cookies.lines()), merchant.publish(STOCK, json!({})).await?);
     let (till, is_over) = (Till::open(node, merchant).await?, Cell::new(false));
     let tills_coupons = format!("/templates/{}/coupons?", till.template);
-    let shop = async |connection: &mut Connection, index: usize| {
+    let ticket_and_claim = async |connection: &mut Connection, index: usize| {
         let form = format!("drop={drop}");
         let ticket = connection
             .send("POST", "/fn/ticket", cookies[index], (FORM, form.clone().into()))
@@ -49,12 +51,14 @@ async fn round(node: &Node, merchant: &mut Merchant) -> Result<Load> {
         let form = format!("{form}&ticket={}", text(&accepted(&ticket)?)?);
         connection.send("POST", "/fn/grab", cookies[index], (FORM, form.into())).await
     };
-    let crowd = async {
-        let load = load::repeat(Crowd::at(&node.address, CONNECTIONS), SHOPPERS, shop).await;
+    let shoppers = async {
+        let measurement =
+            load::repeat(LoadProfile::at(&node.address, CONNECTIONS), SHOPPERS, ticket_and_claim)
+                .await;
         is_over.set(true);
-        load
+        measurement
     };
-    let watch = async {
+    let sample_memory = async {
         let mut peak = 0;
         while !is_over.get() {
             peak = memory_mb(node).await?.max(peak);
@@ -62,20 +66,20 @@ async fn round(node: &Node, merchant: &mut Merchant) -> Result<Load> {
         }
         anyhow::Ok(peak)
     };
-    // On a thread of its own, or its times would be those of the generator's queue.
+    // The till gets its own thread, or its latencies would include the load generator's queue.
     let (stop, stopped) = std::sync::mpsc::channel::<()>();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let cashier = std::thread::spawn(move || runtime.block_on(till.work(stopped)));
-    let outcome = tokio::try_join!(crowd, watch);
+    let cashier = std::thread::spawn(move || runtime.block_on(till.redeem_until_stopped(stopped)));
+    let outcome = tokio::try_join!(shoppers, sample_memory);
     std::mem::drop(stop);
-    let ((till, redeemed), (load, peak_mb)) =
+    let ((till, redeemed), (measurement, peak_mb)) =
         (cashier.join().map_err(|_| anyhow::anyhow!("the till panicked"))??, outcome?);
 
-    let mut told = HashSet::new();
-    for answer in load.answers.iter().map(|answer| serde_json::from_slice::<Value>(answer)) {
+    let mut acknowledged = HashSet::new();
+    for answer in measurement.answers.iter().map(|answer| serde_json::from_slice::<Value>(answer)) {
         let answer = answer?;
         if answer["Err"]["code"] != "sold_out" {
-            told.insert(
+            acknowledged.insert(
                 text(&answer["Ok"]["code"])
                     .map_err(|_| anyhow::anyhow!("a shopper was told {answer}"))?
                     .replace('-', ""),
@@ -83,21 +87,26 @@ async fn round(node: &Node, merchant: &mut Merchant) -> Result<Load> {
         }
     }
     ensure!(
-        told.len() == STOCK && told == HashSet::from_iter(merchant.codes(&drop).await?),
+        acknowledged.len() == STOCK
+            && acknowledged == HashSet::from_iter(merchant.codes(&drop).await?),
         "the wins are not those in MySQL"
     );
-    let used =
-        merchant.all(&tills_coupons).await?.iter().filter(|it| it["status"] == "used").count();
+    let used = merchant
+        .list_all(&tills_coupons)
+        .await?
+        .iter()
+        .filter(|coupon| coupon["status"] == "used")
+        .count();
     ensure!(used == redeemed, "the till redeemed {redeemed}, and MySQL has {used}");
-    let seconds = SHOPPERS as f64 / load.per_second;
+    let seconds = SHOPPERS as f64 / measurement.per_second;
     println!(
         "  all answered in {seconds:.1} s, peak {peak_mb} MB; the till's p50 {:.0} ms, p99 {:.0} ms",
         till.p50_ms, till.p99_ms
     );
-    Ok(load)
+    Ok(measurement)
 }
 
-/// It redeems through the till's own page.
+/// A till simulates a cashier, who redeems coupons one at a time through the till's page.
 struct Till {
     address: String,
     path: String,
@@ -107,6 +116,7 @@ struct Till {
 }
 
 impl Till {
+    /// Issues the coupons that the till will redeem.
     async fn open(node: &Node, merchant: &mut Merchant) -> Result<Self> {
         let template = merchant.publish(TILL_COUPONS, json!({ "audience": "private" })).await?;
         for number in 0..TILL_COUPONS {
@@ -123,7 +133,12 @@ impl Till {
         })
     }
 
-    async fn work(self, stopped: std::sync::mpsc::Receiver<()>) -> Result<(Load, usize)> {
+    /// Redeems coupons until they run out or the sender of `stopped` is dropped. Returns the
+    /// measurement and the number redeemed.
+    async fn redeem_until_stopped(
+        self,
+        stopped: std::sync::mpsc::Receiver<()>,
+    ) -> Result<(Measurement, usize)> {
         let (mut connection, began, mut times) =
             (Connection::open(&self.address).await?, Instant::now(), Vec::new());
         for code in &self.codes {
@@ -133,7 +148,7 @@ impl Till {
                 Bytes::from(format!("code={code}&step=redeem&once={code}&bill=9")),
             );
             let (status, _) =
-                connection.exchange("POST", &self.path, &self.cookie, (FORM, form)).await?;
+                connection.send_unchecked("POST", &self.path, &self.cookie, (FORM, form)).await?;
             ensure!(status.is_redirection(), "the till answered {status}");
             times.push(sent.elapsed());
             if stopped.try_recv() == Err(std::sync::mpsc::TryRecvError::Disconnected) {
@@ -141,6 +156,6 @@ impl Till {
             }
         }
         let count = times.len();
-        Ok((Load::of(times, count, began), count))
+        Ok((Measurement::from_latencies(times, count, began), count))
     }
 }

@@ -1,11 +1,12 @@
-//! The same crowd on a hundred drops, on two nodes, with Redis frozen, and at a fixed rate.
+//! The `spread` benchmark compares claims on one drop with the same load on a hundred drops, on two
+//! nodes, and with Redis frozen. It then measures latency at a fixed request rate.
 
 use anyhow::Result;
 use rustix::process::Signal;
 
 use crate::{
     claims::{self, CONNECTIONS},
-    load::{self, Crowd, Load},
+    load::{self, LoadProfile, Measurement},
     node::{self, Node},
 };
 
@@ -30,23 +31,32 @@ pub async fn run(node: &Node) -> Result<()> {
         .env("DIBS_DATABASE_URL", node.database_url("dibs"))
         .env("DIBS_REDIS_URL", node.redis_url());
     let (_second, [other]) = node::serve(&mut serve, ["running at"]).await?;
-    let (one, both) = (Crowd::at(&node.address, CONNECTIONS), [&*node.address, &other]);
+    let (one_node, both_nodes) =
+        (LoadProfile::at(&node.address, CONNECTIONS), [&*node.address, &other]);
 
     let sides = ["one drop", "100 drops", "two nodes", "Redis frozen"].map(|name| (name, "claims"));
-    Load::compare(sides, async |side| match side {
-        0 => claims::round(&mut merchant, one, &cookies, 1).await,
-        1 => claims::round(&mut merchant, one, &cookies, DROPS).await,
-        2 => claims::round(&mut merchant, Crowd { addresses: both, ..one }, &cookies, 1).await,
+    Measurement::compare(sides, async |side| match side {
+        0 => claims::round(&mut merchant, one_node, &cookies, 1).await,
+        1 => claims::round(&mut merchant, one_node, &cookies, DROPS).await,
+        2 => {
+            claims::round(
+                &mut merchant,
+                LoadProfile { addresses: both_nodes, ..one_node },
+                &cookies,
+                1,
+            )
+            .await
+        }
         _ => {
             node.signal("redis", Signal::STOP)?;
-            let load = claims::round(&mut merchant, one, &cookies, 1).await;
-            node.signal("redis", Signal::CONT).and(load)
+            let measurement = claims::round(&mut merchant, one_node, &cookies, 1).await;
+            node.signal("redis", Signal::CONT).and(measurement)
         }
     })
     .await?;
-    let paced = Crowd { per_second: Some(FIXED_RATE), ..one };
-    Load::rounds("at a fixed rate", "claims", async || {
-        claims::round(&mut merchant, paced, &cookies, 1).await
+    let fixed_rate = LoadProfile { per_second: Some(FIXED_RATE), ..one_node };
+    Measurement::rounds("at a fixed rate", "claims", async || {
+        claims::round(&mut merchant, fixed_rate, &cookies, 1).await
     })
     .await?;
     print!("  {}", node.run(&["audit"]).await?);

@@ -1,4 +1,5 @@
-//! What needs no commit, beside a route that does nothing. `wrk` makes the load.
+//! The `baseline` benchmark compares requests that commit nothing (tickets, sold-out refusals and the
+//! drop's page) with a route that does nothing at all. `wrk` generates the load.
 
 use std::{fmt::Write, fs, time::Duration};
 
@@ -10,13 +11,13 @@ use tokio::{process::Command, time::sleep};
 use super::designs;
 use crate::{
     claims::{self, CONNECTIONS, SHOPPERS},
-    load::{self, Crowd, Load},
+    load::{self, LoadProfile, Measurement},
     node::{self, Node},
 };
 
-/// Sends the lines of a file in turn, each a cookie and a form. An answer without the expected
-/// text counts as wrong.
-const SCRIPT: &str = include_str!("turns.lua");
+/// This `wrk` script cycles through the requests in a file, each a cookie and a form. It counts an
+/// answer without the expected text as wrong.
+const SCRIPT: &str = include_str!("wrk.lua");
 const SECONDS: u64 = 5;
 const SOLD: usize = 10_000;
 
@@ -24,15 +25,16 @@ pub async fn run(node: &Node) -> Result<()> {
     println!("\nAgainst a bare route on {}: wrk, {CONNECTIONS} connections", node.flavour()?);
     let cookies = node.run(&["seed-shoppers", &SHOPPERS.to_string()]).await?;
     let (cookies, mut merchant) = (load::shuffled(cookies.lines()), node.merchant().await?);
-    let (bare, drop) = (designs::serve(node)?, merchant.publish(SOLD, json!({})).await?);
-    let (crowd, claimable) = (Crowd::at(&node.address, CONNECTIONS), [format!("drop={drop}")]);
+    let (baseline, drop) = (designs::serve(node)?, merchant.publish(SOLD, json!({})).await?);
+    let (profile, claimable) =
+        (LoadProfile::at(&node.address, CONNECTIONS), [format!("drop={drop}")]);
     let (winners, cookies) = cookies.split_at(SOLD);
-    claims::rush(crowd, winners, &claimable).await?;
-    let claims = claims::with_tickets(crowd, cookies, &claimable).await?;
+    claims::claim_all(profile, winners, &claimable).await?;
+    let claims = claims::with_tickets(profile, cookies, &claimable).await?;
     let tickets = Vec::from_iter(cookies.iter().map(|cookie| (*cookie, format!("drop={drop}"))));
     let dibs = &node.address;
     let sides = [
-        ("bare route", format!("{bare}/bare"), &[][..], "ok"),
+        ("bare route", format!("{baseline}/bare"), &[][..], "ok"),
         ("tickets", format!("{dibs}/fn/ticket"), &tickets, "\"Ok\""),
         ("sold-out refusals", format!("{dibs}/fn/grab"), &claims, "sold_out"),
         ("drop page", format!("{dibs}/drops/{drop}"), &[], "Sign in to grab"),
@@ -41,25 +43,30 @@ pub async fn run(node: &Node) -> Result<()> {
         sleep(Duration::from_secs(SECONDS)).await;
         Ok(())
     };
-    let routine = counted(node, idle).await?.1.map(|count| count * 2 + 20);
-    Load::compare(sides.each_ref().map(|side| (side.0, "requests")), async |side| {
+    // An idle node's background work also queries MySQL, so allow that much, with a margin.
+    let idle_allowance = count_queries(node, idle).await?.1.map(|count| count * 2 + 20);
+    Measurement::compare(sides.each_ref().map(|side| (side.0, "requests")), async |side| {
         let (name, url, forms, expected) = &sides[side];
-        let (load, [transactions, selects]) =
-            counted(node, wrk(node, url, forms, expected)).await?;
+        let (measurement, [transactions, selects]) =
+            count_queries(node, wrk(node, url, forms, expected)).await?;
         let work =
             format!("{name}: MySQL ran {selects} selects and began {transactions} transactions");
         let may_read = *expected == "sold_out";
-        ensure!(transactions <= routine[0] && (may_read || selects <= routine[1]), "{work}");
+        ensure!(
+            transactions <= idle_allowance[0] && (may_read || selects <= idle_allowance[1]),
+            "{work}"
+        );
         println!("    {work}");
-        Ok(load)
+        Ok(measurement)
     })
     .await?;
-    println!("  The page's wasm and script are {} bytes as sent", weight(node, &drop).await?);
+    println!("  The page's wasm and script are {} bytes as sent", asset_bytes(node, &drop).await?);
     print!("  {}", node.run(&["audit"]).await?);
     Ok(())
 }
 
-async fn weight(node: &Node, drop: &str) -> Result<usize> {
+/// Returns the compressed size in bytes of the script and wasm that the drop's page loads.
+async fn asset_bytes(node: &Node, drop: &str) -> Result<usize> {
     let fetch = async |path: &str, flags: &[&str]| {
         let mut curl = Command::new("curl");
         curl.args(["--silent", "--fail", "--noproxy", "*", "--compressed"]).args(flags);
@@ -75,8 +82,14 @@ async fn weight(node: &Node, drop: &str) -> Result<usize> {
     Ok(total)
 }
 
-async fn wrk(node: &Node, url: &str, forms: &[(&str, String)], expected: &str) -> Result<Load> {
-    let (script, lines) = (node.folder.path().join("turns.lua"), node.folder.path().join("forms"));
+/// Loads `url` with `wrk`, and fails if any answer lacks the text `expected`.
+async fn wrk(
+    node: &Node,
+    url: &str,
+    forms: &[(&str, String)],
+    expected: &str,
+) -> Result<Measurement> {
+    let (script, lines) = (node.folder.path().join("wrk.lua"), node.folder.path().join("forms"));
     fs::write(&script, SCRIPT)?;
     fs::write(
         &lines,
@@ -95,11 +108,15 @@ async fn wrk(node: &Node, url: &str, forms: &[(&str, String)], expected: &str) -
         anyhow::bail!("wrk printed {printed}")
     };
     ensure!(wrong == 0.0, "{wrong} answers from {url} were wrong or missing");
-    Ok(Load { answers: Vec::new(), per_second, p50_ms, p99_ms })
+    Ok(Measurement { answers: Vec::new(), per_second, p50_ms, p99_ms })
 }
 
-/// With the transactions and selects meanwhile, the node's routine ones included.
-async fn counted<T>(node: &Node, work: impl Future<Output = Result<T>>) -> Result<(T, [u64; 2])> {
+/// Runs `work`, and returns its result with the numbers of transactions and selects that MySQL ran
+/// meanwhile. The node's background queries are included.
+async fn count_queries<T>(
+    node: &Node,
+    work: impl Future<Output = Result<T>>,
+) -> Result<(T, [u64; 2])> {
     let counters = async || -> Result<Vec<u64>> {
         let show = "SHOW GLOBAL STATUS WHERE Variable_name IN ('Com_begin', 'Com_select')";
         let rows = node.database().connect().await?.fetch_all(show).await?;

@@ -1,7 +1,11 @@
--- For wrk. Its arguments are a file with a cookie and a form on each line, or empty for plain GETs,
--- and the text that each answer must have. Its last line is the rate, p50, p99 and wrong answers.
+-- Makes wrk cycle through prepared requests and check every answer.
+--
+-- Arguments  a file with a cookie and a form on each line (an empty file means plain GETs), and
+--            the text that each answer must contain
+-- Prints     as its last line: requests a second, p50 and p99 in ms, and the number of failures
 
-local threads, requests, turn, expected = {}, {}, 0, nil
+local threads, requests, index, expected = {}, {}, 0, nil
+-- This is global so that done() can read it from the thread.
 wrong = 0
 
 function setup(thread)
@@ -19,8 +23,8 @@ function init(arguments)
 end
 
 function request()
-  turn = turn % #requests + 1
-  return requests[turn]
+  index = index % #requests + 1
+  return requests[index]
 end
 
 function response(status, _, body)
