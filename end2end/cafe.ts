@@ -1,7 +1,8 @@
-// A café with something on every page.
+// Seeds a café with enough data that no page is empty, for the test that visits every page.
 import { type Page, expect } from "@playwright/test";
-import { dibs, newName, password, post } from "./people";
+import { dibs, newName, password, post } from "./helpers";
 
+/** These map a name for each page to its path, by who can open the page. */
 export interface Paths {
   merchant: Record<string, string>;
   shopper: Record<string, string>;
@@ -13,12 +14,16 @@ async function put(page: Page, path: string, data: object): Promise<void> {
   await expect(await page.request.put(`/api/v1${path}`, { data })).toBeOK();
 }
 
-async function take(shopper: Page, stall: string, what: string): Promise<{ id: string; code?: string }> {
-  return post(shopper, `${stall}/${what}`, await post(shopper, `${stall}/tickets`));
+/** Gets a ticket for the drop or offer at `path`, and spends it on a claim, a draw entry or an order. */
+async function grab(shopper: Page, path: string, action: string): Promise<{ id: string; code?: string }> {
+  return post(shopper, `${path}/${action}`, await post(shopper, `${path}/tickets`));
 }
 
-/** `merchant` also becomes the operator. `shopper` is signed in and verified. */
-export async function stock(merchant: Page, shopper: Page): Promise<Paths> {
+/**
+ * Creates the café and returns the paths of its pages. `merchant` gets a new account, which owns the
+ * shop and is also the operator. `shopper` must already be signed in and verified.
+ */
+export async function seedCafe(merchant: Page, shopper: Page): Promise<Paths> {
   const username = newName();
   await post(merchant, "/accounts", { username, password });
   const recovered = (await dibs("account", "recover", username, "--operator")).split(" ").at(-1);
@@ -30,8 +35,8 @@ export async function stock(merchant: Page, shopper: Page): Promise<Paths> {
   await post(merchant, `${shop}/branches`, { name: "Harbour Street" });
 
   const publish = async (name: string, fields: object = {}): Promise<string> => {
-    const plain = { name, discount: { kind: "amount", amount: 300 }, stock: 200, per_person: 1 };
-    const { id } = await post(merchant, `${shop}/templates`, { ...plain, ...fields });
+    const defaults = { name, discount: { kind: "amount", amount: 300 }, stock: 200, per_person: 1 };
+    const { id } = await post(merchant, `${shop}/templates`, { ...defaults, ...fields });
     await post(merchant, `${shop}/templates/${id}/publish`);
     return id;
   };
@@ -39,8 +44,8 @@ export async function stock(merchant: Page, shopper: Page): Promise<Paths> {
   const soon = await publish("Flat white, any size", { discount: { kind: "free_item" }, opens_at: inHours(2) });
   const draw = { allocation: "draw", stock: 5, opens_at: inHours(-2), closes_at: inHours(9) };
   const [drawing, drawn] = [await publish("Birthday cake", draw), await publish("Tasting evening", draw)];
-  const { code = "" } = await take(shopper, `/drops/${lunch}`, "claims");
-  await take(shopper, `/drops/${drawn}`, "entries");
+  const { code = "" } = await grab(shopper, `/drops/${lunch}`, "claims");
+  await grab(shopper, `/drops/${drawn}`, "entries");
   await merchant.request.patch(`/api/v1${shop}/templates/${drawn}`, { data: { closes_at: inHours(-1) } });
   const plan = { template_id: lunch, weekdays: ["mon", "wed"], time: "10:00", stock: 100, open_minutes: 60 };
   const series = (await post(merchant, `${shop}/series`, plan)).id;
@@ -66,7 +71,7 @@ export async function stock(merchant: Page, shopper: Page): Promise<Paths> {
     offers: { id: string }[];
   };
   await post(merchant, `${shop}/flash-sales/${sale.id}/publish`);
-  const order = (await take(shopper, `/offers/${sale.offers[0]?.id ?? ""}`, "orders")).id;
+  const order = (await grab(shopper, `/offers/${sale.offers[0]?.id ?? ""}`, "orders")).id;
   const webhook = (await post(merchant, `${shop}/webhooks`, { url: "https://hooks.invalid/dibs" })).id;
 
   const sections = ["dashboard", "series", "distributions", "coupons", "redemptions", "products", "flash-sales", "orders"];

@@ -1,4 +1,4 @@
-// Chromium plays a file of JPEG frames as its camera, and reads it each time the camera starts.
+// Fakes a camera. Chromium plays a file of JPEG frames instead, and rereads it whenever the camera starts.
 import { writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -12,9 +12,9 @@ export const cameraArguments = [
   `--use-file-for-fake-video-capture=${feed}`,
 ];
 
-/** Holds this phone's screen up to the camera. */
+/** Makes the fake camera show a screenshot of `phone`. */
 export async function showToCamera(phone: Page): Promise<void> {
-  // A video frame has an even width.
+  // A video frame must have an even width.
   const clip = { x: 0, y: 0, width: 374, height: 720 };
   await writeFile(feed, await phone.screenshot({ type: "jpeg", quality: 60, clip }));
 }

@@ -1,6 +1,7 @@
--- Reads a cached value. On a miss it leaves a lease, which cache_fill.lua must still find there.
+-- Reads a cached value. On a miss it stores a lease (a unique token) in the value's place.
+-- Invalidation deletes the lease, which tells cache_fill.lua not to store a stale value.
 --
--- KEYS[1]  the entry
+-- KEYS[1]  the cache entry
 -- ARGV     a new lease, and its lifetime in milliseconds
 -- Returns  the entry: a value, an earlier reader's lease, or the new lease
 

@@ -1,4 +1,5 @@
--- Replaces a gate's stock, and the counts of one batch's holders, with what MySQL showed.
+-- Overwrites a gate's estimates of the stock, and of the counts of one batch's holders, with the
+-- values just read from MySQL.
 --
 -- KEYS     as in gate_admit.lua
 -- ARGV     the remaining stock, the keys' lifetime in seconds, then pairs of holder and count

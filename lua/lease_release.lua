@@ -1,7 +1,7 @@
--- Ends a lease, only for the acquisition that still has it.
+-- Releases a lease if the caller still holds it. After it expires, another node may hold it.
 --
 -- KEYS[1]  the lease
--- ARGV[1]  the acquisition's token
+-- ARGV[1]  the token that the caller acquired it with
 -- Returns  nothing
 
 local key, token = KEYS[1], ARGV[1]

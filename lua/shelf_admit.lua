@@ -1,17 +1,18 @@
--- Sorts a batch of deductions into those likely to succeed and the rest. One takes from the
--- estimates for all its lines or for none. It refuses nobody: MySQL does.
+-- Predicts which deductions of a batch will succeed, and subtracts those from Redis's estimates of
+-- a shop's product stock. A deduction is subtracted for all of its lines or for none. Only MySQL
+-- can refuse a deduction.
 --
--- KEYS[1]  a hash of SKU to the estimate of what is available; a missing SKU has none
+-- KEYS[1]  a hash of SKU to the estimate of what is available; missing means zero
 -- ARGV     for each deduction, its number of lines, then a SKU and a quantity for each of them
 --          (at most 5,000 lines in all)
--- Returns  a 1 or 0 for each deduction, in a string
+-- Returns  a string with a character for each deduction: 1 if it is likely to succeed, else 0
 
 local key = KEYS[1]
 local available, changed, verdicts = {}, {}, {}
 
-local at = 1
-while at <= #ARGV do
-  local first, last = at + 1, at + 2 * tonumber(ARGV[at])
+local position = 1
+while position <= #ARGV do
+  local first, last = position + 1, position + 2 * tonumber(ARGV[position])
   local fits = true
   for line = first, last, 2 do
     local sku = ARGV[line]
@@ -26,7 +27,7 @@ while at <= #ARGV do
     end
   end
   verdicts[#verdicts + 1] = fits and '1' or '0'
-  at = last + 1
+  position = last + 1
 end
 
 for sku in pairs(changed) do

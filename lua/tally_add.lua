@@ -1,6 +1,6 @@
--- Adds one to a count that lapses a fixed time after its first addition.
+-- Increments a rate limit's counter, which expires a fixed time after its first increment.
 --
--- KEYS[1]  the count
+-- KEYS[1]  the counter
 -- ARGV[1]  its lifetime in seconds
 -- Returns  nothing
 

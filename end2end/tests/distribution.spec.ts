@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect } from "@playwright/test";
 import ExcelJS from "exceljs";
 import PostalMime from "postal-mime";
-import { hydrated, newName, phone, publish, register, test } from "../people";
+import { hydrated, newName, phone, publish, register, test } from "../helpers";
 
 async function messyWorkbook(address: string): Promise<Buffer> {
   const book = new ExcelJS.Workbook();
@@ -23,7 +23,7 @@ async function messyWorkbook(address: string): Promise<Buffer> {
   return Buffer.from(await book.xlsx.writeBuffer());
 }
 
-/** With no mail server, Dibs writes its mail to a folder. */
+/** Finds the coupon link that was mailed to `to`. With no mail server, Dibs writes its mail to a folder. */
 async function emailedLink(to: string): Promise<string | undefined> {
   const folder = join(process.env.SITE_FOLDER ?? "", "mail");
   for (const name of await readdir(folder).catch(() => [])) {

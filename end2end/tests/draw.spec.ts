@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { phone, publish, openShop, test, verified } from "../people";
+import { phone, publish, openShop, test, verified } from "../helpers";
 
 const inAnHour = (): string => new Date(Date.now() + 3600_000).toISOString();
 

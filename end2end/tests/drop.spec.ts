@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
-import { hydrated, newName, password, phone, publish, register, signedIn, test } from "../people";
+import { hydrated, newName, password, phone, publish, register, signedIn, test } from "../helpers";
 
-/** As a clock in Shanghai shows it, which is how the shop types it. */
+/** Formats a time as the merchant would type it, in the shop's time zone (Shanghai). */
 function shopTime(secondsFromNow: number): string {
   const local = new Date(Date.now() + (8 * 3600 + secondsFromNow) * 1000).toISOString();
   return local.slice(0, 19).replace(/:00$/, "");
@@ -40,14 +40,14 @@ test("a merchant publishes, a shopper waits and wins, and the next is told sold 
   await expect(grab).toBeDisabled();
   if (javaScriptEnabled) await expect(winner.getByRole("timer")).toContainText(/00:5\d:\d\d/);
 
-  // The opening is brought near only now, so that a slow machine cannot miss the wait above.
+  // The opening time is moved up only now, so that a slow machine still sees the countdown above.
   await merchant.getByRole("link", { name: "Edit" }).click();
   await merchant.getByLabel("Opens").fill(shopTime(6));
   await merchant.getByRole("button", { name: "Save" }).click();
   await winner.reload();
   await expect(grab).toBeEnabled();
 
-  // This page is not told of the sale of the last coupon, so its shopper presses Grab in vain.
+  // Block this page's stock updates, so that Grab stays enabled after the last coupon has gone.
   await (await signedIn(late)).route("**/fn/drop?*", (route) => route.abort());
   await late.goto(link);
   if (javaScriptEnabled) await hydrated(late);

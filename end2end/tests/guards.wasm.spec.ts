@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { hydrated, phone, post, publish, signedIn, test } from "../people";
+import { hydrated, phone, post, publish, signedIn, test } from "../helpers";
 
 test("a challenge is solved in the countdown and wins once, however often it is shown", async ({ open }) => {
   const [merchant, shopper] = [await open(), await signedIn(await open(phone))];
@@ -9,7 +9,7 @@ test("a challenge is solved in the countdown and wins once, however often it is 
   await hydrated(shopper);
   await expect(shopper.getByRole("timer")).toBeVisible();
 
-  // The shopper's page is already open.
+  // The merchant turns the check on while the shopper's page is open, so the page must notice by itself.
   const challenged = shopper.waitForResponse("**/fn/challenge");
   await merchant.goto(`${template}/edit`);
   await merchant.getByLabel("Browser check").check();

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { hydrated, openShop, phone, publish, signedIn, test } from "../people";
+import { hydrated, openShop, phone, publish, signedIn, test } from "../helpers";
 
 test("a lost answer is asked for again with the same ticket, and wins one coupon", async ({ open }) => {
   const [merchant, shopper] = [await open(), await signedIn(await open(phone))];

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { openShop, publish, test } from "../people";
+import { openShop, publish, test } from "../helpers";
 
 test("a refused form keeps what was typed and marks the field", async ({ open }) => {
   const page = await open();
@@ -24,9 +24,9 @@ test("a drop is paused, resumed, restocked, ended and duplicated, all on the rec
   const page = await open();
   const [template] = await publish(page);
   await page.goto(template);
-  const press = async (name: string, told: string) => {
+  const press = async (name: string, expectedStatus: string) => {
     await page.getByRole("button", { name }).click();
-    await expect(page.getByRole("status")).toContainText(told);
+    await expect(page.getByRole("status")).toContainText(expectedStatus);
   };
   await press("Pause", "Paused");
   await press("Resume", "Resumed");

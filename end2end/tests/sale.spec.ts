@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
-import { openShop, phone, post, signedIn, test } from "../people";
+import { openShop, phone, post, signedIn, test } from "../helpers";
 
-/** As the shop in Shanghai would type it. */
+/** Formats a time as the merchant would type it, in the shop's time zone (Shanghai). */
 function shopTime(secondsFromNow: number): string {
   return new Date(Date.now() + (8 * 3600 + secondsFromNow) * 1000).toISOString().slice(0, 19).replace(/:00$/, "");
 }

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { hire, openShop, phone, publish, test } from "../people";
+import { inviteCashier, openShop, phone, publish, test } from "../helpers";
 
 test("a public code for one branch is made, typed at that till, and listed", async ({ open }) => {
   const merchant = await open();
@@ -7,7 +7,7 @@ test("a public code for one branch is made, typed at that till, and listed", asy
   await merchant.goto(`${shop}/staff`);
   await merchant.getByLabel("New branch").fill("Harbour");
   await merchant.getByRole("button", { name: "Add" }).click();
-  const cashier = await hire(merchant, shop, await open(phone), "Harbour");
+  const cashier = await inviteCashier(merchant, shop, await open(phone), "Harbour");
 
   await merchant.goto(`${shop}/templates/new`);
   await merchant.getByLabel("Name", { exact: true }).fill("Welcome");
@@ -19,7 +19,7 @@ test("a public code for one branch is made, typed at that till, and listed", asy
   await expect(merchant.getByText("Only at Harbour")).toBeVisible();
 
   const enter = async () => {
-    // As a USB scanner would.
+    // A USB scanner types the code and Enter into whichever field has the focus.
     await expect(cashier.getByLabel("Code")).toBeFocused();
     await cashier.keyboard.type("Welcome10\n");
     await cashier.getByLabel("Bill").fill("5");
@@ -32,7 +32,7 @@ test("a public code for one branch is made, typed at that till, and listed", asy
   await enter();
   await expect(cashier.getByRole("alert")).toContainText("already used this code");
 
-  // With its rules fixed, the form must still save them as they are.
+  // Once the code has been used, the template's rules are fixed. Saving them unchanged must still work.
   await merchant.getByRole("link", { name: "Edit" }).click();
   await merchant.getByRole("button", { name: "Save" }).click();
   await expect(merchant.getByRole("status")).toHaveText("Saved.");

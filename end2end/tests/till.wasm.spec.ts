@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { cameraArguments, showToCamera } from "../camera";
-import { hire, hydrated, phone, publish, signedIn, test } from "../people";
+import { hydrated, inviteCashier, phone, publish, signedIn, test } from "../helpers";
 
 test.use({ launchOptions: { executablePath: process.env.CHROMIUM, args: cameraArguments } });
 
@@ -13,7 +13,7 @@ test("a cashier scans and redeems on bad Wi-Fi, is told of a second try, and und
   await expect(shopper.getByText("Unused")).toBeVisible();
   await showToCamera(shopper);
 
-  const cashier = await hire(merchant, template.replace(/\/templates.*/, ""), await open(phone));
+  const cashier = await inviteCashier(merchant, template.replace(/\/templates.*/, ""), await open(phone));
   const scan = async () => {
     await hydrated(cashier);
     await cashier.getByRole("button", { name: "Scan with the camera" }).click();
@@ -24,7 +24,7 @@ test("a cashier scans and redeems on bad Wi-Fi, is told of a second try, and und
   await cashier.getByLabel("Bill").press("Enter");
   await expect(cashier.locator(".charge strong")).toHaveText("$9.50");
 
-  // The first request arrives, and its answer is lost.
+  // The first request reaches the server, but its answer is lost.
   await hydrated(cashier);
   await cashier.route(
     "**/till",

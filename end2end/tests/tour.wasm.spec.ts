@@ -1,10 +1,11 @@
-// With SHOTS set to a folder, this also saves a picture of each page there.
+// Visits every page to check its layout and accessibility. Set SHOTS to a folder to save screenshots there.
 import { AxeBuilder } from "@axe-core/playwright";
 import { type Page, expect } from "@playwright/test";
-import { stock } from "../cafe";
-import { phone, test, verified } from "../people";
+import { seedCafe } from "../cafe";
+import { phone, test, verified } from "../helpers";
 
-async function faults(page: Page, name: string, path: string): Promise<string[]> {
+/** Opens a page, and describes any serious axe violation, sideways scrolling or unexpected status. */
+async function findProblems(page: Page, name: string, path: string): Promise<string[]> {
   const status = (await page.goto(path))?.status();
   if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/${name}.png`, fullPage: true });
   const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
@@ -22,15 +23,15 @@ for (const [locale, colorScheme] of [["en-US", "light"], ["zh-CN", "dark"]] as c
     test.setTimeout(600_000);
     const [merchant, visitor] = [await open({ locale, colorScheme }), await open({ locale, colorScheme, ...phone })];
     const shopper = await verified(await open({ locale, colorScheme, ...phone }));
-    const paths = await stock(merchant, shopper);
+    const paths = await seedCafe(merchant, shopper);
     const signedOut = { "sign-in": "/sign-in", register: "/register", missing: "/drops/1" };
     const found: string[] = [];
     for (const [page, all] of [[merchant, paths.merchant], [shopper, paths.shopper], [visitor, signedOut]] as const) {
-      for (const [name, path] of Object.entries(all)) found.push(...(await faults(page, `${locale}-${name}`, path)));
+      for (const [name, path] of Object.entries(all)) found.push(...(await findProblems(page, `${locale}-${name}`, path)));
     }
     await merchant.setViewportSize(phone.viewport);
     for (const name of ["till", "receipt", "dashboard", "template"]) {
-      found.push(...(await faults(merchant, `${locale}-${name}-phone`, paths.merchant[name] ?? "")));
+      found.push(...(await findProblems(merchant, `${locale}-${name}-phone`, paths.merchant[name] ?? "")));
     }
     expect(found).toEqual([]);
   });

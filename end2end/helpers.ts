@@ -1,4 +1,4 @@
-// The people in the tests, each with a browser of their own.
+// Provides the `test` fixture and the steps that tests share. Each user gets a separate browser context.
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { promisify } from "node:util";
@@ -9,21 +9,24 @@ export const phone = { viewport: { width: 375, height: 720 } };
 
 type Open = (options?: BrowserContextOptions) => Promise<Page>;
 
-/** `open` gives a new visitor. Any script error, CSP violation or missing message fails the test. */
+/**
+ * Extends Playwright's `test` with `open`, which returns a page with no cookies. Any script error,
+ * CSP violation or missing translation on such a page fails the test.
+ */
 export const test = base.extend<{ open: Open }>({
   open: async ({ browser, javaScriptEnabled }, use) => {
     const pages: Page[] = [];
-    const faults: string[] = [];
+    const errors: string[] = [];
     await use(async (options) => {
       const baseURL = process.env.SITE_URL;
       const page = await browser.newPage({ baseURL, javaScriptEnabled, ...options });
-      page.on("pageerror", (error) => faults.push(error.message));
+      page.on("pageerror", (error) => errors.push(error.message));
       page.on("console", (message) => {
-        if (message.text().includes("Content Security Policy")) faults.push(message.text());
+        if (message.text().includes("Content Security Policy")) errors.push(message.text());
       });
       page.on("response", (response) => {
         if (response.request().resourceType() !== "document") return;
-        const check = (html: string) => faults.push(...(html.match(/Unknown localization[^<]*/g) ?? []));
+        const check = (html: string) => errors.push(...(html.match(/Unknown localization[^<]*/g) ?? []));
         // A redirect has no body.
         response.text().then(check, () => undefined);
       });
@@ -31,7 +34,7 @@ export const test = base.extend<{ open: Open }>({
       return page;
     });
     await Promise.all(pages.map((page) => page.close()));
-    expect(faults).toEqual([]);
+    expect(errors).toEqual([]);
   },
 });
 
@@ -39,31 +42,33 @@ export function newName(): string {
   return `u-${randomUUID().slice(0, 8)}`;
 }
 
+/** Posts JSON to the API as the user of `page`, expects success, and returns the answer. */
 export async function post(page: Page, path: string, data: object = {}): Promise<{ id: string }> {
   const response = await page.request.post(`/api/v1${path}`, { data });
   await expect(response).toBeOK();
   return (await response.json()) as { id: string };
 }
 
+/** Signs `page` in to a new account, and returns it. */
 export async function signedIn(page: Page): Promise<Page> {
   await post(page, "/accounts", { username: newName(), password });
   return page;
 }
 
-/** Runs a command beside the site, and returns what it printed. */
-export async function dibs(...words: string[]): Promise<string> {
+/** Runs a `dibs` command on the test site's data folder, and returns what it printed. */
+export async function dibs(...args: string[]): Promise<string> {
   const binary = process.env.DIBS_BINARY ?? "../target/debug/dibs";
-  return (await promisify(execFile)(binary, [...words, "--data-dir", process.env.SITE_FOLDER ?? ""])).stdout.trim();
+  return (await promisify(execFile)(binary, [...args, "--data-dir", process.env.SITE_FOLDER ?? ""])).stdout.trim();
 }
 
-/** Signed in, with a verified email address. */
+/** Signs `page` in to a new account with a verified email address, and returns it. */
 export async function verified(page: Page): Promise<Page> {
   const [name = "", value = ""] = (await dibs("seed-shoppers", "1")).split(/=(.*)/);
   await page.context().addCookies([{ name, value, url: process.env.SITE_URL ?? "" }]);
   return page;
 }
 
-/** Fills in the form that the page shows. */
+/** Creates an account through the browser, starting from the sign-in page. */
 export async function register(page: Page, username: string = newName()): Promise<void> {
   await page.getByRole("link", { name: "Create an account" }).click();
   await page.getByLabel("Username").fill(username);
@@ -71,27 +76,28 @@ export async function register(page: Page, username: string = newName()): Promis
   await page.getByRole("button", { name: "Create account" }).click();
 }
 
-/** Returns the shop's path. */
+/** Signs `merchant` in to a new account, opens a shop, and returns the shop's path. */
 export async function openShop(merchant: Page): Promise<string> {
   const shop = { name: "Corner Café", currency: "USD", time_zone: "Asia/Shanghai", country: "US" };
   return `/shops/${(await post(await signedIn(merchant), "/shops", shop)).id}`;
 }
 
-/** Returns the paths of the template's page and of the drop's. */
+/** Opens a shop and publishes a drop. Returns the paths of the template's page and the drop's page. */
 export async function publish(merchant: Page, fields: object = {}): Promise<[string, string]> {
   const templates = `${await openShop(merchant)}/templates`;
-  const plain = { name: "Lunch", discount: { kind: "amount", amount: 300 }, stock: 5, per_person: 1 };
-  const { id } = await post(merchant, templates, { ...plain, ...fields });
+  const defaults = { name: "Lunch", discount: { kind: "amount", amount: 300 }, stock: 5, per_person: 1 };
+  const { id } = await post(merchant, templates, { ...defaults, ...fields });
   await post(merchant, `${templates}/${id}/publish`);
   return [`${templates}/${id}`, `/drops/${id}`];
 }
 
+/** Waits until the page's wasm has loaded and its islands are interactive. */
 export async function hydrated(page: Page): Promise<void> {
   await expect(page.locator("html[data-hydrated]")).toBeAttached();
 }
 
 /** Invites a cashier, who makes an account and ends up at the till. */
-export async function hire(merchant: Page, shop: string, cashier: Page, branch?: string): Promise<Page> {
+export async function inviteCashier(merchant: Page, shop: string, cashier: Page, branch?: string): Promise<Page> {
   await merchant.goto(`${shop}/staff`);
   if (branch) await merchant.getByLabel("Cashier’s branch").selectOption(branch);
   await merchant.getByRole("button", { name: "Make a link" }).click();
