@@ -28,7 +28,7 @@ for index = 1, claim_count do
 end
 
 local stored_counts = redis.call('HMGET', counts_key, unpack(accounts))
-local counts, verdicts, writes = {}, {}, {}
+local counts, predictions, writes = {}, {}, {}
 for index, account in ipairs(accounts) do
   local quantity = tonumber(ARGV[2 * index + 2])
   local count = (counts[account] or tonumber(stored_counts[index]) or 0) + quantity
@@ -37,9 +37,9 @@ for index, account in ipairs(accounts) do
     counts[account] = count
     writes[#writes + 1] = account
     writes[#writes + 1] = count
-    verdicts[index] = '1'
+    predictions[index] = '1'
   else
-    verdicts[index] = '0'
+    predictions[index] = '0'
   end
 end
 
@@ -48,4 +48,4 @@ if #writes > 0 then
   redis.call('HSET', counts_key, unpack(writes))
   redis.call('EXPIRE', counts_key, lifetime_seconds)
 end
-return { remaining, table.concat(verdicts) }
+return { remaining, table.concat(predictions) }

@@ -1,8 +1,8 @@
--- Overwrites a gate's estimates of the stock, and of the counts of one batch's holders, with the
+-- Overwrites a gate's estimates of the stock, and of the counts of one batch's accounts, with the
 -- values just read from MySQL.
 --
 -- KEYS     as in gate_admit.lua
--- ARGV     the remaining stock, the keys' lifetime in seconds, then pairs of holder and count
+-- ARGV     the remaining stock, the keys' lifetime in seconds, then pairs of account and count
 --          (at most 1,000)
 -- Returns  nothing
 

@@ -64,7 +64,7 @@ need_rust() {
   if have timeout; then limit=(timeout 180); fi
   say "Installing Rust's $wasm_target target"
   have rustup && "${limit[@]}" rustup target add $wasm_target >&2 && return
-  # This toolchain builds only the wasm. server/build.rs finds it by its folder.
+  # This toolchain builds only the wasm. server/assets/build.rs finds it by its folder.
   from_conda wasm rust=1.96 "rust-std-$wasm_target=1.96" ||
     fail "Could not get the wasm target. Try: rustup target add $wasm_target"
 }

@@ -6,12 +6,16 @@ source "$(dirname "$0")/setup.sh"
 # The tests must not be steered at a developer's own installation.
 unset "${!DIBS_@}"
 export DIBS_BINARY="$target/debug/dibs"
-scratch="$(mktemp -d /tmp/dibs-test.XXXXXX)"
+# Every test creates all the tables, which is quicker in memory. It takes about 2 GB in all.
+free_kilobytes="$(df -Pk /dev/shm 2>/dev/null | awk 'NR == 2 { print $4 }')" || true
+if ((${free_kilobytes:-0} > 6000000)); then temporary=/dev/shm; else temporary=/tmp; fi
+scratch="$(mktemp -d "$temporary/dibs-test.XXXXXX")"
 host=
 
 clean_up() {
   if [ -n "$host" ]; then
-    kill "$host" 2>/dev/null && wait "$host"
+    kill "$host" 2>/dev/null || true
+    wait "$host" || true
   fi
   rm -rf "$scratch"
 }
@@ -19,17 +23,20 @@ trap clean_up EXIT
 
 # Dibs itself runs the servers. Each test makes its own database and Redis prefix on them.
 start_servers() {
-  [ -z "$host" ] || return 0
   need_servers
-  cargo build --locked --workspace --all-targets
+  rm -rf "${scratch:?}"/*
   touch "$scratch/log"
   "$DIBS_BINARY" serve --listen 127.0.0.1:0 --data-dir "$scratch" >"$scratch/log" 2>&1 &
   host=$!
+}
+
+# False if they did not start.
+wait_for_servers() {
+  [ -n "$host" ] || return 1
   until grep -q 'is running at' "$scratch/log"; do
-    kill -0 "$host" 2>/dev/null || fail "The test servers did not start: $(cat "$scratch/log")"
-    sleep 0.2
+    kill -0 "$host" 2>/dev/null || return 1
+    sleep 0.05
   done
-  export DIBS_TEST_SOCKETS="$scratch/servers"
 }
 
 lint() {
@@ -40,17 +47,36 @@ lint() {
   shellcheck --external-sources .ci/run scripts/*.sh
   npm run --silent --prefix end2end check
   cargo clippy --locked --workspace --all-targets -- --deny warnings
-  PATH="$cache/wasm/bin:$PATH" cargo clippy --locked --package dibs-islands --features hydrate \
+  PATH="$cache/wasm/bin:$PATH" cargo clippy --locked --package dibs-islands --features hydrate --lib --examples \
     --target "$wasm_target" --profile wasm-dev --target-dir "$target/wasm" -- --deny warnings
 }
 
+# True if T may name a test outside server/tests/it: it occurs in the path of a file that has
+# tests, or in the name of one of its functions or modules.
+may_name_other_tests() {
+  local word="${T:-}"
+  grep -rl --include '*.rs' --exclude-dir it '#\[.*test.*\]' app server |
+    xargs grep -HwE 'fn|mod' | grep -F -- "${word%%::*}" >/dev/null
+}
+
 rust() {
+  # Every crate's unit tests are another compilation of that crate, so skip them if none would run.
+  # It is always the whole workspace, since a part of it would get other features and be built again.
+  local targets=(--test it)
+  if may_name_other_tests; then targets=(--all-targets); fi
   need_shell_tools
-  start_servers
-  cargo test --locked --workspace --all-targets -- ${T:+"$T"} "$@"
+  cargo build --locked --workspace --bin dibs "${targets[@]}"
+  if ! wait_for_servers; then
+    start_servers
+    wait_for_servers || fail "The test servers did not start: $(cat "$scratch/log")"
+  fi
+  export DIBS_TEST_SOCKETS="$scratch/servers"
+  cargo test --locked --workspace "${targets[@]}" -- ${T:+"$T"} "$@"
 }
 
 quick() {
+  # MySQL takes seconds to set up, so the previous binary does that while the next one is built.
+  if [ -z "$host" ] && [ -x "$DIBS_BINARY" ]; then start_servers; fi
   if [ -n "${T:-}" ]; then rust; else rust --skip slow::; fi
 }
 

@@ -1,6 +1,5 @@
-//! The `dibs` binary: its commands, its settings, its router and the JSON API.
+//! The `dibs` binary: its commands, its settings and its router.
 
-mod api;
 mod commands;
 mod config;
 mod data_dir;

@@ -7,5 +7,5 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    Box::pin(dibs::Cli::from_arguments().run()).await
+    dibs::Cli::from_arguments().run().await
 }

@@ -53,7 +53,7 @@ pub enum Channel {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, EnumIter, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
-pub enum Shelf {
+pub enum WalletSection {
     #[default]
     Usable,
     Used,
@@ -89,7 +89,7 @@ impl Coupon {
     /// Returns the status at `now`, allowing for a hold that has run out and for expiry.
     pub fn status(&self, now: Timestamp) -> Status {
         let has_lapsed = self.held_until.is_some_and(|until| now >= until);
-        match if has_lapsed { self.state_when_free() } else { self.state } {
+        match if has_lapsed { self.state_after_release() } else { self.state } {
             Status::Unused if now >= self.expires_at => Status::Expired,
             state => state,
         }
@@ -97,15 +97,15 @@ impl Coupon {
 
     /// Returns the state that the coupon takes when a redemption releases it. A public code's use
     /// becomes revoked, which gives its unit back to the stock.
-    pub fn state_when_free(&self) -> Status {
+    pub fn state_after_release(&self) -> Status {
         if self.is_public_use() { Status::Revoked } else { Status::Unused }
     }
 
-    pub fn shelf(&self, now: Timestamp) -> Shelf {
+    pub fn wallet_section(&self, now: Timestamp) -> WalletSection {
         match self.status(now) {
-            Status::Unused | Status::Held => Shelf::Usable,
-            Status::Used => Shelf::Used,
-            Status::Expired | Status::Revoked => Shelf::Expired,
+            Status::Unused | Status::Held => WalletSection::Usable,
+            Status::Used => WalletSection::Used,
+            Status::Expired | Status::Revoked => WalletSection::Expired,
         }
     }
 }

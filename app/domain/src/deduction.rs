@@ -24,10 +24,10 @@ pub struct Units {
 /// The quantities that a request asks for, summed by SKU. Neither the order of its lines nor how a
 /// SKU was split over them matters.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Wanted(BTreeMap<String, Want>);
+pub struct RequestedUnits(BTreeMap<String, RequestedLine>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Want {
+struct RequestedLine {
     quantity: u32,
     /// The index of the SKU's first line in the request, which a refusal names.
     index: usize,
@@ -56,7 +56,7 @@ pub struct Return {
     pub lines: Vec<Units>,
 }
 
-impl Wanted {
+impl RequestedUnits {
     pub fn read(lines: &[Units]) -> Result<Self, Refusal> {
         text::at_most(text::at_least_one(lines).at("lines")?, MAX_LINES).at("lines")?;
         let mut wanted = BTreeMap::new();
@@ -65,7 +65,7 @@ impl Wanted {
                 move |reason: Reason| reason.at(&format!("lines[{index}].{name}"))
             };
             let sku = text::line(&line.sku, MAX_SKU_CHARS).map_err(at("sku"))?;
-            let want = wanted.entry(sku).or_insert(Want { quantity: 0, index });
+            let want = wanted.entry(sku).or_insert(RequestedLine { quantity: 0, index });
             want.quantity += text::within(line.quantity, 1..=MAX_STOCK - want.quantity)
                 .map_err(at("quantity"))?;
         }
@@ -108,14 +108,14 @@ impl Wanted {
     }
 }
 
-impl Want {
+impl RequestedLine {
     fn refuse(self, code: Code, reason: Reason, field: &str) -> Refusal {
         code.because(reason).at(&format!("lines[{}].{field}", self.index))
     }
 }
 
 impl Deduction {
-    pub fn new(reference: Reference, wanted: &Wanted, created_at: Timestamp) -> Self {
+    pub fn new(reference: Reference, wanted: &RequestedUnits, created_at: Timestamp) -> Self {
         let line = |(sku, quantity): (&str, u32)| DeductedLine {
             sku: sku.to_owned(),
             quantity,
@@ -125,13 +125,13 @@ impl Deduction {
     }
 
     /// True if `wanted` asks for the same units, which tells a retry from a reused reference.
-    pub fn is_for(&self, wanted: &Wanted) -> bool {
+    pub fn matches_request(&self, wanted: &RequestedUnits) -> bool {
         self.lines.iter().map(|line| (line.sku.as_str(), line.quantity)).eq(wanted.iter())
     }
 
     /// Records a return, which may not exceed the units that are still out. A refusal changes
     /// nothing.
-    pub fn take_back(&mut self, wanted: &Wanted) -> Result<(), Refusal> {
+    pub fn take_back(&mut self, wanted: &RequestedUnits) -> Result<(), Refusal> {
         let out = |sku: &str| {
             let place = self.lines.binary_search_by(|line| line.sku.as_str().cmp(sku));
             place.map_or(0, |at| self.lines[at].quantity - self.lines[at].returned)

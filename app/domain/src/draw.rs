@@ -52,7 +52,7 @@ pub struct Outcome {
 
 /// A reason why a draw's published results fail verification.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Flaw {
+pub enum VerificationError {
     #[error("the seed is not the one that was committed to")]
     Seed,
     #[error("the entry {0} is listed twice")]
@@ -94,24 +94,29 @@ impl Outcome {
 
     /// Checks that the seed matches the commitment, and that `list`, which must be in rank order,
     /// follows from the seed and the entries.
-    pub fn verify(&self, committed: Hash, winners: u32, list: &[RankedEntry]) -> Result<(), Flaw> {
+    pub fn verify(
+        &self,
+        committed: Hash,
+        winners: u32,
+        list: &[RankedEntry],
+    ) -> Result<(), VerificationError> {
         if commitment(&self.seed) != committed {
-            return Err(Flaw::Seed);
+            return Err(VerificationError::Seed);
         }
         let mut ids: Vec<EntryId> = list.iter().map(|entry| entry.id).collect();
         ids.sort_unstable();
         if let Some(pair) = ids.windows(2).find(|pair| pair[0] == pair[1]) {
-            return Err(Flaw::Twice(pair[0]));
+            return Err(VerificationError::Twice(pair[0]));
         }
         if Self::new(self.seed, &ids) != *self {
-            return Err(Flaw::Entries);
+            return Err(VerificationError::Entries);
         }
         for ((id, listed), rank) in self.rank(ids).into_iter().zip(list).zip(1..) {
             if (listed.id, listed.rank) != (id, rank) {
-                return Err(Flaw::Rank { rank, id });
+                return Err(VerificationError::Rank { rank, id });
             }
             if listed.won != (rank <= winners) {
-                return Err(Flaw::Winners { winners, rank });
+                return Err(VerificationError::Winners { winners, rank });
             }
         }
         Ok(())

@@ -10,7 +10,7 @@ use crate::{refusal::Reason, text};
 
 /// Says which end of the day a date without a time stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Edge {
+pub enum DayBoundary {
     Start,
     /// The date means the first instant of the next day, since every end is exclusive.
     End,
@@ -18,7 +18,7 @@ pub enum Edge {
 
 /// Reads RFC 3339, a local time such as `2030-01-31 09:30`, or a bare date. Dates start with the
 /// year, because `01/02/2030` has two meanings.
-pub fn read(typed: &str, zone: &TimeZone, edge: Edge) -> Result<Timestamp, Reason> {
+pub fn read(typed: &str, zone: &TimeZone, edge: DayBoundary) -> Result<Timestamp, Reason> {
     let typed = text::plain(typed);
     let time = typed.parse().or_else(|_| local(&typed, zone, edge))?;
     if !(2000..3000).contains(&time.to_zoned_datetime(TimeZone::UTC).year()) {
@@ -28,13 +28,13 @@ pub fn read(typed: &str, zone: &TimeZone, edge: Edge) -> Result<Timestamp, Reaso
     time.round(Unit::Millisecond).map_err(|_| Reason::NotTime)
 }
 
-fn local(typed: &str, zone: &TimeZone, edge: Edge) -> Result<Timestamp, Reason> {
+fn local(typed: &str, zone: &TimeZone, edge: DayBoundary) -> Result<Timestamp, Reason> {
     let spelled = typed.replace(['T', 't', '日'], " ");
     let (date, time) = spelled.split_once(' ').unwrap_or((&spelled, ""));
     let date = date.replace(['/', '.', '年', '月'], "-");
     let date = Date::strptime("%Y-%m-%d", date).map_err(|_| Reason::NotTime)?;
     let Some(time) = text::filled(time) else {
-        let day = if edge == Edge::End { date.tomorrow() } else { Ok(date) };
+        let day = if edge == DayBoundary::End { date.tomorrow() } else { Ok(date) };
         let start = day.and_then(|day| day.to_zoned_datetime(zone.clone()));
         return start.map(|start| start.timestamp()).map_err(|_| Reason::NotTime);
     };

@@ -51,7 +51,8 @@ impl Currency {
         // ZAR and R, or MOP and MOP$.
         let mut signs = [self.code().to_owned(), text::plain(&self.symbol())];
         signs.sort_by_key(String::len);
-        decimal(&text::plain(typed).replace(&signs[1], "").replace(&signs[0], ""), self.places())
+        let number = text::plain(typed).replace(&signs[1], "").replace(&signs[0], "");
+        text::decimal(&number, self.places())
     }
 
     /// Converts an amount for a spreadsheet's cell or a chart. Never calculate with the result.
@@ -110,56 +111,4 @@ pub fn amount(minor_units: i64) -> Result<i64, Reason> {
 /// Checks a price as [`amount`] does, but allows zero, since a thing may be free.
 pub fn price(minor_units: i64) -> Result<i64, Reason> {
     if minor_units == 0 { Ok(0) } else { amount(minor_units) }
-}
-
-/// Reads a number with a point or a comma as its decimal mark, scaled by ten to the `places`.
-pub fn decimal(typed: &str, places: u32) -> Result<i64, Reason> {
-    let plain = text::plain(typed).replace([' ', '\'', '’'], "").replace('。', ".");
-    let unsigned = plain.strip_prefix('-').unwrap_or(&plain);
-    if plain.is_empty() {
-        return Err(Reason::Required);
-    }
-    if !unsigned.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ',')
-        || !unsigned.contains(|c: char| c.is_ascii_digit())
-    {
-        return Err(Reason::NotNumber);
-    }
-    let (whole, fraction) = split(unsigned, places)?;
-    let fraction = fraction.trim_end_matches('0');
-    if fraction.len() > places as usize {
-        return Err(Reason::TooPrecise { max: places.into() });
-    }
-    let digits = format!("0{}{fraction:0<1$}", whole.replace(['.', ','], ""), places as usize);
-    // Only overflow can fail here, and every caller's range check refuses `i64::MAX`.
-    let number = digits.parse().unwrap_or(i64::MAX);
-    Ok(if plain.starts_with('-') { -number } else { number })
-}
-
-/// Splits a number at its decimal mark, which it tells apart from thousands separators.
-fn split(number: &str, places: u32) -> Result<(&str, &str), Reason> {
-    let Some(at) = number.rfind(['.', ',']) else { return Ok((number, "")) };
-    let (before, mark, after) = (&number[..at], &number[at..=at], &number[at + 1..]);
-    let other = if mark == "." { "," } else { "." };
-    if grouped(number, mark) {
-        // "1,200" means 1200 to some people and 1.2 to others.
-        return match (before.contains(mark), places, mark) {
-            (true, ..) | (_, 0, _) => Ok((number, "")),
-            (_, 3.., ".") => Ok((before, after)),
-            _ => Err(Reason::AmbiguousNumber),
-        };
-    }
-    if before.contains(['.', ',']) && !grouped(before, other) {
-        return Err(Reason::NotNumber);
-    }
-    Ok((before, after))
-}
-
-fn grouped(number: &str, mark: &str) -> bool {
-    let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
-    number.split_once(mark).is_some_and(|(first, rest)| {
-        (1..=3).contains(&first.len())
-            && digits(first)
-            && !first.starts_with('0')
-            && rest.split(mark).all(|group| group.len() == 3 && digits(group))
-    })
 }

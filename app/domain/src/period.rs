@@ -3,7 +3,7 @@
 use jiff::{Timestamp, ToSpan, civil::Date};
 
 use crate::{
-    local_time::{self, Edge},
+    local_time::{self, DayBoundary},
     refusal::{At, Reason, Refusal},
     shop::Shop,
     text,
@@ -25,7 +25,7 @@ impl Period {
     pub fn read((from, until): (&str, &str), shop: &Shop, now: Timestamp) -> Result<Self, Refusal> {
         let day = |typed| {
             let time = text::filled(typed)
-                .map(|typed| local_time::read(typed, &shop.time_zone, Edge::Start));
+                .map(|typed| local_time::read(typed, &shop.time_zone, DayBoundary::Start));
             time.transpose().map(|time| time.map(|time| shop.day(time)))
         };
         let until = day(until).at("until")?.unwrap_or(shop.day(now));

@@ -86,7 +86,7 @@ pub fn price(
     let mut codes = Vec::new();
     for (code, value) in coupons {
         let scope = scope(lines, value, currency).map_err(|refusal| refusal.about(code))?;
-        let discount = take_off(value.discount, lines, &scope, &mut left);
+        let discount = apply_discount(value.discount, lines, &scope, &mut left);
         codes.push(PricedCode { code: code.clone(), discount });
     }
     let priced = |(line, left): (&Line, i64)| PricedLine {
@@ -133,7 +133,7 @@ fn scope(lines: &[Line], value: &Value, currency: Currency) -> Result<Vec<usize>
 }
 
 /// Subtracts a discount from what is `left` to pay on the lines in `scope`, and returns its amount.
-fn take_off(discount: Discount, lines: &[Line], scope: &[usize], left: &mut [i64]) -> i64 {
+fn apply_discount(discount: Discount, lines: &[Line], scope: &[usize], left: &mut [i64]) -> i64 {
     let base: i64 = scope.iter().map(|index| left[*index]).sum();
     let amount = match discount {
         Discount::Amount(amount) => amount.min(base),
@@ -151,7 +151,7 @@ fn take_off(discount: Discount, lines: &[Line], scope: &[usize], left: &mut [i64
         }
     };
     let weights: Vec<i64> = scope.iter().map(|index| left[*index]).collect();
-    for (index, share) in scope.iter().zip(share_out(amount, &weights)) {
+    for (index, share) in scope.iter().zip(apportion(amount, &weights)) {
         left[*index] -= share;
     }
     amount
@@ -159,7 +159,7 @@ fn take_off(discount: Discount, lines: &[Line], scope: &[usize], left: &mut [i64
 
 /// Splits `amount` in proportion to `weights`, by the largest remainder method. Ties go to the
 /// earlier line.
-fn share_out(amount: i64, weights: &[i64]) -> Vec<i64> {
+fn apportion(amount: i64, weights: &[i64]) -> Vec<i64> {
     let whole = i128::from(weights.iter().sum::<i64>().max(1));
     let exact = |index: usize| i128::from(amount) * i128::from(weights[index]);
     let mut shares: Vec<i64> = (0..weights.len()).map(|i| (exact(i) / whole) as i64).collect();

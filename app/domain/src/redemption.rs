@@ -90,7 +90,7 @@ pub struct RefundedLine {
 }
 
 impl Refund {
-    pub fn is_for(&self, lines: &[ReturnedLine]) -> bool {
+    pub fn matches_request(&self, lines: &[ReturnedLine]) -> bool {
         let mut first: Vec<_> = self.lines.iter().map(|line| (&line.id, line.quantity)).collect();
         let mut again: Vec<_> = lines.iter().map(|line| (&line.id, line.quantity)).collect();
         first.sort();
@@ -114,7 +114,7 @@ impl Redemption {
     }
 
     /// True if the redemption was made for this cart, which tells a retry from a reused reference.
-    pub fn is_for(&self, cart: &Cart) -> bool {
+    pub fn matches_request(&self, cart: &Cart) -> bool {
         let mut codes: Vec<&CouponCode> = self.price.codes.iter().map(|one| &one.code).collect();
         codes.sort();
         codes.into_iter().eq(&cart.codes)
@@ -130,7 +130,7 @@ impl Redemption {
 
     /// Returns each use with its discount and its even share of what was paid and not refunded. It
     /// returns none for an order that is not confirmed, or was returned in full.
-    pub fn takings(&self) -> impl Iterator<Item = (&Use, i64, i64)> {
+    pub fn sales_shares(&self) -> impl Iterator<Item = (&Use, i64, i64)> {
         let stands = self.state == Status::Confirmed && !self.kept().is_empty();
         let (paid, count) = (self.price.total() - self.price.refunded(), self.uses.len() as i64);
         let shares = (0..count).filter(move |_| stands).map(move |place| (paid + place) / count);

@@ -7,11 +7,8 @@ use utoipa::ToSchema;
 
 use crate::{
     id::BranchId,
-    local_time,
-    refusal::{At, Code, Reason, Refusal},
-    shop::{MAX_BRANCHES, Shop},
-    spec::TemplateInput,
-    text,
+    refusal::{Code, Reason, Refusal},
+    shop::Shop,
 };
 
 #[derive(
@@ -86,31 +83,6 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub(crate) fn check(input: &TemplateInput, shop: &Shop) -> Result<Self, Refusal> {
-        let hours = |hours: &Hours| {
-            let from = local_time::time_of_day(&hours.from).at("hours.from")?;
-            let until = local_time::time_of_day(&hours.until).at("hours.until")?;
-            if from == until { Err(Reason::NoHours.at("hours.until")) } else { Ok((from, until)) }
-        };
-        let branches = input.branches.as_deref().unwrap_or_default();
-        if text::at_most(branches, MAX_BRANCHES)
-            .at("branches")?
-            .iter()
-            .any(|id| shop.branch(*id).is_none())
-        {
-            return Err(Reason::UnknownBranch.at("branches"));
-        }
-        Ok(Self {
-            applies_to: input.applies_to.unwrap_or_default(),
-            stackable: input.stackable.unwrap_or(false),
-            holder_only: input.holder_only.unwrap_or(false),
-            restore_on_refund: input.restore_on_refund.unwrap_or(true),
-            weekdays: distinct(input.weekdays.as_deref().unwrap_or_default()),
-            hours: input.hours.as_ref().map(hours).transpose()?,
-            branches: distinct(branches),
-        })
-    }
-
     pub fn typed_hours(&self) -> Option<Hours> {
         let typed = |time: Time| time.strftime("%H:%M").to_string();
         self.hours.map(|(from, until)| Hours { from: typed(from), until: typed(until) })
@@ -148,8 +120,4 @@ impl Rules {
             None => Err(Code::WrongBranch.because(Reason::NeedsBranch).at("branch")),
         }
     }
-}
-
-fn distinct<T: Copy + Ord>(items: &[T]) -> Vec<T> {
-    items.iter().copied().collect::<std::collections::BTreeSet<T>>().into_iter().collect()
 }

@@ -11,7 +11,7 @@ use crate::{
     draw::Allocation,
     guards::Guards,
     id::{OfferId, SaleId, ShopId},
-    local_time::{self, Edge},
+    local_time::{self, DayBoundary},
     money,
     product::Product,
     redemption::MAX_HOLD_SECONDS,
@@ -105,10 +105,10 @@ impl Sale {
         product: impl Fn(&str) -> Option<Product>,
     ) -> Result<Self, Refusal> {
         let name = text::line(&input.name, MAX_NAME_CHARS).at("name")?;
-        let opens_at =
-            local_time::read(&input.opens_at, &shop.time_zone, Edge::Start).at("opens_at")?;
-        let closes_at =
-            local_time::read(&input.closes_at, &shop.time_zone, Edge::End).at("closes_at")?;
+        let opens_at = local_time::read(&input.opens_at, &shop.time_zone, DayBoundary::Start)
+            .at("opens_at")?;
+        let closes_at = local_time::read(&input.closes_at, &shop.time_zone, DayBoundary::End)
+            .at("closes_at")?;
         if closes_at <= opens_at {
             return Err(Reason::BeforeOpening.at("closes_at"));
         }

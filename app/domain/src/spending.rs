@@ -32,7 +32,7 @@ impl Coupon {
 impl Template {
     pub fn allow_public_use(&self, now: Timestamp, shop: &Shop) -> Result<(), Refusal> {
         within(self.spec.validity.from, self.spec.validity.until, now, shop)?;
-        self.phase(now).admits().map_err(|code| {
+        self.phase(now).require_open().map_err(|code| {
             code.because(match code {
                 Code::NotOpen => Reason::CodeNotOpen,
                 Code::Paused => Reason::CodePaused,

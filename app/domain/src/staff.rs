@@ -49,7 +49,7 @@ pub enum Scope {
 
 /// A level of permission in a shop. Each level includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Power {
+pub enum Permission {
     Till,
     /// Allows what an online shop's checkout does for an order.
     Checkout,
@@ -62,22 +62,22 @@ pub enum Power {
 }
 
 impl Role {
-    pub fn power(self) -> Power {
+    pub fn permission(self) -> Permission {
         match self {
-            Self::Cashier => Power::Till,
-            Self::Manager => Power::Manage,
-            Self::Owner => Power::Own,
+            Self::Cashier => Permission::Till,
+            Self::Manager => Permission::Manage,
+            Self::Owner => Permission::Own,
         }
     }
 
     /// Returns the permission needed to invite or remove somebody in this role.
-    pub fn appointed_by(self) -> Power {
-        if self == Self::Cashier { Power::Manage } else { Power::Own }
+    pub fn appointed_by(self) -> Permission {
+        if self == Self::Cashier { Permission::Manage } else { Permission::Own }
     }
 }
 
 impl Scope {
-    pub fn power(self) -> Power {
-        if self == Self::Full { Power::Integrate } else { Power::Checkout }
+    pub fn permission(self) -> Permission {
+        if self == Self::Full { Permission::Integrate } else { Permission::Checkout }
     }
 }

@@ -81,7 +81,7 @@ impl State {
 
 impl Phase {
     /// Checks that a shopper may claim in this phase.
-    pub fn admits(self) -> Result<(), Code> {
+    pub fn require_open(self) -> Result<(), Code> {
         match self {
             Self::Open => Ok(()),
             Self::Draft => Err(Code::NotFound),

@@ -8,7 +8,7 @@ use strum::IntoEnumIterator;
 
 use crate::{
     discount::DiscountInput,
-    local_time, money,
+    local_time,
     refusal::{At, Reason, Refusal},
     rules::{Hours, Weekday},
     shop::Shop,
@@ -129,7 +129,11 @@ impl TemplateForm {
     /// Parses the form as an edit of `old`. An untouched field keeps its stored value, even one
     /// that the form cannot express: a SKU with a comma in it, or a time in the hour that daylight
     /// saving repeats.
-    pub fn input_over(&self, old: &TemplateInput, shop: &Shop) -> Result<TemplateInput, Refusal> {
+    pub fn input_for_edit(
+        &self,
+        old: &TemplateInput,
+        shop: &Shop,
+    ) -> Result<TemplateInput, Refusal> {
         let (spec, stock) = old.check(shop)?;
         let (shown, mut new) = (Self::of(&spec, stock, shop), self.input(shop)?);
         if self.skus.lines().eq(shown.skus.lines()) {
@@ -159,7 +163,7 @@ impl TemplateForm {
             },
             "percent" => {
                 let typed = text::plain(&self.percent).replace('%', "");
-                let percent = money::decimal(&typed, 2).at("discount.percent")? as f64 / 100.0;
+                let percent = text::decimal(&typed, 2).at("discount.percent")? as f64 / 100.0;
                 DiscountInput::Percent { percent, cap: money(&self.cap).at("discount.cap")? }
             }
             "free_item" => DiscountInput::FreeItem {},

@@ -14,7 +14,7 @@ use crate::{
 
 /// Says which amounts the till must ask the cashier for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Needs {
+pub enum RequiredAmounts {
     /// The coupon is a free item with no minimum spend, so no amount is needed.
     Nothing,
     Bill,
@@ -31,7 +31,7 @@ pub struct Amounts {
     pub eligible: String,
 }
 
-impl Needs {
+impl RequiredAmounts {
     pub fn of(value: &Value) -> Result<Self, Refusal> {
         match (value.discount, value.min_spend) {
             _ if value.rules.applies_to == AppliesTo::Shipping => {
@@ -47,10 +47,10 @@ impl Needs {
 impl Amounts {
     pub fn lines(&self, value: &Value, currency: Currency) -> Result<Vec<Line>, Refusal> {
         let read = |typed, field| currency.read(typed).and_then(money::amount).at(field);
-        let (eligible, bill) = match Needs::of(value)? {
-            Needs::Nothing => (0, None),
-            Needs::Bill => (read(&self.bill, "bill")?, None),
-            Needs::Eligible => (
+        let (eligible, bill) = match RequiredAmounts::of(value)? {
+            RequiredAmounts::Nothing => (0, None),
+            RequiredAmounts::Bill => (read(&self.bill, "bill")?, None),
+            RequiredAmounts::Eligible => (
                 read(&self.eligible, "eligible")?,
                 text::filled(&self.bill).map(|bill| read(bill, "bill")).transpose()?,
             ),

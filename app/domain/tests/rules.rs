@@ -5,7 +5,7 @@
 use dibs_domain::{
     code::{ALPHABET, CouponCode, LENGTH},
     id::ShopId,
-    local_time::{self, Edge},
+    local_time::{self, DayBoundary},
     money::Currency,
     refusal::Reason,
     shop::{self, Shop, ShopInput},
@@ -62,18 +62,18 @@ fn every_amount_in_every_currency_reads_back_as_it_is_shown() {
 fn times_are_read_in_the_zone_of_the_shop() {
     let zone = shop::time_zone("america/new york").unwrap();
     for (typed, edge, read) in [
-        ("2030-01-31T09:30", Edge::Start, Ok("2030-01-31T14:30:00Z")),
-        ("2030/1/31 9:30:15", Edge::End, Ok("2030-01-31T14:30:15Z")),
-        ("2030年7月1日 09:30", Edge::Start, Ok("2030-07-01T13:30:00Z")),
-        ("2030-01-31T09:30:00.1234+08:00", Edge::Start, Ok("2030-01-31T01:30:00.123Z")),
-        ("2030-01-31", Edge::Start, Ok("2030-01-31T05:00:00Z")),
-        ("2030-03-10", Edge::End, Ok("2030-03-11T04:00:00Z")),
-        ("2030-03-10T02:30", Edge::Start, Err(Reason::SkippedTime)),
-        ("2030-11-03T01:30", Edge::Start, Err(Reason::RepeatedTime)),
-        ("01/02/2030", Edge::Start, Err(Reason::NotTime)),
-        ("01/02/30", Edge::Start, Err(Reason::NotTime)),
-        ("2030-02-30", Edge::Start, Err(Reason::NotTime)),
-        ("9999-12-31", Edge::End, Err(Reason::NotTime)),
+        ("2030-01-31T09:30", DayBoundary::Start, Ok("2030-01-31T14:30:00Z")),
+        ("2030/1/31 9:30:15", DayBoundary::End, Ok("2030-01-31T14:30:15Z")),
+        ("2030年7月1日 09:30", DayBoundary::Start, Ok("2030-07-01T13:30:00Z")),
+        ("2030-01-31T09:30:00.1234+08:00", DayBoundary::Start, Ok("2030-01-31T01:30:00.123Z")),
+        ("2030-01-31", DayBoundary::Start, Ok("2030-01-31T05:00:00Z")),
+        ("2030-03-10", DayBoundary::End, Ok("2030-03-11T04:00:00Z")),
+        ("2030-03-10T02:30", DayBoundary::Start, Err(Reason::SkippedTime)),
+        ("2030-11-03T01:30", DayBoundary::Start, Err(Reason::RepeatedTime)),
+        ("01/02/2030", DayBoundary::Start, Err(Reason::NotTime)),
+        ("01/02/30", DayBoundary::Start, Err(Reason::NotTime)),
+        ("2030-02-30", DayBoundary::Start, Err(Reason::NotTime)),
+        ("9999-12-31", DayBoundary::End, Err(Reason::NotTime)),
     ] {
         assert_eq!(
             local_time::read(typed, &zone, edge),

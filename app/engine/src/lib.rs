@@ -1,37 +1,50 @@
 //! The Redis and MySQL core of Dibs. It knows nothing of HTTP or Leptos.
 //!
-//! Callers use the [`flows`]. Those call owners, each the only writer of its tables and keys, and
-//! both stand on mechanisms, which know no business.
+//! Each feature is a folder, whose `mod.rs` says what it owns and what others may call. A feature
+//! may use only those in the groups above its own, which `tests/modules` checks.
+
+mod columns;
+pub mod localizer;
+pub mod payloads;
+
+pub mod notify;
+
+pub mod identity;
+
+pub mod shops;
+
+mod draw_state;
+pub mod stock;
+
+pub mod coupons;
+pub mod goods;
+
+pub mod checkout;
+pub mod claims;
+pub mod distributions;
+
+pub mod draws;
+pub mod reminders;
+pub mod series;
+
+pub mod ops;
+pub mod privacy;
+pub mod reports;
 
 mod engine;
-mod error;
-pub mod flows;
-mod localizer;
-mod mechanisms;
-mod owners;
-pub mod shapes;
 
-pub use engine::{Engine, Options};
-pub use error::{Error, Result};
-pub use localizer::{Letter, Localizer};
-pub use mechanisms::{
-    alerts::{Alerts, Digest, Trouble},
-    backup,
+pub use dibs_infra::{
+    Error, Page, Paged, Result,
+    alerts::{Alerts, Digest, ErrorGroup},
     clock::Clock,
-    db::for_the_crowd,
+    db::durability::UnsafeSetting,
     files::Download,
-    keys::Secret,
-    leases::{Lease, Leases},
-    list_reader,
+    http_client::use_ring_for_tls,
+    jobs::{Backlog, DeadJob},
     mailer::MailOptions,
     migrate::check as check_schema,
-    paging::{Page, Paged},
-    poster::use_ring_for_tls,
-    redis::RedisSite,
+    redis::RedisConfig,
+    secret::Secret,
 };
-pub use owners::{
-    accounts::Account,
-    activity::{Activity, Event},
-    auth::{ManagerAuth, StaffAuth},
-    sessions::{Session, SessionId},
-};
+
+pub use self::engine::{Engine, Messages, Options};

@@ -13,7 +13,7 @@ pub struct Counts {
 
 #[cfg(feature = "ssr")]
 impl Counts {
-    pub fn of(language: dibs_web::Language, live: dibs_engine::flows::dashboard::Live) -> Self {
+    pub fn of(language: dibs_web::Language, live: dibs_engine::reports::dashboard::Live) -> Self {
         let figures = [
             ("count-issued", live.stock.issued.into()),
             ("count-remaining", live.stock.remaining().into()),
@@ -27,11 +27,11 @@ impl Counts {
 
 #[server(prefix = "/fn", endpoint = "counts", input = GetUrl)]
 async fn fetch_counts(shop: String, template: String) -> Result<Answer<Counts>, ServerFnError> {
-    Ok(crate::serve(async |visit| {
-        let (auth, id) = (visit.enter(crate::id(&shop)?).await?, crate::id(&template)?);
+    Ok(crate::serve(async |cx| {
+        let (auth, id) = (cx.authorize_manager(crate::id(&shop)?).await?, crate::id(&template)?);
         Ok(Counts::of(
-            visit.language,
-            dibs_engine::flows::dashboard::live(visit.engine(), &auth, id).await?,
+            cx.language,
+            dibs_engine::reports::dashboard::live(&cx.engine().reports, &auth, id).await?,
         ))
     })
     .await)

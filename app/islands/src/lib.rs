@@ -27,13 +27,13 @@ pub fn hydrate() {
 /// endpoint, so the body must authorise. Errors leave it only as a [`dibs_web::Problem`], which is
 /// safe to show.
 #[cfg(feature = "ssr")]
-async fn serve<T, F>(body: impl FnOnce(dibs_web::Visit) -> F) -> Answer<T>
+async fn serve<T, F>(body: impl FnOnce(dibs_web::RequestContext) -> F) -> Answer<T>
 where
     F: Future<Output = dibs_engine::Result<T>>,
 {
-    let visit = dibs_web::CALLER.get();
-    body(visit.clone()).await.map_err(|error| {
-        let problem = visit.problem(&error);
+    let cx = dibs_web::CALLER.get();
+    body(cx.clone()).await.map_err(|error| {
+        let problem = cx.problem(&error);
         Refused { code: problem.code.into(), message: problem.detail }
     })
 }

@@ -7,7 +7,7 @@ use gloo_timers::future::TimeoutFuture;
 use leptos::{prelude::*, task::spawn_local};
 
 /// A call times out after this long, and its answer counts as lost.
-const PATIENCE_MS: u32 = 10_000;
+const TIMEOUT_MS: u32 = 10_000;
 
 pub async fn pause(ms: u32) {
     TimeoutFuture::new(ms).await;
@@ -15,7 +15,7 @@ pub async fn pause(ms: u32) {
 
 /// Awaits a server function, and returns `None` if its answer was lost or timed out.
 pub async fn ask<T>(call: impl Future<Output = Result<T, ServerFnError>>) -> Option<T> {
-    match select(pin!(call), pin!(pause(PATIENCE_MS))).await {
+    match select(pin!(call), pin!(pause(TIMEOUT_MS))).await {
         Either::Left((answer, _)) => answer.ok(),
         Either::Right(_) => None,
     }
@@ -37,6 +37,6 @@ pub fn every<F: Future<Output = ()>>(pause_ms: u32, work: impl Fn() -> F + Clone
 }
 
 /// Returns milliseconds on a monotonic clock, which the device's date and time don't affect.
-pub fn steady_ms() -> i64 {
+pub fn monotonic_ms() -> i64 {
     window().performance().map_or(0, |performance| performance.now() as i64)
 }

@@ -54,11 +54,11 @@ impl Preview {
 
 #[server(prefix = "/fn", endpoint = "preview")]
 async fn fetch_preview(shop: String, form: String) -> Result<Answer<Preview>, ServerFnError> {
-    Ok(crate::serve(async |visit| {
-        let auth = visit.enter(crate::id(&shop)?).await?;
+    Ok(crate::serve(async |cx| {
+        let auth = cx.authorize_manager(crate::id(&shop)?).await?;
         let form =
             serde_urlencoded::from_str(&form).map_err(|_| dibs_domain::refusal::Code::Invalid)?;
-        Ok(Preview::of(visit.language, &form, auth.shop()))
+        Ok(Preview::of(cx.language, &form, auth.shop()))
     })
     .await)
 }

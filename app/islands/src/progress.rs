@@ -18,14 +18,14 @@ pub struct Progress {
 #[cfg(feature = "ssr")]
 impl Progress {
     pub fn of(
-        visit: &dibs_web::Visit,
-        it: &dibs_engine::flows::distributions::Distribution,
+        cx: &dibs_web::RequestContext,
+        it: &dibs_engine::distributions::Distribution,
     ) -> Self {
-        let now = visit.engine().now();
+        let now = cx.engine().now();
         Self {
             stage: format!("{} {} {}", it.status(now), it.is_read, it.is_being_recalled()),
             share: it.is_read.then_some((it.issued + it.failed, it.rows)),
-            text: visit.language.progress(it, now),
+            text: cx.language.progress(it, now),
         }
     }
 }
@@ -35,10 +35,11 @@ async fn fetch_progress(
     shop: String,
     distribution: String,
 ) -> Result<Answer<Progress>, ServerFnError> {
-    Ok(crate::serve(async |visit| {
-        let (auth, id) = (visit.enter(crate::id(&shop)?).await?, crate::id(&distribution)?);
-        let it = dibs_engine::flows::distributions::get(visit.engine(), &auth, id).await?;
-        Ok(Progress::of(&visit, &it))
+    Ok(crate::serve(async |cx| {
+        let (auth, id) =
+            (cx.authorize_manager(crate::id(&shop)?).await?, crate::id(&distribution)?);
+        let it = dibs_engine::distributions::get(&cx.engine().distributions, &auth, id).await?;
+        Ok(Progress::of(&cx, &it))
     })
     .await)
 }

@@ -15,37 +15,18 @@ use calamine::{
 use crate::{
     MAX_COLUMNS, MAX_FILE_BYTES, MAX_INFLATED_BYTES, Unreadable,
     delimited::{Delimited, SEPARATORS},
+    line::{Line, Sink},
 };
 
 /// A spreadsheet's numbers are exact only below this value.
 const EXACT_BELOW: f64 = 1e15;
 
-#[derive(Clone, Debug)]
-pub struct Line {
-    /// The row number, as a spreadsheet shows it.
-    pub number: u32,
-    pub cells: Vec<String>,
-}
-
-/// A callback that takes a line, and returns whether it wants another.
-pub type Sink<'a> = &'a mut dyn FnMut(Line) -> Result<bool, Unreadable>;
-
-pub enum Book {
+pub enum ListFile {
     Text(Delimited),
     Sheets(Box<Sheets<BufReader<File>>>, Vec<String>),
 }
 
-impl Line {
-    pub fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", String::as_str)
-    }
-
-    pub fn filled(&self) -> usize {
-        self.cells.iter().filter(|cell| !cell.trim().is_empty()).count()
-    }
-}
-
-impl Book {
+impl ListFile {
     pub fn open(path: &Path, country: &str) -> Result<Self, Unreadable> {
         let (file, mut magic) = (File::open(path)?, Vec::new());
         if file.metadata()?.len() > MAX_FILE_BYTES {

@@ -5,9 +5,8 @@ use std::cmp::Reverse;
 use dibs_domain::text;
 
 use crate::{
-    Recipient, Unreadable,
-    book::Line,
-    column_name,
+    Recipient, Unreadable, column_name,
+    line::Line,
     recipient::{Country, Kind},
 };
 
@@ -75,7 +74,7 @@ pub fn find(head: &[Line], chosen: Option<usize>, country: Country) -> Layout {
         Some((at, found)) => (at + 1, found),
         None => {
             let found = by_content(&head[first_contact.unwrap_or(0)..], country);
-            let is_tried = |line: &Line| found.iter().any(|c| looks_tried(line.cell(c.2)));
+            let is_tried = |line: &Line| found.iter().any(|c| looks_like_recipient(line.cell(c.2)));
             let first = head.iter().position(is_tried).unwrap_or(0);
             // The first row that is as wide as the list is its header. Rows after it are
             // recipients.
@@ -161,7 +160,7 @@ fn share(lines: &[Line], column: usize, kind: Kind, country: Country) -> f32 {
 
 /// True if a cell looks like an attempt at an address or a number. A mistyped first recipient must
 /// be reported, not taken for a title.
-fn looks_tried(cell: &str) -> bool {
+fn looks_like_recipient(cell: &str) -> bool {
     let cell = text::plain(cell);
     cell.contains('@')
         || (cell.contains(|c: char| c.is_ascii_digit()) && !cell.contains(char::is_alphabetic))

@@ -12,7 +12,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::{
     MAX_COLUMNS, MAX_ROW_BYTES, Unreadable,
-    book::{Line, Sink},
+    line::{Line, Sink},
 };
 
 pub const SEPARATORS: [u8; 4] = *b",;\t|";

@@ -4,12 +4,13 @@ mod book;
 mod columns;
 mod delimited;
 mod faults;
+mod line;
 mod read;
 mod recipient;
 mod write;
 
 pub use faults::{Fault, Unreadable};
-pub use read::{Choice, Row, Survey, read};
+pub use read::{Choice, DetectedLayout, Row, read};
 pub use recipient::Recipient;
 pub use write::{Workbook, column_name};
 

@@ -13,8 +13,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Fault, MAX_INFLATED_BYTES, MAX_ROW_BYTES, MAX_ROWS, Recipient, Unreadable,
-    book::{Book, Line},
+    book::ListFile,
     columns::{self, Layout},
+    line::Line,
     recipient::Country,
 };
 
@@ -32,7 +33,7 @@ pub struct Choice {
 
 /// Describes the sheets, headings and recipient columns that were found in a file.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Survey {
+pub struct DetectedLayout {
     /// The names of the sheets. A text file has none.
     pub sheets: Vec<String>,
     pub sheet: usize,
@@ -67,10 +68,10 @@ pub fn read(
     path: &Path,
     country: &str,
     choice: &Choice,
-    survey: &mut Survey,
+    survey: &mut DetectedLayout,
     mut take: impl FnMut(Row),
 ) -> Result<(), Unreadable> {
-    let mut book = Book::open(path, country)?;
+    let mut book = ListFile::open(path, country)?;
     let country: Country = country.to_uppercase().parse().ok();
     survey.sheets = book.sheet_names().to_vec();
     let ((reading, layout), others) = best_reading(&mut book, choice, country)?;
@@ -127,11 +128,11 @@ type Reading = (usize, Layout);
 /// Chooses how to read a file: the first sheet that looks most like a list, or for text, the
 /// separator that makes sense of the most rows. Also returns the other sheets that hold a list.
 fn best_reading(
-    book: &mut Book,
+    book: &mut ListFile,
     choice: &Choice,
     country: Country,
 ) -> Result<(Reading, Vec<Reading>), Unreadable> {
-    let is_text = matches!(book, Book::Text(_));
+    let is_text = matches!(book, ListFile::Text(_));
     let readings = match choice.sheet.filter(|_| !is_text) {
         Some(sheet) if sheet >= book.readings() => return Err(Unreadable::NoSuchSheet),
         Some(sheet) => sheet..sheet + 1,

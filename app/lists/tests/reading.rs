@@ -4,12 +4,13 @@
 
 use std::{fs, path::Path};
 
-use dibs_lists::{Choice, Row, Survey, Unreadable, Workbook, read};
+use dibs_lists::{Choice, DetectedLayout, Row, Unreadable, Workbook, read};
 use serde_json::{Value, json};
 
 fn rows(path: &Path, country: &str, choice: Choice) -> Result<Vec<Row>, Unreadable> {
     let mut rows = Vec::new();
-    read(path, country, &choice, &mut Survey::default(), |row| rows.push(row)).map(|()| rows)
+    read(path, country, &choice, &mut DetectedLayout::default(), |row| rows.push(row))
+        .map(|()| rows)
 }
 
 /// Reads `content` as a list and sums up the result, such as `2 email:a@x.example, 3 not_email`, or

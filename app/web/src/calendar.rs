@@ -5,22 +5,22 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use dibs_domain::id::Campaign;
-use dibs_engine::{Result, flows::reminders};
+use dibs_engine::{Result, reminders};
 use ics::{
     Alarm, Event, ICalendar, escape_text,
     properties::{Description, DtEnd, DtStart, Summary, Trigger, URL},
 };
 use jiff::{SignedDuration, Timestamp};
 
-use crate::{Visit, campaign_path};
+use crate::{RequestContext, campaign_path};
 
 /// An event lasts at most this long. The opening is what matters, and a long claim window should
 /// not fill somebody's week.
 const LONGEST_EVENT: SignedDuration = SignedDuration::from_hours(1);
 
-impl Visit {
+impl RequestContext {
     pub async fn calendar(&self, of: Campaign) -> Result<Response> {
-        let it = reminders::opening(self.engine(), of).await?;
+        let it = reminders::find_opening(&self.engine().reminders, of).await?;
         let link = format!("{}{}", self.site.settings.public_url, campaign_path(of));
         let title = escape_text(format!("{} · {}", it.name, it.shop.name));
         let end = it.closes_at.unwrap_or(Timestamp::MAX).min(it.opens_at + LONGEST_EVENT);

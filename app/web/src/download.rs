@@ -11,24 +11,19 @@ use dibs_domain::{
     refusal::Code,
 };
 use dibs_engine::{
-    Download, ManagerAuth, Result,
-    flows::{
-        accounts,
-        dashboard::{self, Scope},
-        distributions::{
-            self,
-            workbooks::{self, Kind},
-        },
-        orders::export,
-        products, storefront,
-    },
+    Download, Result,
+    distributions::{self, Kind, workbooks},
+    goods::{orders, products},
+    privacy,
+    reports::dashboard::{self, Scope},
+    shops::{ManagerAuth, storefront},
 };
 
-use crate::Visit;
+use crate::RequestContext;
 
 const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
-impl Visit {
+impl RequestContext {
     pub async fn workbook(
         &self,
         auth: &ManagerAuth,
@@ -40,25 +35,35 @@ impl Visit {
             "issued.xlsx" => Kind::Issued,
             _ => return Err(Code::NotFound.into()),
         };
-        let (it, url) =
-            (distributions::get(self.engine(), auth, id).await?, &self.site.settings.public_url);
+        let (it, url) = (
+            distributions::get(&self.engine().distributions, auth, id).await?,
+            &self.site.settings.public_url,
+        );
         Ok(attachment(
             name,
-            workbooks::fetch(self.engine(), &it, kind, self.locale_in(auth), url).await?,
+            workbooks::fetch(&self.engine().distributions, &it, kind, self.locale_in(auth), url)
+                .await?,
         ))
     }
 
     pub async fn orders_workbook(&self, auth: &ManagerAuth, sale: SaleId) -> Result<Response> {
         Ok(attachment(
             "orders.xlsx",
-            export::workbook(self.engine(), &self.site, auth, sale, self.locale_in(auth)).await?,
+            orders::workbook(
+                &self.engine().goods,
+                &*self.site.texts,
+                auth,
+                sale,
+                self.locale_in(auth),
+            )
+            .await?,
         ))
     }
 
     pub async fn dashboard_workbook(&self, auth: &ManagerAuth, scope: Scope) -> Result<Response> {
-        let file = dashboard::export::workbook(
-            self.engine(),
-            &self.site,
+        let file = dashboard::workbook(
+            &self.engine().reports,
+            &*self.site.texts,
             auth,
             scope,
             self.locale_in(auth),
@@ -69,16 +74,16 @@ impl Visit {
     pub async fn account_export(&self) -> Result<Response> {
         Ok(attachment(
             "account.json",
-            accounts::export::file(self.engine(), self.account_id()?).await?,
+            privacy::export_account(&self.engine().privacy, self.account_id()?).await?,
         ))
     }
 
     pub async fn picture(&self, product: ProductId, id: PictureId) -> Result<Response> {
-        products::picture(self.engine(), product, id).await.map(image)
+        products::picture(&self.engine().goods, product, id).await.map(image)
     }
 
     pub async fn logo(&self, shop: ShopId, id: PictureId) -> Result<Response> {
-        storefront::logo(self.engine(), shop, id).await.map(image)
+        storefront::logo(&self.engine().shops, shop, id).await.map(image)
     }
 
     fn locale_in(&self, auth: &ManagerAuth) -> Locale {

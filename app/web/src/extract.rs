@@ -9,13 +9,13 @@ use dibs_domain::{
     id::{Campaign, ClaimableId, OfferId, SaleId, ShopId, TemplateId},
     refusal::{Code, Reason},
 };
-use dibs_engine::{ManagerAuth, StaffAuth, flows::shops};
+use dibs_engine::shops::{self, ManagerAuth, StaffAuth};
 use serde::{Deserialize, de::DeserializeOwned};
 
-use crate::{Failure, Site, Visit};
+use crate::{Failure, RequestContext, Site};
 
 /// Extracts the path's parameters. A malformed id names nothing, so it is `not_found`.
-pub struct Route<T>(pub T);
+pub struct PathParams<T>(pub T);
 
 /// Extracts the one path parameter that follows the shop's id.
 pub struct Item<T>(pub T);
@@ -24,7 +24,7 @@ impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Item<T>
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
-        Ok(Self(Route::<(ShopId, T)>::from_request_parts(parts, state).await?.0.1))
+        Ok(Self(PathParams::<(ShopId, T)>::from_request_parts(parts, state).await?.0.1))
     }
 }
 
@@ -38,7 +38,7 @@ impl<S: Send + Sync> FromRequestParts<S> for AtClaimable {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
-        let Route(id) = Route::from_request_parts(parts, state).await?;
+        let PathParams(id) = PathParams::from_request_parts(parts, state).await?;
         Ok(Self(if is_at_drop(parts) {
             ClaimableId::Drop(TemplateId(id))
         } else {
@@ -51,7 +51,7 @@ impl<S: Send + Sync> FromRequestParts<S> for AtCampaign {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
-        let Route(id) = Route::from_request_parts(parts, state).await?;
+        let PathParams(id) = PathParams::from_request_parts(parts, state).await?;
         Ok(Self(if is_at_drop(parts) {
             Campaign::Drop(TemplateId(id))
         } else {
@@ -65,10 +65,10 @@ fn is_at_drop(parts: &Parts) -> bool {
 }
 
 /// Extracts the query string.
-pub struct Params<T>(pub T);
+pub struct QueryParams<T>(pub T);
 
 /// Extracts a posted form.
-pub struct Fields<T>(pub T);
+pub struct FormBody<T>(pub T);
 
 /// The path parameter that names a shop.
 #[derive(Deserialize)]
@@ -78,30 +78,30 @@ pub struct InShop {
 
 /// Extracts proof that the signed-in caller is on the staff of the shop in the path. The check runs
 /// before any body is read.
-pub struct Member(pub StaffAuth);
+pub struct StaffSession(pub StaffAuth);
 
 /// Extracts proof that the signed-in caller may manage the shop in the path.
-pub struct Staff(pub ManagerAuth);
+pub struct ManagerSession(pub ManagerAuth);
 
-impl FromRequestParts<Site> for Member {
+impl FromRequestParts<Site> for StaffSession {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Failure> {
-        let Route(InShop { shop }) = Route::from_request_parts(parts, site).await?;
-        let actor = Visit::from_request_parts(parts, site).await?.actor()?;
-        Ok(Self(shops::admit(&site.engine, actor, shop).await?))
+        let PathParams(InShop { shop }) = PathParams::from_request_parts(parts, site).await?;
+        let cx = RequestContext::from_request_parts(parts, site).await?;
+        Ok(Self(shops::authorize(&cx.engine().shops, cx.actor()?, shop).await?))
     }
 }
 
-impl FromRequestParts<Site> for Staff {
+impl FromRequestParts<Site> for ManagerSession {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Failure> {
-        Ok(Self(Member::from_request_parts(parts, site).await?.0.manage()?))
+        Ok(Self(StaffSession::from_request_parts(parts, site).await?.0.manage()?))
     }
 }
 
-impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Route<T> {
+impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for PathParams<T> {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
@@ -109,7 +109,7 @@ impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Route<T
     }
 }
 
-impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Params<T> {
+impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for QueryParams<T> {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
@@ -118,7 +118,7 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Params<T> {
     }
 }
 
-impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Fields<T> {
+impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for FormBody<T> {
     type Rejection = Failure;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {

@@ -78,7 +78,7 @@ impl Language {
 
     /// Translates an enum's variant with the message `{group}-{variant}`. The variant's fields are
     /// the message's arguments.
-    pub fn particular<'a, T: Serialize>(self, group: &str, variant: &'a T) -> String
+    pub fn translate_variant<'a, T: Serialize>(self, group: &str, variant: &'a T) -> String
     where
         &'static str: From<&'a T>,
     {

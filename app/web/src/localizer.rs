@@ -1,29 +1,31 @@
 //! Implements the engine's `Localizer`, which supplies the text of emails, workbooks and lists.
 
+use std::sync::Arc;
+
 use dibs_domain::{code::CouponCode, coupon::Channel, locale::Locale, order};
 use dibs_engine::{
-    Letter, Localizer,
-    flows::distributions::{Distribution, State},
+    distributions::{Distribution, State},
+    localizer::Localizer,
 };
 use dibs_lists::{Fault, Unreadable};
 use jiff::Timestamp;
 
-use crate::{Language, Site};
+use crate::Language;
 
-impl Localizer for Site {
-    fn letter(&self, locale: Locale, letter: Letter) -> (String, String) {
-        let (language, (key, values)) = (Language(locale), self.contents(Language(locale), letter));
-        let values = Vec::from_iter(values.into_iter().map(|(name, text)| (name, text.into())));
-        let part = |part| language.fill(&format!("mail-{key}-{part}"), &values);
-        (part("subject"), part("body"))
+/// Writes what the engine sends out: emails, workbooks, and the links in them.
+pub struct Texts {
+    pub(crate) public_url: String,
+}
+
+impl Texts {
+    pub fn new(public_url: &str) -> Arc<Self> {
+        Arc::new(Self { public_url: public_url.into() })
     }
+}
 
+impl Localizer for Texts {
     fn coupon_link(&self, code: &CouponCode) -> String {
-        Site::coupon_link(self, code)
-    }
-
-    fn unsubscribe_link(&self, token: &str) -> String {
-        format!("{}/unsubscribe/{token}", self.settings.public_url)
+        format!("{}/c/{}", self.public_url, code.as_str())
     }
 
     fn order_status(&self, locale: Locale, status: order::Status) -> String {
@@ -47,11 +49,11 @@ impl Localizer for Site {
 
 impl Language {
     pub fn fault(self, fault: Fault) -> String {
-        self.particular("fault", &fault)
+        self.translate_variant("fault", &fault)
     }
 
     pub fn unreadable(self, why: &Unreadable) -> String {
-        self.particular("unreadable", why)
+        self.translate_variant("unreadable", why)
     }
 
     /// Describes a distribution's progress in a sentence.

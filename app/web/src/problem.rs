@@ -175,7 +175,7 @@ fn status(code: Code) -> StatusCode {
 impl Language {
     pub fn explain(self, refusal: &Refusal) -> String {
         match &refusal.reason {
-            Some(reason) => self.particular("reason", reason),
+            Some(reason) => self.translate_variant("reason", reason),
             None => self.say(&format!("code-{}", <&str>::from(refusal.code))),
         }
     }

@@ -10,10 +10,10 @@ use dibs_domain::{
     product::Product,
     shop::Shop,
 };
-use dibs_engine::Engine;
+use dibs_engine::{Engine, localizer::Localizer};
 use ipnet::IpNet;
 
-use crate::{address, sessions};
+use crate::{Texts, address};
 
 /// The `Cache-Control` value for responses that are the same for everyone. A shared cache may keep
 /// them for one second.
@@ -36,6 +36,7 @@ pub struct Shared {
     pub engine: Engine,
     pub settings: Settings,
     pub(crate) cookie_key: Key,
+    pub(crate) texts: Arc<Texts>,
 }
 
 impl Deref for Site {
@@ -48,7 +49,17 @@ impl Deref for Site {
 
 impl Site {
     pub fn new(engine: Engine, settings: Settings) -> Self {
-        Self(Arc::new(Shared { cookie_key: sessions::key(&engine), engine, settings }))
+        Self(Arc::new(Shared {
+            cookie_key: cookie_key(&engine),
+            texts: Texts::new(&settings.public_url),
+            engine,
+            settings,
+        }))
+    }
+
+    /// Builds the same site for requests from the public: see [`Engine::for_public`].
+    pub fn for_public(&self) -> Self {
+        Self::new(self.engine.for_public(), self.settings.clone())
     }
 
     pub fn is_https(&self) -> bool {
@@ -71,7 +82,7 @@ impl Site {
 
     /// Returns the link that shows a coupon without sign-in.
     pub fn coupon_link(&self, code: &CouponCode) -> String {
-        format!("{}/c/{}", self.settings.public_url, code.as_str())
+        self.texts.coupon_link(code)
     }
 
     pub fn picture_link(&self, product: &Product) -> Option<String> {
@@ -111,4 +122,8 @@ pub fn shop_path(shop: &Shop) -> String {
 
 pub fn logo_path(shop: &Shop) -> Option<String> {
     shop.logo.map(|logo| format!("{}/logos/{logo}", shop_path(shop)))
+}
+
+pub(crate) fn cookie_key(engine: &Engine) -> Key {
+    Key::from(&engine.secret().key::<64>("session cookies"))
 }

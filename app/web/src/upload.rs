@@ -16,19 +16,17 @@ use dibs_domain::{
     text,
 };
 use dibs_engine::{
-    ManagerAuth, Result,
-    flows::{
-        distributions::{self, Sending, Upload},
-        products::{self, Stocked},
-        storefront,
-    },
+    Result,
+    distributions::{self, Sending, Upload},
+    goods::products::{self, ProductWithStock},
+    shops::{ManagerAuth, storefront},
 };
 use dibs_lists::{Choice, MAX_FILE_BYTES};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 use tokio::{io::AsyncWriteExt, sync::Semaphore, time::timeout};
 
-use crate::{Failure, Visit};
+use crate::{Failure, RequestContext};
 
 const MAX_BODY_BYTES: u64 = MAX_FILE_BYTES + (64 << 10);
 const MAX_PICTURE_BYTES: usize = 20 << 20;
@@ -45,7 +43,7 @@ struct Received {
     hash: Vec<u8>,
 }
 
-impl Visit {
+impl RequestContext {
     /// Creates a distribution from the request's form. `key` is the idempotency key, for which a
     /// page sends the field `once`.
     pub async fn upload(
@@ -65,7 +63,7 @@ impl Visit {
         DefaultBodyLimit::max(MAX_BODY_BYTES as usize).apply(&mut request);
         let mut form = multipart(request).await?;
         let (mut fields, mut received) = (HashMap::new(), None);
-        while let Some(mut field) = patiently(form.next_field()).await? {
+        while let Some(mut field) = with_idle_timeout(form.next_field()).await? {
             let name = field.name().unwrap_or_default().to_owned();
             if name == "file" && received.is_none() {
                 received = Some(receive(field).await?);
@@ -76,7 +74,7 @@ impl Visit {
                 .find(|known| *known == name)
                 .ok_or(Reason::UnknownField.at(&name))?;
             let mut value = Vec::new();
-            while let Some(chunk) = patiently(field.chunk()).await? {
+            while let Some(chunk) = with_idle_timeout(field.chunk()).await? {
                 value.extend(chunk);
                 if value.len() > MAX_FIELD_BYTES {
                     return Err(Reason::TooLong { max: MAX_FIELD_BYTES as i64 }.at(name).into());
@@ -104,26 +102,27 @@ impl Visit {
             },
             sending: (!yes(field("draft")).at("draft")?).then_some(sending),
         };
-        distributions::create(self.engine(), auth, &upload, key.or(field("once"))).await
+        distributions::create(&self.engine().distributions, auth, &upload, key.or(field("once")))
+            .await
     }
 }
 
-impl Visit {
+impl RequestContext {
     /// Sets a product's picture from the form's `picture` field.
     pub async fn upload_picture(
         &self,
         auth: &ManagerAuth,
         id: ProductId,
         request: Request,
-    ) -> Result<Stocked> {
-        products::get(self.engine(), auth, id).await?;
+    ) -> Result<ProductWithStock> {
+        products::get(&self.engine().goods, auth, id).await?;
         let _place = PLACES.try_acquire().map_err(|_| Code::Busy)?;
-        products::set_picture(self.engine(), auth, id, picture(request).await?).await
+        products::set_picture(&self.engine().goods, auth, id, picture(request).await?).await
     }
 
     pub async fn upload_logo(&self, auth: &ManagerAuth, request: Request) -> Result<Shop> {
         let _place = PLACES.try_acquire().map_err(|_| Code::Busy)?;
-        storefront::set_logo(self.engine(), auth, Some(picture(request).await?)).await
+        storefront::set_logo(&self.engine().shops, auth, Some(picture(request).await?)).await
     }
 }
 
@@ -131,9 +130,10 @@ async fn picture(mut request: Request) -> Result<Vec<u8>> {
     DefaultBodyLimit::max(MAX_PICTURE_BYTES).apply(&mut request);
     let mut form = multipart(request).await?;
     let read = async {
-        let field =
-            patiently(form.next_field()).await?.filter(|field| field.name() == Some("picture"));
-        patiently(field.ok_or(Reason::Required.at("picture"))?.bytes()).await
+        let field = with_idle_timeout(form.next_field())
+            .await?
+            .filter(|field| field.name() == Some("picture"));
+        with_idle_timeout(field.ok_or(Reason::Required.at("picture"))?.bytes()).await
     };
     let bytes = read.await.map_err(|error| match error.code() {
         Some(Code::TooLarge) => Code::TooLarge
@@ -153,7 +153,7 @@ async fn multipart(request: Request) -> Result<Multipart> {
 async fn receive(mut field: Field<'_>) -> Result<Received> {
     let (file, mut hash, mut bytes) = (NamedTempFile::new()?, Sha256::new(), 0);
     let mut writer = tokio::fs::File::from_std(file.reopen()?);
-    while let Some(chunk) = patiently(field.chunk()).await? {
+    while let Some(chunk) = with_idle_timeout(field.chunk()).await? {
         bytes += chunk.len() as u64;
         if bytes > MAX_FILE_BYTES {
             return Err(too_large());
@@ -169,7 +169,7 @@ async fn receive(mut field: Field<'_>) -> Result<Received> {
 }
 
 /// Awaits one read of the form, and gives up if the client sends nothing for `MAX_SILENCE`.
-async fn patiently<T>(read: impl Future<Output = Result<T, MultipartError>>) -> Result<T> {
+async fn with_idle_timeout<T>(read: impl Future<Output = Result<T, MultipartError>>) -> Result<T> {
     let read = timeout(MAX_SILENCE, read).await.map_err(|_| Code::Busy)?;
     read.map_err(|error| Failure::rejected(error.status(), error.body_text()).0)
 }

@@ -11,9 +11,9 @@ use dibs_domain::{
     shop::Shop,
     spec::{Validity, Value},
 };
-use dibs_engine::flows::{
-    draws::{Prize, Standing},
-    staff::Post,
+use dibs_engine::{
+    draws::{EntryStatus, Prize},
+    shops::staff::Post,
 };
 use jiff::Timestamp;
 
@@ -110,19 +110,19 @@ impl Language {
     }
 
     /// Describes in a sentence what has become of an entry in a draw.
-    pub fn standing(self, prize: &Prize, standing: &Standing) -> String {
+    pub fn standing(self, prize: &Prize, standing: &EntryStatus) -> String {
         self.say(match standing {
-            Standing::Waiting { .. } if prize.is_over => "standing-lost",
-            Standing::Waiting { place } => {
+            EntryStatus::Waiting { .. } if prize.is_over => "standing-lost",
+            EntryStatus::Waiting { place } => {
                 return self.fill("standing-waiting", &[("place", self.count(*place).into())]);
             }
-            Standing::Entered => "standing-entered",
-            Standing::Coupon(_) => "grab-won",
-            Standing::Order(order) if order.payment.is_some() => "buy-yours",
-            Standing::Order(_) => "standing-pay",
-            Standing::Lapsed => "standing-lapsed",
-            Standing::AtLimit => "standing-at-limit",
-            Standing::Cancelled => "draw-cancelled",
+            EntryStatus::Entered => "standing-entered",
+            EntryStatus::Coupon(_) => "grab-won",
+            EntryStatus::Order(order) if order.payment.is_some() => "buy-yours",
+            EntryStatus::Order(_) => "standing-pay",
+            EntryStatus::Lapsed => "standing-lapsed",
+            EntryStatus::AtLimit => "standing-at-limit",
+            EntryStatus::Cancelled => "draw-cancelled",
         })
     }
 

@@ -9,7 +9,7 @@ use dibs_domain::{
     locale::Locale,
     refusal::{Code, Reason},
 };
-use dibs_engine::Event;
+use dibs_engine::shops::activity::Event;
 use dibs_lists::{Fault, Unreadable};
 use dibs_web::Language;
 use strum::IntoEnumIterator;

@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use dibs_engine::{
     Secret,
-    backup::{self, Backup},
+    ops::backup::{self, Backup},
 };
 use tempfile::NamedTempFile;
 

@@ -1,8 +1,8 @@
 //! The command line.
 
+mod admin;
 mod backups;
 mod check_list;
-mod oversight;
 mod serve;
 mod stores;
 mod tools;
@@ -17,9 +17,10 @@ use std::{
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand, value_parser};
 
-use dibs_engine::list_reader;
+use dibs_engine::distributions::list_reader;
+use futures_util::future::LocalBoxFuture;
 
-use self::stores::Needs;
+use self::stores::RequiredStores;
 use crate::{
     config::{self, Config},
     private::Sockets,
@@ -63,10 +64,10 @@ enum Command {
     RotateSecret,
     /// Recover, disable or enable an account
     #[command(subcommand)]
-    Account(oversight::Account),
+    Account(admin::Account),
     /// List, suspend or resume shops
     #[command(subcommand)]
-    Shop(oversight::Shop),
+    Shop(admin::Shop),
     /// For load rehearsals: make signed-in accounts, and print one Cookie header value a line
     SeedShoppers {
         #[arg(value_name = "N", value_parser = value_parser!(u32).range(..=10_000_000))]
@@ -87,7 +88,12 @@ impl Cli {
             .unwrap_or_else(|error| config::advice::with_variable(error, &Self::command()).exit())
     }
 
-    pub async fn run(self) -> ExitCode {
+    /// Runs the command. The future is boxed so that it is compiled here, and not in `main.rs`.
+    pub fn run(self) -> LocalBoxFuture<'static, ExitCode> {
+        Box::pin(self.run_and_report())
+    }
+
+    async fn run_and_report(self) -> ExitCode {
         let format = self.config.log_format;
         log::start(format, &self.config.alerts);
         self.dispatch().await.unwrap_or_else(|error| {
@@ -114,29 +120,29 @@ impl Cli {
             Command::Backup { file } => {
                 let backup =
                     async |sockets: &Sockets| backups::backup(config, sockets, &file).await;
-                tell(stores::with(config, Needs::Database, backup).await)
+                tell(stores::with(config, RequiredStores::Database, backup).await)
             }
             Command::Restore { file } => {
                 let backup = backups::open(&file)?;
                 let restore =
                     async |sockets: &Sockets| backups::restore(config, sockets, backup).await;
-                tell(stores::with(config, Needs::AnyDatabase, restore).await)
+                tell(stores::with(config, RequiredStores::AnyDatabase, restore).await)
             }
             Command::RotateSecret => {
                 let rotate = async |sockets: &Sockets| backups::rotate(config, sockets).await;
-                tell(stores::with(config, Needs::Database, rotate).await)
+                tell(stores::with(config, RequiredStores::Database, rotate).await)
             }
             Command::Account(command) => {
                 let run = async |sockets: &Sockets| command.run(config, sockets).await;
-                tell(stores::with(config, Needs::DatabaseAndRedis, run).await)
+                tell(stores::with(config, RequiredStores::DatabaseAndRedis, run).await)
             }
             Command::Shop(command) => {
                 let run = async |sockets: &Sockets| command.run(config, sockets).await;
-                tell(stores::with(config, Needs::DatabaseAndRedis, run).await)
+                tell(stores::with(config, RequiredStores::DatabaseAndRedis, run).await)
             }
             Command::Audit => {
                 let audit = async |sockets: &Sockets| tools::audit(config, sockets).await;
-                stores::with(config, Needs::Database, audit).await
+                stores::with(config, RequiredStores::Database, audit).await
             }
             Command::SeedShoppers { count } => tools::seed_shoppers(config, count).await,
         }

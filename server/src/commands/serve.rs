@@ -1,16 +1,17 @@
 //! `dibs serve`: starts the engine, the workers and the HTTP server, and stops them on a signal.
 
-use std::{
-    io::{IsTerminal, Write, stdout},
-    sync::Arc,
-};
+use std::io::{IsTerminal, Write, stdout};
 
 use anyhow::{Context, Result};
 use dibs_engine::{
-    Engine,
-    flows::{accounts::operator, demo, jobs, status},
+    Engine, Options,
+    identity::operator,
+    ops::{
+        demo::{self, SignIn},
+        status,
+    },
 };
-use dibs_web::Site;
+use dibs_web::{Site, Texts};
 use rustix::{
     process::{Resource, Rlimit, getrlimit, setrlimit},
     system::uname,
@@ -66,10 +67,13 @@ async fn serve(
         return Ok(());
     };
     let listener = listen(&config.listen, "DIBS_LISTEN").await?;
-    let starting = stopping.run_until_cancelled(Engine::start(config.engine(&sockets)?));
-    let Some(engine) = starting.await.transpose()? else { return Ok(()) };
     let bound = listener.local_addr()?;
-    let site = Site::new(engine.clone(), config.site(bound));
+    let settings = config.site(bound);
+    let options =
+        Options { messages: Texts::new(&settings.public_url), ..config.engine(&sockets)? };
+    let starting = stopping.run_until_cancelled(Engine::start(options));
+    let Some(engine) = starting.await.transpose()? else { return Ok(()) };
+    let site = Site::new(engine.clone(), settings);
     let mut greeting = greeting(&site, with_demo).await?;
     if let Some(address) = &config.metrics_listen {
         let (listener, stopping) =
@@ -84,9 +88,9 @@ async fn serve(
 
     let name = format!("{}:{}", uname().nodename().to_string_lossy(), bound.port());
     let role_names = roles.iter().map(|role| role.to_string()).collect();
-    status::start(&engine, name, role_names, Arc::new(site.clone()));
+    status::start_monitor(&engine.ops, name, role_names);
     if roles.contains(&Role::Worker) {
-        jobs::start_workers(&engine, Arc::new(site.clone()));
+        engine.start_workers();
     }
     // A node with only the worker role has no routes, but still answers health checks.
     let routes = match (roles.contains(&Role::Web), roles.contains(&Role::Grab)) {
@@ -110,15 +114,15 @@ async fn greeting(site: &Site, with_demo: bool) -> Result<String> {
     let url = &site.settings.public_url;
     let mut greeting = format!("\nDibs is running at {url}\n");
     if with_demo {
-        let demo = demo::seed(&site.engine).await.context("could not set up the demo")?;
+        let demo = demo::seed(&site.engine.ops).await.context("could not set up the demo")?;
         greeting += &format!("\nSign in to the demo at {url}/sign-in\n");
-        for (role, demo::SignIn { username, password }) in
+        for (role, SignIn { username, password }) in
             [("Merchant", demo.merchant), ("Shopper ", demo.shopper)]
         {
             greeting += &format!("  {role}  username: {username:<13}  password: {password}\n");
         }
     }
-    if let Some(token) = operator::setup_token(&site.engine).await? {
+    if let Some(token) = operator::setup_token(&site.engine.identity).await? {
         greeting += "\nThere is no operator yet. This link makes one, and works once:\n";
         greeting += &format!("  {url}/setup/{token}\n");
     }

@@ -12,7 +12,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Needs {
+pub enum RequiredStores {
     /// The command may create the database. No other command may, so that a mistyped folder does
     /// not become an empty installation.
     AnyDatabase,
@@ -22,14 +22,14 @@ pub enum Needs {
 
 pub async fn with<T>(
     config: &Config,
-    needs: Needs,
+    needs: RequiredStores,
     work: impl AsyncFnOnce(&Sockets) -> Result<T>,
 ) -> Result<T> {
-    let has_redis = needs != Needs::DatabaseAndRedis || config.redis_url.is_some();
+    let has_redis = needs != RequiredStores::DatabaseAndRedis || config.redis_url.is_some();
     if config.database_url.is_some() && has_redis {
         return Box::pin(work(&Sockets::default())).await;
     }
-    if needs != Needs::AnyDatabase {
+    if needs != RequiredStores::AnyDatabase {
         private::require_database(config)?;
     }
     let turn = wait_for_other_commands(config)?;

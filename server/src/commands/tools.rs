@@ -8,7 +8,8 @@ use std::{
 use anyhow::Result;
 use dibs_engine::{
     Engine, check_schema,
-    flows::{accounts::rehearsal, audit},
+    identity::rehearsal,
+    ops::audit::{self, Report},
 };
 use dibs_web::sessions;
 
@@ -18,8 +19,7 @@ use crate::{
 };
 
 pub async fn audit(config: &Config, sockets: &Sockets) -> Result<ExitCode> {
-    let audit::Report { templates, coupons, mismatches } =
-        audit::run(&config.database(sockets)?).await?;
+    let Report { templates, coupons, mismatches } = audit::run(&config.database(sockets)?).await?;
     for mismatch in &mismatches {
         writeln!(stdout(), "{mismatch}")?;
     }
@@ -38,7 +38,7 @@ pub async fn seed_shoppers(config: &Config, count: u32) -> Result<ExitCode> {
     let engine = &Engine::start(config.engine(&sockets)?).await?;
     let mut left = count as usize;
     while left > 0 {
-        let ids = rehearsal::seed(engine, left).await?;
+        let ids = rehearsal::seed(&engine.identity, left).await?;
         writeln!(stdout(), "{}", sessions::cookie_headers(engine, &ids).join("\n"))?;
         left -= ids.len();
     }

@@ -44,7 +44,7 @@ impl LimitsConfig {
     pub fn connections(&self) -> Connections {
         Connections {
             most: self.max_connections.get(),
-            patience: Duration::from_secs(self.idle_seconds),
+            idle_timeout: Duration::from_secs(self.idle_seconds),
         }
     }
 }

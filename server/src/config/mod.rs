@@ -156,6 +156,8 @@ impl Config {
             alert_email: self.alert_email.clone(),
             webhook_networks: self.webhook_networks.clone().unwrap_or_default().0,
             program: std::env::current_exe()?,
+// Only `serve` writes links. It replaces this once it knows the port that it listens on.
+messages: dibs_web::Texts::new(self.public_url.as_deref().unwrap_or_default()),
         })
     }
 

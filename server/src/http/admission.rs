@@ -18,13 +18,11 @@ use axum::{
     response::Response,
 };
 use dibs_domain::{id::AccountId, refusal::Code};
-use dibs_engine::for_the_crowd;
-use dibs_web::{Failure, Site, Visit};
+use dibs_web::{Failure, RequestContext, Site};
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use tokio::sync::Semaphore;
 
-use super::turnstile::Turnstile;
-use crate::api;
+use super::start_throttle::StartThrottle;
 
 /// The burst that a rate limit allows: an idle caller may use this many seconds' worth at once.
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(30).unwrap();
@@ -33,8 +31,8 @@ const TIDY_EVERY: Duration = Duration::from_secs(10);
 /// permits for large bodies.
 const SMALL_BODY_BYTES: u64 = 8 << 10;
 const LARGE_BODIES: usize = 128;
-const MAX_INSIDERS: u64 = 100_000;
-const INSIDER_FOR: Duration = Duration::from_secs(24 * 60 * 60);
+const MAX_KNOWN_STAFF: u64 = 100_000;
+const KNOWN_STAFF_IDLE: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// The limits that one node applies to requests.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +40,7 @@ pub struct Limits {
     /// This rate and the two below are in requests a second.
     pub account_rate: NonZeroU32,
     pub address_rate: NonZeroU32,
+    /// The rate for each API key or member of staff that is known to belong to the shop.
     pub key_rate: NonZeroU32,
     /// The most concurrent requests from the public. Known staff and keys get as many again.
     pub requests: u32,
@@ -54,30 +53,32 @@ enum Class {
     Shopper,
     /// The caller is on a shop's routes, with a session or a key that this node has not yet seen
     /// succeed there.
-    Applicant,
+    UnprovenStaff,
     /// The caller is a member of staff or an API key that has already succeeded on this shop's
     /// routes.
-    Insider,
+    KnownStaff,
 }
 
 pub struct Admission {
     site: Site,
+    /// The site as everyone but known staff gets it, with only a part of the MySQL pool.
+    public_site: Site,
     accounts: DefaultKeyedRateLimiter<AccountId>,
     /// Limits each address separately for each class, so that a bot that drops its cookie cannot
     /// use up the rate of signed-in people at the same address.
     addresses: DefaultKeyedRateLimiter<(IpAddr, Class)>,
-    keys: DefaultKeyedRateLimiter<u64>,
-    /// Caches the hash of each shop with a key or an account that it has accepted. An entry grants
-    /// only the higher limits, never access.
-    insiders: moka::sync::Cache<u64, ()>,
+    known_staff_rates: DefaultKeyedRateLimiter<u64>,
+    /// Remembers, as hashes, the pairs of shop and key or account whose requests have succeeded. An
+    /// entry grants only the higher limits, never access.
+    known_staff: moka::sync::Cache<u64, ()>,
     hasher: RandomState,
     /// The concurrency limits for the public, for unproven callers on a shop's routes, and for
     /// known staff and keys, in that order.
-    places: [Places; 3],
-    turnstile: Turnstile,
+    permits: [Permits; 3],
+    start_throttle: StartThrottle,
 }
 
-struct Places {
+struct Permits {
     requests: Semaphore,
     large_bodies: Semaphore,
 }
@@ -87,36 +88,38 @@ impl Admission {
         let quota = |rate: NonZeroU32| {
             Quota::per_second(rate).allow_burst(rate.saturating_mul(BURST_SECONDS))
         };
-        let places = |share: u32| Places {
+        let permits = |share: u32| Permits {
             requests: Semaphore::new(limits.requests.div_ceil(share) as usize),
             large_bodies: Semaphore::new(LARGE_BODIES),
         };
         let admission = Arc::new(Self {
             site: site.clone(),
+            public_site: site.for_public(),
             accounts: RateLimiter::keyed(quota(limits.account_rate)),
             addresses: RateLimiter::keyed(quota(limits.address_rate)),
-            keys: RateLimiter::keyed(quota(limits.key_rate)),
-            insiders: moka::sync::Cache::builder()
-                .max_capacity(MAX_INSIDERS)
-                .time_to_idle(INSIDER_FOR)
+            known_staff_rates: RateLimiter::keyed(quota(limits.key_rate)),
+            known_staff: moka::sync::Cache::builder()
+                .max_capacity(MAX_KNOWN_STAFF)
+                .time_to_idle(KNOWN_STAFF_IDLE)
                 .build(),
             hasher: RandomState::new(),
-            places: [1, 10, 1].map(places),
-            turnstile: Turnstile::new(),
+            // Each number divides `limits.requests`, so unproven callers get a tenth as many.
+            permits: [1, 10, 1].map(permits),
+            start_throttle: StartThrottle::new(),
         });
         let weak = Arc::downgrade(&admission);
         tokio::spawn(async move {
-            while weak.upgrade().inspect(|it| it.forget_the_quiet()).is_some() {
+            while weak.upgrade().inspect(|admission| admission.evict_idle()).is_some() {
                 tokio::time::sleep(TIDY_EVERY).await;
             }
         });
         admission
     }
 
-    fn forget_the_quiet(&self) {
+    fn evict_idle(&self) {
         self.accounts.retain_recent();
         self.addresses.retain_recent();
-        self.keys.retain_recent();
+        self.known_staff_rates.retain_recent();
     }
 
     /// Checks the account's rate limit, and then the address's. An account that is over its limit
@@ -133,9 +136,9 @@ impl Admission {
 
     /// Returns a hash of the shop in the path and the caller's key or account, if there are both.
     /// It does not check that the caller belongs to the shop.
-    fn caller(&self, parts: &Parts, account: Option<AccountId>) -> Option<u64> {
+    fn shop_caller_hash(&self, parts: &Parts, account: Option<AccountId>) -> Option<u64> {
         let shop = shop_in(parts.uri.path())?;
-        match api::bearer(&parts.headers).filter(|_| parts.uri.path().starts_with("/api/")) {
+        match dibs_api::bearer(&parts.headers).filter(|_| parts.uri.path().starts_with("/api/")) {
             Some(key) => Some(self.hasher.hash_one((shop, key))),
             None => Some(self.hasher.hash_one((shop, account?))),
         }
@@ -144,23 +147,26 @@ impl Admission {
 
 /// Applies the rate limits and the concurrency limits, and gives the request its caller's context.
 pub async fn admit(
-    State(it): State<Arc<Admission>>,
+    State(admission): State<Arc<Admission>>,
     request: Request,
     next: Next,
 ) -> Result<Response, Failure> {
     let (mut parts, mut body) = request.into_parts();
-    let visit = Visit::of(&parts, &it.site).await;
-    let account = visit.maybe_account_id().unwrap_or(None);
-    let (caller, [crowd, applicants, insiders]) = (it.caller(&parts, account), &it.places);
-    let (class, places) = match (caller, account) {
-        (Some(caller), _) if it.insiders.get(&caller).is_some() => (Class::Insider, insiders),
-        (Some(_), _) => (Class::Applicant, applicants),
+    let mut cx = RequestContext::of(&parts, &admission.site).await;
+    let account = cx.maybe_account_id().unwrap_or(None);
+    let (caller, [crowd, unproven_staff, known_staff]) =
+        (admission.shop_caller_hash(&parts, account), &admission.permits);
+    let (class, permits) = match (caller, account) {
+        (Some(caller), _) if admission.known_staff.get(&caller).is_some() => {
+            (Class::KnownStaff, known_staff)
+        }
+        (Some(_), _) => (Class::UnprovenStaff, unproven_staff),
         (None, Some(_)) => (Class::Shopper, crowd),
         (None, None) => (Class::Visitor, crowd),
     };
-    let is_let_in = match caller.filter(|_| class == Class::Insider) {
-        Some(insider) => it.keys.check_key(&insider).is_ok(),
-        None => it.is_within_rates(account, visit.address, class),
+    let is_let_in = match caller.filter(|_| class == Class::KnownStaff) {
+        Some(staff) => admission.known_staff_rates.check_key(&staff).is_ok(),
+        None => admission.is_within_rates(account, cx.address, class),
     };
     if !is_let_in {
         return Err(Code::RateLimited.into());
@@ -174,21 +180,25 @@ pub async fn admit(
             .into();
     }
     let _large =
-        is_large.then(|| places.large_bodies.try_acquire()).transpose().map_err(|_| Code::Busy)?;
-    let _place = places.requests.try_acquire().map_err(|_| Code::Busy)?;
+        is_large.then(|| permits.large_bodies.try_acquire()).transpose().map_err(|_| Code::Busy)?;
+    let _permit = permits.requests.try_acquire().map_err(|_| Code::Busy)?;
 
-    parts.extensions.insert(visit);
+    if class != Class::KnownStaff {
+        cx.site = admission.public_site.clone();
+    }
+    parts.extensions.insert(cx);
     let answer = next.run(Request::from_parts(parts, body));
     let response = match class {
-        Class::Insider => answer.await,
-        Class::Applicant => for_the_crowd(answer).await,
-        Class::Shopper | Class::Visitor => it.turnstile.pass(pin!(for_the_crowd(answer))).await,
+        Class::KnownStaff | Class::UnprovenStaff => answer.await,
+        Class::Shopper | Class::Visitor => admission.start_throttle.run(pin!(answer)).await,
     };
     let code = response.extensions().get().and_then(|Failure(error)| error.code());
     match caller {
-        Some(caller) if code == Some(Code::Unauthenticated) => it.insiders.invalidate(&caller),
-        Some(caller) if class == Class::Applicant && response.status().is_success() => {
-            it.insiders.insert(caller, ())
+        Some(caller) if code == Some(Code::Unauthenticated) => {
+            admission.known_staff.invalidate(&caller)
+        }
+        Some(caller) if class == Class::UnprovenStaff && response.status().is_success() => {
+            admission.known_staff.insert(caller, ())
         }
         _ => {}
     }

@@ -8,16 +8,13 @@ use axum::{
     },
     response::{IntoResponse, Response},
 };
+use dibs_assets::ASSETS;
+pub use dibs_assets::PATH;
 use dibs_domain::refusal::Code;
-use dibs_web::{Failure, Route};
-
-pub const PATH: &str = concat!("/assets/", env!("DIBS_ASSETS_HASH"));
-
-/// Lists each asset's name, its bytes, and its gzipped bytes.
-static ASSETS: &[(&str, &[u8], &[u8])] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
+use dibs_web::{Failure, PathParams};
 
 pub(super) async fn serve(
-    Route(name): Route<String>,
+    PathParams(name): PathParams<String>,
     request: HeaderMap,
 ) -> Result<Response, Failure> {
     let &(_, plain, gzipped) = ASSETS.iter().find(|asset| asset.0 == name).ok_or(Code::NotFound)?;

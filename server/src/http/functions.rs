@@ -9,7 +9,7 @@ use axum::{
     routing::{get, post},
 };
 use dibs_domain::refusal::Code;
-use dibs_web::{CALLER, Failure, Site, Visit};
+use dibs_web::{CALLER, Failure, RequestContext, Site};
 use leptos::server_fn::axum::{handle_server_fn, server_fn_paths};
 
 pub fn routes() -> Router<Site> {
@@ -18,7 +18,7 @@ pub fn routes() -> Router<Site> {
     })
 }
 
-async fn call(visit: Visit, request: Request) -> Result<Response, Failure> {
+async fn call(cx: RequestContext, request: Request) -> Result<Response, Failure> {
     // Leptos reads a body with no limit, so it gets one that axum has already read. It gets no
     // headers, or it would redirect a caller that accepts HTML to wherever the Referer says.
     let (method, uri) = (request.method().clone(), request.uri().clone());
@@ -34,7 +34,7 @@ async fn call(visit: Visit, request: Request) -> Result<Response, Failure> {
             _ => handle_server_fn(request).await,
         }
     };
-    let response = CALLER.scope(visit, answer).await;
+    let response = CALLER.scope(cx, answer).await;
     // Refusals and failures come back as values, so this can only be arguments that don't parse.
     if response.status().is_success() { Ok(response) } else { Err(Code::Invalid.into()) }
 }

@@ -2,12 +2,12 @@
 
 mod admission;
 pub mod assets;
-mod envelope;
 mod functions;
-mod paced;
+mod min_rate_body;
+mod outer_layer;
 mod roles;
 mod server;
-mod turnstile;
+mod start_throttle;
 
 use anyhow::Result;
 use axum::{
@@ -27,16 +27,17 @@ pub use self::{
     roles::grab_routes,
     server::{Connections, listen, serve},
 };
-use crate::api;
 
-/// The default limit on a body is several times the largest template, with every SKU
-/// percent-encoded.
+/// The default limit on a request's body. It is several times the size of the largest coupon
+/// template, even with every SKU percent-encoded.
 const MAX_BODY_BYTES: usize = 1 << 20;
 
 pub fn routes() -> Router<Site> {
-    dibs_pages::routes().merge(functions::routes()).merge(api::routes())
+    dibs_pages::routes().merge(functions::routes()).merge(dibs_api::routes())
 }
 
+/// Wraps the routes in their layers. A request passes the outer layer, the CSRF check, the body
+/// limit and admission, in that order. Assets and health checks skip admission.
 pub fn with_layers(site: &Site, routes: Router<Site>, limits: Limits) -> Result<Router> {
     let cross_site = |_| Failure::from(Code::Forbidden.because(Reason::CrossSite)).into_response();
     let csrf = CsrfLayer::new().add_trusted_origin(&site.settings.public_url)?;
@@ -48,7 +49,7 @@ pub fn with_layers(site: &Site, routes: Router<Site>, limits: Limits) -> Result<
         .method_not_allowed_fallback(async || Failure::from(Code::MethodNotAllowed))
         .fallback(async || Failure::from(Code::NotFound))
         .layer((
-            middleware::from_fn_with_state(site.clone(), envelope::around),
+            middleware::from_fn_with_state(site.clone(), outer_layer::handle),
             csrf.with_rejection_response(cross_site),
             DefaultBodyLimit::max(MAX_BODY_BYTES),
         ))

@@ -20,7 +20,7 @@ use tokio_io_timeout::TimeoutWriter;
 use tokio_util::sync::CancellationToken;
 use tower::ServiceExt;
 
-use super::paced::Paced;
+use super::min_rate_body::MinRateBody;
 
 /// The listen backlog is large because a crowd connects in the same second. The system may cap it
 /// lower.
@@ -36,7 +36,7 @@ pub struct Connections {
     pub most: u32,
     /// The idle timeout. It bounds the wait for a request's headers, for the start of its body, and
     /// for a client that has stopped reading.
-    pub patience: Duration,
+    pub idle_timeout: Duration,
 }
 
 pub async fn listen(address: &str) -> io::Result<TcpListener> {
@@ -60,7 +60,7 @@ pub async fn serve(
     // and the work that must follow it.
     http.timer(TokioTimer::new())
         .half_close(true)
-        .header_read_timeout(limits.patience)
+        .header_read_timeout(limits.idle_timeout)
         .max_buf_size(MAX_HEADER_BYTES);
     let (connections, places) =
         (GracefulShutdown::new(), Arc::new(Semaphore::new(limits.most as usize)));
@@ -85,16 +85,16 @@ pub async fn serve(
             .as_ref()
             .is_none_or(|share| Arc::strong_count(share) - 1 <= limits.most.div_ceil(2) as usize);
         let Some(place) = places.clone().try_acquire_owned().ok().filter(|_| is_fair) else {
-            tokio::spawn(timeout(Duration::from_secs(1), turn_away(stream)));
+            tokio::spawn(timeout(Duration::from_secs(1), reject_busy(stream)));
             continue;
         };
         _ = stream.set_nodelay(true);
         let mut stream = TimeoutWriter::new(stream);
-        stream.set_timeout(Some(limits.patience));
+        stream.set_timeout(Some(limits.idle_timeout));
         let router = router.clone();
         let service = service_fn(move |mut request: Request<Incoming>| {
             request.extensions_mut().insert(Peer(peer.ip()));
-            router.clone().oneshot(request.map(|body| Paced::new(body, limits.patience)))
+            router.clone().oneshot(request.map(|body| MinRateBody::new(body, limits.idle_timeout)))
         });
         let serving =
             connections.watch(http.serve_connection(TokioIo::new(Box::pin(stream)), service));
@@ -109,7 +109,7 @@ pub async fn serve(
 
 /// Answers `busy` on a connection that is over the limit, and then drains it. Closing with the
 /// request unread would reset the connection, and could lose the response.
-async fn turn_away(mut stream: TcpStream) -> io::Result<u64> {
+async fn reject_busy(mut stream: TcpStream) -> io::Result<u64> {
     metrics::counter!("dibs_refusals_total", "code" => "busy").increment(1);
     stream.read_u8().await?;
     stream.write_all(FULL).await?;

@@ -9,7 +9,7 @@ use axum::{
     http::{Method, StatusCode, header::CONTENT_TYPE},
     routing::get,
 };
-use dibs_engine::{Engine, flows::status};
+use dibs_engine::{Engine, ops::status};
 use metrics_exporter_prometheus::{Matcher, PrometheusBuilder};
 use tokio::time::sleep;
 
@@ -34,7 +34,7 @@ pub fn start(engine: Engine) -> Result<Router> {
         }
     });
     let scrape = async move || {
-        if let Err(dibs_engine::Error::Failed(error)) = status::measure(&engine).await {
+        if let Err(dibs_engine::Error::Failed(error)) = status::measure(&engine.ops).await {
             tracing::error!("could not measure: {error:#}");
         }
         ([(CONTENT_TYPE, "text/plain; version=0.0.4")], recorder.render())

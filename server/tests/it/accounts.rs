@@ -2,7 +2,7 @@
 
 use dibs_engine::{
     Engine, Options,
-    flows::accounts::{self, operator, sessions},
+    identity::{accounts, operator, sessions},
 };
 use futures_util::future::join_all;
 use reqwest::Method;
@@ -64,7 +64,7 @@ async fn a_new_password_ends_the_other_sessions_on_every_node_whatever_redis_hol
     let laptop = app.visitor().register("ana").await;
     let phone = laptop.with_cookie(&app.visitor().sign_in("ana", PASSWORD).await.cookie());
     assert!(phone.at(&other_node.url).is_signed_in().await);
-    let stale_grant = accounts::sign_in(&app.engine, "ana", PASSWORD, None).await.unwrap();
+    let stale_grant = accounts::sign_in(&app.engine.identity, "ana", PASSWORD, None).await.unwrap();
 
     let change = |current| json!({ "current_password": current, "new_password": "battery staple" });
     let wrong = laptop.post("/account/password", change("a guess")).await;
@@ -75,7 +75,7 @@ async fn a_new_password_ends_the_other_sessions_on_every_node_whatever_redis_hol
     eventually("the other node heard", async || !phone.at(&other_node.url).is_signed_in().await)
         .await;
     assert!(!phone.at(&app.node(0).await.url).is_signed_in().await, "a new node knows at once");
-    assert!(sessions::open(&app.engine, [7; 16], stale_grant).await.is_err());
+    assert!(sessions::open(&app.engine.identity, [7; 16], stale_grant).await.is_err());
     app.visitor().sign_in("ana", PASSWORD).await.expect(401);
     app.visitor().sign_in("ana", "battery staple").await.expect(200);
 }
@@ -126,14 +126,15 @@ async fn guessing_is_throttled_alike_for_real_and_made_up_names() {
 #[tokio::test]
 async fn the_setup_link_makes_one_operator_who_opens_shops() {
     let app = App::start_with(|options| options.open_shops = false).await;
-    let link = format!("/setup/{}", operator::setup_token(&app.engine).await.unwrap().unwrap());
+    let link =
+        format!("/setup/{}", operator::setup_token(&app.engine.identity).await.unwrap().unwrap());
     let fields = |name| [("username", name), ("password", PASSWORD)];
     app.visitor().submit("/setup/0123", &fields("eve")).await.expect(404);
     let boss = app
         .visitor()
         .with_cookie(&app.visitor().submit(&link, &fields("boss")).await.expect(303).cookie());
     app.visitor().submit(&link, &fields("eve")).await.expect(404);
-    assert_eq!(operator::setup_token(&app.engine).await.unwrap(), None);
+    assert_eq!(operator::setup_token(&app.engine.identity).await.unwrap(), None);
 
     let ana = app.visitor().register("ana").await;
     assert_eq!(ana.post("/shops", Shop::input()).await.gist(), "403 forbidden");

@@ -54,7 +54,7 @@ async fn the_audit_refuses_a_database_that_it_does_not_know_and_writes_nothing()
     for change in ["DELETE FROM _sqlx_migrations WHERE version > 1", "DROP TABLE _sqlx_migrations"]
     {
         app.sql(change).await;
-        assert!(dibs_engine::flows::audit::run(&app.options.database).await.is_err(), "{change}");
+        assert!(dibs_engine::ops::audit::run(&app.options.database).await.is_err(), "{change}");
     }
     let tables = "SELECT COUNT(*) FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name LIKE '%sqlx%'";
     assert_eq!(app.count(tables).await, 0);

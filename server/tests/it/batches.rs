@@ -1,12 +1,34 @@
 //! Tests of the fast paths in the group commit of claims, and of their fallbacks.
 
-use std::time::Duration;
-
 use futures_util::future::join_all;
 use serde_json::json;
 use sqlx::{AssertSqlSafe, Executor};
 
-use crate::support::{App, Receiver};
+use crate::support::{App, Receiver, eventually};
+
+/// Records the id of every coupon that a statement tries to insert, in a table that no rollback
+/// undoes.
+async fn record_inserts(app: &App) {
+    app.sql("CREATE TABLE tried (id BIGINT UNSIGNED) ENGINE = MEMORY").await;
+    app.sql("CREATE TRIGGER tried BEFORE INSERT ON coupons FOR EACH ROW INSERT INTO tried VALUES (NEW.id)").await;
+}
+
+/// Says whether an optimistic insert has been rolled back since this was last asked.
+async fn took_the_fallback(app: &App) -> bool {
+    let undone =
+        app.count("SELECT COUNT(*) FROM tried WHERE id NOT IN (SELECT id FROM coupons)").await;
+    app.sql("DELETE FROM tried").await;
+    undone > 0
+}
+
+/// Waits until a batch has sent a statement with this text, whose lock the test holds.
+async fn until_blocked_in(app: &App, text: &str) {
+    let running = format!(
+        "SELECT COUNT(*) FROM information_schema.processlist \
+         WHERE db = DATABASE() AND id <> CONNECTION_ID() AND info LIKE '%{text}%'"
+    );
+    eventually("a batch was waiting for the lock", async || app.count(&running).await > 0).await;
+}
 
 #[tokio::test]
 async fn many_drops_at_once_each_keep_their_stock_and_a_locked_one_holds_up_no_other() {
@@ -35,6 +57,7 @@ async fn a_large_batch_finds_the_holders_whom_the_gate_did_not_know() {
     let app = App::start().await;
     let (shop, shoppers, mut holder) =
         (app.shop().await, app.shoppers(50).await, app.mysql().await);
+    record_inserts(&app).await;
     for (past, gist) in [
         ("given", "409 limit_reached"),
         ("mailed", "409 limit_reached"),
@@ -60,12 +83,22 @@ async fn a_large_batch_finds_the_holders_whom_the_gate_did_not_know() {
         // While the first claim waits for the lock, the rest gather into one batch.
         let lock = format!("BEGIN; SELECT 1 FROM stock WHERE id = {} FOR UPDATE", drop.id);
         holder.execute(AssertSqlSafe(lock)).await.unwrap();
-        let rush =
-            join_all(shoppers.iter().zip(&tickets).map(|(one, ticket)| drop.claim(one, ticket)));
-        let release = holder.execute("DO SLEEP(0.7); ROLLBACK");
-        for (place, answer) in tokio::join!(rush, release).0.iter().enumerate() {
+        let mut claims = shoppers.iter().zip(&tickets).map(|(one, ticket)| drop.claim(one, ticket));
+        let first = claims.next().unwrap();
+        let rest = async {
+            until_blocked_in(&app, "INTO @locked FROM stock").await;
+            join_all(claims).await
+        };
+        let release = async {
+            eventually("the rest had queued", async || app.engine.claims.waiting() == 49).await;
+            holder.execute("ROLLBACK").await.unwrap();
+        };
+        let (first, rest, ()) = tokio::join!(first, rest, release);
+        for (place, answer) in [&first].into_iter().chain(&rest).enumerate() {
             assert_eq!(answer.gist(), if place % 10 == 0 { gist } else { "201" }, "{past}");
         }
+        // Once a coupon has gone to an address, holders are looked up before the insert.
+        assert_eq!(took_the_fallback(&app).await, past != "mailed", "{past}");
     }
     app.assert_books_balance().await;
 }
@@ -77,6 +110,7 @@ async fn a_holder_whom_the_gate_did_not_know_costs_no_other_drop_its_win() {
     receiver.subscribe(&listening, "ok", &["coupon.issued"]).await.expect(201);
     let (stock, plug) = (json!({ "stock": 5 }), shop.publish(json!({ "stock": 5 })).await);
     plug.grab(&app.shopper().await).await.expect(201);
+    record_inserts(&app).await;
 
     for (neighbour, is_replay) in
         [(&shop, true), (&shop, false), (&listening, true), (&listening, false)]
@@ -93,14 +127,20 @@ async fn a_holder_whom_the_gate_did_not_know_costs_no_other_drop_its_win() {
             format!("BEGIN; SELECT 1 FROM issue_counts WHERE template_id = {} FOR UPDATE", plug.id);
         holder.execute(AssertSqlSafe(lock)).await.unwrap();
         let rush = async {
-            tokio::time::sleep(Duration::from_millis(250)).await;
+            until_blocked_in(&app, "INSERT INTO issue_counts").await;
             let again = drop.claim(&winner, if is_replay { &used } else { &spare });
             tokio::join!(again, join_all(beside.iter().map(|drop| drop.grab(&other))))
         };
-        let release = holder.execute("DO SLEEP(0.7); ROLLBACK");
-        let (first, (again, others), _) = tokio::join!(plug.grab(&other), rush, release);
+        let release = async {
+            let have_queued = async || app.engine.claims.waiting_for_group_commit() == 4;
+            eventually("all four drops had queued", have_queued).await;
+            holder.execute("ROLLBACK").await.unwrap();
+        };
+        let (first, (again, others), ()) = tokio::join!(plug.grab(&other), rush, release);
         assert_eq!(again.gist(), if is_replay { "200" } else { "409 limit_reached" });
         others.iter().chain([&first]).for_each(|answer| assert_eq!(answer.gist(), "201"));
+        // Beside a shop with a webhook, holders are looked up before the insert.
+        assert_eq!(took_the_fallback(&app).await, neighbour.path == shop.path);
     }
     app.assert_books_balance().await;
 }
@@ -118,9 +158,19 @@ async fn a_batch_that_is_too_large_for_one_round_trip_is_written_whole() {
         .execute("BEGIN; SELECT 1 FROM locks WHERE purpose = 'checkout' FOR UPDATE")
         .await
         .unwrap();
-    let holds =
+    let mut holds =
         codes.iter().map(|code| checkout.hold(code, json!({ "codes": [code], "lines": lines })));
-    let answers = tokio::join!(join_all(holds), holder.execute("DO SLEEP(0.7); ROLLBACK")).0;
+    let first = holds.next().unwrap();
+    let rest = async {
+        until_blocked_in(&app, "INSERT INTO locks").await;
+        join_all(holds).await
+    };
+    let release = async {
+        eventually("the rest had queued", async || app.engine.checkout.waiting() == 5).await;
+        holder.execute("ROLLBACK").await.unwrap();
+    };
+    let (first, rest, ()) = tokio::join!(first, rest, release);
+    let answers = [first].into_iter().chain(rest);
     for (code, answer) in codes.iter().zip(answers) {
         assert_eq!(checkout.client.get(&checkout.path(code)).await.json, answer.expect(201).json);
     }

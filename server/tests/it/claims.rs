@@ -36,10 +36,10 @@ async fn copies_of_a_ticket_at_two_nodes_win_one_coupon() {
     let app = App::start().await;
     let drop = app.shop().await.publish(json!({ "per_person": 10 })).await;
     let ana = app.shopper().await;
-    let doors = [ana.clone(), ana.at(&app.node(0).await.url)];
+    let authorization = [ana.clone(), ana.at(&app.node(0).await.url)];
     let ticket = drop.ticket(&ana).await;
 
-    let answers = join_all((0..60).map(|n| drop.claim(&doors[n % 2], &ticket))).await;
+    let answers = join_all((0..60).map(|n| drop.claim(&authorization[n % 2], &ticket))).await;
     assert_eq!(answers.iter().filter(|answer| answer.status == 201).count(), 1);
     assert_eq!(answers.iter().filter(|answer| answer.status == 200).count(), 59);
     assert!(answers.iter().all(|answer| answer.field("code") == answers[0].field("code")));

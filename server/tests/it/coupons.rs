@@ -104,7 +104,7 @@ async fn coupons_are_found_by_holder_by_code_or_all_in_order_and_only_in_their_s
 async fn generated_codes_are_spent_once_each_and_the_unused_ones_can_be_recalled() {
     let (app, shop, checkout) = App::with_checkout().await;
     let (app, template) =
-        (app.working(), shop.draft(json!({ "stock": 2500, "audience": "private" })).await);
+        (app.with_workers(), shop.draft(json!({ "stock": 2500, "audience": "private" })).await);
     let generate = async |count: u32, key: &str| {
         shop.owner
             .post_once(&format!("{}/codes", template.path), key, json!({ "count": count }))
@@ -146,7 +146,7 @@ async fn generated_codes_are_spent_once_each_and_the_unused_ones_can_be_recalled
 
 #[tokio::test]
 async fn recalling_a_list_that_is_still_going_out_leaves_no_coupon_and_no_row_unaccounted() {
-    let app = App::start().await.working();
+    let app = App::start().await.with_workers();
     let template = app.shop().await.publish(json!({ "stock": 20_000 })).await;
     let list: String = (0..20_000).map(|n| format!("p{n}@example.com\n")).collect();
     let sent = template.send(list, &[]).await;

@@ -9,7 +9,7 @@ use crate::support::{Answer, App, Sent, eventually, in_minutes};
 
 #[tokio::test]
 async fn every_row_ends_as_one_coupon_or_one_reported_failure() {
-    let app = App::start().await.working();
+    let app = App::start().await.with_workers();
     let drop = app.shop().await.publish(json!({ "stock": 4 })).await;
     let (ana, ben) = (app.visitor().register("ana").await, app.visitor().register("ben").await);
     app.visitor().register("安娜").await;
@@ -65,7 +65,7 @@ async fn every_row_ends_as_one_coupon_or_one_reported_failure() {
 
 #[tokio::test]
 async fn a_file_that_breaks_half_way_sends_nothing_and_says_why() {
-    let app = App::start().await.working();
+    let app = App::start().await.with_workers();
     let drop = app.shop().await.publish(json!({ "stock": 5_000 })).await;
     let good: String = (0..2_500).map(|n| format!("c{n}@x.example\n")).collect();
     let sent = drop.send(format!("email\n{good}\"open@x.example\nlast@x.example"), &[]).await;
@@ -76,7 +76,7 @@ async fn a_file_that_breaks_half_way_sends_nothing_and_says_why() {
 
 #[tokio::test]
 async fn a_scheduled_list_waits_and_a_cancelled_one_accounts_for_its_rows() {
-    let app = App::start().await.working();
+    let app = App::start().await.with_workers();
     let drop = app.shop().await.draft(json!({ "audience": "private" })).await;
     let later = drop.send("email\na@x.example\nb@", &[("send_at", &in_minutes(60))]).await;
     eventually("it was read", async || later.now().await["read"] == true).await;
@@ -107,7 +107,7 @@ async fn a_job_that_is_delivered_many_times_has_its_effect_once() {
     let copy =
         "INSERT INTO jobs (queue, payload, run_at) SELECT queue, payload, run_at FROM jobs LIMIT 4";
     app.sql(&format!("{copy}; {copy}")).await;
-    let _workers = (app.node(0).await.working(), app.node(0).await.working());
+    let _workers = (app.node(0).await.with_workers(), app.node(0).await.with_workers());
     eventually("it was read", async || sent.now().await["read"] == true).await;
     let deliver = json!({ "job": "deliver", "distribution": sent.now().await["id"] });
     let again = format!(
@@ -170,7 +170,7 @@ fn check_list_prints_people_and_faults_and_fails_only_for_a_whole_file() {
 
 #[tokio::test]
 async fn a_discarded_draft_leaves_no_rows_behind() {
-    let app = App::start().await.working();
+    let app = App::start().await.with_workers();
     let draft =
         app.shop().await.publish(json!({})).await.send("a@x.example", &[("draft", "true")]).await;
     eventually("it was read", async || draft.now().await["read"] == true).await;
@@ -187,7 +187,7 @@ async fn a_worker_whose_job_was_taken_over_leaves_it_to_the_new_one() {
     let sent = app.shop().await.publish(json!({})).await.send("a@x.example", &[]).await;
     let mut blocker = app.mysql().await;
     blocker.execute("BEGIN; SELECT * FROM distributions FOR UPDATE").await.unwrap();
-    let app = app.working();
+    let app = app.with_workers();
     eventually("it was taken", async || {
         app.count("SELECT COUNT(*) FROM jobs WHERE tries > 0").await == 1
     })
@@ -199,7 +199,7 @@ async fn a_worker_whose_job_was_taken_over_leaves_it_to_the_new_one() {
     assert_eq!(app.count("SELECT COUNT(*) FROM jobs WHERE lease = 7").await, 1);
 
     app.sql("UPDATE jobs SET run_at = '2020-01-01'").await;
-    let next = app.node(0).await.working();
+    let next = app.node(0).await.with_workers();
     let sent = Sent { owner: sent.owner.at(&next.url), ..sent };
     assert_eq!(sent.outcome().await, "done: 1 + 0 of 1");
 }
@@ -209,7 +209,7 @@ async fn a_worker_whose_job_was_taken_over_leaves_it_to_the_new_one() {
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn a_file_that_needs_endless_memory_takes_only_its_reader_down() {
-    let app = App::start().await.working();
+    let app = App::start().await.with_workers();
     let drop = app.shop().await.publish(json!({})).await;
     let sent = drop.send(include_bytes!("../../../app/lists/tests/files/endless.ods"), &[]).await;
     assert_eq!(sent.outcome().await, "failed: 0 + 0 of 0");

@@ -1,6 +1,6 @@
 //! Tests of deleting data: accounts by their owners, and uploaded lists after 30 days.
 
-use dibs_engine::flows::distributions;
+use dibs_engine::distributions;
 use reqwest::Method;
 use serde_json::json;
 
@@ -73,7 +73,7 @@ async fn a_shopper_takes_their_data_and_leaves_and_the_books_still_balance() {
 
 #[tokio::test]
 async fn a_list_is_erased_after_thirty_days_and_its_coupons_can_still_be_recalled() {
-    let app = App::start().await.working();
+    let app = App::start().await.with_workers();
     let (drop, file) =
         (app.shop().await.publish(json!({})).await, "email,Zelda\na@x.example,Zelda\nZelda,");
     let (old, draft) = (drop.send(file, &[]).await, drop.send(file, &[("draft", "true")]).await);
@@ -88,7 +88,7 @@ async fn a_list_is_erased_after_thirty_days_and_its_coupons_can_still_be_recalle
             "created_at = created_at - INTERVAL {days} DAY, started_at = started_at - INTERVAL {days} DAY"
         );
         app.sql(&format!("UPDATE distributions SET {back}")).await;
-        distributions::erase_old(&app.engine).await.unwrap();
+        distributions::erase_old(&app.engine.distributions).await.unwrap();
         assert_eq!(app.count(traces).await, left);
     }
     assert_eq!(

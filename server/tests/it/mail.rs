@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use dibs_engine::flows::accounts::operator;
+use dibs_engine::identity::operator;
 use serde_json::json;
 
 use crate::support::{App, Client, Inbox, PASSWORD, Shop, eventually};
@@ -120,7 +120,8 @@ async fn mail_keeps_to_its_rate_is_retried_and_when_refused_waits_for_the_operat
     inbox.take("locked@x.example").await;
     app.finish_jobs().await;
 
-    let setup = format!("/setup/{}", operator::setup_token(&app.engine).await.unwrap().unwrap());
+    let setup =
+        format!("/setup/{}", operator::setup_token(&app.engine.identity).await.unwrap().unwrap());
     let cookie = app
         .visitor()
         .submit(&setup, &[("username", "boss"), ("password", PASSWORD)])
@@ -141,7 +142,7 @@ async fn mail_keeps_to_its_rate_is_retried_and_when_refused_waits_for_the_operat
 
 #[tokio::test]
 async fn a_job_that_keeps_failing_dies_on_its_sixteenth_try() {
-    let app = App::start().await.working();
+    let app = App::start().await.with_workers();
     app.sql("INSERT INTO jobs (queue, payload, run_at, tries) VALUES ('reports', '?', '2020-01-01', 14), ('reports', '?', '2020-01-01', 15)").await;
     eventually("both were tried", async || {
         app.count("SELECT COUNT(*) FROM jobs WHERE last_error <> ''").await == 2

@@ -5,6 +5,7 @@
 
 mod accounts;
 mod audit;
+mod authorization;
 mod batches;
 mod checkout;
 mod claims;
@@ -12,7 +13,6 @@ mod coupons;
 mod dashboard;
 mod distributions;
 mod documents;
-mod doors;
 mod draws;
 mod floods;
 mod goods;
@@ -21,6 +21,7 @@ mod keys;
 mod leaving;
 mod mail;
 mod operating;
+mod release;
 mod reminders;
 mod series;
 mod slow;

@@ -89,8 +89,11 @@ async fn after_downtime_each_time_is_published_or_skipped_once_by_three_nodes() 
         ("templates", "closes_at"),
     ];
     app.sql(&moves.map(|(table, column)| back(table, column)).concat()).await;
-    let _nodes =
-        [app.node(0).await.working(), app.node(0).await.working(), app.node(0).await.working()];
+    let _nodes = [
+        app.node(0).await.with_workers(),
+        app.node(0).await.with_workers(),
+        app.node(0).await.with_workers(),
+    ];
     eventually("it caught up", async || {
         app.count("SELECT COUNT(*) FROM series WHERE planned_to > UTC_TIMESTAMP()").await == 1
     })

@@ -1,7 +1,11 @@
 //! Tests of invitations, roles, branches and API keys.
 
 use dibs_domain::{holder::Actor, staff::Role};
-use dibs_engine::flows;
+use dibs_engine::shops::{
+    self,
+    api_keys::{self, KeyInput},
+    staff::{self, InvitationInput},
+};
 use serde_json::json;
 
 use crate::support::{App, Client, eventually};
@@ -129,11 +133,12 @@ async fn a_request_that_began_before_a_removal_lets_nobody_back_in() {
     let shop = app.shop().await;
     let leaver = id(&shop.hire(&app, json!({ "role": "owner" })).await).await;
     let actor = Actor::Account(leaver.parse().unwrap());
-    let auth =
-        flows::shops::enter(&app.engine, actor, shop.path[7..].parse().unwrap()).await.unwrap();
+    let auth = shops::authorize_manager(&app.engine.shops, actor, shop.path[7..].parse().unwrap())
+        .await
+        .unwrap();
     shop.owner.delete(&format!("{}/staff/{leaver}", shop.path)).await.expect(204);
-    let invitation = flows::staff::InvitationInput { role: Role::Owner, branch: None };
-    assert!(flows::staff::invite(&app.engine, &auth, &invitation, None).await.is_err());
-    let key = flows::api_keys::KeyInput { name: "Back door".into(), scope: None };
-    assert!(flows::api_keys::create(&app.engine, &auth, &key, None).await.is_err());
+    let invitation = InvitationInput { role: Role::Owner, branch: None };
+    assert!(staff::invite(&app.engine.shops, &auth, &invitation, None).await.is_err());
+    let key = KeyInput { name: "Back door".into(), scope: None };
+    assert!(api_keys::create(&app.engine.shops, &auth, &key, None).await.is_err());
 }

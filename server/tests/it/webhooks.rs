@@ -115,7 +115,7 @@ async fn a_failure_is_retried_logged_given_up_and_resent_and_no_redirect_is_foll
 
 #[tokio::test]
 async fn loopback_is_refused_when_added_and_when_sent_unless_the_operator_allows_it() {
-    let (receiver, app) = (Receiver::start().await, App::start().await.working());
+    let (receiver, app) = (Receiver::start().await, App::start().await.with_workers());
     let shop = app.shop().await;
     assert_eq!(receiver.subscribe(&shop, "ok", &[]).await.gist(), "422 invalid url");
 

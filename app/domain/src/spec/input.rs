@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::{
     Audience, MAX_NAME_CHARS, MAX_NOTICE_DAYS, MAX_PER_PERSON, MAX_SKU_CHARS, MAX_SKUS, MAX_STOCK,
-    MAX_TERMS_CHARS, MAX_VALID_HOURS, Spec, Validity, Value,
+    MAX_TERMS_CHARS, MAX_VALID_HOURS, Spec, Validity, Value, in_order,
 };
 use crate::{
     code::CouponCode,
@@ -14,11 +14,11 @@ use crate::{
     draw::Allocation,
     guards::Guards,
     id::BranchId,
-    local_time::{self, Edge},
+    local_time::{self, DayBoundary},
     money,
     refusal::{At, Reason, Refusal},
     rules::{AppliesTo, Hours, Rules, Weekday},
-    shop::Shop,
+    shop::{MAX_BRANCHES, Shop},
     text,
 };
 
@@ -124,12 +124,12 @@ impl TemplateInput {
             guards: Guards::new(self.verified_only, self.proof_of_work).under(allocation),
             expiry_notice_days: notice.transpose().at("expiry_notice_days")?,
             public_code,
-            opens_at: time(&self.opens_at, Edge::Start, "opens_at")?,
-            closes_at: time(&self.closes_at, Edge::End, "closes_at")?,
+            opens_at: time(&self.opens_at, DayBoundary::Start, "opens_at")?,
+            closes_at: time(&self.closes_at, DayBoundary::End, "closes_at")?,
             validity: Validity {
-                from: time(&self.valid_from, Edge::Start, "valid_from")?,
+                from: time(&self.valid_from, DayBoundary::Start, "valid_from")?,
                 hours: hours.transpose().at("valid_hours")?,
-                until: time(&self.valid_until, Edge::End, "valid_until")?,
+                until: time(&self.valid_until, DayBoundary::End, "valid_until")?,
             },
         };
         in_order(spec.opens_at, spec.closes_at, Reason::BeforeOpening).at("closes_at")?;
@@ -148,12 +148,35 @@ impl TemplateInput {
     }
 }
 
-pub(super) fn in_order(
-    start: Option<Timestamp>,
-    end: Option<Timestamp>,
-    why: Reason,
-) -> Result<(), Reason> {
-    if start.zip(end).is_some_and(|(start, end)| end <= start) { Err(why) } else { Ok(()) }
+impl Rules {
+    fn check(input: &TemplateInput, shop: &Shop) -> Result<Self, Refusal> {
+        let hours = |hours: &Hours| {
+            let from = local_time::time_of_day(&hours.from).at("hours.from")?;
+            let until = local_time::time_of_day(&hours.until).at("hours.until")?;
+            if from == until { Err(Reason::NoHours.at("hours.until")) } else { Ok((from, until)) }
+        };
+        let branches = input.branches.as_deref().unwrap_or_default();
+        if text::at_most(branches, MAX_BRANCHES)
+            .at("branches")?
+            .iter()
+            .any(|id| shop.branch(*id).is_none())
+        {
+            return Err(Reason::UnknownBranch.at("branches"));
+        }
+        Ok(Self {
+            applies_to: input.applies_to.unwrap_or_default(),
+            stackable: input.stackable.unwrap_or(false),
+            holder_only: input.holder_only.unwrap_or(false),
+            restore_on_refund: input.restore_on_refund.unwrap_or(true),
+            weekdays: distinct(input.weekdays.as_deref().unwrap_or_default()),
+            hours: input.hours.as_ref().map(hours).transpose()?,
+            branches: distinct(branches),
+        })
+    }
+}
+
+fn distinct<T: Copy + Ord>(items: &[T]) -> Vec<T> {
+    items.iter().copied().collect::<std::collections::BTreeSet<T>>().into_iter().collect()
 }
 
 fn skus(typed: &[String]) -> Result<Vec<String>, Reason> {

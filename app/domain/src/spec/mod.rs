@@ -8,7 +8,6 @@ use strum::{EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 
 pub use self::input::TemplateInput;
-use self::input::in_order;
 use crate::{
     code::CouponCode,
     discount::Discount,
@@ -123,4 +122,8 @@ impl Validity {
         let lapses = self.lasts_hours().map(|h| start + SignedDuration::from_hours(h.into()));
         (start, lapses.into_iter().chain(self.until).min().unwrap_or(start))
     }
+}
+
+fn in_order(start: Option<Timestamp>, end: Option<Timestamp>, why: Reason) -> Result<(), Reason> {
+    if start.zip(end).is_some_and(|(start, end)| end <= start) { Err(why) } else { Ok(()) }
 }

@@ -1,18 +1,45 @@
-//! What a drop's or an offer's page asks of the server. Each call names one of the two.
+//! The server functions that a drop's or an offer's page calls, and the types that they exchange.
 
+use crate::Answer;
 use leptos::{prelude::*, server_fn::codec::GetUrl};
 use serde::{Deserialize, Serialize};
 #[cfg(feature = "ssr")]
-use {
-    crate::{id, serve},
-    dibs_domain::id::ClaimableId,
-    dibs_engine::flows::{claims, drops, orders},
-};
+use {crate::serve, dibs_domain::id::ClaimableId, dibs_engine::claims};
 
-use crate::Answer;
+/// The drop or the offer that a call is about, as the parameter `drop` or `offer`. The browser
+/// only passes it back, and the server turns it into an id in one place.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Target {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    drop: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    offer: Option<String>,
+}
 
+#[cfg(feature = "ssr")]
+impl Target {
+    fn id(&self) -> dibs_engine::Result<ClaimableId> {
+        match &self.offer {
+            Some(offer) => crate::id(offer).map(ClaimableId::Offer),
+            None => crate::id(self.drop.as_deref().unwrap_or_default()).map(ClaimableId::Drop),
+        }
+    }
+}
+
+#[cfg(feature = "ssr")]
+impl From<ClaimableId> for Target {
+    fn from(id: ClaimableId) -> Self {
+        match id {
+            ClaimableId::Drop(id) => Self { drop: Some(id.to_string()), offer: None },
+            ClaimableId::Offer(id) => Self { drop: None, offer: Some(id.to_string()) },
+        }
+    }
+}
+
+/// Whether claims are being taken now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Window {
+    /// Claims open at this time, in Unix milliseconds.
     OpensAtMs(i64),
     Open,
     Paused,
@@ -26,25 +53,24 @@ pub struct Live {
     pub remaining: u32,
     pub total: u32,
     pub stock_text: String,
-    /// A merchant may turn this on while the page is open.
+    /// True if a ticket takes proof of work. A merchant may turn that on while the page is open.
     pub needs_proof: bool,
 }
 
+/// A coupon, an order or an entry in a draw, as the page shows it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Won {
     pub code: String,
+    /// The path of the prize's own page.
     pub path: String,
     pub quantity: u32,
-    /// When the page must look again: an unpaid order lapses, or an entry is drawn.
+    /// The time, in Unix milliseconds, after which the page must reload, because an unpaid order
+    /// expires or a draw closes.
     pub lapses_ms: Option<i64>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Claimable {
-    Drop(String),
-    Offer(String),
-}
-
+/// A proof-of-work challenge: find the number below `limit` that, appended to `salt`, has the
+/// SHA-256 `digest`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Puzzle {
     pub challenge: String,
@@ -53,54 +79,33 @@ pub struct Puzzle {
     pub limit: u32,
 }
 
-impl Claimable {
-    /// As the calls take it.
-    pub(super) fn split(self) -> (Option<String>, Option<String>) {
-        match self {
-            Self::Drop(id) => (Some(id), None),
-            Self::Offer(id) => (None, Some(id)),
-        }
-    }
-}
-
-/// With the server's clock, in Unix milliseconds. Given the language, its address alone says what
-/// the answer is, so a shared cache may keep it.
+/// Returns a claimable's current state, and the server's time in Unix milliseconds. If `language`
+/// is given, the answer depends only on the URL, so a shared cache may keep it.
 #[server(prefix = "/fn", endpoint = "drop", input = GetUrl)]
-pub async fn watch(
-    drop: Option<String>,
-    offer: Option<String>,
+pub async fn fetch_live(
+    #[server(flatten)] target: Target,
     language: Option<String>,
 ) -> Result<Answer<(Live, i64)>, ServerFnError> {
     let response = use_context::<leptos_axum::ResponseOptions>();
-    Ok(serve(async |mut visit| {
+    Ok(serve(async |mut cx| {
         let language = language.as_deref().and_then(dibs_web::Language::from_tag);
-        visit.language = language.unwrap_or(visit.language);
-        let live = match offer {
-            Some(offer) => Live::of_offer(&visit, id(&offer)?).await?,
-            None => {
-                Live::of(&visit, &drops::get(visit.engine(), id(&drop.unwrap_or_default())?).await?)
-                    .await?
-            }
-        };
+        cx.language = language.unwrap_or(cx.language);
+        let live = Live::of(&cx, target.id()?).await?;
         if let Some(response) = response.filter(|_| language.is_some()) {
             response.insert_header(http::header::CACHE_CONTROL, dibs_web::SHARED);
         }
-        Ok((live, visit.engine().now().as_millisecond()))
+        Ok((live, cx.engine().now().as_millisecond()))
     })
     .await)
 }
 
 #[server(prefix = "/fn", endpoint = "challenge")]
 pub async fn fetch_challenge(
-    drop: Option<String>,
-    offer: Option<String>,
+    #[server(flatten)] target: Target,
 ) -> Result<Answer<Puzzle>, ServerFnError> {
-    Ok(serve(async |visit| {
-        let (engine, account) = (visit.engine(), visit.account_id()?);
-        let claims::Challenge { challenge, salt, digest, limit } = match offer {
-            Some(offer) => orders::challenge(engine, account, id(&offer)?).await?,
-            None => claims::challenge(engine, account, id(&drop.unwrap_or_default())?).await?,
-        };
+    Ok(serve(async |cx| {
+        let claims::Challenge { challenge, salt, digest, limit } =
+            claims::challenge(&cx.engine().claims, cx.account_id()?, target.id()?).await?;
         Ok(Puzzle {
             challenge,
             salt,
@@ -111,39 +116,29 @@ pub async fn fetch_challenge(
     .await)
 }
 
+/// Returns an encrypted ticket. `challenge` and `number` are the proof of work, if any is required.
 #[server(prefix = "/fn", endpoint = "ticket")]
 pub async fn fetch_ticket(
-    drop: Option<String>,
-    offer: Option<String>,
+    #[server(flatten)] target: Target,
     challenge: Option<String>,
     number: Option<u32>,
 ) -> Result<Answer<String>, ServerFnError> {
-    Ok(serve(async |visit| {
-        let (engine, account) = (visit.engine(), visit.account_id()?);
+    Ok(serve(async |cx| {
         let solution = claims::Solution { challenge, number };
-        match offer {
-            Some(offer) => orders::ticket(engine, account, id(&offer)?, &solution).await,
-            None => {
-                claims::ticket(engine, account, id(&drop.unwrap_or_default())?, &solution).await
-            }
-        }
+        claims::ticket(&cx.engine().claims, cx.account_id()?, target.id()?, &solution).await
     })
     .await)
 }
 
+/// Sends a ticket to claim a coupon, place an order or enter a draw.
 #[server(name = SubmitClaim, prefix = "/fn", endpoint = "grab")]
 pub async fn claim(
-    drop: Option<String>,
-    offer: Option<String>,
+    #[server(flatten)] target: Target,
     ticket: String,
     quantity: Option<String>,
 ) -> Result<Answer<Won>, ServerFnError> {
-    Ok(serve(async |visit| {
-        let claimable = match offer {
-            Some(offer) => ClaimableId::Offer(id(&offer)?),
-            None => ClaimableId::Drop(id(&drop.unwrap_or_default())?),
-        };
-        Won::by_pressing(&visit, claimable, &ticket, &quantity.unwrap_or_default()).await
+    Ok(serve(async |cx| {
+        Won::claim(&cx, target.id()?, &ticket, &quantity.unwrap_or_default()).await
     })
     .await)
 }

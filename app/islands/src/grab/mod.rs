@@ -1,72 +1,38 @@
-//! The live part of a drop's or an offer's page. It is a plain form first, which works before the wasm arrives
-//! and without it.
+//! The Grab button, with the countdown and the stock of a drop or an offer. It is a plain form
+//! first, so it works before the wasm arrives, and without it.
+//!
+//! A press goes through `attempt` to the server functions in `calls`, and from there through
+//! `served` to the engine.
 
 mod attempt;
 mod calls;
+mod props;
 mod prover;
 #[cfg(feature = "ssr")]
 mod served;
 mod state;
 
 use leptos::{ev::SubmitEvent, prelude::*, wasm_bindgen::JsCast};
-use serde::{Deserialize, Serialize};
 
-pub use self::calls::{Claimable, Live, Window, Won};
 use self::state::State;
+pub use self::{
+    calls::{Live, Target, Window, Won},
+    props::{Start, Words},
+};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Start {
-    pub claimable: Claimable,
-    /// How many this shopper may have, with those in `wins`.
-    pub per_person: u32,
-    pub live: Live,
-    /// Where a visitor must go before they can grab, and the words of that link.
-    pub detour: Option<(String, String)>,
-    pub ticket: Option<String>,
-    /// What the quantity box starts with.
-    pub quantity: String,
-    pub wins: Vec<Won>,
-    pub notice: Option<String>,
-    /// The ticket was already sent once, and may have won.
-    pub is_unsure: bool,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Words {
-    pub grab: String,
-    pub grab_another: String,
-    pub working: String,
-    pub retrying: String,
-    pub unsure: String,
-    pub won: String,
-    pub show: String,
-    pub opens_in: String,
-    pub days: String,
-    pub upcoming: String,
-    pub open: String,
-    pub paused: String,
-    pub closed: String,
-    pub sold_out: String,
-    pub at_limit: String,
-    /// The label of a box to choose how many, if there is a choice.
-    pub quantity: Option<String>,
-}
-
+/// Shows a claimable's status, countdown and stock, the shopper's wins, and the button.
 #[island]
 pub fn Grab(start: Start, words: Words) -> impl IntoView {
-    let action = match &start.claimable {
-        Claimable::Drop(id) => ["/drops/", id].concat(),
-        Claimable::Offer(id) => ["/offers/", id].concat(),
-    };
-    let (detour, typed) = (start.detour.clone(), start.quantity.clone());
+    let action = start.path.clone();
+    let (detour, initial_quantity) = (start.detour.clone(), start.quantity.clone());
     let state = State::new(start, words);
-    state.follow(detour.is_none());
+    state.start_polling(detour.is_none());
 
     let control = match detour {
         Some((path, words)) => {
             view! { <a class="button primary big" href=path>{words}</a> }.into_any()
         }
-        None => view! { <GrabForm state action typed /> }.into_any(),
+        None => view! { <GrabForm state action initial_quantity /> }.into_any(),
     };
     let wins = Memo::new(move |_| state.wins.get());
     let status = Memo::new(move |_| status(state));
@@ -90,8 +56,10 @@ pub fn Grab(start: Start, words: Words) -> impl IntoView {
     }
 }
 
+/// Shows the button and any quantity box. Without the wasm, the form posts to `action`.
+/// `initial_quantity` is the box's initial value.
 #[component]
-fn GrabForm(state: State, action: String, typed: String) -> impl IntoView {
+fn GrabForm(state: State, action: String, initial_quantity: String) -> impl IntoView {
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
         let input = document().get_element_by_id("quantity");
@@ -99,7 +67,7 @@ fn GrabForm(state: State, action: String, typed: String) -> impl IntoView {
     };
     let quantity = state.words.get_value().quantity.map(|label| {
         let most = move || state.allowance().max(1);
-        view! { <label class="quantity">{label}<input id="quantity" name="quantity" type="number" value=typed min="1" max=most /></label> }
+        view! { <label class="quantity">{label}<input id="quantity" name="quantity" type="number" value=initial_quantity min="1" max=most /></label> }
     });
     let label = move || {
         let words = state.words.get_value();
@@ -119,6 +87,7 @@ fn GrabForm(state: State, action: String, typed: String) -> impl IntoView {
     }
 }
 
+/// Returns the line of text that says whether the shopper can grab now.
 fn status(state: State) -> String {
     let words = state.words.get_value();
     match state.window() {

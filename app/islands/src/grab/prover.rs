@@ -1,17 +1,21 @@
-//! Solves a challenge ahead of the press, a slice at a time so that the page stays alive.
+//! Solves a proof-of-work challenge before the button is pressed. It works in short slices, so that
+//! the page stays responsive.
 
 use leptos::prelude::*;
 use sha2::{Digest, Sha256};
 
-use super::calls::{Claimable, Puzzle, fetch_challenge};
+use super::calls::{Puzzle, Target, fetch_challenge};
 use crate::{Answer, polling};
 
+/// How long the solver hashes before it yields to the browser.
 const SLICE_MS: i64 = 40;
+/// How often a caller checks whether another has finished solving.
 const WAIT_MS: u32 = 50;
 
-/// A challenge and its number.
+/// A challenge, and the number that solves it.
 pub type Solved = (String, u32);
 
+/// Solves one challenge at a time, and keeps the solution until it is used.
 #[derive(Clone, Copy)]
 pub struct Prover {
     solved: StoredValue<Option<Solved>>,
@@ -23,8 +27,9 @@ impl Prover {
         Self { solved: StoredValue::new(None), is_solving: StoredValue::new(false) }
     }
 
-    /// The same one each time, until it is spent. `None` if the server's answer was lost.
-    pub async fn solution(self, claimable: Claimable) -> Option<Answer<Solved>> {
+    /// Returns the kept solution, or else fetches a challenge and solves it. Returns `None` if the
+    /// server's answer was lost.
+    pub async fn solution(self, target: Target) -> Option<Answer<Solved>> {
         while self.is_solving.get_value() {
             polling::pause(WAIT_MS).await;
         }
@@ -32,8 +37,8 @@ impl Prover {
             return Some(Ok(solved));
         }
         self.is_solving.set_value(true);
-        let (drop, offer) = claimable.split();
-        let answer = match polling::ask(fetch_challenge(drop, offer)).await {
+
+        let answer = match polling::ask(fetch_challenge(target)).await {
             Some(Ok(puzzle)) => Some(Ok(solve(puzzle).await)),
             Some(Err(refused)) => Some(Err(refused)),
             None => None,
@@ -43,20 +48,22 @@ impl Prover {
         answer
     }
 
-    pub fn spend(self) {
+    /// Discards the solution, once it has earned its ticket or been rejected.
+    pub fn discard(self) {
         self.solved.set_value(None);
     }
 }
 
+/// Tries each number in order. If none fits, it returns `limit`, which the server will reject.
 async fn solve(Puzzle { challenge, salt, digest, limit }: Puzzle) -> Solved {
-    let (salted, mut rested_at) = (Sha256::new_with_prefix(salt), polling::steady_ms());
+    let (salted, mut yielded_at) = (Sha256::new_with_prefix(salt), polling::monotonic_ms());
     for number in 0..limit {
         if salted.clone().chain_update(number.to_string()).finalize()[..] == digest[..] {
             return (challenge, number);
         }
-        if number % 1_000 == 0 && polling::steady_ms() - rested_at > SLICE_MS {
+        if number % 1_000 == 0 && polling::monotonic_ms() - yielded_at > SLICE_MS {
             polling::pause(0).await;
-            rested_at = polling::steady_ms();
+            yielded_at = polling::monotonic_ms();
         }
     }
     (challenge, limit)

@@ -1,48 +1,37 @@
-//! What the server makes of a drop, an offer and a win, for the page.
+//! The server's side of the island: it calls the engine, and converts the results for the page.
 
 use dibs_domain::{
     coupon::Coupon,
-    id::{ClaimableId, EntryId, OfferId},
+    id::{ClaimableId, EntryId},
     order::Order,
     template::Phase,
 };
 use dibs_engine::{
     Result,
-    flows::{
-        claims, draws,
-        drops::DropView,
-        orders,
-        sales::{self, Glance},
-    },
+    claims::{self, ClaimableStatus},
+    draws::{self, Prize},
 };
-use dibs_web::{Visit, claimable_path};
+use dibs_web::{RequestContext, claimable_path};
 
 use super::{Live, Window, Won};
 
 impl Live {
-    pub async fn of(visit: &Visit, DropView { template, stock, .. }: &DropView) -> Result<Self> {
-        let glance = Glance {
-            phase: template.phase(visit.engine().now()),
-            opens_at: template.spec.opens_at.unwrap_or_default(),
-            stock: *stock,
-            guards: template.spec.guards,
-            is_draw: template.spec.is_draw(),
-        };
-        Self::new(visit, ClaimableId::Drop(template.id), glance).await
+    /// Looks up a claimable's current state.
+    pub async fn of(cx: &RequestContext, id: ClaimableId) -> Result<Self> {
+        Self::new(cx, id, claims::status(&cx.engine().claims, id).await?).await
     }
 
-    pub async fn of_offer(visit: &Visit, id: OfferId) -> Result<Self> {
-        Self::new(visit, ClaimableId::Offer(id), sales::glance(visit.engine(), id).await?).await
-    }
-
-    async fn new(visit: &Visit, claimable: ClaimableId, glance: Glance) -> Result<Self> {
-        let (Glance { phase, opens_at, stock, guards, is_draw }, language) =
-            (glance, visit.language);
+    /// Converts a status that the caller already has, with its text in the request's language.
+    pub async fn new(
+        cx: &RequestContext,
+        claimable: ClaimableId,
+        status: ClaimableStatus,
+    ) -> Result<Self> {
+        let (ClaimableStatus { phase, opens_at, stock, guards, is_draw }, language) =
+            (status, cx.language);
         let stock_text = match (claimable, phase) {
-            _ if is_draw => language.draw_odds(
-                Box::pin(draws::summary(visit.engine(), claimable)).await?.entries,
-                stock,
-            ),
+            _ if is_draw => language
+                .draw_odds(draws::summary(&cx.engine().draws, claimable).await?.entries, stock),
             (ClaimableId::Offer(_), Phase::Closed) => language.stock_gone(stock),
             _ => language.stock_left(stock),
         };
@@ -63,34 +52,41 @@ impl Live {
 }
 
 impl Won {
-    /// What the page's one button does: a claim, an order or an entry.
-    pub async fn by_pressing(
-        visit: &Visit,
+    /// Does what the page's button asks for: it claims a coupon, places an order or enters a draw.
+    /// Only an order uses `quantity`.
+    pub async fn claim(
+        cx: &RequestContext,
         claimable: ClaimableId,
         ticket: &str,
         quantity: &str,
     ) -> Result<Self> {
-        let (engine, account) = (visit.engine(), visit.account_id()?);
+        let (engine, account) = (cx.engine(), cx.account_id()?);
         match claimable {
-            _ if draws::is_draw(engine, claimable).await? => {
+            _ if draws::is_draw(&engine.draws, claimable).await? => {
                 let enter = async {
                     let entry =
-                        draws::enter(engine, account, claimable, ticket, visit.language.0).await?;
-                    Ok(Self::entry(&draws::prize(engine, claimable).await?, entry.prize))
+                        draws::enter(&engine.draws, account, claimable, ticket, cx.language.0)
+                            .await?;
+                    Ok(Self::entry(&draws::prize(&engine.draws, claimable).await?, entry.prize))
                 };
                 Box::pin(enter).await
             }
             ClaimableId::Drop(id) => {
-                Ok(Self::from(&claims::claim(engine, account, id, ticket).await?.prize))
+                Ok(Self::from(&claims::claim(&engine.claims, account, id, ticket).await?.prize))
             }
             ClaimableId::Offer(id) => {
                 let quantity = dibs_domain::order::quantity(quantity)?;
-                Ok(Self::from(&orders::place(engine, account, id, ticket, quantity).await?.prize))
+                Ok(Self::from(
+                    &claims::place_order(&engine.claims, account, id, ticket, quantity)
+                        .await?
+                        .prize,
+                ))
             }
         }
     }
 
-    pub fn entry(prize: &draws::Prize, id: EntryId) -> Self {
+    /// Describes an entry in a draw.
+    pub fn entry(prize: &Prize, id: EntryId) -> Self {
         Self {
             code: id.to_string(),
             path: format!("{}/draw", claimable_path(prize.claimable)),

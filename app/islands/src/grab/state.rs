@@ -1,25 +1,25 @@
-//! What the drop page knows, and what follows from it.
+//! The island's reactive state, and the values derived from it.
 
 use leptos::{prelude::*, task::spawn_local};
 
 use super::{
-    Start, Words,
-    attempt::{attempt, have_ticket},
-    calls::{Claimable, Live, Window, Won, watch},
+    calls::{Live, Target, Window, Won, fetch_live, fetch_ticket},
+    props::{Start, Words},
     prover::Prover,
 };
-use crate::polling;
+use crate::{Answer, polling};
 
-const WATCH_MS: u32 = 2_000;
+/// How often the page polls the server.
+const POLL_MS: u32 = 2_000;
+/// How often the countdown's clock advances.
 const TICK_MS: u32 = 100;
-/// The button rests this long after a win, so that a double click takes one coupon.
-const REST_MS: u32 = 700;
-/// By this long after an order lapses, its units are back.
-const LAPSE_MS: i64 = 2_000;
+/// How long the page waits to reload after an order expires or a draw closes. The wait gives the
+/// server time to act on it.
+const RELOAD_DELAY_MS: i64 = 2_000;
 
 #[derive(Clone, Copy)]
 pub struct State {
-    pub claimable: StoredValue<Claimable>,
+    pub target: StoredValue<Target>,
     prover: Prover,
     per_person: u32,
     pub words: StoredValue<Words>,
@@ -27,17 +27,18 @@ pub struct State {
     pub ticket: RwSignal<Option<String>>,
     pub wins: RwSignal<Vec<Won>>,
     pub notice: RwSignal<Option<String>>,
+    /// True while a press is being handled.
     pub is_working: RwSignal<bool>,
-    /// A claim went out and no answer came back.
-    is_unsure: RwSignal<bool>,
-    /// The server's clock, once it has been heard.
+    /// True if a claim was sent and got no final answer, and so may have won.
+    pub is_unsure: RwSignal<bool>,
+    /// The server's time in Unix milliseconds. It is `None` until the first poll is answered.
     now_ms: RwSignal<Option<i64>>,
 }
 
 impl State {
     pub fn new(start: Start, words: Words) -> Self {
         Self {
-            claimable: StoredValue::new(start.claimable),
+            target: StoredValue::new(start.target),
             prover: Prover::new(),
             per_person: start.per_person,
             words: StoredValue::new(words),
@@ -51,59 +52,63 @@ impl State {
         }
     }
 
-    /// Keeps the stock and the clock current, and has a ticket ready from the opening on.
-    pub fn follow(self, is_signed_in: bool) {
+    /// Starts the background work that keeps the stock and the clock current, and has a ticket
+    /// ready from the opening on.
+    pub fn start_polling(self, has_button: bool) {
         let offset_ms = StoredValue::new(None::<i64>);
-        polling::every(WATCH_MS, move || async move {
-            let (drop, offer) = self.claimable.get_value().split();
+        polling::every(POLL_MS, move || async move {
             let language =
                 document().document_element().and_then(|page| page.get_attribute("lang"));
-            if let Some(Ok((live, server_ms))) = polling::ask(watch(drop, offer, language)).await {
-                // An answer is older than it looks, never newer, so a slow one only ever makes the
-                // countdown late. The quickest so far is the nearest to the truth.
+            if let Some(Ok((live, server_ms))) =
+                polling::ask(fetch_live(self.target.get_value(), language)).await
+            {
+                // The server's time is already old when it arrives, so a slow answer can only make
+                // the countdown late. The largest offset, from the quickest answer, is the most
+                // accurate.
                 offset_ms.update_value(|best| {
-                    *best = (*best).max(Some(server_ms - polling::steady_ms()))
+                    *best = (*best).max(Some(server_ms - polling::monotonic_ms()))
                 });
-                let is_ahead = matches!(live.window, Window::OpensAtMs(_));
+                let is_upcoming = matches!(live.window, Window::OpensAtMs(_));
                 self.live.set(live);
-                if let Some(prover) = self.prover().filter(|_| is_signed_in && is_ahead) {
-                    spawn_local(
-                        async move { _ = prover.solution(self.claimable.get_value()).await },
-                    );
+                if let Some(prover) = self.prover().filter(|_| has_button && is_upcoming) {
+                    spawn_local(async move { _ = prover.solution(self.target.get_value()).await });
                 }
             }
         });
         polling::every(TICK_MS, move || async move {
-            self.now_ms.set(offset_ms.get_value().map(|offset| polling::steady_ms() + offset));
+            self.now_ms.set(offset_ms.get_value().map(|offset| polling::monotonic_ms() + offset));
         });
-        // Only the server knows whether the order was paid in the meantime.
+        // Reload when a win lapses, since only the server knows whether the order was paid
+        // meanwhile.
         let is_stale = Memo::new(move |_| {
             self.has_lapsed() && !self.is_working.get() && !self.is_unsure.get()
         });
         Effect::new(move || _ = is_stale.get().then(|| window().location().reload()));
-        let can_grab = Memo::new(move |_| is_signed_in && self.can_grab());
+        let can_grab = Memo::new(move |_| has_button && self.can_grab());
         Effect::new(move |could_grab: Option<bool>| {
             if can_grab.get() {
                 // After a restock or a resumption, the last refusal no longer holds.
                 if could_grab == Some(false) && !self.is_unsure.get_untracked() {
                     self.notice.set(None);
                 }
-                spawn_local(async move { _ = have_ticket(self).await });
+                spawn_local(async move { _ = ensure_ticket(self).await });
             }
             can_grab.get()
         });
     }
 
-    /// If each ticket takes a solved challenge.
+    /// Returns the prover, if a ticket takes proof of work.
     pub fn prover(self) -> Option<Prover> {
         self.live.with_untracked(|live| live.needs_proof).then_some(self.prover)
     }
 
+    /// True if one of the wins shown is out of date: an order has expired, or a draw has closed.
     fn has_lapsed(self) -> bool {
         let first = self.wins.with(|wins| wins.iter().filter_map(|won| won.lapses_ms).min());
-        first.zip(self.now_ms.get()).is_some_and(|(first, now)| now > first + LAPSE_MS)
+        first.zip(self.now_ms.get()).is_some_and(|(first, now)| now > first + RELOAD_DELAY_MS)
     }
 
+    /// Returns the window, which opens when the countdown ends, without waiting for the next poll.
     pub fn window(self) -> Window {
         match (self.live.with(|live| live.window), self.now_ms.get()) {
             (Window::OpensAtMs(opening), Some(now)) if now >= opening => Window::Open,
@@ -116,6 +121,7 @@ impl State {
         Some((opening - self.now_ms.get()? + 999) / 1_000)
     }
 
+    /// Returns how many more units the shopper may have.
     pub fn allowance(self) -> u32 {
         self.per_person
             .saturating_sub(self.wins.with(|wins| wins.iter().map(|won| won.quantity).sum()))
@@ -129,39 +135,41 @@ impl State {
         self.live.with(|live| live.remaining == 0)
     }
 
+    /// True if the button is enabled. It always is while a claim's outcome is unknown, so that the
+    /// shopper can ask again.
     pub fn can_grab(self) -> bool {
-        // A plain form cannot solve a challenge.
-        let is_able = self.prover().is_none() || self.now_ms.with(Option::is_some);
+        // A plain form cannot solve a challenge, so wait for the wasm, whose first poll sets the
+        // clock.
+        let can_get_ticket = self.prover().is_none() || self.now_ms.with(Option::is_some);
         self.is_unsure.get()
-            || (is_able
+            || (can_get_ticket
                 && self.window() == Window::Open
                 && !self.is_at_limit()
                 && !self.is_sold_out())
     }
+}
 
-    pub fn press(self, quantity: Option<String>) {
-        if self.is_working.get_untracked() {
-            return;
+/// Returns the page's ticket, and fetches one first if the page has none. A ticket that the page
+/// holds is never replaced, since it may already have won. Returns `None` if no answer came.
+pub async fn ensure_ticket(state: State) -> Option<Answer<String>> {
+    let (State { target, ticket, .. }, prover) = (state, state.prover());
+    if ticket.get_untracked().is_none() {
+        let (challenge, number) = match prover {
+            Some(prover) => match prover.solution(target.get_value()).await? {
+                Ok((challenge, number)) => (Some(challenge), Some(number)),
+                Err(refused) => return Some(Err(refused)),
+            },
+            None => (None, None),
+        };
+
+        let fetched = polling::ask(fetch_ticket(target.get_value(), challenge, number)).await?;
+        if fetched.as_ref().err().is_none_or(|refused| refused.code == "bad_ticket") {
+            prover.inspect(|prover| prover.discard());
         }
-        self.is_working.set(true);
-        self.notice.set(None);
-        spawn_local(async move {
-            let words = self.words.get_value();
-            let on_trouble = || self.notice.set(Some(words.retrying.clone()));
-            let answer = attempt(self, quantity, on_trouble).await;
-            self.is_unsure.set(answer.is_none());
-            match answer {
-                Some(Ok(won)) => {
-                    self.notice.set(None);
-                    if !self.wins.with_untracked(|wins| wins.contains(&won)) {
-                        self.wins.update(|wins| wins.insert(0, won));
-                    }
-                    polling::pause(REST_MS).await;
-                }
-                Some(Err(refused)) => self.notice.set(Some(refused.message)),
-                None => self.notice.set(Some(words.unsure)),
-            }
-            self.is_working.set(false);
-        });
+        match fetched {
+            Ok(fetched) => ticket.update(|held| _ = held.get_or_insert(fetched)),
+            Err(refused) => return Some(Err(refused)),
+        }
     }
+    ticket.get_untracked().map(Ok)
 }

@@ -9,7 +9,7 @@ use web_sys::{
     HtmlVideoElement, MediaStream, MediaStreamConstraints, MediaStreamTrack, MediaTrackConstraints,
 };
 
-use crate::{element, listen, show, window};
+use crate::dom::{element, listen, show, window};
 
 const FRAME_MS: u32 = 120;
 /// Frames are decoded at these widths in turn. The smaller smooths away a screen's moiré.

@@ -9,9 +9,9 @@ use web_sys::{
     UrlSearchParams,
 };
 
-use crate::{element, listen, show, window};
+use crate::dom::{element, listen, show, window};
 
-const PATIENCE_MS: u32 = 8_000;
+const TIMEOUT_MS: u32 = 8_000;
 const PAUSE_MS: u32 = 1_000;
 
 pub fn intercept() {
@@ -48,7 +48,7 @@ fn request(form: &HtmlFormElement) -> Option<RequestInit> {
 }
 
 async fn post(url: &str, options: &RequestInit) -> Option<Response> {
-    options.set_signal(Some(&AbortSignal::timeout_with_u32(PATIENCE_MS)));
+    options.set_signal(Some(&AbortSignal::timeout_with_u32(TIMEOUT_MS)));
     Some(
         JsFuture::from(window().fetch_with_str_and_init(url, options)).await.ok()?.unchecked_into(),
     )

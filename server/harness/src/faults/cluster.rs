@@ -1,19 +1,17 @@
 //! Runs the two Dibs nodes under test, with skewed clocks, on a database and a Redis of their own.
 
-use std::{cell::RefCell, fs::File, path::PathBuf, time::Duration};
+use std::{cell::RefCell, fs::File, path::PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use futures_util::future::OptionFuture;
 use rustix::process::Signal;
 use sqlx::{AssertSqlSafe, ConnectOptions, Executor, mysql::MySqlConnectOptions};
-use tokio::{
-    process::{Child, Command},
-    time::sleep,
-};
+use tokio::process::{Child, Command};
 
 use super::{
     Setup,
     client::{Answer, Call, Client},
+    poll::wait_until,
     proxy::Proxy,
     redis::RedisDeployment,
     replica::Replica,
@@ -21,8 +19,6 @@ use super::{
 use crate::node::{self, Node, send_signal};
 
 const CLOCK_ERRORS: [&str; 2] = ["--clock-error=4", "--clock-error=-4"];
-const POLL: Duration = Duration::from_millis(50);
-const MAX_POLLS: usize = 2_400;
 
 pub struct Cluster<'a> {
     /// The host is a third Dibs, which takes no load and only keeps MySQL running.
@@ -148,15 +144,4 @@ impl<'a> Cluster<'a> {
         }
         Ok(())
     }
-}
-
-/// Polls until `is_true` holds, or fails after `MAX_POLLS` tries with `what` in the error.
-pub async fn wait_until(what: &str, is_true: impl AsyncFn() -> bool) -> Result<()> {
-    let mut polls = 0;
-    while !is_true().await {
-        polls += 1;
-        ensure!(polls < MAX_POLLS, "it never came true that {what}");
-        sleep(POLL).await;
-    }
-    Ok(())
 }

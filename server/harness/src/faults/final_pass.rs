@@ -6,7 +6,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use rand::{SeedableRng, rngs::StdRng};
 use sqlx::MySqlConnection;
 
-use super::{Run, client::Answer, cluster::wait_until, database, fixture::Claimable};
+use super::{Run, client::Answer, database, fixture::Claimable, poll::wait_until};
 
 const CONCURRENCY: usize = 128;
 

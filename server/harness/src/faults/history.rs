@@ -1,19 +1,12 @@
-//! Sends the fault run's requests, and records each one with every answer that it got.
+//! Records each request of the fault run with every answer that it got.
 
-use std::{cell::RefCell, rc::Rc, time::Duration};
+use std::{cell::RefCell, rc::Rc};
 
-use anyhow::{Result, bail};
 use rand::{RngExt, rngs::StdRng};
 use serde_json::Value;
-use tokio::time::{Instant, sleep};
+use tokio::time::Instant;
 
-use super::{
-    Run,
-    client::{self, Answer, Call},
-};
-
-const PAUSE: Duration = Duration::from_millis(200);
-const MAX_TRIES: usize = 600;
+use super::client::{Answer, Call};
 
 /// An operation's kind tells the checks what it should have done, and which answers are allowed.
 #[derive(Clone, Debug, PartialEq)]
@@ -114,77 +107,5 @@ impl History {
         let draws =
             (0..50).map(|_| &all[rng.random_range(all.len().saturating_sub(among)..all.len())]);
         draws.into_iter().find(|operation| is_wanted(operation)).cloned()
-    }
-}
-
-impl Run<'_> {
-    /// Sends an operation once to one node, and records the answer.
-    pub async fn attempt(&self, operation: &Operation, node: usize, rng: &mut StdRng) -> Answer {
-        let (address, sent) = (self.cluster.address(node), Instant::now());
-        let mut answer = Answer::NoResponse;
-        if self.are_hanging_up.get() && rng.random_bool(0.4) {
-            let missing = if rng.random_bool(0.25) { rng.random_range(1..40) } else { 0 };
-            let wait = Duration::from_micros(rng.random_range(0..8_000));
-            _ = client::hang_up(&address, &operation.call, missing, wait).await;
-        } else {
-            answer = self.client.send(&address, &operation.call).await;
-        }
-        // To save memory, the body of a page or a list is replaced by whether it was correct.
-        match (&operation.kind, &mut answer) {
-            (Kind::Page, Answer::Success(_, body)) => {
-                let is_signed_out = body.as_str().is_none_or(|page| page.contains("/sign-in"));
-                *body = (is_signed_out == operation.call.cookie.is_empty()).into();
-            }
-            (Kind::CouponList { coupon }, Answer::Success(_, body)) => {
-                *body = body.to_string().contains(coupon).into()
-            }
-            _ => {}
-        }
-        let attempt = Attempt { node, sent, ended: Instant::now(), answer: answer.clone() };
-        operation.attempts.borrow_mut().push(attempt);
-        answer
-    }
-
-    /// Sends an operation as a shopper would: to either node, retrying a few times while the
-    /// outcome is unknown, and then giving up.
-    pub async fn send_with_retries(&self, operation: &Operation, rng: &mut StdRng) -> Answer {
-        loop {
-            let answer = self.attempt(operation, rng.random_range(0..2), rng).await;
-            if answer.is_known() || rng.random_bool(0.3) {
-                return answer;
-            }
-            sleep(PAUSE).await;
-        }
-    }
-
-    /// Retries an operation until its outcome is known, at `node` or, with `None`, at either node.
-    pub async fn send_until_known(
-        &self,
-        operation: &Operation,
-        node: Option<usize>,
-        rng: &mut StdRng,
-    ) -> Result<Answer> {
-        for _ in 0..MAX_TRIES {
-            let answer = self.attempt(operation, node.unwrap_or(rng.random_range(0..2)), rng).await;
-            if answer.is_known() {
-                return Ok(answer);
-            }
-            sleep(PAUSE).await;
-        }
-        bail!("{} {} never got a known outcome", operation.call.method, operation.call.path)
-    }
-
-    /// Retries a call until its outcome is known, and returns the body. A refusal is an error.
-    pub async fn expect_success(
-        &self,
-        call: Call,
-        node: Option<usize>,
-        rng: &mut StdRng,
-    ) -> Result<Value> {
-        let operation = self.history.add(Kind::MustSucceed, call);
-        match self.send_until_known(&operation, node, rng).await? {
-            Answer::Success(_, body) => Ok(body),
-            other => bail!("{} {} answered {other:?}", operation.call.method, operation.call.path),
-        }
     }
 }

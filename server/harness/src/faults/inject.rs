@@ -11,7 +11,7 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 use super::{
     Run, Setup,
     client::Answer,
-    cluster::wait_until,
+    poll::wait_until,
     proxy::{PausePoint, PausedCommit},
 };
 

@@ -1,7 +1,7 @@
 //! The fault run puts two nodes under a seeded load, and injects one fault after another. It
 //! records every answer, and afterwards checks the answers against each other and against MySQL.
 //!
-//! `inject` causes the faults, `load` and `fixture` make the traffic, and `history` records it.
+//! `inject` causes the faults, `load` and `merchant` make the traffic, and `history` records it.
 //! `answers`, `refusals` and `database` are the checks, and `control` proves that a check can fail.
 
 mod answers;
@@ -14,89 +14,32 @@ mod fixture;
 mod history;
 mod inject;
 mod load;
+mod merchant;
+mod options;
+mod poll;
 mod proxy;
 mod redis;
 mod refusals;
 mod replica;
 mod report;
+mod run;
 
-use std::{
-    cell::{Cell, RefCell},
-    path::Path,
-    rc::Rc,
-    time::Duration,
-};
+use std::{cell::Cell, path::Path, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::Args;
 use futures_util::future::OptionFuture;
 use rand::{SeedableRng, rngs::StdRng, seq::SliceRandom};
 use sqlx::ConnectOptions;
 use strum::IntoEnumIterator;
 use tokio::time::{Instant, sleep, timeout};
 
-use self::{client::Client, cluster::Cluster, fixture::Fixture, history::History, inject::Fault};
+pub use self::options::Options;
+use self::{cluster::Cluster, inject::Fault, options::Setup, run::Run};
 use crate::node::Node;
 
 const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
 /// The load runs undisturbed for this long between faults.
 const BETWEEN_FAULTS: Duration = Duration::from_secs(2);
-
-#[derive(Args, Clone, Copy)]
-pub struct Options {
-    /// Picks the requests and the order of the faults
-    #[arg(long, default_value = "1")]
-    seed: u64,
-    /// Each fault once, under a light load, with no limit on how long an answer takes
-    #[arg(long)]
-    short: bool,
-    /// [default: each in turn]
-    #[arg(long)]
-    only: Option<Setup>,
-}
-
-/// A setup is the kind of Redis deployment that the nodes use. The Sentinel setup also has a MySQL
-/// replica.
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum, strum::Display, strum::EnumIter)]
-#[strum(serialize_all = "snake_case")]
-enum Setup {
-    Single,
-    Sentinel,
-    Cluster,
-}
-
-impl Options {
-    fn rounds(self) -> usize {
-        if self.short { 1 } else { 3 }
-    }
-
-    /// Returns how many scenarios start each second. Stocks, lists and the number of shoppers are
-    /// sized in proportion.
-    fn scenarios_per_second(self) -> usize {
-        if self.short { 50 } else { 400 }
-    }
-}
-
-/// A run holds the state of the fault run on one setup.
-struct Run<'a> {
-    options: Options,
-    setup: Setup,
-    cluster: Cluster<'a>,
-    client: Client,
-    history: History,
-    /// This is the session cookie of the shop's owner.
-    merchant: String,
-    /// These are the cookies of the shoppers that the load picks from, again and again.
-    shoppers: Vec<String>,
-    /// These are the cookies of accounts not used yet, for steps that need one with no history.
-    unused_accounts: RefCell<Vec<String>>,
-    /// The shop's path is `/api/v1/shops/{id}`.
-    shop: String,
-    /// Every fixture so far is kept for the checks. The load uses the last.
-    fixtures: RefCell<Vec<Rc<Fixture>>>,
-    /// While this is set, some requests close their connection without waiting for the answer.
-    are_hanging_up: Cell<bool>,
-}
 
 pub async fn run(dibs: &Path, options: Options) -> Result<()> {
     // A host is a Dibs that only runs a private MySQL, and restarts it when it is killed. It goes

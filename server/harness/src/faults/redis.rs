@@ -8,7 +8,7 @@ use redis::{AsyncConnectionConfig, Value};
 use rustix::process::Signal;
 use tokio::process::{Child, Command};
 
-use super::{Setup, cluster::wait_until};
+use super::{Setup, poll::wait_until};
 use crate::node::send_signal;
 
 const MASTER: &str = "main";

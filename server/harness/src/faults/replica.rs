@@ -3,7 +3,7 @@
 use anyhow::Result;
 use sqlx::{AssertSqlSafe, ConnectOptions, Executor, Row};
 
-use super::{cluster::wait_until, proxy::Proxy};
+use super::{poll::wait_until, proxy::Proxy};
 use crate::node::Node;
 
 /// A replica is the private MySQL of `host`, a Dibs that only keeps it running and restarts it when

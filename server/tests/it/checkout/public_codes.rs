@@ -95,7 +95,7 @@ async fn a_use_comes_back_on_release_lapse_and_refund_and_an_order_never_blocks_
     assert_eq!(checkout.quote(by("customer:ana", &inner)).await.gist(), "404 unknown_code");
     shop.owner.page(&format!("/c/{inner}")).await.expect(404);
 
-    let app = app.working();
+    let app = app.with_workers();
     eventually("a worker tidied", async || {
         app.count("SELECT COUNT(*) FROM stock WHERE issued = 0").await == 1
     })

@@ -3,25 +3,25 @@
 use futures_util::future::join_all;
 use serde_json::json;
 
-use super::{Stall, close, drop_draw};
+use super::{DrawUnderTest, close, drop_draw};
 use crate::support::{App, Inbox, eventually, in_minutes};
 
 #[tokio::test]
 async fn an_account_enters_once_inside_the_window_and_asking_again_is_safe() {
     let app = App::start().await;
-    let ((drop, stall), [ana, bo], other) =
+    let ((drop, claimable), [ana, bo], other) =
         (drop_draw(&app, 1).await, app.people().await, app.node(0).await);
     let (first, second, late) =
-        (stall.ticket(&ana).await, stall.ticket(&ana).await, stall.ticket(&bo).await);
-    assert_eq!(stall.mine(&ana).await.gist(), "404 not_found");
+        (claimable.ticket(&ana).await, claimable.ticket(&ana).await, claimable.ticket(&bo).await);
+    assert_eq!(claimable.mine(&ana).await.gist(), "404 not_found");
     let elsewhere = ana.at(&other.url);
     let tries = [(&ana, &first), (&ana, &second), (&elsewhere, &first), (&elsewhere, &second)];
-    let mut answers = join_all(tries.map(|(who, ticket)| stall.send(who, ticket))).await;
+    let mut answers = join_all(tries.map(|(who, ticket)| claimable.send(who, ticket))).await;
     answers.sort_by_key(|answer| answer.status);
     assert_eq!(Vec::from_iter(answers.iter().map(|it| it.status)), [200, 200, 200, 201]);
     assert!(answers.iter().all(|it| it.json == answers[0].json));
 
-    assert_eq!(stall.send(&bo, &first).await.gist(), "403 bad_ticket");
+    assert_eq!(claimable.send(&bo, &first).await.gist(), "403 bad_ticket");
     assert_eq!(drop.claim(&bo, late["ticket"].as_str().unwrap()).await.gist(), "409 conflict");
     assert_eq!(drop.give("customer:1").await.gist(), "409 conflict template_id");
     assert_eq!(
@@ -34,14 +34,14 @@ async fn an_account_enters_once_inside_the_window_and_asking_again_is_safe() {
         "409 conflict opens_at"
     );
     drop.step("pause").await.expect(200);
-    assert_eq!(stall.send(&bo, &late).await.gist(), "409 paused");
+    assert_eq!(claimable.send(&bo, &late).await.gist(), "409 paused");
     close(&drop).await;
-    assert_eq!(stall.send(&bo, &late).await.gist(), "409 closed");
-    assert_eq!(stall.send(&ana, &first).await.expect(200).json, answers[0].json);
+    assert_eq!(claimable.send(&bo, &late).await.gist(), "409 closed");
+    assert_eq!(claimable.send(&ana, &first).await.expect(200).json, answers[0].json);
 
     // The draw has closed but no worker has drawn it yet, and the merchant cannot interfere.
-    assert_eq!(stall.draw(&app).await.json["seed"], json!(null));
-    assert_eq!(ana.get(&format!("{}/draw/entries", stall.0)).await.gist(), "409 conflict");
+    assert_eq!(claimable.draw(&app).await.json["seed"], json!(null));
+    assert_eq!(ana.get(&format!("{}/draw/entries", claimable.0)).await.gist(), "409 conflict");
     assert_eq!(drop.step("end").await.gist(), "409 conflict");
     assert_eq!(
         drop.edit(json!({ "closes_at": in_minutes(5) })).await.gist(),
@@ -63,43 +63,43 @@ async fn only_a_drop_with_a_closing_time_can_be_a_draw() {
         assert_eq!(shop.create(fields).await.gist(), format!("422 invalid {field}"));
     }
     let plain = shop.publish(json!({ "closes_at": hour })).await;
-    let stall = Stall(format!("/drops/{}", plain.id));
+    let claimable = DrawUnderTest(format!("/drops/{}", plain.id));
     assert_eq!(plain.edit(json!({ "allocation": "draw" })).await.gist(), "409 conflict allocation");
-    assert_eq!(stall.send(&ana, &stall.ticket(&ana).await).await.gist(), "409 conflict");
-    assert_eq!(stall.draw(&app).await.gist(), "404 not_found");
+    assert_eq!(claimable.send(&ana, &claimable.ticket(&ana).await).await.gist(), "409 conflict");
+    assert_eq!(claimable.draw(&app).await.gist(), "404 not_found");
 }
 
 #[tokio::test]
 async fn everyone_is_told_and_freed_stock_goes_down_the_line() {
     let (inbox, app) = Inbox::with_app(1_000.0).await;
-    let ((drop, stall), shoppers) = (drop_draw(&app, 2).await, app.shoppers(5).await);
-    stall.enter_all(&shoppers).await;
-    stall.expect(&shoppers[..1], "entered").await;
+    let ((drop, claimable), shoppers) = (drop_draw(&app, 2).await, app.shoppers(5).await);
+    claimable.enter_all(&shoppers).await;
+    claimable.expect(&shoppers[..1], "entered").await;
     let asleep = "SELECT COUNT(*) FROM jobs WHERE run_at > UTC_TIMESTAMP() + INTERVAL 1 MINUTE";
     eventually("a job waited for the closing", async || app.count(asleep).await == 1).await;
     close(&drop).await;
-    stall.drawn(&app).await;
-    let line = stall.by_rank(&shoppers).await;
+    claimable.drawn(&app).await;
+    let line = claimable.by_rank(&shoppers).await;
     let mail = async |place: usize| inbox.take(&app.email_of(&line[place]).await).await;
-    stall.expect(&line, "won won waiting1 waiting2 waiting3").await;
+    claimable.expect(&line, "won won waiting1 waiting2 waiting3").await;
     let coupon = line[0].get("/wallet").await.items().remove(0);
     assert!(mail(0).await.body.contains(coupon["code"].as_str().unwrap()));
     assert!(
         mail(2).await.body.contains("number 1 in line")
             && mail(3).await.body.contains("number 2 in line")
     );
-    assert!(line[4].page(&stall.0).await.text.contains("number 3 in line"));
+    assert!(line[4].page(&claimable.0).await.text.contains("number 3 in line"));
 
     drop.restock(1).await.expect(200);
-    stall.expect(&line, "won won won waiting1 waiting2").await;
+    claimable.expect(&line, "won won won waiting1 waiting2").await;
     let shop = drop.path.split("/templates").next().unwrap();
     drop.owner
         .post(&format!("{shop}/coupons/{}/revoke", coupon["id"].as_str().unwrap()), json!({}))
         .await
         .expect(200);
-    stall.expect(&line, "lapsed won won won waiting1").await;
+    claimable.expect(&line, "lapsed won won won waiting1").await;
     assert_eq!([mail(2).await.subject, mail(3).await.subject], ["You won: Lunch"; 2]);
-    let list = line[0].get(&format!("{}/draw/entries", stall.0)).await.items();
+    let list = line[0].get(&format!("{}/draw/entries", claimable.0)).await.items();
     assert_eq!(
         Vec::from_iter(list.iter().map(|it| it["won"] == true)),
         [true, true, false, false, false]
@@ -115,13 +115,13 @@ async fn everyone_is_told_and_freed_stock_goes_down_the_line() {
 #[tokio::test]
 async fn a_draw_that_is_called_off_has_no_winner_and_says_so() {
     let (inbox, app) = Inbox::with_app(1_000.0).await;
-    let ((drop, stall), shoppers) = (drop_draw(&app, 2).await, app.shoppers(1).await);
-    stall.enter_all(&shoppers).await;
+    let ((drop, claimable), shoppers) = (drop_draw(&app, 2).await, app.shoppers(1).await);
+    claimable.enter_all(&shoppers).await;
     drop.step("end").await.expect(200);
     assert!(inbox.take(&app.email_of(&shoppers[0]).await).await.subject.contains("called off"));
-    stall.expect(&shoppers, "cancelled").await;
+    claimable.expect(&shoppers, "cancelled").await;
     assert_eq!(
-        (&stall.draw(&app).await.json["seed"], &drop.stored().await["issued"]),
+        (&claimable.draw(&app).await.json["seed"], &drop.stored().await["issued"]),
         (&json!(null), &json!(0))
     );
 }
@@ -129,7 +129,7 @@ async fn a_draw_that_is_called_off_has_no_winner_and_says_so() {
 #[tokio::test]
 async fn nodes_that_take_over_from_one_another_give_each_winner_one() {
     let app = App::start().await;
-    let (drop, stall) = drop_draw(&app, 2_100).await;
+    let (drop, claimable) = drop_draw(&app, 2_100).await;
     app.shoppers(2_500).await;
     app.sql(&format!(
         "INSERT INTO entries SELECT {}, id, id, 'en' FROM accounts ORDER BY id DESC LIMIT 2500; UPDATE draws SET entry_count = 2500",
@@ -139,22 +139,22 @@ async fn nodes_that_take_over_from_one_another_give_each_winner_one() {
     // The second batch of prizes fails after its coupons are written, as if its node had died.
     app.sql("ALTER TABLE draws ADD CONSTRAINT crash CHECK (served <= 1000)").await;
     close(&drop).await;
-    let first = app.node(0).await.working();
+    let first = app.node(0).await.with_workers();
     eventually("it failed", async || {
         app.count("SELECT COUNT(*) FROM jobs WHERE last_error <> ''").await > 0
     })
     .await;
     first.engine.stop().await;
     assert_eq!(
-        (&stall.draw(&app).await.json["seed"], &drop.stored().await["issued"]),
+        (&claimable.draw(&app).await.json["seed"], &drop.stored().await["issued"]),
         (&json!(null), &json!(1_000))
     );
 
     app.sql("ALTER TABLE draws DROP CONSTRAINT crash").await;
-    let others = [app.node(0).await.working(), app.node(0).await.working()];
-    stall.drawn(&app).await;
+    let others = [app.node(0).await.with_workers(), app.node(0).await.with_workers()];
+    claimable.drawn(&app).await;
     join_all(others.iter().map(|node| node.engine.stop())).await;
-    let list = super::verifying::list(&app, &stall).await;
+    let list = super::verifying::list(&app, &claimable).await;
     let winners = Vec::from_iter(
         list.iter().filter(|it| it["won"] == true).map(|it| it["id"].as_str().unwrap()),
     );

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde_json::json;
 
-use super::Stall;
+use super::DrawUnderTest;
 use crate::support::{Answer, App, Client, Inbox, eventually};
 
 /// Closes the sale by changing its row, since a published sale cannot be edited.
@@ -16,8 +16,11 @@ async fn close(app: &App) {
     eventually("the caches let go of the old time", is_frozen).await;
 }
 
-async fn order(stall: &Stall, winner: &Client) -> Answer {
-    winner.get(&format!("/orders/{}", stall.mine(winner).await.field("order_id"))).await.expect(200)
+async fn order(claimable: &DrawUnderTest, winner: &Client) -> Answer {
+    winner
+        .get(&format!("/orders/{}", claimable.mine(winner).await.field("order_id")))
+        .await
+        .expect(200)
 }
 
 #[tokio::test]
@@ -26,21 +29,21 @@ async fn a_lapsed_order_goes_to_the_next_in_line_with_a_time_to_pay_of_its_own()
     let (shop, shoppers) = (app.shop().await, app.shoppers(4).await);
     let (sale, checkout) =
         (shop.sale(&[("A", 1, 5)], json!({ "allocation": "draw" })).await, shop.checkout().await);
-    let stall = Stall(format!("/offers/{}", sale.offers[0]));
-    stall.enter_all(&shoppers).await;
+    let claimable = DrawUnderTest(format!("/offers/{}", sale.offers[0]));
+    claimable.enter_all(&shoppers).await;
     assert_eq!(sale.buy(&shoppers[0], 0, 1).await.gist(), "409 conflict");
     close(&app).await;
-    stall.drawn(&app).await;
-    let line = stall.by_rank(&shoppers).await;
-    stall.expect(&line, "won waiting1 waiting2 waiting3").await;
-    let (first, second_email) = (order(&stall, &line[0]).await, app.email_of(&line[1]).await);
+    claimable.drawn(&app).await;
+    let line = claimable.by_rank(&shoppers).await;
+    claimable.expect(&line, "won waiting1 waiting2 waiting3").await;
+    let (first, second_email) = (order(&claimable, &line[0]).await, app.email_of(&line[1]).await);
     assert_eq!(first.number("quantity"), 1);
     assert!(inbox.take(&second_email).await.body.contains("number 1 in line"));
 
     app.lapse(&first).await;
     assert_eq!(checkout.settle(&first, "pay late").await.gist(), "409 hold_expired");
-    stall.expect(&line, "lapsed won waiting1 waiting2").await;
-    let second = order(&stall, &line[1]).await;
+    claimable.expect(&line, "lapsed won waiting1 waiting2").await;
+    let second = order(&claimable, &line[1]).await;
     let time = |order: &Answer, name| order.field(name).parse::<Timestamp>().unwrap();
     assert!(time(&second, "created_at") > time(&first, "created_at"));
     assert_eq!(
@@ -53,8 +56,8 @@ async fn a_lapsed_order_goes_to_the_next_in_line_with_a_time_to_pay_of_its_own()
     );
 
     checkout.settle(&second, "cancel").await.expect(200);
-    stall.expect(&line, "lapsed lapsed won waiting1").await;
-    checkout.settle(&order(&stall, &line[2]).await, "pay 1").await.expect(200);
+    claimable.expect(&line, "lapsed lapsed won waiting1").await;
+    checkout.settle(&order(&claimable, &line[2]).await, "pay 1").await.expect(200);
     eventually("the sale ended", async || {
         shop.owner.get(&sale.path).await.field("state") == "ended"
     })
@@ -64,11 +67,11 @@ async fn a_lapsed_order_goes_to_the_next_in_line_with_a_time_to_pay_of_its_own()
 
 #[tokio::test]
 async fn a_limit_across_offers_passes_a_winner_over_and_what_nobody_won_goes_back() {
-    let app = App::start().await.working();
+    let app = App::start().await.with_workers();
     let (shop, shoppers) = (app.shop().await, app.shoppers(2).await);
     let fields = json!({ "allocation": "draw", "per_person": 1 });
     let sale = shop.sale(&[("A", 1, 1), ("B", 3, 1), ("C", 2, 1)], fields).await;
-    let [a, b, c] = [0, 1, 2].map(|place| Stall(format!("/offers/{}", sale.offers[place])));
+    let [a, b, c] = [0, 1, 2].map(|place| DrawUnderTest(format!("/offers/{}", sale.offers[place])));
     a.enter_all(&shoppers[..1]).await;
     b.enter_all(&shoppers).await;
     close(&app).await;

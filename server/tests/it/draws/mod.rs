@@ -10,20 +10,20 @@ use serde_json::{Value, json};
 use crate::support::{Answer, App, Client, DropUnderTest, eventually, in_minutes};
 
 /// The path of a draw's drop or offer: `/drops/{id}` or `/offers/{id}`.
-pub struct Stall(String);
+pub struct DrawUnderTest(String);
 
-pub async fn drop_draw(app: &App, stock: u32) -> (DropUnderTest, Stall) {
+pub async fn drop_draw(app: &App, stock: u32) -> (DropUnderTest, DrawUnderTest) {
     let fields = json!({ "allocation": "draw", "stock": stock, "closes_at": in_minutes(60), "opens_at": in_minutes(-60) });
     let drop = app.shop().await.publish(fields).await;
-    let stall = Stall(format!("/drops/{}", drop.id));
-    (drop, stall)
+    let claimable = DrawUnderTest(format!("/drops/{}", drop.id));
+    (drop, claimable)
 }
 
 pub async fn close(drop: &DropUnderTest) {
     drop.edit(json!({ "closes_at": in_minutes(-1) })).await.expect(200);
 }
 
-impl Stall {
+impl DrawUnderTest {
     pub async fn ticket(&self, shopper: &Client) -> Value {
         shopper.post(&format!("{}/tickets", self.0), json!({})).await.expect(201).json
     }

@@ -4,14 +4,14 @@ use axum::{Json, Router, routing::get};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{Stall, close, drop_draw};
+use super::{DrawUnderTest, close, drop_draw};
 use crate::support::{App, binary};
 
-pub async fn list(app: &App, stall: &Stall) -> Vec<Value> {
+pub async fn list(app: &App, claimable: &DrawUnderTest) -> Vec<Value> {
     let (mut all, mut after) = (Vec::new(), Some(String::new()));
     while let Some(key) = after {
         let page =
-            app.visitor().get(&format!("{}/draw/entries?limit=777&after={key}", stall.0)).await;
+            app.visitor().get(&format!("{}/draw/entries?limit=777&after={key}", claimable.0)).await;
         all.extend(page.items());
         after = page.json["next"].as_str().map(str::to_owned);
     }
@@ -39,15 +39,17 @@ async fn mirror(draw: Value, items: Vec<Value>) -> String {
 
 #[tokio::test]
 async fn the_result_follows_from_the_published_formula_and_no_tampered_one_passes() {
-    let app = App::start().await.working();
-    let (drop, stall) = drop_draw(&app, 7).await;
-    let (promised, page) =
-        (stall.draw(&app).await.field("commitment"), format!("{}{}/draw", app.url, stall.0));
-    let mut ids = stall.enter_all(&app.shoppers(40).await).await;
+    let app = App::start().await.with_workers();
+    let (drop, claimable) = drop_draw(&app, 7).await;
+    let (promised, page) = (
+        claimable.draw(&app).await.field("commitment"),
+        format!("{}{}/draw", app.url, claimable.0),
+    );
+    let mut ids = claimable.enter_all(&app.shoppers(40).await).await;
     let (status, said) = verify(&[&page]).await;
     assert!(status == 2 && said.contains(&promised), "{said}");
     close(&drop).await;
-    let (draw, items) = (stall.drawn(&app).await, list(&app, &stall).await);
+    let (draw, items) = (claimable.drawn(&app).await, list(&app, &claimable).await);
 
     // Recompute the draw from the published formula, with none of Dibs's own code.
     let seed = hex::decode(draw.field("seed")).unwrap();
@@ -62,7 +64,7 @@ async fn the_result_follows_from_the_published_formula_and_no_tampered_one_passe
         ids.iter().zip(1..).map(|(id, rank)| json!({ "id": id, "rank": rank, "won": rank <= 7 }));
     assert_eq!(items, Vec::from_iter(expected));
 
-    let html = app.visitor().page(&format!("{}/draw", stall.0)).await.text;
+    let html = app.visitor().page(&format!("{}/draw", claimable.0)).await.text;
     assert!([&promised, &draw.field("seed"), &ids[39]].iter().all(|text| html.contains(*text)));
     assert!(!html.contains("shopper-"), "the list is anonymous");
     let (status, said) = verify(&[&page, "--commitment", &promised]).await;

@@ -14,7 +14,8 @@ use dibs_domain::{
 };
 use dibs_engine::{
     Options, Page,
-    flows::{drops, sales, wallet},
+    coupons::{drops, wallet},
+    goods::sales,
 };
 use futures_util::future::join_all;
 use rand::{RngExt, SeedableRng, rngs::StdRng};
@@ -74,10 +75,10 @@ async fn a_hundred_thousand_made_up_ids_cost_a_few_queries_a_second() {
     for n in 1..=100_000 {
         let id = [real + n, n, rng.random()][n as usize % 3];
         let error = match n % 4 {
-            0 => drops::get(engine, TemplateId(id)).await.err(),
-            1 => sales::of_offer(engine, OfferId(id)).await.err(),
-            2 => sales::public(engine, SaleId(id)).await.err(),
-            _ => sales::nearest_offer(engine, ProductId(id)).await.err(),
+            0 => drops::get(&engine.coupons, TemplateId(id)).await.err(),
+            1 => sales::of_offer(&engine.goods, OfferId(id)).await.err(),
+            2 => sales::public(&engine.goods, SaleId(id)).await.err(),
+            _ => sales::nearest_offer(&engine.goods, ProductId(id)).await.err(),
         };
         assert_eq!(error.unwrap().code(), Some(Code::NotFound));
     }
@@ -118,8 +119,10 @@ async fn a_crowd_that_asks_for_one_thing_shares_one_load() {
     let account = ana.get("/account").await.field("id").parse().unwrap();
     let (node, loads) = counted(&app, folder.path(), "by_wallet").await;
     let page = Page::new(None, None).unwrap();
-    let wallets =
-        join_all((0..200).map(|_| Box::pin(wallet::list(&node.engine, account, None, page)))).await;
+    let wallets = join_all(
+        (0..200).map(|_| Box::pin(wallet::list(&node.engine.coupons, account, None, page))),
+    )
+    .await;
     assert!(wallets.into_iter().all(|wallet| wallet.unwrap().items.len() == 1));
     assert_eq!(loads.load(Ordering::Relaxed), 1);
 }

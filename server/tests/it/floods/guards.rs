@@ -6,8 +6,8 @@ use sha2::{Digest, Sha256};
 use crate::support::{App, Client, in_minutes};
 
 /// Solves a proof-of-work challenge, using only what the API's documentation says.
-async fn solve(shopper: &Client, stall: &str) -> Value {
-    let asked = shopper.post(&format!("{stall}/challenges"), json!({})).await.expect(201);
+async fn solve(shopper: &Client, claimable: &str) -> Value {
+    let asked = shopper.post(&format!("{claimable}/challenges"), json!({})).await.expect(201);
     let (salt, digest) = (asked.field("salt"), hex::decode(asked.field("digest")).unwrap());
     let limit = asked.number("limit");
     let search =

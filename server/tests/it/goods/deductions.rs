@@ -73,7 +73,7 @@ async fn a_wrong_gate_changes_no_answer_and_is_put_right() {
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn opposite_orders_on_two_nodes_never_deadlock_with_each_other_or_with_sales() {
     let (app, shop, checkout) = App::with_checkout().await;
-    let doors = [
+    let authorization = [
         checkout.clone(),
         Checkout { client: checkout.client.at(&app.node(0).await.url), ..checkout },
     ];
@@ -83,7 +83,7 @@ async fn opposite_orders_on_two_nodes_never_deadlock_with_each_other_or_with_sal
     let deduct = async |n: usize| {
         let mut lines = [("A", 1), ("B", 1), ("C", 1)];
         lines.rotate_left(n % 3);
-        doors[n % 2].deduct(&n.to_string(), &lines).await.gist()
+        authorization[n % 2].deduct(&n.to_string(), &lines).await.gist()
     };
     let sell = async |_| {
         let sale = shop.draft_sale(&[("C", 5, 1), ("A", 5, 1)], json!({})).await;

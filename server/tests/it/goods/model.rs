@@ -123,7 +123,7 @@ impl Request {
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn a_random_mix_on_two_nodes_matches_the_model() {
     let (app, shop, checkout) = App::with_checkout().await;
-    let doors = [
+    let authorization = [
         checkout.clone(),
         Checkout { client: checkout.client.at(&app.node(0).await.url), ..checkout },
     ];
@@ -144,7 +144,7 @@ async fn a_random_mix_on_two_nodes_matches_the_model() {
                 Request::Deduct(_, units) | Request::Return(.., units) => {
                     let lines: Vec<_> =
                         SKUS.into_iter().zip(*units).filter(|(_, n)| *n > 0).collect();
-                    doors[index % 2].deduct(&request.path(), &lines).await
+                    authorization[index % 2].deduct(&request.path(), &lines).await
                 }
             };
             (request.clone(), answer.gist())

@@ -7,7 +7,7 @@ use crate::support::{App, Receiver, Sent};
 #[tokio::test]
 async fn each_state_answers_each_command_as_the_table_says() {
     let (app, shop, checkout) = App::with_checkout().await;
-    let (app, sale) = (app.working(), shop.sale(&[("A", 50, 50)], json!({})).await);
+    let (app, sale) = (app.with_workers(), shop.sale(&[("A", 50, 50)], json!({})).await);
     for (state, answers) in [
         ("unpaid", ["paid", "paid", "cancelled", "409 conflict"]),
         ("paid", ["paid", "409 conflict", "409 conflict", "refunded"]),
@@ -72,8 +72,10 @@ async fn a_ticket_is_for_one_account_and_one_offer_and_places_one_order() {
 #[tokio::test]
 async fn a_late_payment_never_takes_its_buyer_over_a_limit_or_another_buyers_unit() {
     let (app, shop, checkout) = App::with_checkout().await;
-    let (app, sale) =
-        (app.working(), shop.sale(&[("A", 1, 1), ("B", 1, 1)], json!({ "per_person": 1 })).await);
+    let (app, sale) = (
+        app.with_workers(),
+        shop.sale(&[("A", 1, 1), ("B", 1, 1)], json!({ "per_person": 1 })).await,
+    );
     let [ana, ben] = app.people().await;
     let late = sale.buy(&ana, 0, 1).await.expect(201);
     assert_eq!(

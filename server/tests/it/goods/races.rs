@@ -43,9 +43,9 @@ async fn a_limit_across_the_sale_holds_when_every_offer_is_asked_at_once() {
     let (sale, other) =
         (app.shop().await.sale(&sizes, json!({ "per_person": 2 })).await, app.node(0).await);
     let all_sizes = async |shopper: Client| {
-        let doors = [shopper.at(&other.url), shopper];
+        let authorization = [shopper.at(&other.url), shopper];
         let mut gists = Vec::from_iter(
-            join_all((0..5).map(|n| sale.buy(&doors[n % 2], n, 1)))
+            join_all((0..5).map(|n| sale.buy(&authorization[n % 2], n, 1)))
                 .await
                 .iter()
                 .map(|answer| answer.gist()),
@@ -72,7 +72,7 @@ async fn each_unit_goes_to_its_late_payer_or_to_a_rival_and_never_to_both() {
     let pay = |half: usize| {
         join_all(orders[half * 20..][..20].iter().map(|order| payer.settle(order, "pay 1")))
     };
-    let (mut payments, app) = tokio::join!(pay(0), async { app.working() });
+    let (mut payments, app) = tokio::join!(pay(0), async { app.with_workers() });
     let unpaid = "SELECT COUNT(*) FROM orders WHERE state = 'unpaid'";
     eventually("the rest lapsed", async || app.count(unpaid).await == 0).await;
     assert!(payments.iter().all(|answer| answer.status == 200));

@@ -65,7 +65,7 @@ async fn a_bad_sale_names_its_field() {
 #[tokio::test]
 async fn what_is_unsold_goes_back_at_the_end_as_does_what_is_released_later() {
     let (app, shop, checkout) = App::with_checkout().await;
-    let app = app.working();
+    let app = app.with_workers();
     for (sku, is_cancelled) in [("A", true), ("B", false)] {
         let (sale, [ana, ben, cy]) =
             (shop.sale(&[(sku, 10, 3)], json!({})).await, app.people().await);
@@ -125,7 +125,7 @@ async fn a_products_page_shows_its_current_offer_or_else_its_next() {
 #[tokio::test]
 async fn a_payment_after_the_end_never_sells_more_than_the_offer_had() {
     let (app, shop, checkout) = App::with_checkout().await;
-    let (app, sale) = (app.working(), shop.sale(&[("A", 1, 1)], json!({})).await);
+    let (app, sale) = (app.with_workers(), shop.sale(&[("A", 1, 1)], json!({})).await);
     let [ana, ben] = app.people().await;
     let late = sale.buy(&ana, 0, 1).await.expect(201);
     app.lapse(&late).await;

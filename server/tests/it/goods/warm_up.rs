@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use dibs_engine::flows::warm_up;
+use dibs_engine::claims::warm_up;
 use serde_json::json;
 
 use crate::support::{App, eventually, in_minutes};
@@ -25,18 +25,21 @@ async fn gates_that_open_within_three_days_are_warmed_and_a_live_one_is_never_re
     let gates = async || {
         app.redis::<Vec<Option<i64>>>(&["MGET", &key(0), &key(1), &key(2), &key(3), &key(4)]).await
     };
-    assert!(warm_up::run(&app.engine).await.unwrap());
+    assert!(warm_up::run(&app.engine.claims).await.unwrap());
     assert_eq!(gates().await, [Some(10), Some(7), None, None, None]);
     assert!(app.redis::<i64>(&["TTL", &key(1)]).await > 3 * 86_400);
 
     app.redis::<()>(&["DECRBY", &key(1), "3"]).await;
-    let (here, there) = tokio::join!(warm_up::run(&app.engine), warm_up::run(&other.engine));
+    let (here, there) =
+        tokio::join!(warm_up::run(&app.engine.claims), warm_up::run(&other.engine.claims));
     assert!(here.unwrap() | there.unwrap());
     assert_eq!(gates().await[1], Some(4));
     let while_held = app
         .engine
         .leases()
-        .hold("warm-up", LONG, |_| tokio::spawn(async move { warm_up::run(&other.engine).await }))
+        .hold("warm-up", LONG, |_| {
+            tokio::spawn(async move { warm_up::run(&other.engine.claims).await })
+        })
         .await;
     assert!(!while_held.unwrap().unwrap().unwrap());
 }
@@ -53,9 +56,11 @@ async fn a_task_nests_leases_and_re_enters_its_own_which_others_cannot_take() {
             .is_some()
     };
     let token = async || app.redis::<Option<String>>(&["GET", "~lease:a"]).await;
-    let first = leases.hold("a", LONG, async |_| {
-        let inner = leases
-            .hold("b", LONG, async |_| leases.hold("a", LONG, async |_| is_free("b").await).await);
+    let first = leases.hold("a", LONG, async |a| {
+        let under_a = a.leases();
+        let inner = under_a.hold("b", LONG, async |b| {
+            b.leases().hold("a", LONG, async |_| is_free("b").await).await
+        });
         assert_eq!(inner.await, Some(Some(false)));
         assert_eq!([is_free("a").await, is_free("b").await], [false, true]);
         token().await.unwrap()

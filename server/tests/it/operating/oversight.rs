@@ -38,7 +38,7 @@ async fn a_suspended_shop_is_closed_to_everyone_and_comes_back_whole() {
     let (drop, ana, id) = (shop.publish(json!({})).await, app.shopper().await, &shop.path[7..]);
     let (sale, ticket) = (shop.sale(&[("A", 1, 1)], json!({})).await, drop.ticket(&ana).await);
     let code = drop.claim(&ana, &ticket).await.field("code");
-    let doors = async || {
+    let authorization = async || {
         let answers = [
             shop.owner.page(&shop.path).await,
             checkout.quote(cart(&[&code], &[900])).await,
@@ -52,11 +52,14 @@ async fn a_suspended_shop_is_closed_to_everyone_and_comes_back_whole() {
         (answers.map(|answer| answer.status), listed)
     };
     assert!(app.command(&["shop", "suspend", id]).await.1.contains("suspended  Café"));
-    eventually("it was closed", async || doors().await == ([403; 6], 0)).await;
+    eventually("it was closed", async || authorization().await == ([403; 6], 0)).await;
     drop.claim(&ana, &ticket).await.expect(200);
     assert!(app.command(&["shop", "list"]).await.1.contains(id));
     app.command(&["shop", "resume", id]).await;
-    eventually("it was back", async || doors().await == ([200, 200, 200, 200, 201, 201], 2)).await;
+    eventually("it was back", async || {
+        authorization().await == ([200, 200, 200, 200, 201, 201], 2)
+    })
+    .await;
 }
 
 #[tokio::test]

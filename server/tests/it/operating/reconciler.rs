@@ -1,6 +1,6 @@
 //! Tests that the reconciler finds and repairs drift between MySQL and the caches.
 
-use dibs_engine::flows::reconciler;
+use dibs_engine::ops::reconciler;
 use serde_json::json;
 
 use crate::support::{App, eventually};
@@ -22,7 +22,7 @@ async fn a_gate_that_stays_wrong_is_repaired_and_one_that_moves_is_left() {
     let [of_drop, of_offer] = [&drop.id, &sale.offers[0]].map(|id| format!("~gate:{{{id}}}:stock"));
     let shelf = format!("~gate:{{{}}}:products", shop.path.trim_start_matches("/shops/"));
     let round = async || {
-        reconciler::gates(&app.engine).await.unwrap();
+        reconciler::gates(&app.engine.ops).await.unwrap();
         let stalls: [i64; 2] = app.redis(&["MGET", &of_drop, &of_offer]).await;
         (stalls, app.redis::<i64>(&["HGET", &shelf, "A"]).await, repairs(&app, "gate").await)
     };
@@ -50,7 +50,7 @@ async fn a_template_or_a_sale_changed_by_hand_is_found_in_the_cache() {
         drop.text.contains(name) && offer.text.contains(name)
     };
     all_show("").await;
-    reconciler::caches(&app.engine).await.unwrap();
+    reconciler::caches(&app.engine.ops).await.unwrap();
     assert_eq!(repairs(&app, "cache").await, 0);
 
     // This is retried because a cache entry can expire before the reconciler reaches it.
@@ -58,7 +58,7 @@ async fn a_template_or_a_sale_changed_by_hand_is_found_in_the_cache() {
         all_show("").await;
         let name = format!("Name {}", rand::random::<u32>());
         app.sql(&format!("DELETE FROM drift; UPDATE templates SET name = '{name}'; UPDATE flash_sales SET name = '{name}'")).await;
-        reconciler::caches(&app.engine).await.unwrap();
+        reconciler::caches(&app.engine.ops).await.unwrap();
         repairs(&app, "cache").await == 2 && all_show(&name).await
     })
     .await;
@@ -74,7 +74,7 @@ async fn a_session_deleted_by_hand_ends_on_every_node_and_one_that_signed_out_is
     let id = ana.get("/account").await.field("id");
     app.sql(&format!("DELETE FROM sessions WHERE account_id = {id}")).await;
     bo.at(&other.url).delete("/session").await.expect(204);
-    reconciler::caches(&app.engine).await.unwrap();
+    reconciler::caches(&app.engine.ops).await.unwrap();
     assert_eq!((ana.is_signed_in().await, cy.is_signed_in().await), (false, true));
     assert_eq!(repairs(&app, "session").await, 1);
     eventually("the other node knows", async || !ana.at(&other.url).is_signed_in().await).await;

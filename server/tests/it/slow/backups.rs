@@ -27,7 +27,7 @@ async fn trade(app: &App) -> (Shop, Checkout, [String; 2]) {
 
 #[tokio::test]
 async fn a_backup_restores_into_an_empty_install_whose_secret_can_then_be_rotated() {
-    let (app, scratch) = (App::start().await.working(), tempfile::tempdir().unwrap());
+    let (app, scratch) = (App::start().await.with_workers(), tempfile::tempdir().unwrap());
     let (shop, checkout, codes) = trade(&app).await;
     let (folder, file) =
         (scratch.path().join("new"), scratch.path().join("dibs.backup").display().to_string());
@@ -67,8 +67,11 @@ async fn a_backup_restores_into_an_empty_install_whose_secret_can_then_be_rotate
 
 #[tokio::test]
 async fn a_restore_beside_a_running_node_is_exact_or_nothing() {
-    let (app, empty, scratch) =
-        (App::start().await.working(), App::start().await.working(), tempfile::tempdir().unwrap());
+    let (app, empty, scratch) = (
+        App::start().await.with_workers(),
+        App::start().await.with_workers(),
+        tempfile::tempdir().unwrap(),
+    );
     let [file, broken] =
         ["whole", "broken"].map(|name| scratch.path().join(name).display().to_string());
     trade(&app).await;

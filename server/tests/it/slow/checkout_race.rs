@@ -10,7 +10,7 @@ async fn of_a_hundred_orders_one_gets_the_coupon_and_ten_get_the_public_code() {
     let (app, shop, checkout) = App::with_checkout().await;
     let folder = tempfile::tempdir().unwrap();
     let processes = [app.process(folder.path(), &[]).await, app.process(folder.path(), &[]).await];
-    let doors = processes
+    let authorization = processes
         .each_ref()
         .map(|process| Checkout { client: checkout.client.at(&process.url), ..checkout.clone() });
     shop.publish(json!({ "public_code": "TEN", "stock": 10 })).await;
@@ -22,9 +22,9 @@ async fn of_a_hundred_orders_one_gets_the_coupon_and_ten_get_the_public_code() {
         let order = async |n: usize| {
             let (order, mut cart) = (format!("{code}-{n}"), cart(&[&code], &[1000]));
             cart["holder"] = format!("customer:{n}").into();
-            match doors[n % 2].hold(&order, cart).await {
+            match authorization[n % 2].hold(&order, cart).await {
                 held if held.status == 201 => {
-                    doors[(n + 1) % 2].end(&order, "confirm").await.field("status")
+                    authorization[(n + 1) % 2].end(&order, "confirm").await.field("status")
                 }
                 refused => refused.gist(),
             }

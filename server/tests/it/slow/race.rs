@@ -49,8 +49,10 @@ async fn race(app: &App, per_person: u32, meanwhile: impl AsyncFn(usize)) {
     let other_node = app.node(0).await;
     let shoppers = app.shoppers(5_000).await;
     // A shopper's tickets go out together and to both nodes, so that they race each other too.
-    let doors = shoppers.iter().flat_map(|one| [one.clone(), one.at(&other_node.url), one.clone()]);
-    let tickets = stream::iter(doors).map(async |shopper| (drop.ticket(&shopper).await, shopper));
+    let authorization =
+        shoppers.iter().flat_map(|one| [one.clone(), one.at(&other_node.url), one.clone()]);
+    let tickets =
+        stream::iter(authorization).map(async |shopper| (drop.ticket(&shopper).await, shopper));
     let claims: Vec<(String, Client)> = tickets.buffered(CONNECTIONS).collect().await;
 
     let sent = AtomicUsize::new(0);

@@ -16,8 +16,8 @@ pub use checkout::{Checkout, cart, lines};
 use clap::Parser;
 pub use client::{Answer, Client};
 use dibs::LimitsConfig;
-use dibs_engine::{Clock, Engine, MailOptions, Options, flows};
-use dibs_web::{Settings, Site, sessions};
+use dibs_engine::{Clock, Engine, MailOptions, Options, identity::rehearsal, ops::audit};
+use dibs_web::{Settings, Site, Texts, sessions};
 use jiff::{SignedDuration, Timestamp};
 pub use lists::Sent;
 pub use receiver::Receiver;
@@ -37,7 +37,7 @@ pub const PASSWORD: &str = "correct horse";
 pub struct App {
     pub url: String,
     pub engine: Engine,
-    pub site: Site,
+
     pub options: Options,
 }
 
@@ -75,6 +75,7 @@ impl App {
             alert_email: None,
             webhook_networks: Vec::new(),
             program: env!("CARGO_BIN_EXE_dibs").into(),
+            messages: Texts::new(""),
         };
         change(&mut options);
         Self::serve(options, dibs::http::routes()).await
@@ -87,9 +88,10 @@ impl App {
     }
 
     pub async fn serve(options: Options, routes: axum::Router<Site>) -> Self {
-        let engine = Engine::start(options.clone()).await.unwrap();
         let listener = dibs::http::listen("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
+        let options = Options { messages: Texts::new(&url), ..options };
+        let engine = Engine::start(options.clone()).await.unwrap();
         let settings = Settings {
             public_url: url.clone(),
             assets_path: dibs::http::assets::PATH,
@@ -99,23 +101,23 @@ impl App {
         let site = Site::new(engine.clone(), settings);
         let limits = LimitsConfig::parse_from(["dibs"]);
         let router = dibs::http::with_layers(&site, routes, limits.requests()).unwrap();
-        let served = site.clone();
+
         tokio::spawn(async move {
             dibs::http::serve(
                 listener,
                 router,
                 limits.connections(),
-                &served,
+                &site,
                 &CancellationToken::new(),
             )
             .await
         });
-        Self { url, engine, site, options }
+        Self { url, engine, options }
     }
 
     /// Starts this node's job workers.
-    pub fn working(self) -> Self {
-        flows::jobs::start_workers(&self.engine, std::sync::Arc::new(self.site.clone()));
+    pub fn with_workers(self) -> Self {
+        self.engine.start_workers();
         self
     }
 
@@ -124,7 +126,7 @@ impl App {
     }
 
     pub async fn shoppers(&self, count: usize) -> Vec<Client> {
-        let ids = flows::accounts::rehearsal::seed(&self.engine, count).await.unwrap();
+        let ids = rehearsal::seed(&self.engine.identity, count).await.unwrap();
         let visitor = self.visitor();
         sessions::cookie_headers(&self.engine, &ids)
             .iter()
@@ -190,7 +192,7 @@ impl App {
     }
 
     pub async fn mismatches(&self) -> Vec<String> {
-        flows::audit::run(&self.options.database).await.unwrap().mismatches
+        audit::run(&self.options.database).await.unwrap().mismatches
     }
 
     pub async fn assert_books_balance(&self) {

@@ -55,7 +55,7 @@ impl Receiver {
         let app = App::start_with(|options| {
             options.webhook_networks = vec!["127.0.0.1/32".parse().unwrap()]
         });
-        (Self::start().await, app.await.working())
+        (Self::start().await, app.await.with_workers())
     }
 
     pub async fn subscribe(&self, shop: &Shop, path: &str, events: &[&str]) -> Answer {

@@ -37,7 +37,7 @@ impl Inbox {
         let app = App::start_with(|options| {
             (options.mail.smtp_url, options.mail.per_second) = (Some(url), per_second)
         });
-        (inbox, app.await.working())
+        (inbox, app.await.with_workers())
     }
 
     async fn talk(self, stream: TcpStream) -> std::io::Result<()> {

@@ -1,0 +1,79 @@
+//! Collects the changes that a batch of commands makes, and writes them.
+
+use std::collections::{BTreeSet, HashSet};
+
+use dibs_domain::{id::CouponId, redemption::Redemption, reference::Reference, refusal::Code};
+use dibs_infra::{Result, db::Tx};
+use serde_json::{Value, json};
+
+use super::{
+    guesses::Guesses,
+    store::{self, UseCounts, uses},
+    working_set::WorkingSet,
+};
+use crate::{
+    coupons::{self, CheckoutLock, issuing::Issuing},
+    notify::webhooks::{self, Topic},
+    payloads,
+};
+
+/// A batch of one shop's commands in progress: what it has read, and what it must write.
+pub struct Batch {
+    pub lock: CheckoutLock,
+    pub working_set: WorkingSet<Issuing>,
+    pub guesses: Guesses,
+    /// Ids taken in advance, for new redemptions and new uses of public codes.
+    pub ids: std::vec::IntoIter<u64>,
+    /// The redemptions that must be written back.
+    pub changed: HashSet<Reference>,
+    pub changed_coupons: BTreeSet<CouponId>,
+    /// The redemptions that this batch has confirmed.
+    pub confirmed: Vec<Reference>,
+    /// The webhook payload of each refund that this batch has made.
+    pub refunded: Vec<Value>,
+    /// The changes to the dashboard's daily sums.
+    pub counts: UseCounts,
+}
+
+impl Batch {
+    /// Returns a copy of a redemption to change, which [`Self::update_redemption`] puts back.
+    pub fn redemption(&self, reference: &Reference) -> Result<Redemption> {
+        Ok(self.working_set.redemptions.get(reference).ok_or(Code::NotFound)?.clone())
+    }
+
+    /// Puts a new or changed redemption in the working set, marks it to be written, and adjusts the
+    /// daily sums.
+    pub fn update_redemption(&mut self, redemption: Redemption) {
+        self.changed.insert(redemption.reference.clone());
+        let WorkingSet { shop, coupons, redemptions, .. } = &mut self.working_set;
+        self.counts.count(shop, &redemption, coupons, 1);
+        if let Some(before) = redemptions.insert(redemption.reference.clone(), redemption) {
+            self.counts.count(shop, &before, coupons, -1);
+        }
+    }
+
+    /// Writes everything that the batch has changed. The caller then commits.
+    pub async fn write(&mut self, tx: &mut Tx) -> Result<()> {
+        let WorkingSet { shop, coupons, redemptions, issuing, .. } = &mut self.working_set;
+        // Queuing webhooks reads MySQL, so it comes first. The deferred writes can then all be sent
+        // with the commit.
+        let confirmed: Vec<_> =
+            self.confirmed.iter().map(|reference| &redemptions[reference]).collect();
+        webhooks::announce(tx, shop.id, Topic::RedemptionConfirmed, &confirmed, |redemption| {
+            json!(payloads::Redemption::of(redemption))
+        })
+        .await?;
+        webhooks::announce(tx, shop.id, Topic::RedemptionRefunded, &self.refunded, Value::clone)
+            .await?;
+        for issuing in std::mem::take(issuing).into_values() {
+            issuing.write(tx).await?;
+        }
+        let changed: Vec<_> = self.changed_coupons.iter().map(|id| &coupons[id]).collect();
+        coupons::save_states(tx, &self.lock, &changed);
+        let saved: Vec<_> = self.changed.iter().map(|reference| &redemptions[reference]).collect();
+        store::save(tx, &self.lock, &saved);
+        uses::insert(tx, &self.lock, &confirmed);
+        std::mem::take(&mut self.counts).write(tx, shop.id);
+        Ok(())
+    }
+}

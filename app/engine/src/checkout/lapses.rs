@@ -1,0 +1,60 @@
+//! Expires holds whose time is up. Their coupons are free from that moment, but a public code's
+//! counts include a hold until its expiry is stored. So a request that those counts refuse expires
+//! the due holds, and is tried again.
+
+use dibs_domain::{id::ShopId, refusal::Code};
+use dibs_infra::{Result, batcher::MAX_BATCH};
+use futures_util::future::try_join_all;
+
+use super::{
+    command::{Command, Outcome},
+    context::CheckoutContext,
+    run, store,
+};
+
+/// Puts a command in its shop's queue, and waits for the batch to commit.
+pub async fn submit(cx: &CheckoutContext, shop: ShopId, command: Command) -> Result<Outcome> {
+    cx.queues.commands.submit(cx.for_batches(), shop, command, run::run).await
+}
+
+/// Runs `attempt`. If that is refused with `sold_out` or `limit_reached`, it expires the shop's due
+/// holds and runs it once more.
+pub async fn retry_after_expiring<T, F>(
+    cx: &CheckoutContext,
+    shop: ShopId,
+    attempt: impl Fn() -> F,
+) -> Result<T>
+where
+    F: Future<Output = Result<T>>,
+{
+    match attempt().await {
+        Err(error) if matches!(error.code(), Some(Code::SoldOut | Code::LimitReached)) => {}
+        answer => return answer,
+    }
+    // Requests that are refused together share one search for due holds.
+    cx.queues.expiries.submit(cx.for_batches(), shop, (), expire_for_waiters).await?;
+    // Retry even if none was due: a worker may have expired some since the first answer.
+    attempt().await
+}
+
+/// Expires a shop's due holds once, for all the requests that are waiting.
+async fn expire_for_waiters(
+    cx: CheckoutContext,
+    shop: ShopId,
+    waiting: Vec<()>,
+) -> Result<Vec<Result<()>>> {
+    expire_due(&cx, Some(shop)).await.map(|()| waiting.into_iter().map(Ok).collect())
+}
+
+/// Expires every hold whose time is up, in one shop or, with `None`, in all.
+pub async fn expire_due(cx: &CheckoutContext, shop: Option<ShopId>) -> Result<()> {
+    loop {
+        let lapsed = store::lapsed(&mut *cx.infra.db.conn().await?, shop).await?;
+        let is_last = lapsed.len() < MAX_BATCH;
+        let lapse = |(shop, reference)| submit(cx, shop, Command::lapse(reference));
+        try_join_all(lapsed.into_iter().map(lapse)).await?;
+        if is_last {
+            return Ok(());
+        }
+    }
+}

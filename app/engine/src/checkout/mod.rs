@@ -1,0 +1,28 @@
+//! Spending coupons: quotes, holds, confirmations and refunds.
+//!
+//! It owns the tables `redemptions`, `coupon_uses`, `refunds` and `use_counts`. A shop's commands
+//! commit in groups, one batch after another under its checkout lock. Each batch loads what it
+//! needs into a working set, decides there in order, and writes back what changed.
+
+mod api;
+mod background;
+mod batch;
+mod command;
+mod context;
+mod guesses;
+mod holding;
+mod lapses;
+mod quoting;
+mod refunding;
+mod run;
+mod store;
+mod submit;
+pub mod till;
+mod working_set;
+
+pub use self::api::{CartInput, confirm, get, hold, list, quote, refund, release};
+pub(crate) use self::{
+    background::register,
+    context::{CheckoutContext, CheckoutQueues},
+    store::redemptions::redemptions_by_ids,
+};

@@ -1,0 +1,153 @@
+//! Checks whether a cart may use its codes, and prices it. A hold makes the same checks before it
+//! takes the coupons.
+
+use std::borrow::Borrow;
+
+use dibs_domain::{
+    cart::Cart,
+    claim,
+    code::CouponCode,
+    discount::Discount,
+    id::ShopId,
+    pricing::{self, Price},
+    redemption::Redemption,
+    refusal::{Code, Reason, Refusal},
+};
+use dibs_infra::Result;
+
+use super::{
+    command::{Lookup, QuoteRequest},
+    context::CheckoutContext,
+    guesses::{Guesser, Guesses},
+    working_set::{Found, WorkingSet},
+};
+use crate::{coupons::issuing::IssueState, shops};
+
+/// Prices a batch of quotes from one snapshot, taking no lock.
+pub async fn run(
+    cx: CheckoutContext,
+    shop: ShopId,
+    requests: Vec<QuoteRequest>,
+) -> Result<Vec<Result<Price>>> {
+    let shop = shops::get(&cx.shops, shop).await?;
+    let mut guesses =
+        Guesses::load(&cx.infra, requests.iter().map(|request| &request.guesser).collect()).await;
+    let lookups: Vec<Lookup> = requests
+        .iter()
+        .map(|request| Lookup {
+            reference: request.own.as_ref(),
+            cart: Some(&request.cart),
+            may_free: true,
+        })
+        .collect();
+    let working_set = WorkingSet::read(&cx, shop, &lookups).await?;
+    let answer = |request: &QuoteRequest| {
+        let own = request.own.as_ref().and_then(|own| working_set.redemptions.get(own));
+        Ok(working_set.price(&request.cart, own, &request.guesser, &mut guesses)?)
+    };
+    let answers = requests.iter().map(answer).collect();
+    guesses.save(&cx.infra).await;
+    Ok(answers)
+}
+
+impl<P: Borrow<IssueState>> WorkingSet<P> {
+    /// Checks each of the cart's codes, and prices the cart. Whatever `own`, the caller's own
+    /// redemption, still holds counts as free.
+    pub fn price(
+        &self,
+        cart: &Cart,
+        own: Option<&Redemption>,
+        guesser: &Guesser,
+        guesses: &mut Guesses,
+    ) -> Result<Price, Refusal> {
+        let own = own.filter(|own| own.held_until.is_some());
+        self.shop.require_open(cart.branch)?;
+        let mut values = Vec::new();
+        for code in &cart.codes {
+            let found = self.look_up(code, guesser, guesses).and_then(|found| {
+                self.allow_now(found, own)?;
+                self.allow_for(found, cart, own).map(|()| found)
+            });
+            let mut value =
+                found.map_err(|refusal| refusal.about(code))?.template().spec.value.clone();
+            if cart.is_at_till && value.discount == Discount::FreeItem {
+                value.discount = Discount::Amount(0);
+            }
+            values.push(value);
+        }
+        let coupons: Vec<_> = cart.codes.iter().zip(&values).collect();
+        pricing::price(&cart.lines, &coupons, self.shop.currency)
+    }
+
+    /// Finds a code under the rate limit on guessing, and counts a miss if it is unknown.
+    pub fn look_up(
+        &self,
+        code: &CouponCode,
+        guesser: &Guesser,
+        guesses: &mut Guesses,
+    ) -> Result<Found<'_>, Refusal> {
+        let found = self.find(code);
+        if !matches!(found, Some(Found::Coupon(..))) {
+            guesses.allow(guesser)?;
+        }
+        found.ok_or_else(|| guesses.miss(guesser, code))
+    }
+
+    /// Checks that a code can be spent at this time. These checks depend on neither the shopper nor
+    /// the cart.
+    pub fn allow_now(&self, found: Found, own: Option<&Redemption>) -> Result<(), Refusal> {
+        match found {
+            Found::Coupon(coupon, _) => {
+                coupon.allow_spending(own.map(|own| own.id), self.now, &self.shop)?
+            }
+            Found::Public(issuing) => issuing.template.allow_public_use(self.now, &self.shop)?,
+        }
+        found.template().spec.value.rules.allow_time(self.now, &self.shop)
+    }
+
+    /// Checks that a code can be spent at the cart's branch, and by its holder.
+    fn allow_for(
+        &self,
+        found: Found,
+        cart: &Cart,
+        own: Option<&Redemption>,
+    ) -> Result<(), Refusal> {
+        let rules = &found.template().spec.value.rules;
+        rules.allow_branch(cart.branch)?;
+        let owner = match found {
+            Found::Public(issuing) => return self.allow_public(issuing, cart, own),
+            Found::Coupon(coupon, _) => coupon.holder.as_ref().filter(|_| rules.holder_only),
+        };
+        match (owner, &cart.holder) {
+            (None, _) => Ok(()),
+            (Some(owner), Some(holder)) if self.is_same_person(owner, holder) => Ok(()),
+            (Some(_), Some(_)) => Err(Code::WrongHolder.into()),
+            (Some(_), None) => Err(Code::WrongHolder.because(Reason::NeedsHolder).at("holder")),
+        }
+    }
+
+    /// Checks a public code's stock and per-person limit, leaving out a use that `own` already
+    /// holds.
+    fn allow_public(
+        &self,
+        issuing: &IssueState,
+        cart: &Cart,
+        own: Option<&Redemption>,
+    ) -> Result<(), Refusal> {
+        let person = issuing.person(cart.holder.as_ref().ok_or(Reason::NeedsHolder.at("holder"))?);
+        let (mut stock, mut counts) = (issuing.holdings.stock, issuing.holdings.counts_of(person));
+        let held =
+            own.and_then(|own| self.coupons_of(own).find(|c| c.template == issuing.template.id));
+        if let Some(holder) = held.and_then(|coupon| coupon.holder.as_ref()) {
+            stock.issued = stock.issued.saturating_sub(1);
+            counts.held = counts.held.saturating_sub((issuing.person(holder) == person).into());
+        }
+        claim::allows(stock, counts, issuing.holdings.per_person).map_err(|code| {
+            code.because(if code == Code::SoldOut {
+                Reason::CodeUsedUp
+            } else {
+                Reason::CodeLimitReached
+            })
+        })
+    }
+}

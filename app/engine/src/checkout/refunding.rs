@@ -1,0 +1,137 @@
+//! Decides refunds and the till's undo, and restores the coupons that they free.
+
+use dibs_domain::{
+    code::CouponCode,
+    coupon::Coupon,
+    id::BranchId,
+    redemption::{Redemption, Refund, ReturnedLine, Status, UNDO_WINDOW},
+    reference::Reference,
+    refusal::{Code, Reason},
+};
+use dibs_infra::{Result, db::Tx, idempotency::Put};
+use serde_json::json;
+
+use super::{
+    batch::Batch,
+    store::{refunds, uses},
+};
+
+impl Batch {
+    /// Refunds lines of a confirmed redemption. `reference` is the refund's own, and a repeat of it
+    /// returns the first refund.
+    pub async fn refund(
+        &mut self,
+        tx: &mut Tx,
+        redemption_ref: &Reference,
+        reference: &Reference,
+        lines: &[ReturnedLine],
+    ) -> Result<Put<Refund>> {
+        let redemption = self.redemption(redemption_ref)?;
+        match refunds::find(tx, redemption.id, reference).await? {
+            Some(first) if first.matches_request(lines) => Ok(Put { value: first, is_new: false }),
+            Some(_) => Err(Code::Conflict.because(Reason::RefReused).into()),
+            None if redemption.confirmed_at.is_none() => {
+                Err(Code::Conflict.because(Reason::NotConfirmed).into())
+            }
+            None => Ok(Put {
+                value: self.give_back(tx, redemption, reference.clone(), lines).await?,
+                is_new: true,
+            }),
+        }
+    }
+
+    /// Undoes a recent redemption at the till. It refunds everything, and restores the coupon
+    /// whatever its template says. A cashier who is bound to `branch` can undo only that branch's.
+    pub async fn undo(
+        &mut self,
+        tx: &mut Tx,
+        redemption_ref: &Reference,
+        branch: Option<BranchId>,
+    ) -> Result<()> {
+        let redemption = self.redemption(redemption_ref)?;
+        if branch.is_some_and(|branch| redemption.branch != Some(branch)) {
+            return Err(Code::Forbidden.because(Reason::RoleTooLow).into());
+        }
+        match redemption.state {
+            Status::Undone => Ok(()),
+            _ if !redemption.can_be_undone(self.working_set.now) => {
+                Err(Code::Conflict.because(Reason::TooLateToUndo).into())
+            }
+            _ => {
+                let name = format!("undo:{}", rand::random::<u64>());
+                let (name, lines) = (Reference::parse(&name, "ref")?, redemption.kept());
+                self.give_back(tx, Redemption { state: Status::Undone, ..redemption }, name, &lines)
+                    .await
+                    .map(drop)
+            }
+        }
+    }
+
+    /// Stores a refund of `lines` and prepares its webhook payload. Coupons are restored only once
+    /// every line has been returned.
+    async fn give_back(
+        &mut self,
+        tx: &mut Tx,
+        mut redemption: Redemption,
+        reference: Reference,
+        lines: &[ReturnedLine],
+    ) -> Result<Refund> {
+        let lines = redemption.price.take_back(lines)?;
+        let restored_codes = if redemption.kept().is_empty() {
+            self.restore(tx, &mut redemption).await?
+        } else {
+            Vec::new()
+        };
+        let refund = Refund {
+            reference,
+            amount: lines.iter().map(|line| line.amount).sum(),
+            lines,
+            restored_codes,
+        };
+        refunds::insert(tx, &self.lock, redemption.id, &refund, self.working_set.now).await?;
+        let mut item = json!(refund);
+        (item["refund_ref"], item["ref"], item["id"]) =
+            (json!(refund.reference), json!(redemption.reference), json!(redemption.id));
+        self.refunded.push(item);
+        self.update_redemption(redemption);
+        Ok(refund)
+    }
+
+    /// Frees the coupons of a fully refunded redemption, and returns their codes. A refund restores
+    /// only those that have not expired and whose template allows it. An undo restores all.
+    async fn restore(
+        &mut self,
+        tx: &mut Tx,
+        redemption: &mut Redemption,
+    ) -> Result<Vec<CouponCode>> {
+        let (now, mut codes) = (self.working_set.now, Vec::new());
+        for (used, priced) in redemption
+            .uses
+            .iter_mut()
+            .zip(&redemption.price.codes)
+            .filter(|(used, _)| !used.is_restored)
+        {
+            let (coupon, spec) = (
+                &self.working_set.coupons[&used.coupon],
+                &self.working_set.templates[&used.template].spec,
+            );
+            let ends_at =
+                if coupon.is_public_use() { spec.validity.until } else { Some(coupon.expires_at) };
+            let has_expired = ends_at.is_some_and(|end| now >= end);
+            match redemption.state {
+                // The customer came in time and is still at the counter, so extend the coupon.
+                Status::Undone if has_expired => {
+                    self.update_coupon(Coupon { expires_at: now + UNDO_WINDOW, ..coupon.clone() })
+                }
+                Status::Undone => {}
+                _ if has_expired || !spec.value.rules.restore_on_refund => continue,
+                _ => {}
+            }
+            self.free(used.coupon);
+            uses::restore(tx, &self.lock, used.coupon, redemption.id).await?;
+            used.is_restored = true;
+            codes.push(priced.code.clone());
+        }
+        Ok(codes)
+    }
+}

@@ -1,0 +1,11 @@
+//! The SQL for redemptions, coupon uses, refunds and their daily sums.
+
+mod counts;
+pub(super) mod redemptions;
+pub(super) mod refunds;
+pub(super) mod uses;
+
+pub(super) use self::{
+    counts::UseCounts,
+    redemptions::{by_refs, get, lapsed, of_shop, save},
+};

@@ -1,0 +1,128 @@
+//! The SQL for redemptions, which are written under the shop's checkout lock.
+
+use dibs_domain::{
+    id::{AccountId, BranchId, RedemptionId, ShopId},
+    redemption::Redemption,
+    reference::Reference,
+    refusal::Code,
+};
+use dibs_infra::{
+    Page, Paged, Result,
+    batcher::MAX_BATCH,
+    db::{Columns, Conn, Tx},
+    sql::Sql,
+};
+use serde_json::json;
+use sqlx::{Row, mysql::MySqlRow};
+
+use crate::{columns::DomainColumns, coupons::CheckoutLock};
+
+pub async fn by_refs(
+    conn: &mut Conn,
+    shop: ShopId,
+    refs: &[&Reference],
+) -> Result<Vec<Redemption>> {
+    if refs.is_empty() {
+        return Ok(Vec::new());
+    }
+    let select = Sql::new("SELECT * FROM redemptions FORCE INDEX (by_ref) WHERE shop_id = ");
+    let select = select
+        .value(shop.0)
+        .then(" AND ref")
+        .among(refs.iter().map(|reference| reference.as_str()));
+    select.fetch(conn).await?.iter().map(from_row).collect()
+}
+
+pub async fn get(conn: &mut Conn, shop: ShopId, id: RedemptionId) -> Result<Redemption> {
+    let select = sqlx::query("SELECT * FROM redemptions WHERE id = ? AND shop_id = ?");
+    from_row(&select.bind(id.0).bind(shop.0).fetch_optional(conn).await?.ok_or(Code::NotFound)?)
+}
+
+pub async fn redemptions_by_ids(
+    conn: &mut Conn,
+    shop: ShopId,
+    ids: &[RedemptionId],
+) -> Result<Vec<Redemption>> {
+    let select =
+        Sql::new("SELECT * FROM redemptions FORCE INDEX (PRIMARY) WHERE shop_id = ").value(shop.0);
+    select
+        .then(" AND id")
+        .among(ids.iter().map(|id| id.0))
+        .fetch(conn)
+        .await?
+        .iter()
+        .map(from_row)
+        .collect()
+}
+
+/// Lists a shop's redemptions, newest first.
+pub async fn of_shop(conn: &mut Conn, shop: ShopId, page: Page) -> Result<Paged<Redemption>> {
+    let select = sqlx::query(
+        "SELECT * FROM redemptions FORCE INDEX (by_shop) \
+         WHERE shop_id = ? AND id < ? ORDER BY id DESC LIMIT ?",
+    );
+    let rows = select.bind(shop.0).bind(page.below()).bind(page.rows()).fetch_all(conn).await?;
+    page.read(&rows, from_row, |redemption| redemption.id.0)
+}
+
+/// Returns up to one batch of holds whose time is up, in one shop or, with `None`, in any.
+pub async fn lapsed(conn: &mut Conn, shop: Option<ShopId>) -> Result<Vec<(ShopId, Reference)>> {
+    let select = sqlx::query(
+        "SELECT shop_id, ref FROM redemptions FORCE INDEX (by_lapse) \
+         WHERE held_until <= UTC_TIMESTAMP(3) AND shop_id = COALESCE(?, shop_id) LIMIT ?",
+    );
+    let rows = select.bind(shop.map(|id| id.0)).bind(MAX_BATCH as u32).fetch_all(conn).await?;
+    rows.iter().map(|row| Ok((ShopId(row.try_get("shop_id")?), row.reference("ref")?))).collect()
+}
+
+/// Inserts the new redemptions and updates the others, in a deferred statement.
+pub fn save(tx: &mut Tx, lock: &CheckoutLock, redemptions: &[&Redemption]) {
+    let shop = lock.held_by(tx);
+    let rows = redemptions.iter().map(|redemption| {
+        (
+            redemption.id.0,
+            shop.0,
+            redemption.reference.as_str(),
+            <&str>::from(redemption.state),
+            redemption.holder.as_ref().map(ToString::to_string),
+            redemption.branch.map(|id| id.0),
+            redemption.account.map(|id| id.0),
+            redemption.is_at_till,
+            json!(redemption.price).to_string(),
+            json!(redemption.uses).to_string(),
+            redemption.price.total(),
+            redemption.price.discount(),
+            redemption.price.refunded(),
+            redemption.created_at,
+            redemption.held_until,
+            redemption.confirmed_at,
+        )
+    });
+    Sql::defer_insert(
+        tx,
+        "INSERT INTO redemptions (id, shop_id, ref, state, holder, branch_id, account_id, is_at_till, \
+         price, uses, total, discount, refunded, created_at, held_until, confirmed_at) VALUES ",
+        rows,
+        " ON DUPLICATE KEY UPDATE state = VALUES(state), holder = VALUES(holder), \
+         branch_id = VALUES(branch_id), account_id = VALUES(account_id), price = VALUES(price), \
+         uses = VALUES(uses), total = VALUES(total), discount = VALUES(discount), \
+         refunded = VALUES(refunded), held_until = VALUES(held_until), confirmed_at = VALUES(confirmed_at)",
+    );
+}
+
+fn from_row(row: &MySqlRow) -> Result<Redemption> {
+    Ok(Redemption {
+        id: RedemptionId(row.try_get("id")?),
+        reference: row.reference("ref")?,
+        state: row.word("state")?,
+        holder: row.maybe_holder("holder")?,
+        branch: row.maybe_id("branch_id", BranchId)?,
+        account: row.maybe_id("account_id", AccountId)?,
+        is_at_till: row.try_get("is_at_till")?,
+        price: row.json("price")?,
+        uses: row.json("uses")?,
+        created_at: row.time("created_at")?,
+        held_until: row.maybe_time("held_until")?,
+        confirmed_at: row.maybe_time("confirmed_at")?,
+    })
+}

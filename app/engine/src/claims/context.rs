@@ -1,0 +1,98 @@
+//! What this feature's functions are given: connections, other features, and its own state.
+
+use std::sync::Arc;
+
+use dibs_domain::{
+    coupon::Coupon,
+    id::{StockId, TemplateId},
+    order::Order,
+};
+use dibs_infra::{Infra, batcher::Batcher, seal::Seal};
+
+use super::claim::{Claim, SharedOutcome, Win};
+use crate::{
+    coupons::CouponsContext, goods::GoodsContext, identity::IdentityContext, shops::ShopsContext,
+    stock::StockContext,
+};
+
+/// A queue of claims for each claimable whose prizes are of type `P`.
+pub type Queues<P> = Batcher<StockId, Claim, Win<P>>;
+
+#[derive(Clone)]
+pub struct ClaimsContext {
+    pub(super) infra: Arc<Infra>,
+    pub(super) identity: Arc<IdentityContext>,
+    pub(super) shops: Arc<ShopsContext>,
+    pub(super) stock: Arc<StockContext>,
+    pub(super) coupons: Arc<CouponsContext>,
+    pub(super) goods: Arc<GoodsContext>,
+    pub(super) state: Arc<ClaimState>,
+    /// The context that batches run with. It is `None` in that context itself.
+    for_batches: Option<Arc<Self>>,
+}
+
+impl ClaimsContext {
+    #[expect(clippy::too_many_arguments, reason = "one for each thing that claims use")]
+    pub(crate) fn new(
+        infra: &Arc<Infra>,
+        identity: &Arc<IdentityContext>,
+        shops: &Arc<ShopsContext>,
+        stock: &Arc<StockContext>,
+        coupons: &Arc<CouponsContext>,
+        goods: &Arc<GoodsContext>,
+        state: &Arc<ClaimState>,
+        for_batches: Option<&Arc<Self>>,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            infra: infra.clone(),
+            identity: identity.clone(),
+            shops: shops.clone(),
+            stock: stock.clone(),
+            coupons: coupons.clone(),
+            goods: goods.clone(),
+            state: state.clone(),
+            for_batches: for_batches.cloned(),
+        })
+    }
+
+    /// Counts the claims that are waiting for a batch on this node.
+    pub fn waiting(&self) -> usize {
+        self.state.drops.waiting() + self.state.offers.waiting()
+    }
+
+    /// Counts the small batches that are waiting to share a transaction.
+    pub fn waiting_for_group_commit(&self) -> usize {
+        self.state.group_commit.waiting()
+    }
+
+    /// Returns the same context on the connections that batches run on.
+    pub(super) fn for_batches(&self) -> &Self {
+        self.for_batches.as_deref().unwrap_or(self)
+    }
+}
+
+/// This node's queues of claims, and the keys that seal tickets and challenges.
+pub struct ClaimState {
+    pub(super) tickets: Seal,
+    pub(super) challenges: Seal,
+    /// A queue for each drop.
+    pub(super) drops: Queues<Coupon>,
+    /// A queue for each offer.
+    pub(super) offers: Queues<Order>,
+    /// One queue in which the small batches of all drops wait to share a transaction.
+    pub(super) group_commit: Batcher<(), (TemplateId, Vec<Claim>), SharedOutcome>,
+}
+
+impl ClaimState {
+    /// Makes the keys and the empty queues. `batches` has the thread that the batches run on.
+    pub(crate) fn new(batches: &Infra) -> Self {
+        let Infra { secret, background, bulk_throttle, .. } = batches;
+        Self {
+            tickets: Seal::new(secret, "tickets"),
+            challenges: Seal::new(secret, "challenges"),
+            drops: Batcher::new("claims", background).with_priority_over(bulk_throttle),
+            offers: Batcher::new("orders", background).with_priority_over(bulk_throttle),
+            group_commit: Batcher::new("shared_claims", background),
+        }
+    }
+}

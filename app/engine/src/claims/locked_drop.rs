@@ -1,0 +1,93 @@
+//! Connects claims to coupon issuing: a drop under its stock row's lock is an [`Issuing`].
+
+use dibs_domain::{
+    coupon::Coupon,
+    holder::Holder,
+    id::{CouponId, TemplateId},
+    refusal::Code,
+    template::Phase,
+};
+use dibs_infra::{Result, db::Tx};
+use jiff::Timestamp;
+
+use super::{claim::Claim, claimable::LockedClaimable};
+use crate::{
+    coupons::{
+        Source,
+        issuing::{ExtraLookup, Holdings, HoldingsQuery, Issuing},
+    },
+    stock::{Availability, TicketId},
+};
+
+impl LockedClaimable for Issuing {
+    type Prize = Coupon;
+
+    fn now(&self) -> Timestamp {
+        self.now
+    }
+
+    fn phase(&self) -> Phase {
+        self.template.phase(self.now)
+    }
+
+    fn closes_at(&self) -> Option<Timestamp> {
+        self.template.spec.closes_at
+    }
+
+    fn can_award(&self) -> bool {
+        self.template.can_be_sent(self.now)
+    }
+
+    fn grant(&mut self, id: u64, Claim { ticket, .. }: &Claim) -> Result<Coupon, Code> {
+        let source = if self.template.spec.is_draw() { Source::Draw } else { Source::Drop };
+        self.issue(CouponId(id), Some(&Holder::Account(ticket.account)), source(ticket.id))
+    }
+
+    async fn write(self, tx: &mut Tx) -> Result<()> {
+        Issuing::write(self, tx).await
+    }
+}
+
+/// The holders and tickets that must be looked up to decide one drop's claims.
+pub struct ClaimLookup {
+    template: TemplateId,
+    pub holders: Vec<Holder>,
+    tickets: Vec<TicketId>,
+}
+
+impl ClaimLookup {
+    pub fn of(template: TemplateId, claims: &[Claim]) -> Self {
+        let (holders, tickets) = claims
+            .iter()
+            .map(|claim| (Holder::Account(claim.ticket.account), claim.ticket.id))
+            .unzip();
+        Self { template, holders, tickets }
+    }
+
+    /// Borrows the look-up as a query for [`Holdings::read`].
+    pub fn query(&self) -> HoldingsQuery<'_> {
+        HoldingsQuery {
+            template: self.template,
+            holders: &self.holders,
+            extra: ExtraLookup::Tickets(&self.tickets),
+        }
+    }
+}
+
+/// Converts a template's holdings into the form that claims are checked against.
+pub fn availability_of(holdings: &Holdings) -> Availability {
+    let holder_counts = holdings.holder_counts.iter();
+    Availability {
+        remaining: holdings.stock.remaining(),
+        allowances: holder_counts
+            .filter_map(|(holder, counts)| {
+                Some((holder.account()?, holdings.per_person.saturating_sub(counts.held)))
+            })
+            .collect(),
+        used_tickets: holdings
+            .used_tickets
+            .iter()
+            .map(|(ticket, coupon)| (*ticket, coupon.0))
+            .collect(),
+    }
+}

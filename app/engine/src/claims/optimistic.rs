@@ -1,0 +1,92 @@
+//! Decides claims on locked drops, where possible without looking up what the shoppers hold.
+//!
+//! On a drop of one coupon a person, the gate admits hardly anyone who has already had one. If it
+//! does, the insert breaks the coupons' unique key, because a holder's first coupon always has the
+//! ordinal 1. Nothing is then written, and the claims are decided again with the look-up.
+
+use std::collections::HashMap;
+
+use dibs_domain::{coupon::Coupon, id::TemplateId};
+use dibs_infra::{
+    Result,
+    db::{Invalidation, Tx},
+};
+
+use super::{
+    claim::{Claim, Decisions},
+    claimable::LockedClaimable,
+    context::ClaimsContext,
+    decide,
+    locked_drop::{self, ClaimLookup},
+};
+use crate::coupons::issuing::{self, ExtraLookup, Holdings, Issuing};
+
+/// The claims to decide, by drop.
+pub type Batches<'a> = HashMap<TemplateId, &'a [Claim]>;
+
+/// The decisions that were committed, by drop.
+pub type Outcomes = HashMap<TemplateId, Decisions<Coupon>>;
+
+/// Decides one drop's claims in a transaction of its own. Returns `None`, with nothing written, if
+/// the insert hit a duplicate.
+pub async fn in_own_transaction(
+    cx: &ClaimsContext,
+    id: TemplateId,
+    claims: &[Claim],
+) -> Result<Option<Decisions<Coupon>>> {
+    let ids = cx.infra.ids.take(claims.len()).await?;
+    let mut tx = cx.infra.db.begin().await?;
+    let locked = vec![Issuing::lock(&mut tx, id, &[], ExtraLookup::Nothing).await?];
+    let (mut outcomes, invalidation) =
+        decide_and_commit(tx, locked, &Batches::from([(id, claims)]), ids).await?;
+    invalidation.done().await;
+    Ok(outcomes.remove(&id))
+}
+
+/// Decides the claims on the `locked` drops, and commits. No holders have been read for those drops
+/// yet, so it reads them for each drop where skipping that is unsafe. Returns the decisions of all
+/// the drops, or of none if the insert hit a duplicate.
+pub async fn decide_and_commit(
+    mut tx: Tx,
+    mut locked: Vec<Issuing>,
+    batches: &Batches<'_>,
+    ids: impl IntoIterator<Item = u64>,
+) -> Result<(Outcomes, Invalidation)> {
+    // Queuing webhook messages sends the insert before the commit. A duplicate would then be an
+    // error, instead of a reason to decide again.
+    let no_webhooks = !locked.iter().any(|issuing| issuing.has_webhooks);
+    let mut lookups = Vec::new();
+    for issuing in &mut locked {
+        let (id, claims) = (issuing.template.id, batches[&issuing.template.id]);
+        let lookup = ClaimLookup::of(id, claims);
+        if !(no_webhooks
+            && would_all_win(issuing, claims)
+            && issuing.assume_first_coupons(&lookup.holders))
+        {
+            lookups.push(lookup);
+        }
+    }
+    if !lookups.is_empty() {
+        let queries = Vec::from_iter(lookups.iter().map(ClaimLookup::query));
+        let mut all_holdings = Holdings::read(&mut tx, &queries).await?;
+        locked.iter_mut().for_each(|issuing| issuing.set_holdings_from(&mut all_holdings));
+    }
+
+    let (mut ids, mut outcomes) = (ids.into_iter(), Outcomes::new());
+    for issuing in &mut locked {
+        let (id, availability) =
+            (issuing.template.id, locked_drop::availability_of(&issuing.holdings));
+        outcomes.insert(id, decide::in_memory(issuing, availability, batches[&id], &mut ids));
+    }
+    issuing::write_all(&mut tx, &locked).await?;
+    let committed = tx.commit_unless_duplicate().await?;
+    Ok(committed.map(|invalidation| (outcomes, invalidation)).unwrap_or_default())
+}
+
+/// True if every claim would win. Only then may the holder look-up be skipped: the unique key
+/// catches a repeat on insert, but a refused claim inserts nothing, and may be an earlier winner's.
+fn would_all_win(issuing: &Issuing, claims: &[Claim]) -> bool {
+    issuing.phase().require_open().is_ok()
+        && issuing.holdings.stock.remaining() as usize >= claims.len()
+        && claims.iter().all(|claim| !claim.ticket.is_expired(issuing.now))
+}

@@ -1,0 +1,24 @@
+//! Reads the domain's own types from the columns of a row.
+
+use anyhow::{Context, anyhow};
+use dibs_domain::{holder::Holder, locale::Locale, reference::Reference};
+use dibs_infra::{Result, db::Columns};
+use sqlx::mysql::MySqlRow;
+
+/// Adds readers for references, languages and holders to [`Columns`].
+pub trait DomainColumns: Columns {
+    fn reference(&self, column: &str) -> Result<Reference> {
+        Ok(Reference::parse(self.text(column)?, column)?)
+    }
+
+    fn language(&self, column: &str) -> Result<Locale> {
+        Ok(Locale::from_tag(self.text(column)?).context("a stored language is unknown")?)
+    }
+
+    fn maybe_holder(&self, column: &str) -> Result<Option<Holder>> {
+        let holder = self.maybe_text(column)?.map(|stored| Holder::try_from(stored.to_owned()));
+        Ok(holder.transpose().map_err(|damage| anyhow!("a stored holder: {damage}"))?)
+    }
+}
+
+impl DomainColumns for MySqlRow {}

@@ -1,0 +1,30 @@
+//! Registers this feature's background work.
+
+use std::{sync::Arc, time::Duration};
+
+use dibs_infra::jobs::{Next, Registry};
+
+use super::{
+    context::CouponsContext,
+    expiry,
+    jobs::{MailCoupon, MailExpiry},
+    mail::{self, CouponMail},
+    wallet,
+};
+use crate::identity::FillWallet;
+
+const EXPIRY_CHECK_EVERY: Duration = Duration::from_secs(1);
+
+pub fn register(registry: &mut Registry, cx: &Arc<CouponsContext>, texts: Arc<dyn CouponMail>) {
+    let mailing = &(cx.clone(), texts);
+    registry.handle(mailing, |(cx, texts), MailCoupon { coupon }| async move {
+        mail::send(&cx, &*texts, coupon, false).await
+    });
+    registry.handle(mailing, |(cx, texts), MailExpiry { coupon }| async move {
+        mail::send(&cx, &*texts, coupon, true).await
+    });
+    registry.handle(cx, |cx, FillWallet { account, email }| async move {
+        wallet::fill_wallet(&cx, account, &email).await.map(|()| Next::Done)
+    });
+    registry.repeat(EXPIRY_CHECK_EVERY, cx, |cx| async move { expiry::announce_due(&cx).await });
+}

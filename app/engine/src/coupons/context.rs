@@ -1,0 +1,65 @@
+//! What this feature's functions are given: connections, other features, and its own state.
+
+use std::{sync::Arc, time::Duration};
+
+use dibs_domain::id::{ShopId, TemplateId};
+use dibs_infra::{Infra, Paged, cache::LocalCache};
+
+use super::templates::{DropView, PublishedTemplate, TemplateKey};
+use crate::{
+    identity::IdentityContext, notify::NotifyContext, shops::ShopsContext, stock::StockContext,
+};
+
+#[derive(Clone)]
+pub struct CouponsContext {
+    pub(super) infra: Arc<Infra>,
+    pub(super) notify: Arc<NotifyContext>,
+    pub(super) identity: Arc<IdentityContext>,
+    pub(super) shops: Arc<ShopsContext>,
+    pub(super) stock: Arc<StockContext>,
+    pub(super) caches: Arc<CouponCaches>,
+}
+
+impl CouponsContext {
+    pub(crate) fn new(
+        infra: &Arc<Infra>,
+        notify: &Arc<NotifyContext>,
+        identity: &Arc<IdentityContext>,
+        shops: &Arc<ShopsContext>,
+        stock: &Arc<StockContext>,
+        caches: &Arc<CouponCaches>,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            infra: infra.clone(),
+            notify: notify.clone(),
+            identity: identity.clone(),
+            shops: shops.clone(),
+            stock: stock.clone(),
+            caches: caches.clone(),
+        })
+    }
+}
+
+/// This node's in-process caches of published templates and of lists of drops.
+pub struct CouponCaches {
+    pub(super) templates: LocalCache<TemplateId, Arc<PublishedTemplate>>,
+    /// The first page of each list of drops, by its shop (`None` for all shops) and its page size.
+    pub(super) drop_lists: LocalCache<(Option<ShopId>, u32), Paged<DropView>>,
+}
+
+const LIFETIME: Duration = Duration::from_secs(1);
+
+impl CouponCaches {
+    pub(crate) fn new(infra: &Infra) -> Self {
+        let caches = Self {
+            templates: LocalCache::with_stale_fallback(LIFETIME),
+            drop_lists: LocalCache::with_stale_fallback(LIFETIME),
+        };
+        let (templates, drop_lists) = (caches.templates.clone(), caches.drop_lists.clone());
+        infra.cache.on_invalidate(move |TemplateKey(id)| {
+            templates.invalidate(id);
+            drop_lists.invalidate_all();
+        });
+        caches
+    }
+}

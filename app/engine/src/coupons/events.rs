@@ -1,0 +1,38 @@
+//! Queues the webhook messages about coupons.
+
+use dibs_domain::{
+    coupon::Coupon,
+    id::{CouponId, ShopId},
+};
+use dibs_infra::{Result, db::Tx};
+use jiff::Timestamp;
+use serde_json::json;
+
+use super::store::refs;
+use crate::{
+    notify::webhooks::{self, Topic},
+    payloads,
+};
+
+/// Queues webhook messages about these coupons, if the shop subscribes to `topic`. The coupons'
+/// links are left empty, and are filled in later by a worker, which knows the site's address.
+pub async fn announce(
+    tx: &mut Tx,
+    shop: ShopId,
+    topic: Topic,
+    coupons: &[&Coupon],
+    now: Timestamp,
+) -> Result<()> {
+    if coupons.is_empty() || !webhooks::is_wanted(tx, shop, topic).await? {
+        return Ok(());
+    }
+    let ids: Vec<CouponId> = coupons.iter().map(|coupon| coupon.id).collect();
+    let refs = refs::of(tx, &ids).await?;
+    let item = |coupon: &&Coupon| {
+        let mut item = json!(payloads::Coupon::of(coupon, now, String::new()));
+        item["ref"] = json!(refs.get(&coupon.id));
+        item
+    };
+    let items = coupons.iter().map(item).collect();
+    webhooks::enqueue_messages(tx, shop, topic, items).await
+}

@@ -1,0 +1,154 @@
+//! A batch of coupons being issued under their template's lock.
+
+use std::{borrow::Borrow, collections::HashMap, ops::Deref};
+
+use dibs_domain::{
+    claim::{self, HolderCounts, Stock},
+    code::CouponCode,
+    coupon::{Coupon, Status},
+    holder::Holder,
+    id::{CouponId, TemplateId},
+    refusal::Code,
+};
+use dibs_infra::{
+    Result,
+    db::{Columns, Tx},
+};
+
+use super::{
+    holdings::{ExtraLookup, Holdings},
+    state::IssueState,
+};
+use crate::{
+    coupons::store::{NewCoupon, Source},
+    stock::{self, StockLock},
+};
+
+/// A locked template, and the coupons that have been issued from it in memory so far.
+pub struct Issuing {
+    state: IssueState,
+    pub(super) lock: StockLock,
+    /// The stock as it was read. If it is unchanged and nothing was issued, the row is not written.
+    pub(super) stock_before: Stock,
+    pub(super) issued: Vec<NewCoupon>,
+}
+
+impl Issuing {
+    /// Locks the template's stock row, then reads the template and what `holders` have of it. The
+    /// reads are later statements than the lock, so they see whatever its last holder committed.
+    pub async fn lock(
+        tx: &mut Tx,
+        id: TemplateId,
+        holders: &[Holder],
+        extra: ExtraLookup<'_>,
+    ) -> Result<Self> {
+        let lock = stock::lock_deferred(tx, id);
+        Ok(Self::new(lock, IssueState::read(tx, id, holders, extra).await?))
+    }
+
+    /// Locks those of the templates that nobody else has locked, and never waits. It looks up no
+    /// holders, so call [`Self::set_holdings_from`] or [`Self::assume_first_coupons`] before
+    /// issuing to one.
+    pub async fn lock_skip_locked(tx: &mut Tx, ids: &[TemplateId]) -> Result<Vec<Self>> {
+        let (mut locks, rows) = stock::lock_skip_locked(tx, ids, IssueState::select(ids)).await?;
+        let mut locked = Vec::new();
+        for row in &rows {
+            if let Some(lock) = locks.remove(&TemplateId(row.number("id")?)) {
+                locked.push(Self::new(lock, IssueState::from_row(row)?));
+            }
+        }
+        Ok(locked)
+    }
+
+    fn new(lock: StockLock, state: IssueState) -> Self {
+        Self { stock_before: state.holdings.stock, state, lock, issued: Vec::new() }
+    }
+
+    /// Replaces this template's holdings with its entry in `read`, if there is one, and removes
+    /// that entry. The holdings must have been read under the lock, before anything was issued.
+    pub fn set_holdings_from(&mut self, read: &mut HashMap<TemplateId, Holdings>) {
+        if let Some(holdings) = read.remove(&self.template.id) {
+            self.state.holdings = holdings;
+        }
+    }
+
+    /// Assumes that these holders have never had a coupon of this template, and returns true, if a
+    /// wrong assumption would make the insert break a unique key. Otherwise it returns false: the
+    /// key is no guard if a second coupon is allowed, or if an account may hold one under its email
+    /// address.
+    pub fn assume_first_coupons(&mut self, holders: &[Holder]) -> bool {
+        let is_safe = !self.is_addressed && self.holdings.per_person == 1;
+        if is_safe {
+            self.state.holdings = Holdings::new(self.holdings.stock, 1, holders);
+        }
+        is_safe
+    }
+
+    /// Issues one coupon in memory, if the stock and the per-person limit allow. `holder` is `None`
+    /// for a coupon that belongs to nobody. Otherwise it must be one whose holdings were read or
+    /// assumed, or this panics.
+    pub fn issue(
+        &mut self,
+        id: CouponId,
+        holder: Option<&Holder>,
+        source: Source,
+    ) -> Result<Coupon, Code> {
+        // The limit counts by person, which joins an account and its verified addresses. Ordinals
+        // count by the holder that is stored, since the unique key is on that.
+        let person = holder.map(|holder| self.person(holder).clone());
+        let counts = person.as_ref().map(|person| *self.counts_mut(person)).unwrap_or_default();
+        claim::allows(self.state.holdings.stock, counts, self.state.holdings.per_person)?;
+        self.state.holdings.stock.issued += 1;
+        let mut ordinal = 0;
+        if let Some((holder, person)) = holder.zip(person.as_ref()) {
+            *self.counts_mut(person) =
+                HolderCounts { held: counts.held + 1, has_one_from_this_list: true, ..counts };
+            self.counts_mut(holder).last_ordinal += 1;
+            ordinal = self.counts_mut(holder).last_ordinal;
+        }
+        let is_public_use = matches!(source, Source::PublicCode);
+        let (valid_from, expires_at) = self.template.spec.validity.span(self.now);
+        let coupon = Coupon {
+            id,
+            template: self.template.id,
+            code: CouponCode::random(),
+            holder: holder.cloned(),
+            wallet: person.and_then(|person| person.account()).filter(|_| !is_public_use),
+            state: Status::Unused,
+            redemption: None,
+            held_until: None,
+            source: source.into(),
+            issued_at: self.now,
+            valid_from,
+            expires_at,
+        };
+        self.issued.push(NewCoupon { coupon: coupon.clone(), ordinal, source });
+        Ok(coupon)
+    }
+
+    /// Gives back the stock and the allowance that a coupon used, when the caller is revoking it.
+    pub fn take_back(&mut self, coupon: &Coupon) {
+        self.state.holdings.stock.issued -= 1;
+        if let Some(person) = coupon.holder.as_ref().map(|holder| self.person(holder).clone()) {
+            self.counts_mut(&person).held -= 1;
+        }
+    }
+
+    fn counts_mut(&mut self, holder: &Holder) -> &mut HolderCounts {
+        self.state.holdings.holder_counts.get_mut(holder).expect("the holder's counts were read")
+    }
+}
+
+impl Deref for Issuing {
+    type Target = IssueState;
+
+    fn deref(&self) -> &IssueState {
+        &self.state
+    }
+}
+
+impl Borrow<IssueState> for Issuing {
+    fn borrow(&self) -> &IssueState {
+        &self.state
+    }
+}

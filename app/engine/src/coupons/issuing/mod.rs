@@ -1,0 +1,16 @@
+//! Issues coupons. Every coupon is made here, in a batch, under its template's stock row lock.
+//!
+//! A caller takes the lock with [`Issuing::lock`], calls [`Issuing::issue`] for each coupon, then
+//! calls [`Issuing::write`] and commits.
+
+mod batch;
+mod holdings;
+mod state;
+mod writing;
+
+pub(crate) use self::{
+    batch::Issuing,
+    holdings::{ExtraLookup, Holdings, HoldingsQuery},
+    state::IssueState,
+    writing::write_all,
+};

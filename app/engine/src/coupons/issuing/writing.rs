@@ -1,0 +1,81 @@
+//! Writes the coupons that were issued in memory. The statements are deferred, so they share the
+//! commit's round trip unless a shop has a webhook.
+
+use dibs_domain::{coupon::Coupon, holder::Holder};
+use dibs_infra::{Result, db::Tx};
+use jiff::Timestamp;
+
+use super::batch::Issuing;
+use crate::{
+    coupons::{
+        self, events,
+        store::{IssueCounts, lots},
+    },
+    notify::webhooks::Topic,
+    stock::{self, StockChange},
+};
+
+/// Writes these batches' stock rows, coupons, daily counts, expiry timers and webhook messages. The
+/// caller then commits.
+pub async fn write_all(tx: &mut Tx, batches: &[Issuing]) -> Result<()> {
+    stock::save_issues(tx, &Vec::from_iter(batches.iter().filter_map(stock_change)));
+    coupons::store::insert(tx, batches.iter().flat_map(|batch| &batch.issued));
+    let mut counts = IssueCounts::default();
+    for batch in batches {
+        // The coupons of a batch share one time and one source, so the first stands for all.
+        if let Some(first) = batch.issued.first() {
+            counts.count(
+                batch.template.shop,
+                &batch.zone,
+                &first.coupon,
+                batch.issued.len() as i64,
+            );
+        }
+    }
+    counts.write(tx);
+    // Uses of public codes get no expiry timers and no webhook messages.
+    let real_coupon_batches = || {
+        batches
+            .iter()
+            .filter(|batch| batch.issued.first().is_some_and(|new| !new.coupon.is_public_use()))
+    };
+    lots::insert(tx, real_coupon_batches().flat_map(expiry_timers));
+    for batch in Vec::from_iter(real_coupon_batches().filter(|batch| batch.has_webhooks)) {
+        let issued: Vec<&Coupon> = batch.issued.iter().map(|new| &new.coupon).collect();
+        events::announce(tx, batch.template.shop, Topic::CouponIssued, &issued, batch.now).await?;
+    }
+    Ok(())
+}
+
+/// Returns the change to a batch's stock row, or `None` if there is none.
+fn stock_change(batch: &Issuing) -> Option<StockChange<'_>> {
+    let (issued, holdings) = (&batch.issued, &batch.holdings);
+    (!issued.is_empty() || holdings.stock != batch.stock_before).then(|| StockChange {
+        lock: &batch.lock,
+        stock: holdings.stock,
+        newly_issued: issued.len() as u32,
+        is_addressed: issued.iter().any(|new| matches!(new.coupon.holder, Some(Holder::Email(_)))),
+    })
+}
+
+/// Returns a batch's timers, in the form that [`lots::insert`] takes: one for its expiry, and one
+/// before that if the template sends an expiry notice.
+fn expiry_timers(batch: &Issuing) -> impl Iterator<Item = (&Coupon, &Coupon, Timestamp, bool)> {
+    batch.issued.first().zip(batch.issued.last()).into_iter().flat_map(|(first, last)| {
+        let (first, last) = (&first.coupon, &last.coupon);
+        let notice = batch.template.spec.notice_at(first.issued_at, first.expires_at);
+        notice.map(|time| (first, last, time, true)).into_iter().chain([(
+            first,
+            last,
+            first.expires_at,
+            false,
+        )])
+    })
+}
+
+impl Issuing {
+    /// Writes what was issued. The caller then commits.
+    pub async fn write(self, tx: &mut Tx) -> Result<()> {
+        write_all(tx, &[self]).await
+    }
+}

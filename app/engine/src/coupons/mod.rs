@@ -1,0 +1,39 @@
+//! Templates, the coupons issued from them, and shoppers' wallets.
+//!
+//! This feature owns the tables `templates`, `coupons`, `coupon_refs`, `coupon_lots` and
+//! `issue_counts`. Every coupon is made through [`issuing`].
+
+mod background;
+mod context;
+mod direct;
+pub mod drops;
+mod events;
+mod expiry;
+pub(crate) mod issuing;
+mod jobs;
+mod listing;
+mod mail;
+mod revoking;
+mod store;
+pub mod templates;
+pub mod wallet;
+
+pub(crate) use self::{
+    background::register,
+    context::{CouponCaches, CouponsContext},
+    jobs::MailCoupon,
+    listing::with_usernames,
+    revoking::revoke_unspent,
+    store::{
+        rows::{Source, by_ids, codes_by_row, of_distribution},
+        search::search_by_holders_or_code,
+        spending::{CheckoutLock, by_codes_or_ids, lock_checkout, save_states},
+        wallets::release_from_wallet,
+    },
+};
+pub use self::{
+    direct::{Gift, issue},
+    listing::{Held, Search, find, of_template},
+    mail::CouponMail,
+    revoking::revoke,
+};

@@ -1,0 +1,16 @@
+//! The SQL for issued coupons.
+
+mod counts;
+pub(super) mod lots;
+pub(super) mod refs;
+pub(super) mod rows;
+pub(super) mod search;
+pub(super) mod spending;
+pub(super) mod wallets;
+
+pub(super) use self::{
+    counts::IssueCounts,
+    rows::{
+        NewCoupon, Source, WalletKey, by_code, by_ids, insert, most_held, of_holder, of_template,
+    },
+};

@@ -1,0 +1,45 @@
+//! Reads published templates through the in-process cache and Redis.
+
+use std::sync::Arc;
+
+use dibs_domain::{id::TemplateId, refusal::Code};
+use dibs_infra::{
+    Error, Result,
+    cache::{self, InOutage},
+};
+use futures_util::TryFutureExt;
+use sqlx::Row;
+
+use super::{
+    row::{self, TemplateKey},
+    views::PublishedTemplate,
+};
+use crate::coupons::CouponsContext;
+
+/// Returns a published template. A draft is `not_found`, and that answer is not cached, so a
+/// publication shows everywhere at once.
+pub async fn published(
+    cx: &CouponsContext,
+    id: TemplateId,
+    in_outage: InOutage,
+) -> Result<Arc<PublishedTemplate>> {
+    let from_redis =
+        async { Box::pin(cx.infra.cache.get(TemplateKey(id), from_mysql(cx, id))).await };
+    cx.caches.templates.get_or(in_outage, id, from_redis.map_ok(Arc::new)).await
+}
+
+/// Reads a published template from MySQL.
+async fn from_mysql(cx: &CouponsContext, id: TemplateId) -> Result<PublishedTemplate> {
+    let select = sqlx::query("SELECT * FROM templates WHERE id = ? AND drop_code IS NOT NULL");
+    let mut conn = cx.infra.db.conn().await?;
+    let found = select.bind(id.0).fetch_optional(&mut *conn).await?.ok_or(Code::NotFound)?;
+    let drop_code = found.try_get::<&[u8], _>("drop_code")?.try_into().map_err(Error::failed)?;
+    Ok(PublishedTemplate { template: row::from_row(&found)?, drop_code })
+}
+
+/// Invalidates the recently read templates whose entries differ from MySQL, and counts them.
+pub async fn reconcile(cx: &CouponsContext) -> Result<u64> {
+    let keys =
+        cx.caches.templates.loaded_within(cache::LIFETIME).into_iter().map(TemplateKey).collect();
+    Ok(cx.infra.cache.reconcile(keys, |TemplateKey(id)| from_mysql(cx, id)).await?.len() as u64)
+}

@@ -1,0 +1,87 @@
+//! Creates draft templates. Each function takes an optional idempotency key, and writes the
+//! activity log in the same transaction as the draft.
+
+use dibs_domain::{
+    id::TemplateId,
+    spec::{Spec, TemplateInput},
+    template::{State, Template},
+};
+use dibs_infra::{Error, Result, boxed, idempotency, public_ids};
+use jiff::{SignedDuration, Unit};
+use serde::Serialize;
+
+use super::{locked::LockedTemplate, reads, store, views::TemplateWithStock};
+use crate::{
+    coupons::CouponsContext,
+    shops::{
+        ManagerAuth,
+        activity::{self, Event},
+    },
+};
+
+const A_WEEK: SignedDuration = SignedDuration::from_hours(7 * 24);
+
+/// Makes a draft.
+#[boxed]
+pub async fn create(
+    cx: &CouponsContext,
+    auth: &ManagerAuth,
+    input: &TemplateInput,
+    key: Option<&str>,
+) -> Result<TemplateWithStock> {
+    let (spec, total) = input.check(auth.shop())?;
+    add(cx, auth, (spec, total), Event::Created, key, input).await
+}
+
+/// Makes a draft like another template, without the times that have passed.
+#[boxed]
+pub async fn duplicate(
+    cx: &CouponsContext,
+    auth: &ManagerAuth,
+    id: TemplateId,
+    key: Option<&str>,
+) -> Result<TemplateWithStock> {
+    let TemplateWithStock { template: Template { mut spec, .. }, stock } =
+        reads::get(cx, auth, id).await?;
+    let Spec { opens_at, closes_at, validity, .. } = &mut spec;
+    for time in [opens_at, closes_at, &mut validity.from, &mut validity.until] {
+        time.take_if(|time| *time <= cx.infra.now());
+    }
+    if spec.is_draw() && spec.closes_at.is_none() {
+        // A draw must have a closing time. The merchant can change this one.
+        let closing = cx.infra.now().round(Unit::Minute).map_err(Error::failed)? + A_WEEK;
+        spec.validity.until.take_if(|until| *until <= closing);
+        spec.closes_at = Some(closing);
+    }
+    add(cx, auth, (spec, stock.total), Event::Duplicated, key, &("duplicate", id)).await
+}
+
+/// Stores a draft with a stock of `total`, and logs `event`. If `key` has been used for the same
+/// `request`, it returns the template that was made then.
+async fn add(
+    cx: &CouponsContext,
+    auth: &ManagerAuth,
+    (spec, total): (Spec, u32),
+    event: Event,
+    key: Option<&str>,
+    request: &(impl Serialize + Sync),
+) -> Result<TemplateWithStock> {
+    let [id, activity_id] = cx.infra.ids.array().await?;
+    let (id, shop) = (TemplateId(id), auth.shop().id);
+
+    let mut tx = cx.infra.db.begin().await?;
+    if let Some(first) = idempotency::earlier(&mut tx, shop.0, key, request, id.0).await? {
+        drop(tx);
+        return reads::get(cx, auth, TemplateId(first)).await;
+    }
+    spec.check_not_over(cx.infra.now())?;
+    if let Some(code) = spec.public_code.as_ref().filter(|_| event == Event::Created) {
+        store::check_code_free(&mut tx, shop, code).await?;
+    }
+    let template = Template { id, shop, state: State::Draft, spec, published_at: None };
+    LockedTemplate::insert(&mut tx, template, total, cx.infra.now()).await?;
+    activity::record(&mut tx, activity_id, auth, Some(id), event)?;
+    public_ids::record(&mut tx, &[id.0]).await?;
+    tx.commit().await?;
+    reads::get(cx, auth, id).await
+}

@@ -1,0 +1,68 @@
+//! A template under its stock row's lock, which is the only way to change one. The change then
+//! falls wholly before or wholly after any batch of claims.
+
+use dibs_domain::{
+    claim::Stock,
+    id::{Campaign, TemplateId},
+    template::{Phase, State, Template},
+};
+use dibs_infra::{Result, db::Tx};
+use jiff::Timestamp;
+
+use super::{row, store};
+use crate::{
+    draw_state,
+    stock::{self, StockLock},
+};
+
+/// A locked template and its stock. Change the fields, then call [`Self::save`].
+pub struct LockedTemplate {
+    pub template: Template,
+    pub stock: Stock,
+    /// MySQL's time, read after the lock was taken.
+    pub now: Timestamp,
+    lock: StockLock,
+    /// The template as it is stored.
+    saved: Template,
+}
+
+impl LockedTemplate {
+    pub async fn lock(tx: &mut Tx, id: TemplateId) -> Result<Self> {
+        let (lock, stock) = stock::lock(tx, id).await?;
+        let (template, now) = store::current(tx, id).await?;
+        Ok(Self { saved: template.clone(), template, stock, now, lock })
+    }
+
+    /// Stores a new draft with a stock of `total`.
+    pub async fn insert(tx: &mut Tx, draft: Template, total: u32, now: Timestamp) -> Result<Self> {
+        row::insert(tx, &draft).await?;
+        let lock = stock::insert(tx, draft.id, total).await?;
+        Ok(Self {
+            saved: draft.clone(),
+            template: draft,
+            stock: Stock { total, issued: 0 },
+            now,
+            lock,
+        })
+    }
+
+    /// Writes back the template and its stock. If it is a draw, publishing starts the draw, ending
+    /// cancels it, and any other change after publishing wakes its job.
+    pub async fn save(&mut self, tx: &mut Tx) -> Result<()> {
+        let after = &self.template;
+        let before = std::mem::replace(&mut self.saved, after.clone());
+        row::update(tx, &self.lock, after).await?;
+        stock::save(tx, &self.lock, self.stock).await?;
+        let (campaign, draws) = (Campaign::Drop(after.id), [after.id.into()]);
+        match (before.state, after.state) {
+            _ if !after.spec.is_draw() => Ok(()),
+            (_, State::Draft) => Ok(()),
+            (State::Draft, _) => draw_state::start(tx, campaign, &draws).await,
+            (_, State::Ended) => {
+                let has_closed = before.phase(self.now) == Phase::Closed;
+                draw_state::cancel(tx, campaign, &draws, has_closed).await
+            }
+            _ => draw_state::wake(tx, campaign).await,
+        }
+    }
+}

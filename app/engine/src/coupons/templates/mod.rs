@@ -1,0 +1,28 @@
+//! Templates: the kinds of coupon that a merchant defines and publishes.
+
+mod cache;
+mod changes;
+mod drafts;
+mod locked;
+mod reads;
+mod row;
+mod store;
+mod views;
+
+pub(super) use self::{
+    cache::published,
+    row::{TemplateKey, from_row},
+    store::{in_shop, listed},
+};
+pub(crate) use self::{
+    cache::reconcile,
+    locked::LockedTemplate,
+    store::{current, for_checkout},
+    views::PublishedTemplate,
+};
+pub use self::{
+    changes::{edit, restock, step},
+    drafts::{create, duplicate},
+    reads::{get, list},
+    views::{CouponDetails, DropView, TemplateWithStock},
+};

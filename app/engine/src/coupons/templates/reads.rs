@@ -1,0 +1,30 @@
+//! Reads a shop's templates for its managers, always straight from MySQL.
+
+use dibs_domain::id::TemplateId;
+use dibs_infra::{Page, Paged, Result, boxed};
+
+use super::{store, views::TemplateWithStock};
+use crate::{coupons::CouponsContext, shops::ManagerAuth};
+
+#[boxed]
+pub async fn get(
+    cx: &CouponsContext,
+    auth: &ManagerAuth,
+    id: TemplateId,
+) -> Result<TemplateWithStock> {
+    Ok(store::in_shop(&mut *cx.infra.db.conn().await?, auth.shop().id, id).await?.into())
+}
+
+/// Lists the shop's templates whose names contain `search`, newest first.
+#[boxed]
+pub async fn list(
+    cx: &CouponsContext,
+    auth: &ManagerAuth,
+    search: &str,
+    page: Page,
+) -> Result<Paged<TemplateWithStock>> {
+    let mut conn = cx.infra.db.conn().await?;
+    Ok(store::of_shop(&mut conn, auth.shop().id, search.trim(), page)
+        .await?
+        .map(TemplateWithStock::from))
+}

@@ -1,0 +1,100 @@
+//! The queries that read templates from MySQL. The writes are in `row`.
+
+use dibs_domain::{
+    claim::Stock,
+    code::CouponCode,
+    id::{ShopId, TemplateId},
+    refusal::Code,
+    template::Template,
+};
+use dibs_infra::{
+    Page, Paged, Result,
+    db::{Columns, Conn, Utc},
+    sql::{self, Sql},
+};
+use jiff::Timestamp;
+use sqlx::mysql::MySqlRow;
+
+use super::row;
+use crate::stock;
+
+/// Reads a template and MySQL's time, bypassing the caches.
+pub async fn current(conn: &mut Conn, id: TemplateId) -> Result<(Template, Timestamp)> {
+    let select = sqlx::query("SELECT *, UTC_TIMESTAMP(3) AS now FROM templates WHERE id = ?");
+    let found = select.bind(id.0).fetch_optional(conn).await?.ok_or(Code::NotFound)?;
+    Ok((row::from_row(&found)?, found.time("now")?))
+}
+
+/// Reads a template with its stock. Another shop's template is `not_found`.
+pub async fn in_shop(conn: &mut Conn, shop: ShopId, id: TemplateId) -> Result<(Template, Stock)> {
+    let select =
+        sqlx::query("SELECT * FROM templates JOIN stock USING (id) WHERE id = ? AND shop_id = ?");
+    with_stock(&select.bind(id.0).bind(shop.0).fetch_optional(conn).await?.ok_or(Code::NotFound)?)
+}
+
+/// Reads the shop's templates, other than drafts, that have one of these ids or public codes.
+pub async fn for_checkout(
+    conn: &mut Conn,
+    shop: ShopId,
+    ids: &[TemplateId],
+    codes: &[&CouponCode],
+) -> Result<Vec<Template>> {
+    let published = |select: Sql| select.then(" AND state <> 'draft' AND shop_id = ").value(shop.0);
+    let by_id = Sql::new("SELECT * FROM templates FORCE INDEX (PRIMARY) WHERE id")
+        .among(ids.iter().map(|id| id.0));
+    let by_code = published(by_id)
+        .then(" UNION ALL SELECT * FROM templates FORCE INDEX (by_public_code) WHERE public_code")
+        .among(codes.iter().map(|code| code.as_str()));
+    published(by_code).fetch(conn).await?.iter().map(row::from_row).collect()
+}
+
+/// Refuses a public code that one of the shop's live templates has. This only warns the merchant
+/// early: the unique key decides, when the template is published.
+pub async fn check_code_free(conn: &mut Conn, shop: ShopId, code: &CouponCode) -> Result<()> {
+    let select = sqlx::query("SELECT 1 FROM templates WHERE shop_id = ? AND live_code = ?");
+    match select.bind(shop.0).bind(code.as_str().as_bytes()).fetch_optional(conn).await? {
+        Some(_) => Err(row::code_taken().into()),
+        None => Ok(()),
+    }
+}
+
+/// Lists a shop's templates whose names contain `search`, newest first.
+pub async fn of_shop(
+    conn: &mut Conn,
+    shop: ShopId,
+    search: &str,
+    page: Page,
+) -> Result<Paged<(Template, Stock)>> {
+    let select = sqlx::query(
+        "SELECT * FROM templates JOIN stock USING (id) \
+         WHERE shop_id = ? AND id < ? AND name LIKE ? ESCAPE '!' ORDER BY id DESC LIMIT ?",
+    );
+    let select =
+        select.bind(shop.0).bind(page.below()).bind(sql::containing(search)).bind(page.rows());
+    paged(&select.fetch_all(conn).await?, page)
+}
+
+/// Lists the running and upcoming drops of one shop or of all, newest first. Suspended shops are
+/// left out.
+pub async fn listed(
+    conn: &mut Conn,
+    shop: Option<ShopId>,
+    now: Timestamp,
+    page: Page,
+) -> Result<Paged<(Template, Stock)>> {
+    let select = sqlx::query(
+        "SELECT * FROM templates t JOIN stock USING (id) WHERE listed_until > ? AND shop_id = COALESCE(?, shop_id) \
+         AND NOT (SELECT is_suspended FROM shops WHERE id = t.shop_id) AND id < ? ORDER BY id DESC LIMIT ?",
+    );
+    let select =
+        select.bind(Utc(now)).bind(shop.map(|id| id.0)).bind(page.below()).bind(page.rows());
+    paged(&select.fetch_all(conn).await?, page)
+}
+
+fn paged(rows: &[MySqlRow], page: Page) -> Result<Paged<(Template, Stock)>> {
+    page.read(rows, with_stock, |(template, _)| template.id.0)
+}
+
+fn with_stock(found: &MySqlRow) -> Result<(Template, Stock)> {
+    Ok((row::from_row(found)?, stock::from_row(found)?))
+}

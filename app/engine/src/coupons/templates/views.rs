@@ -1,0 +1,43 @@
+//! Templates and coupons, together with what it takes to show them.
+
+use std::sync::Arc;
+
+use dibs_domain::{claim::Stock, coupon::Coupon, shop::Shop, spec::Spec, template::Template};
+use serde::{Deserialize, Serialize};
+
+/// A drop with the stock and the shop that its page shows.
+#[derive(Clone, Debug)]
+pub struct DropView {
+    pub template: Template,
+    pub stock: Stock,
+    pub shop: Arc<Shop>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TemplateWithStock {
+    pub template: Template,
+    pub stock: Stock,
+}
+
+impl From<(Template, Stock)> for TemplateWithStock {
+    fn from((template, stock): (Template, Stock)) -> Self {
+        Self { template, stock }
+    }
+}
+
+/// A coupon with its template's settings and its shop, for display.
+#[derive(Clone, Debug)]
+pub struct CouponDetails {
+    pub coupon: Coupon,
+    pub spec: Spec,
+    pub shop: Arc<Shop>,
+}
+
+/// A template that is no longer a draft, as the caches hold it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct PublishedTemplate {
+    pub template: Template,
+    /// The random code that is sealed into the drop's tickets. It never reaches a client
+    /// unencrypted.
+    pub drop_code: [u8; 16],
+}

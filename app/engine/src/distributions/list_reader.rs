@@ -1,0 +1,130 @@
+//! Reads a list in a child process with limits on its memory and time, and a low priority. A
+//! failed allocation aborts a process, so a hostile file must never be opened in the server's own.
+
+use std::{
+    io::{BufWriter, Write, stdout},
+    os::unix::process::ExitStatusExt,
+    path::Path,
+    process::Stdio,
+    time::Duration,
+};
+
+use anyhow::{Context, anyhow};
+use dibs_infra::{Error, Result, batcher::MAX_BATCH};
+use dibs_lists::{Choice, DetectedLayout, Row, Unreadable};
+use rustix::process::{Resource, Rlimit, Signal, getrlimit, setpriority_process, setrlimit};
+use serde::{Deserialize, Serialize};
+use tokio::{
+    io::{AsyncBufReadExt, BufReader, Lines},
+    process::{Child, ChildStdout, Command},
+    time::timeout,
+};
+
+/// Names the subcommand of the `dibs` binary that calls [`run_child`].
+pub const CHILD_COMMAND: &str = "read-list";
+const MAX_MEMORY_BYTES: u64 = 1_536 << 20;
+const MAX_CPU_SECONDS: u64 = 900;
+/// A child that sends nothing for this long is given up on, and its file refused as too heavy.
+const MAX_SILENCE: Duration = Duration::from_secs(300);
+/// A batch ends early once its cells reach this size, so wide rows make shorter batches.
+const MAX_BATCH_BYTES: usize = 512 << 10;
+
+/// Carries one line of the child's output, as JSON.
+#[derive(Serialize, Deserialize)]
+pub enum Message {
+    Rows(Vec<Row>),
+    /// The last message has the file's layout, and the reason if the file was refused.
+    End(DetectedLayout, Option<Unreadable>),
+}
+
+/// Runs the child process and reads its output. Dropping this kills the child.
+pub struct ListReader {
+    child: Child,
+    lines: Lines<BufReader<ChildStdout>>,
+}
+
+impl ListReader {
+    /// Starts `program` on a file. `country` is used for phone numbers that have no country code.
+    pub fn start(program: &Path, file: &Path, country: &str, choice: &Choice) -> Result<Self> {
+        let mut child = Command::new(program)
+            .args([CHILD_COMMAND, "--", country, &serde_json::json!(choice).to_string()])
+            .arg(file)
+            // The child needs no setting, least of all a secret. The allocator's reserve must be
+            // small, to fit the memory limit.
+            .env_clear()
+            .envs([("MIMALLOC_ARENA_RESERVE", "32MiB"), ("TOKIO_WORKER_THREADS", "1")])
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .kill_on_drop(true)
+            .spawn()
+            .with_context(|| format!("could not run {}", program.display()))?;
+        let lines =
+            BufReader::with_capacity(1 << 16, child.stdout.take().context("no pipe")?).lines();
+        Ok(Self { child, lines })
+    }
+
+    /// Returns the child's next message: batches of rows, then one [`Message::End`]. If the file
+    /// makes the child crash or hang, that is reported as an end with a refusal.
+    pub async fn next(&mut self) -> Result<Message> {
+        let refused = |why| Ok(Message::End(DetectedLayout::default(), Some(why)));
+        let Ok(line) = timeout(MAX_SILENCE, self.lines.next_line()).await else {
+            return refused(Unreadable::TooHeavy);
+        };
+        if let Some(message) = line?.and_then(|line| serde_json::from_str(&line).ok()) {
+            return Ok(message);
+        }
+        let status = self.child.wait().await?;
+        match (status.code(), status.signal()) {
+            // A panic exits with 101.
+            (Some(101), _) => refused(Unreadable::Broken { detail: "the reader gave up".into() }),
+            // A failed allocation, an overflowed stack, or the end of its CPU time.
+            (_, Some(signal))
+                if [Signal::ABORT, Signal::SEGV, Signal::XCPU]
+                    .map(Signal::as_raw)
+                    .contains(&signal) =>
+            {
+                refused(Unreadable::TooHeavy)
+            }
+            // Somebody stopped it, which says nothing about the file.
+            _ => Err(anyhow!("the list reader ended: {status}").into()),
+        }
+    }
+}
+
+/// Runs in the child process: limits its own resources, reads the file, and writes each [`Message`]
+/// to standard output. `choice` is a [`Choice`] as JSON.
+pub fn run_child(country: &str, choice: &str, file: &Path) -> Result<()> {
+    for (resource, limit) in
+        [(Resource::Data, MAX_MEMORY_BYTES), (Resource::Cpu, MAX_CPU_SECONDS), (Resource::Core, 0)]
+    {
+        // It fails only where the limit is already lower.
+        _ = setrlimit(resource, Rlimit { current: Some(limit), ..getrlimit(resource) });
+    }
+    _ = setpriority_process(None, 10);
+    let mut out = BufWriter::with_capacity(1 << 16, stdout().lock());
+    let mut send = |message: Message| {
+        if serde_json::to_writer(&mut out, &message).is_err()
+            || writeln!(out).and(out.flush()).is_err()
+        {
+            // The parent has gone.
+            std::process::exit(1);
+        }
+    };
+    let choice = serde_json::from_str(choice).map_err(Error::failed)?;
+    let (mut layout, mut batch, mut bytes) = (DetectedLayout::default(), Vec::new(), 0);
+    let outcome = dibs_lists::read(file, country, &choice, &mut layout, |row| {
+        bytes += row.cells.iter().map(|cell| cell.len() + 3).sum::<usize>();
+        batch.push(row);
+        if batch.len() == MAX_BATCH || bytes >= MAX_BATCH_BYTES {
+            send(Message::Rows(std::mem::take(&mut batch)));
+            bytes = 0;
+        }
+    });
+    if !batch.is_empty() {
+        send(Message::Rows(batch));
+    }
+    send(Message::End(layout, outcome.err()));
+    Ok(())
+}

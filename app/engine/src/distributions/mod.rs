@@ -1,0 +1,32 @@
+//! Sends a template to an uploaded list, in which every row ends as one coupon or one failure.
+//!
+//! It owns the tables `distributions`, `distribution_batches`, `distribution_failures` and
+//! `distribution_reports`. One job reads the file into batches. Only when all of it has been read
+//! does another deliver them, so a file that is broken half-way sends nothing.
+
+mod background;
+pub mod codes;
+mod commands;
+mod context;
+mod delivery;
+mod distribution;
+mod erasing;
+mod jobs;
+pub mod list_reader;
+mod progress;
+mod reading;
+mod reads;
+mod recall;
+mod recipients;
+mod store;
+pub mod workbooks;
+
+pub(crate) use self::{background::register, context::DistributionsContext};
+pub use self::{
+    commands::{Sending, Upload, cancel, choose, create, revoke, send},
+    distribution::{Distribution, State},
+    erasing::erase_old,
+    jobs::Kind,
+    reads::{failures, first_rows, get, list},
+    store::{erasing::KEPT_DAYS, failures::RowFailure},
+};

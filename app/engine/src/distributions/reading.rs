@@ -1,0 +1,73 @@
+//! The job that reads a distribution's file into batches.
+
+use std::time::Instant;
+
+use dibs_domain::id::DistributionId;
+use dibs_infra::{Result, files, jobs::Next};
+
+use super::{
+    context::DistributionsContext,
+    distribution::State,
+    list_reader::{ListReader, Message},
+    progress,
+    store::{self, batches},
+};
+use crate::shops;
+
+/// Reads the file, and stores each batch in a transaction of its own. Each attempt starts over
+/// under a higher reading number, and writes only while that is still the distribution's. So of
+/// several attempts, only the last counts.
+pub async fn run(cx: &DistributionsContext, id: DistributionId) -> Result<Next> {
+    let mut tx = cx.infra.db.begin().await?;
+    let mut distribution = store::lock(&mut tx, id).await?;
+    let Some(file) =
+        distribution.file.filter(|_| !distribution.is_read && !distribution.is_finished())
+    else {
+        return Ok(Next::Done);
+    };
+    distribution.discard_reading();
+    store::save(&mut tx, &distribution).await?;
+    tx.commit().await?;
+    batches::delete_earlier_readings(&mut *cx.infra.db.conn().await?, &distribution).await?;
+
+    let (file, shop) = (
+        files::temporary_copy(&cx.infra.db, file).await?,
+        shops::get(&cx.shops, distribution.shop).await?,
+    );
+    let mut reader =
+        ListReader::start(&cx.program, file.path(), &shop.country, &distribution.choice)?;
+    loop {
+        let step_began = Instant::now();
+        let message = reader.next().await?;
+        let mut tx = cx.infra.db.begin().await?;
+        let mut current = store::lock(&mut tx, id).await?;
+        if current.reading != distribution.reading || current.is_finished() {
+            return Ok(Next::Done);
+        }
+        match message {
+            Message::Rows(rows) => {
+                current.rows += rows.len() as u32;
+                current.faulty += rows.iter().filter(|row| row.recipient.is_err()).count() as u32;
+                batches::insert(&mut tx, &current, &rows).await?;
+                store::save(&mut tx, &current).await?;
+                tx.commit().await?;
+                cx.infra.bulk_throttle.pause(step_began).await;
+            }
+            Message::End(survey, unreadable) => {
+                if unreadable.is_some() {
+                    current.discard_reading();
+                    current.state =
+                        if current.state == State::Draft { State::Draft } else { State::Failed };
+                }
+                (current.survey, current.unreadable, current.is_read) = (survey, unreadable, true);
+                progress::save_and_queue_next(&mut tx, &current).await?;
+                if current.is_finished() {
+                    progress::announce_end(&mut tx, &current).await?;
+                }
+                tx.commit().await?;
+                batches::delete_earlier_readings(&mut *cx.infra.db.conn().await?, &current).await?;
+                return Ok(Next::Done);
+            }
+        }
+    }
+}

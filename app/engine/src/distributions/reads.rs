@@ -1,0 +1,54 @@
+//! What a merchant sees of distributions.
+
+use dibs_domain::{id::DistributionId, refusal::Code};
+use dibs_infra::{Page, Paged, Result, boxed};
+use dibs_lists::Row;
+
+use super::{
+    context::DistributionsContext,
+    distribution::Distribution,
+    store::{
+        self, batches,
+        failures::{self, RowFailure},
+    },
+};
+use crate::shops::ManagerAuth;
+
+#[boxed]
+pub async fn get(
+    cx: &DistributionsContext,
+    auth: &ManagerAuth,
+    id: DistributionId,
+) -> Result<Distribution> {
+    let found = store::get(&mut *cx.infra.db.conn().await?, id).await?;
+    if found.shop == auth.shop().id { Ok(found) } else { Err(Code::NotFound.into()) }
+}
+
+#[boxed]
+pub async fn list(
+    cx: &DistributionsContext,
+    auth: &ManagerAuth,
+    page: Page,
+) -> Result<Paged<Distribution>> {
+    store::of_shop(&mut *cx.infra.db.conn().await?, auth.shop().id, page).await
+}
+
+/// Returns the first batch of rows as the reader understood them, for a preview.
+#[boxed]
+pub async fn first_rows(
+    cx: &DistributionsContext,
+    distribution: &Distribution,
+) -> Result<Vec<Row>> {
+    let batch = batches::after(&mut *cx.infra.db.conn().await?, distribution, 0).await?;
+    Ok(batch.map(|batch| batch.rows).unwrap_or_default())
+}
+
+/// Lists the rows that got no coupon, in the list's own order.
+#[boxed]
+pub async fn failures(
+    cx: &DistributionsContext,
+    distribution: &Distribution,
+    page: Page,
+) -> Result<Paged<RowFailure>> {
+    failures::list(&mut *cx.infra.db.conn().await?, distribution.id, page, u32::MAX).await
+}

@@ -1,0 +1,115 @@
+//! The SQL for a distribution's own row. Whatever advances a distribution locks that row first.
+
+use dibs_domain::{
+    id::{DistributionId, ShopId, TemplateId},
+    refusal::Code,
+};
+use dibs_infra::{
+    Page, Paged, Result,
+    db::{Columns, Conn, Locked, Tx, Utc},
+};
+use serde_json::json;
+use sqlx::{Row, mysql::MySqlRow};
+
+use crate::distributions::Distribution;
+
+async fn upsert(tx: &mut Tx, distribution: &Distribution) -> Result<()> {
+    let statement = sqlx::query(
+        "INSERT INTO distributions (id, shop_id, template_id, file_id, file_name, created_at, state, \
+         notify, choice, survey, unreadable, reading_id, is_read, row_count, faulty, issued, failed, \
+         done_to_row, send_at, started_at, revoked, revoked_to_row) \
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) \
+         ON DUPLICATE KEY UPDATE state = ?, notify = ?, choice = ?, survey = ?, unreadable = ?, \
+         reading_id = ?, is_read = ?, row_count = ?, faulty = ?, issued = ?, failed = ?, \
+         done_to_row = ?, send_at = ?, started_at = ?, revoked = ?, revoked_to_row = ?",
+    );
+    let mut statement =
+        statement.bind(distribution.id.0).bind(distribution.shop.0).bind(distribution.template.0);
+    statement = statement
+        .bind(distribution.file)
+        .bind(&distribution.file_name)
+        .bind(Utc(distribution.created_at));
+    for _insert_then_update in 0..2 {
+        statement = statement
+            .bind(<&str>::from(distribution.state))
+            .bind(distribution.notify)
+            .bind(json!(distribution.choice).to_string())
+            .bind(json!(distribution.survey).to_string())
+            .bind(json!(distribution.unreadable).to_string())
+            .bind(distribution.reading)
+            .bind(distribution.is_read)
+            .bind(distribution.rows)
+            .bind(distribution.faulty)
+            .bind(distribution.issued)
+            .bind(distribution.failed)
+            .bind(distribution.done_to_row)
+            .bind(distribution.send_at.map(Utc))
+            .bind(distribution.started_at.map(Utc))
+            .bind(distribution.revoked)
+            .bind(distribution.revoked_to_row);
+    }
+    statement.execute(&mut **tx).await?;
+    Ok(())
+}
+
+pub async fn get(conn: &mut Conn, id: DistributionId) -> Result<Distribution> {
+    let select = sqlx::query("SELECT * FROM distributions WHERE id = ?").bind(id.0);
+    from_row(&select.fetch_optional(conn).await?.ok_or(Code::NotFound)?)
+}
+
+pub async fn lock(tx: &mut Tx, id: DistributionId) -> Result<LockedDistribution> {
+    let select = sqlx::query("SELECT * FROM distributions WHERE id = ? FOR UPDATE").bind(id.0);
+    let row = select.fetch_optional(&mut **tx).await?.ok_or(Code::NotFound)?;
+    Ok(Locked::new(tx, from_row(&row)?, LockWitness(())))
+}
+
+pub async fn of_shop(conn: &mut Conn, shop: ShopId, page: Page) -> Result<Paged<Distribution>> {
+    let select = sqlx::query(
+        "SELECT * FROM distributions WHERE shop_id = ? AND id < ? ORDER BY id DESC LIMIT ?",
+    );
+    let rows = select.bind(shop.0).bind(page.below()).bind(page.rows()).fetch_all(conn).await?;
+    page.read(&rows, from_row, |distribution| distribution.id.0)
+}
+
+fn from_row(row: &MySqlRow) -> Result<Distribution> {
+    Ok(Distribution {
+        id: DistributionId(row.try_get("id")?),
+        shop: ShopId(row.try_get("shop_id")?),
+        template: TemplateId(row.try_get("template_id")?),
+        file: row.try_get("file_id")?,
+        file_name: row.try_get("file_name")?,
+        state: row.word("state")?,
+        notify: row.try_get("notify")?,
+        choice: row.json("choice")?,
+        survey: row.json("survey")?,
+        unreadable: row.json("unreadable")?,
+        reading: row.try_get("reading_id")?,
+        is_read: row.try_get("is_read")?,
+        rows: row.try_get("row_count")?,
+        faulty: row.try_get("faulty")?,
+        issued: row.try_get("issued")?,
+        failed: row.try_get("failed")?,
+        done_to_row: row.try_get("done_to_row")?,
+        revoked: row.try_get("revoked")?,
+        revoked_to_row: row.try_get("revoked_to_row")?,
+        created_at: row.time("created_at")?,
+        send_at: row.maybe_time("send_at")?,
+        started_at: row.maybe_time("started_at")?,
+        is_erased: row.try_get("is_erased")?,
+    })
+}
+
+/// Proves that a [`Locked`] value was made in this module, since no other can make this type.
+pub struct LockWitness(());
+
+pub type LockedDistribution = Locked<Distribution, LockWitness>;
+
+pub async fn insert(tx: &mut Tx, new: Distribution) -> Result<LockedDistribution> {
+    upsert(tx, &new).await?;
+    Ok(Locked::new(tx, new, LockWitness(())))
+}
+
+pub async fn save(tx: &mut Tx, distribution: &LockedDistribution) -> Result<()> {
+    let distribution = distribution.held_by(tx);
+    upsert(tx, distribution).await
+}

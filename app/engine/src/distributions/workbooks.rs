@@ -1,0 +1,166 @@
+//! A finished distribution's two workbooks. A job builds each the first time that it is asked for,
+//! reading MySQL a batch at a time.
+
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
+
+use dibs_domain::{
+    coupon::Coupon,
+    locale::Locale,
+    refusal::{Code, Reason},
+};
+use dibs_infra::{
+    Error, Page, Result,
+    batcher::MAX_BATCH,
+    boxed,
+    db::{Conn, Tx},
+    files::{self, Download},
+    jobs::{self, Next},
+};
+use dibs_lists::{Row, Workbook, column_name};
+use tokio::{task::spawn_blocking, time::sleep};
+
+use super::{
+    context::DistributionsContext,
+    distribution::Distribution,
+    jobs::{BuildReport, Kind},
+    store::{
+        self,
+        batches::{self, Batch},
+        failures, reports,
+    },
+};
+use crate::{coupons, localizer::Localizer};
+
+/// A request waits this long for its workbook. It is then answered `busy`, and the job goes on.
+const MAX_WAIT: Duration = Duration::from_secs(55);
+
+/// Opens a workbook for download, first having a job build it if need be. `public_url` is what its
+/// links start with: once that changes, the workbook is built anew.
+#[boxed]
+pub async fn fetch(
+    cx: &DistributionsContext,
+    distribution: &Distribution,
+    kind: Kind,
+    language: Locale,
+    public_url: &str,
+) -> Result<Download> {
+    if distribution.makes_codes() && kind == Kind::Failures {
+        return Err(Code::NotFound.into());
+    }
+    if distribution.is_erased {
+        return Err(Code::NotFound.because(Reason::ListErased).into());
+    }
+    if !distribution.is_finished() {
+        return Err(Code::Conflict.because(Reason::NotFinished).into());
+    }
+    let variant = format!("{kind:?} {} {public_url}", language.tag());
+    let mut tx = cx.infra.db.begin().await?;
+    if reports::request(&mut tx, distribution.id, &variant).await? {
+        let report =
+            BuildReport { distribution: distribution.id, kind, language, variant: variant.clone() };
+        jobs::enqueue(&mut tx, &[report], None).await?;
+    }
+    tx.commit().await?;
+    let deadline = Instant::now() + MAX_WAIT;
+    while Instant::now() < deadline {
+        let file =
+            reports::file(&mut *cx.infra.db.conn().await?, distribution.id, &variant).await?;
+        match file {
+            Some(file) => return files::open(&cx.infra.db, file).await,
+            None => sleep(Duration::from_millis(200)).await,
+        }
+    }
+    Err(Code::Busy.because(Reason::StillBuilding).into())
+}
+
+/// Builds a workbook and stores it as a file. If two workers build it, the first to commit wins.
+pub(super) async fn build(
+    cx: &DistributionsContext,
+    localizer: &dyn Localizer,
+    report: &BuildReport,
+) -> Result<Next> {
+    let distribution = store::get(&mut *cx.infra.db.conn().await?, report.distribution).await?;
+    let named = |(column, heading): (usize, &String)| match heading.trim() {
+        "" => column_name(column),
+        _ => heading.clone(),
+    };
+    let originals = distribution.survey.headings.iter().enumerate().map(named).collect();
+    let heading = |name| localizer.heading(report.language, name);
+    let headings = match report.kind {
+        Kind::Failures => [vec![heading("row")], originals, vec![heading("reason")]].concat(),
+        Kind::Issued => [originals, vec![heading("code"), heading("link")]].concat(),
+    };
+    let (mut workbook, mut done) = (Workbook::new(headings).map_err(Error::failed)?, 0);
+    while done < distribution.done_to_row {
+        let (step_began, mut conn) = (Instant::now(), cx.infra.db.conn().await?);
+        let Some(batch) = batches::after(&mut conn, &distribution, done).await? else { break };
+        let after = std::mem::replace(&mut done, batch.last_row);
+        let lines = lines(&mut conn, localizer, report, &distribution, (after, batch)).await?;
+        drop(conn);
+        let write =
+            move || lines.iter().try_for_each(|line| workbook.push(line)).map(|()| workbook);
+        workbook = spawn_blocking(write).await.map_err(Error::failed)?.map_err(Error::failed)?;
+        cx.infra.bulk_throttle.pause(step_began).await;
+    }
+    let file = tempfile::NamedTempFile::new()?;
+    let save = move || workbook.save(file.path()).map(|()| file);
+    let file = spawn_blocking(save).await.map_err(Error::failed)?.map_err(Error::failed)?;
+
+    let [id] = cx.infra.ids.array().await?;
+    files::store(&cx.infra.db, id, file.path()).await?;
+    let mut tx = cx.infra.db.begin().await?;
+    if reports::fulfil(&mut tx, distribution.id, &report.variant, id).await? {
+        files::keep(&mut tx, id).await?;
+    }
+    tx.commit().await.map(|()| Next::Done)
+}
+
+/// Returns the workbook's lines for one batch. `after` is the last row of the batch before it.
+async fn lines(
+    conn: &mut Conn,
+    localizer: &dyn Localizer,
+    report: &BuildReport,
+    distribution: &Distribution,
+    (after, batch): (u32, Batch),
+) -> Result<Vec<Vec<String>>> {
+    let cells = |mut row: Row| {
+        row.cells.resize(distribution.survey.headings.len(), String::new());
+        row.cells
+    };
+    if distribution.makes_codes() {
+        let issued = coupons::of_distribution(conn, distribution.id, batch.coupons).await?;
+        let line =
+            |coupon: &Coupon| vec![coupon.code.spaced(), localizer.coupon_link(&coupon.code)];
+        return Ok(issued.iter().map(line).collect());
+    }
+    if report.kind == Kind::Issued {
+        let codes = coupons::codes_by_row(conn, distribution.id, batch.coupons).await?;
+        let line = |row: Row| {
+            let code = codes.get(&row.number)?;
+            Some([cells(row), vec![code.spaced(), localizer.coupon_link(code)]].concat())
+        };
+        return Ok(batch.rows.into_iter().filter_map(line).collect());
+    }
+    let page = Page { after: Some(after.into()), limit: MAX_BATCH as u32 };
+    let failed = failures::list(conn, distribution.id, page, batch.last_row).await?.items;
+    let codes: HashMap<u32, String> =
+        failed.into_iter().map(|failure| (failure.row, failure.code)).collect();
+    let line = |row: Row| {
+        let reason = localizer.failure(
+            report.language,
+            codes.get(&row.number)?,
+            row.recipient.as_ref().err().copied(),
+        );
+        Some([vec![row.number.to_string()], cells(row), vec![reason]].concat())
+    };
+    Ok(batch.rows.into_iter().filter_map(line).collect())
+}
+
+/// Withdraws the request for a workbook whose job was discarded, so that the next request starts a
+/// new job.
+pub(super) async fn abandon(tx: &mut Tx, report: &BuildReport) -> Result<()> {
+    reports::withdraw(tx, report.distribution, &report.variant).await
+}

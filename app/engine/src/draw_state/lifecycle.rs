@@ -1,0 +1,51 @@
+//! Starts a draw, cancels it, and queues the job that advances it.
+
+use dibs_domain::{
+    id::{Campaign, ClaimableId, OfferId, StockId},
+    refusal::{Code, Reason},
+};
+use dibs_infra::{Result, db::Tx, jobs};
+
+use super::{
+    jobs::{AdvanceDraw, TellEntrants},
+    store::{self, State},
+};
+
+/// Creates a draw with a random seed for each claimable, in the transaction that publishes it.
+pub async fn start(tx: &mut Tx, campaign: Campaign, claimables: &[StockId]) -> Result<()> {
+    store::insert(tx, claimables).await?;
+    wake(tx, campaign).await
+}
+
+/// Queues a job to advance a campaign's draws, since its closing may have moved or a prize may have
+/// come free.
+pub async fn wake(tx: &mut Tx, campaign: Campaign) -> Result<()> {
+    jobs::enqueue(tx, &[AdvanceDraw { of: campaign }], None).await
+}
+
+/// Cancels the claimables' open draws, and queues mail to their entrants. The caller holds the
+/// claimables' lock. It refuses if a draw has closed but is not yet drawn, so that nobody can keep
+/// the winners from their prizes.
+pub async fn cancel(
+    tx: &mut Tx,
+    campaign: Campaign,
+    claimables: &[StockId],
+    has_closed: bool,
+) -> Result<()> {
+    for mut draw in store::lock_many(tx, claimables).await? {
+        match draw.state {
+            State::Drawn | State::Cancelled => {}
+            State::Open if !has_closed => {
+                draw.state = State::Cancelled;
+                store::save(tx, &draw);
+                let claimable = match campaign {
+                    Campaign::Drop(id) => ClaimableId::Drop(id),
+                    Campaign::Sale(_) => ClaimableId::Offer(OfferId(draw.id.0)),
+                };
+                jobs::enqueue(tx, &[TellEntrants { claimable }], None).await?;
+            }
+            _ => return Err(Code::Conflict.because(Reason::DrawUnderWay).into()),
+        }
+    }
+    Ok(())
+}

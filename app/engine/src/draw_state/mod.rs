@@ -1,0 +1,15 @@
+//! A draw's own row: its seed, its state and its counts.
+//!
+//! It owns the table `draws`. Publishing or ending a drop or a sale changes that row in the same
+//! transaction, so it lies here, where `coupons` and `goods` can reach it. The `draws` feature does
+//! the rest: entries, ranks and prizes.
+
+mod jobs;
+mod lifecycle;
+mod store;
+
+pub(crate) use self::{
+    jobs::{AdvanceDraw, TellEntrants},
+    lifecycle::{cancel, start, wake},
+    store::{Draw, DrawKey, LockedDraw, State, get, lock, many, save},
+};

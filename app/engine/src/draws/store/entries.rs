@@ -1,0 +1,99 @@
+//! Who has entered a draw, and what each was given when their turn came.
+
+use dibs_domain::{
+    id::{AccountId, EntryId, StockId},
+    locale::Locale,
+};
+use dibs_infra::{
+    Result,
+    db::{Conn, Tx},
+    sql::Sql,
+};
+use sqlx::{Row, mysql::MySqlRow};
+
+use crate::{columns::DomainColumns, draw_state::LockedDraw};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    pub id: EntryId,
+    pub account: AccountId,
+    pub language: Locale,
+}
+
+/// Holds the id of the coupon or the order that an entry won. It is `None` for an entrant who was
+/// passed over, because they were at their limit or their account is gone.
+pub type Award = Option<u64>;
+
+/// Inserts entries. The statement is deferred until the transaction's next one or its commit.
+pub(in crate::draws) fn insert(tx: &mut Tx, draw: &LockedDraw, entries: &[Entry]) {
+    let draw = draw.held_by(tx).id;
+    let rows =
+        entries.iter().map(|entry| (draw.0, entry.id.0, entry.account.0, entry.language.tag()));
+    Sql::defer_insert(
+        tx,
+        "INSERT INTO entries (draw_id, id, account_id, language) VALUES ",
+        rows,
+        "",
+    );
+}
+
+pub(in crate::draws) async fn of_accounts(
+    conn: &mut Conn,
+    draw: StockId,
+    accounts: &[AccountId],
+) -> Result<Vec<Entry>> {
+    let select = Sql::new("SELECT * FROM entries FORCE INDEX (by_account) WHERE draw_id = ");
+    let select = select.value(draw.0).then(" AND account_id").among(accounts.iter().map(|id| id.0));
+    select.fetch(conn).await?.iter().map(from_row).collect()
+}
+
+pub(in crate::draws) async fn by_ids(
+    conn: &mut Conn,
+    draw: StockId,
+    ids: &[EntryId],
+) -> Result<Vec<Entry>> {
+    let select = Sql::new("SELECT * FROM entries FORCE INDEX (PRIMARY) WHERE draw_id = ");
+    let select = select.value(draw.0).then(" AND id").among(ids.iter().map(|id| id.0));
+    select.fetch(conn).await?.iter().map(from_row).collect()
+}
+
+/// Returns up to `limit` of a draw's entry ids that follow `after`, in ascending order.
+pub(in crate::draws) async fn ids(
+    conn: &mut Conn,
+    draw: StockId,
+    after: EntryId,
+    limit: u32,
+) -> Result<Vec<EntryId>> {
+    let select = sqlx::query_scalar(
+        "SELECT id FROM entries FORCE INDEX (PRIMARY) WHERE draw_id = ? AND id > ? ORDER BY id LIMIT ?",
+    );
+    let ids = select.bind(draw.0).bind(after.0).bind(limit).fetch_all(conn).await?;
+    Ok(ids.into_iter().map(EntryId).collect())
+}
+
+/// Records what each entry was given. The statement is deferred until the transaction's next one or
+/// its commit.
+pub(in crate::draws) fn add_awards(tx: &mut Tx, draw: &LockedDraw, awards: &[(EntryId, Award)]) {
+    let draw = draw.held_by(tx).id;
+    let rows = awards.iter().map(|(entry, prize)| (draw.0, entry.0, *prize));
+    Sql::defer_insert(tx, "INSERT INTO awards (draw_id, entry_id, prize_id) VALUES ", rows, "");
+}
+
+/// Returns what an entry was given, or `None` while it is still in line.
+pub(in crate::draws) async fn award(
+    conn: &mut Conn,
+    draw: StockId,
+    entry: EntryId,
+) -> Result<Option<Award>> {
+    let select =
+        sqlx::query_scalar("SELECT prize_id FROM awards WHERE draw_id = ? AND entry_id = ?");
+    Ok(select.bind(draw.0).bind(entry.0).fetch_optional(conn).await?)
+}
+
+fn from_row(row: &MySqlRow) -> Result<Entry> {
+    Ok(Entry {
+        id: EntryId(row.try_get("id")?),
+        account: AccountId(row.try_get("account_id")?),
+        language: row.language("language")?,
+    })
+}

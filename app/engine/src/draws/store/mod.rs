@@ -1,0 +1,4 @@
+//! The SQL for entries, ranks and awards.
+
+pub(super) mod entries;
+pub(super) mod ranks;

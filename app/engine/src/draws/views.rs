@@ -1,0 +1,79 @@
+//! What pages and mail are told of a draw.
+
+use std::sync::Arc;
+
+use dibs_domain::{
+    coupon::Coupon,
+    draw::{Hash, Outcome},
+    id::{ClaimableId, EntryId},
+    locale::Locale,
+    order::Order,
+    shop::Shop,
+};
+use jiff::Timestamp;
+use serde::Serialize;
+use strum::IntoStaticStr;
+
+use crate::claims::Ticket;
+
+/// Holds a queued request to enter: the shopper's ticket, and the language for their mail.
+pub type Applicant = (Ticket, Locale);
+
+/// Describes what a draw is for: a drop's coupon, or an offer's product.
+pub struct Prize {
+    pub claimable: ClaimableId,
+    pub name: String,
+    pub shop: Arc<Shop>,
+    pub closes_at: Timestamp,
+    /// Whether it is too late for a freed prize to pass to the next in line.
+    pub is_over: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, IntoStaticStr, utoipa::ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = DrawState)]
+pub enum Progress {
+    Open,
+    Drawing,
+    Drawn,
+    Cancelled,
+}
+
+/// Holds what anyone may see of a draw.
+#[derive(Clone, Copy, Debug)]
+pub struct Summary {
+    pub progress: Progress,
+    /// The seed's hash, which is public from the start and proves that the seed was not changed.
+    pub commitment: Hash,
+    pub entries: u32,
+    /// The outcome and the number of winners, once it is drawn.
+    pub result: Option<(Outcome, u32)>,
+}
+
+/// Holds what an entrant may see of their own entry.
+#[derive(Clone, Debug)]
+pub struct OwnEntry {
+    pub id: EntryId,
+    /// The entry's rank, counted from 1, once the draw is drawn.
+    pub rank: Option<u32>,
+    pub standing: EntryStatus,
+}
+
+/// Says what has become of an entry.
+#[derive(Clone, Debug)]
+pub enum EntryStatus {
+    /// It has no result yet.
+    Entered,
+    /// It has not won, and is in line for a prize that comes free. The first in line has place 1.
+    Waiting {
+        place: u32,
+    },
+    Coupon(Coupon),
+    Order(Order),
+    /// It won, but the order was not paid in time or was cancelled, or the coupon was revoked.
+    Lapsed,
+    /// It was passed over, because the account had reached its limit or was disabled.
+    AtLimit,
+    Cancelled,
+}

@@ -1,0 +1,64 @@
+//! Starts and stops a node.
+
+use std::sync::Arc;
+
+use dibs_infra::{Infra, boxed, leases::Leases, secret::Secret};
+use jiff::Timestamp;
+
+use super::{node::NodeState, options::Options, wiring::Engine};
+use crate::{identity::sessions, shops};
+
+impl Engine {
+    /// Migrates the database and connects. Redis need not be up.
+    #[boxed]
+    pub async fn start(options: Options) -> anyhow::Result<Self> {
+        let node = Arc::new(NodeState::open(options).await?);
+        let for_batches = Arc::new(Self::wire(&node, node.connections.batches.clone(), None));
+        sessions::start_polling(&for_batches.identity).await?;
+        let engine = Self::wire(&node, node.connections.requests.clone(), Some(for_batches));
+        node.connections.start_upkeep(engine.ops.jobs.sweeps().to_vec());
+        Ok(engine)
+    }
+
+    /// Makes this node a worker, which runs jobs and timers until the engine stops.
+    pub fn start_workers(&self) {
+        let worker = self.using(self.node.connections.requests.with_long_timeout());
+        let Infra { db, background, .. } = &*worker.infra;
+        worker.ops.jobs.start_workers(db, background, shops::wait_if_suspended);
+    }
+
+    /// Builds the engine for requests from the public. They may use only a part of the MySQL pool,
+    /// so that no crowd can keep out a shop's till.
+    pub fn for_public(&self) -> Self {
+        self.using(self.infra.for_public())
+    }
+
+    /// Builds the same features on other connections.
+    fn using(&self, infra: Infra) -> Self {
+        Self::wire(&self.node, infra, self.for_batches.clone())
+    }
+
+    /// Finishes the batches and jobs in flight, then disconnects.
+    pub async fn stop(&self) {
+        self.node.connections.close().await;
+    }
+
+    /// Says whether claims can be taken, which needs MySQL but not Redis.
+    #[boxed]
+    pub async fn is_ready(&self) -> bool {
+        !self.infra.background.stopping().is_cancelled()
+            && self.infra.db.for_public().now().await.is_ok()
+    }
+
+    pub fn secret(&self) -> &Secret {
+        &self.infra.secret
+    }
+
+    pub fn leases(&self) -> Leases {
+        Leases::new(&self.infra.redis)
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.infra.now()
+    }
+}

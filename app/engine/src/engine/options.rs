@@ -1,0 +1,42 @@
+//! What a node is started with.
+
+use std::{path::PathBuf, sync::Arc};
+
+use dibs_domain::account::Email;
+use dibs_infra::{
+    alerts::Alerts, clock::Clock, mailer::MailOptions, redis::RedisConfig, secret::Secret,
+};
+
+use crate::{
+    coupons::CouponMail, draws::DrawMail, identity::AccountMail, localizer::Localizer,
+    ops::AlertMail, reminders::ReminderMail,
+};
+
+#[derive(Clone)]
+pub struct Options {
+    pub database: sqlx::mysql::MySqlConnectOptions,
+    /// A read replica, for lists that may be a moment old.
+    pub replica: Option<sqlx::mysql::MySqlConnectOptions>,
+    pub redis: RedisConfig,
+    pub redis_prefix: String,
+    pub secret: Secret,
+    /// True if any account may open a shop, and not only the operator.
+    pub open_shops: bool,
+    pub clock: Clock,
+    pub mail: MailOptions,
+    /// The log in which the process gathers its errors.
+    pub alerts: Alerts,
+    /// The address that is mailed those errors. Without it, the operators are.
+    pub alert_email: Option<Email>,
+    /// The private address ranges that webhooks are allowed to reach.
+    pub webhook_networks: Vec<ipnet::IpNet>,
+    /// The `dibs` binary, which is run again to read a list.
+    pub program: PathBuf,
+    pub messages: Arc<dyn Messages>,
+}
+
+/// Every text that the engine sends out. Each feature names its own, and the web layer writes them.
+pub trait Messages:
+    Localizer + AccountMail + CouponMail + DrawMail + ReminderMail + AlertMail
+{
+}

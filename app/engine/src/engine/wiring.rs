@@ -1,0 +1,152 @@
+//! Gives each feature what it needs.
+
+use std::sync::Arc;
+
+use dibs_infra::{Infra, jobs::Registry};
+
+use super::node::NodeState;
+use crate::{
+    checkout::{self, CheckoutContext},
+    claims::{self, ClaimsContext},
+    coupons::{self, CouponsContext},
+    distributions::{self, DistributionsContext},
+    draws::{self, DrawsContext},
+    goods::{self, GoodsContext},
+    identity::{self, IdentityContext},
+    notify::{self, NotifyContext},
+    ops::{self, OpsContext},
+    privacy::PrivacyContext,
+    reminders::{self, RemindersContext},
+    reports::ReportsContext,
+    series::{self, SeriesContext},
+    shops::{self, ShopsContext},
+    stock::StockContext,
+};
+
+/// Every feature's context, on one set of connections. A caller hands a feature's functions that
+/// feature's context, as in `claims::claim(&engine.claims, …)`. No feature sees the engine itself.
+#[derive(Clone)]
+pub struct Engine {
+    pub(super) infra: Arc<Infra>,
+    pub notify: Arc<NotifyContext>,
+    pub identity: Arc<IdentityContext>,
+    pub shops: Arc<ShopsContext>,
+    pub coupons: Arc<CouponsContext>,
+    pub goods: Arc<GoodsContext>,
+    pub claims: Arc<ClaimsContext>,
+    pub distributions: Arc<DistributionsContext>,
+    pub checkout: Arc<CheckoutContext>,
+    pub draws: Arc<DrawsContext>,
+    pub series: Arc<SeriesContext>,
+    pub reminders: Arc<RemindersContext>,
+    pub reports: Arc<ReportsContext>,
+    pub privacy: Arc<PrivacyContext>,
+    pub ops: Arc<OpsContext>,
+    pub(super) node: Arc<NodeState>,
+    /// The same features on the batches' connections. In that engine itself, this is `None`.
+    pub(super) for_batches: Option<Arc<Engine>>,
+}
+
+impl Engine {
+    /// Builds the features in order, each from those before it, and registers their background
+    /// work.
+    pub(super) fn wire(
+        node: &Arc<NodeState>,
+        infra: Infra,
+        for_batches: Option<Arc<Self>>,
+    ) -> Self {
+        let (infra, options, batches) = (Arc::new(infra), &node.options, for_batches.as_deref());
+        let notify = NotifyContext::new(&infra, &node.mailer, &node.webhook_client);
+        let identity =
+            IdentityContext::new(&infra, &notify, &node.password_hashers, &node.sessions);
+        let shops = ShopsContext::new(&infra, &notify, &identity, &node.shops, options.open_shops);
+        let stock = StockContext::new(&infra, &node.stock);
+        let coupons =
+            CouponsContext::new(&infra, &notify, &identity, &shops, &stock, &node.coupons);
+        let goods = GoodsContext::new(
+            &infra,
+            &shops,
+            &stock,
+            &node.goods,
+            batches.map(|engine| &engine.goods),
+        );
+        let claims = ClaimsContext::new(
+            &infra,
+            &identity,
+            &shops,
+            &stock,
+            &coupons,
+            &goods,
+            &node.claims,
+            batches.map(|engine| &engine.claims),
+        );
+        let distributions = DistributionsContext::new(&infra, &shops, &coupons, &options.program);
+        let checkout = CheckoutContext::new(
+            &infra,
+            &shops,
+            &node.checkout,
+            batches.map(|engine| &engine.checkout),
+        );
+        let draws = DrawsContext::new(
+            &infra,
+            &identity,
+            &shops,
+            &coupons,
+            &goods,
+            &claims,
+            &node.draws,
+            batches.map(|engine| &engine.draws),
+        );
+        let series = SeriesContext::new(&infra, &shops, &coupons, &node.series);
+        let reminders = RemindersContext::new(&infra, &notify, &identity, &coupons, &goods);
+        let reports = ReportsContext::new(&infra, &coupons, &goods);
+        let privacy = PrivacyContext::new(&infra, &identity);
+
+        let (mut jobs, messages) = (Registry::default(), &options.messages);
+        notify::register(&mut jobs, &notify, messages.clone());
+        identity::register(&mut jobs, &identity, messages.clone());
+        shops::register(&mut jobs);
+        coupons::register(&mut jobs, &coupons, messages.clone());
+        goods::register(&mut jobs, &goods);
+        claims::register(&mut jobs, &claims);
+        distributions::register(&mut jobs, &distributions, messages.clone());
+        checkout::register(&mut jobs, &checkout);
+        draws::register(&mut jobs, &draws, messages.clone());
+        series::register(&mut jobs, &series);
+        reminders::register(&mut jobs, &reminders, messages.clone());
+        ops::register(&mut jobs, &infra, &node.ops);
+
+        // `ops` is built last, because it holds the finished registry of jobs.
+        let ops = Arc::new(OpsContext {
+            infra: infra.clone(),
+            notify: notify.clone(),
+            identity: identity.clone(),
+            shops: shops.clone(),
+            coupons: coupons.clone(),
+            goods: goods.clone(),
+            claims: claims.clone(),
+            checkout: checkout.clone(),
+            jobs: Arc::new(jobs),
+            state: node.ops.clone(),
+        });
+        Self {
+            infra,
+            notify,
+            identity,
+            shops,
+            coupons,
+            goods,
+            claims,
+            distributions,
+            checkout,
+            draws,
+            series,
+            reminders,
+            reports,
+            privacy,
+            ops,
+            node: node.clone(),
+            for_batches,
+        }
+    }
+}

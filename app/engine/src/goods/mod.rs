@@ -1,0 +1,15 @@
+//! Physical goods: products, the flash sales that offer them, orders, and stock deductions.
+//!
+//! It owns the tables `products`, `flash_sales`, `offers`, `orders`, `deductions` and `returns`.
+
+mod background;
+mod context;
+pub mod deductions;
+pub mod orders;
+pub mod products;
+pub mod sales;
+
+pub(crate) use self::{
+    background::register,
+    context::{GoodsContext, GoodsState},
+};

@@ -1,0 +1,191 @@
+//! Runs one batch of changes to a sale's orders. They are decided one after another under the
+//! sale's lock, so a payment that races with an expiry has one outcome.
+
+use std::collections::{BTreeSet, HashMap};
+
+use dibs_domain::{
+    id::{Campaign, OrderId, SaleId},
+    order::{Order, Payment, Status},
+    refusal::{Code, Reason},
+    sale::{Sale, State},
+};
+use dibs_infra::{Result, batcher, cache::InOutage, db::Tx, idempotency::Keys};
+
+use super::{
+    change::{Change, Verb},
+    events, placing, store,
+};
+use crate::{
+    draw_state,
+    goods::{
+        GoodsContext,
+        sales::{self, SaleStock},
+    },
+    notify::webhooks::Topic,
+    shops::activity::{self, Event},
+};
+
+/// The webhook topic that announces each new state of an order.
+const TOPICS: [(Status, Topic); 4] = [
+    (Status::Paid, Topic::OrderPaid),
+    (Status::Cancelled, Topic::OrderCancelled),
+    (Status::Expired, Topic::OrderExpired),
+    (Status::Refunded, Topic::OrderRefunded),
+];
+
+/// The locked sale and the orders that a batch works on, changed in memory until it commits.
+struct Batch {
+    sale_stock: SaleStock,
+    orders: HashMap<OrderId, Order>,
+    /// The orders that have changed since the last [`Self::save`].
+    unsaved: BTreeSet<OrderId>,
+    /// A copy of the order after each change of state, for the webhook messages.
+    history: Vec<Order>,
+}
+
+/// Decides the changes in one transaction, and returns the order or the refusal for each. In a draw
+/// it also queues the job that passes freed units to the next entrants.
+pub async fn run(
+    cx: GoodsContext,
+    sale: SaleId,
+    changes: Vec<Change>,
+) -> Result<Vec<Result<Order>>> {
+    let (cached, activity_ids) = (
+        sales::published(&cx, sale, InOutage::Fail).await?,
+        cx.infra.ids.take(changes.len()).await?,
+    );
+    let mut tx = cx.infra.db.begin().await?;
+    let locked = sales::lock(&mut tx, sale).await?;
+    let sale = Sale { state: locked.state, ..cached.sale.clone() };
+    let found =
+        store::by_ids(&mut tx, &Vec::from_iter(changes.iter().map(|change| change.order))).await?;
+    let mut batch = Batch {
+        sale_stock: SaleStock::lock(&mut tx, locked, sale).await?,
+        orders: found.into_iter().map(|order| (order.id, order)).collect(),
+        unsaved: BTreeSet::new(),
+        history: Vec::new(),
+    };
+    let keyed = changes
+        .iter()
+        .map(|change| (change.key.as_deref(), (change.order, &change.verb)))
+        .collect();
+    let mut keys = Keys::reserve(&mut tx, batch.sale_stock.sale.shop.0, keyed).await?;
+    let mut outcomes = Vec::new();
+    for (index, (change, activity_id)) in changes.iter().zip(activity_ids).enumerate() {
+        let outcome = match keys.is_repeat(index) {
+            Ok(false) => {
+                batch.decide(&mut tx, change, activity_id).await.map(|()| keys.spend(index))
+            }
+            repeat => repeat.map(drop),
+        };
+        outcomes.push(batcher::isolate_refusal(outcome)?.and_then(|()| batch.order(change.order)));
+    }
+    keys.write(&mut tx);
+    batch.save(&mut tx);
+    let SaleStock { sale, now, .. } = &batch.sale_stock;
+    for (state, topic) in TOPICS.into_iter().filter(|_| batch.sale_stock.lock.has_webhooks) {
+        let orders: Vec<&Order> =
+            batch.history.iter().filter(|order| order.state == state).collect();
+        events::announce(&mut tx, sale, topic, &orders, *now).await?;
+    }
+    if sale.is_draw() && !batch.history.is_empty() {
+        draw_state::wake(&mut tx, Campaign::Sale(sale.id)).await?;
+    }
+    batch.sale_stock.commit(tx).await?;
+    Ok(outcomes)
+}
+
+impl Batch {
+    /// Applies one change to its order, or refuses it. Repeating a change that has already been
+    /// made succeeds and does nothing.
+    async fn decide(&mut self, tx: &mut Tx, change: &Change, activity_id: u64) -> Result<()> {
+        let (order, now) = (self.order(change.order)?, self.sale_stock.now);
+        let conflict = |reason| Err(Code::Conflict.because(reason).into());
+        let mut payment = order.payment.clone();
+        let state = match (&change.verb, order.status(now)) {
+            (Verb::Pay(reference), Status::Unpaid | Status::Expired) => {
+                if !order.has_units() {
+                    self.take_again(tx, &order).await?;
+                }
+                let cashier = change.staff.as_ref().and_then(|auth| auth.actor().account());
+                payment = Some(Payment { reference: reference.clone(), time: now, cashier });
+                Status::Paid
+            }
+            (Verb::Pay(_), Status::Cancelled) => return conflict(Reason::OrderCancelled),
+            (Verb::Pay(reference), _)
+                if payment.as_ref().is_some_and(|paid| paid.reference == *reference) =>
+            {
+                return Ok(());
+            }
+            (Verb::Pay(_), _) | (Verb::Cancel, Status::Paid | Status::Refunded) => {
+                return conflict(Reason::OrderPaid);
+            }
+            (Verb::Cancel, Status::Unpaid | Status::Expired) => Status::Cancelled,
+            (Verb::Refund, Status::Paid | Status::Refunded) => Status::Refunded,
+            (Verb::Collect, Status::Paid) => {
+                let collected_at = order.collected_at.or(Some(now));
+                self.unsaved.insert(order.id);
+                self.orders.insert(order.id, Order { collected_at, ..order });
+                return Ok(());
+            }
+            (Verb::Refund | Verb::Collect, _) => return conflict(Reason::OrderNotPaid),
+            (Verb::Cancel | Verb::Lapse, status) => status,
+        };
+        if state == order.state {
+            return Ok(());
+        }
+        let (had_units, order) = (order.has_units(), Order { state, payment, ..order });
+        if had_units && !order.has_units() {
+            self.sale_stock.release(order.offer, order.quantity);
+        }
+        let name = order.code.spaced();
+        let event = match state {
+            Status::Cancelled => Some(Event::OrderCancelled { name }),
+            Status::Refunded => Some(Event::OrderRefunded { name }),
+            _ => None,
+        };
+        if let Some((auth, event)) = change.staff.as_ref().zip(event) {
+            activity::record(tx, activity_id, auth, None, event)?;
+        }
+        self.unsaved.insert(order.id);
+        self.history.push(order.clone());
+        self.orders.insert(order.id, order);
+        Ok(())
+    }
+
+    /// Takes an expired order's units again for a late payment. It refuses if they are gone, or if
+    /// the buyer has since used up their allowance.
+    async fn take_again(&mut self, tx: &mut Tx, order: &Order) -> Result<()> {
+        // The buyer's count must include what this batch has done so far.
+        self.save(tx);
+        let (sale, too_late) =
+            (&self.sale_stock.sale, || Code::HoldExpired.because(Reason::UnitsGone));
+        let offer = sale.offer(order.offer).ok_or(Code::NotFound)?;
+        // In a draw, an expired order's units belong to the next waiting entrant.
+        if sale.is_draw()
+            && sale.state == State::Published
+            && draw_state::get(tx, offer.id).await?.waiting() > 0
+        {
+            return Err(too_late().into());
+        }
+        let allowances =
+            placing::availability(tx, (sale, offer), &[order.buyer], &[]).await?.allowances;
+        if allowances[&order.buyer] < order.quantity
+            || !self.sale_stock.take(order.offer, order.quantity)
+        {
+            return Err(too_late().into());
+        }
+        Ok(())
+    }
+
+    fn order(&self, id: OrderId) -> Result<Order> {
+        Ok(self.orders.get(&id).ok_or(Code::NotFound)?.clone())
+    }
+
+    /// Writes back the unsaved orders, in deferred statements.
+    fn save(&mut self, tx: &mut Tx) {
+        let changed: Vec<&Order> =
+            std::mem::take(&mut self.unsaved).iter().map(|id| &self.orders[id]).collect();
+        store::save(tx, &self.sale_stock.lock, &changed);
+    }
+}

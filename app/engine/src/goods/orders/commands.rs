@@ -1,0 +1,105 @@
+//! Pays, cancels, refunds, hands over and expires orders.
+
+use dibs_domain::{
+    id::{AccountId, OrderId, SaleId},
+    order::Order,
+    reference::Reference,
+    staff::Permission,
+};
+use dibs_infra::{Result, batcher::MAX_BATCH, boxed};
+use futures_util::future::try_join_all;
+
+use super::{
+    batch,
+    change::{Change, Verb},
+    reads::{self, OrderDetails},
+    store,
+};
+use crate::{goods::GoodsContext, shops::StaffAuth};
+
+/// Marks an order paid, under the payment reference `payment`. A late payment takes the units
+/// again, if they and the buyer's allowance are still free.
+#[boxed]
+pub async fn pay(
+    cx: &GoodsContext,
+    auth: &StaffAuth,
+    id: OrderId,
+    payment: &str,
+    key: Option<&str>,
+) -> Result<OrderDetails> {
+    let verb = Verb::Pay(Reference::parse(payment, "payment_ref")?);
+    change(cx, reads::get(cx, auth, id).await?, Some(auth), verb, key).await
+}
+
+/// Notes that the goods of a paid order were handed over.
+#[boxed]
+pub async fn collect(cx: &GoodsContext, auth: &StaffAuth, id: OrderId) -> Result<OrderDetails> {
+    change(cx, reads::get(cx, auth, id).await?, Some(auth), Verb::Collect, None).await
+}
+
+/// Cancels an order that has not been paid, for the shop, and frees its units.
+#[boxed]
+pub async fn cancel(
+    cx: &GoodsContext,
+    auth: &StaffAuth,
+    id: OrderId,
+    key: Option<&str>,
+) -> Result<OrderDetails> {
+    auth.require(Permission::Checkout)?;
+    change(cx, reads::get(cx, auth, id).await?, Some(auth), Verb::Cancel, key).await
+}
+
+/// Cancels an order that has not been paid, for its buyer, and frees its units.
+#[boxed]
+pub async fn cancel_own(cx: &GoodsContext, buyer: AccountId, id: OrderId) -> Result<OrderDetails> {
+    change(cx, reads::own(cx, buyer, id).await?, None, Verb::Cancel, None).await
+}
+
+/// Records the refund of a paid order, and takes its units back. Dibs itself moves no money.
+#[boxed]
+pub async fn refund(
+    cx: &GoodsContext,
+    auth: &StaffAuth,
+    id: OrderId,
+    key: Option<&str>,
+) -> Result<OrderDetails> {
+    auth.require(Permission::Checkout)?;
+    change(cx, reads::get(cx, auth, id).await?, Some(auth), Verb::Refund, key).await
+}
+
+/// Gives back the units and the allowances of the orders that were not paid in time.
+pub async fn expire_due(cx: &GoodsContext) -> Result<()> {
+    loop {
+        let lapsed = store::lapsed(&mut *cx.infra.db.conn().await?).await?;
+        let is_last = lapsed.len() < MAX_BATCH;
+        let lapse = |(sale, order)| {
+            submit(cx, sale, Change { order, verb: Verb::Lapse, staff: None, key: None })
+        };
+        try_join_all(lapsed.into_iter().map(lapse)).await?;
+        if is_last {
+            return Ok(());
+        }
+    }
+}
+
+/// Submits a change, and returns the details with the updated order.
+async fn change(
+    cx: &GoodsContext,
+    details: OrderDetails,
+    staff: Option<&StaffAuth>,
+    verb: Verb,
+    key: Option<&str>,
+) -> Result<OrderDetails> {
+    let change = Change {
+        order: details.order.id,
+        verb,
+        staff: staff.cloned(),
+        key: key.map(str::to_owned),
+    };
+    Ok(OrderDetails { order: submit(cx, details.order.sale, change).await?, ..details })
+}
+
+/// Puts a change in its sale's queue, and waits for the batch to commit.
+async fn submit(cx: &GoodsContext, sale: SaleId, change: Change) -> Result<Order> {
+    cx.state.order_changes.submit(cx.for_batches(), sale, change, batch::run).await
+}

@@ -1,0 +1,22 @@
+//! Orders: the units of an offer that a shopper has won.
+
+mod batch;
+mod change;
+mod commands;
+mod events;
+mod export;
+mod placing;
+mod reads;
+mod store;
+
+pub(super) use self::{change::Change, commands::expire_due, store::has_unpaid};
+pub use self::{
+    commands::{cancel, cancel_own, collect, pay, refund},
+    export::workbook,
+    reads::{OrderDetails, by_code, get, mine, of_buyer, of_sale, of_shop, own},
+};
+pub(crate) use self::{
+    placing::{Placing, availability},
+    reads::of_customer,
+    store::by_ids,
+};

@@ -1,0 +1,176 @@
+//! Finds and lists orders. They are never cached.
+
+use std::sync::Arc;
+
+use dibs_domain::{
+    code::CouponCode,
+    id::{AccountId, OrderId, SaleId},
+    order::Order,
+    refusal::{At, Code},
+    sale::{Offer, Sale},
+    shop::Shop,
+};
+use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage};
+
+use super::store::{self, OrderFilter};
+use crate::{
+    goods::{
+        GoodsContext,
+        sales::{self, PublishedOffer},
+    },
+    identity::accounts,
+    shops::{self, ManagerAuth, StaffAuth},
+};
+
+/// An order with the shop, offer and names that are needed to show it.
+#[derive(Clone)]
+pub struct OrderDetails {
+    pub order: Order,
+    pub shop: Arc<Shop>,
+    /// The buyer's username. It is looked up only for the shop's staff.
+    pub buyer: Option<String>,
+    /// The username of the cashier who took the payment. It too is looked up only for staff.
+    pub cashier: Option<String>,
+    pub(super) offer: PublishedOffer,
+}
+
+impl OrderDetails {
+    /// Adds an order's offer and shop from the caches, without any usernames.
+    #[boxed]
+    pub async fn of(cx: &GoodsContext, order: Order) -> Result<Self> {
+        let offer = sales::published_offer(cx, order.offer, InOutage::Fail).await?;
+        Ok(Self {
+            shop: shops::get(&cx.shops, offer.sale().shop).await?,
+            order,
+            buyer: None,
+            cashier: None,
+            offer,
+        })
+    }
+
+    pub fn sale(&self) -> &Sale {
+        self.offer.sale()
+    }
+
+    pub fn offer(&self) -> &Offer {
+        self.offer.offer()
+    }
+}
+
+/// Returns one of the buyer's own orders. Anyone else's is `not_found`.
+#[boxed]
+pub async fn own(cx: &GoodsContext, buyer: AccountId, id: OrderId) -> Result<OrderDetails> {
+    let found = store::by_ids(&mut *cx.infra.db.conn().await?, &[id]).await?.pop();
+    OrderDetails::of(cx, found.filter(|order| order.buyer == buyer).ok_or(Code::NotFound)?).await
+}
+
+/// Lists a buyer's orders in all shops, newest first.
+#[boxed]
+pub async fn of_buyer(
+    cx: &GoodsContext,
+    buyer: AccountId,
+    page: Page,
+) -> Result<Paged<OrderDetails>> {
+    list(cx, OrderFilter::Buyer(buyer), page).await
+}
+
+/// Returns a buyer's newest orders in one sale.
+#[boxed]
+pub async fn mine(cx: &GoodsContext, buyer: AccountId, sale: SaleId) -> Result<Vec<Order>> {
+    let page = Page::new(None, None)?;
+    Ok(store::list(&mut *cx.infra.db.conn().await?, OrderFilter::BuyerIn(buyer, sale), page)
+        .await?
+        .items)
+}
+
+/// Returns one of the shop's orders. Another shop's is `not_found`.
+#[boxed]
+pub async fn get(cx: &GoodsContext, auth: &StaffAuth, id: OrderId) -> Result<OrderDetails> {
+    let found = store::by_ids(&mut *cx.infra.db.conn().await?, &[id]).await?;
+    let details = with_details(cx, Paged { items: found, next: None }, true).await?.items.pop();
+    Ok(details.filter(|details| details.shop.id == auth.shop().id).ok_or(Code::NotFound)?)
+}
+
+/// Finds the shop's order by its number, its QR code or its checkout token, which all hold the same
+/// code. The page has one order or none.
+#[boxed]
+pub async fn by_code(
+    cx: &GoodsContext,
+    auth: &StaffAuth,
+    typed: &str,
+) -> Result<Paged<OrderDetails>> {
+    let code = CouponCode::offered(typed).at("token")?;
+    let found = store::find_by_code(&mut *cx.infra.db.conn().await?, auth.shop().id, &code).await?;
+    with_details(cx, Paged { items: Vec::from_iter(found), next: None }, true).await
+}
+
+#[boxed]
+pub async fn of_shop(
+    cx: &GoodsContext,
+    auth: &ManagerAuth,
+    page: Page,
+) -> Result<Paged<OrderDetails>> {
+    list(cx, OrderFilter::Shop(auth.shop().id), page).await
+}
+
+/// Lists one buyer's orders in this shop, newest first.
+pub async fn of_customer(
+    cx: &GoodsContext,
+    auth: &ManagerAuth,
+    buyer: AccountId,
+    page: Page,
+) -> Result<Paged<OrderDetails>> {
+    list(cx, OrderFilter::Customer(buyer, auth.shop().id), page).await
+}
+
+#[boxed]
+pub async fn of_sale(
+    cx: &GoodsContext,
+    auth: &ManagerAuth,
+    sale: SaleId,
+    page: Page,
+) -> Result<Paged<OrderDetails>> {
+    sales::get(cx, auth, sale).await?;
+    list(cx, OrderFilter::Sale(sale), page).await
+}
+
+/// Lists orders, newest first. A shop's lists may come from the replica, but a buyer's come from
+/// the primary, so that a new order shows at once.
+pub async fn list(
+    cx: &GoodsContext,
+    filter: OrderFilter,
+    page: Page,
+) -> Result<Paged<OrderDetails>> {
+    let read = |mut conn: Box<_>| async move { store::list(&mut conn, filter, page).await };
+    let found = match filter {
+        OrderFilter::Shop(_) | OrderFilter::Sale(_) | OrderFilter::Customer(..) => {
+            cx.infra.read_from_replica(read).await?
+        }
+        OrderFilter::Buyer(_) | OrderFilter::BuyerIn(..) => read(cx.infra.db.conn().await?).await?,
+    };
+    with_details(cx, found, !matches!(filter, OrderFilter::Buyer(_))).await
+}
+
+/// Adds each order's offer and shop, and if `with_names` is set its buyer's and cashier's
+/// usernames.
+async fn with_details(
+    cx: &GoodsContext,
+    found: Paged<Order>,
+    with_names: bool,
+) -> Result<Paged<OrderDetails>> {
+    let cashier = |order: &Order| order.payment.as_ref()?.cashier;
+    let people = found
+        .items
+        .iter()
+        .filter(|_| with_names)
+        .flat_map(|order| [Some(order.buyer), cashier(order)]);
+    let people: Vec<AccountId> = people.flatten().collect();
+    let names = accounts::usernames(&mut *cx.infra.db.conn().await?, &people).await?;
+    let mut items = Vec::new();
+    for order in found.items {
+        let [buyer, cashier] =
+            [Some(order.buyer), cashier(&order)].map(|id| names.get(&id?).cloned());
+        items.push(OrderDetails { buyer, cashier, ..OrderDetails::of(cx, order).await? });
+    }
+    Ok(Paged { items, next: found.next })
+}

@@ -1,0 +1,170 @@
+//! The SQL for orders, which are written under their sale's lock.
+
+use dibs_domain::{
+    code::CouponCode,
+    id::{AccountId, OfferId, OrderId, SaleId, ShopId},
+    order::{Order, Payment, Status},
+};
+use dibs_infra::{
+    Page, Paged, Result,
+    batcher::MAX_BATCH,
+    db::{Columns, Conn, Tx},
+    sql::Sql,
+};
+use sqlx::{Row, mysql::MySqlRow};
+
+use crate::{columns::DomainColumns, goods::sales::LockedSale, stock::TicketId};
+
+/// Selects the orders of a list.
+#[derive(Clone, Copy)]
+pub enum OrderFilter {
+    /// A buyer's orders in all shops.
+    Buyer(AccountId),
+    /// A buyer's orders in one sale.
+    BuyerIn(AccountId, SaleId),
+    /// A buyer's orders in one shop, for that shop to see.
+    Customer(AccountId, ShopId),
+    Sale(SaleId),
+    Shop(ShopId),
+}
+
+/// Inserts new orders, each with the ticket that won it, in a deferred statement.
+pub fn insert(tx: &mut Tx, lock: &LockedSale, shop: ShopId, placed: &[(Order, TicketId)]) {
+    let sale = lock.held_by(tx).id;
+    let rows = placed.iter().map(|(order, ticket)| {
+        let (code, state) = (order.code.as_str(), <&str>::from(order.state));
+        (
+            order.id.0,
+            shop.0,
+            sale.0,
+            order.offer.0,
+            order.buyer.0,
+            ticket,
+            code,
+            order.quantity,
+            order.total,
+            state,
+            order.created_at,
+            order.expires_at,
+            order.expires_at,
+        )
+    });
+    let head = "INSERT INTO orders (id, shop_id, sale_id, offer_id, account_id, ticket, code, quantity, total, \
+                state, created_at, expires_at, lapses_at) VALUES ";
+    Sql::defer_insert(tx, head, rows, "");
+}
+
+/// Writes back orders that are no longer unpaid, in deferred statements. It clears `lapses_at`,
+/// which only unpaid orders have.
+pub fn save(tx: &mut Tx, lock: &LockedSale, changed: &[&Order]) {
+    lock.held_by(tx);
+    let update = |state: Status| {
+        Sql::new("UPDATE orders FORCE INDEX (PRIMARY) SET lapses_at = NULL, state = ")
+            .value(<&str>::from(state))
+    };
+    for state in [Status::Cancelled, Status::Expired] {
+        let ids: Vec<u64> =
+            changed.iter().filter(|order| order.state == state).map(|order| order.id.0).collect();
+        if !ids.is_empty() {
+            update(state).then(" WHERE id").among(ids).defer(tx);
+        }
+    }
+    for order in changed {
+        let Some(paid) = &order.payment else { continue };
+        update(order.state)
+            .then(", payment_ref = ")
+            .value(paid.reference.as_str())
+            .then(", paid_at = ")
+            .value(paid.time)
+            .then(", cashier_id = ")
+            .value(paid.cashier.map(|id| id.0))
+            .then(", collected_at = ")
+            .value(order.collected_at)
+            .then(" WHERE id = ")
+            .value(order.id.0)
+            .defer(tx);
+    }
+}
+
+pub async fn by_ids(conn: &mut Conn, ids: &[OrderId]) -> Result<Vec<Order>> {
+    let select = Sql::new("SELECT * FROM orders WHERE id").among(ids.iter().map(|id| id.0));
+    select.fetch(conn).await?.iter().map(from_row).collect()
+}
+
+pub async fn find_by_code(
+    conn: &mut Conn,
+    shop: ShopId,
+    code: &CouponCode,
+) -> Result<Option<Order>> {
+    let select =
+        sqlx::query("SELECT * FROM orders FORCE INDEX (by_code) WHERE code = ? AND shop_id = ?");
+    select
+        .bind(code.as_str().as_bytes())
+        .bind(shop.0)
+        .fetch_optional(conn)
+        .await?
+        .as_ref()
+        .map(from_row)
+        .transpose()
+}
+
+pub async fn list(conn: &mut Conn, filter: OrderFilter, page: Page) -> Result<Paged<Order>> {
+    let select = Sql::new("SELECT * FROM orders FORCE INDEX ");
+    let select = match filter {
+        OrderFilter::Buyer(id) => select.then("(by_buyer) WHERE account_id = ").value(id.0),
+        OrderFilter::BuyerIn(id, sale) => select
+            .then("(by_buyer) WHERE account_id = ")
+            .value(id.0)
+            .then(" AND sale_id = ")
+            .value(sale.0),
+        OrderFilter::Customer(id, shop) => select
+            .then("(by_buyer) WHERE account_id = ")
+            .value(id.0)
+            .then(" AND shop_id = ")
+            .value(shop.0),
+        OrderFilter::Sale(id) => select.then("(by_sale) WHERE sale_id = ").value(id.0),
+        OrderFilter::Shop(id) => select.then("(by_shop) WHERE shop_id = ").value(id.0),
+    };
+    let select = select.then(" AND id < ").value(page.below()).then(" ORDER BY id DESC LIMIT ");
+    page.read(&select.value(page.rows()).fetch(conn).await?, from_row, |order| order.id.0)
+}
+
+pub async fn has_unpaid(conn: &mut Conn, sale: SaleId) -> Result<bool> {
+    let select = sqlx::query(
+        "SELECT 1 FROM orders FORCE INDEX (by_lapse) WHERE lapses_at IS NOT NULL AND sale_id = ? LIMIT 1",
+    );
+    Ok(select.bind(sale.0).fetch_optional(conn).await?.is_some())
+}
+
+/// Returns up to one batch of unpaid orders whose time is up, oldest first.
+pub async fn lapsed(conn: &mut Conn) -> Result<Vec<(SaleId, OrderId)>> {
+    let select = sqlx::query_as(
+        "SELECT sale_id, id FROM orders FORCE INDEX (by_lapse) WHERE lapses_at <= UTC_TIMESTAMP(3) ORDER BY lapses_at LIMIT ?",
+    );
+    let rows = select.bind(MAX_BATCH as u32).fetch_all(conn).await?;
+    Ok(rows.into_iter().map(|(sale, id)| (SaleId(sale), OrderId(id))).collect())
+}
+
+fn from_row(row: &MySqlRow) -> Result<Order> {
+    let payment = |time| -> Result<Payment> {
+        Ok(Payment {
+            reference: row.reference("payment_ref")?,
+            time,
+            cashier: row.maybe_id("cashier_id", AccountId)?,
+        })
+    };
+    Ok(Order {
+        id: OrderId(row.try_get("id")?),
+        sale: SaleId(row.try_get("sale_id")?),
+        offer: OfferId(row.try_get("offer_id")?),
+        buyer: AccountId(row.try_get("account_id")?),
+        code: CouponCode::read(row.text("code")?),
+        quantity: row.try_get("quantity")?,
+        total: row.try_get("total")?,
+        state: row.word("state")?,
+        created_at: row.time("created_at")?,
+        expires_at: row.time("expires_at")?,
+        payment: row.maybe_time("paid_at")?.map(payment).transpose()?,
+        collected_at: row.maybe_time("collected_at")?,
+    })
+}

@@ -1,0 +1,10 @@
+//! A shop's products and their stock.
+
+mod manage;
+mod store;
+
+pub use self::manage::{
+    Adjustment, ProductChange, ProductWithStock, by_sku, create, edit, get, history, list, picture,
+    restock, set_picture, write_off,
+};
+pub(super) use self::store::{by_skus, from_row};

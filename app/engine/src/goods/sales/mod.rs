@@ -1,0 +1,26 @@
+//! Flash sales and their offers.
+
+mod cache;
+mod commands;
+mod ending;
+mod reads;
+mod sale_stock;
+mod store;
+mod view;
+
+pub(crate) use self::{
+    cache::{lock_mutex, published, published_offer, reconcile},
+    ending::end_if_drawn,
+    view::PublishedOffer,
+};
+pub use self::{
+    commands::{cancel, create, edit, publish},
+    reads::{get, list, listed, nearest_offer, of_offer, public},
+    view::SaleView,
+};
+pub(super) use self::{
+    ending::end_due,
+    sale_stock::SaleStock,
+    store::{LockedSale, SaleKey, lock},
+    view::PublishedSale,
+};

@@ -1,0 +1,233 @@
+//! The SQL for flash sales and their offers. A sale's row is the lock for its offers' stock and its
+//! orders.
+
+use dibs_domain::{
+    guards::Guards,
+    id::{OfferId, ProductId, SaleId, ShopId},
+    product::Product,
+    refusal::Code,
+    sale::{Offer, Sale, State},
+};
+use dibs_infra::{
+    Page, Paged, Result,
+    cache::CacheKey,
+    db::{Columns, Conn, Locked, Tx, Utc},
+    sql::Sql,
+};
+use jiff::Timestamp;
+use sqlx::{Row, mysql::MySqlRow};
+
+use crate::goods::products;
+
+/// Inserts a draft with its offers, or replaces one. The insert also makes the random code that the
+/// sale's tickets will carry, which is unused until it is published.
+async fn save_draft(tx: &mut Tx, sale: &Sale) -> Result<()> {
+    sqlx::query("DELETE FROM offers WHERE sale_id = ?").bind(sale.id.0).execute(&mut **tx).await?;
+    let row = (
+        sale.id.0,
+        sale.shop.0,
+        "draft",
+        &sale.name,
+        sale.opens_at,
+        sale.closes_at,
+        sale.pay_within_seconds,
+        sale.per_person,
+        &sale.checkout_url,
+        <&str>::from(sale.allocation),
+        sale.guards.verified_only,
+        sale.guards.proof_of_work,
+        rand::random::<[u8; 16]>(),
+    );
+    Sql::insert(
+        tx,
+        "INSERT INTO flash_sales (id, shop_id, state, name, opens_at, closes_at, pay_within_seconds, \
+         per_person, checkout_url, allocation, verified_only, proof_of_work, drop_code) VALUES ",
+        [row],
+        " ON DUPLICATE KEY UPDATE name = VALUES(name), opens_at = VALUES(opens_at), closes_at = VALUES(closes_at), \
+         pay_within_seconds = VALUES(pay_within_seconds), per_person = VALUES(per_person), \
+         checkout_url = VALUES(checkout_url), verified_only = VALUES(verified_only), \
+         proof_of_work = VALUES(proof_of_work), allocation = VALUES(allocation)",
+    )
+    .await?;
+    let offers = sale.offers.iter().map(|offer| {
+        (offer.id.0, sale.id.0, offer.product.id.0, offer.price, offer.stock, offer.per_person)
+    });
+    Sql::insert(
+        tx,
+        "INSERT INTO offers (id, sale_id, product_id, price, stock, per_person) VALUES ",
+        offers,
+        "",
+    )
+    .await
+}
+
+/// Saves a sale's state and invalidates its cache entries. Publishing also copies each product's
+/// price to its offer, so the list price that shoppers see no longer follows the product.
+pub async fn set_state(tx: &mut Tx, lock: &LockedSale, sale: &Sale) -> Result<()> {
+    let id = lock.held_by(tx).id;
+    tx.invalidate(SaleKey(id));
+    let update = sqlx::query(
+        "UPDATE flash_sales SET state = ?, was_published = was_published OR ? WHERE id = ?",
+    );
+    let is_published = sale.state == State::Published;
+    update.bind(<&str>::from(sale.state)).bind(is_published).bind(id.0).execute(&mut **tx).await?;
+    for offer in sale.offers.iter().filter(|_| is_published) {
+        let update = sqlx::query("UPDATE offers SET list_price = ? WHERE id = ?");
+        update.bind(offer.product.price).bind(offer.id.0).execute(&mut **tx).await?;
+    }
+    Ok(())
+}
+
+/// What was read of a sale just after its row was locked.
+#[derive(Clone, Copy)]
+pub struct SaleLock {
+    pub id: SaleId,
+    pub state: State,
+    /// MySQL's time, read after the lock was taken.
+    pub now: Timestamp,
+    /// Whether the shop has any webhook. If not, no messages need to be queued.
+    pub has_webhooks: bool,
+}
+
+/// Locks a sale's row and reads its state, in one round trip.
+pub async fn lock(tx: &mut Tx, id: SaleId) -> Result<LockedSale> {
+    let select = Sql::new("SELECT id INTO @locked FROM flash_sales WHERE id = ")
+        .value(id.0)
+        .then(
+            " FOR UPDATE; SELECT state, UTC_TIMESTAMP(3) AS now, \
+             EXISTS(SELECT 1 FROM webhooks WHERE shop_id = s.shop_id) AS has_webhooks \
+             FROM flash_sales s WHERE id = ",
+        )
+        .value(id.0);
+    let row = select.fetch(tx).await?.pop().ok_or(Code::NotFound)?;
+    let sale = SaleLock {
+        id,
+        state: row.word("state")?,
+        now: row.time("now")?,
+        has_webhooks: row.number::<u32>("has_webhooks")? > 0,
+    };
+    Ok(Locked::new(tx, sale, LockWitness(())))
+}
+
+/// Reads a sale with its offers. The caller must check which shop it belongs to.
+pub async fn get(conn: &mut Conn, id: SaleId) -> Result<Sale> {
+    let select = sqlx::query("SELECT * FROM flash_sales WHERE id = ?");
+    let row = select.bind(id.0).fetch_optional(&mut *conn).await?.ok_or(Code::NotFound)?;
+    with_offers(conn, &row).await
+}
+
+/// Lists the ids of a shop's sales, newest first.
+pub async fn of_shop(conn: &mut Conn, shop: ShopId, page: Page) -> Result<Paged<SaleId>> {
+    let select = sqlx::query_scalar(
+        "SELECT id FROM flash_sales WHERE shop_id = ? AND id < ? ORDER BY id DESC LIMIT ?",
+    );
+    Ok(paged(select.bind(shop.0).bind(page.below()).bind(page.rows()).fetch_all(conn).await?, page))
+}
+
+/// Lists the ids of running and upcoming sales, in the order that they open. Suspended shops are
+/// left out.
+pub async fn listed(
+    conn: &mut Conn,
+    shop: Option<ShopId>,
+    now: Timestamp,
+    page: Page,
+) -> Result<Paged<SaleId>> {
+    let select = sqlx::query_scalar(
+        "SELECT s.id FROM flash_sales s FORCE INDEX (by_closing) LEFT JOIN flash_sales seen ON seen.id = ? \
+         WHERE s.state = 'published' AND s.closes_at > ? AND s.shop_id = COALESCE(?, s.shop_id) \
+         AND NOT (SELECT is_suspended FROM shops WHERE id = s.shop_id) \
+         AND (seen.id IS NULL OR (s.opens_at, s.id) > (seen.opens_at, seen.id)) ORDER BY s.opens_at, s.id LIMIT ?",
+    );
+    let select = select.bind(page.after).bind(Utc(now)).bind(shop.map(|id| id.0));
+    Ok(paged(select.bind(page.rows()).fetch_all(conn).await?, page))
+}
+
+/// Returns up to 1,000 sales that have closed but still hold their unsold stock. Draws are left
+/// out, since they keep their stock for entrants who are waiting.
+pub async fn closed(conn: &mut Conn) -> Result<Vec<SaleId>> {
+    let select = "SELECT id FROM flash_sales WHERE state = 'published' AND closes_at <= UTC_TIMESTAMP(3) \
+                  AND allocation <> 'draw' LIMIT 1000";
+    Ok(sqlx::query_scalar(select).fetch_all(conn).await?.into_iter().map(SaleId).collect())
+}
+
+/// Returns a product's running offer, or else its next, or else the last that was published.
+pub async fn nearest_offer(conn: &mut Conn, product: ProductId, now: Timestamp) -> Result<OfferId> {
+    let select = sqlx::query_scalar(
+        "SELECT offers.id FROM offers JOIN flash_sales s ON s.id = sale_id WHERE product_id = ? AND was_published \
+         ORDER BY IF(state = 'published' AND closes_at > ?, opens_at, TIMESTAMP '9999-01-01 00:00:00'), closes_at DESC LIMIT 1",
+    );
+    Ok(OfferId(
+        select.bind(product.0).bind(Utc(now)).fetch_optional(conn).await?.ok_or(Code::NotFound)?,
+    ))
+}
+
+fn paged(ids: Vec<u64>, page: Page) -> Paged<SaleId> {
+    page.cut(ids, |id| *id).map(SaleId)
+}
+
+/// Builds a sale from its `flash_sales` row, and reads its offers.
+pub async fn with_offers(conn: &mut Conn, row: &MySqlRow) -> Result<Sale> {
+    let id = SaleId(row.try_get("id")?);
+    let select = sqlx::query(
+        "SELECT p.*, o.id AS offer_id, o.price AS offer_price, list_price, stock, per_person \
+         FROM offers o JOIN products p ON p.id = product_id WHERE sale_id = ? ORDER BY o.id",
+    );
+    let offer = |row: &MySqlRow| {
+        let (product, list_price): (Product, Option<i64>) =
+            (products::from_row(row)?, row.try_get("list_price")?);
+        Ok(Offer {
+            id: OfferId(row.try_get("offer_id")?),
+            product: Product { price: list_price.unwrap_or(product.price), ..product },
+            price: row.try_get("offer_price")?,
+            stock: row.try_get("stock")?,
+            per_person: row.try_get("per_person")?,
+        })
+    };
+    Ok(Sale {
+        id,
+        shop: ShopId(row.try_get("shop_id")?),
+        state: row.word("state")?,
+        name: row.try_get("name")?,
+        opens_at: row.time("opens_at")?,
+        closes_at: row.time("closes_at")?,
+        pay_within_seconds: row.try_get("pay_within_seconds")?,
+        per_person: row.try_get("per_person")?,
+        checkout_url: row.try_get("checkout_url")?,
+        allocation: row.word("allocation")?,
+        guards: Guards::new(row.try_get("verified_only")?, row.try_get("proof_of_work")?),
+        offers: select
+            .bind(id.0)
+            .fetch_all(conn)
+            .await?
+            .iter()
+            .map(offer)
+            .collect::<Result<_>>()?,
+    })
+}
+
+/// Proves that a [`Locked`] value was made in this module, since no other can make this type.
+pub struct LockWitness(());
+
+/// A sale's lock, which also guards its offers' stock and its orders.
+pub type LockedSale = Locked<SaleLock, LockWitness>;
+
+/// The key of a published sale's entries in Redis and in the local cache.
+#[derive(Clone, Copy)]
+pub struct SaleKey(pub SaleId);
+
+impl CacheKey for SaleKey {
+    fn redis_name(&self) -> Option<String> {
+        Some(format!("sale:{{{}}}", self.0))
+    }
+}
+
+/// Inserts a draft, and returns its lock.
+pub async fn insert_draft(tx: &mut Tx, draft: &Sale) -> Result<LockedSale> {
+    save_draft(tx, draft).await?;
+    lock(tx, draft.id).await
+}
+
+pub async fn replace_draft(tx: &mut Tx, lock: &LockedSale, draft: &Sale) -> Result<()> {
+    assert_eq!(lock.held_by(tx).id, draft.id);
+    save_draft(tx, draft).await
+}

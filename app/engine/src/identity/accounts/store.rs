@@ -1,0 +1,157 @@
+//! The `accounts` table.
+
+use std::collections::HashMap;
+
+use dibs_domain::{
+    account::{Email, Username},
+    id::AccountId,
+    refusal::{Code, Reason},
+};
+use dibs_infra::{
+    Result,
+    cache::CacheKey,
+    db::{Conn, Tx},
+    inserted,
+    sql::Sql,
+};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use sqlx::Row;
+
+/// The part of an account that may be cached, which never includes its password hash.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Account {
+    pub id: AccountId,
+    pub username: String,
+    pub email: Option<String>,
+    pub is_email_verified: bool,
+    pub is_operator: bool,
+    /// True if it is on any shop's staff. This only chooses what menus show: each shop checks its
+    /// own staff.
+    pub has_shops: bool,
+}
+
+impl Account {
+    pub fn verified_email(self) -> Option<String> {
+        self.email.filter(|_| self.is_email_verified)
+    }
+}
+
+pub struct NewAccount {
+    pub id: AccountId,
+    pub username: Username,
+    pub email: Option<Email>,
+    pub password_hash: String,
+    pub is_operator: bool,
+}
+
+pub async fn insert(tx: &mut Tx, account: &NewAccount) -> Result<()> {
+    let insert = sqlx::query(
+        "INSERT INTO accounts (id, username, email, password_hash, is_operator, created_at) \
+         VALUES (?, ?, ?, ?, ?, UTC_TIMESTAMP(3))",
+    )
+    .bind(account.id.0)
+    .bind(account.username.as_str())
+    .bind(account.email.as_ref().map(Email::as_str))
+    .bind(&account.password_hash)
+    .bind(account.is_operator);
+    if inserted(insert.execute(&mut **tx).await)? {
+        return Ok(());
+    }
+    Err(Code::Conflict.because(Reason::UsernameTaken).at("username").into())
+}
+
+/// Inserts accounts that have no password, for a load rehearsal. Each comes with its email address.
+pub async fn insert_rehearsal(
+    tx: &mut Tx,
+    accounts: &[(String, AccountId)],
+    now: Timestamp,
+) -> Result<()> {
+    let rows = accounts.iter().map(|(email, id)| (id.0, format!("shopper-{id}"), email, now));
+    let insert = Sql::new("INSERT INTO accounts (id, username, email, created_at) VALUES ");
+    insert.values(rows).execute(tx).await?;
+    Ok(())
+}
+
+/// Reads an account from MySQL, bypassing the cache. A missing one is `unauthenticated`.
+pub async fn fresh(conn: &mut Conn, id: AccountId) -> Result<Account> {
+    let select = sqlx::query_as(
+        "SELECT username, email, is_operator, EXISTS (SELECT 1 FROM staff WHERE account_id = id), \
+         EXISTS (SELECT 1 FROM verified_emails v WHERE account_id = id AND v.email = accounts.email) \
+         FROM accounts WHERE id = ?",
+    );
+    let row = select.bind(id.0).fetch_optional(conn).await?.ok_or(Code::Unauthenticated)?;
+    let (username, email, is_operator, has_shops, is_email_verified) = row;
+    Ok(Account { id, username, email, is_email_verified, is_operator, has_shops })
+}
+
+pub async fn set_email(tx: &mut Tx, id: AccountId, email: &Email) -> Result<()> {
+    let update = sqlx::query("UPDATE accounts SET email = ? WHERE id = ?");
+    update.bind(email.as_str()).bind(id.0).execute(&mut **tx).await?;
+    tx.invalidate(AccountKey(id));
+    Ok(())
+}
+
+pub async fn set_disabled(tx: &mut Tx, id: AccountId, is_disabled: bool) -> Result<()> {
+    let update = sqlx::query("UPDATE accounts SET is_disabled = ? WHERE id = ?");
+    update.bind(is_disabled).bind(id.0).execute(&mut **tx).await?;
+    tx.invalidate(AccountKey(id));
+    Ok(())
+}
+
+pub async fn make_operator(tx: &mut Tx, id: AccountId) -> Result<()> {
+    sqlx::query("UPDATE accounts SET is_operator = TRUE WHERE id = ?")
+        .bind(id.0)
+        .execute(&mut **tx)
+        .await?;
+    tx.invalidate(AccountKey(id));
+    Ok(())
+}
+
+/// Blanks and disables an account, and gives it a name that nobody can type. The row stays, since
+/// coupons and orders refer to it.
+pub async fn erase(tx: &mut Tx, id: AccountId) -> Result<()> {
+    let update = sqlx::query(
+        "UPDATE accounts SET username = CONCAT('(deleted ', id, ')'), email = NULL, password_hash = NULL, \
+         password_version = password_version + 1, is_operator = FALSE, is_disabled = TRUE WHERE id = ?",
+    );
+    update.bind(id.0).execute(&mut **tx).await?;
+    tx.invalidate(AccountKey(id));
+    Ok(())
+}
+
+pub async fn disabled_among(conn: &mut Conn, ids: &[AccountId]) -> Result<Vec<AccountId>> {
+    let select = Sql::new("SELECT id FROM accounts WHERE is_disabled AND id");
+    let rows = select.among(ids.iter().map(|id| id.0)).fetch(conn).await?;
+    rows.iter().map(|row| Ok(AccountId(row.try_get(0)?))).collect()
+}
+
+pub async fn usernames(conn: &mut Conn, ids: &[AccountId]) -> Result<HashMap<AccountId, String>> {
+    let select = Sql::new("SELECT id, username FROM accounts WHERE id");
+    let rows = select.among(ids.iter().map(|id| id.0)).fetch(conn).await?;
+    rows.iter().map(|row| Ok((AccountId(row.try_get(0)?), row.try_get(1)?))).collect()
+}
+
+/// Finds accounts by username. Names that nobody has are left out.
+pub async fn named(conn: &mut Conn, usernames: &[&str]) -> Result<HashMap<String, AccountId>> {
+    let select = Sql::new("SELECT username, id FROM accounts WHERE username").among(usernames);
+    let rows = select.fetch(conn).await?;
+    rows.iter().map(|row| Ok((row.try_get(0)?, AccountId(row.try_get(1)?)))).collect()
+}
+
+/// Returns up to 20 operators' addresses. They need not be verified, since operators are trusted.
+pub async fn operators_emails(conn: &mut Conn) -> Result<Vec<String>> {
+    let select =
+        "SELECT email FROM accounts WHERE is_operator = TRUE AND email IS NOT NULL LIMIT 20";
+    Ok(sqlx::query_scalar(select).fetch_all(conn).await?)
+}
+
+/// The key of an account's entry in Redis. The entry holds the account's row, whether its address
+/// is verified, and whether it works in any shop, so a change to any of these must invalidate it.
+pub struct AccountKey(pub AccountId);
+
+impl CacheKey for AccountKey {
+    fn redis_name(&self) -> Option<String> {
+        Some(format!("account:{}", self.0))
+    }
+}

@@ -1,0 +1,32 @@
+//! What this feature's functions are given: connections, other features, and its own state.
+
+use std::sync::Arc;
+
+use dibs_infra::{Infra, passwords::PasswordHashers};
+
+use super::sessions::SessionCache;
+use crate::notify::NotifyContext;
+
+#[derive(Clone)]
+pub struct IdentityContext {
+    pub(super) infra: Arc<Infra>,
+    pub(super) notify: Arc<NotifyContext>,
+    pub(super) hasher: Arc<PasswordHashers>,
+    pub(super) sessions: Arc<SessionCache>,
+}
+
+impl IdentityContext {
+    pub(crate) fn new(
+        infra: &Arc<Infra>,
+        notify: &Arc<NotifyContext>,
+        hasher: &Arc<PasswordHashers>,
+        sessions: &Arc<SessionCache>,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            infra: infra.clone(),
+            notify: notify.clone(),
+            hasher: hasher.clone(),
+            sessions: sessions.clone(),
+        })
+    }
+}

@@ -1,0 +1,50 @@
+//! Turns the text by which a shop names a customer into a holder.
+
+use dibs_domain::{
+    holder::Holder,
+    reference,
+    refusal::{At, Reason},
+    shop::Shop,
+    text,
+};
+use dibs_infra::{Infra, Result};
+use dibs_lists::Recipient;
+
+use super::accounts;
+
+/// Reads `email:…`, `phone:…`, `username:…`, `account:…` or `customer:…` as a holder. A username or
+/// an account id must belong to an account.
+pub(crate) async fn read(infra: &Infra, shop: &Shop, named: &str) -> Result<Holder> {
+    let (kind, typed) = named.split_once(':').ok_or(Reason::NotHolder).at("holder")?;
+    let kind = kind.trim().to_lowercase();
+    if kind == "customer" {
+        return Ok(Holder::Customer(text::line(typed, reference::MAX_CHARS).at("holder")?));
+    }
+    let recipient = Recipient::read(&kind, typed, &shop.country).ok_or(Reason::NotHolder);
+    let account = match recipient.at("holder")? {
+        Ok(Recipient::Email(address)) => return Ok(Holder::Email(address)),
+        Ok(Recipient::Phone(number)) => return Ok(Holder::Phone(number)),
+        Ok(Recipient::Username(name)) => {
+            accounts::named(&mut *infra.db.conn().await?, &[&name]).await?.into_values().next()
+        }
+        Ok(Recipient::Account(id)) => {
+            accounts::usernames(&mut *infra.db.conn().await?, &[id]).await?.into_keys().next()
+        }
+        Err(_) if kind == "email" => return Err(Reason::NotEmail.at("holder").into()),
+        Err(_) if kind == "phone" => return Err(Reason::NotPhone.at("holder").into()),
+        Err(_) => None,
+    };
+    Ok(Holder::Account(account.ok_or(Reason::UnknownAccount).at("holder")?))
+}
+
+/// Reads a holder as [`read`] does, but returns `None` for a missing or empty text.
+pub(crate) async fn maybe(
+    infra: &Infra,
+    shop: &Shop,
+    named: Option<&str>,
+) -> Result<Option<Holder>> {
+    match named.and_then(text::filled) {
+        Some(named) => read(infra, shop, named).await.map(Some),
+        None => Ok(None),
+    }
+}

@@ -1,0 +1,62 @@
+//! Mail to an account: verification, password reset, and whatever other features send.
+
+use dibs_domain::{id::AccountId, locale::Locale, shop::Shop};
+use dibs_infra::{Result, jobs::Next, mailer::Mail};
+
+use super::{
+    accounts,
+    context::IdentityContext,
+    email,
+    jobs::{MailReset, MailVerification},
+    recovery,
+};
+use crate::notify::mail::{self, MailText};
+
+/// Mails a verification link, unless the account has no address or has verified it meanwhile.
+pub async fn verification(
+    cx: &IdentityContext,
+    texts: &dyn AccountMail,
+    job: MailVerification,
+) -> Result<Next> {
+    let MailVerification { account: id, language, nonce } = job;
+    let account = accounts::fresh(&mut *cx.infra.db.conn().await?, id).await?;
+    let Some(to) = account.email.filter(|_| !account.is_email_verified) else {
+        return Ok(Next::Done);
+    };
+    let text = texts.verification(language, &account.username, &email::token(cx, id, &to));
+    mail::send(&cx.notify, text.addressed(format!("verify-{id}-{nonce}"), to)).await
+}
+
+/// Mails a reset link. Whether anyone has the address is found out only here, in a job, so that
+/// whoever asked cannot tell from the time that their request took.
+pub async fn reset(cx: &IdentityContext, texts: &dyn AccountMail, job: MailReset) -> Result<Next> {
+    let MailReset { email: to, language, nonce } = job;
+    let Some(found) = accounts::find_credentials(&mut *cx.infra.db.conn().await?, &to).await?
+    else {
+        return Ok(Next::Done);
+    };
+    let username = accounts::get(cx, found.account).await?.username;
+    let text = texts.password_reset(language, &username, &recovery::token(cx, &found, &to));
+    mail::send(&cx.notify, text.addressed(format!("reset-{}-{nonce}", found.account), to)).await
+}
+
+/// Mails an account's verified address, if it has one, in a shop's name. This is for what the
+/// shopper has asked to hear of, so it goes even if they have unsubscribed from the shop.
+pub async fn mail_from_shop(
+    cx: &IdentityContext,
+    id: String,
+    (shop, account): (&Shop, AccountId),
+    text: MailText,
+) -> Result<Next> {
+    let Some(to) = accounts::get(cx, account).await?.verified_email() else {
+        return Ok(Next::Done);
+    };
+    mail::send(&cx.notify, Mail { from_name: Some(shop.name.clone()), ..text.addressed(id, to) })
+        .await
+}
+
+/// Writes the mails about an account.
+pub trait AccountMail: Send + Sync {
+    fn verification(&self, language: Locale, username: &str, token: &str) -> MailText;
+    fn password_reset(&self, language: Locale, username: &str, token: &str) -> MailText;
+}

@@ -1,0 +1,83 @@
+//! Finds sessions in batches, so that a crowd arriving at a cold node costs few queries.
+
+use std::{collections::HashMap, sync::Arc};
+
+use dibs_domain::id::AccountId;
+use dibs_infra::{Error, Infra, Result, boxed, cache::jittered, db::Columns, sql::Sql};
+use jiff::Timestamp;
+use sqlx::Row;
+
+use super::{
+    cache::{REDIS_LIFETIME, SessionCache},
+    store::{Session, SessionId},
+};
+use crate::identity::IdentityContext;
+
+/// Returns a session, unless it has expired or ended. It looks in this process, then in Redis, and
+/// then in MySQL.
+#[boxed]
+pub async fn find(cx: &IdentityContext, id: SessionId) -> Result<Option<Session>> {
+    let cache = &cx.sessions;
+    let session = match cache.get(&id) {
+        Some(session) => Some(session),
+        None => cache.lookups.submit(cache, (), id, look_up).await?,
+    };
+    Ok(session.filter(|session| session.expires_at > cx.infra.now() && !cache.ended.contains(&id)))
+}
+
+/// Looks up one batch of sessions, and caches those that it finds in this process.
+async fn look_up(
+    cache: Arc<SessionCache>,
+    (): (),
+    ids: Vec<SessionId>,
+) -> Result<Vec<Result<Option<Session>>>> {
+    let mut found = from_redis(&cache.infra, &ids).await;
+    // Without a recent poll of revocations, a session in Redis may have ended. Ask MySQL.
+    if !cache.ended.is_current() {
+        found.clear();
+    }
+    let missing: Vec<SessionId> =
+        ids.iter().filter(|id| !found.contains_key(*id)).copied().collect();
+    if !missing.is_empty() {
+        found.extend(from_mysql(&cache.infra, &missing).await?);
+    }
+    for (id, session) in &found {
+        cache.insert(*id, *session);
+    }
+    Ok(ids.iter().map(|id| Ok(found.get(id).copied())).collect())
+}
+
+fn key(infra: &Infra, id: &SessionId) -> String {
+    infra.redis.key(format_args!("session:{}", hex::encode(id)))
+}
+
+async fn from_redis(infra: &Infra, ids: &[SessionId]) -> HashMap<SessionId, Session> {
+    let keys: Vec<String> = ids.iter().map(|id| key(infra, id)).collect();
+    // An entry from an old backup of Redis may have outlived the record of its revocation.
+    let oldest = infra.now() - REDIS_LIFETIME;
+    let fresh = |(id, entry): (&SessionId, Option<Vec<u8>>)| {
+        let (loaded_at, session): (Timestamp, Session) = serde_json::from_slice(&entry?).ok()?;
+        (loaded_at > oldest).then_some((*id, session))
+    };
+    ids.iter().zip(infra.redis.values(&keys).await).filter_map(fresh).collect()
+}
+
+/// Reads sessions from MySQL, and copies them to Redis.
+async fn from_mysql(infra: &Infra, ids: &[SessionId]) -> Result<Vec<(SessionId, Session)>> {
+    let loaded_at = infra.now();
+    let select = Sql::new("SELECT id, account_id, expires_at FROM sessions WHERE id").among(ids);
+    let rows = select.fetch(&mut *infra.db.conn().await?).await?;
+    let (mut sessions, mut fill) = (Vec::new(), redis::pipe());
+    for row in rows {
+        let id = row.try_get::<&[u8], _>("id")?.try_into().map_err(Error::failed)?;
+        let account = AccountId(row.try_get("account_id")?);
+        let session = Session { account, expires_at: row.time("expires_at")? };
+        let entry = serde_json::to_vec(&(loaded_at, session)).map_err(Error::failed)?;
+        fill.set_ex(key(infra, &id), entry, jittered(REDIS_LIFETIME).as_secs()).ignore();
+        sessions.push((id, session));
+    }
+    if !sessions.is_empty() {
+        infra.redis.pipeline(&fill).await;
+    }
+    Ok(sessions)
+}

@@ -1,0 +1,21 @@
+//! Registers this feature's background work.
+
+use std::sync::Arc;
+
+use dibs_infra::jobs::Registry;
+
+use super::{
+    context::NotifyContext,
+    webhooks::{self, Message, PostWebhook, deliveries},
+};
+use crate::localizer::Localizer;
+
+pub fn register(registry: &mut Registry, cx: &Arc<NotifyContext>, localizer: Arc<dyn Localizer>) {
+    registry.handle(&(cx.clone(), localizer), |(cx, localizer), message: Message| async move {
+        webhooks::fan_out(&cx, &*localizer, message).await
+    });
+    registry
+        .handle(cx, |cx, job: PostWebhook| async move { webhooks::post(&cx, job.delivery).await });
+    registry.sweep(deliveries::SWEEP_DELIVERIES);
+    registry.sweep(deliveries::SWEEP_MESSAGES);
+}

@@ -1,0 +1,100 @@
+//! The jobs that hand a message to each webhook that wants it, and post it until it is accepted.
+
+use std::time::Duration;
+
+use dibs_domain::{
+    code::CouponCode,
+    id::{DeliveryId, WebhookId},
+    refusal::Reason,
+};
+use dibs_infra::{
+    Error, Result,
+    db::Tx,
+    jobs::{self, Next},
+};
+use jiff::Timestamp;
+use standardwebhooks::{HEADER_WEBHOOK_ID, HEADER_WEBHOOK_SIGNATURE, HEADER_WEBHOOK_TIMESTAMP};
+
+use super::{
+    deliveries::{self, DeliveryStatus},
+    jobs::{Message, PostWebhook},
+    store,
+};
+use crate::{localizer::Localizer, notify::NotifyContext};
+
+/// The delay between tries doubles from two seconds, so this many span about 18 hours.
+const MAX_TRIES: u32 = 16;
+
+/// Fills in a message's coupon links, stores it, and queues a delivery to each webhook that wants
+/// it. A second run finds the message stored, and queues nothing.
+pub async fn fan_out(
+    cx: &NotifyContext,
+    localizer: &dyn Localizer,
+    mut message: Message,
+) -> Result<Next> {
+    for item in message.items.iter_mut().filter(|item| item["link"] == "") {
+        let code = CouponCode::read(item["code"].as_str().unwrap_or_default());
+        item["link"] = localizer.coupon_link(&code).into();
+    }
+    let mut subscribers = store::of_shop(&mut *cx.infra.db.conn().await?, message.shop_id).await?;
+    subscribers.retain(|webhook| webhook.wants(message.topic));
+    let ids = cx.infra.ids.take(subscribers.len()).await?;
+    let body = serde_json::to_string(&message).map_err(Error::failed)?;
+    let mut tx = cx.infra.db.begin().await?;
+    if deliveries::insert_message(&mut tx, &message.id, message.topic, message.items.len(), &body)
+        .await?
+    {
+        for (webhook, id) in subscribers.iter().zip(ids) {
+            dispatch(&mut tx, DeliveryId(id), webhook.id, &message.id, cx.infra.now()).await?;
+        }
+    }
+    tx.commit().await.map(|()| Next::Done)
+}
+
+/// Records a pending delivery of a stored message, and queues the job that posts it.
+pub async fn dispatch(
+    tx: &mut Tx,
+    delivery: DeliveryId,
+    webhook: WebhookId,
+    message: &str,
+    now: Timestamp,
+) -> Result<()> {
+    deliveries::insert(tx, delivery, webhook, message, now).await?;
+    jobs::enqueue(tx, &[PostWebhook { webhook, delivery }], None).await
+}
+
+/// Signs a delivery and tries once to post it. A receiver's failure never makes a dead job: it is
+/// for the merchant to see, in the delivery log.
+pub async fn post(cx: &NotifyContext, id: DeliveryId) -> Result<Next> {
+    let Some(delivery) = deliveries::pending(&mut *cx.infra.db.conn().await?, id).await? else {
+        return Ok(Next::Done);
+    };
+    let (message, sent_at) =
+        (String::from_utf8_lossy(&delivery.message_id), cx.infra.now().as_second());
+    let signer = standardwebhooks::Webhook::new(&delivery.secret).map_err(Error::failed)?;
+    let signature =
+        signer.sign(&message, sent_at, delivery.body.as_bytes()).map_err(Error::failed)?;
+    let headers = [
+        (HEADER_WEBHOOK_ID, message.into_owned()),
+        (HEADER_WEBHOOK_TIMESTAMP, sent_at.to_string()),
+        (HEADER_WEBHOOK_SIGNATURE, signature),
+    ];
+    let (answer, tries) = (
+        cx.webhook_client.post_json(&delivery.url, &headers, delivery.body).await,
+        delivery.tries + 1,
+    );
+    let (status, next) = match answer {
+        Ok(200..300) => (DeliveryStatus::Delivered, Next::Done),
+        _ if tries >= MAX_TRIES => (DeliveryStatus::Failed, Next::Done),
+        _ => (DeliveryStatus::Pending, Next::Again(Duration::from_secs(1 << tries))),
+    };
+    let outcome = answer.map_or_else(|why| why, |status| format!("HTTP {status}"));
+    deliveries::record_try(&mut *cx.infra.db.conn().await?, id, status, &outcome)
+        .await
+        .map(|()| next)
+}
+
+/// Checks an address that a merchant typed. It may not lead into the operator's own network.
+pub fn check_url(cx: &NotifyContext, typed: &str) -> Result<url::Url, Reason> {
+    cx.webhook_client.check(typed)
+}

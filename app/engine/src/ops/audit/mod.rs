@@ -1,0 +1,10 @@
+//! The audit, which checks stored counts, totals and states against the rows behind them.
+
+mod coupons;
+mod draws;
+mod goods;
+mod redemptions;
+mod run;
+
+pub(super) use self::run::job;
+pub use self::run::{Report, ask, run};

@@ -1,0 +1,22 @@
+//! Registers this feature's background work.
+
+use std::sync::Arc;
+
+use dibs_infra::{Infra, jobs::Registry};
+
+use super::{
+    audit,
+    context::OpsState,
+    jobs::Audit,
+    reconciler::{self, EVERY},
+    status::SWEEP_NODES,
+};
+
+pub fn register(registry: &mut Registry, infra: &Arc<Infra>, state: &OpsState) {
+    registry.handle(infra, |infra, _: Audit| async move { audit::job(&infra).await });
+    let context = &(infra.clone(), state.suspects.clone());
+    registry.repeat(EVERY, context, |(infra, suspects)| async move {
+        reconciler::repair_gates(&infra, &suspects).await
+    });
+    registry.sweep(SWEEP_NODES);
+}

@@ -1,0 +1,57 @@
+//! The backup format, which any later Dibs can restore to MySQL or MariaDB.
+//!
+//! The file is gzipped lines of JSON: a header, then for each table a line that names it and its
+//! columns and an array for each row, then a count of the rows. A value is `null`, text, or
+//! `{"hex": …}` for bytes that are not UTF-8. It is a released format: only add to it.
+
+use anyhow::Result;
+use dibs_infra::migrate;
+use serde::{Deserialize, Serialize};
+use sqlx::{Executor, MySqlConnection, Row};
+
+/// These tables are not backed up. They describe the running installation, and mean nothing in
+/// another.
+const LEFT_OUT: [&str; 4] = ["id_slots", "locks", "nodes", "pulse"];
+
+/// Is called after each row, with the current table and the number of rows so far in all tables.
+pub type Progress<'a> = &'a mut (dyn FnMut(&str, u64) + Send);
+
+#[derive(Serialize, Deserialize)]
+pub struct Header {
+    /// The version of the schema that its rows are in.
+    pub dibs_backup: i64,
+    pub secret: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Line {
+    Row(Vec<Option<Cell>>),
+    Table { table: String, columns: Vec<String> },
+    End { rows: u64 },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Cell {
+    Text(String),
+    Bytes { hex: String },
+}
+
+/// Returns the tables to back up, each with its columns. Only those that the migrations made count,
+/// since the database may hold other programs' tables too.
+pub async fn tables(conn: &mut MySqlConnection) -> Result<Vec<(String, Vec<String>)>> {
+    let select = "SELECT table_name, column_name FROM information_schema.columns \
+                  WHERE table_schema = DATABASE() ORDER BY table_name, ordinal_position";
+    let mut tables: Vec<(String, Vec<String>)> = Vec::new();
+    for row in conn.fetch_all(select).await? {
+        let (table, column): (String, String) =
+            (row.try_get_unchecked(0)?, row.try_get_unchecked(1)?);
+        match tables.last_mut().filter(|(last, _)| *last == table) {
+            Some((_, columns)) => columns.push(column),
+            None => tables.push((table, vec![column])),
+        }
+    }
+    tables.retain(|(table, _)| migrate::makes(table) && !LEFT_OUT.contains(&&**table));
+    Ok(tables)
+}

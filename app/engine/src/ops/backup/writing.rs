@@ -1,0 +1,64 @@
+//! Writes a backup.
+
+use std::io::{BufWriter, Write};
+
+use anyhow::Result;
+use dibs_infra::{
+    db::{self, CircuitBreaker, Db},
+    migrate,
+    secret::Secret,
+};
+use flate2::{Compression, write::GzEncoder};
+use futures_util::TryStreamExt;
+use serde::Serialize;
+use sqlx::{AssertSqlSafe, Executor, Row, mysql::MySqlConnectOptions};
+
+use super::format::{self, Cell, Header, Line, Progress};
+
+/// Writes a backup to `out` from one snapshot, locking nothing. Returns the number of rows.
+pub async fn write(
+    database: &MySqlConnectOptions,
+    secret: &str,
+    out: impl Write,
+    progress: Progress<'_>,
+) -> Result<u64> {
+    migrate::check(database).await?;
+    secret
+        .parse::<Secret>()?
+        .check_fingerprint(&Db::new(database.clone(), CircuitBreaker::default()))
+        .await?;
+    let mut conn = db::connect(database).await?;
+    let start = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY";
+    conn.execute(start).await?;
+    let (mut out, mut rows) = (BufWriter::new(GzEncoder::new(out, Compression::fast())), 0);
+    write_line(
+        &mut out,
+        &Header { dibs_backup: migrate::version(&mut conn).await?, secret: secret.into() },
+    )?;
+    for (table, columns) in format::tables(&mut conn).await? {
+        // Unprepared, so that every value arrives as the text that would insert it.
+        let select = format!("SELECT `{}` FROM `{table}`", columns.join("`, `"));
+        write_line(&mut out, &Line::Table { table: table.clone(), columns })?;
+        let mut found = conn.fetch(AssertSqlSafe(select));
+        while let Some(row) = found.try_next().await? {
+            let cells = (0..row.len())
+                .map(|column| Ok(row.try_get_unchecked::<Option<&[u8]>, _>(column)?.map(cell)));
+            write_line(&mut out, &Line::Row(cells.collect::<Result<_>>()?))?;
+            rows += 1;
+            progress(&table, rows);
+        }
+    }
+    write_line(&mut out, &Line::End { rows })?;
+    out.into_inner().map_err(|error| error.into_error())?.finish()?.flush()?;
+    Ok(rows)
+}
+
+fn write_line(out: &mut impl Write, line: &impl Serialize) -> Result<()> {
+    serde_json::to_writer(&mut *out, line)?;
+    Ok(out.write_all(b"\n")?)
+}
+
+fn cell(bytes: &[u8]) -> Cell {
+    str::from_utf8(bytes)
+        .map_or_else(|_| Cell::Bytes { hex: hex::encode(bytes) }, |text| Cell::Text(text.into()))
+}

@@ -1,0 +1,55 @@
+//! What this feature's functions are given: connections, other features, and its own state.
+
+use std::{
+    collections::HashSet,
+    sync::{Arc, Mutex},
+};
+
+use dibs_domain::account::Email;
+use dibs_infra::{Infra, alerts::Alerts, jobs::Registry, redis::Redis};
+
+use crate::{
+    checkout::CheckoutContext,
+    claims::ClaimsContext,
+    coupons::CouponsContext,
+    goods::GoodsContext,
+    identity::IdentityContext,
+    notify::{NotifyContext, mail::MailText},
+    shops::ShopsContext,
+    stock::gate::Estimate,
+};
+
+/// Gives this feature the others that it watches. Unlike their contexts it has no constructor, and
+/// is filled in field by field, since it needs so many.
+#[derive(Clone)]
+pub struct OpsContext {
+    pub(crate) infra: Arc<Infra>,
+    pub(crate) notify: Arc<NotifyContext>,
+    pub(crate) identity: Arc<IdentityContext>,
+    pub(crate) shops: Arc<ShopsContext>,
+    pub(crate) coupons: Arc<CouponsContext>,
+    pub(crate) goods: Arc<GoodsContext>,
+    pub(crate) claims: Arc<ClaimsContext>,
+    pub(crate) checkout: Arc<CheckoutContext>,
+    pub(crate) jobs: Arc<Registry>,
+    pub(crate) state: Arc<OpsState>,
+}
+
+/// Holds what this node knows about its own health, and whom it tells.
+pub struct OpsState {
+    pub(crate) alerts: Alerts,
+    /// The address that is mailed about errors in place of the operators, if one is set.
+    pub(crate) alert_email: Option<Email>,
+    pub(crate) texts: Arc<dyn AlertMail>,
+    /// The batches' connection, whose health is reported together with the requests' own.
+    pub(crate) batch_redis: Redis,
+    pub(crate) suspects: Arc<Suspects>,
+}
+
+/// Holds the gates that were wrong in the reconciler's last round, each with what MySQL had then.
+pub type Suspects = Mutex<HashSet<(Estimate, u32)>>;
+
+/// Writes the mail that tells the operator of a node's errors.
+pub trait AlertMail: Send + Sync {
+    fn alert(&self, node: &str, errors: &dibs_infra::alerts::Digest) -> MailText;
+}

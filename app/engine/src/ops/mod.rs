@@ -1,0 +1,23 @@
+//! Running an installation: the audit, the reconciler, status, dead jobs, backups and the demo.
+//!
+//! It owns the tables `nodes`, `audits` and `drift`.
+
+pub mod audit;
+mod background;
+pub mod backup;
+mod context;
+pub mod dead_jobs;
+pub mod demo;
+mod findings;
+mod jobs;
+pub mod reconciler;
+pub mod status;
+
+pub(crate) use self::{
+    background::register,
+    context::{OpsContext, OpsState},
+};
+pub use self::{
+    context::AlertMail,
+    findings::{AuditResult, Drift},
+};

@@ -1,0 +1,135 @@
+//! How the installation is doing, for its operator.
+
+use std::collections::HashMap;
+
+use dibs_domain::id::AccountId;
+use dibs_infra::{
+    Result, boxed,
+    db::durability::{self, UnsafeSetting},
+    jobs::{self, Backlog, Job, Queue},
+};
+use jiff::{SignedDuration, Timestamp};
+
+use super::nodes::{self, Node};
+use crate::{
+    identity::{accounts, operator},
+    ops::{AuditResult, Drift, OpsContext, findings, jobs::Audit},
+};
+
+/// A node counts as silent after this long, which is several missed reports.
+const SILENT_AFTER: SignedDuration = SignedDuration::from_secs(20);
+
+/// Holds what the operator's status page shows.
+pub struct Status {
+    pub mysql_version: String,
+    /// The version of Redis, or `None` while Redis is unreachable.
+    pub redis_version: Option<String>,
+    /// Whether reads are going to the MySQL replica, or `None` if there is no replica.
+    pub is_replica_used: Option<bool>,
+    pub unsafe_settings: Vec<UnsafeSetting>,
+    pub alert_addresses: Vec<String>,
+    pub nodes: Vec<NodeStatus>,
+    pub queues: Vec<Backlog>,
+    pub drift: Vec<Drift>,
+    pub last_audit: Option<AuditResult>,
+}
+
+pub struct NodeStatus {
+    pub node: Node,
+    pub seen_at: Timestamp,
+    pub is_silent: bool,
+}
+
+impl Status {
+    /// Returns true if a node that is still reporting has this role.
+    pub fn has_role(&self, role: &str) -> bool {
+        self.nodes
+            .iter()
+            .any(|status| !status.is_silent && status.node.roles.iter().any(|name| name == role))
+    }
+
+    /// Returns true if an audit job is queued or running.
+    pub fn is_auditing(&self) -> bool {
+        self.queues
+            .iter()
+            .any(|backlog| backlog.queue == Audit::QUEUE.name && backlog.due + backlog.later > 0)
+    }
+}
+
+/// Gathers the installation's status, for an operator.
+#[boxed]
+pub async fn get(cx: &OpsContext, caller: AccountId) -> Result<Status> {
+    operator::require(&cx.identity, caller).await?;
+    let (redis_version, alert_addresses) = (redis_version(cx).await, alert_addresses(cx).await?);
+    let (conn, now) = (&mut *cx.infra.db.with_long_timeout().conn().await?, cx.infra.now());
+    let node_status =
+        |(node, seen_at)| NodeStatus { node, seen_at, is_silent: seen_at + SILENT_AFTER < now };
+    Ok(Status {
+        mysql_version: sqlx::query_scalar("SELECT VERSION()").fetch_one(&mut *conn).await?,
+        redis_version,
+        is_replica_used: cx.infra.is_replica_used(),
+        unsafe_settings: durability::check(conn).await?,
+        alert_addresses,
+        nodes: nodes::all(conn).await?.into_iter().map(node_status).collect(),
+        queues: jobs::backlog(conn).await?,
+        drift: findings::drift(conn).await?,
+        last_audit: findings::last_audit(conn).await?,
+    })
+}
+
+/// Sets the metrics' gauges, just before they are read. While MySQL is out, those that come from it
+/// keep their last values.
+#[boxed]
+pub async fn measure(cx: &OpsContext) -> Result<()> {
+    let servers = [("mysql", cx.infra.db.is_up()), ("redis", is_redis_up(cx))];
+    for (server, is_up) in
+        servers.into_iter().chain(Some("replica").zip(cx.infra.is_replica_used()))
+    {
+        metrics::gauge!("dibs_server_up", "server" => server).set(u8::from(is_up));
+    }
+    metrics::gauge!("dibs_waiting_requests").set(waiting(cx));
+    metrics::gauge!("dibs_clock_offset_seconds").set(cx.infra.clock.offset_ms() as f64 / 1e3);
+    metrics::counter!("dibs_errors_total").absolute(cx.state.alerts.all().count);
+
+    let conn = &mut *cx.infra.db.with_long_timeout().conn().await?;
+    let backlog = jobs::backlog(conn).await?;
+    for &Queue { name: queue, .. } in cx.jobs.queues() {
+        let counts =
+            backlog.iter().find(|counts| counts.queue == queue).cloned().unwrap_or_default();
+        for (state, count) in [("due", counts.due), ("later", counts.later), ("dead", counts.dead)]
+        {
+            metrics::gauge!("dibs_jobs", "queue" => queue, "state" => state).set(count);
+        }
+    }
+    metrics::gauge!("dibs_unsafe_settings").set(durability::check(conn).await?.len() as u32);
+    if let Some(audit) = findings::last_audit(conn).await? {
+        metrics::gauge!("dibs_audit_mismatches").set(audit.mismatches);
+        metrics::gauge!("dibs_audit_timestamp_seconds").set(audit.finished_at.as_second() as f64);
+    }
+    Ok(())
+}
+
+/// Returns the configured address for alerts, or else the operators' addresses.
+pub async fn alert_addresses(cx: &OpsContext) -> Result<Vec<String>> {
+    match &cx.state.alert_email {
+        Some(address) => Ok(vec![address.as_str().to_owned()]),
+        None => accounts::operators_emails(&mut *cx.infra.db.conn().await?).await,
+    }
+}
+
+async fn redis_version(cx: &OpsContext) -> Option<String> {
+    cx.infra.redis.up_for()?;
+    let hello = cx.infra.redis.command::<HashMap<String, redis::Value>>(&redis::cmd("HELLO")).await;
+    let text = |name| redis::from_redis_value_ref::<String>(hello.as_ref()?.get(name)?).ok();
+    Some(Vec::from_iter(["server", "version", "mode"].into_iter().filter_map(text)).join(" "))
+}
+
+/// Returns true if both the requests' and the batches' connections to Redis are up.
+pub fn is_redis_up(cx: &OpsContext) -> bool {
+    [&cx.infra.redis, &cx.state.batch_redis].iter().all(|redis| redis.up_for().is_some())
+}
+
+/// Counts the claims, checkouts and requests for goods in this node's batch queues.
+pub fn waiting(cx: &OpsContext) -> u32 {
+    (cx.claims.waiting() + cx.checkout.waiting() + cx.goods.waiting()) as u32
+}

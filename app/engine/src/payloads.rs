@@ -1,0 +1,164 @@
+//! What outside programs are told, in the API's answers and in webhooks alike. Fields may be added
+//! here, but never changed or removed.
+
+use dibs_domain::{
+    code::CouponCode,
+    coupon,
+    holder::Holder,
+    id::{BranchId, CouponId, OfferId, OrderId, RedemptionId, SaleId, TemplateId},
+    order, pricing, redemption,
+    reference::Reference,
+    sale::Sale,
+};
+use jiff::Timestamp;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+#[derive(Serialize, ToSchema)]
+pub struct Coupon {
+    id: CouponId,
+    code: CouponCode,
+    template_id: TemplateId,
+    holder: Option<Holder>,
+    status: coupon::Status,
+    issued_at: Timestamp,
+    valid_from: Timestamp,
+    expires_at: Timestamp,
+    /// Shows the coupon without sign-in.
+    link: String,
+}
+
+impl Coupon {
+    pub fn of(coupon: &coupon::Coupon, now: Timestamp, link: String) -> Self {
+        Self {
+            id: coupon.id,
+            code: coupon.code.clone(),
+            template_id: coupon.template,
+            holder: coupon.holder.clone(),
+            status: coupon.status(now),
+            issued_at: coupon.issued_at,
+            valid_from: coupon.valid_from,
+            expires_at: coupon.expires_at,
+            link,
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Price {
+    /// Of every line, before coupons.
+    subtotal: i64,
+    discount: i64,
+    total: i64,
+    lines: Vec<LineDiscount>,
+    /// In the order that they were applied.
+    codes: Vec<CodeDiscount>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct LineDiscount {
+    id: Reference,
+    discount: i64,
+}
+
+#[derive(Serialize, ToSchema)]
+struct CodeDiscount {
+    code: CouponCode,
+    discount: i64,
+}
+
+impl Price {
+    pub fn of(price: &pricing::Price) -> Self {
+        let line = |priced: &pricing::PricedLine| LineDiscount {
+            id: priced.line.id.clone(),
+            discount: priced.discount,
+        };
+        let code = |priced: &pricing::PricedCode| CodeDiscount {
+            code: priced.code.clone(),
+            discount: priced.discount,
+        };
+        Self {
+            subtotal: price.subtotal(),
+            discount: price.discount(),
+            total: price.total(),
+            lines: price.lines.iter().map(line).collect(),
+            codes: price.codes.iter().map(code).collect(),
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Redemption {
+    id: RedemptionId,
+    #[serde(rename = "ref")]
+    reference: Reference,
+    status: redemption::Status,
+    #[serde(flatten)]
+    price: Price,
+    /// The sum of its refunds.
+    refunded: i64,
+    holder: Option<Holder>,
+    branch: Option<BranchId>,
+    created_at: Timestamp,
+    held_until: Option<Timestamp>,
+    confirmed_at: Option<Timestamp>,
+}
+
+impl Redemption {
+    pub fn of(redemption: &redemption::Redemption) -> Self {
+        Self {
+            id: redemption.id,
+            reference: redemption.reference.clone(),
+            status: redemption.state,
+            price: Price::of(&redemption.price),
+            refunded: redemption.price.refunded(),
+            holder: redemption.holder.clone(),
+            branch: redemption.branch,
+            created_at: redemption.created_at,
+            held_until: redemption.held_until,
+            confirmed_at: redemption.confirmed_at,
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Order {
+    id: OrderId,
+    status: order::Status,
+    flash_sale_id: SaleId,
+    offer_id: OfferId,
+    sku: String,
+    quantity: u32,
+    total: i64,
+    buyer: Holder,
+    /// Unguessable. It is also the order's number for people, and what its QR code holds.
+    token: CouponCode,
+    /// Where the buyer pays, with the token in its query.
+    checkout_url: Option<String>,
+    created_at: Timestamp,
+    /// Unless it is paid by then.
+    expires_at: Timestamp,
+    payment_ref: Option<Reference>,
+    paid_at: Option<Timestamp>,
+}
+
+impl Order {
+    pub fn of(order: &order::Order, sale: &Sale, now: Timestamp) -> Self {
+        Self {
+            id: order.id,
+            status: order.status(now),
+            flash_sale_id: order.sale,
+            offer_id: order.offer,
+            sku: sale.offer(order.offer).map(|offer| offer.product.sku.clone()).unwrap_or_default(),
+            quantity: order.quantity,
+            total: order.total,
+            buyer: Holder::Account(order.buyer),
+            token: order.code.clone(),
+            checkout_url: sale.checkout_url.as_deref().and_then(|url| order.checkout_link(url)),
+            created_at: order.created_at,
+            expires_at: order.expires_at,
+            payment_ref: order.payment.as_ref().map(|paid| paid.reference.clone()),
+            paid_at: order.payment.as_ref().map(|paid| paid.time),
+        }
+    }
+}

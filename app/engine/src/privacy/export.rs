@@ -1,0 +1,98 @@
+//! A copy of an account's data, for its owner.
+
+use std::io::Write;
+
+use dibs_domain::id::AccountId;
+use dibs_infra::{
+    Error, Result,
+    batcher::MAX_BATCH,
+    boxed,
+    db::Columns,
+    files::{self, Download},
+    sql::Sql,
+};
+use serde_json::{Map, Value, json};
+use sqlx::{Column, Row, mysql::MySqlRow};
+
+use super::context::PrivacyContext;
+use crate::identity::{accounts, addresses};
+
+/// The lists in an export. Each has a name, a query that lacks only the account's id, and the
+/// column that it pages by, which the query selects as `id`.
+const LISTS: [(&str, &str, &str); 6] = [
+    (
+        "coupons",
+        "SELECT c.id, s.name AS shop, t.name, code, holder, source, c.state, issued_at, c.valid_from, expires_at \
+         FROM coupons c JOIN templates t ON t.id = template_id JOIN shops s ON s.id = t.shop_id WHERE wallet_id = ",
+        "c.id",
+    ),
+    (
+        "orders",
+        "SELECT o.id, s.name AS shop, p.name AS product, code, quantity, total, currency, state, o.created_at, paid_at \
+         FROM orders o JOIN shops s ON s.id = o.shop_id JOIN offers f ON f.id = offer_id \
+         JOIN products p ON p.id = product_id WHERE account_id = ",
+        "o.id",
+    ),
+    (
+        "coupon_uses",
+        "SELECT c.id, c.code, r.ref AS order_reference, u.discount, r.total, r.refunded, r.confirmed_at FROM coupons c \
+         JOIN coupon_uses u ON u.coupon_id = c.id AND u.is_standing JOIN redemptions r ON r.id = u.redemption_id WHERE wallet_id = ",
+        "c.id",
+    ),
+    ("draw_entries", "SELECT id, draw_id FROM entries WHERE account_id = ", "id"),
+    (
+        "reminders",
+        "SELECT occasion_id AS id, queued_at AS sent_at FROM reminders WHERE account_id = ",
+        "occasion_id",
+    ),
+    (
+        "staff_of",
+        "SELECT id, name AS shop, role FROM staff JOIN shops ON id = shop_id WHERE account_id = ",
+        "id",
+    ),
+];
+
+/// Exports an account's data as JSON, in which every value is text, times are UTC and money is in
+/// minor units.
+#[boxed]
+pub async fn export_account(cx: &PrivacyContext, id: AccountId) -> Result<Download> {
+    let (_permit, mut conn) = (files::export_permit()?, cx.infra.db.conn().await?);
+    let (account, emails) =
+        (accounts::fresh(&mut conn, id).await?, addresses::of_account(&mut conn, id).await?);
+    let head = json!({ "id": id, "username": account.username, "email": account.email, "verified_emails": emails });
+    let file = tempfile::NamedTempFile::new()?;
+    let mut out = std::io::BufWriter::new(&file);
+    write!(out, "{{\n\"account\": {head}")?;
+    for (name, query, key) in LISTS {
+        write!(out, ",\n\"{name}\": [")?;
+        let mut after = 0;
+        loop {
+            let select =
+                Sql::new(query).value(id.0).then(" AND ").then(key).then(" > ").value(after);
+            let select =
+                select.then(" ORDER BY ").then(key).then(" LIMIT ").value(MAX_BATCH as u32);
+            let rows = select.fetch(&mut conn).await?;
+            for row in &rows {
+                write!(out, "{}\n  {}", if after == 0 { "" } else { "," }, row_to_json(row)?)?;
+                after = row.number::<u64>("id")?;
+            }
+            if rows.len() < MAX_BATCH {
+                break;
+            }
+        }
+        write!(out, "\n]")?;
+    }
+    writeln!(out, "\n}}")?;
+    out.into_inner().map_err(|error| Error::from(error.into_error()))?;
+    files::from_disk(file.reopen()?)
+}
+
+/// Turns a row into a JSON object, with a field for each column.
+fn row_to_json(row: &MySqlRow) -> Result<Value> {
+    let field = |name: &str| Ok((name.to_owned(), row.maybe_text(name)?.into()));
+    row.columns()
+        .iter()
+        .map(|column| field(column.name()))
+        .collect::<Result<Map<_, _>>>()
+        .map(Value::Object)
+}

@@ -1,0 +1,10 @@
+//! A person's rights over their data: a copy of it, and the deletion of their account.
+//!
+//! It owns no table. It spans the features that hold personal data.
+
+mod context;
+mod deletion;
+mod export;
+
+pub(crate) use self::context::PrivacyContext;
+pub use self::{deletion::delete_account, export::export_account};

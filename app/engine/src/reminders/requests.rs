@@ -1,0 +1,56 @@
+//! Sets and cancels a reminder.
+
+use dibs_domain::{
+    id::{AccountId, Campaign},
+    locale::Locale,
+    refusal::{Code, Reason},
+    template::Phase,
+};
+use dibs_infra::{Result, boxed, jobs};
+
+use super::{context::RemindersContext, jobs::Remind, opening, store};
+use crate::identity::accounts;
+
+/// Sets a reminder for an account with a verified address, if the opening is still to come. Asking
+/// again changes nothing.
+#[boxed]
+pub async fn set(
+    cx: &RemindersContext,
+    account: AccountId,
+    campaign: Campaign,
+    language: Locale,
+) -> Result<()> {
+    match opening::find_opening(cx, campaign).await? {
+        opening if opening.phase == Phase::Closed => return Err(Code::Closed.into()),
+        opening if opening.opens_at <= cx.infra.now() => {
+            return Err(Code::Conflict.because(Reason::AlreadyOpen).into());
+        }
+        _ => {}
+    }
+    if !accounts::get(&cx.identity, account).await?.is_email_verified {
+        return Err(Code::Forbidden.because(Reason::ReminderNeedsEmail).into());
+    }
+    let mut tx = cx.infra.db.begin().await?;
+    let lock = store::lock(&mut tx, campaign).await?;
+    // While any reminder is pending, the campaign already has a `Remind` job.
+    let has_job = store::count_pending(&mut tx, campaign, 1).await? > 0;
+    store::add(&mut tx, &lock, account, language).await?;
+    if !has_job {
+        jobs::enqueue(&mut tx, &[Remind { of: campaign }], None).await?;
+    }
+    tx.commit().await
+}
+
+#[boxed]
+pub async fn cancel(cx: &RemindersContext, account: AccountId, campaign: Campaign) -> Result<()> {
+    // This refuses with `not_found` unless the campaign is public.
+    opening::find_opening(cx, campaign).await?;
+    store::remove(&mut *cx.infra.db.conn().await?, campaign, account).await
+}
+
+#[boxed]
+pub async fn is_set(cx: &RemindersContext, account: AccountId, campaign: Campaign) -> Result<bool> {
+    // This refuses with `not_found` unless the campaign is public.
+    opening::find_opening(cx, campaign).await?;
+    Ok(store::get(&mut *cx.infra.db.conn().await?, campaign, account).await?.is_some())
+}

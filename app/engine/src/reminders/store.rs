@@ -1,0 +1,95 @@
+//! The SQL for reminders: who wants a mail before a drop or a sale opens.
+//! The column `occasion_id` holds the campaign's id: a template's or a sale's.
+
+use dibs_domain::{
+    id::{AccountId, Campaign},
+    locale::Locale,
+};
+use dibs_infra::{
+    Result,
+    batcher::MAX_BATCH,
+    db::{Conn, Locked, Tx},
+    locks,
+    sql::Sql,
+};
+
+use crate::columns::DomainColumns;
+
+/// Locks a campaign's reminders, so that none is added just as its `Remind` job finds none left and
+/// ends.
+pub async fn lock(tx: &mut Tx, campaign: Campaign) -> Result<ReminderLock> {
+    locks::take(tx, "reminders", campaign.id()).await?;
+    Ok(Locked::new(tx, campaign, LockWitness(())))
+}
+
+pub async fn add(
+    tx: &mut Tx,
+    lock: &ReminderLock,
+    account: AccountId,
+    language: Locale,
+) -> Result<()> {
+    let campaign = lock.held_by(tx);
+    let insert =
+        Sql::new("INSERT IGNORE INTO reminders (occasion_id, account_id, language) VALUES ");
+    insert.value((campaign.id(), account.0, language.tag())).execute(tx).await.map(drop)
+}
+
+pub async fn remove(conn: &mut Conn, campaign: Campaign, account: AccountId) -> Result<()> {
+    let delete = sqlx::query("DELETE FROM reminders WHERE occasion_id = ? AND account_id = ?");
+    delete.bind(campaign.id()).bind(account.0).execute(conn).await?;
+    Ok(())
+}
+
+pub async fn remove_all_of(tx: &mut Tx, account: AccountId) -> Result<()> {
+    sqlx::query("DELETE FROM reminders WHERE account_id = ?")
+        .bind(account.0)
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
+}
+
+/// Returns the language that a reminder was asked for in, or `None` if there is no reminder.
+pub async fn get(
+    conn: &mut Conn,
+    campaign: Campaign,
+    account: AccountId,
+) -> Result<Option<Locale>> {
+    let select =
+        sqlx::query("SELECT language FROM reminders WHERE occasion_id = ? AND account_id = ?");
+    let row = select.bind(campaign.id()).bind(account.0).fetch_optional(conn).await?;
+    row.map(|row| row.language("language")).transpose()
+}
+
+/// Counts the reminders whose mail is not queued yet, stopping at `limit`.
+pub async fn count_pending(conn: &mut Conn, campaign: Campaign, limit: u32) -> Result<u32> {
+    let select = sqlx::query_scalar(
+        "SELECT COUNT(*) FROM (SELECT 1 FROM reminders WHERE queued_at IS NULL AND occasion_id = ? LIMIT ?) AS found",
+    );
+    let count: i64 = select.bind(campaign.id()).bind(limit).fetch_one(conn).await?;
+    Ok(count as u32)
+}
+
+/// Marks a batch of pending reminders as queued, and returns their accounts.
+pub async fn mark_queued(tx: &mut Tx, lock: &ReminderLock) -> Result<Vec<AccountId>> {
+    let campaign = lock.held_by(tx);
+    let select = sqlx::query_scalar(
+        "SELECT account_id FROM reminders WHERE queued_at IS NULL AND occasion_id = ? LIMIT ?",
+    );
+    let ids: Vec<u64> =
+        select.bind(campaign.id()).bind(MAX_BATCH as u32).fetch_all(&mut **tx).await?;
+    let update = Sql::new(
+        "UPDATE reminders FORCE INDEX (PRIMARY) SET queued_at = UTC_TIMESTAMP(3) WHERE occasion_id = ",
+    );
+    update.value(campaign.id()).then(" AND account_id").among(&ids).execute(tx).await?;
+    Ok(ids.into_iter().map(AccountId).collect())
+}
+
+/// Deletes the reminders whose mail was queued more than a week ago.
+pub const SWEEP_REMINDERS: &str =
+    "DELETE FROM reminders WHERE queued_at < UTC_TIMESTAMP(3) - INTERVAL 7 DAY LIMIT ?";
+
+/// Proves that a [`Locked`] value was made in this module, since no other can make this type.
+pub struct LockWitness(());
+
+/// Proves that the transaction holds the lock on the reminders of one drop or sale.
+pub type ReminderLock = Locked<Campaign, LockWitness>;

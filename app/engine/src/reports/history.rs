@@ -1,0 +1,193 @@
+//! Finds everything that has happened in one shop to a code, or to a customer under any of their
+//! names.
+
+use std::{cmp::Reverse, collections::HashMap};
+
+use dibs_domain::{
+    code::CouponCode,
+    coupon::{Coupon, Status},
+    holder::Holder,
+    id::{AccountId, CouponId, RedemptionId},
+    redemption::Redemption,
+    refusal::Code,
+    shop::Shop,
+};
+use dibs_infra::{
+    Page, Paged, Result, boxed,
+    db::{Columns, Conn},
+    sql::Sql,
+};
+use jiff::Timestamp;
+use sqlx::Row;
+
+use super::context::ReportsContext;
+use crate::{
+    checkout,
+    coupons::{self, Held},
+    goods::orders::{self, OrderDetails},
+    identity::{accounts, addresses, holders},
+    shops::ManagerAuth,
+};
+
+/// The most uses, and the most refunds, that are read for one page of coupons. Each coupon could
+/// have been refunded and used again many times.
+const MAX_MOMENTS: u32 = 2_000;
+
+/// The result of a search for a code or a customer.
+pub struct History {
+    /// The coupons that match, without the uses of public codes.
+    pub coupons: Paged<Held>,
+    /// What happened to those coupons and to the uses of public codes, latest first.
+    pub moments: Vec<HistoryEvent>,
+    /// The customer's latest orders, on the first page only, and the order with that code, if any.
+    pub orders: Vec<OrderDetails>,
+}
+
+/// One event in a coupon's history.
+pub struct HistoryEvent {
+    pub time: Timestamp,
+    pub coupon: Coupon,
+    pub template_name: String,
+    pub what: HistoryEventKind,
+}
+
+/// The kinds of event in a coupon's history.
+pub enum HistoryEventKind {
+    Issued,
+    /// The coupon was held for this redemption, which has not been confirmed.
+    Held(Redemption),
+    /// The coupon was used in this redemption. The name is the cashier's, if it was at the till.
+    Redeemed(Redemption, Option<String>),
+    /// This amount of an order that used the coupon was refunded, in minor units.
+    Refunded(i64),
+    Revoked,
+    Expired,
+}
+
+/// Searches the shop's history. `typed` may be a coupon's or an order's code, an email address, a
+/// phone number, a username or a customer id.
+#[boxed]
+pub async fn find(
+    cx: &ReportsContext,
+    auth: &ManagerAuth,
+    typed: &str,
+    page: Page,
+) -> Result<History> {
+    let (shop, aliases) = (auth.shop(), find_aliases(cx, auth.shop(), typed).await?);
+    let (code, mut conn) = (CouponCode::offered(typed).ok(), cx.infra.db.conn().await?);
+    let mut found =
+        coupons::search_by_holders_or_code(&mut conn, shop.id, &aliases, code.as_ref(), page)
+            .await?;
+    let moments = moments(&mut conn, shop, &found.items, cx.infra.now()).await?;
+    found.items.retain(|coupon| !coupon.is_public_use());
+    let (coupons, mut orders) = (coupons::with_usernames(&mut conn, found).await?, Vec::new());
+    drop(conn);
+    for buyer in aliases.iter().filter_map(Holder::account).filter(|_| page.after.is_none()) {
+        orders.extend(orders::of_customer(&cx.goods, auth, buyer, page).await?.items);
+    }
+    if code.is_some() {
+        orders.extend(orders::by_code(&cx.goods, auth, typed).await?.items);
+    }
+    Ok(History { coupons, moments, orders })
+}
+
+/// Returns every holder that `typed` may mean. An account and the addresses that it has verified
+/// are one customer. But an address leads to its account only if the shop has sent a coupon to it,
+/// or a search would tell the shop whose address it is.
+async fn find_aliases(cx: &ReportsContext, shop: &Shop, typed: &str) -> Result<Vec<Holder>> {
+    let mut aliases = Vec::new();
+    for kind in ["email", "phone", "username", "customer"] {
+        match holders::read(&cx.infra, shop, &format!("{kind}:{}", typed.trim())).await {
+            Err(error) if error.code() == Some(Code::Invalid) => {}
+            holder => aliases.push(holder?),
+        }
+    }
+    let mut conn = cx.infra.db.conn().await?;
+    if let Some(email) = aliases.iter().find(|name| name.email().is_some()).cloned() {
+        let sent = coupons::search_by_holders_or_code(
+            &mut conn,
+            shop.id,
+            std::slice::from_ref(&email),
+            None,
+            Page::new(None, Some(1))?,
+        )
+        .await?;
+        if !sent.items.is_empty() {
+            let verified_by = addresses::owners(&mut conn, email.email().as_slice()).await?;
+            aliases.extend(verified_by.into_values().map(Holder::Account));
+        }
+    }
+    for account in Vec::from_iter(aliases.iter().filter_map(Holder::account)) {
+        aliases.extend(
+            addresses::of_account(&mut conn, account).await?.into_iter().map(Holder::Email),
+        );
+    }
+    Ok(aliases)
+}
+
+/// Collects the events of these coupons, latest first.
+async fn moments(
+    conn: &mut Conn,
+    shop: &Shop,
+    coupons: &[Coupon],
+    now: Timestamp,
+) -> Result<Vec<HistoryEvent>> {
+    let ids = || coupons.iter().map(|coupon| coupon.id.0);
+    let select = Sql::new(
+        "SELECT c.id, name, revoked_at FROM coupons c JOIN templates t ON t.id = template_id WHERE c.id",
+    );
+    let (mut template_names, mut events) = (HashMap::new(), Vec::new());
+    for row in select.among(ids()).fetch(conn).await? {
+        let id = CouponId(row.try_get("id")?);
+        template_names.insert(id, row.text("name")?.to_owned());
+        events.extend(
+            row.maybe_time("revoked_at")?.map(|time| (time, id, HistoryEventKind::Revoked)),
+        );
+    }
+    let select = Sql::new(
+        "SELECT coupon_id, amount, created_at FROM coupon_uses JOIN refunds USING (redemption_id) WHERE coupon_id",
+    );
+    for row in select.among(ids()).then(" LIMIT ").value(MAX_MOMENTS).fetch(conn).await? {
+        events.push((
+            row.time("created_at")?,
+            CouponId(row.try_get("coupon_id")?),
+            HistoryEventKind::Refunded(row.try_get("amount")?),
+        ));
+    }
+    let select = Sql::new("SELECT redemption_id FROM coupon_uses WHERE coupon_id").among(ids());
+    let rows = select.then(" LIMIT ").value(MAX_MOMENTS).fetch(conn).await?;
+    let mut redemptions =
+        rows.iter().map(|row| Ok(RedemptionId(row.try_get(0)?))).collect::<Result<Vec<_>>>()?;
+    redemptions.extend(coupons.iter().filter_map(|coupon| coupon.redemption));
+    let redemptions = checkout::redemptions_by_ids(conn, shop.id, &redemptions).await?;
+    let cashiers: Vec<AccountId> =
+        redemptions.iter().filter_map(|redemption| redemption.account).collect();
+    let cashiers = accounts::usernames(conn, &cashiers).await?;
+    for (redemption, used) in redemptions
+        .iter()
+        .flat_map(|redemption| redemption.uses.iter().map(move |used| (redemption, used.coupon)))
+    {
+        let cashier = redemption
+            .account
+            .filter(|_| redemption.is_at_till)
+            .and_then(|id| cashiers.get(&id).cloned());
+        events.push(match redemption.confirmed_at {
+            Some(time) => (time, used, HistoryEventKind::Redeemed(redemption.clone(), cashier)),
+            None => (redemption.created_at, used, HistoryEventKind::Held(redemption.clone())),
+        });
+    }
+    for coupon in coupons.iter().filter(|coupon| !coupon.is_public_use()) {
+        events.push((coupon.issued_at, coupon.id, HistoryEventKind::Issued));
+        events.extend((coupon.status(now) == Status::Expired).then_some((
+            coupon.expires_at,
+            coupon.id,
+            HistoryEventKind::Expired,
+        )));
+    }
+    events.sort_by_key(|(time, ..)| Reverse(*time));
+    let moment = |(time, id, what)| {
+        let coupon = coupons.iter().find(|coupon| coupon.id == id)?.clone();
+        Some(HistoryEvent { time, coupon, template_name: template_names.get(&id)?.clone(), what })
+    };
+    Ok(events.into_iter().filter_map(moment).collect())
+}

@@ -1,0 +1,13 @@
+//! Shows a manager the shop's activity log.
+
+use dibs_infra::{Page, Paged, Result, boxed};
+
+use super::store::{self, Activity};
+use crate::shops::{ManagerAuth, ShopsContext};
+
+#[boxed]
+pub async fn list(cx: &ShopsContext, auth: &ManagerAuth, page: Page) -> Result<Paged<Activity>> {
+    cx.infra
+        .read_from_replica(|mut conn| async move { store::page(&mut conn, auth, page).await })
+        .await
+}

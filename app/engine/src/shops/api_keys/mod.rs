@@ -1,0 +1,10 @@
+//! The keys with which a shop's own systems call the API.
+
+mod manage;
+mod store;
+
+pub(super) use self::store::{AllApiKeys, get};
+pub use self::{
+    manage::{KeyInput, authorize, create, list, revoke},
+    store::ApiKey,
+};

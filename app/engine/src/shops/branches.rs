@@ -1,0 +1,87 @@
+//! Lists, adds and changes a shop's branches: the places where it has a till.
+
+use dibs_domain::{
+    id::BranchId,
+    refusal::{At, Code, Reason},
+    shop::{Branch, MAX_BRANCHES, MAX_NAME_CHARS},
+    text,
+};
+use dibs_infra::{Page, Paged, Result, boxed, idempotency};
+use serde::Deserialize;
+
+use super::{
+    activity::{self, Event},
+    auth::{ManagerAuth, StaffAuth},
+    authorizing,
+    context::ShopsContext,
+    staff, store,
+};
+
+#[derive(Deserialize, utoipa::ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct BranchChange {
+    pub name: Option<String>,
+    pub closed: Option<bool>,
+}
+
+pub fn list(auth: &StaffAuth, page: Page) -> Paged<Branch> {
+    page.of(auth.shop().branches.clone(), |branch| branch.id.0)
+}
+
+#[boxed]
+pub async fn add(
+    cx: &ShopsContext,
+    auth: &ManagerAuth,
+    name: &str,
+    key: Option<&str>,
+) -> Result<Branch> {
+    let (shop, name) = (auth.shop().id, text::line(name, MAX_NAME_CHARS).at("name")?);
+    let [id, activity_id] = cx.infra.ids.array().await?;
+    let mut tx = authorizing::lock_access_as(cx, auth).await?;
+    let first = idempotency::earlier(&mut tx, shop.0, key, &("branch", &name), id).await?;
+    let branch = Branch { id: BranchId(first.unwrap_or(id)), name, is_closed: false };
+    if first.is_some() {
+        return Ok(branch);
+    }
+    if store::branches(&mut tx, shop).await?.len() >= MAX_BRANCHES {
+        return Err(Code::Conflict.because(Reason::TooMany { max: MAX_BRANCHES as i64 }).into());
+    }
+    store::insert_branch(&mut tx, shop, &branch).await?;
+    activity::record(
+        &mut tx,
+        activity_id,
+        auth,
+        None,
+        Event::BranchAdded { name: branch.name.clone() },
+    )?;
+    tx.commit().await.map(|()| branch)
+}
+
+/// Renames, closes or reopens a branch. It cannot close while anyone works there or is invited to.
+#[boxed]
+pub async fn change(
+    cx: &ShopsContext,
+    auth: &ManagerAuth,
+    id: BranchId,
+    change: &BranchChange,
+) -> Result<Branch> {
+    let (shop, [activity_id]) = (auth.shop().id, cx.infra.ids.array().await?);
+    let mut tx = authorizing::lock_access_as(cx, auth).await?;
+    let mut branch = store::lock_branch(&mut tx, shop, id).await?;
+    if let Some(name) = &change.name {
+        branch.name = text::line(name, MAX_NAME_CHARS).at("name")?;
+    }
+    branch.is_closed = change.closed.unwrap_or(branch.is_closed);
+    if branch.is_closed && staff::is_staffed(&mut tx, shop, id).await? {
+        return Err(Code::Conflict.because(Reason::BranchStaffed).into());
+    }
+    store::update_branch(&mut tx, shop, &branch).await?;
+    activity::record(
+        &mut tx,
+        activity_id,
+        auth,
+        None,
+        Event::BranchChanged { name: branch.name.clone() },
+    )?;
+    tx.commit().await.map(|()| branch.into_inner())
+}

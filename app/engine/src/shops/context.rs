@@ -1,0 +1,64 @@
+//! What this feature's functions are given: connections, other features, and its own state.
+
+use std::{sync::Arc, time::Duration};
+
+use dibs_domain::{
+    id::{KeyId, ShopId},
+    shop::Shop,
+    staff::Scope,
+};
+use dibs_infra::{Infra, cache::LocalCache};
+
+use super::{api_keys::AllApiKeys, store::ShopKey};
+use crate::{identity::IdentityContext, notify::NotifyContext};
+
+#[derive(Clone)]
+pub struct ShopsContext {
+    pub(super) infra: Arc<Infra>,
+    pub(super) notify: Arc<NotifyContext>,
+    pub(super) identity: Arc<IdentityContext>,
+    pub(super) caches: Arc<ShopCaches>,
+    /// Whether any account may open a shop. If not, only operators may.
+    pub(super) open_shops: bool,
+}
+
+impl ShopsContext {
+    pub(crate) fn new(
+        infra: &Arc<Infra>,
+        notify: &Arc<NotifyContext>,
+        identity: &Arc<IdentityContext>,
+        caches: &Arc<ShopCaches>,
+        open_shops: bool,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            infra: infra.clone(),
+            notify: notify.clone(),
+            identity: identity.clone(),
+            caches: caches.clone(),
+            open_shops,
+        })
+    }
+}
+
+/// Holds this node's in-process caches of shops and API keys.
+pub struct ShopCaches {
+    pub(super) shops: LocalCache<ShopId, Arc<Shop>>,
+    /// Maps an API key's SHA-256 hash to its shop, id and scope.
+    pub(super) api_keys: LocalCache<[u8; 32], (ShopId, KeyId, Scope)>,
+}
+
+/// Bounds how long another node can miss a change to a shop, or go on accepting a revoked key.
+const LIFETIME: Duration = Duration::from_secs(2);
+
+impl ShopCaches {
+    pub(crate) fn new(infra: &Infra) -> Self {
+        let caches = Self {
+            shops: LocalCache::with_stale_fallback(LIFETIME),
+            api_keys: LocalCache::new(LIFETIME),
+        };
+        let (shops, api_keys) = (caches.shops.clone(), caches.api_keys.clone());
+        infra.cache.on_invalidate(move |ShopKey(id)| shops.invalidate(id));
+        infra.cache.on_invalidate(move |_: &AllApiKeys| api_keys.invalidate_all());
+        caches
+    }
+}

@@ -1,0 +1,35 @@
+//! Shops and who may act for them: staff, API keys, branches, branding and the activity log.
+//!
+//! It owns the tables `shops`, `branches`, `staff`, `invitations`, `api_keys` and `activity`. Every
+//! function that works on a shop takes a [`StaffAuth`] or a [`ManagerAuth`], which only this
+//! feature can make.
+
+pub mod activity;
+pub mod admin;
+pub mod api_keys;
+mod auth;
+mod authorizing;
+mod background;
+pub mod branches;
+mod cache;
+mod context;
+mod opening;
+pub mod staff;
+mod store;
+pub mod storefront;
+pub mod subscriptions;
+mod suspension;
+pub mod webhooks;
+
+pub use self::{
+    auth::{ManagerAuth, StaffAuth},
+    authorizing::{authorize, authorize_manager, of_account},
+    opening::{may_open, open},
+};
+pub(crate) use self::{
+    background::register,
+    cache::{active, for_display, get},
+    context::{ShopCaches, ShopsContext},
+    store::fresh,
+    suspension::wait_if_suspended,
+};

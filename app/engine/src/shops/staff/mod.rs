@@ -1,0 +1,11 @@
+//! The people who work in a shop, and their invitations.
+
+mod manage;
+mod store;
+
+pub(crate) use self::manage::leave_all_shops;
+pub(super) use self::store::{SWEEP_INVITATIONS, add, is_staffed, post_of, withdraw_all_by};
+pub use self::{
+    manage::{InvitationInput, accept, invitations, invite, members, offer, remove, withdraw},
+    store::{Invitation, Member, Post},
+};

@@ -1,0 +1,181 @@
+//! The SQL for a shop's staff and invitations.
+
+use dibs_domain::{
+    id::{AccountId, BranchId, InvitationId, ShopId},
+    refusal::{Code, Reason},
+    staff::Role,
+};
+use dibs_infra::{
+    Page, Paged, Result,
+    db::{Columns, Conn, Tx},
+    inserted,
+    sql::Sql,
+};
+use jiff::Timestamp;
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+use sqlx::{Row, mysql::MySqlRow};
+use utoipa::ToSchema;
+
+use crate::identity::accounts::AccountKey;
+
+/// A job in a shop.
+#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+pub struct Post {
+    pub role: Role,
+    /// Only a cashier has one.
+    pub branch: Option<BranchId>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Member {
+    /// The account's.
+    pub id: AccountId,
+    pub username: String,
+    #[serde(flatten)]
+    pub post: Post,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Invitation {
+    pub id: InvitationId,
+    #[serde(skip)]
+    pub shop: ShopId,
+    #[serde(flatten)]
+    pub post: Post,
+    pub expires_at: Timestamp,
+}
+
+/// Adds an account to a shop's staff. Returns false if it already works there.
+pub async fn add(tx: &mut Tx, shop: ShopId, account: AccountId, post: Post) -> Result<bool> {
+    tx.invalidate(AccountKey(account));
+    let insert =
+        sqlx::query("INSERT INTO staff (shop_id, account_id, role, branch_id) VALUES (?, ?, ?, ?)");
+    let insert = insert.bind(shop.0).bind(account.0).bind(<&str>::from(post.role));
+    inserted(insert.bind(post.branch.map(|id| id.0)).execute(&mut **tx).await)
+}
+
+pub async fn delete(tx: &mut Tx, shop: ShopId, account: AccountId) -> Result<()> {
+    tx.invalidate(AccountKey(account));
+    let delete = sqlx::query("DELETE FROM staff WHERE shop_id = ? AND account_id = ?");
+    delete.bind(shop.0).bind(account.0).execute(&mut **tx).await?;
+    Ok(())
+}
+
+/// Returns an account's role and branch in a shop, or `None` if it does not work there.
+pub async fn post_of(conn: &mut Conn, shop: ShopId, account: AccountId) -> Result<Option<Post>> {
+    let select = sqlx::query("SELECT * FROM staff WHERE shop_id = ? AND account_id = ?");
+    select.bind(shop.0).bind(account.0).fetch_optional(conn).await?.as_ref().map(post).transpose()
+}
+
+pub async fn members(conn: &mut Conn, shop: ShopId, page: Page) -> Result<Paged<Member>> {
+    let select = sqlx::query(
+        "SELECT staff.*, username FROM staff JOIN accounts ON id = account_id \
+         WHERE shop_id = ? AND account_id < ? ORDER BY account_id DESC LIMIT ?",
+    );
+    let rows = select.bind(shop.0).bind(page.below()).bind(page.rows()).fetch_all(conn).await?;
+    let member = |row: &MySqlRow| {
+        let (id, username) = (AccountId(row.try_get("account_id")?), row.try_get("username")?);
+        Ok(Member { id, username, post: post(row)? })
+    };
+    page.read(&rows, member, |member| member.id.0)
+}
+
+pub async fn has_owner(conn: &mut Conn, shop: ShopId) -> Result<bool> {
+    let select = sqlx::query("SELECT 1 FROM staff WHERE shop_id = ? AND role = 'owner' LIMIT 1");
+    Ok(select.bind(shop.0).fetch_optional(conn).await?.is_some())
+}
+
+/// Returns true if anyone works in the branch, or has an unexpired invitation to.
+pub async fn is_staffed(conn: &mut Conn, shop: ShopId, branch: BranchId) -> Result<bool> {
+    let select = sqlx::query(
+        "SELECT 1 FROM staff WHERE shop_id = ? AND branch_id = ? UNION SELECT 1 FROM invitations \
+         WHERE shop_id = ? AND branch_id = ? AND expires_at > UTC_TIMESTAMP(3)",
+    );
+    let select = select.bind(shop.0).bind(branch.0).bind(shop.0).bind(branch.0);
+    Ok(select.fetch_optional(conn).await?.is_some())
+}
+
+/// Stores an invitation with its token's hash. `inviter` is the id of an account or an API key.
+pub async fn invite(
+    tx: &mut Tx,
+    invitation: &Invitation,
+    token: &str,
+    inviter: Option<u64>,
+) -> Result<()> {
+    let (role, branch) =
+        (<&str>::from(invitation.post.role), invitation.post.branch.map(|id| id.0));
+    Sql::new("INSERT INTO invitations (id, shop_id, token_hash, role, branch_id, inviter_id, expires_at) VALUES ")
+        .value((
+            invitation.id.0, invitation.shop.0, &Sha256::digest(token)[..], role, branch, inviter,
+            invitation.expires_at,
+        ))
+        .execute(tx)
+        .await?;
+    Ok(())
+}
+
+/// Finds the unexpired invitation that a link's token belongs to.
+pub async fn invitation(conn: &mut Conn, token: &str) -> Result<Invitation> {
+    let select = sqlx::query(
+        "SELECT * FROM invitations WHERE token_hash = ? AND expires_at > UTC_TIMESTAMP(3)",
+    );
+    let row = select.bind(Sha256::digest(token).to_vec()).fetch_optional(conn).await?;
+    read_invitation(&row.ok_or(Code::NotFound.because(Reason::BadLink))?)
+}
+
+pub async fn invitation_by_id(
+    conn: &mut Conn,
+    shop: ShopId,
+    id: InvitationId,
+) -> Result<Invitation> {
+    let select = sqlx::query("SELECT * FROM invitations WHERE shop_id = ? AND id = ?");
+    read_invitation(
+        &select.bind(shop.0).bind(id.0).fetch_optional(conn).await?.ok_or(Code::NotFound)?,
+    )
+}
+
+pub async fn invitations(conn: &mut Conn, shop: ShopId, page: Page) -> Result<Paged<Invitation>> {
+    let select = sqlx::query(
+        "SELECT * FROM invitations WHERE shop_id = ? AND id < ? AND expires_at > UTC_TIMESTAMP(3) \
+         ORDER BY id DESC LIMIT ?",
+    );
+    let rows = select.bind(shop.0).bind(page.below()).bind(page.rows()).fetch_all(conn).await?;
+    page.read(&rows, read_invitation, |invitation| invitation.id.0)
+}
+
+pub async fn withdraw(conn: &mut Conn, id: InvitationId) -> Result<()> {
+    sqlx::query("DELETE FROM invitations WHERE id = ?").bind(id.0).execute(conn).await?;
+    Ok(())
+}
+
+/// Deletes the invitations that an account or an API key made, so that nobody who is removed can
+/// use one to get back in.
+pub async fn withdraw_all_by(tx: &mut Tx, shop: ShopId, inviter: u64) -> Result<()> {
+    let delete = sqlx::query("DELETE FROM invitations WHERE shop_id = ? AND inviter_id = ?");
+    delete.bind(shop.0).bind(inviter).execute(&mut **tx).await?;
+    Ok(())
+}
+
+fn post(row: &MySqlRow) -> Result<Post> {
+    Ok(Post { role: row.word("role")?, branch: row.maybe_id("branch_id", BranchId)? })
+}
+
+fn read_invitation(row: &MySqlRow) -> Result<Invitation> {
+    Ok(Invitation {
+        id: InvitationId(row.try_get("id")?),
+        shop: ShopId(row.try_get("shop_id")?),
+        post: post(row)?,
+        expires_at: row.time("expires_at")?,
+    })
+}
+
+pub const SWEEP_INVITATIONS: &str =
+    "DELETE FROM invitations WHERE expires_at < UTC_TIMESTAMP(3) ORDER BY expires_at LIMIT ?";
+
+/// Returns the shops that an account works in, in the order in which to lock them.
+pub async fn shops_of(conn: &mut Conn, account: AccountId) -> Result<Vec<ShopId>> {
+    let select =
+        sqlx::query_scalar("SELECT shop_id FROM staff WHERE account_id = ? ORDER BY shop_id");
+    Ok(select.bind(account.0).fetch_all(conn).await?.into_iter().map(ShopId).collect())
+}

@@ -1,0 +1,152 @@
+//! The SQL for shops and their branches.
+
+use anyhow::anyhow;
+use dibs_domain::{
+    colour::Colour,
+    id::{AccountId, BranchId, PictureId, ShopId},
+    money::Currency,
+    refusal::{Code, Reason},
+    shop::{self, Branch, Shop},
+};
+use dibs_infra::{
+    Page, Paged, Result,
+    cache::CacheKey,
+    db::{Columns, Conn, Locked, Tx},
+    inserted, locks,
+};
+use sqlx::{Row, mysql::MySqlRow};
+
+use crate::columns::DomainColumns;
+
+pub async fn insert(tx: &mut Tx, shop: &Shop) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO shops (id, name, currency, time_zone, country, language, created_at) \
+         VALUES (?, ?, ?, ?, ?, ?, UTC_TIMESTAMP(3))",
+    )
+    .bind(shop.id.0)
+    .bind(&shop.name)
+    .bind(shop.currency.code())
+    .bind(shop.zone_name())
+    .bind(&shop.country)
+    .bind(shop.language.tag())
+    .execute(&mut **tx)
+    .await?;
+    Ok(())
+}
+
+/// Reads a shop from MySQL, bypassing the cache. Its branches are left empty.
+pub async fn fresh(conn: &mut Conn, id: ShopId) -> Result<Shop> {
+    let select = sqlx::query("SELECT * FROM shops WHERE id = ?").bind(id.0);
+    from_row(&select.fetch_optional(conn).await?.ok_or(Code::NotFound)?)
+}
+
+pub async fn save(tx: &mut Tx, shop: &LockedShop) -> Result<()> {
+    let shop = shop.held_by(tx);
+    tx.invalidate(ShopKey(shop.id));
+    let update = sqlx::query(
+        "UPDATE shops SET name = ?, colour = ?, logo_id = ?, is_suspended = ? WHERE id = ?",
+    );
+    let update = update.bind(&shop.name).bind(shop.colour.map(|colour| colour.to_string()));
+    update
+        .bind(shop.logo.map(|id| id.0))
+        .bind(shop.is_suspended)
+        .bind(shop.id.0)
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
+}
+
+/// Takes a shop's lock and reads the shop, without its branches.
+pub async fn lock(tx: &mut Tx, id: ShopId) -> Result<LockedShop> {
+    locks::take(tx, "shop", id.0).await?;
+    let shop = fresh(tx, id).await?;
+    Ok(Locked::new(tx, shop, LockWitness(())))
+}
+
+/// Lists every shop, newest first and without its branches.
+pub async fn all(conn: &mut Conn, page: Page) -> Result<Paged<Shop>> {
+    let select = sqlx::query("SELECT * FROM shops WHERE id < ? ORDER BY id DESC LIMIT ?");
+    page.read(
+        &select.bind(page.below()).bind(page.rows()).fetch_all(conn).await?,
+        from_row,
+        |shop| shop.id.0,
+    )
+}
+
+pub async fn branches(conn: &mut Conn, shop: ShopId) -> Result<Vec<Branch>> {
+    let select =
+        sqlx::query_as("SELECT id, name, is_closed FROM branches WHERE shop_id = ? ORDER BY name");
+    let rows = select.bind(shop.0).fetch_all(conn).await?.into_iter();
+    Ok(rows.map(|(id, name, is_closed)| Branch { id: BranchId(id), name, is_closed }).collect())
+}
+
+pub async fn insert_branch(tx: &mut Tx, shop: ShopId, branch: &Branch) -> Result<()> {
+    tx.invalidate(ShopKey(shop));
+    let insert =
+        sqlx::query("INSERT INTO branches (id, shop_id, name, is_closed) VALUES (?, ?, ?, FALSE)");
+    refuse_duplicate_name(
+        insert.bind(branch.id.0).bind(shop.0).bind(&branch.name).execute(&mut **tx).await,
+    )
+}
+
+pub async fn update_branch(tx: &mut Tx, shop: ShopId, branch: &LockedBranch) -> Result<()> {
+    let branch = branch.held_by(tx);
+    tx.invalidate(ShopKey(shop));
+    let update = sqlx::query("UPDATE branches SET name = ?, is_closed = ? WHERE id = ?");
+    refuse_duplicate_name(
+        update.bind(&branch.name).bind(branch.is_closed).bind(branch.id.0).execute(&mut **tx).await,
+    )
+}
+
+/// Turns a duplicate-key error into the refusal that the branch's name is taken.
+fn refuse_duplicate_name<T>(outcome: sqlx::Result<T>) -> Result<()> {
+    let taken = Code::Conflict.because(Reason::BranchTaken).at("name");
+    if inserted(outcome)? { Ok(()) } else { Err(taken.into()) }
+}
+
+/// Lists the shops that an account works in, without their branches.
+pub async fn staffed_by(conn: &mut Conn, account: AccountId, page: Page) -> Result<Paged<Shop>> {
+    let select = sqlx::query(
+        "SELECT shops.* FROM staff JOIN shops ON shops.id = shop_id \
+         WHERE account_id = ? AND shop_id < ? ORDER BY shop_id DESC LIMIT ?",
+    );
+    let rows = select.bind(account.0).bind(page.below()).bind(page.rows()).fetch_all(conn).await?;
+    page.read(&rows, from_row, |shop| shop.id.0)
+}
+
+fn from_row(row: &MySqlRow) -> Result<Shop> {
+    let damaged = |reason| anyhow!("a shop's row is damaged: {reason:?}");
+    Ok(Shop {
+        id: ShopId(row.try_get("id")?),
+        name: row.try_get("name")?,
+        currency: Currency::parse(row.text("currency")?).map_err(damaged)?,
+        time_zone: shop::time_zone(row.text("time_zone")?).map_err(damaged)?,
+        branches: Vec::new(),
+        country: row.try_get("country")?,
+        language: row.language("language")?,
+        colour: row.maybe_text("colour")?.map(Colour::parse).transpose().map_err(damaged)?,
+        logo: row.maybe_id("logo_id", PictureId)?,
+        is_suspended: row.try_get("is_suspended")?,
+    })
+}
+
+/// Proves that a [`Locked`] value was made in this module, since no other can make this type.
+pub struct LockWitness(());
+
+pub type LockedShop = Locked<Shop, LockWitness>;
+
+pub type LockedBranch = Locked<Branch, LockWitness>;
+
+/// Names a shop's entry in the local cache, which includes its branches.
+pub struct ShopKey(pub ShopId);
+
+impl CacheKey for ShopKey {}
+
+pub async fn lock_branch(tx: &mut Tx, shop: ShopId, id: BranchId) -> Result<LockedBranch> {
+    let select = sqlx::query_as(
+        "SELECT name, is_closed FROM branches WHERE id = ? AND shop_id = ? FOR UPDATE",
+    );
+    let found = select.bind(id.0).bind(shop.0).fetch_optional(&mut **tx).await?;
+    let (name, is_closed) = found.ok_or(Code::NotFound)?;
+    Ok(Locked::new(tx, Branch { id, name, is_closed }, LockWitness(())))
+}

@@ -1,0 +1,92 @@
+//! How a shop shows itself to shoppers: its name, colour and logo.
+
+use std::sync::Arc;
+
+use dibs_domain::{
+    colour::Colour,
+    id::{PictureId, ShopId},
+    refusal::At,
+    shop::{MAX_NAME_CHARS, Shop},
+    text,
+};
+use dibs_infra::{Result, boxed, files::Download, pictures};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    activity::{self, Event},
+    auth::ManagerAuth,
+    cache,
+    context::ShopsContext,
+    store,
+};
+
+const LOGO_PIXELS: u32 = 400;
+
+#[derive(Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Look {
+    pub name: String,
+    /// Such as `#c2330f`.
+    pub colour: Option<String>,
+}
+
+impl Look {
+    pub fn of(shop: &Shop) -> Self {
+        Self { name: shop.name.clone(), colour: shop.colour.map(|colour| colour.to_string()) }
+    }
+}
+
+/// Returns a shop for its public page, unless it is suspended. In an outage it may be stale.
+#[boxed]
+pub async fn get(cx: &ShopsContext, id: ShopId) -> Result<Arc<Shop>> {
+    cx.infra.require_public_id(id.0).await?;
+    cache::for_display(cx, id).await
+}
+
+/// Opens a shop's logo for download, if `picture` is still its current logo.
+#[boxed]
+pub async fn logo(cx: &ShopsContext, id: ShopId, picture: PictureId) -> Result<Download> {
+    cx.infra.require_public_id(id.0).await?;
+    let current = store::fresh(&mut *cx.infra.db.conn().await?, id).await?.logo;
+    pictures::open(&cx.infra, current, picture).await
+}
+
+/// Sets a shop's name and colour.
+#[boxed]
+pub async fn restyle(cx: &ShopsContext, auth: &ManagerAuth, look: &Look) -> Result<Shop> {
+    let name = text::line(&look.name, MAX_NAME_CHARS).at("name")?;
+    let colour = look.colour.as_deref().and_then(text::filled).map(Colour::parse);
+    let colour = colour.transpose().at("colour")?;
+    change(cx, auth, |shop| (shop.name, shop.colour) = (name, colour)).await
+}
+
+/// Sets a shop's logo from an uploaded picture, or removes the logo if `uploaded` is `None`.
+#[boxed]
+pub async fn set_logo(
+    cx: &ShopsContext,
+    auth: &ManagerAuth,
+    uploaded: Option<Vec<u8>>,
+) -> Result<Shop> {
+    let logo = match uploaded {
+        Some(uploaded) => Some(pictures::store(&cx.infra, uploaded, LOGO_PIXELS).await?),
+        None => None,
+    };
+    change(cx, auth, |shop| shop.logo = logo).await
+}
+
+/// Edits the shop under its lock, releases a logo that was replaced, and logs the edit.
+async fn change(
+    cx: &ShopsContext,
+    auth: &ManagerAuth,
+    apply: impl FnOnce(&mut Shop) + Send,
+) -> Result<Shop> {
+    let ([activity_id], mut tx) = (cx.infra.ids.array().await?, cx.infra.db.begin().await?);
+    let mut shop = store::lock(&mut tx, auth.shop().id).await?;
+    let old_logo = shop.logo;
+    apply(&mut shop);
+    pictures::replace(&mut tx, old_logo, shop.logo).await?;
+    store::save(&mut tx, &shop).await?;
+    activity::record(&mut tx, activity_id, auth, None, Event::ShopEdited)?;
+    tx.commit().await?;
+    Ok(shop.into_inner())
+}

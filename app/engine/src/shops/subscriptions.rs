@@ -1,0 +1,23 @@
+//! Unsubscribes an address from a shop's coupon mail.
+
+use std::sync::Arc;
+
+use dibs_domain::shop::Shop;
+use dibs_infra::{Result, boxed};
+
+use super::{cache, context::ShopsContext};
+use crate::notify::unsubscribes;
+
+/// Returns the shop and the address that an unsubscribe link is about.
+#[boxed]
+pub async fn subscription(cx: &ShopsContext, token: &str) -> Result<(Arc<Shop>, String)> {
+    let (shop, address) = unsubscribes::open_token(&cx.notify, token).await?;
+    Ok((cache::get(cx, shop).await?, address))
+}
+
+/// Stops a shop's coupon mail to the address that an unsubscribe link is about.
+#[boxed]
+pub async fn unsubscribe(cx: &ShopsContext, token: &str) -> Result<()> {
+    let (shop, address) = subscription(cx, token).await?;
+    unsubscribes::add(&mut *cx.infra.db.conn().await?, shop.id, &address).await
+}

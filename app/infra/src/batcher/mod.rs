@@ -1,0 +1,177 @@
+//! Turns many requests into few batches. A batch is whatever queued for a key while the previous
+//! one ran, so a lone request waits for no timer. Each key runs one batch at a time: two would each
+//! be half as large, and would only wait for the same row lock.
+
+use anyhow::anyhow;
+use dibs_domain::refusal::Code;
+use futures_util::FutureExt;
+use std::{
+    collections::{HashMap, VecDeque},
+    hash::Hash,
+    panic::AssertUnwindSafe,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
+use tokio::{sync::oneshot, time::timeout};
+
+use crate::{Result, background::Background, bulk_throttle::BulkThrottle};
+
+pub const MAX_BATCH: usize = 1_000;
+/// The most items that may wait for one key. At the rates that MySQL commits, this is a wait of a
+/// second or two.
+const MAX_QUEUED: usize = 20_000;
+/// How long a caller waits, in the queue and for its batch together, before it is told `busy`.
+const MAX_WAIT: Duration = Duration::from_millis(4_500);
+
+type Queue<I, O> = VecDeque<(I, oneshot::Sender<Result<O>>)>;
+
+/// The waiting items by key. A key has a queue exactly while a task is running its batches.
+type Queues<K, I, O> = Arc<Mutex<HashMap<K, Queue<I, O>>>>;
+
+/// Queues items of type `I` by a key `K`, runs them in batches, and answers each with an `O`.
+pub struct Batcher<K, I, O> {
+    /// The queue's label in metrics.
+    name: &'static str,
+    queues: Queues<K, I, O>,
+    background: Background,
+    /// This is set if bulk work must slow down while this batcher has work.
+    bulk_throttle: Option<BulkThrottle>,
+}
+
+impl<K, I, O> Batcher<K, I, O>
+where
+    K: Copy + Hash + Eq + Send + 'static,
+    I: Send + 'static,
+    O: Send + 'static,
+{
+    pub fn new(name: &'static str, background: &Background) -> Self {
+        Self { name, queues: Arc::default(), background: background.clone(), bulk_throttle: None }
+    }
+
+    /// Gives this batcher priority over bulk work.
+    pub fn with_priority_over(self, bulk: &BulkThrottle) -> Self {
+        Self { bulk_throttle: Some(bulk.clone()), ..self }
+    }
+
+    /// Counts the items that are queued and not yet in a batch.
+    pub fn waiting(&self) -> usize {
+        lock(&self.queues).values().map(Queue::len).sum()
+    }
+
+    /// Queues an item and waits for its answer, or for `busy` if the queue is full or too slow.
+    ///
+    /// `run` must return one answer for each item, in order. It runs in a task of its own, so a
+    /// caller that hangs up cannot stop a batch that has begun. That task keeps the `context` and
+    /// `run` of the caller who started it.
+    pub async fn submit<C, F>(
+        &self,
+        context: &C,
+        key: K,
+        item: I,
+        run: fn(C, K, Vec<I>) -> F,
+    ) -> Result<O>
+    where
+        C: Clone + Send + 'static,
+        F: Future<Output = Result<Vec<Result<O>>>> + Send + 'static,
+    {
+        let (reply, answer) = oneshot::channel();
+        {
+            let mut queues = lock(&self.queues);
+            let queue = queues.entry(key).or_insert_with(|| {
+                let urgent = self.bulk_throttle.as_ref().map(BulkThrottle::urgent_task);
+                let batches =
+                    run_batches(self.name, self.queues.clone(), context.clone(), key, run);
+                self.background.spawn(batches.map(move |()| drop(urgent)));
+                VecDeque::new()
+            });
+            if queue.len() >= MAX_QUEUED {
+                return Err(Code::Busy.into());
+            }
+            queue.push_back((item, reply));
+        }
+        let answer = timeout(MAX_WAIT, answer).await.map_err(|_| Code::Busy)?;
+        answer.unwrap_or_else(|_| Err(anyhow!("a batch ended without an answer").into()))
+    }
+}
+
+/// Separates one item's error from the batch's. A refusal becomes the inner error, which is that
+/// item's answer. `busy` or a failure becomes the outer one and fails the batch, whose transaction
+/// MySQL may have rolled back.
+pub fn isolate_refusal<T>(outcome: Result<T>) -> Result<Result<T>> {
+    match outcome {
+        Err(error) if error.is_transient() => Err(error),
+        outcome => Ok(outcome),
+    }
+}
+
+/// Splits items, in order, into parts that weigh at most `max`. A heavier item gets a part of its
+/// own.
+pub fn split<T>(items: Vec<T>, max: usize, weigh: impl Fn(&T) -> usize) -> Vec<Vec<T>> {
+    let (mut parts, mut load) = (Vec::<Vec<T>>::new(), 0);
+    for item in items {
+        let weight = weigh(&item);
+        load += weight;
+        match parts.last_mut().filter(|_| load <= max) {
+            Some(part) => part.push(item),
+            None => {
+                parts.push(vec![item]);
+                load = weight;
+            }
+        }
+    }
+    parts
+}
+
+/// Runs one key's batches, one after another, until its queue is empty.
+async fn run_batches<K, I, O, C, F>(
+    name: &'static str,
+    queues: Queues<K, I, O>,
+    context: C,
+    key: K,
+    run: fn(C, K, Vec<I>) -> F,
+) where
+    K: Copy + Hash + Eq,
+    C: Clone,
+    F: Future<Output = Result<Vec<Result<O>>>>,
+{
+    while let Some((items, replies)) = next_batch(&queues, key) {
+        let began = Instant::now();
+        metrics::histogram!("dibs_batch_items", "queue" => name).record(items.len() as u32);
+        match AssertUnwindSafe(run(context.clone(), key, items)).catch_unwind().await {
+            Ok(Ok(answers)) => {
+                replies.into_iter().zip(answers).for_each(|(reply, answer)| _ = reply.send(answer));
+            }
+            Ok(Err(error)) => {
+                replies.into_iter().for_each(|reply| _ = reply.send(Err(error.clone())))
+            }
+            // The replies go unsent, which fails this batch alone. The queue goes on.
+            Err(_panic) => {}
+        }
+        metrics::histogram!("dibs_batch_seconds", "queue" => name).record(began.elapsed());
+    }
+}
+
+type Batch<I, O> = (Vec<I>, Vec<oneshot::Sender<Result<O>>>);
+
+/// Takes the next batch from a key's queue. If the queue is empty, it removes it.
+fn next_batch<K: Hash + Eq, I, O>(queues: &Queues<K, I, O>, key: K) -> Option<Batch<I, O>> {
+    let mut queues = lock(queues);
+    let queue = queues.get_mut(&key)?;
+    // Drop the items at the front whose callers have timed out or hung up.
+    let abandoned = queue.iter().take_while(|(_, reply)| reply.is_closed()).count();
+    if queue.drain(..abandoned).count() > 0 {
+        tracing::error!("{abandoned} requests waited too long for a batch, and were told busy");
+    }
+    if queue.is_empty() {
+        queues.remove(&key);
+        return None;
+    }
+    Some(queue.drain(..queue.len().min(MAX_BATCH)).unzip())
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests;

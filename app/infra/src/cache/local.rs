@@ -1,0 +1,173 @@
+//! An in-process cache that runs one load for a key, however many callers ask for it at once.
+//!
+//! It is built on `quick_cache` and not on `moka`, whose large generic code would be compiled again
+//! for each key and value type, in every crate that awaits a look-up.
+
+use std::{
+    hash::Hash,
+    sync::{Arc, Mutex, PoisonError},
+    time::{Duration, Instant},
+};
+
+use dibs_domain::refusal::Code;
+use quick_cache::sync::Cache;
+use tokio::sync::OnceCell;
+
+use crate::Result;
+
+const MAX_ENTRIES: usize = 10_000;
+/// A value that was last loaded longer ago than this is not served in an outage.
+const MAX_STALENESS: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// What a look-up does when its load fails with `busy`, as it does while MySQL is down.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum InOutage {
+    /// Returns the error.
+    Fail,
+    /// Returns the last value that was loaded. This is only for what is displayed, and never for
+    /// what grants or decides anything.
+    ServeStale,
+}
+
+/// Shortens a lifetime by up to a quarter at random, so that entries made together do not all
+/// expire together.
+pub fn jittered(lifetime: Duration) -> Duration {
+    lifetime.mul_f32(rand::random_range(0.75..1.0))
+}
+
+/// An in-process cache whose entries expire. Clones share their entries.
+#[derive(Clone)]
+pub struct LocalCache<K, V>(Arc<Shared<K, V>>);
+
+struct Shared<K, V> {
+    lifetime: Duration,
+    /// An entry is inserted empty, before its load starts. Invalidating removes it, so a load that
+    /// is in flight at that moment fills an entry that nobody will read again.
+    entries: Cache<K, Arc<Entry<V>>>,
+    /// Held while an entry is inserted, so that callers who miss together get the same one.
+    inserting: Mutex<()>,
+    /// The last value that was loaded for each key, and when.
+    last_values: Option<Cache<K, (V, Instant)>>,
+}
+
+struct Entry<V> {
+    expires_at: Instant,
+    value: OnceCell<Result<V>>,
+}
+
+impl<K: Hash + Eq + Clone, V: Clone> LocalCache<K, V> {
+    pub fn new(lifetime: Duration) -> Self {
+        Self::build(lifetime, None)
+    }
+
+    /// Makes a cache that also keeps each key's last value, for [`InOutage::ServeStale`].
+    pub fn with_stale_fallback(lifetime: Duration) -> Self {
+        Self::build(lifetime, Some(Cache::new(MAX_ENTRIES)))
+    }
+
+    fn build(lifetime: Duration, last_values: Option<Cache<K, (V, Instant)>>) -> Self {
+        let (entries, inserting) = (Cache::new(MAX_ENTRIES), Mutex::default());
+        Self(Arc::new(Shared { lifetime, entries, inserting, last_values }))
+    }
+
+    /// Returns the cached value, or else loads it. An error is shared with the callers who are
+    /// already waiting, but is not cached.
+    pub fn get(
+        &self,
+        key: K,
+        load: impl Future<Output = Result<V>>,
+    ) -> impl Future<Output = Result<V>> {
+        self.get_or(InOutage::Fail, key, load)
+    }
+
+    /// Looks up as [`Self::get`] does, and lets the caller choose what happens in an outage.
+    pub async fn get_or(
+        &self,
+        in_outage: InOutage,
+        key: K,
+        load: impl Future<Output = Result<V>>,
+    ) -> Result<V> {
+        let entry = self.entry(&key);
+        if let Some(Ok(value)) = entry.value.get() {
+            return Ok(value.clone());
+        }
+        // Unless it is boxed, every caller's future has room for several copies of the load.
+        let mut load = Some(Box::pin(load));
+        let mut value = self.fill(&key, &entry, &mut load).await;
+        // Another caller's load may have begun before the row was committed, so its `not_found`
+        // proves nothing to this caller. The next load begins after now.
+        if load.is_some() && value.as_ref().is_err_and(|error| error.code() == Some(Code::NotFound))
+        {
+            value = self.fill(&key, &self.entry(&key), &mut load).await;
+        }
+        value.or_else(|error| match (error.code(), in_outage) {
+            (Some(Code::Busy), InOutage::ServeStale) => self.last_value(&key).ok_or(error),
+            _ => Err(error),
+        })
+    }
+
+    /// Returns the key's entry, after inserting an empty one if it has none that is still good.
+    fn entry(&self, key: &K) -> Arc<Entry<V>> {
+        let current = || self.0.entries.get(key).filter(|entry| Instant::now() < entry.expires_at);
+        current().unwrap_or_else(|| {
+            let _inserting = self.0.inserting.lock().unwrap_or_else(PoisonError::into_inner);
+            current().unwrap_or_else(|| {
+                let expires_at = Instant::now() + jittered(self.0.lifetime);
+                let entry = Arc::new(Entry { expires_at, value: OnceCell::new() });
+                self.0.entries.insert(key.clone(), entry.clone());
+                entry
+            })
+        })
+    }
+
+    /// Waits for the entry's value. It takes and runs `load` only if no other load is running.
+    async fn fill(
+        &self,
+        key: &K,
+        entry: &Entry<V>,
+        load: &mut Option<impl Future<Output = Result<V>>>,
+    ) -> Result<V> {
+        let run = async {
+            let loaded = load.take().expect("a load runs at most once").await;
+            self.record(key, &loaded);
+            loaded
+        };
+        entry.value.get_or_init(|| run).await.clone()
+    }
+
+    /// Updates the key's last value after a load. If the load failed, it removes the entry.
+    fn record(&self, key: &K, loaded: &Result<V>) {
+        match (&self.0.last_values, loaded) {
+            (Some(last), Ok(value)) => last.insert(key.clone(), (value.clone(), Instant::now())),
+            (Some(last), Err(error)) if error.code() == Some(Code::NotFound) => {
+                _ = last.remove(key)
+            }
+            _ => {}
+        }
+        if loaded.is_err() {
+            self.invalidate(key);
+        }
+    }
+
+    fn last_value(&self, key: &K) -> Option<V> {
+        let (value, loaded_at) = self.0.last_values.as_ref()?.get(key)?;
+        (loaded_at.elapsed() < MAX_STALENESS).then_some(value)
+    }
+
+    /// Lists the keys that were loaded within this time. A cache with no stale fallback lists none.
+    pub fn loaded_within(&self, time: Duration) -> Vec<K> {
+        let last_values = self.0.last_values.iter().flat_map(Cache::iter);
+        last_values.filter(|(_, (_, at))| at.elapsed() < time).map(|(key, _)| key).collect()
+    }
+
+    pub fn invalidate(&self, key: &K) {
+        self.0.entries.remove(key);
+    }
+
+    pub fn invalidate_all(&self) {
+        self.0.entries.clear();
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,23 @@
+//! MySQL: the pool, connections and transactions. Nothing that is taken from the pool can wait, or
+//! hold a lock, for ever.
+
+mod breaker;
+mod columns;
+mod conn;
+mod direct;
+pub mod durability;
+mod locked;
+mod pool;
+pub mod replica;
+mod tx;
+
+pub(crate) use self::conn::SEND_BYTES;
+pub use self::{
+    breaker::CircuitBreaker,
+    columns::{Columns, Utc},
+    conn::Conn,
+    direct::connect,
+    locked::Locked,
+    pool::{Db, now},
+    tx::{Invalidation, Tx},
+};

@@ -1,0 +1,152 @@
+//! The MySQL pool, and the limits that it puts on each connection.
+
+use dibs_domain::refusal::Code;
+use futures_util::future::OptionFuture;
+use jiff::Timestamp;
+use sqlx::{
+    ConnectOptions, Connection, Executor, MySqlPool,
+    mysql::{MySqlConnectOptions, MySqlPoolOptions},
+};
+use std::{sync::Arc, time::Duration};
+use tokio::{sync::Semaphore, time::timeout};
+
+use super::{
+    breaker::{CircuitBreaker, NOW},
+    columns::Utc,
+    conn::{Conn, LONG_TIMEOUT},
+    tx::Tx,
+};
+use crate::{Result, cache::SharedCache};
+
+const MAX_CONNECTIONS: u32 = 20;
+const PUBLIC_CONNECTIONS: usize = 12;
+const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(3);
+/// The time limit for a statement that somebody is waiting for. It is above the wait for a lock.
+const STATEMENT_TIMEOUT: Duration = Duration::from_secs(4);
+/// A connection that has been idle for longer than this is pinged before it is used, and gets as
+/// long to answer.
+const TRUSTED_IDLE: Duration = Duration::from_secs(1);
+const SWEEP_ROWS: u64 = 1_000;
+/// Runs on each new connection. The network time-outs free the locks of a node that freezes in the
+/// middle of a message. `eq_range_index_dive_limit` is low because probing the index for each value
+/// of a long `IN`, to plan the query, costs more than running it.
+const SESSION_SETUP: &str = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; \
+    SET SESSION innodb_lock_wait_timeout = 2, lock_wait_timeout = 3, net_read_timeout = 4, net_write_timeout = 4, \
+    eq_range_index_dive_limit = 10";
+
+/// A handle to the MySQL pool. Clones share the pool, but may differ in their limits.
+#[derive(Clone)]
+pub struct Db {
+    /// The part of the pool that requests from the public may use.
+    public_permits: Arc<Semaphore>,
+    is_for_public: bool,
+    /// The cache whose entries a commit invalidates. Commands that run without Redis have none.
+    cache: Option<Arc<SharedCache>>,
+    pub(super) pool: MySqlPool,
+    pub(super) breaker: CircuitBreaker,
+    statement_timeout: Duration,
+}
+
+impl Db {
+    /// Makes a pool, which connects on first use.
+    pub fn new(options: MySqlConnectOptions, breaker: CircuitBreaker) -> Self {
+        let pool = MySqlPoolOptions::new()
+            .max_connections(MAX_CONNECTIONS)
+            .acquire_timeout(ACQUIRE_TIMEOUT)
+            .after_connect(|conn, _| {
+                Box::pin(async { conn.execute(SESSION_SETUP).await.map(drop) })
+            })
+            .test_before_acquire(false)
+            .before_acquire(|conn, about| {
+                Box::pin(async move {
+                    Ok(about.idle_for < TRUSTED_IDLE
+                        || matches!(timeout(TRUSTED_IDLE, conn.ping()).await, Ok(Ok(()))))
+                })
+            })
+            // Statements hold secret values, which must stay out of the log.
+            .connect_lazy_with(options.disable_statement_logging());
+        Self {
+            public_permits: Arc::new(Semaphore::new(PUBLIC_CONNECTIONS)),
+            is_for_public: false,
+            cache: None,
+            pool,
+            breaker,
+            statement_timeout: STATEMENT_TIMEOUT,
+        }
+    }
+
+    /// Makes this pool's commits invalidate entries in `cache`.
+    pub(crate) fn invalidating(self, cache: &SharedCache) -> Self {
+        Self { cache: Some(Arc::new(cache.clone())), ..self }
+    }
+
+    /// Returns the same pool for requests from the public, which must leave a part of it free for
+    /// all other work.
+    pub fn for_public(&self) -> Self {
+        Self { is_for_public: true, ..self.clone() }
+    }
+
+    /// Returns the same pool for jobs and reports, whose statements may be slow.
+    pub fn with_long_timeout(&self) -> Self {
+        self.with_timeout(LONG_TIMEOUT)
+    }
+
+    pub fn with_timeout(&self, statement_timeout: Duration) -> Self {
+        Self { statement_timeout, ..self.clone() }
+    }
+
+    pub fn is_up(&self) -> bool {
+        self.breaker.is_up()
+    }
+
+    /// Takes a connection from the pool. It answers `busy` if MySQL is down, or none comes free in
+    /// time.
+    pub async fn conn(&self) -> Result<Box<Conn>> {
+        let acquire = async {
+            let crowd_permit =
+                self.is_for_public.then(|| self.public_permits.clone().acquire_owned());
+            let crowd_permit = OptionFuture::from(crowd_permit).await.and_then(Result::ok);
+            self.pool.acquire().await.map(|pooled| (pooled, crowd_permit))
+        };
+        // Unboxed, it would add its many kilobytes to the future of every caller.
+        let acquired = self.breaker.while_up(Box::pin(timeout(ACQUIRE_TIMEOUT, acquire))).await;
+        let (pooled, crowd_permit) =
+            acquired.ok_or(Code::Busy)?.map_err(|_| sqlx::Error::PoolTimedOut)??;
+        Ok(Box::new(Conn::new(pooled, crowd_permit, self.breaker.clone(), self.statement_timeout)))
+    }
+
+    /// Begins a READ COMMITTED transaction. If this node falls silent in it, MySQL hangs up after
+    /// `wait_timeout`, and so frees its locks. `innodb_lock_wait_timeout` (2 s, which MySQL may
+    /// overrun by 1 s) must stay below those 4 s. Otherwise another transaction of the frozen node
+    /// could get the lock and hold it 4 s more.
+    pub async fn begin(&self) -> Result<Tx> {
+        Ok(Tx::start(self.conn().await?, "SET SESSION wait_timeout = 4; BEGIN", self.cache.clone()))
+    }
+
+    /// Begins a read-only transaction that sees one moment throughout and locks nothing.
+    pub async fn snapshot(&self) -> Result<Tx> {
+        let start = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; \
+                     START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY";
+        Ok(Tx::start(self.conn().await?, start, None))
+    }
+
+    pub async fn now(&self) -> Result<Timestamp> {
+        now(&mut *self.conn().await?).await
+    }
+
+    /// Repeats a `DELETE … LIMIT ?` until it finds no more rows, so that it never holds many locks.
+    pub async fn sweep(&self, delete: &'static str) -> Result<()> {
+        let mut conn = self.with_long_timeout().conn().await?;
+        while sqlx::query(delete).bind(SWEEP_ROWS).execute(&mut *conn).await?.rows_affected() > 0 {}
+        Ok(())
+    }
+
+    pub async fn close(&self) {
+        _ = timeout(STATEMENT_TIMEOUT, self.pool.close()).await;
+    }
+}
+
+/// Reads MySQL's clock, which is the one that decides every deadline.
+pub async fn now(conn: &mut Conn) -> Result<Timestamp> {
+    Ok(sqlx::query_scalar::<_, Utc>(NOW).fetch_one(conn).await?.0)
+}

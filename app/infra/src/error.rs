@@ -1,0 +1,120 @@
+//! The error type, and how MySQL's errors become `busy` or a failure.
+
+use std::{io::ErrorKind, sync::Arc};
+
+use anyhow::anyhow;
+use dibs_domain::refusal::{Code, Refusal};
+use sqlx::mysql::MySqlDatabaseError;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    /// An expected refusal, which the caller should be told.
+    #[error("refused: {0:?}")]
+    Refused(Refusal),
+    /// The machinery broke. The details are for the log alone.
+    #[error("{0:#}")]
+    Failed(Arc<anyhow::Error>),
+}
+
+impl Error {
+    pub fn failed(error: impl Into<anyhow::Error>) -> Self {
+        Self::Failed(Arc::new(error.into()))
+    }
+
+    /// Says whether this is `busy` or a failure. Those say nothing about the request itself, so a
+    /// retry may succeed.
+    pub fn is_transient(&self) -> bool {
+        matches!(self.code(), None | Some(Code::Busy))
+    }
+
+    /// Returns the refusal's code, or `None` for a failure.
+    pub fn code(&self) -> Option<Code> {
+        if let Self::Refused(refusal) = self { Some(refusal.code) } else { None }
+    }
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
+}
+
+impl From<Code> for Error {
+    fn from(code: Code) -> Self {
+        Self::Refused(code.into())
+    }
+}
+
+impl From<anyhow::Error> for Error {
+    fn from(error: anyhow::Error) -> Self {
+        Self::failed(error)
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::failed(error)
+    }
+}
+
+/// MySQL's errors that pass by themselves: an interruption, a deadlock, and the ways that it hangs
+/// up.
+const TRANSIENT_ERRORS: [u16; 11] =
+    [1317, 1213, 1053, 1152, 1158, 1159, 1160, 1161, 1927, 3169, 4031];
+/// MySQL's errors that may need the operator: a lock's time-out, too many connections, and a
+/// read-only server.
+const PERSISTENT_ERRORS: [u16; 6] = [1205, 1040, 1203, 1226, 1290, 1836];
+/// MySQL's errors that are safe to log in full, since they quote names and never values: denied
+/// access, unknown names, a full table and a broken constraint.
+const LOGGABLE_ERRORS: [u16; 8] = [1044, 1045, 1049, 1054, 1114, 1142, 1146, 3819];
+const DUPLICATE_KEY: u16 = 1062;
+
+/// Turns a temporary error into `busy`, which means that the outcome is unknown and a retry is
+/// safe. Any other error is a failure.
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        use sqlx::Error::{Io, PoolClosed, PoolTimedOut};
+        let is_among =
+            |numbers: &[u16]| number(&error).is_some_and(|found| numbers.contains(&found));
+        let message = error.to_string();
+        match &error {
+            Io(cause) if cause.kind() == ErrorKind::TimedOut => {
+                tracing::error!("a statement was given up, since MySQL took too long");
+            }
+            // MySQL is known to be down, and the log has said so.
+            Io(cause) if cause.kind() == ErrorKind::NotConnected => {}
+            PoolTimedOut => tracing::error!("no connection to MySQL came free in time"),
+            Io(_) | PoolClosed => tracing::warn!("MySQL is busy: {message}"),
+            _ if is_among(&TRANSIENT_ERRORS) => tracing::warn!("MySQL is busy: {message}"),
+            _ if is_among(&PERSISTENT_ERRORS) => {
+                tracing::error!("MySQL turned work away: {message}")
+            }
+            // A quoted value may be a secret, so the message is cut at the first quote.
+            sqlx::Error::Database(_) if !is_among(&LOGGABLE_ERRORS) => {
+                return anyhow!(
+                    message
+                        .split_once('\'')
+                        .map_or(message.clone(), |(start, _)| format!("{start}…"))
+                )
+                .into();
+            }
+            _ => return anyhow!(message).into(),
+        }
+        Code::Busy.into()
+    }
+}
+
+fn number(error: &sqlx::Error) -> Option<u16> {
+    Some(error.as_database_error()?.try_downcast_ref::<MySqlDatabaseError>()?.number())
+}
+
+/// Says whether an insert went in. A duplicate key gives `false` instead of an error.
+pub fn inserted<T>(outcome: Result<T, sqlx::Error>) -> Result<bool> {
+    match outcome {
+        Ok(_) => Ok(true),
+        Err(error) if number(&error) == Some(DUPLICATE_KEY) => Ok(false),
+        Err(error) => Err(error.into()),
+    }
+}

@@ -1,0 +1,125 @@
+//! Files live in MySQL, so that any node can serve them and one backup holds them. Each 1 MB chunk
+//! is a transaction of its own.
+
+use dibs_domain::refusal::Code;
+use futures_util::{
+    StreamExt, TryStreamExt,
+    stream::{self, BoxStream},
+};
+use std::path::Path;
+use tempfile::NamedTempFile;
+use tokio::{
+    fs::File,
+    io::{AsyncReadExt, AsyncWriteExt},
+    sync::{Semaphore, SemaphorePermit},
+};
+use tokio_util::io::ReaderStream;
+
+use crate::{
+    Result,
+    db::{Conn, Db},
+};
+
+const CHUNK_BYTES: u64 = 1 << 20;
+
+/// Takes a permit to build a download while its caller waits. A process has two, and a third caller
+/// is told `busy`.
+pub fn export_permit() -> Result<SemaphorePermit<'static>> {
+    static PERMITS: Semaphore = Semaphore::const_new(2);
+    Ok(PERMITS.try_acquire().map_err(|_| Code::Busy)?)
+}
+
+/// A file's size, and its content as a stream.
+pub struct Download {
+    pub bytes: u64,
+    pub chunks: BoxStream<'static, Result<Vec<u8>>>,
+}
+
+/// Copies a file from disk into MySQL. It is loose, and will be swept away after a day, unless
+/// [`keep`] is committed.
+pub async fn store(db: &Db, id: u64, path: &Path) -> Result<()> {
+    let mut file = File::open(path).await?;
+    let bytes = file.metadata().await?.len();
+    let insert =
+        sqlx::query("INSERT INTO files (id, bytes, loose_since) VALUES (?, ?, UTC_TIMESTAMP(3))");
+    insert.bind(id).bind(bytes).execute(&mut *db.conn().await?).await?;
+    for position in 0..bytes.div_ceil(CHUNK_BYTES) {
+        let mut chunk = Vec::with_capacity(CHUNK_BYTES as usize);
+        (&mut file).take(CHUNK_BYTES).read_to_end(&mut chunk).await?;
+        let insert =
+            sqlx::query("INSERT INTO file_chunks (file_id, position, content) VALUES (?, ?, ?)");
+        insert.bind(id).bind(position).bind(chunk).execute(&mut *db.conn().await?).await?;
+    }
+    Ok(())
+}
+
+/// Marks a file as in use, so that it is never swept away.
+pub async fn keep(conn: &mut Conn, id: u64) -> Result<()> {
+    sqlx::query("UPDATE files SET loose_since = NULL WHERE id = ?").bind(id).execute(conn).await?;
+    Ok(())
+}
+
+/// Marks a file as loose again, to be swept away after a day.
+pub async fn release(conn: &mut Conn, id: u64) -> Result<()> {
+    sqlx::query("UPDATE files SET loose_since = UTC_TIMESTAMP(3) WHERE id = ?")
+        .bind(id)
+        .execute(conn)
+        .await?;
+    Ok(())
+}
+
+/// Opens a stored file for reading. It holds no connection between chunks, however slowly they are
+/// read.
+pub async fn open(db: &Db, id: u64) -> Result<Download> {
+    let select = sqlx::query_scalar("SELECT bytes FROM files WHERE id = ?");
+    let bytes: u64 = select.bind(id).fetch_one(&mut *db.conn().await?).await?;
+    let db = db.clone();
+    let chunks = stream::iter(0..bytes.div_ceil(CHUNK_BYTES)).then(move |position| {
+        let db = db.clone();
+        async move {
+            let select = sqlx::query_scalar(
+                "SELECT content FROM file_chunks WHERE file_id = ? AND position = ?",
+            );
+            Ok(select.bind(id).bind(position).fetch_one(&mut *db.conn().await?).await?)
+        }
+    });
+    Ok(Download { bytes, chunks: chunks.boxed() })
+}
+
+/// Makes a download of an open temporary file, which is gone once it has been read.
+pub fn from_disk(file: std::fs::File) -> Result<Download> {
+    let bytes = file.metadata()?.len();
+    Ok(Download {
+        bytes,
+        chunks: ReaderStream::new(File::from_std(file)).map_ok(Vec::from).err_into().boxed(),
+    })
+}
+
+/// Copies a stored file to a temporary file on disk.
+pub async fn temporary_copy(db: &Db, id: u64) -> Result<NamedTempFile> {
+    let (copy, mut chunks) = (NamedTempFile::new()?, open(db, id).await?.chunks);
+    let mut file = File::from_std(copy.reopen()?);
+    while let Some(chunk) = chunks.try_next().await? {
+        file.write_all(&chunk).await?;
+    }
+    file.flush().await?;
+    Ok(copy)
+}
+
+/// Deletes up to a thousand files that have been loose for over a day.
+pub async fn sweep(db: &Db) -> Result<()> {
+    let loose =
+        "SELECT id FROM files WHERE loose_since < UTC_TIMESTAMP(3) - INTERVAL 1 DAY LIMIT 1000";
+    let mut conn = db.conn().await?;
+    for id in sqlx::query_scalar::<_, u64>(loose).fetch_all(&mut *conn).await? {
+        delete(&mut conn, id).await?;
+    }
+    Ok(())
+}
+
+pub async fn delete(conn: &mut Conn, id: u64) -> Result<()> {
+    for delete in ["DELETE FROM file_chunks WHERE file_id = ?", "DELETE FROM files WHERE id = ?"] {
+        sqlx::query(delete).bind(id).execute(&mut *conn).await?;
+    }
+    Ok(())
+}

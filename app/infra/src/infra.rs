@@ -1,0 +1,78 @@
+//! The handle through which a feature reaches MySQL, Redis and the rest of this crate.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use crate::{
+    Result,
+    background::Background,
+    bulk_throttle::BulkThrottle,
+    cache::SharedCache,
+    clock::Clock,
+    db::{Conn, Db, replica::Replica},
+    ids::Ids,
+    public_ids::PublicIds,
+    rate_counters::RateCounters,
+    redis::Redis,
+    secret::Secret,
+};
+
+/// One set of connections, with the node's clock, ids and secret. A node has a few of these, which
+/// differ only in their connections: see [`crate::Connections`].
+#[derive(Clone)]
+pub struct Infra {
+    pub db: Db,
+    pub redis: Redis,
+    pub cache: SharedCache,
+    /// Runs tasks on the runtime that drives these connections.
+    pub background: Background,
+    pub clock: Clock,
+    pub secret: Secret,
+    pub ids: Arc<Ids>,
+    pub rate_counters: Arc<RateCounters>,
+    pub bulk_throttle: BulkThrottle,
+    pub(crate) public_ids: Arc<PublicIds>,
+    pub(crate) replica: Option<Arc<Replica>>,
+}
+
+impl Infra {
+    pub fn now(&self) -> Timestamp {
+        self.clock.now()
+    }
+
+    /// Returns the same connections for work whose statements may be slow, such as jobs.
+    pub fn with_long_timeout(&self) -> Self {
+        Self { db: self.db.with_long_timeout(), ..self.clone() }
+    }
+
+    /// Returns the same connections for requests from the public, which may use only a part of
+    /// the MySQL pool.
+    pub fn for_public(&self) -> Self {
+        Self { db: self.db.for_public(), ..self.clone() }
+    }
+
+    /// Runs `read` on the replica if there is a usable one, and otherwise on the primary. The
+    /// result may be three seconds old, so nothing may be decided by it.
+    pub async fn read_from_replica<T, F>(&self, read: impl Fn(Box<Conn>) -> F) -> Result<T>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        if let Some(replica) = &self.replica
+            && let Some(answer) = Box::pin(replica.read(self.now(), &read)).await
+        {
+            return Ok(answer);
+        }
+        read(self.db.conn().await?).await
+    }
+
+    /// Says whether the replica is in use, or `None` if there is no replica.
+    pub fn is_replica_used(&self) -> Option<bool> {
+        self.replica.as_ref().map(|replica| replica.is_usable(self.now()))
+    }
+
+    /// Refuses with `not_found`, usually without a query, if nothing public can have this id.
+    pub async fn require_public_id(&self, id: u64) -> Result<()> {
+        self.public_ids.require(&self.db, id).await
+    }
+}

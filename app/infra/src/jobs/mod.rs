@@ -1,0 +1,15 @@
+//! Work that follows a commit. A job is a row written in the transaction that calls for it. It
+//! runs under a lease, at least once, so its handler must make its effect happen only once.
+
+mod backlog;
+mod dead;
+mod queue;
+mod registry;
+mod worker;
+
+pub use self::{
+    backlog::{Backlog, backlog, has_any, has_due},
+    dead::{DeadJob, dead, retry_dead},
+    queue::{Job, Next, Queue, enqueue},
+    registry::Registry,
+};

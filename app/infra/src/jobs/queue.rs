@@ -1,0 +1,79 @@
+//! What a job is, and how it is queued.
+
+use crate::{
+    Error, Result,
+    db::Conn,
+    sql::{Literal, Sql},
+};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::time::Duration;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Queue {
+    /// This is stored with each job and shown in metrics, so it never changes.
+    pub name: &'static str,
+    /// How many of its jobs one node runs at once.
+    pub concurrency: usize,
+}
+
+/// A kind of job. It is stored as a JSON object, so its fields may be added to but never renamed.
+pub trait Job: Serialize + DeserializeOwned + Send + Sync + 'static {
+    /// The name under which it is stored, and by which the worker finds its handler.
+    const KIND: &'static str;
+    const QUEUE: Queue;
+
+    /// Jobs that wait on the same outside party share a lane, and a node runs only a few from one
+    /// lane at once. 0 means no lane.
+    fn lane(&self) -> u64 {
+        0
+    }
+}
+
+/// What should happen to a job after its handler has returned without an error.
+pub enum Next {
+    /// The job is finished, and is deleted.
+    Done,
+    /// The job has more to do, and runs again after this delay. Other due jobs run first.
+    Again(Duration),
+    /// No retry would help, so the job is dead at once, for this reason.
+    Dead(String),
+}
+
+/// Queues jobs of one kind. With no `run_at`, they are due now.
+pub async fn enqueue<J: Job>(conn: &mut Conn, jobs: &[J], run_at: Option<Timestamp>) -> Result<()> {
+    let mut rows = Vec::new();
+    for job in jobs {
+        let payload = serde_json::to_string(&Payload { job: J::KIND, fields: job });
+        rows.push((J::QUEUE.name, job.lane(), payload.map_err(Error::failed)?, Due(run_at)));
+    }
+    Sql::insert(conn, "INSERT INTO jobs (queue, lane, payload, run_at) VALUES ", rows, "").await
+}
+
+/// A job's `run_at` in SQL, where `None` is written as MySQL's current time.
+struct Due(Option<Timestamp>);
+
+impl Literal for Due {
+    fn write(&self, sql: &mut String) {
+        match self.0 {
+            Some(time) => time.write(sql),
+            None => sql.push_str("UTC_TIMESTAMP(3)"),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Payload<'a, J> {
+    job: &'static str,
+    #[serde(flatten)]
+    fields: &'a J,
+}
+
+/// Reads the kind of job that a payload holds.
+pub(super) fn kind_of(payload: &str) -> serde_json::Result<String> {
+    #[derive(Deserialize)]
+    struct Tag {
+        job: String,
+    }
+    serde_json::from_str(payload).map(|Tag { job }| job)
+}

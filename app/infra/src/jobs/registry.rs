@@ -1,0 +1,128 @@
+//! Where features register their job handlers, timers and sweeps. The worker knows only this.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use anyhow::anyhow;
+use futures_util::{FutureExt, future::BoxFuture};
+
+use super::{
+    dead::remove_dead,
+    queue::{Job, Next, Queue, kind_of},
+    worker,
+};
+use crate::{
+    Error, Result,
+    background::Background,
+    db::{Db, Tx},
+};
+
+type Handler = Box<dyn Fn(&str) -> Result<BoxFuture<'static, Result<Next>>> + Send + Sync>;
+type DiscardHook =
+    Box<dyn for<'a> Fn(&'a mut Tx, &str) -> Option<BoxFuture<'a, Result<()>>> + Send + Sync>;
+type Timer = Box<dyn Fn() -> BoxFuture<'static, Result<()>> + Send + Sync>;
+
+#[derive(Default)]
+pub struct Registry {
+    queues: Vec<Queue>,
+    handlers: HashMap<&'static str, Handler>,
+    discard_hooks: HashMap<&'static str, DiscardHook>,
+    timers: Vec<(Duration, Arc<Timer>)>,
+    sweeps: Vec<&'static str>,
+}
+
+impl Registry {
+    /// Has workers run each job of one kind through `handler`, with a copy of `context`.
+    pub fn handle<C, J, F>(&mut self, context: &C, handler: fn(C, J) -> F)
+    where
+        C: Clone + Send + Sync + 'static,
+        J: Job,
+        F: Future<Output = Result<Next>> + Send + 'static,
+    {
+        let context = context.clone();
+        let run = move |payload: &str| {
+            let job = serde_json::from_str(payload).map_err(Error::failed)?;
+            Ok(handler(context.clone(), job).boxed())
+        };
+        let earlier = self.handlers.insert(J::KIND, Box::new(run));
+        assert!(earlier.is_none(), "two kinds of job are called {}", J::KIND);
+        if !self.queues.contains(&J::QUEUE) {
+            self.queues.push(J::QUEUE);
+        }
+    }
+
+    /// Has `hook` run in the transaction that discards a dead job of one kind, so that nothing is
+    /// left waiting for a job that will never run.
+    pub fn on_discard<J: Job>(
+        &mut self,
+        hook: for<'a> fn(&'a mut Tx, J) -> BoxFuture<'a, Result<()>>,
+    ) {
+        let run: DiscardHook =
+            Box::new(move |tx, payload| Some(hook(tx, serde_json::from_str(payload).ok()?)));
+        self.discard_hooks.insert(J::KIND, run);
+    }
+
+    /// Has every worker run `work` when it starts, and again after each pause.
+    pub fn repeat<C, F>(&mut self, pause: Duration, context: &C, work: fn(C) -> F)
+    where
+        C: Clone + Send + Sync + 'static,
+        F: Future<Output = Result<()>> + Send + 'static,
+    {
+        let context = context.clone();
+        self.timers.push((pause, Arc::new(Box::new(move || work(context.clone()).boxed()))));
+    }
+
+    /// Has every node run a `DELETE … LIMIT ?` from time to time, until it finds no more rows.
+    pub fn sweep(&mut self, delete: &'static str) {
+        self.sweeps.push(delete);
+    }
+
+    pub fn queues(&self) -> &[Queue] {
+        &self.queues
+    }
+
+    pub fn sweeps(&self) -> &[&'static str] {
+        &self.sweeps
+    }
+
+    /// Runs the queues and the timers until the node stops. A handler's error goes through
+    /// `recover`, which may turn it into a later try that does not count as a failure.
+    pub fn start_workers(
+        self: &Arc<Self>,
+        db: &Db,
+        background: &Background,
+        recover: fn(Error) -> Result<Next>,
+    ) {
+        for &queue in &self.queues {
+            let (registry, db, stopping) =
+                (self.clone(), db.clone(), background.stopping().clone());
+            let handler = move |payload: String| {
+                let registry = registry.clone();
+                async move { registry.run(&payload).await.or_else(recover) }.boxed()
+            };
+            background.spawn(async move { worker::work(&db, queue, &handler, &stopping).await });
+        }
+        for (pause, timer) in &self.timers {
+            background.repeat(*pause, timer.clone(), |timer| timer());
+        }
+    }
+
+    async fn run(&self, payload: &str) -> Result<Next> {
+        let kind = kind_of(payload).map_err(Error::failed)?;
+        let handler =
+            self.handlers.get(&*kind).ok_or_else(|| anyhow!("no job is called `{kind}`"))?;
+        handler(payload)?.await
+    }
+
+    /// Deletes a dead job, and runs its kind's discard hook.
+    pub async fn discard(&self, db: &Db, id: u64) -> Result<()> {
+        let mut tx = db.begin().await?;
+        if let Some(payload) = remove_dead(&mut tx, id).await?
+            && let Some(hook) =
+                kind_of(&payload).ok().and_then(|kind| self.discard_hooks.get(&*kind))
+            && let Some(cleanup) = hook(&mut tx, &payload)
+        {
+            cleanup.await?;
+        }
+        tx.commit().await
+    }
+}

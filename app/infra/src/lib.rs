@@ -1,0 +1,45 @@
+//! What the engine's features are built on: MySQL, Redis, transactions, jobs, batching, caches,
+//! files, ids, the clock, and outgoing mail and HTTP. Nothing here knows any business rule.
+
+pub mod alerts;
+pub mod background;
+pub mod batcher;
+pub mod bulk_throttle;
+pub mod cache;
+pub mod clock;
+mod connections;
+pub mod db;
+mod error;
+pub mod files;
+pub mod http_client;
+pub mod idempotency;
+pub mod ids;
+mod infra;
+pub mod jobs;
+pub mod leases;
+pub mod locks;
+pub mod mailer;
+pub mod migrate;
+mod paging;
+pub mod passwords;
+pub mod pictures;
+pub mod public_ids;
+pub mod rate_counters;
+pub mod redis;
+pub mod seal;
+pub mod secret;
+pub mod settings;
+mod side_runtime;
+pub mod sql;
+
+/// Makes an `async fn` return a boxed future, so that it is compiled once, where it is defined.
+/// Otherwise every crate that awaits it compiles it again, with everything that it awaits in turn.
+/// The engine puts this on each function that other crates call.
+pub use async_recursion::async_recursion as boxed;
+
+pub use self::{
+    connections::{ConnectionOptions, Connections},
+    error::{Error, Result, inserted},
+    infra::Infra,
+    paging::{Page, Paged},
+};

@@ -1,0 +1,77 @@
+//! Makes an uploaded picture small enough for a crowd's phones. Encoding it anew also removes the
+//! camera's metadata, such as the location.
+
+use dibs_domain::{
+    id::PictureId,
+    refusal::{Code, Reason},
+};
+use image::{
+    DynamicImage, ImageDecoder, ImageReader, ImageResult, Limits, Rgba, RgbaImage,
+    codecs::jpeg::JpegEncoder, imageops,
+};
+use std::io::Cursor;
+use tokio::sync::Semaphore;
+
+use crate::{
+    Error, Infra, Result,
+    db::Tx,
+    files::{self, Download},
+};
+
+const QUALITY: u8 = 82;
+/// The most memory that a decoded picture may take. It is enough for 64 megapixels.
+const MAX_BYTES: u64 = 256 << 20;
+
+/// Lets one picture be converted at a time, which bounds the memory used.
+static CONVERTING: Semaphore = Semaphore::const_new(1);
+
+/// Converts a JPEG, PNG or WebP to a JPEG with no side longer than `pixels`, and stores it. The
+/// file is swept away unless [`replace`] keeps it.
+pub async fn store(infra: &Infra, uploaded: Vec<u8>, pixels: u32) -> Result<PictureId> {
+    let [id] = infra.ids.array().await?;
+    let permit = CONVERTING.acquire().await.map_err(Error::failed)?;
+    let shrunk = tokio::task::spawn_blocking(move || (convert(&uploaded, pixels), permit).0).await;
+    let shrunk = shrunk.map_err(Error::failed)?.map_err(|_| Reason::NotPicture.at("picture"))?;
+    let file = tempfile::NamedTempFile::new()?;
+    tokio::fs::write(&file, shrunk).await?;
+    files::store(&infra.db, id, file.path()).await.map(|()| PictureId(id))
+}
+
+/// Keeps the new picture's file and releases the old one's, in the transaction that changes the
+/// row that shows them.
+pub async fn replace(tx: &mut Tx, old: Option<PictureId>, new: Option<PictureId>) -> Result<()> {
+    if let Some(new) = new.filter(|new| Some(*new) != old) {
+        files::keep(tx, new.0).await?;
+    }
+    if let Some(old) = old.filter(|old| Some(*old) != new) {
+        files::release(tx, old.0).await?;
+    }
+    Ok(())
+}
+
+/// Opens the picture that was asked for, if it is the one that its row shows now.
+pub async fn open(infra: &Infra, current: Option<PictureId>, asked: PictureId) -> Result<Download> {
+    if current != Some(asked) {
+        return Err(Code::NotFound.into());
+    }
+    files::open(&infra.db, asked.0).await
+}
+
+fn convert(uploaded: &[u8], pixels: u32) -> ImageResult<Vec<u8>> {
+    let mut decoder =
+        ImageReader::new(Cursor::new(uploaded)).with_guessed_format()?.into_decoder()?;
+    let mut limits = Limits::default();
+    limits.max_alloc = Some(MAX_BYTES);
+    limits.reserve(decoder.total_bytes())?;
+    let orientation = decoder.orientation()?;
+    let mut picture = DynamicImage::from_decoder(decoder)?;
+    if picture.width().max(picture.height()) > pixels {
+        picture = picture.thumbnail(pixels, pixels);
+    }
+    picture.apply_orientation(orientation);
+    let mut on_white = RgbaImage::from_pixel(picture.width(), picture.height(), Rgba([255; 4]));
+    imageops::overlay(&mut on_white, &picture, 0, 0);
+    let mut jpeg = Vec::new();
+    JpegEncoder::new_with_quality(&mut jpeg, QUALITY).encode_image(&on_white)?;
+    Ok(jpeg)
+}

@@ -1,0 +1,50 @@
+//! What the server passes to the island when it renders the page.
+
+use serde::{Deserialize, Serialize};
+
+use super::calls::{Live, Target, Won};
+
+/// The state in which the server renders the island.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Start {
+    pub target: Target,
+    /// The page's own path, to which the plain form posts.
+    pub path: String,
+    /// The most units that this shopper may have, counting those in `wins`.
+    pub per_person: u32,
+    pub live: Live,
+    /// The path and the text of a link that replaces the button, if the visitor must do something
+    /// first, such as signing in.
+    pub detour: Option<(String, String)>,
+    /// The encrypted ticket that the next press will send, if the page has one.
+    pub ticket: Option<String>,
+    /// The initial value of the quantity box.
+    pub quantity: String,
+    pub wins: Vec<Won>,
+    /// A message to show above the button, such as why the last claim was refused.
+    pub notice: Option<String>,
+    /// True if the ticket has already been sent without a final answer, and so may have won.
+    pub is_unsure: bool,
+}
+
+/// The island's texts, which the server has translated.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Words {
+    pub grab: String,
+    pub grab_another: String,
+    pub working: String,
+    pub retrying: String,
+    pub unsure: String,
+    pub won: String,
+    pub show: String,
+    pub opens_in: String,
+    pub days: String,
+    pub upcoming: String,
+    pub open: String,
+    pub paused: String,
+    pub closed: String,
+    pub sold_out: String,
+    pub at_limit: String,
+    /// The label of a box to choose how many, if there is a choice.
+    pub quantity: Option<String>,
+}

@@ -1,0 +1,65 @@
+//! The pages for registering, signing in and out, and an account's settings.
+
+// `cargo install` reads no .cargo/config.toml, so there the views keep their deeply nested types.
+#![recursion_limit = "512"]
+
+mod email_links;
+mod join;
+mod leaving;
+mod next;
+mod register;
+mod settings;
+mod sign_in;
+
+use axum::{
+    Router,
+    http::header::SET_COOKIE,
+    middleware::from_fn,
+    response::IntoResponse,
+    routing::{get, post},
+};
+use dibs_domain::refusal::Code;
+use dibs_pages_kit::{self as kit, PageResult};
+use dibs_web::{FormBody, Language, RequestContext, Site, sessions};
+use serde::Deserialize;
+
+use crate::kit::links;
+
+pub fn routes() -> Router<Site> {
+    Router::new()
+        .route("/sign-in", get(sign_in::show).post(sign_in::submit))
+        .route("/sign-out", post(sign_out))
+        .route("/register", get(register::show).post(register::submit))
+        .route("/setup/{token}", get(register::show_setup).post(register::submit_setup))
+        .route("/account", get(settings::show).post(settings::change_password))
+        .route("/account/email", get(settings::show).post(settings::set_email))
+        .route("/account/export", get(leaving::export))
+        .route("/account/delete", get(leaving::show).post(leaving::delete))
+        .route("/verify/{token}", get(email_links::show_verify).post(email_links::verify))
+        .route("/forgot", get(email_links::show_forgot).post(email_links::forgot))
+        .route("/reset/{token}", get(email_links::show_reset).post(email_links::reset))
+        .route(
+            "/unsubscribe/{token}",
+            get(email_links::show_unsubscribe).post(email_links::unsubscribe),
+        )
+        .route("/join/{token}", get(join::show).post(join::accept))
+        .route("/language", post(switch_language))
+        .route_layer(from_fn(sessions::with_writable_session))
+}
+
+async fn sign_out(cx: RequestContext) -> PageResult {
+    cx.sign_out().await?;
+    links::go("/?done=signed-out")
+}
+
+#[derive(Deserialize)]
+struct Switch {
+    language: String,
+    next: String,
+}
+
+async fn switch_language(FormBody(switch): FormBody<Switch>) -> PageResult {
+    let language = Language::from_tag(&switch.language).ok_or(Code::Invalid)?;
+    let back = links::go(links::local(&switch.next).unwrap_or("/"))?;
+    Ok(([(SET_COOKIE, language.cookie())], back).into_response())
+}

@@ -1,0 +1,16 @@
+//! The parts that pages are made of.
+
+// `cargo install` reads no .cargo/config.toml, so there the views keep their deeply nested types.
+#![recursion_limit = "512"]
+
+mod choices;
+pub mod form;
+pub mod goods;
+pub mod layout;
+pub mod links;
+mod lists;
+pub mod parts;
+pub mod trouble;
+
+/// What a page's handler returns.
+pub type PageResult = Result<axum::response::Response, dibs_web::Failure>;

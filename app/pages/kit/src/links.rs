@@ -1,0 +1,63 @@
+//! URLs within the site, and redirects to them.
+
+use axum::response::{IntoResponse, Redirect};
+use dibs_domain::id::{ShopId, TemplateId};
+use dibs_engine::Page;
+use serde::Deserialize;
+
+use crate::PageResult;
+
+/// The query parameters that many pages share: a pagination cursor and a success notice.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct PageQuery {
+    after: Option<u64>,
+    /// Names the notice for the action that led here. The value itself is never displayed.
+    pub done: Option<String>,
+}
+
+impl PageQuery {
+    pub fn page(&self, length: i64) -> dibs_engine::Result<Page> {
+        Ok(Page::new(self.after, Some(length))?)
+    }
+}
+
+pub fn go(path: &str) -> PageResult {
+    Ok(Redirect::to(path).into_response())
+}
+
+pub fn with_query(path: &str, pairs: &[(&str, &str)]) -> String {
+    let pairs: Vec<_> = pairs.iter().filter(|(_, value)| !value.is_empty()).collect();
+    match serde_urlencoded::to_string(pairs) {
+        Ok(query) if !query.is_empty() => format!("{path}?{query}"),
+        _ => path.to_owned(),
+    }
+}
+
+/// Returns `next` if it is a path on this site, which prevents open redirects. Browsers read
+/// `//host`, `/\host` and `/⇥/host` as another host.
+pub fn local(next: &str) -> Option<&str> {
+    let is_plain = next.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
+    (is_plain && next.starts_with('/') && !next.starts_with("//")).then_some(next)
+}
+
+pub fn sign_in(next: &str) -> String {
+    with_query("/sign-in", &[("next", next)])
+}
+
+pub fn shop(shop: ShopId) -> String {
+    format!("/shops/{shop}")
+}
+
+pub fn template(shop: ShopId, id: TemplateId) -> String {
+    format!("/shops/{shop}/templates/{id}")
+}
+
+pub fn poster(shop: ShopId, kind: &str, id: u64) -> String {
+    format!("/shops/{shop}/poster?{kind}={id}")
+}
+
+/// Returns the path of the search that shows a code's or a customer's history.
+pub fn look_up(shop: ShopId, text: &str) -> String {
+    with_query(&format!("/shops/{shop}/coupons"), &[("q", text)])
+}

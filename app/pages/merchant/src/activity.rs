@@ -1,0 +1,64 @@
+//! The shop's activity log, which shows who changed what.
+
+use dibs_domain::{id::ShopId, shop::Shop};
+use dibs_engine::shops::activity::{self, Activity, Event};
+use dibs_web::{Language, PathParams, QueryParams, RequestContext};
+use leptos::prelude::*;
+
+use crate::{
+    PageResult,
+    kit::{
+        layout::Frame,
+        links::{self, PageQuery},
+        parts,
+    },
+    layout,
+};
+
+pub(super) async fn show(
+    cx: RequestContext,
+    PathParams(shop): PathParams<ShopId>,
+    QueryParams(place): QueryParams<PageQuery>,
+) -> PageResult {
+    let (language, auth) = (cx.language, cx.authorize_manager(shop).await?);
+    let listed = activity::list(&cx.engine().shops, &auth, place.page(50)?).await?;
+    Ok(Frame::new(&cx, language.say("activity")).await?.wide().render(|| {
+        let rows =
+            listed.items.into_iter().map(|entry| row(language, auth.shop(), entry)).collect();
+        let headings = ["column-when", "column-who", "column-what", "column-template"];
+        view! {
+            {layout::shop_header(language, &auth, "activity")}
+            <h1>{language.say("activity")}</h1>
+            {parts::table(language, "activity", &headings, rows)}
+            {parts::more(&cx, listed.next, &[])}
+        }
+        .into_any()
+    }))
+}
+
+fn row(language: Language, shop: &Shop, entry: Activity) -> Vec<AnyView> {
+    let key = format!("event-{}", <&str>::from(&entry.event));
+    let what = match entry.event {
+        Event::Restocked { quantity } => {
+            language.fill(&key, &[("count", language.count(quantity).into())])
+        }
+        Event::Edited { fields } => {
+            let labels: Vec<String> =
+                fields.iter().map(|name| language.say(&format!("field-{name}"))).collect();
+            language.fill(&key, &[("fields", language.list(&labels).into())])
+        }
+        Event::StaffInvited { role } | Event::StaffJoined { role } => {
+            language.fill(&key, &[("role", language.say(&format!("role-{role}")).into())])
+        }
+        event => language.translate_variant("event", &event),
+    };
+    vec![
+        language.time(entry.happened_at, shop).into_any(),
+        entry.who.unwrap_or_else(|| "Dibs".into()).into_any(),
+        what.into_any(),
+        entry
+            .template
+            .map(|(id, name)| view! { <a href=links::template(shop.id, id)>{name}</a> })
+            .into_any(),
+    ]
+}

@@ -1,0 +1,154 @@
+//! One distribution's page, which changes with its state.
+
+use dibs_domain::{
+    id::DistributionId,
+    refusal::{At, Code},
+    text,
+};
+use dibs_engine::{
+    coupons::templates,
+    distributions::{self, Distribution, Sending, State},
+    shops::ManagerAuth,
+};
+use dibs_islands::{LiveProgress, Progress};
+use dibs_lists::Choice;
+use dibs_web::{FormBody, Item, ManagerSession, Problem, QueryParams, RequestContext, position};
+use leptos::prelude::*;
+
+use super::{form::Posted, preview::Preview, results};
+use crate::{
+    PageResult,
+    kit::{
+        form::Form,
+        layout::Frame,
+        links::{self, PageQuery},
+        parts,
+    },
+    layout,
+};
+
+pub(super) async fn show(
+    cx: RequestContext,
+    ManagerSession(auth): ManagerSession,
+    Item(id): Item<DistributionId>,
+    QueryParams(place): QueryParams<PageQuery>,
+) -> PageResult {
+    page(&cx, &auth, id, &place, &Posted::default(), None).await
+}
+
+pub(super) async fn run(
+    cx: RequestContext,
+    ManagerSession(auth): ManagerSession,
+    Item(id): Item<DistributionId>,
+    FormBody(posted): FormBody<Posted>,
+) -> PageResult {
+    match perform(&cx, &auth, id, &posted).await {
+        Ok(()) => links::go(cx.uri.path()),
+        Err(error) => {
+            page(&cx, &auth, id, &PageQuery::default(), &posted, Some(&cx.problem(&error))).await
+        }
+    }
+}
+
+async fn perform(
+    cx: &RequestContext,
+    auth: &ManagerAuth,
+    id: DistributionId,
+    posted: &Posted,
+) -> dibs_engine::Result<()> {
+    let engine = cx.engine();
+    match posted.command.as_str() {
+        "choose" => {
+            let shown = distributions::get(&engine.distributions, auth, id).await?.survey.sheet;
+            let sheet = position(text::filled(&posted.sheet)).at("sheet")?;
+            let column = position(text::filled(&posted.column)).at("column")?;
+            // A column that was picked from the sheet on display does not apply to another sheet.
+            let column = column.filter(|_| sheet.is_none_or(|sheet| sheet == shown));
+            distributions::choose(&engine.distributions, auth, id, Choice { sheet, column }).await
+        }
+        "send" => {
+            let sending =
+                Sending { send_at: Some(posted.send_at.clone()), notify: posted.notify.is_some() };
+            distributions::send(&engine.distributions, auth, id, &sending, None).await
+        }
+        "cancel" => distributions::cancel(&engine.distributions, auth, id, None).await,
+        "revoke" => distributions::revoke(&engine.distributions, auth, id, None).await,
+        _ => Err(Code::Invalid.into()),
+    }
+}
+
+async fn page(
+    cx: &RequestContext,
+    auth: &ManagerAuth,
+    id: DistributionId,
+    place: &PageQuery,
+    posted: &Posted,
+    problem: Option<&Problem>,
+) -> PageResult {
+    let (engine, language, shop) = (cx.engine(), cx.language, auth.shop());
+    let it = distributions::get(&engine.distributions, auth, id).await?;
+    let stocked = templates::get(&engine.coupons, auth, it.template).await?;
+    let is_previewed = it.state == State::Draft && it.is_read;
+    let rows = if is_previewed {
+        distributions::first_rows(&engine.distributions, &it).await?
+    } else {
+        Vec::new()
+    };
+    let failures = distributions::failures(&engine.distributions, &it, place.page(25)?).await?;
+    let is_moving = (!is_previewed && !it.is_finished()) || it.is_being_recalled();
+    let is_waiting = it.is_read && it.status(engine.now()) == "scheduled";
+    let form = Form { language, problem };
+
+    let frame = Frame::new(cx, title(cx, &it)).await?.wide().with_islands().refused(problem);
+    Ok(frame.reloading(is_moving.then_some(if is_waiting { 30 } else { 3 })).render(|| {
+        let cancel = || {
+            let label = language.say(if it.state == State::Draft { "discard" } else { "stop-sending" });
+            view! { <form method="post"><button class="button danger" name="command" value="cancel">{label}</button></form> }
+        };
+        let progress = || {
+            let at = it.send_at.filter(|_| is_waiting);
+            view! {
+                <section class="card">
+                    {at.map(|at| view! { <h2>{language.fill("sends-at", &[("time", language.time(at, shop).into())])}</h2> })}
+                    <LiveProgress shop=shop.id.to_string() distribution=id.to_string() initial=Progress::of(cx, &it) />
+                </section>
+            }
+        };
+        let preview = Preview { cx, form, shop, it: &it, stocked: &stocked, posted };
+        view! {
+            {layout::shop_header(language, auth, "distributions")}
+            <div class="heading">
+                <div>
+                    <h1>{title(cx, &it)} " " {badge(cx, &it)}</h1>
+                    <a href=links::template(shop.id, it.template)>{stocked.template.spec.name.clone()}</a>
+                </div>
+                {matches!(it.state, State::Draft | State::Sending).then(cancel)}
+            </div>
+            {form.alert()}
+            {it.unreadable.as_ref().map(|why| view! { <p class="notice bad" role="alert">{language.unreadable(why)}</p> })}
+            {is_moving.then(progress)}
+            {is_previewed.then(|| preview.view(&rows))}
+            {(it.is_finished() && it.rows > 0).then(|| results::view(cx, &it, failures))}
+            {(it.issued > 0).then(|| results::recall(cx, &it))}
+        }
+        .into_any()
+    }))
+}
+
+pub(super) fn title(cx: &RequestContext, it: &Distribution) -> String {
+    match it.makes_codes() {
+        true => cx.language.fill("codes-title", &[("count", cx.language.count(it.rows).into())]),
+        false => it.file_name.clone(),
+    }
+}
+
+pub(super) fn badge(cx: &RequestContext, it: &Distribution) -> AnyView {
+    let status = it.status(cx.engine().now());
+    let tone = match status {
+        "done" => "good",
+        "failed" => "bad",
+        "scheduled" | "running" => "info",
+        _ => "plain",
+    };
+    parts::badge(tone, cx.language.say(&format!("distribution-{status}")))
+}

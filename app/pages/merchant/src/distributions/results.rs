@@ -1,0 +1,68 @@
+//! The results of a finished distribution.
+
+use dibs_engine::{
+    Paged,
+    distributions::{self, Distribution, RowFailure},
+    notify::mail,
+};
+use dibs_web::RequestContext;
+use leptos::prelude::*;
+
+use crate::{kit::parts, paths};
+
+pub fn view(cx: &RequestContext, it: &Distribution, failures: Paged<RowFailure>) -> AnyView {
+    let language = cx.language;
+    let download = |name: &str, count: u32| {
+        let href = format!("{}/{name}.xlsx", paths::distribution(it));
+        (count > 0 && !it.is_erased).then(|| view! { <a class="button" href=href>{language.say(&format!("download-{name}"))}</a> })
+    };
+    let mail_note =
+        if mail::is_set_up(&cx.engine().notify) { "mail-queued" } else { "mail-not-set-up" };
+    let notes = [
+        (it.notify && it.issued > 0).then_some(mail_note),
+        (cx.site.is_loopback() && it.issued > 0).then_some("loopback-links"),
+    ];
+    let note = |key| view! { <p class="notice info small">{language.say(key)}</p> };
+    let row = |RowFailure { row, value, code }| {
+        vec![row.into_any(), value.into_any(), language.say(&format!("failure-{code}")).into_any()]
+    };
+    let rows = failures.items.into_iter().map(row).collect();
+    let table = || {
+        view! {
+            <section>
+                <h2>{language.say("failures")}</h2>
+                {parts::table(language, "failures", &["column-row", "column-cells", "column-reason"], rows)}
+                {parts::more(cx, failures.next, &[])}
+            </section>
+        }
+    };
+    view! {
+        {parts::figures(language, &[("count-rows", it.rows), ("count-issued", it.issued), ("count-failed", it.failed)])}
+        {notes.into_iter().flatten().map(note).collect_view()}
+        <div class="actions">{download("issued", it.issued)}{(!it.makes_codes()).then(|| download("failures", it.failed))}</div>
+        <p class="hint">{language.say(if it.makes_codes() { "download-codes-hint" } else { "download-hint" })}</p>
+        {(!it.makes_codes()).then(|| view! { <p class="hint">{language.fill(if it.is_erased { "list-erased" } else { "list-kept" }, &[("days", distributions::KEPT_DAYS.into())])}</p> })}
+        {(it.failed > 0).then(table)}
+    }
+    .into_any()
+}
+
+/// Renders the form that revokes the coupons of a distribution that was sent by mistake.
+pub fn recall(cx: &RequestContext, it: &Distribution) -> AnyView {
+    let language = cx.language;
+    let key = if it.is_being_recalled() { "recall-running" } else { "recall-done" };
+    let progress = || {
+        view! { <p class="notice info" role="status">{language.fill(key, &[("count", language.count(it.revoked).into())])}</p> }
+    };
+    view! {
+        {(it.is_being_recalled() || it.revoked > 0).then(progress)}
+        <details class="card">
+            <summary>{language.say("recall")}</summary>
+            <form class="stack" method="post">
+                <p>{language.say("recall-warning")}</p>
+                <p><button class="button danger" name="command" value="revoke">{language.say("recall-confirm")}</button></p>
+            </form>
+        </details>
+    }
+    .into_any()
+}

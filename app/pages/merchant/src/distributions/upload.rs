@@ -1,0 +1,103 @@
+//! The page on which a merchant uploads a list.
+
+use axum::extract::Request;
+use dibs_engine::{
+    Page,
+    coupons::templates::{self, TemplateWithStock},
+    shops::ManagerAuth,
+};
+use dibs_islands::{UploadButton, UploadWords};
+use dibs_lists::MAX_FILE_BYTES;
+use dibs_web::{ManagerSession, Problem, QueryParams, RequestContext};
+use leptos::prelude::*;
+use serde::Deserialize;
+
+use crate::{
+    PageResult,
+    kit::{form::Form, layout::Frame, links, parts},
+    layout, paths,
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Chosen {
+    template: String,
+}
+
+pub(super) async fn show(
+    cx: RequestContext,
+    ManagerSession(auth): ManagerSession,
+    QueryParams(chosen): QueryParams<Chosen>,
+) -> PageResult {
+    page(&cx, &auth, &chosen, None).await
+}
+
+pub(super) async fn receive(
+    cx: RequestContext,
+    ManagerSession(auth): ManagerSession,
+    QueryParams(chosen): QueryParams<Chosen>,
+    request: Request,
+) -> PageResult {
+    match cx.upload(&auth, request, None).await {
+        Ok(id) => links::go(&format!("{}/{id}", paths::distributions(auth.shop().id))),
+        Err(error) => page(&cx, &auth, &chosen, Some(&cx.problem(&error))).await,
+    }
+}
+
+async fn page(
+    cx: &RequestContext,
+    auth: &ManagerAuth,
+    chosen: &Chosen,
+    problem: Option<&Problem>,
+) -> PageResult {
+    let (language, shop, now) = (cx.language, auth.shop(), cx.engine().now());
+    let listed =
+        templates::list(&cx.engine().coupons, auth, "", Page::new(None, Some(1_000))?).await?;
+    let choice = |TemplateWithStock { template, stock }: &TemplateWithStock| {
+        let text = format!("{} · {}", template.spec.name, language.stock_left(*stock));
+        (template.may_be_given() && template.can_be_sent(now))
+            .then(|| (template.id.to_string(), text))
+    };
+    let choices: Vec<(String, String)> = listed.items.iter().filter_map(choice).collect();
+    let chosen =
+        if let [(only, _)] = &choices[..] { only.clone() } else { chosen.template.clone() };
+    let words = UploadWords {
+        submit: language.say("upload"),
+        uploading: language.say("uploading"),
+        lost: language.say("upload-lost"),
+        too_large: language
+            .fill("reason-file_too_large", &[("megabytes", (MAX_FILE_BYTES >> 20).into())]),
+    };
+    let (form, title) = (Form { language, problem }, language.say("new-distribution"));
+    let sample = format!("{}/sample-list.csv", cx.site.settings.assets_path);
+
+    Ok(Frame::new(cx, title.clone()).await?.wide().with_islands().refused(problem).render(|| {
+        let make_one = Some((format!("{}/templates/new", links::shop(shop.id)), "new-template"));
+        let body = match choices.is_empty() {
+            true => parts::empty(language, "nothing-to-send", make_one),
+            false => view! {
+                <form class="card stack" method="post" enctype="multipart/form-data" novalidate>
+                    {form.alert()}
+                    {form.once(None)}
+                    <input type="hidden" name="draft" value="true" />
+                    {form.field("template_id", "field-template", &chosen).select(choices)}
+                    {form.field("file", "field-file", "").kind("file").input()}
+                    <div><UploadButton path=paths::distributions(shop.id) max_bytes={MAX_FILE_BYTES as f64} words /></div>
+                </form>
+            }
+            .into_any(),
+        };
+        view! {
+            {layout::shop_header(language, auth, "distributions")}
+            <h1>{title}</h1>
+            <div class="split">
+                <div>{body}</div>
+                <aside class="stack">
+                    <p class="lead">{language.say("upload-lead")}</p>
+                    <a href=sample download>{language.say("sample-list")}</a>
+                </aside>
+            </div>
+        }
+        .into_any()
+    }))
+}

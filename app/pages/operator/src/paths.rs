@@ -1,0 +1,4 @@
+//! The paths of the operator's pages.
+
+pub const STATUS: &str = "/operator";
+pub const JOBS: &str = "/operator/jobs";

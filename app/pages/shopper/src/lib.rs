@@ -1,0 +1,49 @@
+//! What shoppers see. These pages are made for a phone first.
+
+// `cargo install` reads no .cargo/config.toml, so there the views keep their deeply nested types.
+#![recursion_limit = "512"]
+
+mod claim_form;
+mod draw;
+mod drop;
+mod home;
+mod offer;
+mod orders;
+mod page_cache;
+mod reminding;
+mod results;
+mod storefront;
+mod timeline;
+mod wallet;
+
+use axum::{
+    Router,
+    routing::{get, post},
+};
+use dibs_pages_kit::{self as kit, PageResult};
+use dibs_web::Site;
+
+pub fn routes() -> Router<Site> {
+    Router::new()
+        .route("/", get(home::show))
+        .route("/drops", get(home::show))
+        .route("/drops/{id}", get(drop::show).post(drop::grab))
+        .route("/drops/{id}/draw", get(results::show))
+        .route("/drops/{id}/reminder", post(reminding::set_or_cancel))
+        .route("/drops/{id}/calendar.ics", get(reminding::calendar))
+        .route("/drops/series/{id}", get(drop::of_series))
+        .route("/flash-sales/{id}/reminder", post(reminding::set_or_cancel))
+        .route("/flash-sales/{id}/calendar.ics", get(reminding::calendar))
+        .route("/offers/{id}/draw", get(results::show))
+        .route("/drops/by/{id}", get(storefront::show))
+        .route("/drops/by/{id}/logos/{picture}", get(storefront::logo))
+        .route("/flash-sales", get(timeline::show))
+        .route("/flash-sales/{id}", get(offer::show_sale))
+        .route("/offers/{id}", get(offer::show).post(offer::buy))
+        .route("/products/{id}", get(offer::show_product))
+        .route("/products/{id}/pictures/{picture}", get(offer::picture))
+        .route("/orders", get(orders::list))
+        .route("/orders/{id}", get(orders::show).post(orders::cancel))
+        .route("/wallet", get(wallet::show))
+        .route("/c/{code}", get(wallet::show_coupon).post(wallet::add))
+}

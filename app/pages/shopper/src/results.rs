@@ -1,0 +1,111 @@
+//! A draw's public page: its commitment, its results, and how to verify them.
+
+use dibs_domain::draw::RankedEntry;
+use dibs_engine::{
+    Paged,
+    draws::{self, Progress},
+};
+use dibs_web::{AtClaimable, QueryParams, RequestContext, claimable_path};
+use leptos::prelude::*;
+
+use super::draw::DrawPanel;
+use crate::{
+    PageResult,
+    kit::{layout::Frame, links::PageQuery, parts},
+};
+
+pub(super) async fn show(
+    cx: RequestContext,
+    AtClaimable(claimable): AtClaimable,
+    QueryParams(place): QueryParams<PageQuery>,
+) -> PageResult {
+    let (engine, language, page) = (cx.engine(), cx.language, place.page(100)?);
+    let (prize, summary) = (
+        draws::prize(&engine.draws, claimable).await?,
+        draws::summary(&engine.draws, claimable).await?,
+    );
+    let (mut panel, mut ranking) = (DrawPanel { prize, summary, mine: None }, None);
+    if let Some(account) = cx.maybe_account_id()? {
+        panel.mine = draws::mine(&engine.draws, account, claimable).await?;
+    }
+    if summary.result.is_some() {
+        ranking = Some(draws::ranking(&engine.draws, claimable, page).await?);
+    }
+    let prize = &panel.prize;
+
+    let title = language.fill("draw-title", &[("name", prize.name.as_str().into())]);
+    let page = Frame::new(&cx, title.clone()).await?.public().render(|| {
+        let status = match summary.progress == Progress::Open && engine.now() < prize.closes_at {
+            true => language
+                .fill("draw-at", &[("time", language.end(prize.closes_at, &prize.shop).into())]),
+            false => panel.headline(language),
+        };
+        let mut counts = vec![("draw-entries", summary.entries)];
+        counts.extend(summary.result.map(|(_, winners)| ("draw-winners", winners)));
+        counts.extend(panel.mine.as_ref().and_then(|mine| Some(("draw-your-rank", mine.rank?))));
+        view! {
+            <p class="eyebrow"><a href=claimable_path(claimable)>{prize.shop.name.clone()}</a></p>
+            <h1>{title}</h1>
+            <p class="lead">{status}</p>
+            {panel.standing(language)}
+            {parts::figures(language, &counts)}
+            {proof(&cx, &panel)}
+            {ranking.map(|ranking| list(&cx, &panel, ranking))}
+        }
+        .into_any()
+    });
+    Ok(panel.follow(&cx, page))
+}
+
+fn proof(cx: &RequestContext, DrawPanel { summary, .. }: &DrawPanel) -> AnyView {
+    let (language, outcome) = (cx.language, summary.result.map(|(outcome, _)| outcome));
+    let hashes = [
+        ("draw-commitment", Some(summary.commitment)),
+        ("draw-seed", outcome.map(|it| it.seed)),
+        ("draw-entries-hash", outcome.map(|it| it.entries_hash)),
+    ];
+    let hash = |(key, hash): (&str, Option<[u8; 32]>)| {
+        let value = match hash {
+            Some(hash) => view! { <dd class="hash">{hex::encode(hash)}</dd> }.into_any(),
+            None => view! { <dd>{language.say("draw-not-yet")}</dd> }.into_any(),
+        };
+        view! { <div><dt>{language.say(key)}</dt>{value}</div> }
+    };
+    let section = |name: &str| {
+        view! { <section><h2>{language.say(name)}</h2><p>{language.say(&format!("{name}-text"))}</p></section> }
+    };
+    let command = format!("dibs verify-draw {}{}", cx.site.settings.public_url, cx.uri.path());
+    view! {
+        <dl class="card stack">{hashes.map(hash).collect_view()}</dl>
+        {["draw-how", "draw-proves", "draw-cannot"].map(section).collect_view()}
+        <details class="card">
+            <summary>{language.say("draw-check")}</summary>
+            <div class="stack">
+                <p>{language.say("draw-check-text")}</p>
+                <p class="hash">{command}</p>
+                <p class="hint">{language.say("draw-formula")}</p>
+            </div>
+        </details>
+    }
+    .into_any()
+}
+
+fn list(cx: &RequestContext, panel: &DrawPanel, ranking: Paged<RankedEntry>) -> AnyView {
+    let language = cx.language;
+    let row = |RankedEntry { id, rank, won }| {
+        let is_mine = panel.mine.as_ref().is_some_and(|mine| mine.id == id);
+        let badges = view! {
+            {won.then(|| parts::badge("good", language.say("draw-won")))}" "
+            {is_mine.then(|| parts::badge("info", language.say("draw-you")))}
+        };
+        vec![language.count(rank).into_any(), id.to_string().into_any(), badges.into_any()]
+    };
+    let headings = ["column-rank", "column-entry", "column-result"];
+    view! {
+        <section class="ranking">
+            <h2>{language.say("draw-list")}</h2>
+            {parts::listing(cx, "draw-list", &headings, ranking.map(row), &[])}
+        </section>
+    }
+    .into_any()
+}

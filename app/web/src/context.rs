@@ -1,0 +1,181 @@
+//! The context of one request: who is calling, from where, and in which language.
+
+use std::net::IpAddr;
+
+use anyhow::Context;
+use axum::{
+    extract::FromRequestParts,
+    http::{HeaderMap, Uri, request::Parts},
+};
+use dibs_domain::{
+    account::Registration,
+    holder::Actor,
+    id::{AccountId, ShopId},
+    locale::Locale,
+    refusal::Code,
+};
+use dibs_engine::{
+    Engine, Error, Result,
+    identity::accounts::{self, Account, Grant, PasswordChange},
+    privacy,
+    shops::{self, ManagerAuth},
+};
+use tower_sessions::Session;
+
+use crate::{
+    Failure, Language, Problem, RequestId, Site, address,
+    sessions::{self, to_engine_error},
+};
+
+tokio::task_local! {
+    /// Holds the request's context for server functions, which have no extractors.
+    pub static CALLER: RequestContext;
+}
+
+/// The address at the other end of the connection, which may be a proxy's.
+#[derive(Clone, Copy, Debug)]
+pub struct Peer(pub IpAddr);
+
+/// Holds what is known of a request before admission control: its id and its language.
+#[derive(Clone, Copy, Default)]
+pub struct RequestMeta {
+    pub id: RequestId,
+    asked_language: Option<Language>,
+}
+
+impl RequestMeta {
+    pub fn new(id: RequestId, headers: &HeaderMap) -> Self {
+        Self { id, asked_language: Language::asked_for(headers) }
+    }
+
+    pub fn language(self) -> Language {
+        self.asked_language.unwrap_or(Language(Locale::English))
+    }
+}
+
+/// The context of one request, which handlers take as an extractor.
+#[derive(Clone)]
+pub struct RequestContext {
+    pub site: Site,
+    pub language: Language,
+    /// The language that the request asked for, or `None` if it named none that Dibs supports.
+    pub(crate) asked_language: Option<Language>,
+    pub uri: Uri,
+    /// The client's address, or `None` when limits by address are off.
+    pub address: Option<IpAddr>,
+    request: RequestId,
+    /// The account that was signed in when the request arrived. If the session lookup failed, the
+    /// handler decides what that means.
+    account: Result<Option<AccountId>>,
+    /// The writable session, which exists only inside [`sessions::with_writable_session`].
+    session: Option<Session>,
+}
+
+impl<S: Send + Sync> FromRequestParts<S> for RequestContext {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
+        let cx = parts.extensions.get::<Self>().context("the route has no admission")?;
+        Ok(Self { session: parts.extensions.get().cloned(), ..cx.clone() })
+    }
+}
+
+impl RequestContext {
+    /// Builds the context, once for each request. Handlers find it in the request's extensions.
+    pub async fn of(parts: &Parts, site: &Site) -> Self {
+        let peer = parts.extensions.get::<Peer>().filter(|_| site.settings.address_limits);
+        let trusted = &site.settings.trusted_proxies;
+        let meta: RequestMeta = parts.extensions.get().copied().unwrap_or_default();
+        Self {
+            account: sessions::account(site, &parts.headers).await,
+            site: site.clone(),
+            language: meta.language(),
+            asked_language: meta.asked_language,
+            uri: parts.uri.clone(),
+            address: peer.map(|peer| address::client(peer.0, &parts.headers, trusted)),
+            request: meta.id,
+            session: None,
+        }
+    }
+
+    pub fn engine(&self) -> &Engine {
+        &self.site.engine
+    }
+
+    pub fn maybe_account_id(&self) -> Result<Option<AccountId>> {
+        self.account.clone()
+    }
+
+    pub fn account_id(&self) -> Result<AccountId> {
+        Ok(self.maybe_account_id()?.ok_or(Code::Unauthenticated)?)
+    }
+
+    pub async fn account(&self) -> Result<Account> {
+        accounts::get(&self.engine().identity, self.account_id()?).await
+    }
+
+    pub fn actor(&self) -> Result<Actor> {
+        self.account_id().map(Actor::Account)
+    }
+
+    /// Checks that the signed-in caller may manage `shop`.
+    pub async fn authorize_manager(&self, shop: ShopId) -> Result<ManagerAuth> {
+        shops::authorize_manager(&self.engine().shops, self.actor()?, shop).await
+    }
+
+    pub async fn register(&self, typed: &Registration) -> Result<Grant> {
+        accounts::register(&self.engine().identity, typed, self.language.0, self.address).await
+    }
+
+    pub async fn sign_in(&self, login: &str, password: &str) -> Result<AccountId> {
+        self.open_session(
+            accounts::sign_in(&self.engine().identity, login, password, self.address).await?,
+        )
+        .await
+    }
+
+    /// Ends the session that the browser had, if any, and opens one under a new id.
+    pub async fn open_session(&self, grant: Grant) -> Result<AccountId> {
+        let session = self.session()?;
+        let opened = async {
+            if session.get_value(sessions::ACCOUNT).await?.is_some() {
+                session.cycle_id().await?;
+            }
+            session.insert(sessions::ACCOUNT, grant.account).await?;
+            session.insert(sessions::GRANT, grant).await?;
+            session.save().await
+        };
+        opened.await.map(|()| grant.account).map_err(to_engine_error)
+    }
+
+    pub async fn sign_out(&self) -> Result<()> {
+        self.session()?.flush().await.map_err(to_engine_error)
+    }
+
+    fn session(&self) -> Result<&Session> {
+        Ok(self.session.as_ref().context("the route cannot change sessions")?)
+    }
+
+    pub async fn change_password(&self, change: &PasswordChange) -> Result<()> {
+        let account = self.account_id()?;
+        let this_session = sessions::bytes(self.session()?.id().ok_or(Code::Unauthenticated)?);
+        accounts::change_password(
+            &self.engine().identity,
+            account,
+            this_session,
+            change,
+            self.address,
+        )
+        .await
+    }
+
+    pub async fn delete_account(&self, password: &str) -> Result<()> {
+        privacy::delete_account(&self.engine().privacy, self.account_id()?, password, self.address)
+            .await?;
+        self.sign_out().await
+    }
+
+    pub fn problem(&self, error: &Error) -> Problem {
+        Problem::new(error, self.language, self.request)
+    }
+}

@@ -1,0 +1,167 @@
+//! Writes each kind of email, by choosing its translation key and filling in its values.
+
+use dibs_domain::{draw::Allocation, locale::Locale};
+use dibs_engine::{
+    Digest, ErrorGroup, Messages,
+    coupons::{CouponMail, templates::CouponDetails},
+    draws::{DrawMail, EntryStatus, OwnEntry, Prize},
+    identity::AccountMail,
+    localizer::Localizer,
+    notify::mail::MailText,
+    ops::AlertMail,
+    reminders::{Opening, ReminderMail},
+};
+
+use crate::{Language, Texts, campaign_path, claimable_path};
+
+type Values = Vec<(&'static str, String)>;
+
+impl Messages for Texts {}
+
+impl AccountMail for Texts {
+    fn verification(&self, locale: Locale, username: &str, token: &str) -> MailText {
+        write(
+            locale,
+            "verify",
+            vec![("username", username.into()), self.link(&format!("/verify/{token}"))],
+        )
+    }
+
+    fn password_reset(&self, locale: Locale, username: &str, token: &str) -> MailText {
+        write(
+            locale,
+            "reset",
+            vec![("username", username.into()), self.link(&format!("/reset/{token}"))],
+        )
+    }
+}
+
+impl CouponMail for Texts {
+    fn coupon(
+        &self,
+        locale: Locale,
+        coupon: &CouponDetails,
+        is_expiring: bool,
+        unsubscribe_link: &str,
+    ) -> MailText {
+        let mut values = self.coupon_values(Language(locale), coupon);
+        values.push(("unsubscribe", unsubscribe_link.into()));
+        write(locale, if is_expiring { "expiry" } else { "coupon" }, values)
+    }
+
+    fn unsubscribe_link(&self, token: &str) -> String {
+        format!("{}/unsubscribe/{token}", self.public_url)
+    }
+}
+
+impl DrawMail for Texts {
+    fn draw_result(&self, locale: Locale, prize: &Prize, entry: &OwnEntry) -> MailText {
+        let (key, values) = self.draw_values(Language(locale), prize, entry);
+        write(locale, key, values)
+    }
+}
+
+impl ReminderMail for Texts {
+    fn reminder(&self, locale: Locale, opening: &Opening) -> MailText {
+        let (Opening { of, name, shop, allocation, opens_at, .. }, language) =
+            (opening, Language(locale));
+        let values = vec![
+            ("shop", shop.name.clone()),
+            ("name", name.clone()),
+            ("time", language.time(*opens_at, shop)),
+            ("zone", language.zone_note(shop)),
+            self.link(&campaign_path(*of)),
+        ];
+        write(
+            locale,
+            if *allocation == Allocation::Draw { "draw-reminder" } else { "reminder" },
+            values,
+        )
+    }
+}
+
+impl AlertMail for Texts {
+    fn alert(&self, node: &str, Digest { count, troubles }: &Digest) -> MailText {
+        let first = troubles.first().map_or("", |group| &group.message);
+        let values = vec![
+            ("node", node.into()),
+            ("count", count.to_string()),
+            ("first", first.chars().take(80).filter(|c| !c.is_control()).collect()),
+            ("troubles", Vec::from_iter(troubles.iter().map(error_line)).join("\n\n")),
+            self.link("/operator"),
+        ];
+        write(Locale::English, "alert", values)
+    }
+}
+
+/// Fills in the messages `mail-KEY-subject` and `mail-KEY-body`.
+fn write(locale: Locale, key: &str, values: Values) -> MailText {
+    let values = Vec::from_iter(values.into_iter().map(|(name, text)| (name, text.into())));
+    let part = |part| Language(locale).fill(&format!("mail-{key}-{part}"), &values);
+    MailText { subject: part("subject"), body: part("body") }
+}
+
+impl Texts {
+    fn link(&self, path: &str) -> (&'static str, String) {
+        ("link", format!("{}{path}", self.public_url))
+    }
+
+    fn coupon_values(
+        &self,
+        language: Language,
+        CouponDetails { coupon, spec, shop }: &CouponDetails,
+    ) -> Values {
+        let mut lines = language.conditions(&spec.value, shop);
+        lines.extend(spec.validity.from.map(|_| language.valid_from(coupon.valid_from, shop)));
+        lines.extend([language.valid_until(coupon.expires_at, shop), spec.value.terms.clone()]);
+        vec![
+            ("shop", shop.name.clone()),
+            ("name", spec.name.clone()),
+            ("worth", language.worth(spec.value.discount, shop)),
+            ("conditions", lines.join("\n").trim_end().to_owned()),
+            ("code", coupon.code.spaced()),
+            ("link", self.coupon_link(&coupon.code)),
+        ]
+    }
+
+    fn draw_values(
+        &self,
+        language: Language,
+        prize: &Prize,
+        mine: &OwnEntry,
+    ) -> (&'static str, Values) {
+        let (url, shop) = (&self.public_url, &prize.shop);
+        let mut values = vec![
+            ("shop", shop.name.clone()),
+            ("name", prize.name.clone()),
+            ("entry", mine.id.to_string()),
+            ("results", format!("{url}{}/draw", claimable_path(prize.claimable))),
+        ];
+        let key = match &mine.standing {
+            EntryStatus::Coupon(coupon) => {
+                let until = language.valid_until(coupon.expires_at, shop);
+                values.extend([("link", self.coupon_link(&coupon.code)), ("until", until)]);
+                "won-coupon"
+            }
+            EntryStatus::Order(order) => {
+                values.push(("link", format!("{url}/orders/{}", order.id)));
+                values.extend([
+                    ("time", language.time(order.expires_at, shop)),
+                    ("zone", language.zone_note(shop)),
+                ]);
+                "won-order"
+            }
+            standing => {
+                values.push(("outcome", language.standing(prize, standing)));
+                if matches!(standing, EntryStatus::Cancelled) { "called-off" } else { "not-won" }
+            }
+        };
+        (key, values)
+    }
+}
+
+/// Formats an alert's entry as the log has it, so that the operator can search the log for it.
+fn error_line(ErrorGroup { message, request, count, last_at }: &ErrorGroup) -> String {
+    let request = request.as_ref().map(|id| format!(" request={id}")).unwrap_or_default();
+    format!("{count} × {message}\n{last_at:.0}{request}")
+}

@@ -1,0 +1,114 @@
+//! The encrypted session cookie, over the engine's sessions.
+
+mod middleware;
+
+use std::fmt;
+
+use async_trait::async_trait;
+use axum::http::{HeaderMap, header::COOKIE};
+use cookie::{Cookie, CookieJar, Key};
+use dibs_domain::{id::AccountId, refusal::Code};
+use dibs_engine::{
+    Engine, Error,
+    identity::sessions::{self, SessionId},
+};
+use time::OffsetDateTime;
+use tower_sessions::{
+    SessionStore,
+    session::{self, Id, Record},
+    session_store::{Error as StoreError, Result},
+};
+
+pub use self::middleware::with_writable_session;
+use crate::{Site, site::cookie_key};
+
+const COOKIE_NAME: &str = "dibs_session";
+pub(crate) const ACCOUNT: &str = "account";
+/// The session key of the engine's `Grant`. It is present only during the request that signs in.
+pub(crate) const GRANT: &str = "grant";
+
+pub(crate) async fn account(
+    site: &Site,
+    headers: &HeaderMap,
+) -> dibs_engine::Result<Option<AccountId>> {
+    let Some(id) = id_in(headers, &site.cookie_key) else { return Ok(None) };
+    Ok(sessions::find(&site.engine.identity, bytes(id)).await?.map(|session| session.account))
+}
+
+fn id_in(headers: &HeaderMap, key: &Key) -> Option<Id> {
+    let lines = headers.get_all(COOKIE).iter().filter_map(|line| line.to_str().ok());
+    let cookies = lines.flat_map(Cookie::split_parse_encoded).flatten();
+    let sealed = cookies.filter(|cookie| cookie.name() == COOKIE_NAME).last()?;
+    CookieJar::new().private(key).decrypt(sealed.into_owned())?.value().parse().ok()
+}
+
+/// Returns the `Cookie` header values that a browser would send for these sessions.
+pub fn cookie_headers(engine: &Engine, ids: &[SessionId]) -> Vec<String> {
+    let key = cookie_key(engine);
+    let header = |id: &SessionId| {
+        let mut jar = CookieJar::new();
+        jar.private_mut(&key)
+            .add(Cookie::new(COOKIE_NAME, Id(i128::from_le_bytes(*id)).to_string()));
+        jar.iter().map(Cookie::to_string).collect()
+    };
+    ids.iter().map(header).collect()
+}
+
+pub(crate) fn bytes(id: Id) -> SessionId {
+    id.0.to_le_bytes()
+}
+
+#[derive(Clone)]
+struct Store(Engine);
+
+#[async_trait]
+impl SessionStore for Store {
+    async fn create(&self, record: &mut Record) -> Result<()> {
+        let grant = serde_json::from_value(record.data.remove(GRANT).unwrap_or_default());
+        let grant = grant.map_err(|error| StoreError::Decode(error.to_string()))?;
+        sessions::open(&self.0.identity, bytes(record.id), grant).await.map_err(to_store_error)
+    }
+
+    /// Does nothing. A session never changes once it is made, so no late write can revive one that
+    /// has ended.
+    async fn save(&self, _record: &Record) -> Result<()> {
+        Ok(())
+    }
+
+    async fn load(&self, id: &Id) -> Result<Option<Record>> {
+        let session = sessions::find(&self.0.identity, bytes(*id)).await.map_err(to_store_error)?;
+        Ok(session.map(|session| Record {
+            id: *id,
+            data: [(ACCOUNT.to_owned(), session.account.to_string().into())].into(),
+            expiry_date: OffsetDateTime::UNIX_EPOCH
+                + time::Duration::seconds(session.expires_at.as_second()),
+        }))
+    }
+
+    async fn delete(&self, id: &Id) -> Result<()> {
+        sessions::end(&self.0.identity, bytes(*id)).await.map_err(to_store_error)
+    }
+}
+
+/// Converts an engine error to a session store error, which can only hold text. A failure becomes
+/// its message, and a refusal an empty string.
+fn to_store_error(error: Error) -> StoreError {
+    StoreError::Backend(if error.code().is_some() { String::new() } else { error.to_string() })
+}
+
+/// Converts a session store error to `busy` or a failure. An outage must never look like being
+/// signed out.
+pub(crate) fn to_engine_error(error: session::Error) -> Error {
+    match error {
+        session::Error::Store(StoreError::Backend(message)) if message.is_empty() => {
+            Code::Busy.into()
+        }
+        error => Error::failed(error),
+    }
+}
+
+impl fmt::Debug for Store {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Store")
+    }
+}

@@ -1,0 +1,100 @@
+//! API routes for accounts and sessions.
+
+use axum::{http::StatusCode, response::Response};
+use dibs_domain::{account::Registration, id::AccountId};
+use dibs_engine::identity::accounts::PasswordChange;
+use dibs_web::{Failure, RequestContext};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{
+    answer::{self, Answer, Id, NoContent},
+    document::Routes,
+    request::Body,
+};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(register))
+        .routes(routes!(get_account, delete_account))
+        .routes(routes!(export_account))
+        .routes(routes!(change_password))
+        .routes(routes!(sign_in, sign_out))
+        .route_layer(axum::middleware::from_fn(dibs_web::sessions::with_writable_session))
+}
+
+#[derive(Serialize, ToSchema)]
+struct Account {
+    id: AccountId,
+    username: String,
+    email: Option<String>,
+    email_verified: bool,
+    operator: bool,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct SignIn {
+    /// A username, or a verified email address.
+    login: String,
+    password: String,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Farewell {
+    password: String,
+}
+
+/// Make an account, and sign in to it
+#[utoipa::path(post, path = "/accounts", request_body = Registration, responses((status = 201, body = Id)))]
+async fn register(cx: RequestContext, Body(registration): Body<Registration>) -> Answer<Id> {
+    answer::created(Id::of(cx.open_session(cx.register(&registration).await?).await?))
+}
+
+/// The caller's account
+#[utoipa::path(get, path = "/account", responses((status = 200, body = Account)))]
+async fn get_account(cx: RequestContext) -> Answer<Account> {
+    let account = cx.account().await?;
+    answer::ok(Account {
+        id: account.id,
+        username: account.username,
+        email: account.email,
+        email_verified: account.is_email_verified,
+        operator: account.is_operator,
+    })
+}
+
+/// A copy of all that is stored about the caller
+#[utoipa::path(get, path = "/account/export", responses((status = 200, body = Object)))]
+async fn export_account(cx: RequestContext) -> Result<Response, Failure> {
+    Ok(cx.account_export().await?)
+}
+
+/// Delete the caller's account
+#[utoipa::path(delete, path = "/account", request_body = Farewell, responses((status = 204)))]
+async fn delete_account(cx: RequestContext, Body(sent): Body<Farewell>) -> NoContent {
+    cx.delete_account(&sent.password).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Change the password, and end the account's other sessions
+#[utoipa::path(post, path = "/account/password", request_body = PasswordChange, responses((status = 204)))]
+async fn change_password(cx: RequestContext, Body(change): Body<PasswordChange>) -> NoContent {
+    cx.change_password(&change).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Sign in
+#[utoipa::path(post, path = "/session", request_body = SignIn, responses((status = 200, body = Id)))]
+async fn sign_in(cx: RequestContext, Body(typed): Body<SignIn>) -> Answer<Id> {
+    answer::ok(Id::of(cx.sign_in(&typed.login, &typed.password).await?))
+}
+
+/// Sign out
+#[utoipa::path(delete, path = "/session", responses((status = 204)))]
+async fn sign_out(cx: RequestContext) -> NoContent {
+    cx.sign_out().await?;
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,65 @@
+//! Helpers that build the API's responses.
+
+use axum::{
+    Json,
+    http::{HeaderName, HeaderValue, StatusCode, header::CACHE_CONTROL},
+};
+use dibs_domain::coupon::Coupon;
+use dibs_engine::{Paged, payloads};
+use dibs_web::{Failure, SHARED, Site};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+pub type Answer<T> = Result<(StatusCode, Json<T>), Failure>;
+pub type NoContent = Result<StatusCode, Failure>;
+
+#[derive(Serialize, ToSchema)]
+pub struct List<T> {
+    items: Vec<T>,
+    /// The `after` of the following page; null at the end.
+    next: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Id {
+    id: String,
+}
+
+impl Id {
+    pub fn of(id: impl ToString) -> Self {
+        Self { id: id.to_string() }
+    }
+}
+
+pub fn ok<T>(body: T) -> Answer<T> {
+    Ok((StatusCode::OK, Json(body)))
+}
+
+pub fn created<T>(body: T) -> Answer<T> {
+    Ok((StatusCode::CREATED, Json(body)))
+}
+
+pub fn accepted<T>(body: T) -> Answer<T> {
+    Ok((StatusCode::ACCEPTED, Json(body)))
+}
+
+/// Responds with 201 if the request created something, and with 200 if it was a repeat.
+pub fn made<T>(is_new: bool, body: T) -> Answer<T> {
+    if is_new { created(body) } else { ok(body) }
+}
+
+pub fn list<T>(page: Paged<T>) -> Answer<List<T>> {
+    ok(List { items: page.items, next: page.next.map(|key| key.to_string()) })
+}
+
+pub type Public<T> = Result<([(HeaderName, HeaderValue); 1], (StatusCode, Json<T>)), Failure>;
+
+/// Marks a response that is the same for every caller, so that a shared cache may keep it for a
+/// second.
+pub fn public<T>(answer: Answer<T>) -> Public<T> {
+    Ok(([(CACHE_CONTROL, SHARED)], answer?))
+}
+
+pub fn coupon(site: &Site, coupon: &Coupon) -> payloads::Coupon {
+    payloads::Coupon::of(coupon, site.engine.now(), site.coupon_link(&coupon.code))
+}

@@ -1,0 +1,132 @@
+//! API routes for spending coupons online: quotes, holds, confirmations and refunds.
+
+use dibs_domain::{
+    id::ShopId,
+    redemption::{Refund, ReturnedLine},
+};
+use dibs_engine::{
+    checkout::{self, CartInput},
+    payloads::{Price, Redemption},
+};
+use dibs_web::{Item, PathParams, RequestContext};
+use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{
+    answer::{self, Answer, List},
+    document::Routes,
+    request::{Body, Caller, IdempotencyKey, Manager, Nothing, Paging},
+};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(quote))
+        .routes(routes!(list_redemptions))
+        .routes(routes!(hold, get_redemption))
+        .routes(routes!(confirm))
+        .routes(routes!(release))
+        .routes(routes!(refund))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Confirmation {
+    /// What the shop is charging. Another total than the hold's is refused.
+    total: Option<i64>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct RefundInput {
+    lines: Vec<ReturnedLine>,
+}
+
+/// Price a cart, changing nothing
+#[utoipa::path(post, path = "/shops/{shop}/quotes", request_body = CartInput, responses((status = 200, body = Price)))]
+async fn quote(
+    cx: RequestContext,
+    Caller(auth): Caller,
+    Body(cart): Body<CartInput>,
+) -> Answer<Price> {
+    answer::ok(Price::of(&checkout::quote(&cx.engine().checkout, &auth, &cart).await?))
+}
+
+/// Hold a cart's coupons for an order, all or none
+#[utoipa::path(put, path = "/shops/{shop}/redemptions/{ref}", request_body = CartInput,
+    responses((status = 201, body = Redemption), (status = 200, description = "The reference was known", body = Redemption)))]
+async fn hold(
+    cx: RequestContext,
+    Caller(auth): Caller,
+    Item(reference): Item<String>,
+    Body(cart): Body<CartInput>,
+) -> Answer<Redemption> {
+    let put = checkout::hold(&cx.engine().checkout, &auth, &reference, &cart).await?;
+    answer::made(put.is_new, Redemption::of(&put.value))
+}
+
+/// A redemption
+#[utoipa::path(get, path = "/shops/{shop}/redemptions/{ref}", responses((status = 200, body = Redemption)))]
+async fn get_redemption(
+    cx: RequestContext,
+    Caller(auth): Caller,
+    Item(reference): Item<String>,
+) -> Answer<Redemption> {
+    answer::ok(Redemption::of(&checkout::get(&cx.engine().checkout, &auth, &reference).await?))
+}
+
+/// A shop's redemptions, newest first
+#[utoipa::path(get, path = "/shops/{shop}/redemptions", responses((status = 200, body = List<Redemption>)))]
+async fn list_redemptions(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Paging(page): Paging,
+) -> Answer<List<Redemption>> {
+    answer::list(
+        checkout::list(&cx.engine().checkout, &auth, page)
+            .await?
+            .map(|(it, _)| Redemption::of(&it)),
+    )
+}
+
+/// Use the held coupons, once the order is paid
+#[utoipa::path(post, path = "/shops/{shop}/redemptions/{ref}/confirm", request_body = Confirmation, responses((status = 200, body = Redemption)))]
+async fn confirm(
+    cx: RequestContext,
+    Caller(auth): Caller,
+    Item(reference): Item<String>,
+    IdempotencyKey(key): IdempotencyKey,
+    Body(Confirmation { total }): Body<Confirmation>,
+) -> Answer<Redemption> {
+    answer::ok(Redemption::of(
+        &checkout::confirm(&cx.engine().checkout, &auth, &reference, total, key.as_deref()).await?,
+    ))
+}
+
+/// Free the held coupons
+#[utoipa::path(post, path = "/shops/{shop}/redemptions/{ref}/release", responses((status = 200, body = Redemption)))]
+async fn release(
+    cx: RequestContext,
+    Caller(auth): Caller,
+    Item(reference): Item<String>,
+    IdempotencyKey(key): IdempotencyKey,
+    _: Body<Nothing>,
+) -> Answer<Redemption> {
+    answer::ok(Redemption::of(
+        &checkout::release(&cx.engine().checkout, &auth, &reference, key.as_deref()).await?,
+    ))
+}
+
+/// Record returned units, and learn what to pay back for them
+#[utoipa::path(put, path = "/shops/{shop}/redemptions/{ref}/refunds/{refund}", request_body = RefundInput,
+    responses((status = 201, body = Refund), (status = 200, description = "A repeat", body = Refund)))]
+async fn refund(
+    cx: RequestContext,
+    Caller(auth): Caller,
+    PathParams(path): PathParams<(ShopId, String, String)>,
+    Body(RefundInput { lines }): Body<RefundInput>,
+) -> Answer<Refund> {
+    let (_, of, reference) = path;
+    let put = checkout::refund(&cx.engine().checkout, &auth, (&of, &reference), lines).await?;
+    answer::made(put.is_new, put.value)
+}

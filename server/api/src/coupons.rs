@@ -1,0 +1,73 @@
+//! API routes that issue, find and revoke a shop's coupons.
+
+use dibs_domain::id::{CouponId, TemplateId};
+use dibs_engine::{
+    coupons::{self, Gift, Search},
+    payloads::Coupon,
+};
+use dibs_web::{Item, QueryParams, RequestContext};
+use utoipa_axum::routes;
+
+use super::{
+    answer::{self, Answer, List},
+    document::Routes,
+    request::{Body, Caller, IdempotencyKey, Manager, Nothing, Paging},
+};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(issue_coupon))
+        .routes(routes!(find_coupons))
+        .routes(routes!(list_template_coupons))
+        .routes(routes!(revoke_coupon))
+}
+
+/// Issue one coupon, under the caller's own reference
+#[utoipa::path(put, path = "/shops/{shop}/coupons/{ref}", request_body = Gift,
+    responses((status = 201, body = Coupon), (status = 200, description = "A repeat", body = Coupon)))]
+async fn issue_coupon(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(reference): Item<String>,
+    Body(gift): Body<Gift>,
+) -> Answer<Coupon> {
+    let put = coupons::issue(&cx.engine().coupons, &auth, &reference, &gift).await?;
+    answer::made(put.is_new, answer::coupon(&cx.site, &put.value))
+}
+
+/// Find coupons by holder or code
+#[utoipa::path(get, path = "/shops/{shop}/coupons", params(Search), responses((status = 200, body = List<Coupon>)))]
+async fn find_coupons(
+    cx: RequestContext,
+    Caller(auth): Caller,
+    QueryParams(search): QueryParams<Search>,
+    Paging(page): Paging,
+) -> Answer<List<Coupon>> {
+    let found = coupons::find(&cx.engine().coupons, &auth, &search, page).await?;
+    answer::list(found.map(|held| answer::coupon(&cx.site, &held.coupon)))
+}
+
+/// A template's coupons
+#[utoipa::path(get, path = "/shops/{shop}/templates/{id}/coupons", responses((status = 200, body = List<Coupon>)))]
+async fn list_template_coupons(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<TemplateId>,
+    Paging(page): Paging,
+) -> Answer<List<Coupon>> {
+    let found = coupons::of_template(&cx.engine().coupons, &auth, id, page).await?;
+    answer::list(found.map(|held| answer::coupon(&cx.site, &held.coupon)))
+}
+
+/// Revoke a coupon, giving back its stock and its holder's allowance
+#[utoipa::path(post, path = "/shops/{shop}/coupons/{id}/revoke", responses((status = 200, body = Coupon)))]
+async fn revoke_coupon(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<CouponId>,
+    IdempotencyKey(key): IdempotencyKey,
+    _: Body<Nothing>,
+) -> Answer<Coupon> {
+    let coupon = coupons::revoke(&cx.engine().coupons, &auth, id, key.as_deref()).await?;
+    answer::ok(answer::coupon(&cx.site, &coupon))
+}

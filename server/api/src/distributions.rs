@@ -1,0 +1,233 @@
+//! API routes for distributions, which send a template to a list.
+
+use axum::{extract::Request, response::Response};
+use dibs_domain::id::{DistributionId, TemplateId};
+use dibs_engine::{
+    distributions::{self, RowFailure, Sending, codes},
+    shops::ManagerAuth,
+};
+use dibs_web::{Failure, Item, RequestContext};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{
+    answer::{self, Answer, Id, List},
+    document::Routes,
+    request::{Body, IdempotencyKey, Manager, Nothing, Paging},
+};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(upload_list, list_distributions))
+        .routes(routes!(generate_codes))
+        .routes(routes!(get_distribution))
+        .routes(routes!(send_distribution))
+        .routes(routes!(cancel_distribution))
+        .routes(routes!(revoke_distribution))
+        .routes(routes!(list_failures))
+        .routes(routes!(download_issued))
+        .routes(routes!(download_failures))
+}
+
+#[derive(Serialize, ToSchema)]
+struct Distribution {
+    id: DistributionId,
+    template_id: TemplateId,
+    /// Empty for generated codes.
+    file_name: String,
+    /// `draft`, `scheduled`, `running`, `done`, `cancelled` or `failed`.
+    status: &'static str,
+    read: bool,
+    rows: u32,
+    issued: u32,
+    failed: u32,
+    revoked: u32,
+    revoking: bool,
+    notify: bool,
+    send_at: Option<Timestamp>,
+    /// Why the file was refused as a whole.
+    error: Option<FileError>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct FileError {
+    cause: &'static str,
+    detail: String,
+}
+
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it only describes the form, which is read as a stream")]
+struct ListUpload {
+    template_id: TemplateId,
+    #[schema(format = Binary)]
+    file: String,
+    send_at: Option<String>,
+    notify: Option<bool>,
+    /// Read it, but send nothing yet.
+    draft: Option<bool>,
+    /// From 1.
+    sheet: Option<u32>,
+    column: Option<u32>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct CodeCount {
+    count: i64,
+}
+
+impl Distribution {
+    fn of(cx: &RequestContext, it: distributions::Distribution) -> Self {
+        let error =
+            |why| FileError { cause: <&str>::from(why), detail: cx.language.unreadable(why) };
+        Self {
+            id: it.id,
+            template_id: it.template,
+            status: it.status(cx.engine().now()),
+            read: it.is_read,
+            rows: it.rows,
+            issued: it.issued,
+            failed: it.failed,
+            revoked: it.revoked,
+            revoking: it.is_being_recalled(),
+            notify: it.notify,
+            send_at: it.send_at,
+            error: it.unreadable.as_ref().map(error),
+            file_name: it.file_name,
+        }
+    }
+}
+
+async fn current(
+    cx: &RequestContext,
+    auth: &ManagerAuth,
+    id: DistributionId,
+) -> Answer<Distribution> {
+    answer::ok(Distribution::of(
+        cx,
+        distributions::get(&cx.engine().distributions, auth, id).await?,
+    ))
+}
+
+/// Send a template to a list
+#[utoipa::path(post, path = "/shops/{shop}/distributions",
+    request_body(content = ListUpload, content_type = "multipart/form-data"), responses((status = 202, body = Id)))]
+async fn upload_list(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    IdempotencyKey(key): IdempotencyKey,
+    request: Request,
+) -> Answer<Id> {
+    answer::accepted(Id::of(cx.upload(&auth, request, key.as_deref()).await?))
+}
+
+/// Generate up to a million single-use codes, as a distribution to nobody
+#[utoipa::path(post, path = "/shops/{shop}/templates/{id}/codes", request_body = CodeCount, responses((status = 202, body = Id)))]
+async fn generate_codes(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<TemplateId>,
+    IdempotencyKey(key): IdempotencyKey,
+    Body(CodeCount { count }): Body<CodeCount>,
+) -> Answer<Id> {
+    answer::accepted(Id::of(
+        codes::generate(&cx.engine().distributions, &auth, id, count, key.as_deref()).await?,
+    ))
+}
+
+/// A shop's distributions
+#[utoipa::path(get, path = "/shops/{shop}/distributions", responses((status = 200, body = List<Distribution>)))]
+async fn list_distributions(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Paging(page): Paging,
+) -> Answer<List<Distribution>> {
+    answer::list(
+        distributions::list(&cx.engine().distributions, &auth, page)
+            .await?
+            .map(|it| Distribution::of(&cx, it)),
+    )
+}
+
+/// A distribution
+#[utoipa::path(get, path = "/shops/{shop}/distributions/{id}", responses((status = 200, body = Distribution)))]
+async fn get_distribution(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<DistributionId>,
+) -> Answer<Distribution> {
+    current(&cx, &auth, id).await
+}
+
+/// Send a draft
+#[utoipa::path(post, path = "/shops/{shop}/distributions/{id}/send", request_body = Sending, responses((status = 200, body = Distribution)))]
+async fn send_distribution(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<DistributionId>,
+    IdempotencyKey(key): IdempotencyKey,
+    Body(sending): Body<Sending>,
+) -> Answer<Distribution> {
+    distributions::send(&cx.engine().distributions, &auth, id, &sending, key.as_deref()).await?;
+    current(&cx, &auth, id).await
+}
+
+/// Issue no more; what was issued stays valid
+#[utoipa::path(post, path = "/shops/{shop}/distributions/{id}/cancel", responses((status = 200, body = Distribution)))]
+async fn cancel_distribution(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<DistributionId>,
+    IdempotencyKey(key): IdempotencyKey,
+    _: Body<Nothing>,
+) -> Answer<Distribution> {
+    distributions::cancel(&cx.engine().distributions, &auth, id, key.as_deref()).await?;
+    current(&cx, &auth, id).await
+}
+
+/// Issue no more, and revoke its unused coupons; they are done once `revoking` is false
+#[utoipa::path(post, path = "/shops/{shop}/distributions/{id}/revoke", responses((status = 200, body = Distribution)))]
+async fn revoke_distribution(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<DistributionId>,
+    IdempotencyKey(key): IdempotencyKey,
+    _: Body<Nothing>,
+) -> Answer<Distribution> {
+    distributions::revoke(&cx.engine().distributions, &auth, id, key.as_deref()).await?;
+    current(&cx, &auth, id).await
+}
+
+/// The rows that got no coupon
+#[utoipa::path(get, path = "/shops/{shop}/distributions/{id}/failures", responses((status = 200, body = List<RowFailure>)))]
+async fn list_failures(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<DistributionId>,
+    Paging(page): Paging,
+) -> Answer<List<RowFailure>> {
+    let it = distributions::get(&cx.engine().distributions, &auth, id).await?;
+    answer::list(distributions::failures(&cx.engine().distributions, &it, page).await?)
+}
+
+/// The issued rows, with their codes and links
+#[utoipa::path(get, path = "/shops/{shop}/distributions/{id}/issued.xlsx", responses((status = 200, description = "A workbook")))]
+async fn download_issued(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<DistributionId>,
+) -> Result<Response, Failure> {
+    Ok(cx.workbook(&auth, id, "issued.xlsx").await?)
+}
+
+/// The failed rows, with their reasons
+#[utoipa::path(get, path = "/shops/{shop}/distributions/{id}/failures.xlsx", responses((status = 200, description = "A workbook")))]
+async fn download_failures(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<DistributionId>,
+) -> Result<Response, Failure> {
+    Ok(cx.workbook(&auth, id, "failures.xlsx").await?)
+}

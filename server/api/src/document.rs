@@ -1,0 +1,109 @@
+//! The OpenAPI document and its Swagger UI page. Each handler describes its own operation, and what
+//! all operations share is added here.
+
+use std::sync::Arc;
+
+use axum::{
+    Json, Router,
+    http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE},
+    response::{IntoResponse, Response},
+    routing::get,
+};
+use dibs_domain::refusal::Code;
+use dibs_web::{Failure, PathParams, ProblemBody, Site};
+use serde_json::{Value, json};
+use utoipa::{PartialSchema, openapi::OpenApi};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_swagger_ui::Config;
+
+/// A group of routes, with their part of the OpenAPI document.
+pub type Routes = OpenApiRouter<Site>;
+
+const PATH: &str = "/api/openapi.json";
+/// The docs page needs a looser content security policy, since it uses data URLs for icons and
+/// inline styles.
+const POLICY: &str = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
+
+pub fn tagged(mut routes: Routes, name: &str) -> Routes {
+    for item in routes.get_openapi_mut().paths.paths.values_mut() {
+        let operations =
+            [&mut item.get, &mut item.put, &mut item.post, &mut item.patch, &mut item.delete];
+        operations.into_iter().flatten().for_each(|one| one.tags = Some(vec![name.to_owned()]));
+    }
+    routes
+}
+
+pub fn routes(described: OpenApi) -> Router<Site> {
+    let document = Arc::new(complete(json!(described)));
+    Router::new()
+        .route(PATH, get(async move || Json(&*document).into_response()))
+        .route("/api/docs", get(async || page_file("index.html")))
+        .route(
+            "/api/docs/{file}",
+            get(async |PathParams(name): PathParams<String>| page_file(&name)),
+        )
+}
+
+fn page_file(name: &str) -> Result<Response, Failure> {
+    let config = Config::new([PATH]).use_base_layout().validator_url("none");
+    let file =
+        utoipa_swagger_ui::serve(name, config.into()).ok().flatten().ok_or(Code::NotFound)?;
+    let mut bytes = file.bytes.into_owned();
+    if name == "index.html" {
+        let page =
+            String::from_utf8_lossy(&bytes).replace("<head>", "<head><base href=\"/api/docs/\">");
+        bytes = page.replace("Swagger UI", "Dibs API").into();
+    }
+    Ok(([(CONTENT_TYPE, &*file.content_type), (CONTENT_SECURITY_POLICY, POLICY)], bytes)
+        .into_response())
+}
+
+fn complete(mut document: Value) -> Value {
+    document["info"] = json!({
+        "title": "Dibs",
+        "version": "1",
+        "description": "Ids are strings, money is an integer of minor units, and times are RFC 3339. \
+                        Tolerate new fields, codes and statuses in answers.",
+    });
+    document["components"]["schemas"]["Problem"] = json!(ProblemBody::schema());
+    document["components"]["securitySchemes"] = json!({
+        "key": { "type": "http", "scheme": "bearer" },
+        "session": { "type": "apiKey", "in": "cookie", "name": "dibs_session" },
+    });
+    document["components"]["responses"]["Problem"] = json!({
+        "description": "A refusal. After `busy` the outcome is unknown: ask again in the same way.",
+        "content": { "application/problem+json": { "schema": { "$ref": "#/components/schemas/Problem" } } },
+    });
+    for (path, item) in document["paths"].as_object_mut().into_iter().flatten() {
+        for (method, operation) in item.as_object_mut().into_iter().flatten() {
+            complete_operation(path, method, operation);
+        }
+    }
+    document
+}
+
+fn complete_operation(path: &str, method: &str, operation: &mut Value) {
+    let parameter = |name: &str, place: &str, kind: &str| json!({ "name": name, "in": place, "required": place == "path", "schema": { "type": kind } });
+    let named = path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
+    let mut parameters: Vec<Value> = named.map(|name| parameter(name, "path", "string")).collect();
+    parameters.extend(operation["parameters"].as_array().cloned().unwrap_or_default());
+    if operation["responses"].to_string().contains("schemas/List_") {
+        parameters.extend([
+            parameter("after", "query", "string"),
+            parameter("limit", "query", "integer"),
+        ]);
+    }
+    if path.contains("{shop}") {
+        operation["security"] = json!([{ "key": [] }, { "session": [] }]);
+        parameters
+            .extend((method == "post").then(|| parameter("Idempotency-Key", "header", "string")));
+    }
+    operation["parameters"] = parameters.into();
+    for (status, response) in operation["responses"].as_object_mut().into_iter().flatten() {
+        if response["description"].as_str().is_none_or(str::is_empty) {
+            let status = status.parse::<axum::http::StatusCode>().unwrap_or_default();
+            response["description"] = status.canonical_reason().into();
+        }
+    }
+    operation["responses"]["default"] = json!({ "$ref": "#/components/responses/Problem" });
+}

@@ -1,0 +1,120 @@
+//! API routes for draws, which are the same for a drop and for an offer.
+
+use dibs_domain::{
+    draw::RankedEntry,
+    id::{ClaimableId, CouponId, EntryId, OrderId},
+    refusal::Code,
+};
+use dibs_engine::draws::{self, EntryStatus, OwnEntry, Progress};
+use dibs_web::{AtClaimable, RequestContext};
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{
+    answer::{self, Answer, Id, List, Public},
+    document::Routes,
+    drops::Ticket,
+    request::{Body, Paging},
+};
+
+pub fn routes() -> Routes {
+    of_drops::routes().merge(of_offers::routes())
+}
+
+#[derive(Serialize, ToSchema)]
+struct Draw {
+    state: Progress,
+    /// SHA-256 of the 32 seed bytes, in hex.
+    commitment: String,
+    /// In hex; null until drawn.
+    seed: Option<String>,
+    /// SHA-256 of the decimal entry ids in ascending order, each followed by a newline; null until drawn.
+    entries_hash: Option<String>,
+    entries: u32,
+    /// How many ranks won at closing; null until drawn.
+    winners: Option<u32>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Entry {
+    id: EntryId,
+    /// `entered`, `waiting`, `won` or `lapsed`; `cancelled` if the draw was called off.
+    state: &'static str,
+    rank: Option<u32>,
+    /// While `waiting`. The first in line has 1.
+    place: Option<u32>,
+    coupon_id: Option<CouponId>,
+    order_id: Option<OrderId>,
+}
+
+async fn draw(cx: &RequestContext, claimable: ClaimableId) -> Answer<Draw> {
+    let summary = draws::summary(&cx.engine().draws, claimable).await?;
+    let (outcome, winners) = summary.result.unzip();
+    answer::ok(Draw {
+        state: summary.progress,
+        commitment: hex::encode(summary.commitment),
+        seed: outcome.map(|it| hex::encode(it.seed)),
+        entries_hash: outcome.map(|it| hex::encode(it.entries_hash)),
+        entries: summary.entries,
+        winners,
+    })
+}
+
+async fn entry(cx: &RequestContext, claimable: ClaimableId) -> Answer<Entry> {
+    let mine = draws::mine(&cx.engine().draws, cx.account_id()?, claimable).await?;
+    let OwnEntry { id, rank, standing } = mine.ok_or(Code::NotFound)?;
+    let plain = |state| Entry { id, state, rank, place: None, coupon_id: None, order_id: None };
+    answer::ok(match standing {
+        EntryStatus::Entered => plain("entered"),
+        EntryStatus::Waiting { place } => Entry { place: Some(place), ..plain("waiting") },
+        EntryStatus::Coupon(coupon) => Entry { coupon_id: Some(coupon.id), ..plain("won") },
+        EntryStatus::Order(order) => Entry { order_id: Some(order.id), ..plain("won") },
+        EntryStatus::Lapsed | EntryStatus::AtLimit => plain("lapsed"),
+        EntryStatus::Cancelled => plain("cancelled"),
+    })
+}
+
+macro_rules! draws_of {
+    ($module:ident: $enter:ident $entries:literal, $own:ident $mine:literal, $get:ident $draw:literal, $list:ident $ranks:literal) => {
+        mod $module {
+            use super::*;
+
+            pub fn routes() -> Routes {
+                Routes::new().routes(routes!($enter)).routes(routes!($own)).routes(routes!($get)).routes(routes!($list))
+            }
+
+            /// Enter a draw
+            #[utoipa::path(post, path = $entries, request_body = Ticket,
+                responses((status = 201, body = Id), (status = 200, description = "The account's entry", body = Id)))]
+            async fn $enter(cx: RequestContext, AtClaimable(claimable): AtClaimable, Body(sent): Body<Ticket>) -> Answer<Id> {
+                let (account, language) = (cx.account_id()?, cx.language.0);
+                let entry = draws::enter(&cx.engine().draws, account, claimable, &sent.ticket, language).await?;
+                answer::made(!entry.is_repeat, Id::of(entry.prize))
+            }
+
+            /// The caller's entry
+            #[utoipa::path(get, path = $mine, responses((status = 200, body = Entry)))]
+            async fn $own(cx: RequestContext, AtClaimable(claimable): AtClaimable) -> Answer<Entry> {
+                entry(&cx, claimable).await
+            }
+
+            /// A draw's commitment, and its seed once it is drawn
+            #[utoipa::path(get, path = $draw, responses((status = 200, body = Draw)))]
+            async fn $get(cx: RequestContext, AtClaimable(claimable): AtClaimable) -> Public<Draw> {
+                answer::public(draw(&cx, claimable).await)
+            }
+
+            /// Every entry by rank, once it is drawn
+            #[utoipa::path(get, path = $ranks, responses((status = 200, body = List<RankedEntry>)))]
+            async fn $list(cx: RequestContext, AtClaimable(claimable): AtClaimable, Paging(page): Paging) -> Public<List<RankedEntry>> {
+                answer::public(answer::list(draws::ranking(&cx.engine().draws, claimable, page).await?))
+            }
+        }
+    };
+}
+
+draws_of!(of_drops: enter_drop "/drops/{id}/entries", get_drop_entry "/drops/{id}/entries/mine",
+    get_drop_draw "/drops/{id}/draw", list_drop_ranks "/drops/{id}/draw/entries");
+draws_of!(of_offers: enter_offer "/offers/{id}/entries", get_offer_entry "/offers/{id}/entries/mine",
+    get_offer_draw "/offers/{id}/draw", list_offer_ranks "/offers/{id}/draw/entries");

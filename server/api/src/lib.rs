@@ -1,0 +1,57 @@
+//! The JSON API, a thin layer over the same engine functions that the pages call. Fields may be
+//! added to its responses, but never changed or removed.
+
+#![allow(unused_qualifications, reason = "utoipa's macros write them")]
+
+mod accounts;
+mod answer;
+mod checkout;
+mod coupons;
+mod dashboard;
+mod deductions;
+mod distributions;
+mod document;
+mod draws;
+mod drops;
+mod integration;
+mod orders;
+mod products;
+mod reminders;
+mod request;
+mod sales;
+mod series;
+mod shops;
+mod staff;
+mod templates;
+
+use axum::Router;
+use dibs_web::Site;
+
+use self::document::Routes;
+pub use self::request::bearer;
+
+pub fn routes() -> Router<Site> {
+    let groups = [
+        ("Accounts", accounts::routes()),
+        ("Drops", drops::routes()),
+        ("Draws", draws::routes()),
+        ("Reminders", reminders::routes()),
+        ("Shops", shops::routes()),
+        ("Dashboard", dashboard::routes()),
+        ("Templates", templates::routes()),
+        ("Recurring drops", series::routes()),
+        ("Distributions", distributions::routes()),
+        ("Coupons", coupons::routes()),
+        ("Checkout", checkout::routes()),
+        ("Products", products::routes()),
+        ("Deductions", deductions::routes()),
+        ("Flash sales", sales::routes()),
+        ("Orders", orders::routes()),
+        ("Staff", staff::routes()),
+        ("Keys and webhooks", integration::routes()),
+    ];
+    let tagged = groups.into_iter().map(|(name, routes)| document::tagged(routes, name));
+    let (router, described) =
+        Routes::new().nest("/api/v1", tagged.fold(Routes::new(), Routes::merge)).split_for_parts();
+    router.merge(document::routes(described))
+}

@@ -1,0 +1,215 @@
+//! API routes for flash-sale orders, for their buyer and for the shop.
+
+use axum::response::Response;
+use dibs_domain::id::{ClaimableId, OfferId, OrderId, SaleId};
+use dibs_engine::{
+    claims::{self, Challenge, Solution},
+    goods::orders::{self, OrderDetails},
+    payloads::Order,
+};
+use dibs_web::{Failure, Item, PathParams, QueryParams, RequestContext};
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::{
+    answer::{self, Answer, List},
+    document::Routes,
+    drops::Ticket,
+    request::{Body, Caller, IdempotencyKey, Manager, Nothing, Paging},
+};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(take_offer_challenge))
+        .routes(routes!(take_offer_ticket))
+        .routes(routes!(place_order))
+        .routes(routes!(list_own_orders))
+        .routes(routes!(get_own_order))
+        .routes(routes!(cancel_own_order))
+        .routes(routes!(find_orders))
+        .routes(routes!(get_order))
+        .routes(routes!(pay_order))
+        .routes(routes!(cancel_order))
+        .routes(routes!(refund_order))
+        .routes(routes!(download_orders))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Purchase {
+    ticket: String,
+    /// By default, 1.
+    quantity: Option<i64>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Payment {
+    /// The shop's own. Another one on a paid order is a conflict.
+    payment_ref: String,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Filter {
+    /// What the buyer brought to the checkout URL.
+    token: Option<String>,
+    flash_sale_id: Option<SaleId>,
+}
+
+fn shape(cx: &RequestContext, placed: OrderDetails) -> Order {
+    Order::of(&placed.order, placed.sale(), cx.engine().now())
+}
+
+/// Take a challenge, whose solution is good for one ticket
+#[utoipa::path(post, path = "/offers/{id}/challenges", responses((status = 201, body = Challenge)))]
+async fn take_offer_challenge(
+    cx: RequestContext,
+    PathParams(id): PathParams<OfferId>,
+    _: Body<Nothing>,
+) -> Answer<Challenge> {
+    answer::created(
+        claims::challenge(&cx.engine().claims, cx.account_id()?, ClaimableId::Offer(id)).await?,
+    )
+}
+
+/// Take a ticket, which places at most one order
+#[utoipa::path(post, path = "/offers/{id}/tickets", request_body = Option<Solution>, responses((status = 201, body = Ticket)))]
+async fn take_offer_ticket(
+    cx: RequestContext,
+    PathParams(id): PathParams<OfferId>,
+    Body(solution): Body<Solution>,
+) -> Answer<Ticket> {
+    answer::created(Ticket {
+        ticket: claims::ticket(
+            &cx.engine().claims,
+            cx.account_id()?,
+            ClaimableId::Offer(id),
+            &solution,
+        )
+        .await?,
+    })
+}
+
+/// Buy from an offer
+#[utoipa::path(post, path = "/offers/{id}/orders", request_body = Purchase,
+    responses((status = 201, body = Order), (status = 200, description = "The ticket's first order", body = Order)))]
+async fn place_order(
+    cx: RequestContext,
+    PathParams(id): PathParams<OfferId>,
+    Body(sent): Body<Purchase>,
+) -> Answer<Order> {
+    let win = claims::place_order(
+        &cx.engine().claims,
+        cx.account_id()?,
+        id,
+        &sent.ticket,
+        sent.quantity.unwrap_or(1),
+    )
+    .await?;
+    answer::made(!win.is_repeat, shape(&cx, OrderDetails::of(&cx.engine().goods, win.prize).await?))
+}
+
+/// The caller's orders, newest first
+#[utoipa::path(get, path = "/orders", responses((status = 200, body = List<Order>)))]
+async fn list_own_orders(cx: RequestContext, Paging(page): Paging) -> Answer<List<Order>> {
+    answer::list(
+        orders::of_buyer(&cx.engine().goods, cx.account_id()?, page)
+            .await?
+            .map(|it| shape(&cx, it)),
+    )
+}
+
+/// One of the caller's orders
+#[utoipa::path(get, path = "/orders/{id}", responses((status = 200, body = Order)))]
+async fn get_own_order(cx: RequestContext, PathParams(id): PathParams<OrderId>) -> Answer<Order> {
+    answer::ok(shape(&cx, orders::own(&cx.engine().goods, cx.account_id()?, id).await?))
+}
+
+/// Cancel one of the caller's unpaid orders
+#[utoipa::path(post, path = "/orders/{id}/cancel", responses((status = 200, body = Order)))]
+async fn cancel_own_order(
+    cx: RequestContext,
+    PathParams(id): PathParams<OrderId>,
+    _: Body<Nothing>,
+) -> Answer<Order> {
+    answer::ok(shape(&cx, orders::cancel_own(&cx.engine().goods, cx.account_id()?, id).await?))
+}
+
+/// A shop's orders, or the one with a token
+#[utoipa::path(get, path = "/shops/{shop}/orders", params(Filter), responses((status = 200, body = List<Order>)))]
+async fn find_orders(
+    cx: RequestContext,
+    Caller(auth): Caller,
+    QueryParams(filter): QueryParams<Filter>,
+    Paging(page): Paging,
+) -> Answer<List<Order>> {
+    let found = match (filter.token, filter.flash_sale_id) {
+        (Some(token), _) => orders::by_code(&cx.engine().goods, &auth, &token).await?,
+        (None, Some(sale)) => {
+            orders::of_sale(&cx.engine().goods, &auth.manage()?, sale, page).await?
+        }
+        (None, None) => orders::of_shop(&cx.engine().goods, &auth.manage()?, page).await?,
+    };
+    answer::list(found.map(|it| shape(&cx, it)))
+}
+
+/// One of a shop's orders
+#[utoipa::path(get, path = "/shops/{shop}/orders/{id}", responses((status = 200, body = Order)))]
+async fn get_order(
+    cx: RequestContext,
+    Caller(auth): Caller,
+    Item(id): Item<OrderId>,
+) -> Answer<Order> {
+    answer::ok(shape(&cx, orders::get(&cx.engine().goods, &auth, id).await?))
+}
+
+/// Record a payment; a late one takes the units again if they are free
+#[utoipa::path(post, path = "/shops/{shop}/orders/{id}/pay", request_body = Payment, responses((status = 200, body = Order)))]
+async fn pay_order(
+    cx: RequestContext,
+    Caller(auth): Caller,
+    Item(id): Item<OrderId>,
+    IdempotencyKey(key): IdempotencyKey,
+    Body(sent): Body<Payment>,
+) -> Answer<Order> {
+    answer::ok(shape(
+        &cx,
+        orders::pay(&cx.engine().goods, &auth, id, &sent.payment_ref, key.as_deref()).await?,
+    ))
+}
+
+/// Cancel an unpaid order
+#[utoipa::path(post, path = "/shops/{shop}/orders/{id}/cancel", responses((status = 200, body = Order)))]
+async fn cancel_order(
+    cx: RequestContext,
+    Caller(auth): Caller,
+    Item(id): Item<OrderId>,
+    IdempotencyKey(key): IdempotencyKey,
+    _: Body<Nothing>,
+) -> Answer<Order> {
+    answer::ok(shape(&cx, orders::cancel(&cx.engine().goods, &auth, id, key.as_deref()).await?))
+}
+
+/// Record that a paid order was refunded, and take its units back
+#[utoipa::path(post, path = "/shops/{shop}/orders/{id}/refund", responses((status = 200, body = Order)))]
+async fn refund_order(
+    cx: RequestContext,
+    Caller(auth): Caller,
+    Item(id): Item<OrderId>,
+    IdempotencyKey(key): IdempotencyKey,
+    _: Body<Nothing>,
+) -> Answer<Order> {
+    answer::ok(shape(&cx, orders::refund(&cx.engine().goods, &auth, id, key.as_deref()).await?))
+}
+
+/// A sale's orders
+#[utoipa::path(get, path = "/shops/{shop}/flash-sales/{id}/orders.xlsx", responses((status = 200, description = "A workbook")))]
+async fn download_orders(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<SaleId>,
+) -> Result<Response, Failure> {
+    Ok(cx.orders_workbook(&auth, id).await?)
+}

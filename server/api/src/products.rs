@@ -1,0 +1,180 @@
+//! API routes for a shop's products and their stock.
+
+use axum::extract::Request;
+use dibs_domain::{id::ProductId, product::ProductInput};
+use dibs_engine::{
+    goods::products::{self, Adjustment, ProductChange, ProductWithStock},
+    shops::ManagerAuth,
+    stock::movements::Movement,
+};
+use dibs_web::{Item, QueryParams, RequestContext};
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{
+    answer::{self, Answer, List},
+    document::Routes,
+    request::{Body, Caller, IdempotencyKey, Manager, Paging, Search},
+};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(create_product, list_products))
+        .routes(routes!(get_product, edit_product))
+        .routes(routes!(set_picture))
+        .routes(routes!(restock_product))
+        .routes(routes!(write_off_product))
+        .routes(routes!(list_movements))
+}
+
+#[derive(Serialize, ToSchema)]
+struct Product {
+    id: ProductId,
+    sku: String,
+    name: String,
+    price: i64,
+    picture: Option<String>,
+    /// All that was put in, less what was written off.
+    stock: u32,
+    /// Neither deducted nor set aside for a sale.
+    available: u32,
+}
+
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it only describes the form")]
+struct PictureUpload {
+    /// JPEG, PNG or WebP.
+    #[schema(format = Binary)]
+    picture: String,
+}
+
+impl Product {
+    fn of(cx: &RequestContext, (it, stock): ProductWithStock) -> Self {
+        let (picture, available) = (cx.site.picture_link(&it), stock.remaining());
+        Self {
+            id: it.id,
+            sku: it.sku,
+            name: it.name,
+            price: it.price,
+            picture,
+            stock: stock.total,
+            available,
+        }
+    }
+}
+
+async fn id_of(
+    cx: &RequestContext,
+    auth: &ManagerAuth,
+    sku: &str,
+) -> dibs_engine::Result<ProductId> {
+    Ok(products::by_sku(&cx.engine().goods, auth, sku).await?.0.id)
+}
+
+/// Add a product
+#[utoipa::path(post, path = "/shops/{shop}/products", request_body = ProductInput, responses((status = 201, body = Product)))]
+async fn create_product(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    IdempotencyKey(key): IdempotencyKey,
+    Body(input): Body<ProductInput>,
+) -> Answer<Product> {
+    answer::created(Product::of(
+        &cx,
+        products::create(&cx.engine().goods, &auth, &input, key.as_deref()).await?,
+    ))
+}
+
+/// A shop's products
+#[utoipa::path(get, path = "/shops/{shop}/products", params(Search), responses((status = 200, body = List<Product>)))]
+async fn list_products(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    QueryParams(search): QueryParams<Search>,
+    Paging(page): Paging,
+) -> Answer<List<Product>> {
+    let listed =
+        products::list(&cx.engine().goods, &auth, &search.q.unwrap_or_default(), page).await?;
+    answer::list(listed.map(|stocked| Product::of(&cx, stocked)))
+}
+
+/// A product
+#[utoipa::path(get, path = "/shops/{shop}/products/{sku}", responses((status = 200, body = Product)))]
+async fn get_product(
+    cx: RequestContext,
+    Caller(auth): Caller,
+    Item(sku): Item<String>,
+) -> Answer<Product> {
+    answer::ok(Product::of(&cx, products::by_sku(&cx.engine().goods, &auth, &sku).await?))
+}
+
+/// Change a product's name or price
+#[utoipa::path(patch, path = "/shops/{shop}/products/{sku}", request_body = ProductChange, responses((status = 200, body = Product)))]
+async fn edit_product(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(sku): Item<String>,
+    Body(change): Body<ProductChange>,
+) -> Answer<Product> {
+    let id = id_of(&cx, &auth, &sku).await?;
+    answer::ok(Product::of(&cx, products::edit(&cx.engine().goods, &auth, id, &change).await?))
+}
+
+/// Replace a product's picture
+#[utoipa::path(put, path = "/shops/{shop}/products/{sku}/picture",
+    request_body(content = PictureUpload, content_type = "multipart/form-data"), responses((status = 200, body = Product)))]
+async fn set_picture(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(sku): Item<String>,
+    request: Request,
+) -> Answer<Product> {
+    let id = id_of(&cx, &auth, &sku).await?;
+    answer::ok(Product::of(&cx, cx.upload_picture(&auth, id, request).await?))
+}
+
+/// Add to a product's stock
+#[utoipa::path(post, path = "/shops/{shop}/products/{sku}/restock", request_body = Adjustment, responses((status = 200, body = Product)))]
+async fn restock_product(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(sku): Item<String>,
+    IdempotencyKey(key): IdempotencyKey,
+    Body(by): Body<Adjustment>,
+) -> Answer<Product> {
+    let id = id_of(&cx, &auth, &sku).await?;
+    answer::ok(Product::of(
+        &cx,
+        products::restock(&cx.engine().goods, &auth, id, &by, key.as_deref()).await?,
+    ))
+}
+
+/// Remove units that were lost, broken or miscounted
+#[utoipa::path(post, path = "/shops/{shop}/products/{sku}/write-off", request_body = Adjustment, responses((status = 200, body = Product)))]
+async fn write_off_product(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(sku): Item<String>,
+    IdempotencyKey(key): IdempotencyKey,
+    Body(by): Body<Adjustment>,
+) -> Answer<Product> {
+    let id = id_of(&cx, &auth, &sku).await?;
+    answer::ok(Product::of(
+        &cx,
+        products::write_off(&cx.engine().goods, &auth, id, &by, key.as_deref()).await?,
+    ))
+}
+
+/// Every movement of a product's stock, newest first
+#[utoipa::path(get, path = "/shops/{shop}/products/{sku}/movements", responses((status = 200, body = List<Movement>)))]
+async fn list_movements(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(sku): Item<String>,
+    Paging(page): Paging,
+) -> Answer<List<Movement>> {
+    answer::list(
+        products::history(&cx.engine().goods, &auth, id_of(&cx, &auth, &sku).await?, page).await?,
+    )
+}

@@ -1,0 +1,203 @@
+//! API routes for flash sales, for their shop and for the public.
+
+use dibs_domain::{
+    claim::Stock,
+    draw::Allocation,
+    guards::Guards,
+    id::{OfferId, ProductId, SaleId},
+    sale::{self, SaleInput, State},
+    template::Phase,
+};
+use dibs_engine::goods::sales::{self, SaleView};
+use dibs_web::{Item, PathParams, RequestContext};
+use jiff::Timestamp;
+use serde::Serialize;
+use serde_json::{Map, Value};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{
+    answer::{self, Answer, List, Public},
+    document::Routes,
+    drops::Seller,
+    request::{self, Body, IdempotencyKey, Manager, Nothing, Paging},
+};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(list_public_sales))
+        .routes(routes!(get_public_sale))
+        .routes(routes!(create_sale, list_sales))
+        .routes(routes!(get_sale, edit_sale))
+        .routes(routes!(publish_sale))
+        .routes(routes!(cancel_sale))
+}
+
+#[derive(Serialize, ToSchema)]
+struct FlashSale {
+    id: SaleId,
+    name: String,
+    state: State,
+    phase: Phase,
+    opens_at: Timestamp,
+    closes_at: Timestamp,
+    pay_within_seconds: u32,
+    per_person: Option<u32>,
+    checkout_url: Option<String>,
+    allocation: Allocation,
+    #[serde(flatten)]
+    guards: Guards,
+    offers: Vec<Offer>,
+    shop: Seller,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Offer {
+    id: OfferId,
+    product_id: ProductId,
+    sku: String,
+    name: String,
+    picture: Option<String>,
+    price: i64,
+    /// The product's own price when the sale was published.
+    list_price: i64,
+    stock: u32,
+    /// In unpaid and paid orders.
+    sold: u32,
+    remaining: u32,
+    per_person: u32,
+}
+
+impl FlashSale {
+    fn of(cx: &RequestContext, view: &SaleView) -> Self {
+        let offer = |(it, stock): (&sale::Offer, Stock)| Offer {
+            id: it.id,
+            product_id: it.product.id,
+            sku: it.product.sku.clone(),
+            name: it.product.name.clone(),
+            picture: cx.site.picture_link(&it.product),
+            price: it.price,
+            list_price: it.product.price,
+            stock: stock.total,
+            sold: stock.issued,
+            remaining: view.remaining(stock),
+            per_person: it.per_person,
+        };
+        let sale = &view.sale;
+        Self {
+            id: sale.id,
+            name: sale.name.clone(),
+            state: sale.state,
+            phase: sale.phase(cx.engine().now()),
+            opens_at: sale.opens_at,
+            closes_at: sale.closes_at,
+            pay_within_seconds: sale.pay_within_seconds,
+            per_person: sale.per_person,
+            checkout_url: sale.checkout_url.clone(),
+            allocation: sale.allocation,
+            guards: sale.guards,
+            offers: view.offers().map(offer).collect(),
+            shop: Seller::of(&view.shop),
+        }
+    }
+}
+
+/// Running and upcoming sales, with their offers
+#[utoipa::path(get, path = "/flash-sales", responses((status = 200, body = List<FlashSale>)))]
+async fn list_public_sales(cx: RequestContext, Paging(page): Paging) -> Public<List<FlashSale>> {
+    let listed = sales::listed(&cx.engine().goods, None, page).await?;
+    answer::public(answer::list(listed.map(|view| FlashSale::of(&cx, &view))))
+}
+
+/// A sale that has been published
+#[utoipa::path(get, path = "/flash-sales/{id}", responses((status = 200, body = FlashSale)))]
+async fn get_public_sale(
+    cx: RequestContext,
+    PathParams(id): PathParams<SaleId>,
+) -> Public<FlashSale> {
+    answer::public(answer::ok(FlashSale::of(&cx, &sales::public(&cx.engine().goods, id).await?)))
+}
+
+/// Make a draft
+#[utoipa::path(post, path = "/shops/{shop}/flash-sales", request_body = SaleInput, responses((status = 201, body = FlashSale)))]
+async fn create_sale(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    IdempotencyKey(key): IdempotencyKey,
+    Body(input): Body<SaleInput>,
+) -> Answer<FlashSale> {
+    answer::created(FlashSale::of(
+        &cx,
+        &sales::create(&cx.engine().goods, &auth, &input, false, key.as_deref()).await?,
+    ))
+}
+
+/// A shop's sales
+#[utoipa::path(get, path = "/shops/{shop}/flash-sales", responses((status = 200, body = List<FlashSale>)))]
+async fn list_sales(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Paging(page): Paging,
+) -> Answer<List<FlashSale>> {
+    answer::list(
+        sales::list(&cx.engine().goods, &auth, page).await?.map(|view| FlashSale::of(&cx, &view)),
+    )
+}
+
+/// One of a shop's sales
+#[utoipa::path(get, path = "/shops/{shop}/flash-sales/{id}", responses((status = 200, body = FlashSale)))]
+async fn get_sale(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<SaleId>,
+) -> Answer<FlashSale> {
+    answer::ok(FlashSale::of(&cx, &sales::get(&cx.engine().goods, &auth, id).await?))
+}
+
+/// Edit a draft
+///
+/// Each field that is sent replaces the one stored. Its offers get new ids.
+#[utoipa::path(patch, path = "/shops/{shop}/flash-sales/{id}", request_body = Object, responses((status = 200, body = FlashSale)))]
+async fn edit_sale(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<SaleId>,
+    Body(patch): Body<Map<String, Value>>,
+) -> Answer<FlashSale> {
+    let input =
+        request::patched(&sales::get(&cx.engine().goods, &auth, id).await?.sale.input(), &patch)?;
+    answer::ok(FlashSale::of(
+        &cx,
+        &sales::edit(&cx.engine().goods, &auth, id, &input, false).await?,
+    ))
+}
+
+/// Publish a draft, setting its offers' stock aside: all or none
+#[utoipa::path(post, path = "/shops/{shop}/flash-sales/{id}/publish", responses((status = 200, body = FlashSale)))]
+async fn publish_sale(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<SaleId>,
+    IdempotencyKey(key): IdempotencyKey,
+    _: Body<Nothing>,
+) -> Answer<FlashSale> {
+    answer::ok(FlashSale::of(
+        &cx,
+        &sales::publish(&cx.engine().goods, &auth, id, key.as_deref()).await?,
+    ))
+}
+
+/// Stop a sale and give back what is unsold; its orders stand
+#[utoipa::path(post, path = "/shops/{shop}/flash-sales/{id}/cancel", responses((status = 200, body = FlashSale)))]
+async fn cancel_sale(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<SaleId>,
+    IdempotencyKey(key): IdempotencyKey,
+    _: Body<Nothing>,
+) -> Answer<FlashSale> {
+    answer::ok(FlashSale::of(
+        &cx,
+        &sales::cancel(&cx.engine().goods, &auth, id, key.as_deref()).await?,
+    ))
+}

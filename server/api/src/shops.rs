@@ -1,0 +1,125 @@
+//! API routes for shops and their branches.
+
+use dibs_domain::{
+    id::{BranchId, ShopId},
+    shop::{self, Branch, ShopInput},
+};
+use dibs_engine::shops::{
+    self,
+    branches::{self, BranchChange},
+    storefront::{self, Look},
+};
+use dibs_web::{Item, RequestContext};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{
+    answer::{self, Answer, Id, List},
+    document::Routes,
+    request::{self, Body, Caller, IdempotencyKey, Manager, Paging},
+};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(open_shop, list_shops))
+        .routes(routes!(get_shop, edit_shop))
+        .routes(routes!(add_branch, list_branches))
+        .routes(routes!(change_branch))
+}
+
+#[derive(Serialize, ToSchema)]
+struct Shop {
+    id: ShopId,
+    name: String,
+    currency: &'static str,
+    time_zone: String,
+    country: String,
+    language: &'static str,
+    colour: Option<String>,
+}
+
+impl Shop {
+    fn of(shop: &shop::Shop) -> Self {
+        Self {
+            id: shop.id,
+            name: shop.name.clone(),
+            currency: shop.currency.code(),
+            time_zone: shop.zone_name().to_owned(),
+            country: shop.country.clone(),
+            language: shop.language.tag(),
+            colour: Look::of(shop).colour,
+        }
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewBranch {
+    name: String,
+}
+
+/// Open a shop
+#[utoipa::path(post, path = "/shops", request_body = ShopInput, responses((status = 201, body = Id)))]
+async fn open_shop(
+    cx: RequestContext,
+    IdempotencyKey(key): IdempotencyKey,
+    Body(input): Body<ShopInput>,
+) -> Answer<Id> {
+    answer::created(Id::of(
+        shops::open(&cx.engine().shops, cx.actor()?, &input, key.as_deref()).await?,
+    ))
+}
+
+/// The shops that the caller works in
+#[utoipa::path(get, path = "/shops", responses((status = 200, body = List<Shop>)))]
+async fn list_shops(cx: RequestContext, Paging(page): Paging) -> Answer<List<Shop>> {
+    let listed = shops::of_account(&cx.engine().shops, cx.account_id()?, page).await?;
+    answer::list(listed.map(|shop| Shop::of(&shop)))
+}
+
+/// A shop
+#[utoipa::path(get, path = "/shops/{shop}", responses((status = 200, body = Shop)))]
+async fn get_shop(Caller(auth): Caller) -> Answer<Shop> {
+    answer::ok(Shop::of(auth.shop()))
+}
+
+/// Change a shop's `name` or `colour`
+#[utoipa::path(patch, path = "/shops/{shop}", request_body = Object, responses((status = 200, body = Shop)))]
+async fn edit_shop(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Body(patch): Body<Map<String, Value>>,
+) -> Answer<Shop> {
+    let look = request::patched(&Look::of(auth.shop()), &patch)?;
+    answer::ok(Shop::of(&storefront::restyle(&cx.engine().shops, &auth, &look).await?))
+}
+
+/// Add a branch
+#[utoipa::path(post, path = "/shops/{shop}/branches", request_body = NewBranch, responses((status = 201, body = Branch)))]
+async fn add_branch(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    IdempotencyKey(key): IdempotencyKey,
+    Body(new): Body<NewBranch>,
+) -> Answer<Branch> {
+    answer::created(branches::add(&cx.engine().shops, &auth, &new.name, key.as_deref()).await?)
+}
+
+/// A shop's branches
+#[utoipa::path(get, path = "/shops/{shop}/branches", responses((status = 200, body = List<Branch>)))]
+async fn list_branches(Caller(auth): Caller, Paging(page): Paging) -> Answer<List<Branch>> {
+    answer::list(branches::list(&auth, page))
+}
+
+/// Rename, close or reopen a branch
+#[utoipa::path(patch, path = "/shops/{shop}/branches/{id}", request_body = BranchChange, responses((status = 200, body = Branch)))]
+async fn change_branch(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<BranchId>,
+    Body(change): Body<BranchChange>,
+) -> Answer<Branch> {
+    answer::ok(branches::change(&cx.engine().shops, &auth, id, &change).await?)
+}

@@ -1,0 +1,167 @@
+//! API routes for a shop's templates.
+
+use dibs_domain::{
+    id::TemplateId,
+    spec::TemplateInput,
+    template::{Phase, State, Step},
+};
+use dibs_engine::coupons::templates::{self, TemplateWithStock};
+use dibs_web::{Item, QueryParams, RequestContext};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{
+    answer::{self, Answer, List},
+    document::Routes,
+    request::{self, Body, IdempotencyKey, Manager, Nothing, Paging, Search},
+};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(create_template, list_templates))
+        .routes(routes!(get_template, edit_template))
+        .routes(routes!(restock_template))
+        .routes(routes!(duplicate_template))
+        .routes(routes!(publish_template))
+        .routes(routes!(pause_template))
+        .routes(routes!(resume_template))
+        .routes(routes!(end_template))
+}
+
+#[derive(Serialize, ToSchema)]
+struct Template {
+    id: TemplateId,
+    #[serde(flatten)]
+    fields: TemplateInput,
+    state: State,
+    phase: Phase,
+    published_at: Option<Timestamp>,
+    issued: u32,
+    remaining: u32,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Restock {
+    quantity: i64,
+}
+
+impl Template {
+    fn of(cx: &RequestContext, TemplateWithStock { template, stock }: TemplateWithStock) -> Self {
+        Self {
+            id: template.id,
+            fields: template.spec.input(stock.total),
+            state: template.state,
+            phase: template.phase(cx.engine().now()),
+            published_at: template.published_at,
+            issued: stock.issued,
+            remaining: stock.remaining(),
+        }
+    }
+}
+
+/// Make a draft
+#[utoipa::path(post, path = "/shops/{shop}/templates", request_body = TemplateInput, responses((status = 201, body = Template)))]
+async fn create_template(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    IdempotencyKey(key): IdempotencyKey,
+    Body(input): Body<TemplateInput>,
+) -> Answer<Template> {
+    answer::created(Template::of(
+        &cx,
+        templates::create(&cx.engine().coupons, &auth, &input, key.as_deref()).await?,
+    ))
+}
+
+/// A shop's templates
+#[utoipa::path(get, path = "/shops/{shop}/templates", params(Search), responses((status = 200, body = List<Template>)))]
+async fn list_templates(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    QueryParams(Search { q }): QueryParams<Search>,
+    Paging(page): Paging,
+) -> Answer<List<Template>> {
+    let listed = templates::list(&cx.engine().coupons, &auth, &q.unwrap_or_default(), page).await?;
+    answer::list(listed.map(|stocked| Template::of(&cx, stocked)))
+}
+
+/// A template
+#[utoipa::path(get, path = "/shops/{shop}/templates/{id}", responses((status = 200, body = Template)))]
+async fn get_template(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<TemplateId>,
+) -> Answer<Template> {
+    answer::ok(Template::of(&cx, templates::get(&cx.engine().coupons, &auth, id).await?))
+}
+
+/// Edit a template
+///
+/// Each field that is sent replaces the one stored, and `null` clears an optional one.
+#[utoipa::path(patch, path = "/shops/{shop}/templates/{id}", request_body = Object, responses((status = 200, body = Template)))]
+async fn edit_template(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<TemplateId>,
+    Body(patch): Body<Map<String, Value>>,
+) -> Answer<Template> {
+    let rewrite = |old: TemplateInput| Ok(request::patched(&old, &patch)?);
+    answer::ok(Template::of(&cx, templates::edit(&cx.engine().coupons, &auth, id, rewrite).await?))
+}
+
+/// Add to the stock
+#[utoipa::path(post, path = "/shops/{shop}/templates/{id}/restock", request_body = Restock, responses((status = 200, body = Template)))]
+async fn restock_template(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<TemplateId>,
+    IdempotencyKey(key): IdempotencyKey,
+    Body(Restock { quantity }): Body<Restock>,
+) -> Answer<Template> {
+    answer::ok(Template::of(
+        &cx,
+        templates::restock(&cx.engine().coupons, &auth, id, quantity, key.as_deref()).await?,
+    ))
+}
+
+/// Make a draft like this template
+#[utoipa::path(post, path = "/shops/{shop}/templates/{id}/duplicate", responses((status = 201, body = Template)))]
+async fn duplicate_template(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<TemplateId>,
+    IdempotencyKey(key): IdempotencyKey,
+    _: Body<Nothing>,
+) -> Answer<Template> {
+    answer::created(Template::of(
+        &cx,
+        templates::duplicate(&cx.engine().coupons, &auth, id, key.as_deref()).await?,
+    ))
+}
+
+macro_rules! steps {
+    ($($handler:ident $step:ident $path:literal $summary:literal;)*) => {$(
+        #[utoipa::path(post, path = $path, summary = $summary, responses((status = 200, body = Template)))]
+        async fn $handler(
+            cx: RequestContext,
+            Manager(auth): Manager,
+            Item(id): Item<TemplateId>,
+            IdempotencyKey(key): IdempotencyKey,
+            _: Body<Nothing>,
+        ) -> Answer<Template> {
+            let stocked = templates::step(&cx.engine().coupons, &auth, id, Step::$step, key.as_deref());
+            answer::ok(Template::of(&cx, stocked.await?))
+        }
+    )*};
+}
+
+steps! {
+    publish_template Publish "/shops/{shop}/templates/{id}/publish" "Publish a draft";
+    pause_template Pause "/shops/{shop}/templates/{id}/pause" "Stop grabs and public codes for now";
+    resume_template Resume "/shops/{shop}/templates/{id}/resume" "Undo a pause";
+    end_template End "/shops/{shop}/templates/{id}/end" "Issue no more; coupons stay valid";
+}
