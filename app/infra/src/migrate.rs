@@ -1,11 +1,11 @@
 //! Brings the schema up to date. DDL commits by itself, so each migration is one statement, which
 //! must be safe to run twice.
 
-use crate::db;
+use crate::{db, error::number};
 use anyhow::{Context, ensure};
 use sqlx::{
     Connection, Executor, MySqlConnection, SqlStr,
-    migrate::{Migrate, Migration, MigrationType, Migrator},
+    migrate::{Migrate, MigrateError, Migration, MigrationType, Migrator},
     mysql::MySqlConnectOptions,
 };
 use std::time::Duration;
@@ -45,11 +45,29 @@ async fn run_on(mut conn: MySqlConnection, target: i64) -> anyhow::Result<()> {
     conn.execute("DELETE FROM _sqlx_migrations WHERE NOT success").await?;
     let mut migrator = migrator();
     migrator.set_locking(false);
-    migrator
-        .run_direct(Some(target), &mut conn, false)
-        .await
-        .context("could not migrate the database")?;
+    while let Err(error) = migrator.run_direct(Some(target), &mut conn, false).await {
+        let Some(done) = migrator.iter().find(|migration| was_applied(migration, &error)) else {
+            return Err(error).context("could not migrate the database");
+        };
+        let record = sqlx::query(
+            "REPLACE INTO _sqlx_migrations (version, description, success, checksum, execution_time) \
+             VALUES (?, ?, TRUE, ?, 0)",
+        );
+        let record = record.bind(done.version).bind(&*done.description).bind(&*done.checksum);
+        record.execute(&mut conn).await?;
+    }
     Ok(conn.close().await?)
+}
+
+/// True if the error shows that this `ALTER TABLE` has run before. MySQL has no `IF NOT EXISTS` for
+/// columns and indexes, but it applies a statement whole or not at all.
+fn was_applied(migration: &Migration, error: &MigrateError) -> bool {
+    const DUPLICATE_COLUMN: u16 = 1060;
+    const DUPLICATE_INDEX: u16 = 1061;
+    const NOTHING_TO_DROP: u16 = 1091;
+    let MigrateError::ExecuteMigration(error, version) = error else { return false };
+    *version == migration.version
+        && matches!(number(error), Some(DUPLICATE_COLUMN | DUPLICATE_INDEX | NOTHING_TO_DROP))
 }
 
 /// Fails unless the schema is at this binary's version. Commands that work beside a server call
