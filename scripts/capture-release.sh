@@ -44,7 +44,7 @@ take_sealed_things_from_the_future() {
   api future-bo POST "/drops/$(fact guarded_drop)/challenges" >challenge.json
   keep challenge "$(jq -r .challenge challenge.json)"
   keep challenge_number "$(solve challenge.json)"
-  form future-dee /account/email email=dee@example.com
+  form future-dee /account/email email=dee@example.com "password=$(fact password)"
   form nobody /forgot email=cy@example.com
   keep verify_link "$(mailed_link dee@example.com /verify/)"
   keep reset_link "$(mailed_link cy@example.com /reset/)"

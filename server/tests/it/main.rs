@@ -3,6 +3,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod account_proof;
 mod accounts;
 mod audit;
 mod authorization;

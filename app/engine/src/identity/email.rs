@@ -25,8 +25,8 @@ const LINK_LIFETIME: SignedDuration = SignedDuration::from_hours(48);
 /// the address during the verification has committed.
 const REFILL_WALLET_AFTER: SignedDuration = SignedDuration::from_secs(30);
 
-/// Sets the address and mails a link to it. A verified address can reset the password, so it is
-/// replaced only by someone who knows that password.
+/// Sets the address and mails a link to it. Whoever verifies an address can reset the password, so
+/// a session is never enough: it always takes that password.
 #[boxed]
 pub async fn set(
     cx: &IdentityContext,
@@ -36,14 +36,15 @@ pub async fn set(
     from: Option<IpAddr>,
 ) -> Result<()> {
     let email = Email::parse(typed).at("email")?;
-    let account = accounts::fresh(&mut *cx.infra.db.conn().await?, id).await?;
-    if account.is_email_verified {
-        let grant = accounts::verify_password(cx, &account.username, password, from).await?;
-        grant.ok_or(Reason::WrongPassword.at("password"))?;
-    }
+    let wrong = || Reason::WrongPassword.at("password");
+    let username = accounts::get(cx, id).await?.username;
+    let grant =
+        accounts::verify_password(cx, &username, password, from).await?.ok_or_else(wrong)?;
     Throttle::mail(&email, from).spend(&cx.infra).await?;
     let mut tx = cx.infra.db.begin().await?;
-    accounts::set_email(&mut tx, id, &email).await?;
+    if !accounts::set_email(&mut tx, grant, &email).await? {
+        return Err(wrong().into());
+    }
     identity::jobs::ask_to_verify(&mut tx, id, language).await?;
     tx.commit().await?;
     Ok(())

@@ -106,7 +106,7 @@ fn email_section(
             {form.alert()}
             <p class="hint">{language.say(lead)}</p>
             {form.field("email", "field-address", address).kind("email").autocomplete("email").input()}
-            {is_verified.then(|| form.password("password", "field-password", "current-password"))}
+            {form.password("password", "field-password", "current-password")}
             {form.submit(if is_verified { "change-email" } else { "send-verification" })}
         </form>
     }

@@ -18,6 +18,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use sqlx::Row;
 
+use super::grant::Grant;
+
 /// The part of an account that may be cached, which never includes its password hash.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Account {
@@ -85,11 +87,13 @@ pub async fn fresh(conn: &mut Conn, id: AccountId) -> Result<Account> {
     Ok(Account { id, username, email, is_email_verified, is_operator, has_shops })
 }
 
-pub async fn set_email(tx: &mut Tx, id: AccountId, email: &Email) -> Result<()> {
-    let update = sqlx::query("UPDATE accounts SET email = ? WHERE id = ?");
-    update.bind(email.as_str()).bind(id.0).execute(&mut **tx).await?;
-    tx.invalidate(AccountKey(id));
-    Ok(())
+/// Stores an account's address. Returns `false`, and stores nothing, if the password has changed
+/// since `grant` was given.
+pub async fn set_email(tx: &mut Tx, grant: Grant, email: &Email) -> Result<bool> {
+    let update = sqlx::query("UPDATE accounts SET email = ? WHERE id = ? AND password_version = ?");
+    let update = update.bind(email.as_str()).bind(grant.account.0).bind(grant.password_version);
+    tx.invalidate(AccountKey(grant.account));
+    Ok(update.execute(&mut **tx).await?.rows_affected() == 1)
 }
 
 pub async fn set_disabled(tx: &mut Tx, id: AccountId, is_disabled: bool) -> Result<()> {
