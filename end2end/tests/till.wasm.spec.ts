@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { cameraArguments, showToCamera } from "../camera";
-import { hydrated, inviteCashier, phone, publish, signedIn, test } from "../helpers";
+import { hydrated, inviteCashier, openShop, phone, post, publish, signedIn, test } from "../helpers";
 
 test.use({ launchOptions: { executablePath: process.env.CHROMIUM, args: cameraArguments } });
 
@@ -48,4 +48,46 @@ test("a cashier scans and redeems on bad Wi-Fi, is told of a second try, and und
   await expect(shopper.getByText("Unused")).toBeVisible();
   await scan();
   await expect(cashier.getByLabel("Bill")).toBeFocused();
+});
+
+test("two tills scan one order, and only the one whose answer was lost hands it over", async ({ open }) => {
+  const [merchant, shopper] = [await open(phone), await signedIn(await open(phone))];
+  const shop = await openShop(merchant);
+  await post(merchant, `${shop}/branches`, { name: "North" });
+  await post(merchant, `${shop}/products`, { sku: "MUG", name: "Red mug", price: 900, stock: 1 });
+  const offers = [{ sku: "MUG", price: 500, stock: 1, per_person: 1 }];
+  const times = { opens_at: "2020-01-01", closes_at: "2999-01-01", pay_within_seconds: 600 };
+  const sale = await post(merchant, `${shop}/flash-sales`, { name: "Mugs", offers, ...times });
+  await post(merchant, `${shop}/flash-sales/${sale.id}/publish`);
+  await shopper.goto(`/flash-sales/${sale.id}`);
+  await hydrated(shopper);
+  await shopper.getByRole("button", { name: "Buy" }).click();
+  await shopper.getByRole("link", { name: "Show order" }).click();
+  const code = await shopper.locator(".code").innerText();
+  await post(merchant, `${shop}${new URL(shopper.url()).pathname}/pay`, { payment_ref: "ch_1" });
+
+  const cashier = await inviteCashier(merchant, shop, await open(phone), "North");
+  for (const till of [cashier, merchant]) {
+    await till.goto(`${shop}/till`);
+    await till.getByLabel("Code").fill(code);
+    await till.getByLabel("Code").press("Enter");
+    await expect(till.getByRole("status")).toHaveText("Paid online. Charge nothing.");
+    await hydrated(till);
+  }
+  await cashier.route(
+    "**/till/orders/*",
+    async (route) => {
+      await route.fetch({ maxRedirects: 0 });
+      await route.abort();
+    },
+    { times: 1 },
+  );
+  await cashier.getByRole("button", { name: "Hand it over" }).click();
+  await expect(cashier.getByRole("status")).toHaveText("Paid. Hand it over.");
+
+  await merchant.getByRole("button", { name: "Hand it over" }).click();
+  await expect(merchant.getByRole("alert")).toContainText("Hand nothing over");
+  await expect(merchant.locator(".pairs")).toContainText(/Handed over.*Till · North.*By\s*u-/);
+  await shopper.reload();
+  await expect(shopper.locator(".goods")).toContainText("Collected");
 });

@@ -6,7 +6,7 @@ use strum::{EnumIter, EnumString, IntoStaticStr};
 
 use crate::{
     code::CouponCode,
-    id::{AccountId, OfferId, OrderId, SaleId},
+    id::{AccountId, BranchId, OfferId, OrderId, SaleId},
     reference::Reference,
     refusal::{At, Refusal},
     text,
@@ -51,16 +51,29 @@ pub struct Order {
     pub created_at: Timestamp,
     pub expires_at: Timestamp,
     pub payment: Option<Payment>,
-    /// The time at which a cashier handed over goods that were paid for online.
-    pub collected_at: Option<Timestamp>,
+    /// The hand-over of the goods, which happens at most once. A refund does not undo it.
+    pub fulfilment: Option<Fulfilment>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Payment {
     pub reference: Reference,
     pub time: Timestamp,
-    /// The cashier who took the payment, or `None` if the shop's own checkout took it.
+    /// The member of staff who recorded the payment, or `None` if an API key did.
     pub cashier: Option<AccountId>,
+}
+
+/// When, where and by whom an order's goods were handed over.
+#[derive(Clone, Debug)]
+pub struct Fulfilment {
+    pub time: Timestamp,
+    /// The member of staff who recorded it, if that is known.
+    pub by: Option<AccountId>,
+    pub branch: Option<BranchId>,
+    /// False if the shop's own system recorded it, through the API.
+    pub is_at_till: bool,
+    /// The reference of the button press that recorded it, if that was at a till.
+    pub press: Option<Reference>,
 }
 
 impl Order {
@@ -77,11 +90,16 @@ impl Order {
         matches!(self.state, Status::Unpaid | Status::Paid)
     }
 
-    /// True if the order was paid for online and is not yet handed over. Goods paid for at the till
-    /// are handed over at once.
+    /// True if the order is paid and its goods are not yet handed over.
     pub fn awaits_pickup(&self) -> bool {
-        let is_online = self.payment.as_ref().is_some_and(|paid| paid.cashier.is_none());
-        self.state == Status::Paid && is_online && self.collected_at.is_none()
+        self.state == Status::Paid && self.fulfilment.is_none()
+    }
+
+    /// True if this press of a till's button, by this cashier, is the one that handed the order over.
+    pub fn was_fulfilled_by(&self, press: &Reference, cashier: Option<AccountId>) -> bool {
+        self.fulfilment
+            .as_ref()
+            .is_some_and(|it| it.press.as_ref() == Some(press) && it.by == cashier)
     }
 
     /// Returns `checkout_url` with the order's token added to its query.

@@ -140,6 +140,8 @@ pub struct Order {
     expires_at: Timestamp,
     payment_ref: Option<Reference>,
     paid_at: Option<Timestamp>,
+    /// When its goods were handed over.
+    fulfilled_at: Option<Timestamp>,
 }
 
 impl Order {
@@ -159,6 +161,7 @@ impl Order {
             expires_at: order.expires_at,
             payment_ref: order.payment.as_ref().map(|paid| paid.reference.clone()),
             paid_at: order.payment.as_ref().map(|paid| paid.time),
+            fulfilled_at: order.fulfilment.as_ref().map(|it| it.time),
         }
     }
 }

@@ -6,6 +6,7 @@ use dibs_domain::{
     discount::Discount,
     id::BranchId,
     local_time,
+    order::{Fulfilment, Order},
     redemption::Redemption,
     rules::{AppliesTo, Rules},
     shop::Shop,
@@ -173,6 +174,21 @@ impl Language {
     pub fn whereabouts(self, it: &Redemption, shop: &Shop) -> String {
         let kind = self.say(if it.is_at_till { "till" } else { "online" });
         self.at_branch(kind, it.branch, shop)
+    }
+
+    /// Says where an order was handed over: at the till of which branch, or by the shop's own system.
+    pub fn handed_over_at(self, it: &Fulfilment, shop: &Shop) -> String {
+        self.at_branch(self.say(if it.is_at_till { "till" } else { "own-system" }), it.branch, shop)
+    }
+
+    /// Says when an order was collected, or that it is waiting to be. One that is neither gives `None`.
+    pub fn collection(self, order: &Order, shop: &Shop) -> Option<String> {
+        match &order.fulfilment {
+            Some(it) => {
+                Some(self.fill("order-collected", &[("time", self.time(it.time, shop).into())]))
+            }
+            None => order.awaits_pickup().then(|| self.say("order-uncollected")),
+        }
     }
 
     pub fn post(self, post: Post, shop: &Shop) -> String {

@@ -30,6 +30,7 @@ pub fn routes() -> Routes {
         .routes(routes!(find_orders))
         .routes(routes!(get_order))
         .routes(routes!(pay_order))
+        .routes(routes!(fulfil_order))
         .routes(routes!(cancel_order))
         .routes(routes!(refund_order))
         .routes(routes!(download_orders))
@@ -178,6 +179,18 @@ async fn pay_order(
         &cx,
         orders::pay(&cx.engine().goods, &auth, id, &sent.payment_ref, key.as_deref()).await?,
     ))
+}
+
+/// Record that a paid order's goods were handed over, which happens once
+#[utoipa::path(post, path = "/shops/{shop}/orders/{id}/fulfil", responses((status = 200, body = Order)))]
+async fn fulfil_order(
+    cx: RequestContext,
+    Caller(auth): Caller,
+    Item(id): Item<OrderId>,
+    IdempotencyKey(key): IdempotencyKey,
+    _: Body<Nothing>,
+) -> Answer<Order> {
+    answer::ok(shape(&cx, orders::fulfil(&cx.engine().goods, &auth, id, key.as_deref()).await?))
 }
 
 /// Cancel an unpaid order

@@ -152,6 +152,8 @@ pub enum Reason {
     OrderCancelled,
     OrderPaid,
     OrderNotPaid,
+    OrderFulfilled,
+    NothingToHandOver,
     UnitsGone,
     OnlyForDrops,
     DrawNeedsClosing,

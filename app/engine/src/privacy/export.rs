@@ -28,7 +28,8 @@ const LISTS: [(&str, &str, &str); 6] = [
     ),
     (
         "orders",
-        "SELECT o.id, s.name AS shop, p.name AS product, code, quantity, total, currency, state, o.created_at, paid_at \
+        "SELECT o.id, s.name AS shop, p.name AS product, code, quantity, total, currency, state, o.created_at, paid_at, \
+         collected_at AS fulfilled_at \
          FROM orders o JOIN shops s ON s.id = o.shop_id JOIN offers f ON f.id = offer_id \
          JOIN products p ON p.id = product_id WHERE account_id = ",
         "o.id",

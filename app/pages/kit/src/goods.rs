@@ -48,7 +48,13 @@ pub fn order_badge(cx: &RequestContext, placed: &OrderDetails) -> AnyView {
     parts::badge(tone, cx.language.say(&format!("order-{}", <&str>::from(status))))
 }
 
-/// Renders an order's product, quantity, total and status.
+/// Renders a line that says whether an order was collected, once there is anything to collect.
+pub fn collection(cx: &RequestContext, placed: &OrderDetails) -> AnyView {
+    let text = cx.language.collection(&placed.order, &placed.shop);
+    text.map(|text| view! { <div class="hint">{text}</div> }).into_any()
+}
+
+/// Renders an order's product, quantity, total and status, and whether it was collected.
 pub fn order_summary(cx: &RequestContext, placed: &OrderDetails) -> AnyView {
     let (OrderDetails { order, shop, .. }, product) = (placed, &placed.offer().product);
     view! {
@@ -58,6 +64,7 @@ pub fn order_summary(cx: &RequestContext, placed: &OrderDetails) -> AnyView {
                 <h2>{format!("{} × {}", order.quantity, product.name)}</h2>
                 <p class="hint">{format!("{} · {}", shop.name, product.sku)}</p>
                 <p class="prices"><strong>{shop.currency.exact(order.total)}</strong>" "{order_badge(cx, placed)}</p>
+                {collection(cx, placed)}
             </div>
         </div>
     }

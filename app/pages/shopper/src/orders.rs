@@ -81,7 +81,7 @@ async fn page(
                 </details>
             }
         };
-        let class = if matches!(status, Status::Unpaid | Status::Paid) { "coupon hero" } else { "coupon hero spent" };
+        let class = if status == Status::Unpaid || order.awaits_pickup() { "coupon hero" } else { "coupon hero spent" };
         view! {
             <h1 class="unseen">{title}</h1>
             {Form { language, problem }.alert()}

@@ -17,7 +17,8 @@ use crate::kit::{
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Posted {
-    /// The step is empty to look up a code, then `charge`, then `redeem`.
+    /// The step is empty to look up a code. For a coupon it is then `charge`, then `redeem`. For an
+    /// order it is then `pay`, or `collect` if the order is paid already.
     pub step: String,
     pub code: String,
     pub branch: String,

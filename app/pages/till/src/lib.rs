@@ -30,7 +30,7 @@ pub fn routes() -> Router<Site> {
     Router::new()
         .route("/shops/{shop}/till", get(show).post(submit))
         .route("/shops/{shop}/till/{id}", get(receipt::show).post(receipt::undo))
-        .route("/shops/{shop}/till/orders/{id}", get(order::show).post(order::pay))
+        .route("/shops/{shop}/till/orders/{id}", get(order::show).post(order::hand_over))
 }
 
 #[derive(Default, Deserialize)]

@@ -1,11 +1,16 @@
 //! The till's page for an order at pickup: what to hand over, and what to charge for it.
 
-use dibs_domain::{id::OrderId, order::Status};
+use dibs_domain::{
+    id::OrderId,
+    order::{Order, Status},
+    reference::Reference,
+};
 use dibs_engine::{
-    goods::orders::{self, OrderDetails},
+    checkout::till,
+    goods::orders::{self, OrderDetails, Press},
     shops::StaffAuth,
 };
-use dibs_web::{FormBody, Item, Problem, RequestContext, StaffSession};
+use dibs_web::{FormBody, Item, Problem, QueryParams, RequestContext, StaffSession};
 use leptos::prelude::*;
 
 use super::{
@@ -20,37 +25,64 @@ use crate::{
     },
 };
 
-/// Shows the order after a payment or a hand-over, which both redirect here.
+/// Shows the order after a hand-over, which redirects here with the key of its press.
 pub(super) async fn show(
     cx: RequestContext,
     StaffSession(auth): StaffSession,
     Item(id): Item<OrderId>,
+    QueryParams(posted): QueryParams<Posted>,
 ) -> PageResult {
-    let placed = orders::get(&cx.engine().goods, &auth, id).await?;
-    page(&cx, &auth, &placed, &Posted { step: "paid".into(), ..Posted::default() }, None).await
+    page(&cx, &auth, &orders::get(&cx.engine().goods, &auth, id).await?, &posted, None).await
 }
 
-pub(super) async fn pay(
+pub(super) async fn hand_over(
     cx: RequestContext,
     StaffSession(auth): StaffSession,
     Item(id): Item<OrderId>,
     FormBody(posted): FormBody<Posted>,
 ) -> PageResult {
-    let payment = format!("till:{}", posted.once.as_deref().unwrap_or_default());
-    let outcome = match &*posted.step {
-        "collect" => orders::collect(&cx.engine().goods, &auth, id).await,
-        _ => orders::pay(&cx.engine().goods, &auth, id, &payment, None).await,
+    // A post with no key cannot be told from another till's, so it is never taken for a retry.
+    let once = posted.once.clone().filter(|once| !once.is_empty());
+    let once = once.unwrap_or_else(|| rand::random::<u128>().to_string());
+    let outcome = async {
+        let press =
+            Press { reference: reference(&once)?, branch: till::branch(&auth, &posted.branch)? };
+        orders::hand_over(&cx.engine().goods, &auth, id, press, posted.step != "collect").await
     };
-    let Err(error) = outcome else {
-        return links::go(cx.uri.path());
+    let Err(error) = outcome.await else {
+        let query = [("once", &*once), ("branch", &posted.branch)];
+        return links::go(&links::with_query(cx.uri.path(), &query));
     };
-    let problem = cx.problem(&error);
-    match orders::get(&cx.engine().goods, &auth, id).await {
-        Ok(placed) if !problem.status.is_server_error() => {
-            page(&cx, &auth, &placed, &posted, Some(&problem)).await
-        }
-        _ if problem.status.is_server_error() => Ok(ask_again(&cx, &problem, &posted)),
-        _ => Err(error.into()),
+    let (problem, posted) = (cx.problem(&error), Posted { once: Some(once), ..posted });
+    if problem.status.is_server_error() {
+        return Ok(ask_again(&cx, &problem, &posted));
+    }
+    page(&cx, &auth, &orders::get(&cx.engine().goods, &auth, id).await?, &posted, Some(&problem))
+        .await
+}
+
+/// Returns the reference of the press that has the form's key `once`.
+fn reference(once: &str) -> dibs_engine::Result<Reference> {
+    Ok(Reference::parse(&format!("till:{once}"), "once")?)
+}
+
+/// Returns the tone and the message that tell the cashier what to do. The go-ahead is only for the
+/// press that handed the order over, and only while the order stands.
+fn verdict(
+    order: &Order,
+    status: Status,
+    auth: &StaffAuth,
+    posted: &Posted,
+) -> Option<[&'static str; 2]> {
+    let press = posted.once.as_deref().and_then(|once| reference(once).ok());
+    let is_own = press.is_some_and(|press| order.was_fulfilled_by(&press, auth.actor().account()));
+    match status {
+        Status::Paid if is_own => Some(["good", "till-paid"]),
+        Status::Paid if order.awaits_pickup() => Some(["good", "till-paid-online"]),
+        Status::Paid => Some(["bad", "till-paid-before"]),
+        Status::Expired => Some(["warning", "till-order-late"]),
+        Status::Cancelled | Status::Refunded => Some(["bad", "till-order-void"]),
+        Status::Unpaid => None,
     }
 }
 
@@ -62,54 +94,54 @@ pub(super) async fn page(
     problem: Option<&Problem>,
 ) -> PageResult {
     let (language, OrderDetails { order, shop, .. }) = (cx.language, placed);
-    let (form, status) = (Form { language, problem }, order.status(cx.engine().now()));
-    let notice = match status {
-        Status::Paid if order.awaits_pickup() => Some(("good", "till-paid-online")),
-        Status::Paid if posted.step == "paid" => Some(("good", "till-paid")),
-        Status::Paid => Some(("info", "till-paid-before")),
-        Status::Expired => Some(("warning", "till-order-late")),
-        Status::Cancelled | Status::Refunded => Some(("bad", "till-order-void")),
-        Status::Unpaid => None,
-    };
+    let status = order.status(cx.engine().now());
+    let is_unpaid = matches!(status, Status::Unpaid | Status::Expired);
+    // Once an order is settled, its verdict explains a conflict better than the refusal does.
+    let form = Form { language, problem: problem.filter(|it| is_unpaid || it.code != "conflict") };
+    let verdict = verdict(order, status, auth, posted).filter(|_| form.problem.is_none());
+    let is_payable = is_unpaid && problem.is_none();
     Ok(layout::frame(cx).await?.refused(problem).render(|| {
+        let notice = |[tone, key]: [&str; 2]| {
+            view! { <p class=format!("notice {tone}") role=if tone == "bad" { "alert" } else { "status" }>{language.say(key)}</p> }
+        };
+        let button = |step: &str, label: &str| {
+            view! {
+                <form id="decide" class="stack" method="post" action=format!("{}/orders/{}", paths::till(auth), order.id)>
+                    {hidden(&[("step", step), ("branch", &posted.branch)])}
+                    {form.once(None)}
+                    {decide(form, label)}
+                </form>
+            }
+            .into_any()
+        };
         let charge = || {
             view! {
                 <p class="charge"><span>{language.say("till-charge")}</span><strong>{shop.currency.exact(order.total)}</strong></p>
-                <form id="decide" class="stack" method="post" action=format!("{}/orders/{}", paths::till(auth), order.id)>
-                    {form.once(None)}
-                    {decide(form, "till-pay")}
-                </form>
+                {button("pay", "till-pay")}
             }
         };
-        let hand_over = || {
-            view! {
-                <form class="stack" method="post" action=format!("{}/orders/{}", paths::till(auth), order.id)>
-                    {hidden(&[("step", "collect")])}
-                    <button class="button primary big">{language.say("till-collect")}</button>
-                </form>
-            }
-        };
-        let facts = [
+        let facts = vec![
             ("column-buyer", placed.buyer.clone()),
             ("column-paid", order.payment.as_ref().map(|paid| language.time(paid.time, shop))),
-            ("column-by", order.payment.as_ref().map(|_| placed.cashier.clone().unwrap_or_else(|| language.say("online")))),
-            ("column-collected", order.collected_at.map(|time| language.time(time, shop))),
+            ("column-collected", order.fulfilment.as_ref().map(|it| language.time(it.time, shop))),
+            ("column-where", order.fulfilment.as_ref().map(|it| language.handed_over_at(it, shop))),
+            ("column-by", placed.fulfilled_by.clone()),
         ];
-        let is_payable = matches!(status, Status::Unpaid | Status::Expired) && problem.is_none();
+        let next = Posted { branch: posted.branch.clone(), ..Posted::default() };
         view! {
             {layout::header(cx, auth)}
             {form.alert()}
-            {notice.filter(|_| problem.is_none()).map(|(tone, key)| view! { <p class=format!("notice {tone}") role="status">{language.say(key)}</p> })}
+            {verdict.map(notice)}
             <section class="card stack">
                 {goods::order_summary(cx, placed)}
-                {parts::pairs(language, facts.into())}
+                {parts::pairs(language, facts)}
                 {is_payable.then(charge)}
-                {order.awaits_pickup().then(hand_over)}
+                {order.awaits_pickup().then(|| button("collect", "till-collect"))}
             </section>
-            {if is_payable {
-                view! { <a class="button" href=paths::till(auth)>{language.say("till-another")}</a> }.into_any()
+            {if is_payable || order.awaits_pickup() {
+                view! { <a class="button" href=paths::next_customer(auth, posted.branch.parse().ok())>{language.say("till-another")}</a> }.into_any()
             } else {
-                scan_form(Form { problem: None, ..form }, auth, posted)
+                scan_form(Form { problem: None, ..form }, auth, &next)
             }}
         }
         .into_any()

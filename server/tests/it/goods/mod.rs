@@ -1,6 +1,7 @@
 //! Tests of products, stock, flash sales and orders.
 
 mod deductions;
+mod handing_over;
 mod model;
 mod orders;
 mod products;

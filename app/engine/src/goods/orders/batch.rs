@@ -12,7 +12,7 @@ use dibs_domain::{
 use dibs_infra::{Result, batcher, cache::InOutage, db::Tx, idempotency::Keys};
 
 use super::{
-    change::{Change, Verb},
+    change::{Change, Press, Verb},
     events, placing, store,
 };
 use crate::{
@@ -101,13 +101,14 @@ impl Batch {
     async fn decide(&mut self, tx: &mut Tx, change: &Change, activity_id: u64) -> Result<()> {
         let (order, now) = (self.order(change.order)?, self.sale_stock.now);
         let conflict = |reason| Err(Code::Conflict.because(reason).into());
-        let mut payment = order.payment.clone();
+        let (mut payment, mut fulfilment) = (order.payment.clone(), order.fulfilment.clone());
         let state = match (&change.verb, order.status(now)) {
             (Verb::Pay(reference), Status::Unpaid | Status::Expired) => {
                 if !order.has_units() {
                     self.take_again(tx, &order).await?;
                 }
-                let cashier = change.staff.as_ref().and_then(|auth| auth.actor().account());
+                let cashier = change.cashier();
+                fulfilment = change.press.is_some().then(|| change.fulfilment(now));
                 payment = Some(Payment { reference: reference.clone(), time: now, cashier });
                 Status::Paid
             }
@@ -122,19 +123,14 @@ impl Batch {
             }
             (Verb::Cancel, Status::Unpaid | Status::Expired) => Status::Cancelled,
             (Verb::Refund, Status::Paid | Status::Refunded) => Status::Refunded,
-            (Verb::Collect, Status::Paid) => {
-                let collected_at = order.collected_at.or(Some(now));
-                self.unsaved.insert(order.id);
-                self.orders.insert(order.id, Order { collected_at, ..order });
-                return Ok(());
-            }
-            (Verb::Refund | Verb::Collect, _) => return conflict(Reason::OrderNotPaid),
+            (Verb::Refund, _) => return conflict(Reason::OrderNotPaid),
+            (Verb::Fulfil, _) => return self.fulfil(order, change),
             (Verb::Cancel | Verb::Lapse, status) => status,
         };
         if state == order.state {
             return Ok(());
         }
-        let (had_units, order) = (order.has_units(), Order { state, payment, ..order });
+        let (had_units, order) = (order.has_units(), Order { state, payment, fulfilment, ..order });
         if had_units && !order.has_units() {
             self.sale_stock.release(order.offer, order.quantity);
         }
@@ -150,6 +146,22 @@ impl Batch {
         self.unsaved.insert(order.id);
         self.history.push(order.clone());
         self.orders.insert(order.id, order);
+        Ok(())
+    }
+
+    /// Records the hand-over of a paid order. Only a retry of the press that did so succeeds again.
+    fn fulfil(&mut self, order: Order, change: &Change) -> Result<()> {
+        let is_retry = |press: &Press| order.was_fulfilled_by(&press.reference, change.cashier());
+        if order.state != Status::Paid {
+            return Err(Code::Conflict.because(Reason::NothingToHandOver).into());
+        }
+        if order.awaits_pickup() {
+            let fulfilment = Some(change.fulfilment(self.sale_stock.now));
+            self.unsaved.insert(order.id);
+            self.orders.insert(order.id, Order { fulfilment, ..order });
+        } else if !change.press.as_ref().is_some_and(is_retry) {
+            return Err(Code::Conflict.because(Reason::OrderFulfilled).into());
+        }
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use futures_util::future::try_join_all;
 
 use super::{
     batch,
-    change::{Change, Verb},
+    change::{Change, Press, Verb},
     reads::{self, OrderDetails},
     store,
 };
@@ -31,10 +31,33 @@ pub async fn pay(
     change(cx, reads::get(cx, auth, id).await?, Some(auth), verb, key).await
 }
 
-/// Notes that the goods of a paid order were handed over.
+/// Records that the shop's own system has handed over a paid order's goods. A second time is refused,
+/// unless it has the same idempotency `key`.
 #[boxed]
-pub async fn collect(cx: &GoodsContext, auth: &StaffAuth, id: OrderId) -> Result<OrderDetails> {
-    change(cx, reads::get(cx, auth, id).await?, Some(auth), Verb::Collect, None).await
+pub async fn fulfil(
+    cx: &GoodsContext,
+    auth: &StaffAuth,
+    id: OrderId,
+    key: Option<&str>,
+) -> Result<OrderDetails> {
+    change(cx, reads::get(cx, auth, id).await?, Some(auth), Verb::Fulfil, key).await
+}
+
+/// Hands an order's goods over at a till, first marking it paid if the cashier `takes_payment`.
+/// Only one press ever succeeds for an order, however often that one is retried.
+#[boxed]
+pub async fn hand_over(
+    cx: &GoodsContext,
+    auth: &StaffAuth,
+    id: OrderId,
+    press: Press,
+    takes_payment: bool,
+) -> Result<()> {
+    let sale = reads::get(cx, auth, id).await?.order.sale;
+    let verb = if takes_payment { Verb::Pay(press.reference.clone()) } else { Verb::Fulfil };
+    let change =
+        Change { order: id, verb, staff: Some(auth.clone()), key: None, press: Some(press) };
+    submit(cx, sale, change).await.map(drop)
 }
 
 /// Cancels an order that has not been paid, for the shop, and frees its units.
@@ -73,7 +96,11 @@ pub async fn expire_due(cx: &GoodsContext) -> Result<()> {
         let lapsed = store::lapsed(&mut *cx.infra.db.conn().await?).await?;
         let is_last = lapsed.len() < MAX_BATCH;
         let lapse = |(sale, order)| {
-            submit(cx, sale, Change { order, verb: Verb::Lapse, staff: None, key: None })
+            submit(
+                cx,
+                sale,
+                Change { order, verb: Verb::Lapse, staff: None, key: None, press: None },
+            )
         };
         try_join_all(lapsed.into_iter().map(lapse)).await?;
         if is_last {
@@ -95,6 +122,7 @@ async fn change(
         verb,
         staff: staff.cloned(),
         key: key.map(str::to_owned),
+        press: None,
     };
     Ok(OrderDetails { order: submit(cx, details.order.sale, change).await?, ..details })
 }

@@ -22,8 +22,20 @@ use crate::{
     shops::ManagerAuth,
 };
 
-const COLUMNS: [&str; 10] = [
-    "order", "status", "sku", "product", "quantity", "total", "buyer", "ordered", "paid", "payment",
+const COLUMNS: [&str; 13] = [
+    "order",
+    "status",
+    "sku",
+    "product",
+    "quantity",
+    "total",
+    "buyer",
+    "ordered",
+    "paid",
+    "payment",
+    "collected",
+    "where",
+    "by",
 ];
 
 /// Builds the workbook a page of orders at a time, pausing between pages while claims are waiting.
@@ -68,6 +80,7 @@ fn line(
 ) -> Vec<String> {
     let (OrderDetails { order, shop, .. }, product) = (details, &details.offer().product);
     let time = |time| shop.time_zone.to_datetime(time).strftime("%Y-%m-%d %H:%M:%S").to_string();
+    let branch = order.fulfilment.as_ref().and_then(|it| shop.branch(it.branch?));
     vec![
         order.code.spaced(),
         localizer.order_status(language, order.status(cx.infra.now())),
@@ -79,5 +92,8 @@ fn line(
         time(order.created_at),
         order.payment.as_ref().map(|paid| time(paid.time)).unwrap_or_default(),
         order.payment.as_ref().map(|paid| paid.reference.as_str().to_owned()).unwrap_or_default(),
+        order.fulfilment.as_ref().map(|it| time(it.time)).unwrap_or_default(),
+        branch.map(|branch| branch.name.clone()).unwrap_or_default(),
+        details.fulfilled_by.clone().unwrap_or_default(),
     ]
 }

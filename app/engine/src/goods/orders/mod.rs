@@ -11,7 +11,8 @@ mod store;
 
 pub(super) use self::{change::Change, commands::expire_due, store::has_unpaid};
 pub use self::{
-    commands::{cancel, cancel_own, collect, pay, refund},
+    change::Press,
+    commands::{cancel, cancel_own, fulfil, hand_over, pay, refund},
     export::workbook,
     reads::{OrderDetails, by_code, get, mine, of_buyer, of_sale, of_shop, own},
 };

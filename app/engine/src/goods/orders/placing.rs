@@ -76,7 +76,7 @@ impl Placing {
             created_at: now,
             expires_at: now + SignedDuration::from_secs(sale.pay_within_seconds.into()),
             payment: None,
-            collected_at: None,
+            fulfilment: None,
         };
         self.placed.push((order.clone(), ticket));
         order

@@ -31,6 +31,8 @@ pub struct OrderDetails {
     pub buyer: Option<String>,
     /// The username of the cashier who took the payment. It too is looked up only for staff.
     pub cashier: Option<String>,
+    /// The username of whoever handed the goods over. It too is looked up only for staff.
+    pub fulfilled_by: Option<String>,
     pub(super) offer: PublishedOffer,
 }
 
@@ -44,6 +46,7 @@ impl OrderDetails {
             order,
             buyer: None,
             cashier: None,
+            fulfilled_by: None,
             offer,
         })
     }
@@ -151,26 +154,29 @@ pub async fn list(
     with_details(cx, found, !matches!(filter, OrderFilter::Buyer(_))).await
 }
 
-/// Adds each order's offer and shop, and if `with_names` is set its buyer's and cashier's
-/// usernames.
+/// Adds each order's offer and shop, and if `with_names` is set the usernames of its buyer
+/// and of the staff who dealt with it.
 async fn with_details(
     cx: &GoodsContext,
     found: Paged<Order>,
     with_names: bool,
 ) -> Result<Paged<OrderDetails>> {
-    let cashier = |order: &Order| order.payment.as_ref()?.cashier;
-    let people = found
-        .items
-        .iter()
-        .filter(|_| with_names)
-        .flat_map(|order| [Some(order.buyer), cashier(order)]);
-    let people: Vec<AccountId> = people.flatten().collect();
+    let people_of = |order: &Order| {
+        let cashier = order.payment.as_ref().and_then(|paid| paid.cashier);
+        [Some(order.buyer), cashier, order.fulfilment.as_ref().and_then(|it| it.by)]
+    };
+    let people =
+        Vec::from_iter(found.items.iter().filter(|_| with_names).flat_map(people_of).flatten());
     let names = accounts::usernames(&mut *cx.infra.db.conn().await?, &people).await?;
     let mut items = Vec::new();
     for order in found.items {
-        let [buyer, cashier] =
-            [Some(order.buyer), cashier(&order)].map(|id| names.get(&id?).cloned());
-        items.push(OrderDetails { buyer, cashier, ..OrderDetails::of(cx, order).await? });
+        let [buyer, cashier, fulfilled_by] = people_of(&order).map(|id| names.get(&id?).cloned());
+        items.push(OrderDetails {
+            buyer,
+            cashier,
+            fulfilled_by,
+            ..OrderDetails::of(cx, order).await?
+        });
     }
     Ok(Paged { items, next: found.next })
 }

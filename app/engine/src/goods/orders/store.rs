@@ -2,8 +2,8 @@
 
 use dibs_domain::{
     code::CouponCode,
-    id::{AccountId, OfferId, OrderId, SaleId, ShopId},
-    order::{Order, Payment, Status},
+    id::{AccountId, BranchId, OfferId, OrderId, SaleId, ShopId},
+    order::{Fulfilment, Order, Payment, Status},
 };
 use dibs_infra::{
     Page, Paged, Result,
@@ -71,18 +71,27 @@ pub fn save(tx: &mut Tx, lock: &LockedSale, changed: &[&Order]) {
     }
     for order in changed {
         let Some(paid) = &order.payment else { continue };
-        update(order.state)
+        let mut update = update(order.state)
             .then(", payment_ref = ")
             .value(paid.reference.as_str())
             .then(", paid_at = ")
             .value(paid.time)
             .then(", cashier_id = ")
-            .value(paid.cashier.map(|id| id.0))
-            .then(", collected_at = ")
-            .value(order.collected_at)
-            .then(" WHERE id = ")
-            .value(order.id.0)
-            .defer(tx);
+            .value(paid.cashier.map(|id| id.0));
+        if let Some(fulfilment) = &order.fulfilment {
+            update = update
+                .then(", collected_at = ")
+                .value(fulfilment.time)
+                .then(", collected_by = ")
+                .value(fulfilment.by.map(|id| id.0))
+                .then(", collected_branch_id = ")
+                .value(fulfilment.branch.map(|id| id.0))
+                .then(", is_collected_by_api = ")
+                .value(!fulfilment.is_at_till)
+                .then(", collection_ref = ")
+                .value(fulfilment.press.as_ref().map(|press| press.as_str()));
+        }
+        update.then(" WHERE id = ").value(order.id.0).defer(tx);
     }
 }
 
@@ -153,6 +162,16 @@ fn from_row(row: &MySqlRow) -> Result<Order> {
             cashier: row.maybe_id("cashier_id", AccountId)?,
         })
     };
+    let fulfilment = |time| -> Result<Fulfilment> {
+        let press = row.maybe_text("collection_ref")?.map(|_| row.reference("collection_ref"));
+        Ok(Fulfilment {
+            time,
+            by: row.maybe_id("collected_by", AccountId)?,
+            branch: row.maybe_id("collected_branch_id", BranchId)?,
+            is_at_till: !row.try_get::<bool, _>("is_collected_by_api")?,
+            press: press.transpose()?,
+        })
+    };
     Ok(Order {
         id: OrderId(row.try_get("id")?),
         sale: SaleId(row.try_get("sale_id")?),
@@ -165,6 +184,6 @@ fn from_row(row: &MySqlRow) -> Result<Order> {
         created_at: row.time("created_at")?,
         expires_at: row.time("expires_at")?,
         payment: row.maybe_time("paid_at")?.map(payment).transpose()?,
-        collected_at: row.maybe_time("collected_at")?,
+        fulfilment: row.maybe_time("collected_at")?.map(fulfilment).transpose()?,
     })
 }

@@ -45,4 +45,7 @@ pub const CHECKS: &[&str] = &[
     "SELECT CONCAT('order ', id, ': its payment or its timer does not fit its state') FROM orders \
      WHERE (state IN ('paid', 'refunded')) <> (payment_ref IS NOT NULL) \
      OR (state = 'unpaid') <> (lapses_at IS NOT NULL) LIMIT ?",
+    "SELECT CONCAT('order ', id, ': its hand-over does not fit its payment') FROM orders \
+     WHERE IF(collected_at IS NULL, collection_ref IS NOT NULL OR collected_by IS NOT NULL OR is_collected_by_api, \
+              paid_at IS NULL) LIMIT ?",
 ];

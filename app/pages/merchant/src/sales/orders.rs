@@ -102,7 +102,7 @@ pub fn table(cx: &RequestContext, found: Paged<OrderDetails>, q: &str) -> AnyVie
             view! { <a href=paths::sale(placed.sale())>{format!("{} × {}", order.quantity, placed.offer().product.name)}</a> }.into_any(),
             buyer.clone().into_any(),
             shop.currency.exact(order.total).into_any(),
-            view! { {goods::order_badge(cx, &placed)}<div class="hint">{payment}</div> }.into_any(),
+            view! { {goods::order_badge(cx, &placed)}<div class="hint">{payment}</div>{goods::collection(cx, &placed)} }.into_any(),
             command.map(|name| parts::confirmed(language, name, action, &[("command", name), ("id", &order.id.to_string())])).into_any(),
         ]
     };
