@@ -52,7 +52,7 @@ pub struct Line {
 
 #[derive(Clone, Debug, Default)]
 pub struct Cart {
-    /// The codes are sorted, with no duplicates.
+    /// The codes are sorted, with no duplicates, though two may be spellings of one public code.
     pub codes: Vec<CouponCode>,
     pub holder: Option<Holder>,
     pub branch: Option<BranchId>,

@@ -1,7 +1,12 @@
 //! Coupon codes: how they are generated, normalised and displayed.
 
+use icu_properties::{
+    CodePointSetData,
+    props::{Dash, DefaultIgnorableCodePoint},
+};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use crate::{refusal::Reason, text};
 
@@ -29,11 +34,15 @@ impl CouponCode {
         )
     }
 
-    /// Normalises a typed code, ignoring case, spaces, dashes and full-width forms. Every typed
-    /// code goes through this one function.
+    /// Normalises a typed code, ignoring case, spaces, dashes and what stands in for them, invisible
+    /// marks and full-width forms. Every typed code goes through this one function.
     pub fn read(typed: &str) -> Self {
-        let filler = |c: char| c.is_whitespace() || matches!(c, '-' | '‐'..='―' | '−');
-        Self(text::plain(typed).replace(filler, "").to_uppercase())
+        if looks_random(typed) {
+            return Self(typed.to_owned());
+        }
+        let code = Self(text::plain(typed).replace(is_filler, "").to_uppercase().nfc().collect());
+        let key = code.key();
+        if looks_random(&key) { Self(key) } else { code }
     }
 
     /// Reads a code presented at a checkout or a till, where people also paste the coupon's link.
@@ -47,9 +56,12 @@ impl CouponCode {
     /// Validates a public code, which a merchant chooses, such as `WELCOME10`.
     pub fn public(typed: &str) -> Result<Self, Reason> {
         let code = Self::read(typed);
+        // Thai, Hindi and many other scripts write vowels and tones as combining marks.
+        let is_word = code.0.chars().all(|c| c.is_alphanumeric() || is_combining_mark(c))
+            && code.key().starts_with(char::is_alphanumeric);
         match code.0.chars().count() {
             0 => Err(Reason::Required),
-            _ if !code.0.chars().all(char::is_alphanumeric) => Err(Reason::NotPublicCode),
+            _ if !is_word => Err(Reason::NotPublicCode),
             MIN_PUBLIC_CHARS..=MAX_PUBLIC_CHARS => Ok(code),
             1..MIN_PUBLIC_CHARS => Err(Reason::TooShort { min: MIN_PUBLIC_CHARS as i64 }),
             _ => Err(Reason::TooLong { max: MAX_PUBLIC_CHARS as i64 }),
@@ -60,13 +72,39 @@ impl CouponCode {
         &self.0
     }
 
+    /// Returns what a public code is matched by. It also ignores the letters that people cannot type
+    /// reliably, which the code itself keeps so that it reads as the merchant wrote it. MySQL stores
+    /// this, so a change to it needs a migration.
+    pub fn key(&self) -> String {
+        // Japanese keyboards type the long-vowel mark for a dash, and Turkish `i` has a dotted capital.
+        let visible = self.0.replace(|c| c == 'ー' || is_invisible(c), "");
+        visible.replace('İ', "I").replace('ẞ', "SS")
+    }
+
     /// Formats a random code in groups of five, for reading aloud. A public code is a word, and is
     /// left whole.
     pub fn spaced(&self) -> String {
-        if self.0.len() != LENGTH || !self.0.bytes().all(|byte| ALPHABET.contains(&byte)) {
+        if !looks_random(&self.0) {
             return self.0.clone();
         }
         let characters: Vec<char> = self.0.chars().collect();
         characters.chunks(GROUP).map(String::from_iter).collect::<Vec<_>>().join("-")
     }
+}
+
+fn looks_random(code: &str) -> bool {
+    code.len() == LENGTH && code.bytes().all(|byte| ALPHABET.contains(&byte))
+}
+
+/// True for a character that is no part of any code. No letter or digit is one.
+fn is_filler(c: char) -> bool {
+    let is_separator = c.is_whitespace()
+        || matches!(c, '_' | '.' | '。')
+        || CodePointSetData::new::<Dash>().contains(c);
+    (is_separator || is_invisible(c)) && !c.is_alphanumeric()
+}
+
+/// True for zero-width spaces, direction marks, soft hyphens and the like.
+fn is_invisible(c: char) -> bool {
+    CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
 }

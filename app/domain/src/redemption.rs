@@ -1,6 +1,6 @@
 //! Redemptions: the coupons applied to one order, and that order's refunds.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
@@ -115,9 +115,8 @@ impl Redemption {
 
     /// True if the redemption was made for this cart, which tells a retry from a reused reference.
     pub fn matches_request(&self, cart: &Cart) -> bool {
-        let mut codes: Vec<&CouponCode> = self.price.codes.iter().map(|one| &one.code).collect();
-        codes.sort();
-        codes.into_iter().eq(&cart.codes)
+        let keys = BTreeSet::from_iter(self.price.codes.iter().map(|one| one.code.key()));
+        keys == cart.codes.iter().map(CouponCode::key).collect()
             && self.price.lines.iter().map(|priced| &priced.line).eq(&cart.lines)
             && (&self.holder, self.branch) == (&cart.holder, cart.branch)
     }

@@ -48,7 +48,8 @@ impl Batch {
             old.iter().flat_map(|old| self.working_set.coupons_of(old)).cloned().collect();
         let is_kept = |coupon: &Coupon| {
             let code = self.working_set.templates[&coupon.template].spec.public_code.as_ref();
-            coupon.holder == cart.holder && code.is_some_and(|code| cart.codes.contains(code))
+            coupon.holder == cart.holder
+                && price.codes.iter().any(|priced| Some(&priced.code) == code)
         };
         let (kept, dropped): (Vec<Coupon>, Vec<Coupon>) = own.into_iter().partition(is_kept);
         dropped.iter().for_each(|coupon| self.free(coupon.id));

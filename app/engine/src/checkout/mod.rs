@@ -12,6 +12,7 @@ mod context;
 mod guesses;
 mod holding;
 mod lapses;
+mod public_codes;
 mod quoting;
 mod refunding;
 mod run;

@@ -1,7 +1,7 @@
 //! Checks whether a cart may use its codes, and prices it. A hold makes the same checks before it
 //! takes the coupons.
 
-use std::borrow::Borrow;
+use std::{borrow::Borrow, collections::BTreeMap};
 
 use dibs_domain::{
     cart::Cart,
@@ -62,20 +62,21 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
     ) -> Result<Price, Refusal> {
         let own = own.filter(|own| own.held_until.is_some());
         self.shop.require_open(cart.branch)?;
-        let mut values = Vec::new();
+        // A public code goes by its own spelling, so that two ways of typing it count once.
+        let mut values = BTreeMap::new();
         for code in &cart.codes {
             let found = self.look_up(code, guesser, guesses).and_then(|found| {
                 self.allow_now(found, own)?;
                 self.allow_for(found, cart, own).map(|()| found)
             });
-            let mut value =
-                found.map_err(|refusal| refusal.about(code))?.template().spec.value.clone();
+            let spec = &found.map_err(|refusal| refusal.about(code))?.template().spec;
+            let mut value = spec.value.clone();
             if cart.is_at_till && value.discount == Discount::FreeItem {
                 value.discount = Discount::Amount(0);
             }
-            values.push(value);
+            values.insert(spec.public_code.as_ref().unwrap_or(code), value);
         }
-        let coupons: Vec<_> = cart.codes.iter().zip(&values).collect();
+        let coupons: Vec<_> = values.iter().map(|(code, value)| (*code, value)).collect();
         pricing::price(&cart.lines, &coupons, self.shop.currency)
     }
 

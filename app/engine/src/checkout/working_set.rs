@@ -14,7 +14,7 @@ use dibs_domain::{
     redemption::Redemption,
     reference::Reference,
     shop::Shop,
-    template::{State, Template},
+    template::Template,
 };
 use dibs_infra::{
     Result,
@@ -22,7 +22,7 @@ use dibs_infra::{
 };
 use jiff::Timestamp;
 
-use super::{command::Lookup, context::CheckoutContext, store};
+use super::{command::Lookup, context::CheckoutContext, public_codes::PublicCodes, store};
 use crate::{
     coupons::{
         self, CheckoutLock,
@@ -47,7 +47,7 @@ pub struct WorkingSet<P> {
     pub issuing: BTreeMap<TemplateId, P>,
     /// The issued coupons by their codes. Uses of public codes are left out.
     by_code: HashMap<CouponCode, CouponId>,
-    by_public_code: HashMap<CouponCode, TemplateId>,
+    public_codes: PublicCodes,
     /// The account that has verified each email address. It is read only if some coupon is for its
     /// holder alone.
     accounts: HashMap<String, AccountId>,
@@ -116,12 +116,8 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
             found.iter().flat_map(|redemption| &redemption.uses).map(|used| used.coupon).collect();
         let mut coupons = coupons::by_codes_or_ids(conn, &codes, &ids).await?;
         let ids: Vec<TemplateId> = coupons.iter().map(|coupon| coupon.template).collect();
-        let mut templates = templates::for_checkout(conn, shop.id, &ids, &codes).await?;
-        // Templates may reuse a public code. The last in this order wins: the one that has not
-        // ended, or else the newest.
-        templates.sort_by_key(|template| (template.state != State::Ended, template.id));
-        let by_public_code =
-            templates.iter().filter_map(|t| Some((t.spec.public_code.clone()?, t.id))).collect();
+        let templates = templates::for_checkout(conn, shop.id, &ids, &codes).await?;
+        let public_codes = PublicCodes::of(&templates);
         let templates: HashMap<_, _> =
             templates.into_iter().map(|template| (template.id, template)).collect();
         coupons.retain(|coupon| templates.contains_key(&coupon.template));
@@ -137,7 +133,7 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
             coupons: coupons.into_iter().map(|coupon| (coupon.id, coupon)).collect(),
             issuing: BTreeMap::new(),
             accounts: HashMap::new(),
-            by_public_code,
+            public_codes,
             templates,
             shop,
         };
@@ -156,8 +152,8 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
     fn public_holders(&self, lookups: &[Lookup]) -> BTreeMap<TemplateId, Vec<Holder>> {
         let mut holders: BTreeMap<TemplateId, Vec<Holder>> = BTreeMap::new();
         for cart in lookups.iter().filter_map(|lookup| lookup.cart) {
-            for id in cart.codes.iter().filter_map(|code| self.by_public_code.get(code)) {
-                holders.entry(*id).or_default().extend(cart.holder.clone());
+            for id in cart.codes.iter().filter_map(|code| self.public_codes.find(code)) {
+                holders.entry(id).or_default().extend(cart.holder.clone());
             }
         }
         let freeing = lookups.iter().filter(|lookup| lookup.may_free);
@@ -177,7 +173,7 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
             Some(coupon) => Some(Found::Coupon(coupon, self.templates.get(&coupon.template)?)),
             None => self
                 .issuing
-                .get(self.by_public_code.get(code)?)
+                .get(&self.public_codes.find(code)?)
                 .map(|public| Found::Public(public.borrow())),
         }
     }

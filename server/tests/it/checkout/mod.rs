@@ -5,3 +5,4 @@ mod prices;
 mod public_codes;
 mod refunds;
 mod refusals;
+mod spellings;

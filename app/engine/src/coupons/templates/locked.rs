@@ -51,6 +51,10 @@ impl LockedTemplate {
     pub async fn save(&mut self, tx: &mut Tx) -> Result<()> {
         let after = &self.template;
         let before = std::mem::replace(&mut self.saved, after.clone());
+        let is_publishing = before.state == State::Draft && after.state != State::Draft;
+        if let Some(code) = after.spec.public_code.as_ref().filter(|_| is_publishing) {
+            store::check_code_free(tx, after.shop, code).await?;
+        }
         row::update(tx, &self.lock, after).await?;
         stock::save(tx, &self.lock, self.stock).await?;
         let (campaign, draws) = (Campaign::Drop(after.id), [after.id.into()]);

@@ -28,13 +28,15 @@ use crate::stock::StockLock;
 /// The `listed_until` of a drop that has no end. It is the year 3000, which no input reaches.
 const NEVER: Timestamp = Timestamp::constant(32_503_680_000, 0);
 
-/// The assignments that [`bind`] fills, in its order.
+/// The assignments that [`bind`] fills, in its order. A code stays under the `live_code` that it was
+/// published with, until its template ends.
 macro_rules! assignments {
     () => {
         "state = ?, name = ?, discount_kind = ?, amount = ?, basis_points = ?, min_spend = ?, \
          skus = ?, terms = ?, per_person = ?, audience = ?, opens_at = ?, closes_at = ?, \
          valid_from = ?, valid_hours = ?, valid_until = ?, published_at = ?, listed_until = ?, \
-         rules = ?, public_code = ?, live_code = ?, verified_only = ?, proof_of_work = ?, \
+         rules = ?, public_code = ?, code_key = ?, live_code = IF(?, COALESCE(live_code, code_key), NULL), \
+         verified_only = ?, proof_of_work = ?, \
          allocation = ?, expiry_notice_days = ?"
     };
 }
@@ -98,7 +100,8 @@ fn bind(statement: &'static str, template: &Template) -> Query<'static, MySql, M
         .bind(is_listed.then(|| Utc(spec.ends_at().unwrap_or(NEVER))))
         .bind(serde_json::json!(value.rules).to_string())
         .bind(code)
-        .bind(code.filter(|_| matches!(template.state, State::Published | State::Paused)))
+        .bind(spec.public_code.as_ref().map(|code| code.key().into_bytes()))
+        .bind(matches!(template.state, State::Published | State::Paused))
         .bind(spec.guards.verified_only)
         .bind(spec.guards.proof_of_work)
         .bind(<&str>::from(spec.allocation))

@@ -43,16 +43,18 @@ pub async fn for_checkout(
     let by_id = Sql::new("SELECT * FROM templates FORCE INDEX (PRIMARY) WHERE id")
         .among(ids.iter().map(|id| id.0));
     let by_code = published(by_id)
-        .then(" UNION ALL SELECT * FROM templates FORCE INDEX (by_public_code) WHERE public_code")
-        .among(codes.iter().map(|code| code.as_str()));
+        .then(" UNION ALL SELECT * FROM templates FORCE INDEX (by_code_key) WHERE code_key")
+        .among(codes.iter().map(|code| code.key()));
     published(by_code).fetch(conn).await?.iter().map(row::from_row).collect()
 }
 
-/// Refuses a public code that one of the shop's live templates has. This only warns the merchant
-/// early: the unique key decides, when the template is published.
+/// Refuses a public code that one of the shop's live templates has, in any spelling. Between two
+/// that are published at the same moment, the unique key decides.
 pub async fn check_code_free(conn: &mut Conn, shop: ShopId, code: &CouponCode) -> Result<()> {
-    let select = sqlx::query("SELECT 1 FROM templates WHERE shop_id = ? AND live_code = ?");
-    match select.bind(shop.0).bind(code.as_str().as_bytes()).fetch_optional(conn).await? {
+    let select = sqlx::query(
+        "SELECT 1 FROM templates WHERE shop_id = ? AND code_key = ? AND live_code IS NOT NULL",
+    );
+    match select.bind(shop.0).bind(code.key().into_bytes()).fetch_optional(conn).await? {
         Some(_) => Err(row::code_taken().into()),
         None => Ok(()),
     }
