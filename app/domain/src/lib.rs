@@ -14,6 +14,7 @@ pub mod holder;
 pub mod id;
 pub mod local_time;
 pub mod locale;
+pub mod mailbox;
 pub mod money;
 pub mod order;
 pub mod period;

@@ -54,7 +54,8 @@ impl Batch {
 
     /// Writes everything that the batch has changed. The caller then commits.
     pub async fn write(&mut self, tx: &mut Tx) -> Result<()> {
-        let WorkingSet { shop, coupons, redemptions, issuing, .. } = &mut self.working_set;
+        let WorkingSet { shop, coupons, redemptions, issuing, mailbox_uses, .. } =
+            &mut self.working_set;
         // Queuing webhooks reads MySQL, so it comes first. The deferred writes can then all be sent
         // with the commit.
         let confirmed: Vec<_> =
@@ -73,6 +74,7 @@ impl Batch {
         let saved: Vec<_> = self.changed.iter().map(|reference| &redemptions[reference]).collect();
         store::save(tx, &self.lock, &saved);
         uses::insert(tx, &self.lock, &confirmed);
+        mailbox_uses.write(tx, &self.lock);
         std::mem::take(&mut self.counts).write(tx, shop.id);
         Ok(())
     }

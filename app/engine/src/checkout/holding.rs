@@ -103,6 +103,9 @@ impl Batch {
         let issuing =
             self.working_set.issuing.get_mut(&template).context("a public code was not read")?;
         let issued = issuing.issue(id, cart.holder.as_ref(), Source::PublicCode);
+        if let Some(holder) = &cart.holder {
+            self.working_set.mailbox_uses.add(template, holder, id);
+        }
         Ok(issued.ok().context("a priced public code was refused")?)
     }
 

@@ -1,8 +1,8 @@
 //! Spending coupons: quotes, holds, confirmations and refunds.
 //!
-//! It owns the tables `redemptions`, `coupon_uses`, `refunds` and `use_counts`. A shop's commands
-//! commit in groups, one batch after another under its checkout lock. Each batch loads what it
-//! needs into a working set, decides there in order, and writes back what changed.
+//! It owns the tables `redemptions`, `coupon_uses`, `mailbox_uses`, `refunds` and `use_counts`. A
+//! shop's commands commit in groups, one batch after another under its checkout lock. Each batch
+//! loads what it needs into a working set, decides there in order, and writes back what changed.
 
 mod api;
 mod background;

@@ -7,6 +7,7 @@ use dibs_domain::{
     cart::Cart,
     claim,
     code::CouponCode,
+    coupon::Status,
     discount::Discount,
     id::ShopId,
     pricing::{self, Price},
@@ -135,7 +136,8 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
         cart: &Cart,
         own: Option<&Redemption>,
     ) -> Result<(), Refusal> {
-        let person = issuing.person(cart.holder.as_ref().ok_or(Reason::NeedsHolder.at("holder"))?);
+        let customer = cart.holder.as_ref().ok_or(Reason::NeedsHolder.at("holder"))?;
+        let person = issuing.person(customer);
         let (mut stock, mut counts) = (issuing.holdings.stock, issuing.holdings.counts_of(person));
         let held =
             own.and_then(|own| self.coupons_of(own).find(|c| c.template == issuing.template.id));
@@ -143,6 +145,13 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
             stock.issued = stock.issued.saturating_sub(1);
             counts.held = counts.held.saturating_sub((issuing.person(holder) == person).into());
         }
+        // One mailbox is one person, under however many addresses and accounts.
+        let mut by_mailbox = self.mailbox_uses.of(issuing.template.id, customer);
+        by_mailbox.retain(|id| {
+            let is_given_back = self.coupons.get(id).is_some_and(|it| it.state == Status::Revoked);
+            !is_given_back && held.is_none_or(|own| own.id != *id)
+        });
+        counts.held = counts.held.max(by_mailbox.len() as u32);
         claim::allows(stock, counts, issuing.holdings.per_person).map_err(|code| {
             code.because(if code == Code::SoldOut {
                 Reason::CodeUsedUp

@@ -22,7 +22,12 @@ use dibs_infra::{
 };
 use jiff::Timestamp;
 
-use super::{command::Lookup, context::CheckoutContext, public_codes::PublicCodes, store};
+use super::{
+    command::Lookup,
+    context::CheckoutContext,
+    public_codes::PublicCodes,
+    store::{self, MailboxUses},
+};
 use crate::{
     coupons::{
         self, CheckoutLock,
@@ -45,6 +50,7 @@ pub struct WorkingSet<P> {
     pub templates: HashMap<TemplateId, Template>,
     /// The stock and counts of the public codes.
     pub issuing: BTreeMap<TemplateId, P>,
+    pub mailbox_uses: MailboxUses,
     /// The issued coupons by their codes. Uses of public codes are left out.
     by_code: HashMap<CouponCode, CouponId>,
     public_codes: PublicCodes,
@@ -132,6 +138,7 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
             by_code: issued.map(|coupon| (coupon.code.clone(), coupon.id)).collect(),
             coupons: coupons.into_iter().map(|coupon| (coupon.id, coupon)).collect(),
             issuing: BTreeMap::new(),
+            mailbox_uses: MailboxUses::default(),
             accounts: HashMap::new(),
             public_codes,
             templates,
@@ -144,6 +151,8 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
             let emails: Vec<&str> = offered.chain(holders).filter_map(Holder::email).collect();
             working_set.accounts = addresses::owners(conn, &emails).await?;
         }
+        let holders = working_set.public_holders(lookups);
+        working_set.mailbox_uses = MailboxUses::read(conn, &holders).await?;
         Ok(working_set)
     }
 

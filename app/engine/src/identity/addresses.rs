@@ -34,6 +34,16 @@ pub(crate) async fn of_account(conn: &mut Conn, account: AccountId) -> Result<Ve
     rows.iter().map(|row| Ok(row.text("email")?.to_owned())).collect()
 }
 
+/// Returns every address that any of these accounts has verified, each after its account.
+pub(crate) async fn of_accounts(
+    conn: &mut Conn,
+    accounts: &[AccountId],
+) -> Result<Vec<(AccountId, String)>> {
+    let select = Sql::new("SELECT account_id, email FROM verified_emails WHERE account_id");
+    let rows = select.among(accounts.iter().map(|account| account.0)).fetch(conn).await?;
+    rows.iter().map(|row| Ok((AccountId(row.try_get(0)?), row.text("email")?.to_owned()))).collect()
+}
+
 /// Deletes an account's verified addresses, so that another account may verify them.
 pub(super) async fn release_all(tx: &mut Tx, account: AccountId) -> Result<()> {
     sqlx::query("DELETE FROM verified_emails WHERE account_id = ?")

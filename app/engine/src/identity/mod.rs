@@ -12,6 +12,7 @@ mod erasing;
 pub(crate) mod holders;
 mod jobs;
 mod mail;
+pub(crate) mod mailboxes;
 pub mod operator;
 pub mod recovery;
 pub mod rehearsal;

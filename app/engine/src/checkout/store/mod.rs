@@ -1,11 +1,13 @@
 //! The SQL for redemptions, coupon uses, refunds and their daily sums.
 
 mod counts;
+mod mailbox_uses;
 pub(super) mod redemptions;
 pub(super) mod refunds;
 pub(super) mod uses;
 
 pub(super) use self::{
     counts::UseCounts,
+    mailbox_uses::MailboxUses,
     redemptions::{by_refs, get, lapsed, of_shop, save},
 };
