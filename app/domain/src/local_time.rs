@@ -1,7 +1,7 @@
 //! Parsing and formatting of times in a shop's time zone.
 
 use jiff::{
-    Timestamp, Unit,
+    Timestamp, ToSpan, Unit,
     civil::{Date, DateTime, Time},
     tz::{AmbiguousOffset, TimeZone},
 };
@@ -65,6 +65,12 @@ pub fn typed(time: Timestamp, zone: &TimeZone) -> String {
     let local: DateTime = zone.to_datetime(time);
     let whole_minute = local.second() == 0 && local.subsec_nanosecond() == 0;
     if whole_minute { local.strftime("%Y-%m-%dT%H:%M").to_string() } else { local.to_string() }
+}
+
+/// Returns the same time on the zone's clocks, `days` later. A time that the clocks skip moves on
+/// with them, and of one that they repeat this is the first.
+pub fn add_days(time: Timestamp, days: i64, zone: &TimeZone) -> Timestamp {
+    time.to_zoned_datetime(zone.clone()).saturating_add(days.days()).timestamp()
 }
 
 /// Returns the last day before `end`, if `end` falls exactly between two local days.

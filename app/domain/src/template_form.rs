@@ -12,7 +12,7 @@ use crate::{
     refusal::{At, Reason, Refusal},
     rules::{Hours, Weekday},
     shop::Shop,
-    spec::{Spec, TemplateInput},
+    spec::{MAX_VALID_DAYS, MAX_VALID_HOURS, Spec, TemplateInput},
     text,
 };
 
@@ -78,8 +78,8 @@ impl TemplateForm {
             DiscountInput::FreeItem {} => ("free_item", None, None, None),
         };
         let (valid_for, valid_unit) = match spec.validity.hours {
-            Some(hours) if hours % 24 != 0 => (Some(hours), "hours"),
-            hours => (hours.map(|hours| hours / 24), "days"),
+            Some(hours) => (Some(hours), "hours"),
+            None => (spec.validity.days, "days"),
         };
         let last_day =
             spec.validity.until.and_then(|end| local_time::last_day(end, &shop.time_zone));
@@ -171,10 +171,11 @@ impl TemplateForm {
         };
         let skus =
             self.skus.split(['\n', '\t', ',', ';', '，', '；', '、']).filter_map(text::filled);
-        let unit_hours = if self.valid_unit == "hours" { 1 } else { 24 };
+        let is_in_hours = self.valid_unit == "hours";
         let valid_for = text::filled(&self.valid_for).map(text::whole_number).transpose();
-        let most = crate::spec::MAX_VALID_HOURS / unit_hours;
+        let most = if is_in_hours { MAX_VALID_HOURS } else { MAX_VALID_DAYS };
         let valid_for = valid_for.and_then(|n| n.map(|n| text::within(n, 1..=most)).transpose());
+        let valid_for = valid_for.at("valid_hours")?.map(i64::from);
         let is_ticked = |name: &str| self.ticked.contains_key(name);
         let days = Weekday::iter().filter(|day| is_ticked(&format!("day_{}", <&str>::from(day))));
         let branches =
@@ -208,7 +209,8 @@ impl TemplateForm {
             opens_at: time(&self.opens_at),
             closes_at: time(&self.closes_at),
             valid_from: time(&self.valid_from),
-            valid_hours: valid_for.at("valid_hours")?.map(|count| (count * unit_hours).into()),
+            valid_hours: valid_for.filter(|_| is_in_hours),
+            valid_days: valid_for.filter(|_| !is_in_hours),
             valid_until: time(&self.valid_until),
         })
     }

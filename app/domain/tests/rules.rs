@@ -95,8 +95,12 @@ fn a_coupon_lasts_until_whichever_ends_first() {
         (Some(5), Some(48), None, (10, 12)),
         (Some(50), None, None, (50, 80)),
     ] {
-        let validity = Validity { from: from.map(day), hours, until: until.map(day) };
-        assert_eq!(validity.span(day(10)), (day(span.0), day(span.1)), "{validity:?}");
+        let validity = Validity { from: from.map(day), hours, days: None, until: until.map(day) };
+        assert_eq!(
+            validity.span(day(10), &jiff::tz::TimeZone::UTC),
+            (day(span.0), day(span.1)),
+            "{validity:?}"
+        );
     }
 }
 

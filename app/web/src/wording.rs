@@ -77,10 +77,14 @@ impl Language {
 
     /// Describes how long a coupon will last, before it is issued.
     pub fn validity(self, validity: Validity, shop: &Shop) -> Vec<String> {
-        let lasts = validity.lasts_hours().map(|hours| match hours % 24 {
-            0 => self.fill("valid-days", &[("count", (hours / 24).into())]),
-            _ => self.fill("valid-hours", &[("count", hours.into())]),
-        });
+        let lasts = match validity.hours {
+            Some(hours) if hours % 24 != 0 => Some(("valid-hours", hours)),
+            hours => hours
+                .map(|hours| hours / 24)
+                .or(validity.lasts_days())
+                .map(|days| ("valid-days", days)),
+        };
+        let lasts = lasts.map(|(key, count)| self.fill(key, &[("count", count.into())]));
         let from = validity.from.map(|time| self.valid_from(time, shop));
         let until = validity.until.map(|time| self.valid_until(time, shop));
         [from, lasts, until].into_iter().flatten().collect()

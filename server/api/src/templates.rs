@@ -36,6 +36,8 @@ struct Template {
     id: TemplateId,
     #[serde(flatten)]
     fields: TemplateInput,
+    // It is here so that it is `null` when unset, as the other fields are.
+    valid_days: Option<i64>,
     state: State,
     phase: Phase,
     published_at: Option<Timestamp>,
@@ -51,9 +53,11 @@ struct Restock {
 
 impl Template {
     fn of(cx: &RequestContext, TemplateWithStock { template, stock }: TemplateWithStock) -> Self {
+        let mut fields = template.spec.input(stock.total);
         Self {
             id: template.id,
-            fields: template.spec.input(stock.total),
+            valid_days: fields.valid_days.take(),
+            fields,
             state: template.state,
             phase: template.phase(cx.engine().now()),
             published_at: template.published_at,
@@ -102,6 +106,7 @@ async fn get_template(
 /// Edit a template
 ///
 /// Each field that is sent replaces the one stored, and `null` clears an optional one.
+/// `valid_days` and `valid_hours` replace each other.
 #[utoipa::path(patch, path = "/shops/{shop}/templates/{id}", request_body = Object, responses((status = 200, body = Template)))]
 async fn edit_template(
     cx: RequestContext,
@@ -109,7 +114,14 @@ async fn edit_template(
     Item(id): Item<TemplateId>,
     Body(patch): Body<Map<String, Value>>,
 ) -> Answer<Template> {
-    let rewrite = |old: TemplateInput| Ok(request::patched(&old, &patch)?);
+    let sets = |name| patch.get(name).is_some_and(|value| !value.is_null());
+    let sets_length = sets("valid_days") || sets("valid_hours");
+    let rewrite = |mut old: TemplateInput| {
+        if sets_length {
+            (old.valid_days, old.valid_hours) = (None, None);
+        }
+        Ok(request::patched(&old, &patch)?)
+    };
     answer::ok(Template::of(&cx, templates::edit(&cx.engine().coupons, &auth, id, rewrite).await?))
 }
 

@@ -32,5 +32,6 @@ mod support;
 mod templates;
 mod tickets;
 mod till;
+mod validity;
 mod wallet;
 mod webhooks;

@@ -44,6 +44,7 @@ pub enum Reason {
     RepeatedTime,
     BeforeOpening,
     BeforeValidity,
+    DaysOrHours,
     InThePast,
     UnknownCurrency,
     UnknownTimeZone,

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::{
     Audience, MAX_NAME_CHARS, MAX_NOTICE_DAYS, MAX_PER_PERSON, MAX_SKU_CHARS, MAX_SKUS, MAX_STOCK,
-    MAX_TERMS_CHARS, MAX_VALID_HOURS, Spec, Validity, Value, in_order,
+    MAX_TERMS_CHARS, MAX_VALID_DAYS, MAX_VALID_HOURS, Spec, Validity, Value, in_order,
 };
 use crate::{
     code::CouponCode,
@@ -37,6 +37,10 @@ pub struct TemplateInput {
     pub closes_at: Option<String>,
     pub valid_from: Option<String>,
     pub valid_hours: Option<i64>,
+    /// Ends at the same time on the shop's clock, this many days later. Not with `valid_hours`.
+    // Stored idempotency keys hold hashes of requests that were written without this field.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub valid_days: Option<i64>,
     pub valid_until: Option<String>,
     pub public_code: Option<String>,
     pub applies_to: Option<AppliesTo>,
@@ -71,6 +75,7 @@ impl TemplateInput {
             closes_at: None,
             valid_from: None,
             valid_hours: None,
+            valid_days: None,
             valid_until: None,
             public_code: None,
             applies_to: None,
@@ -113,6 +118,10 @@ impl TemplateInput {
         };
         let stock = text::within(self.stock, 0..=MAX_STOCK).at("stock")?;
         let hours = self.valid_hours.map(|hours| text::within(hours, 1..=MAX_VALID_HOURS));
+        let days = self.valid_days.map(|days| text::within(days, 1..=MAX_VALID_DAYS));
+        if hours.is_some() && days.is_some() {
+            return Err(Reason::DaysOrHours.at("valid_days"));
+        }
         let notice = self.expiry_notice_days.map(|days| text::within(days, 1..=MAX_NOTICE_DAYS));
         let allocation = self.allocation.unwrap_or_default();
         let spec = Spec {
@@ -129,6 +138,7 @@ impl TemplateInput {
             validity: Validity {
                 from: time(&self.valid_from, DayBoundary::Start, "valid_from")?,
                 hours: hours.transpose().at("valid_hours")?,
+                days: days.transpose().at("valid_days")?,
                 until: time(&self.valid_until, DayBoundary::End, "valid_until")?,
             },
         };
@@ -204,6 +214,7 @@ impl Spec {
             closes_at: time(self.closes_at),
             valid_from: time(self.validity.from),
             valid_hours: self.validity.hours.map(i64::from),
+            valid_days: self.validity.days.map(i64::from),
             valid_until: time(self.validity.until),
             public_code: self.public_code.as_ref().map(|code| code.as_str().to_owned()),
             applies_to: Some(rules.applies_to),

@@ -2,7 +2,7 @@
 
 mod input;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::{SignedDuration, Timestamp, tz::TimeZone};
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr};
 use utoipa::ToSchema;
@@ -13,6 +13,7 @@ use crate::{
     discount::Discount,
     draw::Allocation,
     guards::Guards,
+    local_time,
     refusal::{At, Reason, Refusal},
     rules::Rules,
 };
@@ -25,8 +26,9 @@ pub const MAX_STOCK: u32 = 1_000_000_000;
 pub const MAX_PER_PERSON: u32 = 10_000;
 /// The longest validity is ten years.
 pub const MAX_VALID_HOURS: u32 = 87_840;
+pub const MAX_VALID_DAYS: u32 = MAX_VALID_HOURS / 24;
 pub const MAX_NOTICE_DAYS: u32 = 30;
-pub const DEFAULT_VALID_HOURS: u32 = 30 * 24;
+pub const DEFAULT_VALID_DAYS: u32 = 30;
 
 #[derive(
     Clone,
@@ -68,6 +70,8 @@ pub struct Value {
 pub struct Validity {
     pub from: Option<Timestamp>,
     pub hours: Option<u32>,
+    /// Calendar days in the shop's zone. At most one of this and `hours` is set.
+    pub days: Option<u32>,
     pub until: Option<Timestamp>,
 }
 
@@ -93,9 +97,14 @@ impl Spec {
 
     /// Returns when to warn the holder that a coupon will expire. It is `None` if the template
     /// sends no notice, or the time would not be after the coupon was issued.
-    pub fn notice_at(&self, issued_at: Timestamp, expires_at: Timestamp) -> Option<Timestamp> {
-        let ahead = SignedDuration::from_hours(i64::from(self.expiry_notice_days?) * 24);
-        Some(expires_at - ahead).filter(|time| *time > issued_at)
+    pub fn notice_at(
+        &self,
+        issued_at: Timestamp,
+        expires_at: Timestamp,
+        zone: &TimeZone,
+    ) -> Option<Timestamp> {
+        let time = local_time::add_days(expires_at, -i64::from(self.expiry_notice_days?), zone);
+        (time > issued_at).then_some(time)
     }
 
     /// Returns when claiming stops: at closing, or once a new coupon would already have expired.
@@ -111,15 +120,17 @@ impl Spec {
 }
 
 impl Validity {
-    /// Returns how many hours a coupon lasts, or `None` if only a date ends it.
-    pub fn lasts_hours(self) -> Option<u32> {
-        self.hours.or(self.until.is_none().then_some(DEFAULT_VALID_HOURS))
+    /// Returns how many days a coupon lasts, or `None` if hours or only a date end it.
+    pub fn lasts_days(self) -> Option<u32> {
+        self.days.or((self.hours.is_none() && self.until.is_none()).then_some(DEFAULT_VALID_DAYS))
     }
 
-    /// Returns the start and the end of the validity of a coupon issued at `now`.
-    pub fn span(self, now: Timestamp) -> (Timestamp, Timestamp) {
+    /// Returns the start and the end of the validity of a coupon issued at `now` by a shop in `zone`.
+    pub fn span(self, now: Timestamp, zone: &TimeZone) -> (Timestamp, Timestamp) {
         let start = self.from.map_or(now, |from| from.max(now));
-        let lapses = self.lasts_hours().map(|h| start + SignedDuration::from_hours(h.into()));
+        let by_hours = self.hours.map(|hours| start + SignedDuration::from_hours(hours.into()));
+        let by_days = self.lasts_days().map(|days| local_time::add_days(start, days.into(), zone));
+        let lapses = by_hours.or(by_days);
         (start, lapses.into_iter().chain(self.until).min().unwrap_or(start))
     }
 }

@@ -86,7 +86,7 @@ pub async fn seed(cx: &OpsContext) -> Result<Demo> {
 fn template(name: &str, discount: DiscountInput, stock: i64) -> TemplateInput {
     TemplateInput {
         terms: Some("One coupon a visit. Show it at the till before you pay.".into()),
-        valid_hours: Some(7 * 24),
+        valid_days: Some(7),
         ..TemplateInput::plain(name, discount, stock)
     }
 }

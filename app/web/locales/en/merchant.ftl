@@ -66,6 +66,7 @@ field-closes_at = Closes
 field-closes_at-hint = Empty to stay open until you end it.
 field-valid_hours = Valid for
 field-valid_hours-hint = Counted from when a person gets it, or from “Usable from” if that is later.
+field-valid_days = Days of validity
 field-valid_from = Usable from
 field-valid_until = Last day of use
 unit = Days or hours

@@ -37,6 +37,7 @@ reason-skipped_time = The clocks go forward then, so that time doesn’t exist. 
 reason-repeated_time = The clocks go back then, so that time happens twice. Pick another.
 reason-before_opening = This must be after the drop opens.
 reason-before_validity = This must be after the coupon becomes valid.
+reason-days_or_hours = Give the validity in days or in hours, not both.
 reason-in_the_past = This time has already passed.
 reason-unknown_currency = Use an ISO 4217 currency code, such as USD or CNY.
 reason-unknown_time_zone = Use a time zone name, such as America/New_York or Asia/Shanghai.

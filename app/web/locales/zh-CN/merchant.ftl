@@ -66,6 +66,7 @@ field-closes_at = 截止时间
 field-closes_at-hint = 留空则一直开放，直到你结束活动。
 field-valid_hours = 有效时长
 field-valid_hours-hint = 从领取时起算；若生效时间更晚，则从生效时间起算。
+field-valid_days = 有效天数
 field-valid_from = 生效时间
 field-valid_until = 最后使用日期
 unit = 天或小时

@@ -37,6 +37,7 @@ reason-skipped_time = 因夏令时调整，该时间不存在，请另选时间�
 reason-repeated_time = 因夏令时调整，该时间会出现两次，请另选时间。
 reason-before_opening = 必须晚于开抢时间。
 reason-before_validity = 必须晚于生效时间。
+reason-days_or_hours = 有效时长只能按天或按小时填写其中一项。
 reason-in_the_past = 该时间已经过去。
 reason-unknown_currency = 请使用 ISO 4217 货币代码，例如 CNY 或 USD。
 reason-unknown_time_zone = 请使用时区名称，例如 Asia/Shanghai。

@@ -107,7 +107,7 @@ impl Issuing {
             ordinal = self.counts_mut(holder).last_ordinal;
         }
         let is_public_use = matches!(source, Source::PublicCode);
-        let (valid_from, expires_at) = self.template.spec.validity.span(self.now);
+        let (valid_from, expires_at) = self.template.spec.validity.span(self.now, &self.zone);
         let coupon = Coupon {
             id,
             template: self.template.id,

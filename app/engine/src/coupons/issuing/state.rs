@@ -23,7 +23,7 @@ pub struct IssueState {
     pub holdings: Holdings,
     /// The account that has verified each holder's email address, by address.
     accounts: HashMap<String, Holder>,
-    /// The shop's time zone, which decides the day on which an issue is counted.
+    /// The shop's time zone, which decides a coupon's days and the day on which it is counted.
     pub(super) zone: TimeZone,
     /// True if the shop has any webhook, whatever its topics.
     pub has_webhooks: bool,

@@ -63,7 +63,7 @@ fn stock_change(batch: &Issuing) -> Option<StockChange<'_>> {
 fn expiry_timers(batch: &Issuing) -> impl Iterator<Item = (&Coupon, &Coupon, Timestamp, bool)> {
     batch.issued.first().zip(batch.issued.last()).into_iter().flat_map(|(first, last)| {
         let (first, last) = (&first.coupon, &last.coupon);
-        let notice = batch.template.spec.notice_at(first.issued_at, first.expires_at);
+        let notice = batch.template.spec.notice_at(first.issued_at, first.expires_at, &batch.zone);
         notice.map(|time| (first, last, time, true)).into_iter().chain([(
             first,
             last,

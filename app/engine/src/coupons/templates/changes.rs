@@ -1,6 +1,8 @@
 //! Changes to a template. Each takes the stock row's lock, so it falls wholly before or wholly
 //! after any batch of claims.
 
+use std::collections::BTreeSet;
+
 use dibs_domain::{
     id::TemplateId,
     refusal::{At, Code, Reason},
@@ -60,8 +62,9 @@ pub async fn edit(
 /// Returns the names of the fields that differ, for the activity log.
 fn changed_fields(before: &TemplateInput, after: &TemplateInput) -> Vec<String> {
     let (before, after) = (json!(before), json!(after));
-    let fields = after.as_object().into_iter().flatten();
-    fields.filter(|(name, value)| before[name] != **value).map(|(name, _)| name.clone()).collect()
+    let fields = [&before, &after].into_iter().filter_map(|input| input.as_object()).flatten();
+    let names = BTreeSet::from_iter(fields.map(|(name, _)| name));
+    names.into_iter().filter(|name| before[name] != after[name]).cloned().collect()
 }
 
 /// Moves a template to another state, such as published or paused. `key` is an idempotency key.

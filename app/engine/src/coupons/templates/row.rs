@@ -37,7 +37,7 @@ macro_rules! assignments {
          valid_from = ?, valid_hours = ?, valid_until = ?, published_at = ?, listed_until = ?, \
          rules = ?, public_code = ?, code_key = ?, live_code = IF(?, COALESCE(live_code, code_key), NULL), \
          verified_only = ?, proof_of_work = ?, \
-         allocation = ?, expiry_notice_days = ?"
+         allocation = ?, expiry_notice_days = ?, valid_days = ?"
     };
 }
 
@@ -106,6 +106,7 @@ fn bind(statement: &'static str, template: &Template) -> Query<'static, MySql, M
         .bind(spec.guards.proof_of_work)
         .bind(<&str>::from(spec.allocation))
         .bind(spec.expiry_notice_days)
+        .bind(validity.days)
 }
 
 pub fn from_row(row: &MySqlRow) -> Result<Template> {
@@ -136,6 +137,7 @@ pub fn from_row(row: &MySqlRow) -> Result<Template> {
         validity: Validity {
             from: row.maybe_time("valid_from")?,
             hours: row.try_get("valid_hours")?,
+            days: row.try_get("valid_days")?,
             until: row.maybe_time("valid_until")?,
         },
     };
