@@ -11,21 +11,30 @@ free_kilobytes="$(df -Pk /dev/shm 2>/dev/null | awk 'NR == 2 { print $4 }')" || 
 if ((${free_kilobytes:-0} > 6000000)); then temporary=/dev/shm; else temporary=/tmp; fi
 scratch="$(mktemp -d "$temporary/dibs-test.XXXXXX")"
 host=
+blank=
 
-clean_up() {
+stop_servers() {
   if [ -n "$host" ]; then
     kill "$host" 2>/dev/null || true
     wait "$host" || true
   fi
-  rm -rf "$scratch"
+  host=
 }
-trap clean_up EXIT
+trap 'stop_servers; rm -rf "$scratch"' EXIT
+
+# Setting up MySQL takes seconds, so a blank data folder is kept for the current server and schema.
+find_blank() {
+  need_servers
+  local server
+  server="$(mysqld --version 2>/dev/null || mariadbd --version)"
+  blank="$target/test-data/$(cat - migrations/* <<<"$server" | cksum | tr ' ' -)"
+}
 
 # Dibs itself runs the servers. Each test makes its own database and Redis prefix on them.
 start_servers() {
-  need_servers
   rm -rf "${scratch:?}"/*
-  touch "$scratch/log"
+  if [ -d "$blank" ]; then cp -Rp "$blank/." "$scratch"; fi
+  : >"$scratch/log"
   "$DIBS_BINARY" serve --listen 127.0.0.1:0 --data-dir "$scratch" >"$scratch/log" 2>&1 &
   host=$!
 }
@@ -37,6 +46,20 @@ wait_for_servers() {
     kill -0 "$host" 2>/dev/null || return 1
     sleep 0.05
   done
+}
+
+ensure_servers() {
+  wait_for_servers && return
+  start_servers
+  wait_for_servers || fail "The test servers did not start: $(cat "$scratch/log")"
+  if [ ! -d "$blank" ]; then
+    stop_servers
+    rm -rf "$target/test-data"
+    mkdir "$target/test-data"
+    cp -Rp "$scratch" "$blank.new"
+    mv "$blank.new" "$blank"
+    ensure_servers
+  fi
 }
 
 lint() {
@@ -60,23 +83,28 @@ may_name_other_tests() {
 }
 
 rust() {
-  # Every crate's unit tests are another compilation of that crate, so skip them if none would run.
-  # It is always the whole workspace, since a part of it would get other features and be built again.
-  local targets=(--test it)
-  if may_name_other_tests; then targets=(--all-targets); fi
   need_shell_tools
-  cargo build --locked --workspace --bin dibs "${targets[@]}"
-  if ! wait_for_servers; then
-    start_servers
-    wait_for_servers || fail "The test servers did not start: $(cat "$scratch/log")"
-  fi
+  [ -n "$blank" ] || find_blank
   export DIBS_TEST_SOCKETS="$scratch/servers"
-  cargo test --locked --workspace "${targets[@]}" -- ${T:+"$T"} "$@"
+  # It is always the whole workspace, since a part of it would get other features and be built again.
+  local build=(cargo build --locked --workspace --bin dibs) tests
+  if may_name_other_tests; then
+    "${build[@]}" --all-targets
+    ensure_servers
+    cargo test --locked --workspace --all-targets -- ${T:+"$T"} "$@"
+  else
+    # A crate's unit tests are another compilation of that crate, and none of them would run.
+    tests="$("${build[@]}" --test it --message-format json-render-diagnostics |
+      jq -r 'select(.target.name == "it").executable // empty')"
+    ensure_servers
+    (cd server && "$tests" "$T" "$@")
+  fi
 }
 
 quick() {
-  # MySQL takes seconds to set up, so the previous binary does that while the next one is built.
-  if [ -z "$host" ] && [ -x "$DIBS_BINARY" ]; then start_servers; fi
+  # The previous binary starts the servers while the next one is built.
+  find_blank
+  if [ -z "$host" ] && [ -d "$blank" ] && [ -x "$DIBS_BINARY" ]; then start_servers; fi
   if [ -n "${T:-}" ]; then rust; else rust --skip slow::; fi
 }
 
