@@ -67,6 +67,11 @@ pub fn typed(time: Timestamp, zone: &TimeZone) -> String {
     if whole_minute { local.strftime("%Y-%m-%dT%H:%M").to_string() } else { local.to_string() }
 }
 
+/// Formats a time for a workbook's cell, in a way that sorts.
+pub fn cell(time: Timestamp, zone: &TimeZone) -> String {
+    zone.to_datetime(time).strftime("%Y-%m-%d %H:%M:%S").to_string()
+}
+
 /// Returns the same time on the zone's clocks, `days` later. A time that the clocks skip moves on
 /// with them, and of one that they repeat this is the first.
 pub fn add_days(time: Timestamp, days: i64, zone: &TimeZone) -> Timestamp {

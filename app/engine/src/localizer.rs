@@ -1,7 +1,12 @@
 //! The words and links in workbooks and webhooks. The engine knows no language and no page's
 //! address.
 
-use dibs_domain::{code::CouponCode, coupon::Channel, locale::Locale, order};
+use dibs_domain::{
+    code::CouponCode,
+    coupon::{self, Channel},
+    locale::Locale,
+    order,
+};
 use dibs_lists::Fault;
 
 /// Supplies translations and links to the engine. The web layer implements it.
@@ -9,6 +14,7 @@ pub trait Localizer: Send + Sync {
     /// Returns the address of the page that shows a coupon.
     fn coupon_link(&self, code: &CouponCode) -> String;
 
+    fn coupon_status(&self, language: Locale, status: coupon::Status) -> String;
     fn order_status(&self, language: Locale, status: order::Status) -> String;
     /// Names the way in which a coupon was issued.
     fn source(&self, language: Locale, source: Channel) -> String;

@@ -41,8 +41,15 @@ impl RequestContext {
         );
         Ok(attachment(
             name,
-            workbooks::fetch(&self.engine().distributions, &it, kind, self.locale_in(auth), url)
-                .await?,
+            workbooks::fetch(
+                &self.engine().distributions,
+                &*self.site.texts,
+                &it,
+                kind,
+                self.locale_in(auth),
+                url,
+            )
+            .await?,
         ))
     }
 

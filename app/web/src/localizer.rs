@@ -2,7 +2,12 @@
 
 use std::sync::Arc;
 
-use dibs_domain::{code::CouponCode, coupon::Channel, locale::Locale, order};
+use dibs_domain::{
+    code::CouponCode,
+    coupon::{self, Channel},
+    locale::Locale,
+    order,
+};
 use dibs_engine::{
     distributions::{Distribution, State},
     localizer::Localizer,
@@ -26,6 +31,10 @@ impl Texts {
 impl Localizer for Texts {
     fn coupon_link(&self, code: &CouponCode) -> String {
         format!("{}/c/{}", self.public_url, code.as_str())
+    }
+
+    fn coupon_status(&self, locale: Locale, status: coupon::Status) -> String {
+        Language(locale).say(&format!("status-{}", <&str>::from(status)))
     }
 
     fn order_status(&self, locale: Locale, status: order::Status) -> String {

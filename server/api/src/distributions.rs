@@ -43,6 +43,8 @@ struct Distribution {
     rows: u32,
     issued: u32,
     failed: u32,
+    /// Its coupons were revoked as a whole. `revoked` counts those of `issued` that this took back.
+    recalled: bool,
     revoked: u32,
     revoking: bool,
     notify: bool,
@@ -90,6 +92,7 @@ impl Distribution {
             rows: it.rows,
             issued: it.issued,
             failed: it.failed,
+            recalled: it.is_recalled,
             revoked: it.revoked,
             revoking: it.is_being_recalled(),
             notify: it.notify,

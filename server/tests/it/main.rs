@@ -22,6 +22,7 @@ mod keys;
 mod leaving;
 mod mail;
 mod operating;
+mod recalls;
 mod release;
 mod reminders;
 mod series;

@@ -2,7 +2,7 @@
 
 use dibs_domain::{
     code::CouponCode,
-    coupon::Coupon,
+    coupon::{Channel, Coupon},
     id::BranchId,
     redemption::{Redemption, Refund, ReturnedLine, Status, UNDO_WINDOW},
     reference::Reference,
@@ -98,7 +98,8 @@ impl Batch {
     }
 
     /// Frees the coupons of a fully refunded redemption, and returns their codes. A refund restores
-    /// only those that have not expired and whose template allows it. An undo restores all.
+    /// only those that have neither expired nor been recalled, and whose template allows it. An undo
+    /// restores all.
     async fn restore(
         &mut self,
         tx: &mut Tx,
@@ -117,14 +118,16 @@ impl Batch {
             );
             let ends_at =
                 if coupon.is_public_use() { spec.validity.until } else { Some(coupon.expires_at) };
-            let has_expired = ends_at.is_some_and(|end| now >= end);
+            let is_over = ends_at.is_some_and(|end| now >= end)
+                || (coupon.source == Channel::Distribution
+                    && uses::is_recalled(tx, &self.lock, coupon.id).await?);
             match redemption.state {
-                // The customer came in time and is still at the counter, so extend the coupon.
-                Status::Undone if has_expired => {
+                // The customer came in time and is still at the counter, so give them a few minutes.
+                Status::Undone if is_over => {
                     self.update_coupon(Coupon { expires_at: now + UNDO_WINDOW, ..coupon.clone() })
                 }
                 Status::Undone => {}
-                _ if has_expired || !spec.value.rules.restore_on_refund => continue,
+                _ if is_over || !spec.value.rules.restore_on_refund => continue,
                 _ => {}
             }
             self.free(used.coupon);

@@ -25,7 +25,7 @@ pub(crate) use self::{
     listing::with_usernames,
     revoking::revoke_unspent,
     store::{
-        rows::{Source, by_ids, codes_by_row, of_distribution},
+        rows::{Source, by_ids, by_list_row, of_distribution},
         search::search_by_holders_or_code,
         spending::{CheckoutLock, by_codes_or_ids, lock_checkout, save_states},
         wallets::release_from_wallet,

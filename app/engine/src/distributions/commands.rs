@@ -204,7 +204,7 @@ pub async fn revoke(
             State::Sending => distribution.state = State::Cancelling,
             _ => {}
         }
-        distribution.revoked_to_row = Some(0);
+        (distribution.is_recalled, distribution.revoked_to_row) = (true, Some(0));
         Ok(true)
     })
     .await

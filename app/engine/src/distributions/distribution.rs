@@ -50,6 +50,8 @@ pub struct Distribution {
     pub failed: u32,
     /// The number of the last row that has been given its coupon or its failure.
     pub(super) done_to_row: u32,
+    /// Whether the merchant has asked to revoke its coupons.
+    pub is_recalled: bool,
     pub revoked: u32,
     /// The number of the last row that a recall has dealt with, while one is under way.
     pub(super) revoked_to_row: Option<u32>,
@@ -85,6 +87,7 @@ impl Distribution {
             issued: 0,
             failed: 0,
             done_to_row: 0,
+            is_recalled: false,
             revoked: 0,
             revoked_to_row: None,
             created_at,
@@ -97,6 +100,11 @@ impl Distribution {
     /// Returns true if this makes codes: it has no list, and its coupons have no holder.
     pub fn makes_codes(&self) -> bool {
         self.file.is_none()
+    }
+
+    /// Returns how many of its coupons a recall has not revoked.
+    pub fn standing(&self) -> u32 {
+        self.issued.saturating_sub(self.revoked)
     }
 
     pub fn is_being_recalled(&self) -> bool {

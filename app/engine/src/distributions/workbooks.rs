@@ -1,5 +1,6 @@
 //! A finished distribution's two workbooks. A job builds each the first time that it is asked for,
-//! reading MySQL a batch at a time.
+//! reading MySQL a batch at a time. One that shows its coupons' status would go out of date, so it is
+//! built for each request instead.
 
 use std::{
     collections::HashMap,
@@ -8,6 +9,7 @@ use std::{
 
 use dibs_domain::{
     coupon::Coupon,
+    local_time,
     locale::Locale,
     refusal::{Code, Reason},
 };
@@ -20,6 +22,7 @@ use dibs_infra::{
     jobs::{self, Next},
 };
 use dibs_lists::{Row, Workbook, column_name};
+use tempfile::NamedTempFile;
 use tokio::{task::spawn_blocking, time::sleep};
 
 use super::{
@@ -32,7 +35,7 @@ use super::{
         failures, reports,
     },
 };
-use crate::{coupons, localizer::Localizer};
+use crate::{coupons, localizer::Localizer, shops};
 
 /// A request waits this long for its workbook. It is then answered `busy`, and the job goes on.
 const MAX_WAIT: Duration = Duration::from_secs(55);
@@ -42,6 +45,7 @@ const MAX_WAIT: Duration = Duration::from_secs(55);
 #[boxed]
 pub async fn fetch(
     cx: &DistributionsContext,
+    localizer: &dyn Localizer,
     distribution: &Distribution,
     kind: Kind,
     language: Locale,
@@ -57,10 +61,14 @@ pub async fn fetch(
         return Err(Code::Conflict.because(Reason::NotFinished).into());
     }
     let variant = format!("{kind:?} {} {public_url}", language.tag());
+    let report =
+        BuildReport { distribution: distribution.id, kind, language, variant: variant.clone() };
+    if shows_status(distribution, kind) {
+        let _permit = files::export_permit()?;
+        return files::from_disk(write(cx, localizer, &report).await?.into_file());
+    }
     let mut tx = cx.infra.db.begin().await?;
     if reports::request(&mut tx, distribution.id, &variant).await? {
-        let report =
-            BuildReport { distribution: distribution.id, kind, language, variant: variant.clone() };
         jobs::enqueue(&mut tx, &[report], None).await?;
     }
     tx.commit().await?;
@@ -76,13 +84,44 @@ pub async fn fetch(
     Err(Code::Busy.because(Reason::StillBuilding).into())
 }
 
+/// Says whether a workbook has each coupon's status and expiry. A list's is for sending messages,
+/// and needs them only once it has been recalled.
+fn shows_status(distribution: &Distribution, kind: Kind) -> bool {
+    kind == Kind::Issued && (distribution.makes_codes() || distribution.is_recalled)
+}
+
 /// Builds a workbook and stores it as a file. If two workers build it, the first to commit wins.
 pub(super) async fn build(
     cx: &DistributionsContext,
     localizer: &dyn Localizer,
     report: &BuildReport,
 ) -> Result<Next> {
+    let (file, [id]) = (write(cx, localizer, report).await?, cx.infra.ids.array().await?);
+    files::store(&cx.infra.db, id, file.path()).await?;
+    let mut tx = cx.infra.db.begin().await?;
+    if reports::fulfil(&mut tx, report.distribution, &report.variant, id).await? {
+        files::keep(&mut tx, id).await?;
+    }
+    tx.commit().await.map(|()| Next::Done)
+}
+
+/// Writes a workbook to a temporary file.
+async fn write(
+    cx: &DistributionsContext,
+    localizer: &dyn Localizer,
+    report: &BuildReport,
+) -> Result<NamedTempFile> {
     let distribution = store::get(&mut *cx.infra.db.conn().await?, report.distribution).await?;
+    let (shop, has_status) =
+        (shops::get(&cx.shops, distribution.shop).await?, shows_status(&distribution, report.kind));
+    let describe = |coupon: &Coupon| {
+        let mut cells = vec![coupon.code.spaced(), localizer.coupon_link(&coupon.code)];
+        if has_status {
+            cells.push(localizer.coupon_status(report.language, coupon.status(cx.infra.now())));
+            cells.push(local_time::cell(coupon.expires_at, &shop.time_zone));
+        }
+        cells
+    };
     let named = |(column, heading): (usize, &String)| match heading.trim() {
         "" => column_name(column),
         _ => heading.clone(),
@@ -91,6 +130,9 @@ pub(super) async fn build(
     let heading = |name| localizer.heading(report.language, name);
     let headings = match report.kind {
         Kind::Failures => [vec![heading("row")], originals, vec![heading("reason")]].concat(),
+        Kind::Issued if has_status => {
+            [originals, ["code", "link", "status", "expires"].map(heading).into()].concat()
+        }
         Kind::Issued => [originals, vec![heading("code"), heading("link")]].concat(),
     };
     let (mut workbook, mut done) = (Workbook::new(headings).map_err(Error::failed)?, 0);
@@ -98,33 +140,28 @@ pub(super) async fn build(
         let (step_began, mut conn) = (Instant::now(), cx.infra.db.conn().await?);
         let Some(batch) = batches::after(&mut conn, &distribution, done).await? else { break };
         let after = std::mem::replace(&mut done, batch.last_row);
-        let lines = lines(&mut conn, localizer, report, &distribution, (after, batch)).await?;
+        let lines =
+            lines(&mut conn, localizer, report, &distribution, (after, batch), describe).await?;
         drop(conn);
         let write =
             move || lines.iter().try_for_each(|line| workbook.push(line)).map(|()| workbook);
         workbook = spawn_blocking(write).await.map_err(Error::failed)?.map_err(Error::failed)?;
         cx.infra.bulk_throttle.pause(step_began).await;
     }
-    let file = tempfile::NamedTempFile::new()?;
+    let file = NamedTempFile::new()?;
     let save = move || workbook.save(file.path()).map(|()| file);
-    let file = spawn_blocking(save).await.map_err(Error::failed)?.map_err(Error::failed)?;
-
-    let [id] = cx.infra.ids.array().await?;
-    files::store(&cx.infra.db, id, file.path()).await?;
-    let mut tx = cx.infra.db.begin().await?;
-    if reports::fulfil(&mut tx, distribution.id, &report.variant, id).await? {
-        files::keep(&mut tx, id).await?;
-    }
-    tx.commit().await.map(|()| Next::Done)
+    spawn_blocking(save).await.map_err(Error::failed)?.map_err(Error::failed)
 }
 
-/// Returns the workbook's lines for one batch. `after` is the last row of the batch before it.
+/// Returns the workbook's lines for one batch. `after` is the last row of the batch before it, and
+/// `describe` returns a coupon's cells.
 async fn lines(
     conn: &mut Conn,
     localizer: &dyn Localizer,
     report: &BuildReport,
     distribution: &Distribution,
     (after, batch): (u32, Batch),
+    describe: impl Fn(&Coupon) -> Vec<String>,
 ) -> Result<Vec<Vec<String>>> {
     let cells = |mut row: Row| {
         row.cells.resize(distribution.survey.headings.len(), String::new());
@@ -132,15 +169,13 @@ async fn lines(
     };
     if distribution.makes_codes() {
         let issued = coupons::of_distribution(conn, distribution.id, batch.coupons).await?;
-        let line =
-            |coupon: &Coupon| vec![coupon.code.spaced(), localizer.coupon_link(&coupon.code)];
-        return Ok(issued.iter().map(line).collect());
+        return Ok(issued.iter().map(describe).collect());
     }
     if report.kind == Kind::Issued {
-        let codes = coupons::codes_by_row(conn, distribution.id, batch.coupons).await?;
+        let issued = coupons::by_list_row(conn, distribution.id, batch.coupons).await?;
         let line = |row: Row| {
-            let code = codes.get(&row.number)?;
-            Some([cells(row), vec![code.spaced(), localizer.coupon_link(code)]].concat())
+            let coupon = issued.get(&row.number)?;
+            Some([cells(row), describe(coupon)].concat())
         };
         return Ok(batch.rows.into_iter().filter_map(line).collect());
     }

@@ -8,6 +8,7 @@ distribution-running = Sending
 distribution-done = Done
 distribution-cancelled = Cancelled
 distribution-failed = Failed
+distribution-recalled = Revoked
 
 field-template = Coupon
 field-file = List

@@ -8,6 +8,7 @@ distribution-running = 发放中
 distribution-done = 已完成
 distribution-cancelled = 已取消
 distribution-failed = 失败
+distribution-recalled = 已作废
 
 field-template = 优惠券
 field-file = 名单

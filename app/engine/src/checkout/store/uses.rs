@@ -38,3 +38,17 @@ pub(in crate::checkout) async fn restore(
     update.bind(coupon.0).bind(redemption.0).execute(&mut **tx).await?;
     Ok(())
 }
+
+/// Says whether the distribution that issued a coupon has been recalled. A recall that commits after
+/// this read has yet to take the checkout lock, so it will see what this transaction restores.
+pub(in crate::checkout) async fn is_recalled(
+    tx: &mut Tx,
+    lock: &CheckoutLock,
+    coupon: CouponId,
+) -> Result<bool> {
+    lock.held_by(tx);
+    let select = sqlx::query(
+        "SELECT 1 FROM coupons c JOIN distributions d ON d.id = distribution_id WHERE c.id = ? AND is_recalled",
+    );
+    Ok(select.bind(coupon.0).fetch_optional(&mut **tx).await?.is_some())
+}

@@ -161,18 +161,17 @@ pub async fn of_distribution(
         .collect()
 }
 
-/// Returns the codes that a distribution issued in this range of ids, by their rows in its list.
-pub async fn codes_by_row(
+/// Returns the coupons that a distribution issued in this range of ids, by their rows in its list.
+pub async fn by_list_row(
     conn: &mut Conn,
     distribution: DistributionId,
     ids: RangeInclusive<u64>,
-) -> Result<HashMap<u32, CouponCode>> {
-    let select = sqlx::query(
-        "SELECT list_row, code FROM coupons WHERE id BETWEEN ? AND ? AND distribution_id = ?",
-    );
+) -> Result<HashMap<u32, Coupon>> {
+    let select =
+        sqlx::query("SELECT * FROM coupons WHERE id BETWEEN ? AND ? AND distribution_id = ?");
     let rows =
         select.bind(ids.start()).bind(ids.end()).bind(distribution.0).fetch_all(conn).await?;
-    rows.iter().map(|row| Ok((row.try_get(0)?, CouponCode::read(row.text("code")?)))).collect()
+    rows.iter().map(|row| Ok((row.try_get("list_row")?, from_row(row)?))).collect()
 }
 
 pub fn paged(rows: &[MySqlRow], page: Page) -> Result<Paged<Coupon>> {

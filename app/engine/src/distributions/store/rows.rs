@@ -17,11 +17,11 @@ async fn upsert(tx: &mut Tx, distribution: &Distribution) -> Result<()> {
     let statement = sqlx::query(
         "INSERT INTO distributions (id, shop_id, template_id, file_id, file_name, created_at, state, \
          notify, choice, survey, unreadable, reading_id, is_read, row_count, faulty, issued, failed, \
-         done_to_row, send_at, started_at, revoked, revoked_to_row) \
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) \
+         done_to_row, send_at, started_at, revoked, revoked_to_row, is_recalled) \
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) \
          ON DUPLICATE KEY UPDATE state = ?, notify = ?, choice = ?, survey = ?, unreadable = ?, \
          reading_id = ?, is_read = ?, row_count = ?, faulty = ?, issued = ?, failed = ?, \
-         done_to_row = ?, send_at = ?, started_at = ?, revoked = ?, revoked_to_row = ?",
+         done_to_row = ?, send_at = ?, started_at = ?, revoked = ?, revoked_to_row = ?, is_recalled = ?",
     );
     let mut statement =
         statement.bind(distribution.id.0).bind(distribution.shop.0).bind(distribution.template.0);
@@ -46,7 +46,8 @@ async fn upsert(tx: &mut Tx, distribution: &Distribution) -> Result<()> {
             .bind(distribution.send_at.map(Utc))
             .bind(distribution.started_at.map(Utc))
             .bind(distribution.revoked)
-            .bind(distribution.revoked_to_row);
+            .bind(distribution.revoked_to_row)
+            .bind(distribution.is_recalled);
     }
     statement.execute(&mut **tx).await?;
     Ok(())
@@ -90,6 +91,7 @@ fn from_row(row: &MySqlRow) -> Result<Distribution> {
         issued: row.try_get("issued")?,
         failed: row.try_get("failed")?,
         done_to_row: row.try_get("done_to_row")?,
+        is_recalled: row.try_get("is_recalled")?,
         revoked: row.try_get("revoked")?,
         revoked_to_row: row.try_get("revoked_to_row")?,
         created_at: row.time("created_at")?,

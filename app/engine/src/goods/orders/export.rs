@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use dibs_domain::{id::SaleId, locale::Locale};
+use dibs_domain::{id::SaleId, local_time, locale::Locale};
 use dibs_infra::{
     Error, Page, Result,
     batcher::MAX_BATCH,
@@ -79,7 +79,7 @@ fn line(
     details: &OrderDetails,
 ) -> Vec<String> {
     let (OrderDetails { order, shop, .. }, product) = (details, &details.offer().product);
-    let time = |time| shop.time_zone.to_datetime(time).strftime("%Y-%m-%d %H:%M:%S").to_string();
+    let time = |time| local_time::cell(time, &shop.time_zone);
     let branch = order.fulfilment.as_ref().and_then(|it| shop.branch(it.branch?));
     vec![
         order.code.spaced(),

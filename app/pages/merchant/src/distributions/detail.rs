@@ -143,7 +143,7 @@ pub(super) fn title(cx: &RequestContext, it: &Distribution) -> String {
 }
 
 pub(super) fn badge(cx: &RequestContext, it: &Distribution) -> AnyView {
-    let status = it.status(cx.engine().now());
+    let status = if it.is_recalled { "recalled" } else { it.status(cx.engine().now()) };
     let tone = match status {
         "done" => "good",
         "failed" => "bad",

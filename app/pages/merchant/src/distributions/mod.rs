@@ -47,7 +47,7 @@ async fn history(
             let link =
                 view! { <a href=paths::distribution(it)>{detail::title(&cx, it)}</a> }.into_any();
             let counts =
-                [it.rows, it.issued, it.failed].map(|count| language.count(count).into_any());
+                [it.rows, it.standing(), it.failed].map(|count| language.count(count).into_any());
             let when = language.time(it.send_at.unwrap_or(it.created_at), shop).into_any();
             [link, detail::badge(&cx, it)].into_iter().chain(counts).chain([when]).collect()
         };

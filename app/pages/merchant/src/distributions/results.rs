@@ -36,11 +36,19 @@ pub fn view(cx: &RequestContext, it: &Distribution, failures: Paged<RowFailure>)
             </section>
         }
     };
+    let mut counts =
+        vec![("count-rows", it.rows), ("count-issued", it.standing()), ("count-failed", it.failed)];
+    counts.extend(it.is_recalled.then_some(("status-revoked", it.revoked)));
+    let hint = match (it.is_recalled, it.makes_codes()) {
+        (true, _) => "download-recalled-hint",
+        (false, true) => "download-codes-hint",
+        (false, false) => "download-hint",
+    };
     view! {
-        {parts::figures(language, &[("count-rows", it.rows), ("count-issued", it.issued), ("count-failed", it.failed)])}
+        {parts::figures(language, &counts)}
         {notes.into_iter().flatten().map(note).collect_view()}
         <div class="actions">{download("issued", it.issued)}{(!it.makes_codes()).then(|| download("failures", it.failed))}</div>
-        <p class="hint">{language.say(if it.makes_codes() { "download-codes-hint" } else { "download-hint" })}</p>
+        <p class="hint">{language.say(hint)}</p>
         {(!it.makes_codes()).then(|| view! { <p class="hint">{language.fill(if it.is_erased { "list-erased" } else { "list-kept" }, &[("days", distributions::KEPT_DAYS.into())])}</p> })}
         {(it.failed > 0).then(table)}
     }
@@ -55,7 +63,7 @@ pub fn recall(cx: &RequestContext, it: &Distribution) -> AnyView {
         view! { <p class="notice info" role="status">{language.fill(key, &[("count", language.count(it.revoked).into())])}</p> }
     };
     view! {
-        {(it.is_being_recalled() || it.revoked > 0).then(progress)}
+        {it.is_recalled.then(progress)}
         <details class="card">
             <summary>{language.say("recall")}</summary>
             <form class="stack" method="post">
