@@ -20,6 +20,7 @@ mod goods;
 mod hardening;
 mod keys;
 mod leaving;
+mod long_lists;
 mod mail;
 mod operating;
 mod recalls;

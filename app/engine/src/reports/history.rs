@@ -31,7 +31,7 @@ use crate::{
 
 /// The most uses, and the most refunds, that are read for one page of coupons. Each coupon could
 /// have been refunded and used again many times.
-const MAX_MOMENTS: u32 = 2_000;
+pub const MAX_MOMENTS: u32 = 2_000;
 
 /// The result of a search for a code or a customer.
 pub struct History {
@@ -39,8 +39,10 @@ pub struct History {
     pub coupons: Paged<Held>,
     /// What happened to those coupons and to the uses of public codes, latest first.
     pub moments: Vec<HistoryEvent>,
-    /// The customer's latest orders, on the first page only, and the order with that code, if any.
-    pub orders: Vec<OrderDetails>,
+    /// True if `moments` is so long that some uses or refunds may be missing from it.
+    pub is_cut: bool,
+    /// The customer's orders, and the order with that code, if any.
+    pub orders: Paged<OrderDetails>,
 }
 
 /// One event in a coupon's history.
@@ -65,13 +67,14 @@ pub enum HistoryEventKind {
 }
 
 /// Searches the shop's history. `typed` may be a coupon's or an order's code, an email address, a
-/// phone number, a username or a customer id.
+/// phone number, a username or a customer id. `page` is of the coupons, and `order_page` of the orders.
 #[boxed]
 pub async fn find(
     cx: &ReportsContext,
     auth: &ManagerAuth,
     typed: &str,
     page: Page,
+    order_page: Page,
 ) -> Result<History> {
     let (shop, aliases) = (auth.shop(), find_aliases(cx, auth.shop(), typed).await?);
     let (code, mut conn) = (CouponCode::offered(typed).ok(), cx.infra.db.conn().await?);
@@ -82,13 +85,16 @@ pub async fn find(
     found.items.retain(|coupon| !coupon.is_public_use());
     let (coupons, mut orders) = (coupons::with_usernames(&mut conn, found).await?, Vec::new());
     drop(conn);
-    for buyer in aliases.iter().filter_map(Holder::account).filter(|_| page.after.is_none()) {
-        orders.extend(orders::of_customer(&cx.goods, auth, buyer, page).await?.items);
+    for buyer in aliases.iter().filter_map(Holder::account) {
+        // One order more than the page holds tells whether another page follows.
+        let longer = Page { limit: order_page.rows(), ..order_page };
+        orders.extend(orders::of_customer(&cx.goods, auth, buyer, longer).await?.items);
     }
     if code.is_some() {
         orders.extend(orders::by_code(&cx.goods, auth, typed).await?.items);
     }
-    Ok(History { coupons, moments, orders })
+    let is_cut = moments.len() >= MAX_MOMENTS as usize;
+    Ok(History { coupons, moments, is_cut, orders: order_page.of(orders, |it| it.order.id.0) })
 }
 
 /// Returns every holder that `typed` may mean. An account and the addresses that it has verified

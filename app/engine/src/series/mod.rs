@@ -17,7 +17,7 @@ pub(crate) use self::{
 };
 pub use self::{
     commands::{check, create, edit, set_state},
-    reads::{current_drop, get, list, models, occurrences},
+    reads::{MAX_MODELS, current_drop, get, list, models, occurrences},
     store::Occurrence,
     views::{CurrentDrop, NamedSeries},
 };

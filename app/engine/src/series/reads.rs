@@ -77,14 +77,21 @@ pub async fn current_drop(cx: &SeriesContext, id: SeriesId) -> Result<CurrentDro
     cx.current_drops.get_or(InOutage::ServeStale, id, load).await
 }
 
+/// The most templates that [`models`] lists.
+pub const MAX_MODELS: u32 = 1_000;
+
 /// Lists the ids and names of the newest templates that a series could copy, leaving out those that
 /// a series made.
 #[boxed]
 pub async fn models(cx: &SeriesContext, auth: &ManagerAuth) -> Result<Vec<(TemplateId, String)>> {
     let select = sqlx::query_as(
         "SELECT id, name FROM templates t WHERE shop_id = ? AND audience = 'drop' AND state <> 'ended' \
-         AND NOT EXISTS (SELECT 1 FROM occurrences WHERE template_id = t.id) ORDER BY id DESC LIMIT 1000",
+         AND NOT EXISTS (SELECT 1 FROM occurrences WHERE template_id = t.id) ORDER BY id DESC LIMIT ?",
     );
-    let rows = select.bind(auth.shop().id.0).fetch_all(&mut *cx.infra.db.conn().await?).await?;
+    let rows = select
+        .bind(auth.shop().id.0)
+        .bind(MAX_MODELS)
+        .fetch_all(&mut *cx.infra.db.conn().await?)
+        .await?;
     Ok(rows.into_iter().map(|(id, name)| (TemplateId(id), name)).collect())
 }

@@ -12,6 +12,8 @@ use crate::PageResult;
 #[serde(default)]
 pub struct PageQuery {
     after: Option<u64>,
+    /// The cursor of the second list, on a page that has two.
+    second_after: Option<u64>,
     /// Names the notice for the action that led here. The value itself is never displayed.
     pub done: Option<String>,
 }
@@ -19,6 +21,11 @@ pub struct PageQuery {
 impl PageQuery {
     pub fn page(&self, length: i64) -> dibs_engine::Result<Page> {
         Ok(Page::new(self.after, Some(length))?)
+    }
+
+    /// Returns the page of the second list.
+    pub fn second(&self, length: i64) -> dibs_engine::Result<Page> {
+        Ok(Page::new(self.second_after, Some(length))?)
     }
 }
 

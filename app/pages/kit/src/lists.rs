@@ -68,12 +68,32 @@ pub fn search(language: Language, label: &str, typed: &str) -> AnyView {
 
 /// Renders a link to the next page of a list, keeping the rest of the query.
 pub fn more(cx: &RequestContext, next: Option<u64>, query: &[(&str, &str)]) -> AnyView {
+    next_page(cx, "after", next, query)
+}
+
+/// Renders the same link for the second list on a page, which [`links::PageQuery::second`] reads.
+pub fn more_of_second(cx: &RequestContext, next: Option<u64>, query: &[(&str, &str)]) -> AnyView {
+    next_page(cx, "second_after", next, query)
+}
+
+fn next_page(
+    cx: &RequestContext,
+    cursor: &str,
+    next: Option<u64>,
+    query: &[(&str, &str)],
+) -> AnyView {
     let link = next.map(|after| {
         let after = after.to_string();
-        let href = links::with_query(cx.uri.path(), &[query, &[("after", &after)]].concat());
+        let href = links::with_query(cx.uri.path(), &[query, &[(cursor, &after)]].concat());
         view! { <p class="more"><a class="button" href=href rel="next">{cx.language.say("more")}</a></p> }
     });
     link.into_any()
+}
+
+/// Says that a list with no next page stops at `count` items. The message `key` says where the rest are.
+pub fn cut_off(language: Language, key: &str, count: u32) -> AnyView {
+    view! { <p class="hint">{language.fill(key, &[("count", language.count(count).into())])}</p> }
+        .into_any()
 }
 
 /// Says why a list is empty, and offers the way to fill it.

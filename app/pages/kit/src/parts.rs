@@ -10,7 +10,9 @@ use dibs_web::{Language, RequestContext};
 use fast_qr::{ECL, QRBuilder, convert::svg::SvgBuilder};
 use leptos::prelude::*;
 
-pub use super::lists::{command, confirmed, empty, listing, more, search, table};
+pub use super::lists::{
+    command, confirmed, cut_off, empty, listing, more, more_of_second, search, table,
+};
 
 /// Renders a QR code. It is always dark on light, which is what scanners expect.
 pub fn qr_code(content: &str, label: String) -> AnyView {

@@ -56,17 +56,19 @@ async fn page(
     problem: Option<&Problem>,
 ) -> PageResult {
     let (engine, language, page) = (cx.engine(), cx.language, place.page(50)?);
-    let History { coupons: found, moments, orders } = match text::filled(q) {
-        Some(typed) => history::find(&engine.reports, auth, typed, page).await?,
+    let History { coupons: found, moments, is_cut, orders } = match text::filled(q) {
+        Some(typed) => history::find(&engine.reports, auth, typed, page, place.second(50)?).await?,
         None => History {
             coupons: coupons::find(&engine.coupons, auth, &Search::default(), page).await?,
             moments: Vec::new(),
-            orders: Vec::new(),
+            is_cut: false,
+            orders: Paged { items: Vec::new(), next: None },
         },
     };
     let frame = layout::frame(cx, "coupons").await?.with_notice(place.done.as_deref());
     Ok(frame.refused(problem).render(|| {
-        let orders = (!orders.is_empty()).then(|| super::sales::orders::table(cx, Paged { items: orders, next: None }, ""));
+        let more_orders = parts::more_of_second(cx, orders.next, &[("q", q)]);
+        let orders = (!orders.items.is_empty()).then(|| super::sales::orders::table(cx, Paged { next: None, ..orders }, ""));
         view! {
             {layout::shop_header(language, auth, "coupons")}
             <h1>{language.say("coupons")}</h1>
@@ -74,7 +76,8 @@ async fn page(
             {parts::search(language, "coupons-search", q)}
             {table(cx, auth.shop(), "coupons", found, q)}
             {super::history::view(language, auth.shop(), moments)}
-            {orders.map(|table| view! { <section><h2>{language.say("orders")}</h2>{table}</section> })}
+            {is_cut.then(|| parts::cut_off(language, "history-cut", history::MAX_MOMENTS))}
+            {orders.map(|table| view! { <section><h2>{language.say("orders")}</h2>{table}{more_orders}</section> })}
         }
         .into_any()
     }))

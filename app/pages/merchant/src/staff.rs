@@ -6,13 +6,10 @@ use dibs_domain::{
     shop::Branch,
     staff::Role,
 };
-use dibs_engine::{
-    Page,
-    shops::{
-        ManagerAuth,
-        branches::{self, BranchChange},
-        staff::{self, Invitation, InvitationInput, Member},
-    },
+use dibs_engine::shops::{
+    ManagerAuth,
+    branches::{self, BranchChange},
+    staff::{self, Invitation, InvitationInput, Member},
 };
 use dibs_web::{FormBody, ManagerSession, Problem, QueryParams, RequestContext};
 use leptos::prelude::*;
@@ -102,7 +99,7 @@ async fn page(
 ) -> PageResult {
     let (language, shop) = (cx.language, auth.shop());
     let members = staff::members(&cx.engine().shops, auth, place.page(100)?).await?;
-    let invitations = staff::invitations(&cx.engine().shops, auth, Page::new(None, None)?).await?;
+    let invitations = staff::invitations(&cx.engine().shops, auth, place.second(100)?).await?;
     let form = Form { language, problem: outcome.as_ref().err() };
     let frame = layout::frame(cx, "staff").await?.with_islands().with_notice(place.done.as_deref());
     Ok(frame.refused(form.problem).render(|| {
@@ -116,7 +113,8 @@ async fn page(
         let waiting = (!invitations.items.is_empty()).then(|| {
             let headings = ["field-role", "column-expires", "column-action"];
             let rows = invitations.items.into_iter().map(invited).collect();
-            view! { <section><h2>{language.say("invitations")}</h2>{parts::table(language, "invitations", &headings, rows)}</section> }
+            let more = parts::more_of_second(cx, invitations.next, &[]);
+            view! { <section><h2>{language.say("invitations")}</h2>{parts::table(language, "invitations", &headings, rows)}{more}</section> }
         });
         view! {
             {layout::shop_header(language, auth, "staff")}

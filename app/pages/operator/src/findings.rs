@@ -41,13 +41,16 @@ pub(super) fn errors(cx: &RequestContext, it: &Status) -> AnyView {
     let mailed = (!it.alert_addresses.is_empty())
         .then(|| language.fill("ops-mailed", &[("to", it.alert_addresses.join(", ").into())]));
     let headings = ["ops-error", "ops-times", "ops-last", "ops-node", "ops-request"];
-    section(
+    let cut = (all.len() > MAX_ERRORS)
+        .then(|| parts::cut_off(language, "ops-latest-errors", MAX_ERRORS as u32));
+    let table = section(
         cx,
         "ops-errors",
         mailed,
         &headings,
         all.into_iter().take(MAX_ERRORS).map(row).collect(),
-    )
+    );
+    view! { {table}{cut} }.into_any()
 }
 
 pub(super) fn drift(cx: &RequestContext, it: &Status) -> AnyView {
@@ -86,6 +89,9 @@ pub(super) fn audit(cx: &RequestContext, it: &Status) -> AnyView {
         language.fill(key, &[("when", when.into()), ("count", (*mismatches).into())])
     };
     let named = it.last_audit.iter().flat_map(|audit| audit.named.clone());
+    let cut = it.last_audit.as_ref().filter(|audit| audit.named.len() < audit.mismatches as usize);
+    let cut =
+        cut.map(|audit| parts::cut_off(language, "ops-first-mismatches", audit.named.len() as u32));
     let action = match it.is_auditing() {
         true => parts::badge("info", language.say("ops-audit-running")),
         false => view! { <form method="post"><button class="button">{language.say("ops-audit-run")}</button></form> }.into_any(),
@@ -96,6 +102,7 @@ pub(super) fn audit(cx: &RequestContext, it: &Status) -> AnyView {
             <div class="card">
                 <p>{it.last_audit.as_ref().map_or_else(|| language.say("ops-audit-never"), verdict)}</p>
                 <ul class="facts">{named.map(|mismatch| view! { <li>{mismatch}</li> }).collect_view()}</ul>
+                {cut}
             </div>
         </section>
     }

@@ -104,6 +104,7 @@ async fn page(
     {
         reminder = Some(Reminder::of(cx, Campaign::Drop(id)).await?);
     }
+    let is_cut = start.wins.len() == WINS_SHOWN as usize;
     let title = format!("{} · {}", template.spec.name, shop.name);
     let face = Face::of_template(language, &template.spec, shop);
     let pitch = [std::slice::from_ref(&face.worth), &face.lines].concat().join(" · ");
@@ -119,6 +120,7 @@ async fn page(
                 <CouponFace face />
                 <div class="stub">{stub}</div>
             </div>
+            {is_cut.then(|| parts::cut_off(language, "newest-wins", WINS_SHOWN))}
             {reminder.map(|reminder| reminder.view(cx, Campaign::Drop(id)))}
             {facts(language, &drop, draw.as_ref())}
             {parts::terms(language, &template.spec.value.terms)}

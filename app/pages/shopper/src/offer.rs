@@ -27,8 +27,10 @@ use super::{
 };
 use crate::{
     PageResult,
-    kit::{goods, links},
+    kit::{goods, links, parts},
 };
+
+const ORDERS_SHOWN: u32 = 100;
 
 pub(super) async fn show(cx: RequestContext, PathParams(id): PathParams<OfferId>) -> PageResult {
     page(&cx, id, None).await
@@ -86,7 +88,7 @@ async fn page(cx: &RequestContext, id: OfferId, failed_claim: Option<&FailedClai
         Live::of(cx, ClaimableId::Offer(id)).await?,
         failed_claim,
     );
-    let mine = |account| orders::mine(&engine.goods, account, sale.id);
+    let mine = |account| orders::mine(&engine.goods, account, sale.id, ORDERS_SHOWN);
     let ticket = async {
         claims::ticket(
             &engine.claims,
@@ -96,11 +98,12 @@ async fn page(cx: &RequestContext, id: OfferId, failed_claim: Option<&FailedClai
         )
         .await
     };
-    let (mut draw, mut reminder) = (None, None);
+    let (mut draw, mut reminder, mut is_cut) = (None, None, false);
     if sale.is_draw() {
         draw =
             Some(Box::pin(DrawPanel::start(cx, ClaimableId::Offer(id), &mut start, ticket)).await?);
     } else if let Some((_, mut mine)) = claim_form::load_for_shopper(cx, &mut start, mine).await? {
+        is_cut = mine.len() == ORDERS_SHOWN as usize;
         mine.retain(|order| matches!(order.status(engine.now()), Status::Unpaid | Status::Paid));
         let (here, elsewhere): (Vec<Order>, Vec<Order>) =
             mine.into_iter().partition(|order| order.offer == id);
@@ -134,6 +137,7 @@ async fn page(cx: &RequestContext, id: OfferId, failed_claim: Option<&FailedClai
                 <div class="offer-name"><h1>{offer.product.name.clone()}</h1>{goods::prices(language, &view.shop, offer)}</div>
                 <div class="stub">{stub}</div>
             </article>
+            {is_cut.then(|| parts::cut_off(language, "newest-orders", ORDERS_SHOWN))}
             {reminder.map(|reminder| reminder.view(cx, Campaign::Sale(sale.id)))}
             {(sale.offers.len() > 1).then(others)}
             {facts(language, &view, offer, draw.as_ref())}

@@ -23,16 +23,17 @@ pub(super) async fn show(
     let (engine, language, shop) =
         (cx.engine(), cx.language, storefront::get(&cx.engine().shops, id).await?);
     let drops = drops::list(&engine.coupons, Some(id), place.page(60)?).await?;
-    let sales = sales::listed(&engine.goods, Some(id), PageQuery::default().page(60)?).await?.items;
+    let sales = sales::listed(&engine.goods, Some(id), place.second(60)?).await?;
     let pitch = language.fill("storefront-lead", &[("shop", shop.name.as_str().into())]);
     let frame = Frame::new(&cx, shop.name.clone()).await?.public().wide();
     Ok(frame.with_open_graph(&cx.site, pitch.clone(), logo_path(&shop)).render(|| {
         view! {
             <div class="face banner"><div inner_html=Face::emblem(&shop)></div><h1>{shop.name.clone()}</h1><p>{pitch}</p></div>
-            {(drops.items.is_empty() && sales.is_empty()).then(|| parts::empty(language, "storefront-empty", None))}
+            {(drops.items.is_empty() && sales.items.is_empty()).then(|| parts::empty(language, "storefront-empty", None))}
             {home::sections(&cx, drops.items)}
             {parts::more(&cx, drops.next, &[])}
-            {timeline::stops(&cx, &sales)}
+            {timeline::stops(&cx, &sales.items)}
+            {parts::more_of_second(&cx, sales.next, &[])}
         }
         .into_any()
     }))

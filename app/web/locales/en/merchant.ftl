@@ -160,6 +160,7 @@ recall-done = Unused coupons revoked: { $count }.
 coupons = Coupons
 coupons-search = Code, email, phone or username
 coupons-empty = No coupons found.
+history-cut = The history shows at most { $count } uses and as many refunds. Search for one code to see more of it.
 revoke = Revoke
 revoke-confirm = Revoke for good
 done-revoked = Revoked. It is back in stock.

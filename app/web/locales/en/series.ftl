@@ -5,6 +5,7 @@ edit-series = Edit recurring drop
 series-repeat = Repeat on a schedule
 series-needs-template = First make a coupon that anyone can grab. It can stay a draft.
 field-series-template = Coupon
+newest-models = Only the newest { $count } are listed. For an older one, open it under Templates and repeat it from there.
 field-series-template-hint = Each drop is a copy of it. It can stay a draft.
 field-series-days = Every
 field-series-time = At

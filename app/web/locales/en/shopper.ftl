@@ -11,6 +11,7 @@ grab-retrying = The line is busy. Still trying, so stay on this page.
 grab-unsure = We couldn’t get an answer. Press again to find out: it won’t count twice.
 grab-sign-in = Sign in to grab
 grab-won = You won! It’s in your wallet.
+newest-wins = These are your newest { $count }. Your wallet has them all.
 grab-show = Show coupon
 grab-opens-in = Opens in
 grab-days = d

@@ -160,6 +160,7 @@ recall-done = 已作废 { $count } 张未使用的券。
 coupons = 优惠券
 coupons-search = 券码、邮箱、手机号或用户名
 coupons-empty = 没有找到优惠券。
+history-cut = 记录最多显示 { $count } 次核销和同样多的退款。搜索单个券码可以查看更多。
 revoke = 作废
 revoke-confirm = 确认永久作废
 done-revoked = 已作废，库存已退回。

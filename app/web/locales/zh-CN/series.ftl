@@ -5,6 +5,7 @@ edit-series = 编辑定期抢券
 series-repeat = 定期重复
 series-needs-template = 请先创建一张人人可抢的优惠券，保持草稿状态即可。
 field-series-template = 优惠券
+newest-models = 这里只列出最新的 { $count } 个。更早的模板请在它自己的页面上设置重复。
 field-series-template-hint = 每一场都是它的副本，它本身可以保持草稿状态。
 field-series-days = 每逢
 field-series-time = 开抢时间

@@ -11,6 +11,7 @@ grab-retrying = 网络繁忙，正在重试，请不要离开本页。
 grab-unsure = 没有收到结果。请再按一次来确认，不会重复计算。
 grab-sign-in = 登录后抢券
 grab-won = 抢到了！已放入你的卡包。
+newest-wins = 这里只列出最新的 { $count } 张，全部的券请见卡包。
 grab-show = 查看优惠券
 grab-opens-in = 距开抢还有
 grab-days = 天

@@ -8,6 +8,7 @@ mod coupons;
 mod goods;
 mod jobs;
 mod loading;
+mod migrated;
 mod openapi;
 mod reading;
 mod upgraded;

@@ -38,7 +38,12 @@ pub async fn on_each_release(roles: &str, test: impl AsyncFn(&Upgraded)) {
 
 impl Upgraded {
     async fn start(release: &'static str, source: Source, roles: &str) -> Self {
-        let (stores, receiver) = (Stores::load(release, source).await, Receiver::start().await);
+        Self::serve(release, Stores::load(release, source).await, roles).await
+    }
+
+    /// Migrates and serves an installation that has been loaded.
+    pub async fn serve(release: &'static str, stores: Stores, roles: &str) -> Self {
+        let receiver = Receiver::start().await;
         stores.sql(&format!("UPDATE webhooks SET url = '{}/ok'", receiver.url)).await;
         let mut serve = stores.command(&["serve", "--roles", roles]);
         let mut node = Serving::spawn(stores.folder.path(), &mut serve).await;

@@ -23,6 +23,6 @@ pub(crate) use self::{
 pub use self::{
     changes::{edit, restock, step},
     drafts::{create, duplicate},
-    reads::{get, list},
+    reads::{get, list, sendable},
     views::{CouponDetails, DropView, TemplateWithStock},
 };

@@ -28,3 +28,18 @@ pub async fn list(
         .await?
         .map(TemplateWithStock::from))
 }
+
+/// Lists those of the shop's templates that it can send now and whose names contain `search`, newest
+/// first.
+#[boxed]
+pub async fn sendable(
+    cx: &CouponsContext,
+    auth: &ManagerAuth,
+    search: &str,
+    page: Page,
+) -> Result<Paged<TemplateWithStock>> {
+    let mut conn = cx.infra.db.conn().await?;
+    Ok(store::sendable(&mut conn, auth.shop().id, search.trim(), page)
+        .await?
+        .map(TemplateWithStock::from))
+}

@@ -76,6 +76,25 @@ pub async fn of_shop(
     paged(&select.fetch_all(conn).await?, page)
 }
 
+/// Lists those of a shop's templates that it can send now and whose names contain `search`, newest
+/// first. The conditions are those of [`Template::may_be_given`] and [`Template::can_be_sent`].
+pub async fn sendable(
+    conn: &mut Conn,
+    shop: ShopId,
+    search: &str,
+    page: Page,
+) -> Result<Paged<(Template, Stock)>> {
+    let select = sqlx::query(
+        "SELECT * FROM templates JOIN stock USING (id) \
+         WHERE shop_id = ? AND id < ? AND name LIKE ? ESCAPE '!' AND allocation <> 'draw' AND state <> 'ended' \
+         AND (audience = 'private' OR (audience = 'drop' AND state <> 'draft')) \
+         AND (valid_until IS NULL OR valid_until > UTC_TIMESTAMP(3)) ORDER BY id DESC LIMIT ?",
+    );
+    let select =
+        select.bind(shop.0).bind(page.below()).bind(sql::containing(search)).bind(page.rows());
+    paged(&select.fetch_all(conn).await?, page)
+}
+
 /// Lists the running and upcoming drops of one shop or of all, newest first. Suspended shops are
 /// left out.
 pub async fn listed(

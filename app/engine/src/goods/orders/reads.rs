@@ -77,10 +77,15 @@ pub async fn of_buyer(
     list(cx, OrderFilter::Buyer(buyer), page).await
 }
 
-/// Returns a buyer's newest orders in one sale.
+/// Returns up to `limit` of a buyer's unpaid and paid orders in one sale, newest first.
 #[boxed]
-pub async fn mine(cx: &GoodsContext, buyer: AccountId, sale: SaleId) -> Result<Vec<Order>> {
-    let page = Page::new(None, None)?;
+pub async fn mine(
+    cx: &GoodsContext,
+    buyer: AccountId,
+    sale: SaleId,
+    limit: u32,
+) -> Result<Vec<Order>> {
+    let page = Page { after: None, limit };
     Ok(store::list(&mut *cx.infra.db.conn().await?, OrderFilter::BuyerIn(buyer, sale), page)
         .await?
         .items)

@@ -20,7 +20,7 @@ use crate::{columns::DomainColumns, goods::sales::LockedSale, stock::TicketId};
 pub enum OrderFilter {
     /// A buyer's orders in all shops.
     Buyer(AccountId),
-    /// A buyer's orders in one sale.
+    /// A buyer's unpaid and paid orders in one sale.
     BuyerIn(AccountId, SaleId),
     /// A buyer's orders in one shop, for that shop to see.
     Customer(AccountId, ShopId),
@@ -124,7 +124,7 @@ pub async fn list(conn: &mut Conn, filter: OrderFilter, page: Page) -> Result<Pa
         OrderFilter::BuyerIn(id, sale) => select
             .then("(by_buyer) WHERE account_id = ")
             .value(id.0)
-            .then(" AND sale_id = ")
+            .then(" AND state IN ('unpaid', 'paid') AND sale_id = ")
             .value(sale.0),
         OrderFilter::Customer(id, shop) => select
             .then("(by_buyer) WHERE account_id = ")

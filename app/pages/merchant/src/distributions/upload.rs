@@ -18,10 +18,15 @@ use crate::{
     layout, paths,
 };
 
+/// The most templates to choose from. A search finds the others.
+const MAX_CHOICES: u32 = 100;
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Chosen {
     template: String,
+    /// Part of the name of the template to choose.
+    q: String,
 }
 
 pub(super) async fn show(
@@ -51,8 +56,16 @@ async fn page(
     problem: Option<&Problem>,
 ) -> PageResult {
     let (language, shop, now) = (cx.language, auth.shop(), cx.engine().now());
-    let listed =
-        templates::list(&cx.engine().coupons, auth, "", Page::new(None, Some(1_000))?).await?;
+    let (coupons, q) = (&cx.engine().coupons, &chosen.q);
+    let mut listed =
+        templates::sendable(coupons, auth, q, Page { after: None, limit: MAX_CHOICES }).await?;
+    let is_cut = listed.next.is_some();
+    // The template whose page led here is offered however old it is.
+    if let Ok(id) = chosen.template.parse()
+        && listed.items.iter().all(|it| it.template.id != id)
+    {
+        listed.items.extend(templates::get(coupons, auth, id).await.ok());
+    }
     let choice = |TemplateWithStock { template, stock }: &TemplateWithStock| {
         let text = format!("{} · {}", template.spec.name, language.stock_left(*stock));
         (template.may_be_given() && template.can_be_sent(now))
@@ -74,7 +87,8 @@ async fn page(
     Ok(Frame::new(cx, title.clone()).await?.wide().with_islands().refused(problem).render(|| {
         let make_one = Some((format!("{}/templates/new", links::shop(shop.id)), "new-template"));
         let body = match choices.is_empty() {
-            true => parts::empty(language, "nothing-to-send", make_one),
+            true if q.is_empty() => parts::empty(language, "nothing-to-send", make_one),
+            true => parts::empty(language, "nothing-to-send-named", None),
             false => view! {
                 <form class="card stack" method="post" enctype="multipart/form-data" novalidate>
                     {form.alert()}
@@ -91,7 +105,11 @@ async fn page(
             {layout::shop_header(language, auth, "distributions")}
             <h1>{title}</h1>
             <div class="split">
-                <div>{body}</div>
+                <div class="stack">
+                    {(is_cut || !q.is_empty()).then(|| parts::search(language, "search-label", q))}
+                    {is_cut.then(|| parts::cut_off(language, "newest-to-send", MAX_CHOICES))}
+                    {body}
+                </div>
                 <aside class="stack">
                     <p class="lead">{language.say("upload-lead")}</p>
                     <a href=sample download>{language.say("sample-list")}</a>

@@ -25,6 +25,8 @@ use crate::{
 
 /// The form always has this many empty rows.
 const SPARE_ROWS: usize = 5;
+/// The most products that a SKU field suggests.
+const MAX_SUGGESTED: u32 = 1_000;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -115,7 +117,8 @@ async fn page(
     let (language, shop, typed, form) =
         (cx.language, auth.shop(), &posted.typed, Form { language: cx.language, problem });
     let known =
-        products::list(&cx.engine().goods, auth, "", Page::new(None, Some(1_000))?).await?.items;
+        products::list(&cx.engine().goods, auth, "", Page { after: None, limit: MAX_SUGGESTED })
+            .await?;
     Ok(layout::frame(cx, "new-sale").await?.refused(problem).render(|| {
         let suggestion = |(product, stock): &ProductWithStock| {
             let facts = [("name", product.name.as_str().into()), ("price", shop.currency.exact(product.price).into()), ("count", language.count(stock.remaining()).into())];
@@ -125,7 +128,7 @@ async fn page(
         view! {
             {layout::shop_header(language, auth, "flash-sales")}
             <h1>{language.say("new-sale")}</h1>
-            {known.is_empty().then(no_products)}
+            {known.items.is_empty().then(no_products)}
             <form class="stack" method="post" novalidate>
                 // Enter presses the first button, which must not be the one that publishes.
                 <button name="command" value="saved" hidden></button>
@@ -146,7 +149,8 @@ async fn page(
                     {form.guards(|name| typed.is_ticked(name))}
                 </section>
                 <section><h2>{language.say("offers")}</h2>{offer_rows(form, typed)}</section>
-                <datalist id="skus">{known.iter().map(suggestion).collect_view()}</datalist>
+                <datalist id="skus">{known.items.iter().map(suggestion).collect_view()}</datalist>
+                {known.next.map(|_| parts::cut_off(language, "newest-products", MAX_SUGGESTED))}
                 <div class="actions">
                     <button class="button" name="command" value="rows">{language.say("more-rows")}</button>
                     <button class="button" name="command" value="saved">{language.say("save-draft")}</button>

@@ -110,6 +110,7 @@ async fn page(
     let (language, shop, typed) = (cx.language, auth.shop(), &posted.typed);
     let (form, models) = (Form { language, problem }, models(cx, auth, typed).await?);
     let plan = typed.input().and_then(|input| input.check(shop, cx.engine().now()));
+    let is_cut = models.len() >= series::MAX_MODELS as usize;
     let title = if id.is_some() { "edit-series" } else { "new-series" };
     Ok(layout::frame(cx, title).await?.refused(problem).render(|| {
         let day = |day| form::checkbox(&day_box(day), language.say(&format!("day-{}", <&str>::from(day))), typed.has(day), false);
@@ -123,6 +124,7 @@ async fn page(
                     {form.alert()}
                     {form.once(posted.once.as_deref())}
                     {form.field("template_id", "field-series-template", &typed.template_id).select(models)}
+                    {is_cut.then(|| parts::cut_off(language, "newest-models", series::MAX_MODELS))}
                     {form.group("field-series-days", Weekday::iter().map(day).collect())}
                     {form.field("time", "field-series-time", &typed.time).kind("time").input()}
                     <div class="pair">
