@@ -91,6 +91,7 @@ export async function seedCafe(merchant: Page, shopper: Page): Promise<Paths> {
       sale: `${shop}/flash-sales/${sale.id}`,
       webhook: `${shop}/webhooks/${webhook}`,
       receipt: `${shop}/till/${redemption}`,
+      "till-order": `${shop}/till/orders/${order}`,
       shops: "/shops",
       "shops-new": "/shops/new",
       status: "/operator",

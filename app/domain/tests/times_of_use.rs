@@ -31,6 +31,15 @@ fn at(time: &str) -> Timestamp {
 }
 
 #[test]
+fn a_week_across_a_change_of_the_clocks_ends_at_the_same_local_time() {
+    let berlin =
+        Shop { time_zone: dibs_domain::shop::time_zone("Europe/Berlin").unwrap(), ..new_york() };
+    let (spec, _) = TemplateInput { valid_days: Some(7), ..plain() }.check(&berlin).unwrap();
+    let (_, end) = spec.validity.span(at("2027-10-25T00:00+02:00"), &berlin.time_zone);
+    assert_eq!(end, at("2027-11-01T00:00+01:00"));
+}
+
+#[test]
 fn a_bare_last_day_lasts_to_its_end_in_the_shop() {
     let (spec, _) = TemplateInput { valid_until: Some("2030-08-13".into()), ..plain() }
         .check(&new_york())

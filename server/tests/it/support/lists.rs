@@ -72,8 +72,19 @@ impl Sent {
 
     /// Downloads a workbook, and returns its headings and then its rows.
     pub async fn workbook(&self, name: &str, language: &str) -> Vec<Vec<String>> {
-        let request = self.owner.api(Method::GET, &format!("{}/{name}", self.path));
-        let response = request.header("accept-language", language).send().await.unwrap();
+        let download = || {
+            let request = self.owner.api(Method::GET, &format!("{}/{name}", self.path));
+            request.header("accept-language", language).send()
+        };
+        let mut response = download().await.unwrap();
+        // All the tests share one process's permits for exports.
+        for _ in 0..2_400 {
+            if response.status() != 503 {
+                break;
+            }
+            tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+            response = download().await.unwrap();
+        }
         let bytes = response.error_for_status().unwrap().bytes().await.unwrap();
         let sheet =
             Xlsx::new(std::io::Cursor::new(bytes)).unwrap().worksheet_range_at(0).unwrap().unwrap();
