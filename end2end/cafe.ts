@@ -1,6 +1,6 @@
 // Seeds a café with enough data that no page is empty, for the test that visits every page.
 import { type Page, expect } from "@playwright/test";
-import { dibs, newName, password, post } from "./helpers";
+import { closeDraw, dibs, newName, password, post } from "./helpers";
 
 /** These map a name for each page to its path, by who can open the page. */
 export interface Paths {
@@ -46,7 +46,7 @@ export async function seedCafe(merchant: Page, shopper: Page): Promise<Paths> {
   const [drawing, drawn] = [await publish("Birthday cake", draw), await publish("Tasting evening", draw)];
   const { code = "" } = await grab(shopper, `/drops/${lunch}`, "claims");
   await grab(shopper, `/drops/${drawn}`, "entries");
-  await merchant.request.patch(`/api/v1${shop}/templates/${drawn}`, { data: { closes_at: inHours(-1) } });
+  await closeDraw(merchant, `${shop}/templates/${drawn}`);
   const plan = { template_id: lunch, weekdays: ["mon", "wed"], time: "10:00", stock: 100, open_minutes: 60 };
   const series = (await post(merchant, `${shop}/series`, plan)).id;
   await put(merchant, `${shop}/coupons/1`, { template_id: lunch, holder: "customer:1042" });

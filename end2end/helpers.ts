@@ -91,6 +91,15 @@ export async function publish(merchant: Page, fields: object = {}): Promise<[str
   return [`${templates}/${id}`, `/drops/${id}`];
 }
 
+/** Moves a draw's closing to a moment from now, and waits for it. `template` is its page's path. */
+export async function closeDraw(merchant: Page, template: string): Promise<void> {
+  const path = `/api/v1${template}`;
+  await expect(async () => {
+    await expect(await merchant.request.patch(path, { data: { closes_at: new Date(Date.now() + 500).toISOString() } })).toBeOK();
+  }).toPass();
+  await expect.poll(async () => (await merchant.request.get(path)).text()).toContain('"phase":"closed"');
+}
+
 /** Waits until the page's wasm has loaded and its islands are interactive. */
 export async function hydrated(page: Page): Promise<void> {
   await expect(page.locator("html[data-hydrated]")).toBeAttached();

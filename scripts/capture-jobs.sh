@@ -62,7 +62,10 @@ draw() {
 
 enter() { for name in ana bo; do grab "$name" "$1" entries >/dev/null; done; }
 
-close_draw() { manage PATCH "/templates/$(fact "$1")" "{\"closes_at\": \"$(from_now '-1 second')\"}" >/dev/null; }
+close_draw() {
+  manage PATCH "/templates/$(fact "$1")" "{\"closes_at\": \"$(from_now '3 seconds')\"}" >/dev/null
+  sleep 3
+}
 
 leave_draw_jobs() {
   sale drawn_sale "{\"allocation\": \"draw\", \"closes_at\": \"$(from_now '6 seconds')\",

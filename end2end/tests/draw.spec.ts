@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { phone, publish, openShop, test, verified } from "../helpers";
+import { closeDraw, phone, publish, openShop, test, verified } from "../helpers";
 
 const inAnHour = (): string => new Date(Date.now() + 3600_000).toISOString();
 
@@ -27,7 +27,7 @@ test("three shoppers enter a draw, one wins, and all can see why", async ({ open
     await expect(shopper.getByText("You’re in the draw.")).toBeVisible();
   }
   const template = new URL(merchant.url()).pathname;
-  await expect(await merchant.request.patch(`/api/v1${template}`, { data: { closes_at: new Date().toISOString() } })).toBeOK();
+  await closeDraw(merchant, template);
 
   const results: string[] = [];
   for (const shopper of shoppers) {

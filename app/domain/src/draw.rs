@@ -34,8 +34,8 @@ pub enum Allocation {
     Draw,
 }
 
-/// One line of the public list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+/// What the seed and the entries prove about one line of the public list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub struct RankedEntry {
     pub id: EntryId,
     pub rank: u32,

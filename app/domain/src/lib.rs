@@ -27,6 +27,7 @@ pub mod sale;
 pub mod sale_form;
 pub mod schedule;
 pub mod series;
+pub mod series_form;
 pub mod shop;
 pub mod spec;
 pub mod spending;

@@ -1,11 +1,9 @@
 //! Series, which are recurring drops. Each occurrence is a copy of one template, with its own stock
 //! and claim window.
 
-use std::collections::BTreeMap;
-
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
-use strum::{EnumString, IntoEnumIterator, IntoStaticStr};
+use strum::{EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 
 use crate::{
@@ -16,13 +14,15 @@ use crate::{
     schedule::Schedule,
     shop::Shop,
     spec::{Audience, MAX_STOCK, Spec},
+    template::{self, Template},
     text,
 };
 
 /// The most series that one shop may have, not counting those that have ended.
 pub const MAX_SERIES: u32 = 100;
 const MAX_OPEN_MINUTES: u32 = 31 * 24 * 60;
-const TIMES_SHOWN: usize = 5;
+/// The most coming times that a series lists.
+pub const TIMES_SHOWN: usize = 5;
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -49,6 +49,38 @@ pub enum State {
     Ended,
 }
 
+/// Why a series cannot publish another drop from its template.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = SeriesObstacle)]
+pub enum Obstacle {
+    /// It is no longer for anyone to grab.
+    TemplatePrivate,
+    TemplateEnded,
+    /// Its coupons would have expired by the drop's closing.
+    TemplateExpires,
+}
+
+impl Obstacle {
+    /// Returns what keeps a template from being copied at any time.
+    pub fn of(model: &Template) -> Option<Self> {
+        match model.state {
+            template::State::Ended => Some(Self::TemplateEnded),
+            _ if model.spec.audience != Audience::Drop => Some(Self::TemplatePrivate),
+            _ => None,
+        }
+    }
+
+    pub fn reason(self) -> Reason {
+        match self {
+            Self::TemplatePrivate => Reason::TemplatePrivate,
+            Self::TemplateEnded => Reason::TemplateEnded,
+            Self::TemplateExpires => Reason::TemplateExpires,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub template: TemplateId,
@@ -63,8 +95,8 @@ pub struct Series {
     pub shop: ShopId,
     pub state: State,
     pub plan: Plan,
-    /// Every occurrence up to this time has been published or skipped. When this time comes, the
-    /// next occurrence is due to be published.
+    /// Every occurrence up to this time has been published or skipped. When this time comes, or
+    /// its drop is opened early or ended, the next occurrence is due to be published.
     pub planned_to: Timestamp,
 }
 
@@ -104,91 +136,29 @@ impl Plan {
         }
     }
 
-    pub fn next_times(&self, shop: &Shop, now: Timestamp) -> Vec<Timestamp> {
-        self.schedule.times(now, &shop.time_zone).take(TIMES_SHOWN).collect()
+    /// Lists the scheduled times after `after`, without the `used` ones, which have had a drop.
+    pub fn free_times(
+        &self,
+        shop: &Shop,
+        after: Timestamp,
+        used: &[Timestamp],
+    ) -> impl Iterator<Item = Timestamp> {
+        self.schedule.times(after, &shop.time_zone).filter(|time| !used.contains(time))
     }
 
     pub fn closing(&self, opening: Timestamp) -> Timestamp {
         opening + SignedDuration::from_mins(self.open_minutes.into())
     }
 
-    /// Makes the spec of the drop that opens at `opening`. Returns `None` if the template's coupons
-    /// would have expired by its closing.
-    pub fn drop_at(&self, model: &Spec, opening: Timestamp) -> Option<Spec> {
+    /// Makes the spec of the drop that opens at `opening`, or says why there can be none.
+    pub fn drop_at(&self, model: &Template, opening: Timestamp) -> Result<Spec, Obstacle> {
         let closing = self.closing(opening);
-        model.validity.until.is_none_or(|until| until > closing).then(|| Spec {
-            audience: Audience::Drop,
-            public_code: None,
-            opens_at: Some(opening),
-            closes_at: Some(closing),
-            ..model.clone()
-        })
-    }
-}
-
-/// The form for a series, as a merchant types it.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct SeriesForm {
-    pub template_id: String,
-    pub cron: String,
-    pub time: String,
-    pub stock: String,
-    pub open_minutes: String,
-    /// The ticked weekday checkboxes, such as `day_mon`.
-    #[serde(flatten)]
-    ticked: BTreeMap<String, String>,
-}
-
-pub fn day_box(day: Weekday) -> String {
-    format!("day_{}", <&str>::from(day))
-}
-
-impl SeriesForm {
-    /// Returns the form for a new series: Monday to Friday at 10:00, open for an hour.
-    pub fn blank(template: Option<TemplateId>) -> Self {
-        let input = SeriesInput {
-            template_id: TemplateId(0),
-            cron: None,
-            weekdays: Some(Weekday::iter().take(5).collect()),
-            time: Some("10:00".into()),
-            stock: 100,
-            open_minutes: 60,
-        };
-        Self {
-            template_id: template.map(|id| id.to_string()).unwrap_or_default(),
-            ..Self::of(input)
+        let expires = model.spec.validity.until.is_some_and(|until| until <= closing);
+        match Obstacle::of(model).or(expires.then_some(Obstacle::TemplateExpires)) {
+            Some(obstacle) => Err(obstacle),
+            None => {
+                Ok(Spec { opens_at: Some(opening), closes_at: Some(closing), ..model.spec.clone() })
+            }
         }
-    }
-
-    pub fn of(input: SeriesInput) -> Self {
-        let days = input.weekdays.into_iter().flatten();
-        Self {
-            template_id: input.template_id.to_string(),
-            cron: input.cron.unwrap_or_default(),
-            time: input.time.unwrap_or_default(),
-            stock: input.stock.to_string(),
-            open_minutes: input.open_minutes.to_string(),
-            ticked: days.map(|day| (day_box(day), "on".into())).collect(),
-        }
-    }
-
-    pub fn has(&self, day: Weekday) -> bool {
-        self.ticked.contains_key(&day_box(day))
-    }
-
-    pub fn input(&self) -> Result<SeriesInput, Refusal> {
-        Ok(SeriesInput {
-            template_id: self
-                .template_id
-                .parse()
-                .map_err(|_| Reason::Required)
-                .at("template_id")?,
-            cron: Some(self.cron.clone()),
-            weekdays: Some(Weekday::iter().filter(|day| self.has(*day)).collect()),
-            time: Some(self.time.clone()),
-            stock: text::whole_number(&self.stock).at("stock")?,
-            open_minutes: text::whole_number(&self.open_minutes).at("open_minutes")?,
-        })
     }
 }

@@ -46,13 +46,17 @@ pub struct Shop {
     pub branches: Vec<Branch>,
 }
 
-#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
+#[derive(Clone, Debug)]
 pub struct Branch {
     pub id: BranchId,
     pub name: String,
     /// It keeps its name for the records, and takes no more redemptions.
-    #[serde(rename = "closed")]
     pub is_closed: bool,
+}
+
+/// Returns the refusal for whatever acts for a suspended shop or buys from it.
+pub fn suspended() -> Refusal {
+    Code::Forbidden.because(Reason::ShopSuspended)
 }
 
 impl Shop {
@@ -78,7 +82,7 @@ impl Shop {
     }
 
     pub fn require_active(&self) -> Result<(), Refusal> {
-        if self.is_suspended { Err(Code::Forbidden.because(Reason::ShopSuspended)) } else { Ok(()) }
+        if self.is_suspended { Err(suspended()) } else { Ok(()) }
     }
 
     pub fn day(&self, time: Timestamp) -> Date {

@@ -129,6 +129,11 @@ impl Template {
         self.spec.opens_at.or(self.published_at)
     }
 
+    /// True if the template has not ended, and its opening is still to come.
+    pub fn is_unopened(&self, now: Timestamp) -> bool {
+        self.state != State::Ended && self.opens_at() > Some(now)
+    }
+
     /// True for a draw that has opened, which owes its entrants the prizes that it showed.
     pub fn is_promised(&self, now: Timestamp) -> bool {
         self.spec.is_draw()
@@ -181,6 +186,15 @@ impl Template {
         for (end, field) in [(new.closes_at, "closes_at"), (new.validity.until, "valid_until")] {
             if opened.zip(end).is_some_and(|(opened, end)| end <= opened) {
                 return Err(Reason::BeforeOpening.at(field));
+            }
+        }
+        if self.state != State::Draft && new.is_draw() {
+            // A closing in the past would draw the winners at once, which cannot be undone.
+            if new.closes_at != self.spec.closes_at && new.closes_at <= Some(now) {
+                return Err(Reason::InThePast.at("closes_at"));
+            }
+            if new_total != stock.total && new_total == 0 {
+                return Err(Reason::DrawNeedsStock.at("stock"));
             }
         }
         if stock.issued == 0 && !is_promised {

@@ -6,6 +6,7 @@
 mod columns;
 pub mod localizer;
 pub mod payloads;
+pub mod versions;
 
 pub mod notify;
 

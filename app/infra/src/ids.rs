@@ -19,11 +19,6 @@ const PERIOD_BITS: u32 = 16 + SEQUENCE_BITS;
 const MAX_SLOT_TRIES: usize = 100;
 const MAX_WAIT: Duration = Duration::from_secs(4);
 
-/// Returns when an id was made, in Unix milliseconds by the clock of the node that made it.
-pub fn made_ms(id: u64) -> i64 {
-    (id >> (SLOT_BITS + SEQUENCE_BITS)) as i64 + EPOCH_MS
-}
-
 /// Returns the lowest id that can be made at or after a time in Unix milliseconds.
 pub fn first_at(time_ms: i64) -> u64 {
     u64::try_from(time_ms - EPOCH_MS).unwrap_or(0) << (SLOT_BITS + SEQUENCE_BITS)

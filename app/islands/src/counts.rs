@@ -18,7 +18,7 @@ impl Counts {
             ("count-issued", live.stock.issued.into()),
             ("count-remaining", live.stock.remaining().into()),
             ("count-stock", live.stock.total.into()),
-            ("count-pace", live.pace),
+            ("count-pace", live.last_minute),
             ("count-redeemed", live.redeemed),
         ];
         Self { figures: figures.map(|(key, n)| (language.say(key), language.count(n))).into() }

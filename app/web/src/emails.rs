@@ -1,6 +1,11 @@
 //! Writes each kind of email, by choosing its translation key and filling in its values.
 
-use dibs_domain::{draw::Allocation, locale::Locale};
+use dibs_domain::{
+    draw::Allocation,
+    locale::Locale,
+    series::{Obstacle, Series},
+    shop::Shop,
+};
 use dibs_engine::{
     Digest, ErrorGroup, Messages,
     coupons::{CouponMail, templates::CouponDetails},
@@ -10,6 +15,7 @@ use dibs_engine::{
     notify::mail::MailText,
     ops::AlertMail,
     reminders::{Opening, ReminderMail},
+    series::SeriesMail,
 };
 
 use crate::{Language, Texts, campaign_path, claimable_path};
@@ -58,6 +64,18 @@ impl DrawMail for Texts {
     fn draw_result(&self, locale: Locale, prize: &Prize, entry: &OwnEntry) -> MailText {
         let (key, values) = self.draw_values(Language(locale), prize, entry);
         write(locale, key, values)
+    }
+}
+
+impl SeriesMail for Texts {
+    fn series_stopped(&self, shop: &Shop, series: &Series, name: &str, why: Obstacle) -> MailText {
+        let values = vec![
+            ("shop", shop.name.clone()),
+            ("name", name.into()),
+            ("why", Language(shop.language).translate_variant("reason", &why.reason())),
+            self.link(&format!("/shops/{}/series/{}", shop.id, series.id)),
+        ];
+        write(shop.language, "series-stopped", values)
     }
 }
 

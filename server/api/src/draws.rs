@@ -1,11 +1,10 @@
 //! API routes for draws, which are the same for a drop and for an offer.
 
 use dibs_domain::{
-    draw::RankedEntry,
     id::{ClaimableId, CouponId, EntryId, OrderId},
     refusal::Code,
 };
-use dibs_engine::draws::{self, EntryStatus, OwnEntry, Progress};
+use dibs_engine::draws::{self, EntryStatus, ListedEntry, ListedState, OwnEntry, Progress};
 use dibs_web::{AtClaimable, RequestContext};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -34,6 +33,25 @@ struct Draw {
     entries: u32,
     /// How many ranks won at closing; null until drawn.
     winners: Option<u32>,
+    /// How many entries have been given a prize, at closing or since; null until drawn.
+    winners_so_far: Option<u32>,
+}
+
+/// One line of the public list.
+#[derive(Serialize, ToSchema)]
+struct RankedEntry {
+    id: EntryId,
+    rank: u32,
+    /// The first result, whatever has happened since.
+    won: bool,
+    /// How it stands now.
+    state: ListedState,
+}
+
+impl RankedEntry {
+    fn of(ListedEntry { first, state }: ListedEntry) -> Self {
+        Self { id: first.id, rank: first.rank, won: first.won, state }
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -58,6 +76,7 @@ async fn draw(cx: &RequestContext, claimable: ClaimableId) -> Answer<Draw> {
         entries_hash: outcome.map(|it| hex::encode(it.entries_hash)),
         entries: summary.entries,
         winners,
+        winners_so_far: summary.winners_so_far,
     })
 }
 
@@ -108,7 +127,7 @@ macro_rules! draws_of {
             /// Every entry by rank, once it is drawn
             #[utoipa::path(get, path = $ranks, responses((status = 200, body = List<RankedEntry>)))]
             async fn $list(cx: RequestContext, AtClaimable(claimable): AtClaimable, Paging(page): Paging) -> Public<List<RankedEntry>> {
-                answer::public(answer::list(draws::ranking(&cx.engine().draws, claimable, page).await?))
+                answer::public(answer::list(draws::ranking(&cx.engine().draws, claimable, page).await?.map(RankedEntry::of)))
             }
         }
     };

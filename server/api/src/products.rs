@@ -39,6 +39,8 @@ struct Product {
     stock: u32,
     /// Neither deducted nor set aside for a sale.
     available: u32,
+    /// Send it back with an edit, which is then refused if the name or price has changed since.
+    version: String,
 }
 
 #[derive(ToSchema)]
@@ -53,6 +55,7 @@ impl Product {
     fn of(cx: &RequestContext, (it, stock): ProductWithStock) -> Self {
         let (picture, available) = (cx.site.picture_link(&it), stock.remaining());
         Self {
+            version: products::version(&it),
             id: it.id,
             sku: it.sku,
             name: it.name,

@@ -90,6 +90,14 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
     }
 }
 
+/// A PATCH body: the fields to replace, and the version that they were based on, if any.
+#[derive(Deserialize)]
+pub struct Patch {
+    pub version: Option<String>,
+    #[serde(flatten)]
+    pub fields: Map<String, Value>,
+}
+
 /// Applies a PATCH body: each top-level field of `patch` replaces the one in `old`.
 pub fn patched<T: Serialize + DeserializeOwned>(
     old: &T,

@@ -12,7 +12,6 @@ use dibs_engine::goods::sales::{self, SaleView};
 use dibs_web::{Item, PathParams, RequestContext};
 use jiff::Timestamp;
 use serde::Serialize;
-use serde_json::{Map, Value};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
@@ -20,7 +19,7 @@ use super::{
     answer::{self, Answer, List, Public},
     document::Routes,
     drops::Seller,
-    request::{self, Body, IdempotencyKey, Manager, Nothing, Paging},
+    request::{self, Body, IdempotencyKey, Manager, Nothing, Paging, Patch},
 };
 
 pub fn routes() -> Routes {
@@ -49,6 +48,8 @@ struct FlashSale {
     guards: Guards,
     offers: Vec<Offer>,
     shop: Seller,
+    /// Send it back with an edit, which is then refused if the sale has changed since.
+    version: String,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -98,6 +99,7 @@ impl FlashSale {
             guards: sale.guards,
             offers: view.offers().map(offer).collect(),
             shop: Seller::of(&view.shop),
+            version: view.version(),
         }
     }
 }
@@ -162,13 +164,13 @@ async fn edit_sale(
     cx: RequestContext,
     Manager(auth): Manager,
     Item(id): Item<SaleId>,
-    Body(patch): Body<Map<String, Value>>,
+    Body(patch): Body<Patch>,
 ) -> Answer<FlashSale> {
-    let input =
-        request::patched(&sales::get(&cx.engine().goods, &auth, id).await?.sale.input(), &patch)?;
+    let rewrite = |old: SaleInput| Ok(request::patched(&old, &patch.fields)?);
     answer::ok(FlashSale::of(
         &cx,
-        &sales::edit(&cx.engine().goods, &auth, id, &input, false).await?,
+        &sales::edit(&cx.engine().goods, &auth, id, patch.version.as_deref(), &rewrite, false)
+            .await?,
     ))
 }
 

@@ -2,23 +2,20 @@
 
 use dibs_domain::{
     id::{SeriesId, TemplateId},
-    series::{SeriesInput, State},
+    series::{Obstacle, SeriesInput, State},
+    template::Phase,
 };
-use dibs_engine::{
-    series::{self, NamedSeries},
-    shops::ManagerAuth,
-};
+use dibs_engine::series::{self, OccurrenceView, SeriesView};
 use dibs_web::{Item, RequestContext};
 use jiff::Timestamp;
 use serde::Serialize;
-use serde_json::{Map, Value};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::{
     answer::{self, Answer, List},
     document::Routes,
-    request::{self, Body, IdempotencyKey, Manager, Nothing, Paging},
+    request::{self, Body, IdempotencyKey, Manager, Nothing, Paging, Patch},
 };
 
 pub fn routes() -> Routes {
@@ -38,10 +35,14 @@ struct Series {
     state: State,
     #[serde(flatten)]
     fields: SeriesInput,
-    /// Up to five, while it is running.
+    /// Up to five of the openings that shoppers will see, while it is running.
     next_times: Vec<Timestamp>,
+    /// Why it has paused itself, or cannot be resumed.
+    obstacle: Option<Obstacle>,
     /// Leads to its current or next drop.
     link: String,
+    /// Send it back with an edit, which is then refused if the plan has changed since.
+    version: String,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -49,21 +50,22 @@ struct Occurrence {
     opens_at: Timestamp,
     /// Its drop; null if it was skipped.
     template_id: Option<TemplateId>,
+    /// Its drop's phase; null if it was skipped.
+    phase: Option<Phase>,
 }
 
 impl Series {
-    fn of(
-        cx: &RequestContext,
-        auth: &ManagerAuth,
-        NamedSeries { series: it, name }: NamedSeries,
-    ) -> Self {
-        let times = || it.plan.next_times(auth.shop(), cx.engine().now());
+    fn of(cx: &RequestContext, view: SeriesView) -> Self {
+        let (version, SeriesView { series: it, name, next_times, obstacle }) =
+            (view.version(), view);
         Self {
             id: it.id,
             name,
             state: it.state,
             fields: it.plan.input(),
-            next_times: if it.state == State::Running { times() } else { Vec::new() },
+            next_times,
+            obstacle,
+            version,
             link: format!("{}/drops/series/{}", cx.site.settings.public_url, it.id),
         }
     }
@@ -79,7 +81,6 @@ async fn create_series(
 ) -> Answer<Series> {
     answer::created(Series::of(
         &cx,
-        &auth,
         series::create(&cx.engine().series, &auth, &input, key.as_deref()).await?,
     ))
 }
@@ -92,7 +93,7 @@ async fn list_series(
     Paging(page): Paging,
 ) -> Answer<List<Series>> {
     answer::list(
-        series::list(&cx.engine().series, &auth, page).await?.map(|it| Series::of(&cx, &auth, it)),
+        series::list(&cx.engine().series, &auth, page).await?.map(|it| Series::of(&cx, it)),
     )
 }
 
@@ -103,7 +104,7 @@ async fn get_series(
     Manager(auth): Manager,
     Item(id): Item<SeriesId>,
 ) -> Answer<Series> {
-    answer::ok(Series::of(&cx, &auth, series::get(&cx.engine().series, &auth, id).await?))
+    answer::ok(Series::of(&cx, series::get(&cx.engine().series, &auth, id).await?))
 }
 
 /// Edit a series
@@ -114,12 +115,15 @@ async fn edit_series(
     cx: RequestContext,
     Manager(auth): Manager,
     Item(id): Item<SeriesId>,
-    Body(patch): Body<Map<String, Value>>,
+    Body(patch): Body<Patch>,
 ) -> Answer<Series> {
-    let mut old = series::get(&cx.engine().series, &auth, id).await?.series.plan.input();
-    old.cron.take_if(|_| patch.contains_key("weekdays") || patch.contains_key("time"));
-    let input = request::patched(&old, &patch)?;
-    answer::ok(Series::of(&cx, &auth, series::edit(&cx.engine().series, &auth, id, &input).await?))
+    let rewrite = |mut old: SeriesInput| {
+        old.cron
+            .take_if(|_| ["weekdays", "time"].iter().any(|name| patch.fields.contains_key(*name)));
+        Ok(request::patched(&old, &patch.fields)?)
+    };
+    let edited = series::edit(&cx.engine().series, &auth, id, patch.version.as_deref(), &rewrite);
+    answer::ok(Series::of(&cx, edited.await?))
 }
 
 /// Its drops and its skipped times, the latest first
@@ -131,7 +135,11 @@ async fn list_occurrences(
     Paging(page): Paging,
 ) -> Answer<List<Occurrence>> {
     let listed = series::occurrences(&cx.engine().series, &auth, id, page).await?;
-    answer::list(listed.map(|it| Occurrence { opens_at: it.opens_at, template_id: it.drop }))
+    answer::list(listed.map(|OccurrenceView { opens_at, drop }| Occurrence {
+        opens_at,
+        template_id: drop.as_ref().map(|drop| drop.id),
+        phase: drop.map(|drop| drop.phase(cx.engine().now())),
+    }))
 }
 
 macro_rules! steps {
@@ -145,7 +153,7 @@ macro_rules! steps {
             _: Body<Nothing>,
         ) -> Answer<Series> {
             let named = series::set_state(&cx.engine().series, &auth, id, State::$state, key.as_deref());
-            answer::ok(Series::of(&cx, &auth, named.await?))
+            answer::ok(Series::of(&cx, named.await?))
         }
     )*};
 }

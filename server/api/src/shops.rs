@@ -2,7 +2,7 @@
 
 use dibs_domain::{
     id::{BranchId, ShopId},
-    shop::{self, Branch, ShopInput},
+    shop::{self, ShopInput},
 };
 use dibs_engine::shops::{
     self,
@@ -11,14 +11,13 @@ use dibs_engine::shops::{
 };
 use dibs_web::{Item, RequestContext};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::{
     answer::{self, Answer, Id, List},
     document::Routes,
-    request::{self, Body, Caller, IdempotencyKey, Manager, Paging},
+    request::{self, Body, Caller, IdempotencyKey, Manager, Paging, Patch},
 };
 
 pub fn routes() -> Routes {
@@ -38,6 +37,8 @@ struct Shop {
     country: String,
     language: &'static str,
     colour: Option<String>,
+    /// Send it back with an edit, which is then refused if the shop has changed since.
+    version: String,
 }
 
 impl Shop {
@@ -50,7 +51,24 @@ impl Shop {
             country: shop.country.clone(),
             language: shop.language.tag(),
             colour: Look::of(shop).colour,
+            version: Look::of(shop).version(),
         }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+struct Branch {
+    id: BranchId,
+    name: String,
+    /// It keeps its name for the records, and takes no more redemptions.
+    closed: bool,
+    /// Send it back with a new name, which is then refused if the branch was renamed since.
+    version: String,
+}
+
+impl Branch {
+    fn of(it: shop::Branch) -> Self {
+        Self { version: branches::version(&it), id: it.id, name: it.name, closed: it.is_closed }
     }
 }
 
@@ -90,10 +108,11 @@ async fn get_shop(Caller(auth): Caller) -> Answer<Shop> {
 async fn edit_shop(
     cx: RequestContext,
     Manager(auth): Manager,
-    Body(patch): Body<Map<String, Value>>,
+    Body(patch): Body<Patch>,
 ) -> Answer<Shop> {
-    let look = request::patched(&Look::of(auth.shop()), &patch)?;
-    answer::ok(Shop::of(&storefront::restyle(&cx.engine().shops, &auth, &look).await?))
+    let rewrite = |old: Look| Ok(request::patched(&old, &patch.fields)?);
+    let edited = storefront::restyle(&cx.engine().shops, &auth, patch.version.as_deref(), &rewrite);
+    answer::ok(Shop::of(&edited.await?))
 }
 
 /// Add a branch
@@ -104,13 +123,15 @@ async fn add_branch(
     IdempotencyKey(key): IdempotencyKey,
     Body(new): Body<NewBranch>,
 ) -> Answer<Branch> {
-    answer::created(branches::add(&cx.engine().shops, &auth, &new.name, key.as_deref()).await?)
+    answer::created(Branch::of(
+        branches::add(&cx.engine().shops, &auth, &new.name, key.as_deref()).await?,
+    ))
 }
 
 /// A shop's branches
 #[utoipa::path(get, path = "/shops/{shop}/branches", responses((status = 200, body = List<Branch>)))]
 async fn list_branches(Caller(auth): Caller, Paging(page): Paging) -> Answer<List<Branch>> {
-    answer::list(branches::list(&auth, page))
+    answer::list(branches::list(&auth, page).map(Branch::of))
 }
 
 /// Rename, close or reopen a branch
@@ -121,5 +142,5 @@ async fn change_branch(
     Item(id): Item<BranchId>,
     Body(change): Body<BranchChange>,
 ) -> Answer<Branch> {
-    answer::ok(branches::change(&cx.engine().shops, &auth, id, &change).await?)
+    answer::ok(Branch::of(branches::change(&cx.engine().shops, &auth, id, &change).await?))
 }

@@ -9,14 +9,13 @@ use dibs_engine::coupons::templates::{self, TemplateWithStock};
 use dibs_web::{Item, QueryParams, RequestContext};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::{
     answer::{self, Answer, List},
     document::Routes,
-    request::{self, Body, IdempotencyKey, Manager, Nothing, Paging, Search},
+    request::{self, Body, IdempotencyKey, Manager, Nothing, Paging, Patch, Search},
 };
 
 pub fn routes() -> Routes {
@@ -41,6 +40,8 @@ struct Template {
     published_at: Option<Timestamp>,
     issued: u32,
     remaining: u32,
+    /// Send it back with an edit, which is then refused if the template has changed since.
+    version: String,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -50,7 +51,8 @@ struct Restock {
 }
 
 impl Template {
-    fn of(cx: &RequestContext, TemplateWithStock { template, stock }: TemplateWithStock) -> Self {
+    fn of(cx: &RequestContext, stocked: TemplateWithStock) -> Self {
+        let (version, TemplateWithStock { template, stock }) = (stocked.version(), stocked);
         Self {
             id: template.id,
             fields: template.spec.input(stock.total),
@@ -59,6 +61,7 @@ impl Template {
             published_at: template.published_at,
             issued: stock.issued,
             remaining: stock.remaining(),
+            version,
         }
     }
 }
@@ -107,10 +110,12 @@ async fn edit_template(
     cx: RequestContext,
     Manager(auth): Manager,
     Item(id): Item<TemplateId>,
-    Body(patch): Body<Map<String, Value>>,
+    Body(patch): Body<Patch>,
 ) -> Answer<Template> {
-    let rewrite = |old: TemplateInput| Ok(request::patched(&old, &patch)?);
-    answer::ok(Template::of(&cx, templates::edit(&cx.engine().coupons, &auth, id, rewrite).await?))
+    let rewrite = |old: TemplateInput| Ok(request::patched(&old, &patch.fields)?);
+    let edited =
+        templates::edit(&cx.engine().coupons, &auth, id, patch.version.as_deref(), rewrite);
+    answer::ok(Template::of(&cx, edited.await?))
 }
 
 /// Add to the stock

@@ -17,6 +17,8 @@ use crate::{
     node::{Merchant, Node},
 };
 
+/// A draw's closing can only be moved to a time that is still to come.
+const CLOSES_IN: Duration = Duration::from_secs(2);
 const SHOPPERS: usize = 50_000;
 const ENTRIES: usize = 1_000_000;
 const WINNERS: usize = 10_000;
@@ -82,10 +84,10 @@ async fn time_large_draw(node: &Node, merchant: &mut Merchant) -> Result<()> {
         .execute(&mut mysql)
         .await?;
 
-    let (began, mut peak_mb, path) = (Instant::now(), 0, format!("/api/v1/drops/{id}/draw"));
-    merchant
-        .call("PATCH", &format!("/templates/{id}"), json!({ "closes_at": "2020-01-02" }))
-        .await?;
+    let closing = json!({ "closes_at": (jiff::Timestamp::now() + CLOSES_IN).to_string() });
+    let (began, mut peak_mb) = (Instant::now() + CLOSES_IN, 0);
+    let path = format!("/api/v1/drops/{id}/draw");
+    merchant.call("PATCH", &format!("/templates/{id}"), closing).await?;
     while merchant.connection.json("GET", &path, "", &json!({})).await?["state"] != "drawn" {
         ensure!(began.elapsed() < TIMEOUT, "it was not drawn in time");
         peak_mb = peak_mb.max(lists::memory_mb(node).await?);

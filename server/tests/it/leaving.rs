@@ -72,6 +72,35 @@ async fn a_shopper_takes_their_data_and_leaves_and_the_books_still_balance() {
 }
 
 #[tokio::test]
+async fn coupons_sent_to_an_address_outlast_an_account_that_is_deleted_just_after_verifying() {
+    let (inbox, app) = Inbox::with_app(1_000.0).await;
+    let join = async || {
+        let body = json!({ "username": "ana", "password": PASSWORD, "email": "a@x.example" });
+        let made = app.visitor().post("/accounts", body).await.expect(201);
+        let ana = app.visitor().with_cookie(&made.cookie());
+        ana.submit(&inbox.take("a@x.example").await.link("/verify/"), &[]).await.expect(303);
+        (ana, made.field("id"))
+    };
+    let drop = app.shop().await.publish(json!({})).await;
+    let code = drop.give("email:a@x.example").await.field("code");
+    let (ana, deleted) = join().await;
+    delete(&ana, PASSWORD).await.expect(204);
+    // This brings forward the job that fills the wallet a second time.
+    app.sql("UPDATE jobs SET run_at = UTC_TIMESTAMP(3) WHERE payload LIKE '%fill_wallet%'").await;
+    app.finish_jobs().await;
+    let (again, id) = join().await;
+    assert_eq!(again.get("/wallet").await.items()[0]["code"], code);
+
+    // A migration frees the coupons that the first release left in a deleted account's wallet.
+    app.sql(&format!("UPDATE coupons SET wallet_id = {deleted}")).await;
+    let migrations = std::fs::read_dir("../migrations").unwrap().map(|file| file.unwrap().path());
+    for path in migrations.filter(|path| path.to_string_lossy().contains("deleted_accounts")) {
+        app.sql(&std::fs::read_to_string(path).unwrap()).await;
+    }
+    assert_eq!(app.count(&format!("SELECT COUNT(*) FROM coupons WHERE wallet_id = {id}")).await, 1);
+}
+
+#[tokio::test]
 async fn a_list_is_erased_after_thirty_days_and_its_coupons_can_still_be_recalled() {
     let app = App::start().await.with_workers();
     let (drop, file) =

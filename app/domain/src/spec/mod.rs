@@ -108,6 +108,12 @@ impl Spec {
         in_order(Some(now), self.closes_at, Reason::InThePast).at("closes_at")?;
         in_order(Some(now), self.validity.until, Reason::InThePast).at("valid_until")
     }
+
+    /// Refuses to publish a spec that is already over, or a draw that has nothing to be won.
+    pub fn check_publishable(&self, stock: u32, now: Timestamp) -> Result<(), Refusal> {
+        self.check_not_over(now)?;
+        if self.is_draw() && stock == 0 { Err(Reason::DrawNeedsStock.at("stock")) } else { Ok(()) }
+    }
 }
 
 impl Validity {

@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 use anyhow::anyhow;
 use dibs_domain::{
     id::{AccountId, StockId},
+    shop,
     template::Phase,
 };
 use dibs_infra::Result;
@@ -155,6 +156,7 @@ impl<S: Claimable> Batch<S> {
                 None => Err(anyhow!("the win {id} has vanished").into()),
             },
             Some(Verdict::Refused(code)) => Err((*code).into()),
+            Some(Verdict::ShopSuspended) => Err(shop::suspended().into()),
             None => Err(anyhow!("a claim was left unsettled").into()),
         };
         Ok(claims.iter().map(answer).collect())

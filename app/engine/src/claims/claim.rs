@@ -29,6 +29,7 @@ pub enum Verdict<P> {
     /// The ticket had already won the prize with this id.
     WonBefore(u64),
     Refused(Code),
+    ShopSuspended,
 }
 
 /// The result of deciding some claims under the lock.

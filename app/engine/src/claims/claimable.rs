@@ -98,6 +98,9 @@ pub trait LockedClaimable: Send {
     fn now(&self) -> Timestamp;
     fn phase(&self) -> Phase;
     fn closes_at(&self) -> Option<Timestamp>;
+    /// True if the shop was suspended when the lock was taken. A ticket outlasts a suspension, so
+    /// the check that was made when it was given is not enough.
+    fn is_shop_suspended(&self) -> bool;
     /// True if a draw may still give out its prizes, which it does after the window has closed.
     fn can_award(&self) -> bool;
     /// Makes the prize for a claim, in memory. The claim must have passed [`Claim::check`].

@@ -40,6 +40,7 @@ pub fn in_memory<O: LockedClaimable>(
         window_check,
     ) {
         (Some(prize), _) => Verdict::WonBefore(*prize),
+        (None, _) if locked.is_shop_suspended() => Verdict::ShopSuspended,
         (None, Err(code)) => Verdict::Refused(code),
         (None, Ok(())) if claim.ticket.is_expired(now) => Verdict::Refused(Code::BadTicket),
         (None, Ok(())) => claim

@@ -34,6 +34,10 @@ impl LockedClaimable for Issuing {
         self.template.spec.closes_at
     }
 
+    fn is_shop_suspended(&self) -> bool {
+        self.is_shop_suspended
+    }
+
     fn can_award(&self) -> bool {
         self.template.can_be_sent(self.now)
     }

@@ -118,6 +118,10 @@ impl LockedClaimable for Placing {
         Some(self.sale().closes_at)
     }
 
+    fn is_shop_suspended(&self) -> bool {
+        Placing::is_shop_suspended(self)
+    }
+
     fn can_award(&self) -> bool {
         self.is_published()
     }

@@ -87,6 +87,7 @@ pub async fn decide_and_commit(
 /// catches a repeat on insert, but a refused claim inserts nothing, and may be an earlier winner's.
 fn would_all_win(issuing: &Issuing, claims: &[Claim]) -> bool {
     issuing.phase().require_open().is_ok()
+        && !issuing.is_shop_suspended
         && issuing.holdings.stock.remaining() as usize >= claims.len()
         && claims.iter().all(|claim| !claim.ticket.is_expired(issuing.now))
 }

@@ -5,6 +5,7 @@ use dibs_domain::{
     id::{CouponId, TemplateId},
     reference::Reference,
     refusal::{Code, Reason},
+    shop::suspended,
     template::State,
 };
 use dibs_infra::{Result, boxed, idempotency::Put};
@@ -54,6 +55,7 @@ pub async fn issue(
             .await?;
     let refuse = |code: Code, reason| Err(code.because(reason).at("template_id").into());
     match &issuing.template {
+        _ if issuing.is_shop_suspended => return Err(suspended().into()),
         template if template.spec.public_code.is_some() => {
             return refuse(Code::Conflict, Reason::PublicCodeNotIssued);
         }

@@ -1,6 +1,6 @@
 //! The jobs that this feature queues.
 
-use dibs_domain::id::CouponId;
+use dibs_domain::id::{Campaign, CouponId};
 use dibs_infra::jobs::{Job, Queue};
 use serde::{Deserialize, Serialize};
 
@@ -26,4 +26,16 @@ pub struct MailExpiry {
 impl Job for MailExpiry {
     const KIND: &str = "mail_expiry";
     const QUEUE: Queue = mail::BULK_MAIL;
+}
+
+/// Waits until shortly before an opening, then queues a mail for each reminder. A drop queues one
+/// when it is paused, resumed or moved. `reminders` runs it.
+#[derive(Serialize, Deserialize)]
+pub struct Remind {
+    pub of: Campaign,
+}
+
+impl Job for Remind {
+    const KIND: &str = "remind";
+    const QUEUE: Queue = Queue { name: "reminders", concurrency: 3 };
 }

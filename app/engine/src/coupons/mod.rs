@@ -21,7 +21,7 @@ pub mod wallet;
 pub(crate) use self::{
     background::register,
     context::{CouponCaches, CouponsContext},
-    jobs::MailCoupon,
+    jobs::{MailCoupon, Remind},
     listing::with_usernames,
     revoking::revoke_unspent,
     store::{

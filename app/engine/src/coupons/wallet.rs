@@ -14,16 +14,22 @@ use super::{
     store::{self, WalletKey, wallets},
     templates::{self, CouponDetails},
 };
-use crate::{identity::email, shops};
+use crate::{
+    identity::{accounts, email},
+    shops,
+};
 
 /// Adds the coupons that were sent to an address to the wallet of the account that has verified it.
+/// If that account has been deleted since, they stay free for whoever verifies the address next.
 pub(super) async fn fill_wallet(
     cx: &CouponsContext,
     account: AccountId,
     email: &str,
 ) -> Result<()> {
     let mut tx = cx.infra.db.begin().await?;
-    wallets::add_addressed(&mut tx, account, email).await?;
+    if accounts::hold_unless_erased(&mut tx, account).await? {
+        wallets::add_addressed(&mut tx, account, email).await?;
+    }
     tx.commit().await
 }
 
@@ -60,6 +66,10 @@ pub async fn by_code(cx: &CouponsContext, code: &CouponCode) -> Result<Coupon> {
 pub async fn add(cx: &CouponsContext, account: AccountId, code: &CouponCode) -> Result<()> {
     let coupon = by_code(cx, code).await?;
     let mut tx = cx.infra.db.begin().await?;
+    // Another node may accept a deleted account's session for a moment.
+    if !accounts::hold_unless_erased(&mut tx, account).await? {
+        return Err(Code::Unauthenticated.into());
+    }
     if !wallets::add(&mut tx, account, coupon.id).await? {
         return Err(Code::Conflict.because(Reason::InAnotherWallet).into());
     }

@@ -17,6 +17,15 @@ pub async fn start(tx: &mut Tx, campaign: Campaign, claimables: &[StockId]) -> R
     wake(tx, campaign).await
 }
 
+/// Undoes the cancelling of a draw that never opened. Its seed is still secret, so its commitment
+/// holds.
+pub async fn reopen(tx: &mut Tx, campaign: Campaign, claimable: StockId) -> Result<()> {
+    let mut draw = store::lock(tx, claimable).await?;
+    draw.state = State::Open;
+    store::save(tx, &draw);
+    wake(tx, campaign).await
+}
+
 /// Queues a job to advance a campaign's draws, since its closing may have moved or a prize may have
 /// come free.
 pub async fn wake(tx: &mut Tx, campaign: Campaign) -> Result<()> {

@@ -10,6 +10,6 @@ mod store;
 
 pub(crate) use self::{
     jobs::{AdvanceDraw, TellEntrants},
-    lifecycle::{cancel, start, wake},
+    lifecycle::{cancel, reopen, start, wake},
     store::{Draw, DrawKey, LockedDraw, State, get, lock, many, save},
 };

@@ -8,6 +8,7 @@ use dibs_domain::{
     draw::Outcome,
     id::{Campaign, ClaimableId, EntryId, StockId},
     refusal::Code,
+    shop,
     template::Phase,
 };
 use dibs_infra::{
@@ -144,6 +145,9 @@ async fn award<S: Claimable>(
     let claims = Vec::from_iter(line.iter().map(|entry| claim(seen.id, entry)));
     let (prizes, mut tx) = (cx.infra.ids.take(line.len()).await?, cx.infra.db.begin().await?);
     let (mut locked, mut availability) = claimable.lock(&mut tx, &claims).await?;
+    if locked.is_shop_suspended() {
+        return Err(shop::suspended().into());
+    }
     let (mut draw, mut awards) = (draw_state::lock(&mut tx, id).await?, Vec::new());
     if (draw.state, draw.served) != (seen.state, seen.served) {
         return Ok(None);

@@ -8,6 +8,7 @@ use dibs_domain::{
     id::{AccountId, ClaimableId, EntryId, StockId},
     locale::Locale,
     refusal::{Code, Reason},
+    shop,
 };
 use dibs_infra::{Result, boxed};
 
@@ -82,6 +83,9 @@ async fn run<S: Claimable>(
     let decide = |((ticket, language), id): (Applicant, u64)| {
         if let Some(first) = known.get(&ticket.account) {
             return Ok(Win { prize: *first, is_repeat: true });
+        }
+        if locked.is_shop_suspended() {
+            return Err(shop::suspended().into());
         }
         window?;
         if ticket.is_expired(locked.now()) {

@@ -20,5 +20,5 @@ pub use self::{
     entering::{enter, is_draw},
     mail::DrawMail,
     reads::{mine, prize, ranking, summary},
-    views::{EntryStatus, OwnEntry, Prize, Progress, Summary},
+    views::{EntryStatus, ListedEntry, ListedState, OwnEntry, Prize, Progress, Summary},
 };

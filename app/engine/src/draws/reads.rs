@@ -12,8 +12,8 @@ use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage};
 
 use super::{
     context::DrawsContext,
-    store::{entries, ranks},
-    views::{EntryStatus, OwnEntry, Prize, Progress, Summary},
+    store::{entries, ranks, results},
+    views::{EntryStatus, ListedEntry, ListedState, OwnEntry, Prize, Progress, Summary},
 };
 use crate::{
     coupons::{self, drops, templates::DropView},
@@ -50,7 +50,8 @@ pub async fn prize(cx: &DrawsContext, claimable: ClaimableId) -> Result<Prize> {
 pub async fn summary(cx: &DrawsContext, claimable: ClaimableId) -> Result<Summary> {
     let load = async {
         prize(cx, claimable).await?;
-        let draw = draw_state::get(&mut *cx.infra.db.conn().await?, claimable).await?;
+        let mut conn = cx.infra.db.conn().await?;
+        let draw = draw_state::get(&mut conn, claimable).await?;
         let progress = match draw.state {
             State::Open => Progress::Open,
             State::Frozen | State::Ranked => Progress::Drawing,
@@ -60,7 +61,11 @@ pub async fn summary(cx: &DrawsContext, claimable: ClaimableId) -> Result<Summar
         let outcome = draw.outcome().filter(|_| progress == Progress::Drawn);
         let (commitment, result) =
             (draw::commitment(&draw.seed), outcome.map(|outcome| (outcome, draw.winners)));
-        Ok(Summary { progress, commitment, entries: draw.entries, result })
+        let winners_so_far = match result {
+            Some(_) => Some(results::count_winners(&mut conn, draw.id).await?),
+            None => None,
+        };
+        Ok(Summary { progress, commitment, entries: draw.entries, result, winners_so_far })
     };
     cx.state.summaries.get_or(InOutage::ServeStale, claimable.into(), load).await
 }
@@ -71,7 +76,7 @@ pub async fn ranking(
     cx: &DrawsContext,
     claimable: ClaimableId,
     page: Page,
-) -> Result<Paged<RankedEntry>> {
+) -> Result<Paged<ListedEntry>> {
     prize(cx, claimable).await?;
     let mut conn = cx.infra.db.conn().await?;
     let draw = draw_state::get(&mut conn, claimable).await?;
@@ -80,8 +85,13 @@ pub async fn ranking(
     }
     let after = page.after.unwrap_or(0).min(draw.entries.into()) as u32;
     let ids = ranks::following(&mut conn, draw.id, after, page.rows()).await?;
-    let line = |(id, rank)| RankedEntry { id, rank, won: rank <= draw.winners };
-    Ok(page.cut(ids.into_iter().zip(after + 1..).map(line).collect(), |entry| entry.rank.into()))
+    let states = results::states(&mut conn, draw.id, &ids).await?;
+    let line = |(id, rank)| ListedEntry {
+        first: RankedEntry { id, rank, won: rank <= draw.winners },
+        state: states.get(&id).copied().unwrap_or(ListedState::Waiting),
+    };
+    Ok(page
+        .cut(ids.into_iter().zip(after + 1..).map(line).collect(), |entry| entry.first.rank.into()))
 }
 
 /// Returns the account's entry in a draw, or `None` if it has not entered.

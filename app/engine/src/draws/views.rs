@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dibs_domain::{
     coupon::Coupon,
-    draw::{Hash, Outcome},
+    draw::{Hash, Outcome, RankedEntry},
     id::{ClaimableId, EntryId},
     locale::Locale,
     order::Order,
@@ -12,7 +12,7 @@ use dibs_domain::{
 };
 use jiff::Timestamp;
 use serde::Serialize;
-use strum::IntoStaticStr;
+use strum::{EnumString, IntoStaticStr};
 
 use crate::claims::Ticket;
 
@@ -47,8 +47,31 @@ pub struct Summary {
     /// The seed's hash, which is public from the start and proves that the seed was not changed.
     pub commitment: Hash,
     pub entries: u32,
-    /// The outcome and the number of winners, once it is drawn.
+    /// The outcome and the number of ranks that won at closing, once it is drawn.
     pub result: Option<(Outcome, u32)>,
+    /// The number of entries that have been given a prize, at closing or since, once it is drawn.
+    pub winners_so_far: Option<u32>,
+}
+
+/// Holds one line of the public list: an entry's first result, and how it stands now.
+#[derive(Clone, Copy, Debug)]
+pub struct ListedEntry {
+    pub first: RankedEntry,
+    pub state: ListedState,
+}
+
+/// Says what anyone may know of how a ranked entry stands now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, EnumString, utoipa::ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ListedState {
+    /// Its turn has not come.
+    Waiting,
+    Won,
+    /// It won, but the order was not paid in time or was cancelled, or the coupon was revoked.
+    Lapsed,
+    /// Its turn came, but the account had reached its limit or was gone.
+    PassedOver,
 }
 
 /// Holds what an entrant may see of their own entry.

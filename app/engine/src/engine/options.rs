@@ -9,7 +9,7 @@ use dibs_infra::{
 
 use crate::{
     coupons::CouponMail, draws::DrawMail, identity::AccountMail, localizer::Localizer,
-    ops::AlertMail, reminders::ReminderMail,
+    ops::AlertMail, reminders::ReminderMail, series::SeriesMail,
 };
 
 #[derive(Clone)]
@@ -37,6 +37,6 @@ pub struct Options {
 
 /// Every text that the engine sends out. Each feature names its own, and the web layer writes them.
 pub trait Messages:
-    Localizer + AccountMail + CouponMail + DrawMail + ReminderMail + AlertMail
+    Localizer + AccountMail + CouponMail + DrawMail + SeriesMail + ReminderMail + AlertMail
 {
 }

@@ -97,7 +97,7 @@ impl Engine {
             &node.draws,
             batches.map(|engine| &engine.draws),
         );
-        let series = SeriesContext::new(&infra, &shops, &coupons, &node.series);
+        let series = SeriesContext::new(&infra, &identity, &shops, &coupons, &node.series);
         let reminders = RemindersContext::new(&infra, &notify, &identity, &coupons, &goods);
         let reports = ReportsContext::new(&infra, &coupons, &goods);
         let privacy = PrivacyContext::new(&infra, &identity);
@@ -112,7 +112,7 @@ impl Engine {
         distributions::register(&mut jobs, &distributions, messages.clone());
         checkout::register(&mut jobs, &checkout);
         draws::register(&mut jobs, &draws, messages.clone());
-        series::register(&mut jobs, &series);
+        series::register(&mut jobs, &series, messages.clone());
         reminders::register(&mut jobs, &reminders, messages.clone());
         ops::register(&mut jobs, &infra, &node.ops);
 

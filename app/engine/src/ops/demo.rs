@@ -73,7 +73,7 @@ pub async fn seed(cx: &OpsContext) -> Result<Demo> {
             templates::create(&cx.coupons, &auth, &input, Some(&input.name)).await?.template.id;
         let opens_at =
             wait_minutes.map(|n| (cx.infra.now() + SignedDuration::from_mins(n)).to_string());
-        templates::edit(&cx.coupons, &auth, id, |old| {
+        templates::edit(&cx.coupons, &auth, id, None, |old| {
             Ok(TemplateInput { opens_at: opens_at.clone(), ..old })
         })
         .await?;

@@ -6,20 +6,23 @@ use dibs_infra::jobs::{self, Registry};
 
 use super::{
     context::RemindersContext,
-    jobs::{MailReminder, Remind},
+    jobs::MailReminder,
+    scheduling,
     sending::{self, ReminderMail},
-    store::SWEEP_REMINDERS,
+    store::{SWEEP_OPENINGS, SWEEP_REMINDERS},
 };
+use crate::coupons::Remind;
 
 pub fn register(registry: &mut Registry, cx: &Arc<RemindersContext>, texts: Arc<dyn ReminderMail>) {
-    registry.handle(cx, |cx, Remind { of }| async move { sending::fan_out(&cx, of).await });
+    registry.handle(cx, |cx, Remind { of }| async move { scheduling::fan_out(&cx, of).await });
     // Queue a discarded job again. `set` queues none while any reminder is pending, so the
     // campaign's reminders would otherwise never be sent.
     registry.on_discard(|tx, job: Remind| {
         Box::pin(async move { jobs::enqueue(tx, &[job], None).await })
     });
-    registry.handle(&(cx.clone(), texts), |(cx, texts), MailReminder { of, account }| async move {
-        sending::mail(&cx, &*texts, of, account).await
+    registry.handle(&(cx.clone(), texts), |(cx, texts), job: MailReminder| async move {
+        sending::mail(&cx, &*texts, job).await
     });
     registry.sweep(SWEEP_REMINDERS);
+    registry.sweep(SWEEP_OPENINGS);
 }

@@ -2,29 +2,21 @@
 
 use dibs_domain::id::{AccountId, Campaign};
 use dibs_infra::jobs::{Job, Queue};
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-const REMINDERS: Queue = Queue { name: "reminders", concurrency: 3 };
-
-/// Waits until shortly before an opening, then queues a mail for each reminder.
-#[derive(Serialize, Deserialize)]
-pub struct Remind {
-    pub of: Campaign,
-}
-
-impl Job for Remind {
-    const KIND: &str = "remind";
-    const QUEUE: Queue = REMINDERS;
-}
+use crate::coupons::Remind;
 
 /// Mails one reminder.
 #[derive(Serialize, Deserialize)]
 pub struct MailReminder {
     pub of: Campaign,
     pub account: AccountId,
+    /// The opening that it was queued for. A job that the first release queued has none.
+    pub opens_at: Option<Timestamp>,
 }
 
 impl Job for MailReminder {
     const KIND: &str = "mail_reminder";
-    const QUEUE: Queue = REMINDERS;
+    const QUEUE: Queue = Remind::QUEUE;
 }

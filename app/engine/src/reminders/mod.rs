@@ -1,12 +1,14 @@
-//! One mail, shortly before a drop or a sale opens, to each shopper who asked for it.
+//! One mail, shortly before a drop or a sale opens, to each shopper who asked for it. If the
+//! opening then moves, they get another.
 //!
-//! It owns the table `reminders`.
+//! It owns the tables `reminders` and `reminder_openings`.
 
 mod background;
 mod context;
 mod jobs;
 mod opening;
 mod requests;
+mod scheduling;
 mod sending;
 mod store;
 

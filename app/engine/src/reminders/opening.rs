@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use dibs_domain::{draw::Allocation, id::Campaign, shop::Shop, template::Phase};
-use dibs_infra::{Result, boxed};
+use dibs_infra::{Result, boxed, db::Conn};
 use jiff::Timestamp;
 
 use super::context::RemindersContext;
 use crate::{
-    coupons::{drops, templates::DropView},
+    coupons::{
+        drops,
+        templates::{self, DropView},
+    },
     goods::sales::{self, SaleView},
 };
 
@@ -21,6 +24,32 @@ pub struct Opening {
     pub phase: Phase,
     pub opens_at: Timestamp,
     pub closes_at: Option<Timestamp>,
+}
+
+impl Opening {
+    /// True if reminders should wait, because the drop is paused, or has been withdrawn by a series
+    /// that may yet bring it back.
+    pub(super) fn is_on_hold(&self, now: Timestamp) -> bool {
+        match (self.phase, self.of) {
+            (Phase::Closed, Campaign::Drop(_)) => self.opens_at > now,
+            (phase, _) => phase == Phase::Paused,
+        }
+    }
+
+    /// True if the opening is still to come, and no longer at the time that a reminder named.
+    pub(super) fn has_moved_from(&self, named: Timestamp, now: Timestamp) -> bool {
+        self.opens_at != named && self.opens_at > now
+    }
+
+    /// Reads a drop's phase and opening again from MySQL, since the caches may be behind the change
+    /// that woke a job. A published sale's opening never moves.
+    pub(super) async fn refresh(&mut self, conn: &mut Conn) -> Result<()> {
+        if let Campaign::Drop(id) = self.of {
+            let (template, now) = templates::current(conn, id).await?;
+            (self.phase, self.opens_at) = (template.phase(now), template.opens_at().unwrap_or(now));
+        }
+        Ok(())
+    }
 }
 
 /// Looks up the opening of a drop or a sale, as the public sees it.

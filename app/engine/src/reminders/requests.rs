@@ -6,9 +6,9 @@ use dibs_domain::{
     refusal::{Code, Reason},
     template::Phase,
 };
-use dibs_infra::{Result, boxed, jobs};
+use dibs_infra::{Result, boxed};
 
-use super::{context::RemindersContext, jobs::Remind, opening, store};
+use super::{context::RemindersContext, opening, scheduling, store};
 use crate::identity::accounts;
 
 /// Sets a reminder for an account with a verified address, if the opening is still to come. Asking
@@ -32,12 +32,8 @@ pub async fn set(
     }
     let mut tx = cx.infra.db.begin().await?;
     let lock = store::lock(&mut tx, campaign).await?;
-    // While any reminder is pending, the campaign already has a `Remind` job.
-    let has_job = store::count_pending(&mut tx, campaign, 1).await? > 0;
+    scheduling::ensure_job(&mut tx, &lock).await?;
     store::add(&mut tx, &lock, account, language).await?;
-    if !has_job {
-        jobs::enqueue(&mut tx, &[Remind { of: campaign }], None).await?;
-    }
     tx.commit().await
 }
 

@@ -1,81 +1,42 @@
-//! The jobs that wait for an opening and mail its reminders.
+//! The job that mails one reminder.
 
-use std::time::Duration;
-
-use dibs_domain::{
-    id::{AccountId, Campaign},
-    locale::Locale,
-    template::Phase,
-};
-use dibs_infra::{
-    Result,
-    jobs::{self, Next},
-};
+use dibs_domain::{locale::Locale, template::Phase};
+use dibs_infra::{Result, jobs::Next};
 
 use super::{
     context::RemindersContext,
     jobs::MailReminder,
     opening::{self, Opening},
-    store,
+    scheduling, store,
 };
-use crate::{
-    identity,
-    notify::mail::{self, MailText},
-};
+use crate::{identity, notify::mail::MailText};
 
-/// The last mail should leave this long before the opening.
-const LEAD: Duration = Duration::from_secs(10 * 60);
-/// However many mails there are, the first leaves no more than this long before the opening.
-const MAX_LEAD: Duration = Duration::from_secs(24 * 60 * 60);
-/// A waiting job checks again this often, since an opening can move and more shoppers can ask.
-const CHECK_EVERY: Duration = Duration::from_secs(60);
-
-/// Waits until the mail must start in order to finish before the opening, then queues one batch of
-/// reminders on each run.
-pub async fn fan_out(cx: &RemindersContext, campaign: Campaign) -> Result<Next> {
-    let opening = opening::find_opening(cx, campaign).await?;
-    let count = store::count_pending(&mut *cx.infra.db.conn().await?, campaign, u32::MAX).await?;
-    let lead = MAX_LEAD.min(LEAD + mail::time_to_send(&cx.notify, count));
-    let until_opening =
-        Duration::try_from(opening.opens_at.duration_since(cx.infra.now())).unwrap_or_default();
-    if count > 0 && opening.phase == Phase::Paused {
-        return Ok(Next::Again(CHECK_EVERY));
-    }
-    if count > 0 && opening.phase != Phase::Closed && until_opening > lead {
-        return Ok(Next::Again(CHECK_EVERY.min(until_opening - lead)));
-    }
-    let mut tx = cx.infra.db.begin().await?;
-    let lock = store::lock(&mut tx, campaign).await?;
-    if count == 0 {
-        // A reminder may have been set since the count.
-        let is_done = store::count_pending(&mut tx, campaign, 1).await? == 0;
-        return Ok(if is_done { Next::Done } else { Next::Again(Duration::ZERO) });
-    }
-    let accounts = store::mark_queued(&mut tx, &lock).await?;
-    let mails =
-        Vec::from_iter(accounts.into_iter().map(|account| MailReminder { of: campaign, account }));
-    jobs::enqueue(&mut tx, &mails, None).await?;
-    tx.commit().await.map(|()| Next::Again(Duration::ZERO))
-}
-
-/// Mails one reminder, unless the shopper has cancelled it or the campaign has closed.
+/// Mails one reminder, unless the shopper has cancelled it or the campaign has closed. If the drop
+/// has been put on hold or moved since the mail was queued, the reminder is sent later instead.
 pub async fn mail(
     cx: &RemindersContext,
     texts: &dyn ReminderMail,
-    campaign: Campaign,
-    account: AccountId,
+    MailReminder { of: campaign, account, opens_at }: MailReminder,
 ) -> Result<Next> {
     let (opening, mut conn) =
         (opening::find_opening(cx, campaign).await?, cx.infra.db.conn().await?);
     let language = store::get(&mut conn, campaign, account).await?;
+    let (named, now) = (store::named_opening(&mut conn, campaign).await?, cx.infra.now());
     drop(conn);
+    if opens_at.is_some() && opens_at != named {
+        // The campaign's reminders have started over, and this one with them.
+        return Ok(Next::Done);
+    }
+    if opening.is_on_hold(now) || named.is_some_and(|named| opening.has_moved_from(named, now)) {
+        return scheduling::put_back(cx, campaign, account).await.map(|()| Next::Done);
+    }
     let Some(language) = language.filter(|_| opening.phase != Phase::Closed) else {
         return Ok(Next::Done);
     };
     let text = texts.reminder(language, &opening);
     identity::mail_from_shop(
         &cx.identity,
-        format!("reminder-{}-{account}", campaign.id()),
+        format!("reminder-{}-{account}-{}", campaign.id(), opening.opens_at.as_second()),
         (&opening.shop, account),
         text,
     )

@@ -8,10 +8,11 @@ use dibs_domain::{
 use dibs_infra::{
     Result,
     batcher::MAX_BATCH,
-    db::{Conn, Locked, Tx},
+    db::{Conn, Locked, Tx, Utc},
     locks,
     sql::Sql,
 };
+use jiff::Timestamp;
 
 use crate::columns::DomainColumns;
 
@@ -69,9 +70,21 @@ pub async fn count_pending(conn: &mut Conn, campaign: Campaign, limit: u32) -> R
     Ok(count as u32)
 }
 
-/// Marks a batch of pending reminders as queued, and returns their accounts.
-pub async fn mark_queued(tx: &mut Tx, lock: &ReminderLock) -> Result<Vec<AccountId>> {
+/// Returns the opening that the campaign's queued reminders name, or `None` if none is queued.
+pub async fn named_opening(conn: &mut Conn, campaign: Campaign) -> Result<Option<Timestamp>> {
+    let select = sqlx::query_scalar("SELECT opens_at FROM reminder_openings WHERE campaign_id = ?");
+    Ok(select.bind(campaign.id()).fetch_optional(conn).await?.map(|Utc(time)| time))
+}
+
+/// Marks a batch of pending reminders as queued for this opening, and returns their accounts.
+pub async fn mark_queued(
+    tx: &mut Tx,
+    lock: &ReminderLock,
+    opens_at: Timestamp,
+) -> Result<Vec<AccountId>> {
     let campaign = lock.held_by(tx);
+    let insert = Sql::new("INSERT IGNORE INTO reminder_openings (campaign_id, opens_at) VALUES ");
+    insert.value((campaign.id(), opens_at)).execute(tx).await?;
     let select = sqlx::query_scalar(
         "SELECT account_id FROM reminders WHERE queued_at IS NULL AND occasion_id = ? LIMIT ?",
     );
@@ -83,6 +96,34 @@ pub async fn mark_queued(tx: &mut Tx, lock: &ReminderLock) -> Result<Vec<Account
     update.value(campaign.id()).then(" AND account_id").among(&ids).execute(tx).await?;
     Ok(ids.into_iter().map(AccountId).collect())
 }
+
+pub async fn mark_pending(tx: &mut Tx, lock: &ReminderLock, accounts: &[u64]) -> Result<()> {
+    let campaign = lock.held_by(tx);
+    let update = Sql::new(
+        "UPDATE reminders FORCE INDEX (PRIMARY) SET queued_at = NULL WHERE occasion_id = ",
+    );
+    update.value(campaign.id()).then(" AND account_id").among(accounts).execute(tx).await.map(drop)
+}
+
+/// Makes a batch of queued reminders pending again. With the last batch, it forgets the opening
+/// that they named.
+pub async fn start_over(tx: &mut Tx, lock: &ReminderLock) -> Result<()> {
+    let campaign = lock.held_by(tx);
+    let select = sqlx::query_scalar(
+        "SELECT account_id FROM reminders WHERE queued_at IS NOT NULL AND occasion_id = ? LIMIT ?",
+    );
+    let ids: Vec<u64> =
+        select.bind(campaign.id()).bind(MAX_BATCH as u32).fetch_all(&mut **tx).await?;
+    if ids.len() < MAX_BATCH {
+        let delete = sqlx::query("DELETE FROM reminder_openings WHERE campaign_id = ?");
+        delete.bind(campaign.id()).execute(&mut **tx).await?;
+    }
+    mark_pending(tx, lock, &ids).await
+}
+
+/// Deletes the openings that passed more than a week ago.
+pub const SWEEP_OPENINGS: &str =
+    "DELETE FROM reminder_openings WHERE opens_at < UTC_TIMESTAMP(3) - INTERVAL 7 DAY LIMIT ?";
 
 /// Deletes the reminders whose mail was queued more than a week ago.
 pub const SWEEP_REMINDERS: &str =

@@ -3,35 +3,22 @@
 use dibs_domain::{
     id::{SeriesId, TemplateId},
     refusal::{Code, Reason},
-    series::{MAX_SERIES, Plan, Series, SeriesInput, State},
-    spec::Audience,
+    series::{MAX_SERIES, Obstacle, Series, SeriesInput, State},
 };
 use dibs_infra::{Result, boxed, db, idempotency, locks};
 use serde::Serialize;
 
-use super::{context::SeriesContext, planning, reads, store, views::NamedSeries};
+use super::{
+    context::SeriesContext, forecast, next_drop::NextDrop, planning, reads, store,
+    views::SeriesView,
+};
 use crate::{
-    coupons::templates,
     shops::{
         ManagerAuth,
         activity::{self, Event},
     },
+    versions,
 };
-
-/// Validates a series and its template, and returns its plan. It saves nothing.
-#[boxed]
-pub async fn check(cx: &SeriesContext, auth: &ManagerAuth, input: &SeriesInput) -> Result<Plan> {
-    let plan = input.check(auth.shop(), cx.infra.now())?;
-    let model = templates::get(&cx.coupons, auth, plan.template).await?.template.spec;
-    let first = plan.next_times(auth.shop(), cx.infra.now()).first().copied();
-    match first.and_then(|opening| plan.drop_at(&model, opening)) {
-        _ if model.audience != Audience::Drop => {
-            Err(Reason::NotRepeatable.at("template_id").into())
-        }
-        None => Err(Reason::ExpiredByThen.at("template_id").into()),
-        Some(_) => Ok(plan),
-    }
-}
 
 /// Starts a series, and publishes its first drop.
 #[boxed]
@@ -40,8 +27,9 @@ pub async fn create(
     auth: &ManagerAuth,
     input: &SeriesInput,
     key: Option<&str>,
-) -> Result<NamedSeries> {
-    let (plan, shop) = (check(cx, auth, input).await?, auth.shop());
+) -> Result<SeriesView> {
+    forecast::preview(cx, auth, None, input).await?;
+    let (plan, shop) = (input.check(auth.shop(), cx.infra.now())?, auth.shop());
     let [id, drop_id, activity_id] = cx.infra.ids.array().await?;
     planning::make_known(cx, &[id, drop_id]).await?;
     let mut tx = cx.infra.db.begin().await?;
@@ -55,28 +43,32 @@ pub async fn create(
     }
     let (id, now, model) = (SeriesId(id), db::now(&mut tx).await?, plan.template);
     let series = Series { id, shop: shop.id, state: State::Running, plan, planned_to: now };
-    let series = store::insert(&mut tx, series).await?;
-    planning::plan_next(&mut tx, series, shop, (None, TemplateId(drop_id)), now).await?;
+    let mut series = store::insert(&mut tx, series).await?;
+    refuse(planning::plan_next(&mut tx, &mut series, shop, (None, TemplateId(drop_id))).await?)?;
     activity::record(&mut tx, activity_id, auth, Some(model), Event::SeriesStarted)?;
     tx.commit().await?;
     reads::get(cx, auth, id).await
 }
 
 /// Replaces a series' plan. A drop that has opened runs on unchanged, and the one that has not
-/// opened yet follows the new plan.
+/// opened yet follows the new plan. `rewrite` gets the current plan and returns the new one. It is
+/// called twice: first without the lock, to check the template, then under it. `version` is the one
+/// that the caller's edit was based on.
 #[boxed]
 pub async fn edit(
     cx: &SeriesContext,
     auth: &ManagerAuth,
     id: SeriesId,
-    input: &SeriesInput,
-) -> Result<NamedSeries> {
-    reads::get(cx, auth, id).await?;
-    change(cx, auth, id, Change::Plan(check(cx, auth, input).await?), None).await
+    version: Option<&str>,
+    rewrite: &(dyn Fn(SeriesInput) -> Result<SeriesInput> + Sync),
+) -> Result<SeriesView> {
+    let input = rewrite(reads::get(cx, auth, id).await?.series.plan.input())?;
+    forecast::preview(cx, auth, Some(id), &input).await?;
+    change(cx, auth, id, Change::Plan { version, rewrite }, None).await
 }
 
-/// Pauses, resumes or ends a series. Pausing or ending withdraws the drop that has not opened yet.
-/// Asking again changes nothing.
+/// Pauses, resumes or ends a series. Pausing or ending withdraws the drop that has not opened yet,
+/// and resuming before its opening brings it back. Asking again changes nothing.
 #[boxed]
 pub async fn set_state(
     cx: &SeriesContext,
@@ -84,14 +76,18 @@ pub async fn set_state(
     id: SeriesId,
     state: State,
     key: Option<&str>,
-) -> Result<NamedSeries> {
+) -> Result<SeriesView> {
     reads::get(cx, auth, id).await?;
     change(cx, auth, id, Change::State(state), key).await
 }
 
 #[derive(Serialize)]
-enum Change {
-    Plan(#[serde(skip)] Plan),
+enum Change<'a> {
+    Plan {
+        version: Option<&'a str>,
+        #[serde(skip)]
+        rewrite: &'a (dyn Fn(SeriesInput) -> Result<SeriesInput> + Sync),
+    },
     State(State),
 }
 
@@ -100,9 +96,9 @@ async fn change(
     cx: &SeriesContext,
     auth: &ManagerAuth,
     id: SeriesId,
-    change: Change,
+    change: Change<'_>,
     key: Option<&str>,
-) -> Result<NamedSeries> {
+) -> Result<SeriesView> {
     let [drop_id, activity_id] = cx.infra.ids.array().await?;
     planning::make_known(cx, &[drop_id]).await?;
     let (shop, drop_id, mut tx) = (auth.shop(), TemplateId(drop_id), cx.infra.db.begin().await?);
@@ -116,9 +112,12 @@ async fn change(
     if series.state == State::Ended {
         return Err(Code::Conflict.because(Reason::AlreadyEnded).into());
     }
+    let unopened = NextDrop::take(&mut tx, &series).await?;
     let event = match change {
-        Change::Plan(plan) => {
-            series.plan = plan;
+        Change::Plan { version, rewrite } => {
+            let before = versions::of(&series.plan.input());
+            series.plan = rewrite(series.plan.input())?.check(shop, cx.infra.now())?;
+            versions::check(version, &before, versions::of(&series.plan.input()) != before)?;
             Event::SeriesEdited
         }
         Change::State(state) => {
@@ -131,12 +130,13 @@ async fn change(
         }
     };
     activity::record(&mut tx, activity_id, auth, Some(series.plan.template), event)?;
-    let should_run = series.state == State::Running;
-    let next_drop = planning::replan(&mut tx, series, shop, drop_id).await?;
-    if should_run && next_drop.is_none() {
-        return Err(Code::Conflict.because(Reason::ExpiredByThen).into());
-    }
+    refuse(planning::replan(&mut tx, &mut series, shop, (unopened, drop_id)).await?)?;
     tx.commit().await?;
 
     reads::get(cx, auth, id).await
+}
+
+/// Refuses a change that would leave a series running with no next drop.
+fn refuse(obstacle: Option<Obstacle>) -> Result<()> {
+    obstacle.map_or(Ok(()), |obstacle| Err(Code::Conflict.because(obstacle.reason()).into()))
 }

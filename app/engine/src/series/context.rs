@@ -6,11 +6,12 @@ use dibs_domain::id::SeriesId;
 use dibs_infra::{Infra, cache::LocalCache};
 
 use super::{store::SeriesKey, views::CurrentDrop};
-use crate::{coupons::CouponsContext, shops::ShopsContext};
+use crate::{coupons::CouponsContext, identity::IdentityContext, shops::ShopsContext};
 
 #[derive(Clone)]
 pub struct SeriesContext {
     pub(super) infra: Arc<Infra>,
+    pub(super) identity: Arc<IdentityContext>,
     pub(super) shops: Arc<ShopsContext>,
     pub(super) coupons: Arc<CouponsContext>,
     pub(super) current_drops: LocalCache<SeriesId, CurrentDrop>,
@@ -19,12 +20,14 @@ pub struct SeriesContext {
 impl SeriesContext {
     pub(crate) fn new(
         infra: &Arc<Infra>,
+        identity: &Arc<IdentityContext>,
         shops: &Arc<ShopsContext>,
         coupons: &Arc<CouponsContext>,
         current_drops: &LocalCache<SeriesId, CurrentDrop>,
     ) -> Arc<Self> {
         Arc::new(Self {
             infra: infra.clone(),
+            identity: identity.clone(),
             shops: shops.clone(),
             coupons: coupons.clone(),
             current_drops: current_drops.clone(),

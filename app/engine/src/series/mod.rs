@@ -1,11 +1,16 @@
 //! Recurring drops. A series keeps its next drop published, so that shoppers get a countdown and
 //! can ask for a reminder.
 //!
-//! It owns the tables `series` and `occurrences`.
+//! It owns the tables `series`, `occurrences` and `next_drops`.
 
 mod background;
 mod commands;
 mod context;
+mod due;
+mod forecast;
+mod jobs;
+mod mail;
+mod next_drop;
 mod planning;
 mod reads;
 mod store;
@@ -16,8 +21,9 @@ pub(crate) use self::{
     context::{SeriesContext, new_cache},
 };
 pub use self::{
-    commands::{check, create, edit, set_state},
+    commands::{create, edit, set_state},
+    forecast::preview,
+    mail::SeriesMail,
     reads::{current_drop, get, list, models, occurrences},
-    store::Occurrence,
-    views::{CurrentDrop, NamedSeries},
+    views::{CurrentDrop, OccurrenceView, SeriesView},
 };

@@ -2,49 +2,36 @@
 
 use dibs_domain::{
     id::{SeriesId, TemplateId},
-    refusal::Code,
-    series::Series,
     template::Phase,
 };
-use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage, db::Conn};
+use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage};
 
 use super::{
     context::SeriesContext,
-    store::{self, Occurrence},
-    views::{CurrentDrop, NamedSeries},
+    forecast,
+    store::{self, occurrences::Occurrence},
+    views::{CurrentDrop, OccurrenceView, SeriesView},
 };
 use crate::{coupons::templates, shops::ManagerAuth};
 
-/// Selects the next drop and the one before it.
-const LAST_TWO: Page = Page { after: None, limit: 2 };
+/// A series' link looks among this many of its latest times for a drop that is open or coming.
+const LINK_LOOKS_AT: u32 = 100;
 
 #[boxed]
-pub async fn get(cx: &SeriesContext, auth: &ManagerAuth, id: SeriesId) -> Result<NamedSeries> {
+pub async fn get(cx: &SeriesContext, auth: &ManagerAuth, id: SeriesId) -> Result<SeriesView> {
     let mut conn = cx.infra.db.conn().await?;
-    let found =
-        Some(store::get(&mut conn, id).await?).filter(|series| series.shop == auth.shop().id);
-    named(&mut conn, found.ok_or(Code::NotFound)?).await
+    let series = store::in_shop(&mut conn, auth.shop().id, id).await?;
+    forecast::view(&mut conn, auth.shop(), series).await
 }
 
 #[boxed]
-pub async fn list(
-    cx: &SeriesContext,
-    auth: &ManagerAuth,
-    page: Page,
-) -> Result<Paged<NamedSeries>> {
+pub async fn list(cx: &SeriesContext, auth: &ManagerAuth, page: Page) -> Result<Paged<SeriesView>> {
     let (mut conn, mut items) = (cx.infra.db.conn().await?, Vec::new());
     let listed = store::of_shop(&mut conn, auth.shop().id, page).await?;
     for series in listed.items {
-        items.push(named(&mut conn, series).await?);
+        items.push(forecast::view(&mut conn, auth.shop(), series).await?);
     }
     Ok(Paged { items, next: listed.next })
-}
-
-async fn named(conn: &mut Conn, series: Series) -> Result<NamedSeries> {
-    Ok(NamedSeries {
-        name: templates::current(conn, series.plan.template).await?.0.spec.name,
-        series,
-    })
 }
 
 /// Lists a series' published and skipped times, the latest first.
@@ -54,25 +41,32 @@ pub async fn occurrences(
     auth: &ManagerAuth,
     id: SeriesId,
     page: Page,
-) -> Result<Paged<Occurrence>> {
-    get(cx, auth, id).await?;
-    store::occurrences(&mut *cx.infra.db.conn().await?, id, page).await
+) -> Result<Paged<OccurrenceView>> {
+    let mut conn = cx.infra.db.conn().await?;
+    store::in_shop(&mut conn, auth.shop().id, id).await?;
+    let listed = store::occurrences::list(&mut conn, id, page).await?;
+    let ids = listed.items.iter().filter_map(|occurrence| occurrence.drop).collect();
+    let drops = templates::many(&mut conn, ids).await?;
+    Ok(listed.map(|Occurrence { opens_at, drop }| OccurrenceView {
+        opens_at,
+        drop: drops.iter().find(|template| Some(template.id) == drop).cloned(),
+    }))
 }
 
-/// Returns where a series' stable link leads. The answer may be up to a second old.
+/// Returns where a series' stable link leads: to the open drop that opened last, or else to the
+/// earliest that has not closed. The answer may be up to a second old.
 #[boxed]
 pub async fn current_drop(cx: &SeriesContext, id: SeriesId) -> Result<CurrentDrop> {
     cx.infra.require_public_id(id.0).await?;
     let load = async {
-        let mut conn = cx.infra.db.conn().await?;
-        let latest = store::occurrences(&mut conn, id, LAST_TWO).await?.items;
-        for drop_id in latest.iter().rev().filter_map(|occurrence| occurrence.drop) {
-            let (template, now) = templates::current(&mut conn, drop_id).await?;
-            if template.phase(now) != Phase::Closed {
-                return Ok(CurrentDrop::Drop(drop_id));
-            }
+        let (mut conn, now) = (cx.infra.db.conn().await?, cx.infra.now());
+        let ids = store::occurrences::unclosed_drops(&mut conn, id, LINK_LOOKS_AT).await?;
+        let mut drops = templates::many(&mut conn, ids).await?;
+        drops.sort_by_key(|drop| drop.opens_at());
+        match drops.iter().rfind(|drop| drop.phase(now) == Phase::Open).or(drops.first()) {
+            Some(drop) => Ok(CurrentDrop::Drop(drop.id)),
+            None => Ok(CurrentDrop::Nowhere(store::get(&mut conn, id).await?.state)),
         }
-        Ok(CurrentDrop::Nowhere(store::get(&mut conn, id).await?.state))
     };
     cx.current_drops.get_or(InOutage::ServeStale, id, load).await
 }

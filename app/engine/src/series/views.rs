@@ -2,13 +2,34 @@
 
 use dibs_domain::{
     id::TemplateId,
-    series::{Series, State},
+    series::{Obstacle, Series, State},
+    template::Template,
 };
+use jiff::Timestamp;
 
-/// Pairs a series with its template's name.
-pub struct NamedSeries {
+use crate::versions;
+
+/// A series with its template's name and what it will do next.
+pub struct SeriesView {
     pub series: Series,
     pub name: String,
+    /// The next few openings that shoppers will see. It is empty unless the series is running.
+    pub next_times: Vec<Timestamp>,
+    /// What keeps a series that has not ended from running, if anything does.
+    pub obstacle: Option<Obstacle>,
+}
+
+impl SeriesView {
+    pub fn version(&self) -> String {
+        versions::of(&self.series.plan.input())
+    }
+}
+
+/// One of a series' times, with its drop as that is now.
+pub struct OccurrenceView {
+    pub opens_at: Timestamp,
+    /// This is `None` if the time was skipped.
+    pub drop: Option<Template>,
 }
 
 /// Says where a series' stable link leads.

@@ -16,12 +16,19 @@ use super::{
     context::ShopsContext,
     staff, store,
 };
+use crate::versions;
 
 #[derive(Deserialize, utoipa::ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BranchChange {
     pub name: Option<String>,
     pub closed: Option<bool>,
+    /// A new name is refused if the branch was renamed since this version.
+    pub version: Option<String>,
+}
+
+pub fn version(branch: &Branch) -> String {
+    versions::of(&branch.name)
 }
 
 pub fn list(auth: &StaffAuth, page: Page) -> Paged<Branch> {
@@ -69,7 +76,9 @@ pub async fn change(
     let mut tx = authorizing::lock_access_as(cx, auth).await?;
     let mut branch = store::lock_branch(&mut tx, shop, id).await?;
     if let Some(name) = &change.name {
-        branch.name = text::line(name, MAX_NAME_CHARS).at("name")?;
+        let name = text::line(name, MAX_NAME_CHARS).at("name")?;
+        versions::check(change.version.as_deref(), &version(&branch), name != branch.name)?;
+        branch.name = name;
     }
     branch.is_closed = change.closed.unwrap_or(branch.is_closed);
     if branch.is_closed && staff::is_staffed(&mut tx, shop, id).await? {

@@ -19,10 +19,11 @@ use super::{
     context::ShopsContext,
     store,
 };
+use crate::versions;
 
 const LOGO_PIXELS: u32 = 400;
 
-#[derive(Serialize, Deserialize, utoipa::ToSchema)]
+#[derive(Clone, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Look {
     pub name: String,
@@ -33,6 +34,10 @@ pub struct Look {
 impl Look {
     pub fn of(shop: &Shop) -> Self {
         Self { name: shop.name.clone(), colour: shop.colour.map(|colour| colour.to_string()) }
+    }
+
+    pub fn version(&self) -> String {
+        versions::of(self)
     }
 }
 
@@ -51,13 +56,23 @@ pub async fn logo(cx: &ShopsContext, id: ShopId, picture: PictureId) -> Result<D
     pictures::open(&cx.infra, current, picture).await
 }
 
-/// Sets a shop's name and colour.
+/// Sets a shop's name and colour. `rewrite` gets the current ones under the shop's lock, and returns
+/// the new ones. `version` is the one that the caller's edit was based on.
 #[boxed]
-pub async fn restyle(cx: &ShopsContext, auth: &ManagerAuth, look: &Look) -> Result<Shop> {
-    let name = text::line(&look.name, MAX_NAME_CHARS).at("name")?;
-    let colour = look.colour.as_deref().and_then(text::filled).map(Colour::parse);
-    let colour = colour.transpose().at("colour")?;
-    change(cx, auth, |shop| (shop.name, shop.colour) = (name, colour)).await
+pub async fn restyle(
+    cx: &ShopsContext,
+    auth: &ManagerAuth,
+    version: Option<&str>,
+    rewrite: &(dyn Fn(Look) -> Result<Look> + Sync),
+) -> Result<Shop> {
+    change(cx, auth, |shop| {
+        let (before, look) = (Look::of(shop).version(), rewrite(Look::of(shop))?);
+        shop.name = text::line(&look.name, MAX_NAME_CHARS).at("name")?;
+        let colour = look.colour.as_deref().and_then(text::filled).map(Colour::parse);
+        shop.colour = colour.transpose().at("colour")?;
+        versions::check(version, &before, Look::of(shop).version() != before)
+    })
+    .await
 }
 
 /// Sets a shop's logo from an uploaded picture, or removes the logo if `uploaded` is `None`.
@@ -71,19 +86,23 @@ pub async fn set_logo(
         Some(uploaded) => Some(pictures::store(&cx.infra, uploaded, LOGO_PIXELS).await?),
         None => None,
     };
-    change(cx, auth, |shop| shop.logo = logo).await
+    change(cx, auth, |shop| {
+        shop.logo = logo;
+        Ok(())
+    })
+    .await
 }
 
 /// Edits the shop under its lock, releases a logo that was replaced, and logs the edit.
 async fn change(
     cx: &ShopsContext,
     auth: &ManagerAuth,
-    apply: impl FnOnce(&mut Shop) + Send,
+    apply: impl FnOnce(&mut Shop) -> Result<()> + Send,
 ) -> Result<Shop> {
     let ([activity_id], mut tx) = (cx.infra.ids.array().await?, cx.infra.db.begin().await?);
     let mut shop = store::lock(&mut tx, auth.shop().id).await?;
     let old_logo = shop.logo;
-    apply(&mut shop);
+    apply(&mut shop)?;
     pictures::replace(&mut tx, old_logo, shop.logo).await?;
     store::save(&mut tx, &shop).await?;
     activity::record(&mut tx, activity_id, auth, None, Event::ShopEdited)?;

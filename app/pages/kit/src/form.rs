@@ -1,5 +1,6 @@
 //! Form fields that keep what was typed, and mark the one that was refused.
 
+use dibs_engine::versions;
 use dibs_web::{Language, Problem};
 use leptos::prelude::*;
 
@@ -64,7 +65,12 @@ impl<'a> Form<'a> {
                     .fill("form-refused", &[("detail", problem.detail.as_str().into())]),
                 None => problem.detail.clone(),
             };
-            view! { <p class="notice bad" role="alert">{text}</p> }
+            // An empty address is the page itself, which shows what is stored.
+            let advice = self.is_conflict().then(|| {
+                let compare = self.language.say("form-conflict-compare");
+                view! { " "{self.language.say("form-conflict")}" "<a href="" target="_blank">{compare}</a> }
+            });
+            view! { <p class="notice bad" role="alert">{text}{advice}</p> }
         };
         self.problem.map(alert).into_any()
     }
@@ -82,6 +88,16 @@ impl Form<'_> {
             posted.filter(|_| self.problem.is_some_and(|problem| problem.status.is_server_error()));
         let key = kept.map_or_else(|| rand::random::<u128>().to_string(), str::to_owned);
         view! { <input type="hidden" name="once" value=key /> }.into_any()
+    }
+
+    /// Renders the hidden version of what the form edits. The one that was `posted` is kept until
+    /// the person has been told of a conflict, after which they may save over the `current` one.
+    pub fn version(self, posted: Option<&str>, current: &str) -> AnyView {
+        hidden(&[(versions::FIELD, posted.filter(|_| !self.is_conflict()).unwrap_or(current))])
+    }
+
+    fn is_conflict(self) -> bool {
+        self.problem.is_some_and(|problem| problem.field.as_deref() == Some(versions::FIELD))
     }
 }
 

@@ -50,6 +50,9 @@ fn row(language: Language, shop: &Shop, entry: Activity) -> Vec<AnyView> {
         Event::StaffInvited { role } | Event::StaffJoined { role } => {
             language.fill(&key, &[("role", language.say(&format!("role-{role}")).into())])
         }
+        Event::SeriesStopped { obstacle } => {
+            language.fill(&key, &[("why", language.say(&format!("reason-{obstacle}")).into())])
+        }
         event => language.translate_variant("event", &event),
     };
     vec![

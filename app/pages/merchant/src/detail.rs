@@ -118,6 +118,7 @@ fn draw_card(language: Language, id: TemplateId, draw: Summary) -> AnyView {
         ("column-status", Some(language.say(&format!("progress-{}", <&str>::from(draw.progress))))),
         ("draw-entries", Some(language.count(draw.entries))),
         ("draw-winners", draw.result.map(|(_, winners)| language.count(winners))),
+        ("draw-winners-so-far", draw.winners_so_far.map(|count| language.count(count))),
     ];
     view! {
         <section class="card">

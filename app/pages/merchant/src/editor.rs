@@ -18,7 +18,11 @@ use serde::Deserialize;
 use super::editor_fields::Editor;
 use crate::{
     PageResult,
-    kit::{form::Form, layout::Frame, links},
+    kit::{
+        form::{Form, hidden},
+        layout::Frame,
+        links,
+    },
     layout,
 };
 
@@ -28,6 +32,9 @@ pub(super) struct Posted {
     #[serde(flatten)]
     typed: TemplateForm,
     once: Option<String>,
+    version: Option<String>,
+    /// This is present if the form was opened on a draft, and so let the stock be typed.
+    as_draft: Option<String>,
     /// This is present if the button that also publishes was pressed.
     publish: Option<String>,
 }
@@ -48,6 +55,11 @@ pub(super) async fn create(
     let auth = cx.authorize_manager(shop).await?;
     let created = async {
         let input = posted.typed.input(auth.shop())?;
+        if posted.publish.is_some() {
+            // A draft that cannot be published is not made, or each try would leave another.
+            let (spec, stock) = input.check(auth.shop())?;
+            spec.check_publishable(stock, cx.engine().now())?;
+        }
         let stocked =
             templates::create(&cx.engine().coupons, &auth, &input, posted.once.as_deref()).await?;
         finish(&cx, &auth, stocked.template.id, &posted).await
@@ -71,24 +83,38 @@ pub(super) async fn show_edit(
 pub(super) async fn save(
     cx: RequestContext,
     PathParams((shop, id)): PathParams<(ShopId, TemplateId)>,
-    FormBody(posted): FormBody<Posted>,
+    FormBody(mut posted): FormBody<Posted>,
 ) -> PageResult {
-    let auth = cx.authorize_manager(shop).await?;
-    let stocked = templates::get(&cx.engine().coupons, &auth, id).await?;
+    let (coupons, auth) = (&cx.engine().coupons, cx.authorize_manager(shop).await?);
+    let has_stock = is_for_draft(Some(&templates::get(coupons, &auth, id).await?), &posted);
     let rewrite = |old: TemplateInput| {
         let new = posted.typed.input_for_edit(&old, auth.shop())?;
         // A form that was open during a restock must not undo it.
-        let stock = if stocked.template.state == State::Draft { new.stock } else { old.stock };
+        let stock = if has_stock { new.stock } else { old.stock };
         Ok(TemplateInput { stock, ..new })
     };
-    let saved = async {
-        templates::edit(&cx.engine().coupons, &auth, id, rewrite).await?;
-        finish(&cx, &auth, id, &posted).await
+    let saved = match templates::edit(coupons, &auth, id, posted.version.as_deref(), rewrite).await
+    {
+        Ok(edited) => {
+            // If publishing fails, the form must not conflict with its own edit.
+            posted.version = Some(edited.version());
+            finish(&cx, &auth, id, &posted).await
+        }
+        Err(error) => Err(error),
     };
-    match saved.await {
+    match saved {
         Ok(path) => links::go(&path),
-        Err(error) => page(&cx, &auth, Some(&stocked), &posted, Some(&cx.problem(&error))).await,
+        Err(error) => {
+            let current = templates::get(coupons, &auth, id).await?;
+            page(&cx, &auth, Some(&current), &posted, Some(&cx.problem(&error))).await
+        }
     }
+}
+
+/// True if the form has a draft's fields. It keeps them after someone else publishes the template,
+/// so that all that was typed is either saved or refused.
+fn is_for_draft(existing: Option<&TemplateWithStock>, posted: &Posted) -> bool {
+    posted.as_draft.is_some() || existing.is_none_or(|it| it.template.state == State::Draft)
 }
 
 /// Publishes the template if that was asked for, and returns the path to go to next.
@@ -114,7 +140,7 @@ async fn page(
     problem: Option<&Problem>,
 ) -> PageResult {
     let (language, shop) = (cx.language, auth.shop());
-    let is_draft = existing.is_none_or(|stocked| stocked.template.state == State::Draft);
+    let is_draft = is_for_draft(existing, posted);
     let is_promised = existing.is_some_and(|it| it.template.is_promised(cx.engine().now()));
     let is_issued = is_promised || existing.is_some_and(|stocked| stocked.stock.issued > 0);
     let form = Form { language, problem };
@@ -140,6 +166,8 @@ async fn page(
                 <form id="template" class="stack" method="post" novalidate>
                     {form.alert()}
                     {form.once(posted.once.as_deref())}
+                    {existing.map(|it| form.version(posted.version.as_deref(), &it.version()))}
+                    {is_draft.then(|| hidden(&[("as_draft", "yes")]))}
                     {editor.value()}
                     {editor.supply()}
                     {editor.validity()}

@@ -29,6 +29,13 @@ pub(super) struct Posted {
     name: String,
     colour: String,
     remove_logo: Option<String>,
+    version: Option<String>,
+}
+
+impl Posted {
+    fn look(&self) -> Look {
+        Look { name: self.name.clone(), colour: Some(self.colour.clone()) }
+    }
 }
 
 pub(super) async fn show(
@@ -36,7 +43,7 @@ pub(super) async fn show(
     ManagerSession(auth): ManagerSession,
     QueryParams(place): QueryParams<PageQuery>,
 ) -> PageResult {
-    page(&cx, &auth, &Look::of(auth.shop()), place.done.as_deref(), None).await
+    page(&cx, &auth, None, place.done.as_deref(), None).await
 }
 
 pub(super) async fn save(
@@ -46,11 +53,11 @@ pub(super) async fn save(
 ) -> PageResult {
     if posted.remove_logo.is_some() {
         let outcome = storefront::set_logo(&cx.engine().shops, &auth, None).await;
-        return finish(&cx, &auth, &Look::of(auth.shop()), outcome.err()).await;
+        return finish(&cx, &auth, None, outcome.err()).await;
     }
-    let look = Look { name: posted.name, colour: Some(posted.colour) };
-    finish(&cx, &auth, &look, storefront::restyle(&cx.engine().shops, &auth, &look).await.err())
-        .await
+    let (version, rewrite) = (posted.version.as_deref(), |_| Ok(posted.look()));
+    let outcome = storefront::restyle(&cx.engine().shops, &auth, version, &rewrite).await;
+    finish(&cx, &auth, Some(&posted), outcome.err()).await
 }
 
 pub(super) async fn set_logo(
@@ -58,30 +65,31 @@ pub(super) async fn set_logo(
     ManagerSession(auth): ManagerSession,
     request: Request,
 ) -> PageResult {
-    finish(&cx, &auth, &Look::of(auth.shop()), cx.upload_logo(&auth, request).await.err()).await
+    finish(&cx, &auth, None, cx.upload_logo(&auth, request).await.err()).await
 }
 
 async fn finish(
     cx: &RequestContext,
     auth: &ManagerAuth,
-    look: &Look,
+    posted: Option<&Posted>,
     error: Option<dibs_engine::Error>,
 ) -> PageResult {
     match error {
         None => links::go(&format!("{}/look?done=saved", links::shop(auth.shop().id))),
-        Some(error) => page(cx, auth, look, None, Some(&cx.problem(&error))).await,
+        Some(error) => page(cx, auth, posted, None, Some(&cx.problem(&error))).await,
     }
 }
 
 async fn page(
     cx: &RequestContext,
     auth: &ManagerAuth,
-    look: &Look,
+    posted: Option<&Posted>,
     done: Option<&str>,
     problem: Option<&Problem>,
 ) -> PageResult {
     let (language, shop, form) =
         (cx.language, auth.shop(), Form { language: cx.language, problem });
+    let look = posted.map_or_else(|| Look::of(shop), Posted::look);
     let (home, link) =
         (links::shop(shop.id), format!("{}{}", cx.site.settings.public_url, shop_path(shop)));
     Ok(layout::frame(cx, "look").await?.with_islands().with_notice(done).refused(problem).render(|| {
@@ -97,6 +105,7 @@ async fn page(
                 </div>
                 <aside class="stack">
                     <form id="look" class="card stack" method="post" action=format!("{home}/look") novalidate>
+                        {form.version(posted.and_then(|it| it.version.as_deref()), &Look::of(shop).version())}
                         {form.field("name", "field-shop-name", &look.name).input()}
                         {form.field("colour", "field-colour", look.colour.as_deref().unwrap_or(FIRST_COLOUR)).kind("color").input()}
                         {form.submit("save")}

@@ -37,6 +37,7 @@ pub(super) struct Posted {
     branch: String,
     name: String,
     once: Option<String>,
+    version: Option<String>,
 }
 
 pub(super) async fn show(
@@ -72,8 +73,8 @@ async fn perform(
 ) -> dibs_engine::Result<Option<String>> {
     let (engine, once) = (cx.engine(), posted.once.as_deref());
     let change = |name, closed| async move {
-        branches::change(&engine.shops, auth, BranchId(posted.id), &BranchChange { name, closed })
-            .await
+        let change = BranchChange { name, closed, version: posted.version.clone() };
+        branches::change(&engine.shops, auth, BranchId(posted.id), &change).await
     };
     match &*posted.command {
         "invite" => {
@@ -163,11 +164,13 @@ fn invite_form(form: Form, auth: &ManagerAuth, posted: &Posted) -> AnyView {
 fn branch_section(form: Form, auth: &ManagerAuth, posted: &Posted) -> AnyView {
     let (language, is_adding) = (form.language, posted.command == "add");
     let row = |branch: &Branch| {
+        let refused = Some(posted).filter(|it| it.command == "rename" && it.id == branch.id.0);
         view! {
             <li class="actions">
                 <form class="search" method="post">
                     {hidden(&[("command", "rename"), ("id", &branch.id.to_string())])}
-                    <input name="name" value=branch.name.clone() aria-label=language.say("branch-name") />
+                    {form.version(refused.and_then(|it| it.version.as_deref()), &branches::version(branch))}
+                    <input name="name" value=refused.map_or(&branch.name, |it| &it.name).clone() aria-label=language.say("branch-name") />
                     <button class="button">{language.say("command-rename")}</button>
                 </form>
                 {parts::command(language, if branch.is_closed { "reopen" } else { "close" }, branch.id.0)}

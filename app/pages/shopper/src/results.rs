@@ -3,7 +3,7 @@
 use dibs_domain::draw::RankedEntry;
 use dibs_engine::{
     Paged,
-    draws::{self, Progress},
+    draws::{self, ListedEntry, ListedState, Progress},
 };
 use dibs_web::{AtClaimable, QueryParams, RequestContext, claimable_path};
 use leptos::prelude::*;
@@ -42,6 +42,7 @@ pub(super) async fn show(
         };
         let mut counts = vec![("draw-entries", summary.entries)];
         counts.extend(summary.result.map(|(_, winners)| ("draw-winners", winners)));
+        counts.extend(summary.winners_so_far.map(|count| ("draw-winners-so-far", count)));
         counts.extend(panel.mine.as_ref().and_then(|mine| Some(("draw-your-rank", mine.rank?))));
         view! {
             <p class="eyebrow"><a href=claimable_path(claimable)>{prize.shop.name.clone()}</a></p>
@@ -90,12 +91,20 @@ fn proof(cx: &RequestContext, DrawPanel { summary, .. }: &DrawPanel) -> AnyView 
     .into_any()
 }
 
-fn list(cx: &RequestContext, panel: &DrawPanel, ranking: Paged<RankedEntry>) -> AnyView {
+fn list(cx: &RequestContext, panel: &DrawPanel, ranking: Paged<ListedEntry>) -> AnyView {
     let language = cx.language;
-    let row = |RankedEntry { id, rank, won }| {
+    let row = |ListedEntry { first: RankedEntry { id, rank, won }, state }| {
         let is_mine = panel.mine.as_ref().is_some_and(|mine| mine.id == id);
+        let since = match state {
+            ListedState::Won if !won => Some(("good", "draw-won-since")),
+            ListedState::Lapsed if !won => Some(("plain", "draw-won-since-lapsed")),
+            ListedState::Lapsed => Some(("plain", "draw-lapsed")),
+            ListedState::PassedOver => Some(("plain", "draw-passed-over")),
+            ListedState::Won | ListedState::Waiting => None,
+        };
         let badges = view! {
             {won.then(|| parts::badge("good", language.say("draw-won")))}" "
+            {since.map(|(tone, key)| parts::badge(tone, language.say(key)))}" "
             {is_mine.then(|| parts::badge("info", language.say("draw-you")))}
         };
         vec![language.count(rank).into_any(), id.to_string().into_any(), badges.into_any()]
@@ -104,6 +113,7 @@ fn list(cx: &RequestContext, panel: &DrawPanel, ranking: Paged<RankedEntry>) -> 
     view! {
         <section class="ranking">
             <h2>{language.say("draw-list")}</h2>
+            <p class="hint">{language.say("draw-list-lead")}</p>
             {parts::listing(cx, "draw-list", &headings, ranking.map(row), &[])}
         </section>
     }

@@ -42,16 +42,23 @@ mail-expiry-body = Your coupon from { $shop } is about to expire.
     To stop emails from this shop:
     { $unsubscribe }
 mail-reminder-subject = Opens { $time }: { $name }
-mail-reminder-body = You asked for this one reminder. { $name } from { $shop } opens { $time }.
+mail-reminder-body = You asked for a reminder. { $name } from { $shop } opens { $time }.
     { $zone }
 
     Sign in ahead, and be ready:
     { $link }
 mail-draw-reminder-subject = Entries open { $time }: { $name }
-mail-draw-reminder-body = You asked for this one reminder. The draw for { $name } from { $shop } opens { $time }.
+mail-draw-reminder-body = You asked for a reminder. The draw for { $name } from { $shop } opens { $time }.
     { $zone }
 
     There is no need to hurry. Enter any time before it closes:
+    { $link }
+mail-series-stopped-subject = Your recurring drop has stopped: { $name }
+mail-series-stopped-body = The recurring drop { $name } at { $shop } has paused itself.
+
+    { $why }
+
+    No more drops are published until you put that right and resume it:
     { $link }
 mail-won-coupon-subject = You won: { $name }
 mail-won-coupon-body = Your entry { $entry } has won { $name } from { $shop }. It is in your wallet:

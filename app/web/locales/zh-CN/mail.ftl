@@ -41,16 +41,23 @@ mail-expiry-body = 你在 { $shop } 的优惠券即将过期。
     退订该商家的邮件：
     { $unsubscribe }
 mail-reminder-subject = { $time } 开抢：{ $name }
-mail-reminder-body = 这是你预约的一次性提醒。{ $shop } 的 { $name } 将于 { $time } 开抢。
+mail-reminder-body = 这是你预约的提醒。{ $shop } 的 { $name } 将于 { $time } 开抢。
     { $zone }
 
     请提前登录，做好准备：
     { $link }
 mail-draw-reminder-subject = { $time } 开始报名：{ $name }
-mail-draw-reminder-body = 这是你预约的一次性提醒。{ $shop } 的 { $name } 抽签将于 { $time } 开始报名。
+mail-draw-reminder-body = 这是你预约的提醒。{ $shop } 的 { $name } 抽签将于 { $time } 开始报名。
     { $zone }
 
     不用着急，截止前报名即可：
+    { $link }
+mail-series-stopped-subject = 定期抢券已停止：{ $name }
+mail-series-stopped-body = { $shop } 的定期抢券“{ $name }”已自动暂停。
+
+    { $why }
+
+    在你处理并恢复之前，不会再发布新的场次：
     { $link }
 mail-won-coupon-subject = 你中签了：{ $name }
 mail-won-coupon-body = 你的报名号 { $entry } 抽中了 { $shop } 的 { $name }，已放入你的卡包：

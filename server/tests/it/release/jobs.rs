@@ -3,7 +3,10 @@
 use serde_json::json;
 
 use super::upgraded::{Upgraded, on_each_release};
-use crate::support::{eventually, in_minutes};
+use crate::{
+    draws,
+    support::{DropUnderTest, eventually},
+};
 
 #[tokio::test]
 async fn every_job_that_a_release_left_pending_runs_to_its_effect() {
@@ -38,8 +41,8 @@ async fn a_draw_and_a_series_that_a_release_started_go_on() {
         let commitment = draw().await.field("commitment");
         let ticket = cy.post(&format!("{drop}/tickets"), json!({})).await.expect(201).json;
         cy.post(&format!("{drop}/entries"), ticket).await.expect(201);
-        let closing = json!({ "closes_at": in_minutes(-1) });
-        owner.patch(&it.path("templates", "open_draw"), closing).await.expect(200);
+        let (id, path) = (it.fact("open_draw").into(), it.path("templates", "open_draw"));
+        draws::close(&DropUnderTest { id, owner: owner.clone(), path }).await;
         eventually("it was drawn", async || draw().await.field("state") == "drawn").await;
         assert_eq!(standings(it, &drop, &["ana", "bo", "cy"]).await, ["waiting", "waiting", "won"]);
         let page = format!("{}{drop}/draw", it.node.url);

@@ -27,6 +27,7 @@ pub struct IssueState {
     pub(super) zone: TimeZone,
     /// True if the shop has any webhook, whatever its topics.
     pub has_webhooks: bool,
+    pub is_shop_suspended: bool,
     /// True if any of the template's coupons has ever gone to an email address.
     pub(super) is_addressed: bool,
 }
@@ -67,7 +68,7 @@ impl IssueState {
     pub(super) fn select(ids: &[TemplateId]) -> Sql {
         Sql::new(
             "SELECT 'template' AS kind, t.*, total, issued, is_addressed, time_zone, UTC_TIMESTAMP(3) AS now, \
-             EXISTS(SELECT 1 FROM webhooks WHERE shop_id = t.shop_id) AS has_webhooks \
+             EXISTS(SELECT 1 FROM webhooks WHERE shop_id = t.shop_id) AS has_webhooks, is_suspended \
              FROM templates t FORCE INDEX (PRIMARY) STRAIGHT_JOIN stock FORCE INDEX (PRIMARY) ON stock.id = t.id \
              STRAIGHT_JOIN shops FORCE INDEX (PRIMARY) ON shops.id = t.shop_id WHERE t.id",
 ).among(ids.iter().map(|id| id.0))
@@ -83,6 +84,7 @@ impl IssueState {
             accounts: HashMap::new(),
             zone: TimeZone::get(row.text("time_zone")?).map_err(Error::failed)?,
             has_webhooks: row.number::<u32>("has_webhooks")? > 0,
+            is_shop_suspended: row.number::<u32>("is_suspended")? > 0,
             is_addressed: row.number::<u32>("is_addressed")? > 0,
         })
     }

@@ -12,22 +12,30 @@ use dibs_infra::{Result, boxed, idempotency, public_ids};
 use serde::Serialize;
 use serde_json::json;
 
-use super::{locked::LockedTemplate, reads, row::TemplateKey, store, views::TemplateWithStock};
+use super::{
+    locked::LockedTemplate,
+    reads,
+    row::TemplateKey,
+    store,
+    views::{self, TemplateWithStock},
+};
 use crate::{
     coupons::{self, CouponsContext},
     shops::{
         ManagerAuth,
         activity::{self, Event},
     },
-    stock,
+    stock, versions,
 };
 
 /// Edits a template. `rewrite` gets the template's current settings and returns the new ones. It is
 /// called twice: first without the lock, to see if the per-person limit falls, then under it.
+/// `version` is the one that the caller's edit was based on.
 pub async fn edit(
     cx: &CouponsContext,
     auth: &ManagerAuth,
     id: TemplateId,
+    version: Option<&str>,
     rewrite: impl Fn(TemplateInput) -> Result<TemplateInput> + Send + Sync,
 ) -> Result<TemplateWithStock> {
     // A lower limit must be checked against the most that anyone holds. Counting that is too slow
@@ -45,12 +53,13 @@ pub async fn edit(
     change(cx, auth, id, None, &(), |LockedTemplate { template, stock, now, .. }, ever_issued| {
         let before = template.spec.input(stock.total);
         let (spec, total) = rewrite(before.clone())?.check(auth.shop())?;
+        let fields = changed_fields(&before, &spec.input(total));
+        versions::check(version, &views::version(template, *stock), !fields.is_empty())?;
         // At worst, everything issued since the count went to whoever held the most.
         let at_worst = |(issued, most): (u64, u32)| u64::from(most) + ever_issued - issued;
         let most_held =
             counted.map_or(u64::MAX, at_worst).min(template.spec.per_person.into()) as u32;
         template.check_edit(*stock, most_held, &spec, total, *now)?;
-        let fields = changed_fields(&before, &spec.input(total));
         (template.spec, stock.total) = (spec, total);
         Ok((!fields.is_empty()).then_some(Event::Edited { fields }))
     })
@@ -76,13 +85,13 @@ pub async fn step(
     if step == Step::Publish && reads::get(cx, auth, id).await?.template.state == State::Draft {
         public_ids::wait_until_known().await;
     }
-    change(cx, auth, id, key, &step, |LockedTemplate { template, now, .. }, _| {
+    change(cx, auth, id, key, &step, |LockedTemplate { template, stock, now, .. }, _| {
         let state = template.state.after(step)?;
         if state == template.state {
             return Ok(None);
         }
         if step == Step::Publish {
-            template.spec.check_not_over(*now)?;
+            template.spec.check_publishable(stock.total, *now)?;
             template.published_at = Some(*now);
         }
         template.state = state;

@@ -6,11 +6,12 @@ use dibs_domain::{
     id::{Campaign, TemplateId},
     template::{Phase, State, Template},
 };
-use dibs_infra::{Result, db::Tx};
+use dibs_infra::{Result, db::Tx, jobs};
 use jiff::Timestamp;
 
 use super::{row, store};
 use crate::{
+    coupons::jobs::Remind,
     draw_state,
     stock::{self, StockLock},
 };
@@ -47,13 +48,19 @@ impl LockedTemplate {
     }
 
     /// Writes back the template and its stock. If it is a draw, publishing starts the draw, ending
-    /// cancels it, and any other change after publishing wakes its job.
+    /// cancels it, and any other change after publishing wakes its job. A drop that is paused,
+    /// resumed or moved has its reminders looked at again.
     pub async fn save(&mut self, tx: &mut Tx) -> Result<()> {
         let after = &self.template;
         let before = std::mem::replace(&mut self.saved, after.clone());
         row::update(tx, &self.lock, after).await?;
         stock::save(tx, &self.lock, self.stock).await?;
         let (campaign, draws) = (Campaign::Drop(after.id), [after.id.into()]);
+        let is_rescheduled =
+            (before.state, before.spec.opens_at) != (after.state, after.spec.opens_at);
+        if is_rescheduled && before.is_drop() && after.state != State::Ended {
+            jobs::enqueue(tx, &[Remind { of: campaign }], None).await?;
+        }
         match (before.state, after.state) {
             _ if !after.spec.is_draw() => Ok(()),
             (_, State::Draft) => Ok(()),
@@ -62,6 +69,8 @@ impl LockedTemplate {
                 let has_closed = before.phase(self.now) == Phase::Closed;
                 draw_state::cancel(tx, campaign, &draws, has_closed).await
             }
+            // Only a series does this, to a drop that it withdrew before the opening.
+            (State::Ended, _) => draw_state::reopen(tx, campaign, after.id.into()).await,
             _ => draw_state::wake(tx, campaign).await,
         }
     }

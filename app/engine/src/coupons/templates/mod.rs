@@ -17,7 +17,7 @@ pub(super) use self::{
 pub(crate) use self::{
     cache::reconcile,
     locked::LockedTemplate,
-    store::{current, for_checkout},
+    store::{current, for_checkout, many},
     views::PublishedTemplate,
 };
 pub use self::{

@@ -25,6 +25,12 @@ pub async fn current(conn: &mut Conn, id: TemplateId) -> Result<(Template, Times
     Ok((row::from_row(&found)?, found.time("now")?))
 }
 
+/// Reads the templates that have these ids, in no particular order.
+pub async fn many(conn: &mut Conn, ids: Vec<TemplateId>) -> Result<Vec<Template>> {
+    let select = Sql::new("SELECT * FROM templates WHERE id").among(ids.iter().map(|id| id.0));
+    select.fetch(conn).await?.iter().map(row::from_row).collect()
+}
+
 /// Reads a template with its stock. Another shop's template is `not_found`.
 pub async fn in_shop(conn: &mut Conn, shop: ShopId, id: TemplateId) -> Result<(Template, Stock)> {
     let select =

@@ -2,8 +2,16 @@
 
 use std::sync::Arc;
 
-use dibs_domain::{claim::Stock, coupon::Coupon, shop::Shop, spec::Spec, template::Template};
+use dibs_domain::{
+    claim::Stock,
+    coupon::Coupon,
+    shop::Shop,
+    spec::Spec,
+    template::{State, Template},
+};
 use serde::{Deserialize, Serialize};
+
+use crate::versions;
 
 /// A drop with the stock and the shop that its page shows.
 #[derive(Clone, Debug)]
@@ -17,6 +25,18 @@ pub struct DropView {
 pub struct TemplateWithStock {
     pub template: Template,
     pub stock: Stock,
+}
+
+impl TemplateWithStock {
+    pub fn version(&self) -> String {
+        version(&self.template, self.stock)
+    }
+}
+
+/// Returns a template's [version](versions). Its stock counts only while it is a draft, since a
+/// published template's form leaves the stock alone and so cannot undo a restock.
+pub fn version(template: &Template, stock: Stock) -> String {
+    versions::of(&(&template.spec, (template.state == State::Draft).then_some(stock.total)))
 }
 
 impl From<(Template, Stock)> for TemplateWithStock {

@@ -2,3 +2,4 @@
 
 pub(super) mod entries;
 pub(super) mod ranks;
+pub(super) mod results;

@@ -55,6 +55,10 @@ impl Placing {
         self.lock.state == State::Published
     }
 
+    pub fn is_shop_suspended(&self) -> bool {
+        self.lock.is_shop_suspended
+    }
+
     /// Places an order. The caller has checked the stock and the buyer's allowance.
     pub fn place(
         &mut self,

@@ -27,6 +27,7 @@ use crate::{
         self, LockedStockRows,
         movements::{self, Movement},
     },
+    versions,
 };
 
 /// The most pixels that a stored picture has on either side.
@@ -39,6 +40,8 @@ pub type ProductWithStock = (Product, Stock);
 pub struct ProductChange {
     pub name: Option<String>,
     pub price: Option<i64>,
+    /// The edit is refused if the product's name or price has changed since this version.
+    pub version: Option<String>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -212,9 +215,15 @@ pub async fn edit(
 ) -> Result<ProductWithStock> {
     rewrite(cx, auth, id, |product| {
         let name = change.name.clone().unwrap_or_else(|| product.name.clone());
-        Ok(product.describe(&name, change.price.unwrap_or(product.price))?)
+        let before = version(product);
+        product.describe(&name, change.price.unwrap_or(product.price))?;
+        versions::check(change.version.as_deref(), &before, version(product) != before)
     })
     .await
+}
+
+pub fn version(product: &Product) -> String {
+    versions::of(&(&product.name, product.price))
 }
 
 #[boxed]

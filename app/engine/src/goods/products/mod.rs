@@ -5,6 +5,6 @@ mod store;
 
 pub use self::manage::{
     Adjustment, ProductChange, ProductWithStock, by_sku, create, edit, get, history, list, picture,
-    restock, set_picture, write_off,
+    restock, set_picture, version, write_off,
 };
 pub(super) use self::store::{by_skus, from_row};

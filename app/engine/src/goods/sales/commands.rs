@@ -26,7 +26,7 @@ use crate::{
         ManagerAuth,
         activity::{self, Event},
     },
-    stock,
+    stock, versions,
 };
 
 /// Creates a draft sale. With `publish` it also publishes it, and saves nothing if that fails. A
@@ -45,32 +45,49 @@ pub async fn create(
     let mut tx = cx.infra.db.begin().await?;
     if let Some(first) = idempotency::earlier(&mut tx, auth.shop().id.0, key, input, id).await? {
         drop(tx);
-        return reads::get(cx, auth, SaleId(first)).await;
+        // The first request may only have saved the draft.
+        return match publish {
+            true => self::publish(cx, auth, SaleId(first), None).await,
+            false => reads::get(cx, auth, SaleId(first)).await,
+        };
     }
     let sale = draft(&mut tx, auth, (SaleId(id), &offers), input).await?;
     let lock = store::insert_draft(&mut tx, &sale).await?;
     finish(cx, auth, tx, activity_id, (lock, sale), publish).await
 }
 
-/// Replaces a draft, and may publish it in the same step. Its offers get new ids.
+/// Replaces a draft, and may publish it in the same step. Its offers get new ids. `rewrite` gets the
+/// sale's current fields and returns the new ones. It is called twice: first without the lock, to
+/// count the offers, then under it. `version` is the one that the caller's edit was based on.
 #[boxed]
 pub async fn edit(
     cx: &GoodsContext,
     auth: &ManagerAuth,
     id: SaleId,
-    input: &SaleInput,
+    version: Option<&str>,
+    rewrite: &(dyn Fn(SaleInput) -> Result<SaleInput> + Sync),
     publish: bool,
 ) -> Result<SaleView> {
-    reads::get(cx, auth, id).await?;
-    let ([activity_id], offers) =
-        (cx.infra.ids.array().await?, cx.infra.ids.take(input.offers()?.len()).await?);
+    let count = rewrite(reads::get(cx, auth, id).await?.sale.input())?.offers()?.len();
+    let ([activity_id], offers) = (cx.infra.ids.array().await?, cx.infra.ids.take(count).await?);
     public_ids::record_ahead(&cx.infra.db, &offers).await?;
     let mut tx = cx.infra.db.begin().await?;
     let lock = store::lock(&mut tx, id).await?;
-    if lock.state != State::Draft {
-        return Err(Code::Conflict.because(Reason::FixedOncePublished).into());
+    let before = store::get(&mut tx, id).await?.input();
+    let (current, input) = (versions::of(&before), rewrite(before)?);
+    if input.offers.len() > count {
+        return Err(Code::Busy.into());
     }
-    let sale = draft(&mut tx, auth, (id, &offers), input).await?;
+    let edited = draft(&mut tx, auth, (id, &offers), &input).await;
+    let is_same = edited.as_ref().is_ok_and(|sale| versions::of(&sale.input()) == current);
+    match lock.state {
+        State::Draft => {}
+        // This is the second click of a double click on Publish.
+        State::Published if publish && is_same => return commit_and_get(cx, auth, tx, id).await,
+        _ => return Err(Code::Conflict.because(Reason::FixedOncePublished).into()),
+    }
+    let sale = edited?;
+    versions::check(version, &current, !is_same)?;
     store::replace_draft(&mut tx, &lock, &sale).await?;
     finish(cx, auth, tx, activity_id, (lock, sale), publish).await
 }

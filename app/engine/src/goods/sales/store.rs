@@ -87,6 +87,7 @@ pub struct SaleLock {
     pub now: Timestamp,
     /// Whether the shop has any webhook. If not, no messages need to be queued.
     pub has_webhooks: bool,
+    pub is_shop_suspended: bool,
 }
 
 /// Locks a sale's row and reads its state, in one round trip.
@@ -95,7 +96,8 @@ pub async fn lock(tx: &mut Tx, id: SaleId) -> Result<LockedSale> {
         .value(id.0)
         .then(
             " FOR UPDATE; SELECT state, UTC_TIMESTAMP(3) AS now, \
-             EXISTS(SELECT 1 FROM webhooks WHERE shop_id = s.shop_id) AS has_webhooks \
+             EXISTS(SELECT 1 FROM webhooks WHERE shop_id = s.shop_id) AS has_webhooks, \
+             (SELECT is_suspended FROM shops WHERE id = s.shop_id) AS is_suspended \
              FROM flash_sales s WHERE id = ",
         )
         .value(id.0);
@@ -105,6 +107,7 @@ pub async fn lock(tx: &mut Tx, id: SaleId) -> Result<LockedSale> {
         state: row.word("state")?,
         now: row.time("now")?,
         has_webhooks: row.number::<u32>("has_webhooks")? > 0,
+        is_shop_suspended: row.number::<u32>("is_suspended")? > 0,
     };
     Ok(Locked::new(tx, sale, LockWitness(())))
 }

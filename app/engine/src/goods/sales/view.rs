@@ -9,6 +9,8 @@ use dibs_domain::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::versions;
+
 /// A sale with its shop and sold counts, for pages and the API.
 #[derive(Clone, Debug)]
 pub struct SaleView {
@@ -19,6 +21,10 @@ pub struct SaleView {
 }
 
 impl SaleView {
+    pub fn version(&self) -> String {
+        versions::of(&self.sale.input())
+    }
+
     /// Returns each offer with its stock: how much was set aside, and how much of that is sold.
     pub fn offers(&self) -> impl Iterator<Item = (&Offer, Stock)> {
         self.sale

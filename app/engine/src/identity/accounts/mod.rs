@@ -18,7 +18,9 @@ pub use self::{
 pub(crate) use self::{
     credentials::find_credentials,
     signing_in::verify_password,
-    store::{AccountKey, disabled_among, fresh, named, operators_emails, usernames},
+    store::{
+        AccountKey, disabled_among, fresh, hold_unless_erased, named, operators_emails, usernames,
+    },
 };
 pub(super) use self::{
     credentials::{Credentials, hold_password_version},

@@ -120,6 +120,15 @@ pub async fn erase(tx: &mut Tx, id: AccountId) -> Result<()> {
     Ok(())
 }
 
+/// Keeps an account from being erased until the transaction ends. Returns `false` if it has been
+/// erased already.
+pub async fn hold_unless_erased(tx: &mut Tx, id: AccountId) -> Result<bool> {
+    let select = sqlx::query(
+        "SELECT 1 FROM accounts WHERE id = ? AND username <> CONCAT('(deleted ', id, ')') LOCK IN SHARE MODE",
+    );
+    Ok(select.bind(id.0).fetch_optional(&mut **tx).await?.is_some())
+}
+
 pub async fn disabled_among(conn: &mut Conn, ids: &[AccountId]) -> Result<Vec<AccountId>> {
     let select = Sql::new("SELECT id FROM accounts WHERE is_disabled AND id");
     let rows = select.among(ids.iter().map(|id| id.0)).fetch(conn).await?;

@@ -6,16 +6,13 @@ use dibs_infra::{Result, boxed, ids};
 use crate::{coupons::templates, reports::ReportsContext, shops::ManagerAuth};
 
 const MINUTE_MS: i64 = 60_000;
-/// The most coupons that are read to measure the pace. If that many were issued in the last minute,
-/// the pace is estimated from the time that they took.
-const SAMPLE: u32 = 1_000;
 
-/// A template's current stock, redemptions and rate of issue.
+/// A template's current stock, redemptions and recent issues.
 pub struct Live {
     pub stock: Stock,
     pub redeemed: u64,
-    /// The coupons issued per minute, measured over the last minute at most.
-    pub pace: u64,
+    /// The coupons issued in the last minute.
+    pub last_minute: u64,
 }
 
 #[boxed]
@@ -26,17 +23,12 @@ pub async fn live(cx: &ReportsContext, auth: &ManagerAuth, id: TemplateId) -> Re
         "SELECT CAST(COALESCE(SUM(redeemed), 0) AS UNSIGNED) FROM use_counts WHERE template_id = ?",
     );
     let redeemed = redeemed.bind(id.0).fetch_one(&mut *conn).await?;
-    let newest = sqlx::query_scalar(
-        "SELECT id FROM coupons FORCE INDEX (by_template) WHERE template_id = ? AND id >= ? ORDER BY id DESC LIMIT ?",
+    let recent = sqlx::query_scalar(
+        "SELECT CAST(COUNT(*) AS UNSIGNED) FROM coupons FORCE INDEX (by_template) WHERE template_id = ? AND id >= ?",
     );
-    let now_ms = cx.infra.now().as_millisecond();
-    let newest = newest.bind(id.0).bind(ids::first_at(now_ms - MINUTE_MS)).bind(SAMPLE);
-    let newest: Vec<u64> = newest.fetch_all(&mut *conn).await?;
-    let pace = match newest.get(SAMPLE as usize - 1) {
-        Some(oldest) => {
-            (i64::from(SAMPLE) * MINUTE_MS / (now_ms - ids::made_ms(*oldest)).max(1)) as u64
-        }
-        None => newest.len() as u64,
-    };
-    Ok(Live { stock, redeemed, pace })
+    let since = ids::first_at(cx.infra.now().as_millisecond() - MINUTE_MS);
+    let recent: u64 = recent.bind(id.0).bind(since).fetch_one(&mut *conn).await?;
+    // The count reads only the index, so it includes coupons that were revoked, or issued since the
+    // stock was read. It must still not exceed the total that is shown beside it.
+    Ok(Live { stock, redeemed, last_minute: recent.min(stock.issued.into()) })
 }

@@ -64,6 +64,10 @@ pub enum Event {
     SeriesStarted,
     SeriesEdited,
     SeriesPaused,
+    /// A series paused by itself. `obstacle` is the name of the reason.
+    SeriesStopped {
+        obstacle: String,
+    },
     SeriesResumed,
     SeriesEnded,
     CouponRevoked,

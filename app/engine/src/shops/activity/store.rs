@@ -1,6 +1,9 @@
 //! A shop's log of who changed what, written in the transaction that makes the change.
 
-use dibs_domain::id::TemplateId;
+use dibs_domain::{
+    holder::Actor,
+    id::{ShopId, TemplateId},
+};
 use dibs_infra::{
     Error, Page, Paged, Result,
     db::{Columns, Conn, Tx},
@@ -33,10 +36,21 @@ pub fn record(
     template: Option<TemplateId>,
     event: Event,
 ) -> Result<()> {
-    let (actor, event) = (auth.actor(), serde_json::to_string(&event).map_err(Error::failed)?);
+    record_as(tx, id, (auth.shop().id, auth.actor()), template, event)
+}
+
+/// Does the same as [`record`] for any actor, such as Dibs itself.
+pub fn record_as(
+    tx: &mut Tx,
+    id: u64,
+    (shop, actor): (ShopId, Actor),
+    template: Option<TemplateId>,
+    event: Event,
+) -> Result<()> {
+    let event = serde_json::to_string(&event).map_err(Error::failed)?;
     let (account, key) = (actor.account().map(|id| id.0), actor.key().map(|id| id.0));
     Sql::new("INSERT INTO activity (id, shop_id, account_id, key_id, template_id, event, happened_at) VALUES (")
-        .values([Some(id), Some(auth.shop().id.0), account, key, template.map(|id| id.0)])
+        .values([Some(id), Some(shop.0), account, key, template.map(|id| id.0)])
         .then(",")
         .value(event)
         .then(",UTC_TIMESTAMP(3))")

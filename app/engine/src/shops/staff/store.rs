@@ -81,6 +81,12 @@ pub async fn members(conn: &mut Conn, shop: ShopId, page: Page) -> Result<Paged<
     page.read(&rows, member, |member| member.id.0)
 }
 
+pub async fn owners(conn: &mut Conn, shop: ShopId) -> Result<Vec<AccountId>> {
+    let select =
+        sqlx::query_scalar("SELECT account_id FROM staff WHERE shop_id = ? AND role = 'owner'");
+    Ok(select.bind(shop.0).fetch_all(conn).await?.into_iter().map(AccountId).collect())
+}
+
 pub async fn has_owner(conn: &mut Conn, shop: ShopId) -> Result<bool> {
     let select = sqlx::query("SELECT 1 FROM staff WHERE shop_id = ? AND role = 'owner' LIMIT 1");
     Ok(select.bind(shop.0).fetch_optional(conn).await?.is_some())

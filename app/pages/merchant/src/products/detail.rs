@@ -37,6 +37,7 @@ pub(super) struct Posted {
     name: String,
     price: String,
     once: Option<String>,
+    version: Option<String>,
 }
 
 pub(super) async fn show(
@@ -70,7 +71,11 @@ pub(super) async fn run(
                     &engine.goods,
                     &auth,
                     id,
-                    &ProductChange { name: Some(posted.name.clone()), price },
+                    &ProductChange {
+                        name: Some(posted.name.clone()),
+                        price,
+                        version: posted.version.clone(),
+                    },
                 )
                 .await
             }
@@ -171,6 +176,7 @@ fn forms(form: Form, auth: &ManagerAuth, product: &Product, posted: &Posted) -> 
             <button class="button">{language.say("upload-picture")}</button>
         </form>
         <form class="card stack" method="post" action=path.clone() novalidate>
+            {form.version(posted.version.as_deref(), &products::version(product))}
             {form.field("name", "field-product-name", &name).input()}
             {form.field("price", "field-price", &price).keypad("decimal").unit(currency.code()).input()}
             <button class="button" name="command" value="saved">{language.say("save")}</button>

@@ -34,6 +34,7 @@ pub(super) struct Posted {
     /// The button that was pressed: `saved`, `sale-publish`, or `rows` to add empty rows.
     command: String,
     once: Option<String>,
+    version: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -50,15 +51,17 @@ pub(super) async fn show_new(
     if let Some(id) = like {
         typed = SaleForm::of(&sales::get(&cx.engine().goods, &auth, id).await?.sale, auth.shop());
     }
-    page(&cx, &auth, &Posted { typed, ..Posted::default() }, None).await
+    page(&cx, &auth, None, &Posted { typed, ..Posted::default() }, None).await
 }
 
 pub(super) async fn show_edit(
     cx: RequestContext,
-    staff: ManagerSession,
+    ManagerSession(auth): ManagerSession,
     Item(id): Item<SaleId>,
 ) -> PageResult {
-    show_new(cx, staff, QueryParams(Like { like: Some(id) })).await
+    let view = sales::get(&cx.engine().goods, &auth, id).await?;
+    let (typed, version) = (SaleForm::of(&view.sale, auth.shop()), Some(view.version()));
+    page(&cx, &auth, Some(id), &Posted { typed, version, ..Posted::default() }, None).await
 }
 
 pub(super) async fn create(
@@ -86,12 +89,15 @@ async fn submit(
     posted: &Posted,
 ) -> PageResult {
     if posted.command == "rows" {
-        return page(cx, auth, posted, None).await;
+        return page(cx, auth, id, posted, None).await;
     }
     let saved = async {
         let (input, publish) = (posted.typed.input(auth.shop())?, posted.command == "sale-publish");
         match id {
-            Some(id) => sales::edit(&cx.engine().goods, auth, id, &input, publish).await,
+            Some(id) => {
+                let (version, rewrite) = (posted.version.as_deref(), |_| Ok(input.clone()));
+                sales::edit(&cx.engine().goods, auth, id, version, &rewrite, publish).await
+            }
             None => {
                 sales::create(&cx.engine().goods, auth, &input, publish, posted.once.as_deref())
                     .await
@@ -102,18 +108,23 @@ async fn submit(
         Ok(view) => {
             links::go(&links::with_query(&paths::sale(&view.sale), &[("done", &posted.command)]))
         }
-        Err(error) => page(cx, auth, posted, Some(&cx.problem(&error))).await,
+        Err(error) => page(cx, auth, id, posted, Some(&cx.problem(&error))).await,
     }
 }
 
 async fn page(
     cx: &RequestContext,
     auth: &ManagerAuth,
+    id: Option<SaleId>,
     posted: &Posted,
     problem: Option<&Problem>,
 ) -> PageResult {
     let (language, shop, typed, form) =
         (cx.language, auth.shop(), &posted.typed, Form { language: cx.language, problem });
+    let version = match id {
+        Some(id) => Some(sales::get(&cx.engine().goods, auth, id).await?.version()),
+        None => None,
+    };
     let known =
         products::list(&cx.engine().goods, auth, "", Page::new(None, Some(1_000))?).await?.items;
     Ok(layout::frame(cx, "new-sale").await?.refused(problem).render(|| {
@@ -131,6 +142,7 @@ async fn page(
                 <button name="command" value="saved" hidden></button>
                 {form.alert()}
                 {form.once(posted.once.as_deref())}
+                {version.map(|current| form.version(posted.version.as_deref(), &current))}
                 <section class="card stack">
                     {form.field("name", "field-sale-name", &typed.name).input()}
                     <div class="pair">

@@ -1,7 +1,12 @@
 //! A series' page, with its link, its next times and its drops so far.
 
-use dibs_domain::{id::SeriesId, refusal::Code, series::State};
-use dibs_engine::series::{NamedSeries, Occurrence};
+use dibs_domain::{
+    id::SeriesId,
+    refusal::Code,
+    series::{Obstacle, State},
+    template::{self, Phase, Template},
+};
+use dibs_engine::series::{OccurrenceView, SeriesView};
 use dibs_web::{FormBody, Item, Language, ManagerSession, QueryParams, RequestContext};
 use leptos::prelude::*;
 use serde::Deserialize;
@@ -43,20 +48,17 @@ pub(super) async fn show(
     QueryParams(place): QueryParams<PageQuery>,
 ) -> PageResult {
     let (engine, language, shop) = (cx.engine(), cx.language, auth.shop());
-    let NamedSeries { series: it, name } =
+    let SeriesView { series: it, name, next_times, obstacle } =
         dibs_engine::series::get(&engine.series, &auth, id).await?;
     let past = dibs_engine::series::occurrences(&engine.series, &auth, id, place.page(25)?).await?;
     let frame = Frame::new(&cx, name.clone()).await?.wide().with_islands();
     Ok(frame.with_notice(place.done.as_deref()).render(|| {
-        let row = |Occurrence { opens_at, drop }| {
+        let row = |OccurrenceView { opens_at, drop }| {
             let time = language.time(opens_at, shop);
             match drop {
                 Some(drop) => vec![
-                    view! { <a href=links::template(shop.id, drop)>{time}</a> }.into_any(),
-                    match opens_at > engine.now() {
-                        true => parts::badge("info", language.say("phase-upcoming")),
-                        false => parts::badge("good", language.say("series-published")),
-                    },
+                    view! { <a href=links::template(shop.id, drop.id)>{time}</a> }.into_any(),
+                    drop_badge(&cx, &drop),
                 ],
                 None => vec![time.into_any(), parts::badge("warning", language.say("series-skipped"))],
             }
@@ -64,7 +66,8 @@ pub(super) async fn show(
         let link = format!("{}/drops/series/{id}", cx.site.settings.public_url);
         view! {
             {layout::shop_header(language, &auth, "series")}
-            <div class="heading"><h1>{name}" "{badge(language, it.state)}</h1>{buttons(language, &paths::series(&it), it.state)}</div>
+            <div class="heading"><h1>{name}" "{badge(language, it.state)}</h1>{buttons(language, &paths::series(&it), it.state, obstacle)}</div>
+            {obstacle.map(|obstacle| why_stopped(language, obstacle))}
             <p class="lead">{plan::in_words(language, &it.plan)}</p>
             <div class="split">
                 <div class="stack">
@@ -73,7 +76,7 @@ pub(super) async fn show(
                     <p class="hint">{language.say("series-skipped-hint")}</p>
                 </div>
                 <aside class="stack">
-                    {(it.state == State::Running).then(|| plan::next_times(&cx, shop, &it.plan))}
+                    {(!next_times.is_empty()).then(|| plan::next_times(language, shop, next_times))}
                     <p class="hint"><a href=links::template(shop.id, it.plan.template)>{language.say("series-model")}</a><br />{language.say("series-model-hint")}</p>
                     {(it.state != State::Ended).then(|| end(language))}
                 </aside>
@@ -83,7 +86,30 @@ pub(super) async fn show(
     }))
 }
 
-fn buttons(language: Language, path: &str, state: State) -> Option<AnyView> {
+fn why_stopped(language: Language, obstacle: Obstacle) -> AnyView {
+    let why = language.translate_variant("reason", &obstacle.reason());
+    let text = language.fill("series-stopped", &[("why", why.into())]);
+    view! { <p class="notice warning" role="status">{text}</p> }.into_any()
+}
+
+fn drop_badge(cx: &RequestContext, drop: &Template) -> AnyView {
+    let phase = drop.phase(cx.engine().now());
+    let tone = match phase {
+        _ if drop.state == template::State::Ended => return badge(cx.language, State::Ended),
+        Phase::Open => "good",
+        Phase::Upcoming => "info",
+        Phase::Paused => "warning",
+        Phase::Draft | Phase::Closed => "plain",
+    };
+    parts::badge(tone, cx.language.say(&format!("phase-{}", <&str>::from(phase))))
+}
+
+fn buttons(
+    language: Language,
+    path: &str,
+    state: State,
+    obstacle: Option<Obstacle>,
+) -> Option<AnyView> {
     let (class, next, key) = match state {
         State::Running => ("button", "paused", "step-pause"),
         State::Paused => ("button primary", "running", "step-resume"),
@@ -91,7 +117,7 @@ fn buttons(language: Language, path: &str, state: State) -> Option<AnyView> {
     };
     let buttons = view! {
         <form class="actions" method="post">
-            <button class=class name="state" value=next>{language.say(key)}</button>
+            {obstacle.is_none().then(|| view! { <button class=class name="state" value=next>{language.say(key)}</button> })}
             <a class="button" href=format!("{path}/edit")>{language.say("edit")}</a>
         </form>
     };

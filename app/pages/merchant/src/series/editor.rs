@@ -3,7 +3,7 @@
 use dibs_domain::{
     id::{SeriesId, TemplateId},
     rules::Weekday,
-    series::{SeriesForm, day_box},
+    series_form::{SeriesForm, day_box},
 };
 use dibs_engine::{coupons::templates, series, shops::ManagerAuth};
 use dibs_web::{FormBody, Item, ManagerSession, Problem, QueryParams, RequestContext};
@@ -30,6 +30,7 @@ pub(super) struct Posted {
     /// times.
     save: Option<String>,
     once: Option<String>,
+    version: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -51,9 +52,9 @@ pub(super) async fn show_edit(
     ManagerSession(auth): ManagerSession,
     Item(id): Item<SeriesId>,
 ) -> PageResult {
-    let typed =
-        SeriesForm::of(series::get(&cx.engine().series, &auth, id).await?.series.plan.input());
-    page(&cx, &auth, Some(id), &Posted { typed, ..Posted::default() }, None).await
+    let view = series::get(&cx.engine().series, &auth, id).await?;
+    let (typed, version) = (SeriesForm::of(view.series.plan.input()), Some(view.version()));
+    page(&cx, &auth, Some(id), &Posted { typed, version, ..Posted::default() }, None).await
 }
 
 pub(super) async fn create(
@@ -84,16 +85,19 @@ async fn submit(
         let (engine, input) = (cx.engine(), posted.typed.input()?);
         match id {
             _ if posted.save.is_none() => {
-                series::check(&engine.series, auth, &input).await.map(|_| None)
+                series::preview(&engine.series, auth, id, &input).await.map(|_| None)
             }
-            Some(id) => series::edit(&engine.series, auth, id, &input).await.map(Some),
+            Some(id) => {
+                let (version, rewrite) = (posted.version.as_deref(), |_| Ok(input.clone()));
+                series::edit(&engine.series, auth, id, version, &rewrite).await.map(Some)
+            }
             None => {
                 series::create(&engine.series, auth, &input, posted.once.as_deref()).await.map(Some)
             }
         }
     };
     match Box::pin(saved).await {
-        Ok(Some(named)) => links::go(&format!("{}?done=saved", paths::series(&named.series))),
+        Ok(Some(view)) => links::go(&format!("{}?done=saved", paths::series(&view.series))),
         outcome => {
             page(cx, auth, id, posted, outcome.err().map(|error| cx.problem(&error)).as_ref()).await
         }
@@ -109,7 +113,14 @@ async fn page(
 ) -> PageResult {
     let (language, shop, typed) = (cx.language, auth.shop(), &posted.typed);
     let (form, models) = (Form { language, problem }, models(cx, auth, typed).await?);
-    let plan = typed.input().and_then(|input| input.check(shop, cx.engine().now()));
+    let times = match typed.input() {
+        Ok(input) => series::preview(&cx.engine().series, auth, id, &input).await.ok(),
+        Err(_) => None,
+    };
+    let version = match id {
+        Some(id) => Some(series::get(&cx.engine().series, auth, id).await?.version()),
+        None => None,
+    };
     let title = if id.is_some() { "edit-series" } else { "new-series" };
     Ok(layout::frame(cx, title).await?.refused(problem).render(|| {
         let day = |day| form::checkbox(&day_box(day), language.say(&format!("day-{}", <&str>::from(day))), typed.has(day), false);
@@ -122,6 +133,7 @@ async fn page(
                 <form class="card stack" method="post" novalidate>
                     {form.alert()}
                     {form.once(posted.once.as_deref())}
+                    {version.map(|current| form.version(posted.version.as_deref(), &current))}
                     {form.field("template_id", "field-series-template", &typed.template_id).select(models)}
                     {form.group("field-series-days", Weekday::iter().map(day).collect())}
                     {form.field("time", "field-series-time", &typed.time).kind("time").input()}
@@ -138,7 +150,7 @@ async fn page(
                         <button class="button primary" name="save" value="yes">{language.say(if id.is_some() { "save" } else { "series-start" })}</button>
                     </div>
                 </form>
-                <aside class="stack">{plan.ok().map(|plan| plan::next_times(cx, shop, &plan))}</aside>
+                <aside class="stack">{times.map(|times| plan::next_times(language, shop, times))}</aside>
             </div>
         }
         .into_any()

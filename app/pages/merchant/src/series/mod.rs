@@ -5,8 +5,7 @@ mod editor;
 pub(super) mod plan;
 
 use axum::{Router, routing::get};
-use dibs_domain::series::State;
-use dibs_engine::series::{self, NamedSeries};
+use dibs_engine::series::{self, SeriesView};
 use dibs_web::{ManagerSession, QueryParams, RequestContext, Site};
 use leptos::prelude::*;
 
@@ -32,8 +31,9 @@ async fn list(
     let (language, listed) =
         (cx.language, series::list(&cx.engine().series, &auth, place.page(50)?).await?);
     Ok(layout::frame(&cx, "series").await?.render(|| {
-        let row = |NamedSeries { series: it, name }| {
-            let next = (it.state == State::Running).then(|| language.time(it.planned_to, auth.shop()));
+        let row = |SeriesView { series: it, name, next_times, obstacle }| {
+            let next = next_times.first().map(|time| language.time(*time, auth.shop()));
+            let next = next.or(obstacle.map(|it| language.translate_variant("reason", &it.reason())));
             vec![
                 view! { <a href=paths::series(&it)>{name}</a> }.into_any(),
                 detail::badge(language, it.state),

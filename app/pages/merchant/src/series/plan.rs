@@ -1,7 +1,11 @@
 //! A series' plan as the pages show it: in words, and as its next times.
 
-use dibs_domain::{series::Plan, shop::Shop};
-use dibs_web::{Language, RequestContext};
+use dibs_domain::{
+    series::{Plan, TIMES_SHOWN},
+    shop::Shop,
+};
+use dibs_web::Language;
+use jiff::Timestamp;
 use leptos::prelude::*;
 
 /// Describes a series' plan, such as "Every weekday at 10:00, 100 coupons, open for 1 hour".
@@ -32,8 +36,8 @@ pub fn in_words(language: Language, plan: &Plan) -> String {
     )
 }
 
-pub fn next_times(cx: &RequestContext, shop: &Shop, plan: &Plan) -> AnyView {
-    let language = cx.language;
+pub fn next_times(language: Language, shop: &Shop, times: Vec<Timestamp>) -> AnyView {
+    let runs_out = times.len() < TIMES_SHOWN;
     let item = |time| {
         let day = shop.time_zone.to_datetime(time).strftime("day-%a").to_string().to_lowercase();
         view! { <li>{format!("{} {}", language.say(&day), language.time(time, shop))}</li> }
@@ -41,7 +45,8 @@ pub fn next_times(cx: &RequestContext, shop: &Shop, plan: &Plan) -> AnyView {
     view! {
         <section class="card stack">
             <h2>{language.say("series-next-times")}</h2>
-            <ul class="times">{plan.next_times(shop, cx.engine().now()).into_iter().map(item).collect_view()}</ul>
+            <ul class="times">{times.into_iter().map(item).collect_view()}</ul>
+            {runs_out.then(|| view! { <p>{language.say("series-no-more-times")}</p> })}
             <p class="hint">{language.zone_note(shop)}</p>
         </section>
     }

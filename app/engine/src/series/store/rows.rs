@@ -1,4 +1,4 @@
-//! The SQL for series and their occurrences. A series' row is the lock for both.
+//! The SQL for series. A series' row is also the lock for its occurrences and its next drop.
 
 use anyhow::anyhow;
 use dibs_domain::{
@@ -10,21 +10,12 @@ use dibs_domain::{
 use dibs_infra::{
     Page, Paged, Result,
     cache::CacheKey,
-    db::{Columns, Conn, Locked, Tx, Utc},
+    db::{Columns, Conn, Locked, Tx},
     sql::Sql,
 };
-use jiff::Timestamp;
 use sqlx::{Row, mysql::MySqlRow};
 
 const MAX_DUE: u32 = 200;
-
-/// Records one of a series' times, which was either published or skipped.
-#[derive(Clone, Copy, Debug)]
-pub struct Occurrence {
-    pub opens_at: Timestamp,
-    /// The drop that was published for this time, or `None` if the time was skipped.
-    pub drop: Option<TemplateId>,
-}
 
 async fn upsert(tx: &mut Tx, series: &Series) -> Result<()> {
     let Plan { template, schedule, stock, open_minutes } = &series.plan;
@@ -46,6 +37,11 @@ pub async fn get(conn: &mut Conn, id: SeriesId) -> Result<Series> {
     select(conn, "SELECT * FROM series WHERE id = ?", id).await
 }
 
+/// Reads one of a shop's series. Another shop's is `not_found`.
+pub async fn in_shop(conn: &mut Conn, shop: ShopId, id: SeriesId) -> Result<Series> {
+    Ok(Some(get(conn, id).await?).filter(|series| series.shop == shop).ok_or(Code::NotFound)?)
+}
+
 pub async fn lock(tx: &mut Tx, id: SeriesId) -> Result<LockedSeries> {
     let series = select(tx, "SELECT * FROM series WHERE id = ? FOR UPDATE", id).await?;
     Ok(Locked::new(tx, series, LockWitness(())))
@@ -63,50 +59,22 @@ pub async fn count_unended(conn: &mut Conn, shop: ShopId) -> Result<i64> {
     Ok(sqlx::query_scalar(select).bind(shop.0).fetch_one(conn).await?)
 }
 
-/// Returns the running series whose last planned time has come, except those of suspended shops.
-pub async fn due(conn: &mut Conn) -> Result<Vec<Series>> {
-    let select = sqlx::query(
-        "SELECT * FROM series WHERE state = 'running' AND planned_to <= UTC_TIMESTAMP(3) \
-         AND NOT (SELECT is_suspended FROM shops WHERE id = shop_id) ORDER BY planned_to LIMIT ?",
+/// Returns the running series that a worker must see to, or just `only` if it is one of them: those
+/// whose next drop has opened or ended, and those whose template can no longer be copied. Suspended
+/// shops are left out.
+pub async fn due(conn: &mut Conn, only: Option<SeriesId>) -> Result<Vec<Series>> {
+    let select = Sql::new(
+        "SELECT s.* FROM series s STRAIGHT_JOIN templates model ON model.id = s.template_id \
+         LEFT JOIN occurrences o ON o.series_id = s.id AND o.opens_at = s.planned_to \
+         LEFT JOIN templates d ON d.id = o.template_id \
+         WHERE s.state = 'running' AND (s.planned_to <= UTC_TIMESTAMP(3) \
+         OR d.state = 'ended' OR COALESCE(d.opens_at, d.published_at) <= UTC_TIMESTAMP(3) \
+         OR model.state = 'ended' OR model.audience <> 'drop') \
+         AND NOT (SELECT is_suspended FROM shops WHERE id = s.shop_id)",
     );
-    select.bind(MAX_DUE).fetch_all(conn).await?.iter().map(from_row).collect()
-}
-
-/// Inserts occurrences. The primary key is the last guard against publishing one time twice.
-pub async fn add_occurrences(tx: &mut Tx, series: &LockedSeries, all: &[Occurrence]) -> Result<()> {
-    let id = series.held_by(tx).id;
-    let rows = all
-        .iter()
-        .map(|occurrence| (id.0, occurrence.opens_at, occurrence.drop.map(|drop| drop.0)));
-    Sql::insert(tx, "INSERT INTO occurrences (series_id, opens_at, template_id) VALUES ", rows, "")
-        .await
-}
-
-pub async fn remove_occurrence(
-    tx: &mut Tx,
-    series: &LockedSeries,
-    opens_at: Timestamp,
-) -> Result<()> {
-    let id = series.held_by(tx).id;
-    let delete = sqlx::query("DELETE FROM occurrences WHERE series_id = ? AND opens_at = ?");
-    delete.bind(id.0).bind(Utc(opens_at)).execute(&mut **tx).await?;
-    Ok(())
-}
-
-/// Lists a series' occurrences, the latest first. The page's cursor is an opening in Unix seconds.
-pub async fn occurrences(conn: &mut Conn, id: SeriesId, page: Page) -> Result<Paged<Occurrence>> {
-    let before = page.after.and_then(|second| Timestamp::from_second(second.try_into().ok()?).ok());
-    let select = Sql::new("SELECT * FROM occurrences WHERE series_id = ").value(id.0);
-    let select =
-        before.into_iter().fold(select, |sql, time| sql.then(" AND opens_at < ").value(time));
-    let rows = select.then(" ORDER BY opens_at DESC LIMIT ").value(page.rows()).fetch(conn).await?;
-    let read = |row: &MySqlRow| {
-        Ok(Occurrence {
-            opens_at: row.time("opens_at")?,
-            drop: row.maybe_id("template_id", TemplateId)?,
-        })
-    };
-    page.read(&rows, read, |occurrence| occurrence.opens_at.as_second() as u64)
+    let select = only.into_iter().fold(select, |sql, id| sql.then(" AND s.id = ").value(id.0));
+    let select = select.then(" ORDER BY s.planned_to LIMIT ").value(MAX_DUE);
+    select.fetch(conn).await?.iter().map(from_row).collect()
 }
 
 async fn select(conn: &mut Conn, statement: &'static str, id: SeriesId) -> Result<Series> {

@@ -1,5 +1,7 @@
 //! Tests of opening reminders, calendar files and expiry notices.
 
+mod moving;
+
 use serde_json::json;
 
 use crate::support::{App, Inbox, eventually, in_minutes};

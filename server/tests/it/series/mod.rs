@@ -1,9 +1,12 @@
 //! Tests of recurring drops.
 
+mod next_drop;
+mod stopping;
+
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
-use crate::support::{Answer, App, Shop, eventually, in_minutes};
+use crate::support::{Answer, App, DropUnderTest, Shop, eventually, in_minutes};
 
 async fn start(shop: &Shop, fields: Value) -> Answer {
     let mut body =
@@ -25,6 +28,21 @@ async fn leads_to(app: &App, series: &Answer) -> String {
         .await
         .header("location")
         .to_owned()
+}
+
+/// Returns the drop that the series' link leads to.
+async fn linked_drop(app: &App, shop: &Shop, series: &Answer) -> DropUnderTest {
+    let id = leads_to(app, series).await.replace("/drops/", "");
+    DropUnderTest { path: format!("{}/templates/{id}", shop.path), owner: shop.owner.clone(), id }
+}
+
+fn path_of(shop: &Shop, series: &Answer) -> String {
+    format!("{}/series/{}", shop.path, series.field("id"))
+}
+
+/// Starts a series of this template, whose first drop opens in five hours.
+async fn repeat(shop: &Shop, model: &DropUnderTest) -> Answer {
+    start(shop, json!({ "template_id": model.id, "cron": daily(5)["cron"] })).await.expect(201)
 }
 
 #[tokio::test]
@@ -58,12 +76,10 @@ async fn the_next_drop_is_published_ahead_and_follows_each_change() {
     assert_eq!(shop.owner.get(&format!("{path}/occurrences")).await.items().len(), 1);
     // An occurrence that the merchant has ended is not published again.
     let next = leads_to(&app, &series).await.replace("drops", "templates");
+    let following = shop.owner.get(&path).await.json["next_times"][1].clone();
     shop.owner.post(&format!("{}{next}/end", shop.path), json!({})).await.expect(200);
     shop.owner.patch(&path, json!({ "stock": 3 })).await.expect(200);
-    assert_eq!(
-        ana.get(&leads_to(&app, &series).await).await.json["opens_at"],
-        shop.owner.get(&path).await.json["next_times"][1]
-    );
+    assert_eq!(ana.get(&leads_to(&app, &series).await).await.json["opens_at"], following);
     step("end").await.expect(200);
     assert_eq!(
         (step("resume").await.gist(), ana.get("/drops").await.items().len()),
