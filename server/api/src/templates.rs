@@ -9,14 +9,13 @@ use dibs_engine::coupons::templates::{self, TemplateWithStock};
 use dibs_web::{Item, QueryParams, RequestContext};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::{
     answer::{self, Answer, List},
     document::Routes,
-    request::{self, Body, IdempotencyKey, Manager, Nothing, Paging, Search},
+    request::{self, Body, IdempotencyKey, Manager, Nothing, Paging, Patch, Search},
 };
 
 pub fn routes() -> Routes {
@@ -43,6 +42,8 @@ struct Template {
     published_at: Option<Timestamp>,
     issued: u32,
     remaining: u32,
+    /// Send it back with an edit, which is then refused if the template has changed since.
+    version: String,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -52,7 +53,8 @@ struct Restock {
 }
 
 impl Template {
-    fn of(cx: &RequestContext, TemplateWithStock { template, stock }: TemplateWithStock) -> Self {
+    fn of(cx: &RequestContext, stocked: TemplateWithStock) -> Self {
+        let (version, TemplateWithStock { template, stock }) = (stocked.version(), stocked);
         let mut fields = template.spec.input(stock.total);
         Self {
             id: template.id,
@@ -63,6 +65,7 @@ impl Template {
             published_at: template.published_at,
             issued: stock.issued,
             remaining: stock.remaining(),
+            version,
         }
     }
 }
@@ -112,17 +115,19 @@ async fn edit_template(
     cx: RequestContext,
     Manager(auth): Manager,
     Item(id): Item<TemplateId>,
-    Body(patch): Body<Map<String, Value>>,
+    Body(patch): Body<Patch>,
 ) -> Answer<Template> {
-    let sets = |name| patch.get(name).is_some_and(|value| !value.is_null());
+    let sets = |name| patch.fields.get(name).is_some_and(|value| !value.is_null());
     let sets_length = sets("valid_days") || sets("valid_hours");
     let rewrite = |mut old: TemplateInput| {
         if sets_length {
             (old.valid_days, old.valid_hours) = (None, None);
         }
-        Ok(request::patched(&old, &patch)?)
+        Ok(request::patched(&old, &patch.fields)?)
     };
-    answer::ok(Template::of(&cx, templates::edit(&cx.engine().coupons, &auth, id, rewrite).await?))
+    let edited =
+        templates::edit(&cx.engine().coupons, &auth, id, patch.version.as_deref(), rewrite);
+    answer::ok(Template::of(&cx, edited.await?))
 }
 
 /// Add to the stock
