@@ -53,7 +53,7 @@ import * as own from './{script}';
 __wbg_init().then(() => {{
     {start}
     document.documentElement.dataset.hydrated = '';
-}});
+}}, (error) => console.warn('This page goes on without its wasm.', error));
 "
         );
         assets.push((script, module.into_bytes()));

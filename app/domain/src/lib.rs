@@ -15,6 +15,7 @@ pub mod id;
 pub mod local_time;
 pub mod locale;
 pub mod money;
+pub mod name;
 pub mod order;
 pub mod period;
 pub mod pricing;

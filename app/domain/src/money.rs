@@ -8,6 +8,34 @@ use crate::{refusal::Reason, text};
 /// The largest amount, in minor units. It is far above any coupon, and exact in every JSON parser.
 pub const MAX_AMOUNT: i64 = 1_000_000_000_000;
 
+/// Every currency that has a standard symbol in Unicode's CLDR 48, for English or for Chinese.
+/// Where the two differ, this is the shorter. CLDR writes all other currencies by their codes.
+/// ICU4X has the same table, but in an unstable crate with 30 MB of data to compile.
+const SYMBOLS: &[(&str, &str)] = &[
+    ("AUD", "A$"),
+    ("BRL", "R$"),
+    ("CAD", "CA$"),
+    ("CNY", "¥"),
+    ("EUR", "€"),
+    ("GBP", "£"),
+    ("HKD", "HK$"),
+    ("ILS", "₪"),
+    ("INR", "₹"),
+    ("JPY", "¥"),
+    ("KRW", "₩"),
+    ("MXN", "MX$"),
+    ("NZD", "NZ$"),
+    ("PHP", "₱"),
+    ("TWD", "NT$"),
+    ("USD", "$"),
+    ("VND", "₫"),
+    ("XAF", "FCFA"),
+    ("XCD", "EC$"),
+    ("XCG", "Cg."),
+    ("XOF", "F\u{202f}CFA"),
+    ("XPF", "CFPF"),
+];
+
 /// An ISO 4217 currency that has a minor unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -36,9 +64,9 @@ impl Currency {
         self.0.name()
     }
 
-    pub fn symbol(self) -> String {
-        let symbol = self.0.symbol().symbol;
-        if symbol == "¤" { self.code().to_owned() } else { symbol }
+    pub fn symbol(self) -> &'static str {
+        let known = SYMBOLS.iter().find(|(code, _)| *code == self.code());
+        known.map_or(self.code(), |(_, symbol)| symbol)
     }
 
     fn places(self) -> u32 {
@@ -47,12 +75,16 @@ impl Currency {
 
     /// Reads `12.50`, `12,50` or `$1,200.00` as minor units.
     pub fn read(self, typed: &str) -> Result<i64, Reason> {
-        // Remove the longer of the code and the symbol first: either can contain the other, as with
-        // ZAR and R, or MOP and MOP$.
-        let mut signs = [self.code().to_owned(), text::plain(&self.symbol())];
+        // People also type the sign that is used at home, such as $ for CA$. The longest sign goes
+        // first, since one can contain another, as with ZAR and R, or MOP and MOP$.
+        let mut signs = [self.code(), self.symbol(), &self.0.symbol().symbol].map(text::plain);
         signs.sort_by_key(String::len);
-        let number = text::plain(typed).replace(&signs[1], "").replace(&signs[0], "");
-        text::decimal(&number, self.places())
+        let number = signs.iter().rfold(text::plain(typed), |rest, sign| rest.replace(sign, ""));
+        // A bare `1,200` is ambiguous, but `$1,200`, exactly as Dibs shows it, is not.
+        match text::decimal(&number.replace(',', ""), self.places()) {
+            Ok(amount) if self.show(amount) == typed.trim() => Ok(amount),
+            _ => text::decimal(&number, self.places()),
+        }
     }
 
     /// Converts an amount for a spreadsheet's cell or a chart. Never calculate with the result.
@@ -70,22 +102,27 @@ impl Currency {
         }
     }
 
-    /// Formats an amount as a coupon shows it: `$3`, `$12.50`, `CHF 5`.
+    /// Formats an amount as a coupon shows it: `$3`, `$1,200.50`, `CHF 5`.
     pub fn show(self, amount: i64) -> String {
-        self.signed(&self.typed(amount))
+        let is_whole = amount % 10_i64.pow(self.places()) == 0;
+        self.format(amount, !is_whole)
     }
 
     /// Formats an amount as a bill shows it, with all its decimals: `$3.00`, `¥849`.
     pub fn exact(self, amount: i64) -> String {
-        let (typed, places) = (self.typed(amount), self.places() as usize);
-        let is_short = places > 0 && !typed.contains('.');
-        self.signed(&if is_short { format!("{typed}.{:0places$}", 0) } else { typed })
+        self.format(amount, self.places() > 0)
     }
 
-    fn signed(self, number: &str) -> String {
-        let symbol = self.symbol();
-        let gap = if symbol.ends_with(char::is_alphabetic) { "\u{a0}" } else { "" };
-        format!("{symbol}{gap}{number}")
+    /// Follows CLDR's pattern, which is `¤#,##0.00` in both English and Chinese. A no-break space
+    /// follows a symbol that ends as a word does.
+    fn format(self, amount: i64, with_decimals: bool) -> String {
+        let (size, unit) = (amount.unsigned_abs(), 10_u64.pow(self.places()));
+        let (minus, symbol) = (if amount < 0 { "-" } else { "" }, self.symbol());
+        let is_word = symbol.ends_with(|last: char| last.is_alphabetic() || last == '.');
+        let gap = if is_word { "\u{a0}" } else { "" };
+        let whole = format!("{minus}{symbol}{gap}{}", text::with_thousands(size / unit));
+        let places = self.places() as usize;
+        if with_decimals { format!("{whole}.{:0places$}", size % unit) } else { whole }
     }
 }
 

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use crate::{
     id::{PictureId, ProductId, ShopId},
-    money,
+    money, name,
     refusal::{At, Refusal},
     spec::{MAX_NAME_CHARS, MAX_SKU_CHARS, MAX_STOCK},
     text,
@@ -63,14 +63,14 @@ impl MovementKind {
 impl Product {
     /// Validates a new product, and returns it with its initial stock.
     pub fn new(id: ProductId, shop: ShopId, input: &ProductInput) -> Result<(Self, u32), Refusal> {
-        let sku = text::line(&input.sku, MAX_SKU_CHARS).at("sku")?;
+        let sku = name::parse(&input.sku, MAX_SKU_CHARS).at("sku")?;
         let mut product = Self { id, shop, sku, name: String::new(), price: 0, picture: None };
         product.describe(&input.name, input.price)?;
         Ok((product, text::within(input.stock, 0..=MAX_STOCK).at("stock")?))
     }
 
     pub fn describe(&mut self, name: &str, price: i64) -> Result<(), Refusal> {
-        self.name = text::line(name, MAX_NAME_CHARS).at("name")?;
+        self.name = name::parse(name, MAX_NAME_CHARS).at("name")?;
         self.price = money::price(price).at("price")?;
         Ok(())
     }

@@ -12,7 +12,7 @@ use crate::{
     guards::Guards,
     id::{OfferId, SaleId, ShopId},
     local_time::{self, DayBoundary},
-    money,
+    money, name,
     product::Product,
     redemption::MAX_HOLD_SECONDS,
     refusal::{At, Reason, Refusal},
@@ -104,7 +104,7 @@ impl Sale {
         input: &SaleInput,
         product: impl Fn(&str) -> Option<Product>,
     ) -> Result<Self, Refusal> {
-        let name = text::line(&input.name, MAX_NAME_CHARS).at("name")?;
+        let name = name::parse(&input.name, MAX_NAME_CHARS).at("name")?;
         let opens_at = local_time::read(&input.opens_at, &shop.time_zone, DayBoundary::Start)
             .at("opens_at")?;
         let closes_at = local_time::read(&input.closes_at, &shop.time_zone, DayBoundary::End)

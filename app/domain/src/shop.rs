@@ -1,7 +1,13 @@
 //! Shops and their branches, with validation of time zones and countries.
 
+use std::sync::LazyLock;
+
 use isocountry::CountryCode;
-use jiff::{Timestamp, civil::Date, tz::TimeZone};
+use jiff::{
+    Timestamp,
+    civil::Date,
+    tz::{TimeZone, TimeZoneDatabase},
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -9,6 +15,7 @@ use crate::{
     id::{BranchId, PictureId, ShopId},
     locale::Locale,
     money::Currency,
+    name,
     refusal::{At, Code, Reason, Refusal},
     text,
 };
@@ -16,6 +23,10 @@ use crate::{
 pub const MAX_NAME_CHARS: usize = 100;
 /// The most branches that a shop may have, counting closed ones.
 pub const MAX_BRANCHES: usize = 2_000;
+/// ISO 3166 has assigned Kosovo no code. CLDR, banks and phone number data all use this one.
+const KOSOVO: (&str, &str) = ("XK", "Kosovo");
+
+static ZONES: LazyLock<TimeZoneDatabase> = LazyLock::new(TimeZoneDatabase::bundled);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -65,7 +76,7 @@ impl Shop {
         };
         Ok(Self {
             id,
-            name: text::line(&input.name, MAX_NAME_CHARS).at("name")?,
+            name: name::parse(&input.name, MAX_NAME_CHARS).at("name")?,
             currency: Currency::parse(&input.currency).at("currency")?,
             time_zone: time_zone(&input.time_zone).at("time_zone")?,
             country,
@@ -104,9 +115,12 @@ impl Shop {
         let Some(typed) = typed.and_then(text::filled).filter(|_| !self.branches.is_empty()) else {
             return Ok(None);
         };
-        let (id, name) = (typed.parse().ok(), typed.to_lowercase());
-        let found =
-            self.branches.iter().find(|b| Some(b.id) == id || b.name.to_lowercase() == name);
+        let id = typed.parse().ok();
+        let exact = self.branches.iter().find(|b| Some(b.id) == id || b.name == typed);
+        let found = exact.or_else(|| {
+            let folded = name::fold(typed);
+            self.branches.iter().find(|branch| name::fold(&branch.name) == folded)
+        });
         Ok(Some(found.ok_or(Reason::UnknownBranch).at("branch")?.id))
     }
 
@@ -121,24 +135,25 @@ impl Shop {
     }
 }
 
+/// Finds a zone in the database that is built into Dibs, so that every node has the same zones and
+/// the same rules. `TimeZone::get` would ask the system, whose database may lack some.
 pub fn time_zone(typed: &str) -> Result<TimeZone, Reason> {
-    let zone = TimeZone::get(&text::plain(typed).replace(' ', "_")).ok();
-    // The system's database also has names that mean something else on each machine.
-    let is_a_place = |name: &str| !matches!(name, "localtime" | "posixrules" | "Factory");
-    zone.filter(|zone| zone.iana_name().is_some_and(is_a_place)).ok_or(Reason::UnknownTimeZone)
+    let zone = ZONES.get(&text::plain(typed).replace(' ', "_")).ok();
+    let is_a_place = |zone: &TimeZone| zone.iana_name().is_some_and(|name| name != "Factory");
+    zone.filter(is_a_place).ok_or(Reason::UnknownTimeZone)
 }
 
 pub fn country(typed: &str) -> Result<String, Reason> {
-    let country = CountryCode::for_alpha2_caseless(&text::plain(typed));
-    country.map(|country| country.alpha2().to_owned()).map_err(|_| Reason::UnknownCountry)
+    let code = text::plain(typed).to_ascii_uppercase();
+    if countries().any(|(known, _)| known == code) { Ok(code) } else { Err(Reason::UnknownCountry) }
 }
 
 /// Lists every country's code and English name.
 pub fn countries() -> impl Iterator<Item = (&'static str, &'static str)> {
-    CountryCode::iter().map(|country| (country.alpha2(), country.name()))
+    CountryCode::iter().map(|country| (country.alpha2(), country.name())).chain([KOSOVO])
 }
 
-/// Lists the time zones that are named for a place, without old aliases and fixed offsets.
+/// Lists the time zones that are named for a place.
 pub fn time_zones() -> impl Iterator<Item = String> {
     const REGIONS: [&str; 9] = [
         "Africa",
@@ -151,6 +166,6 @@ pub fn time_zones() -> impl Iterator<Item = String> {
         "Indian",
         "Pacific",
     ];
-    let names = jiff::tz::db().available().map(|name| name.to_string());
+    let names = ZONES.available().map(|name| name.to_string());
     names.filter(|name| name.split_once('/').is_some_and(|(region, _)| REGIONS.contains(&region)))
 }

@@ -45,6 +45,14 @@ pub fn whole_number(typed: &str) -> Result<i64, Reason> {
     })
 }
 
+/// Formats a number with commas between thousands, as both English and Chinese do.
+pub fn with_thousands(number: u64) -> String {
+    match number {
+        ..1_000 => number.to_string(),
+        _ => format!("{},{:03}", with_thousands(number / 1_000), number % 1_000),
+    }
+}
+
 pub fn within(number: i64, range: RangeInclusive<u32>) -> Result<u32, Reason> {
     let (min, max) = (i64::from(*range.start()), i64::from(*range.end()));
     u32::try_from(number).ok().filter(|n| range.contains(n)).ok_or(Reason::OutOfRange { min, max })

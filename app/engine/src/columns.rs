@@ -1,11 +1,12 @@
 //! Reads the domain's own types from the columns of a row.
 
 use anyhow::{Context, anyhow};
-use dibs_domain::{holder::Holder, locale::Locale, reference::Reference};
+use dibs_domain::{holder::Holder, locale::Locale, reference::Reference, shop};
 use dibs_infra::{Result, db::Columns};
+use jiff::tz::TimeZone;
 use sqlx::mysql::MySqlRow;
 
-/// Adds readers for references, languages and holders to [`Columns`].
+/// Adds readers for references, languages, time zones and holders to [`Columns`].
 pub trait DomainColumns: Columns {
     fn reference(&self, column: &str) -> Result<Reference> {
         Ok(Reference::parse(self.text(column)?, column)?)
@@ -13,6 +14,11 @@ pub trait DomainColumns: Columns {
 
     fn language(&self, column: &str) -> Result<Locale> {
         Ok(Locale::from_tag(self.text(column)?).context("a stored language is unknown")?)
+    }
+
+    fn time_zone(&self, column: &str) -> Result<TimeZone> {
+        let name = self.text(column)?;
+        Ok(shop::time_zone(name).map_err(|_| anyhow!("the stored time zone {name} is unknown"))?)
     }
 
     fn maybe_holder(&self, column: &str) -> Result<Option<Holder>> {

@@ -45,6 +45,7 @@ pub use dibs_infra::{
     migrate::check as check_schema,
     redis::RedisConfig,
     secret::Secret,
+    unless_damaged,
 };
 
 pub use self::engine::{Engine, Messages, Options};

@@ -110,6 +110,17 @@ pub(crate) fn number(error: &sqlx::Error) -> Option<u16> {
     Some(error.as_database_error()?.try_downcast_ref::<MySqlDatabaseError>()?.number())
 }
 
+/// Leaves an item out of work that many shops share, such as a public list, if it fails to load.
+/// One damaged row then cannot break that for everyone. The failure is logged, which alerts the
+/// operator. A refusal, such as `busy`, is passed on.
+pub fn unless_damaged<T>(id: u64, loaded: Result<T>) -> Result<Option<T>> {
+    if let Err(Error::Failed(cause)) = &loaded {
+        tracing::error!(id, "an item was left out, since it cannot be read: {cause:#}");
+        return Ok(None);
+    }
+    loaded.map(Some)
+}
+
 /// Says whether an insert went in. A duplicate key gives `false` instead of an error.
 pub fn inserted<T>(outcome: Result<T, sqlx::Error>) -> Result<bool> {
     match outcome {

@@ -39,7 +39,7 @@ pub use async_recursion::async_recursion as boxed;
 
 pub use self::{
     connections::{ConnectionOptions, Connections},
-    error::{Error, Result, inserted},
+    error::{Error, Result, inserted, unless_damaged},
     infra::Infra,
     paging::{Page, Paged},
 };

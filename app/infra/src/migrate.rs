@@ -1,7 +1,10 @@
 //! Brings the schema up to date. DDL commits by itself, so each migration is one statement, which
 //! must be safe to run twice.
 
-use crate::{db, error::number};
+use crate::{
+    db::{self, requirements},
+    error::number,
+};
 use anyhow::{Context, ensure};
 use sqlx::{
     Connection, Executor, MySqlConnection, SqlStr,
@@ -21,8 +24,6 @@ const CHECK_TIMEOUT: Duration = Duration::from_secs(15);
 /// Takes the lock that lets one node migrate at a time. sqlx's own lock does nothing on MariaDB.
 /// This one ends with the connection, which MySQL ends if the node freezes.
 const LOCK: &str = "SELECT GET_LOCK(LEFT(CONCAT('dibs:', DATABASE()), 64), 86400)";
-const NO_CONNECTION: &str =
-    "could not connect to MySQL; check DIBS_DATABASE_URL, and that the server is up";
 
 pub async fn run(database: &MySqlConnectOptions) -> anyhow::Result<()> {
     run_to(database, latest()).await
@@ -30,8 +31,17 @@ pub async fn run(database: &MySqlConnectOptions) -> anyhow::Result<()> {
 
 /// Migrates up to `version`. A database that is past it is left as it is.
 pub async fn run_to(database: &MySqlConnectOptions, version: i64) -> anyhow::Result<()> {
-    let conn = db::connect(database).await.context(NO_CONNECTION)?;
+    let mut conn = connect(database).await?;
+    let checked = timeout(CHECK_TIMEOUT, requirements::check(&mut conn, database)).await;
+    checked.context("MySQL is silent")??;
     timeout(TIMEOUT, run_on(conn, version)).await.context("migrating has taken six hours")?
+}
+
+async fn connect(database: &MySqlConnectOptions) -> anyhow::Result<MySqlConnection> {
+    db::connect(database).await.map_err(|failure| {
+        let advice = requirements::advice(&failure, database);
+        anyhow::Error::new(failure).context(advice)
+    })
 }
 
 async fn run_on(mut conn: MySqlConnection, target: i64) -> anyhow::Result<()> {
@@ -73,7 +83,7 @@ fn was_applied(migration: &Migration, error: &MigrateError) -> bool {
 /// Fails unless the schema is at this binary's version. Commands that work beside a server call
 /// this instead of migrating, since they must never change its schema.
 pub async fn check(database: &MySqlConnectOptions) -> anyhow::Result<()> {
-    let mut conn = db::connect(database).await.context(NO_CONNECTION)?;
+    let mut conn = connect(database).await?;
     let answer = timeout(CHECK_TIMEOUT, version(&mut conn)).await.context("MySQL is silent")?;
     let version = answer.context("this is not a Dibs database")?;
     refuse_newer("database", version)?;

@@ -4,6 +4,9 @@ use dibs_domain::{
     refusal::{At, Refusal},
     text,
 };
+use sqlx::{Row, mysql::MySqlRow};
+
+use crate::unless_damaged;
 
 const DEFAULT_LIMIT: u32 = 100;
 const MAX_LIMIT: u32 = 1_000;
@@ -56,6 +59,21 @@ impl Page {
         key: impl Fn(&T) -> u64,
     ) -> crate::Result<Paged<T>> {
         Ok(self.cut(rows.iter().map(read).collect::<crate::Result<_>>()?, key))
+    }
+
+    /// Makes a page of rows from many shops, keyed by their `id` column. A damaged row is left
+    /// out, so a page may be short and still have another after it.
+    pub fn read_undamaged<T>(
+        self,
+        rows: &[MySqlRow],
+        read: impl Fn(&MySqlRow) -> crate::Result<T>,
+    ) -> crate::Result<Paged<T>> {
+        let keyed = |row: &MySqlRow| {
+            let id = row.try_get("id")?;
+            Ok((id, unless_damaged(id, read(row))?))
+        };
+        let Paged { items, next } = self.read(rows, keyed, |(id, _)| *id)?;
+        Ok(Paged { items: items.into_iter().filter_map(|(_, item)| item).collect(), next })
     }
 
     /// Makes a page from items that were fetched with a limit of [`Self::rows`].

@@ -6,8 +6,10 @@ use dibs_domain::{
     refusal::{Code, Reason},
 };
 use image::{
-    DynamicImage, ImageDecoder, ImageReader, ImageResult, Limits, Rgba, RgbaImage,
-    codecs::jpeg::JpegEncoder, imageops,
+    DynamicImage, ImageDecoder, ImageError, ImageReader, ImageResult, Limits, Rgba, RgbaImage,
+    codecs::jpeg::JpegEncoder,
+    error::{LimitError, LimitErrorKind},
+    imageops,
 };
 use std::io::Cursor;
 use tokio::sync::Semaphore;
@@ -19,7 +21,9 @@ use crate::{
 };
 
 const QUALITY: u8 = 82;
-/// The most memory that a decoded picture may take. It is enough for 64 megapixels.
+/// The most pixels that round to 64 megapixels. A camera of that size has a few over 64,000,000.
+const MAX_PIXELS: u64 = 64_499_999;
+/// The most memory that a decoded picture may take, which is four bytes for each of those pixels.
 const MAX_BYTES: u64 = 256 << 20;
 
 /// Lets one picture be converted at a time, which bounds the memory used.
@@ -60,6 +64,10 @@ pub async fn open(infra: &Infra, current: Option<PictureId>, asked: PictureId) -
 fn convert(uploaded: &[u8], pixels: u32) -> ImageResult<Vec<u8>> {
     let mut decoder =
         ImageReader::new(Cursor::new(uploaded)).with_guessed_format()?.into_decoder()?;
+    let (width, height) = decoder.dimensions();
+    if u64::from(width) * u64::from(height) > MAX_PIXELS {
+        return Err(ImageError::Limits(LimitError::from_kind(LimitErrorKind::DimensionError)));
+    }
     let mut limits = Limits::default();
     limits.max_alloc = Some(MAX_BYTES);
     limits.reserve(decoder.total_bytes())?;

@@ -5,7 +5,7 @@ use std::{
     sync::atomic::{AtomicI64, Ordering},
 };
 
-use axum::http::HeaderMap;
+use axum::http::{HeaderMap, HeaderValue};
 use ipnet::IpNet;
 
 const PROXY_HEADERS: [&str; 3] = ["x-forwarded-for", "forwarded", "x-real-ip"];
@@ -14,8 +14,9 @@ const WARN_EVERY_SECONDS: i64 = 600;
 /// Returns the client's address. It follows `X-Forwarded-For` from the right, for as long as the
 /// hop that reported each entry is trusted.
 pub fn client(peer: IpAddr, headers: &HeaderMap, trusted: &[IpNet]) -> IpAddr {
-    let lines = headers.get_all("x-forwarded-for").iter().filter_map(|line| line.to_str().ok());
-    let mut hops = lines.flat_map(|line| line.split(',')).rev().map_while(parse);
+    let lines = headers.get_all("x-forwarded-for").iter().map(HeaderValue::as_bytes);
+    // A proxy appends to whatever the client sent, which need not be text.
+    let mut hops = lines.flat_map(|line| line.split(|byte| *byte == b',')).rev().map_while(parse);
     if PROXY_HEADERS.iter().any(|name| headers.contains_key(*name)) && !is_trusted(peer, trusted) {
         warn_of_proxy(peer.to_canonical());
     }
@@ -52,8 +53,8 @@ fn warn_of_proxy(peer: IpAddr) {
     }
 }
 
-fn parse(hop: &str) -> Option<IpAddr> {
-    let hop = hop.trim();
+fn parse(hop: &[u8]) -> Option<IpAddr> {
+    let hop = str::from_utf8(hop).ok()?.trim();
     hop.parse().ok().or_else(|| Some(hop.parse::<SocketAddr>().ok()?.ip()))
 }
 
@@ -69,6 +70,7 @@ mod tests {
             ("192.0.2.1", "198.51.100.7, 198.51.100.1", "198.51.100.1"),
             ("::ffff:192.0.2.1", "198.51.100.1:443, 192.0.2.2", "198.51.100.1"),
             ("192.0.2.1", "nonsense", "192.0.2.1"),
+            ("192.0.2.1", "北京, 198.51.100.1", "198.51.100.1"),
             ("192.0.2.1", "2001:db8::1:2:3:4", "2001:db8::"),
         ] {
             let mut headers = HeaderMap::new();

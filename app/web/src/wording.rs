@@ -10,6 +10,7 @@ use dibs_domain::{
     rules::{AppliesTo, Rules},
     shop::Shop,
     spec::{Validity, Value},
+    text,
 };
 use dibs_engine::{
     draws::{EntryStatus, Prize},
@@ -144,10 +145,7 @@ impl Language {
 
     /// Formats a count with commas between thousands, as both languages do.
     pub fn count(self, count: impl Into<u64>) -> String {
-        match count.into() {
-            small @ ..1_000 => small.to_string(),
-            large => format!("{},{:03}", self.count(large / 1_000), large % 1_000),
-        }
+        text::with_thousands(count.into())
     }
 
     pub fn list(self, items: &[String]) -> String {

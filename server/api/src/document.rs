@@ -33,8 +33,8 @@ pub fn tagged(mut routes: Routes, name: &str) -> Routes {
     routes
 }
 
-pub fn routes(described: OpenApi) -> Router<Site> {
-    let document = Arc::new(complete(json!(described)));
+pub fn routes(document: Value) -> Router<Site> {
+    let document = Arc::new(document);
     Router::new()
         .route(PATH, get(async move || Json(&*document).into_response()))
         .route("/api/docs", get(async || page_file("index.html")))
@@ -58,7 +58,9 @@ fn page_file(name: &str) -> Result<Response, Failure> {
         .into_response())
 }
 
-fn complete(mut document: Value) -> Value {
+/// Adds what all operations share to what their handlers described.
+pub fn complete(described: &OpenApi) -> Value {
+    let mut document = json!(described);
     document["info"] = json!({
         "title": "Dibs",
         "version": "1",
@@ -74,12 +76,43 @@ fn complete(mut document: Value) -> Value {
         "description": "A refusal. After `busy` the outcome is unknown: ask again in the same way.",
         "content": { "application/problem+json": { "schema": { "$ref": "#/components/schemas/Problem" } } },
     });
+    open_extended_schemas(&mut document);
     for (path, item) in document["paths"].as_object_mut().into_iter().flatten() {
         for (method, operation) in item.as_object_mut().into_iter().flatten() {
             complete_operation(path, method, operation);
         }
     }
     document
+}
+
+/// An answer may extend a request's schema with `allOf`. If that schema refuses unknown fields, no
+/// answer could satisfy it. So `XInput` gets a copy that allows them, `XFields`, for answers to use.
+fn open_extended_schemas(document: &mut Value) {
+    let schemas = &mut document["components"]["schemas"];
+    let closed = schemas.as_object().cloned().unwrap_or_default().into_iter();
+    for (name, mut schema) in closed.filter(|(_, it)| it["additionalProperties"] == false) {
+        let copy = format!("{}Fields", name.trim_end_matches("Input"));
+        let [from, to] = [&name, &copy].map(|name| format!("#/components/schemas/{name}"));
+        if redirect_all_of(schemas, &from, &to) {
+            schema.as_object_mut().map(|schema| schema.remove("additionalProperties"));
+            schemas[copy] = schema;
+        }
+    }
+}
+
+/// Makes every part of an `allOf` that refers to `from` refer to `to`. Returns true if any did.
+fn redirect_all_of(value: &mut Value, from: &str, to: &str) -> bool {
+    let mut is_found = false;
+    let parts = value.get_mut("allOf").and_then(Value::as_array_mut).into_iter().flatten();
+    for part in parts.filter(|part| part["$ref"] == from) {
+        (part["$ref"], is_found) = (to.into(), true);
+    }
+    let visit = |is_found, inner: &mut Value| redirect_all_of(inner, from, to) || is_found;
+    match value {
+        Value::Object(fields) => fields.values_mut().fold(is_found, visit),
+        Value::Array(items) => items.iter_mut().fold(is_found, visit),
+        _ => is_found,
+    }
 }
 
 fn complete_operation(path: &str, method: &str, operation: &mut Value) {

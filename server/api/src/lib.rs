@@ -31,6 +31,16 @@ use self::document::Routes;
 pub use self::request::bearer;
 
 pub fn routes() -> Router<Site> {
+    let (router, described) = operations().split_for_parts();
+    router.merge(document::routes(document::complete(&described)))
+}
+
+/// Returns the OpenAPI document that [`routes`] serves.
+pub fn openapi() -> serde_json::Value {
+    document::complete(operations().get_openapi())
+}
+
+fn operations() -> Routes {
     let groups = [
         ("Accounts", accounts::routes()),
         ("Drops", drops::routes()),
@@ -51,7 +61,5 @@ pub fn routes() -> Router<Site> {
         ("Keys and webhooks", integration::routes()),
     ];
     let tagged = groups.into_iter().map(|(name, routes)| document::tagged(routes, name));
-    let (router, described) =
-        Routes::new().nest("/api/v1", tagged.fold(Routes::new(), Routes::merge)).split_for_parts();
-    router.merge(document::routes(described))
+    Routes::new().nest("/api/v1", tagged.fold(Routes::new(), Routes::merge))
 }

@@ -2,6 +2,7 @@
 
 mod admission;
 pub mod assets;
+mod cookies;
 mod functions;
 mod min_rate_body;
 mod outer_layer;

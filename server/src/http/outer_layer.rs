@@ -13,6 +13,7 @@ use axum::{
 use dibs_web::{Failure, Problem, RequestId, RequestMeta, Site};
 use futures_util::FutureExt;
 
+use super::cookies;
 use crate::telemetry::metrics;
 
 static HEADERS: [(HeaderName, HeaderValue); 6] = [
@@ -34,6 +35,7 @@ const fn header(name: &'static str, value: &'static str) -> (HeaderName, HeaderV
 }
 
 pub async fn handle(State(site): State<Site>, mut request: Request, next: Next) -> Response {
+    cookies::keep_ascii(request.headers_mut());
     let id = RequestId(rand::random());
     let (uri, meta) = (request.uri().clone(), RequestMeta::new(id, request.headers()));
     request.extensions_mut().insert(meta);

@@ -28,8 +28,9 @@ const BACKLOG: u32 = 16_384;
 const MAX_HEADER_BYTES: usize = 32 << 10;
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
 const FULL: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\nconnection: close\r\n\
-    content-type: application/problem+json\r\ncontent-length: 61\r\n\r\n\
-    {\"status\":503,\"code\":\"busy\",\"detail\":\"Too many connections.\"}";
+    content-type: application/problem+json\r\ncontent-length: 141\r\n\r\n\
+    {\"status\":503,\"title\":\"Service Unavailable\",\"code\":\"busy\",\"request_id\":\"\",\
+    \"detail\":\"Too many connections.\",\"message\":\"Too many connections.\"}";
 
 #[derive(Clone, Copy, Debug)]
 pub struct Connections {

@@ -2,9 +2,10 @@
 
 use std::process::Command;
 
-use serde_json::Value;
+use reqwest::Method;
+use serde_json::{Value, json};
 
-use crate::support::App;
+use crate::support::{App, conformance};
 
 #[tokio::test]
 async fn the_openapi_document_changes_only_on_purpose_and_has_a_page() {
@@ -22,16 +23,38 @@ async fn the_openapi_document_changes_only_on_purpose_and_has_a_page() {
     );
 }
 
+#[tokio::test]
+async fn templates_and_series_fit_the_document_and_a_changed_answer_would_not() {
+    let app = App::start().await;
+    assert_eq!(app.visitor().page("/api/openapi.json").await.json, dibs_api::openapi());
+    let shop = app.shop().await;
+    let (lunch, series) = (shop.publish(json!({})).await, format!("{}/series", shop.path));
+    let plan =
+        json!({ "template_id": lunch.id, "cron": "0 10 * * *", "stock": 5, "open_minutes": 60 });
+    let id = shop.owner.post(&series, plan).await.expect(201).field("id");
+    shop.owner.get(&series).await.expect(200);
+
+    for path in [lunch.path, format!("{series}/{id}")] {
+        let answer = shop.owner.get(&path).await.expect(200).json;
+        let fits = |status, body: &Value| {
+            conformance::check(&Method::GET, &format!("/api/v1{path}"), status, body).is_ok()
+        };
+        let (mut retyped, mut shortened) = (answer.clone(), answer.clone());
+        retyped["stock"] = "5".into();
+        shortened.as_object_mut().unwrap().remove("state");
+        assert!(fits(200, &answer) && !fits(201, &answer) && !fits(404, &answer));
+        assert!(!fits(200, &retyped) && !fits(200, &shortened));
+    }
+}
+
 /// Runs a page's `sh` blocks in one shell. A `json` block holds fields that the block before it
 /// must have printed.
 async fn run_commands(page: &str) {
     let app = App::start().await;
     let shop = app.shop().await;
     app.visitor().register("ana").await;
-    let invitation = shop
-        .owner
-        .post(&format!("{}/invitations", shop.path), serde_json::json!({ "role": "owner" }))
-        .await;
+    let invitation =
+        shop.owner.post(&format!("{}/invitations", shop.path), json!({ "role": "owner" })).await;
     let ana = app
         .visitor()
         .with_cookie(&app.visitor().sign_in("ana", crate::support::PASSWORD).await.cookie());

@@ -26,6 +26,15 @@ pub enum Reason {
     TooMany {
         max: i64,
     },
+    TooManyBranches {
+        max: i64,
+    },
+    TooManySeries {
+        max: i64,
+    },
+    TooManyWebhooks {
+        max: i64,
+    },
     OutOfRange {
         min: i64,
         max: i64,

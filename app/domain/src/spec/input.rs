@@ -15,7 +15,7 @@ use crate::{
     guards::Guards,
     id::BranchId,
     local_time::{self, DayBoundary},
-    money,
+    money, name,
     refusal::{At, Reason, Refusal},
     rules::{AppliesTo, Hours, Rules, Weekday},
     shop::{MAX_BRANCHES, Shop},
@@ -93,7 +93,7 @@ impl TemplateInput {
         let time = |typed: &Option<String>, edge, field| {
             typed.as_deref().map(|typed| local_time::read(typed, zone, edge)).transpose().at(field)
         };
-        let name = text::line(&self.name, MAX_NAME_CHARS).at("name")?;
+        let name = name::parse(&self.name, MAX_NAME_CHARS).at("name")?;
         let min_spend = self.min_spend.filter(|amount| *amount != 0);
         let terms = self.terms.as_deref().unwrap_or_default();
         let value = Value {

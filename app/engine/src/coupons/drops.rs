@@ -7,7 +7,7 @@ use dibs_domain::{
     id::{ShopId, TemplateId},
     refusal::Code,
 };
-use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage};
+use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage, unless_damaged};
 
 use super::{
     context::CouponsContext,
@@ -48,11 +48,8 @@ pub async fn list(
             templates::listed(&mut *cx.infra.db.conn().await?, shop, cx.infra.now(), page).await?;
         let mut items = Vec::new();
         for (template, stock) in listed.items {
-            items.push(DropView {
-                shop: shops::get(&cx.shops, template.shop).await?,
-                template,
-                stock,
-            });
+            let shop = unless_damaged(template.shop.0, shops::get(&cx.shops, template.shop).await)?;
+            items.extend(shop.map(|shop| DropView { template, stock, shop }));
         }
         Ok(Paged { items, next: listed.next })
     };

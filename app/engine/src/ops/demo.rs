@@ -1,8 +1,14 @@
 //! Seeds something to try Dibs on: a café with a running drop, and one about to open.
 
 use dibs_domain::{
-    account::Registration, discount::DiscountInput, holder::Actor, locale::Locale, refusal::Code,
-    shop::ShopInput, spec::TemplateInput, template::Step,
+    account::Registration,
+    discount::DiscountInput,
+    holder::Actor,
+    locale::Locale,
+    refusal::Code,
+    shop::{self, ShopInput},
+    spec::TemplateInput,
+    template::Step,
 };
 use dibs_infra::{Result, boxed, settings};
 use jiff::{SignedDuration, tz::TimeZone};
@@ -52,7 +58,7 @@ pub async fn seed(cx: &OpsContext) -> Result<Demo> {
         currency: "USD".into(),
         time_zone: TimeZone::system()
             .iana_name()
-            .filter(|zone| !zone.contains("UTC"))
+            .filter(|zone| !zone.contains("UTC") && shop::time_zone(zone).is_ok())
             .unwrap_or("America/New_York")
             .into(),
         country: "US".into(),

@@ -51,7 +51,9 @@ pub async fn create(
     }
     locks::take(&mut tx, "series", shop.id.0).await?;
     if store::count_unended(&mut tx, shop.id).await? >= MAX_SERIES.into() {
-        return Err(Code::Conflict.because(Reason::TooMany { max: MAX_SERIES.into() }).into());
+        return Err(Code::Conflict
+            .because(Reason::TooManySeries { max: MAX_SERIES.into() })
+            .into());
     }
     let (id, now, model) = (SeriesId(id), db::now(&mut tx).await?, plan.template);
     let series = Series { id, shop: shop.id, state: State::Running, plan, planned_to: now };

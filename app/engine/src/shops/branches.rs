@@ -2,6 +2,7 @@
 
 use dibs_domain::{
     id::BranchId,
+    name,
     refusal::{At, Code, Reason},
     shop::{Branch, MAX_BRANCHES, MAX_NAME_CHARS},
     text,
@@ -35,7 +36,7 @@ pub async fn add(
     name: &str,
     key: Option<&str>,
 ) -> Result<Branch> {
-    let (shop, name) = (auth.shop().id, text::line(name, MAX_NAME_CHARS).at("name")?);
+    let (shop, name) = (auth.shop().id, name::parse(name, MAX_NAME_CHARS).at("name")?);
     let [id, activity_id] = cx.infra.ids.array().await?;
     let mut tx = authorizing::lock_access_as(cx, auth).await?;
     let first = idempotency::earlier(&mut tx, shop.0, key, &("branch", &name), id).await?;
@@ -43,9 +44,12 @@ pub async fn add(
     if first.is_some() {
         return Ok(branch);
     }
-    if store::branches(&mut tx, shop).await?.len() >= MAX_BRANCHES {
-        return Err(Code::Conflict.because(Reason::TooMany { max: MAX_BRANCHES as i64 }).into());
+    let branches = store::branches(&mut tx, shop).await?;
+    if branches.len() >= MAX_BRANCHES {
+        let reason = Reason::TooManyBranches { max: MAX_BRANCHES as i64 };
+        return Err(Code::Conflict.because(reason).into());
     }
+    require_own_name(&branch, &branches)?;
     store::insert_branch(&mut tx, shop, &branch).await?;
     activity::record(
         &mut tx,
@@ -69,7 +73,8 @@ pub async fn change(
     let mut tx = authorizing::lock_access_as(cx, auth).await?;
     let mut branch = store::lock_branch(&mut tx, shop, id).await?;
     if let Some(name) = &change.name {
-        branch.name = text::line(name, MAX_NAME_CHARS).at("name")?;
+        branch.name = name::parse(name, MAX_NAME_CHARS).at("name")?;
+        require_own_name(&branch, &store::branches(&mut tx, shop).await?)?;
     }
     branch.is_closed = change.closed.unwrap_or(branch.is_closed);
     if branch.is_closed && staff::is_staffed(&mut tx, shop, id).await? {
@@ -84,4 +89,14 @@ pub async fn change(
         Event::BranchChanged { name: branch.name.clone() },
     )?;
     tx.commit().await.map(|()| branch.into_inner())
+}
+
+/// Refuses a name that another of the shop's branches has. They must have been read under the
+/// shop's access lock. No collation that both MySQL and MariaDB have ignores case but not accents.
+fn require_own_name(branch: &Branch, branches: &[Branch]) -> Result<()> {
+    let folded = name::fold(&branch.name);
+    if branches.iter().any(|other| other.id != branch.id && name::fold(&other.name) == folded) {
+        return Err(Code::Conflict.because(Reason::BranchTaken).at("name").into());
+    }
+    Ok(())
 }

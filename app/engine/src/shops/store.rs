@@ -5,14 +5,14 @@ use dibs_domain::{
     colour::Colour,
     id::{AccountId, BranchId, PictureId, ShopId},
     money::Currency,
-    refusal::{Code, Reason},
-    shop::{self, Branch, Shop},
+    refusal::Code,
+    shop::{Branch, Shop},
 };
 use dibs_infra::{
     Page, Paged, Result,
     cache::CacheKey,
     db::{Columns, Conn, Locked, Tx},
-    inserted, locks,
+    locks,
 };
 use sqlx::{Row, mysql::MySqlRow};
 
@@ -66,16 +66,17 @@ pub async fn lock(tx: &mut Tx, id: ShopId) -> Result<LockedShop> {
 /// Lists every shop, newest first and without its branches.
 pub async fn all(conn: &mut Conn, page: Page) -> Result<Paged<Shop>> {
     let select = sqlx::query("SELECT * FROM shops WHERE id < ? ORDER BY id DESC LIMIT ?");
-    page.read(
+    page.read_undamaged(
         &select.bind(page.below()).bind(page.rows()).fetch_all(conn).await?,
         from_row,
-        |shop| shop.id.0,
     )
 }
 
 pub async fn branches(conn: &mut Conn, shop: ShopId) -> Result<Vec<Branch>> {
-    let select =
-        sqlx::query_as("SELECT id, name, is_closed FROM branches WHERE shop_id = ? ORDER BY name");
+    let select = sqlx::query_as(
+        "SELECT id, name, is_closed FROM branches WHERE shop_id = ? \
+         ORDER BY name COLLATE utf8mb4_unicode_520_ci, id",
+    );
     let rows = select.bind(shop.0).fetch_all(conn).await?.into_iter();
     Ok(rows.map(|(id, name, is_closed)| Branch { id: BranchId(id), name, is_closed }).collect())
 }
@@ -84,24 +85,16 @@ pub async fn insert_branch(tx: &mut Tx, shop: ShopId, branch: &Branch) -> Result
     tx.invalidate(ShopKey(shop));
     let insert =
         sqlx::query("INSERT INTO branches (id, shop_id, name, is_closed) VALUES (?, ?, ?, FALSE)");
-    refuse_duplicate_name(
-        insert.bind(branch.id.0).bind(shop.0).bind(&branch.name).execute(&mut **tx).await,
-    )
+    insert.bind(branch.id.0).bind(shop.0).bind(&branch.name).execute(&mut **tx).await?;
+    Ok(())
 }
 
 pub async fn update_branch(tx: &mut Tx, shop: ShopId, branch: &LockedBranch) -> Result<()> {
     let branch = branch.held_by(tx);
     tx.invalidate(ShopKey(shop));
     let update = sqlx::query("UPDATE branches SET name = ?, is_closed = ? WHERE id = ?");
-    refuse_duplicate_name(
-        update.bind(&branch.name).bind(branch.is_closed).bind(branch.id.0).execute(&mut **tx).await,
-    )
-}
-
-/// Turns a duplicate-key error into the refusal that the branch's name is taken.
-fn refuse_duplicate_name<T>(outcome: sqlx::Result<T>) -> Result<()> {
-    let taken = Code::Conflict.because(Reason::BranchTaken).at("name");
-    if inserted(outcome)? { Ok(()) } else { Err(taken.into()) }
+    update.bind(&branch.name).bind(branch.is_closed).bind(branch.id.0).execute(&mut **tx).await?;
+    Ok(())
 }
 
 /// Lists the shops that an account works in, without their branches.
@@ -111,7 +104,7 @@ pub async fn staffed_by(conn: &mut Conn, account: AccountId, page: Page) -> Resu
          WHERE account_id = ? AND shop_id < ? ORDER BY shop_id DESC LIMIT ?",
     );
     let rows = select.bind(account.0).bind(page.below()).bind(page.rows()).fetch_all(conn).await?;
-    page.read(&rows, from_row, |shop| shop.id.0)
+    page.read_undamaged(&rows, from_row)
 }
 
 fn from_row(row: &MySqlRow) -> Result<Shop> {
@@ -120,7 +113,7 @@ fn from_row(row: &MySqlRow) -> Result<Shop> {
         id: ShopId(row.try_get("id")?),
         name: row.try_get("name")?,
         currency: Currency::parse(row.text("currency")?).map_err(damaged)?,
-        time_zone: shop::time_zone(row.text("time_zone")?).map_err(damaged)?,
+        time_zone: row.time_zone("time_zone")?,
         branches: Vec::new(),
         country: row.try_get("country")?,
         language: row.language("language")?,

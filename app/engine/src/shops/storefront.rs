@@ -5,6 +5,7 @@ use std::sync::Arc;
 use dibs_domain::{
     colour::Colour,
     id::{PictureId, ShopId},
+    name,
     refusal::At,
     shop::{MAX_NAME_CHARS, Shop},
     text,
@@ -54,7 +55,7 @@ pub async fn logo(cx: &ShopsContext, id: ShopId, picture: PictureId) -> Result<D
 /// Sets a shop's name and colour.
 #[boxed]
 pub async fn restyle(cx: &ShopsContext, auth: &ManagerAuth, look: &Look) -> Result<Shop> {
-    let name = text::line(&look.name, MAX_NAME_CHARS).at("name")?;
+    let name = name::parse(&look.name, MAX_NAME_CHARS).at("name")?;
     let colour = look.colour.as_deref().and_then(text::filled).map(Colour::parse);
     let colour = colour.transpose().at("colour")?;
     change(cx, auth, |shop| (shop.name, shop.colour) = (name, colour)).await

@@ -59,7 +59,8 @@ pub async fn create(
         return webhooks::get(&mut tx, shop, WebhookId(first)).await;
     }
     if webhooks::of_shop(&mut tx, shop).await?.len() >= MAX_WEBHOOKS {
-        return Err(Code::Conflict.because(Reason::TooMany { max: MAX_WEBHOOKS as i64 }).into());
+        let reason = Reason::TooManyWebhooks { max: MAX_WEBHOOKS as i64 };
+        return Err(Code::Conflict.because(reason).into());
     }
     webhooks::insert(&mut tx, shop, &webhook).await?;
     activity::record(

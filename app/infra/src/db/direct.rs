@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
-use sqlx::{ConnectOptions, MySqlConnection, mysql::MySqlConnectOptions};
+use sqlx::{ConnectOptions, Executor, MySqlConnection, mysql::MySqlConnectOptions};
 use tokio::time::timeout;
+
+use super::requirements::SESSION_SETTINGS;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 
@@ -11,7 +13,9 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// its own.
 pub async fn connect(options: &MySqlConnectOptions) -> sqlx::Result<MySqlConnection> {
     let options = options.clone().disable_statement_logging();
-    timeout(CONNECT_TIMEOUT, options.connect())
-        .await
-        .map_err(|late| sqlx::Error::Io(late.into()))?
+    let open = async {
+        let mut conn = options.connect().await?;
+        conn.execute(SESSION_SETTINGS).await.map(|_| conn)
+    };
+    timeout(CONNECT_TIMEOUT, open).await.map_err(|late| sqlx::Error::Io(late.into()))?
 }

@@ -9,6 +9,7 @@ pub mod durability;
 mod locked;
 mod pool;
 pub mod replica;
+pub(crate) mod requirements;
 mod tx;
 
 pub(crate) use self::conn::SEND_BYTES;

@@ -14,6 +14,7 @@ use super::{
     breaker::{CircuitBreaker, NOW},
     columns::Utc,
     conn::{Conn, LONG_TIMEOUT},
+    requirements::SESSION_SETTINGS,
     tx::Tx,
 };
 use crate::{Result, cache::SharedCache};
@@ -54,7 +55,10 @@ impl Db {
             .max_connections(MAX_CONNECTIONS)
             .acquire_timeout(ACQUIRE_TIMEOUT)
             .after_connect(|conn, _| {
-                Box::pin(async { conn.execute(SESSION_SETUP).await.map(drop) })
+                Box::pin(async {
+                    conn.execute(SESSION_SETTINGS).await?;
+                    conn.execute(SESSION_SETUP).await.map(drop)
+                })
             })
             .test_before_acquire(false)
             .before_acquire(|conn, about| {

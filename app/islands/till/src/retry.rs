@@ -1,11 +1,11 @@
 //! Retries the till's form until the server answers. That is safe because the form's reference is
 //! an idempotency key.
 
-use gloo_timers::future::TimeoutFuture;
+use gloo_timers::{callback::Timeout, future::TimeoutFuture};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{
-    AbortSignal, FormData, HtmlButtonElement, HtmlFormElement, RequestInit, Response,
+    AbortController, FormData, HtmlButtonElement, HtmlFormElement, RequestInit, Response,
     UrlSearchParams,
 };
 
@@ -48,7 +48,10 @@ fn request(form: &HtmlFormElement) -> Option<RequestInit> {
 }
 
 async fn post(url: &str, options: &RequestInit) -> Option<Response> {
-    options.set_signal(Some(&AbortSignal::timeout_with_u32(TIMEOUT_MS)));
+    // `AbortSignal.timeout` does the same, but Chrome has it only from version 103.
+    let controller = AbortController::new().ok()?;
+    options.set_signal(Some(&controller.signal()));
+    let _timer = Timeout::new(TIMEOUT_MS, move || controller.abort());
     Some(
         JsFuture::from(window().fetch_with_str_and_init(url, options)).await.ok()?.unchecked_into(),
     )

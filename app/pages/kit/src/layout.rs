@@ -123,7 +123,7 @@ impl Frame {
         Self { script: Some(name), ..self }
     }
 
-    /// Reloads the page after this many seconds, in a browser that has no JavaScript to update it.
+    /// Reloads the page after this many seconds, in a browser that has no wasm to update it.
     pub fn reloading(self, reload_seconds: Option<i64>) -> Self {
         Self { reload_seconds, ..self }
     }
@@ -161,7 +161,10 @@ impl Frame {
             view! { <a href=href aria-current=is_current.then_some("page")>{language.say(key)}</a> }
         };
         let reload = |seconds: i64| {
-            view! { <noscript><meta http-equiv="refresh" content=format!("{seconds}; url={path}") /></noscript> }
+            view! {
+                <noscript><meta http-equiv="refresh" content=format!("{seconds}; url={path}") /></noscript>
+                <script async src=format!("{assets}/reload.js") data-seconds=seconds data-path=path.clone()></script>
+            }
         };
         let script =
             |name| view! { <script type="module" src=format!("{assets}/{name}")></script> };

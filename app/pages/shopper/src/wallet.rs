@@ -1,7 +1,10 @@
 //! The wallet, and the page behind a coupon's private link.
 
 use dibs_domain::{code::CouponCode, coupon::WalletSection};
-use dibs_engine::coupons::{templates::CouponDetails, wallet};
+use dibs_engine::{
+    coupons::{templates::CouponDetails, wallet},
+    unless_damaged,
+};
 use dibs_islands::{CopyButton, CouponFace, Face};
 use dibs_web::{Language, PathParams, QueryParams, RequestContext};
 use leptos::prelude::*;
@@ -32,7 +35,8 @@ pub(super) async fn show(
         wallet::list(&engine.coupons, cx.account_id()?, Some(shelf), place.page(20)?).await?;
     let mut coupons = Vec::new();
     for coupon in listed.items {
-        coupons.push(wallet::describe(&engine.coupons, coupon).await?);
+        coupons
+            .extend(unless_damaged(coupon.id.0, wallet::describe(&engine.coupons, coupon).await)?);
     }
     let find_some = (shelf == WalletSection::Usable).then(|| ("/".to_owned(), "see-drops"));
 

@@ -32,7 +32,7 @@ done-added = It’s in your wallet.
 grab-outage = We can’t check your account just now. You are still signed in, and anything you won is safe. Try again in a moment.
 grab-verify = Verify your email to take part
 guard-verified_only = Only for accounts with a verified email address
-guard-proof_of_work = Your browser does a short check against bots, which needs JavaScript
+guard-proof_of_work = Your browser does a short check against bots, which needs JavaScript and WebAssembly. If the button stays grey, try another browser
 
 remind = Remind me
 remind-verify = Verify your email for a reminder

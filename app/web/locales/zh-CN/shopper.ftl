@@ -32,7 +32,7 @@ done-added = 已放入你的卡包。
 grab-outage = 暂时无法查询您的账号。您仍处于登录状态，已抢到的不会丢失，请稍后再试。
 grab-verify = 验证邮箱后参加
 guard-verified_only = 仅限已验证邮箱的账号
-guard-proof_of_work = 浏览器会自动完成一次简短的防刷验证，需要开启 JavaScript
+guard-proof_of_work = 浏览器会自动完成一次简短的防刷验证，需要开启 JavaScript 和 WebAssembly。如果按钮一直是灰色，请换一个浏览器
 
 remind = 提醒我
 remind-verify = 验证邮箱以接收提醒

@@ -5,7 +5,9 @@ use std::{fs, process::Stdio};
 
 use futures_util::future::join_all;
 use reqwest::Method;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde_json::json;
+use tokio::{io::AsyncWriteExt, net::TcpStream};
 
 use crate::support::{Answer, App, Authority, Client, PASSWORD, eventually, free_port};
 
@@ -20,13 +22,22 @@ async fn nginx_caches_limits_routes_and_shows_a_busy_page() {
     let grab = app.process(folder, &[&settings[..], &[&grab_port, "--roles=grab"]].concat()).await;
 
     let authority = Authority::new(folder);
+    let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+        .map(|it| format!("{it}_temp_path {at}/{it};"))
+        .concat();
     let mut example = include_str!("../../../../docs/nginx.conf").to_owned();
     for (from, to) in [
         ("127.0.0.1:3000", web_port),
         ("127.0.0.1:3001", grab_port),
         ("listen 443", format!("listen 127.0.0.1:{port}")),
         ("/etc/ssl/dibs", at.clone()),
-        ("/var/cache/nginx", at.clone()),
+        // Debian's package makes these folders, and nginx would not make a missing parent.
+        ("/var/lib/nginx", at.clone()),
+        ("/var/log/nginx", at.clone()),
+        ("/etc/nginx", at.clone()),
+        ("/run/nginx.pid", format!("{at}/pid")),
+        ("user www-data;", "user root; daemon off; master_process off;".into()),
+        ("http {", format!("http {{ {temporary}")),
         ("/var/www/dibs", at.clone()),
         ("rate=5000r/s", "rate=1r/s".into()),
         ("burst=20000", "burst=200".into()),
@@ -34,14 +45,11 @@ async fn nginx_caches_limits_routes_and_shows_a_busy_page() {
         assert!(example.contains(from), "{from}");
         example = example.replace(from, &to);
     }
-    let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-        .map(|it| format!("{it}_temp_path {at}/{it};"))
-        .concat();
-    let whole = format!(
-        "user root; daemon off; master_process off; pid {at}/pid; events {{}} http {{ access_log off; {temporary} {example} }}"
-    );
-    fs::write(folder.join("nginx.conf"), whole).unwrap();
+    fs::write(folder.join("nginx.conf"), example).unwrap();
+    fs::write(folder.join("mime.types"), "types { text/html html; }").unwrap();
     fs::write(folder.join("busy.html"), include_str!("../../../../docs/busy.html")).unwrap();
+    let files = getrlimit(Resource::Nofile);
+    _ = setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files });
     let mut nginx = tokio::process::Command::new("nginx");
     nginx
         .args(["-e", &format!("{at}/error.log"), "-c", &format!("{at}/nginx.conf")])
@@ -52,6 +60,17 @@ async fn nginx_caches_limits_routes_and_shows_a_busy_page() {
         Answer::try_to(visitor.request(Method::GET, "/healthz")).await.is_ok()
     })
     .await;
+
+    // More clients than Debian's nginx has connections for are in the middle of a TLS handshake.
+    let mut crowd = Vec::new();
+    for _ in 0..1_000 {
+        let mut stream = TcpStream::connect(format!("127.0.0.1:{port}")).await.unwrap();
+        stream.write_all(b"\x16").await.unwrap();
+        crowd.push(stream);
+    }
+    Client::trusting(&url, &authority.pem).page("/healthz").await.expect(200);
+    assert!(!fs::read_to_string(folder.join("error.log")).unwrap().contains("not enough"));
+    drop(crowd);
 
     let (shop, ana) = (app.shop().await, visitor.register("ana").await);
     let lunch = shop.publish(json!({})).await;

@@ -3,6 +3,7 @@
 mod backups;
 mod checkout_race;
 mod killed_workers;
+mod mysql_settings;
 mod outages;
 mod private_servers;
 mod race;

@@ -3,6 +3,8 @@
 use reqwest::{Method, RequestBuilder, header::HeaderMap, redirect::Policy};
 use serde_json::{Value, json};
 
+use super::conformance;
+
 #[derive(Clone)]
 pub struct Client {
     http: reqwest::Client,
@@ -112,11 +114,19 @@ impl Answer {
         Self::try_to(request).await.unwrap()
     }
 
+    /// Sends a request. It panics if the API's answer is not as the OpenAPI document describes it.
     pub async fn try_to(request: RequestBuilder) -> reqwest::Result<Self> {
-        let response = request.send().await?;
+        let (http, request) = request.build_split();
+        let request = request?;
+        let (method, path) = (request.method().clone(), request.url().path().to_owned());
+        let response = http.execute(request).await?;
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
         let text = response.text().await?;
-        Ok(Self { status, headers, json: serde_json::from_str(&text).unwrap_or_default(), text })
+        let json = serde_json::from_str(&text).unwrap_or_default();
+        if let Err(fault) = conformance::check(&method, &path, status, &json) {
+            panic!("{method} {path} answered {status} against the document: {fault}\n{text}");
+        }
+        Ok(Self { status, headers, json, text })
     }
 
     #[track_caller]

@@ -3,6 +3,7 @@
 pub mod binary;
 mod checkout;
 mod client;
+pub mod conformance;
 mod goods;
 mod lists;
 mod receiver;

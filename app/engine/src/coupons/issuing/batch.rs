@@ -13,6 +13,7 @@ use dibs_domain::{
 use dibs_infra::{
     Result,
     db::{Columns, Tx},
+    unless_damaged,
 };
 
 use super::{
@@ -53,8 +54,11 @@ impl Issuing {
         let (mut locks, rows) = stock::lock_skip_locked(tx, ids, IssueState::select(ids)).await?;
         let mut locked = Vec::new();
         for row in &rows {
-            if let Some(lock) = locks.remove(&TemplateId(row.number("id")?)) {
-                locked.push(Self::new(lock, IssueState::from_row(row)?));
+            let id = row.number("id")?;
+            if let Some(lock) = locks.remove(&TemplateId(id))
+                && let Some(state) = unless_damaged(id, IssueState::from_row(row))?
+            {
+                locked.push(Self::new(lock, state));
             }
         }
         Ok(locked)

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use dibs_domain::{holder::Holder, id::TemplateId, refusal::Code, template::Template};
 use dibs_infra::{
-    Error, Result,
+    Result,
     db::{Columns, Conn},
     sql::Sql,
 };
@@ -12,7 +12,7 @@ use jiff::{Timestamp, tz::TimeZone};
 use sqlx::mysql::MySqlRow;
 
 use super::holdings::{ExtraLookup, Holdings, HoldingsQuery};
-use crate::{coupons::templates, identity::addresses, stock};
+use crate::{columns::DomainColumns, coupons::templates, identity::addresses, stock};
 
 /// A template with its stock, and what some holders have of it. It can only tell what would be
 /// allowed. To issue, use [`super::Issuing`], which also holds the lock.
@@ -81,7 +81,7 @@ impl IssueState {
             holdings: Holdings::new(stock, template.spec.per_person, &[]),
             template,
             accounts: HashMap::new(),
-            zone: TimeZone::get(row.text("time_zone")?).map_err(Error::failed)?,
+            zone: row.time_zone("time_zone")?,
             has_webhooks: row.number::<u32>("has_webhooks")? > 0,
             is_addressed: row.number::<u32>("is_addressed")? > 0,
         })

@@ -71,7 +71,7 @@ pub async fn of_shop(
     );
     let select =
         select.bind(shop.0).bind(page.below()).bind(sql::containing(search)).bind(page.rows());
-    paged(&select.fetch_all(conn).await?, page)
+    page.read(&select.fetch_all(conn).await?, with_stock, |(template, _)| template.id.0)
 }
 
 /// Lists the running and upcoming drops of one shop or of all, newest first. Suspended shops are
@@ -88,11 +88,7 @@ pub async fn listed(
     );
     let select =
         select.bind(Utc(now)).bind(shop.map(|id| id.0)).bind(page.below()).bind(page.rows());
-    paged(&select.fetch_all(conn).await?, page)
-}
-
-fn paged(rows: &[MySqlRow], page: Page) -> Result<Paged<(Template, Stock)>> {
-    page.read(rows, with_stock, |(template, _)| template.id.0)
+    page.read_undamaged(&select.fetch_all(conn).await?, with_stock)
 }
 
 fn with_stock(found: &MySqlRow) -> Result<(Template, Stock)> {

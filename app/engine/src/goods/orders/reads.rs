@@ -10,7 +10,7 @@ use dibs_domain::{
     sale::{Offer, Sale},
     shop::Shop,
 };
-use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage};
+use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage, unless_damaged};
 
 use super::store::{self, OrderFilter};
 use crate::{
@@ -64,14 +64,21 @@ pub async fn own(cx: &GoodsContext, buyer: AccountId, id: OrderId) -> Result<Ord
     OrderDetails::of(cx, found.filter(|order| order.buyer == buyer).ok_or(Code::NotFound)?).await
 }
 
-/// Lists a buyer's orders in all shops, newest first.
+/// Lists a buyer's orders in all shops, newest first. They come from the primary, so that a new
+/// order shows at once.
 #[boxed]
 pub async fn of_buyer(
     cx: &GoodsContext,
     buyer: AccountId,
     page: Page,
 ) -> Result<Paged<OrderDetails>> {
-    list(cx, OrderFilter::Buyer(buyer), page).await
+    let found =
+        store::list(&mut *cx.infra.db.conn().await?, OrderFilter::Buyer(buyer), page).await?;
+    let mut items = Vec::new();
+    for order in found.items {
+        items.extend(unless_damaged(order.id.0, OrderDetails::of(cx, order).await)?);
+    }
+    Ok(Paged { items, next: found.next })
 }
 
 /// Returns a buyer's newest orders in one sale.
@@ -87,7 +94,7 @@ pub async fn mine(cx: &GoodsContext, buyer: AccountId, sale: SaleId) -> Result<V
 #[boxed]
 pub async fn get(cx: &GoodsContext, auth: &StaffAuth, id: OrderId) -> Result<OrderDetails> {
     let found = store::by_ids(&mut *cx.infra.db.conn().await?, &[id]).await?;
-    let details = with_details(cx, Paged { items: found, next: None }, true).await?.items.pop();
+    let details = with_details(cx, Paged { items: found, next: None }).await?.items.pop();
     Ok(details.filter(|details| details.shop.id == auth.shop().id).ok_or(Code::NotFound)?)
 }
 
@@ -101,7 +108,7 @@ pub async fn by_code(
 ) -> Result<Paged<OrderDetails>> {
     let code = CouponCode::offered(typed).at("token")?;
     let found = store::find_by_code(&mut *cx.infra.db.conn().await?, auth.shop().id, &code).await?;
-    with_details(cx, Paged { items: Vec::from_iter(found), next: None }, true).await
+    with_details(cx, Paged { items: Vec::from_iter(found), next: None }).await
 }
 
 #[boxed]
@@ -134,36 +141,20 @@ pub async fn of_sale(
     list(cx, OrderFilter::Sale(sale), page).await
 }
 
-/// Lists orders, newest first. A shop's lists may come from the replica, but a buyer's come from
-/// the primary, so that a new order shows at once.
+/// Lists orders for a shop's staff, newest first. They may come from the replica.
 pub async fn list(
     cx: &GoodsContext,
     filter: OrderFilter,
     page: Page,
 ) -> Result<Paged<OrderDetails>> {
     let read = |mut conn: Box<_>| async move { store::list(&mut conn, filter, page).await };
-    let found = match filter {
-        OrderFilter::Shop(_) | OrderFilter::Sale(_) | OrderFilter::Customer(..) => {
-            cx.infra.read_from_replica(read).await?
-        }
-        OrderFilter::Buyer(_) | OrderFilter::BuyerIn(..) => read(cx.infra.db.conn().await?).await?,
-    };
-    with_details(cx, found, !matches!(filter, OrderFilter::Buyer(_))).await
+    with_details(cx, cx.infra.read_from_replica(read).await?).await
 }
 
-/// Adds each order's offer and shop, and if `with_names` is set its buyer's and cashier's
-/// usernames.
-async fn with_details(
-    cx: &GoodsContext,
-    found: Paged<Order>,
-    with_names: bool,
-) -> Result<Paged<OrderDetails>> {
+/// Adds each order's offer and shop, and its buyer's and cashier's usernames.
+async fn with_details(cx: &GoodsContext, found: Paged<Order>) -> Result<Paged<OrderDetails>> {
     let cashier = |order: &Order| order.payment.as_ref()?.cashier;
-    let people = found
-        .items
-        .iter()
-        .filter(|_| with_names)
-        .flat_map(|order| [Some(order.buyer), cashier(order)]);
+    let people = found.items.iter().flat_map(|order| [Some(order.buyer), cashier(order)]);
     let people: Vec<AccountId> = people.flatten().collect();
     let names = accounts::usernames(&mut *cx.infra.db.conn().await?, &people).await?;
     let mut items = Vec::new();

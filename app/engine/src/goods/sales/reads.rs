@@ -6,7 +6,7 @@ use dibs_domain::{
     id::{OfferId, ProductId, SaleId, ShopId},
     refusal::Code,
 };
-use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage, db::Conn};
+use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage, db::Conn, unless_damaged};
 
 use super::{cache, store, view::SaleView};
 use crate::{
@@ -91,7 +91,7 @@ pub async fn listed(
             match public(cx, id).await {
                 // The shop's suspension has ended, but this node's cache still shows it.
                 Err(error) if error.code() == Some(Code::Forbidden) => {}
-                view => items.push(Arc::new(view?)),
+                view => items.extend(unless_damaged(id.0, view)?.map(Arc::new)),
             }
         }
         Ok(Paged { items, next: listed.next })

@@ -3,9 +3,10 @@
 use std::net::IpAddr;
 
 use dibs_domain::{
-    account::{Email, Password, Registration, Username},
+    account::{Email, MAX_USERNAME_CHARS, Password, Registration, Username},
     id::AccountId,
     locale::Locale,
+    name,
     refusal::At,
     text,
 };
@@ -48,6 +49,8 @@ pub async fn prepare(
     is_operator: bool,
 ) -> Result<NewAccount> {
     let username = Username::parse(&typed.username).at("username")?;
+    // Only a new username must show something, so that an older account can still sign in.
+    name::parse(username.as_str(), MAX_USERNAME_CHARS).at("username")?;
     let email = typed.email.as_deref().and_then(text::filled).map(Email::parse);
     let email = email.transpose().at("email")?;
     let password = Password::choose(&typed.password).at("password")?;

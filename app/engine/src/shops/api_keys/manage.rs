@@ -3,10 +3,10 @@
 use dibs_domain::{
     holder::Actor,
     id::{KeyId, ShopId},
+    name,
     refusal::{At, Code, Reason},
     shop::MAX_NAME_CHARS,
     staff::{Permission, Scope},
-    text,
 };
 use dibs_infra::{Page, Paged, Result, boxed, db::Utc, idempotency};
 use jiff::SignedDuration;
@@ -53,7 +53,7 @@ pub async fn create(
     idempotency_key: Option<&str>,
 ) -> Result<(ApiKey, String)> {
     auth.require(Permission::Integrate)?;
-    let (shop, name) = (auth.shop().id, text::line(&input.name, MAX_NAME_CHARS).at("name")?);
+    let (shop, name) = (auth.shop().id, name::parse(&input.name, MAX_NAME_CHARS).at("name")?);
     let [id, activity_id] = cx.infra.ids.array().await?;
     let mut tx = authorizing::lock_access_as(cx, auth).await?;
     let first =
