@@ -16,6 +16,7 @@ pub mod local_time;
 pub mod locale;
 pub mod mailbox;
 pub mod money;
+pub mod name;
 pub mod order;
 pub mod period;
 pub mod pricing;

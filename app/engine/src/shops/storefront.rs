@@ -5,6 +5,7 @@ use std::sync::Arc;
 use dibs_domain::{
     colour::Colour,
     id::{PictureId, ShopId},
+    name,
     refusal::At,
     shop::{MAX_NAME_CHARS, Shop},
     text,
@@ -67,7 +68,7 @@ pub async fn restyle(
 ) -> Result<Shop> {
     change(cx, auth, |shop| {
         let (before, look) = (Look::of(shop).version(), rewrite(Look::of(shop))?);
-        shop.name = text::line(&look.name, MAX_NAME_CHARS).at("name")?;
+        shop.name = name::parse(&look.name, MAX_NAME_CHARS).at("name")?;
         let colour = look.colour.as_deref().and_then(text::filled).map(Colour::parse);
         shop.colour = colour.transpose().at("colour")?;
         versions::check(version, &before, Look::of(shop).version() != before)

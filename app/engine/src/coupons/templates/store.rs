@@ -79,7 +79,7 @@ pub async fn of_shop(
     );
     let select =
         select.bind(shop.0).bind(page.below()).bind(sql::containing(search)).bind(page.rows());
-    paged(&select.fetch_all(conn).await?, page)
+    page.read(&select.fetch_all(conn).await?, with_stock, |(template, _)| template.id.0)
 }
 
 /// Lists those of a shop's templates that it can send now and whose names contain `search`, newest
@@ -115,11 +115,7 @@ pub async fn listed(
     );
     let select =
         select.bind(Utc(now)).bind(shop.map(|id| id.0)).bind(page.below()).bind(page.rows());
-    paged(&select.fetch_all(conn).await?, page)
-}
-
-fn paged(rows: &[MySqlRow], page: Page) -> Result<Paged<(Template, Stock)>> {
-    page.read(rows, with_stock, |(template, _)| template.id.0)
+    page.read_undamaged(&select.fetch_all(conn).await?, with_stock)
 }
 
 fn with_stock(found: &MySqlRow) -> Result<(Template, Stock)> {
