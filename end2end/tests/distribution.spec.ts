@@ -63,6 +63,7 @@ test("a messy workbook is sent, its failures downloaded, and a recipient keeps t
     await merchant.getByLabel("Sheet").selectOption({ label });
     await merchant.getByRole("button", { name: "Read it again" }).click();
     await expect(figures).toHaveText(counts);
+    await expect(merchant.getByText("Other sheets hold lists")).toBeVisible();
   }
   await merchant.getByLabel("Email each person").check();
   await merchant.getByRole("button", { name: "Send", exact: true }).click();
@@ -79,7 +80,7 @@ test("a messy workbook is sent, its failures downloaded, and a recipient keeps t
     ["8", "Ana again", "The same person as row 4."],
   ]);
   const again = execFileSync(process.env.DIBS_BINARY ?? "", ["check-list", path, "--country", "US"], { stdio: "pipe" });
-  expect(again.toString()).toBe(`phone:+12025550143\nemail:${address}\n`);
+  expect(again.toString()).toBe("phone:+12025550143\n");
 
   await expect.poll(() => emailedLink(address)).toBeDefined();
   const recipient = await open(phone);
@@ -89,4 +90,40 @@ test("a messy workbook is sent, its failures downloaded, and a recipient keeps t
   await recipient.getByRole("button", { name: "Add to my wallet" }).click();
   await expect(recipient.getByRole("status")).toHaveText("It’s in your wallet.");
   await expect(recipient.getByRole("article")).toContainText("$3 off");
+});
+
+test("a preview shows hidden rows, refusals of marketing and a problem far down the list", async ({ open }) => {
+  const merchant = await open(phone);
+  const [template] = await publish(merchant, { audience: "private", stock: 50 });
+  const book = new ExcelJS.Workbook();
+  const sheet = book.addWorksheet("Customers");
+  sheet.addRow(["Name", "Email", "Accepts Email Marketing", "Sales Rep Email"]);
+  for (let n = 1; n <= 12; n++) sheet.addRow([`Guest ${n}`, `g${n}@example.com`, n === 1 ? "no" : "yes", "rep@example.com"]);
+  sheet.addRow(["Last", "last@example"]);
+  sheet.getRow(4).hidden = true;
+  await merchant.goto(template);
+  await merchant.getByRole("link", { name: "Send to a list" }).click();
+  const file = { name: "guests.xlsx", mimeType: "application/zip", buffer: Buffer.from(await book.xlsx.writeBuffer()) };
+  await merchant.getByLabel("List").setInputFiles(file);
+  await merchant.getByRole("button", { name: "Upload and preview" }).click();
+
+  const figures = merchant.locator(".figures dd");
+  await expect(figures).toHaveText(["13", "12", "1"]);
+  await expect(merchant.getByRole("row", { name: "last@example" })).toContainText("Not a valid email address.");
+  await expect(merchant.getByRole("row", { name: "g1@example.com" })).toContainText("No message");
+  for (const text of ["1 row is hidden", "1 person refused marketing", "Not used for that: D Sales Rep Email."]) {
+    await expect(merchant.getByText(text)).toBeVisible();
+  }
+  if (process.env.SHOTS) await merchant.screenshot({ path: join(process.env.SHOTS, "list-preview.png"), fullPage: true });
+  await merchant.getByRole("button", { name: "Leave hidden rows out" }).click();
+  await expect(figures).toHaveText(["12", "11", "1"]);
+
+  await merchant.getByLabel("Send at").fill("2020-01-31T09:30");
+  await merchant.getByRole("button", { name: "Send", exact: true }).click();
+  await expect(merchant.getByRole("alert")).toContainText("This time has already passed.");
+  await merchant.getByLabel("Send at").fill("");
+  await merchant.getByRole("button", { name: "Send", exact: true }).click();
+  await expect(merchant.getByRole("heading", { level: 1 })).toHaveText("guests.xlsx Done");
+  await expect(figures).toHaveText(["12", "11", "1"]);
+  await expect(merchant.getByText("1 hidden row is left out.")).toBeVisible();
 });

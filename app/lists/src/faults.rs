@@ -18,11 +18,18 @@ pub enum Fault {
     Duplicate {
         first_row: u32,
     },
+    /// The row is from a Failures workbook, which gave it as a duplicate.
+    ReportedDuplicate,
+    /// The row holds totals, or repeats the header.
+    NotPerson,
 }
 
 impl Fault {
     pub fn code(self) -> &'static str {
-        if matches!(self, Self::Duplicate { .. }) { "duplicate" } else { "invalid" }
+        match self {
+            Self::Duplicate { .. } | Self::ReportedDuplicate => "duplicate",
+            _ => "invalid",
+        }
     }
 }
 

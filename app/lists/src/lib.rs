@@ -1,17 +1,23 @@
 //! Reads the customer lists that merchants really have, and writes workbooks. It knows no database.
 
-mod book;
-mod columns;
-mod delimited;
+mod cell;
+mod duplicates;
 mod faults;
+mod formats;
+mod layout;
 mod line;
+mod person;
+mod phone;
 mod read;
 mod recipient;
+mod results;
+mod sheets;
 mod write;
 
 pub use faults::{Fault, Unreadable};
-pub use read::{Choice, DetectedLayout, Row, read};
+pub use read::read;
 pub use recipient::Recipient;
+pub use results::{Choice, DetectedLayout, Row};
 pub use write::{Workbook, column_name};
 
 pub const MAX_FILE_BYTES: u64 = 200 << 20;

@@ -5,15 +5,13 @@ use std::fmt;
 use dibs_domain::{
     account::{Email, Username},
     id::AccountId,
-    text,
 };
-use phonenumber::{Mode, PhoneNumber, country, metadata::DATABASE};
 use serde::{Deserialize, Serialize};
 
-use crate::Fault;
-
-/// No address or number needs a longer cell, however it is formatted.
-const MAX_CELL_BYTES: usize = 600;
+use crate::{
+    Fault, cell,
+    phone::{self, Country},
+};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -26,7 +24,7 @@ pub enum Recipient {
 }
 
 impl Recipient {
-    /// Reads one `email`, `phone`, `username` or `account` as a list's cell would be read.
+    /// Reads one `email`, `phone`, `username` or `account` as a value in a list would be read.
     pub fn read(kind: &str, typed: &str, country: &str) -> Option<Result<Self, Fault>> {
         let kind = match kind {
             "email" => Kind::Email,
@@ -35,7 +33,7 @@ impl Recipient {
             "account" => Kind::Account,
             _ => return None,
         };
-        Some(kind.read(typed, country.parse().ok()))
+        Some(kind.read(typed, country.parse().ok()).map(|contact| contact.recipient))
     }
 }
 
@@ -50,6 +48,24 @@ impl fmt::Display for Recipient {
     }
 }
 
+/// One way to reach a person.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Contact {
+    pub recipient: Recipient,
+    /// True for a phone number that cannot be a mobile's.
+    pub is_landline: bool,
+}
+
+impl Contact {
+    pub fn is_email(&self) -> bool {
+        matches!(self.recipient, Recipient::Email(_))
+    }
+
+    pub fn is_phone(&self) -> bool {
+        matches!(self.recipient, Recipient::Phone(_))
+    }
+}
+
 /// The kind of recipient that a column holds. A row's columns are tried in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
@@ -61,38 +77,74 @@ pub enum Kind {
     Account,
 }
 
-/// The country assumed for phone numbers that have no country code.
-pub type Country = Option<country::Id>;
-
 impl Kind {
-    pub fn read(self, cell: &str, country: Country) -> Result<Recipient, Fault> {
-        let cell = bare(if cell.len() > MAX_CELL_BYTES { "?" } else { cell });
-        match self {
-            Self::Email => email(&cell),
-            Self::Contact if cell.contains('@') => email(&cell),
-            Self::Contact | Self::Phone => phone(digits(&cell)?, country).ok_or(Fault::NotPhone),
-            Self::Username => Username::parse(&cell)
+    /// Reads one value.
+    pub fn read(self, value: &str, country: Country) -> Result<Contact, Fault> {
+        let value = cell::bare(value);
+        let recipient = match self {
+            Self::Email => email(&value),
+            Self::Contact if value.contains('@') => email(&value),
+            Self::Contact | Self::Phone => {
+                let found = phone::read(digits(&value)?, country).ok_or(Fault::NotPhone)?;
+                let recipient = Recipient::Phone(found.e164);
+                return Ok(Contact { recipient, is_landline: found.is_landline });
+            }
+            Self::Username => Username::parse(&value)
                 .map(|name| Recipient::Username(name.as_str().to_owned()))
                 .map_err(|_| Fault::NotUsername),
             Self::Account => {
-                digits(&cell)?.parse().map(Recipient::Account).map_err(|_| Fault::NotAccountId)
+                digits(&value)?.parse().map(Recipient::Account).map_err(|_| Fault::NotAccountId)
             }
+        };
+        recipient.map(|recipient| Contact { recipient, is_landline: false })
+    }
+
+    /// Reads the values in a cell, in order. It returns none for a cell that does not even try to
+    /// hold a value of this kind, such as "n/a", and a fault for a value that is mistyped.
+    pub fn read_cell(self, cell: &str, country: Country) -> Vec<Result<Contact, Fault>> {
+        let cell = cell::bare(cell);
+        if !self.is_attempted_by(&cell) {
+            return Vec::new();
         }
+        let whole = self.read(&cell, country);
+        match whole.is_err().then(|| cell::several_values(&cell)).flatten() {
+            Some(values) => values.into_iter().map(|value| self.read(value, country)).collect(),
+            None => vec![whole],
+        }
+    }
+
+    /// Returns a cell's first value, if it is valid.
+    pub fn first_valid(self, cell: &str, country: Country) -> Option<Contact> {
+        self.read_cell(cell, country).into_iter().next()?.ok()
+    }
+
+    /// True if a bare cell looks like a value of this kind, whether valid or mistyped.
+    pub fn is_attempted_by(self, cell: &str) -> bool {
+        !cell::is_placeholder(cell)
+            && match self {
+                Self::Email => cell::looks_like_address(cell),
+                Self::Contact => cell::looks_like_address(cell) || cell::looks_like_number(cell),
+                Self::Phone => cell::looks_like_number(cell),
+                Self::Username => true,
+                Self::Account => cell.contains(|c: char| c.is_ascii_digit()),
+            }
     }
 }
 
-/// Strips the invisible marks that come with pasting, and the quotes and prefixes that make a
-/// spreadsheet keep a number as text.
-fn bare(cell: &str) -> String {
-    let is_invisible = |c| matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}');
-    let cell = text::plain(cell).replace(is_invisible, "");
-    cell.trim_start_matches(['=', '`']).trim_matches(['"', '\'']).trim().to_owned()
+/// Returns a cell's first value, if it is an address or a phone number beyond doubt. This is the
+/// test for cells that no heading explains, since many a plain number is a valid landline.
+pub fn evident_contact(cell: &str, country: Country) -> Option<Contact> {
+    let contact = Kind::Contact.first_valid(cell, country)?;
+    (!contact.is_landline || phone::is_written_for_dialling(&cell::bare(cell))).then_some(contact)
 }
 
-fn email(cell: &str) -> Result<Recipient, Fault> {
-    let named = cell.strip_suffix('>').and_then(|cell| cell.split_once('<'));
-    let address =
-        named.filter(|(name, _)| !name.contains('@')).map_or(cell, |(_, address)| address);
+fn email(value: &str) -> Result<Recipient, Fault> {
+    let named = value.strip_suffix('>').and_then(|value| value.split_once('<'));
+    // A mail program repeats the address as the name, if it knows no other.
+    let is_one = |(name, address): &(&str, &str)| {
+        !name.contains('@') || cell::bare(name).eq_ignore_ascii_case(address)
+    };
+    let address = named.filter(is_one).map_or(value, |(_, address)| address);
     let address =
         Email::parse(address.trim_start_matches("mailto:")).map_err(|_| Fault::NotEmail)?;
     Ok(Recipient::Email(address.as_str().to_owned()))
@@ -100,43 +152,11 @@ fn email(cell: &str) -> Result<Recipient, Fault> {
 
 /// Strips the decimal zeros that a spreadsheet adds to a number. Refuses one in scientific
 /// notation, whose digits are lost.
-fn digits(cell: &str) -> Result<&str, Fault> {
-    if cell.contains(['e', 'E']) && cell.replace(',', ".").parse::<f64>().is_ok() {
+fn digits(value: &str) -> Result<&str, Fault> {
+    if value.contains(['e', 'E']) && value.replace(',', ".").parse::<f64>().is_ok() {
         return Err(Fault::LostDigits);
     }
-    let whole = [".0", ".00", ",00"].into_iter().filter_map(|zeros| cell.strip_suffix(zeros));
-    Ok(whole
-        .into_iter()
-        .find(|whole| whole.bytes().all(|byte| byte.is_ascii_digit()))
-        .unwrap_or(cell))
-}
-
-fn phone(cell: &str, country: Country) -> Option<Recipient> {
-    let is_filler =
-        |c: char| c.is_whitespace() || matches!(c, '-' | '.' | ',' | '(' | ')' | '/' | '‐'..='―');
-    let number = cell.trim_start_matches("tel:").replace(is_filler, "");
-    if !number.trim_start_matches('+').bytes().all(|byte| byte.is_ascii_digit()) {
-        return None;
-    }
-    // Given a country, the library also strips that country's prefixes from a foreign number.
-    let abroad = |digits: &str| valid(None, &format!("+{digits}"));
-    let home_code = country.and_then(|id| Some(DATABASE.by_id(id.as_ref())?.country_code()));
-    let exit_code = if home_code == Some(1) { "011" } else { "+" };
-    let dialled =
-        ["+", "00", exit_code].into_iter().find_map(|prefix| abroad(number.strip_prefix(prefix)?));
-    let at_home = || {
-        let (code, national) =
-            (home_code?.to_string(), Some(&number).filter(|n| !n.starts_with('+'))?);
-        // A numeric cell loses its plus sign. Only the shop's own country code is safe to assume.
-        let unplussed = national.starts_with(&code).then(|| abroad(national)).flatten();
-        unplussed
-            .or_else(|| valid(country, &format!("+{code}{national}")))
-            .or_else(|| valid(country, national))
-    };
-    let number = dialled.or_else(at_home)?;
-    Some(Recipient::Phone(number.format().mode(Mode::E164).to_string()))
-}
-
-fn valid(country: Country, number: &str) -> Option<PhoneNumber> {
-    phonenumber::parse(country, number).ok().filter(phonenumber::is_valid)
+    let mut whole =
+        [".0", ".00", ",0", ",00"].into_iter().filter_map(|end| value.strip_suffix(end));
+    Ok(whole.find(|whole| whole.bytes().all(|byte| byte.is_ascii_digit())).unwrap_or(value))
 }

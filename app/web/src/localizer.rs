@@ -7,7 +7,7 @@ use dibs_engine::{
     distributions::{Distribution, State},
     localizer::Localizer,
 };
-use dibs_lists::{Fault, Unreadable};
+use dibs_lists::{DetectedLayout, Fault, Row, Unreadable};
 use jiff::Timestamp;
 
 use crate::Language;
@@ -52,8 +52,36 @@ impl Language {
         self.translate_variant("fault", &fault)
     }
 
+    /// Explains why a row will get no coupon, if reading it showed that.
+    pub fn row_problem(self, row: &Row) -> Option<String> {
+        match row.recipient {
+            Err(fault) => Some(self.fault(fault)),
+            Ok(_) => row.problem().map(|code| self.say(&format!("failure-{code}"))),
+        }
+    }
+
     pub fn unreadable(self, why: &Unreadable) -> String {
         self.translate_variant("unreadable", why)
+    }
+
+    /// Says how many of a list's rows are hidden and what becomes of them, if any are.
+    pub fn hidden_rows(self, count: u32, are_skipped: bool) -> Option<String> {
+        let key = if are_skipped { "hidden-rows-skipped" } else { "hidden-rows-included" };
+        let values = [("count", count.into()), ("rows", self.count(count).into())];
+        (count > 0).then(|| self.fill(key, &values))
+    }
+
+    /// Says how many of a list's people refused marketing, if any did.
+    pub fn opted_out(self, count: u32) -> Option<String> {
+        let values = [("count", count.into()), ("people", self.count(count).into())];
+        (count > 0).then(|| self.fill("opted-out", &values))
+    }
+
+    /// Names the other sheets of a file that hold a list, if there are any.
+    pub fn other_lists(self, layout: &DetectedLayout) -> Option<String> {
+        let names = Vec::from_iter(layout.other_lists.iter().map(|at| layout.sheets[*at].clone()));
+        let values = [("sheets", self.list(&names).into())];
+        (!names.is_empty()).then(|| self.fill("other-lists", &values))
     }
 
     /// Describes a distribution's progress in a sentence.

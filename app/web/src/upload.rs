@@ -32,7 +32,8 @@ const MAX_BODY_BYTES: u64 = MAX_FILE_BYTES + (64 << 10);
 const MAX_PICTURE_BYTES: usize = 20 << 20;
 const MAX_FIELD_BYTES: usize = 1_000;
 const MAX_SILENCE: Duration = Duration::from_secs(60);
-const FIELDS: [&str; 7] = ["template_id", "send_at", "notify", "draft", "sheet", "column", "once"];
+const FIELDS: [&str; 8] =
+    ["template_id", "send_at", "notify", "draft", "sheet", "column", "skip_hidden", "once"];
 
 /// Limits the uploads in progress in this process, since each can have a file on disk.
 static PLACES: Semaphore = Semaphore::const_new(16);
@@ -99,6 +100,7 @@ impl RequestContext {
             choice: Choice {
                 sheet: position(field("sheet")).at("sheet")?,
                 column: position(field("column")).at("column")?,
+                skip_hidden: yes(field("skip_hidden")).at("skip_hidden")?,
             },
             sending: (!yes(field("draft")).at("draft")?).then_some(sending),
         };

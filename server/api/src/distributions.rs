@@ -26,6 +26,7 @@ pub fn routes() -> Routes {
         .routes(routes!(send_distribution))
         .routes(routes!(cancel_distribution))
         .routes(routes!(revoke_distribution))
+        .routes(routes!(list_problems))
         .routes(routes!(list_failures))
         .routes(routes!(download_issued))
         .routes(routes!(download_failures))
@@ -41,6 +42,13 @@ struct Distribution {
     status: &'static str,
     read: bool,
     rows: u32,
+    /// The rows that reading showed will get no coupon.
+    problems: u32,
+    /// The rows that a filter or a person hid. With `skip_hidden`, they are not among `rows`.
+    hidden_rows: u32,
+    skip_hidden: bool,
+    /// The recipients who refused marketing, and get no message.
+    opted_out: u32,
     issued: u32,
     failed: u32,
     revoked: u32,
@@ -70,6 +78,8 @@ struct ListUpload {
     /// From 1.
     sheet: Option<u32>,
     column: Option<u32>,
+    /// Leave out the rows that are hidden.
+    skip_hidden: Option<bool>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -88,6 +98,10 @@ impl Distribution {
             status: it.status(cx.engine().now()),
             read: it.is_read,
             rows: it.rows,
+            problems: it.faulty,
+            hidden_rows: it.survey.hidden_rows,
+            skip_hidden: it.choice.skip_hidden,
+            opted_out: it.survey.opted_out,
             issued: it.issued,
             failed: it.failed,
             revoked: it.revoked,
@@ -198,6 +212,19 @@ async fn revoke_distribution(
 ) -> Answer<Distribution> {
     distributions::revoke(&cx.engine().distributions, &auth, id, key.as_deref()).await?;
     current(&cx, &auth, id).await
+}
+
+/// The rows that reading showed will get no coupon, which a draft has too
+#[utoipa::path(get, path = "/shops/{shop}/distributions/{id}/problems", responses((status = 200, body = List<RowFailure>)))]
+async fn list_problems(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<DistributionId>,
+    Paging(page): Paging,
+) -> Answer<List<RowFailure>> {
+    let it = distributions::get(&cx.engine().distributions, &auth, id).await?;
+    let rows = distributions::problems(&cx.engine().distributions, &it, page).await?;
+    answer::list(rows.map(|row| RowFailure::new(&row, row.problem().unwrap_or_default())))
 }
 
 /// The rows that got no coupon

@@ -10,7 +10,7 @@ use anyhow::Result;
 use clap::{Args, value_parser};
 use dibs_domain::{locale::Locale, shop};
 use dibs_engine::distributions::list_reader::{ListReader, Message};
-use dibs_lists::Choice;
+use dibs_lists::{Choice, DetectedLayout};
 use dibs_web::Language;
 
 #[derive(Args)]
@@ -26,6 +26,9 @@ pub struct CheckList {
     /// Take people from this column, counting from 1 [default: by header, else by content]
     #[arg(long, value_parser = value_parser!(u16).range(1..))]
     column: Option<u16>,
+    /// Leave out the rows that a filter or a person has hidden
+    #[arg(long)]
+    skip_hidden: bool,
 }
 
 fn country(typed: &str) -> Result<String, &'static str> {
@@ -35,7 +38,11 @@ fn country(typed: &str) -> Result<String, &'static str> {
 impl CheckList {
     pub async fn run(self) -> Result<ExitCode> {
         let index = |number: Option<u16>| number.map(|number| usize::from(number) - 1);
-        let choice = Choice { sheet: index(self.sheet), column: index(self.column) };
+        let choice = Choice {
+            sheet: index(self.sheet),
+            column: index(self.column),
+            skip_hidden: self.skip_hidden,
+        };
         let country = self.country.unwrap_or_default();
         let mut reader =
             ListReader::start(&std::env::current_exe()?, &self.file, &country, &choice)?;
@@ -44,8 +51,13 @@ impl CheckList {
         loop {
             let rows = match reader.next().await? {
                 Message::Rows(rows) => rows,
-                Message::End(_, None) => return Ok(people.flush().map(|()| ExitCode::SUCCESS)?),
-                Message::End(_, Some(why)) => {
+                Message::End(layout, refusal) => {
+                    for note in notes(english, &layout, &choice) {
+                        writeln!(faults, "note: {note}")?;
+                    }
+                    let Some(why) = refusal else {
+                        return Ok(people.flush().map(|()| ExitCode::SUCCESS)?);
+                    };
                     writeln!(faults, "{}: {}", self.file.display(), english.unreadable(&why))?;
                     return Ok(ExitCode::FAILURE);
                 }
@@ -64,4 +76,17 @@ impl CheckList {
             }
         }
     }
+}
+
+/// Returns what the preview would say of the file as a whole.
+fn notes(language: Language, layout: &DetectedLayout, choice: &Choice) -> Vec<String> {
+    let advice =
+        if choice.skip_hidden { "" } else { " Use --skip-hidden to leave hidden rows out." };
+    let hidden = language.hidden_rows(layout.hidden_rows, choice.skip_hidden);
+    let notes = [
+        hidden.map(|text| text + advice),
+        language.opted_out(layout.opted_out),
+        language.other_lists(layout),
+    ];
+    notes.into_iter().flatten().collect()
 }

@@ -19,6 +19,8 @@ mod goods;
 mod hardening;
 mod keys;
 mod leaving;
+mod list_previews;
+mod list_sending;
 mod mail;
 mod operating;
 mod release;

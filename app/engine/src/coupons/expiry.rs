@@ -8,7 +8,10 @@ use super::{
     context::CouponsContext,
     events,
     jobs::MailExpiry,
-    store::lots::{self, Lot},
+    store::{
+        lots::{self, Lot},
+        opt_outs,
+    },
     templates,
 };
 use crate::notify::webhooks::{self, Topic};
@@ -35,6 +38,7 @@ async fn announce_lot(tx: &mut Tx, lot: &Lot) -> Result<()> {
     let (template, now) = templates::current(tx, lot.template).await?;
     if lot.is_notice {
         let mut coupons = lots::coupons(tx, lot).await?;
+        opt_outs::remove_from(tx, &mut coupons).await?;
         coupons.retain(|coupon| {
             coupon.status(now) == Status::Unused
                 && (coupon.holder.is_some() || coupon.wallet.is_some())

@@ -1,7 +1,7 @@
 //! Templates, the coupons issued from them, and shoppers' wallets.
 //!
-//! This feature owns the tables `templates`, `coupons`, `coupon_refs`, `coupon_lots` and
-//! `issue_counts`. Every coupon is made through [`issuing`].
+//! This feature owns the tables `templates`, `coupons`, `coupon_refs`, `coupon_lots`,
+//! `coupon_opt_outs` and `issue_counts`. Every coupon is made through [`issuing`].
 
 mod background;
 mod context;
@@ -14,6 +14,7 @@ mod jobs;
 mod listing;
 mod mail;
 mod revoking;
+mod scheduled_lists;
 mod store;
 pub mod templates;
 pub mod wallet;
@@ -24,7 +25,9 @@ pub(crate) use self::{
     jobs::MailCoupon,
     listing::with_usernames,
     revoking::revoke_unspent,
+    scheduled_lists::{CancelList, DELIVERY},
     store::{
+        opt_outs,
         rows::{Source, by_ids, codes_by_row, of_distribution},
         search::search_by_holders_or_code,
         spending::{CheckoutLock, by_codes_or_ids, lock_checkout, save_states},

@@ -10,7 +10,7 @@ use super::{
     jobs::{BuildReport, Deliver, ReadList, Recall, RecallHeld},
     progress, reading, recall, workbooks,
 };
-use crate::localizer::Localizer;
+use crate::{coupons::CancelList, localizer::Localizer};
 
 const ERASE_EVERY: Duration = Duration::from_secs(600);
 
@@ -23,6 +23,9 @@ pub fn register(
         .handle(cx, |cx, job: ReadList| async move { reading::run(&cx, job.distribution).await });
     registry
         .handle(cx, |cx, job: Deliver| async move { delivery::run(&cx, job.distribution).await });
+    registry.handle(cx, |cx, job: CancelList| async move {
+        progress::cancel_scheduled(&cx.infra.db, job.distribution).await
+    });
     registry.handle(cx, |cx, job: Recall| async move { recall::run(&cx, job.distribution).await });
     registry.handle(cx, |cx, job: RecallHeld| async move {
         recall::revoke_released(&cx, job.distribution, &job.coupons).await

@@ -1,6 +1,4 @@
-//! Creates, sends, cancels and recalls a distribution.
-
-use std::path::Path;
+//! Sends, cancels and recalls a distribution.
 
 use dibs_domain::{
     id::{DistributionId, TemplateId},
@@ -10,9 +8,9 @@ use dibs_domain::{
     template::{self, Step},
     text,
 };
-use dibs_infra::{Result, boxed, files, idempotency, jobs};
+use dibs_infra::{Result, boxed, idempotency, jobs};
 use dibs_lists::Choice;
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -31,59 +29,15 @@ use crate::{
     },
 };
 
+/// A send time that passed less than this long ago means now, since a form gives whole minutes.
+const STILL_NOW: SignedDuration = SignedDuration::from_mins(1);
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Sending {
-    /// Empty, or in the past, for now.
+    /// Empty for now. A time that passed a minute ago or more is refused.
     pub send_at: Option<String>,
     pub notify: bool,
-}
-
-/// Describes an uploaded list. Its serialised form identifies the request for idempotency.
-#[derive(Serialize)]
-pub struct Upload<'a> {
-    pub template: TemplateId,
-    #[serde(skip)]
-    pub file: &'a Path,
-    pub file_name: &'a str,
-    /// The file's hash, which tells a repeat of a request from one with another file.
-    pub file_hash: &'a [u8],
-    /// The sheet and column to read recipients from.
-    pub choice: Choice,
-    /// When and how to send the list. `None` makes a draft, to be previewed.
-    pub sending: Option<Sending>,
-}
-
-/// Stores an uploaded list as a new distribution, and queues the job that reads it.
-#[boxed]
-pub async fn create(
-    cx: &DistributionsContext,
-    auth: &ManagerAuth,
-    upload: &Upload<'_>,
-    key: Option<&str>,
-) -> Result<DistributionId> {
-    let send_at = prepare(cx, auth, upload.template, upload.sending.as_ref()).await?;
-    let [id, file, activity_id] = cx.infra.ids.array().await?;
-    files::store(&cx.infra.db, file, upload.file).await?;
-
-    let mut tx = cx.infra.db.begin().await?;
-    if let Some(first) = idempotency::earlier(&mut tx, auth.shop().id.0, key, upload, id).await? {
-        return Ok(DistributionId(first));
-    }
-    let distribution = Distribution {
-        file: Some(file),
-        file_name: upload.file_name.chars().filter(|c| !c.is_control()).take(200).collect(),
-        state: if upload.sending.is_some() { State::Sending } else { State::Draft },
-        notify: upload.sending.as_ref().is_some_and(|sending| sending.notify),
-        choice: upload.choice.clone(),
-        send_at,
-        ..Distribution::new(DistributionId(id), auth.shop().id, upload.template, cx.infra.now())
-    };
-    files::keep(&mut tx, file).await?;
-    let event = if upload.sending.is_some() { Event::ListSent } else { Event::ListUploaded };
-    activity::record(&mut tx, activity_id, auth, Some(distribution.template), event)?;
-    let id = progress::start(&mut tx, distribution).await?;
-    tx.commit().await.map(|()| id)
 }
 
 /// Checks that the template can be sent, and returns the time that `sending` asks for, if any.
@@ -99,6 +53,9 @@ pub async fn prepare(
     let send_at =
         typed.map(|typed| local_time::read(typed, &auth.shop().time_zone, DayBoundary::Start));
     let send_at = send_at.transpose().at("send_at")?;
+    if send_at.is_some_and(|time| time + STILL_NOW <= cx.infra.now()) {
+        return Err(Reason::InThePast.at("send_at").into());
+    }
     let refuse = |reason| Err(Code::Conflict.because(reason).at("template_id").into());
     match (template.state, template.spec.audience) {
         (_, Audience::Code) => refuse(Reason::PublicCodeNotIssued),
@@ -115,7 +72,8 @@ pub async fn prepare(
     }
 }
 
-/// Has a draft's file read again, from another sheet or by another column.
+/// Has a draft's file read again, from another sheet, by another column, or with or without its
+/// hidden rows.
 #[boxed]
 pub async fn choose(
     cx: &DistributionsContext,

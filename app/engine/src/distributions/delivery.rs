@@ -29,7 +29,7 @@ use super::{
 };
 use crate::{
     coupons::{
-        MailCoupon, Source,
+        self, MailCoupon, Source,
         issuing::{ExtraLookup, Issuing},
     },
     shops,
@@ -108,6 +108,7 @@ async fn deliver(
     }
 
     let (mut failed, mut mails) = (Vec::new(), Vec::new());
+    let mut opted_out = Vec::new();
     for ((row, holder), coupon) in batch.rows.iter().zip(holders).zip(ids.into_iter().map(CouponId))
     {
         let outcome = holder.and_then(|holder| {
@@ -125,6 +126,7 @@ async fn deliver(
             Ok(holder)
         });
         match outcome {
+            Ok(_) if row.is_opted_out => opted_out.push(coupon),
             Ok(Holder::Email(_) | Holder::Account(_)) if distribution.notify => {
                 mails.push(MailCoupon { coupon })
             }
@@ -135,6 +137,7 @@ async fn deliver(
 
     if let Some(issuing) = issuing {
         issuing.write(tx).await?;
+        coupons::opt_outs::insert(tx, distribution.id, &opted_out).await?;
         batches::set_coupon_range(tx, distribution, batch).await?;
     }
     failures::insert(tx, distribution.id, &failed).await?;

@@ -44,7 +44,7 @@ pub struct Distribution {
     pub is_read: bool,
     /// The number of rows in the list. It grows while the file is being read.
     pub rows: u32,
-    /// The number of rows that the file alone shows to be invalid or duplicate.
+    /// The number of rows that reading showed to be invalid, duplicate or of an unknown account.
     pub faulty: u32,
     pub issued: u32,
     pub failed: u32,

@@ -7,7 +7,7 @@ use dibs_domain::{
 use dibs_infra::jobs::{Job, Queue};
 use serde::{Deserialize, Serialize};
 
-const DELIVERY: Queue = Queue { name: "delivery", concurrency: 1 };
+use crate::coupons::DELIVERY;
 
 /// Reads a distribution's file into batches of rows.
 #[derive(Serialize, Deserialize)]

@@ -19,14 +19,16 @@ mod reads;
 mod recall;
 mod recipients;
 mod store;
+mod uploading;
 pub mod workbooks;
 
 pub(crate) use self::{background::register, context::DistributionsContext};
 pub use self::{
-    commands::{Sending, Upload, cancel, choose, create, revoke, send},
+    commands::{Sending, cancel, choose, revoke, send},
     distribution::{Distribution, State},
     erasing::erase_old,
     jobs::Kind,
-    reads::{failures, first_rows, get, list},
+    reads::{failures, first_rows, get, list, problems},
     store::{erasing::KEPT_DAYS, failures::RowFailure},
+    uploading::{Upload, create},
 };

@@ -1,7 +1,12 @@
 //! Saves a distribution, and queues what must follow.
 
 use dibs_domain::id::DistributionId;
-use dibs_infra::{Result, db::Tx, files, jobs};
+use dibs_infra::{
+    Result,
+    db::{Db, Tx},
+    files,
+    jobs::{self, Next},
+};
 use dibs_lists::Unreadable;
 
 use super::{
@@ -50,6 +55,18 @@ pub async fn abandon(tx: &mut Tx, id: DistributionId) -> Result<()> {
         distribution.state = State::Cancelling;
     }
     save_and_queue_next(tx, &distribution).await
+}
+
+/// Cancels a scheduled distribution whose template has ended, so that its rows are accounted for
+/// now and not at its send time.
+pub async fn cancel_scheduled(db: &Db, id: DistributionId) -> Result<Next> {
+    let mut tx = db.begin().await?;
+    let mut distribution = store::lock(&mut tx, id).await?;
+    if distribution.state == State::Sending {
+        distribution.state = State::Cancelling;
+        save_and_queue_next(&mut tx, &distribution).await?;
+    }
+    tx.commit().await.map(|()| Next::Done)
 }
 
 /// Stores a new distribution, and queues its first job.

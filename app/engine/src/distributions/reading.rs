@@ -9,7 +9,7 @@ use super::{
     context::DistributionsContext,
     distribution::State,
     list_reader::{ListReader, Message},
-    progress,
+    progress, recipients,
     store::{self, batches},
 };
 use crate::shops;
@@ -45,9 +45,10 @@ pub async fn run(cx: &DistributionsContext, id: DistributionId) -> Result<Next> 
             return Ok(Next::Done);
         }
         match message {
-            Message::Rows(rows) => {
+            Message::Rows(mut rows) => {
+                recipients::mark_unknown_accounts(&mut tx, &mut rows).await?;
                 current.rows += rows.len() as u32;
-                current.faulty += rows.iter().filter(|row| row.recipient.is_err()).count() as u32;
+                current.faulty += rows.iter().filter(|row| row.problem().is_some()).count() as u32;
                 batches::insert(&mut tx, &current, &rows).await?;
                 store::save(&mut tx, &current).await?;
                 tx.commit().await?;

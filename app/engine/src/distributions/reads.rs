@@ -43,6 +43,27 @@ pub async fn first_rows(
     Ok(batch.map(|batch| batch.rows).unwrap_or_default())
 }
 
+/// Lists the rows that reading showed will get no coupon, in the list's own order.
+#[boxed]
+pub async fn problems(
+    cx: &DistributionsContext,
+    distribution: &Distribution,
+    page: Page,
+) -> Result<Paged<Row>> {
+    let mut conn = cx.infra.db.with_long_timeout().conn().await?;
+    let (mut found, mut after) = (Vec::new(), page.after.unwrap_or(0));
+    while found.len() < page.rows().min(distribution.faulty) as usize {
+        let Some(batch) = batches::with_problems_after(&mut conn, distribution, after).await?
+        else {
+            break;
+        };
+        let is_wanted = |row: &Row| u64::from(row.number) > after && row.problem().is_some();
+        found.extend(batch.rows.into_iter().filter(is_wanted));
+        after = batch.last_row.into();
+    }
+    Ok(page.cut(found, |row| row.number.into()))
+}
+
 /// Lists the rows that got no coupon, in the list's own order.
 #[boxed]
 pub async fn failures(

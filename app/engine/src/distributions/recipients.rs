@@ -29,3 +29,16 @@ pub async fn holders(conn: &mut Conn, rows: &[Row]) -> Result<Vec<Result<Holder,
     };
     Ok(rows.iter().map(holder).collect())
 }
+
+/// Marks the rows whose username or id no account has, for the preview. Delivery looks again, since
+/// the account may be made in between.
+pub async fn mark_unknown_accounts(conn: &mut Conn, rows: &mut [Row]) -> Result<()> {
+    let names_account =
+        |row: &Row| matches!(row.recipient, Ok(Recipient::Username(_) | Recipient::Account(_)));
+    if rows.iter().any(names_account) {
+        for (holder, row) in holders(conn, rows).await?.into_iter().zip(rows) {
+            row.is_unknown_account = row.recipient.is_ok() && holder.is_err();
+        }
+    }
+    Ok(())
+}

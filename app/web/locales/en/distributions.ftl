@@ -23,12 +23,30 @@ count-people = People
 count-problems = Problems
 count-failed = Failed
 first-rows = The first rows
+problem-rows = Rows that will get no coupon
+problem-rows-hint = Stock and each person’s limit are checked when the list is sent.
 column-row = Row
 column-cells = In your file
 column-understood = Goes to
 column-reason = Reason
 column-link = Private link
 columns-found = People are identified by column { $columns }.
+columns-ignored = Not used for that: { $columns }.
+hidden-rows-included = { $count ->
+    [one] 1 row is hidden in this sheet, by a filter or by hand. It will be sent too.
+   *[other] { $rows } rows are hidden in this sheet, by a filter or by hand. They will be sent too.
+}
+hidden-rows-skipped = { $count ->
+    [one] 1 hidden row is left out.
+   *[other] { $rows } hidden rows are left out.
+}
+skip-hidden = Leave hidden rows out
+include-hidden = Include hidden rows
+opted-out = { $count ->
+    [one] 1 person refused marketing, and gets the coupon but no message.
+   *[other] { $people } people refused marketing, and get the coupon but no message.
+}
+no-message = No message
 field-sheet = Sheet
 field-column = Column that identifies people
 automatic = Automatic
@@ -43,6 +61,7 @@ send = Send
 discard = Discard
 stop-sending = Cancel the rest
 sends-at = Sends on { $time }
+list-too-late = Nothing will be sent: the coupon has ended, or expires before the send time.
 
 progress-reading = Reading the file: { $rows } rows so far.
 progress-rows = { $done } of { $rows } rows done.
@@ -67,6 +86,8 @@ fault-not_username = Not a valid username.
 fault-not_account_id = Not a valid account id.
 fault-lost_digits = The spreadsheet stored this as a number and lost digits. Format the column as text and enter it again.
 fault-duplicate = The same person as row { $first_row }.
+fault-reported_duplicate = This row was a duplicate in the list that it came from. If it is another person, empty its Reason cell.
+fault-not_person = A row of totals or headings, not a person.
 
 unreadable-empty = The file has no rows of people.
 unreadable-not_a_list = This isn’t a spreadsheet or a text list. Save it as xlsx or CSV.

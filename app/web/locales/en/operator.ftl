@@ -9,6 +9,7 @@ job-retry-all = Retry all
 job-drop = Drop
 job-read_list = Read a list
 job-deliver = Deliver a list
+job-cancel_list = Cancel a scheduled list
 job-build_report = Build a workbook
 job-mail_coupon = Email a coupon
 job-mail_verification = Email a verification link

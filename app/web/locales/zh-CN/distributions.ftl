@@ -23,12 +23,27 @@ count-people = 人数
 count-problems = 问题行
 count-failed = 失败
 first-rows = 前几行
+problem-rows = 不会发券的行
+problem-rows-hint = 库存和每人限领数量在发放时才会检查。
 column-row = 行号
 column-cells = 文件内容
 column-understood = 发给
 column-reason = 原因
 column-link = 专属链接
 columns-found = 按以下列识别收券人：{ $columns }。
+columns-ignored = 以下列不用于识别：{ $columns }。
+hidden-rows-included = { $count ->
+   *[other] 此工作表有 { $rows } 行被筛选或手动隐藏，这些行也会发放。
+}
+hidden-rows-skipped = { $count ->
+   *[other] 已排除 { $rows } 个隐藏行。
+}
+skip-hidden = 排除隐藏行
+include-hidden = 包含隐藏行
+opted-out = { $count ->
+   *[other] 有 { $people } 人拒收营销信息，会得到券，但不会收到通知。
+}
+no-message = 不通知
 field-sheet = 工作表
 field-column = 识别收券人的列
 automatic = 自动识别
@@ -43,6 +58,7 @@ send = 发放
 discard = 放弃
 stop-sending = 取消剩余发放
 sends-at = 将于 { $time } 发放
+list-too-late = 不会发放：该券已结束，或在发放时间之前就会过期。
 
 progress-reading = 正在读取文件：已读 { $rows } 行。
 progress-rows = 共 { $rows } 行，已处理 { $done } 行。
@@ -67,6 +83,8 @@ fault-not_username = 不是有效的用户名。
 fault-not_account_id = 不是有效的账号 ID。
 fault-lost_digits = 表格把它存成了数字，部分位数已丢失。请将该列设为文本格式后重新输入。
 fault-duplicate = 与第 { $first_row } 行是同一人。
+fault-reported_duplicate = 此行在原名单中是重复行。如果是另一个人，请清空它的“原因”单元格。
+fault-not_person = 这是合计行或表头，不是收券人。
 
 unreadable-empty = 文件中没有收券人数据。
 unreadable-not_a_list = 这不是表格或文本名单，请另存为 xlsx 或 CSV。

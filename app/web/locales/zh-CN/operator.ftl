@@ -9,6 +9,7 @@ job-retry-all = 全部重试
 job-drop = 丢弃
 job-read_list = 读取名单
 job-deliver = 按名单发放
+job-cancel_list = 取消定时发放
 job-build_report = 生成表格
 job-mail_coupon = 发送优惠券邮件
 job-mail_verification = 发送验证邮件

@@ -57,9 +57,29 @@ impl Sent {
 
     /// Lists the failed rows, such as `3 invalid`. It fetches two a page, to exercise pagination.
     pub async fn failures(&self) -> Vec<String> {
+        self.rows("failures").await
+    }
+
+    /// Waits for the file to be read, and lists the rows that have a problem as `failures` does.
+    pub async fn problems(&self) -> Vec<String> {
+        self.wait_until_read().await;
+        self.rows("problems").await
+    }
+
+    pub async fn wait_until_read(&self) {
+        eventually("it was read", async || self.now().await["read"] == true).await;
+    }
+
+    /// Returns the distribution's page, once its file is read.
+    pub async fn page(&self) -> String {
+        self.wait_until_read().await;
+        self.owner.page(&self.path).await.expect(200).text
+    }
+
+    async fn rows(&self, list: &str) -> Vec<String> {
         let (mut all, mut after) = (Vec::new(), Some(String::new()));
         while let Some(key) = after {
-            let page = self.owner.get(&format!("{}/failures?limit=2&after={key}", self.path)).await;
+            let page = self.owner.get(&format!("{}/{list}?limit=2&after={key}", self.path)).await;
             all.extend(
                 page.items()
                     .iter()
@@ -70,11 +90,15 @@ impl Sent {
         all
     }
 
-    /// Downloads a workbook, and returns its headings and then its rows.
-    pub async fn workbook(&self, name: &str, language: &str) -> Vec<Vec<String>> {
+    pub async fn download(&self, name: &str, language: &str) -> Vec<u8> {
         let request = self.owner.api(Method::GET, &format!("{}/{name}", self.path));
         let response = request.header("accept-language", language).send().await.unwrap();
-        let bytes = response.error_for_status().unwrap().bytes().await.unwrap();
+        response.error_for_status().unwrap().bytes().await.unwrap().into()
+    }
+
+    /// Downloads a workbook, and returns its headings and then its rows.
+    pub async fn workbook(&self, name: &str, language: &str) -> Vec<Vec<String>> {
+        let bytes = self.download(name, language).await;
         let sheet =
             Xlsx::new(std::io::Cursor::new(bytes)).unwrap().worksheet_range_at(0).unwrap().unwrap();
         sheet.rows().map(|row| row.iter().map(ToString::to_string).collect()).collect()

@@ -2,6 +2,7 @@
 
 mod counts;
 pub(super) mod lots;
+pub(crate) mod opt_outs;
 pub(super) mod refs;
 pub(super) mod rows;
 pub(super) mod search;

@@ -11,6 +11,7 @@ use jiff::Timestamp;
 
 use super::{row, store};
 use crate::{
+    coupons::scheduled_lists,
     draw_state,
     stock::{self, StockLock},
 };
@@ -47,12 +48,16 @@ impl LockedTemplate {
     }
 
     /// Writes back the template and its stock. If it is a draw, publishing starts the draw, ending
-    /// cancels it, and any other change after publishing wakes its job.
+    /// cancels it, and any other change after publishing wakes its job. Ending a template also
+    /// cancels its scheduled lists.
     pub async fn save(&mut self, tx: &mut Tx) -> Result<()> {
         let after = &self.template;
         let before = std::mem::replace(&mut self.saved, after.clone());
         row::update(tx, &self.lock, after).await?;
         stock::save(tx, &self.lock, self.stock).await?;
+        if after.state == State::Ended && before.state != State::Ended {
+            scheduled_lists::cancel(tx, after).await?;
+        }
         let (campaign, draws) = (Campaign::Drop(after.id), [after.id.into()]);
         match (before.state, after.state) {
             _ if !after.spec.is_draw() => Ok(()),

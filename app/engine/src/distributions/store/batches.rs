@@ -8,7 +8,7 @@ use dibs_infra::{
     sql::Sql,
 };
 use dibs_lists::Row;
-use sqlx::Row as _;
+use sqlx::{Row as _, mysql::MySqlRow};
 
 use super::rows::LockedDistribution;
 use crate::distributions::Distribution;
@@ -70,12 +70,32 @@ pub(in crate::distributions) async fn after(
         .bind(row)
         .fetch_optional(conn)
         .await?;
-    let Some(found) = found else { return Ok(None) };
-    Ok(Some(Batch {
+    found.as_ref().map(from_row).transpose()
+}
+
+/// Returns the next batch in which some row has a problem. MySQL searches the JSON, so that the
+/// sound batches are neither sent nor parsed. No cell can match, since its quotes are escaped.
+pub(in crate::distributions) async fn with_problems_after(
+    conn: &mut Conn,
+    distribution: &Distribution,
+    row: u64,
+) -> Result<Option<Batch>> {
+    let select = sqlx::query(
+        "SELECT * FROM distribution_batches \
+         WHERE distribution_id = ? AND reading_id = ? AND last_row > ? \
+         AND (LOCATE('\"Err\":', content) OR LOCATE('\"is_unknown_account\":', content)) \
+         ORDER BY last_row LIMIT 1",
+    );
+    let select = select.bind(distribution.id.0).bind(distribution.reading).bind(row);
+    select.fetch_optional(conn).await?.as_ref().map(from_row).transpose()
+}
+
+fn from_row(found: &MySqlRow) -> Result<Batch> {
+    Ok(Batch {
         rows: found.json("content")?,
         last_row: found.try_get("last_row")?,
         coupons: found.try_get("first_coupon")?..=found.try_get("last_coupon")?,
-    }))
+    })
 }
 
 /// Records the range of a delivered batch's coupon ids, by which recalls and workbooks find them.

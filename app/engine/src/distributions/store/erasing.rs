@@ -2,7 +2,6 @@
 
 use dibs_domain::id::DistributionId;
 use dibs_infra::{Result, db::Conn, files};
-use dibs_lists::DetectedLayout;
 use serde_json::json;
 
 use super::batches;
@@ -65,7 +64,7 @@ pub(in crate::distributions) async fn erase(
         .execute(&mut *conn)
         .await?;
     let mark = sqlx::query("UPDATE distributions SET is_erased = TRUE, survey = ? WHERE id = ?");
-    mark.bind(json!(DetectedLayout::default()).to_string())
+    mark.bind(json!(distribution.survey.counts_only()).to_string())
         .bind(distribution.id.0)
         .execute(conn)
         .await?;

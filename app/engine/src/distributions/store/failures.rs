@@ -20,7 +20,7 @@ pub struct RowFailure {
 }
 
 impl RowFailure {
-    pub(crate) fn new(row: &dibs_lists::Row, code: &str) -> Self {
+    pub fn new(row: &dibs_lists::Row, code: &str) -> Self {
         let value = row.value().chars().take(MAX_VALUE_CHARS).collect();
         Self { row: row.number, value, code: code.to_owned() }
     }

@@ -38,6 +38,9 @@ pub const CHECKS: &[&str] = &[
      WHERE state NOT IN ('unused', 'held', 'used', 'revoked') LIMIT ?",
     "SELECT CONCAT('coupon ', id, ': expired when it was issued') FROM coupons \
      WHERE expires_at <= issued_at LIMIT ?",
+    "SELECT CONCAT('coupon ', coupon_id, ': its holder refused marketing, in a list that did not send it') \
+     FROM coupon_opt_outs LEFT JOIN coupons ON coupons.id = coupon_id \
+     WHERE NOT coupons.distribution_id <=> coupon_opt_outs.distribution_id LIMIT ?",
     "SELECT CONCAT('distribution ', id, ': says ', issued, ' issued and ', failed, ' failed, but \
             there are ', COALESCE(coupon_count, 0), ' coupons and ', COALESCE(failure_count, 0), ' failures') \
      FROM distributions \

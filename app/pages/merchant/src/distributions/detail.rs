@@ -15,7 +15,7 @@ use dibs_lists::Choice;
 use dibs_web::{FormBody, Item, ManagerSession, Problem, QueryParams, RequestContext, position};
 use leptos::prelude::*;
 
-use super::{form::Posted, preview::Preview, results};
+use super::{form::Posted, preview::Preview, results, rows::PreviewRows};
 use crate::{
     PageResult,
     kit::{
@@ -59,12 +59,20 @@ async fn perform(
     let engine = cx.engine();
     match posted.command.as_str() {
         "choose" => {
-            let shown = distributions::get(&engine.distributions, auth, id).await?.survey.sheet;
+            let it = distributions::get(&engine.distributions, auth, id).await?;
             let sheet = position(text::filled(&posted.sheet)).at("sheet")?;
             let column = position(text::filled(&posted.column)).at("column")?;
-            // A column that was picked from the sheet on display does not apply to another sheet.
-            let column = column.filter(|_| sheet.is_none_or(|sheet| sheet == shown));
-            distributions::choose(&engine.distributions, auth, id, Choice { sheet, column }).await
+            // What was picked for the sheet on display does not apply to another sheet.
+            let choice = match sheet.is_none_or(|sheet| sheet == it.survey.sheet) {
+                true => Choice { sheet, column, ..it.choice },
+                false => Choice { sheet, ..Choice::default() },
+            };
+            distributions::choose(&engine.distributions, auth, id, choice).await
+        }
+        command @ ("skip-hidden" | "include-hidden") => {
+            let choice = distributions::get(&engine.distributions, auth, id).await?.choice;
+            let choice = Choice { skip_hidden: command == "skip-hidden", ..choice };
+            distributions::choose(&engine.distributions, auth, id, choice).await
         }
         "send" => {
             let sending =
@@ -89,14 +97,12 @@ async fn page(
     let it = distributions::get(&engine.distributions, auth, id).await?;
     let stocked = templates::get(&engine.coupons, auth, it.template).await?;
     let is_previewed = it.state == State::Draft && it.is_read;
-    let rows = if is_previewed {
-        distributions::first_rows(&engine.distributions, &it).await?
-    } else {
-        Vec::new()
-    };
+    let rows = if is_previewed { Some(PreviewRows::load(cx, &it, place).await?) } else { None };
     let failures = distributions::failures(&engine.distributions, &it, place.page(25)?).await?;
     let is_moving = (!is_previewed && !it.is_finished()) || it.is_being_recalled();
     let is_waiting = it.is_read && it.status(engine.now()) == "scheduled";
+    let send_time = it.send_at.unwrap_or_default().max(engine.now());
+    let is_too_late = (is_previewed || is_waiting) && !stocked.template.can_be_sent(send_time);
     let form = Form { language, problem };
 
     let frame = Frame::new(cx, title(cx, &it)).await?.wide().with_islands().refused(problem);
@@ -106,7 +112,7 @@ async fn page(
             view! { <form method="post"><button class="button danger" name="command" value="cancel">{label}</button></form> }
         };
         let progress = || {
-            let at = it.send_at.filter(|_| is_waiting);
+            let at = it.send_at.filter(|_| is_waiting && !is_too_late);
             view! {
                 <section class="card">
                     {at.map(|at| view! { <h2>{language.fill("sends-at", &[("time", language.time(at, shop).into())])}</h2> })}
@@ -126,8 +132,9 @@ async fn page(
             </div>
             {form.alert()}
             {it.unreadable.as_ref().map(|why| view! { <p class="notice bad" role="alert">{language.unreadable(why)}</p> })}
+            {is_too_late.then(|| view! { <p class="notice bad">{language.say("list-too-late")}</p> })}
             {is_moving.then(progress)}
-            {is_previewed.then(|| preview.view(&rows))}
+            {rows.as_ref().map(|rows| preview.view(rows))}
             {(it.is_finished() && it.rows > 0).then(|| results::view(cx, &it, failures))}
             {(it.issued > 0).then(|| results::recall(cx, &it))}
         }

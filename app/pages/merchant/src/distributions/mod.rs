@@ -4,6 +4,7 @@ mod detail;
 mod form;
 mod preview;
 mod results;
+mod rows;
 mod upload;
 
 use axum::{Router, routing::get};

@@ -4,14 +4,12 @@ use dibs_domain::shop::Shop;
 use dibs_engine::{
     coupons::templates::TemplateWithStock, distributions::Distribution, notify::mail,
 };
-use dibs_lists::{DetectedLayout, Recipient, Row, column_name};
+use dibs_lists::{DetectedLayout, column_name};
 use dibs_web::RequestContext;
 use leptos::prelude::*;
 
-use super::form::Posted;
+use super::{form::Posted, rows::PreviewRows};
 use crate::kit::{form::Form, parts};
-
-const ROWS_SHOWN: usize = 10;
 
 pub struct Preview<'a> {
     pub cx: &'a RequestContext,
@@ -23,26 +21,12 @@ pub struct Preview<'a> {
 }
 
 impl Preview<'_> {
-    pub fn view(&self, rows: &[Row]) -> AnyView {
+    pub fn view(&self, rows: &PreviewRows) -> AnyView {
         let Self { it, .. } = *self;
         let language = self.form.language;
         if it.unreadable.is_some() {
-            return self.chooser();
+            return view! { {self.hidden_rows()} {self.chooser()} }.into_any();
         }
-        let row = |row: &Row| {
-            let understood = match &row.recipient {
-                Ok(Recipient::Email(text) | Recipient::Phone(text) | Recipient::Username(text)) => {
-                    text.clone().into_any()
-                }
-                Ok(Recipient::Account(id)) => id.to_string().into_any(),
-                Err(fault) => {
-                    view! { <span class="error">{language.fault(*fault)}</span> }.into_any()
-                }
-            };
-            let cells: String = row.cells.join(" · ").chars().take(120).collect();
-            vec![row.number.into_any(), cells.into_any(), understood]
-        };
-        let rows = rows.iter().take(ROWS_SHOWN).map(row).collect();
         let figures = [
             ("count-rows", it.rows),
             ("count-people", it.rows - it.faulty),
@@ -52,10 +36,9 @@ impl Preview<'_> {
             <div class="split">
                 <div class="stack">
                     {parts::figures(language, &figures)}
-                    <section>
-                        <h2>{language.say("first-rows")}</h2>
-                        {parts::table(language, "first-rows", &["column-row", "column-cells", "column-understood"], rows)}
-                    </section>
+                    {self.hidden_rows()}
+                    {rows.first(language)}
+                    {rows.problems(self.cx)}
                     {self.chooser()}
                 </div>
                 {self.sender()}
@@ -64,13 +47,32 @@ impl Preview<'_> {
         .into_any()
     }
 
+    /// Says how many rows are hidden, with the button that leaves them out or brings them back.
+    fn hidden_rows(&self) -> AnyView {
+        let (language, are_skipped) = (self.form.language, self.it.choice.skip_hidden);
+        let command = if are_skipped { "include-hidden" } else { "skip-hidden" };
+        let notice = |text| {
+            view! {
+                <form class="card stack" method="post">
+                    <p class=if are_skipped { "notice info" } else { "notice warning" }>{text}</p>
+                    <div><button class="button" name="command" value=command>{language.say(command)}</button></div>
+                </form>
+            }
+        };
+        language.hidden_rows(self.it.survey.hidden_rows, are_skipped).map(notice).into_any()
+    }
+
     fn chooser(&self) -> AnyView {
         let (form, language) = (self.form, self.form.language);
-        let DetectedLayout { sheets, sheet, headings, columns, .. } = &self.it.survey;
+        let DetectedLayout { sheets, sheet, headings, columns, ignored_columns, .. } =
+            &self.it.survey;
         let column = |at: usize| format!("{} {}", column_name(at), headings[at]).trim().to_owned();
         let numbered = |(at, text): (usize, String)| ((at + 1).to_string(), text);
-        let names: Vec<String> = columns.iter().copied().map(column).collect();
-        let found = language.fill("columns-found", &[("columns", language.list(&names).into())]);
+        let naming = |key: &str, columns: &[usize]| {
+            let names: Vec<String> = columns.iter().copied().map(column).collect();
+            let text = language.fill(key, &[("columns", language.list(&names).into())]);
+            (!names.is_empty()).then(|| view! { <p>{text}</p> })
+        };
         let sheet_field = || {
             let sheets = sheets.iter().cloned().enumerate().map(numbered).collect();
             form.field("sheet", "field-sheet", &(sheet + 1).to_string()).select(sheets)
@@ -80,7 +82,8 @@ impl Preview<'_> {
         let chooser = || {
             view! {
                 <form class="card stack" method="post">
-                    {(!columns.is_empty()).then(|| view! { <p>{found}</p> })}
+                    {naming("columns-found", columns)}
+                    {naming("columns-ignored", ignored_columns)}
                     <div class="pair">
                         {(!sheets.is_empty()).then(sheet_field)}
                         {form.field("column", "field-column", &chosen).select_or("automatic", choices)}
@@ -98,12 +101,9 @@ impl Preview<'_> {
         let (people, left) = (it.rows - it.faulty, self.stocked.stock.remaining());
         let counts =
             [("people", language.count(people).into()), ("left", language.count(left).into())];
-        let others: Vec<String> =
-            it.survey.other_lists.iter().map(|at| it.survey.sheets[*at].clone()).collect();
         let warnings = [
-            (!others.is_empty()).then(|| {
-                language.fill("other-lists", &[("sheets", language.list(&others).into())])
-            }),
+            language.other_lists(&it.survey),
+            language.opted_out(it.survey.opted_out),
             (people > left).then(|| language.fill("stock-short", &counts)),
             (!mail::is_set_up(&cx.engine().notify)).then(|| language.say("mail-not-set-up")),
             cx.site.is_loopback().then(|| language.say("loopback-links")),

@@ -23,6 +23,10 @@ pub fn view(cx: &RequestContext, it: &Distribution, failures: Paged<RowFailure>)
         (cx.site.is_loopback() && it.issued > 0).then_some("loopback-links"),
     ];
     let note = |key| view! { <p class="notice info small">{language.say(key)}</p> };
+    let remarks = [
+        language.hidden_rows(it.survey.hidden_rows, true).filter(|_| it.choice.skip_hidden),
+        language.opted_out(it.survey.opted_out).filter(|_| it.issued > 0),
+    ];
     let row = |RowFailure { row, value, code }| {
         vec![row.into_any(), value.into_any(), language.say(&format!("failure-{code}")).into_any()]
     };
@@ -39,6 +43,7 @@ pub fn view(cx: &RequestContext, it: &Distribution, failures: Paged<RowFailure>)
     view! {
         {parts::figures(language, &[("count-rows", it.rows), ("count-issued", it.issued), ("count-failed", it.failed)])}
         {notes.into_iter().flatten().map(note).collect_view()}
+        {remarks.into_iter().flatten().map(|text| view! { <p class="hint">{text}</p> }).collect_view()}
         <div class="actions">{download("issued", it.issued)}{(!it.makes_codes()).then(|| download("failures", it.failed))}</div>
         <p class="hint">{language.say(if it.makes_codes() { "download-codes-hint" } else { "download-hint" })}</p>
         {(!it.makes_codes()).then(|| view! { <p class="hint">{language.fill(if it.is_erased { "list-erased" } else { "list-kept" }, &[("days", distributions::KEPT_DAYS.into())])}</p> })}

@@ -1,10 +1,9 @@
-//! Reads any supported file as lines of text cells. The format is detected from the content, never
-//! from the file's name.
+//! Reads the sheets of an xlsx, xls or ods file as lines of text cells.
 
 use std::{
     fs::File,
-    io::{BufReader, Read},
-    path::Path,
+    io::BufReader,
+    path::{Path, PathBuf},
 };
 
 use calamine::{
@@ -12,65 +11,48 @@ use calamine::{
     open_workbook,
 };
 
+use super::hidden;
 use crate::{
-    MAX_COLUMNS, MAX_FILE_BYTES, MAX_INFLATED_BYTES, Unreadable,
-    delimited::{Delimited, SEPARATORS},
-    line::{Line, Sink},
+    MAX_INFLATED_BYTES, Unreadable,
+    line::{HiddenRows, Line, Sink},
 };
 
 /// A spreadsheet's numbers are exact only below this value.
 const EXACT_BELOW: f64 = 1e15;
 
-pub enum ListFile {
-    Text(Delimited),
-    Sheets(Box<Sheets<BufReader<File>>>, Vec<String>),
+pub struct WorkbookFile {
+    path: PathBuf,
+    sheets: Sheets<BufReader<File>>,
+    /// The names of the worksheets that are not hidden.
+    pub names: Vec<String>,
 }
 
-impl ListFile {
-    pub fn open(path: &Path, country: &str) -> Result<Self, Unreadable> {
-        let (file, mut magic) = (File::open(path)?, Vec::new());
-        if file.metadata()?.len() > MAX_FILE_BYTES {
-            return Err(Unreadable::FileTooLarge { megabytes: MAX_FILE_BYTES >> 20 });
+impl WorkbookFile {
+    /// Opens an xlsx or ods file.
+    pub fn zipped(path: &Path, file: File) -> Result<Self, Unreadable> {
+        Ok(Self::new(path, open_zipped(path, file)?))
+    }
+
+    /// Opens an old xls file. An encrypted xlsx comes in the same container.
+    pub fn compound(path: &Path) -> Result<Self, Unreadable> {
+        if let Err(XlsxError::Password) = open_workbook::<Xlsx<_>, _>(path) {
+            return Err(Unreadable::Password);
         }
-        (&file).take(4).read_to_end(&mut magic)?;
-        let sheets = match &magic[..] {
-            b"PK\x03\x04" => open_zipped(path, file)?,
-            // An encrypted xlsx comes in the same container as an old xls.
-            b"\xD0\xCF\x11\xE0" => match open_workbook::<Xlsx<_>, _>(path) {
-                Err(XlsxError::Password) => return Err(Unreadable::Password),
-                _ => Sheets::Xls(open_workbook(path).map_err(unreadable::<XlsError>)?),
-            },
-            b"%PDF" => return Err(Unreadable::NotAList),
-            _ => return Delimited::open(path, country).map(Self::Text),
-        };
+        Ok(Self::new(path, Sheets::Xls(open_workbook(path).map_err(unreadable::<XlsError>)?)))
+    }
+
+    fn new(path: &Path, sheets: Sheets<BufReader<File>>) -> Self {
         let shown = sheets.sheets_metadata().iter();
         let shown =
             shown.filter(|s| s.typ == SheetType::WorkSheet && s.visible == SheetVisible::Visible);
         let names = shown.map(|sheet| sheet.name.clone()).collect();
-        Ok(Self::Sheets(Box::new(sheets), names))
+        Self { path: path.to_owned(), sheets, names }
     }
 
-    pub fn sheet_names(&self) -> &[String] {
-        if let Self::Sheets(_, names) = self { names } else { &[] }
-    }
-
-    /// Counts the ways to read the file: one for each sheet, or for text, one for each separator.
-    pub fn readings(&self) -> usize {
-        if let Self::Sheets(_, names) = self { names.len() } else { SEPARATORS.len() }
-    }
-
-    /// Passes each line to `sink`, leaving out empty lines and the empty cells at a line's end.
-    pub fn each_line(&mut self, reading: usize, sink: Sink) -> Result<(), Unreadable> {
-        let sink = &mut |mut line: Line| {
-            while line.cells.pop_if(|cell| cell.trim().is_empty()).is_some() {}
-            if line.cells.is_empty() { Ok(true) } else { sink(line) }
-        };
-        let (sheets, name) = match self {
-            Self::Text(text) => return text.each_line(SEPARATORS[reading], sink),
-            Self::Sheets(sheets, names) => (&mut **sheets, &names[reading]),
-        };
+    pub fn each_line(&mut self, sheet: usize, sink: Sink) -> Result<(), Unreadable> {
+        let name = &self.names[sheet];
         // Only xlsx can be streamed.
-        if let Sheets::Xlsx(xlsx) = sheets {
+        if let Sheets::Xlsx(xlsx) = &mut self.sheets {
             let mut reader = xlsx.worksheet_cells_reader(name).map_err(unreadable)?;
             let cells = std::iter::from_fn(|| reader.next_cell().map_err(unreadable).transpose());
             return gather(
@@ -78,12 +60,23 @@ impl ListFile {
                 sink,
             );
         }
-        let range = sheets.worksheet_range(name).map_err(unreadable)?;
+        let range = self.sheets.worksheet_range(name).map_err(unreadable)?;
         let (top, left) = range.start().unwrap_or_default();
         let cell = |(row, column, data): (usize, usize, &Data)| {
             Ok(((top + row as u32, left + column as u32), text(data.clone())))
         };
         gather(range.used_cells().map(cell), sink)
+    }
+
+    pub fn hidden_rows(&self, sheet: usize) -> Result<HiddenRows, Unreadable> {
+        let all = self.sheets.sheets_metadata();
+        let position = all.iter().position(|one| one.name == self.names[sheet]).unwrap_or(sheet);
+        let file = BufReader::new(File::open(&self.path)?);
+        match self.sheets {
+            Sheets::Xls(_) => Ok(hidden::in_xls(file, position)?),
+            Sheets::Ods(_) => hidden::in_ods(file, position),
+            _ => hidden::in_xlsx(file, position),
+        }
     }
 }
 
@@ -121,16 +114,13 @@ fn gather(
         {
             return Ok(());
         }
-        if column >= MAX_COLUMNS {
-            return Err(Unreadable::RowTooLarge { row: number });
-        }
-        line.cells.resize(line.cells.len().max(column + 1), String::new());
-        line.cells[column] = text;
+        *line.cell_mut(column)? = text;
     }
     sink(line).map(drop)
 }
 
-fn text(data: Data) -> String {
+/// Returns the text that a spreadsheet would show for a cell.
+pub fn text(data: Data) -> String {
     match data {
         Data::String(text) => text,
         // Use scientific notation, as the spreadsheet does, to show that the last digits are lost.

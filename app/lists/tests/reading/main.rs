@@ -2,6 +2,10 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod columns;
+mod formats;
+mod people;
+
 use std::{fs, path::Path};
 
 use dibs_lists::{Choice, DetectedLayout, Row, Unreadable, Workbook, read};
@@ -14,18 +18,34 @@ fn rows(path: &Path, country: &str, choice: Choice) -> Result<Vec<Row>, Unreadab
 }
 
 /// Reads `content` as a list and sums up the result, such as `2 email:a@x.example, 3 not_email`, or
-/// why the file was refused.
-fn gist(content: impl AsRef<[u8]>, country: &str, column: Option<usize>) -> String {
+/// why the file was refused. It also returns the layout that was found.
+fn survey(content: impl AsRef<[u8]>, country: &str, choice: Choice) -> (String, DetectedLayout) {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, content).unwrap();
-    let line = |row: &Row| match &row.recipient {
-        Ok(recipient) => format!("{} {recipient}", row.number),
-        Err(fault) => format!("{} {}", row.number, <&str>::from(fault)),
+    let (mut lines, mut layout) = (Vec::new(), DetectedLayout::default());
+    let outcome = read(file.path(), country, &choice, &mut layout, |row| {
+        lines.push(match &row.recipient {
+            Ok(recipient) if row.is_opted_out => format!("{} {recipient} opted out", row.number),
+            Ok(recipient) => format!("{} {recipient}", row.number),
+            Err(fault) => format!("{} {}", row.number, <&str>::from(fault)),
+        });
+    });
+    (outcome.map_or_else(|why| <&str>::from(why).to_owned(), |()| lines.join(", ")), layout)
+}
+
+fn gist(content: impl AsRef<[u8]>, country: &str, column: Option<usize>) -> String {
+    survey(content, country, Choice { column, ..Choice::default() }).0
+}
+
+/// Checks a table of files and their gists, and shows every one that is read otherwise.
+#[track_caller]
+fn assert_gists(country: &str, cases: &[(&str, &str)]) {
+    let mismatch = |(content, expected): &(&str, &str)| {
+        let found = gist(content, country, None);
+        (found != *expected).then(|| format!("{content:?}\n  gave {found}\n   not {expected}\n"))
     };
-    match rows(file.path(), country, Choice { sheet: None, column }) {
-        Ok(rows) => rows.iter().map(line).collect::<Vec<_>>().join(", "),
-        Err(refusal) => <&str>::from(refusal).to_owned(),
-    }
+    let mismatches: String = cases.iter().filter_map(mismatch).collect();
+    assert!(mismatches.is_empty(), "{mismatches}");
 }
 
 #[test]
@@ -145,7 +165,8 @@ fn a_written_workbook_keeps_everything_as_text_and_goes_on_to_new_sheets() {
         Err(Unreadable::AmbiguousSheets { .. })
     ));
     for (sheet, expected) in [(0, vec![row(1), row(2)]), (1, vec![row(3)])] {
-        let rows = rows(file.path(), "US", Choice { sheet: Some(sheet), column: None }).unwrap();
+        let rows =
+            rows(file.path(), "US", Choice { sheet: Some(sheet), ..Choice::default() }).unwrap();
         assert_eq!(rows.into_iter().map(|row| row.cells).collect::<Vec<_>>(), expected);
     }
 }

@@ -1,0 +1,79 @@
+//! Finds, in the first rows of a sheet, where the list starts and what its columns hold.
+
+mod columns;
+mod consent;
+mod header;
+mod heading;
+mod sample;
+mod words;
+
+pub use self::heading::Heading;
+use self::{columns::Column, consent::Consent, sample::Sample};
+use crate::{
+    Unreadable,
+    cell::{compact, is_among},
+    line::Line,
+    phone::Country,
+};
+
+/// The headings of the column in which a Failures workbook gives its reasons.
+const REASON_HEADINGS: &str = "reason 原因";
+
+pub struct Layout {
+    /// Rows up to this number are titles and the header.
+    pub last_heading_row: u32,
+    pub headings: Vec<String>,
+    pub is_named_by_header: bool,
+    /// The recipient columns, in the order in which they are tried.
+    pub columns: Vec<Column>,
+    /// The other columns that hold addresses or phone numbers.
+    pub ignored_columns: Vec<usize>,
+    pub reason_columns: Vec<usize>,
+    pub consent: Consent,
+    /// Why the sheet cannot be read until the merchant picks a column. Without one, `columns` is
+    /// not empty.
+    pub refusal: Option<Unreadable>,
+    /// The number of rows in the sample that name a valid recipient.
+    pub recognised: usize,
+}
+
+impl Layout {
+    /// True if a line repeats the header, as it does where two exports were joined.
+    pub fn is_header(&self, line: &Line) -> bool {
+        self.headings.starts_with(&line.cells)
+    }
+}
+
+/// Works out a sheet's layout from its first lines. `chosen` is the column that the merchant
+/// picked.
+pub fn find(head: &[Line], chosen: Option<usize>, country: Country) -> Layout {
+    let header = header::find(head, country);
+    let (above, lines) = head.split_at(header.as_ref().map_or(0, |header| header.position + 1));
+    let mut headings = above.last().map(|line| line.cells.clone()).unwrap_or_default();
+    let width = lines.iter().map(|line| line.cells.len()).fold(headings.len(), usize::max);
+    headings.resize(width, String::new());
+
+    let sample = Sample { lines, country };
+    let candidates = columns::candidates(&headings, sample);
+    let (columns, refusal) = match chosen {
+        Some(index) if index >= width => (Vec::new(), Some(Unreadable::NoColumn)),
+        Some(index) => (vec![columns::chosen(index, &candidates, sample)], None),
+        None => columns::settle(&candidates, &headings, sample),
+    };
+    let names_somebody = |line: &&Line| {
+        columns.iter().any(|it| it.kind.first_valid(line.cell(it.index), country).is_some())
+    };
+    Layout {
+        last_heading_row: above.last().map_or(0, |line| line.number),
+        is_named_by_header: header.is_some_and(|header| header.names_recipients),
+        ignored_columns: columns::ignored(&candidates, &columns),
+        reason_columns: (0..width)
+            .filter(|index| is_among(&compact(&headings[*index]), REASON_HEADINGS))
+            .collect(),
+        consent: Consent::find(&headings, sample),
+        recognised: lines.iter().filter(names_somebody).count(),
+        headings,
+        columns,
+        refusal,
+    }
+}

@@ -1,0 +1,77 @@
+//! What a merchant chooses for a reading, and what comes of it. These are stored as JSON, so a
+//! field that is added needs a default.
+
+use std::ops::Not;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Fault, Recipient};
+
+/// The sheet and the column that the merchant picked, if any. Both count from 0.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Choice {
+    pub sheet: Option<usize>,
+    pub column: Option<usize>,
+    /// Whether the sheet's hidden rows are left out of the list.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub skip_hidden: bool,
+}
+
+/// Describes the sheets, headings and recipient columns that were found in a file.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DetectedLayout {
+    /// The names of the sheets. A text file has none.
+    pub sheets: Vec<String>,
+    pub sheet: usize,
+    /// The other sheets that also hold a list. They are not read.
+    pub other_lists: Vec<usize>,
+    /// The columns' headings, which are empty strings if the sheet has no header.
+    pub headings: Vec<String>,
+    /// The columns that recipients were read from, in the order in which they are tried.
+    pub columns: Vec<usize>,
+    /// The columns that hold addresses or numbers too, but were not taken for the customers' own.
+    pub ignored_columns: Vec<usize>,
+    /// The number of rows that a filter or a person has hidden, whether or not they were left out.
+    pub hidden_rows: u32,
+    /// The number of recipients who refused marketing.
+    pub opted_out: u32,
+}
+
+impl DetectedLayout {
+    /// Returns the counts alone, without anything that the file says.
+    pub fn counts_only(&self) -> Self {
+        Self { hidden_rows: self.hidden_rows, opted_out: self.opted_out, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Row {
+    /// The row number, as a spreadsheet shows it.
+    pub number: u32,
+    pub cells: Vec<String>,
+    /// The index of the cell that the recipient was read from.
+    pub column: usize,
+    pub recipient: Result<Recipient, Fault>,
+    /// True if the row says that its recipient refused marketing, and so must get no message.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub is_opted_out: bool,
+    /// True if no account had the row's username or id when the list was read. The reader knows no
+    /// accounts, so its caller sets this.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub is_unknown_account: bool,
+}
+
+impl Row {
+    pub fn value(&self) -> &str {
+        self.cells.get(self.column).map_or("", |cell| cell.trim())
+    }
+
+    /// Returns the code of the failure that the row is headed for, if that is already known.
+    pub fn problem(&self) -> Option<&'static str> {
+        match self.recipient {
+            Err(fault) => Some(fault.code()),
+            Ok(_) => self.is_unknown_account.then_some("unknown_account"),
+        }
+    }
+}
