@@ -25,6 +25,8 @@ mod last_minute;
 mod leaving;
 mod long_lists;
 mod limits;
+mod list_previews;
+mod list_sending;
 mod mail;
 mod operating;
 mod recalls;

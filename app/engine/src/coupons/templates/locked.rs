@@ -11,7 +11,7 @@ use jiff::Timestamp;
 
 use super::{row, store};
 use crate::{
-    coupons::jobs::Remind,
+    coupons::{jobs::Remind, scheduled_lists},
     draw_state,
     stock::{self, StockLock},
 };
@@ -49,7 +49,8 @@ impl LockedTemplate {
 
     /// Writes back the template and its stock. If it is a draw, publishing starts the draw, ending
     /// cancels it, and any other change after publishing wakes its job. A drop that is paused,
-    /// resumed or moved has its reminders looked at again.
+    /// resumed or moved has its reminders looked at again. Ending a template also cancels its
+    /// scheduled lists.
     pub async fn save(&mut self, tx: &mut Tx) -> Result<()> {
         let after = &self.template;
         let before = std::mem::replace(&mut self.saved, after.clone());
@@ -59,6 +60,9 @@ impl LockedTemplate {
         }
         row::update(tx, &self.lock, after).await?;
         stock::save(tx, &self.lock, self.stock).await?;
+        if after.state == State::Ended && before.state != State::Ended {
+            scheduled_lists::cancel(tx, after).await?;
+        }
         let (campaign, draws) = (Campaign::Drop(after.id), [after.id.into()]);
         let is_rescheduled =
             (before.state, before.spec.opens_at) != (after.state, after.spec.opens_at);
