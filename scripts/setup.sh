@@ -134,6 +134,16 @@ need_shell_tools() {
   if ! have curl || ! have jq; then from_system "curl jq" "curl jq"; fi
 }
 
+# Debian has no Mailpit. Without it, only the tests that need it fail, and they say so.
+want_mailpit() {
+  have mailpit && return
+  if from_conda mailpit mailpit; then
+    expose "$cache/mailpit/bin/mailpit"
+  elif have brew; then
+    brew install mailpit >&2
+  fi
+}
+
 need_linters() {
   have shellcheck || from_system shellcheck shellcheck
   if ! have cargo-deny; then

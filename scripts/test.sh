@@ -65,6 +65,7 @@ rust() {
   local targets=(--test it)
   if may_name_other_tests; then targets=(--all-targets); fi
   need_shell_tools
+  want_mailpit
   cargo build --locked --workspace --bin dibs "${targets[@]}"
   if ! wait_for_servers; then
     start_servers

@@ -76,8 +76,9 @@ const DUPLICATE_KEY: u16 = 1062;
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
         use sqlx::Error::{Io, PoolClosed, PoolTimedOut};
-        let is_among =
-            |numbers: &[u16]| number(&error).is_some_and(|found| numbers.contains(&found));
+        let is_among = |numbers: &[u16]| {
+            mysql_error_number(&error).is_some_and(|found| numbers.contains(&found))
+        };
         let message = error.to_string();
         match &error {
             Io(cause) if cause.kind() == ErrorKind::TimedOut => {
@@ -106,7 +107,7 @@ impl From<sqlx::Error> for Error {
     }
 }
 
-pub(crate) fn number(error: &sqlx::Error) -> Option<u16> {
+pub(crate) fn mysql_error_number(error: &sqlx::Error) -> Option<u16> {
     Some(error.as_database_error()?.try_downcast_ref::<MySqlDatabaseError>()?.number())
 }
 
@@ -114,7 +115,7 @@ pub(crate) fn number(error: &sqlx::Error) -> Option<u16> {
 pub fn inserted<T>(outcome: Result<T, sqlx::Error>) -> Result<bool> {
     match outcome {
         Ok(_) => Ok(true),
-        Err(error) if number(&error) == Some(DUPLICATE_KEY) => Ok(false),
+        Err(error) if mysql_error_number(&error) == Some(DUPLICATE_KEY) => Ok(false),
         Err(error) => Err(error.into()),
     }
 }

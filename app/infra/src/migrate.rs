@@ -1,7 +1,7 @@
 //! Brings the schema up to date. DDL commits by itself, so each migration is one statement, which
 //! must be safe to run twice.
 
-use crate::{db, error::number};
+use crate::{db, error::mysql_error_number};
 use anyhow::{Context, ensure};
 use sqlx::{
     Connection, Executor, MySqlConnection, SqlStr,
@@ -67,7 +67,10 @@ fn was_applied(migration: &Migration, error: &MigrateError) -> bool {
     const NOTHING_TO_DROP: u16 = 1091;
     let MigrateError::ExecuteMigration(error, version) = error else { return false };
     *version == migration.version
-        && matches!(number(error), Some(DUPLICATE_COLUMN | DUPLICATE_INDEX | NOTHING_TO_DROP))
+        && matches!(
+            mysql_error_number(error),
+            Some(DUPLICATE_COLUMN | DUPLICATE_INDEX | NOTHING_TO_DROP)
+        )
 }
 
 /// Fails unless the schema is at this binary's version. Commands that work beside a server call

@@ -15,6 +15,11 @@ pub async fn set_once(conn: &mut Conn, name: &str, value: &str) -> Result<bool> 
     inserted(insert.bind(name).bind(value).execute(conn).await)
 }
 
+pub async fn remove(conn: &mut Conn, name: &str) -> Result<()> {
+    sqlx::query("DELETE FROM settings WHERE name = ?").bind(name).execute(conn).await?;
+    Ok(())
+}
+
 pub async fn replace(conn: &mut MySqlConnection, name: &str, value: &str) -> sqlx::Result<()> {
     let replace = sqlx::query("REPLACE INTO settings (name, value) VALUES (?, ?)");
     replace.bind(name).bind(value).execute(conn).await.map(drop)

@@ -14,6 +14,7 @@ mod document;
 mod draws;
 mod drops;
 mod integration;
+mod mailings;
 mod orders;
 mod products;
 mod reminders;
@@ -41,6 +42,7 @@ pub fn routes() -> Router<Site> {
         ("Templates", templates::routes()),
         ("Recurring drops", series::routes()),
         ("Distributions", distributions::routes()),
+        ("Mail", mailings::routes()),
         ("Coupons", coupons::routes()),
         ("Checkout", checkout::routes()),
         ("Products", products::routes()),

@@ -31,7 +31,7 @@ pub async fn run(node: &Node) -> Result<()> {
         (load::shuffled(cookies.lines()), LoadProfile::at(&node.address, CONNECTIONS));
     let mut mysql = node.database().connect().await?;
     // Cancel the first draw's mail, which would compete with these rounds for the CPU.
-    mysql.execute("UPDATE draws SET told_to = ~0; DELETE FROM jobs").await?;
+    mysql.execute("UPDATE draws SET told_to = ~0; DELETE FROM jobs; DELETE FROM mailings").await?;
     Measurement::compare([("entries", "entries"), ("claims", "claims")], async |side| {
         if side == 1 {
             return claims::round(&mut merchant, profile, &cookies, 1).await;

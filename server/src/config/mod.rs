@@ -169,6 +169,7 @@ messages: dibs_web::Texts::new(self.public_url.as_deref().unwrap_or_default()),
             folder: self.data_dir()?.path().join("mail"),
             from: self.mail_from.clone().unwrap_or_else(|| format!("Dibs <dibs@{host}>")),
             per_second: self.mail_rate,
+            timeout: std::time::Duration::from_secs(60),
         })
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use dibs_domain::{
     draw::Allocation,
     guards::Guards,
-    id::{AccountId, ShopId, StockId},
+    id::{AccountId, Campaign, ShopId, StockId},
     refusal::Code,
     template::Phase,
 };
@@ -35,6 +35,8 @@ pub trait Claimable: Sized + Send + Sync + 'static {
     fn find(cx: &ClaimsContext, id: StockId) -> impl Future<Output = Result<Self>> + Send;
     fn phase(&self, now: Timestamp) -> Phase;
     fn shop(&self) -> ShopId;
+    /// Returns the drop itself, or the offer's sale.
+    fn campaign(&self) -> Campaign;
     /// Returns the most units that one shopper may have.
     fn per_person(&self) -> u32;
     /// Returns whether the prizes go to the first comers or by a draw.

@@ -6,7 +6,7 @@ use dibs_domain::{
     coupon::Coupon,
     draw::Allocation,
     guards::Guards,
-    id::{AccountId, CouponId, ShopId, StockId, TemplateId},
+    id::{AccountId, Campaign, CouponId, ShopId, StockId, TemplateId},
     refusal::Code,
     template::Phase,
 };
@@ -58,6 +58,10 @@ impl Claimable for ClaimableDrop {
 
     fn shop(&self) -> ShopId {
         self.0.template.shop
+    }
+
+    fn campaign(&self) -> Campaign {
+        Campaign::Drop(self.0.template.id)
     }
 
     fn per_person(&self) -> u32 {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use dibs_domain::{
     draw::Allocation,
     guards::Guards,
-    id::{OfferId, OrderId, ShopId, StockId},
+    id::{Campaign, OfferId, OrderId, ShopId, StockId},
     order::Order,
     refusal::{Code, Reason},
     template::Phase,
@@ -57,6 +57,10 @@ impl Claimable for ClaimableOffer {
 
     fn shop(&self) -> ShopId {
         self.0.sale().shop
+    }
+
+    fn campaign(&self) -> Campaign {
+        Campaign::Sale(self.0.sale().id)
     }
 
     fn per_person(&self) -> u32 {

@@ -11,18 +11,28 @@ use super::{
     mail::{self, CouponMail},
     wallet,
 };
-use crate::identity::FillWallet;
+use crate::{identity::FillWallet, notify::messages};
 
 const EXPIRY_CHECK_EVERY: Duration = Duration::from_secs(1);
 
 pub fn register(registry: &mut Registry, cx: &Arc<CouponsContext>, texts: Arc<dyn CouponMail>) {
-    let mailing = &(cx.clone(), texts);
-    registry.handle(mailing, |(cx, texts), MailCoupon { coupon }| async move {
-        mail::send(&cx, &*texts, coupon, false).await
-    });
-    registry.handle(mailing, |(cx, texts), MailExpiry { coupon }| async move {
-        mail::send(&cx, &*texts, coupon, true).await
-    });
+    let writing = &(cx.clone(), texts);
+    messages::handle(
+        registry,
+        &cx.notify,
+        writing,
+        |(cx, texts), MailCoupon { coupon }| async move {
+            mail::draft(&cx, &*texts, coupon, false).await
+        },
+    );
+    messages::handle(
+        registry,
+        &cx.notify,
+        writing,
+        |(cx, texts), MailExpiry { coupon }| async move {
+            mail::draft(&cx, &*texts, coupon, true).await
+        },
+    );
     registry.handle(cx, |cx, FillWallet { account, email }| async move {
         wallet::fill_wallet(&cx, account, &email).await.map(|()| Next::Done)
     });

@@ -2,7 +2,7 @@
 //! expiry itself writes nothing: a coupon's status follows from the clock.
 
 use dibs_domain::coupon::Status;
-use dibs_infra::{Result, db::Tx, jobs};
+use dibs_infra::{Result, db::Tx};
 
 use super::{
     context::CouponsContext,
@@ -11,7 +11,10 @@ use super::{
     store::lots::{self, Lot},
     templates,
 };
-use crate::notify::webhooks::{self, Topic};
+use crate::notify::{
+    messages::{self, Mailing},
+    webhooks::{self, Topic},
+};
 
 /// Handles expiry timers until none is due.
 pub async fn announce_due(cx: &CouponsContext) -> Result<()> {
@@ -40,7 +43,7 @@ async fn announce_lot(tx: &mut Tx, lot: &Lot) -> Result<()> {
                 && (coupon.holder.is_some() || coupon.wallet.is_some())
         });
         let mails = Vec::from_iter(coupons.iter().map(|coupon| MailExpiry { coupon: coupon.id }));
-        return jobs::enqueue(tx, &mails, None).await;
+        return messages::queue(tx, Mailing::about(template.id.0, template.shop), mails).await;
     }
     if !webhooks::is_wanted(tx, template.shop, Topic::CouponExpired).await? {
         return Ok(());

@@ -1,10 +1,10 @@
-//! The jobs that this feature queues.
+//! The messages that this feature queues.
 
 use dibs_domain::id::CouponId;
-use dibs_infra::jobs::{Job, Queue};
+use dibs_infra::jobs::Queue;
 use serde::{Deserialize, Serialize};
 
-use crate::notify::mail;
+use crate::notify::messages::{self, Message};
 
 /// Mails a coupon that a distribution issued.
 #[derive(Serialize, Deserialize)]
@@ -12,9 +12,9 @@ pub struct MailCoupon {
     pub coupon: CouponId,
 }
 
-impl Job for MailCoupon {
+impl Message for MailCoupon {
     const KIND: &str = "mail_coupon";
-    const QUEUE: Queue = mail::BULK_MAIL;
+    const PRIORITY: Queue = messages::BULK;
 }
 
 /// Tells the holder of a coupon that it will soon expire.
@@ -23,7 +23,7 @@ pub struct MailExpiry {
     pub coupon: CouponId,
 }
 
-impl Job for MailExpiry {
+impl Message for MailExpiry {
     const KIND: &str = "mail_expiry";
-    const QUEUE: Queue = mail::BULK_MAIL;
+    const PRIORITY: Queue = messages::BULK;
 }

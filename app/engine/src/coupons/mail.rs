@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use dibs_domain::{coupon::WalletSection, holder::Holder, id::CouponId, locale::Locale};
-use dibs_infra::{Result, jobs::Next, mailer::Mail};
+use dibs_infra::{Result, mailer::Mail};
 
 use super::{context::CouponsContext, store, templates::CouponDetails, wallet};
 use crate::{
     identity::accounts,
     notify::{
-        mail::{self, MailText},
+        mail::MailText,
+        messages::{Cause, Draft},
         unsubscribes,
     },
 };
@@ -18,44 +19,49 @@ use crate::{
 /// a list may have queued a million of these.
 const SUSPENDED_RETRY_DELAY: Duration = Duration::from_secs(3 * 60 * 60);
 
-/// Mails a coupon's holder that it was sent, or with `is_expiring`, that it will soon expire. It
-/// sends nothing if the coupon is no longer usable, or the holder has no address or has
-/// unsubscribed.
-pub async fn send(
+/// Drafts the mail that tells a coupon's holder that it was sent, or with `is_expiring`, that it
+/// will soon expire.
+pub async fn draft(
     cx: &CouponsContext,
     texts: &dyn CouponMail,
     id: CouponId,
     is_expiring: bool,
-) -> Result<Next> {
-    let coupon = store::by_ids(&mut *cx.infra.db.conn().await?, &[id]).await?.pop();
-    let Some(coupon) =
-        coupon.filter(|coupon| coupon.wallet_section(cx.infra.now()) == WalletSection::Usable)
-    else {
-        return Ok(Next::Done);
+) -> Result<Draft> {
+    let Some(coupon) = store::by_ids(&mut *cx.infra.db.conn().await?, &[id]).await?.pop() else {
+        return Ok(Draft::Needless);
     };
-    let to = match (&coupon.holder, coupon.wallet) {
-        (Some(Holder::Email(address)), _) => Some(address.clone()),
-        (_, Some(account)) => accounts::get(&cx.identity, account).await?.verified_email(),
-        _ => None,
+    let (recipient, address) = match (&coupon.holder, coupon.wallet) {
+        (Some(holder @ Holder::Email(address)), _) => (holder.clone(), Some(address.clone())),
+        (_, Some(account)) => {
+            (Holder::Account(account), accounts::get(&cx.identity, account).await?.verified_email())
+        }
+        _ => return Ok(Draft::Needless),
     };
-    let Some(to) = to else { return Ok(Next::Done) };
+    // A notice of expiry is a courtesy, so one that is not sent is no news to the merchant.
+    let skip = |recipient, cause| {
+        if is_expiring { Draft::Needless } else { Draft::Skip(recipient, cause) }
+    };
+    if coupon.wallet_section(cx.infra.now()) != WalletSection::Usable {
+        return Ok(skip(recipient, Cause::TooLate));
+    }
+    let Some(to) = address else { return Ok(skip(recipient, Cause::NoAddress)) };
     let described = wallet::describe(cx, coupon).await?;
-    let (shop, is_notice_disabled) =
-        (&described.shop, is_expiring && described.spec.expiry_notice_days.is_none());
-    if is_notice_disabled
-        || unsubscribes::contains(&mut *cx.infra.db.conn().await?, shop.id, &to).await?
-    {
-        return Ok(Next::Done);
+    let shop = &described.shop;
+    if is_expiring && described.spec.expiry_notice_days.is_none() {
+        return Ok(Draft::Needless);
+    }
+    if unsubscribes::contains(&mut *cx.infra.db.conn().await?, shop.id, &to).await? {
+        return Ok(skip(recipient, Cause::Unsubscribed));
     }
     if shop.is_suspended {
-        return Ok(Next::Again(SUSPENDED_RETRY_DELAY));
+        return Ok(Draft::Wait(SUSPENDED_RETRY_DELAY));
     }
     let link = texts.unsubscribe_link(&unsubscribes::token(&cx.notify, shop.id, &to).await?);
     let text = texts.coupon(shop.language, &described, is_expiring, &link);
     let mail =
         text.addressed(format!("{}-{id}", if is_expiring { "expiry" } else { "coupon" }), to);
-    let from_name = Some(shop.name.clone());
-    mail::send(&cx.notify, Mail { from_name, unsubscribe_link: Some(link), ..mail }).await
+    let mail = Mail { from_name: Some(shop.name.clone()), unsubscribe_link: Some(link), ..mail };
+    Ok(Draft::Mail(recipient, mail.into()))
 }
 
 /// Writes the mails about a coupon.

@@ -9,12 +9,7 @@ use dibs_domain::{
     holder::Holder,
     id::{CouponId, DistributionId},
 };
-use dibs_infra::{
-    Result,
-    batcher::MAX_BATCH,
-    db::Tx,
-    jobs::{self, Next},
-};
+use dibs_infra::{Result, batcher::MAX_BATCH, db::Tx, jobs::Next};
 
 use super::{
     codes,
@@ -32,6 +27,7 @@ use crate::{
         MailCoupon, Source,
         issuing::{ExtraLookup, Issuing},
     },
+    notify::messages::{self, Mailing},
     shops,
 };
 
@@ -142,5 +138,5 @@ async fn deliver(
     distribution.failed += failed.len() as u32;
     distribution.done_to_row = batch.last_row;
     store::save(tx, distribution).await?;
-    jobs::enqueue(tx, &mails, None).await
+    messages::queue(tx, Mailing::about(distribution.id.0, distribution.shop), mails).await
 }

@@ -13,6 +13,7 @@ mod distribution;
 mod erasing;
 mod jobs;
 pub mod list_reader;
+mod mail;
 mod progress;
 mod reading;
 mod reads;
@@ -27,6 +28,7 @@ pub use self::{
     distribution::{Distribution, State},
     erasing::erase_old,
     jobs::Kind,
+    mail::stop_mail,
     reads::{failures, first_rows, get, list},
     store::{erasing::KEPT_DAYS, failures::RowFailure},
 };

@@ -4,7 +4,7 @@ use dibs_domain::id::{Campaign, ClaimableId};
 use dibs_infra::jobs::{Job, Queue};
 use serde::{Deserialize, Serialize};
 
-use crate::notify::mail;
+use crate::notify::messages;
 
 /// Takes the draws of a drop or a sale as far as they can go now.
 #[derive(Serialize, Deserialize)]
@@ -26,5 +26,5 @@ pub struct TellEntrants {
 
 impl Job for TellEntrants {
     const KIND: &str = "tell_entrants";
-    const QUEUE: Queue = mail::BULK_MAIL;
+    const QUEUE: Queue = messages::BULK;
 }

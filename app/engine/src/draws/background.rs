@@ -10,20 +10,38 @@ use super::{
     jobs::{MailAward, MailEntrant},
     mail::{self, DrawMail},
 };
-use crate::draw_state::{self, AdvanceDraw, TellEntrants};
+use crate::{
+    draw_state::{self, AdvanceDraw, TellEntrants},
+    notify::{NotifyContext, messages},
+};
 
-pub fn register(registry: &mut Registry, cx: &Arc<DrawsContext>, texts: Arc<dyn DrawMail>) {
+pub fn register(
+    registry: &mut Registry,
+    cx: &Arc<DrawsContext>,
+    notify: &Arc<NotifyContext>,
+    texts: Arc<dyn DrawMail>,
+) {
     registry.handle(cx, |cx, AdvanceDraw { of }| async move { drawing::run(&cx, of).await });
     // Nothing else would ever close the draw.
     registry.on_discard(|tx, AdvanceDraw { of }| Box::pin(draw_state::wake(tx, of)));
     registry.handle(cx, |cx, TellEntrants { claimable }| async move {
         mail::fan_out(&cx, claimable).await
     });
-    let mailing = &(cx.clone(), texts);
-    registry.handle(mailing, |(cx, texts), MailAward { claimable, entry }| async move {
-        mail::send(&cx, &*texts, claimable, entry, true).await
-    });
-    registry.handle(mailing, |(cx, texts), MailEntrant { claimable, entry }| async move {
-        mail::send(&cx, &*texts, claimable, entry, false).await
-    });
+    let writing = &(cx.clone(), texts);
+    messages::handle(
+        registry,
+        notify,
+        writing,
+        |(cx, texts), MailAward { claimable, entry }| async move {
+            mail::draft(&cx, &*texts, claimable, entry, true).await
+        },
+    );
+    messages::handle(
+        registry,
+        notify,
+        writing,
+        |(cx, texts), MailEntrant { claimable, entry }| async move {
+            mail::draft(&cx, &*texts, claimable, entry, false).await
+        },
+    );
 }

@@ -20,6 +20,7 @@ use dibs_infra::{
 use super::{
     context::DrawsContext,
     jobs::MailAward,
+    mail::mailing_of,
     store::{
         entries::{self, Entry},
         ranks,
@@ -30,6 +31,7 @@ use crate::{
     draw_state::{self, Draw, State, TellEntrants},
     goods::sales,
     identity::accounts,
+    notify::messages,
     shops, stock,
 };
 
@@ -174,7 +176,7 @@ async fn award<S: Claimable>(
     draw_state::save(&mut tx, &draw);
     let mails =
         Vec::from_iter(awards.iter().map(|(entry, _)| MailAward { claimable: id, entry: *entry }));
-    jobs::enqueue(&mut tx, &mails, None).await?;
+    messages::queue(&mut tx, mailing_of(claimable), mails).await?;
     tx.commit().await?;
 
     Ok(awards.is_empty().then_some(Next::Done))

@@ -1,13 +1,10 @@
-//! The jobs that this feature queues.
+//! The messages that this feature queues.
 
 use dibs_domain::id::{ClaimableId, EntryId};
-use dibs_infra::jobs::{Job, Queue};
+use dibs_infra::jobs::Queue;
 use serde::{Deserialize, Serialize};
 
-use crate::notify::mail;
-
-/// Winners have only a limited time to pay, so their mail has a queue of its own.
-pub const WINNER_MAIL: Queue = Queue { name: "winner_mail", concurrency: 3 };
+use crate::notify::messages::{self, Message};
 
 /// Tells an entrant whose turn has come what they got.
 #[derive(Serialize, Deserialize)]
@@ -17,9 +14,9 @@ pub struct MailAward {
     pub entry: EntryId,
 }
 
-impl Job for MailAward {
+impl Message for MailAward {
     const KIND: &str = "mail_award";
-    const QUEUE: Queue = WINNER_MAIL;
+    const PRIORITY: Queue = messages::WINNER;
 }
 
 /// Tells an entrant their place in line, or that the draw was cancelled.
@@ -30,7 +27,7 @@ pub struct MailEntrant {
     pub entry: EntryId,
 }
 
-impl Job for MailEntrant {
+impl Message for MailEntrant {
     const KIND: &str = "mail_entrant";
-    const QUEUE: Queue = mail::BULK_MAIL;
+    const PRIORITY: Queue = messages::BULK;
 }

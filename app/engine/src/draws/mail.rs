@@ -1,4 +1,4 @@
-//! Queues and sends the mail to a draw's entrants.
+//! Queues and drafts the mail to a draw's entrants.
 
 use std::time::Duration;
 
@@ -6,15 +6,11 @@ use dibs_domain::{
     id::{ClaimableId, EntryId},
     locale::Locale,
 };
-use dibs_infra::{
-    Result,
-    batcher::MAX_BATCH,
-    jobs::{self, Next, has_due},
-};
+use dibs_infra::{Result, batcher::MAX_BATCH, jobs::Next};
 
 use super::{
     context::DrawsContext,
-    jobs::{MailEntrant, WINNER_MAIL},
+    jobs::MailEntrant,
     reads,
     store::entries,
     views::{EntryStatus, OwnEntry, Prize},
@@ -22,16 +18,14 @@ use super::{
 use crate::{
     claims::{Claimable, ClaimableDrop, ClaimableOffer},
     draw_state, identity,
-    notify::mail::MailText,
+    notify::{
+        mail::MailText,
+        messages::{self, Draft, Mailing},
+    },
 };
 
-/// Queues the mail for one batch of entrants. The job then goes to the back of the same queue,
-/// which keeps that queue short.
+/// Queues the mail for one batch of entrants on each run.
 pub async fn fan_out(cx: &DrawsContext, id: ClaimableId) -> Result<Next> {
-    // Winners' mail goes first: they have a limited time to pay, and all mail shares a rate limit.
-    if has_due(&mut *cx.infra.db.conn().await?, WINNER_MAIL.name).await? {
-        return Ok(Next::Again(Duration::from_secs(1)));
-    }
     match id {
         ClaimableId::Drop(_) => queue_batch::<ClaimableDrop>(cx, id).await,
         ClaimableId::Offer(_) => queue_batch::<ClaimableOffer>(cx, id).await,
@@ -47,21 +41,26 @@ async fn queue_batch<S: Claimable>(cx: &DrawsContext, id: ClaimableId) -> Result
     draw.told_to = told_to;
     draw_state::save(&mut tx, &draw);
     let mails = Vec::from_iter(ids.into_iter().map(|entry| MailEntrant { claimable: id, entry }));
-    jobs::enqueue(&mut tx, &mails, None).await?;
+    messages::queue(&mut tx, mailing_of(&claimable), mails).await?;
     tx.commit().await.map(|()| Next::Again(Duration::ZERO))
 }
 
-/// Mails an entrant their result. `is_award` is true for the mail that follows an award, and false
+/// Returns the mailing of a draw's drop or sale.
+pub fn mailing_of(claimable: &impl Claimable) -> Mailing {
+    Mailing::about(claimable.campaign().id(), claimable.shop())
+}
+
+/// Drafts an entrant's result. `is_award` is true for the mail that follows an award, and false
 /// for the one that every entrant is queued. An entrant who has an award gets only the former.
-pub async fn send(
+pub async fn draft(
     cx: &DrawsContext,
     texts: &dyn DrawMail,
     claimable: ClaimableId,
     id: EntryId,
     is_award: bool,
-) -> Result<Next> {
+) -> Result<Draft> {
     let found = entries::by_ids(&mut *cx.infra.db.conn().await?, claimable.into(), &[id]).await?;
-    let Some(entry) = found.first() else { return Ok(Next::Done) };
+    let Some(entry) = found.first() else { return Ok(Draft::Needless) };
     let own_entry = reads::of_entry(cx, claimable, id).await?;
     let kind = match (&own_entry.standing, is_award) {
         (
@@ -72,7 +71,7 @@ pub async fn send(
             true,
         ) => "award",
         (EntryStatus::Waiting { .. } | EntryStatus::Cancelled, false) => "entry",
-        _ => return Ok(Next::Done),
+        _ => return Ok(Draft::Needless),
     };
     let prize = reads::prize(cx, claimable).await?;
     let text = texts.draw_result(entry.language, &prize, &own_entry);

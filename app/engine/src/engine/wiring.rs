@@ -111,7 +111,7 @@ impl Engine {
         claims::register(&mut jobs, &claims);
         distributions::register(&mut jobs, &distributions, messages.clone());
         checkout::register(&mut jobs, &checkout);
-        draws::register(&mut jobs, &draws, messages.clone());
+        draws::register(&mut jobs, &draws, &notify, messages.clone());
         series::register(&mut jobs, &series);
         reminders::register(&mut jobs, &reminders, messages.clone());
         ops::register(&mut jobs, &infra, &node.ops);

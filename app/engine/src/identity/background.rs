@@ -9,14 +9,16 @@ use super::{
     mail::{self, AccountMail},
     sessions::{SWEEP_REVOCATIONS, SWEEP_SESSIONS},
 };
+use crate::notify::messages;
 
 pub fn register(registry: &mut Registry, cx: &Arc<IdentityContext>, texts: Arc<dyn AccountMail>) {
-    let mailing = &(cx.clone(), texts);
-    registry.handle(mailing, |(cx, texts), job| async move {
+    let writing = &(cx.clone(), texts);
+    messages::handle(registry, &cx.notify, writing, |(cx, texts), job| async move {
         mail::verification(&cx, &*texts, job).await
     });
-    registry
-        .handle(mailing, |(cx, texts), job| async move { mail::reset(&cx, &*texts, job).await });
+    messages::handle(registry, &cx.notify, writing, |(cx, texts), job| async move {
+        mail::reset(&cx, &*texts, job).await
+    });
     registry.sweep(SWEEP_SESSIONS);
     registry.sweep(SWEEP_REVOCATIONS);
 }

@@ -1,14 +1,14 @@
-//! The jobs that this feature queues.
+//! The jobs and messages that this feature queues.
 
 use dibs_domain::{id::AccountId, locale::Locale};
 use dibs_infra::{
     Result,
     db::Tx,
-    jobs::{self, Job, Queue},
+    jobs::{Job, Queue},
 };
 use serde::{Deserialize, Serialize};
 
-const ACCOUNTS: Queue = Queue { name: "accounts", concurrency: 1 };
+use crate::notify::messages::{self, Message};
 
 /// Mails the link that verifies an account's address.
 #[derive(Serialize, Deserialize)]
@@ -19,9 +19,9 @@ pub struct MailVerification {
     pub nonce: u32,
 }
 
-impl Job for MailVerification {
+impl Message for MailVerification {
     const KIND: &str = "mail_verification";
-    const QUEUE: Queue = ACCOUNTS;
+    const PRIORITY: Queue = messages::ACCOUNT;
 }
 
 /// Mails a link to reset a password, if any account has verified the address.
@@ -32,9 +32,9 @@ pub struct MailReset {
     pub nonce: u32,
 }
 
-impl Job for MailReset {
+impl Message for MailReset {
     const KIND: &str = "mail_reset";
-    const QUEUE: Queue = ACCOUNTS;
+    const PRIORITY: Queue = messages::ACCOUNT;
 }
 
 /// Adds the coupons sent to a newly verified address to its account's wallet. `coupons` runs it.
@@ -46,10 +46,11 @@ pub struct FillWallet {
 
 impl Job for FillWallet {
     const KIND: &str = "fill_wallet";
-    const QUEUE: Queue = ACCOUNTS;
+    const QUEUE: Queue = Queue { name: "wallets", concurrency: 1 };
 }
 
 /// Queues the mail that verifies an account's address.
 pub async fn ask_to_verify(tx: &mut Tx, account: AccountId, language: Locale) -> Result<()> {
-    jobs::enqueue(tx, &[MailVerification { account, language, nonce: rand::random() }], None).await
+    messages::queue_for_account(tx, MailVerification { account, language, nonce: rand::random() })
+        .await
 }

@@ -7,7 +7,7 @@ use dibs_domain::{
     locale::Locale,
     refusal::{At, Code, Reason},
 };
-use dibs_infra::{Result, boxed, jobs, seal::Seal};
+use dibs_infra::{Result, boxed, seal::Seal};
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
@@ -15,6 +15,7 @@ use super::{
     context::IdentityContext,
     jobs::MailReset,
 };
+use crate::notify::messages;
 
 const PURPOSE: &str = "reset password";
 const LINK_LIFETIME: SignedDuration = SignedDuration::from_hours(1);
@@ -30,8 +31,8 @@ pub async fn request(
 ) -> Result<()> {
     let email = Email::parse(typed).at("email")?;
     Throttle::mail(&email, from).spend(&cx.infra).await?;
-    let job = MailReset { email: email.as_str().to_owned(), language, nonce: rand::random() };
-    jobs::enqueue(&mut *cx.infra.db.conn().await?, &[job], None).await
+    let message = MailReset { email: email.as_str().to_owned(), language, nonce: rand::random() };
+    messages::queue_for_account(&mut *cx.infra.db.conn().await?, message).await
 }
 
 /// Makes the token of a reset link.

@@ -1,11 +1,12 @@
-//! Outgoing messages: mail and webhooks.
+//! Outgoing messages: those to people, which go by mail, and webhooks.
 //!
-//! It owns the tables `unsubscribes`, `webhooks`, `webhook_messages` and `webhook_deliveries`. The
-//! features that use it decide what to say, and to whom.
+//! It owns the tables `mailings`, `unsent_messages`, `unsubscribes`, `webhooks`, `webhook_messages`
+//! and `webhook_deliveries`. The features that use it decide what to say, and to whom.
 
 mod background;
 mod context;
 pub mod mail;
+pub mod messages;
 pub(crate) mod unsubscribes;
 pub mod webhooks;
 

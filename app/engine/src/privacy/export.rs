@@ -19,7 +19,7 @@ use crate::identity::{accounts, addresses};
 
 /// The lists in an export. Each has a name, a query that lacks only the account's id, and the
 /// column that it pages by, which the query selects as `id`.
-const LISTS: [(&str, &str, &str); 6] = [
+const LISTS: &[(&str, &str, &str)] = &[
     (
         "coupons",
         "SELECT c.id, s.name AS shop, t.name, code, holder, source, c.state, issued_at, c.valid_from, expires_at \
@@ -46,6 +46,14 @@ const LISTS: [(&str, &str, &str); 6] = [
         "occasion_id",
     ),
     (
+        "unsent_mail",
+        "SELECT u.id, recipient, cause, reply, created_at FROM unsent_messages u JOIN \
+         (SELECT id AS account_id, CAST(CONCAT('account:', id) AS BINARY) AS holder FROM accounts \
+         UNION ALL SELECT account_id, CONCAT('email:', email) FROM verified_emails) AS own \
+         ON holder = recipient WHERE account_id = ",
+        "u.id",
+    ),
+    (
         "staff_of",
         "SELECT id, name AS shop, role FROM staff JOIN shops ON id = shop_id WHERE account_id = ",
         "id",
@@ -63,7 +71,7 @@ pub async fn export_account(cx: &PrivacyContext, id: AccountId) -> Result<Downlo
     let file = tempfile::NamedTempFile::new()?;
     let mut out = std::io::BufWriter::new(&file);
     write!(out, "{{\n\"account\": {head}")?;
-    for (name, query, key) in LISTS {
+    for &(name, query, key) in LISTS {
         write!(out, ",\n\"{name}\": [")?;
         let mut after = 0;
         loop {

@@ -10,6 +10,7 @@ use super::{
     sending::{self, ReminderMail},
     store::SWEEP_REMINDERS,
 };
+use crate::notify::messages;
 
 pub fn register(registry: &mut Registry, cx: &Arc<RemindersContext>, texts: Arc<dyn ReminderMail>) {
     registry.handle(cx, |cx, Remind { of }| async move { sending::fan_out(&cx, of).await });
@@ -18,8 +19,13 @@ pub fn register(registry: &mut Registry, cx: &Arc<RemindersContext>, texts: Arc<
     registry.on_discard(|tx, job: Remind| {
         Box::pin(async move { jobs::enqueue(tx, &[job], None).await })
     });
-    registry.handle(&(cx.clone(), texts), |(cx, texts), MailReminder { of, account }| async move {
-        sending::mail(&cx, &*texts, of, account).await
-    });
+    messages::handle(
+        registry,
+        &cx.notify,
+        &(cx.clone(), texts),
+        |(cx, texts), MailReminder { of, account }| async move {
+            sending::draft(&cx, &*texts, of, account).await
+        },
+    );
     registry.sweep(SWEEP_REMINDERS);
 }

@@ -1,10 +1,10 @@
-//! The jobs that this feature queues.
+//! The jobs and messages that this feature queues.
 
 use dibs_domain::id::{AccountId, Campaign};
 use dibs_infra::jobs::{Job, Queue};
 use serde::{Deserialize, Serialize};
 
-const REMINDERS: Queue = Queue { name: "reminders", concurrency: 3 };
+use crate::notify::messages::{self, Message};
 
 /// Waits until shortly before an opening, then queues a mail for each reminder.
 #[derive(Serialize, Deserialize)]
@@ -14,7 +14,7 @@ pub struct Remind {
 
 impl Job for Remind {
     const KIND: &str = "remind";
-    const QUEUE: Queue = REMINDERS;
+    const QUEUE: Queue = messages::REMINDER;
 }
 
 /// Mails one reminder.
@@ -24,7 +24,7 @@ pub struct MailReminder {
     pub account: AccountId,
 }
 
-impl Job for MailReminder {
+impl Message for MailReminder {
     const KIND: &str = "mail_reminder";
-    const QUEUE: Queue = REMINDERS;
+    const PRIORITY: Queue = messages::REMINDER;
 }

@@ -3,14 +3,12 @@
 use std::time::Duration;
 
 use dibs_domain::{
+    holder::Holder,
     id::{AccountId, Campaign},
     locale::Locale,
     template::Phase,
 };
-use dibs_infra::{
-    Result,
-    jobs::{self, Next},
-};
+use dibs_infra::{Result, jobs::Next};
 
 use super::{
     context::RemindersContext,
@@ -20,7 +18,10 @@ use super::{
 };
 use crate::{
     identity,
-    notify::mail::{self, MailText},
+    notify::{
+        mail::{self, MailText},
+        messages::{self, Cause, Draft, Mailing},
+    },
 };
 
 /// The last mail should leave this long before the opening.
@@ -54,24 +55,25 @@ pub async fn fan_out(cx: &RemindersContext, campaign: Campaign) -> Result<Next> 
     let accounts = store::mark_queued(&mut tx, &lock).await?;
     let mails =
         Vec::from_iter(accounts.into_iter().map(|account| MailReminder { of: campaign, account }));
-    jobs::enqueue(&mut tx, &mails, None).await?;
+    messages::queue(&mut tx, Mailing::about(campaign.id(), opening.shop.id), mails).await?;
     tx.commit().await.map(|()| Next::Again(Duration::ZERO))
 }
 
-/// Mails one reminder, unless the shopper has cancelled it or the campaign has closed.
-pub async fn mail(
+/// Drafts one reminder, unless the shopper has cancelled it or the campaign has closed.
+pub async fn draft(
     cx: &RemindersContext,
     texts: &dyn ReminderMail,
     campaign: Campaign,
     account: AccountId,
-) -> Result<Next> {
+) -> Result<Draft> {
     let (opening, mut conn) =
         (opening::find_opening(cx, campaign).await?, cx.infra.db.conn().await?);
     let language = store::get(&mut conn, campaign, account).await?;
     drop(conn);
-    let Some(language) = language.filter(|_| opening.phase != Phase::Closed) else {
-        return Ok(Next::Done);
-    };
+    let Some(language) = language else { return Ok(Draft::Needless) };
+    if opening.phase == Phase::Closed {
+        return Ok(Draft::Skip(Holder::Account(account), Cause::TooLate));
+    }
     let text = texts.reminder(language, &opening);
     identity::mail_from_shop(
         &cx.identity,

@@ -1,9 +1,11 @@
-//! What a merchant can look back on: the dashboard, and a coupon's or a customer's history.
+//! What a merchant can look back on: the dashboard, a coupon's or a customer's history, and what
+//! became of the shop's mail.
 //!
 //! It owns no table, and only reads.
 
 mod context;
 pub mod dashboard;
 pub mod history;
+pub mod mailings;
 
 pub(crate) use self::context::ReportsContext;

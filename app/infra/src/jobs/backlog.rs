@@ -44,11 +44,3 @@ pub async fn has_any(conn: &mut Conn, queue: &str) -> Result<bool> {
     let select = sqlx::query("SELECT 1 FROM jobs WHERE queue = ? AND run_at IS NOT NULL LIMIT 1");
     Ok(select.bind(queue.as_bytes()).fetch_optional(conn).await?.is_some())
 }
-
-/// Says whether a queue has a job that is waiting only for a worker. Jobs in lanes are ignored.
-pub async fn has_due(conn: &mut Conn, queue: &str) -> Result<bool> {
-    let select = sqlx::query(
-        "SELECT 1 FROM jobs WHERE queue = ? AND lane = 0 AND run_at <= UTC_TIMESTAMP(3) LIMIT 1",
-    );
-    Ok(select.bind(queue.as_bytes()).fetch_optional(conn).await?.is_some())
-}

@@ -5,11 +5,14 @@ mod backlog;
 mod dead;
 mod queue;
 mod registry;
+mod running;
+mod turns;
 mod worker;
 
 pub use self::{
-    backlog::{Backlog, backlog, has_any, has_due},
+    backlog::{Backlog, backlog, has_any},
     dead::{DeadJob, dead, retry_dead},
     queue::{Job, Next, Queue, enqueue},
     registry::Registry,
+    worker::Throttle,
 };

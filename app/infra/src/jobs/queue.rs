@@ -23,8 +23,8 @@ pub trait Job: Serialize + DeserializeOwned + Send + Sync + 'static {
     const KIND: &'static str;
     const QUEUE: Queue;
 
-    /// Jobs that wait on the same outside party share a lane, and a node runs only a few from one
-    /// lane at once. 0 means no lane.
+    /// Jobs for the same party share a lane. Lanes take turns, and a node runs only a few jobs
+    /// from one lane at once. 0 means no lane.
     fn lane(&self) -> u64 {
         0
     }
@@ -36,8 +36,11 @@ pub enum Next {
     Done,
     /// The job has more to do, and runs again after this delay. Other due jobs run first.
     Again(Duration),
-    /// No retry would help, so the job is dead at once, for this reason.
-    Dead(String),
+    /// The job is finished. These statements commit with its deletion, so they run only once.
+    DoneWith(Vec<Sql>),
+    /// An outside party turned this try down, for the reason `why`. The job is tried again as after
+    /// an error. When it has no try left, it ends with the statements `at_last`, and is not dead.
+    Retry { why: String, at_last: Vec<Sql> },
 }
 
 /// Queues jobs of one kind. With no `run_at`, they are due now.

@@ -8,7 +8,7 @@ use futures_util::{FutureExt, future::BoxFuture};
 use super::{
     dead::remove_dead,
     queue::{Job, Next, Queue, kind_of},
-    worker,
+    worker::{Throttle, Worker},
 };
 use crate::{
     Error, Result,
@@ -24,6 +24,8 @@ type Timer = Box<dyn Fn() -> BoxFuture<'static, Result<()>> + Send + Sync>;
 #[derive(Default)]
 pub struct Registry {
     queues: Vec<Queue>,
+    /// The workers that serve several queues. Every other queue gets one of its own.
+    shared_workers: Vec<Worker>,
     handlers: HashMap<&'static str, Handler>,
     discard_hooks: HashMap<&'static str, DiscardHook>,
     timers: Vec<(Duration, Arc<Timer>)>,
@@ -48,6 +50,13 @@ impl Registry {
         if !self.queues.contains(&J::QUEUE) {
             self.queues.push(J::QUEUE);
         }
+    }
+
+    /// Serves several queues as one, behind a throttle. An earlier tier always goes first. Within a
+    /// tier the lanes take turns, and each spends its turn on the first queue in which it has a job.
+    pub fn share_worker(&mut self, tiers: &[&[Queue]], throttle: Arc<dyn Throttle>) {
+        let tiers = tiers.iter().map(|queues| queues.to_vec()).collect();
+        self.shared_workers.push(Worker { tiers, throttle: Some(throttle) });
     }
 
     /// Has `hook` run in the transaction that discards a dead job of one kind, so that nothing is
@@ -92,14 +101,17 @@ impl Registry {
         background: &Background,
         recover: fn(Error) -> Result<Next>,
     ) {
-        for &queue in &self.queues {
+        let shared = Vec::from_iter(self.shared_workers.iter().flat_map(|it| it.tiers.concat()));
+        let others = self.queues.iter().filter(|queue| !shared.contains(queue));
+        let others = others.map(|&queue| Worker { tiers: vec![vec![queue]], throttle: None });
+        for worker in self.shared_workers.iter().cloned().chain(others) {
             let (registry, db, stopping) =
                 (self.clone(), db.clone(), background.stopping().clone());
             let handler = move |payload: String| {
                 let registry = registry.clone();
                 async move { registry.run(&payload).await.or_else(recover) }.boxed()
             };
-            background.spawn(async move { worker::work(&db, queue, &handler, &stopping).await });
+            background.spawn(async move { worker.work(&db, &handler, &stopping).await });
         }
         for (pause, timer) in &self.timers {
             background.repeat(*pause, timer.clone(), |timer| timer());

@@ -1,7 +1,7 @@
 //! A template's page, with its counts, its share link and its holders.
 
 use dibs_domain::{
-    id::{ClaimableId, ShopId, TemplateId},
+    id::{ClaimableId, MailingId, ShopId, TemplateId},
     shop::Shop,
     spec::Audience,
     template::{State, Template},
@@ -13,7 +13,7 @@ use dibs_engine::{
         templates::{self, TemplateWithStock},
     },
     draws::{self, Summary},
-    reports::dashboard,
+    reports::{dashboard, mailings},
     shops::ManagerAuth,
 };
 use dibs_islands::{Counts, CouponFace, Face, LiveCounts};
@@ -71,6 +71,7 @@ async fn page(
     if template.is_drop() && template.spec.is_draw() {
         draw = Some(draws::summary(&cx.engine().draws, ClaimableId::Drop(id)).await?);
     }
+    let mailing = mailings::get(&cx.engine().reports, auth, MailingId(id.0)).await?;
     let is_live = matches!(template.state, State::Published | State::Paused);
 
     let frame = Frame::new(cx, template.spec.name.clone()).await?.wide().with_islands();
@@ -96,6 +97,7 @@ async fn page(
                         {(template.spec.audience == Audience::Drop).then(|| link("series/new", "series-repeat"))}
                         {super::dashboard::of_template(shop, &template, cx.engine().now()).map(|href| view! { <a class="button" href=href>{language.say("see-results")}</a> })}
                     </div>
+                    {crate::mailings::card(cx, auth, &mailing, ().into_any())}
                     {holders(cx, shop, &template, held)}
                 </div>
                 <aside class="stack">

@@ -18,6 +18,7 @@ mod history;
 mod layout;
 mod list;
 mod look;
+mod mailings;
 mod paths;
 mod poster;
 mod products;
@@ -47,6 +48,7 @@ pub fn routes() -> Router<Site> {
         .route("/shops/{shop}/dashboard.xlsx", get(dashboard::download))
         .route("/shops/{shop}/look", get(look::show).post(look::save))
         .route("/shops/{shop}/look/logo", post(look::set_logo))
+        .route("/shops/{shop}/mailings/{id}", get(mailings::show))
         .route("/shops/{shop}/poster", get(poster::show))
         .route("/shops", get(shops::list))
         .route("/shops/new", get(shops::show_new).post(shops::open))

@@ -82,7 +82,11 @@ fn warnings(cx: &RequestContext, it: &Status) -> Vec<String> {
     ];
     let others = others.into_iter().filter(|(_, applies)| *applies);
     let others = others.map(|(name, _)| language.say(&format!("ops-warn-{name}")));
-    it.unsafe_settings.iter().map(unsafe_setting).chain(others).collect()
+    let mail_pause = it
+        .mail_pause
+        .as_deref()
+        .map(|why| language.fill("ops-mail-paused", &[("why", why.into())]));
+    it.unsafe_settings.iter().map(unsafe_setting).chain(mail_pause).chain(others).collect()
 }
 
 fn state(language: Language, is_up: bool) -> AnyView {

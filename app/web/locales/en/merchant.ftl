@@ -162,6 +162,7 @@ revoke = Revoke
 revoke-confirm = Revoke for good
 done-revoked = Revoked. It is back in stock.
 event-codes_made = Made single-use codes: { $count }
+event-list_mail_stopped = Stopped a list’s remaining emails
 event-list_recalled = Revoked a distribution’s unused coupons
 event-coupon_revoked = Revoked a coupon
 event-staff_invited = Made an invitation: { $role }

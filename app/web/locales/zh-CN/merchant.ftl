@@ -162,6 +162,7 @@ revoke = 作废
 revoke-confirm = 确认永久作废
 done-revoked = 已作废，库存已退回。
 event-codes_made = 生成了 { $count } 个一次性券码
+event-list_mail_stopped = 停止了一份名单的剩余邮件
 event-list_recalled = 作废了一次发放中未使用的券
 event-coupon_revoked = 作废了一张券
 event-staff_invited = 发出了邀请：{ $role }

@@ -190,6 +190,7 @@ async fn things(app: &App, shop: &Shop, receiver: &Receiver) -> Vec<(String, Str
         ("templates", template.id.clone()),
         ("drops", template.id.clone()),
         ("distributions", get("distributions").await),
+        ("mailings", get("distributions").await),
         ("coupons", coupon.field("id")),
         ("branches", shop.branch("North").await),
         ("till", get("redemptions").await),

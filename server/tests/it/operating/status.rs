@@ -6,20 +6,10 @@ use serde_json::{Value, json};
 
 use crate::support::{App, Client, Inbox, eventually};
 
-async fn operator(app: &App) -> Client {
-    let boss = app.visitor().register("boss").await;
-    app.sql(
-        "UPDATE accounts SET is_operator = TRUE, email = 'boss@x.example' WHERE username = 'boss'",
-    )
-    .await;
-    eventually("boss is the operator", async || boss.page("/operator").await.status == 200).await;
-    boss
-}
-
 #[tokio::test]
 async fn the_status_page_shows_nodes_queues_and_audits() {
     let (app, folder) = (App::start().await, tempfile::tempdir().unwrap());
-    let (boss, drop) = (operator(&app).await, app.shop().await.publish(json!({})).await);
+    let (boss, drop) = (app.operator().await, app.shop().await.publish(json!({})).await);
     let shows = async |text: &str| boss.page("/operator").await.expect(200).text.contains(text);
     app.sql("INSERT INTO jobs (queue, payload) VALUES ('reports', '{}')").await;
     for _ in 0..2 {
@@ -47,7 +37,7 @@ async fn the_status_page_shows_nodes_queues_and_audits() {
 #[tokio::test]
 async fn errors_are_logged_with_their_requests_and_share_one_mail() {
     let (inbox, app) = Inbox::with_app(100.0).await;
-    let (boss, folder) = (operator(&app).await, tempfile::tempdir().unwrap());
+    let (boss, folder) = (app.operator().await, tempfile::tempdir().unwrap());
     let smtp = app.options.mail.smtp_url.clone().unwrap();
     let arguments = ["--roles", "web", "--log-format", "json", "--smtp-url", &smtp];
     let node = app.process(folder.path(), &arguments).await;

@@ -70,6 +70,7 @@ impl App {
                 folder: sockets.join(&name),
                 from: "dibs@shop.example".into(),
                 per_second: 1_000.0,
+                timeout: Duration::from_secs(600),
             },
             alerts: Default::default(),
             alert_email: None,
@@ -149,6 +150,15 @@ impl App {
         let mut command = binary::dibs(folder.path(), arguments);
         command.args(self.settings());
         tokio::task::spawn_blocking(move || binary::run(&mut command)).await.unwrap()
+    }
+
+    /// Makes the operator's account, whose address is `boss@x.example`.
+    pub async fn operator(&self) -> Client {
+        let boss = self.visitor().register("boss").await;
+        self.sql("UPDATE accounts SET is_operator = TRUE, email = 'boss@x.example' WHERE username = 'boss'").await;
+        eventually("boss is the operator", async || boss.page("/operator").await.status == 200)
+            .await;
+        boss
     }
 
     pub async fn email_of(&self, shopper: &Client) -> String {

@@ -1,7 +1,9 @@
-//! An SMTP server on loopback. It refuses `bounce@`, and defers `later@` and `locked@` once.
+//! An SMTP server on loopback. It refuses `bounce…@`, defers `later@` and `locked@` once and `full@`
+//! always, and never answers about `stall@`.
 
 use std::sync::{Arc, Mutex};
 
+use dibs_engine::MailOptions;
 use mail_parser::MessageParser;
 use tokio::{
     io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
@@ -22,11 +24,19 @@ pub struct Mail {
 pub struct Inbox {
     mails: Arc<Mutex<Vec<Mail>>>,
     tried: Arc<Mutex<Vec<String>>>,
+    /// The start of a command, and the reply that it gets whoever the recipient is.
+    objection: Arc<Mutex<Option<(&'static str, &'static str)>>>,
 }
 
 impl Inbox {
     /// Starts an inbox, and a node with workers that sends its mail there.
     pub async fn with_app(per_second: f64) -> (Self, App) {
+        let (inbox, app) = Self::with_idle_app(|mail| mail.per_second = per_second).await;
+        (inbox, app.with_workers())
+    }
+
+    /// Starts an inbox, and a node that sends its mail there once its workers are started.
+    pub async fn with_idle_app(change: impl FnOnce(&mut MailOptions)) -> (Self, App) {
         let (inbox, listener) = (Self::default(), TcpListener::bind("127.0.0.1:0").await.unwrap());
         let (url, server) = (format!("smtp://{}", listener.local_addr().unwrap()), inbox.clone());
         tokio::spawn(async move {
@@ -35,9 +45,19 @@ impl Inbox {
             }
         });
         let app = App::start_with(|options| {
-            (options.mail.smtp_url, options.mail.per_second) = (Some(url), per_second)
+            options.mail.smtp_url = Some(url);
+            change(&mut options.mail);
         });
-        (inbox, app.await.with_workers())
+        (inbox, app.await)
+    }
+
+    pub fn object(&self, objection: Option<(&'static str, &'static str)>) {
+        *self.objection.lock().unwrap() = objection;
+    }
+
+    /// Returns every recipient that was named, in order.
+    pub fn tried(&self) -> Vec<String> {
+        self.tried.lock().unwrap().clone()
     }
 
     async fn talk(self, stream: TcpStream) -> std::io::Result<()> {
@@ -46,10 +66,20 @@ impl Inbox {
         writer.write_all(b"220 test\r\n").await?;
         while let Some(line) = lines.next_line().await? {
             let mut reply = "250 ok\r\n";
+            let objection = *self.objection.lock().unwrap();
+            if let Some((_, words)) = objection.filter(|(command, _)| line.starts_with(command)) {
+                writer.write_all(format!("{words}\r\n").as_bytes()).await?;
+                continue;
+            }
             if let Some(address) = line.strip_prefix("RCPT TO:") {
                 to = address.trim_matches(['<', '>']).to_owned();
                 self.tried.lock().unwrap().push(to.clone());
-                if to.starts_with("bounce@") {
+                if to.starts_with("stall@") {
+                    std::future::pending().await
+                } else if to.starts_with("full@") {
+                    reply = "452 4.2.2 the mailbox is full\r\n";
+                } else if to.starts_with("bounce") {
+                    writer.write_all(format!("550-<{to}>\r\n").as_bytes()).await?;
                     reply = "550 no such mailbox\r\n";
                 } else if to.starts_with("later@") && self.tries(&to) == 1 {
                     reply = "451 not now\r\n";

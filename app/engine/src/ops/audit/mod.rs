@@ -3,6 +3,7 @@
 mod coupons;
 mod draws;
 mod goods;
+mod mailings;
 mod redemptions;
 mod run;
 

@@ -11,7 +11,7 @@ use dibs_infra::{
 };
 use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
-use super::{coupons::CHECKS, draws, goods, redemptions};
+use super::{coupons::CHECKS, draws, goods, mailings, redemptions};
 use crate::{
     identity::operator,
     ops::{OpsContext, findings, jobs::Audit},
@@ -22,7 +22,8 @@ const MAX_MISMATCHES_PER_CHECK: u32 = 1_000;
 /// One check may take this long, since it may read every coupon.
 const CHECK_TIMEOUT: Duration = Duration::from_secs(60 * 60);
 /// Each query returns one sentence for each mismatch that it finds.
-const ALL_CHECKS: [&[&str]; 4] = [CHECKS, draws::CHECKS, redemptions::CHECKS, goods::CHECKS];
+const ALL_CHECKS: &[&[&str]] =
+    &[CHECKS, mailings::CHECKS, draws::CHECKS, redemptions::CHECKS, goods::CHECKS];
 
 /// Holds an audit's result, and how many templates and coupons it covered.
 #[derive(Debug)]
@@ -64,7 +65,7 @@ async fn recount(db: &Db) -> Result<Report> {
     let totals = "SELECT (SELECT COUNT(*) FROM templates), (SELECT COUNT(*) FROM coupons)";
     let totals = snapshot.fetch_one(totals).await?;
     let mut mismatches = Vec::new();
-    for check in ALL_CHECKS.into_iter().flatten() {
+    for check in ALL_CHECKS.iter().copied().flatten() {
         for row in
             sqlx::query(*check).bind(MAX_MISMATCHES_PER_CHECK).fetch_all(&mut *snapshot).await?
         {

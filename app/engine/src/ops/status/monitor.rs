@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use dibs_infra::{Result, alerts::Digest, db::durability, jobs::Next};
+use dibs_infra::{Result, alerts::Digest, db::durability, mailer::Outcome};
 use tokio::{sync::Mutex, time::timeout};
 
 use super::{
@@ -87,10 +87,12 @@ impl Monitor {
         let (text, mut is_sent) = (self.cx.state.texts.alert(&self.node.name, digest), false);
         for to in addresses {
             let id = format!("alert-{:016x}", rand::random::<u64>());
-            match mail::send(&self.cx.notify, text.clone().addressed(id, to)).await {
-                Ok(Next::Dead(why)) => tracing::warn!("an alert was refused: {why}"),
+            match mail::send_now(&self.cx.notify, text.clone().addressed(id, to)).await {
+                Ok(Outcome::Sent) => is_sent = true,
+                Ok(Outcome::Refused(why) | Outcome::Deferred(why) | Outcome::Blocked(why)) => {
+                    tracing::warn!("an alert was not accepted: {why}")
+                }
                 Err(error) => tracing::warn!("an alert could not be mailed: {error}"),
-                Ok(_) => is_sent = true,
             }
         }
         is_sent

@@ -13,6 +13,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::nodes::{self, Node};
 use crate::{
     identity::{accounts, operator},
+    notify::mail,
     ops::{AuditResult, Drift, OpsContext, findings, jobs::Audit},
 };
 
@@ -28,6 +29,8 @@ pub struct Status {
     pub is_replica_used: Option<bool>,
     pub unsafe_settings: Vec<UnsafeSetting>,
     pub alert_addresses: Vec<String>,
+    /// The mail server's words, if mail is paused because of them.
+    pub mail_pause: Option<String>,
     pub nodes: Vec<NodeStatus>,
     pub queues: Vec<Backlog>,
     pub drift: Vec<Drift>,
@@ -70,6 +73,7 @@ pub async fn get(cx: &OpsContext, caller: AccountId) -> Result<Status> {
         is_replica_used: cx.infra.is_replica_used(),
         unsafe_settings: durability::check(conn).await?,
         alert_addresses,
+        mail_pause: mail::pause(conn, now).await?,
         nodes: nodes::all(conn).await?.into_iter().map(node_status).collect(),
         queues: jobs::backlog(conn).await?,
         drift: findings::drift(conn).await?,
@@ -101,6 +105,8 @@ pub async fn measure(cx: &OpsContext) -> Result<()> {
             metrics::gauge!("dibs_jobs", "queue" => queue, "state" => state).set(count);
         }
     }
+    let mail_pause = mail::pause(conn, cx.infra.now()).await?;
+    metrics::gauge!("dibs_mail_paused").set(u8::from(mail_pause.is_some()));
     metrics::gauge!("dibs_unsafe_settings").set(durability::check(conn).await?.len() as u32);
     if let Some(audit) = findings::last_audit(conn).await? {
         metrics::gauge!("dibs_audit_mismatches").set(audit.mismatches);

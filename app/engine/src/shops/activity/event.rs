@@ -25,6 +25,7 @@ pub enum Event {
     ListUploaded,
     ListSent,
     ListCancelled,
+    ListMailStopped,
     Restocked {
         quantity: u32,
     },

@@ -1,13 +1,14 @@
 //! One distribution's page, which changes with its state.
 
 use dibs_domain::{
-    id::DistributionId,
+    id::{DistributionId, MailingId},
     refusal::{At, Code},
     text,
 };
 use dibs_engine::{
     coupons::templates,
     distributions::{self, Distribution, Sending, State},
+    reports::mailings,
     shops::ManagerAuth,
 };
 use dibs_islands::{LiveProgress, Progress};
@@ -72,6 +73,7 @@ async fn perform(
             distributions::send(&engine.distributions, auth, id, &sending, None).await
         }
         "cancel" => distributions::cancel(&engine.distributions, auth, id, None).await,
+        "stop-mail" => distributions::stop_mail(&engine.distributions, auth, id).await,
         "revoke" => distributions::revoke(&engine.distributions, auth, id, None).await,
         _ => Err(Code::Invalid.into()),
     }
@@ -97,6 +99,7 @@ async fn page(
     let failures = distributions::failures(&engine.distributions, &it, place.page(25)?).await?;
     let is_moving = (!is_previewed && !it.is_finished()) || it.is_being_recalled();
     let is_waiting = it.is_read && it.status(engine.now()) == "scheduled";
+    let mailing = mailings::get(&engine.reports, auth, MailingId(id.0)).await?;
     let form = Form { language, problem };
 
     let frame = Frame::new(cx, title(cx, &it)).await?.wide().with_islands().refused(problem);
@@ -129,6 +132,7 @@ async fn page(
             {is_moving.then(progress)}
             {is_previewed.then(|| preview.view(&rows))}
             {(it.is_finished() && it.rows > 0).then(|| results::view(cx, &it, failures))}
+            {results::mail(cx, auth, &it, &mailing)}
             {(it.issued > 0).then(|| results::recall(cx, &it))}
         }
         .into_any()

@@ -3,12 +3,13 @@
 use dibs_engine::{
     Paged,
     distributions::{self, Distribution, RowFailure},
-    notify::mail,
+    reports::mailings::Mailing,
+    shops::ManagerAuth,
 };
 use dibs_web::RequestContext;
 use leptos::prelude::*;
 
-use crate::{kit::parts, paths};
+use crate::{kit::parts, mailings, paths};
 
 pub fn view(cx: &RequestContext, it: &Distribution, failures: Paged<RowFailure>) -> AnyView {
     let language = cx.language;
@@ -16,13 +17,7 @@ pub fn view(cx: &RequestContext, it: &Distribution, failures: Paged<RowFailure>)
         let href = format!("{}/{name}.xlsx", paths::distribution(it));
         (count > 0 && !it.is_erased).then(|| view! { <a class="button" href=href>{language.say(&format!("download-{name}"))}</a> })
     };
-    let mail_note =
-        if mail::is_set_up(&cx.engine().notify) { "mail-queued" } else { "mail-not-set-up" };
-    let notes = [
-        (it.notify && it.issued > 0).then_some(mail_note),
-        (cx.site.is_loopback() && it.issued > 0).then_some("loopback-links"),
-    ];
-    let note = |key| view! { <p class="notice info small">{language.say(key)}</p> };
+    let note = || view! { <p class="notice info small">{language.say("loopback-links")}</p> };
     let row = |RowFailure { row, value, code }| {
         vec![row.into_any(), value.into_any(), language.say(&format!("failure-{code}")).into_any()]
     };
@@ -38,13 +33,32 @@ pub fn view(cx: &RequestContext, it: &Distribution, failures: Paged<RowFailure>)
     };
     view! {
         {parts::figures(language, &[("count-rows", it.rows), ("count-issued", it.issued), ("count-failed", it.failed)])}
-        {notes.into_iter().flatten().map(note).collect_view()}
+        {(cx.site.is_loopback() && it.issued > 0).then(note)}
         <div class="actions">{download("issued", it.issued)}{(!it.makes_codes()).then(|| download("failures", it.failed))}</div>
         <p class="hint">{language.say(if it.makes_codes() { "download-codes-hint" } else { "download-hint" })}</p>
         {(!it.makes_codes()).then(|| view! { <p class="hint">{language.fill(if it.is_erased { "list-erased" } else { "list-kept" }, &[("days", distributions::KEPT_DAYS.into())])}</p> })}
         {(it.failed > 0).then(table)}
     }
     .into_any()
+}
+
+/// Renders what became of the list's mail, with the button that stops the rest.
+pub fn mail(
+    cx: &RequestContext,
+    auth: &ManagerAuth,
+    it: &Distribution,
+    mailing: &Mailing,
+) -> AnyView {
+    let stop = || {
+        parts::confirmed(
+            cx.language,
+            "mailing-stop",
+            paths::distribution(it),
+            &[("command", "stop-mail")],
+        )
+    };
+    let is_waiting = mailing.counts.is_some_and(|counts| counts.waiting > 0);
+    mailings::card(cx, auth, mailing, is_waiting.then(stop).into_any())
 }
 
 /// Renders the form that revokes the coupons of a distribution that was sent by mistake.

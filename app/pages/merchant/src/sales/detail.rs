@@ -2,12 +2,13 @@
 
 use dibs_domain::{
     claim::Stock,
-    id::SaleId,
+    id::{MailingId, SaleId},
     refusal::Code,
     sale::{Offer, Sale, State},
 };
 use dibs_engine::{
     goods::{orders, sales},
+    reports::mailings,
     shops::ManagerAuth,
 };
 use dibs_web::{FormBody, Item, Language, ManagerSession, Problem, QueryParams, RequestContext};
@@ -68,6 +69,7 @@ async fn page(
         (cx.language, auth.shop(), sales::get(&cx.engine().goods, auth, id).await?);
     let (sale, placed) =
         (&view.sale, orders::of_sale(&cx.engine().goods, auth, id, place.page(25)?).await?);
+    let mailing = mailings::get(&cx.engine().reports, auth, MailingId(id.0)).await?;
     let frame = Frame::new(cx, sale.name.clone())
         .await?
         .wide()
@@ -109,6 +111,7 @@ async fn page(
                 <div class="stack">
                     {parts::table(language, "offers", &headings, view.offers().enumerate().map(row).collect())}
                     {(sale.state == State::Published).then(|| parts::share(cx, "share-sale", link, links::poster(shop.id, "sale", id.0)))}
+                    {crate::mailings::card(cx, auth, &mailing, ().into_any())}
                 </div>
                 <aside class="stack">
                     <div class="card">{parts::pairs(language, facts.into())}</div>

@@ -1,11 +1,8 @@
-//! Tests of email: verification, password resets, coupon mail, rate limits and retries.
+//! Tests of what is mailed: verification, password resets and coupons.
 
-use std::time::{Duration, Instant};
-
-use dibs_engine::identity::operator;
 use serde_json::json;
 
-use crate::support::{App, Client, Inbox, PASSWORD, Shop, eventually};
+use crate::support::{App, Client, Inbox, PASSWORD, Shop};
 
 /// Registers with an address, and returns the link that verifies it.
 async fn register(app: &App, inbox: &Inbox, username: &str, email: &str) -> (Client, String) {
@@ -101,59 +98,5 @@ async fn coupon_mail_is_in_the_language_of_the_shop_and_honours_unsubscribing() 
     assert_eq!(
         ["a@x.example", "b@x.example", "quiet@x.example"].map(|to| inbox.tries(to)),
         [1, 2, 0]
-    );
-}
-
-#[tokio::test]
-async fn mail_keeps_to_its_rate_is_retried_and_when_refused_waits_for_the_operator() {
-    let (inbox, app) = Inbox::with_app(2.0).await;
-    let drop = app.shop().await.publish(json!({})).await;
-    let began = Instant::now();
-    drop.send(
-        "later@x.example\nbounce@x.example\nlocked@x.example\nc@x.example",
-        &[("notify", "true")],
-    )
-    .await;
-    inbox.take("c@x.example").await;
-    assert!(began.elapsed() >= Duration::from_millis(1_500), "four mails at two a second");
-    inbox.take("later@x.example").await;
-    inbox.take("locked@x.example").await;
-    app.finish_jobs().await;
-
-    let setup =
-        format!("/setup/{}", operator::setup_token(&app.engine.identity).await.unwrap().unwrap());
-    let cookie = app
-        .visitor()
-        .submit(&setup, &[("username", "boss"), ("password", PASSWORD)])
-        .await
-        .cookie();
-    let boss = app.visitor().with_cookie(&cookie);
-    assert!(boss.page("/operator/jobs").await.text.contains("no such mailbox"));
-    let id = app.count("SELECT CAST(id AS SIGNED) FROM jobs").await.to_string();
-    drop.owner.page("/operator/jobs").await.expect(403);
-    drop.owner.submit("/operator/jobs", &[("drop", &id)]).await.expect(403);
-
-    boss.submit("/operator/jobs", &[("retry", &id)]).await.expect(303);
-    eventually("it was tried again", async || inbox.tries("bounce@x.example") == 2).await;
-    app.finish_jobs().await;
-    boss.submit("/operator/jobs", &[("drop", &id)]).await.expect(303);
-    assert_eq!(app.count("SELECT COUNT(*) FROM jobs").await, 0);
-}
-
-#[tokio::test]
-async fn a_job_that_keeps_failing_dies_on_its_sixteenth_try() {
-    let app = App::start().await.with_workers();
-    app.sql("INSERT INTO jobs (queue, payload, run_at, tries) VALUES ('reports', '?', '2020-01-01', 14), ('reports', '?', '2020-01-01', 15)").await;
-    eventually("both were tried", async || {
-        app.count("SELECT COUNT(*) FROM jobs WHERE last_error <> ''").await == 2
-    })
-    .await;
-    let put_off = "SELECT COUNT(*) FROM jobs WHERE tries = 15 AND run_at > UTC_TIMESTAMP() + INTERVAL 30 MINUTE";
-    assert_eq!(
-        (
-            app.count(put_off).await,
-            app.count("SELECT COUNT(*) FROM jobs WHERE tries = 16 AND run_at IS NULL").await
-        ),
-        (1, 1)
     );
 }

@@ -1,0 +1,15 @@
+//! The one queue of messages to people.
+//!
+//! A message is a job that says only what it is about. When its turn comes, the feature that queued
+//! it writes a [`Draft`], from the facts as they are then. This module sends that, tries again if
+//! need be, and counts the result in the message's mailing.
+
+mod queue;
+mod sending;
+pub(crate) mod store;
+
+pub use self::store::{Cause, Counts, Unsent};
+pub(crate) use self::{
+    queue::{ACCOUNT, BULK, Mailing, Message, REMINDER, WINNER, queue, queue_for_account},
+    sending::{Draft, handle, register},
+};

@@ -1,0 +1,78 @@
+//! What a message is, and its place in the queue.
+
+use dibs_domain::id::{MailingId, ShopId};
+use dibs_infra::{
+    Result,
+    db::{Conn, Tx},
+    jobs::{self, Job, Queue},
+};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::store;
+
+/// Messages that someone has just asked for. They go before all others.
+pub const ACCOUNT: Queue = Queue { name: "accounts", concurrency: 8 };
+/// Messages to winners, who may have only a short time to pay.
+pub const WINNER: Queue = Queue { name: "winner_mail", concurrency: 6 };
+pub const REMINDER: Queue = Queue { name: "reminders", concurrency: 6 };
+/// Messages that nobody is waiting for.
+pub const BULK: Queue = Queue { name: "coupon_mail", concurrency: 6 };
+
+/// The order of sending. After the accounts' messages the shops take turns, one message each, and
+/// each shop sends its most urgent one. So no shop's crowd can hold up another's mail.
+pub const ORDER: [&[Queue]; 2] = [&[ACCOUNT], &[WINNER, REMINDER, BULK]];
+
+/// A kind of message. It is stored as a JSON object, so its fields may be added to but never
+/// renamed.
+pub trait Message: Serialize + DeserializeOwned + Send + Sync + 'static {
+    /// The name of the job as which it is stored.
+    const KIND: &'static str;
+    /// One of this module's queues.
+    const PRIORITY: Queue;
+}
+
+/// The messages that a shop sends about one list, template or sale, whose id it shares.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Mailing {
+    pub id: MailingId,
+    pub shop: ShopId,
+}
+
+impl Mailing {
+    pub fn about(id: u64, shop: ShopId) -> Self {
+        Self { id: MailingId(id), shop }
+    }
+}
+
+/// A message as a job.
+#[derive(Serialize, Deserialize)]
+pub struct Queued<M> {
+    #[serde(flatten)]
+    pub message: M,
+    /// This is `None` for an account's messages, and for those that release 1 queued.
+    pub mailing: Option<Mailing>,
+}
+
+impl<M: Message> Job for Queued<M> {
+    const KIND: &str = M::KIND;
+    const QUEUE: Queue = M::PRIORITY;
+
+    fn lane(&self) -> u64 {
+        self.mailing.map_or(0, |mailing| mailing.shop.0)
+    }
+}
+
+/// Queues messages in a shop's name, and adds them to their mailing.
+pub async fn queue<M: Message>(tx: &mut Tx, mailing: Mailing, messages: Vec<M>) -> Result<()> {
+    if messages.is_empty() {
+        return Ok(());
+    }
+    store::add(tx, mailing.id, mailing.shop, messages.len() as u32);
+    let queued = |message| Queued { message, mailing: Some(mailing) };
+    jobs::enqueue(tx, &Vec::from_iter(messages.into_iter().map(queued)), None).await
+}
+
+/// Queues a message from the installation itself.
+pub async fn queue_for_account<M: Message>(conn: &mut Conn, message: M) -> Result<()> {
+    jobs::enqueue(conn, &[Queued { message, mailing: None }], None).await
+}

@@ -1,0 +1,86 @@
+//! Sends one queued message, and records what came of it.
+
+use std::{sync::Arc, time::Duration};
+
+use dibs_domain::{holder::Holder, id::MailingId};
+use dibs_infra::{
+    Result,
+    jobs::{Next, Registry},
+    mailer::{Mail, Outcome},
+    sql::Sql,
+};
+use futures_util::future::BoxFuture;
+
+use super::{
+    queue::{Message, ORDER, Queued},
+    store::{self, Cause},
+};
+use crate::notify::{context::NotifyContext, mail};
+
+/// What a feature makes of a message when its turn has come.
+pub enum Draft {
+    /// Send this. The holder is how the shop knows the recipient.
+    Mail(Holder, Box<Mail>),
+    /// The message was promised but cannot be sent, which the merchant should see.
+    Skip(Holder, Cause),
+    /// Nothing needs saying any more, so the message leaves its mailing's counts.
+    Needless,
+    /// Ask again after this delay.
+    Wait(Duration),
+}
+
+pub fn register(registry: &mut Registry, cx: &NotifyContext) {
+    registry.share_worker(&ORDER, cx.mailer.clone());
+    registry.sweep(store::SWEEP_UNSENT);
+}
+
+/// Has workers send each message of one kind as `write` drafts it, given a copy of `context`.
+pub fn handle<C, M, F>(
+    registry: &mut Registry,
+    notify: &Arc<NotifyContext>,
+    context: &C,
+    write: fn(C, M) -> F,
+) where
+    C: Clone + Send + Sync + 'static,
+    M: Message,
+    F: Future<Output = Result<Draft>> + Send + 'static,
+{
+    let context = &(notify.clone(), context.clone(), write);
+    registry.handle(context, |(notify, context, write), Queued::<M> { message, mailing }| {
+        send(notify, mailing.map(|mailing| mailing.id), Box::pin(write(context, message)))
+    });
+    registry.on_discard(|tx, Queued::<M> { mailing, .. }| {
+        mailing.into_iter().for_each(|mailing| store::count_discarded(mailing.id).defer(tx));
+        Box::pin(async { Ok(()) })
+    });
+}
+
+async fn send(
+    cx: Arc<NotifyContext>,
+    mailing: Option<MailingId>,
+    draft: BoxFuture<'static, Result<Draft>>,
+) -> Result<Next> {
+    if let Some(id) = mailing
+        && store::is_stopped(&mut *cx.infra.db.conn().await?, id).await?
+    {
+        return Ok(Next::Done);
+    }
+    let unsent = |to: &Holder, cause, reply: &str| -> Vec<Sql> {
+        mailing.into_iter().flat_map(|id| store::count_unsent(id, to, cause, reply)).collect()
+    };
+    let counted = |count: fn(MailingId) -> Sql| Next::DoneWith(Vec::from_iter(mailing.map(count)));
+    let (to, mail) = match draft.await? {
+        Draft::Mail(to, mail) => (to, mail),
+        Draft::Skip(to, cause) => return Ok(Next::DoneWith(unsent(&to, cause, ""))),
+        Draft::Needless => return Ok(counted(store::uncount)),
+        Draft::Wait(delay) => return Ok(Next::Again(delay)),
+    };
+    Ok(match mail::send(&cx, *mail).await? {
+        Outcome::Sent => counted(store::count_sent),
+        Outcome::Refused(why) => Next::DoneWith(unsent(&to, Cause::Refused, &why)),
+        Outcome::Deferred(why) => Next::Retry { at_last: unsent(&to, Cause::Refused, &why), why },
+        // It waits longer than the pause, so that another message is tried first. If this one
+        // alone is the cause, the others then go on.
+        Outcome::Blocked(_) => Next::Again(cx.mailer.pause().unwrap_or_default() * 2),
+    })
+}

@@ -1,0 +1,64 @@
+//! What became of the mail about one of a shop's lists, templates or sales.
+
+use dibs_domain::{id::MailingId, refusal::Code};
+use dibs_infra::{
+    Page, Paged, Result, boxed,
+    db::{Columns, Conn},
+    sql::Sql,
+};
+
+use super::context::ReportsContext;
+use crate::{
+    notify::{
+        mail,
+        messages::{Counts, Unsent, store},
+    },
+    shops::ManagerAuth,
+};
+
+pub struct Mailing {
+    pub id: MailingId,
+    /// The name of the list's file, of the template or of the sale.
+    pub name: String,
+    /// This is `None` until a message has been queued.
+    pub counts: Option<Counts>,
+    /// True if messages are waiting, and the mail server is taking none.
+    pub is_paused: bool,
+}
+
+#[boxed]
+pub async fn get(cx: &ReportsContext, auth: &ManagerAuth, id: MailingId) -> Result<Mailing> {
+    let conn = &mut *cx.infra.db.conn().await?;
+    let (name, counts) = (name(conn, auth, id).await?, store::counts(conn, id).await?);
+    let is_paused = counts.is_some_and(|counts| counts.waiting > 0)
+        && mail::pause(conn, cx.infra.now()).await?.is_some();
+    Ok(Mailing { id, name, counts, is_paused })
+}
+
+/// Lists the messages of the last 30 days that were refused or skipped, newest first.
+#[boxed]
+pub async fn unsent(
+    cx: &ReportsContext,
+    auth: &ManagerAuth,
+    id: MailingId,
+    page: Page,
+) -> Result<Paged<Unsent>> {
+    let conn = &mut *cx.infra.db.conn().await?;
+    name(conn, auth, id).await?;
+    store::unsent(conn, id, page).await
+}
+
+/// Returns the name of what a mailing is about, which must be this shop's.
+async fn name(conn: &mut Conn, auth: &ManagerAuth, id: MailingId) -> Result<String> {
+    let of_shop = |select| {
+        Sql::new(select)
+            .then(" WHERE id = ")
+            .value(id.0)
+            .then(" AND shop_id = ")
+            .value(auth.shop().id.0)
+    };
+    let select = of_shop("SELECT file_name AS name FROM distributions")
+        .followed_by(of_shop("SELECT name FROM templates"))
+        .followed_by(of_shop("SELECT name FROM flash_sales"));
+    Ok(select.fetch(conn).await?.first().ok_or(Code::NotFound)?.text("name")?.to_owned())
+}

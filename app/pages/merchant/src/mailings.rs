@@ -1,0 +1,97 @@
+//! What became of the mail about a list, a coupon or a sale: a card for its page, and a page of the
+//! messages that were not sent.
+
+use dibs_domain::{holder::Holder, id::MailingId};
+use dibs_engine::{
+    notify::{
+        mail,
+        messages::{Counts, Unsent},
+    },
+    reports::mailings::{self, Mailing},
+    shops::ManagerAuth,
+};
+use dibs_web::{Item, ManagerSession, QueryParams, RequestContext};
+use leptos::prelude::*;
+
+use crate::{
+    PageResult,
+    kit::{
+        layout::Frame,
+        links::{self, PageQuery},
+        parts,
+    },
+    layout,
+};
+
+/// Renders a mailing's counts, unless it has had no message. `action` goes below them.
+pub fn card(
+    cx: &RequestContext,
+    auth: &ManagerAuth,
+    mailing: &Mailing,
+    action: AnyView,
+) -> AnyView {
+    let (language, Some(counts)) = (cx.language, mailing.counts) else { return ().into_any() };
+    let note = match (mail::is_set_up(&cx.engine().notify), mailing.is_paused) {
+        (false, _) => Some(("warning", "mail-not-set-up")),
+        (true, true) => Some(("warning", "mailing-paused")),
+        (true, false) => (counts.waiting > 0).then_some(("info", "mail-queued")),
+    };
+    let href = format!("{}/mailings/{}", links::shop(auth.shop().id), mailing.id);
+    let link = || view! { <a href=href>{language.say("mailing-unsent")}</a> };
+    view! {
+        <section class="card stack">
+            <div class="heading">
+                <h2>{language.say("mailing")}</h2>
+                {(counts.refused + counts.skipped > 0).then(link)}
+            </div>
+            {figures(cx, counts)}
+            {note.map(|(tone, key)| view! { <p class=format!("notice small {tone}")>{language.say(key)}</p> })}
+            {action}
+        </section>
+    }
+    .into_any()
+}
+
+fn figures(cx: &RequestContext, counts: Counts) -> AnyView {
+    let always = [
+        ("mailing-sent", counts.sent),
+        ("mailing-waiting", counts.waiting),
+        ("mailing-refused", counts.refused),
+    ];
+    let rare = [("mailing-skipped", counts.skipped), ("mailing-stopped", counts.stopped)];
+    let shown = always.into_iter().chain(rare.into_iter().filter(|(_, count)| *count > 0));
+    parts::figures(cx.language, &Vec::from_iter(shown))
+}
+
+pub(super) async fn show(
+    cx: RequestContext,
+    ManagerSession(auth): ManagerSession,
+    Item(id): Item<MailingId>,
+    QueryParams(place): QueryParams<PageQuery>,
+) -> PageResult {
+    let (language, reports) = (cx.language, &cx.engine().reports);
+    let mailing = mailings::get(reports, &auth, id).await?;
+    let unsent = mailings::unsent(reports, &auth, id, place.page(100)?).await?;
+    Ok(Frame::new(&cx, language.say("mailing-unsent")).await?.wide().render(|| {
+        let row = |Unsent { recipient, username, cause, reply, .. }| {
+            let name = match recipient {
+                Holder::Email(text) | Holder::Phone(text) | Holder::Customer(text) => text,
+                Holder::Account(_) => username.unwrap_or_default(),
+            };
+            let why = view! {
+                {language.say(&format!("unsent-{}", <&str>::from(cause)))}
+                <p class="hint">{reply}</p>
+            };
+            vec![name.into_any(), why.into_any()]
+        };
+        let headings = ["column-recipient", "column-reason"];
+        view! {
+            {layout::shop_header(language, &auth, "")}
+            <h1>{language.say("mailing-unsent")}</h1>
+            <p class="lead">{mailing.name}</p>
+            {figures(&cx, mailing.counts.unwrap_or_default())}
+            {parts::listing(&cx, "mailing-unsent", &headings, unsent.map(row), &[])}
+        }
+        .into_any()
+    }))
+}

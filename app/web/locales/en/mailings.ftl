@@ -1,0 +1,16 @@
+mailing = Emails
+mailing-sent = Sent
+mailing-waiting = Waiting
+mailing-refused = Refused
+mailing-skipped = Not sent
+mailing-stopped = Stopped
+mailing-paused = This site’s mail server is not accepting mail. These emails are kept, and go out when it does.
+mailing-stop = Stop the remaining emails
+mailing-stop-confirm = Stop them. The coupons stay valid.
+mailing-unsent = Who got no email
+mailing-unsent-empty = No email was refused or left out in the last 30 days.
+column-recipient = Recipient
+unsent-refused = The mail server refused this address.
+unsent-unsubscribed = They have unsubscribed from your emails.
+unsent-no_address = Their account has no verified email address.
+unsent-too_late = It was over, used or revoked before the email’s turn came.

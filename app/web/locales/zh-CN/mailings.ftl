@@ -1,0 +1,16 @@
+mailing = 邮件
+mailing-sent = 已发送
+mailing-waiting = 等待中
+mailing-refused = 被拒收
+mailing-skipped = 未发送
+mailing-stopped = 已停止
+mailing-paused = 本站的邮件服务器暂时不接受邮件。这些邮件不会丢失，恢复后会继续发出。
+mailing-stop = 停止发送剩余邮件
+mailing-stop-confirm = 确认停止，优惠券仍然有效
+mailing-unsent = 未收到邮件的人
+mailing-unsent-empty = 最近 30 天内没有被拒收或未发送的邮件。
+column-recipient = 收件人
+unsent-refused = 邮件服务器拒收了这个地址。
+unsent-unsubscribed = 对方已退订本店邮件。
+unsent-no_address = 对方的账号没有已验证的邮箱。
+unsent-too_late = 轮到发送时，活动已结束，或券已过期、已使用、已作废。

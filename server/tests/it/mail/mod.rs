@@ -1,0 +1,6 @@
+//! Tests of email.
+
+mod messages;
+mod queue;
+mod results;
+mod servers;
