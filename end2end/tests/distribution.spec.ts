@@ -50,7 +50,7 @@ test("a messy workbook is sent, its failures downloaded, and a recipient keeps t
   await merchant.getByLabel("List").setInputFiles(file);
   await merchant.getByRole("button", { name: "Upload and preview" }).click();
 
-  const figures = merchant.locator(".figures dd");
+  const figures = merchant.locator(".figures").first().locator("dd");
   await expect(figures).toHaveText(["4", "2", "2"]);
   await expect(merchant.getByRole("row", { name: "Ben" })).toContainText("+12025550143");
   for (const warning of ["Other sheets hold lists", "Stock is short", "Email isn’t set up", "Links point at this computer"]) {
@@ -82,6 +82,10 @@ test("a messy workbook is sent, its failures downloaded, and a recipient keeps t
   expect(again.toString()).toBe(`phone:+12025550143\nemail:${address}\n`);
 
   await expect.poll(() => emailedLink(address)).toBeDefined();
+  await expect(async () => {
+    await merchant.reload();
+    await expect(merchant.locator(".figures").last()).toHaveText("Sent1Waiting0Refused0", { timeout: 500 });
+  }).toPass();
   const recipient = await open(phone);
   await recipient.goto((await emailedLink(address)) ?? "");
   await recipient.getByRole("link", { name: "Sign in to add it" }).click();
