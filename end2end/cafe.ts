@@ -59,7 +59,7 @@ export async function seedCafe(merchant: Page, shopper: Page): Promise<Paths> {
 
   const file = { name: "regulars.csv", mimeType: "text/csv", buffer: Buffer.from("email\na@x.example\nnot one") };
   const send = async (draft: boolean): Promise<string> => {
-    const multipart = { template_id: lunch, draft, file };
+    const multipart = { template_id: lunch, draft, notify: true, file };
     return ((await (await merchant.request.post(`/api/v1${shop}/distributions`, { multipart })).json()) as { id: string }).id;
   };
   const [list, draft] = [await send(false), await send(true)];
@@ -86,6 +86,7 @@ export async function seedCafe(merchant: Page, shopper: Page): Promise<Paths> {
       history: `${shop}/coupons?q=1042`,
       "one-series": `${shop}/series/${series}`,
       list: `${shop}/distributions/${list}`,
+      "unsent-mail": `${shop}/mailings/${list}`,
       "list-preview": `${shop}/distributions/${draft}`,
       product: `${shop}/products/${product}`,
       sale: `${shop}/flash-sales/${sale.id}`,

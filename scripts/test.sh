@@ -84,6 +84,7 @@ may_name_other_tests() {
 
 rust() {
   need_shell_tools
+  want_mailpit
   [ -n "$blank" ] || find_blank
   export DIBS_TEST_SOCKETS="$scratch/servers"
   # It is always the whole workspace, since a part of it would get other features and be built again.

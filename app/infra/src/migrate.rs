@@ -3,7 +3,7 @@
 
 use crate::{
     db::{self, requirements},
-    error::number,
+    error::mysql_error_number,
 };
 use anyhow::{Context, ensure};
 use sqlx::{
@@ -77,7 +77,10 @@ fn was_applied(migration: &Migration, error: &MigrateError) -> bool {
     const NOTHING_TO_DROP: u16 = 1091;
     let MigrateError::ExecuteMigration(error, version) = error else { return false };
     *version == migration.version
-        && matches!(number(error), Some(DUPLICATE_COLUMN | DUPLICATE_INDEX | NOTHING_TO_DROP))
+        && matches!(
+            mysql_error_number(error),
+            Some(DUPLICATE_COLUMN | DUPLICATE_INDEX | NOTHING_TO_DROP)
+        )
 }
 
 /// Fails unless the schema is at this binary's version. Commands that work beside a server call

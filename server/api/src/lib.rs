@@ -14,6 +14,7 @@ mod document;
 mod draws;
 mod drops;
 mod integration;
+mod mailings;
 mod orders;
 mod products;
 mod reminders;
@@ -51,6 +52,7 @@ fn operations() -> Routes {
         ("Templates", templates::routes()),
         ("Recurring drops", series::routes()),
         ("Distributions", distributions::routes()),
+        ("Mail", mailings::routes()),
         ("Coupons", coupons::routes()),
         ("Checkout", checkout::routes()),
         ("Products", products::routes()),

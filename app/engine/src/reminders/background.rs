@@ -6,12 +6,11 @@ use dibs_infra::jobs::{self, Registry};
 
 use super::{
     context::RemindersContext,
-    jobs::MailReminder,
     scheduling,
     sending::{self, ReminderMail},
     store::{SWEEP_OPENINGS, SWEEP_REMINDERS},
 };
-use crate::coupons::Remind;
+use crate::{coupons::Remind, notify::messages};
 
 pub fn register(registry: &mut Registry, cx: &Arc<RemindersContext>, texts: Arc<dyn ReminderMail>) {
     registry.handle(cx, |cx, Remind { of }| async move { scheduling::fan_out(&cx, of).await });
@@ -20,9 +19,12 @@ pub fn register(registry: &mut Registry, cx: &Arc<RemindersContext>, texts: Arc<
     registry.on_discard(|tx, job: Remind| {
         Box::pin(async move { jobs::enqueue(tx, &[job], None).await })
     });
-    registry.handle(&(cx.clone(), texts), |(cx, texts), job: MailReminder| async move {
-        sending::mail(&cx, &*texts, job).await
-    });
+    messages::handle(
+        registry,
+        &cx.notify,
+        &(cx.clone(), texts),
+        |(cx, texts), reminder| async move { sending::draft(&cx, &*texts, reminder).await },
+    );
     registry.sweep(SWEEP_REMINDERS);
     registry.sweep(SWEEP_OPENINGS);
 }

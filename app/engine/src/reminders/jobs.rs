@@ -1,11 +1,11 @@
-//! The jobs that this feature queues.
+//! The messages that this feature queues.
 
 use dibs_domain::id::{AccountId, Campaign};
-use dibs_infra::jobs::{Job, Queue};
+use dibs_infra::jobs::Queue;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::coupons::Remind;
+use crate::notify::messages::{self, Message};
 
 /// Mails one reminder.
 #[derive(Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub struct MailReminder {
     pub opens_at: Option<Timestamp>,
 }
 
-impl Job for MailReminder {
+impl Message for MailReminder {
     const KIND: &str = "mail_reminder";
-    const QUEUE: Queue = Remind::QUEUE;
+    const PRIORITY: Queue = messages::REMINDER;
 }

@@ -18,7 +18,13 @@ use super::{
     opening,
     store::{self, ReminderLock},
 };
-use crate::{coupons::Remind, notify::mail};
+use crate::{
+    coupons::Remind,
+    notify::{
+        mail,
+        messages::{self, Mailing},
+    },
+};
 
 /// The last mail should leave this long before the opening.
 const LEAD: Duration = Duration::from_secs(10 * 60);
@@ -58,7 +64,8 @@ pub async fn fan_out(cx: &RemindersContext, campaign: Campaign) -> Result<Next> 
     let opens_at = named.unwrap_or(opening.opens_at);
     let accounts = store::mark_queued(&mut tx, &lock, opens_at).await?;
     let mail = |account| MailReminder { of: campaign, account, opens_at: Some(opens_at) };
-    jobs::enqueue(&mut tx, &Vec::from_iter(accounts.into_iter().map(mail)), None).await?;
+    let mailing = Mailing::about(campaign.id(), opening.shop.id);
+    messages::queue(&mut tx, mailing, accounts.into_iter().map(mail).collect()).await?;
     tx.commit().await.map(|()| Next::Again(Duration::ZERO))
 }
 

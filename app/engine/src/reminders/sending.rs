@@ -1,7 +1,7 @@
-//! The job that mails one reminder.
+//! Drafts one reminder.
 
-use dibs_domain::{locale::Locale, template::Phase};
-use dibs_infra::{Result, jobs::Next};
+use dibs_domain::{holder::Holder, locale::Locale, template::Phase};
+use dibs_infra::Result;
 
 use super::{
     context::RemindersContext,
@@ -9,15 +9,21 @@ use super::{
     opening::{self, Opening},
     scheduling, store,
 };
-use crate::{identity, notify::mail::MailText};
+use crate::{
+    identity,
+    notify::{
+        mail::MailText,
+        messages::{Cause, Draft},
+    },
+};
 
-/// Mails one reminder, unless the shopper has cancelled it or the campaign has closed. If the drop
+/// Drafts one reminder, unless the shopper has cancelled it or the campaign has closed. If the drop
 /// has been put on hold or moved since the mail was queued, the reminder is sent later instead.
-pub async fn mail(
+pub async fn draft(
     cx: &RemindersContext,
     texts: &dyn ReminderMail,
     MailReminder { of: campaign, account, opens_at }: MailReminder,
-) -> Result<Next> {
+) -> Result<Draft> {
     let (opening, mut conn) =
         (opening::find_opening(cx, campaign).await?, cx.infra.db.conn().await?);
     let language = store::get(&mut conn, campaign, account).await?;
@@ -25,14 +31,15 @@ pub async fn mail(
     drop(conn);
     if opens_at.is_some() && opens_at != named {
         // The campaign's reminders have started over, and this one with them.
-        return Ok(Next::Done);
+        return Ok(Draft::Needless);
     }
     if opening.is_on_hold(now) || named.is_some_and(|named| opening.has_moved_from(named, now)) {
-        return scheduling::put_back(cx, campaign, account).await.map(|()| Next::Done);
+        return scheduling::put_back(cx, campaign, account).await.map(|()| Draft::Needless);
     }
-    let Some(language) = language.filter(|_| opening.phase != Phase::Closed) else {
-        return Ok(Next::Done);
-    };
+    let Some(language) = language else { return Ok(Draft::Needless) };
+    if opening.phase == Phase::Closed {
+        return Ok(Draft::Skip(Holder::Account(account), Cause::TooLate));
+    }
     let text = texts.reminder(language, &opening);
     identity::mail_from_shop(
         &cx.identity,

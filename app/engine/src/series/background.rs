@@ -9,12 +9,18 @@ use super::{
     due,
     mail::{self, SeriesMail},
 };
+use crate::notify::{NotifyContext, messages};
 
 const CHECK_EVERY: Duration = Duration::from_secs(1);
 
-pub fn register(registry: &mut Registry, cx: &Arc<SeriesContext>, texts: Arc<dyn SeriesMail>) {
+pub fn register(
+    registry: &mut Registry,
+    cx: &Arc<SeriesContext>,
+    notify: &Arc<NotifyContext>,
+    texts: Arc<dyn SeriesMail>,
+) {
     registry.repeat(CHECK_EVERY, cx, |cx| async move { due::advance_all(&cx).await });
-    registry.handle(&(cx.clone(), texts), |(cx, texts), job| async move {
+    messages::handle(registry, notify, &(cx.clone(), texts), |(cx, texts), job| async move {
         mail::stopped(&cx, &*texts, job).await
     });
 }

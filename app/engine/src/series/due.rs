@@ -20,6 +20,7 @@ use super::{
 use crate::{
     coupons::templates,
     draw_state,
+    notify::messages,
     shops::{
         self,
         activity::{self, Event},
@@ -78,9 +79,11 @@ async fn tell_shop(tx: &mut Tx, series: &Series, obstacle: Obstacle, activity: u
     let event = Event::SeriesStopped { obstacle: <&str>::from(obstacle).into() };
     let (dibs, model) = ((series.shop, Actor::System), series.plan.template);
     activity::record_as(tx, activity, dibs, Some(model), event)?;
-    let mail = |owner| MailSeriesStopped { series: series.id, owner, obstacle, activity };
-    let mails = Vec::from_iter(staff::owners(tx, series.shop).await?.into_iter().map(mail));
-    jobs::enqueue(tx, &mails, None).await
+    for owner in staff::owners(tx, series.shop).await? {
+        let mail = MailSeriesStopped { series: series.id, owner, obstacle, activity };
+        messages::queue_for_account(tx, mail).await?;
+    }
+    Ok(())
 }
 
 /// Marks the last planned occurrence as skipped if its drop has closed with no claim and no entry.

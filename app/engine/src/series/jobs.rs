@@ -1,13 +1,13 @@
-//! The jobs that this feature queues.
+//! The messages that this feature queues.
 
 use dibs_domain::{
     id::{AccountId, SeriesId},
     series::Obstacle,
 };
-use dibs_infra::jobs::{Job, Queue};
+use dibs_infra::jobs::Queue;
 use serde::{Deserialize, Serialize};
 
-use crate::notify::mail;
+use crate::notify::messages::{self, Message};
 
 /// Tells one of a shop's owners that a series has paused itself.
 #[derive(Serialize, Deserialize)]
@@ -19,7 +19,7 @@ pub struct MailSeriesStopped {
     pub activity: u64,
 }
 
-impl Job for MailSeriesStopped {
+impl Message for MailSeriesStopped {
     const KIND: &str = "mail_series_stopped";
-    const QUEUE: Queue = mail::BULK_MAIL;
+    const PRIORITY: Queue = messages::ACCOUNT;
 }

@@ -4,23 +4,28 @@ use dibs_domain::{
     series::{Obstacle, Series, State},
     shop::Shop,
 };
-use dibs_infra::{Result, jobs::Next};
+use dibs_infra::Result;
 
 use super::{context::SeriesContext, jobs::MailSeriesStopped, store};
-use crate::{coupons::templates, identity, notify::mail::MailText, shops};
+use crate::{
+    coupons::templates,
+    identity,
+    notify::{mail::MailText, messages::Draft},
+    shops,
+};
 
-/// Mails one owner, unless the series has been resumed or ended meanwhile.
+/// Drafts the mail to one owner, unless the series has been resumed or ended meanwhile.
 pub async fn stopped(
     cx: &SeriesContext,
     texts: &dyn SeriesMail,
     job: MailSeriesStopped,
-) -> Result<Next> {
+) -> Result<Draft> {
     let mut conn = cx.infra.db.conn().await?;
     let series = store::get(&mut conn, job.series).await?;
     let name = templates::current(&mut conn, series.plan.template).await?.0.spec.name;
     drop(conn);
     if series.state != State::Paused {
-        return Ok(Next::Done);
+        return Ok(Draft::Needless);
     }
     let shop = shops::active(&cx.shops, series.shop).await?;
     let text = texts.series_stopped(&shop, &series, &name, job.obstacle);

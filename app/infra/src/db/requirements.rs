@@ -43,7 +43,7 @@ pub async fn check(conn: &mut MySqlConnection, options: &MySqlConnectOptions) ->
         let refusal = conn.execute(statement).await.err();
         let refusal = refusal.with_context(|| format!("MySQL did not refuse {statement}"))?;
         // A statement may need a second privilege, and the error names the one that it lacks.
-        if error::number(&refusal) == Some(COMMAND_DENIED)
+        if error::mysql_error_number(&refusal) == Some(COMMAND_DENIED)
             && refusal.to_string().contains(privilege)
         {
             missing.push(privilege);
@@ -60,7 +60,7 @@ pub async fn check(conn: &mut MySqlConnection, options: &MySqlConnectOptions) ->
 
 /// Says what to do about a connection that failed.
 pub fn advice(failure: &sqlx::Error, options: &MySqlConnectOptions) -> String {
-    match error::number(failure) {
+    match error::mysql_error_number(failure) {
         Some(DATABASE_DENIED) => format!(
             "MySQL's user may not use this database; check its name in DIBS_DATABASE_URL, or run {}",
             grant(options, &format!("'{}'", options.get_username()))

@@ -1,13 +1,14 @@
 //! One distribution's page, which changes with its state.
 
 use dibs_domain::{
-    id::DistributionId,
+    id::{DistributionId, MailingId},
     refusal::{At, Code},
     text,
 };
 use dibs_engine::{
     coupons::templates,
     distributions::{self, Distribution, Sending, State},
+    reports::mailings,
     shops::ManagerAuth,
 };
 use dibs_islands::{LiveProgress, Progress};
@@ -80,6 +81,7 @@ async fn perform(
             distributions::send(&engine.distributions, auth, id, &sending, None).await
         }
         "cancel" => distributions::cancel(&engine.distributions, auth, id, None).await,
+        "stop-mail" => distributions::stop_mail(&engine.distributions, auth, id).await,
         "revoke" => distributions::revoke(&engine.distributions, auth, id, None).await,
         _ => Err(Code::Invalid.into()),
     }
@@ -103,6 +105,7 @@ async fn page(
     let is_waiting = it.is_read && it.status(engine.now()) == "scheduled";
     let send_time = it.send_at.unwrap_or_default().max(engine.now());
     let is_too_late = (is_previewed || is_waiting) && !stocked.template.can_be_sent(send_time);
+    let mailing = mailings::get(&engine.reports, auth, MailingId(id.0)).await?;
     let form = Form { language, problem };
 
     let frame = Frame::new(cx, title(cx, &it)).await?.wide().with_islands().refused(problem);
@@ -136,6 +139,7 @@ async fn page(
             {is_moving.then(progress)}
             {rows.as_ref().map(|rows| preview.view(rows))}
             {(it.is_finished() && it.rows > 0).then(|| results::view(cx, &it, failures))}
+            {results::mail(cx, auth, &it, &mailing)}
             {(it.issued > 0).then(|| results::recall(cx, &it))}
         }
         .into_any()
