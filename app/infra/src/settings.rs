@@ -1,6 +1,6 @@
 //! The `settings` table, which holds named facts about the installation.
 
-use sqlx::MySqlConnection;
+use sqlx::MySqlExecutor;
 
 use crate::{Result, db::Conn, inserted};
 
@@ -20,7 +20,7 @@ pub async fn remove(conn: &mut Conn, name: &str) -> Result<()> {
     Ok(())
 }
 
-pub async fn replace(conn: &mut MySqlConnection, name: &str, value: &str) -> sqlx::Result<()> {
+pub async fn replace(conn: impl MySqlExecutor<'_>, name: &str, value: &str) -> sqlx::Result<()> {
     let replace = sqlx::query("REPLACE INTO settings (name, value) VALUES (?, ?)");
     replace.bind(name).bind(value).execute(conn).await.map(drop)
 }

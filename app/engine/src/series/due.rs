@@ -5,7 +5,7 @@ use dibs_domain::{
     id::TemplateId,
     series::{Obstacle, Series, State},
 };
-use dibs_infra::{Result, db::Tx, jobs};
+use dibs_infra::{Result, db::Tx};
 
 use super::{
     context::SeriesContext,

@@ -5,7 +5,6 @@ use dibs_domain::{
     name,
     refusal::{At, Code, Reason},
     shop::{Branch, MAX_BRANCHES, MAX_NAME_CHARS},
-    text,
 };
 use dibs_infra::{Page, Paged, Result, boxed, idempotency};
 use serde::Deserialize;

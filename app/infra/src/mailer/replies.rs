@@ -62,8 +62,8 @@ mod tests {
 
     #[test]
     fn a_reply_is_about_the_sender_or_about_one_mail() {
-        let cases: [(&str, fn(String) -> Outcome); 13] = [
-            ("550 5.4.5 Daily user sending quota exceeded", Blocked),
+        let cases = [
+            ("550 5.4.5 Daily user sending quota exceeded", Blocked as fn(String) -> Outcome),
             ("535 5.7.8 Username and Password not accepted", Blocked),
             ("554 5.7.1 <a@x.example>: Relay access denied", Blocked),
             ("553 5.7.1 <d@x.example>: Sender address rejected: not owned by user", Blocked),

@@ -98,7 +98,7 @@ pub async fn sendable(
     );
     let select =
         select.bind(shop.0).bind(page.below()).bind(sql::containing(search)).bind(page.rows());
-    paged(&select.fetch_all(conn).await?, page)
+    page.read(&select.fetch_all(conn).await?, with_stock, |(template, _)| template.id.0)
 }
 
 /// Lists the running and upcoming drops of one shop or of all, newest first. Suspended shops are

@@ -65,9 +65,9 @@ async fn recount(db: &Db) -> Result<Report> {
     let totals = "SELECT (SELECT COUNT(*) FROM templates), (SELECT COUNT(*) FROM coupons)";
     let totals = snapshot.fetch_one(totals).await?;
     let mut mismatches = Vec::new();
-    for check in ALL_CHECKS.iter().copied().flatten() {
+    for check in ALL_CHECKS.concat() {
         for row in
-            sqlx::query(*check).bind(MAX_MISMATCHES_PER_CHECK).fetch_all(&mut *snapshot).await?
+            sqlx::query(check).bind(MAX_MISMATCHES_PER_CHECK).fetch_all(&mut *snapshot).await?
         {
             mismatches.push(String::from_utf8_lossy(row.try_get_unchecked(0)?).into_owned());
         }
