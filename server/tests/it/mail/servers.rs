@@ -8,12 +8,12 @@ use std::{
 
 use serde_json::{Value, json};
 
-use crate::support::{App, Authority, Client, PASSWORD, eventually, free_port};
+use crate::support::{App, Authority, PASSWORD, eventually, free_port};
 
 struct Mailpit {
     process: Child,
     port: u16,
-    api: Client,
+    api: String,
 }
 
 impl Mailpit {
@@ -29,15 +29,25 @@ impl Mailpit {
             .stdout(Stdio::null())
             .spawn()
             .expect("this test needs `mailpit`, which conda-forge and Homebrew have");
-        let mailpit = Self { process, port, api: Client::new(&format!("http://{api}"), "") };
+        let mailpit = Self { process, port, api: api.clone() };
         let is_up = async |address| tokio::net::TcpStream::connect(address).await.is_ok();
         let smtp = format!("127.0.0.1:{port}");
         eventually("Mailpit started", async || is_up(&api).await && is_up(&smtp).await).await;
         mailpit
     }
 
+    async fn get(&self, path: &str) -> Value {
+        dibs_engine::use_ring_for_tls();
+        reqwest::get(format!("http://{}/api/v1{path}", self.api))
+            .await
+            .unwrap()
+            .json()
+            .await
+            .unwrap()
+    }
+
     async fn messages(&self) -> Vec<Value> {
-        self.api.get("/messages").await.json["messages"].as_array().unwrap().clone()
+        self.get("/messages").await["messages"].as_array().unwrap().clone()
     }
 
     /// Starts a node that sends here, and has it mail an address in an international domain. In the
@@ -83,7 +93,7 @@ async fn mail_reaches_a_server_that_takes_passwords_only_over_tls() {
         let message = mailpit.messages().await.remove(0);
         assert_eq!(message["To"][0]["Address"], "ana@xn--bcher-kva.example", "{url}");
         let id = message["ID"].as_str().unwrap();
-        let headers = mailpit.api.get(&format!("/message/{id}/headers")).await.json;
+        let headers = mailpit.get(&format!("/message/{id}/headers")).await;
         assert_eq!(headers["Mime-Version"][0], "1.0");
     }
 }
