@@ -85,7 +85,7 @@ test("a messy workbook is sent, its failures downloaded, and a recipient keeps t
   await expect.poll(() => emailedLink(address)).toBeDefined();
   await expect(async () => {
     await merchant.reload();
-    await expect(merchant.locator(".figures").last()).toHaveText("Sent1Waiting0Refused0", { timeout: 500 });
+    await expect(merchant.locator(".figures").last()).toHaveText("Sent0Waiting0Refused0Not sent1", { timeout: 500 });
   }).toPass();
   const recipient = await open(phone);
   await recipient.goto((await emailedLink(address)) ?? "");

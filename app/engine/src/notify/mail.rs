@@ -1,6 +1,6 @@
 //! The mail channel: whether it is set up or paused, and the sending of one mail.
 
-use std::time::Duration;
+use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 
 use dibs_infra::{
     Result,
@@ -46,15 +46,14 @@ pub(crate) async fn send_now(cx: &NotifyContext, mail: Mail) -> Result<Outcome> 
 
 /// Sends a queued mail, and makes it known if that pauses or resumes mail.
 pub(super) async fn send(cx: &NotifyContext, mail: Mail) -> Result<Outcome> {
-    let was_paused = cx.mailer.pause().is_some();
     let outcome = cx.mailer.send(mail).await?;
     if let Outcome::Blocked(why) = &outcome {
         tracing::error!("mail is paused, and none is lost. The mail server: {why}");
+        cx.may_be_marked_paused.store(true, Relaxed);
         let why = String::from_iter(why.chars().take(MAX_REASON_CHARS));
         let pause = format!("{} {why}", cx.infra.now().as_second());
         settings::replace(&mut *cx.infra.db.conn().await?, PAUSE, &pause).await?;
-    } else if was_paused && cx.mailer.pause().is_none() {
-        tracing::info!("mail goes out again");
+    } else if outcome == Outcome::Sent && cx.may_be_marked_paused.swap(false, Relaxed) {
         // The mail has gone, so a failure here must not have it sent again.
         _ = async { settings::remove(&mut *cx.infra.db.conn().await?, PAUSE).await }.await;
     }

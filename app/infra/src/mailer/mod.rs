@@ -71,20 +71,21 @@ impl Mailer {
     /// Sends a mail, within the rate but whether or not mail is paused. The only error is a failure
     /// to write to the folder.
     pub async fn send(&self, mail: Mail) -> Result<Outcome> {
-        let path = self.folder.join(format!("{}.eml", mail.id));
+        let id = mail.id.clone();
         let message = match message::compose(&self.from, mail) {
             Ok(message) => message,
             Err(error) => return Ok(Outcome::Refused(format!("{error:#}"))),
         };
         let Some(smtp) = &self.smtp else {
+            let path = self.folder.join(format!("{id}.eml"));
             return self.write(&message, path).await.map(|()| Outcome::Sent);
         };
         self.pace.take_turn().await;
-        let outcome = smtp.send(&message).await;
+        let outcome = smtp.send(&id, &message).await;
         match outcome {
             Outcome::Blocked(_) => self.pace.back_off(),
-            Outcome::Sent | Outcome::Refused(_) => self.pace.resume(),
-            Outcome::Deferred(_) => {}
+            Outcome::Sent => self.pace.resume(),
+            Outcome::Refused(_) | Outcome::Deferred(_) => {}
         }
         Ok(outcome)
     }

@@ -1,7 +1,10 @@
 //! Tells a server's complaint about one recipient from a complaint about the sender.
 //!
 //! The step at which it comes does not say. Postfix refuses a sender when it is given the
-//! recipient, and Gmail reports a spent quota when it is given the text.
+//! recipient, and Gmail reports a spent quota when it is given the text. Where the codes do not say
+//! either, the sender is the cause once several different mails have failed in a row.
+
+use std::collections::HashSet;
 
 /// What came of one try to send a mail. Each failure holds the server's own words.
 #[derive(Debug, PartialEq, Eq)]
@@ -21,64 +24,107 @@ const SENDER_CODES: [u16; 6] = [421, 454, 530, 534, 535, 538];
 const RECIPIENT_STATUSES: [&str; 7] = ["1.1", "1.2", "1.3", "1.6", "1.10", "2.1", "2.2"];
 /// Enhanced status codes for a bad sender's address, a spent quota and bad credentials.
 const SENDER_STATUSES: [&str; 5] = ["1.7", "1.8", "4.5", "7.8", "7.9"];
-/// What large providers and common servers write when they object to the sender.
-const SENDER_WORDS: [&str; 12] = [
+/// What providers and common servers write when they object to the sender.
+const SENDER_WORDS: [&str; 15] = [
     "sender",
     "sending",
     "sendas",
     "from address",
     "not verified",
-    "relaying",
-    "relay access",
-    "relay not",
-    "unable to relay",
+    "relay",
     "authenticat",
+    "smtp auth",
+    "client host",
+    "helo",
     "daily",
+    "quota",
+    "exceeded",
     "credits",
+    "suspended",
 ];
+/// What servers write about a recipient.
+const RECIPIENT_WORDS: [&str; 5] =
+    ["mailbox", "recipient", "no such", "user unknown", "unknown user"];
+/// This many different mails in a row must fail before the sender is taken for the cause.
+const MAILS_TO_BELIEVE_WORDS: usize = 3;
+const MAILS_TO_BLAME_SENDER: usize = 10;
 
-/// Classifies a negative reply to a recipient or to a mail's text.
-pub fn classify(code: u16, text: &str) -> Outcome {
-    let status = text.split_whitespace().next().and_then(|word| word.get(2..)).unwrap_or_default();
-    // A reply often repeats the address, which may itself have one of the words.
-    let words = Vec::from_iter(text.split_whitespace().filter(|word| !word.contains('@')));
-    let words = words.join(" ").to_lowercase();
-    let is_permanent = code >= 500;
-    // A temporary reply that names the sender is usually greylisting, which is for one recipient.
-    let is_about_sender = SENDER_CODES.contains(&code)
-        || SENDER_STATUSES.contains(&status)
-        || (is_permanent && SENDER_WORDS.iter().any(|word| words.contains(word)));
-    let reply = format!("{code} {text}");
-    match (is_about_sender && !RECIPIENT_STATUSES.contains(&status), is_permanent) {
-        (true, _) => Outcome::Blocked(reply),
-        (false, true) => Outcome::Refused(reply),
-        (false, false) => Outcome::Deferred(reply),
+/// The mails that have failed for no certain cause since the server last accepted one.
+#[derive(Default)]
+pub struct Failures(HashSet<String>);
+
+impl Failures {
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// Classifies a negative reply to the recipient or to the text of the mail that has this id.
+    pub fn classify(&mut self, mail: &str, code: u16, text: &str) -> Outcome {
+        let status =
+            text.split_whitespace().next().and_then(|word| word.get(2..)).unwrap_or_default();
+        // A reply often repeats the address, which may itself have one of the words.
+        let words = Vec::from_iter(text.split_whitespace().filter(|word| !word.contains('@')));
+        let words = words.join(" ").to_lowercase();
+        let has_any = |list: &[&str]| list.iter().any(|word| words.contains(word));
+        let reply = format!("{code} {text}");
+        let about_this_mail = if code >= 500 { Outcome::Refused } else { Outcome::Deferred };
+        if RECIPIENT_STATUSES.contains(&status) {
+            return about_this_mail(reply);
+        }
+        if SENDER_CODES.contains(&code) || SENDER_STATUSES.contains(&status) {
+            return Outcome::Blocked(reply);
+        }
+        let names_sender = has_any(&SENDER_WORDS);
+        if has_any(&RECIPIENT_WORDS) && !names_sender {
+            return about_this_mail(reply);
+        }
+        if self.0.len() < MAILS_TO_BLAME_SENDER {
+            self.0.insert(mail.to_owned());
+        }
+        match (names_sender, self.0.len()) {
+            (true, MAILS_TO_BELIEVE_WORDS..) | (false, MAILS_TO_BLAME_SENDER..) => {
+                Outcome::Blocked(reply)
+            }
+            (true, _) => Outcome::Deferred(reply),
+            (false, _) => about_this_mail(reply),
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{Outcome::*, *};
+    use super::*;
+
+    /// Gives a reply to each of these mails, and returns the first letters of the outcomes.
+    fn outcomes(reply: &str, mails: &str) -> String {
+        let (mut failures, code) = (Failures::default(), reply[..3].parse().unwrap());
+        let classify = |mail: char| failures.classify(&mail.to_string(), code, &reply[4..]);
+        mails.chars().map(classify).filter_map(|it| format!("{it:?}").chars().next()).collect()
+    }
 
     #[test]
     fn a_reply_is_about_the_sender_or_about_one_mail() {
-        let cases = [
-            ("550 5.4.5 Daily user sending quota exceeded", Blocked as fn(String) -> Outcome),
-            ("535 5.7.8 Username and Password not accepted", Blocked),
-            ("554 5.7.1 <a@x.example>: Relay access denied", Blocked),
-            ("553 5.7.1 <d@x.example>: Sender address rejected: not owned by user", Blocked),
-            ("554 Message rejected: Email address is not verified", Blocked),
-            ("454 Throttling failure: Maximum sending rate exceeded", Blocked),
-            ("550 5.1.1 Unknown user. Check the address before sending again", Refused),
-            ("550 <sender@x.example>: no such mailbox", Refused),
-            ("552 5.2.2 Mailbox is over its quota", Refused),
-            ("554 5.7.1 Message content rejected", Refused),
-            ("550 é", Refused),
-            ("451 4.7.1 This sender is greylisted", Deferred),
-            ("452 4.2.2 Mailbox full", Deferred),
-        ];
-        for (reply, outcome) in cases {
-            assert_eq!(classify(reply[..3].parse().unwrap(), &reply[4..]), outcome(reply.into()));
+        for (reply, expected) in [
+            ("550 5.4.5 Daily user sending quota exceeded", "BBBBBBBBBBB"),
+            ("535 5.7.8 Username and Password not accepted", "BBBBBBBBBBB"),
+            ("554 5.7.1 <a@x.example>: Relay access denied", "DDBBBBBBBBB"),
+            ("554 5.7.1 <host[192.0.2.1]>: Client host rejected: Access denied", "DDBBBBBBBBB"),
+            ("554 Message rejected: Email address is not verified", "DDBBBBBBBBB"),
+            ("451 4.7.0 Daily sending quota exceeded", "DDBBBBBBBBB"),
+            ("554 5.7.1 Message content rejected", "RRRRRRRRRBB"),
+            ("550 é", "RRRRRRRRRBB"),
+            ("452 4.3.1 Insufficient system storage", "DDDDDDDDDBB"),
+            ("550 5.1.1 Check the address before sending again", "RRRRRRRRRRR"),
+            ("550 <sender@x.example>: no such mailbox", "RRRRRRRRRRR"),
+            ("552 5.2.2 Over its quota", "RRRRRRRRRRR"),
+            ("452 4.2.2 Mailbox full", "DDDDDDDDDDD"),
+        ] {
+            assert_eq!(outcomes(reply, "abcdefghijk"), expected, "{reply}");
         }
+    }
+
+    #[test]
+    fn one_mail_that_keeps_failing_pauses_nothing() {
+        assert_eq!(outcomes("550 dailymail.example was not found", "aaaaaaaaaaa"), "DDDDDDDDDDD");
     }
 }

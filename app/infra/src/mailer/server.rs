@@ -14,6 +14,8 @@ pub struct Server {
     host: String,
     port: u16,
     tls: Tls,
+    /// True if TLS is only a bonus, so that mail goes without it when it cannot be started.
+    is_tls_optional: bool,
     credentials: Option<Credentials>,
     /// The name by which this node introduces itself. The URL's path gives it.
     hello: ClientId,
@@ -36,6 +38,10 @@ impl Server {
             let pem = std::fs::read(path).with_context(|| format!("could not read {path}"))?;
             checks = checks.add_root_certificate(Certificate::from_pem(&pem)?);
         }
+        let is_tls_optional = url.scheme() == "smtp"
+            && option("tls").is_none()
+            && credentials.is_none()
+            && authority.is_none();
         let (port, tls) = match (url.scheme(), option("tls").as_deref()) {
             ("smtps", _) => (SUBMISSIONS_PORT, Tls::Wrapper(checks.build()?)),
             ("smtp", Some("required")) => (SUBMISSION_PORT, Tls::Required(checks.build()?)),
@@ -46,8 +52,7 @@ impl Server {
             // A relay that takes no password often has a self-signed certificate. Encrypting
             // without checking it is what mail servers do among themselves.
             ("smtp", None) => {
-                let is_unchecked = credentials.is_none() && authority.is_none();
-                let checks = checks.dangerous_accept_invalid_certs(is_unchecked);
+                let checks = checks.dangerous_accept_invalid_certs(is_tls_optional);
                 (SMTP_PORT, Tls::Opportunistic(checks.build()?))
             }
             ("smtp", Some(_)) => bail!("`tls` must be required, opportunistic or none"),
@@ -57,7 +62,14 @@ impl Server {
             "" => ClientId::default(),
             name => ClientId::Domain(name.to_owned()),
         };
-        Ok(Self { host, port: url.port().unwrap_or(port), tls, credentials, hello })
+        Ok(Self {
+            host,
+            port: url.port().unwrap_or(port),
+            tls,
+            is_tls_optional,
+            credentials,
+            hello,
+        })
     }
 
     /// Connects, starts TLS and signs in.
@@ -72,8 +84,14 @@ impl Server {
             Tls::Opportunistic(checks) if connection.can_starttls() => Some(checks),
             _ => None,
         };
-        if let Some(checks) = upgrade {
-            connection.starttls(checks.clone(), &self.hello).await?;
+        if let Some(checks) = upgrade
+            && let Err(error) = connection.starttls(checks.clone(), &self.hello).await
+        {
+            if !self.is_tls_optional {
+                return Err(error);
+            }
+            connection =
+                AsyncSmtpConnection::connect_tokio1(address, None, &self.hello, None, None).await?;
         }
         if let Some(credentials) = &self.credentials {
             connection.auth(DEFAULT_MECHANISMS, credentials).await?;

@@ -6,10 +6,7 @@
 
 use std::{
     error::Error as _,
-    sync::{
-        Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicU32, Ordering::Relaxed},
-    },
+    sync::{Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 
@@ -25,41 +22,44 @@ use lettre::{
 use tokio::time::timeout;
 
 use super::{
-    replies::{Outcome, classify},
+    replies::{Failures, Outcome},
     server::Server,
 };
 
 /// An idle connection is used again only for this long, since routers forget them silently.
 const MAX_IDLE: Duration = Duration::from_secs(20);
-/// When a server has refused the text of this many mails in a row, the sender must be the cause,
-/// whatever its words are.
-const MAX_REFUSED_TEXTS: u32 = 10;
 
 pub struct Client {
     server: Server,
     timeout: Duration,
     idle: Mutex<Vec<(AsyncSmtpConnection, Instant)>>,
-    refused_texts: AtomicU32,
+    failures: Mutex<Failures>,
 }
 
 impl Client {
     pub fn new(server: Server, timeout: Duration) -> Self {
-        Self { server, timeout, idle: Mutex::default(), refused_texts: AtomicU32::new(0) }
+        Self { server, timeout, idle: Mutex::default(), failures: Mutex::default() }
     }
 
-    pub async fn send(&self, message: &Message) -> Outcome {
+    pub async fn send(&self, id: &str, message: &Message) -> Outcome {
         let mut connection = match timeout(self.timeout, self.begin(message)).await {
             Ok(Ok(connection)) => connection,
             Ok(Err(error)) => return Outcome::Blocked(words(&error)),
             Err(_) => return Outcome::Blocked("the mail server does not answer".into()),
         };
-        match timeout(self.timeout, self.finish(&mut connection, message)).await {
+        if needs_utf8(message) && !offers_utf8(&connection) {
+            return Outcome::Refused("the mail server takes only ASCII addresses".into());
+        }
+        match timeout(self.timeout, finish(&mut connection, message)).await {
             Ok(Ok(())) => {
-                self.refused_texts.store(0, Relaxed);
-                self.idle().push((connection, Instant::now()));
+                lock(&self.failures).clear();
+                lock(&self.idle).push((connection, Instant::now()));
                 Outcome::Sent
             }
-            Ok(Err(outcome)) => outcome,
+            Ok(Err(error)) => match reply(&error) {
+                Some((code, text)) => lock(&self.failures).classify(id, code, &text),
+                None => Outcome::Deferred(error.to_string()),
+            },
             Err(_) => Outcome::Deferred("the mail server went silent over this mail".into()),
         }
     }
@@ -67,7 +67,7 @@ impl Client {
     /// Returns a connection on which the server has accepted the sender.
     async fn begin(&self, message: &Message) -> Result<AsyncSmtpConnection, Error> {
         let idle = {
-            let mut idle = self.idle();
+            let mut idle = lock(&self.idle);
             idle.retain(|(_, since)| since.elapsed() < MAX_IDLE);
             idle.pop()
         };
@@ -80,36 +80,19 @@ impl Client {
         let mut connection = self.server.connect().await?;
         name_sender(&mut connection, message).await.map(|()| connection)
     }
+}
 
-    /// Gives the server the recipient and the text.
-    async fn finish(
-        &self,
-        connection: &mut AsyncSmtpConnection,
-        message: &Message,
-    ) -> Result<(), Outcome> {
-        if needs_utf8(message) && !offers_utf8(connection) {
-            return Err(Outcome::Refused("the mail server takes only ASCII addresses".into()));
-        }
-        for recipient in message.envelope().to() {
-            connection.command(Rcpt::new(recipient.clone(), Vec::new())).await.map_err(outcome)?;
-        }
-        let text = async {
-            connection.command(Data).await?;
-            connection.message(&message.formatted()).await
-        };
-        text.await.map(drop).map_err(|error| match outcome(error) {
-            Outcome::Refused(why)
-                if self.refused_texts.fetch_add(1, Relaxed) >= MAX_REFUSED_TEXTS =>
-            {
-                Outcome::Blocked(why)
-            }
-            outcome => outcome,
-        })
-    }
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
-    fn idle(&self) -> MutexGuard<'_, Vec<(AsyncSmtpConnection, Instant)>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+/// Gives the server the recipient and the text.
+async fn finish(connection: &mut AsyncSmtpConnection, message: &Message) -> Result<(), Error> {
+    for recipient in message.envelope().to() {
+        connection.command(Rcpt::new(recipient.clone(), Vec::new())).await?;
     }
+    connection.command(Data).await?;
+    connection.message(&message.formatted()).await.map(drop)
 }
 
 async fn name_sender(connection: &mut AsyncSmtpConnection, message: &Message) -> Result<(), Error> {
@@ -136,11 +119,4 @@ fn reply(error: &Error) -> Option<(u16, String)> {
 
 fn words(error: &Error) -> String {
     reply(error).map_or_else(|| error.to_string(), |(code, text)| format!("{code} {text}"))
-}
-
-fn outcome(error: Error) -> Outcome {
-    match reply(&error) {
-        Some((code, text)) => classify(code, &text),
-        None => Outcome::Deferred(error.to_string()),
-    }
 }

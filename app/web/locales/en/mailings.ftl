@@ -13,4 +13,5 @@ column-recipient = Recipient
 unsent-refused = The mail server refused this address.
 unsent-unsubscribed = They have unsubscribed from your emails.
 unsent-no_address = Their account has no verified email address.
+unsent-no_server = Email wasn’t set up on this site.
 unsent-too_late = It was over, used or revoked before the email’s turn came.

@@ -13,4 +13,5 @@ column-recipient = 收件人
 unsent-refused = 邮件服务器拒收了这个地址。
 unsent-unsubscribed = 对方已退订本店邮件。
 unsent-no_address = 对方的账号没有已验证的邮箱。
+unsent-no_server = 本站当时尚未配置邮件。
 unsent-too_late = 轮到发送时，活动已结束，或券已过期、已使用、已作废。

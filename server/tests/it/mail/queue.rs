@@ -59,10 +59,21 @@ async fn mail_keeps_to_its_rate_and_is_tried_again() {
 }
 
 #[tokio::test]
-async fn a_recipient_that_stalls_the_server_holds_up_no_other_mail() {
+async fn recipients_that_stall_the_server_hold_up_no_other_mail() {
     let (inbox, app) = Inbox::with_app(1_000.0).await;
-    register(&app, "stalled", "stall@x.example").await;
-    eventually("the server stalled", async || inbox.tries("stall@x.example") == 1).await;
+    for n in 0..10 {
+        register(&app, &format!("stalled{n}"), &format!("stall@x{n}.example")).await;
+    }
+    eventually("the server stalled", async || inbox.tried().len() == 10).await;
+    register(&app, "ana", "a@x.example").await;
+    inbox.take("a@x.example").await;
+}
+
+#[tokio::test]
+async fn a_relay_with_no_password_whose_starttls_is_broken_still_gets_its_mail() {
+    let (inbox, app) = Inbox::with_app(1_000.0).await;
+    // This server offers STARTTLS, and then cannot speak TLS.
+    inbox.object(Some(("EHLO", "250-test\r\n250 STARTTLS")));
     register(&app, "ana", "a@x.example").await;
     inbox.take("a@x.example").await;
 }
@@ -107,7 +118,7 @@ async fn a_server_that_refuses_every_text_in_unknown_words_costs_only_the_first_
     eventually("mail was paused", is_paused).await;
     inbox.object(None);
     app.finish_jobs().await;
-    assert_eq!(sent.mail().await, "10 refused, 20 sent");
+    assert_eq!(sent.mail().await, "9 refused, 21 sent");
 }
 
 #[tokio::test]

@@ -86,6 +86,8 @@ impl Inbox {
                 } else if to.starts_with("locked@") && self.tries(&to) == 1 {
                     reply = "530 sign in first\r\n";
                 }
+            } else if line == "STARTTLS" {
+                reply = "454 TLS is not available\r\n";
             } else if line == "DATA" {
                 writer.write_all(b"354 go on\r\n").await?;
                 let mut raw = String::new();

@@ -10,13 +10,15 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::store;
 
+// The rate limit keeps few messages in flight. Each queue has room for many, so that some can hang.
+
 /// Messages that someone has just asked for, or must act on. They go before all others.
-pub const ACCOUNT: Queue = Queue { name: "accounts", concurrency: 8 };
+pub const ACCOUNT: Queue = Queue { name: "accounts", concurrency: 32 };
 /// Messages to winners, who may have only a short time to pay.
-pub const WINNER: Queue = Queue { name: "winner_mail", concurrency: 6 };
-pub const REMINDER: Queue = Queue { name: "reminders", concurrency: 6 };
+pub const WINNER: Queue = Queue { name: "winner_mail", concurrency: 32 };
+pub const REMINDER: Queue = Queue { name: "reminders", concurrency: 32 };
 /// Messages that nobody is waiting for.
-pub const BULK: Queue = Queue { name: "coupon_mail", concurrency: 6 };
+pub const BULK: Queue = Queue { name: "coupon_mail", concurrency: 32 };
 
 /// The order of sending. After the accounts' messages the shops take turns, one message each, and
 /// each shop sends its most urgent one. So no shop's crowd can hold up another's mail.

@@ -41,6 +41,8 @@ pub enum Cause {
     Unsubscribed,
     /// The account has no verified address.
     NoAddress,
+    /// No mail server was set up, so it was only written to a folder.
+    NoServer,
     /// By its turn, the coupon was used, revoked or expired, or the drop or sale had closed.
     TooLate,
 }
@@ -89,8 +91,7 @@ pub(super) fn uncount(id: MailingId) -> Sql {
 
 pub(super) fn count_unsent(id: MailingId, to: &Holder, cause: Cause, reply: &str) -> [Sql; 2] {
     // A shop is never told an account's address, and a server's words often repeat it.
-    let is_shown = |word: &&str| to.account().is_none() || !word.contains('@');
-    let reply = Vec::from_iter(reply.split_whitespace().filter(is_shown)).join(" ");
+    let reply = if to.account().is_some() { &without_addresses(reply) } else { reply };
     let reply = String::from_iter(reply.chars().take(MAX_REPLY_CHARS));
     let insert = Sql::new(
         "INSERT INTO unsent_messages (created_at, mailing_id, recipient, cause, reply) \
@@ -100,6 +101,10 @@ pub(super) fn count_unsent(id: MailingId, to: &Holder, cause: Cause, reply: &str
     let count =
         if cause == Cause::Refused { "refused = refused + 1" } else { "skipped = skipped + 1" };
     [update(id, count), insert.values([&*to.to_string(), cause.into(), &reply]).then(")")]
+}
+
+pub(super) fn without_addresses(reply: &str) -> String {
+    Vec::from_iter(reply.split_whitespace().filter(|word| !word.contains('@'))).join(" ")
 }
 
 fn update(id: MailingId, change: &'static str) -> Sql {
