@@ -33,11 +33,12 @@ async fn a_revoked_run_of_codes_says_so_on_its_pages_and_in_its_workbook() {
     recall(&app, &made).await;
     let rows = made.workbook("issued.xlsx", "zh-CN").await;
     assert_eq!([&rows[1][2], &rows[2][2], &rows[500][2]], ["已使用", "已作废", "已作废"]);
-    let page = shop.owner.page(&made.path).await.text;
+    let html = async |path: &str| shop.owner.page(path).await.text.replace("<!>", "");
+    let page = html(&made.path).await;
     for figure in ["<dt>Issued</dt><dd>1</dd>", "<dt>Revoked</dt><dd>499</dd>"] {
         assert!(page.contains(figure), "{figure}: {page}");
     }
-    let history = shop.owner.page(&format!("{}/distributions", shop.path)).await.text;
+    let history = html(&format!("{}/distributions", shop.path)).await;
     assert!(history.contains("Revoked") && history.contains("<td>500</td><td>1</td>"), "{history}");
     assert_eq!(made.now().await["recalled"], true);
 }

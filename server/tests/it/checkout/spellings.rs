@@ -44,7 +44,7 @@ async fn a_public_code_may_be_in_any_script_and_keeps_its_spelling() {
         ("İNDİRİM10", &["indirim10", "ındırım10", "i\u{307}ndi\u{307}ri\u{307}m10"][..]),
         ("ส่งฟรี", &["ส่ง\u{200b}ฟรี"]),
         ("नमस्ते10", &["नमस्\u{200d}ते 10"]),
-        ("セール", &["セ-ル", "ｾｰﾙ"]),
+        ("セール10", &["セ-ル10", "ｾｰﾙ10"]),
         ("GROẞ", &["groß", "gross"]),
     ] {
         let template = shop.publish(json!({ "public_code": code, "stackable": true })).await;
