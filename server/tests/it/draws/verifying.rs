@@ -60,8 +60,10 @@ async fn the_result_follows_from_the_published_formula_and_no_tampered_one_passe
     ids.sort_by_key(|id| {
         Sha256::digest([&seed, &entries_hash[..], id.as_bytes()].concat()).to_vec()
     });
-    let expected =
-        ids.iter().zip(1..).map(|(id, rank)| json!({ "id": id, "rank": rank, "won": rank <= 7 }));
+    let expected = ids.iter().zip(1..).map(|(id, rank)| {
+        let state = if rank <= 7 { "won" } else { "waiting" };
+        json!({ "id": id, "rank": rank, "won": rank <= 7, "state": state })
+    });
     assert_eq!(items, Vec::from_iter(expected));
 
     let html = app.visitor().page(&format!("{}/draw", claimable.0)).await.text;

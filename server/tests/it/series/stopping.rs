@@ -58,7 +58,7 @@ async fn a_series_whose_template_has_ended_publishes_nothing_when_its_time_comes
     app.sql("UPDATE series SET planned_to = UTC_TIMESTAMP(3)").await;
     let why = ["template_ended", "has been ended"];
     expect_stop((&app, &inbox), &shop, &path_of(&shop, &series), why).await;
-    assert_eq!(app.count("SELECT COUNT(*) FROM templates").await, 2);
+    assert_eq!(app.count("SELECT COUNT(published_at) FROM templates").await, 2);
     let again = json!({ "template_id": model.id, "cron": "@daily" });
     assert_eq!(super::start(&shop, again).await.gist(), "422 invalid template_id");
 }
