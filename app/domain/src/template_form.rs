@@ -134,7 +134,8 @@ impl TemplateForm {
         old: &TemplateInput,
         shop: &Shop,
     ) -> Result<TemplateInput, Refusal> {
-        let (spec, stock) = old.check(shop)?;
+        // A stored name may break a rule that came later, and must still be open to mending.
+        let (spec, stock) = TemplateInput { name: self.name.clone(), ..old.clone() }.check(shop)?;
         let (shown, mut new) = (Self::of(&spec, stock, shop), self.input(shop)?);
         if self.skus.lines().eq(shown.skus.lines()) {
             new.skus.clone_from(&old.skus);

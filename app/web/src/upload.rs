@@ -89,6 +89,7 @@ impl RequestContext {
         let received =
             received.filter(|file| !file.name.is_empty()).ok_or(Reason::Required.at("file"))?;
         let sending = Sending {
+            version: None,
             send_at: field("send_at").map(str::to_owned),
             notify: yes(field("notify")).at("notify")?,
         };

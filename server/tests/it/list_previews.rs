@@ -87,3 +87,23 @@ fn check_list_notes_hidden_rows_refusals_and_other_sheets() {
     assert_eq!(people, "email:a@x.example\n");
     assert!(notes.starts_with("note: 1 hidden row is left out.\n"), "{notes}");
 }
+
+#[tokio::test]
+async fn a_preview_that_another_tab_has_changed_sends_nothing() {
+    let app = App::start().await.with_workers();
+    let draft =
+        app.shop().await.publish(json!({})).await.send(FILTERED, &[("draft", "true")]).await;
+    let version = async || {
+        let page = draft.page().await;
+        let field = page.split('<').find(|tag| tag.contains("name=\"version\"")).unwrap();
+        field.split("value=\"").nth(1).unwrap().split('"').next().unwrap().to_owned()
+    };
+    let send = async |version: &str| {
+        draft.owner.submit(&draft.path, &[("command", "send"), ("version", version)]).await.status
+    };
+    let stale = version().await;
+    draft.owner.submit(&draft.path, &[("command", "skip-hidden")]).await.expect(303);
+    assert_eq!((send(&stale).await, draft.now().await["status"].clone()), (409, json!("draft")));
+    assert_eq!(send(&version().await).await, 303);
+    assert_eq!(draft.outcome().await, "done: 1 + 0 of 1");
+}

@@ -27,6 +27,7 @@ use crate::{
         ManagerAuth,
         activity::{self, Event},
     },
+    versions,
 };
 
 /// A send time that passed less than this long ago means now, since a form gives whole minutes.
@@ -38,6 +39,9 @@ pub struct Sending {
     /// Empty for now. A time that passed a minute ago or more is refused.
     pub send_at: Option<String>,
     pub notify: bool,
+    /// The [`Distribution::version`] that a preview showed.
+    #[serde(skip)]
+    pub version: Option<String>,
 }
 
 /// Checks that the template can be sent, and returns the time that `sending` asks for, if any.
@@ -107,6 +111,7 @@ pub async fn send(
     change(cx, auth, id, Some(Event::ListSent), (key, json!(sending)), |distribution| {
         match distribution.state {
             State::Draft if distribution.unreadable.is_none() => {
+                versions::check(sending.version.as_deref(), &distribution.version(), true)?;
                 (distribution.state, distribution.send_at, distribution.notify) =
                     (State::Sending, send_at?, sending.notify);
                 Ok(true)

@@ -63,6 +63,11 @@ pub struct Distribution {
 }
 
 impl Distribution {
+    /// Returns the version of the sheet, column and rows that were chosen.
+    pub fn version(&self) -> String {
+        crate::versions::of(&self.choice)
+    }
+
     pub(super) fn new(
         id: DistributionId,
         shop: ShopId,

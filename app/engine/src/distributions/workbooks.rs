@@ -1,6 +1,6 @@
 //! A finished distribution's two workbooks. A job builds each the first time that it is asked for,
-//! reading MySQL a batch at a time. One that shows its coupons' status would go out of date, so it is
-//! built for each request instead.
+//! reading MySQL a batch at a time. One that shows its coupons' status goes out of date, so a small
+//! one is built for each request, and a large one is kept only for minutes.
 
 use std::{
     collections::HashMap,
@@ -19,6 +19,7 @@ use dibs_infra::{
     boxed,
     db::{Conn, Tx},
     files::{self, Download},
+    ids,
     jobs::{self, Next},
 };
 use dibs_lists::{Row, Workbook, column_name};
@@ -39,6 +40,10 @@ use crate::{coupons, localizer::Localizer, shops};
 
 /// A request waits this long for its workbook. It is then answered `busy`, and the job goes on.
 const MAX_WAIT: Duration = Duration::from_secs(55);
+/// A workbook with statuses is built inside the request up to this many rows.
+const MAX_ROWS_IN_REQUEST: u32 = 2_000;
+/// A larger one is built again once it is this old.
+const STATUS_KEPT_MS: i64 = 10 * 60 * 1_000;
 
 /// Opens a workbook for download, first having a job build it if need be. `public_url` is what its
 /// links start with: once that changes, the workbook is built anew.
@@ -60,12 +65,21 @@ pub async fn fetch(
     if !distribution.is_finished() {
         return Err(Code::Conflict.because(Reason::NotFinished).into());
     }
-    let variant = format!("{kind:?} {} {public_url}", language.tag());
+    let has_status = shows_status(distribution, kind);
+    let variant = match has_status {
+        true => format!("Status {} {} {public_url}", distribution.revoked, language.tag()),
+        false => format!("{kind:?} {} {public_url}", language.tag()),
+    };
     let report =
         BuildReport { distribution: distribution.id, kind, language, variant: variant.clone() };
-    if shows_status(distribution, kind) {
+    if has_status && distribution.rows <= MAX_ROWS_IN_REQUEST {
         let _permit = files::export_permit()?;
         return files::from_disk(write(cx, localizer, &report).await?.into_file());
+    }
+    if has_status {
+        let oldest = ids::first_at(cx.infra.now().as_millisecond() - STATUS_KEPT_MS);
+        let conn = &mut *cx.infra.db.conn().await?;
+        reports::delete_statuses_before(conn, distribution.id, oldest).await?;
     }
     let mut tx = cx.infra.db.begin().await?;
     if reports::request(&mut tx, distribution.id, &variant).await? {

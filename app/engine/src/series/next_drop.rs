@@ -3,6 +3,7 @@
 
 use dibs_domain::{
     id::TemplateId,
+    series,
     spec::{MAX_STOCK, Spec},
     template::{State, Template},
 };
@@ -49,6 +50,7 @@ impl NextDrop {
     /// back.
     pub async fn withdraw(mut self, tx: &mut Tx, series: &LockedSeries) -> Result<()> {
         let state = std::mem::replace(&mut self.locked.template.state, State::Ended);
+        self.locked.may_come_back = series.state == series::State::Paused;
         self.locked.save(tx).await?;
         next_drops::save(tx, series, &Origin { withdrawn_from: Some(state), ..self.origin }).await
     }

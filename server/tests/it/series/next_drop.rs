@@ -107,3 +107,20 @@ async fn a_pause_and_a_resume_bring_back_the_same_drop_with_its_reminders_and_it
     assert_eq!(inbox.take(&app.email_of(&ana).await).await.link("/drops/"), link);
     app.assert_books_balance().await;
 }
+
+#[tokio::test]
+async fn a_list_that_is_scheduled_on_the_next_drop_outlasts_a_pause_but_not_the_end() {
+    let app = App::start().await.with_workers();
+    let shop = app.shop().await;
+    let series = repeat(&shop, &shop.draft(json!({})).await).await;
+    let (path, next) = (path_of(&shop, &series), linked_drop(&app, &shop, &series).await);
+    let list = next.send("a@x.example", &[("send_at", &in_minutes(600))]).await;
+    let due = "SELECT COUNT(*) FROM jobs WHERE run_at < UTC_TIMESTAMP() + INTERVAL 1 MINUTE";
+    for step in ["pause", "resume"] {
+        shop.owner.post(&format!("{path}/{step}"), json!({})).await.expect(200);
+        eventually("the jobs ran", async || app.count(due).await == 0).await;
+        assert_eq!(list.now().await["status"], "scheduled", "{step}");
+    }
+    shop.owner.post(&format!("{path}/end"), json!({})).await.expect(200);
+    eventually("it was cancelled", async || list.now().await["status"] == "cancelled").await;
+}

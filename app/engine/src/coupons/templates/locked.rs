@@ -22,6 +22,8 @@ pub struct LockedTemplate {
     pub stock: Stock,
     /// MySQL's time, read after the lock was taken.
     pub now: Timestamp,
+    /// Set this if the template is ended only for now, so that its scheduled lists are kept.
+    pub may_come_back: bool,
     lock: StockLock,
     /// The template as it is stored.
     saved: Template,
@@ -31,7 +33,7 @@ impl LockedTemplate {
     pub async fn lock(tx: &mut Tx, id: TemplateId) -> Result<Self> {
         let (lock, stock) = stock::lock(tx, id).await?;
         let (template, now) = store::current(tx, id).await?;
-        Ok(Self { saved: template.clone(), template, stock, now, lock })
+        Ok(Self { saved: template.clone(), template, stock, now, may_come_back: false, lock })
     }
 
     /// Stores a new draft with a stock of `total`.
@@ -43,6 +45,7 @@ impl LockedTemplate {
             template: draft,
             stock: Stock { total, issued: 0 },
             now,
+            may_come_back: false,
             lock,
         })
     }
@@ -60,7 +63,7 @@ impl LockedTemplate {
         }
         row::update(tx, &self.lock, after).await?;
         stock::save(tx, &self.lock, self.stock).await?;
-        if after.state == State::Ended && before.state != State::Ended {
+        if after.state == State::Ended && before.state != State::Ended && !self.may_come_back {
             scheduled_lists::cancel(tx, after).await?;
         }
         let (campaign, draws) = (Campaign::Drop(after.id), [after.id.into()]);

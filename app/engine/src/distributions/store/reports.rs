@@ -4,7 +4,7 @@ use dibs_domain::id::DistributionId;
 use dibs_infra::{
     Result,
     db::{Conn, Tx},
-    inserted,
+    files, inserted,
 };
 
 /// Records that a workbook is wanted. Returns false if it was already asked for.
@@ -61,5 +61,26 @@ pub(in crate::distributions) async fn withdraw(
         "DELETE FROM distribution_reports WHERE distribution_id = ? AND variant = ? AND file_id IS NULL",
     );
     delete.bind(id.0).bind(variant.as_bytes()).execute(&mut **tx).await?;
+    Ok(())
+}
+
+/// Deletes the workbooks with statuses whose files have ids below `oldest`.
+pub(in crate::distributions) async fn delete_statuses_before(
+    conn: &mut Conn,
+    id: DistributionId,
+    oldest: u64,
+) -> Result<()> {
+    let select = sqlx::query_scalar(
+        "SELECT file_id FROM distribution_reports WHERE distribution_id = ? AND variant LIKE 'Status %' AND file_id < ?",
+    );
+    let stale: Vec<u64> = select.bind(id.0).bind(oldest).fetch_all(&mut *conn).await?;
+    for file in stale {
+        // The file goes first, so that after a failure the next request finds what is left.
+        files::delete(conn, file).await?;
+        let delete = sqlx::query(
+            "DELETE FROM distribution_reports WHERE distribution_id = ? AND file_id = ?",
+        );
+        delete.bind(id.0).bind(file).execute(&mut *conn).await?;
+    }
     Ok(())
 }

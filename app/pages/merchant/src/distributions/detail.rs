@@ -76,8 +76,11 @@ async fn perform(
             distributions::choose(&engine.distributions, auth, id, choice).await
         }
         "send" => {
-            let sending =
-                Sending { send_at: Some(posted.send_at.clone()), notify: posted.notify.is_some() };
+            let sending = Sending {
+                send_at: Some(posted.send_at.clone()),
+                notify: posted.notify.is_some(),
+                version: posted.version.clone(),
+            };
             distributions::send(&engine.distributions, auth, id, &sending, None).await
         }
         "cancel" => distributions::cancel(&engine.distributions, auth, id, None).await,

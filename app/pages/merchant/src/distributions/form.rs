@@ -10,4 +10,5 @@ pub struct Posted {
     pub column: String,
     pub send_at: String,
     pub notify: Option<String>,
+    pub version: Option<String>,
 }

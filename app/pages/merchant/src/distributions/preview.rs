@@ -112,6 +112,7 @@ impl Preview<'_> {
         view! {
             <form class="card stack" method="post" novalidate>
                 <h2>{language.say("send-list")}</h2>
+                {form.version(None, &it.version())}
                 {warnings.into_iter().flatten().map(warning).collect_view()}
                 {form.field("send_at", "field-send-at", &posted.send_at).kind("datetime-local").input()}
                 <p class="hint">{language.zone_note(self.shop)}</p>
