@@ -1,9 +1,6 @@
 //! Coupon codes: how they are generated, normalised and displayed.
 
-use icu_properties::{
-    CodePointSetData,
-    props::{Dash, DefaultIgnorableCodePoint},
-};
+use icu_properties::{CodePointSetData, props::Dash};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
@@ -77,7 +74,7 @@ impl CouponCode {
     /// this, so a change to it needs a migration.
     pub fn key(&self) -> String {
         // Japanese keyboards type the long-vowel mark for a dash, and Turkish `i` has a dotted capital.
-        let visible = self.0.replace(|c| c == 'ー' || is_invisible(c), "");
+        let visible = self.0.replace(|c| c == 'ー' || text::is_invisible(c), "");
         visible.replace('İ', "I").replace('ẞ', "SS")
     }
 
@@ -101,10 +98,5 @@ fn is_filler(c: char) -> bool {
     let is_separator = c.is_whitespace()
         || matches!(c, '_' | '.' | '。')
         || CodePointSetData::new::<Dash>().contains(c);
-    (is_separator || is_invisible(c)) && !c.is_alphanumeric()
-}
-
-/// True for zero-width spaces, direction marks, soft hyphens and the like.
-fn is_invisible(c: char) -> bool {
-    CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
+    (is_separator || text::is_invisible(c)) && !c.is_alphanumeric()
 }

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use icu_properties::{CodePointSetData, props::DefaultIgnorableCodePoint};
 use unicode_normalization::UnicodeNormalization;
 use url::Url;
 
@@ -12,6 +13,11 @@ const MAX_URL_CHARS: usize = 2_000;
 /// Trims, and turns full-width and other compatibility forms into their plain ones.
 pub fn plain(typed: &str) -> String {
     typed.nfkc().collect::<String>().trim().to_owned()
+}
+
+/// True for zero-width spaces, direction marks, soft hyphens and the like.
+pub fn is_invisible(c: char) -> bool {
+    CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
 }
 
 /// Trims a field, and returns `None` if it was left empty.

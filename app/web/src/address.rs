@@ -74,7 +74,8 @@ mod tests {
             ("192.0.2.1", "2001:db8::1:2:3:4", "2001:db8::"),
         ] {
             let mut headers = HeaderMap::new();
-            headers.insert("x-forwarded-for", forwarded.parse().unwrap());
+            let line = HeaderValue::from_bytes(forwarded.as_bytes()).unwrap();
+            headers.insert("x-forwarded-for", line);
             assert_eq!(client(peer.parse().unwrap(), &headers, &trusted).to_string(), expected);
         }
     }

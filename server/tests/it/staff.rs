@@ -87,10 +87,10 @@ async fn branches_have_distinct_names_and_close_only_when_nobody_works_there() {
         async || shop.owner.patch(&format!("{path}/{north}"), json!({ "closed": true })).await;
     close().await.expect(409);
     shop.owner.delete(&format!("{}/staff/{}", shop.path, id(&cashier).await)).await.expect(204);
-    close().await.expect(200);
+    let version = close().await.expect(200).field("version");
     assert_eq!(
         shop.owner.get(&path).await.items(),
-        [json!({ "id": north, "name": "North", "closed": true })]
+        [json!({ "id": north, "name": "North", "closed": true, "version": version })]
     );
 }
 
