@@ -3,6 +3,9 @@
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
+/// The most characters of an amount that fit on a phone's line in the largest type.
+const MAX_LARGE_CHARS: usize = 8;
+
 /// The translated text and the branding that a coupon displays.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Face {
@@ -57,10 +60,13 @@ impl Face {
 
 #[component]
 pub fn CouponFace(face: Face) -> impl IntoView {
+    // An amount that broke across lines would read as two smaller ones.
+    let is_long = face.worth.split(' ').any(|word| word.chars().count() > MAX_LARGE_CHARS);
+    let worth_class = if is_long { "face-worth long" } else { "face-worth" };
     view! {
         <div class="face">
             <div inner_html=face.emblem></div>
-            <p class="face-worth">{face.worth}</p>
+            <p class=worth_class>{face.worth}</p>
             <p class="face-name">{face.name}</p>
             <p class="face-shop">{face.shop}</p>
             <ul class="face-lines">
