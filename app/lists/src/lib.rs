@@ -12,6 +12,7 @@ mod read;
 mod recipient;
 mod results;
 mod sheets;
+mod totals;
 mod write;
 
 pub use faults::{Fault, Unreadable};

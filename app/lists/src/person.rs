@@ -1,17 +1,12 @@
 //! Reads one row as a person: whom the coupon goes to, and what else identifies them.
 
 use crate::{
-    Fault, Recipient,
-    cell::{self, is_among},
+    Fault, Recipient, cell,
     layout::{Heading, Layout},
     line::Line,
     phone::Country,
     recipient::Contact,
 };
-
-/// The labels of a row of totals, without their spaces, digits and punctuation.
-const TOTALS: &str = "total totals subtotal grandtotal totalgénéral totale totaal summe gesamt \
-    gesamtergebnis итого 合计 总计 小计 共计 汇总 合計 總計 小計 合计人 共人 共条";
 
 /// How a Failures workbook's reason for a duplicate starts, in each language. Workbooks that were
 /// downloaded long ago come back, so none of these may be removed.
@@ -30,7 +25,13 @@ pub struct Person {
 
 /// Returns the column that the row's recipient or fault was found in, and the person. The first
 /// cell that attempts a value decides, so a mistyped address is reported and not passed over.
-pub fn read(line: &Line, layout: &Layout, country: Country) -> (usize, Result<Person, Fault>) {
+pub fn read(
+    line: &Line,
+    layout: &Layout,
+    country: Country,
+    is_totals: bool,
+) -> (usize, Result<Person, Fault>) {
+    let country = layout.country_of(line).or(country);
     let mut values = layout.columns.iter().flat_map(|column| {
         let values = column.kind.read_cell(line.cell(column.index), country);
         values.into_iter().map(|value| (column.index, value))
@@ -39,7 +40,7 @@ pub fn read(line: &Line, layout: &Layout, country: Country) -> (usize, Result<Pe
     let first = match first {
         _ if is_reported_duplicate(line, layout) => Err(Fault::ReportedDuplicate),
         Ok(contact) if contact.is_email() => Ok(contact),
-        _ if is_totals(line) || layout.is_header(line) => Err(Fault::NotPerson),
+        _ if is_totals || layout.is_header(line) => Err(Fault::NotPerson),
         other => other,
     };
     let mut contacts = match first {
@@ -91,13 +92,6 @@ fn stray_text(line: &Line, layout: &Layout, country: Country) -> (usize, Result<
         }
         None => (layout.columns[0].index, Err(Fault::Blank)),
     }
-}
-
-/// True if the row's only words are a label such as "Total".
-fn is_totals(line: &Line) -> bool {
-    let mut texts = line.cells.iter().filter(|cell| cell.contains(char::is_alphabetic));
-    matches!((texts.next(), texts.next()), (Some(label), None)
-        if is_among(&cell::compact(label).replace(char::is_numeric, ""), TOTALS))
 }
 
 fn is_reported_duplicate(line: &Line, layout: &Layout) -> bool {

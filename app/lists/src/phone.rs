@@ -47,6 +47,12 @@ pub fn read(value: &str, country: Country) -> Option<Phone> {
     })
 }
 
+/// Returns the main country that has a calling code, such as `+44`.
+pub fn country_of(calling_code: &str) -> Country {
+    let code: u16 = calling_code.parse().ok()?;
+    DATABASE.region(&code)?.first()?.parse().ok()
+}
+
 /// True if a number is long and starts as one is dialled, which an id or an amount seldom does.
 pub fn is_written_for_dialling(value: &str) -> bool {
     value.starts_with(['+', '0', '(']) && cell::digits(value).count() >= MIN_DIALLED_DIGITS

@@ -6,6 +6,7 @@ use std::{collections::HashSet, path::Path};
 use crate::{
     Choice, DetectedLayout, MAX_INFLATED_BYTES, MAX_ROW_BYTES, MAX_ROWS, Row, Unreadable,
     duplicates::Seen, formats::ListFile, line::Line, person, phone::Country, sheets,
+    totals::Totals,
 };
 
 const MAX_HEADING_CHARS: usize = 200;
@@ -42,10 +43,12 @@ pub fn read(
 
     let hidden = file.hidden_rows(reading)?;
     let (mut seen, mut size, mut used_columns) = (Seen::default(), Size::default(), HashSet::new());
+    let mut totals = Totals::new(&layout);
     file.each_line(reading, &mut |line| {
         if line.number <= layout.last_heading_row {
             return Ok(true);
         }
+        let is_totals = totals.is_next(&line);
         if hidden.contains(line.number) {
             survey.hidden_rows += 1;
             if choice.skip_hidden {
@@ -56,7 +59,7 @@ pub fn read(
         if line.cells.len() > survey.headings.len() {
             survey.headings.resize(line.cells.len(), String::new());
         }
-        let (column, person) = person::read(&line, &layout, country);
+        let (column, person) = person::read(&line, &layout, country, is_totals);
         let recipient = person.and_then(|person| seen.once(person, line.number));
         let is_opted_out = recipient.as_ref().is_ok_and(|to| layout.consent.is_refused(&line, to));
         survey.opted_out += u32::from(is_opted_out);

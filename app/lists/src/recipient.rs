@@ -78,6 +78,10 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub fn may_be_phone(self) -> bool {
+        matches!(self, Self::Contact | Self::Phone)
+    }
+
     /// Reads one value.
     pub fn read(self, value: &str, country: Country) -> Result<Contact, Fault> {
         let value = cell::bare(value);

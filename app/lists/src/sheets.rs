@@ -45,8 +45,11 @@ pub fn best_reading(
         }
     }
     found.sort_by_key(|(_, layout, _)| {
+        // A separator that splits the header is the right one, even if another finds more people.
+        let splits_header =
+            is_text && layout.headings.iter().filter(|heading| !heading.is_empty()).count() > 1;
         let fit = is_text.then_some((layout.recognised, layout.headings.len()));
-        Reverse((layout.recognised > 0, layout.is_named_by_header, fit))
+        Reverse((splits_header, layout.recognised > 0, layout.is_named_by_header, fit))
     });
     let best = found.iter().position(|(reading, ..)| may_be_read(*reading));
     match (best.map(|at| found.remove(at)), first_error) {

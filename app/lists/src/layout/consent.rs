@@ -64,7 +64,9 @@ impl Consent {
         let applies =
             |it: &&ConsentColumn| if is_phone { it.is_about_texts } else { it.is_about_mail };
         self.0.iter().filter(applies).any(|column| {
-            let answer = cell::compact(line.cell(column.index));
+            // A form's answer may go on, as in "No, thanks".
+            let answer = line.cell(column.index).split([',', '，']).next().unwrap_or_default();
+            let answer = cell::compact(answer);
             is_among(&answer, REFUSED)
                 || match column.question {
                     Question::Consent => is_among(&answer, NO) || is_among(&answer, DECLINED),
@@ -75,10 +77,21 @@ impl Consent {
     }
 }
 
+/// True if a cell reads as the heading of a column about consent, and not as an answer in one.
+pub fn is_asked_by(cell: &str) -> bool {
+    let text = cell::compact(cell);
+    (mentions(&text, ASKS_CONSENT) || mentions(&text, ASKS_REFUSAL))
+        && !is_among(&text, AGREED)
+        && !is_among(&text, REFUSED)
+}
+
+fn mentions(heading: &str, cues: &str) -> bool {
+    cues.split(' ').any(|cue| heading.contains(cue))
+}
+
 /// Returns what a column asks, if it is about consent.
 fn question(heading: &str, words: &[Word], index: usize, sample: Sample) -> Option<Question> {
     let has = |any: &[Word]| words.iter().any(|word| any.contains(word));
-    let mentions = |cues: &str| cues.split(' ').any(|cue| heading.contains(cue));
     let cells = || {
         let cells = sample.lines.iter().map(|line| cell::compact(line.cell(index)));
         cells.filter(|cell| !cell.is_empty())
@@ -96,10 +109,11 @@ fn question(heading: &str, words: &[Word], index: usize, sample: Sample) -> Opti
             && (has(&[Word::Accepts, Word::Texts]) || cells().any(|cell| !is_among(&cell, NO)))
     };
     match () {
-        () if mentions(ASKS_REFUSAL) => Some(Question::Refusal),
-        () if mentions(ASKS_CONSENT) && !is_count() => Some(Question::Consent),
+        () if mentions(heading, ASKS_REFUSAL) => Some(Question::Refusal),
+        () if mentions(heading, ASKS_CONSENT) && !is_count() => Some(Question::Consent),
         () if is_answered_channel() => Some(Question::Consent),
-        () => (mentions(ASKS_CONSENT) || mentions(ASKS_STATUS)).then_some(Question::Status),
+        () => (mentions(heading, ASKS_CONSENT) || mentions(heading, ASKS_STATUS))
+            .then_some(Question::Status),
     }
 }
 

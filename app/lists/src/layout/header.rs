@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 
 use super::{
+    consent,
     heading::{Heading, Owner},
     sample::Sample,
 };
@@ -38,9 +39,16 @@ pub fn find(head: &[Line], country: Country) -> Option<Header> {
             continue;
         }
         let below = Sample { lines: &head[position + 1..], country };
-        let headings = line.cells.iter().enumerate().filter(|(_, cell)| may_be_heading(cell));
-        let headings = headings.map(|(column, cell)| (column, Heading::read(cell)));
-        let headings: Vec<_> = headings.filter(|(_, heading)| heading.is_familiar).collect();
+        // The wrong separator leaves all the headings in one cell.
+        if matches!(&line.cells[..], [only] if only.contains([',', ';', '\t', '|'])) {
+            continue;
+        }
+        let familiar = |(column, cell): (usize, &String)| {
+            let heading = Heading::read(cell);
+            let is_familiar = heading.is_familiar || consent::is_asked_by(cell);
+            (is_familiar && may_be_heading(cell)).then_some((column, heading))
+        };
+        let headings: Vec<_> = line.cells.iter().enumerate().filter_map(familiar).collect();
 
         let is_exact = headings.iter().any(|(_, heading)| heading.owner == Owner::Customer);
         // A row of data can have a cell that reads "Email", but the cells below it won't agree.
@@ -70,7 +78,7 @@ pub fn find(head: &[Line], country: Country) -> Option<Header> {
 }
 
 /// False for what a person's row might hold in place of a contact, such as "no email" or
-/// "ann.mail.example", and for several headings that the wrong separator has left in one cell.
+/// "ann.mail.example".
 fn may_be_heading(cell: &str) -> bool {
     let cell = cell::bare(cell).to_lowercase();
     let first_word = cell.split([' ', '-', '_']).next().unwrap_or_default();
@@ -78,8 +86,5 @@ fn may_be_heading(cell: &str) -> bool {
         is_among(first_word, "no not without keine") || cell.starts_with(['无', '没', '未']);
     let is_mistyped = cell.contains(" at ")
         || (Kind::Contact.is_attempted_by(&cell) && Heading::read(&cell).owner != Owner::Customer);
-    !(cell::is_placeholder(&cell)
-        || is_denial
-        || is_mistyped
-        || cell.contains(['@', ',', ';', '\t', '|']))
+    !(cell::is_placeholder(&cell) || is_denial || is_mistyped || cell.contains('@'))
 }

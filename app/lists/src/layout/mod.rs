@@ -11,13 +11,16 @@ pub use self::heading::Heading;
 use self::{columns::Column, consent::Consent, sample::Sample};
 use crate::{
     Unreadable,
-    cell::{compact, is_among},
+    cell::{bare, compact, is_among},
     line::Line,
-    phone::Country,
+    phone::{self, Country},
 };
 
 /// The headings of the column in which a Failures workbook gives its reasons.
 const REASON_HEADINGS: &str = "reason 原因";
+/// The headings of a column that gives the phone numbers' country codes apart from them.
+const CALLING_CODE_HEADINGS: &str = "countrycode phonecountrycode mobilecountrycode callingcode \
+    dialcode diallingcode dialingcode ländervorwahl 国家码 国家代码 国家区号 国际区号 手机区号";
 
 pub struct Layout {
     /// Rows up to this number are titles and the header.
@@ -29,6 +32,7 @@ pub struct Layout {
     /// The other columns that hold addresses or phone numbers.
     pub ignored_columns: Vec<usize>,
     pub reason_columns: Vec<usize>,
+    calling_code_column: Option<usize>,
     pub consent: Consent,
     /// Why the sheet cannot be read until the merchant picks a column. Without one, `columns` is
     /// not empty.
@@ -38,6 +42,11 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// Returns the country of a row's phone numbers, if the row gives their calling code.
+    pub fn country_of(&self, line: &Line) -> Country {
+        phone::country_of(&bare(line.cell(self.calling_code_column?)))
+    }
+
     /// True if a line repeats the header, as it does where two exports were joined.
     pub fn is_header(&self, line: &Line) -> bool {
         self.headings.starts_with(&line.cells)
@@ -63,13 +72,15 @@ pub fn find(head: &[Line], chosen: Option<usize>, country: Country) -> Layout {
     let names_somebody = |line: &&Line| {
         columns.iter().any(|it| it.kind.first_valid(line.cell(it.index), country).is_some())
     };
+    let headed = |known: &str| {
+        Vec::from_iter((0..width).filter(|index| is_among(&compact(&headings[*index]), known)))
+    };
     Layout {
         last_heading_row: above.last().map_or(0, |line| line.number),
         is_named_by_header: header.is_some_and(|header| header.names_recipients),
         ignored_columns: columns::ignored(&candidates, &columns),
-        reason_columns: (0..width)
-            .filter(|index| is_among(&compact(&headings[*index]), REASON_HEADINGS))
-            .collect(),
+        reason_columns: headed(REASON_HEADINGS),
+        calling_code_column: headed(CALLING_CODE_HEADINGS).first().copied(),
         consent: Consent::find(&headings, sample),
         recognised: lines.iter().filter(names_somebody).count(),
         headings,

@@ -61,6 +61,7 @@ const VOCABULARY: [(Word, &str); 14] = [
     (
         Word::Filler,
         "e s de address addresses adresse value primary main preferred account info details your \
+         required optional 必填 选填 \
          electrónico electronico アドレス 地址 电子 電子 方式 绑定 注册 常用",
     ),
     (Word::Number, "number numbers no nr num nummer numéro numero número 号 号码 號碼 番号 번호"),

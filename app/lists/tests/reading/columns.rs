@@ -127,7 +127,7 @@ fn a_column_of_dates_amounts_or_ids_is_not_taken_for_phone_numbers() {
             ("Name;E-Mail;Wert\nA;;30123,45\nB;;4012345", "2 blank, 3 blank"),
             ("A;a@x.example;30159\nB;;40210", "1 email:a@x.example, 2 blank"),
             (
-                "Telefon\n2021-03-04\n04.03.2021\n30123,45\n30123.456\n030/1234567",
+                "Name;Telefon\nA;2021-03-04\nB;04.03.2021\nC;30123,45\nD;30123.456\nE;030/1234567",
                 "2 not_phone, 3 not_phone, 4 not_phone, 5 not_phone, 6 phone:+49301234567",
             ),
         ],

@@ -59,6 +59,55 @@ fn a_row_of_totals_or_a_repeated_header_is_nobody() {
 }
 
 #[test]
+fn the_sum_of_the_numbers_above_is_nobody_even_without_a_label() {
+    let people = "2 phone:+12025550143, 3 phone:+12125550134";
+    assert_gists(
+        "US",
+        &[
+            ("Phone\n2025550143\n2125550134\n4151100277", &format!("{people}, 4 not_person")),
+            (
+                "Name,Phone,Plan\nA,2025550143,Total\nB,2125550134,Basic\nTotal,2025550144,checked",
+                &format!("{people}, 4 not_person"),
+            ),
+        ],
+    );
+    assert_gists(
+        "CN",
+        &[(
+            "手机\n13800138001\n13900139002\n13700137003\n41400414006",
+            "2 phone:+8613800138001, 3 phone:+8613900139002, 4 phone:+8613700137003, 5 not_person",
+        )],
+    );
+}
+
+#[test]
+fn a_calling_code_in_a_column_of_its_own_says_where_a_number_is() {
+    assert_gists(
+        "US",
+        &[(
+            "Country code,Phone\n+44,2079460143\n86,13800138000\n1,4165550143\nUS,2025550143\n44,+12025550144",
+            "2 phone:+442079460143, 3 phone:+8613800138000, 4 phone:+14165550143, 5 phone:+12025550143, \
+         6 phone:+12025550144",
+        )],
+    );
+}
+
+#[test]
+fn a_forms_questions_are_a_header_and_its_answers_count() {
+    let read = "2 email:a@x.example opted out, 3 email:b@x.example";
+    assert_gists(
+        "US",
+        &[
+            (
+                "\"Your email, please\",May we send offers (marketing)?\na@x.example,\"No, thanks\"\nb@x.example,Yes",
+                read,
+            ),
+            ("Osoite,Newsletter\na@x.example,no\nb@x.example,yes", read),
+        ],
+    );
+}
+
+#[test]
 fn invisible_marks_and_a_domains_other_spelling_make_no_second_person() {
     assert_gists(
         "DE",
