@@ -1,7 +1,6 @@
 //! What a cell's text looks like, before it is parsed.
 
 use dibs_domain::text;
-use icu_properties::{CodePointSetData, props::DefaultIgnorableCodePoint};
 
 /// No cell of addresses or numbers needs to be longer, however it is formatted.
 const MAX_CELL_BYTES: usize = 600;
@@ -31,10 +30,9 @@ pub fn compact(cell: &str) -> String {
 pub fn bare(cell: &str) -> String {
     let cell = cell.trim();
     let cell = if cell.len() > MAX_CELL_BYTES { "too long @" } else { cell };
-    let ignorable = CodePointSetData::new::<DefaultIgnorableCodePoint>();
     let is_invisible = |c: char| match c {
         ' '..='~' => false,
-        _ => ignorable.contains(c) || (c.is_control() && !c.is_whitespace()),
+        _ => text::is_invisible(c) || (c.is_control() && !c.is_whitespace()),
     };
     let cell = cell.replace(is_invisible, "");
     let cell = if cell.is_ascii() { cell } else { text::plain(&cell) };

@@ -4,12 +4,14 @@
 use std::{collections::HashSet, path::Path};
 
 use crate::{
-    Choice, DetectedLayout, MAX_INFLATED_BYTES, MAX_ROW_BYTES, MAX_ROWS, Row, Unreadable,
+    Choice, DetectedLayout, Fault, MAX_INFLATED_BYTES, MAX_ROW_BYTES, MAX_ROWS, Row, Unreadable,
     duplicates::Seen, formats::ListFile, line::Line, person, phone::Country, sheets,
     totals::Totals,
 };
 
 const MAX_HEADING_CHARS: usize = 200;
+/// The most people whose refusal of marketing may come only on a later row than their first.
+const MAX_OPTED_OUT_LATER: u32 = 100_000;
 
 /// Reads a list, and passes each row to `take`. It fills in `survey` even when the file is then
 /// refused, so that the merchant can pick a sheet or a column. A hostile file can use any amount of
@@ -43,7 +45,7 @@ pub fn read(
 
     let hidden = file.hidden_rows(reading)?;
     let (mut seen, mut size, mut used_columns) = (Seen::default(), Size::default(), HashSet::new());
-    let mut totals = Totals::new(&layout);
+    let (mut totals, mut opted_out_rows) = (Totals::new(&layout), Vec::new());
     file.each_line(reading, &mut |line| {
         if line.number <= layout.last_heading_row {
             return Ok(true);
@@ -60,9 +62,23 @@ pub fn read(
             survey.headings.resize(line.cells.len(), String::new());
         }
         let (column, person) = person::read(&line, &layout, country, is_totals);
+        let refuses =
+            person.as_ref().is_ok_and(|it| layout.consent.is_refused(&line, &it.recipient));
         let recipient = person.and_then(|person| seen.once(person, line.number));
-        let is_opted_out = recipient.as_ref().is_ok_and(|to| layout.consent.is_refused(&line, to));
-        survey.opted_out += u32::from(is_opted_out);
+        let is_opted_out = refuses && recipient.is_ok();
+        match recipient {
+            Ok(_) if refuses => opted_out_rows.push(line.number),
+            Err(Fault::Duplicate { first_row })
+                if refuses && opted_out_rows.binary_search(&first_row).is_err() =>
+            {
+                survey.opted_out_later.insert(first_row);
+            }
+            _ => {}
+        }
+        if survey.opted_out_later.len() > MAX_OPTED_OUT_LATER as usize {
+            return Err(Unreadable::TooManyRows { max: MAX_OPTED_OUT_LATER });
+        }
+        survey.opted_out = (opted_out_rows.len() + survey.opted_out_later.len()) as u32;
         used_columns.insert(column);
         let Line { number, cells } = line;
         take(Row { number, cells, column, recipient, is_opted_out, is_unknown_account: false });

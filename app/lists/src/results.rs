@@ -1,6 +1,8 @@
 //! What a merchant chooses for a reading, and what comes of it. These are stored as JSON, so a
 //! field that is added needs a default.
 
+use std::collections::BTreeSet;
+
 use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
@@ -36,9 +38,16 @@ pub struct DetectedLayout {
     pub hidden_rows: u32,
     /// The number of recipients who refused marketing.
     pub opted_out: u32,
+    /// The first rows of those of them who refused only on a later row.
+    pub opted_out_later: BTreeSet<u32>,
 }
 
 impl DetectedLayout {
+    /// True if a row's recipient refused marketing, there or on a later row.
+    pub fn has_opted_out(&self, row: &Row) -> bool {
+        row.is_opted_out || self.opted_out_later.contains(&row.number)
+    }
+
     /// Returns the counts alone, without anything that the file says.
     pub fn counts_only(&self) -> Self {
         Self { hidden_rows: self.hidden_rows, opted_out: self.opted_out, ..Self::default() }

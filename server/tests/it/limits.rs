@@ -88,3 +88,19 @@ async fn an_eleventh_webhook_is_told_to_delete_one() {
     let refusal = add().await.expect(409).field("message");
     assert_eq!(refusal, "A shop can have 10 webhooks. Delete one first.");
 }
+
+#[tokio::test]
+async fn a_stored_name_that_shows_nothing_can_be_mended_in_the_form() {
+    let app = App::start().await;
+    let draft = app.shop().await.draft(json!({})).await;
+    app.sql("UPDATE templates SET name = '\u{200b}'").await;
+    let form = [
+        ("name", "Brunch"),
+        ("kind", "amount"),
+        ("amount", "3"),
+        ("stock", "1"),
+        ("per_person", "1"),
+    ];
+    draft.owner.submit(&format!("{}/edit", draft.path), &form).await.expect(303);
+    assert_eq!(draft.stored().await["name"], "Brunch");
+}

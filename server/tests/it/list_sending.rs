@@ -122,3 +122,17 @@ async fn ending_a_template_cancels_its_scheduled_lists_and_no_others() {
     assert!(page.contains("Nothing will be sent") && !page.contains("Sends on"));
     assert_eq!(waiting.now().await["status"], "scheduled");
 }
+
+#[tokio::test]
+async fn a_refusal_of_marketing_on_a_duplicate_row_counts() {
+    let (inbox, app) = Inbox::with_app(1_000.0).await;
+    let list =
+        "Email,Accepts Marketing\na@x.example,yes\nb@x.example,yes\na@x.example,no\na@x.example,no";
+    let sent = app.shop().await.publish(json!({})).await.send(list, &[("notify", "true")]).await;
+    assert_eq!(sent.outcome().await, "done: 2 + 2 of 4");
+    app.finish_jobs().await;
+    assert_eq!(
+        (inbox.tried(), sent.now().await["opted_out"].clone()),
+        (vec!["b@x.example".into()], json!(1))
+    );
+}

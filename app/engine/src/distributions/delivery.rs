@@ -122,7 +122,7 @@ async fn deliver(
             Ok(holder)
         });
         match outcome {
-            Ok(_) if row.is_opted_out => opted_out.push(coupon),
+            Ok(_) if distribution.survey.has_opted_out(row) => opted_out.push(coupon),
             Ok(Holder::Email(_) | Holder::Account(_)) if distribution.notify => {
                 mails.push(MailCoupon { coupon })
             }

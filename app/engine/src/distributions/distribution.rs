@@ -5,6 +5,8 @@ use dibs_lists::{Choice, DetectedLayout, Unreadable};
 use jiff::Timestamp;
 use strum::{EnumString, IntoStaticStr};
 
+use crate::versions;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum State {
@@ -65,7 +67,7 @@ pub struct Distribution {
 impl Distribution {
     /// Returns the version of the sheet, column and rows that were chosen.
     pub fn version(&self) -> String {
-        crate::versions::of(&self.choice)
+        versions::of(&self.choice)
     }
 
     pub(super) fn new(

@@ -74,7 +74,8 @@ pub async fn due(conn: &mut Conn, only: Option<SeriesId>) -> Result<Vec<Series>>
     );
     let select = only.into_iter().fold(select, |sql, id| sql.then(" AND s.id = ").value(id.0));
     let select = select.then(" ORDER BY s.planned_to LIMIT ").value(MAX_DUE);
-    select.fetch(conn).await?.iter().map(from_row).collect()
+    let read = |row| dibs_infra::unless_damaged(Columns::number(row, "id")?, from_row(row));
+    select.fetch(conn).await?.iter().map(read).filter_map(Result::transpose).collect()
 }
 
 async fn select(conn: &mut Conn, statement: &'static str, id: SeriesId) -> Result<Series> {

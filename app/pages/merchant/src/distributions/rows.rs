@@ -28,6 +28,7 @@ impl PreviewRows {
         let lists = &cx.engine().distributions;
         let mut first = distributions::first_rows(lists, it).await?;
         first.truncate(FIRST_ROWS);
+        first.iter_mut().for_each(|row| row.is_opted_out = it.survey.has_opted_out(row));
         let problems = distributions::problems(lists, it, place.page(PROBLEMS_A_PAGE)?).await?;
         Ok(Self { first, problems })
     }
