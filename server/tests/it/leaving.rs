@@ -88,6 +88,9 @@ async fn coupons_sent_to_an_address_outlast_an_account_that_is_deleted_just_afte
     // This brings forward the job that fills the wallet a second time.
     app.sql("UPDATE jobs SET run_at = UTC_TIMESTAMP(3) WHERE payload LIKE '%fill_wallet%'").await;
     app.finish_jobs().await;
+    assert_eq!(app.count("SELECT COUNT(wallet_id) FROM coupons").await, 0);
+    // A list's batch that commits during the deletion leaves the coupon there after all.
+    app.sql(&format!("UPDATE coupons SET wallet_id = {deleted}")).await;
     let (again, id) = join().await;
     assert_eq!(again.get("/wallet").await.items()[0]["code"], code);
 

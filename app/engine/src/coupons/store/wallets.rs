@@ -55,9 +55,11 @@ pub(in crate::coupons) async fn add_addressed(
     email: &str,
 ) -> Result<()> {
     tx.invalidate(WalletKey(account));
+    // A list that was being sent while an account was deleted may have left one in that wallet.
     let update = sqlx::query(
         "UPDATE coupons FORCE INDEX (by_holder) SET wallet_id = ? \
-         WHERE holder = ? AND wallet_id IS NULL AND source <> 'public_code'",
+         WHERE holder = ? AND source <> 'public_code' AND (wallet_id IS NULL OR EXISTS \
+         (SELECT 1 FROM accounts a WHERE a.id = wallet_id AND username = CONCAT('(deleted ', a.id, ')')))",
     );
     update
         .bind(account.0)
