@@ -10,6 +10,9 @@ target="${CARGO_TARGET_DIR:-$PWD/target}"
 wasm_target=wasm32-unknown-unknown
 export PATH="$cache/bin:$PATH:/usr/sbin"
 
+# With huge pages the compiler (jemalloc) and the linker (glibc) fault less. Other systems ignore these.
+cargo() { MALLOC_CONF=thp:always,metadata_thp:always GLIBC_TUNABLES=glibc.malloc.hugetlb=1 command cargo "$@"; }
+
 have() { command -v "$1" >/dev/null; }
 say() { printf '\n==> %s\n' "$*" >&2; }
 fail() {
@@ -56,7 +59,7 @@ expose() {
 }
 
 need_rust() {
-  have cargo || fail "Install Rust 1.95 or later first, with rustup."
+  type -P cargo >/dev/null || fail "Install Rust 1.95 or later first, with rustup."
   have cc || from_system build-essential gcc
   [ -d "$(rustc --print target-libdir --target $wasm_target)" ] && return
   [ -x "$cache/wasm/bin/cargo" ] && return

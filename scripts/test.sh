@@ -16,11 +16,16 @@ blank=
 stop_servers() {
   if [ -n "$host" ]; then
     kill "$host" 2>/dev/null || true
-    wait "$host" || true
+    while kill -0 "$host" 2>/dev/null; do sleep 0.05; done
   fi
   host=
 }
-trap 'stop_servers; rm -rf "$scratch"' EXIT
+
+clean_up() {
+  stop_servers
+  rm -rf "$scratch"
+}
+trap clean_up EXIT
 
 # Setting up MySQL takes seconds, so a blank data folder is kept for the current server and schema.
 find_blank() {
@@ -33,9 +38,11 @@ find_blank() {
 # Dibs itself runs the servers. Each test makes its own database and Redis prefix on them.
 start_servers() {
   rm -rf "${scratch:?}"/*
-  if [ -d "$blank" ]; then cp -Rp "$blank/." "$scratch"; fi
   : >"$scratch/log"
-  "$DIBS_BINARY" serve --listen 127.0.0.1:0 --data-dir "$scratch" >"$scratch/log" 2>&1 &
+  (
+    if [ -d "$blank" ]; then cp -Rp "$blank/secret" "$blank/servers" "$scratch"; fi
+    exec "$DIBS_BINARY" serve --listen 127.0.0.1:0 --data-dir "$scratch"
+  ) >"$scratch/log" 2>&1 &
   host=$!
 }
 
@@ -74,12 +81,12 @@ lint() {
     --target "$wasm_target" --profile wasm-dev --target-dir "$target/wasm" -- --deny warnings
 }
 
-# True if T may name a test outside server/tests/it: it occurs in the path of a file that has
-# tests, or in the name of one of its functions or modules.
-may_name_other_tests() {
+# Lists the files with tests that T may name: it occurs in the file's path, or in the name of one of its
+# functions or modules.
+files_named() {
   local word="${T:-}"
-  grep -rl --include '*.rs' --exclude-dir it '#\[.*test.*\]' app server |
-    xargs grep -HwE 'fn|mod' | grep -F -- "${word%%::*}" >/dev/null
+  grep -rl --include '*.rs' '#\[.*test.*\]' app server | xargs grep -HwE 'fn|mod' |
+    grep -F -- "${word%%::*}" | cut -d: -f1 | sort -u
 }
 
 rust() {
@@ -88,21 +95,28 @@ rust() {
   [ -n "$blank" ] || find_blank
   export DIBS_TEST_SOCKETS="$scratch/servers"
   # It is always the whole workspace, since a part of it would get other features and be built again.
-  local build=(cargo build --locked --workspace --bin dibs) tests
-  if may_name_other_tests; then
+  local build=(cargo build --locked --workspace --bin dibs) files suites programs program status=0
+  files="$(files_named)" || fail "No test has $T in its name."
+  if grep -qv '^server/tests/' <<<"$files"; then
     "${build[@]}" --all-targets
     ensure_servers
-    cargo test --locked --workspace --all-targets -- ${T:+"$T"} "$@"
+    cargo test --locked --workspace --all-targets --no-fail-fast -- ${T:+"$T"} "$@"
   else
     # A crate's unit tests are another compilation of that crate, and none of them would run.
-    tests="$("${build[@]}" --test it --message-format json-render-diagnostics |
-      jq -r 'select(.target.name == "it").executable // empty')"
+    read -ra suites <<<"$(cut -d/ -f3 <<<"$files" | sort -u | sed 's/^/--test=/' | xargs)"
+    programs="$("${build[@]}" "${suites[@]}" --message-format json-render-diagnostics |
+      jq -r 'select(.profile.test).executable // empty')"
     ensure_servers
-    (cd server && "$tests" "$T" "$@")
+    while read -r program; do
+      (cd server && "$program" "$T" "$@" </dev/null) || status=1
+    done <<<"$programs"
+    return "$status"
   fi
 }
 
 quick() {
+  # MySQL takes a second to stop, which nobody needs to wait for.
+  trap 'clean_up >/dev/null 2>&1 &' EXIT
   # The previous binary starts the servers while the next one is built.
   find_blank
   if [ -z "$host" ] && [ -d "$blank" ] && [ -x "$DIBS_BINARY" ]; then start_servers; fi

@@ -1,0 +1,17 @@
+//! Tests of what shoppers do: accounts, grabs, draws and wallets.
+
+#![allow(clippy::unwrap_used)]
+
+mod account_proof;
+mod accounts;
+mod batches;
+mod claims;
+mod draws;
+mod leaving;
+mod reminders;
+mod storefront;
+mod tickets;
+mod wallet;
+
+#[path = "../support/mod.rs"]
+mod support;
