@@ -9,7 +9,7 @@ use dibs_domain::{
     id::{Campaign, ClaimableId, OfferId, SaleId, ShopId, TemplateId},
     refusal::{Code, Reason},
 };
-use dibs_engine::shops::{self, ManagerAuth, StaffAuth};
+use dibs_engine::shops::{self, BranchManagerAuth, ManagerAuth, StaffAuth};
 use serde::{Deserialize, de::DeserializeOwned};
 
 use crate::{Failure, RequestContext, Site};
@@ -82,6 +82,17 @@ pub struct StaffSession(pub StaffAuth);
 
 /// Extracts proof that the signed-in caller may manage the shop in the path.
 pub struct ManagerSession(pub ManagerAuth);
+
+/// Extracts proof that the signed-in caller manages the shop in the path, or some of its branches.
+pub struct BranchManagerSession(pub BranchManagerAuth);
+
+impl FromRequestParts<Site> for BranchManagerSession {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Failure> {
+        Ok(Self(StaffSession::from_request_parts(parts, site).await?.0.manage_branches()?))
+    }
+}
 
 impl FromRequestParts<Site> for StaffSession {
     type Rejection = Failure;

@@ -16,8 +16,8 @@ mod wording;
 
 pub use context::{CALLER, Peer, RequestContext, RequestMeta};
 pub use extract::{
-    AtCampaign, AtClaimable, FormBody, InShop, Item, ManagerSession, PathParams, QueryParams,
-    StaffSession,
+    AtCampaign, AtClaimable, BranchManagerSession, FormBody, InShop, Item, ManagerSession,
+    PathParams, QueryParams, StaffSession,
 };
 pub use language::Language;
 pub use localizer::Texts;

@@ -17,13 +17,19 @@ pub struct StaffAuth {
     pub(super) shop: Arc<Shop>,
     pub(super) actor: Actor,
     pub(super) permission: Permission,
-    pub(super) branch: Option<BranchId>,
+    /// The branches that the caller is limited to. Empty means the whole shop.
+    pub(super) branches: Vec<BranchId>,
 }
 
-/// Proves that the caller may manage the shop. Every function that manages what a shop sells or
-/// gives away takes one.
+/// Proves that the caller manages the whole shop or some of its branches. A function that takes one
+/// keeps to [`StaffAuth::branches`].
 #[derive(Clone, Debug)]
-pub struct ManagerAuth(StaffAuth);
+pub struct BranchManagerAuth(StaffAuth);
+
+/// Proves that the caller may manage the whole shop. Every function that manages what a shop sells
+/// or gives away takes one.
+#[derive(Clone, Debug)]
+pub struct ManagerAuth(BranchManagerAuth);
 
 impl StaffAuth {
     pub fn shop(&self) -> &Shop {
@@ -38,9 +44,19 @@ impl StaffAuth {
         self.actor
     }
 
-    /// Returns the one branch that a cashier works in, or `None` if the caller is not tied to one.
+    /// Returns the caller's branch, if they are limited to exactly one.
     pub fn branch(&self) -> Option<BranchId> {
-        self.branch
+        if let [only] = self.branches[..] { Some(only) } else { None }
+    }
+
+    /// Returns the branches that the caller is limited to, or `None` if they work in the whole shop.
+    pub fn branches(&self) -> Option<&[BranchId]> {
+        (!self.branches.is_empty()).then_some(&self.branches)
+    }
+
+    /// True if the caller works at this branch. What belongs to no branch is the whole shop's.
+    pub fn works_at(&self, branch: Option<BranchId>) -> bool {
+        self.branches().is_none_or(|own| branch.is_some_and(|branch| own.contains(&branch)))
     }
 
     /// Returns true if the caller has this permission or a higher one.
@@ -57,16 +73,37 @@ impl StaffAuth {
         }
     }
 
-    /// Upgrades this to a [`ManagerAuth`], or refuses if the caller may not manage the shop.
+    /// Upgrades this to a [`BranchManagerAuth`], or refuses if the caller is no manager.
+    pub fn manage_branches(self) -> Result<BranchManagerAuth> {
+        self.require(Permission::Manage).map(|()| BranchManagerAuth(self))
+    }
+
+    /// Upgrades this to a [`ManagerAuth`], or refuses if the caller may not manage the whole shop.
     pub fn manage(self) -> Result<ManagerAuth> {
-        self.require(Permission::Manage).map(|()| ManagerAuth(self))
+        match self.manages_shop() {
+            true => Ok(ManagerAuth(BranchManagerAuth(self))),
+            false => Err(Code::Forbidden.because(Reason::RoleTooLow).into()),
+        }
+    }
+
+    /// True if the caller may manage the whole shop.
+    pub fn manages_shop(&self) -> bool {
+        self.may(Permission::Manage) && self.branches().is_none()
+    }
+}
+
+impl Deref for BranchManagerAuth {
+    type Target = StaffAuth;
+
+    fn deref(&self) -> &StaffAuth {
+        &self.0
     }
 }
 
 impl Deref for ManagerAuth {
-    type Target = StaffAuth;
+    type Target = BranchManagerAuth;
 
-    fn deref(&self) -> &StaffAuth {
+    fn deref(&self) -> &BranchManagerAuth {
         &self.0
     }
 }

@@ -32,7 +32,7 @@ pub async fn authorize(cx: &ShopsContext, actor: Actor, shop: ShopId) -> Result<
         shop: cache::active(cx, shop).await?,
         actor,
         permission: role.permission(),
-        branch,
+        branches: Vec::from_iter(branch),
     })
 }
 

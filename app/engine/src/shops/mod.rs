@@ -22,7 +22,7 @@ mod suspension;
 pub mod webhooks;
 
 pub use self::{
-    auth::{ManagerAuth, StaffAuth},
+    auth::{BranchManagerAuth, ManagerAuth, StaffAuth},
     authorizing::{authorize, authorize_manager, of_account},
     opening::{may_open, open},
 };

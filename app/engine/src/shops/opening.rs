@@ -56,7 +56,8 @@ pub async fn open(
     }
     store::insert(&mut tx, &shop).await?;
     staff::add(&mut tx, shop.id, owner, Post { role: Role::Owner, branch: None }).await?;
-    let auth = StaffAuth { shop: shop.into(), actor, permission: Permission::Own, branch: None };
+    let auth =
+        StaffAuth { shop: shop.into(), actor, permission: Permission::Own, branches: Vec::new() };
     activity::record(&mut tx, activity_id, &auth, None, Event::ShopOpened)?;
     public_ids::record(&mut tx, &[id]).await?;
     tx.commit().await?;

@@ -75,6 +75,21 @@ impl<'a> Form<'a> {
         self.problem.map(alert).into_any()
     }
 
+    /// Renders fields that most people can leave alone, folded under the message `title`. They are
+    /// unfolded if the refusal names one of `error_fields`, or something inside one.
+    pub fn fold(self, title: &str, error_fields: &[&str], fields: impl IntoAny) -> AnyView {
+        let refused =
+            self.problem.and_then(|problem| problem.field.as_deref()?.split(['.', '[']).next());
+        let hint = self.language.try_say(&format!("{title}-hint"));
+        view! {
+            <details class="fold" open=refused.is_some_and(|field| error_fields.contains(&field))>
+                <summary>{self.language.say(title)}{hint.map(|hint| view! { <span class="hint">{hint}</span> })}</summary>
+                <div class="stack">{fields.into_any()}</div>
+            </details>
+        }
+        .into_any()
+    }
+
     pub fn submit(self, label: &str) -> AnyView {
         view! { <button class="button primary">{self.language.say(label)}</button> }.into_any()
     }

@@ -6,10 +6,13 @@
 mod choices;
 pub mod form;
 pub mod goods;
+pub mod heading;
+pub mod icons;
 pub mod layout;
 pub mod links;
 mod lists;
 pub mod parts;
+pub mod rows;
 pub mod trouble;
 
 /// What a page's handler returns.

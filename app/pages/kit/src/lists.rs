@@ -37,7 +37,8 @@ pub fn command(language: Language, name: &str, id: u64) -> AnyView {
 }
 
 /// Renders a row's button for an action that cannot be undone, which takes a second click to
-/// confirm. Its labels are the messages `{name}` and `{name}-confirm`.
+/// confirm. Its labels are the messages `{name}` and `{name}-confirm`, and `{name}-warning`, if
+/// there is one, says what will happen.
 pub fn confirmed(
     language: Language,
     name: &str,
@@ -46,8 +47,9 @@ pub fn confirmed(
 ) -> AnyView {
     view! {
         <details class="confirm">
-            <summary>{language.say(name)}</summary>
+            <summary class="button small">{language.say(name)}</summary>
             <form method="post" action=action>
+                {language.try_say(&format!("{name}-warning")).map(|text| view! { <p>{text}</p> })}
                 {hidden(fields)}
                 <button class="button small danger">{language.say(&format!("{name}-confirm"))}</button>
             </form>
@@ -104,17 +106,20 @@ pub fn empty(language: Language, key: &str, action: Option<(String, &str)>) -> A
     view! { <div class="empty card"><p>{language.say(key)}</p>{action}</div> }.into_any()
 }
 
-/// Renders a table, which scrolls sideways on a phone. The caption and the headings are message
-/// keys.
+/// Renders a table, whose rows become labelled cards on a phone. The first column is a row's
+/// title. The caption and the headings are message keys.
 pub fn table(
     language: Language,
     caption: &str,
     headings: &[&str],
     rows: Vec<Vec<AnyView>>,
 ) -> AnyView {
-    let heading = |key: &&str| view! { <th scope="col">{language.say(key)}</th> };
+    let headings: Vec<String> = headings.iter().map(|key| language.say(key)).collect();
+    let heading = |text: &String| view! { <th scope="col">{text.clone()}</th> };
+    let cell =
+        |(cell, label): (AnyView, &String)| view! { <td data-label=label.clone()>{cell}</td> };
     let row = |cells: Vec<AnyView>| {
-        view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> }
+        view! { <tr>{cells.into_iter().zip(&headings).map(cell).collect_view()}</tr> }
     };
     view! {
         <div class="table" role="region" tabindex="0" aria-label=language.say(caption)>

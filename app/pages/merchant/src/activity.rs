@@ -6,13 +6,12 @@ use dibs_web::{Language, PathParams, QueryParams, RequestContext};
 use leptos::prelude::*;
 
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{
         layout::Frame,
         links::{self, PageQuery},
         parts,
     },
-    layout,
 };
 
 pub(super) async fn show(
@@ -22,12 +21,11 @@ pub(super) async fn show(
 ) -> PageResult {
     let (language, auth) = (cx.language, cx.authorize_manager(shop).await?);
     let listed = activity::list(&cx.engine().shops, &auth, place.page(50)?).await?;
-    Ok(Frame::new(&cx, language.say("activity")).await?.wide().render(|| {
+    Ok(Frame::staff(&cx, &auth, Section::Settings, language.say("activity")).render(|| {
         let rows =
             listed.items.into_iter().map(|entry| row(language, auth.shop(), entry)).collect();
         let headings = ["column-when", "column-who", "column-what", "column-template"];
         view! {
-            {layout::shop_header(language, &auth, "activity")}
             <h1>{language.say("activity")}</h1>
             {parts::table(language, "activity", &headings, rows)}
             {parts::more(&cx, listed.next, &[])}

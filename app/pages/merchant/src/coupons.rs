@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use super::list::Query;
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{
         form::Form,
         links::{self, PageQuery},
@@ -65,12 +65,12 @@ async fn page(
             orders: Paged { items: Vec::new(), next: None },
         },
     };
-    let frame = layout::frame(cx, "coupons").await?.with_notice(place.done.as_deref());
+    let frame =
+        layout::frame(cx, auth, Section::Customers, "coupons").with_notice(place.done.as_deref());
     Ok(frame.refused(problem).render(|| {
         let more_orders = parts::more_of_second(cx, orders.next, &[("q", q)]);
         let orders = (!orders.items.is_empty()).then(|| super::sales::orders::table(cx, Paged { next: None, ..orders }, ""));
         view! {
-            {layout::shop_header(language, auth, "coupons")}
             <h1>{language.say("coupons")}</h1>
             {Form { language, problem }.alert()}
             {parts::search(language, "coupons-search", q)}

@@ -22,14 +22,13 @@ use leptos::prelude::*;
 
 use super::commands::{self, Posted};
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{
         form::Form,
         layout::Frame,
         links::{self, PageQuery},
         parts,
     },
-    layout,
 };
 
 pub(super) async fn show(
@@ -74,14 +73,13 @@ async fn page(
     let mailing = mailings::get(&cx.engine().reports, auth, MailingId(id.0)).await?;
     let is_live = matches!(template.state, State::Published | State::Paused);
 
-    let frame = Frame::new(cx, template.spec.name.clone()).await?.wide().with_islands();
+    let frame = Frame::staff(cx, auth, Section::Offers, template.spec.name.clone()).with_islands();
     Ok(frame.with_notice(place.done.as_deref()).refused(problem).render(|| {
         let link = |section: &str, key| {
             let href = format!("{}/{section}?template={id}", links::shop(shop.id));
             view! { <a class="button" href=href>{language.say(key)}</a> }
         };
         view! {
-            {layout::shop_header(language, auth, "templates")}
             <div class="heading">
                 <h1>{template.spec.name.clone()} " " {parts::phase_badge(cx, &template, stock)}</h1>
                 {commands::buttons(form, &path, template.state)}

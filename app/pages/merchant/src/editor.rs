@@ -17,13 +17,12 @@ use serde::Deserialize;
 
 use super::editor_fields::Editor;
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{
         form::{Form, hidden},
         layout::Frame,
         links,
     },
-    layout,
 };
 
 #[derive(Default, Deserialize)]
@@ -149,7 +148,7 @@ async fn page(
     let back =
         existing.map_or_else(|| links::shop(shop.id), |s| links::template(shop.id, s.template.id));
 
-    Ok(Frame::new(cx, title.clone()).await?.wide().with_islands().refused(problem).render(|| {
+    Ok(Frame::staff(cx, auth, Section::Offers, title.clone()).with_islands().refused(problem).render(|| {
         // Enter presses the first button, which must not be the one that publishes.
         let buttons = match is_draft {
             true => view! {
@@ -160,7 +159,6 @@ async fn page(
             false => form.submit("save"),
         };
         view! {
-            {layout::shop_header(language, auth, "templates")}
             <h1>{title}</h1>
             <div class="split">
                 <form id="template" class="stack" method="post" novalidate>

@@ -1,4 +1,4 @@
-//! What merchants see. These pages are made for a laptop, and work on a phone.
+//! A shop's back office. Its pages are as good on a phone as on a laptop.
 
 // `cargo install` reads no .cargo/config.toml, so there the views keep their deeply nested types.
 #![recursion_limit = "512"]
@@ -32,7 +32,7 @@ use axum::{
     Router,
     routing::{get, post},
 };
-use dibs_pages_kit::{self as kit, PageResult};
+use dibs_pages_kit::{self as kit, PageResult, layout::Section};
 use dibs_web::Site;
 
 pub fn routes() -> Router<Site> {

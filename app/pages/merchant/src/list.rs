@@ -10,13 +10,12 @@ use leptos::prelude::*;
 use serde::Deserialize;
 
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{
         layout::Frame,
         links::{self, PageQuery},
         parts,
     },
-    layout,
 };
 
 #[derive(Default, Deserialize)]
@@ -38,8 +37,8 @@ pub(super) async fn show(
     let listed = templates::list(&cx.engine().coupons, &auth, &q, place.page(50)?).await?;
     let checklist = dashboard::checklist(&cx.engine().reports, &auth).await?;
     let new = format!("{}/templates/new", links::shop(shop));
-    let frame = Frame::new(&cx, auth.shop().name.clone()).await?;
-    Ok(frame.wide().with_notice(place.done.as_deref()).render(|| {
+    let frame = Frame::staff(&cx, &auth, Section::Offers, auth.shop().name.clone());
+    Ok(frame.with_notice(place.done.as_deref()).render(|| {
         let rows = listed.items.iter().map(|stocked| row(&cx, auth.shop(), stocked)).collect();
         let headings =
             ["field-name", "column-worth", "column-status", "count-issued", "field-opens_at"];
@@ -51,7 +50,6 @@ pub(super) async fn show(
             (false, _) => parts::table(language, "templates", &headings, rows),
         };
         view! {
-            {layout::shop_header(language, &auth, "templates")}
             <div class="heading">
                 <h1>{language.say("templates")}</h1>
                 <a class="button primary" href=new>{language.say("new-template")}</a>

@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use serde::Deserialize;
 
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{
         form::Form,
         links::{self, PageQuery},
@@ -92,10 +92,9 @@ async fn page(
     let look = posted.map_or_else(|| Look::of(shop), Posted::look);
     let (home, link) =
         (links::shop(shop.id), format!("{}{}", cx.site.settings.public_url, shop_path(shop)));
-    Ok(layout::frame(cx, "look").await?.with_islands().with_notice(done).refused(problem).render(|| {
+    Ok(layout::frame(cx, auth, Section::Settings, "look").with_islands().with_notice(done).refused(problem).render(|| {
         let remove = || view! { <button class="button" form="look" name="remove_logo" value="yes">{language.say("remove-logo")}</button> };
         view! {
-            {layout::shop_header(language, auth, "look")}
             <h1>{language.say("look")}</h1>
             {form.alert()}
             <div class="split">

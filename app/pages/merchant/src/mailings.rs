@@ -14,13 +14,12 @@ use dibs_web::{Item, ManagerSession, QueryParams, RequestContext};
 use leptos::prelude::*;
 
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{
         layout::Frame,
         links::{self, PageQuery},
         parts,
     },
-    layout,
 };
 
 /// Renders a mailing's counts, unless it has had no message. `action` goes below them.
@@ -72,7 +71,7 @@ pub(super) async fn show(
     let (language, reports) = (cx.language, &cx.engine().reports);
     let mailing = mailings::get(reports, &auth, id).await?;
     let unsent = mailings::unsent(reports, &auth, id, place.page(100)?).await?;
-    Ok(Frame::new(&cx, language.say("mailing-unsent")).await?.wide().render(|| {
+    Ok(Frame::staff(&cx, &auth, Section::Offers, language.say("mailing-unsent")).render(|| {
         let row = |Unsent { recipient, username, cause, reply, .. }| {
             let name = match recipient {
                 Holder::Email(text) | Holder::Phone(text) | Holder::Customer(text) => text,
@@ -86,7 +85,6 @@ pub(super) async fn show(
         };
         let headings = ["column-recipient", "column-reason"];
         view! {
-            {layout::shop_header(language, &auth, "")}
             <h1>{language.say("mailing-unsent")}</h1>
             <p class="lead">{mailing.name}</p>
             {figures(&cx, mailing.counts.unwrap_or_default())}

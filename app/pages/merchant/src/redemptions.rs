@@ -6,7 +6,7 @@ use dibs_web::{ManagerSession, QueryParams, RequestContext};
 use leptos::prelude::*;
 
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{
         links::{self, PageQuery},
         parts,
@@ -21,7 +21,7 @@ pub(super) async fn show(
 ) -> PageResult {
     let (language, shop) = (cx.language, auth.shop());
     let listed = checkout::list(&cx.engine().checkout, &auth, place.page(50)?).await?;
-    Ok(layout::frame(&cx, "redemptions").await?.render(|| {
+    Ok(layout::frame(&cx, &auth, Section::Orders, "redemptions").render(|| {
         let money = |amount| shop.currency.exact(amount).into_any();
         let row = |(it, cashier): (Redemption, Option<String>)| {
             let tone = match it.state {
@@ -45,7 +45,6 @@ pub(super) async fn show(
         };
         let headings = ["column-when", "column-where", "column-code", "column-status", "column-discount", "column-total", "column-refunded"];
         view! {
-            {layout::shop_header(language, &auth, "redemptions")}
             <h1>{language.say("redemptions")}</h1>
             {parts::listing(&cx, "redemptions", &headings, listed.map(row), &[])}
         }

@@ -16,7 +16,7 @@ use leptos::prelude::*;
 use serde::Deserialize;
 
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{
         form::{Form, hidden},
         links::{self, PageQuery},
@@ -102,7 +102,9 @@ async fn page(
     let members = staff::members(&cx.engine().shops, auth, place.page(100)?).await?;
     let invitations = staff::invitations(&cx.engine().shops, auth, place.second(100)?).await?;
     let form = Form { language, problem: outcome.as_ref().err() };
-    let frame = layout::frame(cx, "staff").await?.with_islands().with_notice(place.done.as_deref());
+    let frame = layout::frame(cx, auth, Section::Settings, "staff")
+        .with_islands()
+        .with_notice(place.done.as_deref());
     Ok(frame.refused(form.problem).render(|| {
         let button = |command, id, role: Role| {
             auth.may(role.appointed_by()).then(|| parts::command(language, command, id)).into_any()
@@ -118,7 +120,6 @@ async fn page(
             view! { <section><h2>{language.say("invitations")}</h2>{parts::table(language, "invitations", &headings, rows)}{more}</section> }
         });
         view! {
-            {layout::shop_header(language, auth, "staff")}
             <h1>{language.say("staff")}</h1>
             {form.alert()}
             {outcome.as_ref().ok().cloned().flatten().map(|link| parts::secret(cx, "invitation-made", link, true))}

@@ -32,7 +32,7 @@ pub(super) async fn page(
     face.lines.extend(
         scanned.coupon.as_ref().map(|coupon| language.valid_until(coupon.expires_at, shop)),
     );
-    Ok(layout::frame(cx).await?.refused(form.problem).render(|| {
+    Ok(layout::frame(cx, auth).refused(form.problem).render(|| {
         let step = match (&price, &scanned.needs) {
             (_, Err(_)) => scanned.receipt.as_ref().map(|used| receipt::used(cx, auth, used)),
             (Ok(Some(price)), _) => Some(redeem(form, auth, scanned, posted, price)),

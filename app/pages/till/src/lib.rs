@@ -115,7 +115,7 @@ async fn start(
 ) -> PageResult {
     let form = Form { language: cx.language, problem };
     let unplaced = problem.filter(|problem| problem.field.is_none());
-    Ok(layout::frame(cx).await?.refused(problem).render(|| {
+    Ok(layout::frame(cx, auth).refused(problem).render(|| {
         view! {
             {layout::header(cx, auth)}
             {Form { problem: unplaced, ..form }.alert()}

@@ -100,7 +100,7 @@ pub(super) async fn page(
     let form = Form { language, problem: problem.filter(|it| is_unpaid || it.code != "conflict") };
     let verdict = verdict(order, status, auth, posted).filter(|_| form.problem.is_none());
     let is_payable = is_unpaid && problem.is_none();
-    Ok(layout::frame(cx).await?.refused(problem).render(|| {
+    Ok(layout::frame(cx, auth).refused(problem).render(|| {
         let notice = |[tone, key]: [&str; 2]| {
             view! { <p class=format!("notice {tone}") role=if tone == "bad" { "alert" } else { "status" }>{language.say(key)}</p> }
         };

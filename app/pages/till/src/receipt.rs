@@ -61,7 +61,7 @@ async fn page(
     } else {
         ("good", "till-redeemed")
     };
-    Ok(layout::frame(cx).await?.refused(problem).render(|| {
+    Ok(layout::frame(cx, auth).refused(problem).render(|| {
         view! {
             {layout::header(cx, auth)}
             {Form { language, problem }.alert()}

@@ -40,7 +40,12 @@ pub async fn authorize(cx: &ShopsContext, key: &str, shop: ShopId) -> Result<Sta
     let shop =
         shops::active(cx, Some(shop).filter(|shop| *shop == key_shop).ok_or(Code::NotFound)?)
             .await?;
-    Ok(StaffAuth { shop, actor: Actor::Key(id), permission: scope.permission(), branch: None })
+    Ok(StaffAuth {
+        shop,
+        actor: Actor::Key(id),
+        permission: scope.permission(),
+        branches: Vec::new(),
+    })
 }
 
 /// Creates an API key, and returns its record and its secret text. Only a hash is stored, so

@@ -13,7 +13,7 @@ use leptos::prelude::*;
 use serde::Deserialize;
 
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{
         form::{Form, hidden},
         links, parts,
@@ -67,7 +67,7 @@ pub(super) async fn show(
             templates::get(&engine.coupons, &auth, id).await?.template.spec.name
         );
     }
-    Ok(layout::frame(&cx, "dashboard").await?.refused(problem.as_ref()).render(|| {
+    Ok(layout::frame(&cx, &auth, Section::Home, "dashboard").refused(problem.as_ref()).render(|| {
         let (form, Period { from, until }) = (Form { language, problem: problem.as_ref() }, scope.period);
         let typed = if problem.is_some() { [asked.from, asked.until] } else { [from, until].map(|day| day.to_string()) };
         let preset = |days| {
@@ -76,7 +76,6 @@ pub(super) async fn show(
             view! { <a href=address(shop, "", Scope { period, ..scope }) aria-current=(period == scope.period).then_some("true")>{label}</a> }
         };
         view! {
-            {layout::shop_header(language, &auth, "dashboard")}
             <div class="heading"><h1>{title}</h1><a class="button" href=address(shop, ".xlsx", scope)>{language.say("export-dashboard")}</a></div>
             <form class="period" novalidate>
                 <div class="actions">{[7, 30, 90, 365].map(preset).collect_view()}</div>

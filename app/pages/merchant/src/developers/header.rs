@@ -4,10 +4,7 @@ use dibs_engine::shops::ManagerAuth;
 use dibs_web::Language;
 use leptos::prelude::*;
 
-use crate::{
-    kit::{links, parts},
-    layout,
-};
+use crate::kit::{links, parts};
 
 pub fn header(language: Language, auth: &ManagerAuth, current: &str) -> AnyView {
     let shop = links::shop(auth.shop().id);
@@ -17,7 +14,6 @@ pub fn header(language: Language, auth: &ManagerAuth, current: &str) -> AnyView 
         ("/api/docs".into(), "api-docs"),
     ];
     view! {
-        {layout::shop_header(language, auth, "developers")}
         <h1>{language.say("developers")}</h1>
         {parts::tabs(language.say("developers"), tabs.map(|(path, key)| (path, language.say(key), key == current)).into())}
     }

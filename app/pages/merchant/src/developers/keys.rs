@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::header::header;
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{
         form::Form,
         links::{self, PageQuery},
@@ -68,8 +68,9 @@ async fn page(
     let (language, shop) = (cx.language, auth.shop());
     let keys = api_keys::list(&cx.engine().shops, auth, place.page(50)?).await?;
     let form = Form { language, problem: outcome.as_ref().err() };
-    let frame =
-        layout::frame(cx, "api-keys").await?.with_islands().with_notice(place.done.as_deref());
+    let frame = layout::frame(cx, auth, Section::Settings, "api-keys")
+        .with_islands()
+        .with_notice(place.done.as_deref());
     Ok(frame.refused(form.problem).render(|| {
         let row = |key: ApiKey| {
             vec![

@@ -22,7 +22,7 @@ use serde::Deserialize;
 
 use super::header::header;
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{
         form::{self, Form},
         links::{self, PageQuery},
@@ -84,7 +84,8 @@ async fn list_page(
 ) -> PageResult {
     let (language, form) = (cx.language, Form { language: cx.language, problem });
     let listed = webhooks::list(&cx.engine().shops, auth, Page::new(None, None)?).await?;
-    let frame = layout::frame(cx, "webhooks").await?.with_notice(place.done.as_deref());
+    let frame =
+        layout::frame(cx, auth, Section::Settings, "webhooks").with_notice(place.done.as_deref());
     Ok(frame.refused(problem).render(|| {
         let row = |it: Webhook| {
             let href = format!("{}/{}", cx.uri.path(), it.id);
@@ -144,7 +145,7 @@ pub(super) async fn show(
 ) -> PageResult {
     let (language, webhook) = (cx.language, webhooks::get(&cx.engine().shops, &auth, id).await?);
     let log = webhooks::deliveries(&cx.engine().shops, &auth, id, place.page(50)?).await?;
-    Ok(layout::frame(&cx, "webhooks").await?.with_notice(place.done.as_deref()).render(|| {
+    Ok(layout::frame(&cx, &auth, Section::Settings, "webhooks").with_notice(place.done.as_deref()).render(|| {
         let row = |it: Delivery| {
             let tone = match it.status {
                 DeliveryStatus::Delivered => "good",

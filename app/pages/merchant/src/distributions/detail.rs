@@ -18,14 +18,13 @@ use leptos::prelude::*;
 
 use super::{form::Posted, preview::Preview, results, rows::PreviewRows};
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{
         form::Form,
         layout::Frame,
         links::{self, PageQuery},
         parts,
     },
-    layout,
 };
 
 pub(super) async fn show(
@@ -111,7 +110,8 @@ async fn page(
     let mailing = mailings::get(&engine.reports, auth, MailingId(id.0)).await?;
     let form = Form { language, problem };
 
-    let frame = Frame::new(cx, title(cx, &it)).await?.wide().with_islands().refused(problem);
+    let frame =
+        Frame::staff(cx, auth, Section::Offers, title(cx, &it)).with_islands().refused(problem);
     Ok(frame.reloading(is_moving.then_some(if is_waiting { 30 } else { 3 })).render(|| {
         let cancel = || {
             let label = language.say(if it.state == State::Draft { "discard" } else { "stop-sending" });
@@ -128,7 +128,6 @@ async fn page(
         };
         let preview = Preview { cx, form, shop, it: &it, stocked: &stocked, posted };
         view! {
-            {layout::shop_header(language, auth, "distributions")}
             <div class="heading">
                 <div>
                     <h1>{title(cx, &it)} " " {badge(cx, &it)}</h1>

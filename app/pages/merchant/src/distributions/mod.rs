@@ -14,9 +14,9 @@ use dibs_web::{ManagerSession, PathParams, QueryParams, RequestContext, Site};
 use leptos::prelude::*;
 
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{layout::Frame, links::PageQuery, parts},
-    layout, paths,
+    paths,
 };
 
 pub fn routes() -> Router<Site> {
@@ -43,7 +43,7 @@ async fn history(
     let (language, shop) = (cx.language, auth.shop());
     let listed = distributions::list(&cx.engine().distributions, &auth, place.page(50)?).await?;
     let new = format!("{}/new", paths::distributions(shop.id));
-    Ok(Frame::new(&cx, language.say("distributions")).await?.wide().render(|| {
+    Ok(Frame::staff(&cx, &auth, Section::Offers, language.say("distributions")).render(|| {
         let row = |it: &Distribution| {
             let link =
                 view! { <a href=paths::distribution(it)>{detail::title(&cx, it)}</a> }.into_any();
@@ -70,7 +70,6 @@ async fn history(
             ),
         };
         view! {
-            {layout::shop_header(language, &auth, "distributions")}
             <div class="heading">
                 <h1>{language.say("distributions")}</h1>
                 <a class="button primary" href=new>{language.say("new-distribution")}</a>

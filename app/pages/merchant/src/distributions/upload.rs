@@ -13,9 +13,9 @@ use leptos::prelude::*;
 use serde::Deserialize;
 
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{form::Form, layout::Frame, links, parts},
-    layout, paths,
+    paths,
 };
 
 /// The most templates to choose from. A search finds the others.
@@ -84,7 +84,7 @@ async fn page(
     let (form, title) = (Form { language, problem }, language.say("new-distribution"));
     let sample = format!("{}/sample-list.csv", cx.site.settings.assets_path);
 
-    Ok(Frame::new(cx, title.clone()).await?.wide().with_islands().refused(problem).render(|| {
+    Ok(Frame::staff(cx, auth, Section::Offers, title.clone()).with_islands().refused(problem).render(|| {
         let make_one = Some((format!("{}/templates/new", links::shop(shop.id)), "new-template"));
         let body = match choices.is_empty() {
             true if q.is_empty() => parts::empty(language, "nothing-to-send", make_one),
@@ -102,7 +102,6 @@ async fn page(
             .into_any(),
         };
         view! {
-            {layout::shop_header(language, auth, "distributions")}
             <h1>{title}</h1>
             <div class="split">
                 <div class="stack">

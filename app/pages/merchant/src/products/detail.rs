@@ -17,7 +17,7 @@ use leptos::prelude::*;
 use serde::Deserialize;
 
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{
         form::Form,
         goods,
@@ -25,7 +25,7 @@ use crate::{
         links::{self, PageQuery},
         parts,
     },
-    layout, paths,
+    paths,
 };
 
 #[derive(Default, Deserialize)]
@@ -125,8 +125,8 @@ async fn page(
         (cx.language, auth.shop(), Form { language: cx.language, problem });
     let (product, stock) = products::get(&cx.engine().goods, auth, id).await?;
     let history = products::history(&cx.engine().goods, auth, id, place.page(50)?).await?;
-    let frame =
-        Frame::new(cx, product.name.clone()).await?.wide().with_notice(place.done.as_deref());
+    let frame = Frame::staff(cx, auth, Section::Offers, product.name.clone())
+        .with_notice(place.done.as_deref());
     Ok(frame.refused(problem).render(|| {
         let row = |it: Movement| {
             vec![
@@ -138,7 +138,6 @@ async fn page(
         };
         let headings = ["column-when", "column-what", "column-quantity", "count-available"];
         view! {
-            {layout::shop_header(language, auth, "products")}
             <div><h1>{product.name.clone()}</h1><p class="hint code">{product.sku.clone()}</p></div>
             {form.alert()}
             <div class="split">

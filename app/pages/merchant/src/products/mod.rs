@@ -17,7 +17,7 @@ use serde::Deserialize;
 
 use super::list::Query;
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{
         form::Form,
         links::{self, PageQuery},
@@ -86,7 +86,7 @@ async fn page(
     let (language, shop, form) =
         (cx.language, auth.shop(), Form { language: cx.language, problem });
     let listed = products::list(&cx.engine().goods, auth, q, place.page(50)?).await?;
-    Ok(layout::frame(cx, "products").await?.refused(problem).render(|| {
+    Ok(layout::frame(cx, auth, Section::Offers, "products").refused(problem).render(|| {
         let row = |(product, stock): ProductWithStock| {
             vec![
                 view! { <a href=paths::product(shop.id, product.id)>{product.name}</a> }.into_any(),
@@ -98,7 +98,6 @@ async fn page(
         let headings = ["column-product", "column-sku", "field-price", "count-available"];
         let name = if q.is_empty() { "products" } else { "products-found" };
         view! {
-            {layout::shop_header(language, auth, "products")}
             <h1>{language.say("products")}</h1>
             <div class="split">
                 <div class="stack">

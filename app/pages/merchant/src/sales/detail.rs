@@ -16,7 +16,7 @@ use leptos::prelude::*;
 use serde::Deserialize;
 
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{
         form::Form,
         goods,
@@ -24,7 +24,7 @@ use crate::{
         links::{self, PageQuery},
         parts,
     },
-    layout, paths,
+    paths,
 };
 
 #[derive(Deserialize)]
@@ -70,9 +70,7 @@ async fn page(
     let (sale, placed) =
         (&view.sale, orders::of_sale(&cx.engine().goods, auth, id, place.page(25)?).await?);
     let mailing = mailings::get(&cx.engine().reports, auth, MailingId(id.0)).await?;
-    let frame = Frame::new(cx, sale.name.clone())
-        .await?
-        .wide()
+    let frame = Frame::staff(cx, auth, Section::Offers, sale.name.clone())
         .with_islands()
         .with_notice(place.done.as_deref());
     Ok(frame.refused(problem).render(|| {
@@ -104,7 +102,6 @@ async fn page(
         let link = format!("{}/flash-sales/{id}", cx.site.settings.public_url);
         let export = || view! { <a class="button" href=format!("{}/orders.xlsx", paths::sale(sale))>{language.say("export-orders")}</a> };
         view! {
-            {layout::shop_header(language, auth, "flash-sales")}
             <div class="heading"><h1>{sale.name.clone()}" "{goods::sale_badge(cx, sale)}</h1>{buttons(language, sale)}</div>
             {Form { language, problem }.alert()}
             <div class="split">

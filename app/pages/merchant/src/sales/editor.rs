@@ -18,7 +18,7 @@ use leptos::prelude::*;
 use serde::Deserialize;
 
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{form::Form, links, parts},
     layout, paths,
 };
@@ -130,14 +130,13 @@ async fn page(
     let known =
         products::list(&cx.engine().goods, auth, "", Page { after: None, limit: MAX_SUGGESTED })
             .await?;
-    Ok(layout::frame(cx, "new-sale").await?.refused(problem).render(|| {
+    Ok(layout::frame(cx, auth, Section::Offers, "new-sale").refused(problem).render(|| {
         let suggestion = |(product, stock): &ProductWithStock| {
             let facts = [("name", product.name.as_str().into()), ("price", shop.currency.exact(product.price).into()), ("count", language.count(stock.remaining()).into())];
             view! { <option value=product.sku.clone()>{language.fill("product-suggestion", &facts)}</option> }
         };
         let no_products = || parts::empty(language, "sale-needs-products", Some((format!("{}/products", links::shop(shop.id)), "new-product")));
         view! {
-            {layout::shop_header(language, auth, "flash-sales")}
             <h1>{language.say("new-sale")}</h1>
             {known.items.is_empty().then(no_products)}
             <form class="stack" method="post" novalidate>

@@ -11,7 +11,7 @@ use dibs_web::{Item, ManagerSession, QueryParams, RequestContext, Site};
 use leptos::prelude::*;
 
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{goods, links::PageQuery, parts},
     layout, paths,
 };
@@ -41,7 +41,7 @@ async fn list(
 ) -> PageResult {
     let (language, listed) =
         (cx.language, sales::list(&cx.engine().goods, &auth, place.page(50)?).await?);
-    Ok(layout::frame(&cx, "flash-sales").await?.render(|| {
+    Ok(layout::frame(&cx, &auth, Section::Offers, "flash-sales").render(|| {
         let row = |view: SaleView| {
             let (sold, all) = view.offers().fold((0, 0), |(sold, all), (_, stock)| (sold + u64::from(stock.issued), all + u64::from(stock.total)));
             vec![
@@ -54,7 +54,6 @@ async fn list(
         };
         let headings = ["field-name", "column-status", "field-opens_at", "field-closes_at", "count-sold"];
         view! {
-            {layout::shop_header(language, &auth, "flash-sales")}
             <div class="heading">
                 <h1>{language.say("flash-sales")}</h1>
                 <a class="button primary" href=format!("{}/new", cx.uri.path())>{language.say("new-sale")}</a>

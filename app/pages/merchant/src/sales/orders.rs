@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use serde::Deserialize;
 
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{
         form::Form,
         goods,
@@ -69,11 +69,12 @@ async fn page(
         "" => orders::of_shop(&cx.engine().goods, auth, place.page(50)?).await?,
         number => orders::by_code(&cx.engine().goods, auth, number).await?,
     };
-    let (language, frame) =
-        (cx.language, layout::frame(cx, "orders").await?.with_notice(place.done.as_deref()));
+    let (language, frame) = (
+        cx.language,
+        layout::frame(cx, auth, Section::Orders, "orders").with_notice(place.done.as_deref()),
+    );
     Ok(frame.refused(problem).render(|| {
         view! {
-            {layout::shop_header(language, auth, "orders")}
             <h1>{language.say("orders")}</h1>
             {Form { language, problem }.alert()}
             {parts::search(language, "order-number", q)}

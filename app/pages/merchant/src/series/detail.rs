@@ -13,13 +13,13 @@ use serde::Deserialize;
 
 use super::plan;
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{
         layout::Frame,
         links::{self, PageQuery},
         parts,
     },
-    layout, paths,
+    paths,
 };
 
 #[derive(Deserialize)]
@@ -51,7 +51,7 @@ pub(super) async fn show(
     let SeriesView { series: it, name, next_times, obstacle } =
         dibs_engine::series::get(&engine.series, &auth, id).await?;
     let past = dibs_engine::series::occurrences(&engine.series, &auth, id, place.page(25)?).await?;
-    let frame = Frame::new(&cx, name.clone()).await?.wide().with_islands();
+    let frame = Frame::staff(&cx, &auth, Section::Offers, name.clone()).with_islands();
     Ok(frame.with_notice(place.done.as_deref()).render(|| {
         let row = |OccurrenceView { opens_at, drop }| {
             let time = language.time(opens_at, shop);
@@ -65,7 +65,6 @@ pub(super) async fn show(
         };
         let link = format!("{}/drops/series/{id}", cx.site.settings.public_url);
         view! {
-            {layout::shop_header(language, &auth, "series")}
             <div class="heading"><h1>{name}" "{badge(language, it.state)}</h1>{buttons(language, &paths::series(&it), it.state, obstacle)}</div>
             {obstacle.map(|obstacle| why_stopped(language, obstacle))}
             <p class="lead">{plan::in_words(language, &it.plan)}</p>

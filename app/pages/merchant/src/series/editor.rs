@@ -13,7 +13,7 @@ use strum::IntoEnumIterator;
 
 use super::plan;
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{
         form::{self, Form},
         links, parts,
@@ -123,11 +123,10 @@ async fn page(
         None => None,
     };
     let title = if id.is_some() { "edit-series" } else { "new-series" };
-    Ok(layout::frame(cx, title).await?.refused(problem).render(|| {
+    Ok(layout::frame(cx, auth, Section::Offers, title).refused(problem).render(|| {
         let day = |day| form::checkbox(&day_box(day), language.say(&format!("day-{}", <&str>::from(day))), typed.has(day), false);
         let no_models = || parts::empty(language, "series-needs-template", Some((format!("{}/templates/new", links::shop(shop.id)), "new-template")));
         view! {
-            {layout::shop_header(language, auth, "series")}
             <h1>{language.say(title)}</h1>
             {models.is_empty().then(no_models)}
             <div class="split">

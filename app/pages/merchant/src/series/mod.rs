@@ -10,7 +10,7 @@ use dibs_web::{ManagerSession, QueryParams, RequestContext, Site};
 use leptos::prelude::*;
 
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{links::PageQuery, parts},
     layout, paths,
 };
@@ -30,7 +30,7 @@ async fn list(
 ) -> PageResult {
     let (language, listed) =
         (cx.language, series::list(&cx.engine().series, &auth, place.page(50)?).await?);
-    Ok(layout::frame(&cx, "series").await?.render(|| {
+    Ok(layout::frame(&cx, &auth, Section::Offers, "series").render(|| {
         let row = |SeriesView { series: it, name, next_times, obstacle }| {
             let next = next_times.first().map(|time| language.time(*time, auth.shop()));
             let next = next.or(obstacle.map(|it| language.translate_variant("reason", &it.reason())));
@@ -43,7 +43,6 @@ async fn list(
         };
         let headings = ["field-template", "column-status", "column-when", "series-next"];
         view! {
-            {layout::shop_header(language, &auth, "series")}
             <div class="heading">
                 <h1>{language.say("series")}</h1>
                 <a class="button primary" href=format!("{}/new", cx.uri.path())>{language.say("new-series")}</a>

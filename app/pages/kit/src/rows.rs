@@ -1,0 +1,48 @@
+//! A list of things that each open a page of their own. Unlike a table, it is the same on a phone.
+
+use leptos::prelude::*;
+
+use crate::icons::Icon;
+
+#[derive(Default)]
+pub struct Row {
+    pub href: String,
+    pub icon: Option<Icon>,
+    pub title: String,
+    /// Short facts for the second line.
+    pub details: Vec<String>,
+    /// A figure for the row's end, such as money or a count.
+    pub figure: Option<String>,
+    pub badge: Option<AnyView>,
+    /// How much is done, and of how much.
+    pub progress: Option<(u32, u32)>,
+}
+
+/// Renders the rows as one card. `label` names the list for screen readers.
+pub fn rows(label: String, rows: Vec<Row>) -> AnyView {
+    view! { <ul class="rows" aria-label=label>{rows.into_iter().map(row).collect_view()}</ul> }
+        .into_any()
+}
+
+fn row(row: Row) -> AnyView {
+    // The figure beside the bar says the same in words.
+    let bar = |(done, total): (u32, u32)| view! { <progress value=done max=total.max(1) aria-hidden="true"></progress> };
+    let details = (!row.details.is_empty()).then(|| row.details.join(" · "));
+    view! {
+        <li>
+            <a href=row.href>
+                {row.icon.map(|icon| view! { <span class="row-icon">{icon.view()}</span> })}
+                <span class="row-text">
+                    <strong>{row.title}</strong>
+                    {details.map(|details| view! { <span>{details}</span> })}
+                </span>
+                <span class="row-end">
+                    {row.badge}
+                    {row.figure.map(|figure| view! { <span class="row-figure">{figure}</span> })}
+                    {row.progress.map(bar)}
+                </span>
+            </a>
+        </li>
+    }
+    .into_any()
+}
