@@ -75,6 +75,22 @@ impl Campaign {
     }
 }
 
+/// What a short link leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LinkTarget {
+    Drop(TemplateId),
+    Series(SeriesId),
+    Sale(SaleId),
+}
+
+impl LinkTarget {
+    pub fn id(self) -> u64 {
+        match self {
+            Self::Drop(TemplateId(id)) | Self::Series(SeriesId(id)) | Self::Sale(SaleId(id)) => id,
+        }
+    }
+}
+
 /// Identifies something that a shopper can claim with a ticket: a drop, or one offer of a sale.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

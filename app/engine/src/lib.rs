@@ -15,6 +15,7 @@ pub mod identity;
 pub mod shops;
 
 mod draw_state;
+pub mod short_links;
 pub mod stock;
 
 pub mod coupons;

@@ -8,8 +8,10 @@ mod emails;
 mod extract;
 mod language;
 mod localizer;
+mod offer_times;
 mod problem;
 pub mod sessions;
+mod short_links;
 mod site;
 mod upload;
 mod wording;
@@ -22,6 +24,7 @@ pub use extract::{
 pub use language::Language;
 pub use localizer::Texts;
 pub use problem::{Failure, Problem, ProblemBody, RequestId};
+pub use short_links::long_path;
 pub use site::{
     SHARED, Settings, Site, campaign_path, claimable_path, logo_path, picture_path, shop_path,
 };

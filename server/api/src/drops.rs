@@ -10,7 +10,11 @@ use dibs_domain::{
 };
 use dibs_engine::{
     claims::{self, Challenge, Solution},
-    coupons::{drops, templates::DropView, wallet},
+    coupons::{
+        drops,
+        templates::{DropView, Listing},
+        wallet,
+    },
     payloads::Coupon,
 };
 use dibs_web::{PathParams, RequestContext};
@@ -99,7 +103,9 @@ impl Drop {
 #[utoipa::path(get, path = "/drops", responses((status = 200, body = List<Drop>)))]
 async fn list_drops(cx: RequestContext, Paging(page): Paging) -> Public<List<Drop>> {
     answer::public(answer::list(
-        drops::list(&cx.engine().coupons, None, page).await?.map(|drop| Drop::of(&cx, drop)),
+        drops::list(&cx.engine().coupons, None, Listing::All, page)
+            .await?
+            .map(|drop| Drop::of(&cx, drop)),
     ))
 }
 

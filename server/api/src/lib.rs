@@ -22,6 +22,7 @@ mod request;
 mod sales;
 mod series;
 mod shops;
+mod short_links;
 mod staff;
 mod templates;
 
@@ -51,6 +52,7 @@ fn operations() -> Routes {
         ("Dashboard", dashboard::routes()),
         ("Templates", templates::routes()),
         ("Recurring drops", series::routes()),
+        ("Short links", short_links::routes()),
         ("Distributions", distributions::routes()),
         ("Mail", mailings::routes()),
         ("Coupons", coupons::routes()),

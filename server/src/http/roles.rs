@@ -11,7 +11,8 @@ use dibs_web::{Failure, Site};
 
 /// The path prefixes that a grab node serves, as pages and in the API. `docs/nginx.conf` has the
 /// same list.
-const GRAB_ROUTES: [&str; 8] = [
+const GRAB_ROUTES: [&str; 9] = [
+    "/s/",
     "/drops",
     "/flash-sales",
     "/offers",

@@ -18,6 +18,7 @@ mod draws;
 mod edit_conflicts;
 mod environment;
 mod floods;
+mod front;
 mod goods;
 mod hardening;
 mod keys;

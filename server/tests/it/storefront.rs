@@ -80,15 +80,15 @@ async fn a_posters_code_leads_to_its_drop_series_sale_or_shop() {
     let (series, sale) = (series.field("id"), sale.rsplit('/').next().unwrap());
 
     for (subject, words, path) in [
-        (format!("template={}", drop.id), "Scones", format!("/drops/{}", drop.id)),
-        (format!("series={series}"), "Scones", format!("/drops/series/{series}")),
-        (format!("sale={sale}"), "Mugs", format!("/flash-sales/{sale}")),
-        (String::new(), "Our coupons", shop.path.replace("/shops", "/drops/by")),
+        (format!("template={}", drop.id), "Scones", "/s/cafe/scones"),
+        (format!("series={series}"), "Scones", "/s/cafe/scones-2"),
+        (format!("sale={sale}"), "Mugs", "/s/cafe/mugs"),
+        (String::new(), "Our coupons", "/s/cafe"),
     ] {
         let poster = shop.owner.page(&format!("{}/poster?{subject}", shop.path)).await.expect(200);
         assert!(poster.text.contains(words), "{subject}");
         assert_eq!(scanned(&poster.text), format!("{}{path}", app.url));
-        assert!(visitor.page(&path).await.status < 400, "{path}");
+        assert!(visitor.page(path).await.status < 400, "{path}");
     }
 }
 

@@ -186,6 +186,7 @@ pub enum Reason {
     TemplateExpires,
     AlreadyOpen,
     ReminderNeedsEmail,
+    NoPublicPage,
     NotColour,
     NotPeriod {
         max: i64,

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use dibs_domain::id::{ShopId, TemplateId};
 use dibs_infra::{Infra, Paged, cache::LocalCache};
 
-use super::templates::{DropView, PublishedTemplate, TemplateKey};
+use super::templates::{DropView, Listing, PublishedTemplate, TemplateKey};
 use crate::{
     identity::IdentityContext, notify::NotifyContext, shops::ShopsContext, stock::StockContext,
 };
@@ -43,8 +43,8 @@ impl CouponsContext {
 /// This node's in-process caches of published templates and of lists of drops.
 pub struct CouponCaches {
     pub(super) templates: LocalCache<TemplateId, Arc<PublishedTemplate>>,
-    /// The first page of each list of drops, by its shop (`None` for all shops) and its page size.
-    pub(super) drop_lists: LocalCache<(Option<ShopId>, u32), Paged<DropView>>,
+    /// The first page of each list of drops, by its shop (`None` for all shops), kind and page size.
+    pub(super) drop_lists: LocalCache<(Option<ShopId>, Listing, u32), Paged<DropView>>,
 }
 
 const LIFETIME: Duration = Duration::from_secs(1);

@@ -11,7 +11,7 @@ use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage, unless_damaged};
 
 use super::{
     context::CouponsContext,
-    templates::{self, DropView, PublishedTemplate},
+    templates::{self, DropView, Listing, PublishedTemplate},
 };
 use crate::{shops, stock};
 
@@ -35,17 +35,18 @@ pub async fn get(cx: &CouponsContext, id: TemplateId) -> Result<DropView> {
     Ok(DropView { template, stock, shop })
 }
 
-/// Lists the running and upcoming drops of one shop or of all, newest first. Only the first page is
-/// cached.
+/// Lists the drops of one shop, or of all that are on the front page. Only the first page is cached.
 #[boxed]
 pub async fn list(
     cx: &CouponsContext,
     shop: Option<ShopId>,
+    listing: Listing,
     page: Page,
 ) -> Result<Paged<DropView>> {
     let load = async {
         let listed =
-            templates::listed(&mut *cx.infra.db.conn().await?, shop, cx.infra.now(), page).await?;
+            templates::listed(&mut *cx.infra.db.conn().await?, shop, listing, cx.infra.now(), page)
+                .await?;
         let mut items = Vec::new();
         for (template, stock) in listed.items {
             let shop = unless_damaged(template.shop.0, shops::get(&cx.shops, template.shop).await)?;
@@ -54,7 +55,7 @@ pub async fn list(
         Ok(Paged { items, next: listed.next })
     };
     if page.after.is_none() {
-        cx.caches.drop_lists.get_or(InOutage::ServeStale, (shop, page.limit), load).await
+        cx.caches.drop_lists.get_or(InOutage::ServeStale, (shop, listing, page.limit), load).await
     } else {
         load.await
     }

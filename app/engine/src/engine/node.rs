@@ -22,6 +22,7 @@ use crate::{
     ops::OpsState,
     series::{self, CurrentDrop},
     shops::ShopCaches,
+    short_links::LinkCaches,
     stock,
 };
 
@@ -34,6 +35,7 @@ pub struct NodeState {
     pub password_hashers: Arc<PasswordHashers>,
     pub sessions: Arc<SessionCache>,
     pub shops: Arc<ShopCaches>,
+    pub short_links: Arc<LinkCaches>,
     pub stock: LocalCache<StockId, Stock>,
     pub coupons: Arc<CouponCaches>,
     pub goods: Arc<GoodsState>,
@@ -63,6 +65,7 @@ impl NodeState {
             password_hashers: Arc::default(),
             sessions: Arc::new(SessionCache::new(requests)),
             shops: Arc::new(ShopCaches::new(requests)),
+            short_links: Arc::new(LinkCaches::new(requests)),
             stock: stock::new_cache(requests),
             coupons: Arc::new(CouponCaches::new(requests)),
             goods: Arc::new(GoodsState::new(batches)),

@@ -20,6 +20,7 @@ use crate::{
     reports::ReportsContext,
     series::{self, SeriesContext},
     shops::{self, ShopsContext},
+    short_links::ShortLinksContext,
     stock::StockContext,
 };
 
@@ -31,6 +32,7 @@ pub struct Engine {
     pub notify: Arc<NotifyContext>,
     pub identity: Arc<IdentityContext>,
     pub shops: Arc<ShopsContext>,
+    pub short_links: Arc<ShortLinksContext>,
     pub coupons: Arc<CouponsContext>,
     pub goods: Arc<GoodsContext>,
     pub claims: Arc<ClaimsContext>,
@@ -60,6 +62,7 @@ impl Engine {
         let identity =
             IdentityContext::new(&infra, &notify, &node.password_hashers, &node.sessions);
         let shops = ShopsContext::new(&infra, &notify, &identity, &node.shops, options.open_shops);
+        let short_links = ShortLinksContext::new(&infra, &node.short_links);
         let stock = StockContext::new(&infra, &node.stock);
         let coupons =
             CouponsContext::new(&infra, &notify, &identity, &shops, &stock, &node.coupons);
@@ -134,6 +137,7 @@ impl Engine {
             notify,
             identity,
             shops,
+            short_links,
             coupons,
             goods,
             claims,

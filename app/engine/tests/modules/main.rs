@@ -15,7 +15,7 @@ const ORDER: [&[&str]; 10] = [
     &["notify"],
     &["identity"],
     &["shops"],
-    &["stock", "draw_state"],
+    &["stock", "draw_state", "short_links"],
     &["coupons", "goods"],
     &["claims", "distributions", "checkout"],
     &["draws", "series", "reminders"],

@@ -1,8 +1,12 @@
 //! URLs within the site, and redirects to them.
 
 use axum::response::{IntoResponse, Redirect};
-use dibs_domain::id::{ShopId, TemplateId};
+use dibs_domain::{
+    id::{LinkTarget, ShopId, TemplateId},
+    shop::Shop,
+};
 use dibs_engine::Page;
+use dibs_web::{RequestContext, long_path};
 use serde::Deserialize;
 
 use crate::PageResult;
@@ -58,6 +62,13 @@ pub fn shop(shop: ShopId) -> String {
 
 pub fn template(shop: ShopId, id: TemplateId) -> String {
     format!("/shops/{shop}/templates/{id}")
+}
+
+/// Returns the full link to share for a published offer. If the short one cannot be had just now,
+/// that is the long one, which leads to the same page.
+pub async fn public(cx: &RequestContext, shop: &Shop, target: LinkTarget, name: &str) -> String {
+    let long = |_| format!("{}{}", cx.site.settings.public_url, long_path(target));
+    cx.short_link(shop, target, name).await.unwrap_or_else(long)
 }
 
 pub fn poster(shop: ShopId, kind: &str, id: u64) -> String {

@@ -1,15 +1,19 @@
 //! A printable poster, with the QR code of a drop, a series, a sale or the shop's page.
 
-use dibs_domain::id::{SaleId, SeriesId, TemplateId};
+use dibs_domain::{
+    id::{LinkTarget, SaleId, SeriesId, TemplateId},
+    sale::State,
+};
 use dibs_engine::{Result, coupons::templates, goods::sales, series, shops::ManagerAuth};
 use dibs_islands::{CouponFace, Face};
-use dibs_web::{ManagerSession, QueryParams, RequestContext, shop_path};
+use dibs_web::{ManagerSession, QueryParams, RequestContext, long_path, shop_path};
 use leptos::prelude::*;
 use serde::Deserialize;
 
 use crate::{
-    PageResult,
-    kit::{layout::Frame, parts},
+    PageResult, Section,
+    kit::{links, parts},
+    layout,
 };
 
 #[derive(Deserialize)]
@@ -19,14 +23,20 @@ pub(super) struct Subject {
     sale: Option<SaleId>,
 }
 
+struct Poster {
+    face: Face,
+    link: String,
+    is_draw: bool,
+}
+
 pub(super) async fn show(
     cx: RequestContext,
     ManagerSession(auth): ManagerSession,
     QueryParams(subject): QueryParams<Subject>,
 ) -> PageResult {
-    let (language, (face, path)) = (cx.language, Box::pin(contents(&cx, &auth, subject)).await?);
-    let link = format!("{}{path}", cx.site.settings.public_url);
-    Ok(Frame::new(&cx, language.say("poster")).await?.render(|| {
+    let (language, Poster { face, link, is_draw }) =
+        (cx.language, Box::pin(poster(&cx, &auth, subject)).await?);
+    Ok(layout::frame(&cx, &auth, Section::Offers, "poster").narrow().render(|| {
         view! {
             <h1 class="unseen">{language.say("poster")}</h1>
             <p class="notice info on-screen">{language.say("poster-hint")}</p>
@@ -35,7 +45,7 @@ pub(super) async fn show(
                 <CouponFace face />
                 <div class="stub pass">
                     {parts::qr_code(&link, language.say("share-qr"))}
-                    <p class="face-name">{language.say("poster-scan")}</p>
+                    <p class="face-name">{language.say(if is_draw { "poster-scan-draw" } else { "poster-scan" })}</p>
                     <p class="hint">{link.clone()}</p>
                 </div>
             </article>
@@ -44,43 +54,53 @@ pub(super) async fn show(
     }))
 }
 
-async fn contents(
-    cx: &RequestContext,
-    auth: &ManagerAuth,
-    subject: Subject,
-) -> Result<(Face, String)> {
+async fn poster(cx: &RequestContext, auth: &ManagerAuth, subject: Subject) -> Result<Poster> {
     let (engine, language, shop) = (cx.engine(), cx.language, auth.shop());
-    let face_of = async |id| {
-        let spec = templates::get(&engine.coupons, auth, id).await?.template.spec;
-        Ok::<_, dibs_engine::Error>((Face::bare(language, &spec, shop), spec))
-    };
-    let plain = |worth, name, lines| Face {
-        worth,
-        name,
-        shop: String::new(),
-        lines,
-        emblem: Face::emblem(shop),
-    };
-    let opens = |time| language.fill("opens-at", &[("time", language.time(time, shop).into())]);
+    let url = |path: String| format!("{}{path}", cx.site.settings.public_url);
+    let template_of =
+        async |id| templates::get(&engine.coupons, auth, id).await.map(|it| it.template);
+    let plain = |worth, name, lines| Face { worth, name, lines, ..Face::of_shop(shop) };
+    let opens = |time| (time > engine.now()).then(|| language.opens(time, shop));
     Ok(match subject {
         Subject { template: Some(id), .. } => {
-            let (mut face, spec) = face_of(id).await?;
-            face.lines.extend(spec.opens_at.filter(|time| *time > engine.now()).map(opens));
-            (face, format!("/drops/{id}"))
+            let (template, target) = (template_of(id).await?, LinkTarget::Drop(id));
+            let (spec, is_draw) = (&template.spec, template.spec.is_draw());
+            let mut face = Face::bare(language, spec, shop).with_photo(&template);
+            face.lines.extend(spec.opens_at.and_then(opens));
+            face.lines.extend(
+                spec.closes_at.filter(|_| is_draw).map(|end| language.draw_closes(end, shop)),
+            );
+            let link = match template.is_drop() {
+                true => links::public(cx, shop, target, &spec.name).await,
+                false => url(long_path(target)),
+            };
+            Poster { face, link, is_draw }
         }
         Subject { series: Some(id), .. } => {
             let plan = series::get(&engine.series, auth, id).await?.series.plan;
-            let mut face = face_of(plan.template).await?.0;
+            let template = template_of(plan.template).await?;
+            let mut face = Face::bare(language, &template.spec, shop).with_photo(&template);
             face.lines.push(super::series::plan::in_words(language, &plan));
-            (face, format!("/drops/series/{id}"))
+            let link = links::public(cx, shop, LinkTarget::Series(id), &template.spec.name).await;
+            Poster { face, link, is_draw: template.spec.is_draw() }
         }
         Subject { sale: Some(id), .. } => {
-            let sale = sales::get(&engine.goods, auth, id).await?.sale;
-            (
-                plain(sale.name, shop.name.clone(), vec![opens(sale.opens_at)]),
-                format!("/flash-sales/{id}"),
-            )
+            let (sale, target) =
+                (sales::get(&engine.goods, auth, id).await?.sale, LinkTarget::Sale(id));
+            let (is_draw, end) = (sale.is_draw(), sale.closes_at);
+            let closes =
+                if is_draw { language.draw_closes(end, shop) } else { language.closes(end, shop) };
+            let link = match sale.state {
+                State::Draft => url(long_path(target)),
+                _ => links::public(cx, shop, target, &sale.name).await,
+            };
+            let lines = opens(sale.opens_at).into_iter().chain([closes]).collect();
+            Poster { face: plain(sale.name, shop.name.clone(), lines), link, is_draw }
         }
-        _ => (plain(shop.name.clone(), language.say("poster-shop"), Vec::new()), shop_path(shop)),
+        _ => Poster {
+            face: plain(shop.name.clone(), language.say("poster-shop"), Vec::new()),
+            link: url(shop_path(shop)),
+            is_draw: false,
+        },
     })
 }

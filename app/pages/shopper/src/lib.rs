@@ -6,7 +6,7 @@
 mod claim_form;
 mod draw;
 mod drop;
-mod home;
+mod front;
 mod offer;
 mod orders;
 mod page_cache;
@@ -25,8 +25,10 @@ use dibs_web::Site;
 
 pub fn routes() -> Router<Site> {
     Router::new()
-        .route("/", get(home::show))
-        .route("/drops", get(home::show))
+        .route("/", get(front::show))
+        .route("/s/{shop_slug}", get(front::show_shop))
+        .route("/s/{shop_slug}/{slug}", get(front::short_link::show))
+        .route("/drops", get(front::show))
         .route("/drops/{id}", get(drop::show).post(drop::grab))
         .route("/drops/{id}/draw", get(results::show))
         .route("/drops/{id}/reminder", post(reminding::set_or_cancel))
@@ -35,7 +37,7 @@ pub fn routes() -> Router<Site> {
         .route("/flash-sales/{id}/reminder", post(reminding::set_or_cancel))
         .route("/flash-sales/{id}/calendar.ics", get(reminding::calendar))
         .route("/offers/{id}/draw", get(results::show))
-        .route("/drops/by/{id}", get(storefront::show))
+        .route("/drops/by/{id}", get(front::show_shop_by_id))
         .route("/drops/by/{id}/logos/{picture}", get(storefront::logo))
         .route("/flash-sales", get(timeline::show))
         .route("/flash-sales/{id}", get(offer::show_sale))

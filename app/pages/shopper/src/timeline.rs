@@ -38,19 +38,26 @@ pub(super) fn stops(cx: &RequestContext, sales: &[Arc<SaleView>]) -> AnyView {
         let SaleView { sale, shop, .. } = &**view;
         let (path, more) =
             (format!("/flash-sales/{}", sale.id), sale.offers.len().saturating_sub(OFFERS_SHOWN));
+        let opens =
+            (sale.opens_at > cx.engine().now()).then(|| language.opens(sale.opens_at, shop));
+        let closes = match sale.is_draw() {
+            true => language.draw_closes(sale.closes_at, shop),
+            false => language.closes(sale.closes_at, shop),
+        };
+        let facts =
+            Vec::from_iter([Some(shop.name.clone()), opens, Some(closes)].into_iter().flatten());
         view! {
             <li>
-                <h2>{language.time(sale.opens_at, shop)}" "{goods::sale_badge(cx, sale)}</h2>
-                <p class="hint">
-                    <a href=path.clone()>{sale.name.clone()}</a>
-                    {format!(" · {} · {}", shop.name, language.fill("closes-at", &[("time", language.end(sale.closes_at, shop).into())]))}
-                </p>
+                <div>
+                    <p><a href=path.clone()>{sale.name.clone()}</a>" "{goods::sale_badge(cx, sale)}</p>
+                    <p class="hint">{facts.join(" · ")}</p>
+                </div>
                 {offers(cx, view, None)}
                 {(more > 0).then(|| view! { <a href=path.clone()>{language.fill("more-offers", &[("count", more.into())])}</a> })}
             </li>
         }
     };
-    view! { <ol class="timeline">{sales.iter().map(stop).collect_view()}</ol> }.into_any()
+    view! { <ol class="sale-list">{sales.iter().map(stop).collect_view()}</ol> }.into_any()
 }
 
 /// Renders a sale's offers as cards: all of them on the page of a `current` offer, and otherwise

@@ -9,6 +9,7 @@ mod row;
 mod store;
 mod views;
 
+pub use self::store::Listing;
 pub(super) use self::{
     cache::published,
     row::{TemplateKey, from_row},

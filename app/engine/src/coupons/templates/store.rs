@@ -13,7 +13,7 @@ use dibs_infra::{
     sql::{self, Sql},
 };
 use jiff::Timestamp;
-use sqlx::mysql::MySqlRow;
+use sqlx::{AssertSqlSafe, mysql::MySqlRow};
 
 use super::row;
 use crate::stock;
@@ -101,20 +101,46 @@ pub async fn sendable(
     page.read(&select.fetch_all(conn).await?, with_stock, |(template, _)| template.id.0)
 }
 
-/// Lists the running and upcoming drops of one shop or of all, newest first. Suspended shops are
-/// left out.
+/// Which drops a shopper's list shows, and in what order.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Listing {
+    /// Running and upcoming drops, newest first.
+    All,
+    /// Drops that have opened, newest first, with those that are paused or sold out at the end.
+    Running,
+    /// Drops that have yet to open, soonest first.
+    Upcoming,
+}
+
+/// Lists the drops of one shop, or of all that are on the front page. Suspended shops are left out.
 pub async fn listed(
     conn: &mut Conn,
     shop: Option<ShopId>,
+    listing: Listing,
     now: Timestamp,
     page: Page,
 ) -> Result<Paged<(Template, Stock)>> {
-    let select = sqlx::query(
-        "SELECT * FROM templates t JOIN stock USING (id) WHERE listed_until > ? AND shop_id = COALESCE(?, shop_id) \
-         AND NOT (SELECT is_suspended FROM shops WHERE id = t.shop_id) AND id < ? ORDER BY id DESC LIMIT ?",
-    );
-    let select =
-        select.bind(Utc(now)).bind(shop.map(|id| id.0)).bind(page.below()).bind(page.rows());
+    // The order of the row `{t}` with its stock `{s}`. A page goes on after the row that was `seen` last.
+    let order = |t: &str, s: &str| match listing {
+        Listing::All => format!("~{t}.id"),
+        Listing::Running => format!("{t}.state = 'paused' OR {s}.issued = {s}.total, ~{t}.id"),
+        Listing::Upcoming => format!("{t}.opens_at, {t}.id"),
+    };
+    let (own, seen) = (order("t", "s"), order("seen", "seen_stock"));
+    let when = match listing {
+        Listing::All => "? IS NOT NULL",
+        Listing::Running => "(t.opens_at IS NULL OR t.opens_at <= ?)",
+        Listing::Upcoming => "t.opens_at > ?",
+    };
+    let select = sqlx::query(AssertSqlSafe(format!(
+        "SELECT t.*, s.total, s.issued FROM templates t JOIN stock s ON s.id = t.id \
+         LEFT JOIN templates seen ON seen.id = ? LEFT JOIN stock seen_stock ON seen_stock.id = seen.id \
+         WHERE t.listed_until > ? AND {when} AND t.shop_id = COALESCE(?, t.shop_id) \
+         AND (SELECT NOT is_suspended AND (is_listed OR ?) FROM shops WHERE id = t.shop_id) \
+         AND (seen.id IS NULL OR ({own}) > ({seen})) ORDER BY {own} LIMIT ?"
+    )));
+    let select = select.bind(page.after).bind(Utc(now)).bind(Utc(now));
+    let select = select.bind(shop.map(|id| id.0)).bind(shop.is_some()).bind(page.rows());
     page.read_undamaged(&select.fetch_all(conn).await?, with_stock)
 }
 

@@ -127,8 +127,8 @@ pub async fn of_shop(conn: &mut Conn, shop: ShopId, page: Page) -> Result<Paged<
     Ok(paged(select.bind(shop.0).bind(page.below()).bind(page.rows()).fetch_all(conn).await?, page))
 }
 
-/// Lists the ids of running and upcoming sales, in the order that they open. Suspended shops are
-/// left out.
+/// Lists the ids of running and upcoming sales, in the order that they open: one shop's, or those
+/// of all that are on the front page. Suspended shops are left out.
 pub async fn listed(
     conn: &mut Conn,
     shop: Option<ShopId>,
@@ -138,11 +138,11 @@ pub async fn listed(
     let select = sqlx::query_scalar(
         "SELECT s.id FROM flash_sales s FORCE INDEX (by_closing) LEFT JOIN flash_sales seen ON seen.id = ? \
          WHERE s.state = 'published' AND s.closes_at > ? AND s.shop_id = COALESCE(?, s.shop_id) \
-         AND NOT (SELECT is_suspended FROM shops WHERE id = s.shop_id) \
+         AND (SELECT NOT is_suspended AND (is_listed OR ?) FROM shops WHERE id = s.shop_id) \
          AND (seen.id IS NULL OR (s.opens_at, s.id) > (seen.opens_at, seen.id)) ORDER BY s.opens_at, s.id LIMIT ?",
     );
     let select = select.bind(page.after).bind(Utc(now)).bind(shop.map(|id| id.0));
-    Ok(paged(select.bind(page.rows()).fetch_all(conn).await?, page))
+    Ok(paged(select.bind(shop.is_some()).bind(page.rows()).fetch_all(conn).await?, page))
 }
 
 /// Returns up to 1,000 sales that have closed but still hold their unsold stock. Draws are left
