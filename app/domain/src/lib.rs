@@ -5,6 +5,7 @@ pub mod cart;
 pub mod claim;
 pub mod code;
 pub mod colour;
+pub mod copy_name;
 pub mod coupon;
 pub mod deduction;
 pub mod discount;

@@ -176,6 +176,18 @@ impl Sale {
         }
     }
 
+    /// Moves the sale on by whole weeks on the shop's clock: by one, or by as many as it takes for
+    /// its opening to be still to come.
+    pub fn move_to_a_later_week(&mut self, shop: &Shop, now: Timestamp) {
+        let later = |time, weeks: i64| local_time::add_days(time, 7 * weeks, &shop.time_zone);
+        let passed = (now.duration_since(self.opens_at).as_hours() / (7 * 24)).max(1);
+        // A change of the clocks can put the count of weeks out by one.
+        let weeks = (passed..passed + 2).find(|weeks| later(self.opens_at, *weeks) > now);
+        let weeks = weeks.unwrap_or(passed + 2);
+        (self.opens_at, self.closes_at) =
+            (later(self.opens_at, weeks), later(self.closes_at, weeks));
+    }
+
     pub fn phase(&self, now: Timestamp) -> Phase {
         match self.state {
             State::Draft => Phase::Draft,

@@ -44,7 +44,7 @@ async fn a_bad_sale_names_its_field() {
         (&[][..], json!({}), "offers"),
         (&[("A", 1, 1); 101], json!({}), "offers"),
         (&[("A", 1, 1), ("A", 1, 1)], json!({}), "offers[1].sku"),
-        (&[("a", 1, 1)], json!({}), "offers[0].sku"),
+        (&[("none", 1, 1)], json!({}), "offers[0].sku"),
         (&[("A", 0, 1)], json!({}), "offers[0].stock"),
         (&[("A", 1, 0)], json!({}), "offers[0].per_person"),
         (&[("A", 1, 1)], json!({ "per_person": 101 }), "per_person"),

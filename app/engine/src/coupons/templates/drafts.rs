@@ -2,6 +2,7 @@
 //! activity log in the same transaction as the draft.
 
 use dibs_domain::{
+    copy_name,
     id::TemplateId,
     spec::{Spec, TemplateInput},
     template::{State, Template},
@@ -33,7 +34,7 @@ pub async fn create(
     add(cx, auth, (spec, total), Event::Created, key, input).await
 }
 
-/// Makes a draft like another template, without the times that have passed.
+/// Makes a draft like another template, with a name of its own and without the times that have passed.
 #[boxed]
 pub async fn duplicate(
     cx: &CouponsContext,
@@ -43,6 +44,9 @@ pub async fn duplicate(
 ) -> Result<TemplateWithStock> {
     let TemplateWithStock { template: Template { mut spec, .. }, stock } =
         reads::get(cx, auth, id).await?;
+    let taken =
+        store::names_of_copies(&mut *cx.infra.db.conn().await?, auth.shop().id, &spec.name).await?;
+    spec.name = copy_name::next(&spec.name, &taken);
     let Spec { opens_at, closes_at, validity, .. } = &mut spec;
     for time in [opens_at, closes_at, &mut validity.from, &mut validity.until] {
         time.take_if(|time| *time <= cx.infra.now());

@@ -3,6 +3,7 @@
 use dibs_domain::{
     claim::Stock,
     code::CouponCode,
+    copy_name,
     id::{ShopId, TemplateId},
     refusal::Code,
     template::Template,
@@ -66,6 +67,15 @@ pub async fn check_code_free(conn: &mut Conn, shop: ShopId, code: &CouponCode) -
     }
 }
 
+/// Returns the names of the shop's templates that a copy of one called `name` might clash with.
+pub async fn names_of_copies(conn: &mut Conn, shop: ShopId, name: &str) -> Result<Vec<String>> {
+    let select = sqlx::query_scalar(
+        "SELECT DISTINCT name FROM templates WHERE shop_id = ? AND name LIKE '%)' AND name LIKE ? ESCAPE '!' LIMIT ?",
+    );
+    let select = select.bind(shop.0).bind(sql::containing(&copy_name::stem(name)));
+    Ok(select.bind(copy_name::MAX_COPIES).fetch_all(conn).await?)
+}
+
 /// Lists a shop's templates whose names contain `search`, newest first.
 pub async fn of_shop(
     conn: &mut Conn,
@@ -83,7 +93,8 @@ pub async fn of_shop(
 }
 
 /// Lists those of a shop's templates that it can send now and whose names contain `search`, newest
-/// first. The conditions are those of [`Template::may_be_given`] and [`Template::can_be_sent`].
+/// first. The conditions are those of [`Template::may_be_given`] and [`Template::can_be_sent`]. The
+/// copies that a series has published are left out.
 pub async fn sendable(
     conn: &mut Conn,
     shop: ShopId,
@@ -91,10 +102,11 @@ pub async fn sendable(
     page: Page,
 ) -> Result<Paged<(Template, Stock)>> {
     let select = sqlx::query(
-        "SELECT * FROM templates JOIN stock USING (id) \
+        "SELECT * FROM templates t JOIN stock USING (id) \
          WHERE shop_id = ? AND id < ? AND name LIKE ? ESCAPE '!' AND allocation <> 'draw' AND state <> 'ended' \
          AND (audience = 'private' OR (audience = 'drop' AND state <> 'draft')) \
-         AND (valid_until IS NULL OR valid_until > UTC_TIMESTAMP(3)) ORDER BY id DESC LIMIT ?",
+         AND (valid_until IS NULL OR valid_until > UTC_TIMESTAMP(3)) \
+         AND (SELECT 1 FROM occurrences WHERE template_id = t.id LIMIT 1) IS NULL ORDER BY id DESC LIMIT ?",
     );
     let select =
         select.bind(shop.0).bind(page.below()).bind(sql::containing(search)).bind(page.rows());

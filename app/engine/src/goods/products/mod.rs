@@ -7,4 +7,4 @@ pub use self::manage::{
     Adjustment, ProductChange, ProductWithStock, by_sku, create, edit, get, history, list, picture,
     restock, set_picture, version, write_off,
 };
-pub(super) use self::store::{by_skus, from_row};
+pub(super) use self::store::{by_skus, by_skus_in_any_case, from_row};

@@ -80,6 +80,20 @@ pub async fn by_skus(
         .collect()
 }
 
+/// Reads the shop's products that have these SKUs in any mix of capitals and small letters. It uses
+/// no index on the SKU, so it is for what people type, once [`by_skus`] has not found it.
+pub async fn by_skus_in_any_case(
+    conn: &mut Conn,
+    shop: ShopId,
+    skus: &[&str],
+) -> Result<Vec<Product>> {
+    let select = Sql::new("SELECT * FROM products WHERE shop_id = ")
+        .value(shop.0)
+        .then(" AND CAST(LOWER(CONVERT(sku USING utf8mb4)) AS BINARY)")
+        .among(skus.iter().map(|sku| sku.to_lowercase()));
+    select.fetch(conn).await?.iter().map(from_row).collect()
+}
+
 /// Lists the shop's products that have `search` in their name or SKU, newest first.
 pub async fn of_shop(
     conn: &mut Conn,

@@ -183,8 +183,19 @@ async fn draft(
 ) -> Result<Sale> {
     let skus: Vec<&str> = input.offers.iter().map(|offer| offer.sku.trim()).collect();
     let found = products::by_skus(tx, auth.shop().id, &skus).await?;
-    let by_sku: HashMap<String, _> =
+    let mut by_sku: HashMap<String, _> =
         found.into_iter().map(|(product, _)| (product.sku.clone(), product)).collect();
+    let missing: Vec<&str> = skus.into_iter().filter(|sku| !by_sku.contains_key(*sku)).collect();
+    if !missing.is_empty() {
+        let similar = products::by_skus_in_any_case(tx, auth.shop().id, &missing).await?;
+        for sku in missing {
+            // Two SKUs may differ only in case, and then neither is guessed.
+            let mut meant = similar.iter().filter(|it| it.sku.to_lowercase() == sku.to_lowercase());
+            if let (Some(product), None) = (meant.next(), meant.next()) {
+                by_sku.insert(sku.to_owned(), product.clone());
+            }
+        }
+    }
     Ok(Sale::new(ids, auth.shop(), input, |sku| by_sku.get(sku).cloned())?)
 }
 

@@ -15,7 +15,7 @@ pub(crate) use self::{
 };
 pub use self::{
     commands::{cancel, create, edit, publish},
-    reads::{get, list, listed, nearest_offer, of_offer, public},
+    reads::{another_like, get, list, listed, nearest_offer, of_offer, public},
     view::SaleView,
 };
 pub(super) use self::{

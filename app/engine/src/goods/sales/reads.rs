@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use dibs_domain::{
+    copy_name,
     id::{OfferId, ProductId, SaleId, ShopId},
     refusal::Code,
+    sale::Sale,
 };
 use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage, db::Conn, unless_damaged};
 
@@ -19,6 +21,18 @@ use crate::{
 #[boxed]
 pub async fn get(cx: &GoodsContext, auth: &ManagerAuth, id: SaleId) -> Result<SaleView> {
     read_view(&mut *cx.infra.db.conn().await?, auth, id).await
+}
+
+/// Returns what another sale like this one starts from: the same, in a week that is still to come
+/// and under a name of its own. It saves nothing.
+#[boxed]
+pub async fn another_like(cx: &GoodsContext, auth: &ManagerAuth, id: SaleId) -> Result<Sale> {
+    let mut conn = cx.infra.db.conn().await?;
+    let mut sale = read_view(&mut conn, auth, id).await?.sale;
+    let taken = store::names_of_copies(&mut conn, sale.shop, &sale.name).await?;
+    sale.name = copy_name::next(&sale.name, &taken);
+    sale.move_to_a_later_week(auth.shop(), cx.infra.now());
+    Ok(sale)
 }
 
 /// Lists the shop's sales, newest first.

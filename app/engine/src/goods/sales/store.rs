@@ -2,6 +2,7 @@
 //! orders.
 
 use dibs_domain::{
+    copy_name,
     guards::Guards,
     id::{OfferId, ProductId, SaleId, ShopId},
     product::Product,
@@ -12,7 +13,7 @@ use dibs_infra::{
     Page, Paged, Result,
     cache::CacheKey,
     db::{Columns, Conn, Locked, Tx, Utc},
-    sql::Sql,
+    sql::{self, Sql},
 };
 use jiff::Timestamp;
 use sqlx::{Row, mysql::MySqlRow};
@@ -117,6 +118,15 @@ pub async fn get(conn: &mut Conn, id: SaleId) -> Result<Sale> {
     let select = sqlx::query("SELECT * FROM flash_sales WHERE id = ?");
     let row = select.bind(id.0).fetch_optional(&mut *conn).await?.ok_or(Code::NotFound)?;
     with_offers(conn, &row).await
+}
+
+/// Returns the names of the shop's sales that a copy of one called `name` might clash with.
+pub async fn names_of_copies(conn: &mut Conn, shop: ShopId, name: &str) -> Result<Vec<String>> {
+    let select = sqlx::query_scalar(
+        "SELECT DISTINCT name FROM flash_sales WHERE shop_id = ? AND name LIKE '%)' AND name LIKE ? ESCAPE '!' LIMIT ?",
+    );
+    let select = select.bind(shop.0).bind(sql::containing(&copy_name::stem(name)));
+    Ok(select.bind(copy_name::MAX_COPIES).fetch_all(conn).await?)
 }
 
 /// Lists the ids of a shop's sales, newest first.

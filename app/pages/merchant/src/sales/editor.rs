@@ -51,7 +51,8 @@ pub(super) async fn show_new(
 ) -> PageResult {
     let mut typed = SaleForm::blank();
     if let Some(id) = like {
-        typed = SaleForm::of(&sales::get(&cx.engine().goods, &auth, id).await?.sale, auth.shop());
+        typed =
+            SaleForm::of(&sales::another_like(&cx.engine().goods, &auth, id).await?, auth.shop());
     }
     page(&cx, &auth, None, &Posted { typed, ..Posted::default() }, None).await
 }
