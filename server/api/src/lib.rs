@@ -15,6 +15,7 @@ mod draws;
 mod drops;
 mod integration;
 mod mailings;
+mod offers;
 mod orders;
 mod products;
 mod reminders;
@@ -49,6 +50,7 @@ fn operations() -> Routes {
         ("Reminders", reminders::routes()),
         ("Shops", shops::routes()),
         ("Dashboard", dashboard::routes()),
+        ("Offers", offers::routes()),
         ("Templates", templates::routes()),
         ("Recurring drops", series::routes()),
         ("Distributions", distributions::routes()),

@@ -7,7 +7,7 @@ use dibs_infra::{
     sql::Sql,
 };
 
-use super::context::ReportsContext;
+use super::{context::ReportsContext, offers::OfferRecord};
 use crate::{
     notify::{
         mail,
@@ -18,6 +18,8 @@ use crate::{
 
 pub struct Mailing {
     pub id: MailingId,
+    /// What the id also names.
+    pub about: OfferRecord,
     /// The name of the list's file, of the template or of the sale.
     pub name: String,
     /// This is `None` until a message has been queued.
@@ -29,10 +31,10 @@ pub struct Mailing {
 #[boxed]
 pub async fn get(cx: &ReportsContext, auth: &ManagerAuth, id: MailingId) -> Result<Mailing> {
     let conn = &mut *cx.infra.db.conn().await?;
-    let (name, counts) = (name(conn, auth, id).await?, store::counts(conn, id).await?);
+    let ((about, name), counts) = (subject(conn, auth, id).await?, store::counts(conn, id).await?);
     let is_paused = counts.is_some_and(|counts| counts.waiting > 0)
         && mail::pause(conn, cx.infra.now()).await?.is_some();
-    Ok(Mailing { id, name, counts, is_paused })
+    Ok(Mailing { id, about, name, counts, is_paused })
 }
 
 /// Lists the messages of the last 30 days that were refused or skipped, newest first.
@@ -44,12 +46,16 @@ pub async fn unsent(
     page: Page,
 ) -> Result<Paged<Unsent>> {
     let conn = &mut *cx.infra.db.conn().await?;
-    name(conn, auth, id).await?;
+    subject(conn, auth, id).await?;
     store::unsent(conn, id, page).await
 }
 
-/// Returns the name of what a mailing is about, which must be this shop's.
-async fn name(conn: &mut Conn, auth: &ManagerAuth, id: MailingId) -> Result<String> {
+/// Returns what a mailing is about, which must be this shop's, and its name.
+async fn subject(
+    conn: &mut Conn,
+    auth: &ManagerAuth,
+    id: MailingId,
+) -> Result<(OfferRecord, String)> {
     let of_shop = |select| {
         Sql::new(select)
             .then(" WHERE id = ")
@@ -57,8 +63,9 @@ async fn name(conn: &mut Conn, auth: &ManagerAuth, id: MailingId) -> Result<Stri
             .then(" AND shop_id = ")
             .value(auth.shop().id.0)
     };
-    let select = of_shop("SELECT file_name AS name FROM distributions")
-        .followed_by(of_shop("SELECT name FROM templates"))
-        .followed_by(of_shop("SELECT name FROM flash_sales"));
-    Ok(select.fetch(conn).await?.first().ok_or(Code::NotFound)?.text("name")?.to_owned())
+    let select = of_shop("SELECT 'distribution' AS record, file_name AS name FROM distributions")
+        .followed_by(of_shop("SELECT 'template' AS record, name FROM templates"))
+        .followed_by(of_shop("SELECT 'flash_sale' AS record, name FROM flash_sales"));
+    let row = select.fetch(conn).await?.pop().ok_or(Code::NotFound)?;
+    Ok((row.word("record")?, row.text("name")?.to_owned()))
 }

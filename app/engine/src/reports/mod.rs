@@ -7,5 +7,6 @@ mod context;
 pub mod dashboard;
 pub mod history;
 pub mod mailings;
+pub mod offers;
 
 pub(crate) use self::context::ReportsContext;

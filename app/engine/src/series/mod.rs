@@ -1,7 +1,7 @@
 //! Recurring drops. A series keeps its next drop published, so that shoppers get a countdown and
 //! can ask for a reminder.
 //!
-//! It owns the tables `series`, `occurrences` and `next_drops`.
+//! It owns the tables `series`, `occurrences`, `next_drops` and `withdrawn_drops`.
 
 mod background;
 mod commands;
@@ -19,11 +19,12 @@ mod views;
 pub(crate) use self::{
     background::register,
     context::{SeriesContext, new_cache},
+    reads::read_view,
 };
 pub use self::{
     commands::{create, edit, set_state},
     forecast::preview,
     mail::SeriesMail,
-    reads::{MAX_MODELS, current_drop, get, list, models, occurrences},
-    views::{CurrentDrop, OccurrenceView, SeriesView},
+    reads::{MAX_MODELS, current_drop, get, list, models, occurrences, of_template},
+    views::{CurrentDrop, OccurrenceView, Relation, SeriesView},
 };

@@ -14,6 +14,7 @@ use super::store::{
     LockedSeries,
     next_drops::{self, Origin},
     occurrences::{self, Occurrence},
+    withdrawn_drops,
 };
 use crate::{coupons::templates::LockedTemplate, versions};
 
@@ -52,6 +53,7 @@ impl NextDrop {
         let state = std::mem::replace(&mut self.locked.template.state, State::Ended);
         self.locked.may_come_back = series.state == series::State::Paused;
         self.locked.save(tx).await?;
+        withdrawn_drops::add(tx, series, self.origin.drop).await?;
         next_drops::save(tx, series, &Origin { withdrawn_from: Some(state), ..self.origin }).await
     }
 

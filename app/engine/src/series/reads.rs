@@ -2,15 +2,16 @@
 
 use dibs_domain::{
     id::{SeriesId, TemplateId},
+    shop::Shop,
     template::Phase,
 };
-use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage};
+use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage, db::Conn};
 
 use super::{
     context::SeriesContext,
     forecast,
     store::{self, occurrences::Occurrence},
-    views::{CurrentDrop, OccurrenceView, SeriesView},
+    views::{CurrentDrop, OccurrenceView, Relation, SeriesView},
 };
 use crate::{coupons::templates, shops::ManagerAuth};
 
@@ -19,9 +20,34 @@ const LINK_LOOKS_AT: u32 = 100;
 
 #[boxed]
 pub async fn get(cx: &SeriesContext, auth: &ManagerAuth, id: SeriesId) -> Result<SeriesView> {
-    let mut conn = cx.infra.db.conn().await?;
-    let series = store::in_shop(&mut conn, auth.shop().id, id).await?;
-    forecast::view(&mut conn, auth.shop(), series).await
+    read_view(&mut *cx.infra.db.conn().await?, auth.shop(), id).await
+}
+
+/// Reads one of a shop's series, with what it will do next.
+pub async fn read_view(conn: &mut Conn, shop: &Shop, id: SeriesId) -> Result<SeriesView> {
+    let series = store::in_shop(conn, shop.id, id).await?;
+    forecast::view(conn, shop, series).await
+}
+
+/// Returns the series that published one of the shop's templates, or else the newest that copies it.
+#[boxed]
+pub async fn of_template(
+    cx: &SeriesContext,
+    auth: &ManagerAuth,
+    id: TemplateId,
+) -> Result<Option<Relation>> {
+    let select = sqlx::query_as(
+        "SELECT (SELECT series_id FROM occurrences WHERE template_id = t.id LIMIT 1), \
+         (SELECT series_id FROM withdrawn_drops WHERE template_id = t.id), \
+         (SELECT id FROM series WHERE template_id = t.id ORDER BY id DESC LIMIT 1) \
+         FROM templates t WHERE t.id = ? AND t.shop_id = ?",
+    );
+    let select = select.bind(id.0).bind(auth.shop().id.0);
+    let found: Option<(Option<u64>, Option<u64>, Option<u64>)> =
+        select.fetch_optional(&mut *cx.infra.db.conn().await?).await?;
+    let (published_by, withdrawn_by, copied_by) = found.unwrap_or_default();
+    let copy = published_by.or(withdrawn_by).map(SeriesId).map(Relation::CopyOf);
+    Ok(copy.or(copied_by.map(SeriesId).map(Relation::ModelOf)))
 }
 
 #[boxed]

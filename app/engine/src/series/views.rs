@@ -1,7 +1,7 @@
 //! What pages are told of a series.
 
 use dibs_domain::{
-    id::TemplateId,
+    id::{SeriesId, TemplateId},
     series::{Obstacle, Series, State},
     template::Template,
 };
@@ -39,4 +39,13 @@ pub enum CurrentDrop {
     Drop(TemplateId),
     /// No drop is open or coming. The series' state lets the page say why.
     Nowhere(State),
+}
+
+/// Says what a template is to a series.
+#[derive(Clone, Copy, Debug)]
+pub enum Relation {
+    /// The series published it as one of its drops.
+    CopyOf(SeriesId),
+    /// The series' drops are copies of it.
+    ModelOf(SeriesId),
 }

@@ -1,0 +1,1 @@
+ALTER TABLE series ADD KEY by_template (template_id);
