@@ -48,6 +48,7 @@ test("a merchant repeats a drop on weekdays, and a shopper asks to be reminded",
   const [merchant, shopper] = [await open(), await verified(await open(phone))];
   const [template] = await publish(merchant, { opens_at: inAnHour() });
   await merchant.goto(template);
+  await merchant.getByText("More actions").click();
   await merchant.getByRole("link", { name: "Repeat on a schedule" }).click();
   await merchant.getByLabel("At", { exact: true }).fill("15:30");
   await merchant.getByRole("button", { name: "Show next times" }).click();

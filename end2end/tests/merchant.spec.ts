@@ -30,18 +30,22 @@ test("a drop is paused, resumed, restocked, ended and duplicated, all on the rec
   };
   await press("Pause", "Paused");
   await press("Resume", "Resumed");
+  await page.getByText("More actions").click();
   await page.getByLabel("Coupons to add").fill("1,000");
   await press("Restock", "Restocked");
   await expect(page.locator(".figures")).toContainText("1,005");
-  await page.getByText("End this drop").click();
+  await page.getByText("More actions").click();
+  await page.getByText("End this offer").click();
   await press("End it for good", "Ended");
   await press("Duplicate", "the copy");
 
-  await page.getByRole("link", { name: "Templates" }).click();
-  await expect(page.getByRole("row", { name: "Lunch" })).toHaveCount(2);
-  await page.getByRole("searchbox").fill("dinner");
-  await page.getByRole("button", { name: "Search" }).click();
-  await expect(page.getByText("No template has that")).toBeVisible();
+  await page.getByRole("link", { name: "Offers" }).first().click();
+  await expect(page.locator(".rows strong")).toHaveText(["Lunch (2)", "Lunch"]);
+  await page.locator(".chips").getByRole("link", { name: "Ended" }).click();
+  await expect(page.locator(".rows strong")).toHaveText(["Lunch"]);
+  await page.getByRole("searchbox", { name: "Search offers" }).fill("dinner");
+  await page.locator(".filters").getByRole("button", { name: "Search" }).click();
+  await expect(page.getByText("No offer matches that")).toBeVisible();
   await page.getByRole("link", { name: "Activity" }).click();
   const log = [/copy/, /Ended/, /Restocked by 1,000/, /Resumed/, /Paused/, /Published/, /Created/, /Opened/];
   await expect(page.locator("tbody tr")).toHaveText(log);

@@ -63,10 +63,15 @@ test("a sale is scheduled, counted down to, bought from and paid at the till", a
   await merchant.getByText("Refund", { exact: true }).click();
   await merchant.getByRole("button", { name: "Record the refund" }).click();
   await merchant.getByRole("link", { name: "2 × Red mug" }).click();
+  await merchant.getByText("More actions").click();
   await merchant.getByText("Cancel this sale").click();
   await merchant.getByRole("button", { name: "Cancel it for good" }).click();
   await merchant.goto(product);
   await expect(merchant.locator("tbody tr")).toHaveText([/Back from a sale.*\+3/, /Set aside.*−3/, /Restocked.*\+4/]);
+  await merchant.getByText("Lost or damaged units").click();
+  await merchant.getByLabel("Units to write off").fill("1");
+  await merchant.getByLabel("Units to write off").press("Enter");
+  await expect(merchant.getByRole("status")).toHaveText("Written off.");
 });
 
 test("an unpaid order lapses, and another shopper gets the unit", async ({ open, javaScriptEnabled }) => {

@@ -44,6 +44,7 @@ test("a merchant makes flyer codes, revokes one and then all, and makes a key", 
   const page = await open();
   const [template] = await publish(page);
   await page.goto(template);
+  await page.getByText("More actions").click();
   await page.getByLabel("Codes for flyers").fill("3");
   await page.getByRole("button", { name: "Make" }).click();
   await expect(page.getByRole("link", { name: "Download codes" })).toBeVisible();

@@ -28,6 +28,7 @@ mod list_previews;
 mod list_sending;
 mod long_lists;
 mod mail;
+mod offers;
 mod operating;
 mod recalls;
 mod release;

@@ -38,8 +38,8 @@ async fn a_revoked_run_of_codes_says_so_on_its_pages_and_in_its_workbook() {
     for figure in ["<dt>Issued</dt><dd>1</dd>", "<dt>Revoked</dt><dd>499</dd>"] {
         assert!(page.contains(figure), "{figure}: {page}");
     }
-    let history = html(&format!("{}/distributions", shop.path)).await;
-    assert!(history.contains("Revoked") && history.contains("<td>500</td><td>1</td>"), "{history}");
+    let history = html(&format!("{}/offers", shop.path)).await;
+    assert!(history.contains("Revoked") && history.contains(">1 / 500<"), "{history}");
     assert_eq!(made.now().await["recalled"], true);
 }
 

@@ -29,6 +29,13 @@ impl PageQuery {
     }
 }
 
+/// The text in a page's search box.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct SearchQuery {
+    pub q: String,
+}
+
 pub fn go(path: &str) -> PageResult {
     Ok(Redirect::to(path).into_response())
 }

@@ -3,15 +3,24 @@
 use dibs_domain::{
     id::TemplateId,
     refusal::{At, Code},
-    template::{State, Step},
+    spec::Audience,
+    template::{State, Step, Template},
     text,
 };
-use dibs_engine::{coupons::templates, distributions::codes, shops::ManagerAuth};
+use dibs_engine::{coupons::templates, distributions::codes, series::Relation, shops::ManagerAuth};
 use dibs_web::RequestContext;
 use leptos::prelude::*;
 use serde::Deserialize;
 
-use crate::kit::{form::Form, links};
+use crate::{
+    kit::{
+        form::{Field, Form},
+        heading::Heading,
+        icons::Icon,
+        links, parts,
+    },
+    offer_parts,
+};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -55,60 +64,130 @@ pub(super) async fn perform(
     Ok(format!("{}?done={}", links::template(auth.shop().id, stocked.template.id), posted.command))
 }
 
-pub(super) fn buttons(form: Form, path: &str, state: State) -> AnyView {
-    let language = form.language;
-    let next_step = match state {
-        State::Draft => Some((Step::Publish, "button primary")),
-        State::Published => Some((Step::Pause, "button")),
-        State::Paused => Some((Step::Resume, "button primary")),
-        State::Ended => None,
-    };
-    let button = |(step, class): (Step, &'static str)| {
+/// Decides which of a template's actions go in its heading, below its figures, or out of sight.
+pub(super) struct Actions<'a> {
+    pub form: Form<'a>,
+    pub template: &'a Template,
+    pub relation: Option<Relation>,
+    pub posted: &'a Posted,
+}
+
+impl Actions<'_> {
+    /// Adds what she is most likely to do next.
+    pub fn add_to(&self, mut heading: Heading) -> Heading {
+        let language = self.form.language;
+        if self.template.state == State::Ended {
+            return heading.action(self.button("duplicate", "duplicate", true));
+        }
+        if self.is_for_sending() {
+            let label = language.say("new-distribution");
+            heading = heading.main_action(self.page_for("distributions/new"), Icon::Send, label);
+        } else if !self.is_draft_of_series() {
+            heading = heading.action(self.next_step(self.template.state != State::Published));
+        }
+        heading.action(offer_parts::link(language, "edit", format!("{}/edit", self.path())))
+    }
+
+    /// Renders the ways to hand the coupon out, and the link to its `results`.
+    pub fn links(&self, results: Option<String>) -> AnyView {
+        let may_be_given = self.template.may_be_given();
+        let all = [
+            ("offers-give", may_be_given.then(|| self.page_for("give"))),
+            (
+                "new-distribution",
+                (may_be_given && !self.is_for_sending())
+                    .then(|| self.page_for("distributions/new")),
+            ),
+            ("see-results", results),
+        ];
+        let shown: Vec<AnyView> = all
+            .into_iter()
+            .filter_map(|(label, href)| Some(offer_parts::link(self.form.language, label, href?)))
+            .collect();
+        (!shown.is_empty()).then(|| view! { <div class="actions">{shown}</div> }).into_any()
+    }
+
+    /// Renders the rest, folded away.
+    pub fn more(&self) -> AnyView {
+        let Self { form, template, posted, .. } = *self;
+        if template.state == State::Ended {
+            return ().into_any();
+        }
+        let is_live = template.state != State::Draft;
+        let may_repeat = template.spec.audience == Audience::Drop
+            && !matches!(self.relation, Some(Relation::CopyOf(_)));
+        let end = if template.spec.is_draw() { "offers-end-draw" } else { "offers-end" };
+        let actions = vec![
+            (self.is_for_sending() || self.is_draft_of_series()).then(|| self.next_step(false)),
+            Some(self.button("duplicate", "duplicate", false)),
+            may_repeat.then(|| {
+                offer_parts::link(form.language, "series-repeat", self.page_for("series/new"))
+            }),
+            is_live.then(|| {
+                self.number(
+                    form.field("quantity", "field-quantity", &posted.quantity),
+                    "restock",
+                    "restock",
+                )
+            }),
+            template.may_be_given().then(|| {
+                self.number(
+                    form.field("count", "field-code-count", &posted.count),
+                    "make-codes",
+                    "codes",
+                )
+            }),
+            is_live
+                .then(|| parts::confirmed(form.language, end, self.path(), &[("command", "end")])),
+        ];
+        offer_parts::more_actions(form, &["quantity", "count"], actions)
+    }
+
+    /// True for a coupon that reaches people only by being sent. Sending publishes it.
+    fn is_for_sending(&self) -> bool {
+        self.template.spec.audience == Audience::Private
+            && self.template.state != State::Paused
+            && self.template.may_be_given()
+    }
+
+    /// True for a draft that a series copies, which need never be published itself.
+    fn is_draft_of_series(&self) -> bool {
+        self.template.state == State::Draft && matches!(self.relation, Some(Relation::ModelOf(_)))
+    }
+
+    fn next_step(&self, is_main: bool) -> AnyView {
+        let step = match self.template.state {
+            State::Draft => Step::Publish,
+            State::Published => Step::Pause,
+            State::Paused => Step::Resume,
+            State::Ended => return ().into_any(),
+        };
         let name = <&str>::from(step);
-        view! { <button class=class name="command" value=name>{language.say(&format!("step-{name}"))}</button> }
-    };
-    let edit =
-        || view! { <a class="button" href=format!("{path}/edit")>{language.say("edit")}</a> };
-    view! {
-        <form class="actions" method="post" action=path.to_owned()>
-            {form.once(None)}
-            {next_step.map(button)}
-            {(state != State::Ended).then(edit)}
-            <button class="button" name="command" value="duplicate">{language.say("duplicate")}</button>
-        </form>
+        self.button(&format!("step-{name}"), name, is_main)
     }
-    .into_any()
-}
 
-/// Renders the forms to restock and to end a template, which apply only between publishing and
-/// ending.
-pub(super) fn while_live(form: Form, path: &str, posted: &Posted, is_draw: bool) -> AnyView {
-    let language = form.language;
-    let add = view! { <button class="button" name="command" value="restock">{language.say("restock")}</button> };
-    view! {
-        <form class="card stack" method="post" action=path.to_owned() novalidate>
-            {form.once(posted.once.as_deref())}
-            {form.field("quantity", "field-quantity", &posted.quantity).keypad("numeric").unit(add).input()}
-        </form>
-        <details class="card">
-            <summary>{language.say("step-end")}</summary>
-            <form class="stack" method="post" action=path.to_owned()>
-                <p>{language.say("end-warning")}</p>
-                {is_draw.then(|| view! { <p>{language.say("end-draw-warning")}</p> })}
-                <button class="button danger" name="command" value="end">{language.say("end-confirm")}</button>
+    fn button(&self, label: &str, command: &str, is_main: bool) -> AnyView {
+        offer_parts::button(self.form, label, is_main, &self.path(), &[("command", command)])
+    }
+
+    /// Renders a form of one number and one button. `label` is the button's message key.
+    fn number(&self, field: Field, label: &str, command: &'static str) -> AnyView {
+        let button = view! { <button class="button" name="command" value=command>{self.form.language.say(label)}</button> };
+        view! {
+            <form class="stack" method="post" action=self.path() novalidate>
+                {self.form.once(self.posted.once.as_deref())}
+                {field.keypad("numeric").unit(button.into_any()).input()}
             </form>
-        </details>
+        }
+        .into_any()
     }
-    .into_any()
-}
 
-pub(super) fn make_codes(form: Form, path: &str, posted: &Posted) -> AnyView {
-    let make = view! { <button class="button" name="command" value="codes">{form.language.say("make-codes")}</button> };
-    view! {
-        <form class="card stack" method="post" action=path.to_owned() novalidate>
-            {form.once(posted.once.as_deref())}
-            {form.field("count", "field-code-count", &posted.count).keypad("numeric").unit(make).input()}
-        </form>
+    fn path(&self) -> String {
+        links::template(self.template.shop, self.template.id)
     }
-    .into_any()
+
+    /// Returns the address of another of the shop's pages, with this template chosen in it.
+    fn page_for(&self, page: &str) -> String {
+        format!("{}/{page}?template={}", links::shop(self.template.shop), self.template.id)
+    }
 }

@@ -11,12 +11,11 @@ use dibs_web::{FormBody, ManagerSession, Problem, QueryParams, RequestContext};
 use leptos::prelude::*;
 use serde::Deserialize;
 
-use super::list::Query;
 use crate::{
     PageResult, Section,
     kit::{
         form::Form,
-        links::{self, PageQuery},
+        links::{self, PageQuery, SearchQuery},
         parts,
     },
     layout,
@@ -31,7 +30,7 @@ pub(super) struct Posted {
 pub(super) async fn show(
     cx: RequestContext,
     ManagerSession(auth): ManagerSession,
-    QueryParams(Query { q }): QueryParams<Query>,
+    QueryParams(SearchQuery { q }): QueryParams<SearchQuery>,
     QueryParams(place): QueryParams<PageQuery>,
 ) -> PageResult {
     page(&cx, &auth, &q, &place, None).await

@@ -1,7 +1,7 @@
-//! A template's page, with its counts, its share link and its holders.
+//! A template's page, with its link, its counts and its holders.
 
 use dibs_domain::{
-    id::{ClaimableId, MailingId, ShopId, TemplateId},
+    id::{ClaimableId, LinkTarget, MailingId, ShopId, TemplateId},
     shop::Shop,
     spec::Audience,
     template::{State, Template},
@@ -14,21 +14,24 @@ use dibs_engine::{
     },
     draws::{self, Summary},
     reports::{dashboard, mailings},
+    series::{self, Relation},
     shops::ManagerAuth,
 };
-use dibs_islands::{Counts, CouponFace, Face, LiveCounts};
+use dibs_islands::{CopyButton, Counts, CouponFace, Face, LiveCounts};
 use dibs_web::{FormBody, Language, PathParams, Problem, QueryParams, RequestContext};
 use leptos::prelude::*;
 
-use super::commands::{self, Posted};
+use super::commands::{self, Actions, Posted};
 use crate::{
     PageResult, Section,
     kit::{
         form::Form,
+        heading::Heading,
         layout::Frame,
         links::{self, PageQuery},
         parts,
     },
+    offer_parts,
 };
 
 pub(super) async fn show(
@@ -65,52 +68,66 @@ async fn page(
     let TemplateWithStock { template, stock } =
         templates::get(&cx.engine().coupons, auth, id).await?;
     let held = coupons::of_template(&cx.engine().coupons, auth, id, place.page(25)?).await?;
-    let (form, path) = (Form { language, problem }, links::template(shop.id, id));
+    let form = Form { language, problem };
     let (live, mut draw) = (dashboard::live(&cx.engine().reports, auth, id).await?, None);
     if template.is_drop() && template.spec.is_draw() {
         draw = Some(draws::summary(&cx.engine().draws, ClaimableId::Drop(id)).await?);
     }
     let mailing = mailings::get(&cx.engine().reports, auth, MailingId(id.0)).await?;
-    let is_live = matches!(template.state, State::Published | State::Paused);
+    let relation = series::of_template(&cx.engine().series, auth, id).await?;
+    let mut link = None;
+    if template.is_drop() && template.state != State::Ended {
+        link = Some(links::public(cx, shop, LinkTarget::Drop(id), &template.spec.name).await);
+    }
 
     let frame = Frame::staff(cx, auth, Section::Offers, template.spec.name.clone()).with_islands();
     Ok(frame.with_notice(place.done.as_deref()).refused(problem).render(|| {
-        let link = |section: &str, key| {
-            let href = format!("{}/{section}?template={id}", links::shop(shop.id));
-            view! { <a class="button" href=href>{language.say(key)}</a> }
-        };
+        let actions = Actions { form, template: &template, relation, posted };
+        let badge = parts::phase_badge(cx, &template, stock);
+        let heading = offer_parts::heading(language, shop.id, template.spec.name.clone(), badge);
+        let results = super::dashboard::of_template(shop, &template, cx.engine().now());
+        let face = Face::of_template(language, &template.spec, shop).with_photo(&template);
         view! {
-            <div class="heading">
-                <h1>{template.spec.name.clone()} " " {parts::phase_badge(cx, &template, stock)}</h1>
-                {commands::buttons(form, &path, template.state)}
-            </div>
+            {actions.add_to(under_series(language, heading, &template, relation)).view()}
             {form.alert()}
             <div class="split">
                 <div class="stack">
+                    {link.map(|link| parts::share(cx, "share", link, links::poster(shop.id, "template", id.0)))}
+                    {public_code(language, &template)}
                     <LiveCounts shop=shop.id.to_string() template=id.to_string() initial=Counts::of(language, live) />
                     {draw.map(|draw| draw_card(language, id, draw))}
-                    {(is_live && template.is_drop()).then(|| parts::share(cx, "share", cx.site.drop_link(id), links::poster(shop.id, "template", id.0)))}
-                    <div class="actions">
-                        {template.may_be_given().then(|| link("distributions/new", "new-distribution"))}
-                        {(template.spec.audience == Audience::Drop).then(|| link("series/new", "series-repeat"))}
-                        {super::dashboard::of_template(shop, &template, cx.engine().now()).map(|href| view! { <a class="button" href=href>{language.say("see-results")}</a> })}
-                    </div>
+                    {actions.links(results)}
+                    {actions.more()}
                     {crate::mailings::card(cx, auth, &mailing, ().into_any())}
-                    {holders(cx, shop, &template, held)}
                 </div>
                 <aside class="stack">
                     <div class="coupon">
-                        <CouponFace face=Face::of_template(language, &template.spec, shop) />
+                        <CouponFace face=face />
                         <div class="stub">{facts(language, shop, &template)}</div>
                     </div>
                     {parts::terms(language, &template.spec.value.terms)}
-                    {template.may_be_given().then(|| commands::make_codes(form, &path, posted))}
-                    {is_live.then(|| commands::while_live(form, &path, posted, template.spec.is_draw()))}
                 </aside>
             </div>
+            {holders(cx, shop, &template, held)}
         }
         .into_any()
     }))
+}
+
+/// Leads back to the series instead, for a template that the list of offers shows only as that.
+fn under_series(
+    language: Language,
+    heading: Heading,
+    template: &Template,
+    relation: Option<Relation>,
+) -> Heading {
+    let (id, lead) = match relation {
+        Some(Relation::CopyOf(id)) => (id, "offers-copy-lead"),
+        Some(Relation::ModelOf(id)) if template.state == State::Draft => (id, "offers-model-lead"),
+        _ => return heading,
+    };
+    let path = format!("{}/series/{id}", links::shop(template.shop));
+    heading.back(path, language.say("offers-kind-recurring")).lead(language.say(lead))
 }
 
 fn draw_card(language: Language, id: TemplateId, draw: Summary) -> AnyView {
@@ -132,27 +149,44 @@ fn draw_card(language: Language, id: TemplateId, draw: Summary) -> AnyView {
 fn facts(language: Language, shop: &Shop, template: &Template) -> AnyView {
     let opens = template.opens_at().map(|time| language.time(time, shop));
     let closes = template.spec.closes_at.map(|time| language.end(time, shop));
+    // Nobody grabs a coupon that is only sent, so it has no opening or closing to speak of.
+    let has_window = template.spec.audience != Audience::Private;
     let facts = [
         ("field-per_person", Some(language.count(template.spec.per_person))),
-        ("field-opens_at", opens.or_else(|| Some(language.say("opens-on-publishing")))),
-        ("field-closes_at", closes.or_else(|| Some(language.say("closes-never")))),
+        (
+            "field-opens_at",
+            has_window.then(|| opens.unwrap_or_else(|| language.say("opens-on-publishing"))),
+        ),
+        (
+            "field-closes_at",
+            has_window.then(|| closes.unwrap_or_else(|| language.say("closes-never"))),
+        ),
     ];
     parts::pairs(language, facts.into())
 }
 
 fn holders(cx: &RequestContext, shop: &Shop, template: &Template, held: Paged<Held>) -> AnyView {
-    let language = cx.language;
-    let Some(code) = &template.spec.public_code else {
-        let list = super::coupons::table(cx, shop, "holders", held, "");
-        return view! { <section><h2>{language.say("holders")}</h2>{list}</section> }.into_any();
-    };
-    view! {
+    if template.spec.public_code.is_some() || template.state == State::Draft {
+        return ().into_any();
+    }
+    let list = super::coupons::table(cx, shop, "holders", held, "");
+    view! { <section><h2>{cx.language.say("holders")}</h2>{list}</section> }.into_any()
+}
+
+fn public_code(language: Language, template: &Template) -> Option<AnyView> {
+    let code = template.spec.public_code.as_ref()?.as_str().to_owned();
+    let uses = format!("{}/redemptions?template={}", links::shop(template.shop), template.id);
+    let shown = code.clone();
+    let card = view! {
         <section class="card stack">
             <h2>{language.say("field-public_code")}</h2>
-            <p class="charge"><strong class="code">{code.as_str().to_owned()}</strong></p>
+            <p class="offers-code">{shown}</p>
             <p class="hint">{language.say("public-code-lead")}</p>
-            <p><a href=format!("{}/redemptions", links::shop(shop.id))>{language.say("redemptions")}</a></p>
+            <div class="actions">
+                <CopyButton text=code label=language.say("copy") done=language.say("copied") />
+                <a href=uses>{language.say("offers-uses")}</a>
+            </div>
         </section>
-    }
-    .into_any()
+    };
+    Some(card.into_any())
 }

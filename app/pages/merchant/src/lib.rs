@@ -16,9 +16,10 @@ mod editor_fields;
 mod editor_rules;
 mod history;
 mod layout;
-mod list;
 mod look;
 mod mailings;
+mod offer_parts;
+mod offers;
 mod paths;
 mod poster;
 mod products;
@@ -38,6 +39,7 @@ use dibs_web::Site;
 pub fn routes() -> Router<Site> {
     distributions::routes()
         .merge(developers::routes())
+        .merge(offers::routes())
         .merge(products::routes())
         .merge(sales::routes())
         .merge(series::routes())

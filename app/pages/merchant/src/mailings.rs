@@ -16,10 +16,12 @@ use leptos::prelude::*;
 use crate::{
     PageResult, Section,
     kit::{
+        heading::Heading,
         layout::Frame,
         links::{self, PageQuery},
         parts,
     },
+    paths,
 };
 
 /// Renders a mailing's counts, unless it has had no message. `action` goes below them.
@@ -83,10 +85,10 @@ pub(super) async fn show(
             };
             vec![name.into_any(), why.into_any()]
         };
+        let back = paths::offer(auth.shop().id, mailing.about, id.0);
         let headings = ["column-recipient", "column-reason"];
         view! {
-            <h1>{language.say("mailing-unsent")}</h1>
-            <p class="lead">{mailing.name}</p>
+            {Heading::new(language.say("mailing-unsent")).back(back, mailing.name).view()}
             {figures(&cx, mailing.counts.unwrap_or_default())}
             {parts::listing(&cx, "mailing-unsent", &headings, unsent.map(row), &[])}
         }

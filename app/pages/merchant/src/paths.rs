@@ -5,7 +5,7 @@ use dibs_domain::{
     sale::Sale,
     series::Series,
 };
-use dibs_engine::distributions::Distribution;
+use dibs_engine::{distributions::Distribution, reports::offers::OfferRecord};
 
 use crate::kit::links;
 
@@ -17,8 +17,23 @@ pub fn distribution(it: &Distribution) -> String {
     format!("{}/{}", distributions(it.shop), it.id)
 }
 
+/// Returns the path of an offer's own page.
+pub fn offer(shop: ShopId, record: OfferRecord, id: u64) -> String {
+    let folder = match record {
+        OfferRecord::Template => "templates",
+        OfferRecord::Series => "series",
+        OfferRecord::Distribution => "distributions",
+        OfferRecord::FlashSale => "flash-sales",
+    };
+    format!("{}/{folder}/{id}", links::shop(shop))
+}
+
+pub fn products(shop: ShopId) -> String {
+    format!("{}/products", links::shop(shop))
+}
+
 pub fn product(shop: ShopId, id: ProductId) -> String {
-    format!("{}/products/{id}", links::shop(shop))
+    format!("{}/{id}", products(shop))
 }
 
 pub fn sale(sale: &Sale) -> String {

@@ -1,6 +1,4 @@
-distributions = Distributions
 new-distribution = Send to a list
-distributions-empty = Upload your customer list, and everyone on it gets a coupon.
 nothing-to-send = There is no coupon to send yet. Publish a template, or make one for only the people you send it to.
 nothing-to-send-named = No coupon that can be sent has that in its name.
 newest-to-send = Only the newest { $count } coupons are listed. Search to find an older one.
@@ -62,7 +60,11 @@ field-send-at-hint = Empty to send now.
 field-notify = Email each person their coupon
 send = Send
 discard = Discard
+discard-warning = Nobody on this list gets a coupon. You can upload it again.
+discard-confirm = Discard this list
 stop-sending = Cancel the rest
+stop-sending-warning = Those who have no coupon yet won’t get one. Coupons already sent stay valid.
+stop-sending-confirm = Stop sending for good
 sends-at = Sends on { $time }
 list-too-late = Nothing will be sent: the coupon has ended, or expires before the send time.
 

@@ -1,6 +1,4 @@
-distributions = 名单发放
-new-distribution = 按名单发券
-distributions-empty = 上传客户名单，名单上的每个人都会得到一张券。
+new-distribution = 定向发放
 nothing-to-send = 还没有可发放的券。请先发布一个模板，或新建一个“仅限我发放的人”的模板。
 nothing-to-send-named = 没有名称匹配且可以发放的券。
 newest-to-send = 这里只列出最新的 { $count } 种券，更早的请搜索。
@@ -59,7 +57,11 @@ field-send-at-hint = 留空则立即发放。
 field-notify = 通过邮件通知每个人
 send = 发放
 discard = 放弃
+discard-warning = 名单上的人都不会收到券。之后可以重新上传。
+discard-confirm = 确认放弃
 stop-sending = 取消剩余发放
+stop-sending-warning = 尚未发到的人不会再收到券，已发出的券仍然有效。
+stop-sending-confirm = 确认停止发放
 sends-at = 将于 { $time } 发放
 list-too-late = 不会发放：该券已结束，或在发放时间之前就会过期。
 

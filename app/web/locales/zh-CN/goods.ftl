@@ -69,7 +69,6 @@ till-order-void = 这笔订单已失效，请勿交付商品。
 
 products = 商品
 products-empty = 在这里添加商品，就可以用于秒杀，或交给 Dibs 管理库存。
-products-found = 商品
 products-found-empty = 没有名称或 SKU 含这些字的商品。
 products-search = 名称或 SKU
 new-product = 添加商品
@@ -80,7 +79,7 @@ field-sku = SKU
 field-sku-hint = 你自己的商品编码，例如 MUG-RED，之后不能修改。
 field-price = 原价
 field-first-stock = 库存数量
-field-units = 数量
+field-units = 入库数量
 field-note = 备注（可选）
 field-picture = 图片
 upload-picture = 上传图片
@@ -110,7 +109,6 @@ column-ordered = 下单时间
 column-paid = 付款时间
 column-payment = 付款凭证号
 
-flash-sales-empty = 秒杀是在指定时间以低价出售少量商品。
 new-sale = 安排秒杀
 sale-needs-products = 秒杀需要先有商品，你还没有添加。
 field-sale-name = 名称

@@ -17,7 +17,7 @@ async fn expect_stop((app, inbox): (&App, &Inbox), shop: &Shop, path: &str, why:
         json!([it["state"], it["obstacle"], it["next_times"]]),
         json!(["paused", obstacle, []])
     );
-    for page in [path, &format!("{}/series", shop.path), &format!("{}/activity", shop.path)] {
+    for page in [path, &format!("{}/offers", shop.path), &format!("{}/activity", shop.path)] {
         assert!(shop.owner.page(page).await.text.contains(words), "{page}");
     }
     let resumed = shop.owner.post(&format!("{path}/resume"), json!({})).await.expect(409);

@@ -21,10 +21,12 @@ use crate::{
     PageResult, Section,
     kit::{
         form::Form,
+        icons::Icon,
         layout::Frame,
         links::{self, PageQuery},
         parts,
     },
+    offer_parts, paths,
 };
 
 pub(super) async fn show(
@@ -113,10 +115,18 @@ async fn page(
     let frame =
         Frame::staff(cx, auth, Section::Offers, title(cx, &it)).with_islands().refused(problem);
     Ok(frame.reloading(is_moving.then_some(if is_waiting { 30 } else { 3 })).render(|| {
-        let cancel = || {
-            let label = language.say(if it.state == State::Draft { "discard" } else { "stop-sending" });
-            view! { <form method="post"><button class="button danger" name="command" value="cancel">{label}</button></form> }
+        let cancel = match it.state {
+            State::Draft => Some("discard"),
+            State::Sending => Some("stop-sending"),
+            _ => None,
         };
+        let cancel = cancel.map(|name| parts::confirmed(language, name, paths::distribution(&it), &[("command", "cancel")]));
+        let recall = (it.issued > 0).then(|| parts::confirmed(language, "recall", paths::distribution(&it), &[("command", "revoke")]));
+        let mut heading = offer_parts::heading(language, shop.id, title(cx, &it), badge(cx, &it));
+        if it.is_finished() && it.issued > 0 && !it.is_erased {
+            let workbook = format!("{}/issued.xlsx", paths::distribution(&it));
+            heading = heading.main_action(workbook, Icon::Download, language.say("download-issued"));
+        }
         let progress = || {
             let at = it.send_at.filter(|_| is_waiting && !is_too_late);
             view! {
@@ -128,34 +138,31 @@ async fn page(
         };
         let preview = Preview { cx, form, shop, it: &it, stocked: &stocked, posted };
         view! {
-            <div class="heading">
-                <div>
-                    <h1>{title(cx, &it)} " " {badge(cx, &it)}</h1>
-                    <a href=links::template(shop.id, it.template)>{stocked.template.spec.name.clone()}</a>
-                </div>
-                {matches!(it.state, State::Draft | State::Sending).then(cancel)}
-            </div>
+            {heading.view()}
+            <p class="lead">{language.say("offers-of-coupon")}" "<a href=links::template(shop.id, it.template)>{stocked.template.spec.name.clone()}</a></p>
             {form.alert()}
             {it.unreadable.as_ref().map(|why| view! { <p class="notice bad" role="alert">{language.unreadable(why)}</p> })}
             {is_too_late.then(|| view! { <p class="notice bad">{language.say("list-too-late")}</p> })}
+            {it.is_recalled.then(|| results::recalled(cx, &it))}
             {is_moving.then(progress)}
             {rows.as_ref().map(|rows| preview.view(rows))}
             {(it.is_finished() && it.rows > 0).then(|| results::view(cx, &it, failures))}
             {results::mail(cx, auth, &it, &mailing)}
-            {(it.issued > 0).then(|| results::recall(cx, &it))}
+            // Stopping a list may be urgent, so these are not folded away.
+            <div class="actions">{cancel}{recall}</div>
         }
         .into_any()
     }))
 }
 
-pub(super) fn title(cx: &RequestContext, it: &Distribution) -> String {
+fn title(cx: &RequestContext, it: &Distribution) -> String {
     match it.makes_codes() {
         true => cx.language.fill("codes-title", &[("count", cx.language.count(it.rows).into())]),
         false => it.file_name.clone(),
     }
 }
 
-pub(super) fn badge(cx: &RequestContext, it: &Distribution) -> AnyView {
+fn badge(cx: &RequestContext, it: &Distribution) -> AnyView {
     let status = if it.is_recalled { "recalled" } else { it.status(cx.engine().now()) };
     let tone = match status {
         "done" => "good",

@@ -38,11 +38,12 @@ impl Preview<'_> {
                     {parts::figures(language, &figures)}
                     {self.hidden_rows()}
                     {rows.first(language)}
-                    {rows.problems(self.cx)}
                     {self.chooser()}
                 </div>
                 {self.sender()}
             </div>
+            // This can be long, and a phone would show the button to send only after all of it.
+            {rows.problems(self.cx)}
         }
         .into_any()
     }

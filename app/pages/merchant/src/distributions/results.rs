@@ -9,14 +9,13 @@ use dibs_engine::{
 use dibs_web::RequestContext;
 use leptos::prelude::*;
 
-use crate::{kit::parts, mailings, paths};
+use crate::{kit::parts, mailings, offer_parts, paths};
 
 pub fn view(cx: &RequestContext, it: &Distribution, failures: Paged<RowFailure>) -> AnyView {
     let language = cx.language;
-    let download = |name: &str, count: u32| {
-        let href = format!("{}/{name}.xlsx", paths::distribution(it));
-        (count > 0 && !it.is_erased).then(|| view! { <a class="button" href=href>{language.say(&format!("download-{name}"))}</a> })
-    };
+    let has_workbook = it.failed > 0 && !it.is_erased && !it.makes_codes();
+    let workbook = format!("{}/failures.xlsx", paths::distribution(it));
+    let download = has_workbook.then(|| offer_parts::link(language, "download-failures", workbook));
     let note = || view! { <p class="notice info small">{language.say("loopback-links")}</p> };
     let remarks = [
         language.hidden_rows(it.survey.hidden_rows, true).filter(|_| it.choice.skip_hidden),
@@ -29,7 +28,7 @@ pub fn view(cx: &RequestContext, it: &Distribution, failures: Paged<RowFailure>)
     let table = || {
         view! {
             <section>
-                <h2>{language.say("failures")}</h2>
+                <div class="heading"><h2>{language.say("failures")}</h2>{download}</div>
                 {parts::table(language, "failures", &["column-row", "column-cells", "column-reason"], rows)}
                 {parts::more(cx, failures.next, &[])}
             </section>
@@ -47,7 +46,6 @@ pub fn view(cx: &RequestContext, it: &Distribution, failures: Paged<RowFailure>)
         {parts::figures(language, &counts)}
         {(cx.site.is_loopback() && it.issued > 0).then(note)}
         {remarks.into_iter().flatten().map(|text| view! { <p class="hint">{text}</p> }).collect_view()}
-        <div class="actions">{download("issued", it.issued)}{(!it.makes_codes()).then(|| download("failures", it.failed))}</div>
         <p class="hint">{language.say(hint)}</p>
         {(!it.makes_codes()).then(|| view! { <p class="hint">{language.fill(if it.is_erased { "list-erased" } else { "list-kept" }, &[("days", distributions::KEPT_DAYS.into())])}</p> })}
         {(it.failed > 0).then(table)}
@@ -74,22 +72,9 @@ pub fn mail(
     mailings::card(cx, auth, mailing, is_waiting.then(stop).into_any())
 }
 
-/// Renders the form that revokes the coupons of a distribution that was sent by mistake.
-pub fn recall(cx: &RequestContext, it: &Distribution) -> AnyView {
-    let language = cx.language;
+/// Says how far the revoking of a distribution's coupons has got.
+pub fn recalled(cx: &RequestContext, it: &Distribution) -> AnyView {
     let key = if it.is_being_recalled() { "recall-running" } else { "recall-done" };
-    let progress = || {
-        view! { <p class="notice info" role="status">{language.fill(key, &[("count", language.count(it.revoked).into())])}</p> }
-    };
-    view! {
-        {it.is_recalled.then(progress)}
-        <details class="card">
-            <summary>{language.say("recall")}</summary>
-            <form class="stack" method="post">
-                <p>{language.say("recall-warning")}</p>
-                <p><button class="button danger" name="command" value="revoke">{language.say("recall-confirm")}</button></p>
-            </form>
-        </details>
-    }
-    .into_any()
+    let text = cx.language.fill(key, &[("count", cx.language.count(it.revoked).into())]);
+    view! { <p class="notice info" role="status">{text}</p> }.into_any()
 }

@@ -59,8 +59,7 @@ impl PreviewRows {
     }
 }
 
-/// Renders rows with what becomes of each. The outcome comes before the cells, which a phone shows
-/// only after scrolling sideways.
+/// Renders rows with what becomes of each.
 fn table(language: Language, caption: &str, outcome_heading: &str, rows: &[Row]) -> AnyView {
     let line = |row: &Row| {
         let filled = row.cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty());

@@ -3,7 +3,6 @@
 use axum::extract::Request;
 use dibs_domain::{
     id::ProductId,
-    product::Product,
     refusal::{At, Code},
     text,
 };
@@ -14,31 +13,19 @@ use dibs_engine::{
 };
 use dibs_web::{FormBody, Item, ManagerSession, Problem, QueryParams, RequestContext};
 use leptos::prelude::*;
-use serde::Deserialize;
 
+use super::forms::{self, Posted};
 use crate::{
     PageResult, Section,
     kit::{
         form::Form,
-        goods,
+        heading::Heading,
         layout::Frame,
         links::{self, PageQuery},
         parts,
     },
     paths,
 };
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Posted {
-    command: String,
-    quantity: String,
-    note: String,
-    name: String,
-    price: String,
-    once: Option<String>,
-    version: Option<String>,
-}
 
 pub(super) async fn show(
     cx: RequestContext,
@@ -137,49 +124,19 @@ async fn page(
             ]
         };
         let headings = ["column-when", "column-what", "column-quantity", "count-available"];
+        let heading = Heading::new(product.name.clone())
+            .back(paths::products(shop.id), language.say("products"))
+            .lead(format!("{} · {} {}", shop.currency.exact(product.price), language.say("column-sku"), product.sku));
         view! {
-            <div><h1>{product.name.clone()}</h1><p class="hint code">{product.sku.clone()}</p></div>
+            {heading.view()}
             {form.alert()}
+            {parts::figures(language, &[("count-available", stock.remaining()), ("count-out", stock.issued), ("count-put-in", stock.total)])}
             <div class="split">
-                <div class="stack">
-                    {parts::figures(language, &[("count-available", stock.remaining()), ("count-out", stock.issued), ("count-put-in", stock.total)])}
-                    <section><h2>{language.say("movements")}</h2>{parts::listing(cx, "movements", &headings, history.map(row), &[])}</section>
-                </div>
-                <aside class="stack">{forms(form, auth, &product, posted)}</aside>
+                <div class="stack">{forms::stock(form, &product, posted)}</div>
+                <aside class="stack">{forms::details(form, shop, &product, posted)}</aside>
             </div>
+            <section><h2>{language.say("movements")}</h2>{parts::listing(cx, "movements", &headings, history.map(row), &[])}</section>
         }
         .into_any()
     }))
-}
-
-fn forms(form: Form, auth: &ManagerAuth, product: &Product, posted: &Posted) -> AnyView {
-    let (language, currency, path) =
-        (form.language, auth.shop().currency, paths::product(product.shop, product.id));
-    let (name, price) = match &*posted.command {
-        "saved" => (posted.name.clone(), posted.price.clone()),
-        _ => (product.name.clone(), currency.typed(product.price)),
-    };
-    view! {
-        <form class="card stack" method="post" action=path.clone() novalidate>
-            {form.once(posted.once.as_deref())}
-            {form.field("quantity", "field-units", &posted.quantity).keypad("numeric").input()}
-            {form.field("note", "field-note", &posted.note).input()}
-            <div class="actions">
-                <button class="button primary" name="command" value="restock">{language.say("restock")}</button>
-                <button class="button" name="command" value="write-off">{language.say("write-off")}</button>
-            </div>
-        </form>
-        <form class="card stack" method="post" action=format!("{path}/picture") enctype="multipart/form-data">
-            {product.picture.map(|_| goods::picture(product))}
-            {form.field("picture", "field-picture", "").file("image/jpeg,image/png,image/webp")}
-            <button class="button">{language.say("upload-picture")}</button>
-        </form>
-        <form class="card stack" method="post" action=path.clone() novalidate>
-            {form.version(posted.version.as_deref(), &products::version(product))}
-            {form.field("name", "field-product-name", &name).input()}
-            {form.field("price", "field-price", &price).keypad("decimal").unit(currency.code()).input()}
-            <button class="button" name="command" value="saved">{language.say("save")}</button>
-        </form>
-    }
-    .into_any()
 }

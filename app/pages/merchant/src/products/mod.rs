@@ -1,6 +1,7 @@
 //! The list of a shop's products, with the form that adds one.
 
 mod detail;
+mod forms;
 
 use axum::{
     Router,
@@ -15,15 +16,19 @@ use dibs_web::{FormBody, ManagerSession, Problem, QueryParams, RequestContext, S
 use leptos::prelude::*;
 use serde::Deserialize;
 
-use super::list::Query;
 use crate::{
     PageResult, Section,
     kit::{
         form::Form,
-        links::{self, PageQuery},
+        heading::Heading,
+        icons::Icon,
+        links::{self, PageQuery, SearchQuery},
         parts,
+        rows::{Row, rows},
     },
-    layout, paths,
+    layout,
+    offer_parts::{self, Tab},
+    paths,
 };
 
 pub fn routes() -> Router<Site> {
@@ -46,7 +51,7 @@ struct Typed {
 async fn list(
     cx: RequestContext,
     ManagerSession(auth): ManagerSession,
-    QueryParams(Query { q }): QueryParams<Query>,
+    QueryParams(SearchQuery { q }): QueryParams<SearchQuery>,
     QueryParams(place): QueryParams<PageQuery>,
 ) -> PageResult {
     page(&cx, &auth, (&q, &place), &Typed::default(), None).await
@@ -88,23 +93,33 @@ async fn page(
     let listed = products::list(&cx.engine().goods, auth, q, place.page(50)?).await?;
     Ok(layout::frame(cx, auth, Section::Offers, "products").refused(problem).render(|| {
         let row = |(product, stock): ProductWithStock| {
-            vec![
-                view! { <a href=paths::product(shop.id, product.id)>{product.name}</a> }.into_any(),
-                product.sku.into_any(),
-                shop.currency.exact(product.price).into_any(),
-                language.count(stock.remaining()).into_any(),
-            ]
+            let left = language.fill("offers-available", &[("count", language.count(stock.remaining()).into())]);
+            Row {
+                href: paths::product(shop.id, product.id),
+                icon: Some(Icon::Bag),
+                title: product.name,
+                details: vec![shop.currency.exact(product.price)],
+                figure: Some(left),
+                ..Row::default()
+            }
         };
-        let headings = ["column-product", "column-sku", "field-price", "count-available"];
-        let name = if q.is_empty() { "products" } else { "products-found" };
+        let is_bare = listed.items.is_empty() && q.is_empty();
+        let list = match listed.items.is_empty() {
+            true => parts::empty(language, if is_bare { "products-empty" } else { "products-found-empty" }, None),
+            false => rows(language.say("products"), listed.items.into_iter().map(row).collect()),
+        };
+        // On a phone the form is below the list.
+        let heading = Heading::new(language.say("products")).main_action("#new-product".to_owned(), Icon::Plus, language.say("new-product"));
         view! {
-            <h1>{language.say("products")}</h1>
+            {heading.view()}
+            {offer_parts::tabs(language, shop.id, Tab::Products)}
             <div class="split">
                 <div class="stack">
-                    {parts::search(language, "products-search", q)}
-                    {parts::listing(cx, name, &headings, listed.map(row), &[("q", q)])}
+                    {(!is_bare).then(|| parts::search(language, "products-search", q))}
+                    {list}
+                    {parts::more(cx, listed.next, &[("q", q)])}
                 </div>
-                <form class="card stack" method="post" novalidate>
+                <form id="new-product" class="card stack" method="post" action=paths::products(shop.id) novalidate>
                     <h2>{language.say("new-product")}</h2>
                     {form.alert()}
                     {form.once(typed.once.as_deref())}

@@ -2,16 +2,19 @@
 
 use dibs_domain::{
     claim::Stock,
-    id::{MailingId, SaleId},
+    id::{LinkTarget, MailingId, SaleId},
     refusal::Code,
     sale::{Offer, Sale, State},
 };
 use dibs_engine::{
-    goods::{orders, sales},
+    goods::{
+        orders,
+        sales::{self, SaleView},
+    },
     reports::mailings,
     shops::ManagerAuth,
 };
-use dibs_web::{FormBody, Item, Language, ManagerSession, Problem, QueryParams, RequestContext};
+use dibs_web::{FormBody, Item, ManagerSession, Problem, QueryParams, RequestContext};
 use leptos::prelude::*;
 use serde::Deserialize;
 
@@ -20,11 +23,13 @@ use crate::{
     kit::{
         form::Form,
         goods,
+        heading::Heading,
+        icons::Icon,
         layout::Frame,
         links::{self, PageQuery},
         parts,
     },
-    paths,
+    offer_parts, paths,
 };
 
 #[derive(Deserialize)]
@@ -70,6 +75,11 @@ async fn page(
     let (sale, placed) =
         (&view.sale, orders::of_sale(&cx.engine().goods, auth, id, place.page(25)?).await?);
     let mailing = mailings::get(&cx.engine().reports, auth, MailingId(id.0)).await?;
+    let mut link = None;
+    if sale.state == State::Published {
+        link = Some(links::public(cx, shop, LinkTarget::Sale(id), &sale.name).await);
+    }
+    let form = Form { language, problem };
     let frame = Frame::staff(cx, auth, Section::Offers, sale.name.clone())
         .with_islands()
         .with_notice(place.done.as_deref());
@@ -99,55 +109,86 @@ async fn page(
             ("field-sale-limit", sale.per_person.map(|most| language.count(most))),
             ("paid-at", Some(sale.checkout_url.clone().unwrap_or_else(|| language.say("till")))),
         ];
-        let link = format!("{}/flash-sales/{id}", cx.site.settings.public_url);
-        let export = || view! { <a class="button" href=format!("{}/orders.xlsx", paths::sale(sale))>{language.say("export-orders")}</a> };
+        let heading = offer_parts::heading(language, shop.id, sale.name.clone(), goods::sale_badge(cx, sale));
+        let has_orders = !placed.items.is_empty();
+        let order_links = || {
+            view! {
+                <div class="actions">
+                    <a href=format!("{}/orders?sale={id}", links::shop(shop.id))>{language.say("offers-find-order")}</a>
+                    {offer_parts::link(language, "export-orders", format!("{}/orders.xlsx", paths::sale(sale)))}
+                </div>
+            }
+        };
+        let orders = || {
+            view! {
+                <div class="heading"><h2>{language.say("orders")}</h2>{has_orders.then(order_links)}</div>
+                {super::orders::table(cx, placed, "")}
+            }
+        };
         view! {
-            <div class="heading"><h1>{sale.name.clone()}" "{goods::sale_badge(cx, sale)}</h1>{buttons(language, sale)}</div>
-            {Form { language, problem }.alert()}
+            {with_actions(form, heading, sale).view()}
+            {form.alert()}
             <div class="split">
                 <div class="stack">
+                    {link.map(|link| parts::share(cx, "share-sale", link, links::poster(shop.id, "sale", id.0)))}
+                    {(sale.state != State::Draft).then(|| figures(cx, &view))}
                     {parts::table(language, "offers", &headings, view.offers().enumerate().map(row).collect())}
-                    {(sale.state == State::Published).then(|| parts::share(cx, "share-sale", link, links::poster(shop.id, "sale", id.0)))}
                     {crate::mailings::card(cx, auth, &mailing, ().into_any())}
                 </div>
                 <aside class="stack">
                     <div class="card">{parts::pairs(language, facts.into())}</div>
-                    {matches!(sale.state, State::Draft | State::Published).then(|| cancel(language, sale))}
+                    {more_actions(form, sale)}
                 </aside>
             </div>
-            <div class="heading"><h2>{language.say("orders")}</h2>{(!placed.items.is_empty()).then(export)}</div>
-            {super::orders::table(cx, placed, "")}
+            {(sale.state != State::Draft).then(orders)}
         }
         .into_any()
     }))
 }
 
-fn buttons(language: Language, sale: &Sale) -> AnyView {
-    let while_draft = || {
-        view! {
-            <button class="button primary" name="command" value="publish">{language.say("step-publish")}</button>
-            <a class="button" href=format!("{}/edit", paths::sale(sale))>{language.say("edit")}</a>
-        }
-    };
-    view! {
-        <form class="actions" method="post">
-            {(sale.state == State::Draft).then(while_draft)}
-            <a class="button" href=format!("{}/flash-sales/new?like={}", links::shop(sale.shop), sale.id)>{language.say("sale-again")}</a>
-        </form>
+/// Renders the units of all the sale's offers together.
+fn figures(cx: &RequestContext, sale: &SaleView) -> AnyView {
+    let (mut sold, mut left, mut total) = (0_u32, 0_u32, 0_u32);
+    for (_, stock) in sale.offers() {
+        sold = sold.saturating_add(stock.issued);
+        left = left.saturating_add(sale.remaining(stock));
+        total = total.saturating_add(stock.total);
     }
-    .into_any()
+    let counts = [("count-sold", sold), ("count-remaining", left), ("offers-units", total)];
+    parts::figures(cx.language, &counts)
 }
 
-fn cancel(language: Language, sale: &Sale) -> AnyView {
-    view! {
-        <details class="card">
-            <summary>{language.say("cancel-sale")}</summary>
-            <form class="stack" method="post">
-                <p>{language.say("cancel-sale-warning")}</p>
-                {sale.is_draw().then(|| view! { <p>{language.say("end-draw-warning")}</p> })}
-                <button class="button danger" name="command" value="cancel">{language.say("cancel-sale-confirm")}</button>
-            </form>
-        </details>
+fn with_actions(form: Form, heading: Heading, sale: &Sale) -> Heading {
+    let (language, path) = (form.language, paths::sale(sale));
+    match sale.state {
+        State::Draft => heading
+            .action(offer_parts::button(
+                form,
+                "step-publish",
+                true,
+                &path,
+                &[("command", "publish")],
+            ))
+            .action(offer_parts::link(language, "edit", format!("{path}/edit"))),
+        State::Published => heading,
+        State::Ended | State::Cancelled => {
+            heading.main_action(another_like(sale), Icon::Repeat, language.say("sale-again"))
+        }
     }
-    .into_any()
+}
+
+fn more_actions(form: Form, sale: &Sale) -> AnyView {
+    if !matches!(sale.state, State::Draft | State::Published) {
+        return ().into_any();
+    }
+    let cancel = if sale.is_draw() { "offers-cancel-draw" } else { "cancel-sale" };
+    let actions = vec![
+        Some(offer_parts::link(form.language, "sale-again", another_like(sale))),
+        Some(parts::confirmed(form.language, cancel, paths::sale(sale), &[("command", "cancel")])),
+    ];
+    offer_parts::more_actions(form, &[], actions)
+}
+
+fn another_like(sale: &Sale) -> String {
+    format!("{}/flash-sales/new?like={}", links::shop(sale.shop), sale.id)
 }

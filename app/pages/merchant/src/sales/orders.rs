@@ -15,12 +15,10 @@ use crate::{
     kit::{
         form::Form,
         goods,
-        links::{self, PageQuery},
+        links::{self, PageQuery, SearchQuery},
         parts,
     },
-    layout,
-    list::Query,
-    paths,
+    layout, paths,
 };
 
 #[derive(Deserialize)]
@@ -32,7 +30,7 @@ pub(super) struct Posted {
 pub(super) async fn show(
     cx: RequestContext,
     ManagerSession(auth): ManagerSession,
-    QueryParams(Query { q }): QueryParams<Query>,
+    QueryParams(SearchQuery { q }): QueryParams<SearchQuery>,
     QueryParams(place): QueryParams<PageQuery>,
 ) -> PageResult {
     page(&cx, &auth, &q, &place, None).await

@@ -1,7 +1,7 @@
 //! A series' page, with its link, its next times and its drops so far.
 
 use dibs_domain::{
-    id::SeriesId,
+    id::{LinkTarget, SeriesId},
     refusal::Code,
     series::{Obstacle, State},
     template::{self, Phase, Template},
@@ -15,11 +15,13 @@ use super::plan;
 use crate::{
     PageResult, Section,
     kit::{
+        form::Form,
+        heading::Heading,
         layout::Frame,
         links::{self, PageQuery},
         parts,
     },
-    paths,
+    offer_parts, paths,
 };
 
 #[derive(Deserialize)]
@@ -51,6 +53,11 @@ pub(super) async fn show(
     let SeriesView { series: it, name, next_times, obstacle } =
         dibs_engine::series::get(&engine.series, &auth, id).await?;
     let past = dibs_engine::series::occurrences(&engine.series, &auth, id, place.page(25)?).await?;
+    let mut link = None;
+    if it.state != State::Ended {
+        link = Some(links::public(&cx, shop, LinkTarget::Series(id), &name).await);
+    }
+    let (form, path) = (Form { language, problem: None }, paths::series(&it));
     let frame = Frame::staff(&cx, &auth, Section::Offers, name.clone()).with_islands();
     Ok(frame.with_notice(place.done.as_deref()).render(|| {
         let row = |OccurrenceView { opens_at, drop }| {
@@ -63,23 +70,31 @@ pub(super) async fn show(
                 None => vec![time.into_any(), parts::badge("warning", language.say("series-skipped"))],
             }
         };
-        let link = format!("{}/drops/series/{id}", cx.site.settings.public_url);
+        let heading = offer_parts::heading(language, shop.id, name, badge(language, it.state));
+        let heading = heading.lead(plan::in_words(language, &it.plan));
+        let end = (it.state != State::Ended).then(|| parts::confirmed(language, "series-end", path.clone(), &[("state", "ended")]));
+        let has_skipped = past.items.iter().any(|time| time.drop.is_none());
         view! {
-            <div class="heading"><h1>{name}" "{badge(language, it.state)}</h1>{buttons(language, &paths::series(&it), it.state, obstacle)}</div>
+            {with_actions(form, heading, &path, it.state, obstacle).view()}
             {obstacle.map(|obstacle| why_stopped(language, obstacle))}
-            <p class="lead">{plan::in_words(language, &it.plan)}</p>
             <div class="split">
                 <div class="stack">
-                    {(it.state != State::Ended).then(|| parts::share(&cx, "share-series", link, links::poster(shop.id, "series", id.0)))}
-                    {parts::listing(&cx, "occurrences", &["field-opens_at", "column-status"], past.map(row), &[])}
-                    <p class="hint">{language.say("series-skipped-hint")}</p>
+                    {link.map(|link| parts::share(&cx, "share-series", link, links::poster(shop.id, "series", id.0)))}
+                    {(!next_times.is_empty()).then(|| plan::next_times(language, shop, next_times))}
                 </div>
                 <aside class="stack">
-                    {(!next_times.is_empty()).then(|| plan::next_times(language, shop, next_times))}
-                    <p class="hint"><a href=links::template(shop.id, it.plan.template)>{language.say("series-model")}</a><br />{language.say("series-model-hint")}</p>
-                    {(it.state != State::Ended).then(|| end(language))}
+                    <div class="card">
+                        <a href=links::template(shop.id, it.plan.template)>{language.say("series-model")}</a>
+                        <p class="hint">{language.say("series-model-hint")}</p>
+                    </div>
+                    {offer_parts::more_actions(form, &[], vec![end])}
                 </aside>
             </div>
+            <section class="stack">
+                <h2>{language.say("occurrences")}</h2>
+                {parts::listing(&cx, "occurrences", &["field-opens_at", "column-status"], past.map(row), &[])}
+                {has_skipped.then(|| view! { <p class="hint">{language.say("series-skipped-hint")}</p> })}
+            </section>
         }
         .into_any()
     }))
@@ -103,40 +118,27 @@ fn drop_badge(cx: &RequestContext, drop: &Template) -> AnyView {
     parts::badge(tone, cx.language.say(&format!("phase-{}", <&str>::from(phase))))
 }
 
-fn buttons(
-    language: Language,
+fn with_actions(
+    form: Form,
+    mut heading: Heading,
     path: &str,
     state: State,
     obstacle: Option<Obstacle>,
-) -> Option<AnyView> {
-    let (class, next, key) = match state {
-        State::Running => ("button", "paused", "step-pause"),
-        State::Paused => ("button primary", "running", "step-resume"),
-        State::Ended => return None,
+) -> Heading {
+    let (next, label) = match state {
+        State::Running => ("paused", "step-pause"),
+        State::Paused => ("running", "step-resume"),
+        State::Ended => return heading,
     };
-    let buttons = view! {
-        <form class="actions" method="post">
-            {obstacle.is_none().then(|| view! { <button class=class name="state" value=next>{language.say(key)}</button> })}
-            <a class="button" href=format!("{path}/edit")>{language.say("edit")}</a>
-        </form>
-    };
-    Some(buttons.into_any())
-}
-
-fn end(language: Language) -> AnyView {
-    view! {
-        <details class="card">
-            <summary>{language.say("series-end")}</summary>
-            <form class="stack" method="post">
-                <p>{language.say("series-end-warning")}</p>
-                <button class="button danger" name="state" value="ended">{language.say("end-confirm")}</button>
-            </form>
-        </details>
+    if obstacle.is_none() {
+        let is_main = state == State::Paused;
+        heading =
+            heading.action(offer_parts::button(form, label, is_main, path, &[("state", next)]));
     }
-    .into_any()
+    heading.action(offer_parts::link(form.language, "edit", format!("{path}/edit")))
 }
 
-pub(super) fn badge(language: Language, state: State) -> AnyView {
+fn badge(language: Language, state: State) -> AnyView {
     let tone = match state {
         State::Running => "good",
         State::Paused => "warning",

@@ -1,0 +1,91 @@
+//! One offer as a row of a list.
+
+use dibs_domain::shop::Shop;
+use dibs_engine::reports::offers::{OfferKind, OfferRecord, OfferState, OfferSummary, Outcome};
+use dibs_web::{Language, RequestContext};
+use leptos::prelude::*;
+
+use crate::{
+    kit::{icons::Icon, parts, rows::Row},
+    paths,
+    series::plan,
+};
+
+pub fn row(cx: &RequestContext, shop: &Shop, offer: &OfferSummary) -> Row {
+    let language = cx.language;
+    // A draft has given nothing out, and neither has a draw before it closes.
+    let progress = offer.progress.filter(|stock| {
+        stock.issued > 0 || (stock.total > 0 && offer.state != OfferState::Draft && !offer.is_draw)
+    });
+    let details = [
+        Some(kind(language, offer)),
+        offer.spec.as_ref().map(|spec| language.headline(spec, shop)),
+        offer.spec.as_ref().and_then(|spec| Some(spec.public_code.as_ref()?.as_str().to_owned())),
+        offer.file_name.clone(),
+        offer.obstacle.map(|it| language.translate_variant("reason", &it.reason())),
+        when(language, shop, offer),
+        offer.plan.as_ref().map(|it| plan::in_words(language, it)),
+    ];
+    Row {
+        href: paths::offer(shop.id, offer.record, offer.id),
+        icon: Some(icon(offer.kind)),
+        title: offer.name.clone(),
+        details: details.into_iter().flatten().collect(),
+        figure: progress
+            .map(|it| format!("{} / {}", language.count(it.issued), language.count(it.total))),
+        badge: Some(badge(language, offer)),
+        progress: progress.map(|it| (it.issued, it.total)),
+    }
+}
+
+fn icon(kind: OfferKind) -> Icon {
+    match kind {
+        OfferKind::Drop => Icon::Ticket,
+        OfferKind::Recurring => Icon::Repeat,
+        OfferKind::Sending => Icon::Send,
+        OfferKind::Code => Icon::Tag,
+        OfferKind::Draw => Icon::Dice,
+        OfferKind::Sale => Icon::Bolt,
+    }
+}
+
+fn kind(language: Language, offer: &OfferSummary) -> String {
+    let name: &str = match (offer.record, offer.kind) {
+        (OfferRecord::Distribution, OfferKind::Code) => "codes",
+        (OfferRecord::Distribution, _) => "list",
+        (OfferRecord::FlashSale, _) if offer.is_draw => "drawn-sale",
+        (_, kind) => kind.into(),
+    };
+    language.say(&format!("offers-kind-{name}"))
+}
+
+/// Names the one time that matters most in the offer's state.
+fn when(language: Language, shop: &Shop, offer: &OfferSummary) -> Option<String> {
+    let (key, time) = match (offer.record, offer.state) {
+        (OfferRecord::Distribution, _) => return Some(language.time(offer.starts_at?, shop)),
+        (OfferRecord::Series, _) => ("offers-next", language.time(offer.starts_at?, shop)),
+        (_, OfferState::Scheduled) => ("offers-opens", language.time(offer.starts_at?, shop)),
+        (_, OfferState::Running | OfferState::Paused) => {
+            ("offers-until", language.end(offer.ends_at?, shop))
+        }
+        (_, OfferState::Ended) => return Some(language.time(offer.starts_at?, shop)),
+        (_, OfferState::Draft) => return None,
+    };
+    Some(language.fill(key, &[("time", time.into())]))
+}
+
+fn badge(language: Language, offer: &OfferSummary) -> AnyView {
+    let state = format!("offers-state-{}", <&str>::from(offer.state));
+    let (tone, key) = match (offer.outcome, offer.state) {
+        (Some(outcome), _) => {
+            let tone = if outcome == Outcome::Failed { "bad" } else { "plain" };
+            (tone, format!("distribution-{}", <&str>::from(outcome)))
+        }
+        _ if offer.is_sold_out() => ("warning", "phase-sold-out".to_owned()),
+        (_, OfferState::Running) => ("good", state),
+        (_, OfferState::Scheduled) => ("info", state),
+        (_, OfferState::Paused) => ("warning", state),
+        (_, OfferState::Draft | OfferState::Ended) => ("plain", state),
+    };
+    parts::badge(tone, language.say(&key))
+}
