@@ -78,6 +78,11 @@ impl CouponCode {
         visible.replace('İ', "I").replace('ẞ', "SS")
     }
 
+    /// True if the code has the form of a coupon's or an order's own, and so is no public code.
+    pub fn is_random(&self) -> bool {
+        looks_random(&self.0)
+    }
+
     /// Formats a random code in groups of five, for reading aloud. A public code is a word, and is
     /// left whole.
     pub fn spaced(&self) -> String {

@@ -56,6 +56,8 @@ pub enum Channel {
 pub enum WalletSection {
     #[default]
     Usable,
+    /// Its validity has not begun.
+    Upcoming,
     Used,
     Expired,
 }
@@ -101,8 +103,17 @@ impl Coupon {
         if self.is_public_use() { Status::Revoked } else { Status::Unused }
     }
 
+    /// True if the coupon is used, expired or revoked.
+    pub fn is_spent(&self, now: Timestamp) -> bool {
+        !matches!(self.status(now), Status::Unused | Status::Held)
+    }
+
     pub fn wallet_section(&self, now: Timestamp) -> WalletSection {
         match self.status(now) {
+            // A coupon that is valid from its issue is usable even by a clock that is behind MySQL's.
+            Status::Unused | Status::Held if self.valid_from > now.max(self.issued_at) => {
+                WalletSection::Upcoming
+            }
             Status::Unused | Status::Held => WalletSection::Usable,
             Status::Used => WalletSection::Used,
             Status::Expired | Status::Revoked => WalletSection::Expired,

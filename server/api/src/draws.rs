@@ -1,11 +1,12 @@
 //! API routes for draws, which are the same for a drop and for an offer.
 
 use dibs_domain::{
-    id::{ClaimableId, CouponId, EntryId, OrderId},
+    id::{ClaimableId, CouponId, EntryId, OfferId, OrderId, TemplateId},
     refusal::Code,
 };
-use dibs_engine::draws::{self, EntryStatus, ListedEntry, ListedState, OwnEntry, Progress};
+use dibs_engine::draws::{self, EntryStatus, ListedEntry, ListedState, OwnEntry, Prize, Progress};
 use dibs_web::{AtClaimable, RequestContext};
+use jiff::Timestamp;
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -18,7 +19,7 @@ use super::{
 };
 
 pub fn routes() -> Routes {
-    of_drops::routes().merge(of_offers::routes())
+    of_drops::routes().merge(of_offers::routes()).routes(routes!(list_own_entries))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -66,6 +67,48 @@ struct Entry {
     order_id: Option<OrderId>,
 }
 
+impl Entry {
+    fn of(OwnEntry { id, rank, standing }: OwnEntry) -> Self {
+        let plain = |state| Self { id, state, rank, place: None, coupon_id: None, order_id: None };
+        match standing {
+            EntryStatus::Entered => plain("entered"),
+            EntryStatus::Waiting { place } => Self { place: Some(place), ..plain("waiting") },
+            EntryStatus::Coupon(coupon) => Self { coupon_id: Some(coupon.id), ..plain("won") },
+            EntryStatus::Order(order) => Self { order_id: Some(order.id), ..plain("won") },
+            EntryStatus::Lapsed | EntryStatus::AtLimit => plain("lapsed"),
+            EntryStatus::Cancelled => plain("cancelled"),
+        }
+    }
+}
+
+/// One of the caller's entries, with the draw that it is in.
+#[derive(Serialize, ToSchema)]
+struct WalletEntry {
+    /// Null if the draw is for an offer.
+    drop_id: Option<TemplateId>,
+    /// Null if the draw is for a drop.
+    offer_id: Option<OfferId>,
+    /// The name of the coupon or the product.
+    name: String,
+    shop_name: String,
+    closes_at: Timestamp,
+    /// True once no freed prize can pass to those who are `waiting`.
+    is_over: bool,
+    entry: Entry,
+}
+
+impl WalletEntry {
+    fn of((prize, entry): (Prize, OwnEntry)) -> Self {
+        let Prize { claimable, name, shop, closes_at, is_over } = prize;
+        let (drop_id, offer_id) = match claimable {
+            ClaimableId::Drop(id) => (Some(id), None),
+            ClaimableId::Offer(id) => (None, Some(id)),
+        };
+        let (shop_name, entry) = (shop.name.clone(), Entry::of(entry));
+        Self { drop_id, offer_id, name, shop_name, closes_at, is_over, entry }
+    }
+}
+
 async fn draw(cx: &RequestContext, claimable: ClaimableId) -> Answer<Draw> {
     let summary = draws::summary(&cx.engine().draws, claimable).await?;
     let (outcome, winners) = summary.result.unzip();
@@ -82,16 +125,14 @@ async fn draw(cx: &RequestContext, claimable: ClaimableId) -> Answer<Draw> {
 
 async fn entry(cx: &RequestContext, claimable: ClaimableId) -> Answer<Entry> {
     let mine = draws::mine(&cx.engine().draws, cx.account_id()?, claimable).await?;
-    let OwnEntry { id, rank, standing } = mine.ok_or(Code::NotFound)?;
-    let plain = |state| Entry { id, state, rank, place: None, coupon_id: None, order_id: None };
-    answer::ok(match standing {
-        EntryStatus::Entered => plain("entered"),
-        EntryStatus::Waiting { place } => Entry { place: Some(place), ..plain("waiting") },
-        EntryStatus::Coupon(coupon) => Entry { coupon_id: Some(coupon.id), ..plain("won") },
-        EntryStatus::Order(order) => Entry { order_id: Some(order.id), ..plain("won") },
-        EntryStatus::Lapsed | EntryStatus::AtLimit => plain("lapsed"),
-        EntryStatus::Cancelled => plain("cancelled"),
-    })
+    answer::ok(Entry::of(mine.ok_or(Code::NotFound)?))
+}
+
+/// The caller's entries in all draws, newest draw first
+#[utoipa::path(get, path = "/wallet/entries", responses((status = 200, body = List<WalletEntry>)))]
+async fn list_own_entries(cx: RequestContext, Paging(page): Paging) -> Answer<List<WalletEntry>> {
+    let entries = draws::of_entrant(&cx.engine().draws, cx.account_id()?, page).await?;
+    answer::list(entries.map(WalletEntry::of))
 }
 
 macro_rules! draws_of {

@@ -22,6 +22,8 @@ pub struct ClaimableStatus {
     pub phase: Phase,
     pub opens_at: Timestamp,
     pub stock: Stock,
+    /// The most units that someone who has none may have.
+    pub per_person: u32,
     pub guards: Guards,
     pub is_draw: bool,
 }
@@ -32,6 +34,7 @@ impl ClaimableStatus {
             phase: template.phase(now),
             opens_at: template.spec.opens_at.unwrap_or_default(),
             stock: *stock,
+            per_person: template.spec.per_person,
             guards: template.spec.guards,
             is_draw: template.spec.is_draw(),
         }
@@ -57,6 +60,7 @@ async fn of_offer(cx: &ClaimsContext, id: OfferId) -> Result<ClaimableStatus> {
         phase: sale.phase(cx.infra.now()),
         opens_at: sale.opens_at,
         stock: Stock { total: found.offer().stock, issued },
+        per_person: sale.allowance(found.offer(), 0, 0),
         guards: sale.guards,
         is_draw: sale.is_draw(),
     })

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use dibs_domain::{coupon::WalletSection, holder::Holder, id::CouponId, locale::Locale};
+use dibs_domain::{holder::Holder, id::CouponId, locale::Locale};
 use dibs_infra::{Result, mailer::Mail};
 
 use super::{context::CouponsContext, store, templates::CouponDetails, wallet};
@@ -41,7 +41,7 @@ pub async fn draft(
     let skip = |recipient, cause| {
         if is_expiring { Draft::Needless } else { Draft::Skip(recipient, cause) }
     };
-    if coupon.wallet_section(cx.infra.now()) != WalletSection::Usable {
+    if coupon.is_spent(cx.infra.now()) {
         return Ok(skip(recipient, Cause::TooLate));
     }
     let Some(to) = address else { return Ok(skip(recipient, Cause::NoAddress)) };

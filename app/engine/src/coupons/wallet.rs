@@ -1,16 +1,20 @@
 //! A shopper's coupons.
 
+use std::cmp::Reverse;
+
 use dibs_domain::{
     code::CouponCode,
-    coupon::{Coupon, WalletSection},
+    coupon::{Coupon, Status, WalletSection},
     holder::Holder,
     id::{AccountId, TemplateId},
     refusal::{Code, Reason},
+    template::Template,
 };
 use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage};
 
 use super::{
     context::CouponsContext,
+    issuing::{ExtraLookup, Holdings, HoldingsQuery},
     store::{self, WalletKey, wallets},
     templates::{self, CouponDetails},
 };
@@ -44,15 +48,38 @@ pub async fn list(
     wallets::list(&cx.infra, account, section, page).await
 }
 
-/// Returns up to `limit` of the coupons that an account holds of one template, newest first.
+/// What an account has of one template.
+pub struct Holding {
+    /// How many coupons count against the limit per person.
+    pub count: u32,
+    /// The newest of them, newest first.
+    pub newest: Vec<Coupon>,
+}
+
+/// Returns what an account has of one template, with up to `limit` of the coupons. It counts with
+/// the statement that decides a claim, so that a page cannot disagree with a claim.
 #[boxed]
-pub async fn wins(
+pub async fn holding(
     cx: &CouponsContext,
     account: AccountId,
     id: TemplateId,
     limit: u32,
-) -> Result<Vec<Coupon>> {
-    store::of_holder(&mut *cx.infra.db.conn().await?, id, &Holder::Account(account), limit).await
+) -> Result<Holding> {
+    let (mut conn, holders) = (cx.infra.db.conn().await?, [Holder::Account(account)]);
+    let queries = [HoldingsQuery { template: id, holders: &holders, extra: ExtraLookup::Nothing }];
+    let holdings = Holdings::read(&mut conn, &queries).await?;
+    let count = holdings.get(&id).map_or(0, |holdings| holdings.counts_of(&holders[0]).held);
+
+    let mut newest = Vec::new();
+    if count > 0 {
+        newest = store::of_holder(&mut conn, id, &holders[0], limit).await?;
+    }
+    let found = newest.len() as u32;
+    if found < count.min(limit) {
+        newest.extend(wallets::addressed(&mut conn, account, id, limit - found).await?);
+        newest.sort_by_key(|coupon| Reverse(coupon.id.0));
+    }
+    Ok(Holding { count, newest })
 }
 
 /// Finds the coupon that a private link shows. Anyone who knows the code may see it.
@@ -61,10 +88,18 @@ pub async fn by_code(cx: &CouponsContext, code: &CouponCode) -> Result<Coupon> {
     store::by_code(&mut *cx.infra.db.conn().await?, code).await
 }
 
-/// Puts the coupon behind a private link into a wallet, if it is in none yet.
+/// Puts the coupon behind a private link into a wallet, if it is in none yet and can still be
+/// spent.
 #[boxed]
 pub async fn add(cx: &CouponsContext, account: AccountId, code: &CouponCode) -> Result<()> {
     let coupon = by_code(cx, code).await?;
+    match coupon.status(cx.infra.now()) {
+        _ if coupon.wallet.is_some() => {}
+        Status::Used => return Err(Code::CouponUsed.into()),
+        Status::Expired => return Err(Code::CouponExpired.into()),
+        Status::Revoked => return Err(Code::CouponRevoked.into()),
+        Status::Unused | Status::Held => {}
+    }
     let mut tx = cx.infra.db.begin().await?;
     // Another node may accept a deleted account's session for a moment.
     if !accounts::hold_unless_erased(&mut tx, account).await? {
@@ -85,6 +120,12 @@ pub async fn describe(cx: &CouponsContext, coupon: Coupon) -> Result<CouponDetai
         spec: template.spec.clone(),
         shop: shops::get(&cx.shops, template.shop).await?,
     })
+}
+
+/// Returns the template that a coupon was issued from.
+#[boxed]
+pub async fn template_of(cx: &CouponsContext, coupon: &Coupon) -> Result<Template> {
+    Ok(templates::published(cx, coupon.template, InOutage::Fail).await?.template.clone())
 }
 
 /// Verifies the address behind a link, and adds the coupons that were sent to it.

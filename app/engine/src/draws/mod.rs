@@ -19,6 +19,6 @@ pub(crate) use self::{
 pub use self::{
     entering::{enter, is_draw},
     mail::DrawMail,
-    reads::{mine, prize, ranking, summary},
+    reads::{mine, of_entrant, prize, ranking, summary},
     views::{EntryStatus, ListedEntry, ListedState, OwnEntry, Prize, Progress, Summary},
 };

@@ -8,7 +8,7 @@ use dibs_domain::{
     order,
     refusal::{Code, Reason},
 };
-use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage};
+use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage, unless_damaged};
 
 use super::{
     context::DrawsContext,
@@ -108,6 +108,27 @@ pub async fn mine(
         Some(entry) => of_entry(cx, claimable, entry.id).await.map(Some),
         None => Ok(None),
     }
+}
+
+/// Lists an account's entries in all shops, newest draw first. A draw that the public can no longer
+/// see is left out, so a page may be short and still have another after it.
+#[boxed]
+pub async fn of_entrant(
+    cx: &DrawsContext,
+    account: AccountId,
+    page: Page,
+) -> Result<Paged<(Prize, OwnEntry)>> {
+    let found = entries::of_account(&mut *cx.infra.db.conn().await?, account, page).await?;
+    let mut items = Vec::new();
+    for (claimable, id) in found.items {
+        let described = match prize(cx, claimable).await {
+            Ok(prize) => of_entry(cx, claimable, id).await.map(|entry| (prize, entry)),
+            Err(error) if error.code() == Some(Code::NotFound) => continue,
+            Err(error) => Err(error),
+        };
+        items.extend(unless_damaged(id.0, described)?);
+    }
+    Ok(Paged { items, next: found.next })
 }
 
 /// Returns an entry's rank and what has become of it.

@@ -15,6 +15,6 @@ mod store;
 pub(crate) use self::{background::register, context::RemindersContext, store::remove_all_of};
 pub use self::{
     opening::{Opening, find_opening},
-    requests::{cancel, is_set, set},
+    requests::{cancel, is_set, set, set_before_verifying},
     sending::ReminderMail,
 };

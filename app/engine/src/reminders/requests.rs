@@ -20,16 +20,42 @@ pub async fn set(
     campaign: Campaign,
     language: Locale,
 ) -> Result<()> {
-    match opening::find_opening(cx, campaign).await? {
-        opening if opening.phase == Phase::Closed => return Err(Code::Closed.into()),
-        opening if opening.opens_at <= cx.infra.now() => {
-            return Err(Code::Conflict.because(Reason::AlreadyOpen).into());
-        }
-        _ => {}
-    }
+    require_upcoming(cx, campaign).await?;
     if !accounts::get(&cx.identity, account).await?.is_email_verified {
         return Err(Code::Forbidden.because(Reason::ReminderNeedsEmail).into());
     }
+    add(cx, account, campaign, language).await
+}
+
+/// Sets a reminder whether or not the account has verified an address yet, so that someone who has
+/// just registered need not ask twice. The mail goes only if it has by then.
+#[boxed]
+pub async fn set_before_verifying(
+    cx: &RemindersContext,
+    account: AccountId,
+    campaign: Campaign,
+    language: Locale,
+) -> Result<()> {
+    require_upcoming(cx, campaign).await?;
+    add(cx, account, campaign, language).await
+}
+
+async fn require_upcoming(cx: &RemindersContext, campaign: Campaign) -> Result<()> {
+    match opening::find_opening(cx, campaign).await? {
+        opening if opening.phase == Phase::Closed => Err(Code::Closed.into()),
+        opening if opening.opens_at <= cx.infra.now() => {
+            Err(Code::Conflict.because(Reason::AlreadyOpen).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+async fn add(
+    cx: &RemindersContext,
+    account: AccountId,
+    campaign: Campaign,
+    language: Locale,
+) -> Result<()> {
     let mut tx = cx.infra.db.begin().await?;
     let lock = store::lock(&mut tx, campaign).await?;
     scheduling::ensure_job(&mut tx, &lock).await?;

@@ -3,9 +3,13 @@
 use dibs_domain::{
     coupon::{Coupon, WalletSection},
     holder::Holder,
-    id::{AccountId, CouponId},
+    id::{AccountId, CouponId, TemplateId},
 };
-use dibs_infra::{Infra, Page, Paged, Result, db::Tx, sql::Sql};
+use dibs_infra::{
+    Infra, Page, Paged, Result,
+    db::{Conn, Tx},
+    sql::Sql,
+};
 
 use super::rows::{self, WalletKey};
 
@@ -33,6 +37,24 @@ pub(in crate::coupons) async fn list(
         return Ok(page.cut(coupons, |coupon| coupon.id.0));
     }
     from_mysql(infra, account, section, page).await
+}
+
+/// Returns up to `limit` of a template's coupons that were sent to the account's verified addresses
+/// and are in its wallet, newest first, without revoked ones.
+pub(in crate::coupons) async fn addressed(
+    conn: &mut Conn,
+    account: AccountId,
+    template: TemplateId,
+    limit: u32,
+) -> Result<Vec<Coupon>> {
+    let select = sqlx::query(
+        "SELECT c.* FROM verified_emails e FORCE INDEX (by_account) \
+         STRAIGHT_JOIN coupons c FORCE INDEX (by_holder) ON c.holder = CONCAT('email:', e.email) \
+         WHERE e.account_id = ? AND c.template_id = ? AND c.wallet_id = e.account_id \
+         AND c.state <> 'revoked' ORDER BY c.id DESC LIMIT ?",
+    );
+    let select = select.bind(account.0).bind(template.0).bind(limit);
+    select.fetch_all(conn).await?.iter().map(rows::from_row).collect()
 }
 
 /// Puts a coupon into the account's wallet. Returns `false` if it is in another wallet.
@@ -94,9 +116,13 @@ async fn from_mysql(
     let select = match section {
         None => select,
         Some(WalletSection::Used) => select.then(" AND state = 'used'"),
-        Some(WalletSection::Usable) => select
+        Some(section @ (WalletSection::Usable | WalletSection::Upcoming)) => select
             .then(" AND state IN ('unused', 'held') AND GREATEST(expires_at, COALESCE(held_until, expires_at)) > ")
-            .value(infra.now()),
+            .value(infra.now())
+            .then(if section == WalletSection::Usable { " AND NOT" } else { " AND" })
+            .then(" (valid_from > issued_at AND valid_from > ")
+            .value(infra.now())
+            .then(")"),
         Some(WalletSection::Expired) => select
             .then(" AND state <> 'used' AND (state = 'revoked' OR GREATEST(expires_at, COALESCE(held_until, expires_at)) <= ")
             .value(infra.now())

@@ -1,11 +1,11 @@
 //! Who has entered a draw, and what each was given when their turn came.
 
 use dibs_domain::{
-    id::{AccountId, EntryId, StockId},
+    id::{AccountId, ClaimableId, EntryId, OfferId, StockId, TemplateId},
     locale::Locale,
 };
 use dibs_infra::{
-    Result,
+    Page, Paged, Result,
     db::{Conn, Tx},
     sql::Sql,
 };
@@ -45,6 +45,28 @@ pub(in crate::draws) async fn of_accounts(
     let select = Sql::new("SELECT * FROM entries FORCE INDEX (by_account) WHERE draw_id = ");
     let select = select.value(draw.0).then(" AND account_id").among(accounts.iter().map(|id| id.0));
     select.fetch(conn).await?.iter().map(from_row).collect()
+}
+
+/// Lists an account's entries, each with what it is for, newest draw first.
+pub(in crate::draws) async fn of_account(
+    conn: &mut Conn,
+    account: AccountId,
+    page: Page,
+) -> Result<Paged<(ClaimableId, EntryId)>> {
+    let select = sqlx::query(
+        "SELECT e.draw_id, e.id, o.id AS offer_id FROM entries e FORCE INDEX (by_account) \
+         LEFT JOIN offers o ON o.id = e.draw_id \
+         WHERE e.account_id = ? AND e.draw_id < ? ORDER BY e.draw_id DESC LIMIT ?",
+    );
+    let rows = select.bind(account.0).bind(page.below()).bind(page.rows()).fetch_all(conn).await?;
+    let read = |row: &MySqlRow| -> Result<(ClaimableId, EntryId)> {
+        let claimable = match row.try_get::<Option<u64>, _>("offer_id")? {
+            Some(offer) => ClaimableId::Offer(OfferId(offer)),
+            None => ClaimableId::Drop(TemplateId(row.try_get("draw_id")?)),
+        };
+        Ok((claimable, EntryId(row.try_get("id")?)))
+    };
+    page.read(&rows, read, |(claimable, _)| StockId::from(*claimable).0)
 }
 
 pub(in crate::draws) async fn by_ids(

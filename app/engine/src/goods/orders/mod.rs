@@ -14,7 +14,7 @@ pub use self::{
     change::Press,
     commands::{cancel, cancel_own, fulfil, hand_over, pay, refund},
     export::workbook,
-    reads::{OrderDetails, by_code, get, mine, of_buyer, of_sale, of_shop, own},
+    reads::{OrderDetails, allowance, by_code, get, mine, of_buyer, of_sale, of_shop, own},
 };
 pub(crate) use self::{
     placing::{Placing, availability},

@@ -12,7 +12,10 @@ use dibs_domain::{
 };
 use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage, unless_damaged};
 
-use super::store::{self, OrderFilter};
+use super::{
+    placing,
+    store::{self, OrderFilter},
+};
 use crate::{
     goods::{
         GoodsContext,
@@ -96,6 +99,20 @@ pub async fn mine(
     Ok(store::list(&mut *cx.infra.db.conn().await?, OrderFilter::BuyerIn(buyer, sale), page)
         .await?
         .items)
+}
+
+/// Returns how many more units of an offer a buyer may have. It counts with the statement that
+/// decides an order, so that a page cannot disagree with a claim.
+#[boxed]
+pub async fn allowance(
+    cx: &GoodsContext,
+    buyer: AccountId,
+    sale: &Sale,
+    offer: &Offer,
+) -> Result<u32> {
+    let mut conn = cx.infra.db.conn().await?;
+    let found = placing::availability(&mut conn, (sale, offer), &[buyer], &[]).await?;
+    Ok(found.allowances.get(&buyer).copied().unwrap_or(0))
 }
 
 /// Returns one of the shop's orders. Another shop's is `not_found`.
