@@ -4,7 +4,7 @@ use leptos::{prelude::*, task::spawn_local};
 
 use super::{
     calls::{Won, claim},
-    state::{State, ensure_ticket},
+    state::{State, ensure_ticket, reload_if_outdated},
 };
 use crate::{Answer, Refused, polling};
 
@@ -30,11 +30,15 @@ impl State {
                 Some(Ok(won)) => {
                     self.notice.set(None);
                     if !self.wins.with_untracked(|wins| wins.contains(&won)) {
+                        self.held.set(self.held.get_untracked() + won.quantity);
                         self.wins.update(|wins| wins.insert(0, won));
                     }
                     polling::pause(COOLDOWN_MS).await;
                 }
-                Some(Err(refused)) => self.notice.set(Some(refused.message)),
+                Some(Err(refused)) => {
+                    reload_if_outdated(&refused);
+                    self.notice.set(Some(refused.message));
+                }
                 None => self.notice.set(Some(words.unsure)),
             }
             self.is_working.set(false);

@@ -53,6 +53,8 @@ pub struct Live {
     pub remaining: u32,
     pub total: u32,
     pub stock_text: String,
+    /// The limit per person. A merchant may raise it while the page is open.
+    pub per_person: u32,
     /// True if a ticket takes proof of work. A merchant may turn that on while the page is open.
     pub needs_proof: bool,
 }

@@ -6,6 +6,7 @@
 
 mod attempt;
 mod calls;
+mod prize;
 mod props;
 mod prover;
 #[cfg(feature = "ssr")]
@@ -17,6 +18,7 @@ use leptos::{ev::SubmitEvent, prelude::*, wasm_bindgen::JsCast};
 use self::state::State;
 pub use self::{
     calls::{Live, Target, Window, Won},
+    prize::won_panel,
     props::{Start, Words},
 };
 
@@ -38,10 +40,12 @@ pub fn Grab(start: Start, words: Words) -> impl IntoView {
     let status = Memo::new(move |_| status(state));
     let notice = Memo::new(move |_| state.notice.get().filter(|notice| *notice != status.get()));
     let seconds = Memo::new(move |_| state.seconds_to_opening());
+    // The style sheet hides the page's "Remind me" by this.
+    let has_opened = Memo::new(move |_| matches!(state.window(), Window::Open | Window::Closed));
     let live = state.live;
     view! {
         <div role="status">{move || won_panel(wins.get(), state.words.get_value())}</div>
-        <div class="grab">
+        <div class="grab" data-opened=has_opened>
             <p class="grab-status" role="status">{status}</p>
             {move || seconds.get().map(|seconds| countdown(seconds, state.words.get_value()))}
             <label class="stock">
@@ -78,8 +82,9 @@ fn GrabForm(state: State, action: String, initial_quantity: String) -> impl Into
         }
     };
     let is_disabled = Memo::new(move |_| !state.can_grab());
+    let is_hidden = Memo::new(move |_| state.is_finished());
     view! {
-        <form method="post" action=action on:submit=submit>
+        <form method="post" action=action hidden=is_hidden on:submit=submit>
             <input type="hidden" name="ticket" value=move || state.ticket.get() />
             {quantity}
             <button class="button primary big" disabled=is_disabled>{label}</button>
@@ -91,6 +96,7 @@ fn GrabForm(state: State, action: String, initial_quantity: String) -> impl Into
 fn status(state: State) -> String {
     let words = state.words.get_value();
     match state.window() {
+        _ if state.is_finished() && !state.wins.with(Vec::is_empty) => words.next_step,
         Window::Closed => words.closed,
         _ if state.is_at_limit() => words.at_limit,
         Window::Paused => words.paused,
@@ -109,17 +115,4 @@ fn countdown(seconds: i64, words: Words) -> impl IntoView {
             <strong>{format!("{days}{hours:02}:{minutes:02}:{:02}", seconds % 60)}</strong>
         </p>
     }
-}
-
-fn won_panel(wins: Vec<Won>, words: Words) -> Option<impl IntoView> {
-    let row = |won: &Won| {
-        view! {
-            <li>
-                <span class="code">{won.code.clone()}</span>
-                <a href=won.path.clone()>{words.show.clone()}</a>
-            </li>
-        }
-    };
-    let rows = wins.iter().map(row).collect_view();
-    (!wins.is_empty()).then(|| view! { <div class="won"><h2>{words.won}</h2><ul>{rows}</ul></div> })
 }

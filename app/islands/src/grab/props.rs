@@ -10,8 +10,10 @@ pub struct Start {
     pub target: Target,
     /// The page's own path, to which the plain form posts.
     pub path: String,
-    /// The most units that this shopper may have, counting those in `wins`.
-    pub per_person: u32,
+    /// How much of the limit per person this shopper has used up, as the server counts it.
+    pub held: u32,
+    /// True for a draw, whose page reloads at the closing to show the result.
+    pub is_draw: bool,
     pub live: Live,
     /// The path and the text of a link that replaces the button, if the visitor must do something
     /// first, such as signing in.
@@ -20,6 +22,7 @@ pub struct Start {
     pub ticket: Option<String>,
     /// The initial value of the quantity box.
     pub quantity: String,
+    /// The shopper's newest prizes that are still to be spent or collected, newest first.
     pub wins: Vec<Won>,
     /// A message to show above the button, such as why the last claim was refused.
     pub notice: Option<String>,
@@ -45,6 +48,10 @@ pub struct Words {
     pub closed: String,
     pub sold_out: String,
     pub at_limit: String,
+    /// What to do next, which takes the place of `at_limit` under a prize.
+    pub next_step: String,
+    /// The alt text of a prize's QR code. An entry in a draw has none, and shows no code either.
+    pub qr: Option<String>,
     /// The label of a box to choose how many, if there is a choice.
     pub quantity: Option<String>,
 }

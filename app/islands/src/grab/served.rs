@@ -27,7 +27,7 @@ impl Live {
         claimable: ClaimableId,
         status: ClaimableStatus,
     ) -> Result<Self> {
-        let (ClaimableStatus { phase, opens_at, stock, guards, is_draw }, language) =
+        let (ClaimableStatus { phase, opens_at, stock, per_person, guards, is_draw }, language) =
             (status, cx.language);
         let stock_text = match (claimable, phase) {
             _ if is_draw => language
@@ -46,6 +46,7 @@ impl Live {
             remaining: stock.remaining(),
             total: stock.total,
             stock_text,
+            per_person: if is_draw { 1 } else { per_person },
             needs_proof: guards.proof_of_work,
         })
     }

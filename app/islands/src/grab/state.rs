@@ -7,7 +7,7 @@ use super::{
     props::{Start, Words},
     prover::Prover,
 };
-use crate::{Answer, polling};
+use crate::{Answer, Refused, polling};
 
 /// How often the page polls the server.
 const POLL_MS: u32 = 2_000;
@@ -21,7 +21,9 @@ const RELOAD_DELAY_MS: i64 = 2_000;
 pub struct State {
     pub target: StoredValue<Target>,
     prover: Prover,
-    per_person: u32,
+    is_draw: bool,
+    /// How much of the limit per person the shopper has used up.
+    pub held: RwSignal<u32>,
     pub words: StoredValue<Words>,
     pub live: RwSignal<Live>,
     pub ticket: RwSignal<Option<String>>,
@@ -40,7 +42,8 @@ impl State {
         Self {
             target: StoredValue::new(start.target),
             prover: Prover::new(),
-            per_person: start.per_person,
+            is_draw: start.is_draw,
+            held: RwSignal::new(start.held),
             words: StoredValue::new(words),
             live: RwSignal::new(start.live),
             ticket: RwSignal::new(start.ticket),
@@ -78,12 +81,13 @@ impl State {
         polling::every(TICK_MS, move || async move {
             self.now_ms.set(offset_ms.get_value().map(|offset| polling::monotonic_ms() + offset));
         });
-        // Reload when a win lapses, since only the server knows whether the order was paid
-        // meanwhile.
+        // Reload when a win lapses or a draw closes, since only the server knows whether the order
+        // was paid meanwhile, or who has won.
         let is_stale = Memo::new(move |_| {
-            self.has_lapsed() && !self.is_working.get() && !self.is_unsure.get()
+            let is_drawn = self.is_draw && self.window() == Window::Closed;
+            (is_drawn || self.has_lapsed()) && !self.is_working.get() && !self.is_unsure.get()
         });
-        Effect::new(move || _ = is_stale.get().then(|| window().location().reload()));
+        Effect::new(move || _ = is_stale.get().then(reload));
         let can_grab = Memo::new(move |_| has_button && self.can_grab());
         Effect::new(move |could_grab: Option<bool>| {
             if can_grab.get() {
@@ -91,7 +95,11 @@ impl State {
                 if could_grab == Some(false) && !self.is_unsure.get_untracked() {
                     self.notice.set(None);
                 }
-                spawn_local(async move { _ = ensure_ticket(self).await });
+                spawn_local(async move {
+                    if let Some(Err(refused)) = ensure_ticket(self).await {
+                        reload_if_outdated(&refused);
+                    }
+                });
             }
             can_grab.get()
         });
@@ -123,12 +131,16 @@ impl State {
 
     /// Returns how many more units the shopper may have.
     pub fn allowance(self) -> u32 {
-        self.per_person
-            .saturating_sub(self.wins.with(|wins| wins.iter().map(|won| won.quantity).sum()))
+        self.live.with(|live| live.per_person).saturating_sub(self.held.get())
     }
 
     pub fn is_at_limit(self) -> bool {
         self.allowance() == 0
+    }
+
+    /// True if there is nothing left to press, in which case the button is not shown.
+    pub fn is_finished(self) -> bool {
+        !self.is_unsure.get() && (self.is_at_limit() || self.window() == Window::Closed)
     }
 
     pub fn is_sold_out(self) -> bool {
@@ -147,6 +159,20 @@ impl State {
                 && !self.is_at_limit()
                 && !self.is_sold_out())
     }
+}
+
+/// Reloads the page if a refusal shows that it no longer knows its shopper: their session has
+/// ended, or they have been given a prize elsewhere. The new page says what they may do.
+pub fn reload_if_outdated(refused: &Refused) {
+    if matches!(&*refused.code, "unauthenticated" | "limit_reached") {
+        reload();
+    }
+}
+
+/// Loads the page anew. The browser's own reload would repeat a form post that led here.
+fn reload() {
+    let location = window().location();
+    _ = location.pathname().and_then(|path| location.replace(&path));
 }
 
 /// Returns the page's ticket, and fetches one first if the page has none. A ticket that the page

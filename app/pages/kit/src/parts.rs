@@ -16,9 +16,14 @@ pub use super::lists::{
 
 /// Renders a QR code. It is always dark on light, which is what scanners expect.
 pub fn qr_code(content: &str, label: String) -> AnyView {
-    let code = QRBuilder::new(content).ecl(ECL::M).build().ok();
-    let element = code.map(|code| SvgBuilder::default().to_str(&code));
+    let element = qr_svg(content);
     view! { <div class="qr" role="img" aria-label=label inner_html=element></div> }.into_any()
+}
+
+/// Draws a QR code as SVG, or returns `None` if the content is too long for one.
+pub fn qr_svg(content: &str) -> Option<String> {
+    let code = QRBuilder::new(content).ecl(ECL::M).build().ok()?;
+    Some(SvgBuilder::default().to_str(&code))
 }
 
 pub fn badge(tone: &str, text: String) -> AnyView {

@@ -1,11 +1,12 @@
 //! Code that the pages of drops and offers share: the `Grab` island's initial state, and the
 //! handling of a claim whose outcome is unknown.
 
-use axum::response::Response;
+use axum::{http::header::REFRESH, response::Response};
 use dibs_domain::{
     guards::Guards,
     id::{AccountId, ClaimableId},
     refusal::{Code, Reason, Refusal},
+    shop::Shop,
 };
 use dibs_engine::Error;
 use dibs_islands::grab::{Live, Start, Window, Words};
@@ -17,6 +18,9 @@ use crate::{
     PageResult,
     kit::{form::hidden, layout::Frame, links},
 };
+
+/// How often a page without the wasm looks again, while its shopper can only wait.
+const LOOK_AGAIN_SECONDS: i64 = 30;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -68,7 +72,6 @@ impl FailedClaim {
 pub fn start(
     cx: &RequestContext,
     claimable: ClaimableId,
-    per_person: u32,
     live: Live,
     failed_claim: Option<&FailedClaim>,
 ) -> Start {
@@ -78,7 +81,8 @@ pub fn start(
     Start {
         target: claimable.into(),
         path: claimable_path(claimable),
-        per_person,
+        held: 0,
+        is_draw: false,
         live,
         detour: Some((links::sign_in(cx.uri.path()), cx.language.say(sign_in))),
         is_unsure: unsure.is_some(),
@@ -129,23 +133,45 @@ pub fn guard_facts(language: Language, guards: Guards) -> impl Iterator<Item = S
     guards.names().map(move |name| language.say(&format!("guard-{name}")))
 }
 
-/// Builds the page's frame, which reloads at the opening if the visitor has the button.
+/// Builds the page's frame, in the shop's branding.
 pub async fn frame(
     cx: &RequestContext,
     title: String,
+    shop: &Shop,
     start: &Start,
     failed_claim: Option<&FailedClaim>,
 ) -> dibs_engine::Result<Frame> {
-    let reload_seconds = match start.live.window {
-        Window::OpensAtMs(opening_ms) if start.detour.is_none() => {
-            Some((opening_ms - cx.engine().now().as_millisecond()) / 1_000 + 1)
-        }
+    let frame = Frame::new(cx, title).await?.branded(shop).public().with_islands();
+    Ok(frame
+        .reloading(reload_seconds(start, cx.engine().now().as_millisecond()))
+        .refused(failed_claim.map(|failed_claim| &failed_claim.problem)))
+}
+
+/// Returns how soon a page without the wasm must reload to stay true, if it must at all.
+fn reload_seconds(start: &Start, now_ms: i64) -> Option<i64> {
+    // A reload would lose the ticket, which may have won.
+    if start.is_unsure {
+        return None;
+    }
+    let until = |time_ms: i64| (time_ms - now_ms).max(0) / 1_000 + 1;
+    let wants_one = start.held < start.live.per_person;
+    let change = match start.live.window {
+        Window::OpensAtMs(opening_ms) => Some(until(opening_ms)),
+        Window::Open | Window::Paused if start.is_draw => Some(LOOK_AGAIN_SECONDS),
+        Window::Open if wants_one && start.live.remaining == 0 => Some(LOOK_AGAIN_SECONDS),
+        Window::Paused if wants_one => Some(LOOK_AGAIN_SECONDS),
         _ => None,
     };
-    let frame = Frame::new(cx, title).await?.public().with_islands();
-    Ok(frame
-        .reloading(reload_seconds)
-        .refused(failed_claim.map(|failed_claim| &failed_claim.problem)))
+    let lapses = start.wins.iter().filter_map(|won| won.lapses_ms);
+    lapses.filter(|time_ms| *time_ms > now_ms).map(until).chain(change).min()
+}
+
+/// Makes every browser reload the page after this many seconds, whether or not it runs the wasm.
+pub fn refreshing(mut page: Response, seconds: i64) -> Response {
+    if page.status().is_success() {
+        page.headers_mut().insert(REFRESH, seconds.into());
+    }
+    page
 }
 
 /// Returns the `Grab` island's labels for a drop. Offers and draws override some of them.
@@ -165,7 +191,9 @@ pub fn words(language: Language) -> Words {
         paused: language.say("code-paused"),
         closed: language.say("code-closed"),
         sold_out: language.say("code-sold_out"),
-        at_limit: language.say("code-limit_reached"),
+        at_limit: language.say("shopper-had-all"),
+        next_step: language.say("shopper-use-coupon"),
+        qr: Some(language.say("coupon-qr")),
         quantity: None,
     }
 }

@@ -1,19 +1,26 @@
 //! The draw panel on a drop's or an offer's page. It shows the `Grab` island with a draw's wording
 //! while entries are open, and then the result.
 
-use axum::{http::header::REFRESH, response::Response};
+use axum::response::Response;
 use dibs_domain::id::ClaimableId;
 use dibs_engine::{
     Result,
     draws::{self, EntryStatus, OwnEntry, Prize, Progress, Summary},
 };
-use dibs_islands::grab::{Grab, Start, Window, Won, Words};
+use dibs_islands::grab::{Grab, Start, Window, Won, Words, won_panel};
 use dibs_web::{Language, RequestContext, claimable_path};
 use leptos::prelude::*;
 
-use super::claim_form;
+use super::{
+    claim_form::{self, refreshing},
+    times,
+};
+use crate::kit::icons::Icon;
 
-const LOOK_AGAIN_SECONDS: u32 = 2;
+/// How often the page reloads while the winners are being drawn.
+const DRAWING_SECONDS: i64 = 2;
+/// How often it reloads for someone in line. Most who enter lose, so this must cost little.
+const IN_LINE_SECONDS: i64 = 300;
 
 pub(super) struct DrawPanel {
     pub prize: Prize,
@@ -39,9 +46,11 @@ impl DrawPanel {
             draws::mine(&engine.draws, account, claimable)
         })
         .await?;
-        start.per_person = 1;
+        start.is_draw = true;
         match &found {
-            Some((_, Some(mine))) => start.wins = vec![Won::entry(&prize, mine.id)],
+            Some((_, Some(mine))) => {
+                (start.held, start.wins) = (1, vec![Won::entry(&prize, mine.id)]);
+            }
             Some((_, None)) => claim_form::set_ticket(cx, start, ticket.await),
             None => {}
         }
@@ -51,24 +60,36 @@ impl DrawPanel {
         Ok(Self { prize, summary, mine: found.and_then(|(_, mine)| mine) })
     }
 
-    pub fn view(&self, language: Language, start: Start) -> AnyView {
+    pub fn view(&self, cx: &RequestContext, start: Start) -> AnyView {
+        let language = cx.language;
         // An entry whose outcome is unknown keeps its button.
         if start.live.window != Window::Closed || start.is_unsure {
-            return view! { <div class="draw"><Grab start words=words(language) /></div> }
-                .into_any();
+            return view! {
+                <div class="draw">
+                    <p class="draw-notice">{Icon::Dice.view()}<span>{self.closing(language)}</span></p>
+                    <Grab start words=words(language) />
+                </div>
+            }
+            .into_any();
         }
         let sign_in = start.detour.filter(|(path, _)| path.starts_with("/sign-in"));
         view! {
-            <div class="grab stack">
-                {self.standing(language)}
+            <div class="grab draw-result">
+                {self.standing(cx)}
                 <p class="grab-status" role="status">{self.headline(language)}</p>
                 <p class="hint">{start.live.stock_text}</p>
                 {start.notice.map(|text| view! { <p class="notice warning">{text}</p> })}
                 {sign_in.map(|(path, _)| view! { <a class="button primary" href=path>{language.say("draw-sign-in-result")}</a> })}
-                <a class="button" href=self.results_path()>{language.say("draw-see")}</a>
+                <a href=self.results_path()>{language.say("draw-see")}</a>
             </div>
         }
         .into_any()
+    }
+
+    /// Says that this is a draw, and when it closes.
+    pub fn closing(&self, language: Language) -> String {
+        let Prize { closes_at, shop, .. } = &self.prize;
+        times::zoned(language, "draw-at", language.end(*closes_at, shop), shop)
     }
 
     /// Returns the status line of a draw that has closed.
@@ -80,22 +101,35 @@ impl DrawPanel {
         })
     }
 
-    pub fn standing(&self, language: Language) -> Option<AnyView> {
-        let OwnEntry { id, standing, .. } = self.mine.as_ref()?;
-        let (class, link) = match standing {
-            EntryStatus::Coupon(coupon) => ("won", Some((Won::from(coupon).path, "grab-show"))),
-            EntryStatus::Order(order) => ("won", Some((Won::from(order).path, "buy-show"))),
+    /// Shows the shopper's result: the prize itself, or plain words if there is none.
+    pub fn standing(&self, cx: &RequestContext) -> Option<AnyView> {
+        let (language, standing) = (cx.language, &self.mine.as_ref()?.standing);
+        let heading = language.standing(&self.prize, standing);
+        let prize = |won: Won, show: &str, qr: Option<&str>| {
+            let (show, qr) = (language.say(show), qr.map(|key| language.say(key)));
+            won_panel(vec![won], Words { won: heading.clone(), show, qr, ..words(language) })
+                .into_any()
+        };
+        let plain = |heading: String, note: Option<String>| {
+            let note = note.map(|note| view! { <p>{note}</p> });
+            view! { <div class="won waiting"><h2>{heading}</h2>{note}</div> }.into_any()
+        };
+        Some(match standing {
+            EntryStatus::Coupon(coupon) => {
+                let qr = (!coupon.is_spent(cx.engine().now())).then_some("coupon-qr");
+                prize(coupon.into(), "grab-show", qr)
+            }
+            EntryStatus::Order(order) => {
+                prize(order.into(), "buy-show", order.fulfilment.is_none().then_some("order-qr"))
+            }
+            EntryStatus::Waiting { place } if !self.prize.is_over => {
+                let note =
+                    language.fill("shopper-in-line", &[("place", language.count(*place).into())]);
+                plain(language.say("standing-lost"), Some(note))
+            }
             EntryStatus::Cancelled => return None,
-            _ => ("won waiting", None),
-        };
-        let standing = view! {
-            <div class=class>
-                <h2>{language.standing(&self.prize, standing)}</h2>
-                <p class="hint">{language.fill("draw-your-entry", &[("entry", id.to_string().into())])}</p>
-                {link.map(|(href, key)| view! { <a href=href>{language.say(key)}</a> })}
-            </div>
-        };
-        Some(standing.into_any())
+            _ => plain(heading.clone(), None),
+        })
     }
 
     pub fn fact(&self, language: Language) -> AnyView {
@@ -106,13 +140,28 @@ impl DrawPanel {
         format!("{}/draw", claimable_path(self.prize.claimable))
     }
 
-    /// Makes the browser reload the page between the draw's closing and its result.
-    pub fn follow(&self, cx: &RequestContext, mut page: Response) -> Response {
-        let is_pending = matches!(self.summary.progress, Progress::Open | Progress::Drawing);
-        if is_pending && self.prize.closes_at <= cx.engine().now() && page.status().is_success() {
-            page.headers_mut().insert(REFRESH, LOOK_AGAIN_SECONDS.into());
+    /// True if the draw has no result yet, and was not called off.
+    fn is_pending(&self) -> bool {
+        matches!(self.summary.progress, Progress::Open | Progress::Drawing)
+    }
+
+    /// Makes the browser reload the page between the draw's closing and its result, and then while
+    /// a freed prize could still reach the shopper.
+    pub fn follow(&self, cx: &RequestContext, page: Response) -> Response {
+        match self.mine.as_ref().map(|mine| &mine.standing) {
+            Some(EntryStatus::Waiting { .. }) if !self.prize.is_over => {
+                refreshing(page, IN_LINE_SECONDS)
+            }
+            _ => self.follow_drawing(cx, page),
         }
-        page
+    }
+
+    /// Makes the browser reload the page between the draw's closing and its result.
+    pub fn follow_drawing(&self, cx: &RequestContext, page: Response) -> Response {
+        match self.is_pending() && self.prize.closes_at <= cx.engine().now() {
+            true => refreshing(page, DRAWING_SECONDS),
+            false => page,
+        }
     }
 }
 
@@ -124,7 +173,8 @@ fn words(language: Language) -> Words {
         show: language.say("draw-see"),
         open: language.say("draw-open"),
         closed: language.say("draw-closed"),
-        at_limit: language.say("draw-one-each"),
+        next_step: language.say("draw-one-each"),
+        qr: None,
         ..claim_form::words(language)
     }
 }

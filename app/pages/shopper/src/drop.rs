@@ -17,13 +17,14 @@ use dibs_islands::{
     CouponFace, Face,
     grab::{Grab, Live, Won},
 };
-use dibs_web::{FormBody, Language, PathParams, RequestContext, logo_path};
+use dibs_web::{FormBody, Language, PathParams, RequestContext, logo_path, photo_path};
 use leptos::prelude::*;
 
 use super::{
     claim_form::{self, FailedClaim, Posted, words},
     draw::DrawPanel,
     reminding::Reminder,
+    times,
 };
 use crate::{
     PageResult,
@@ -83,7 +84,6 @@ async fn page(
     let mut start = claim_form::start(
         cx,
         ClaimableId::Drop(id),
-        template.spec.per_person,
         Live::new(cx, ClaimableId::Drop(id), ClaimableStatus::of_drop(&drop, engine.now())).await?,
         failed_claim,
     );
@@ -91,39 +91,48 @@ async fn page(
         claims::ticket(&engine.claims, cx.account_id()?, ClaimableId::Drop(id), &Default::default())
             .await
     };
-    let (wins, mut draw, mut reminder) =
-        (|account| wallet::wins(&engine.coupons, account, id, WINS_SHOWN), None, None);
+    let holding = |account| wallet::holding(&engine.coupons, account, id, WINS_SHOWN);
+    let (mut draw, mut reminder, mut is_cut) = (None, None, false);
     if template.spec.is_draw() {
         draw =
             Some(Box::pin(DrawPanel::start(cx, ClaimableId::Drop(id), &mut start, ticket)).await?);
-    } else if let Some((_, wins)) = claim_form::load_for_shopper(cx, &mut start, wins).await? {
-        start.wins = wins.iter().map(Won::from).collect();
+    } else if let Some((_, holding)) = claim_form::load_for_shopper(cx, &mut start, holding).await?
+    {
+        let unspent = holding.newest.iter().filter(|coupon| !coupon.is_spent(engine.now()));
+        (start.held, start.wins) = (holding.count, unspent.map(Won::from).collect());
+        is_cut = holding.count > WINS_SHOWN;
         claim_form::set_ticket(cx, &mut start, ticket.await);
     }
     if template.phase(engine.now()) != Phase::Closed && template.spec.opens_at > Some(engine.now())
     {
         reminder = Some(Reminder::of(cx, Campaign::Drop(id)).await?);
     }
-    let is_cut = start.wins.len() == WINS_SHOWN as usize;
-    let title = format!("{} · {}", template.spec.name, shop.name);
-    let face = Face::of_template(language, &template.spec, shop);
-    let pitch = [std::slice::from_ref(&face.worth), &face.lines].concat().join(" · ");
-    let frame = claim_form::frame(cx, title, &start, failed_claim).await?;
-    let page = frame.with_open_graph(&cx.site, pitch, logo_path(shop)).render(|| {
+    let (spec, headline) = (&template.spec, language.headline(&template.spec, shop));
+    let (title, lead) = match spec.headline {
+        Some(_) => (headline, spec.name.clone()),
+        None => (spec.name.clone(), headline),
+    };
+    let face = Face::of_template(language, spec, shop).with_photo(template);
+    let mut pitch = vec![lead, shop.name.clone()];
+    pitch.extend(draw.as_ref().map(|draw| draw.closing(language)));
+    pitch.extend(face.lines.iter().cloned());
+    let picture = photo_path(template).or_else(|| logo_path(shop));
+    let frame = claim_form::frame(cx, title.clone(), shop, &start, failed_claim).await?;
+    let page = frame.with_open_graph(&cx.site, pitch.join(" · "), picture).render(|| {
         let stub = match &draw {
-            Some(draw) => draw.view(language, start),
+            Some(draw) => draw.view(cx, start),
             None => view! { <Grab start words=words(language) /> }.into_any(),
         };
         view! {
-            <h1 class="unseen">{template.spec.name.clone()}</h1>
-            <div class="coupon hero">
+            <h1 class="unseen">{title}</h1>
+            <div class="coupon hero claim">
                 <CouponFace face />
                 <div class="stub">{stub}</div>
             </div>
             {is_cut.then(|| parts::cut_off(language, "newest-wins", WINS_SHOWN))}
             {reminder.map(|reminder| reminder.view(cx, Campaign::Drop(id)))}
             {facts(language, &drop, draw.as_ref())}
-            {parts::terms(language, &template.spec.value.terms)}
+            {parts::terms(language, &spec.value.terms)}
             {super::storefront::link(language, shop)}
         }
         .into_any()
@@ -137,13 +146,15 @@ fn facts(
     draw: Option<&DrawPanel>,
 ) -> AnyView {
     let spec = &template.spec;
+    let has_times_on_face = spec.validity.from.or(spec.validity.until).is_some()
+        || spec.value.rules.typed_hours().is_some();
     let facts = [
         draw.is_none().then(|| language.fill("per-person", &[("count", spec.per_person.into())])),
         spec.opens_at
-            .map(|time| language.fill("opens-at", &[("time", language.time(time, shop).into())])),
+            .map(|time| times::zoned(language, "opens-at", language.time(time, shop), shop)),
         spec.closes_at
-            .map(|time| language.fill("closes-at", &[("time", language.end(time, shop).into())])),
-        (spec.opens_at.or(spec.ends_at()).or(spec.validity.from)).map(|_| language.zone_note(shop)),
+            .map(|time| times::zoned(language, "closes-at", language.end(time, shop), shop)),
+        has_times_on_face.then(|| times::zone_note(language, shop)),
     ];
     let facts = facts
         .into_iter()

@@ -4,8 +4,10 @@
 #![recursion_limit = "512"]
 
 mod claim_form;
+mod coupon;
 mod draw;
 mod drop;
+mod entries;
 mod home;
 mod offer;
 mod orders;
@@ -14,12 +16,10 @@ mod reminding;
 mod results;
 mod storefront;
 mod timeline;
+mod times;
 mod wallet;
 
-use axum::{
-    Router,
-    routing::{get, post},
-};
+use axum::{Router, routing::get};
 use dibs_pages_kit::{self as kit, PageResult};
 use dibs_web::Site;
 
@@ -29,10 +29,10 @@ pub fn routes() -> Router<Site> {
         .route("/drops", get(home::show))
         .route("/drops/{id}", get(drop::show).post(drop::grab))
         .route("/drops/{id}/draw", get(results::show))
-        .route("/drops/{id}/reminder", post(reminding::set_or_cancel))
+        .route("/drops/{id}/reminder", get(reminding::finish).post(reminding::set_or_cancel))
         .route("/drops/{id}/calendar.ics", get(reminding::calendar))
         .route("/drops/series/{id}", get(drop::of_series))
-        .route("/flash-sales/{id}/reminder", post(reminding::set_or_cancel))
+        .route("/flash-sales/{id}/reminder", get(reminding::finish).post(reminding::set_or_cancel))
         .route("/flash-sales/{id}/calendar.ics", get(reminding::calendar))
         .route("/offers/{id}/draw", get(results::show))
         .route("/drops/by/{id}", get(storefront::show))
@@ -45,5 +45,7 @@ pub fn routes() -> Router<Site> {
         .route("/orders", get(orders::list))
         .route("/orders/{id}", get(orders::show).post(orders::cancel))
         .route("/wallet", get(wallet::show))
-        .route("/c/{code}", get(wallet::show_coupon).post(wallet::add))
+        .route("/wallet/entries", get(entries::list))
+        .route("/c/{code}", get(coupon::show).post(coupon::add))
+        .route("/c/{code}/qr.svg", get(coupon::qr_code))
 }

@@ -9,7 +9,7 @@ use dibs_domain::{
     template::Phase,
 };
 use dibs_engine::{
-    claims, draws,
+    Error, claims, draws,
     goods::{
         orders,
         sales::{self, SaleView},
@@ -23,7 +23,7 @@ use super::{
     claim_form::{self, FailedClaim, Posted},
     draw::DrawPanel,
     reminding::Reminder,
-    timeline,
+    timeline, times,
 };
 use crate::{
     PageResult,
@@ -31,6 +31,9 @@ use crate::{
 };
 
 const ORDERS_SHOWN: u32 = 100;
+/// An order that was not paid in time counts against the limit until a job has expired it. The page
+/// looks again this often meanwhile.
+const EXPIRING_SECONDS: i64 = 5;
 
 pub(super) async fn show(cx: RequestContext, PathParams(id): PathParams<OfferId>) -> PageResult {
     page(&cx, id, None).await
@@ -84,11 +87,17 @@ async fn page(cx: &RequestContext, id: OfferId, failed_claim: Option<&FailedClai
     let mut start = claim_form::start(
         cx,
         ClaimableId::Offer(id),
-        most,
         Live::of(cx, ClaimableId::Offer(id)).await?,
         failed_claim,
     );
-    let mine = |account| orders::mine(&engine.goods, account, sale.id, ORDERS_SHOWN);
+    let mine = |account| async move {
+        let allowance = orders::allowance(&engine.goods, account, sale, offer).await?;
+        let mine = match allowance < most {
+            true => orders::mine(&engine.goods, account, sale.id, ORDERS_SHOWN).await?,
+            false => Vec::new(),
+        };
+        Ok::<_, Error>((allowance, mine))
+    };
     let ticket = async {
         claims::ticket(
             &engine.claims,
@@ -98,43 +107,59 @@ async fn page(cx: &RequestContext, id: OfferId, failed_claim: Option<&FailedClai
         )
         .await
     };
-    let (mut draw, mut reminder, mut is_cut) = (None, None, false);
+    let (mut draw, mut reminder, mut is_cut, mut is_expiring) = (None, None, false, false);
     if sale.is_draw() {
         draw =
             Some(Box::pin(DrawPanel::start(cx, ClaimableId::Offer(id), &mut start, ticket)).await?);
-    } else if let Some((_, mut mine)) = claim_form::load_for_shopper(cx, &mut start, mine).await? {
+    } else if let Some((_, (allowance, mine))) =
+        claim_form::load_for_shopper(cx, &mut start, mine).await?
+    {
+        let is_to_collect = |order: &&Order| {
+            order.offer == id
+                && (order.status(engine.now()) == Status::Unpaid || order.awaits_pickup())
+        };
         is_cut = mine.len() == ORDERS_SHOWN as usize;
-        mine.retain(|order| matches!(order.status(engine.now()), Status::Unpaid | Status::Paid));
-        let (here, elsewhere): (Vec<Order>, Vec<Order>) =
-            mine.into_iter().partition(|order| order.offer == id);
-        start.per_person =
-            sale.allowance(offer, 0, elsewhere.iter().map(|order| order.quantity).sum());
-        start.wins = here.iter().map(Won::from).collect();
+        is_expiring = allowance == 0
+            && mine.iter().any(|order| order.status(engine.now()) == Status::Expired);
+        start.held = most.saturating_sub(allowance);
+        start.wins = mine.iter().filter(is_to_collect).map(Won::from).collect();
         claim_form::set_ticket(cx, &mut start, ticket.await);
     }
     if sale.phase(engine.now()) == Phase::Upcoming {
         reminder = Some(Reminder::of(cx, Campaign::Sale(sale.id)).await?);
     }
     let has_paid = start.wins.iter().any(|won| won.lapses_ms.is_none());
-    let title = format!("{} · {}", offer.product.name, view.shop.name);
     let pitch = [
         view.shop.currency.exact(offer.price),
+        view.shop.name.clone(),
         sale.name.clone(),
-        language.time(sale.opens_at, &view.shop),
+        match &draw {
+            Some(draw) => draw.closing(language),
+            None => times::zoned(
+                language,
+                "opens-at",
+                language.time(sale.opens_at, &view.shop),
+                &view.shop,
+            ),
+        },
     ];
     let picture = picture_path(&offer.product).or_else(|| logo_path(&view.shop));
-    let frame = claim_form::frame(cx, title, &start, failed_claim).await?;
+    let frame =
+        claim_form::frame(cx, offer.product.name.clone(), &view.shop, &start, failed_claim).await?;
     let page = frame.with_open_graph(&cx.site, pitch.join(" · "), picture).render(|| {
         let stub = match &draw {
-            Some(draw) => draw.view(language, start),
+            Some(draw) => draw.view(cx, start),
             None => view! { <Grab start words=words(language, most, has_paid) /> }.into_any(),
         };
         let others = || view! { <section><h2>{language.say("offers-in-sale")}</h2>{timeline::offers(cx, &view, Some(id))}</section> };
         view! {
-            <p class="eyebrow">{format!("{} · {}", view.shop.name, sale.name)}</p>
-            <article class="coupon offer">
+            <article class="coupon offer claim">
                 {offer.product.picture.map(|_| goods::picture(&offer.product))}
-                <div class="offer-name"><h1>{offer.product.name.clone()}</h1>{goods::prices(language, &view.shop, offer)}</div>
+                <div class="offer-name">
+                    <p class="hint">{sale.name.clone()}</p>
+                    <h1>{offer.product.name.clone()}</h1>
+                    {goods::prices(language, &view.shop, offer)}
+                </div>
                 <div class="stub">{stub}</div>
             </article>
             {is_cut.then(|| parts::cut_off(language, "newest-orders", ORDERS_SHOWN))}
@@ -145,6 +170,9 @@ async fn page(cx: &RequestContext, id: OfferId, failed_claim: Option<&FailedClai
         }
         .into_any()
     });
+    if is_expiring {
+        return Ok(claim_form::refreshing(page, EXPIRING_SECONDS));
+    }
     Ok(draw.iter().fold(page, |page, draw| draw.follow(cx, page)))
 }
 
@@ -166,9 +194,8 @@ fn facts(
             .filter(|_| sale.offers.len() > 1)
             .map(|most| language.fill("per-person-in-all", &[("count", most.into())])),
         Some(language.fill(place, &[("span", language.span(sale.pay_within_seconds).into())])),
-        Some(language.fill("opens-at", &[("time", language.time(sale.opens_at, shop).into())])),
-        Some(language.fill("closes-at", &[("time", language.end(sale.closes_at, shop).into())])),
-        Some(language.zone_note(shop)),
+        Some(times::zoned(language, "opens-at", language.time(sale.opens_at, shop), shop)),
+        Some(times::zoned(language, "closes-at", language.end(sale.closes_at, shop), shop)),
     ];
     let facts = facts.into_iter().flatten().chain(claim_form::guard_facts(language, sale.guards));
     view! { <ul class="facts">{draw.map(|draw| draw.fact(language))}{facts.map(|fact| view! { <li>{fact}</li> }).collect_view()}</ul> }
@@ -184,6 +211,8 @@ fn words(language: Language, most: u32, has_paid: bool) -> Words {
         show: language.say("buy-show"),
         closed: language.say("reason-sale_closed"),
         sold_out: language.say("buy-sold-out"),
+        next_step: language.say("shopper-use-order"),
+        qr: Some(language.say("order-qr")),
         quantity: (most > 1).then(|| language.say("column-quantity")),
         ..claim_form::words(language)
     }

@@ -5,14 +5,20 @@ use dibs_engine::goods::orders::{self, OrderDetails};
 use dibs_web::{PathParams, Problem, QueryParams, RequestContext};
 use leptos::prelude::*;
 
+use super::{
+    times,
+    wallet::{self, Tab},
+};
 use crate::{
     PageResult,
     kit::{
         form::Form,
         goods,
+        icons::Icon,
         layout::Frame,
         links::{self, PageQuery},
         parts,
+        rows::{Row, rows},
     },
 };
 
@@ -20,22 +26,50 @@ pub(super) async fn list(
     cx: RequestContext,
     QueryParams(place): QueryParams<PageQuery>,
 ) -> PageResult {
-    let (language, listed) = (
-        cx.language,
-        orders::of_buyer(&cx.engine().goods, cx.account_id()?, place.page(20)?).await?,
-    );
-    Ok(Frame::new(&cx, language.say("shelf-orders")).await?.render(|| {
-        let item = |placed: &OrderDetails| {
-            view! { <li><a class="card tile" href=format!("/orders/{}", placed.order.id)>{goods::order_summary(&cx, placed)}</a></li> }
+    let (language, page) = (cx.language, place.page(wallet::PAGE_LENGTH)?);
+    let listed = orders::of_buyer(&cx.engine().goods, cx.account_id()?, page).await?;
+    let title = language.say("shelf-orders");
+    Ok(Frame::new(&cx, title.clone()).await?.render(|| {
+        let list = match listed.items.is_empty() {
+            true => parts::empty(
+                language,
+                "own-orders-empty",
+                Some(("/flash-sales".into(), "see-drops")),
+            ),
+            false => rows(title, listed.items.iter().map(|placed| row(&cx, placed)).collect()),
         };
         view! {
-            {super::wallet::header(language, "orders")}
-            {listed.items.is_empty().then(|| parts::empty(language, "own-orders-empty", Some(("/flash-sales".into(), "see-drops"))))}
-            <ul class="cards">{listed.items.iter().map(item).collect_view()}</ul>
-            {parts::more(&cx, listed.next, &[])}
+            {wallet::header(language, Tab::Orders)}
+            <div class="wallet">{list}{parts::more(&cx, listed.next, &[])}</div>
         }
         .into_any()
     }))
+}
+
+fn row(cx: &RequestContext, placed: &OrderDetails) -> Row {
+    let (language, OrderDetails { order, shop, .. }) = (cx.language, placed);
+    let note = match order.status(cx.engine().now()) {
+        Status::Unpaid => Some(times::zoned(
+            language,
+            "shopper-pay-by",
+            language.time(order.expires_at, shop),
+            shop,
+        )),
+        _ => language.collection(order, shop),
+    };
+    Row {
+        href: format!("/orders/{}", order.id),
+        icon: Some(Icon::Bag),
+        title: name(placed),
+        details: [shop.name.clone()].into_iter().chain(note).collect(),
+        figure: Some(shop.currency.exact(order.total)),
+        badge: Some(goods::order_badge(cx, placed)),
+        progress: None,
+    }
+}
+
+fn name(placed: &OrderDetails) -> String {
+    format!("{} × {}", placed.order.quantity, placed.offer().product.name)
 }
 
 pub(super) async fn show(
@@ -65,11 +99,14 @@ async fn page(
     let (status, title) = (order.status(cx.engine().now()), language.say("column-order"));
     let link = placed.sale().checkout_url.as_deref().and_then(|url| order.checkout_link(url));
     let done = done.filter(|done| *done != "ordered" || status == Status::Unpaid);
-    Ok(Frame::new(cx, title.clone()).await?.with_notice(done).refused(problem).render(|| {
+    let wait_ms = order.expires_at.as_millisecond() - cx.engine().now().as_millisecond();
+    let lapses_in = (status == Status::Unpaid).then_some(wait_ms.max(0) / 1_000 + 1);
+    let frame = Frame::new(cx, title.clone()).await?.branded(shop).reloading(lapses_in);
+    Ok(frame.with_notice(done).refused(problem).render(|| {
         let while_unpaid = || {
             let key = if link.is_some() { "pay-online-by" } else { "pay-at-till-by" };
             view! {
-                <p class="notice warning">{language.fill(key, &[("time", language.time(order.expires_at, shop).into())])}</p>
+                <p class="notice warning">{times::zoned(language, key, language.time(order.expires_at, shop), shop)}</p>
                 {link.clone().map(|link| view! { <a class="button primary big" href=link>{language.say("pay-now")}</a> })}
             }
         };
@@ -81,22 +118,30 @@ async fn page(
                 </details>
             }
         };
-        let class = if status == Status::Unpaid || order.awaits_pickup() { "coupon hero" } else { "coupon hero spent" };
+        let is_live = status == Status::Unpaid || order.awaits_pickup();
         view! {
             <h1 class="unseen">{title}</h1>
+            <a class="back" href="/orders">{Icon::Back.view()}<span>{language.say("shopper-all-orders")}</span></a>
             {Form { language, problem }.alert()}
             {(status == Status::Unpaid).then(while_unpaid)}
             {(status == Status::Expired).then(|| view! { <p class="notice info">{language.say(if placed.sale().is_draw() { "draw-order-lapsed" } else { "order-lapsed" })}</p> })}
-            <article class=class>
-                <div class="offer-name">{goods::order_summary(cx, &placed)}</div>
+            <article class="coupon hero">
+                <div class="offer-name goods">
+                    {goods::picture(&placed.offer().product)}
+                    <div>
+                        <h2>{name(&placed)}</h2>
+                        <p class="prices"><strong>{shop.currency.exact(order.total)}</strong>" "{goods::order_badge(cx, &placed)}</p>
+                        {goods::collection(cx, &placed)}
+                    </div>
+                </div>
                 <div class="stub pass">
-                    {parts::qr_code(order.code.as_str(), language.say("order-qr"))}
+                    {is_live.then(|| parts::qr_code(order.code.as_str(), language.say("order-qr")))}
                     <div><p class="hint">{language.say("order-number")}</p><p class="code">{order.code.spaced()}</p></div>
                 </div>
             </article>
             <ul class="facts">
                 <li><a href=format!("/offers/{}", order.offer)>{placed.sale().name.clone()}</a></li>
-                <li>{language.zone_note(shop)}</li>
+                <li>{times::zone_note(language, shop)}</li>
             </ul>
             {(status == Status::Unpaid).then(cancel)}
         }

@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use super::draw::DrawPanel;
 use crate::{
     PageResult,
-    kit::{layout::Frame, links::PageQuery, parts},
+    kit::{heading::Heading, layout::Frame, links::PageQuery, parts},
 };
 
 pub(super) async fn show(
@@ -34,28 +34,30 @@ pub(super) async fn show(
     let prize = &panel.prize;
 
     let title = language.fill("draw-title", &[("name", prize.name.as_str().into())]);
-    let page = Frame::new(&cx, title.clone()).await?.public().render(|| {
-        let status = match summary.progress == Progress::Open && engine.now() < prize.closes_at {
-            true => language
-                .fill("draw-at", &[("time", language.end(prize.closes_at, &prize.shop).into())]),
-            false => panel.headline(language),
-        };
+    let wait_ms = prize.closes_at.as_millisecond() - engine.now().as_millisecond();
+    let is_open = summary.progress == Progress::Open && wait_ms > 0;
+    let frame = Frame::new(&cx, title.clone()).await?.branded(&prize.shop).public();
+    let page = frame.reloading(is_open.then_some(wait_ms / 1_000 + 1)).render(|| {
+        let status = if is_open { panel.closing(language) } else { panel.headline(language) };
+        let own_entry = panel.mine.as_ref().map(|mine| {
+            let text = language.fill("draw-your-entry", &[("entry", mine.id.to_string().into())]);
+            view! { <p class="hint">{text}</p> }
+        });
         let mut counts = vec![("draw-entries", summary.entries)];
         counts.extend(summary.result.map(|(_, winners)| ("draw-winners", winners)));
         counts.extend(summary.winners_so_far.map(|count| ("draw-winners-so-far", count)));
         counts.extend(panel.mine.as_ref().and_then(|mine| Some(("draw-your-rank", mine.rank?))));
         view! {
-            <p class="eyebrow"><a href=claimable_path(claimable)>{prize.shop.name.clone()}</a></p>
-            <h1>{title}</h1>
-            <p class="lead">{status}</p>
-            {panel.standing(language)}
+            {Heading::new(title).back(claimable_path(claimable), prize.name.clone()).lead(status).view()}
+            {panel.standing(&cx).map(|standing| view! { <div class="card">{standing}</div> })}
             {parts::figures(language, &counts)}
+            {own_entry}
             {proof(&cx, &panel)}
             {ranking.map(|ranking| list(&cx, &panel, ranking))}
         }
         .into_any()
     });
-    Ok(panel.follow(&cx, page))
+    Ok(panel.follow_drawing(&cx, page))
 }
 
 fn proof(cx: &RequestContext, DrawPanel { summary, .. }: &DrawPanel) -> AnyView {

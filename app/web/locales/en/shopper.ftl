@@ -36,7 +36,7 @@ guard-verified_only = Only for accounts with a verified email address
 guard-proof_of_work = Your browser does a short check against bots, which needs JavaScript and WebAssembly. If the button stays grey, try another browser
 
 remind = Remind me
-remind-verify = Verify your email for a reminder
+remind-verify = Verify your email, and we’ll send the reminder there.
 remind-cancel = Cancel reminder
 remind-set = We’ll email you shortly before it opens.
 add-to-calendar = Add to calendar

@@ -28,7 +28,7 @@ span-days = { $count } 天
 span-hours = { $count } 小时
 span-minutes = { $count } 分钟
 span-seconds = { $count } 秒
-buy = 抢购
+buy = 立即抢购
 buy-more = 再买一些
 buy-working = 正在抢购…
 buy-sign-in = 登录后抢购
@@ -40,7 +40,7 @@ grab-again = 再试一次
 done-ordered = 抢到了！请按时付款。
 
 shelf-orders = 订单
-own-orders-empty = 你还没有在秒杀中下过单。
+own-orders-empty = 你还没有抢购订单。
 order-unpaid = 待付款
 order-paid = 已付款
 order-cancelled = 已取消

@@ -15,8 +15,8 @@ newest-wins = 这里只列出最新的 { $count } 张，全部的券请见卡包
 grab-show = 查看优惠券
 grab-opens-in = 距开抢还有
 grab-days = 天
-grab-upcoming = 尚未开抢
-grab-open = 正在开抢
+grab-upcoming = 即将开抢
+grab-open = 抢购中
 
 shelf-usable = 可使用
 shelf-used = 已使用
@@ -30,13 +30,13 @@ private-link-hint = 无需登录即可通过此链接查看本券。拿到链接
 add-to-wallet = 放入我的卡包
 sign-in-to-add = 登录后放入卡包
 done-added = 已放入你的卡包。
-grab-outage = 暂时无法查询您的账号。您仍处于登录状态，已抢到的不会丢失，请稍后再试。
+grab-outage = 暂时无法查询你的账号。你仍处于登录状态，已抢到的不会丢失，请稍后再试。
 grab-verify = 验证邮箱后参加
 guard-verified_only = 仅限已验证邮箱的账号
 guard-proof_of_work = 浏览器会自动完成一次简短的防刷验证，需要开启 JavaScript 和 WebAssembly。如果按钮一直是灰色，请换一个浏览器
 
 remind = 提醒我
-remind-verify = 验证邮箱以接收提醒
+remind-verify = 请验证邮箱，验证后即可收到提醒。
 remind-cancel = 取消提醒
 remind-set = 开始前我们会发邮件提醒你。
 add-to-calendar = 加入日历

@@ -1,0 +1,21 @@
+shopper-zoned-time = { $time } ({ $zone })
+shopper-zone-note = All times are { $zone }.
+shopper-had-all = You’ve had as many as one person may.
+shopper-use-coupon = Show it at the till, or type the code when you pay online.
+shopper-use-order = Keep this code for paying and collecting.
+shopper-remind-no-mail = This site can’t send email just now, so add it to your calendar too.
+shopper-in-line = You’re number { $place } in line, so a prize that comes free could still reach you.
+
+shopper-coupons = Coupons
+shopper-current = Current
+shelf-upcoming = Not valid yet
+shelf-upcoming-empty = None of your coupons is waiting for its first day.
+shopper-all-coupons = All my coupons
+shopper-entries = Draws
+shopper-entries-empty = You haven’t entered a draw yet. Your entries and their results are kept here.
+shopper-entered = Entered
+shopper-drawn-at = Drawn at { $time }
+shopper-won = Won
+shopper-lost = Didn’t win
+shopper-all-orders = All my orders
+shopper-pay-by = Pay by { $time }
