@@ -93,7 +93,7 @@ test("a messy workbook is sent, its failures downloaded, and a recipient keeps t
   await register(recipient);
   await recipient.getByRole("button", { name: "Add to my wallet" }).click();
   await expect(recipient.getByRole("status")).toHaveText("It’s in your wallet.");
-  await expect(recipient.getByRole("article")).toContainText("$3 off");
+  await expect(recipient.getByRole("list", { name: "Usable" })).toContainText("$3 off");
 });
 
 test("a preview shows hidden rows, refusals of marketing and a problem far down the list", async ({ open }) => {

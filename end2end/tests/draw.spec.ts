@@ -33,11 +33,11 @@ test("three shoppers enter a draw, one wins, and all can see why", async ({ open
   for (const shopper of shoppers) {
     await shopper.goto(drop);
     await expect(shopper.getByText("The winners have been drawn")).toBeVisible();
-    const result = (await shopper.locator(".won h2").innerText()).slice(0, 15);
+    const result = /You won!|didn’t win.*number \d/s.exec(await shopper.locator(".won").innerText())?.[0].replace(/\s+/g, " ") ?? "";
     await shopper.getByRole("link", { name: "See the draw" }).click();
     results[Number(await shopper.getByRole("row", { name: "You" }).getByRole("cell").first().innerText()) - 1] = result;
   }
-  expect(results).toEqual(["You won! It’s i", "You’re number 1", "You’re number 2"]);
+  expect(results).toEqual(["You won!", "didn’t win this time. You’re number 1", "didn’t win this time. You’re number 2"]);
   await visitor.reload();
   await expect(visitor.locator("dd.hash")).toHaveText([commitment, /^[0-9a-f]{64}$/, /^[0-9a-f]{64}$/]);
   await expect(visitor.getByRole("row", { name: "Won" })).toHaveCount(1);

@@ -35,7 +35,7 @@ test("a merchant publishes, a shopper waits and wins, and the next is told sold 
   await winner.getByRole("link", { name: "Sign in to grab" }).click();
   await register(winner, username);
   await expect(winner).toHaveURL(link);
-  await expect(winner).toHaveTitle("Monday coffee · Corner Café · Dibs");
+  await expect(winner).toHaveTitle("Monday coffee · Corner Café");
   const grab = winner.getByRole("button", { name: "Grab" });
   await expect(grab).toBeDisabled();
   if (javaScriptEnabled) await expect(winner.getByRole("timer")).toContainText(/00:5\d:\d\d/);
@@ -54,9 +54,11 @@ test("a merchant publishes, a shopper waits and wins, and the next is told sold 
 
   await grab.click();
   await expect(winner.getByText("You won!")).toBeVisible();
-  await expect(winner.getByText("Limit reached")).toBeVisible();
+  await expect(winner.getByRole("img", { name: "QR code" })).toBeInViewport({ ratio: 1 });
+  await expect(grab).toBeHidden();
   const code = await winner.locator(".won .code").innerText();
   await winner.getByRole("link", { name: "Wallet" }).click();
+  await winner.getByRole("link", { name: "Monday coffee" }).click();
   const coupon = winner.getByRole("article");
   await expect(coupon).toContainText("¥12.50 off");
   await expect(coupon).toContainText(code);

@@ -33,6 +33,7 @@ mod recalls;
 mod release;
 mod reminders;
 mod series;
+mod shopper_pages;
 mod slow;
 mod staff;
 mod storefront;

@@ -49,9 +49,10 @@ async fn a_shop_has_a_page_of_its_own_and_its_look_reaches_coupons_and_link_prev
         let tag = page.split("<meta").find(|tag| tag.contains(name)).unwrap();
         tag.split("content=\"").nth(1).unwrap().split('"').next().unwrap().to_owned()
     };
-    assert_eq!(property("og:title"), "Tea &quot;&amp;&quot; &lt;cake&gt; · Café");
+    assert_eq!(property("og:title"), "Tea &quot;&amp;&quot; &lt;cake&gt;");
     assert!(
-        property("og:description").starts_with("$3 off") && page.contains(r##"fill="#ffee00""##)
+        property("og:description").starts_with("$3 off · Café")
+            && page.contains(r##"fill="#ffee00""##)
     );
     let logo = property("og:image").replace(&app.url, "");
     assert_eq!(visitor.page(&logo).await.header("content-type"), "image/jpeg");

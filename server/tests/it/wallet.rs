@@ -63,6 +63,6 @@ async fn a_large_wallet_pages_newest_first_and_sorts_onto_shelves() {
     for (shelf, coupon) in [("used", &won[229]), ("expired", &won[228]), ("usable", &won[0])] {
         let page = ana.page(&format!("/wallet?shelf={shelf}")).await.text;
         assert!(page.contains(coupon["code"].as_str().unwrap()), "{shelf}");
-        assert_eq!(page.matches("<svg").count(), if shelf == "usable" { 20 } else { 1 });
+        assert_eq!(page.matches("href=\"/c/").count(), if shelf == "usable" { 20 } else { 1 });
     }
 }
