@@ -60,10 +60,6 @@ impl Currency {
         self.0.code()
     }
 
-    pub fn name(&self) -> &str {
-        self.0.name()
-    }
-
     pub fn symbol(self) -> &'static str {
         let known = SYMBOLS.iter().find(|(code, _)| *code == self.code());
         known.map_or(self.code(), |(_, symbol)| symbol)

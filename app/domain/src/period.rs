@@ -26,7 +26,7 @@ impl Period {
         let day = |typed| {
             let time = text::filled(typed)
                 .map(|typed| local_time::read(typed, &shop.time_zone, DayBoundary::Start));
-            time.transpose().map(|time| time.map(|time| shop.day(time)))
+            time.transpose().map(|time| time.map(|time| shop.time_zone.to_datetime(time).date()))
         };
         let until = day(until).at("until")?.unwrap_or(shop.day(now));
         let period = Self {

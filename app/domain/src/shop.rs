@@ -1,21 +1,16 @@
 //! Shops and their branches, with validation of time zones and countries.
 
-use std::sync::LazyLock;
-
-use isocountry::CountryCode;
-use jiff::{
-    Timestamp,
-    civil::Date,
-    tz::{TimeZone, TimeZoneDatabase},
-};
+use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use serde::{Deserialize, Serialize};
 
+pub use crate::place::time_zone;
 use crate::{
     colour::Colour,
+    former_zones::FormerZones,
     id::{BranchId, PictureId, ShopId},
     locale::Locale,
     money::Currency,
-    name,
+    name, place,
     refusal::{At, Code, Reason, Refusal},
     text,
 };
@@ -23,10 +18,6 @@ use crate::{
 pub const MAX_NAME_CHARS: usize = 100;
 /// The most branches that a shop may have, counting closed ones.
 pub const MAX_BRANCHES: usize = 2_000;
-/// ISO 3166 has assigned Kosovo no code. CLDR, banks and phone number data all use this one.
-const KOSOVO: (&str, &str) = ("XK", "Kosovo");
-
-static ZONES: LazyLock<TimeZoneDatabase> = LazyLock::new(TimeZoneDatabase::bundled);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -45,13 +36,18 @@ pub struct ShopInput {
 pub struct Shop {
     pub id: ShopId,
     pub name: String,
+    /// Its part of its short address, `/s/{slug}`.
+    pub slug: String,
     pub currency: Currency,
     pub time_zone: TimeZone,
+    pub former_zones: FormerZones,
     /// The country's ISO 3166-1 alpha-2 code.
     pub country: String,
     pub language: Locale,
     pub colour: Option<Colour>,
     pub logo: Option<PictureId>,
+    /// True if its offers are shown on the site's front page.
+    pub is_listed: bool,
     /// True if the operator has suspended the shop.
     pub is_suspended: bool,
     pub branches: Vec<Branch>,
@@ -71,6 +67,7 @@ pub fn suspended() -> Refusal {
 }
 
 impl Shop {
+    /// Validates a new shop. Its id stands in for its slug until it is given one.
     pub fn new(id: ShopId, input: &ShopInput) -> Result<Self, Refusal> {
         let country = country(&input.country).at("country")?;
         let language = match input.language.as_deref().and_then(text::filled) {
@@ -83,10 +80,13 @@ impl Shop {
             name: name::parse(&input.name, MAX_NAME_CHARS).at("name")?,
             currency: Currency::parse(&input.currency).at("currency")?,
             time_zone: time_zone(&input.time_zone).at("time_zone")?,
+            former_zones: FormerZones::default(),
+            slug: id.to_string(),
             country,
             language,
             colour: None,
             logo: None,
+            is_listed: true,
             is_suspended: false,
             branches: Vec::new(),
         })
@@ -96,8 +96,9 @@ impl Shop {
         if self.is_suspended { Err(suspended()) } else { Ok(()) }
     }
 
+    /// Returns the day on which a moment is counted, by the zone that the shop had at that moment.
     pub fn day(&self, time: Timestamp) -> Date {
-        self.time_zone.to_datetime(time).date()
+        self.former_zones.at(time, &self.time_zone).to_datetime(time).date()
     }
 
     pub fn branch(&self, id: BranchId) -> Option<&Branch> {
@@ -139,37 +140,7 @@ impl Shop {
     }
 }
 
-/// Finds a zone in the database that is built into Dibs, so that every node has the same zones and
-/// the same rules. `TimeZone::get` would ask the system, whose database may lack some.
-pub fn time_zone(typed: &str) -> Result<TimeZone, Reason> {
-    let zone = ZONES.get(&text::plain(typed).replace(' ', "_")).ok();
-    let is_a_place = |zone: &TimeZone| zone.iana_name().is_some_and(|name| name != "Factory");
-    zone.filter(is_a_place).ok_or(Reason::UnknownTimeZone)
-}
-
 pub fn country(typed: &str) -> Result<String, Reason> {
     let code = text::plain(typed).to_ascii_uppercase();
-    if countries().any(|(known, _)| known == code) { Ok(code) } else { Err(Reason::UnknownCountry) }
-}
-
-/// Lists every country's code and English name.
-pub fn countries() -> impl Iterator<Item = (&'static str, &'static str)> {
-    CountryCode::iter().map(|country| (country.alpha2(), country.name())).chain([KOSOVO])
-}
-
-/// Lists the time zones that are named for a place.
-pub fn time_zones() -> impl Iterator<Item = String> {
-    const REGIONS: [&str; 9] = [
-        "Africa",
-        "America",
-        "Arctic",
-        "Asia",
-        "Atlantic",
-        "Australia",
-        "Europe",
-        "Indian",
-        "Pacific",
-    ];
-    let names = ZONES.available().map(|name| name.to_string());
-    names.filter(|name| name.split_once('/').is_some_and(|(region, _)| REGIONS.contains(&region)))
+    place::country(&code).map(|found| found.code.to_owned()).ok_or(Reason::UnknownCountry)
 }

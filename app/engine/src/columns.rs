@@ -1,7 +1,9 @@
 //! Reads the domain's own types from the columns of a row.
 
 use anyhow::{Context, anyhow};
-use dibs_domain::{holder::Holder, locale::Locale, reference::Reference, shop};
+use dibs_domain::{
+    former_zones::FormerZones, holder::Holder, locale::Locale, reference::Reference, shop,
+};
 use dibs_infra::{Result, db::Columns};
 use jiff::tz::TimeZone;
 use sqlx::mysql::MySqlRow;
@@ -14,6 +16,10 @@ pub trait DomainColumns: Columns {
 
     fn language(&self, column: &str) -> Result<Locale> {
         Ok(Locale::from_tag(self.text(column)?).context("a stored language is unknown")?)
+    }
+
+    fn former_zones(&self, column: &str) -> Result<FormerZones> {
+        self.maybe_text(column)?.map_or_else(|| Ok(FormerZones::default()), |_| self.json(column))
     }
 
     fn time_zone(&self, column: &str) -> Result<TimeZone> {

@@ -18,6 +18,7 @@ mod infra;
 pub mod jobs;
 pub mod leases;
 pub mod locks;
+mod logo_ground;
 pub mod mailer;
 pub mod migrate;
 mod paging;

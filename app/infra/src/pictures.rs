@@ -18,6 +18,7 @@ use crate::{
     Error, Infra, Result,
     db::Tx,
     files::{self, Download},
+    logo_ground::{self, WHITE},
 };
 
 const QUALITY: u8 = 82;
@@ -32,9 +33,28 @@ static CONVERTING: Semaphore = Semaphore::const_new(1);
 /// Converts a JPEG, PNG or WebP to a JPEG with no side longer than `pixels`, and stores it. The
 /// file is swept away unless [`replace`] keeps it.
 pub async fn store(infra: &Infra, uploaded: Vec<u8>, pixels: u32) -> Result<PictureId> {
+    store_on(infra, uploaded, pixels, |_| WHITE).await
+}
+
+/// Stores a logo as [`store`] does a picture. A light one with a transparent background is put on a
+/// dark ground, since it would vanish on white.
+pub async fn store_logo(infra: &Infra, uploaded: Vec<u8>, pixels: u32) -> Result<PictureId> {
+    store_on(infra, uploaded, pixels, logo_ground::choose).await
+}
+
+/// Picks the colour that shows through a picture's transparent parts.
+type Ground = fn(&DynamicImage) -> Rgba<u8>;
+
+async fn store_on(
+    infra: &Infra,
+    uploaded: Vec<u8>,
+    pixels: u32,
+    ground: Ground,
+) -> Result<PictureId> {
     let [id] = infra.ids.array().await?;
     let permit = CONVERTING.acquire().await.map_err(Error::failed)?;
-    let shrunk = tokio::task::spawn_blocking(move || (convert(&uploaded, pixels), permit).0).await;
+    let shrunk =
+        tokio::task::spawn_blocking(move || (convert(&uploaded, pixels, ground), permit).0).await;
     let shrunk = shrunk.map_err(Error::failed)?.map_err(|_| Reason::NotPicture.at("picture"))?;
     let file = tempfile::NamedTempFile::new()?;
     tokio::fs::write(&file, shrunk).await?;
@@ -61,7 +81,7 @@ pub async fn open(infra: &Infra, current: Option<PictureId>, asked: PictureId) -
     files::open(&infra.db, asked.0).await
 }
 
-fn convert(uploaded: &[u8], pixels: u32) -> ImageResult<Vec<u8>> {
+fn convert(uploaded: &[u8], pixels: u32, ground: Ground) -> ImageResult<Vec<u8>> {
     let mut decoder =
         ImageReader::new(Cursor::new(uploaded)).with_guessed_format()?.into_decoder()?;
     let (width, height) = decoder.dimensions();
@@ -73,13 +93,14 @@ fn convert(uploaded: &[u8], pixels: u32) -> ImageResult<Vec<u8>> {
     limits.reserve(decoder.total_bytes())?;
     let orientation = decoder.orientation()?;
     let mut picture = DynamicImage::from_decoder(decoder)?;
+    let ground = ground(&picture);
     if picture.width().max(picture.height()) > pixels {
         picture = picture.thumbnail(pixels, pixels);
     }
     picture.apply_orientation(orientation);
-    let mut on_white = RgbaImage::from_pixel(picture.width(), picture.height(), Rgba([255; 4]));
-    imageops::overlay(&mut on_white, &picture, 0, 0);
+    let mut opaque = RgbaImage::from_pixel(picture.width(), picture.height(), ground);
+    imageops::overlay(&mut opaque, &picture, 0, 0);
     let mut jpeg = Vec::new();
-    JpegEncoder::new_with_quality(&mut jpeg, QUALITY).encode_image(&on_white)?;
+    JpegEncoder::new_with_quality(&mut jpeg, QUALITY).encode_image(&opaque)?;
     Ok(jpeg)
 }

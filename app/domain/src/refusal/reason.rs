@@ -187,6 +187,11 @@ pub enum Reason {
     AlreadyOpen,
     ReminderNeedsEmail,
     NotColour,
+    NotSlug,
+    SlugTaken,
+    TooManySlugs {
+        max: i64,
+    },
     NotPeriod {
         max: i64,
     },

@@ -86,8 +86,15 @@ pub async fn revoke_unspent(
     stock::save(tx, &stock_lock, Stock { issued: before.issued - revoked.len() as u32, ..before })
         .await?;
     spending::note_revoked(tx, checkout, &revoked);
-    let (zone, mut counts) = (shops::fresh(tx, shop).await?.time_zone, IssueCounts::default());
-    revoked.iter().for_each(|coupon| counts.count(shop, &zone, coupon, -1));
+    let (issuer, mut counts) = (shops::fresh(tx, shop).await?, IssueCounts::default());
+    for coupon in &revoked {
+        counts.count(
+            shop,
+            &issuer.former_zones.at(coupon.issued_at, &issuer.time_zone),
+            coupon,
+            -1,
+        );
+    }
     counts.write(tx);
     events::announce(tx, shop, Topic::CouponRevoked, &Vec::from_iter(&revoked), now).await?;
     Ok(revoked)

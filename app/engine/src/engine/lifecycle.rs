@@ -16,6 +16,7 @@ impl Engine {
         let for_batches = Arc::new(Self::wire(&node, node.connections.batches.clone(), None));
         sessions::start_polling(&for_batches.identity).await?;
         let engine = Self::wire(&node, node.connections.requests.clone(), Some(for_batches));
+        shops::give_missing_slugs(&engine.shops).await?;
         node.connections.start_upkeep(engine.ops.jobs.sweeps().to_vec());
         Ok(engine)
     }

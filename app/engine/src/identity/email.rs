@@ -45,7 +45,7 @@ pub async fn set(
     if !accounts::set_email(&mut tx, grant, &email).await? {
         return Err(wrong().into());
     }
-    identity::jobs::ask_to_verify(&mut tx, id, language).await?;
+    identity::jobs::ask_to_verify(&mut tx, id, language, None).await?;
     tx.commit().await?;
     Ok(())
 }

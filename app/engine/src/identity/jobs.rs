@@ -17,6 +17,8 @@ pub struct MailVerification {
     pub language: Locale,
     /// Makes the mail's id differ from that of earlier requests.
     pub nonce: u32,
+    /// The page that the person came from, whose shop the link's page is dressed as.
+    pub next: Option<String>,
 }
 
 impl Message for MailVerification {
@@ -30,6 +32,8 @@ pub struct MailReset {
     pub email: String,
     pub language: Locale,
     pub nonce: u32,
+    /// The page to return to afterwards.
+    pub next: Option<String>,
 }
 
 impl Message for MailReset {
@@ -50,7 +54,12 @@ impl Job for FillWallet {
 }
 
 /// Queues the mail that verifies an account's address.
-pub async fn ask_to_verify(tx: &mut Tx, account: AccountId, language: Locale) -> Result<()> {
-    messages::queue_for_account(tx, MailVerification { account, language, nonce: rand::random() })
-        .await
+pub async fn ask_to_verify(
+    tx: &mut Tx,
+    account: AccountId,
+    language: Locale,
+    next: Option<&str>,
+) -> Result<()> {
+    let (nonce, next) = (rand::random(), next.map(str::to_owned));
+    messages::queue_for_account(tx, MailVerification { account, language, nonce, next }).await
 }

@@ -21,25 +21,35 @@ pub async fn verification(
     texts: &dyn AccountMail,
     job: MailVerification,
 ) -> Result<Draft> {
-    let MailVerification { account: id, language, nonce } = job;
+    let MailVerification { account: id, language, nonce, next } = job;
     let account = accounts::fresh(&mut *cx.infra.db.conn().await?, id).await?;
     let Some(to) = account.email.filter(|_| !account.is_email_verified) else {
         return Ok(Draft::Needless);
     };
-    let text = texts.verification(language, &account.username, &email::token(cx, id, &to));
+    let text = texts.verification(
+        language,
+        &account.username,
+        &email::token(cx, id, &to),
+        next.as_deref(),
+    );
     Ok(Draft::Mail(Holder::Account(id), text.addressed(format!("verify-{id}-{nonce}"), to).into()))
 }
 
 /// Drafts the mail with a reset link. Whether anyone has the address is found out only here, in a job, so that
 /// whoever asked cannot tell from the time that their request took.
 pub async fn reset(cx: &IdentityContext, texts: &dyn AccountMail, job: MailReset) -> Result<Draft> {
-    let MailReset { email: to, language, nonce } = job;
+    let MailReset { email: to, language, nonce, next } = job;
     let Some(found) = accounts::find_credentials(&mut *cx.infra.db.conn().await?, &to).await?
     else {
         return Ok(Draft::Needless);
     };
     let username = accounts::get(cx, found.account).await?.username;
-    let text = texts.password_reset(language, &username, &recovery::token(cx, &found, &to));
+    let text = texts.password_reset(
+        language,
+        &username,
+        &recovery::token(cx, &found, &to),
+        next.as_deref(),
+    );
     let mail = text.addressed(format!("reset-{}-{nonce}", found.account), to);
     Ok(Draft::Mail(Holder::Account(found.account), mail.into()))
 }
@@ -61,6 +71,18 @@ pub async fn mail_from_shop(
 
 /// Writes the mails about an account.
 pub trait AccountMail: Send + Sync {
-    fn verification(&self, language: Locale, username: &str, token: &str) -> MailText;
-    fn password_reset(&self, language: Locale, username: &str, token: &str) -> MailText;
+    fn verification(
+        &self,
+        language: Locale,
+        username: &str,
+        token: &str,
+        next: Option<&str>,
+    ) -> MailText;
+    fn password_reset(
+        &self,
+        language: Locale,
+        username: &str,
+        token: &str,
+        next: Option<&str>,
+    ) -> MailText;
 }

@@ -21,17 +21,23 @@ const PURPOSE: &str = "reset password";
 const LINK_LIFETIME: SignedDuration = SignedDuration::from_hours(1);
 
 /// Queues a mail with a reset link. It does the same work, and gives the same answer, whether or
-/// not anyone has the address.
+/// not anyone has the address. The link carries `next`, the page to return to.
 #[boxed]
 pub async fn request(
     cx: &IdentityContext,
     typed: &str,
     language: Locale,
     from: Option<IpAddr>,
+    next: Option<&str>,
 ) -> Result<()> {
     let email = Email::parse(typed).at("email")?;
     Throttle::mail(&email, from).spend(&cx.infra).await?;
-    let message = MailReset { email: email.as_str().to_owned(), language, nonce: rand::random() };
+    let message = MailReset {
+        email: email.as_str().to_owned(),
+        language,
+        nonce: rand::random(),
+        next: next.map(str::to_owned),
+    };
     messages::queue_for_account(&mut *cx.infra.db.conn().await?, message).await
 }
 

@@ -29,13 +29,14 @@ pub fn is_set_up(cx: &NotifyContext) -> bool {
 pub struct MailText {
     pub subject: String,
     pub body: String,
+    pub html: String,
 }
 
 impl MailText {
     /// Makes a mail from the installation itself. `id` must be the same each time that it is tried.
     pub(crate) fn addressed(self, id: String, to: String) -> Mail {
-        let Self { subject, body } = self;
-        Mail { id, to, from_name: None, subject, body, unsubscribe_link: None }
+        let Self { subject, body, html } = self;
+        Mail { id, to, from_name: None, subject, body, html, unsubscribe_link: None }
     }
 }
 

@@ -13,6 +13,7 @@ mod mail;
 mod next_drop;
 mod planning;
 mod reads;
+mod rezoning;
 mod store;
 mod views;
 

@@ -43,21 +43,32 @@ impl ShopsContext {
 /// Holds this node's in-process caches of shops and API keys.
 pub struct ShopCaches {
     pub(super) shops: LocalCache<ShopId, Arc<Shop>>,
+    pub(super) slugs: LocalCache<String, ShopId>,
+    /// Holds the id of the installation's shop, if it has exactly one.
+    pub(super) only: LocalCache<(), Option<ShopId>>,
     /// Maps an API key's SHA-256 hash to its shop, id and scope.
     pub(super) api_keys: LocalCache<[u8; 32], (ShopId, KeyId, Scope)>,
 }
 
 /// Bounds how long another node can miss a change to a shop, or go on accepting a revoked key.
 const LIFETIME: Duration = Duration::from_secs(2);
+/// A slug never passes to another shop, so its entry cannot go out of date.
+const SLUG_LIFETIME: Duration = Duration::from_secs(60 * 60);
 
 impl ShopCaches {
     pub(crate) fn new(infra: &Infra) -> Self {
         let caches = Self {
             shops: LocalCache::with_stale_fallback(LIFETIME),
+            slugs: LocalCache::with_stale_fallback(SLUG_LIFETIME),
+            only: LocalCache::with_stale_fallback(LIFETIME),
             api_keys: LocalCache::new(LIFETIME),
         };
         let (shops, api_keys) = (caches.shops.clone(), caches.api_keys.clone());
-        infra.cache.on_invalidate(move |ShopKey(id)| shops.invalidate(id));
+        let only = caches.only.clone();
+        infra.cache.on_invalidate(move |ShopKey(id)| {
+            shops.invalidate(id);
+            only.invalidate_all();
+        });
         infra.cache.on_invalidate(move |_: &AllApiKeys| api_keys.invalidate_all());
         caches
     }

@@ -1,8 +1,8 @@
 //! Shops and who may act for them: staff, API keys, branches, branding and the activity log.
 //!
-//! It owns the tables `shops`, `branches`, `staff`, `invitations`, `api_keys` and `activity`. Every
-//! function that works on a shop takes a [`StaffAuth`] or a [`ManagerAuth`], which only this
-//! feature can make.
+//! It owns the tables `shops`, `shop_slugs`, `branches`, `staff`, `invitations`, `api_keys` and
+//! `activity`. Every function that works on a shop takes a [`StaffAuth`] or a [`ManagerAuth`],
+//! which only this feature can make.
 
 pub mod activity;
 pub mod admin;
@@ -13,7 +13,10 @@ mod background;
 pub mod branches;
 mod cache;
 mod context;
+mod jobs;
+pub mod look;
 mod opening;
+mod slugs;
 pub mod staff;
 mod store;
 pub mod storefront;
@@ -30,6 +33,8 @@ pub(crate) use self::{
     background::register,
     cache::{active, for_display, get},
     context::{ShopCaches, ShopsContext},
+    jobs::FollowZone,
+    slugs::give_missing as give_missing_slugs,
     store::fresh,
     suspension::wait_if_suspended,
 };

@@ -14,6 +14,7 @@ use super::{
     activity::{self, Event},
     auth::StaffAuth,
     context::ShopsContext,
+    slugs,
     staff::{self, Post},
     store,
 };
@@ -41,7 +42,7 @@ pub async fn open(
         }
     }
     let [id, activity_id] = cx.infra.ids.array().await?;
-    let shop = Shop::new(ShopId(id), input)?;
+    let mut shop = Shop::new(ShopId(id), input)?;
     let owner = match named_owner {
         Some(name) => accounts::find_credentials(&mut *cx.infra.db.conn().await?, name)
             .await?
@@ -54,12 +55,14 @@ pub async fn open(
     if let Some(first) = idempotency::earlier(&mut tx, owner.0, key, input, id).await? {
         return Ok(ShopId(first));
     }
+    shop.slug = slugs::reserve_suggested(&mut tx, &shop).await?;
+    let public = [id, slugs::public_id(&shop.slug)];
     store::insert(&mut tx, &shop).await?;
     staff::add(&mut tx, shop.id, owner, Post { role: Role::Owner, branch: None }).await?;
     let auth =
         StaffAuth { shop: shop.into(), actor, permission: Permission::Own, branches: Vec::new() };
     activity::record(&mut tx, activity_id, &auth, None, Event::ShopOpened)?;
-    public_ids::record(&mut tx, &[id]).await?;
+    public_ids::record(&mut tx, &public).await?;
     tx.commit().await?;
     public_ids::wait_until_known().await;
     Ok(ShopId(id))

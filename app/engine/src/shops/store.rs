@@ -14,17 +14,20 @@ use dibs_infra::{
     db::{Columns, Conn, Locked, Tx},
     locks,
 };
+use serde_json::json;
 use sqlx::{Row, mysql::MySqlRow};
 
 use crate::columns::DomainColumns;
 
 pub async fn insert(tx: &mut Tx, shop: &Shop) -> Result<()> {
+    tx.invalidate(ShopKey(shop.id));
     sqlx::query(
-        "INSERT INTO shops (id, name, currency, time_zone, country, language, created_at) \
-         VALUES (?, ?, ?, ?, ?, ?, UTC_TIMESTAMP(3))",
+        "INSERT INTO shops (id, name, slug, currency, time_zone, country, language, created_at) \
+         VALUES (?, ?, ?, ?, ?, ?, ?, UTC_TIMESTAMP(3))",
     )
     .bind(shop.id.0)
     .bind(&shop.name)
+    .bind(&shop.slug)
     .bind(shop.currency.code())
     .bind(shop.zone_name())
     .bind(&shop.country)
@@ -44,16 +47,29 @@ pub async fn save(tx: &mut Tx, shop: &LockedShop) -> Result<()> {
     let shop = shop.held_by(tx);
     tx.invalidate(ShopKey(shop.id));
     let update = sqlx::query(
-        "UPDATE shops SET name = ?, colour = ?, logo_id = ?, is_suspended = ? WHERE id = ?",
+        "UPDATE shops SET name = ?, colour = ?, logo_id = ?, is_suspended = ?, slug = ?, is_listed = ?, \
+         time_zone = ?, former_zones = ?, country = ?, language = ? WHERE id = ?",
     );
     let update = update.bind(&shop.name).bind(shop.colour.map(|colour| colour.to_string()));
     update
         .bind(shop.logo.map(|id| id.0))
         .bind(shop.is_suspended)
+        .bind(if shop.slug == shop.id.to_string() { "" } else { shop.slug.as_str() })
+        .bind(shop.is_listed)
+        .bind(shop.zone_name())
+        .bind((!shop.former_zones.is_empty()).then(|| json!(shop.former_zones).to_string()))
+        .bind(&shop.country)
+        .bind(shop.language.tag())
         .bind(shop.id.0)
         .execute(&mut **tx)
         .await?;
     Ok(())
+}
+
+/// Returns the id of the installation's shop, if it has exactly one.
+pub async fn only(conn: &mut Conn) -> Result<Option<ShopId>> {
+    let ids: Vec<u64> = sqlx::query_scalar("SELECT id FROM shops LIMIT 2").fetch_all(conn).await?;
+    Ok(ids.first().filter(|_| ids.len() == 1).map(|id| ShopId(*id)))
 }
 
 /// Takes a shop's lock and reads the shop, without its branches.
@@ -109,8 +125,12 @@ pub async fn staffed_by(conn: &mut Conn, account: AccountId, page: Page) -> Resu
 
 fn from_row(row: &MySqlRow) -> Result<Shop> {
     let damaged = |reason| anyhow!("a shop's row is damaged: {reason:?}");
+    let (id, slug) = (ShopId(row.try_get("id")?), row.text("slug")?);
     Ok(Shop {
-        id: ShopId(row.try_get("id")?),
+        id,
+        slug: if slug.is_empty() { id.to_string() } else { slug.to_owned() },
+        is_listed: row.try_get("is_listed")?,
+        former_zones: row.former_zones("former_zones")?,
         name: row.try_get("name")?,
         currency: Currency::parse(row.text("currency")?).map_err(damaged)?,
         time_zone: row.time_zone("time_zone")?,

@@ -1,46 +1,16 @@
-//! How a shop shows itself to shoppers: its name, colour and logo.
+//! Finds shops and their logos for shoppers' pages.
 
 use std::sync::Arc;
 
 use dibs_domain::{
-    colour::Colour,
     id::{PictureId, ShopId},
-    name,
-    refusal::At,
-    shop::{MAX_NAME_CHARS, Shop},
-    text,
+    refusal::Code,
+    shop::Shop,
+    slug,
 };
-use dibs_infra::{Result, boxed, files::Download, pictures};
-use serde::{Deserialize, Serialize};
+use dibs_infra::{Result, boxed, cache::InOutage, files::Download, pictures};
 
-use super::{
-    activity::{self, Event},
-    auth::ManagerAuth,
-    cache,
-    context::ShopsContext,
-    store,
-};
-use crate::versions;
-
-const LOGO_PIXELS: u32 = 400;
-
-#[derive(Clone, Serialize, Deserialize, utoipa::ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Look {
-    pub name: String,
-    /// Such as `#c2330f`.
-    pub colour: Option<String>,
-}
-
-impl Look {
-    pub fn of(shop: &Shop) -> Self {
-        Self { name: shop.name.clone(), colour: shop.colour.map(|colour| colour.to_string()) }
-    }
-
-    pub fn version(&self) -> String {
-        versions::of(self)
-    }
-}
+use super::{cache, context::ShopsContext, slugs, store};
 
 /// Returns a shop for its public page, unless it is suspended. In an outage it may be stale.
 #[boxed]
@@ -57,56 +27,26 @@ pub async fn logo(cx: &ShopsContext, id: ShopId, picture: PictureId) -> Result<D
     pictures::open(&cx.infra, current, picture).await
 }
 
-/// Sets a shop's name and colour. `rewrite` gets the current ones under the shop's lock, and returns
-/// the new ones. `version` is the one that the caller's edit was based on.
+/// Returns the shop that has or once had this slug, as [`get`] does. A shop's id serves as one too.
 #[boxed]
-pub async fn restyle(
-    cx: &ShopsContext,
-    auth: &ManagerAuth,
-    version: Option<&str>,
-    rewrite: &(dyn Fn(Look) -> Result<Look> + Sync),
-) -> Result<Shop> {
-    change(cx, auth, |shop| {
-        let (before, look) = (Look::of(shop).version(), rewrite(Look::of(shop))?);
-        shop.name = name::parse(&look.name, MAX_NAME_CHARS).at("name")?;
-        let colour = look.colour.as_deref().and_then(text::filled).map(Colour::parse);
-        shop.colour = colour.transpose().at("colour")?;
-        versions::check(version, &before, Look::of(shop).version() != before)
-    })
-    .await
+pub async fn by_slug(cx: &ShopsContext, typed: &str) -> Result<Arc<Shop>> {
+    if let Ok(id) = typed.parse() {
+        return get(cx, id).await;
+    }
+    let slug = slug::parse(typed).map_err(|_| Code::NotFound)?;
+    cache::for_display(cx, slugs::find(cx, slug).await?).await
 }
 
-/// Sets a shop's logo from an uploaded picture, or removes the logo if `uploaded` is `None`.
+/// Returns the installation's shop, if it has exactly one and that is not suspended. The answer
+/// is cached as a shop is.
 #[boxed]
-pub async fn set_logo(
-    cx: &ShopsContext,
-    auth: &ManagerAuth,
-    uploaded: Option<Vec<u8>>,
-) -> Result<Shop> {
-    let logo = match uploaded {
-        Some(uploaded) => Some(pictures::store(&cx.infra, uploaded, LOGO_PIXELS).await?),
-        None => None,
+pub async fn only(cx: &ShopsContext) -> Result<Option<Arc<Shop>>> {
+    let load = async { store::only(&mut *cx.infra.db.conn().await?).await };
+    let Some(id) = cx.caches.only.get_or(InOutage::ServeStale, (), load).await? else {
+        return Ok(None);
     };
-    change(cx, auth, |shop| {
-        shop.logo = logo;
-        Ok(())
-    })
-    .await
-}
-
-/// Edits the shop under its lock, releases a logo that was replaced, and logs the edit.
-async fn change(
-    cx: &ShopsContext,
-    auth: &ManagerAuth,
-    apply: impl FnOnce(&mut Shop) -> Result<()> + Send,
-) -> Result<Shop> {
-    let ([activity_id], mut tx) = (cx.infra.ids.array().await?, cx.infra.db.begin().await?);
-    let mut shop = store::lock(&mut tx, auth.shop().id).await?;
-    let old_logo = shop.logo;
-    apply(&mut shop)?;
-    pictures::replace(&mut tx, old_logo, shop.logo).await?;
-    store::save(&mut tx, &shop).await?;
-    activity::record(&mut tx, activity_id, auth, None, Event::ShopEdited)?;
-    tx.commit().await?;
-    Ok(shop.into_inner())
+    match cache::for_display(cx, id).await {
+        Err(error) if error.code() == Some(Code::Forbidden) => Ok(None),
+        found => found.map(Some),
+    }
 }

@@ -4,7 +4,7 @@ use anyhow::Context;
 use lettre::{
     Address, Message,
     message::{
-        Mailbox, SinglePart,
+        Mailbox, MultiPart,
         header::{HeaderName, HeaderValue},
     },
 };
@@ -18,6 +18,8 @@ pub struct Mail {
     pub from_name: Option<String>,
     pub subject: String,
     pub body: String,
+    /// Says the same as `body`, for mail programs that show HTML.
+    pub html: String,
     pub unsubscribe_link: Option<String>,
 }
 
@@ -39,7 +41,7 @@ pub fn compose(from: &Mailbox, mail: Mail) -> anyhow::Result<Message> {
             .raw_header(header("List-Unsubscribe", format!("<{link}>")))
             .raw_header(header("List-Unsubscribe-Post", "List-Unsubscribe=One-Click".into()));
     }
-    Ok(message.singlepart(SinglePart::plain(mail.body))?)
+    Ok(message.multipart(MultiPart::alternative_plain_html(mail.body, mail.html))?)
 }
 
 /// Writes an international domain in Punycode, which every server accepts.

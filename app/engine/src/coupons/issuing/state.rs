@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use dibs_domain::{holder::Holder, id::TemplateId, refusal::Code, template::Template};
+use dibs_domain::{
+    former_zones::FormerZones, holder::Holder, id::TemplateId, refusal::Code, template::Template,
+};
 use dibs_infra::{
     Result,
     db::{Columns, Conn},
@@ -23,8 +25,9 @@ pub struct IssueState {
     pub holdings: Holdings,
     /// The account that has verified each holder's email address, by address.
     accounts: HashMap<String, Holder>,
-    /// The shop's time zone, which decides a coupon's days and the day on which it is counted.
+    /// The shop's time zone, which decides a coupon's days.
     pub(super) zone: TimeZone,
+    pub(super) former_zones: FormerZones,
     /// True if the shop has any webhook, whatever its topics.
     pub has_webhooks: bool,
     pub is_shop_suspended: bool,
@@ -67,7 +70,8 @@ impl IssueState {
     /// Selects the rows that [`Self::from_row`] reads.
     pub(super) fn select(ids: &[TemplateId]) -> Sql {
         Sql::new(
-            "SELECT 'template' AS kind, t.*, total, issued, is_addressed, time_zone, UTC_TIMESTAMP(3) AS now, \
+            "SELECT 'template' AS kind, t.*, total, issued, is_addressed, time_zone, former_zones, \
+             UTC_TIMESTAMP(3) AS now, \
              EXISTS(SELECT 1 FROM webhooks WHERE shop_id = t.shop_id) AS has_webhooks, is_suspended \
              FROM templates t FORCE INDEX (PRIMARY) STRAIGHT_JOIN stock FORCE INDEX (PRIMARY) ON stock.id = t.id \
              STRAIGHT_JOIN shops FORCE INDEX (PRIMARY) ON shops.id = t.shop_id WHERE t.id",
@@ -83,6 +87,7 @@ impl IssueState {
             template,
             accounts: HashMap::new(),
             zone: row.time_zone("time_zone")?,
+            former_zones: row.former_zones("former_zones")?,
             has_webhooks: row.number::<u32>("has_webhooks")? > 0,
             is_shop_suspended: row.number::<u32>("is_suspended")? > 0,
             is_addressed: row.number::<u32>("is_addressed")? > 0,

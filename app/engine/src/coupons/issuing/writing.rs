@@ -26,7 +26,7 @@ pub async fn write_all(tx: &mut Tx, batches: &[Issuing]) -> Result<()> {
         if let Some(first) = batch.issued.first() {
             counts.count(
                 batch.template.shop,
-                &batch.zone,
+                &batch.former_zones.at(first.coupon.issued_at, &batch.zone),
                 &first.coupon,
                 batch.issued.len() as i64,
             );

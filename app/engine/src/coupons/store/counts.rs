@@ -14,8 +14,9 @@ use jiff::{civil::Date, tz::TimeZone};
 pub struct IssueCounts(HashMap<(ShopId, Date, TemplateId, Channel), i64>);
 
 impl IssueCounts {
-    /// Adds `change` to the count for the day on which the coupon was issued, in the shop's time
-    /// zone. Revoking passes -1. A use of a public code is not counted, since nobody is issued one.
+    /// Adds `change` to the count for the day on which the coupon was issued, in the zone that
+    /// the shop then had. Revoking passes -1. A use of a public code is not counted, since nobody
+    /// is issued one.
     pub fn count(&mut self, shop: ShopId, zone: &TimeZone, coupon: &Coupon, change: i64) {
         if !coupon.is_public_use() {
             let day = zone.to_datetime(coupon.issued_at).date();

@@ -11,7 +11,7 @@ mod throttle;
 pub use self::{
     cache::get,
     grant::Grant,
-    registering::register,
+    registering::{register, register_from_page},
     signing_in::{PasswordChange, change_password, sign_in},
     store::Account,
 };

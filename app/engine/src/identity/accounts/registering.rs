@@ -28,6 +28,19 @@ pub async fn register(
     language: Locale,
     from: Option<IpAddr>,
 ) -> Result<Grant> {
+    register_from_page(cx, registration, language, from, None).await
+}
+
+/// Makes an account as [`register`] does, for someone on their way to the page `next`, which the
+/// mail's link then carries.
+#[boxed]
+pub async fn register_from_page(
+    cx: &IdentityContext,
+    registration: &Registration,
+    language: Locale,
+    from: Option<IpAddr>,
+    next: Option<&str>,
+) -> Result<Grant> {
     let account = prepare(cx, registration, false).await?;
     let may_mail = match &account.email {
         Some(email) => Throttle::mail(email, from).spend(&cx.infra).await.is_ok(),
@@ -36,7 +49,7 @@ pub async fn register(
     let mut tx = cx.infra.db.begin().await?;
     store::insert(&mut tx, &account).await?;
     if may_mail {
-        jobs::ask_to_verify(&mut tx, account.id, language).await?;
+        jobs::ask_to_verify(&mut tx, account.id, language, next).await?;
     }
     tx.commit().await?;
     Ok(Grant { account: account.id, password_version: 0 })

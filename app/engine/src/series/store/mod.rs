@@ -5,5 +5,6 @@ pub(super) mod occurrences;
 mod rows;
 
 pub(super) use self::rows::{
-    LockedSeries, SeriesKey, count_unended, due, get, in_shop, insert, lock, of_shop, save,
+    LockedSeries, SeriesKey, count_unended, due, get, in_shop, insert, lock, of_shop, running_in,
+    save,
 };

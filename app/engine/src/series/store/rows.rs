@@ -54,6 +54,12 @@ pub async fn of_shop(conn: &mut Conn, shop: ShopId, page: Page) -> Result<Paged<
     page.read(&rows, from_row, |series| series.id.0)
 }
 
+pub async fn running_in(conn: &mut Conn, shop: ShopId) -> Result<Vec<SeriesId>> {
+    let select = "SELECT id FROM series WHERE shop_id = ? AND state = 'running'";
+    let ids: Vec<u64> = sqlx::query_scalar(select).bind(shop.0).fetch_all(conn).await?;
+    Ok(ids.into_iter().map(SeriesId).collect())
+}
+
 pub async fn count_unended(conn: &mut Conn, shop: ShopId) -> Result<i64> {
     let select = "SELECT COUNT(*) FROM series WHERE shop_id = ? AND state <> 'ended'";
     Ok(sqlx::query_scalar(select).bind(shop.0).fetch_one(conn).await?)
