@@ -18,27 +18,33 @@ use dibs_engine::{
     series::SeriesMail,
 };
 
-use crate::{Language, Texts, campaign_path, claimable_path};
+use crate::{Language, Texts, campaign_path, claimable_path, mail_html::HtmlMail};
 
 type Values = Vec<(&'static str, String)>;
 
 impl Messages for Texts {}
 
 impl AccountMail for Texts {
-    fn verification(&self, locale: Locale, username: &str, token: &str) -> MailText {
-        write(
-            locale,
-            "verify",
-            vec![("username", username.into()), self.link(&format!("/verify/{token}"))],
-        )
+    fn verification(
+        &self,
+        locale: Locale,
+        username: &str,
+        token: &str,
+        next: Option<&str>,
+    ) -> MailText {
+        let link = self.link(&format!("/verify/{token}{}", query(next)));
+        self.write(locale, None, "verify", vec![("username", username.into()), link])
     }
 
-    fn password_reset(&self, locale: Locale, username: &str, token: &str) -> MailText {
-        write(
-            locale,
-            "reset",
-            vec![("username", username.into()), self.link(&format!("/reset/{token}"))],
-        )
+    fn password_reset(
+        &self,
+        locale: Locale,
+        username: &str,
+        token: &str,
+        next: Option<&str>,
+    ) -> MailText {
+        let link = self.link(&format!("/reset/{token}{}", query(next)));
+        self.write(locale, None, "reset", vec![("username", username.into()), link])
     }
 }
 
@@ -52,7 +58,12 @@ impl CouponMail for Texts {
     ) -> MailText {
         let mut values = self.coupon_values(Language(locale), coupon);
         values.push(("unsubscribe", unsubscribe_link.into()));
-        write(locale, if is_expiring { "expiry" } else { "coupon" }, values)
+        self.write(
+            locale,
+            Some(&coupon.shop),
+            if is_expiring { "expiry" } else { "coupon" },
+            values,
+        )
     }
 
     fn unsubscribe_link(&self, token: &str) -> String {
@@ -63,7 +74,7 @@ impl CouponMail for Texts {
 impl DrawMail for Texts {
     fn draw_result(&self, locale: Locale, prize: &Prize, entry: &OwnEntry) -> MailText {
         let (key, values) = self.draw_values(Language(locale), prize, entry);
-        write(locale, key, values)
+        self.write(locale, Some(&prize.shop), key, values)
     }
 }
 
@@ -75,7 +86,7 @@ impl SeriesMail for Texts {
             ("why", Language(shop.language).translate_variant("reason", &why.reason())),
             self.link(&format!("/shops/{}/series/{}", shop.id, series.id)),
         ];
-        write(shop.language, "series-stopped", values)
+        self.write(shop.language, Some(shop), "series-stopped", values)
     }
 }
 
@@ -90,8 +101,9 @@ impl ReminderMail for Texts {
             ("zone", language.zone_note(shop)),
             self.link(&campaign_path(*of)),
         ];
-        write(
+        self.write(
             locale,
+            Some(shop),
             if *allocation == Allocation::Draw { "draw-reminder" } else { "reminder" },
             values,
         )
@@ -108,18 +120,29 @@ impl AlertMail for Texts {
             ("troubles", Vec::from_iter(troubles.iter().map(error_line)).join("\n\n")),
             self.link("/operator"),
         ];
-        write(Locale::English, "alert", values)
+        self.write(Locale::English, None, "alert", values)
     }
 }
 
-/// Fills in the messages `mail-KEY-subject` and `mail-KEY-body`.
-fn write(locale: Locale, key: &str, values: Values) -> MailText {
-    let values = Vec::from_iter(values.into_iter().map(|(name, text)| (name, text.into())));
-    let part = |part| Language(locale).fill(&format!("mail-{key}-{part}"), &values);
-    MailText { subject: part("subject"), body: part("body") }
+/// Returns the query that names the page to return to, if there is one.
+fn query(next: Option<&str>) -> String {
+    let query = next.and_then(|next| serde_urlencoded::to_string([("next", next)]).ok());
+    query.map(|query| format!("?{query}")).unwrap_or_default()
 }
 
 impl Texts {
+    /// Fills in the messages `mail-KEY-subject` and `mail-KEY-body`, in the look of `shop` or of Dibs.
+    fn write(&self, locale: Locale, shop: Option<&Shop>, key: &str, values: Values) -> MailText {
+        let (language, public_url) = (Language(locale), &self.public_url);
+        let filled =
+            Vec::from_iter(values.iter().map(|(name, text)| (*name, text.as_str().into())));
+        let part = |part| language.fill(&format!("mail-{key}-{part}"), &filled);
+        let subject = part("subject");
+        let html = HtmlMail { language, public_url, shop, key, subject: &subject, values: &values }
+            .render();
+        MailText { subject, body: part("body"), html }
+    }
+
     fn link(&self, path: &str) -> (&'static str, String) {
         ("link", format!("{}{path}", self.public_url))
     }

@@ -8,6 +8,8 @@ mod emails;
 mod extract;
 mod language;
 mod localizer;
+mod mail_html;
+mod places;
 mod problem;
 pub mod sessions;
 mod site;
@@ -21,8 +23,9 @@ pub use extract::{
 };
 pub use language::Language;
 pub use localizer::Texts;
+pub use places::guess_country;
 pub use problem::{Failure, Problem, ProblemBody, RequestId};
 pub use site::{
     SHARED, Settings, Site, campaign_path, claimable_path, logo_path, picture_path, shop_path,
 };
-pub use upload::position;
+pub use upload::{LogoForm, position};

@@ -117,11 +117,11 @@ pub fn campaign_path(campaign: Campaign) -> String {
 }
 
 pub fn shop_path(shop: &Shop) -> String {
-    format!("/drops/by/{}", shop.id)
+    format!("/s/{}", shop.slug)
 }
 
 pub fn logo_path(shop: &Shop) -> Option<String> {
-    shop.logo.map(|logo| format!("{}/logos/{logo}", shop_path(shop)))
+    shop.logo.map(|logo| format!("/drops/by/{}/logos/{logo}", shop.id))
 }
 
 pub(crate) fn cookie_key(engine: &Engine) -> Key {

@@ -205,6 +205,6 @@ impl Language {
     }
 
     pub fn zone_note(self, shop: &Shop) -> String {
-        self.fill("zone-note", &[("zone", shop.zone_name().replace('_', " ").into())])
+        self.fill("zone-note", &[("zone", self.zone(shop).into())])
     }
 }

@@ -51,3 +51,13 @@ fn every_refusal_status_and_event_has_words() {
         assert!(!words.is_ascii() && !words.contains(['{', '$']), "{words}");
     }
 }
+
+#[test]
+fn only_the_operator_is_told_the_names_of_settings() {
+    for tag in ["en", "zh-CN"] {
+        for path in fs::read_dir(format!("locales/{tag}")).unwrap().map(|it| it.unwrap().path()) {
+            let names_one = fs::read_to_string(&path).unwrap().contains("DIBS_");
+            assert!(!names_one || path.ends_with("operator.ftl"), "{path:?}");
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! API routes for shops and their branches.
 
+use axum::extract::Request;
 use dibs_domain::{
     id::{BranchId, ShopId},
     shop::{self, ShopInput},
@@ -7,9 +8,9 @@ use dibs_domain::{
 use dibs_engine::shops::{
     self,
     branches::{self, BranchChange},
-    storefront::{self, Look},
+    look::{self, Logo, Look},
 };
-use dibs_web::{Item, RequestContext};
+use dibs_web::{Item, RequestContext, logo_path, shop_path};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -17,6 +18,7 @@ use utoipa_axum::routes;
 use super::{
     answer::{self, Answer, Id, List},
     document::Routes,
+    products::PictureUpload,
     request::{self, Body, Caller, IdempotencyKey, Manager, Paging, Patch},
 };
 
@@ -24,6 +26,7 @@ pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(open_shop, list_shops))
         .routes(routes!(get_shop, edit_shop))
+        .routes(routes!(set_logo, remove_logo))
         .routes(routes!(add_branch, list_branches))
         .routes(routes!(change_branch))
 }
@@ -37,12 +40,21 @@ struct Shop {
     country: String,
     language: &'static str,
     colour: Option<String>,
+    /// The end of `link`. Earlier slugs go on leading to the shop.
+    slug: String,
+    /// The address of its public page.
+    link: String,
+    /// The address of its logo, a JPEG.
+    logo: Option<String>,
+    /// True if its offers are shown on the site's front page.
+    is_listed: bool,
     /// Send it back with an edit, which is then refused if the shop has changed since.
     version: String,
 }
 
 impl Shop {
-    fn of(shop: &shop::Shop) -> Self {
+    fn of(cx: &RequestContext, shop: &shop::Shop) -> Self {
+        let url = |path: String| format!("{}{path}", cx.site.settings.public_url);
         Self {
             id: shop.id,
             name: shop.name.clone(),
@@ -51,6 +63,10 @@ impl Shop {
             country: shop.country.clone(),
             language: shop.language.tag(),
             colour: Look::of(shop).colour,
+            slug: shop.slug.clone(),
+            link: url(shop_path(shop)),
+            logo: logo_path(shop).map(url),
+            is_listed: shop.is_listed,
             version: Look::of(shop).version(),
         }
     }
@@ -94,16 +110,16 @@ async fn open_shop(
 #[utoipa::path(get, path = "/shops", responses((status = 200, body = List<Shop>)))]
 async fn list_shops(cx: RequestContext, Paging(page): Paging) -> Answer<List<Shop>> {
     let listed = shops::of_account(&cx.engine().shops, cx.account_id()?, page).await?;
-    answer::list(listed.map(|shop| Shop::of(&shop)))
+    answer::list(listed.map(|shop| Shop::of(&cx, &shop)))
 }
 
 /// A shop
 #[utoipa::path(get, path = "/shops/{shop}", responses((status = 200, body = Shop)))]
-async fn get_shop(Caller(auth): Caller) -> Answer<Shop> {
-    answer::ok(Shop::of(auth.shop()))
+async fn get_shop(cx: RequestContext, Caller(auth): Caller) -> Answer<Shop> {
+    answer::ok(Shop::of(&cx, auth.shop()))
 }
 
-/// Change a shop's `name` or `colour`
+/// Change a shop's `name`, `slug`, `colour`, `country`, `time_zone`, `language` or `is_listed`
 #[utoipa::path(patch, path = "/shops/{shop}", request_body = Object, responses((status = 200, body = Shop)))]
 async fn edit_shop(
     cx: RequestContext,
@@ -111,8 +127,22 @@ async fn edit_shop(
     Body(patch): Body<Patch>,
 ) -> Answer<Shop> {
     let rewrite = |old: Look| Ok(request::patched(&old, &patch.fields)?);
-    let edited = storefront::restyle(&cx.engine().shops, &auth, patch.version.as_deref(), &rewrite);
-    answer::ok(Shop::of(&edited.await?))
+    let edited =
+        look::edit(&cx.engine().shops, &auth, patch.version.as_deref(), &rewrite, Logo::Keep);
+    answer::ok(Shop::of(&cx, &edited.await?))
+}
+
+/// Replace a shop's logo
+#[utoipa::path(put, path = "/shops/{shop}/logo",
+    request_body(content = PictureUpload, content_type = "multipart/form-data"), responses((status = 200, body = Shop)))]
+async fn set_logo(cx: RequestContext, Manager(auth): Manager, request: Request) -> Answer<Shop> {
+    answer::ok(Shop::of(&cx, &cx.upload_logo(&auth, request).await?))
+}
+
+/// Remove a shop's logo
+#[utoipa::path(delete, path = "/shops/{shop}/logo", responses((status = 200, body = Shop)))]
+async fn remove_logo(cx: RequestContext, Manager(auth): Manager) -> Answer<Shop> {
+    answer::ok(Shop::of(&cx, &look::set_logo(&cx.engine().shops, &auth, Logo::Remove).await?))
 }
 
 /// Add a branch

@@ -33,6 +33,7 @@ mod recalls;
 mod release;
 mod reminders;
 mod series;
+mod shop;
 mod slow;
 mod staff;
 mod storefront;

@@ -1,6 +1,7 @@
 //! The pages that links in emails lead to. Opening a link changes nothing, since mail scanners open
 //! them too.
 
+use dibs_domain::shop::Shop;
 use dibs_engine::{
     coupons::wallet,
     identity::{email, recovery},
@@ -11,6 +12,7 @@ use dibs_web::{FormBody, PathParams, Problem, QueryParams, RequestContext};
 use leptos::prelude::*;
 use serde::Deserialize;
 
+use super::next::Next;
 use crate::{
     PageResult,
     kit::{
@@ -34,16 +36,22 @@ struct Ask<'a> {
     field: fn(Form, &Typed) -> AnyView,
     typed: &'a Typed,
     done: Option<&'a str>,
+    /// The shop that the link itself is about.
+    shop: Option<&'a Shop>,
 }
 
 impl Ask<'_> {
     async fn page(self, cx: &RequestContext, problem: Option<&Problem>) -> PageResult {
         let (language, form) = (cx.language, Form { language: cx.language, problem });
-        let frame = Frame::new(cx, language.say(self.title)).await?;
+        let next = Next::in_query(cx.uri.query());
+        let mut frame = next.frame(cx, language.say(self.title)).await?;
+        if let Some(shop) = self.shop {
+            frame = frame.branded(shop);
+        }
         Ok(frame.with_notice(self.done).refused(problem).render(|| {
             view! {
                 <h1>{language.say(self.title)}</h1>
-                <form class="card stack" method="post" action=cx.uri.path().to_owned() novalidate>
+                <form class="card stack" method="post" action=next.carried_to(cx.uri.path()) novalidate>
                     {form.alert()}
                     <p>{self.lead}</p>
                     {(self.field)(form, self.typed)}
@@ -55,8 +63,13 @@ impl Ask<'_> {
     }
 }
 
-async fn confirm(cx: &RequestContext, title: &'static str, lead: String) -> PageResult {
-    Ask { title, lead, field: |_, _| ().into_any(), typed: &Typed::default(), done: None }
+async fn confirm(
+    cx: &RequestContext,
+    title: &'static str,
+    lead: String,
+    shop: Option<&Shop>,
+) -> PageResult {
+    Ask { title, lead, field: |_, _| ().into_any(), typed: &Typed::default(), done: None, shop }
         .page(cx, None)
         .await
 }
@@ -66,7 +79,8 @@ pub(super) async fn show_verify(
     PathParams(token): PathParams<String>,
 ) -> PageResult {
     let address = email::check_token(&cx.engine().identity, cx.account_id()?, &token)?;
-    confirm(&cx, "verify", cx.language.fill("verify-lead", &[("email", address.into())])).await
+    confirm(&cx, "verify", cx.language.fill("verify-lead", &[("email", address.into())]), None)
+        .await
 }
 
 pub(super) async fn verify(
@@ -83,7 +97,7 @@ pub(super) async fn show_unsubscribe(
 ) -> PageResult {
     let (shop, address) = subscriptions::subscription(&cx.engine().shops, &token).await?;
     let values = [("shop", shop.name.as_str().into()), ("email", address.into())];
-    confirm(&cx, "unsubscribe", cx.language.fill("unsubscribe-lead", &values)).await
+    confirm(&cx, "unsubscribe", cx.language.fill("unsubscribe-lead", &values), Some(&shop)).await
 }
 
 /// Unsubscribes the address. Mail clients post here for one-click unsubscribe, and must not be
@@ -92,9 +106,11 @@ pub(super) async fn unsubscribe(
     cx: RequestContext,
     PathParams(token): PathParams<String>,
 ) -> PageResult {
+    let (shop, _) = subscriptions::subscription(&cx.engine().shops, &token).await?;
     subscriptions::unsubscribe(&cx.engine().shops, &token).await?;
     let title = cx.language.say("unsubscribe");
-    let frame = Frame::new(&cx, title.clone()).await?.with_notice(Some("unsubscribed"));
+    let frame =
+        Frame::new(&cx, title.clone()).await?.branded(&shop).with_notice(Some("unsubscribed"));
     Ok(frame.render(|| view! { <h1 class="unseen">{title}</h1> }.into_any()))
 }
 
@@ -110,7 +126,7 @@ fn forgot_page<'a>(cx: &RequestContext, typed: &'a Typed, done: Option<&'a str>)
             .autocomplete("email")
             .input()
     };
-    Ask { title: "forgot", lead, field, typed, done }
+    Ask { title: "forgot", lead, field, typed, done, shop: None }
 }
 
 pub(super) async fn show_forgot(
@@ -121,8 +137,15 @@ pub(super) async fn show_forgot(
 }
 
 pub(super) async fn forgot(cx: RequestContext, FormBody(typed): FormBody<Typed>) -> PageResult {
-    match recovery::request(&cx.engine().identity, &typed.email, cx.language.0, cx.address).await {
-        Ok(()) => links::go("/forgot?done=reset-asked"),
+    let next = Next::in_query(cx.uri.query());
+    let (identity, mailed) = (&cx.engine().identity, next.for_mail(&cx).await);
+    match recovery::request(identity, &typed.email, cx.language.0, cx.address, mailed.as_deref())
+        .await
+    {
+        Ok(()) => links::go(&links::with_query(
+            "/forgot",
+            &[("done", "reset-asked"), ("next", &next.next)],
+        )),
         Err(error) => forgot_page(&cx, &typed, None).page(&cx, Some(&cx.problem(&error))).await,
     }
 }
@@ -136,6 +159,7 @@ async fn reset_page(cx: &RequestContext, problem: Option<&Problem>) -> PageResul
         field,
         typed: &Typed::default(),
         done: None,
+        shop: None,
     };
     ask.page(cx, problem).await
 }
@@ -159,7 +183,10 @@ pub(super) async fn reset(
     }
     .await
     {
-        Ok(_) => links::go("/account?done=password"),
+        Ok(_) => {
+            let Next { next } = Next::in_query(cx.uri.query());
+            links::go(links::local(&next).unwrap_or("/account?done=password"))
+        }
         Err(error) => reset_page(&cx, Some(&cx.problem(&error))).await,
     }
 }

@@ -3,6 +3,7 @@
 // `cargo install` reads no .cargo/config.toml, so there the views keep their deeply nested types.
 #![recursion_limit = "512"]
 
+mod brand;
 mod email_links;
 mod join;
 mod leaving;

@@ -1,14 +1,17 @@
 //! The registration page, for shoppers and, through the one-time setup link, for the operator.
 
 use dibs_domain::{account::Registration, id::AccountId, refusal::Code};
-use dibs_engine::identity::{accounts::Grant, operator};
+use dibs_engine::identity::{
+    accounts::{self, Grant},
+    operator,
+};
 use dibs_web::{FormBody, PathParams, Problem, QueryParams, RequestContext};
 use leptos::prelude::*;
 
 use super::next::Next;
 use crate::{
     PageResult,
-    kit::{form::Form, layout::Frame, links},
+    kit::{form::Form, links},
 };
 
 pub(super) async fn show(cx: RequestContext, QueryParams(next): QueryParams<Next>) -> PageResult {
@@ -23,7 +26,15 @@ pub(super) async fn submit(
     QueryParams(next): QueryParams<Next>,
     FormBody(typed): FormBody<Registration>,
 ) -> PageResult {
-    match open_session(&cx, &typed, cx.register(&typed).await).await {
+    let (identity, mailed) = (&cx.engine().identity, next.for_mail(&cx).await);
+    let made = accounts::register_from_page(
+        identity,
+        &typed,
+        cx.language.0,
+        cx.address,
+        mailed.as_deref(),
+    );
+    match open_session(&cx, &typed, made.await).await {
         Ok(account) => next.follow(&cx, account).await,
         Err(error) => page(&cx, Some(&next), &typed, Some(&cx.problem(&error))).await,
     }
@@ -76,7 +87,8 @@ async fn page(
     let (language, form) = (cx.language, Form { language: cx.language, problem });
     let title = language.say(if next.is_some() { "register" } else { "setup" });
     let email = typed.email.as_deref().unwrap_or_default();
-    Ok(Frame::new(cx, title.clone()).await?.refused(problem).render(|| {
+    let frame = next.unwrap_or(&Next::default()).frame(cx, title.clone()).await?;
+    Ok(frame.refused(problem).render(|| {
         let sign_in = next.map(|next| {
             let link = view! { <a href=links::sign_in(&next.next)>{language.say("sign-in")}</a> };
             view! { <p class="aside">{language.say("have-account")} " " {link}</p> }

@@ -5,10 +5,7 @@ use leptos::prelude::*;
 use serde::Deserialize;
 
 use super::next::Next;
-use crate::{
-    PageResult,
-    kit::{form::Form, layout::Frame, links},
-};
+use crate::{PageResult, kit::form::Form};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -42,8 +39,8 @@ async fn page(
     problem: Option<&Problem>,
 ) -> PageResult {
     let (language, form) = (cx.language, Form { language: cx.language, problem });
-    let register = links::with_query("/register", &[("next", &next.next)]);
-    Ok(Frame::new(cx, language.say("sign-in")).await?.refused(problem).render(|| {
+    let (register, forgot) = (next.carried_to("/register"), next.carried_to("/forgot"));
+    Ok(next.frame(cx, language.say("sign-in")).await?.refused(problem).render(|| {
         view! {
             <h1>{language.say("sign-in")}</h1>
             <form class="card stack" method="post" novalidate>
@@ -53,7 +50,7 @@ async fn page(
                 {form.submit("sign-in")}
             </form>
             <p class="aside">{language.say("no-account")} " " <a href=register>{language.say("register")}</a></p>
-            <p class="aside"><a href="/forgot">{language.say("forgot")}</a></p>
+            <p class="aside"><a href=forgot>{language.say("forgot")}</a></p>
         }
         .into_any()
     }))

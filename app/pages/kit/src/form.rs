@@ -172,6 +172,11 @@ impl Field<'_> {
         self.wrap(view! { <input type="file" accept=accept required /> }.into_any())
     }
 
+    /// Renders a file input that may be left empty.
+    pub fn optional_file(self, accept: &'static str) -> AnyView {
+        self.wrap(view! { <input type="file" accept=accept /> }.into_any())
+    }
+
     pub fn area(self) -> AnyView {
         // Leptos writes a textarea's children unescaped.
         let text = html_escape::encode_text(&self.value).into_owned();

@@ -20,6 +20,7 @@ mod list;
 mod look;
 mod mailings;
 mod paths;
+mod places;
 mod poster;
 mod products;
 mod redemptions;

@@ -1,23 +1,28 @@
 //! The pages that list an account's shops and open a new one.
 
+use axum::http::HeaderMap;
 use dibs_domain::{
-    money::Currency,
+    place::{self, Country},
     refusal::{Code, Reason},
-    shop::{self, ShopInput},
+    shop::{Shop, ShopInput},
 };
 use dibs_engine::shops;
-use dibs_web::{FormBody, Problem, QueryParams, RequestContext};
+use dibs_web::{FormBody, Problem, QueryParams, RequestContext, guess_country};
 use leptos::prelude::*;
 use serde::Deserialize;
 
 use crate::{
     PageResult,
     kit::{
-        form::Form,
+        form::{Form, hidden},
+        heading::Heading,
+        icons::Icon,
         layout::Frame,
         links::{self, PageQuery},
         parts,
+        rows::{Row, rows},
     },
+    places,
 };
 
 #[derive(Default, Deserialize)]
@@ -27,49 +32,93 @@ pub(super) struct Typed {
     currency: String,
     time_zone: String,
     country: String,
+    /// The country that the currency and the zone were filled in for. Only a browser that runs no
+    /// script sends it.
+    guessed: String,
     language: String,
     owner: String,
     once: Option<String>,
 }
 
+impl Typed {
+    /// Gives the currency and the zone the country's usual ones, unless the person chose them.
+    /// Returns true if that changed either.
+    fn follow_country(&mut self) -> bool {
+        let usual =
+            |country: &Country| (country.currency, country.main_zone().map_or("", |zone| zone.id));
+        let Some((currency, zone)) = place::country(&self.country).map(usual) else { return false };
+        let (old_currency, old_zone) = place::country(&self.guessed).map_or(("", ""), usual);
+        let mut has_changed = false;
+        for (field, old, new) in
+            [(&mut self.currency, old_currency, currency), (&mut self.time_zone, old_zone, zone)]
+        {
+            if (field.is_empty() || field.as_str() == old) && field.as_str() != new {
+                *field = new.to_owned();
+                has_changed = true;
+            }
+        }
+        has_changed
+    }
+}
+
 pub(super) async fn list(
     cx: RequestContext,
-    QueryParams(place): QueryParams<PageQuery>,
+    QueryParams(query): QueryParams<PageQuery>,
 ) -> PageResult {
     let (language, account) = (cx.language, cx.account().await?);
-    let listed = shops::of_account(&cx.engine().shops, account.id, place.page(100)?).await?;
+    let listed = shops::of_account(&cx.engine().shops, account.id, query.page(100)?).await?;
     if let ([only], false, None) = (&listed.items[..], account.is_operator, cx.uri.query()) {
         return links::go(&links::shop(only.id));
     }
-    let may_open = shops::may_open(&cx.engine().shops, &account);
-    let frame = Frame::new(&cx, language.say("menu-shops")).await?;
-    Ok(frame.wide().with_notice(place.done.as_deref()).render(|| {
-        let item = |shop: &shop::Shop| {
-            let facts = format!("{} · {}", shop.currency.code(), shop.zone_name().replace('_', " "));
-            view! { <li><a class="card tile" href=links::shop(shop.id)><strong>{shop.name.clone()}</strong><span>{facts}</span></a></li> }
+    let (may_open, title) =
+        (shops::may_open(&cx.engine().shops, &account), language.say("menu-shops"));
+    let frame = Frame::new(&cx, title.clone()).await?;
+    Ok(frame.with_notice(query.done.as_deref()).render(|| {
+        let row = |shop: &Shop| Row {
+            href: links::shop(shop.id),
+            icon: Some(Icon::Shop),
+            title: shop.name.clone(),
+            details: vec![
+                place::currency_name(shop.currency, language.0).to_owned(),
+                language.zone(shop),
+            ],
+            badge: shop
+                .is_suspended
+                .then(|| parts::badge("warning", language.say("shop-suspended"))),
+            ..Row::default()
         };
-        let why_empty = if may_open { "shops-empty" } else { "shops-ask-operator" };
-        view! {
-            <div class="heading">
-                <h1>{language.say("menu-shops")}</h1>
-                {may_open.then(|| view! { <a class="button primary" href="/shops/new">{language.say("open-shop")}</a> })}
-            </div>
-            {listed.items.is_empty().then(|| parts::empty(language, why_empty, None))}
-            <ul class="cards">{listed.items.iter().map(item).collect_view()}</ul>
-            {parts::more(&cx, listed.next, &[])}
+        let mut heading = Heading::new(title.clone());
+        let list = match (listed.items.is_empty(), may_open) {
+            (true, true) => {
+                parts::empty(language, "shops-empty", Some(("/shops/new".into(), "open-shop")))
+            }
+            (true, false) => parts::empty(language, "shops-ask-operator", None),
+            (false, _) => rows(title, listed.items.iter().map(row).collect()),
+        };
+        if may_open && !listed.items.is_empty() {
+            heading =
+                heading.main_action("/shops/new".into(), Icon::Plus, language.say("open-shop"));
         }
-        .into_any()
+        view! { {heading.view()} {list} {parts::more(&cx, listed.next, &[])} }.into_any()
     }))
 }
 
 pub(super) async fn show_new(
     cx: RequestContext,
-    QueryParams(place): QueryParams<PageQuery>,
+    headers: HeaderMap,
+    QueryParams(query): QueryParams<PageQuery>,
 ) -> PageResult {
-    page(&cx, &Typed::default(), &place, None).await
+    let country = guess_country(&headers).map_or("", |country| country.code);
+    let mut typed = Typed { country: country.to_owned(), ..Typed::default() };
+    typed.follow_country();
+    page(&cx, &typed, query.done.as_deref(), None).await
 }
 
-pub(super) async fn open(cx: RequestContext, FormBody(typed): FormBody<Typed>) -> PageResult {
+pub(super) async fn open(cx: RequestContext, FormBody(mut typed): FormBody<Typed>) -> PageResult {
+    // The currency is for good, so nobody gets one that they have not seen.
+    if typed.follow_country() {
+        return page(&cx, &typed, Some("shop-place"), None).await;
+    }
     let input = ShopInput {
         name: typed.name.clone(),
         currency: typed.currency.clone(),
@@ -83,14 +132,14 @@ pub(super) async fn open(cx: RequestContext, FormBody(typed): FormBody<Typed>) -
             links::go(&format!("{}?done=shop", links::shop(id)))
         }
         Ok(_) => links::go("/shops?done=shop-for-another"),
-        Err(error) => page(&cx, &typed, &PageQuery::default(), Some(&cx.problem(&error))).await,
+        Err(error) => page(&cx, &typed, None, Some(&cx.problem(&error))).await,
     }
 }
 
 async fn page(
     cx: &RequestContext,
     typed: &Typed,
-    place: &PageQuery,
+    done: Option<&str>,
     problem: Option<&Problem>,
 ) -> PageResult {
     let (language, form) = (cx.language, Form { language: cx.language, problem });
@@ -98,34 +147,28 @@ async fn page(
     if !shops::may_open(&cx.engine().shops, &account) {
         return Err(Code::Forbidden.because(Reason::OperatorOnly).into());
     }
-    let currencies =
-        Currency::current().map(|c| (c.code().into(), format!("{} · {}", c.code(), c.name())));
-    let countries = shop::countries().map(|(code, name)| (code.into(), format!("{name} ({code})")));
-    let languages =
-        [language, language.other()].map(|one| (one.tag().to_owned(), one.say("language-name")));
-    let zones = shop::time_zones().map(|zone| (zone.clone(), zone.replace('_', " ")));
-    let frame = Frame::new(cx, language.say("open-shop")).await?;
-    Ok(frame.with_notice(place.done.as_deref()).refused(problem).render(|| {
+    let frame = Frame::new(cx, language.say("open-shop")).await?.with_script("places.js");
+    Ok(frame.with_notice(done).refused(problem).render(|| {
+        let heading = Heading::new(language.say("open-shop")).lead(language.say("shop-open-lead"));
+        let more = view! {
+            {form.field("language", "field-language", &typed.language).select_or("by-country", places::languages(language))}
+            {account.is_operator.then(|| form.field("owner", "field-owner", &typed.owner).input())}
+        };
+        let fresh = (typed.once.is_none() && problem.is_none()).then_some("");
         view! {
-            <h1>{language.say("open-shop")}</h1>
-            <form class="card stack" method="post" action="/shops/new" novalidate>
+            {heading.view()}
+            <form class="card stack" method="post" action="/shops/new" data-countries=places::as_json() data-fresh=fresh novalidate>
                 {form.alert()}
                 {form.once(typed.once.as_deref())}
-                {form.field("name", "field-shop-name", &typed.name).input()}
-                {form.field("country", "field-country", &typed.country).select(sorted(countries))}
-                {form.field("currency", "field-currency", &typed.currency).select(sorted(currencies))}
-                {form.field("time_zone", "field-time-zone", &typed.time_zone).select(sorted(zones))}
-                {form.field("language", "field-language", &typed.language).select_or("by-country", languages.into())}
-                {account.is_operator.then(|| form.field("owner", "field-owner", &typed.owner).input())}
+                {hidden(&[("guessed", typed.country.as_str())])}
+                {form.field("name", "field-shop-name", &typed.name).autocomplete("organization").input()}
+                {places::country(form, &typed.country)}
+                {places::currency(form, &typed.currency)}
+                {places::zone(form, "field-time-zone", (typed.country.as_str(), typed.time_zone.as_str()), None)}
+                {form.fold("shop-more", &["language", "owner"], more)}
                 {form.submit("open-shop-submit")}
             </form>
         }
         .into_any()
     }))
-}
-
-fn sorted(choices: impl Iterator<Item = (String, String)>) -> Vec<(String, String)> {
-    let mut choices: Vec<(String, String)> = choices.collect();
-    choices.sort_by(|a, b| a.1.cmp(&b.1));
-    choices
 }

@@ -42,6 +42,7 @@ pub(super) async fn show(cx: RequestContext) -> PageResult {
             </div>
             {warnings.is_empty().then(|| view! { <p class="notice good">{language.say("ops-well")}</p> })}
             {warnings.into_iter().map(warn).collect_view()}
+            {cx.site.is_loopback().then(|| view! { <p class="notice info">{language.say("ops-loopback")}</p> })}
             <section><h2>{language.say("ops-servers")}</h2>{servers(language, &it)}</section>
             <section><h2>{language.say("ops-nodes")}</h2>{nodes(&cx, &it.nodes)}</section>
             <section>

@@ -50,7 +50,7 @@ reason-role_too_low = Your role in this shop, or this key’s scope, doesn’t a
 reason-last_owner = A shop needs an owner. Invite another one first.
 reason-already_staff = You already work in this shop. To change your role, be removed first.
 reason-not_web_address = Enter an address that starts with https:// or http://.
-reason-private_address = That address is private or on this machine. The operator can allow it with DIBS_WEBHOOK_NETWORKS.
+reason-private_address = That address is private or on this machine. Use a public one, or ask the operator to allow it.
 
 till = Till
 online = Online

@@ -2,7 +2,7 @@ format-time = %-d %b %Y, %H:%M
 format-date = %-d %b %Y
 end-of-day = the end of { $date }
 list-separator = { ", " }
-zone-note = Times are the shop’s local time ({ $zone }).
+zone-note = Times are in { $zone }.
 
 worth-amount = { $amount } off
 worth-percent = { $percent }% off

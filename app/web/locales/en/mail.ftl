@@ -11,8 +11,7 @@ mail-coupon-body = { $shop } has sent you a coupon.
     To stop emails from this shop:
     { $unsubscribe }
 mail-verify-subject = Verify your email address
-mail-verify-body = The account { $username } has given this address as its own. If that is you,
-    open this link within two days:
+mail-verify-body = The account { $username } has given this address as its own. If that is you, open this link within two days:
 
     { $link }
 

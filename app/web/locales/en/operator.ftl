@@ -38,6 +38,7 @@ ops-warn-errors = There have been errors in the last hour.
 ops-warn-dead-jobs = Some jobs are dead, and wait for you.
 ops-mail-paused = Mail is paused, and none is lost. It goes on by itself once the mail server accepts it. The last try ended with: { $why }
 ops-warn-no-smtp = No mail server is set up, so mail is only written to the data folder. Set DIBS_SMTP_URL.
+ops-loopback = Links point at this computer only. For phones to open them, set DIBS_LISTEN and DIBS_PUBLIC_URL.
 ops-warn-no-address = Nobody would be emailed about an error. Add an address to your account, or set DIBS_ALERT_EMAIL.
 ops-servers = Servers
 ops-nodes = Nodes

@@ -1,11 +1,10 @@
 look = Shop page
 share-shop = Share your shop’s page
 field-colour = Colour
-field-colour-hint = For your page and all your coupons.
+field-colour-hint = For your pages, coupons and emails. Links and buttons take a shade of it that stays readable.
 field-logo = Logo
 field-logo-hint = A square picture works best. It also shows when someone shares a link.
-upload-logo = Upload logo
-remove-logo = Remove
+remove-logo = Remove the logo
 event-shop_edited = Changed the shop’s page
 storefront-lead = Coupons and flash sales from { $shop }
 storefront-empty = Nothing is on right now. Come back soon.

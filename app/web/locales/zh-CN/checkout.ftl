@@ -50,7 +50,7 @@ reason-role_too_low = 你在本店的角色或这个密钥的权限不允许此�
 reason-last_owner = 店铺至少要有一位店主，请先邀请另一位。
 reason-already_staff = 你已经是本店员工；如需更换角色，请先被移除。
 reason-not_web_address = 请输入以 https:// 或 http:// 开头的网址。
-reason-private_address = 这是内网或本机地址，管理员可通过 DIBS_WEBHOOK_NETWORKS 放行。
+reason-private_address = 这是内网或本机地址。请改用公网地址，或请管理员放行。
 
 till = 收银台
 online = 线上

@@ -2,7 +2,7 @@ format-time = %Y年%-m月%-d日 %H:%M
 format-date = %Y年%-m月%-d日
 end-of-day = { $date }当天结束
 list-separator = 、
-zone-note = 时间均为商家当地时间（{ $zone }）。
+zone-note = 时间均为{ $zone }。
 
 worth-amount = 减 { $amount }
 worth-percent = 减 { $percent }%

@@ -38,6 +38,7 @@ ops-warn-errors = 最近一小时内出现过错误。
 ops-warn-dead-jobs = 有任务已失败，等待您处理。
 ops-mail-paused = 邮件已暂停，不会丢失，邮件服务器恢复接受后会自动继续。最近一次尝试的结果：{ $why }
 ops-warn-no-smtp = 尚未配置邮件服务器，邮件只会写入数据目录。请设置 DIBS_SMTP_URL。
+ops-loopback = 链接目前只能在本机打开。如需手机访问，请设置 DIBS_LISTEN 和 DIBS_PUBLIC_URL。
 ops-warn-no-address = 出错时没有人会收到邮件。请为账号添加邮箱，或设置 DIBS_ALERT_EMAIL。
 ops-servers = 服务器
 ops-nodes = 节点

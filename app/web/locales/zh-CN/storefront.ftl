@@ -1,11 +1,10 @@
 look = 店铺主页
 share-shop = 分享店铺主页
 field-colour = 主题色
-field-colour-hint = 用于店铺主页和所有优惠券。
+field-colour-hint = 用于店铺页面、优惠券和邮件。链接和按钮会自动调整深浅，保证清晰易读。
 field-logo = 店铺标志
 field-logo-hint = 方形图片效果最好，分享链接时也会显示。
-upload-logo = 上传标志
-remove-logo = 移除
+remove-logo = 移除标志
 event-shop_edited = 修改了店铺主页
 storefront-lead = { $shop } 的优惠券和限时抢购
 storefront-empty = 暂时没有活动，请稍后再来。

@@ -43,7 +43,7 @@ async fn a_page_shows_an_amount_with_its_usual_symbol_and_its_thousands() {
 #[tokio::test]
 async fn a_shop_opens_in_kosovo_and_reads_its_local_phone_numbers() {
     let shop = shop_in(&App::start().await, "xk", "EUR").await;
-    assert!(shop.owner.page("/shops/new").await.text.contains("Kosovo (XK)"));
+    assert!(shop.owner.page("/shops/new").await.text.contains("Kosovo"));
     let given = shop.publish(json!({})).await.give("phone:044 123 456").await.expect(201);
     assert_eq!(given.field("holder"), "phone:+38344123456");
 }

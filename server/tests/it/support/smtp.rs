@@ -16,7 +16,9 @@ use super::{App, eventually};
 pub struct Mail {
     pub to: String,
     pub subject: String,
+    /// The text part.
     pub body: String,
+    pub html: String,
     pub raw: String,
 }
 
@@ -101,6 +103,7 @@ impl Inbox {
                     to: to.clone(),
                     subject,
                     body,
+                    html: parsed.body_html(0).unwrap().into(),
                     raw: raw.clone(),
                 });
             }

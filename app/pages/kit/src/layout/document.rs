@@ -1,5 +1,6 @@
 //! The HTML document: its head, and the shell with the page inside it.
 
+use dibs_domain::palette;
 use leptos::prelude::*;
 
 use super::{Frame, Shell};
@@ -12,6 +13,8 @@ impl Frame {
             Shell::Staff(shell) => (shell.class(), shell.view(language)),
         };
         let (head, other) = (self.head(), language.other());
+        // Where the header leads to the shop, the footer leads to the front page.
+        let credit = self.brand.is_some().then(|| view! { <a class="link" href="/">"Dibs"</a> });
         view! {
             <html lang=language.tag()>
                 {head}
@@ -29,6 +32,7 @@ impl Frame {
                                 {other.say("language-name")}
                             </button>
                         </form>
+                        {credit}
                     </footer>
                 </body>
             </html>
@@ -41,8 +45,21 @@ impl Frame {
         self.here.split('?').next().unwrap_or_default()
     }
 
+    /// Returns the Open Graph properties, with the shop's logo for a page that has no picture.
+    fn properties(&self) -> Vec<(&'static str, String)> {
+        let mut properties = self.preview.clone();
+        if let Some(brand) = &self.brand {
+            let has_picture = properties.iter().any(|(name, _)| *name == "og:image");
+            let (logo, url) =
+                (brand.logo.as_ref().filter(|_| !has_picture), &self.site.settings.public_url);
+            properties.extend(logo.map(|path| ("og:image", format!("{url}{path}"))));
+            properties.push(("og:site_name", brand.name.clone()));
+        }
+        properties
+    }
+
     fn head(&self) -> AnyView {
-        let (assets, path) = (self.assets_path, self.path());
+        let (assets, path) = (self.site.settings.assets_path, self.path());
         let reload = |seconds: i64| {
             let (refresh, path) = (format!("{seconds}; url={path}"), path.to_owned());
             view! {
@@ -55,11 +72,16 @@ impl Frame {
         let property = |(name, content): (&'static str, String)| {
             leptos::html::meta().attr("property", name).content(content)
         };
-        let site_name = match (&self.shell, &self.brand) {
-            (Shell::Staff(shell), _) => &shell.brand.name,
-            (_, Some(brand)) => &brand.name,
-            _ => "Dibs",
+        let brand = match &self.shell {
+            Shell::Staff(shell) => Some(&shell.brand),
+            Shell::Public(_) => self.brand.as_ref(),
         };
+        let site_name = brand.map_or("Dibs", |brand| brand.name.as_str());
+        let icon = brand.and_then(|brand| brand.logo.clone());
+        let colours = self.brand.as_ref().and_then(|brand| brand.colour).map(|colour| {
+            let href = format!("{assets}/{}", palette::sheet_name(colour));
+            view! { <link rel="stylesheet" href=href /> }
+        });
         let title = match self.title == site_name {
             true => self.title.clone(),
             false => format!("{} · {site_name}", self.title),
@@ -72,9 +94,10 @@ impl Frame {
                 <meta charset="utf-8" />
                 <meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover" />
                 <title inner_html=title></title>
-                {self.preview.iter().cloned().map(property).collect_view()}
-                <link rel="icon" href=format!("{assets}/icon.svg") />
+                {self.properties().into_iter().map(property).collect_view()}
+                <link rel="icon" href=icon.unwrap_or_else(|| format!("{assets}/icon.svg")) />
                 <link rel="stylesheet" href=format!("{assets}/dibs.css") />
+                {colours}
                 {self.script.map(script)}
                 {self.reload_seconds.map(reload)}
             </head>

@@ -12,7 +12,7 @@ use axum::{
     response::{Html, IntoResponse, Response},
 };
 use dibs_domain::shop::Shop;
-use dibs_engine::shops::StaffAuth;
+use dibs_engine::shops::{StaffAuth, storefront};
 use dibs_web::{Language, Problem, RequestContext, SHARED, Site};
 use leptos::prelude::*;
 
@@ -25,7 +25,7 @@ use self::{
 /// Builds the HTML document around a page's body, and sets the response's status and caching.
 pub struct Frame {
     language: Language,
-    assets_path: &'static str,
+    site: Site,
     /// The current path and query, to which the language switch returns.
     here: String,
     title: String,
@@ -48,9 +48,13 @@ enum Shell {
 }
 
 impl Frame {
-    /// Starts a page for shoppers, or about the caller's own account.
+    /// Starts a page for shoppers, or about the caller's own account. On an installation with one
+    /// shop, it wears that shop's brand.
     pub async fn new(cx: &RequestContext, title: impl Into<String>) -> dibs_engine::Result<Self> {
-        Ok(Self { shell: Shell::Public(Visitor::of(cx).await?), ..Self::at(cx, title.into()) })
+        let shell = Shell::Public(Visitor::of(cx).await?);
+        // No page is worth refusing for want of its brand.
+        let only = storefront::only(&cx.engine().shops).await.ok().flatten();
+        Ok(Self { shell, brand: only.as_deref().map(Brand::of), ..Self::at(cx, title.into()) })
     }
 
     /// Starts a page of a shop's back office, in that section of its menu.
@@ -73,7 +77,7 @@ impl Frame {
     pub fn bare(site: &Site, language: Language, here: &str, title: String) -> Self {
         Self {
             language,
-            assets_path: site.settings.assets_path,
+            site: site.clone(),
             here: here.to_owned(),
             title,
             shell: Shell::Public(Visitor::Unknown),

@@ -1,6 +1,6 @@
 //! The bar above a shopper's pages.
 
-use dibs_domain::{refusal::Code, shop::Shop};
+use dibs_domain::{colour::Colour, refusal::Code, shop::Shop};
 use dibs_web::{RequestContext, logo_path, shop_path};
 use leptos::prelude::*;
 
@@ -33,12 +33,18 @@ impl Visitor {
 pub struct Brand {
     pub name: String,
     pub path: String,
-    logo: Option<String>,
+    pub logo: Option<String>,
+    pub colour: Option<Colour>,
 }
 
 impl Brand {
     pub fn of(shop: &Shop) -> Self {
-        Self { name: shop.name.clone(), path: shop_path(shop), logo: logo_path(shop) }
+        Self {
+            name: shop.name.clone(),
+            path: shop_path(shop),
+            logo: logo_path(shop),
+            colour: shop.colour,
+        }
     }
 
     /// Renders the logo, or the name's first letter if there is none, and the name.
