@@ -9,6 +9,8 @@ mod extract;
 mod language;
 mod localizer;
 mod offer_times;
+mod mail_html;
+mod places;
 mod problem;
 pub mod sessions;
 mod short_links;
@@ -23,9 +25,10 @@ pub use extract::{
 };
 pub use language::Language;
 pub use localizer::Texts;
+pub use places::guess_country;
 pub use problem::{Failure, Problem, ProblemBody, RequestId};
 pub use short_links::long_path;
 pub use site::{
     SHARED, Settings, Site, campaign_path, claimable_path, logo_path, picture_path, shop_path,
 };
-pub use upload::position;
+pub use upload::{LogoForm, position};

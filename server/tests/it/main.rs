@@ -36,6 +36,7 @@ mod release;
 mod reminders;
 mod series;
 mod shopper_pages;
+mod shop;
 mod slow;
 mod staff;
 mod storefront;

@@ -188,6 +188,11 @@ pub enum Reason {
     ReminderNeedsEmail,
     NoPublicPage,
     NotColour,
+    NotSlug,
+    SlugTaken,
+    TooManySlugs {
+        max: i64,
+    },
     NotPeriod {
         max: i64,
     },

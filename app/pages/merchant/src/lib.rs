@@ -21,6 +21,7 @@ mod mailings;
 mod offer_parts;
 mod offers;
 mod paths;
+mod places;
 mod poster;
 mod products;
 mod redemptions;

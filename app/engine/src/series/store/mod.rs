@@ -6,5 +6,6 @@ mod rows;
 pub(super) mod withdrawn_drops;
 
 pub(super) use self::rows::{
-    LockedSeries, SeriesKey, count_unended, due, get, in_shop, insert, lock, of_shop, save,
+    LockedSeries, SeriesKey, count_unended, due, get, in_shop, insert, lock, of_shop, running_in,
+    save,
 };
