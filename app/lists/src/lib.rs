@@ -6,6 +6,8 @@ mod faults;
 mod formats;
 mod layout;
 mod line;
+mod name_column;
+pub mod names;
 mod person;
 mod phone;
 mod read;

@@ -4,6 +4,7 @@
 
 mod columns;
 mod formats;
+mod names;
 mod people;
 
 use std::{fs, path::Path};
