@@ -1,6 +1,7 @@
 //! The rules of Dibs that need no I/O: what is valid, whether a claim wins, what a cart costs.
 
 pub mod account;
+pub mod branch_form;
 pub mod cart;
 pub mod claim;
 pub mod code;

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use strum::IntoEnumIterator;
 
 use crate::{
+    branch_form,
     discount::DiscountInput,
     local_time,
     refusal::{At, Reason, Refusal},
@@ -45,7 +46,7 @@ pub struct TemplateForm {
     pub applies_to: String,
     pub hours_from: String,
     pub hours_until: String,
-    /// The ticked checkboxes, such as `stackable`, `day_mon` or `branch_123`.
+    /// The ticked checkboxes, such as `stackable`, `day_mon` or `branch_123`, and the typed branches.
     #[serde(flatten)]
     pub ticked: BTreeMap<String, String>,
 }
@@ -179,8 +180,6 @@ impl TemplateForm {
         let valid_for = valid_for.at("valid_hours")?.map(i64::from);
         let is_ticked = |name: &str| self.ticked.contains_key(name);
         let days = Weekday::iter().filter(|day| is_ticked(&format!("day_{}", <&str>::from(day))));
-        let branches =
-            self.ticked.keys().filter_map(|key| key.strip_prefix("branch_")?.parse().ok());
         let hours = Hours { from: self.hours_from.clone(), until: self.hours_until.clone() };
         let has_hours = text::filled(&hours.from).or(text::filled(&hours.until)).is_some();
         Ok(TemplateInput {
@@ -193,7 +192,7 @@ impl TemplateForm {
             proof_of_work: Some(is_ticked("proof_of_work")),
             weekdays: Some(days.collect()),
             hours: has_hours.then_some(hours),
-            branches: Some(branches.collect()),
+            branches: Some(branch_form::read(&self.ticked, shop)?),
             name: self.name.clone(),
             discount,
             min_spend: money(&self.min_spend).at("min_spend")?,

@@ -4,6 +4,7 @@
 //! may use only those in the groups above its own, which `tests/modules` checks.
 
 mod columns;
+pub mod list_reader;
 pub mod localizer;
 pub mod payloads;
 pub mod versions;

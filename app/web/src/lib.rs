@@ -1,6 +1,7 @@
 //! What every request needs: the caller, translations, and the mapping of errors to responses.
 
 mod address;
+mod branch_upload;
 mod calendar;
 mod context;
 mod download;
@@ -14,6 +15,7 @@ mod site;
 mod upload;
 mod wording;
 
+pub use branch_upload::PastedBranches;
 pub use context::{CALLER, Peer, RequestContext, RequestMeta};
 pub use extract::{
     AtCampaign, AtClaimable, BranchManagerSession, FormBody, InShop, Item, ManagerSession,
@@ -26,3 +28,4 @@ pub use site::{
     SHARED, Settings, Site, campaign_path, claimable_path, logo_path, picture_path, shop_path,
 };
 pub use upload::position;
+pub use wording::BRANCHES_NAMED;

@@ -36,7 +36,7 @@ const FIELDS: [&str; 8] =
     ["template_id", "send_at", "notify", "draft", "sheet", "column", "skip_hidden", "once"];
 
 /// Limits the uploads in progress in this process, since each can have a file on disk.
-static PLACES: Semaphore = Semaphore::const_new(16);
+pub(crate) static PLACES: Semaphore = Semaphore::const_new(16);
 
 struct Received {
     file: NamedTempFile,
@@ -148,7 +148,7 @@ async fn picture(mut request: Request) -> Result<Vec<u8>> {
     Ok(bytes.into())
 }
 
-async fn multipart(request: Request) -> Result<Multipart> {
+pub(crate) async fn multipart(request: Request) -> Result<Multipart> {
     let form = Multipart::from_request(request, &()).await;
     form.map_err(|error| Failure::rejected(error.status(), error.body_text()).0)
 }
@@ -172,7 +172,9 @@ async fn receive(mut field: Field<'_>) -> Result<Received> {
 }
 
 /// Awaits one read of the form, and gives up if the client sends nothing for `MAX_SILENCE`.
-async fn with_idle_timeout<T>(read: impl Future<Output = Result<T, MultipartError>>) -> Result<T> {
+pub(crate) async fn with_idle_timeout<T>(
+    read: impl Future<Output = Result<T, MultipartError>>,
+) -> Result<T> {
     let read = timeout(MAX_SILENCE, read).await.map_err(|_| Code::Busy)?;
     read.map_err(|error| Failure::rejected(error.status(), error.body_text()).0)
 }

@@ -23,6 +23,8 @@ use crate::Language;
 
 /// A coupon's conditions name this many SKUs, and count the rest.
 const SKUS_NAMED: usize = 5;
+/// A list of branches names this many, and counts the rest.
+pub const BRANCHES_NAMED: usize = 3;
 
 impl Language {
     pub fn worth(self, discount: Discount, shop: &Shop) -> String {
@@ -64,12 +66,12 @@ impl Language {
         };
         let days = rules.weekdays.iter().map(|day| self.say(&format!("day-{}", <&str>::from(day))));
         let hours = rules.typed_hours().map(|hours| format!("{}–{}", hours.from, hours.until));
-        let branches = rules.branches.iter().filter_map(|id| Some(shop.branch(*id)?.name.clone()));
+        let branches = self.branches(&rules.branches, rules.branches.len(), shop);
         let lines = [
             (rules.applies_to == AppliesTo::Shipping).then(|| self.say("condition-shipping")),
             only("condition-days", days.collect()),
             only("condition-hours", Vec::from_iter(hours)),
-            only("condition-branches", branches.collect()),
+            only("condition-branches", Vec::from_iter(branches)),
             rules.holder_only.then(|| self.say("condition-holder")),
             rules.stackable.then(|| self.say("condition-stackable")),
         ];
@@ -193,8 +195,25 @@ impl Language {
         }
     }
 
-    pub fn post(self, post: Post, shop: &Shop) -> String {
-        self.at_branch(self.say(&format!("role-{}", <&str>::from(post.role))), post.branch, shop)
+    pub fn post(self, post: &Post, shop: &Shop) -> String {
+        let role = self.say(&format!("role-{}", <&str>::from(post.role)));
+        match self.branches(&post.branches, post.branches.len(), shop) {
+            Some(branches) => format!("{role} · {branches}"),
+            None => role,
+        }
+    }
+
+    /// Names the first few of `count` branches, if there are any, and counts the rest.
+    pub fn branches(self, first: &[BranchId], count: usize, shop: &Shop) -> Option<String> {
+        let name = |id: &BranchId| Some(shop.branch(*id)?.name.clone());
+        let named = Vec::from_iter(first.iter().take(BRANCHES_NAMED).filter_map(name));
+        (!named.is_empty()).then(|| match count.saturating_sub(named.len()) {
+            0 => self.list(&named),
+            more => self.fill(
+                "branches-and-more",
+                &[("names", self.list(&named).into()), ("more", self.count(more as u64).into())],
+            ),
+        })
     }
 
     fn at_branch(self, what: String, branch: Option<BranchId>, shop: &Shop) -> String {

@@ -12,7 +12,7 @@ use dibs_domain::{
 };
 use dibs_engine::{
     Page,
-    shops::{ManagerAuth, StaffAuth, api_keys},
+    shops::{BranchManagerAuth, ManagerAuth, StaffAuth, api_keys},
 };
 use dibs_web::{Failure, InShop, PathParams, QueryParams, RequestContext, Site, StaffSession};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -47,6 +47,10 @@ pub struct Caller(pub StaffAuth);
 /// Extracts proof that the caller, by API key or session, may manage the shop in the path.
 pub struct Manager(pub ManagerAuth);
 
+/// Extracts proof that the caller manages the shop in the path, or some of its branches. Routes
+/// that take [`Caller`] or [`Manager`] refuse the latter.
+pub struct BranchManager(pub BranchManagerAuth);
+
 /// Returns the request's bearer token. Other authorization schemes are ignored, since they may be a
 /// proxy's own sign-in.
 pub fn bearer(headers: &HeaderMap) -> Option<&str> {
@@ -54,19 +58,32 @@ pub fn bearer(headers: &HeaderMap) -> Option<&str> {
     scheme.eq_ignore_ascii_case("bearer").then(|| key.trim())
 }
 
+/// Finds the caller in the shop of the path, by API key or else by session.
+async fn authorize(parts: &mut Parts, site: &Site) -> Result<StaffAuth, Failure> {
+    let Some(key) = bearer(&parts.headers).map(str::to_owned) else {
+        return Ok(StaffSession::from_request_parts(parts, site).await?.0);
+    };
+    let PathParams(InShop { shop }) = PathParams::from_request_parts(parts, site).await?;
+    let cx = RequestContext::from_request_parts(parts, site).await?;
+    Ok(api_keys::authorize(&cx.engine().shops, &key, shop).await?)
+}
+
 impl FromRequestParts<Site> for Caller {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Failure> {
-        let Some(key) = bearer(&parts.headers).map(str::to_owned) else {
-            let StaffSession(auth) = StaffSession::from_request_parts(parts, site).await?;
-            // A cashier may use the till's pages, but not the API.
-            auth.require(Permission::Checkout)?;
-            return Ok(Self(auth));
-        };
-        let PathParams(InShop { shop }) = PathParams::from_request_parts(parts, site).await?;
-        let cx = RequestContext::from_request_parts(parts, site).await?;
-        Ok(Self(api_keys::authorize(&cx.engine().shops, &key, shop).await?))
+        let auth = authorize(parts, site).await?;
+        // A cashier may use the till's pages, but not the API.
+        auth.require(Permission::Checkout)?;
+        Ok(Self(auth))
+    }
+}
+
+impl FromRequestParts<Site> for BranchManager {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Failure> {
+        Ok(Self(authorize(parts, site).await?.manage_branches()?))
     }
 }
 

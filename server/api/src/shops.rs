@@ -1,5 +1,6 @@
 //! API routes for shops and their branches.
 
+use axum::extract::Request;
 use dibs_domain::{
     id::{BranchId, ShopId},
     shop::{self, ShopInput},
@@ -9,7 +10,7 @@ use dibs_engine::shops::{
     branches::{self, BranchChange},
     storefront::{self, Look},
 };
-use dibs_web::{Item, RequestContext};
+use dibs_web::{Item, PastedBranches, QueryParams, RequestContext};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -17,7 +18,7 @@ use utoipa_axum::routes;
 use super::{
     answer::{self, Answer, Id, List},
     document::Routes,
-    request::{self, Body, Caller, IdempotencyKey, Manager, Paging, Patch},
+    request::{self, Body, Caller, IdempotencyKey, Manager, Paging, Patch, Search},
 };
 
 pub fn routes() -> Routes {
@@ -25,6 +26,7 @@ pub fn routes() -> Routes {
         .routes(routes!(open_shop, list_shops))
         .routes(routes!(get_shop, edit_shop))
         .routes(routes!(add_branch, list_branches))
+        .routes(routes!(import_branches))
         .routes(routes!(change_branch))
 }
 
@@ -78,6 +80,27 @@ struct NewBranch {
     name: String,
 }
 
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it only describes the form, which is read as a stream")]
+struct BranchUpload {
+    /// One name a line.
+    names: Option<String>,
+    /// A workbook, or CSV or other text.
+    #[schema(format = Binary)]
+    file: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ImportedBranches {
+    added: Vec<Branch>,
+    /// Those that the shop had already. A closed one stays closed.
+    existing: Vec<Branch>,
+    /// How many rows repeat an earlier one.
+    repeats: u32,
+    /// How many rows were left out as titles, headers or totals.
+    headings: u32,
+}
+
 /// Open a shop
 #[utoipa::path(post, path = "/shops", request_body = ShopInput, responses((status = 201, body = Id)))]
 async fn open_shop(
@@ -128,10 +151,33 @@ async fn add_branch(
     ))
 }
 
+/// Add all the new branches of a list, or none
+#[utoipa::path(post, path = "/shops/{shop}/branches/import",
+    request_body(content = BranchUpload, content_type = "multipart/form-data"), responses((status = 200, body = ImportedBranches)))]
+async fn import_branches(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    IdempotencyKey(key): IdempotencyKey,
+    request: Request,
+) -> Answer<ImportedBranches> {
+    let mut pasted = PastedBranches::default();
+    let it = cx.upload_branches(&auth, request, key.as_deref(), &mut pasted).await?;
+    answer::ok(ImportedBranches {
+        added: it.added.into_iter().map(Branch::of).collect(),
+        existing: it.existing.into_iter().map(Branch::of).collect(),
+        repeats: it.repeats,
+        headings: it.headings,
+    })
+}
+
 /// A shop's branches
-#[utoipa::path(get, path = "/shops/{shop}/branches", responses((status = 200, body = List<Branch>)))]
-async fn list_branches(Caller(auth): Caller, Paging(page): Paging) -> Answer<List<Branch>> {
-    answer::list(branches::list(&auth, page).map(Branch::of))
+#[utoipa::path(get, path = "/shops/{shop}/branches", params(Search), responses((status = 200, body = List<Branch>)))]
+async fn list_branches(
+    Caller(auth): Caller,
+    QueryParams(Search { q }): QueryParams<Search>,
+    Paging(page): Paging,
+) -> Answer<List<Branch>> {
+    answer::list(branches::list(&auth, &q.unwrap_or_default(), page).map(Branch::of))
 }
 
 /// Rename, close or reopen a branch

@@ -2,7 +2,7 @@
 
 use axum::http::StatusCode;
 use dibs_domain::id::{AccountId, InvitationId};
-use dibs_engine::shops::staff::{self, Invitation, InvitationInput, Member};
+use dibs_engine::shops::staff::{self, Invitation, InvitationInput, Member, PostChange};
 use dibs_web::{Item, RequestContext};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -11,13 +11,13 @@ use utoipa_axum::routes;
 use super::{
     answer::{self, Answer, List, NoContent},
     document::Routes,
-    request::{Body, IdempotencyKey, Manager, Paging},
+    request::{Body, BranchManager, IdempotencyKey, Paging},
 };
 
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(list_staff))
-        .routes(routes!(remove_staff))
+        .routes(routes!(change_staff, remove_staff))
         .routes(routes!(invite, list_invitations))
         .routes(routes!(withdraw_invitation))
 }
@@ -34,17 +34,28 @@ struct NewInvitation {
 #[utoipa::path(get, path = "/shops/{shop}/staff", responses((status = 200, body = List<Member>)))]
 async fn list_staff(
     cx: RequestContext,
-    Manager(auth): Manager,
+    BranchManager(auth): BranchManager,
     Paging(page): Paging,
 ) -> Answer<List<Member>> {
     answer::list(staff::members(&cx.engine().shops, &auth, page).await?)
+}
+
+/// Set the branches that somebody is limited to
+#[utoipa::path(patch, path = "/shops/{shop}/staff/{id}", request_body = PostChange, responses((status = 200, body = Member)))]
+async fn change_staff(
+    cx: RequestContext,
+    BranchManager(auth): BranchManager,
+    Item(id): Item<AccountId>,
+    Body(change): Body<PostChange>,
+) -> Answer<Member> {
+    answer::ok(staff::change(&cx.engine().shops, &auth, id, &change).await?)
 }
 
 /// Remove somebody, and the invitations that they made
 #[utoipa::path(delete, path = "/shops/{shop}/staff/{id}", responses((status = 204)))]
 async fn remove_staff(
     cx: RequestContext,
-    Manager(auth): Manager,
+    BranchManager(auth): BranchManager,
     Item(id): Item<AccountId>,
 ) -> NoContent {
     staff::remove(&cx.engine().shops, &auth, id).await?;
@@ -55,7 +66,7 @@ async fn remove_staff(
 #[utoipa::path(post, path = "/shops/{shop}/invitations", request_body = InvitationInput, responses((status = 201, body = NewInvitation)))]
 async fn invite(
     cx: RequestContext,
-    Manager(auth): Manager,
+    BranchManager(auth): BranchManager,
     IdempotencyKey(key): IdempotencyKey,
     Body(input): Body<InvitationInput>,
 ) -> Answer<NewInvitation> {
@@ -68,7 +79,7 @@ async fn invite(
 #[utoipa::path(get, path = "/shops/{shop}/invitations", responses((status = 200, body = List<Invitation>)))]
 async fn list_invitations(
     cx: RequestContext,
-    Manager(auth): Manager,
+    BranchManager(auth): BranchManager,
     Paging(page): Paging,
 ) -> Answer<List<Invitation>> {
     answer::list(staff::invitations(&cx.engine().shops, &auth, page).await?)
@@ -78,7 +89,7 @@ async fn list_invitations(
 #[utoipa::path(delete, path = "/shops/{shop}/invitations/{id}", responses((status = 204)))]
 async fn withdraw_invitation(
     cx: RequestContext,
-    Manager(auth): Manager,
+    BranchManager(auth): BranchManager,
     Item(id): Item<InvitationId>,
 ) -> NoContent {
     staff::withdraw(&cx.engine().shops, &auth, id).await?;

@@ -9,7 +9,7 @@ use std::{
 use anyhow::Result;
 use clap::{Args, value_parser};
 use dibs_domain::{locale::Locale, shop};
-use dibs_engine::distributions::list_reader::{ListReader, Message};
+use dibs_engine::list_reader::{ListReader, Message};
 use dibs_lists::{Choice, DetectedLayout};
 use dibs_web::Language;
 

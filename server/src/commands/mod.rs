@@ -17,7 +17,7 @@ use std::{
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand, value_parser};
 
-use dibs_engine::distributions::list_reader;
+use dibs_engine::list_reader;
 use futures_util::future::LocalBoxFuture;
 
 use self::stores::RequiredStores;
@@ -79,6 +79,8 @@ enum Command {
     VerifyDraw(verify_draw::VerifyDraw),
     #[command(name = list_reader::CHILD_COMMAND, hide = true)]
     ReadList { country: String, choice: String, file: PathBuf },
+    #[command(name = list_reader::NAMES_COMMAND, hide = true)]
+    ReadNames { country: String, file: PathBuf },
 }
 
 impl Cli {
@@ -116,6 +118,9 @@ impl Cli {
             Command::VerifyDraw(command) => command.run().await,
             Command::ReadList { country, choice, file } => {
                 Ok(list_reader::run_child(&country, &choice, &file).map(|()| ExitCode::SUCCESS)?)
+            }
+            Command::ReadNames { country, file } => {
+                Ok(list_reader::run_names_child(&country, &file).map(|()| ExitCode::SUCCESS)?)
             }
             Command::Backup { file } => {
                 let backup =

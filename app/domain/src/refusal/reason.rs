@@ -120,6 +120,24 @@ pub enum Reason {
     UnknownBranch,
     BranchTaken,
     BranchStaffed,
+    NoBranchNamed {
+        name: String,
+    },
+    BranchClosed {
+        name: String,
+    },
+    NoBranchesListed,
+    FileUnreadable,
+    RowUnreadable {
+        row: i64,
+    },
+    RowWithoutName {
+        row: i64,
+    },
+    RowNameTooLong {
+        row: i64,
+        max: i64,
+    },
     NotPublicCode,
     OnlyForPublicCode,
     PublicCodeTaken,
@@ -146,6 +164,10 @@ pub enum Reason {
     },
     BadKey,
     RoleTooLow,
+    LimitedToBranches,
+    ChooseOwnBranch,
+    CashierHasOneBranch,
+    OwnerHasAllBranches,
     LastOwner,
     AlreadyStaff,
     NotWebAddress,

@@ -12,7 +12,6 @@ mod delivery;
 mod distribution;
 mod erasing;
 mod jobs;
-pub mod list_reader;
 mod mail;
 mod progress;
 mod reading;

@@ -8,11 +8,13 @@ use dibs_infra::{Result, files, jobs::Next};
 use super::{
     context::DistributionsContext,
     distribution::State,
-    list_reader::{ListReader, Message},
     progress, recipients,
     store::{self, batches},
 };
-use crate::shops;
+use crate::{
+    list_reader::{ListReader, Message},
+    shops,
+};
 
 /// Reads the file, and stores each batch in a transaction of its own. Each attempt starts over
 /// under a higher reading number, and writes only while that is still the distribution's. So of

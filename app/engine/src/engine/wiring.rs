@@ -59,7 +59,14 @@ impl Engine {
         let notify = NotifyContext::new(&infra, &node.mailer, &node.webhook_client);
         let identity =
             IdentityContext::new(&infra, &notify, &node.password_hashers, &node.sessions);
-        let shops = ShopsContext::new(&infra, &notify, &identity, &node.shops, options.open_shops);
+        let shops = ShopsContext::new(
+            &infra,
+            &notify,
+            &identity,
+            &node.shops,
+            options.open_shops,
+            &options.program,
+        );
         let stock = StockContext::new(&infra, &node.stock);
         let coupons =
             CouponsContext::new(&infra, &notify, &identity, &shops, &stock, &node.coupons);

@@ -60,6 +60,12 @@ const LISTS: &[(&str, &str, &str)] = &[
         "SELECT id, name AS shop, role FROM staff JOIN shops ON id = shop_id WHERE account_id = ",
         "id",
     ),
+    (
+        "staff_branches",
+        "SELECT b.id, s.name AS shop, b.name AS branch FROM staff JOIN shops s ON s.id = staff.shop_id \
+         JOIN branches b ON b.shop_id = s.id AND (b.id = branch_id OR FIND_IN_SET(b.id, branch_ids)) WHERE account_id = ",
+        "b.id",
+    ),
 ];
 
 /// Exports an account's data as JSON, in which every value is text, times are UTC and money is in

@@ -59,13 +59,34 @@ impl StaffAuth {
         self.branches().is_none_or(|own| branch.is_some_and(|branch| own.contains(&branch)))
     }
 
-    /// Returns true if the caller has this permission or a higher one.
+    /// True if the caller works at all of these branches. None stands for the whole shop.
+    pub fn covers(&self, branches: &[BranchId]) -> bool {
+        self.branches().is_none_or(|own| {
+            !branches.is_empty() && branches.iter().all(|branch| own.contains(branch))
+        })
+    }
+
+    /// True if the caller's role has this permission or a higher one, if only in some branches.
     pub fn may(&self, permission: Permission) -> bool {
         self.permission >= permission
     }
 
-    /// Refuses with `forbidden` unless the caller has this permission or a higher one.
+    /// Refuses with `forbidden` unless the caller has this permission in the whole shop.
     pub fn require(&self, permission: Permission) -> Result<()> {
+        self.require_at(permission, None)
+    }
+
+    /// Refuses with `forbidden` unless the caller has this permission at this branch.
+    pub fn require_at(&self, permission: Permission, branch: Option<BranchId>) -> Result<()> {
+        self.require_role(permission)?;
+        match self.works_at(branch) {
+            true => Ok(()),
+            false => Err(Code::Forbidden.because(Reason::LimitedToBranches).into()),
+        }
+    }
+
+    /// Refuses with `forbidden` unless [`Self::may`]. The caller must then keep to the branches.
+    pub fn require_role(&self, permission: Permission) -> Result<()> {
         if self.may(permission) {
             Ok(())
         } else {
@@ -75,15 +96,12 @@ impl StaffAuth {
 
     /// Upgrades this to a [`BranchManagerAuth`], or refuses if the caller is no manager.
     pub fn manage_branches(self) -> Result<BranchManagerAuth> {
-        self.require(Permission::Manage).map(|()| BranchManagerAuth(self))
+        self.require_role(Permission::Manage).map(|()| BranchManagerAuth(self))
     }
 
     /// Upgrades this to a [`ManagerAuth`], or refuses if the caller may not manage the whole shop.
     pub fn manage(self) -> Result<ManagerAuth> {
-        match self.manages_shop() {
-            true => Ok(ManagerAuth(BranchManagerAuth(self))),
-            false => Err(Code::Forbidden.because(Reason::RoleTooLow).into()),
-        }
+        self.require(Permission::Manage).map(|()| ManagerAuth(BranchManagerAuth(self)))
     }
 
     /// True if the caller may manage the whole shop.

@@ -24,15 +24,15 @@ use super::{
 pub async fn authorize(cx: &ShopsContext, actor: Actor, shop: ShopId) -> Result<StaffAuth> {
     let post = match actor {
         Actor::Account(id) => staff::post_of(&mut *cx.infra.db.conn().await?, shop, id).await?,
-        Actor::System => Some(Post { role: Role::Owner, branch: None }),
+        Actor::System => Some(Post::new(Role::Owner, Vec::new())),
         Actor::Key(_) => None,
     };
-    let Post { role, branch } = post.ok_or(Code::NotFound)?;
+    let Post { role, branches, .. } = post.ok_or(Code::NotFound)?;
     Ok(StaffAuth {
         shop: cache::active(cx, shop).await?,
         actor,
         permission: role.permission(),
-        branches: Vec::from_iter(branch),
+        branches,
     })
 }
 
@@ -60,13 +60,18 @@ pub async fn lock_access(cx: &ShopsContext, shop: ShopId) -> Result<Tx> {
 }
 
 /// Does the same as [`lock_access`], then checks under the lock that the caller still has access.
-/// Otherwise a slow request could take effect after its sender was removed.
+/// Otherwise a slow request could take effect after its sender was removed, or lost a branch.
 pub async fn lock_access_as(cx: &ShopsContext, auth: &StaffAuth) -> Result<Tx> {
     let (shop, mut tx) = (auth.shop().id, lock_access(cx, auth.shop().id).await?);
     let has_access = match auth.actor() {
-        Actor::Account(id) => staff::post_of(&mut tx, shop, id)
-            .await?
-            .is_some_and(|post| post.role.permission() >= auth.permission),
+        Actor::Account(id) => staff::post_of(&mut tx, shop, id).await?.is_some_and(|post| {
+            let now = StaffAuth {
+                permission: post.role.permission(),
+                branches: post.branches,
+                ..auth.clone()
+            };
+            now.may(auth.permission) && now.covers(&auth.branches)
+        }),
         Actor::Key(id) => api_keys::get(&mut tx, shop, id).await?.revoked_at.is_none(),
         Actor::System => true,
     };

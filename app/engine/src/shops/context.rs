@@ -1,6 +1,10 @@
 //! What this feature's functions are given: connections, other features, and its own state.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
 use dibs_domain::{
     id::{KeyId, ShopId},
@@ -20,6 +24,8 @@ pub struct ShopsContext {
     pub(super) caches: Arc<ShopCaches>,
     /// Whether any account may open a shop. If not, only operators may.
     pub(super) open_shops: bool,
+    /// The path of the `dibs` binary, which is run as a child process to read lists.
+    pub(super) program: PathBuf,
 }
 
 impl ShopsContext {
@@ -29,6 +35,7 @@ impl ShopsContext {
         identity: &Arc<IdentityContext>,
         caches: &Arc<ShopCaches>,
         open_shops: bool,
+        program: &Path,
     ) -> Arc<Self> {
         Arc::new(Self {
             infra: infra.clone(),
@@ -36,6 +43,7 @@ impl ShopsContext {
             identity: identity.clone(),
             caches: caches.clone(),
             open_shops,
+            program: program.into(),
         })
     }
 }

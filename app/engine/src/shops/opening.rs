@@ -55,7 +55,7 @@ pub async fn open(
         return Ok(ShopId(first));
     }
     store::insert(&mut tx, &shop).await?;
-    staff::add(&mut tx, shop.id, owner, Post { role: Role::Owner, branch: None }).await?;
+    staff::add(&mut tx, shop.id, owner, &Post::new(Role::Owner, Vec::new()), None).await?;
     let auth =
         StaffAuth { shop: shop.into(), actor, permission: Permission::Own, branches: Vec::new() };
     activity::record(&mut tx, activity_id, &auth, None, Event::ShopOpened)?;

@@ -13,6 +13,7 @@ use dibs_infra::{
     cache::CacheKey,
     db::{Columns, Conn, Locked, Tx},
     locks,
+    sql::Sql,
 };
 use sqlx::{Row, mysql::MySqlRow};
 
@@ -81,12 +82,10 @@ pub async fn branches(conn: &mut Conn, shop: ShopId) -> Result<Vec<Branch>> {
     Ok(rows.map(|(id, name, is_closed)| Branch { id: BranchId(id), name, is_closed }).collect())
 }
 
-pub async fn insert_branch(tx: &mut Tx, shop: ShopId, branch: &Branch) -> Result<()> {
+pub async fn insert_branches(tx: &mut Tx, shop: ShopId, branches: &[Branch]) -> Result<()> {
     tx.invalidate(ShopKey(shop));
-    let insert =
-        sqlx::query("INSERT INTO branches (id, shop_id, name, is_closed) VALUES (?, ?, ?, FALSE)");
-    insert.bind(branch.id.0).bind(shop.0).bind(&branch.name).execute(&mut **tx).await?;
-    Ok(())
+    let rows = Vec::from_iter(branches.iter().map(|it| (it.id.0, shop.0, it.name.clone(), 0_u32)));
+    Sql::insert(tx, "INSERT INTO branches (id, shop_id, name, is_closed) VALUES ", rows, "").await
 }
 
 pub async fn update_branch(tx: &mut Tx, shop: ShopId, branch: &LockedBranch) -> Result<()> {

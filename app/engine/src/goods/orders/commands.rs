@@ -27,6 +27,7 @@ pub async fn pay(
     payment: &str,
     key: Option<&str>,
 ) -> Result<OrderDetails> {
+    auth.require(Permission::Checkout)?;
     let verb = Verb::Pay(Reference::parse(payment, "payment_ref")?);
     change(cx, reads::get(cx, auth, id).await?, Some(auth), verb, key).await
 }
@@ -40,6 +41,7 @@ pub async fn fulfil(
     id: OrderId,
     key: Option<&str>,
 ) -> Result<OrderDetails> {
+    auth.require(Permission::Checkout)?;
     change(cx, reads::get(cx, auth, id).await?, Some(auth), Verb::Fulfil, key).await
 }
 
@@ -79,6 +81,7 @@ pub async fn cancel_own(cx: &GoodsContext, buyer: AccountId, id: OrderId) -> Res
 }
 
 /// Records the refund of a paid order, and takes its units back. Dibs itself moves no money.
+/// A manager of some branches may refund only what was handed over there.
 #[boxed]
 pub async fn refund(
     cx: &GoodsContext,
@@ -86,8 +89,10 @@ pub async fn refund(
     id: OrderId,
     key: Option<&str>,
 ) -> Result<OrderDetails> {
-    auth.require(Permission::Checkout)?;
-    change(cx, reads::get(cx, auth, id).await?, Some(auth), Verb::Refund, key).await
+    let details = reads::get(cx, auth, id).await?;
+    let branch = details.order.fulfilment.as_ref().and_then(|it| it.branch);
+    auth.require_at(Permission::Checkout, branch)?;
+    change(cx, details, Some(auth), Verb::Refund, key).await
 }
 
 /// Gives back the units and the allowances of the orders that were not paid in time.

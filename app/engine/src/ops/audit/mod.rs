@@ -6,6 +6,7 @@ mod goods;
 mod mailings;
 mod redemptions;
 mod run;
+mod staff;
 
 pub(super) use self::run::job;
 pub use self::run::{Report, ask, run};

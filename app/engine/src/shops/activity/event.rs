@@ -78,11 +78,17 @@ pub enum Event {
     StaffJoined {
         role: String,
     },
+    StaffMoved {
+        name: String,
+    },
     StaffRemoved {
         name: String,
     },
     BranchAdded {
         name: String,
+    },
+    BranchesImported {
+        count: u32,
     },
     BranchChanged {
         name: String,

@@ -1,116 +1,73 @@
-//! Invites people to work in a shop, and removes them. A person's role is read from MySQL for every
-//! request, so a removal takes effect as soon as it commits.
-
-use std::sync::Arc;
+//! Lists, moves and removes a shop's staff. A person's post is read from MySQL for every request,
+//! so a change takes effect as soon as it commits.
 
 use dibs_domain::{
-    holder::Actor,
-    id::{AccountId, InvitationId, ShopId},
+    id::AccountId,
     refusal::{Code, Reason},
-    shop::Shop,
-    staff::Role,
 };
-use dibs_infra::{Page, Paged, Result, boxed, db::Tx, idempotency, locks};
-use jiff::SignedDuration;
-use serde::{Deserialize, Serialize};
+use dibs_infra::{Page, Paged, Result, boxed, db::Tx, locks};
+use serde::Deserialize;
 
-use super::store::{self, Invitation, Member, Post};
+use super::{
+    post::Post,
+    store::{self, Member},
+};
 use crate::{
     identity::accounts,
     shops::{
-        self, ManagerAuth, ShopsContext, StaffAuth,
+        self, BranchManagerAuth, ShopsContext,
         activity::{self, Event},
         authorizing,
     },
+    versions,
 };
 
-const INVITATION_LIFETIME: SignedDuration = SignedDuration::from_hours(7 * 24);
-
-#[derive(Serialize, Deserialize, utoipa::ToSchema)]
+#[derive(Deserialize, utoipa::ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct InvitationInput {
-    pub role: Role,
-    /// For a cashier: the id or name of the one branch that they work in.
-    pub branch: Option<String>,
+pub struct PostChange {
+    /// The ids or names of the branches to limit the person to. Empty means the whole shop.
+    pub branches: Vec<String>,
+    /// The change is refused if the person's post has changed since this version.
+    pub version: Option<String>,
 }
 
-/// Creates an invitation, and returns it with the token for its link. The link works once.
+/// Sets the branches that a person is limited to. If they lose any, the invitations that they made
+/// are withdrawn, since those may be for what they lost.
 #[boxed]
-pub async fn invite(
+pub async fn change(
     cx: &ShopsContext,
-    auth: &ManagerAuth,
-    input: &InvitationInput,
-    idempotency_key: Option<&str>,
-) -> Result<(Invitation, String)> {
-    auth.require(input.role.appointed_by())?;
-    let (shop, actor, [id, activity_id]) =
-        (auth.shop().id, auth.actor(), cx.infra.ids.array().await?);
-    let branch = auth.shop().find_branch(input.branch.as_deref())?;
-    let post = Post { role: input.role, branch: branch.filter(|_| input.role == Role::Cashier) };
+    auth: &BranchManagerAuth,
+    account: AccountId,
+    change: &PostChange,
+) -> Result<Member> {
+    let (shop, [activity_id]) = (auth.shop().id, cx.infra.ids.array().await?);
     let mut tx = authorizing::lock_access_as(cx, auth).await?;
-    let first =
-        idempotency::earlier(&mut tx, shop.0, idempotency_key, &("invite", input), id).await?;
-    let id = InvitationId(first.unwrap_or(id));
-    let invitation =
-        Invitation { id, shop, post, expires_at: cx.infra.now() + INVITATION_LIFETIME };
-    let token = cx.infra.secret.token_for(id.0, idempotency_key);
-    if first.is_none() {
-        let inviter = actor.account().map(|id| id.0).or(actor.key().map(|id| id.0));
-        store::invite(&mut tx, &invitation, &token, inviter).await?;
-        let role = <&str>::from(input.role).to_owned();
-        activity::record(&mut tx, activity_id, auth, None, Event::StaffInvited { role })?;
+    let old = store::post_of(&mut tx, shop, account).await?.ok_or(Code::NotFound)?;
+    old.require_under(auth)?;
+    let all = shops::store::branches(&mut tx, shop).await?;
+    let new = Post::parse(auth, old.role, ("branches", &change.branches), &all)?;
+    versions::check(change.version.as_deref(), &old.version(), new != old)?;
+    let name = accounts::fresh(&mut tx, account).await?.username;
+    if new != old {
+        store::set_branches(&mut tx, shop, account, &new).await?;
+        let loses_one = old.branches.iter().any(|id| !new.branches.contains(id));
+        if !new.branches.is_empty() && (old.branches.is_empty() || loses_one) {
+            store::withdraw_all_by(&mut tx, shop, account.0).await?;
+        }
+        let event = Event::StaffMoved { name: name.clone() };
+        activity::record(&mut tx, activity_id, auth, None, event)?;
     }
-    tx.commit().await.map(|()| (invitation, token))
-}
-
-/// Deletes an invitation, if the caller may appoint the role that it offers.
-#[boxed]
-pub async fn withdraw(cx: &ShopsContext, auth: &ManagerAuth, id: InvitationId) -> Result<()> {
-    let mut conn = cx.infra.db.conn().await?;
-    let invitation = store::invitation_by_id(&mut conn, auth.shop().id, id).await?;
-    auth.require(invitation.post.role.appointed_by())?;
-    store::withdraw(&mut conn, id).await
-}
-
-/// Returns the shop and the post that an invitation link offers. Knowing the token is the only
-/// authority needed.
-#[boxed]
-pub async fn offer(cx: &ShopsContext, token: &str) -> Result<(Arc<Shop>, Post)> {
-    let invitation = store::invitation(&mut *cx.infra.db.conn().await?, token).await?;
-    Ok((shops::get(cx, invitation.shop).await?, invitation.post))
-}
-
-/// Adds the account to the shop's staff, and uses up the invitation. Somebody who already works
-/// there is refused, and the link stays valid for the person it was meant for.
-#[boxed]
-pub async fn accept(cx: &ShopsContext, account: AccountId, token: &str) -> Result<ShopId> {
-    let ((shop, _), [activity_id]) = (offer(cx, token).await?, cx.infra.ids.array().await?);
-    let mut tx = authorizing::lock_access(cx, shop.id).await?;
-    let Invitation { id, post, .. } = store::invitation(&mut tx, token).await?;
-    if !store::add(&mut tx, shop.id, account, post).await? {
-        return Err(Code::Conflict.because(Reason::AlreadyStaff).into());
-    }
-    store::withdraw(&mut tx, id).await?;
-    let auth = StaffAuth {
-        shop,
-        actor: Actor::Account(account),
-        permission: post.role.permission(),
-        branch: post.branch,
-    };
-    let role = <&str>::from(post.role).to_owned();
-    activity::record(&mut tx, activity_id, &auth, None, Event::StaffJoined { role })?;
-    tx.commit().await?;
-    Ok(auth.shop().id)
+    tx.commit().await.map(|()| Member::new(account, name, new))
 }
 
 /// Removes a person from the staff, and withdraws the invitations that they made. The last owner
 /// cannot be removed.
 #[boxed]
-pub async fn remove(cx: &ShopsContext, auth: &ManagerAuth, account: AccountId) -> Result<()> {
+pub async fn remove(cx: &ShopsContext, auth: &BranchManagerAuth, account: AccountId) -> Result<()> {
     let (shop, [activity_id]) = (auth.shop().id, cx.infra.ids.array().await?);
     let mut tx = authorizing::lock_access_as(cx, auth).await?;
     let post = store::post_of(&mut tx, shop, account).await?.ok_or(Code::NotFound)?;
-    auth.require(post.role.appointed_by())?;
+    post.require_under(auth)?;
     store::delete(&mut tx, shop, account).await?;
     if !store::has_owner(&mut tx, shop).await? {
         return Err(Code::Conflict.because(Reason::LastOwner).into());
@@ -122,18 +79,24 @@ pub async fn remove(cx: &ShopsContext, auth: &ManagerAuth, account: AccountId) -
     Ok(())
 }
 
+/// Lists the staff. A manager of some branches sees only the cashiers of those.
 #[boxed]
-pub async fn members(cx: &ShopsContext, auth: &ManagerAuth, page: Page) -> Result<Paged<Member>> {
-    store::members(&mut *cx.infra.db.conn().await?, auth.shop().id, page).await
+pub async fn members(
+    cx: &ShopsContext,
+    auth: &BranchManagerAuth,
+    page: Page,
+) -> Result<Paged<Member>> {
+    store::members(&mut *cx.infra.db.conn().await?, auth.shop().id, auth.branches(), page).await
 }
 
+/// Returns one of those whom [`members`] lists.
 #[boxed]
-pub async fn invitations(
-    cx: &ShopsContext,
-    auth: &ManagerAuth,
-    page: Page,
-) -> Result<Paged<Invitation>> {
-    store::invitations(&mut *cx.infra.db.conn().await?, auth.shop().id, page).await
+pub async fn member(cx: &ShopsContext, auth: &BranchManagerAuth, id: AccountId) -> Result<Member> {
+    let mut conn = cx.infra.db.conn().await?;
+    let post = store::post_of(&mut conn, auth.shop().id, id).await?;
+    let post =
+        post.filter(|post| auth.manages_shop() || post.is_under(auth)).ok_or(Code::NotFound)?;
+    Ok(Member::new(id, accounts::fresh(&mut conn, id).await?.username, post))
 }
 
 /// Removes an account that is being deleted from every shop, unless one would be left ownerless.

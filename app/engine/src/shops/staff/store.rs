@@ -3,10 +3,9 @@
 use dibs_domain::{
     id::{AccountId, BranchId, InvitationId, ShopId},
     refusal::{Code, Reason},
-    staff::Role,
 };
 use dibs_infra::{
-    Page, Paged, Result,
+    Error, Page, Paged, Result,
     db::{Columns, Conn, Tx},
     inserted,
     sql::Sql,
@@ -17,15 +16,8 @@ use sha2::{Digest, Sha256};
 use sqlx::{Row, mysql::MySqlRow};
 use utoipa::ToSchema;
 
+use super::post::Post;
 use crate::identity::accounts::AccountKey;
-
-/// A job in a shop.
-#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
-pub struct Post {
-    pub role: Role,
-    /// Only a cashier has one.
-    pub branch: Option<BranchId>,
-}
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Member {
@@ -34,6 +26,14 @@ pub struct Member {
     pub username: String,
     #[serde(flatten)]
     pub post: Post,
+    /// Send it back with an edit, which is then refused if the post has changed since.
+    pub version: String,
+}
+
+impl Member {
+    pub(super) fn new(id: AccountId, username: String, post: Post) -> Self {
+        Self { id, username, version: post.version(), post }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -46,13 +46,45 @@ pub struct Invitation {
     pub expires_at: Timestamp,
 }
 
-/// Adds an account to a shop's staff. Returns false if it already works there.
-pub async fn add(tx: &mut Tx, shop: ShopId, account: AccountId, post: Post) -> Result<bool> {
+/// Adds an account to a shop's staff, by the invitation with this `token` if there is one. Returns
+/// false if it already works there.
+pub async fn add(
+    tx: &mut Tx,
+    shop: ShopId,
+    account: AccountId,
+    post: &Post,
+    token: Option<&str>,
+) -> Result<bool> {
     tx.invalidate(AccountKey(account));
-    let insert =
-        sqlx::query("INSERT INTO staff (shop_id, account_id, role, branch_id) VALUES (?, ?, ?, ?)");
+    let insert = sqlx::query(
+        "INSERT INTO staff (shop_id, account_id, role, branch_id, branch_ids, token_hash) \
+         VALUES (?, ?, ?, ?, ?, ?)",
+    );
     let insert = insert.bind(shop.0).bind(account.0).bind(<&str>::from(post.role));
-    inserted(insert.bind(post.branch.map(|id| id.0)).execute(&mut **tx).await)
+    let insert = insert.bind(post.branch.map(|id| id.0)).bind(several_branches(post));
+    let hash = token.map(|token| Sha256::digest(token).to_vec());
+    inserted(insert.bind(hash).execute(&mut **tx).await)
+}
+
+pub async fn set_branches(
+    tx: &mut Tx,
+    shop: ShopId,
+    account: AccountId,
+    post: &Post,
+) -> Result<()> {
+    let update = sqlx::query(
+        "UPDATE staff SET branch_id = ?, branch_ids = ? WHERE shop_id = ? AND account_id = ?",
+    );
+    let update = update.bind(post.branch.map(|id| id.0)).bind(several_branches(post));
+    update.bind(shop.0).bind(account.0).execute(&mut **tx).await?;
+    Ok(())
+}
+
+pub async fn joined_by(conn: &mut Conn, account: AccountId, token: &str) -> Result<Option<ShopId>> {
+    let select =
+        sqlx::query_scalar("SELECT shop_id FROM staff WHERE account_id = ? AND token_hash = ?");
+    let select = select.bind(account.0).bind(Sha256::digest(token).to_vec());
+    Ok(select.fetch_optional(conn).await?.map(ShopId))
 }
 
 pub async fn delete(tx: &mut Tx, shop: ShopId, account: AccountId) -> Result<()> {
@@ -62,21 +94,29 @@ pub async fn delete(tx: &mut Tx, shop: ShopId, account: AccountId) -> Result<()>
     Ok(())
 }
 
-/// Returns an account's role and branch in a shop, or `None` if it does not work there.
+/// Returns an account's role and branches in a shop, or `None` if it does not work there.
 pub async fn post_of(conn: &mut Conn, shop: ShopId, account: AccountId) -> Result<Option<Post>> {
     let select = sqlx::query("SELECT * FROM staff WHERE shop_id = ? AND account_id = ?");
     select.bind(shop.0).bind(account.0).fetch_optional(conn).await?.as_ref().map(post).transpose()
 }
 
-pub async fn members(conn: &mut Conn, shop: ShopId, page: Page) -> Result<Paged<Member>> {
+/// Lists the staff, or only the cashiers `at` some branches.
+pub async fn members(
+    conn: &mut Conn,
+    shop: ShopId,
+    at: Option<&[BranchId]>,
+    page: Page,
+) -> Result<Paged<Member>> {
     let select = sqlx::query(
         "SELECT staff.*, username FROM staff JOIN accounts ON id = account_id \
-         WHERE shop_id = ? AND account_id < ? ORDER BY account_id DESC LIMIT ?",
+         WHERE shop_id = ? AND (? OR (role = 'cashier' AND FIND_IN_SET(branch_id, ?))) \
+         AND account_id < ? ORDER BY account_id DESC LIMIT ?",
     );
-    let rows = select.bind(shop.0).bind(page.below()).bind(page.rows()).fetch_all(conn).await?;
+    let select = select.bind(shop.0).bind(at.is_none()).bind(at.map(joined));
+    let rows = select.bind(page.below()).bind(page.rows()).fetch_all(conn).await?;
     let member = |row: &MySqlRow| {
         let (id, username) = (AccountId(row.try_get("account_id")?), row.try_get("username")?);
-        Ok(Member { id, username, post: post(row)? })
+        Ok(Member::new(id, username, post(row)?))
     };
     page.read(&rows, member, |member| member.id.0)
 }
@@ -92,13 +132,14 @@ pub async fn has_owner(conn: &mut Conn, shop: ShopId) -> Result<bool> {
     Ok(select.bind(shop.0).fetch_optional(conn).await?.is_some())
 }
 
-/// Returns true if anyone works in the branch, or has an unexpired invitation to.
+/// Returns true if anyone is limited to the branch, or has an unexpired invitation to be.
 pub async fn is_staffed(conn: &mut Conn, shop: ShopId, branch: BranchId) -> Result<bool> {
     let select = sqlx::query(
-        "SELECT 1 FROM staff WHERE shop_id = ? AND branch_id = ? UNION SELECT 1 FROM invitations \
-         WHERE shop_id = ? AND branch_id = ? AND expires_at > UTC_TIMESTAMP(3)",
+        "SELECT 1 FROM (SELECT branch_id, branch_ids FROM staff WHERE shop_id = ? UNION ALL \
+         SELECT branch_id, branch_ids FROM invitations WHERE shop_id = ? AND expires_at > UTC_TIMESTAMP(3)) \
+         AS posts WHERE branch_id = ? OR FIND_IN_SET(?, branch_ids) LIMIT 1",
     );
-    let select = select.bind(shop.0).bind(branch.0).bind(shop.0).bind(branch.0);
+    let select = select.bind(shop.0).bind(shop.0).bind(branch.0).bind(branch.to_string());
     Ok(select.fetch_optional(conn).await?.is_some())
 }
 
@@ -109,13 +150,10 @@ pub async fn invite(
     token: &str,
     inviter: Option<u64>,
 ) -> Result<()> {
-    let (role, branch) =
-        (<&str>::from(invitation.post.role), invitation.post.branch.map(|id| id.0));
-    Sql::new("INSERT INTO invitations (id, shop_id, token_hash, role, branch_id, inviter_id, expires_at) VALUES ")
-        .value((
-            invitation.id.0, invitation.shop.0, &Sha256::digest(token)[..], role, branch, inviter,
-            invitation.expires_at,
-        ))
+    let Invitation { id, shop, post, expires_at } = invitation;
+    let (role, branch) = (<&str>::from(post.role), post.branch.map(|id| id.0));
+    Sql::new("INSERT INTO invitations (id, shop_id, token_hash, role, branch_id, branch_ids, inviter_id, expires_at) VALUES ")
+        .value((id.0, shop.0, &Sha256::digest(token)[..], role, branch, several_branches(post), inviter, *expires_at))
         .execute(tx)
         .await?;
     Ok(())
@@ -141,12 +179,19 @@ pub async fn invitation_by_id(
     )
 }
 
-pub async fn invitations(conn: &mut Conn, shop: ShopId, page: Page) -> Result<Paged<Invitation>> {
+/// Lists the open invitations, or only those for cashiers `at` some branches.
+pub async fn invitations(
+    conn: &mut Conn,
+    shop: ShopId,
+    at: Option<&[BranchId]>,
+    page: Page,
+) -> Result<Paged<Invitation>> {
     let select = sqlx::query(
-        "SELECT * FROM invitations WHERE shop_id = ? AND id < ? AND expires_at > UTC_TIMESTAMP(3) \
-         ORDER BY id DESC LIMIT ?",
+        "SELECT * FROM invitations WHERE shop_id = ? AND (? OR (role = 'cashier' AND FIND_IN_SET(branch_id, ?))) \
+         AND id < ? AND expires_at > UTC_TIMESTAMP(3) ORDER BY id DESC LIMIT ?",
     );
-    let rows = select.bind(shop.0).bind(page.below()).bind(page.rows()).fetch_all(conn).await?;
+    let select = select.bind(shop.0).bind(at.is_none()).bind(at.map(joined));
+    let rows = select.bind(page.below()).bind(page.rows()).fetch_all(conn).await?;
     page.read(&rows, read_invitation, |invitation| invitation.id.0)
 }
 
@@ -164,7 +209,20 @@ pub async fn withdraw_all_by(tx: &mut Tx, shop: ShopId, inviter: u64) -> Result<
 }
 
 fn post(row: &MySqlRow) -> Result<Post> {
-    Ok(Post { role: row.word("role")?, branch: row.maybe_id("branch_id", BranchId)? })
+    let mut branches = Vec::from_iter(row.maybe_id("branch_id", BranchId)?);
+    for id in row.maybe_text("branch_ids")?.into_iter().flat_map(|ids| ids.split(',')) {
+        branches.push(id.parse::<BranchId>().map_err(Error::failed)?);
+    }
+    Ok(Post::new(row.word("role")?, branches))
+}
+
+/// Returns the value of `branch_ids`. A single branch is stored in `branch_id` instead.
+fn several_branches(post: &Post) -> Option<String> {
+    (post.branches.len() > 1).then(|| joined(&post.branches))
+}
+
+fn joined(branches: &[BranchId]) -> String {
+    Vec::from_iter(branches.iter().map(BranchId::to_string)).join(",")
 }
 
 fn read_invitation(row: &MySqlRow) -> Result<Invitation> {

@@ -1,4 +1,4 @@
-//! Lists, adds and changes a shop's branches: the places where it has a till.
+//! Lists, adds and changes a shop's branches, one at a time.
 
 use dibs_domain::{
     id::BranchId,
@@ -9,14 +9,14 @@ use dibs_domain::{
 use dibs_infra::{Page, Paged, Result, boxed, idempotency};
 use serde::Deserialize;
 
-use super::{
-    activity::{self, Event},
-    auth::{ManagerAuth, StaffAuth},
-    authorizing,
-    context::ShopsContext,
-    staff, store,
+use crate::{
+    shops::{
+        ManagerAuth, ShopsContext, StaffAuth,
+        activity::{self, Event},
+        authorizing, staff, store,
+    },
+    versions,
 };
-use crate::versions;
 
 #[derive(Deserialize, utoipa::ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -31,8 +31,26 @@ pub fn version(branch: &Branch) -> String {
     versions::of(&branch.name)
 }
 
-pub fn list(auth: &StaffAuth, page: Page) -> Paged<Branch> {
-    page.of(auth.shop().branches.clone(), |branch| branch.id.0)
+/// Lists the caller's branches that have `part` in their names, newest first.
+pub fn list(auth: &StaffAuth, part: &str, page: Page) -> Paged<Branch> {
+    page.of(matching(auth, part).cloned().collect(), |branch| branch.id.0)
+}
+
+/// Does the same as [`list`] in the order of the names, and only for ids from `since` on.
+pub fn search(auth: &StaffAuth, part: &str, since: u64, page: Page) -> Paged<Branch> {
+    let mut found = matching(auth, part).filter(|branch| branch.id.0 >= since);
+    if let Some(after) = page.after {
+        _ = found.find(|branch| branch.id.0 == after);
+    }
+    page.cut(found.take(page.rows() as usize).cloned().collect(), |branch| branch.id.0)
+}
+
+fn matching<'a>(auth: &'a StaffAuth, part: &str) -> impl Iterator<Item = &'a Branch> + use<'a> {
+    let part = name::fold(part);
+    auth.shop().branches.iter().filter(move |branch| {
+        auth.works_at(Some(branch.id))
+            && (part.is_empty() || name::fold(&branch.name).contains(&part))
+    })
 }
 
 #[boxed]
@@ -56,7 +74,7 @@ pub async fn add(
         return Err(Code::Conflict.because(reason).into());
     }
     require_own_name(&branch, &branches)?;
-    store::insert_branch(&mut tx, shop, &branch).await?;
+    store::insert_branches(&mut tx, shop, std::slice::from_ref(&branch)).await?;
     activity::record(
         &mut tx,
         activity_id,
@@ -67,7 +85,8 @@ pub async fn add(
     tx.commit().await.map(|()| branch)
 }
 
-/// Renames, closes or reopens a branch. It cannot close while anyone works there or is invited to.
+/// Renames, closes or reopens a branch. It cannot close while anyone is limited to it, or is
+/// invited to be. So closing never changes what a person may reach.
 #[boxed]
 pub async fn change(
     cx: &ShopsContext,

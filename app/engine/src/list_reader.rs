@@ -11,23 +11,35 @@ use std::{
 
 use anyhow::{Context, anyhow};
 use dibs_infra::{Error, Result, batcher::MAX_BATCH};
-use dibs_lists::{Choice, DetectedLayout, Row, Unreadable};
+use dibs_lists::{
+    Choice, DetectedLayout, Row, Unreadable,
+    names::{self, Names},
+};
 use rustix::process::{Resource, Rlimit, Signal, getrlimit, setpriority_process, setrlimit};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tokio::{
     io::{AsyncBufReadExt, BufReader, Lines},
     process::{Child, ChildStdout, Command},
+    sync::Semaphore,
     time::timeout,
 };
 
 /// Names the subcommand of the `dibs` binary that calls [`run_child`].
 pub const CHILD_COMMAND: &str = "read-list";
+/// Names the subcommand that calls [`run_names_child`].
+pub const NAMES_COMMAND: &str = "read-names";
 const MAX_MEMORY_BYTES: u64 = 1_536 << 20;
 const MAX_CPU_SECONDS: u64 = 900;
 /// A child that sends nothing for this long is given up on, and its file refused as too heavy.
 const MAX_SILENCE: Duration = Duration::from_secs(300);
 /// A batch ends early once its cells reach this size, so wide rows make shorter batches.
 const MAX_BATCH_BYTES: usize = 512 << 10;
+
+/// A request waits for a list of names, so that gets less time.
+const MAX_NAMES_TIME: Duration = Duration::from_secs(20);
+
+/// Limits the children that read names at once, since each may take all its memory.
+static NAME_READERS: Semaphore = Semaphore::const_new(2);
 
 /// Carries one line of the child's output, as JSON.
 #[derive(Serialize, Deserialize)]
@@ -46,8 +58,13 @@ pub struct ListReader {
 impl ListReader {
     /// Starts `program` on a file. `country` is used for phone numbers that have no country code.
     pub fn start(program: &Path, file: &Path, country: &str, choice: &Choice) -> Result<Self> {
+        let choice = serde_json::json!(choice).to_string();
+        Self::spawn(program, &[CHILD_COMMAND, "--", country, &choice], file)
+    }
+
+    fn spawn(program: &Path, arguments: &[&str], file: &Path) -> Result<Self> {
         let mut child = Command::new(program)
-            .args([CHILD_COMMAND, "--", country, &serde_json::json!(choice).to_string()])
+            .args(arguments)
             .arg(file)
             // The child needs no setting, least of all a secret. The allocator's reserve must be
             // small, to fit the memory limit.
@@ -68,12 +85,20 @@ impl ListReader {
     /// Returns the child's next message: batches of rows, then one [`Message::End`]. If the file
     /// makes the child crash or hang, that is reported as an end with a refusal.
     pub async fn next(&mut self) -> Result<Message> {
-        let refused = |why| Ok(Message::End(DetectedLayout::default(), Some(why)));
-        let Ok(line) = timeout(MAX_SILENCE, self.lines.next_line()).await else {
+        let message = self.receive(MAX_SILENCE).await?;
+        Ok(message.unwrap_or_else(|why| Message::End(DetectedLayout::default(), Some(why))))
+    }
+
+    async fn receive<T: DeserializeOwned>(
+        &mut self,
+        wait: Duration,
+    ) -> Result<Result<T, Unreadable>> {
+        let refused = |why| Ok(Err(why));
+        let Ok(line) = timeout(wait, self.lines.next_line()).await else {
             return refused(Unreadable::TooHeavy);
         };
         if let Some(message) = line?.and_then(|line| serde_json::from_str(&line).ok()) {
-            return Ok(message);
+            return Ok(Ok(message));
         }
         let status = self.child.wait().await?;
         match (status.code(), status.signal()) {
@@ -93,9 +118,26 @@ impl ListReader {
     }
 }
 
-/// Runs in the child process: limits its own resources, reads the file, and writes each [`Message`]
-/// to standard output. `choice` is a [`Choice`] as JSON.
-pub fn run_child(country: &str, choice: &str, file: &Path) -> Result<()> {
+/// Reads a file of branches' names in a child process.
+pub(crate) async fn read_names(
+    program: &Path,
+    file: &Path,
+    country: &str,
+) -> Result<Result<Names, Unreadable>> {
+    let _place = NAME_READERS.acquire().await.map_err(Error::failed)?;
+    let mut reader = ListReader::spawn(program, &[NAMES_COMMAND, "--", country], file)?;
+    let answer = reader.receive::<Result<Names, Unreadable>>(MAX_NAMES_TIME).await?;
+    Ok(answer.and_then(|read| read))
+}
+
+/// Runs in the child process, and writes the file's names or its refusal as one line of JSON.
+pub fn run_names_child(country: &str, file: &Path) -> Result<()> {
+    limit_own_resources();
+    let line = serde_json::to_string(&names::read(file, country)).map_err(Error::failed)?;
+    Ok(writeln!(stdout(), "{line}")?)
+}
+
+fn limit_own_resources() {
     for (resource, limit) in
         [(Resource::Data, MAX_MEMORY_BYTES), (Resource::Cpu, MAX_CPU_SECONDS), (Resource::Core, 0)]
     {
@@ -103,6 +145,12 @@ pub fn run_child(country: &str, choice: &str, file: &Path) -> Result<()> {
         _ = setrlimit(resource, Rlimit { current: Some(limit), ..getrlimit(resource) });
     }
     _ = setpriority_process(None, 10);
+}
+
+/// Runs in the child process: limits its own resources, reads the file, and writes each [`Message`]
+/// to standard output. `choice` is a [`Choice`] as JSON.
+pub fn run_child(country: &str, choice: &str, file: &Path) -> Result<()> {
+    limit_own_resources();
     let mut out = BufWriter::with_capacity(1 << 16, stdout().lock());
     let mut send = |message: Message| {
         if serde_json::to_writer(&mut out, &message).is_err()

@@ -1,0 +1,2 @@
+-- As in `staff`.
+ALTER TABLE invitations ADD COLUMN branch_ids TEXT;
