@@ -1,7 +1,14 @@
 //! The page on which someone accepts an invitation to work in a shop.
 
-use dibs_domain::refusal::Code;
-use dibs_engine::shops::staff;
+use dibs_domain::{
+    holder::Actor,
+    refusal::{Code, Reason},
+    staff::Role,
+};
+use dibs_engine::{
+    Error,
+    shops::{self, staff},
+};
 use dibs_web::{PathParams, Problem, RequestContext};
 use leptos::prelude::*;
 
@@ -20,24 +27,38 @@ pub(super) async fn accept(
 ) -> PageResult {
     match staff::accept(&cx.engine().shops, cx.account_id()?, &token).await {
         Ok(shop) => links::go(&links::shop(shop)),
-        // After a double click, the first request has already used up the link.
-        Err(error) if error.code() == Some(Code::NotFound) && cx.account().await?.has_shops => {
-            links::go("/shops")
-        }
         Err(error) => page(&cx, &token, Some(&cx.problem(&error))).await,
     }
 }
 
 async fn page(cx: &RequestContext, token: &str, problem: Option<&Problem>) -> PageResult {
-    let (language, (shop, post)) = (cx.language, staff::offer(&cx.engine().shops, token).await?);
+    let (language, account) = (cx.language, cx.maybe_account_id()?);
+    let (shop, post) = match staff::offer(&cx.engine().shops, token).await {
+        Err(error) if error.code() == Some(Code::NotFound) => {
+            return spent(cx, token, &error).await;
+        }
+        offer => offer?,
+    };
+    let is_staff = match account {
+        Some(id) => shops::authorize(&cx.engine().shops, Actor::Account(id), shop.id).await.is_ok(),
+        None => false,
+    };
     let title = language.fill("join-shop", &[("shop", shop.name.as_str().into())]);
-    let role = language.say(&format!("role-{}-hint", <&str>::from(post.role)));
-    let (form, is_signed_in) = (Form { language, problem }, cx.maybe_account_id()?.is_some());
-    Ok(Frame::new(cx, title.clone()).await?.refused(problem).render(|| {
+    let role = match post.role == Role::Manager && !post.branches.is_empty() {
+        true => language.say("join-branch-manager"),
+        false => language.say(&format!("role-{}-hint", <&str>::from(post.role))),
+    };
+    let form = Form { language, problem: problem.filter(|_| !is_staff) };
+    Ok(Frame::new(cx, title.clone()).await?.branded(&shop).refused(problem).render(|| {
         let next = [("next", cx.uri.path())];
-        let action = match is_signed_in {
-            true => form.submit("join"),
-            false => view! {
+        let action = match (account.is_some(), is_staff) {
+            (true, true) => view! {
+                <p class="notice" role="status">{language.explain(&Code::Conflict.because(Reason::AlreadyStaff))}</p>
+                <a class="button" href=links::shop(shop.id)>{language.say("join-open-shop")}</a>
+            }
+            .into_any(),
+            (true, false) => form.submit("join"),
+            (false, _) => view! {
                 <a class="button primary" href=links::with_query("/register", &next)>{language.say("join-register")}</a>
                 <a class="button" href=links::sign_in(cx.uri.path())>{language.say("sign-in")}</a>
             }
@@ -47,11 +68,26 @@ async fn page(cx: &RequestContext, token: &str, problem: Option<&Problem>) -> Pa
             <h1>{title}</h1>
             <form class="card stack" method="post">
                 {form.alert()}
-                <h2>{language.post(post, &shop)}</h2>
-                <p>{role}</p>
+                <h2>{language.post(&post, &shop)}</h2>
+                {(!is_staff).then(|| view! { <p>{role}</p> })}
                 {action}
             </form>
         }
         .into_any()
+    }))
+}
+
+/// Answers for a link that was withdrawn, has expired or was used. Only the person who joined by
+/// it, and so has pressed twice or gone back, is led on to the shop.
+async fn spent(cx: &RequestContext, token: &str, error: &Error) -> PageResult {
+    if let Some(account) = cx.maybe_account_id()?
+        && let Some(shop) = staff::joined_by(&cx.engine().shops, account, token).await?
+    {
+        return links::go(&links::shop(shop));
+    }
+    let (language, title) = (cx.language, cx.language.say("join-spent"));
+    let frame = Frame::new(cx, title.clone()).await?;
+    Ok(frame.refused(Some(&cx.problem(error))).render(|| {
+        view! { <div class="empty"><h1>{title}</h1><p>{language.say("join-spent-why")}</p></div> }.into_any()
     }))
 }

@@ -167,6 +167,15 @@ impl Field<'_> {
         self.wrap(control.into_any())
     }
 
+    /// Renders a text input with the suggestions of the `<datalist>` whose id is `list`. While it is
+    /// empty, it shows the message `nothing`.
+    pub fn suggesting(self, list: &'static str, nothing: &str) -> AnyView {
+        let (value, nothing) = (self.value.clone(), self.form.language.say(nothing));
+        let control =
+            view! { <input value=value list=list placeholder=nothing autocomplete="off" /> };
+        self.wrap(control.into_any())
+    }
+
     /// Renders a file input. `accept` lists the media types that the browser should offer.
     pub fn file(self, accept: &'static str) -> AnyView {
         self.wrap(view! { <input type="file" accept=accept required /> }.into_any())

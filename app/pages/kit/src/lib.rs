@@ -3,6 +3,7 @@
 // `cargo install` reads no .cargo/config.toml, so there the views keep their deeply nested types.
 #![recursion_limit = "512"]
 
+pub mod branches;
 mod choices;
 pub mod form;
 pub mod goods;

@@ -3,13 +3,11 @@
 // `cargo install` reads no .cargo/config.toml, so there the views keep their deeply nested types.
 #![recursion_limit = "512"]
 
-mod activity;
 mod checklist;
 mod commands;
 mod coupons;
 mod dashboard;
 mod detail;
-mod developers;
 mod distributions;
 mod editor;
 mod editor_fields;
@@ -25,8 +23,8 @@ mod products;
 mod redemptions;
 mod sales;
 mod series;
+mod settings;
 mod shops;
-mod staff;
 
 use axum::{
     Router,
@@ -37,13 +35,12 @@ use dibs_web::Site;
 
 pub fn routes() -> Router<Site> {
     distributions::routes()
-        .merge(developers::routes())
+        .merge(settings::routes())
         .merge(products::routes())
         .merge(sales::routes())
         .merge(series::routes())
         .route("/shops/{shop}/coupons", get(coupons::show).post(coupons::revoke))
         .route("/shops/{shop}/redemptions", get(redemptions::show))
-        .route("/shops/{shop}/staff", get(staff::show).post(staff::run))
         .route("/shops/{shop}/dashboard", get(dashboard::show))
         .route("/shops/{shop}/dashboard.xlsx", get(dashboard::download))
         .route("/shops/{shop}/look", get(look::show).post(look::save))
@@ -53,7 +50,6 @@ pub fn routes() -> Router<Site> {
         .route("/shops", get(shops::list))
         .route("/shops/new", get(shops::show_new).post(shops::open))
         .route("/shops/{shop}", get(list::show))
-        .route("/shops/{shop}/activity", get(activity::show))
         .route("/shops/{shop}/templates/new", get(editor::show_new).post(editor::create))
         .route("/shops/{shop}/templates/{id}", get(detail::show).post(detail::run))
         .route("/shops/{shop}/templates/{id}/edit", get(editor::show_edit).post(editor::save))

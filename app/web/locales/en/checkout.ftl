@@ -24,7 +24,7 @@ reason-no_hours = This must differ from the start. Leave both empty for all day.
 reason-needs_branch = This coupon is for some branches only. Say which branch this is.
 reason-unknown_branch = The shop has no such open branch.
 reason-branch_taken = A branch already has that name.
-reason-branch_staffed = Remove its cashiers and their invitations first.
+reason-branch_staffed = People still work at this branch, or are invited to. Under Staff, move or remove them first.
 reason-not_public_code = Use only letters and digits, as in WELCOME10.
 reason-only_for_public_code = Only a template whose audience is “code” has one.
 reason-public_code_taken = Another running template has this code. End it, or pick another code.
@@ -48,7 +48,7 @@ reason-not_enough_stock = Only { $count } are left in stock.
 reason-bad_key = This API key is unknown, or has been revoked.
 reason-role_too_low = Your role in this shop, or this key’s scope, doesn’t allow that.
 reason-last_owner = A shop needs an owner. Invite another one first.
-reason-already_staff = You already work in this shop. To change your role, be removed first.
+reason-already_staff = You already work in this shop. This link changes nothing for you, and still works for somebody else.
 reason-not_web_address = Enter an address that starts with https:// or http://.
 reason-private_address = That address is private or on this machine. The operator can allow it with DIBS_WEBHOOK_NETWORKS.
 

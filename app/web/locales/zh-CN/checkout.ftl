@@ -24,7 +24,7 @@ reason-no_hours = 结束时间不能与开始时间相同；全天可用请都�
 reason-needs_branch = 这张券仅限部分门店使用，请先选择门店。
 reason-unknown_branch = 本店没有这家营业中的门店。
 reason-branch_taken = 已有同名门店。
-reason-branch_staffed = 请先移除这家门店的收银员和邀请。
+reason-branch_staffed = 这家门店仍有员工或待接受的邀请，请先在“员工”中调整或移除。
 reason-not_public_code = 只能使用文字和数字，例如 WELCOME10。
 reason-only_for_public_code = 只有受众为“code”的模板才能设置通用码。
 reason-public_code_taken = 另一个进行中的模板正在使用这个通用码，请先结束它或换一个。
@@ -48,7 +48,7 @@ reason-not_enough_stock = 库存只剩 { $count }。
 reason-bad_key = 这个 API 密钥不存在或已作废。
 reason-role_too_low = 你在本店的角色或这个密钥的权限不允许此操作。
 reason-last_owner = 店铺至少要有一位店主，请先邀请另一位。
-reason-already_staff = 你已经是本店员工；如需更换角色，请先被移除。
+reason-already_staff = 你已经是本店员工。这个链接不会改变你的权限，其他人仍可使用。
 reason-not_web_address = 请输入以 https:// 或 http:// 开头的网址。
 reason-private_address = 这是内网或本机地址，管理员可通过 DIBS_WEBHOOK_NETWORKS 放行。
 

@@ -4,7 +4,10 @@ use dibs_engine::shops::ManagerAuth;
 use dibs_web::Language;
 use leptos::prelude::*;
 
-use crate::kit::{links, parts};
+use crate::{
+    kit::{links, parts},
+    settings::heading::heading,
+};
 
 pub fn header(language: Language, auth: &ManagerAuth, current: &str) -> AnyView {
     let shop = links::shop(auth.shop().id);
@@ -14,7 +17,7 @@ pub fn header(language: Language, auth: &ManagerAuth, current: &str) -> AnyView 
         ("/api/docs".into(), "api-docs"),
     ];
     view! {
-        <h1>{language.say("developers")}</h1>
+        {heading(language, auth.shop().id, "developers").view()}
         {parts::tabs(language.say("developers"), tabs.map(|(path, key)| (path, language.say(key), key == current)).into())}
     }
     .into_any()

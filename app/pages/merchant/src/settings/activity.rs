@@ -5,6 +5,7 @@ use dibs_engine::shops::activity::{self, Activity, Event};
 use dibs_web::{Language, PathParams, QueryParams, RequestContext};
 use leptos::prelude::*;
 
+use super::heading::heading;
 use crate::{
     PageResult, Section,
     kit::{
@@ -22,13 +23,11 @@ pub(super) async fn show(
     let (language, auth) = (cx.language, cx.authorize_manager(shop).await?);
     let listed = activity::list(&cx.engine().shops, &auth, place.page(50)?).await?;
     Ok(Frame::staff(&cx, &auth, Section::Settings, language.say("activity")).render(|| {
-        let rows =
-            listed.items.into_iter().map(|entry| row(language, auth.shop(), entry)).collect();
-        let headings = ["column-when", "column-who", "column-what", "column-template"];
+        let rows = listed.map(|entry| row(language, auth.shop(), entry));
+        let headings = ["column-when", "column-who", "column-what", "activity-column-offer"];
         view! {
-            <h1>{language.say("activity")}</h1>
-            {parts::table(language, "activity", &headings, rows)}
-            {parts::more(&cx, listed.next, &[])}
+            {heading(language, shop, "activity").view()}
+            {parts::listing(&cx, "activity", &headings, rows, &[])}
         }
         .into_any()
     }))

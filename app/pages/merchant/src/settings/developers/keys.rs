@@ -79,7 +79,7 @@ async fn page(
                 key.last_used_at.map_or_else(|| language.say("never-used"), |time| language.time(time, shop)).into_any(),
                 match key.revoked_at {
                     Some(_) => parts::badge("plain", language.say("status-revoked")),
-                    None => parts::command(language, "revoke", key.id.0),
+                    None => parts::confirmed(language, "developers-revoke", cx.uri.path().to_owned(), &[("id", key.id.to_string().as_str())]),
                 },
             ]
         };

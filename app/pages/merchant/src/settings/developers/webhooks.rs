@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
-use dibs_domain::id::{DeliveryId, ShopId, WebhookId};
+use dibs_domain::{
+    id::{DeliveryId, ShopId, WebhookId},
+    refusal::Code,
+};
 use dibs_engine::{
     Page,
     notify::webhooks::{
@@ -25,6 +28,7 @@ use crate::{
     PageResult, Section,
     kit::{
         form::{self, Form},
+        heading::Heading,
         links::{self, PageQuery},
         parts,
     },
@@ -124,7 +128,11 @@ pub(super) async fn run(
     FormBody(posted): FormBody<Posted>,
 ) -> PageResult {
     if posted.command == "remove" {
-        webhooks::delete(&cx.engine().shops, &auth, id).await?;
+        match webhooks::delete(&cx.engine().shops, &auth, id).await {
+            // After a double tap, the first request has removed it.
+            Err(error) if error.code() == Some(Code::NotFound) => {}
+            outcome => outcome?,
+        }
         return links::go(&format!("{}/webhooks?done=webhook-removed", links::shop(shop)));
     }
     webhooks::resend(
@@ -162,13 +170,17 @@ pub(super) async fn show(
             ]
         };
         let headings = ["column-when", "column-what", "column-status", "column-tries", "column-answer", "column-action"];
+        let list = format!("{}/webhooks", links::shop(auth.shop().id));
+        let removal = parts::confirmed(language, "developers-remove", cx.uri.path().to_owned(), &[("command", "remove"), ("id", id.to_string().as_str())]);
         view! {
-            {header(language, &auth, "webhooks")}
+            {Heading::new(language.say("developers-webhook")).back(list, language.say("webhooks")).view()}
             <section class="card stack">
-                <div class="heading"><h2>{webhook.url.clone()}</h2>{parts::command(language, "remove", id.0)}</div>
+                <p class="url">{webhook.url.clone()}</p>
                 <p class="hint">{events(language, &webhook)}</p>
                 <details><summary>{language.say("signing-secret")}</summary><p class="url">{webhook.secret.clone()}</p></details>
+                {removal}
             </section>
+            <h2>{language.say("deliveries")}</h2>
             {parts::listing(&cx, "deliveries", &headings, log.map(row), &[])}
         }
         .into_any()

@@ -1,0 +1,19 @@
+//! A shop's settings: their index, branches, staff, developers' pages and the activity log.
+
+mod activity;
+mod branches;
+mod developers;
+mod heading;
+mod index;
+mod staff;
+
+use axum::{Router, routing::get};
+use dibs_web::Site;
+
+pub fn routes() -> Router<Site> {
+    developers::routes()
+        .merge(branches::routes())
+        .merge(staff::routes())
+        .route("/shops/{shop}/settings", get(index::show))
+        .route("/shops/{shop}/activity", get(activity::show))
+}
