@@ -108,7 +108,7 @@ export async function hydrated(page: Page): Promise<void> {
 /** Invites a cashier, who makes an account and ends up at the till. */
 export async function inviteCashier(merchant: Page, shop: string, cashier: Page, branch?: string): Promise<Page> {
   await merchant.goto(`${shop}/staff`);
-  if (branch) await merchant.getByLabel("Cashier’s branch").selectOption(branch);
+  if (branch) await merchant.getByRole("checkbox", { name: branch }).check();
   await merchant.getByRole("button", { name: "Make a link" }).click();
   await cashier.goto(await merchant.locator(".url").innerText());
   await register(cashier);

@@ -42,6 +42,7 @@ test("a drop is paused, resumed, restocked, ended and duplicated, all on the rec
   await page.getByRole("searchbox").fill("dinner");
   await page.getByRole("button", { name: "Search" }).click();
   await expect(page.getByText("No template has that")).toBeVisible();
+  await page.getByRole("link", { name: "Settings" }).click();
   await page.getByRole("link", { name: "Activity" }).click();
   const log = [/copy/, /Ended/, /Restocked by 1,000/, /Resumed/, /Paused/, /Published/, /Created/, /Opened/];
   await expect(page.locator("tbody tr")).toHaveText(log);

@@ -4,7 +4,7 @@ import { inviteCashier, openShop, phone, publish, test } from "../helpers";
 test("a public code for one branch is made, typed at that till, and listed", async ({ open }) => {
   const merchant = await open();
   const shop = await openShop(merchant);
-  await merchant.goto(`${shop}/staff`);
+  await merchant.goto(`${shop}/branches`);
   await merchant.getByLabel("New branch").fill("Harbour");
   await merchant.getByRole("button", { name: "Add" }).click();
   const cashier = await inviteCashier(merchant, shop, await open(phone), "Harbour");
@@ -58,6 +58,7 @@ test("a merchant makes flyer codes, revokes one and then all, and makes a key", 
   await page.getByRole("button", { name: "Revoke the unused" }).click();
   await expect(page.getByText("Unused coupons revoked: 2.")).toBeVisible();
 
+  await page.getByRole("link", { name: "Settings" }).click();
   await page.getByRole("link", { name: "Developers" }).click();
   await page.getByLabel("Name").fill("Web shop");
   await page.getByRole("button", { name: "Make key" }).click();

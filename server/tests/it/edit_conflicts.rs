@@ -44,9 +44,9 @@ async fn editors(shop: &Shop) -> [Editor; 6] {
         editor(shop.path.clone(), at("look"), "name", "colour=#112233"),
         editor(
             at(&format!("branches/{branch}")),
-            at("staff"),
+            at(&format!("branches/{branch}")),
             "name",
-            &format!("command=rename&id={branch}"),
+            "command=rename",
         ),
     ]
 }

@@ -8,6 +8,7 @@ mod accounts;
 mod audit;
 mod authorization;
 mod batches;
+mod chains;
 mod checkout;
 mod claims;
 mod coupons;

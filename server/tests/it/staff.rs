@@ -114,7 +114,7 @@ async fn a_key_is_shown_once_stored_hashed_and_stops_everywhere_when_revoked() {
     let erp = shop.owner.with_key(&key);
     erp.post(&format!("{}/branches", shop.path), json!({ "name": "North" })).await.expect(201);
     assert!(shop.owner.get(&path).await.items()[0]["last_used_at"].is_string());
-    assert!(shop.owner.page(&format!("{}/activity", shop.path)).await.text.contains("<td>ERP"));
+    assert!(shop.owner.page(&format!("{}/activity", shop.path)).await.text.contains(">ERP"));
     erp.get("/wallet").await.expect(401);
     erp.with_key("dibs_wrong").get(&shop.path).await.expect(401);
 
@@ -137,7 +137,7 @@ async fn a_request_that_began_before_a_removal_lets_nobody_back_in() {
         .await
         .unwrap();
     shop.owner.delete(&format!("{}/staff/{leaver}", shop.path)).await.expect(204);
-    let invitation = InvitationInput { role: Role::Owner, branch: None };
+    let invitation = InvitationInput { role: Role::Owner, branch: None, branches: None };
     assert!(staff::invite(&app.engine.shops, &auth, &invitation, None).await.is_err());
     let key = KeyInput { name: "Back door".into(), scope: None };
     assert!(api_keys::create(&app.engine.shops, &auth, &key, None).await.is_err());

@@ -106,7 +106,7 @@ async fn each_change_is_logged_once_and_an_ended_template_stays_ended() {
     for event in
         events.into_iter().chain(["Published", "Paused", "Resumed", "Ended", "Created as a copy"])
     {
-        assert_eq!(log.matches(&format!("<td>{event}</td>")).count(), 1, "{event}");
+        assert_eq!(log.matches(&format!("\">{event}</td>")).count(), 1, "{event}");
     }
 }
 

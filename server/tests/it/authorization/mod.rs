@@ -8,12 +8,13 @@ use serde_json::json;
 use crate::support::{Answer, App, Client, Receiver, Shop, cart};
 
 const TABLE: &str = include_str!("table.txt");
-const CALLERS: [&str; 9] = [
+const CALLERS: [&str; 10] = [
     "signed out",
     "shopper",
     "other shop",
     "other key",
     "cashier",
+    "branch manager",
     "checkout key",
     "manager",
     "full key",
@@ -38,6 +39,13 @@ fn refusal(caller: &str, level: &str, is_api: bool) -> Option<&'static str> {
         caller != "signed out" && (!caller.ends_with("key") || (is_api && is_shop_route));
     let rank = |name| {
         ["cashier", "checkout", "manager", "full", "owner"].iter().position(|one| *one == name)
+    };
+    // A manager of some branches has a cashier's rank, and the routes of the level `branch` too.
+    let (caller, level) = match (caller, level) {
+        ("branch manager", "branch") => ("cashier", "cashier"),
+        ("branch manager", _) => ("cashier", level),
+        (_, "branch") => (caller, "manager"),
+        _ => (caller, level),
     };
     match (level, rank(caller.trim_end_matches(" key"))) {
         ("public", _) => None,
@@ -92,12 +100,14 @@ async fn the_table_has_every_route() {
 async fn each_door_lets_in_exactly_whom_it_should() {
     let (receiver, app) = Receiver::with_app().await;
     let (shop, other) = (app.shop().await, app.shop().await);
+    let south = shop.branch("South").await;
     let callers = [
         app.visitor(),
         app.shopper().await,
         other.owner.clone(),
         other.key("full").await,
         shop.hire(&app, json!({ "role": "cashier" })).await,
+        shop.hire(&app, json!({ "role": "manager", "branch": south })).await,
         shop.key("checkout").await,
         shop.hire(&app, json!({ "role": "manager" })).await,
         shop.key("full").await,
@@ -128,8 +138,11 @@ async fn each_door_lets_in_exactly_whom_it_should() {
                 || method == "DELETE"
                 || path.contains("{token}")
                 || path.ends_with("/mine");
+            // No record in the table belongs to the branch manager's branch.
+            let is_elsewhere = name == "branch manager" && path.contains("{id}");
             match verdict(&answer) {
                 got if got == expected => {}
+                Some("not_found") if expected.is_none() && is_elsewhere => {}
                 Some("not_found") if expected.is_none() && may_be_gone => {}
                 got => wrong.push(format!("{method} {path} as {name}: {got:?}, not {expected:?}")),
             }
