@@ -46,6 +46,7 @@ test("a drop is paused, resumed, restocked, ended and duplicated, all on the rec
   await page.getByRole("searchbox", { name: "Search offers" }).fill("dinner");
   await page.locator(".filters").getByRole("button", { name: "Search" }).click();
   await expect(page.getByText("No offer matches that")).toBeVisible();
+  await page.getByRole("link", { name: "Settings" }).click();
   await page.getByRole("link", { name: "Activity" }).click();
   const log = [/copy/, /Ended/, /Restocked by 1,000/, /Resumed/, /Paused/, /Published/, /Created/, /Opened/];
   await expect(page.locator("tbody tr")).toHaveText(log);

@@ -7,6 +7,7 @@ mod mailings;
 mod redemptions;
 mod run;
 mod shops;
+mod staff;
 
 pub(super) use self::run::job;
 pub use self::run::{Report, ask, run};
