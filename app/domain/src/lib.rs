@@ -36,5 +36,7 @@ pub mod spending;
 pub mod staff;
 pub mod template;
 pub mod template_form;
+mod template_form_choices;
 pub mod text;
 pub mod till;
+pub mod zhe;

@@ -80,6 +80,7 @@ impl Currency {
         let mut signs = [self.code(), self.symbol(), &self.0.symbol().symbol].map(text::plain);
         signs.sort_by_key(String::len);
         let number = signs.iter().rfold(text::plain(typed), |rest, sign| rest.replace(sign, ""));
+        let number = number.trim_end_matches('元').to_owned();
         // A bare `1,200` is ambiguous, but `$1,200`, exactly as Dibs shows it, is not.
         match text::decimal(&number.replace(',', ""), self.places()) {
             Ok(amount) if self.show(amount) == typed.trim() => Ok(amount),

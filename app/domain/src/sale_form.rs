@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::{
@@ -36,8 +37,29 @@ pub fn cell_name(row: usize, column: &str) -> String {
 }
 
 impl SaleForm {
-    pub fn blank() -> Self {
-        Self { pay_minutes: "15".into(), allocation: "first_come".into(), ..Self::default() }
+    /// Returns the form for a new sale, which opens at once and closes a day later.
+    pub fn blank(shop: &Shop, now: Timestamp) -> Self {
+        let minute = |time| shop.time_zone.to_datetime(time).strftime("%Y-%m-%dT%H:%M").to_string();
+        Self {
+            opens_at: minute(now),
+            closes_at: minute(local_time::add_days(now, 1, &shop.time_zone)),
+            pay_minutes: "15".into(),
+            allocation: "first_come".into(),
+            ..Self::default()
+        }
+    }
+
+    /// Returns the form for a new sale like `sale`, without the times that have passed.
+    pub fn like(sale: &Sale, shop: &Shop, now: Timestamp) -> Self {
+        let mut form = Self::of(sale, shop);
+        for (time, typed) in
+            [(sale.opens_at, &mut form.opens_at), (sale.closes_at, &mut form.closes_at)]
+        {
+            if time <= now {
+                typed.clear();
+            }
+        }
+        form
     }
 
     pub fn of(sale: &Sale, shop: &Shop) -> Self {

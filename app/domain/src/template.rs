@@ -6,7 +6,7 @@ use strum::{EnumIter, EnumString, IntoStaticStr};
 
 use crate::{
     claim::Stock,
-    id::{ShopId, TemplateId},
+    id::{PictureId, ShopId, TemplateId},
     refusal::{Code, Reason, Refusal},
     spec::{Audience, Spec},
 };
@@ -62,6 +62,8 @@ pub struct Template {
     pub shop: ShopId,
     pub state: State,
     pub spec: Spec,
+    #[serde(default)]
+    pub photo: Option<PictureId>,
     pub published_at: Option<Timestamp>,
 }
 

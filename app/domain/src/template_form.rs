@@ -20,11 +20,15 @@ use crate::{
 #[serde(default)]
 pub struct TemplateForm {
     pub name: String,
+    pub headline: String,
     /// The kind of discount: `amount`, `percent` or `free_item`.
     pub kind: String,
     pub amount: String,
     pub percent: String,
+    /// This is `zhe` if `percent` is in [折](crate::zhe), and otherwise it is the percentage off.
+    pub percent_unit: String,
     pub cap: String,
+    pub item_value: String,
     pub min_spend: String,
     pub skus: String,
     pub terms: String,
@@ -35,6 +39,10 @@ pub struct TemplateForm {
     pub expiry_notice_days: String,
     pub stock: String,
     pub per_person: String,
+    /// `now`, `later` or `weekly`. A form that offers no such choice leaves it to `opens_at`.
+    pub opens_when: String,
+    pub repeat_time: String,
+    pub repeat_minutes: String,
     pub opens_at: String,
     pub closes_at: String,
     pub valid_from: String,
@@ -59,6 +67,7 @@ impl TemplateForm {
             allocation: "first_come".into(),
             stock: "100".into(),
             per_person: "1".into(),
+            opens_when: "now".into(),
             valid_unit: "days".into(),
             applies_to: "goods".into(),
             ticked: [("restore_on_refund".into(), "on".into())].into(),
@@ -105,10 +114,13 @@ impl TemplateForm {
             hours_until: hours.map(|hours| hours.until).unwrap_or_default(),
             ticked: ticked.map(|name| (name, "on".into())).collect(),
             name: spec.name.clone(),
+            headline: spec.headline.clone().unwrap_or_default(),
             kind: kind.into(),
             amount: money(amount),
             percent: percent.map(|percent| percent.to_string()).unwrap_or_default(),
+            percent_unit: String::new(),
             cap: money(cap),
+            item_value: money(spec.item_value),
             min_spend: money(spec.value.min_spend),
             skus: spec.value.skus.join("\n"),
             terms: spec.value.terms.clone(),
@@ -117,6 +129,9 @@ impl TemplateForm {
             expiry_notice_days: spec.expiry_notice_days.map(|n| n.to_string()).unwrap_or_default(),
             stock: stock.to_string(),
             per_person: spec.per_person.to_string(),
+            opens_when: if spec.opens_at.is_some() { "later" } else { "now" }.into(),
+            repeat_time: String::new(),
+            repeat_minutes: String::new(),
             opens_at: time(spec.opens_at),
             closes_at: time(spec.closes_at),
             valid_from: time(spec.validity.from),
@@ -146,7 +161,8 @@ impl TemplateForm {
             (self.valid_from == shown.valid_from, &mut new.valid_from, &old.valid_from),
             (self.valid_until == shown.valid_until, &mut new.valid_until, &old.valid_until),
         ] {
-            if is_untouched {
+            // A time that the form's choices hide is not brought back.
+            if is_untouched && new.is_some() {
                 new.clone_from(old);
             }
         }
@@ -154,7 +170,7 @@ impl TemplateForm {
     }
 
     /// Parses the form's numbers. [`TemplateInput::check`] validates the rest, as it does for the
-    /// JSON API.
+    /// JSON API. Fields that the form's choices hide are ignored.
     pub fn input(&self, shop: &Shop) -> Result<TemplateInput, Refusal> {
         let money = |typed| text::filled(typed).map(|typed| shop.currency.read(typed)).transpose();
         let time = |typed| text::filled(typed).map(str::to_owned);
@@ -163,13 +179,19 @@ impl TemplateForm {
                 amount: shop.currency.read(&self.amount).at("discount.amount")?,
             },
             "percent" => {
-                let typed = text::plain(&self.percent).replace('%', "");
-                let percent = text::decimal(&typed, 2).at("discount.percent")? as f64 / 100.0;
+                let percent = self.basis_points().at("discount.percent")? as f64 / 100.0;
                 DiscountInput::Percent { percent, cap: money(&self.cap).at("discount.cap")? }
             }
             "free_item" => DiscountInput::FreeItem {},
             _ => return Err(Reason::Required.at("discount")),
         };
+        let item_value = if self.kind == "free_item" { money(&self.item_value) } else { Ok(None) };
+        let is_claimed = self.audience != "private";
+        let has_window = is_claimed && !self.is_weekly();
+        let opens_at = time(&self.opens_at).filter(|_| has_window && self.opens_when != "now");
+        if has_window && self.opens_when == "later" && opens_at.is_none() {
+            return Err(Reason::Required.at("opens_at"));
+        }
         let skus =
             self.skus.split(['\n', '\t', ',', ';', '，', '；', '、']).filter_map(text::filled);
         let is_in_hours = self.valid_unit == "hours";
@@ -189,13 +211,15 @@ impl TemplateForm {
             stackable: Some(is_ticked("stackable")),
             holder_only: Some(is_ticked("holder_only")),
             restore_on_refund: Some(is_ticked("restore_on_refund")),
-            verified_only: Some(is_ticked("verified_only")),
-            proof_of_work: Some(is_ticked("proof_of_work")),
+            verified_only: Some(is_claimed && is_ticked("verified_only")),
+            proof_of_work: Some(is_claimed && is_ticked("proof_of_work")),
             weekdays: Some(days.collect()),
             hours: has_hours.then_some(hours),
             branches: Some(branches.collect()),
             name: self.name.clone(),
+            headline: Some(self.headline.clone()),
             discount,
+            item_value: item_value.at("item_value")?,
             min_spend: money(&self.min_spend).at("min_spend")?,
             skus: Some(skus.map(str::to_owned).collect()),
             terms: Some(self.terms.clone()),
@@ -207,8 +231,8 @@ impl TemplateForm {
                 .map(text::whole_number)
                 .transpose()
                 .at("expiry_notice_days")?,
-            opens_at: time(&self.opens_at),
-            closes_at: time(&self.closes_at),
+            opens_at,
+            closes_at: time(&self.closes_at).filter(|_| has_window),
             valid_from: time(&self.valid_from),
             valid_hours: valid_for.filter(|_| is_in_hours),
             valid_days: valid_for.filter(|_| !is_in_hours),

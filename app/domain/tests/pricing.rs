@@ -62,7 +62,14 @@ fn coupons() -> impl Strategy<Value = Coupons> {
                 let skus = skus.into_iter().map(str::to_owned).collect();
                 (
                     CouponCode::read(&format!("CODE{index}")),
-                    Value { discount, min_spend: None, skus, terms: String::new(), rules },
+                    Value {
+                        discount,
+                        min_spend: None,
+                        skus,
+                        product_names: [].into(),
+                        terms: String::new(),
+                        rules,
+                    },
                 )
             };
         drawn.into_iter().enumerate().map(coupon).collect()

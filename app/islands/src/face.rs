@@ -7,8 +7,12 @@ use serde::{Deserialize, Serialize};
 const MAX_LARGE_CHARS: usize = 8;
 
 /// The translated text and the branding that a coupon displays.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Face {
+    /// The merchant's own words, which take the worth's place as the largest line.
+    pub headline: Option<String>,
+    /// The path of the offer's photo.
+    pub photo: Option<String>,
     pub worth: String,
     pub name: String,
     pub shop: String,
@@ -27,12 +31,18 @@ impl Face {
         shop: &dibs_domain::shop::Shop,
     ) -> Self {
         Self {
-            worth: language.worth(spec.value.discount, shop),
+            headline: spec.headline.clone(),
+            photo: None,
+            worth: language.deal(&spec.value, shop),
             name: spec.name.clone(),
             shop: shop.name.clone(),
             lines: language.conditions(&spec.value, shop),
             emblem: Self::emblem(shop),
         }
+    }
+
+    pub fn with_photo(self, template: &dibs_domain::template::Template) -> Self {
+        Self { photo: dibs_web::photo_path(template), ..self }
     }
 
     /// Renders the shop's colour and logo as HTML, which holds no user's text and so needs no
@@ -65,7 +75,9 @@ pub fn CouponFace(face: Face) -> impl IntoView {
     let worth_class = if is_long { "face-worth long" } else { "face-worth" };
     view! {
         <div class="face">
+            {face.photo.map(|path| view! { <img class="face-photo" src=path alt="" /> })}
             <div inner_html=face.emblem></div>
+            {face.headline.map(|text| view! { <p class="face-headline">{text}</p> })}
             <p class=worth_class>{face.worth}</p>
             <p class="face-name">{face.name}</p>
             <p class="face-shop">{face.shop}</p>

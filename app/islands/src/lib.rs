@@ -7,6 +7,8 @@ mod face;
 pub mod grab;
 mod polling;
 mod preview;
+#[cfg(feature = "ssr")]
+mod preview_text;
 mod progress;
 mod upload;
 

@@ -1,4 +1,4 @@
-//! Previews a coupon while its template's form is being typed. The server writes the text, so that
+//! Previews a coupon or a sale while its form is being typed. The server writes the text, so that
 //! the preview is exactly what shoppers will see.
 
 use leptos::{ev, prelude::*, task::spawn_local, wasm_bindgen::JsCast};
@@ -12,53 +12,15 @@ const QUIET_MS: u32 = 150;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Preview {
-    face: Face,
-    terms: String,
-}
-
-#[cfg(feature = "ssr")]
-impl Preview {
-    /// Builds the preview of a form. An incomplete or invalid form still gets a coupon, with a
-    /// placeholder and a hint.
-    pub fn of(
-        language: dibs_web::Language,
-        form: &dibs_domain::template_form::TemplateForm,
-        shop: &dibs_domain::shop::Shop,
-    ) -> Self {
-        let name = dibs_domain::text::filled(&form.name)
-            .map_or_else(|| language.say("preview-name"), str::to_owned);
-        let mut named = form.clone();
-        (named.name, named.stock, named.per_person) = (name.clone(), "1".into(), "1".into());
-        named.audience.clear();
-        let face = match named.input(shop).and_then(|input| input.check(shop)) {
-            Ok((spec, _)) => Face::of_template(language, &spec, shop),
-            Err(refusal) => {
-                let is_blank = refusal.reason == Some(dibs_domain::refusal::Reason::Required);
-                let line = if is_blank {
-                    language.say("preview-blank")
-                } else {
-                    language.explain(&refusal)
-                };
-                Face {
-                    worth: "…".into(),
-                    name,
-                    shop: shop.name.clone(),
-                    lines: vec![line],
-                    emblem: Face::emblem(shop),
-                }
-            }
-        };
-        Self { face, terms: form.terms.clone() }
-    }
+    pub(crate) face: Face,
+    pub(crate) terms: String,
 }
 
 #[server(prefix = "/fn", endpoint = "preview")]
 async fn fetch_preview(shop: String, form: String) -> Result<Answer<Preview>, ServerFnError> {
     Ok(crate::serve(async |cx| {
         let auth = cx.authorize_manager(crate::id(&shop)?).await?;
-        let form =
-            serde_urlencoded::from_str(&form).map_err(|_| dibs_domain::refusal::Code::Invalid)?;
-        Ok(Preview::of(cx.language, &form, auth.shop()))
+        Box::pin(Preview::of_posted(&cx, &auth, &form)).await
     })
     .await)
 }

@@ -6,12 +6,13 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use dibs_domain::{
-    id::{DistributionId, PictureId, ProductId, SaleId, ShopId},
+    id::{DistributionId, PictureId, ProductId, SaleId, ShopId, TemplateId},
     locale::Locale,
     refusal::Code,
 };
 use dibs_engine::{
     Download, Result,
+    coupons::templates::photos,
     distributions::{self, Kind, workbooks},
     goods::{orders, products},
     privacy,
@@ -87,6 +88,10 @@ impl RequestContext {
 
     pub async fn picture(&self, product: ProductId, id: PictureId) -> Result<Response> {
         products::picture(&self.engine().goods, product, id).await.map(image)
+    }
+
+    pub async fn photo(&self, template: TemplateId, id: PictureId) -> Result<Response> {
+        photos::open(&self.engine().coupons, template, id).await.map(image)
     }
 
     pub async fn logo(&self, shop: ShopId, id: PictureId) -> Result<Response> {

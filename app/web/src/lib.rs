@@ -8,6 +8,7 @@ mod emails;
 mod extract;
 mod language;
 mod localizer;
+mod picture_form;
 mod problem;
 pub mod sessions;
 mod site;
@@ -21,8 +22,10 @@ pub use extract::{
 };
 pub use language::Language;
 pub use localizer::Texts;
+pub use picture_form::PictureForm;
 pub use problem::{Failure, Problem, ProblemBody, RequestId};
 pub use site::{
-    SHARED, Settings, Site, campaign_path, claimable_path, logo_path, picture_path, shop_path,
+    SHARED, Settings, Site, campaign_path, claimable_path, logo_path, photo_path, picture_path,
+    shop_path,
 };
 pub use upload::position;

@@ -9,6 +9,7 @@ use dibs_domain::{
     id::{Campaign, ClaimableId, TemplateId},
     product::Product,
     shop::Shop,
+    template::Template,
 };
 use dibs_engine::{Engine, localizer::Localizer};
 use ipnet::IpNet;
@@ -89,6 +90,10 @@ impl Site {
         picture_path(product).map(|path| format!("{}{path}", self.settings.public_url))
     }
 
+    pub fn photo_link(&self, template: &Template) -> Option<String> {
+        photo_path(template).map(|path| format!("{}{path}", self.settings.public_url))
+    }
+
     pub fn invitation_link(&self, token: &str) -> String {
         format!("{}/join/{token}", self.settings.public_url)
     }
@@ -100,6 +105,10 @@ impl Site {
 
 pub fn picture_path(product: &Product) -> Option<String> {
     product.picture.map(|picture| format!("/products/{}/pictures/{picture}", product.id))
+}
+
+pub fn photo_path(template: &Template) -> Option<String> {
+    template.photo.map(|photo| format!("/drops/{}/photos/{photo}", template.id))
 }
 
 pub fn claimable_path(claimable: ClaimableId) -> String {

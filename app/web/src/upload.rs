@@ -10,13 +10,14 @@ use axum::{
     http::header::CONTENT_LENGTH,
 };
 use dibs_domain::{
-    id::{DistributionId, ProductId},
+    id::{DistributionId, PictureId, ProductId},
     refusal::{At, Code, Reason},
     shop::Shop,
     text,
 };
 use dibs_engine::{
     Result,
+    coupons::templates::photos,
     distributions::{self, Sending, Upload},
     goods::products::{self, ProductWithStock},
     shops::{ManagerAuth, storefront},
@@ -29,14 +30,14 @@ use tokio::{io::AsyncWriteExt, sync::Semaphore, time::timeout};
 use crate::{Failure, RequestContext};
 
 const MAX_BODY_BYTES: u64 = MAX_FILE_BYTES + (64 << 10);
-const MAX_PICTURE_BYTES: usize = 20 << 20;
+pub(crate) const MAX_PICTURE_BYTES: usize = 20 << 20;
 const MAX_FIELD_BYTES: usize = 1_000;
 const MAX_SILENCE: Duration = Duration::from_secs(60);
 const FIELDS: [&str; 8] =
     ["template_id", "send_at", "notify", "draft", "sheet", "column", "skip_hidden", "once"];
 
 /// Limits the uploads in progress in this process, since each can have a file on disk.
-static PLACES: Semaphore = Semaphore::const_new(16);
+pub(crate) static PLACES: Semaphore = Semaphore::const_new(16);
 
 struct Received {
     file: NamedTempFile,
@@ -123,6 +124,14 @@ impl RequestContext {
         products::set_picture(&self.engine().goods, auth, id, picture(request).await?).await
     }
 
+    /// Stores the form's `picture` field as a photo for a template.
+    pub async fn upload_photo(&self, auth: &ManagerAuth, request: Request) -> Result<PictureId> {
+        let (_place, coupons) =
+            (PLACES.try_acquire().map_err(|_| Code::Busy)?, &self.engine().coupons);
+        let token = photos::upload(coupons, auth, picture(request).await?).await?;
+        photos::uploaded(coupons, auth, &token)
+    }
+
     pub async fn upload_logo(&self, auth: &ManagerAuth, request: Request) -> Result<Shop> {
         let _place = PLACES.try_acquire().map_err(|_| Code::Busy)?;
         storefront::set_logo(&self.engine().shops, auth, Some(picture(request).await?)).await
@@ -148,7 +157,7 @@ async fn picture(mut request: Request) -> Result<Vec<u8>> {
     Ok(bytes.into())
 }
 
-async fn multipart(request: Request) -> Result<Multipart> {
+pub(crate) async fn multipart(request: Request) -> Result<Multipart> {
     let form = Multipart::from_request(request, &()).await;
     form.map_err(|error| Failure::rejected(error.status(), error.body_text()).0)
 }
@@ -172,7 +181,9 @@ async fn receive(mut field: Field<'_>) -> Result<Received> {
 }
 
 /// Awaits one read of the form, and gives up if the client sends nothing for `MAX_SILENCE`.
-async fn with_idle_timeout<T>(read: impl Future<Output = Result<T, MultipartError>>) -> Result<T> {
+pub(crate) async fn with_idle_timeout<T>(
+    read: impl Future<Output = Result<T, MultipartError>>,
+) -> Result<T> {
     let read = timeout(MAX_SILENCE, read).await.map_err(|_| Code::Busy)?;
     read.map_err(|error| Failure::rejected(error.status(), error.body_text()).0)
 }

@@ -6,12 +6,13 @@ use dibs_domain::{
     discount::Discount,
     id::BranchId,
     local_time,
+    locale::Locale,
     order::{Fulfilment, Order},
     redemption::Redemption,
     rules::{AppliesTo, Rules},
     shop::Shop,
-    spec::{Validity, Value},
-    text,
+    spec::{SKUS_NAMED, Spec, Validity, Value},
+    text, zhe,
 };
 use dibs_engine::{
     draws::{EntryStatus, Prize},
@@ -21,34 +22,70 @@ use jiff::Timestamp;
 
 use crate::Language;
 
-/// A coupon's conditions name this many SKUs, and count the rest.
-const SKUS_NAMED: usize = 5;
+const YUAN: &str = "元";
 
 impl Language {
     pub fn worth(self, discount: Discount, shop: &Shop) -> String {
         match discount {
             Discount::Amount(amount) => {
-                self.fill("worth-amount", &[("amount", shop.currency.show(amount).into())])
+                self.fill("worth-amount", &[("amount", self.amount(amount, shop).into())])
             }
+            Discount::Percent { basis_points: zhe::WHOLE, .. } => self.say("worth-all"),
             Discount::Percent { basis_points, .. } => {
-                let percent = (f64::from(basis_points) / 100.0).to_string();
-                self.fill("worth-percent", &[("percent", percent.into())])
+                let figure = match self.0 {
+                    Locale::English => (f64::from(basis_points) / 100.0).to_string(),
+                    Locale::Chinese => zhe::typed(basis_points),
+                };
+                self.fill("worth-percent", &[("figure", figure.into())])
             }
             Discount::FreeItem => self.say("worth-free"),
         }
     }
 
+    /// States a coupon's worth as its face does. Chinese puts the minimum spend into it: 满100减20.
+    pub fn deal(self, value: &Value, shop: &Shop) -> String {
+        let bare = |amount| self.amount(amount, shop).replace(YUAN, "");
+        match (self.0, value.discount, value.min_spend) {
+            (Locale::Chinese, Discount::Amount(amount), Some(minimum)) => self.fill(
+                "worth-over-minimum",
+                &[("minimum", bare(minimum).into()), ("amount", bare(amount).into())],
+            ),
+            _ => self.worth(value.discount, shop),
+        }
+    }
+
+    /// Returns the merchant's own headline for a coupon, or else its worth.
+    pub fn headline(self, spec: &Spec, shop: &Shop) -> String {
+        spec.headline.clone().unwrap_or_else(|| self.deal(&spec.value, shop))
+    }
+
+    /// Formats an amount as a coupon shows it: `$20`, or `20元` for yuan in Chinese.
+    pub fn amount(self, amount: i64, shop: &Shop) -> String {
+        match self.currency_sign(shop) {
+            YUAN => shop.currency.typed(amount) + YUAN,
+            _ => shop.currency.show(amount),
+        }
+    }
+
+    /// Returns the sign to put beside a field for an amount.
+    pub fn currency_sign(self, shop: &Shop) -> &'static str {
+        let is_yuan = self.0 == Locale::Chinese && shop.currency.code() == "CNY";
+        if is_yuan { YUAN } else { shop.currency.symbol() }
+    }
+
     /// Describes a coupon's conditions: the minimum spend, the cap, and to what, when and where it
     /// applies.
     pub fn conditions(self, value: &Value, shop: &Shop) -> Vec<String> {
-        let money = |key, amount| self.fill(key, &[("amount", shop.currency.show(amount).into())]);
+        let money = |key, amount| self.fill(key, &[("amount", self.amount(amount, shop).into())]);
         let mut conditions = Vec::from_iter(value.min_spend.map(|n| money("condition-minimum", n)));
         if let Discount::Percent { cap: Some(cap), .. } = value.discount {
             conditions.push(money("condition-cap", cap));
         }
         let (named, rest) = value.skus.split_at(value.skus.len().min(SKUS_NAMED));
         if !named.is_empty() {
-            let values = [("skus", self.list(named).into()), ("more", rest.len().into())];
+            let name = |sku: &String| value.product_names.get(sku).unwrap_or(sku).clone();
+            let named = Vec::from_iter(named.iter().map(name));
+            let values = [("skus", self.list(&named).into()), ("more", rest.len().into())];
             conditions.push(self.fill("condition-skus", &values));
         } else if value.discount != Discount::FreeItem && value.rules.applies_to == AppliesTo::Goods
         {

@@ -45,7 +45,7 @@ struct Product {
 
 #[derive(ToSchema)]
 #[expect(dead_code, reason = "it only describes the form")]
-struct PictureUpload {
+pub(super) struct PictureUpload {
     /// JPEG, PNG or WebP.
     #[schema(format = Binary)]
     picture: String,

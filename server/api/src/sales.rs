@@ -169,8 +169,16 @@ async fn edit_sale(
     let rewrite = |old: SaleInput| Ok(request::patched(&old, &patch.fields)?);
     answer::ok(FlashSale::of(
         &cx,
-        &sales::edit(&cx.engine().goods, &auth, id, patch.version.as_deref(), &rewrite, false)
-            .await?,
+        &sales::edit(
+            &cx.engine().goods,
+            &auth,
+            id,
+            patch.version.as_deref(),
+            &rewrite,
+            sales::Naming::Sku,
+            false,
+        )
+        .await?,
     ))
 }
 

@@ -1,11 +1,12 @@
 //! API routes for a shop's templates.
 
+use axum::extract::Request;
 use dibs_domain::{
     id::TemplateId,
     spec::TemplateInput,
     template::{Phase, State, Step},
 };
-use dibs_engine::coupons::templates::{self, TemplateWithStock};
+use dibs_engine::coupons::templates::{self, TemplateWithStock, photos::PhotoChange};
 use dibs_web::{Item, QueryParams, RequestContext};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,7 @@ use utoipa_axum::routes;
 use super::{
     answer::{self, Answer, List},
     document::Routes,
+    products::PictureUpload,
     request::{self, Body, IdempotencyKey, Manager, Nothing, Paging, Patch, Search},
 };
 
@@ -22,6 +24,7 @@ pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(create_template, list_templates))
         .routes(routes!(get_template, edit_template))
+        .routes(routes!(set_template_photo, remove_template_photo))
         .routes(routes!(restock_template))
         .routes(routes!(duplicate_template))
         .routes(routes!(publish_template))
@@ -35,8 +38,12 @@ struct Template {
     id: TemplateId,
     #[serde(flatten)]
     fields: TemplateInput,
-    // It is here so that it is `null` when unset, as the other fields are.
+    // These three are here so that they are `null` when unset, as the other fields are.
     valid_days: Option<i64>,
+    headline: Option<String>,
+    item_value: Option<i64>,
+    /// The photo's public address.
+    photo: Option<String>,
     state: State,
     phase: Phase,
     published_at: Option<Timestamp>,
@@ -59,6 +66,9 @@ impl Template {
         Self {
             id: template.id,
             valid_days: fields.valid_days.take(),
+            headline: fields.headline.take(),
+            item_value: fields.item_value.take(),
+            photo: cx.site.photo_link(&template),
             fields,
             state: template.state,
             phase: template.phase(cx.engine().now()),
@@ -127,6 +137,34 @@ async fn edit_template(
     };
     let edited =
         templates::edit(&cx.engine().coupons, &auth, id, patch.version.as_deref(), rewrite);
+    answer::ok(Template::of(&cx, edited.await?))
+}
+
+/// Replace a template's photo
+#[utoipa::path(put, path = "/shops/{shop}/templates/{id}/photo",
+    request_body(content = PictureUpload, content_type = "multipart/form-data"), responses((status = 200, body = Template)))]
+async fn set_template_photo(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<TemplateId>,
+    request: Request,
+) -> Answer<Template> {
+    let coupons = &cx.engine().coupons;
+    templates::get(coupons, &auth, id).await?;
+    let photo = PhotoChange::Set(cx.upload_photo(&auth, request).await?);
+    let edited = Box::pin(templates::edit_with_photo(coupons, &auth, id, None, photo, Ok));
+    answer::ok(Template::of(&cx, edited.await?))
+}
+
+/// Remove a template's photo
+#[utoipa::path(delete, path = "/shops/{shop}/templates/{id}/photo", responses((status = 200, body = Template)))]
+async fn remove_template_photo(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<TemplateId>,
+) -> Answer<Template> {
+    let (coupons, photo) = (&cx.engine().coupons, PhotoChange::Remove);
+    let edited = Box::pin(templates::edit_with_photo(coupons, &auth, id, None, photo, Ok));
     answer::ok(Template::of(&cx, edited.await?))
 }
 

@@ -48,6 +48,8 @@ pub enum Reason {
     },
     AmountOutOfRange,
     PercentOutOfRange,
+    ZheOutOfRange,
+    PhotoNotKept,
     NotTime,
     SkippedTime,
     RepeatedTime,

@@ -5,12 +5,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    Audience, MAX_NAME_CHARS, MAX_NOTICE_DAYS, MAX_PER_PERSON, MAX_SKU_CHARS, MAX_SKUS, MAX_STOCK,
-    MAX_TERMS_CHARS, MAX_VALID_DAYS, MAX_VALID_HOURS, Spec, Validity, Value, in_order,
+    Audience, MAX_HEADLINE_CHARS, MAX_NAME_CHARS, MAX_NOTICE_DAYS, MAX_PER_PERSON, MAX_SKU_CHARS,
+    MAX_SKUS, MAX_STOCK, MAX_TERMS_CHARS, MAX_VALID_DAYS, MAX_VALID_HOURS, Spec, Validity, Value,
+    in_order,
 };
 use crate::{
     code::CouponCode,
-    discount::DiscountInput,
+    discount::{Discount, DiscountInput},
     draw::Allocation,
     guards::Guards,
     id::BranchId,
@@ -26,7 +27,13 @@ use crate::{
 #[serde(deny_unknown_fields)]
 pub struct TemplateInput {
     pub name: String,
+    /// Shown large on the coupon, above its worth. At most 60 characters.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub headline: Option<String>,
     pub discount: DiscountInput,
+    /// What a free item is worth, for reports. It is dropped for another kind of discount.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item_value: Option<i64>,
     pub min_spend: Option<i64>,
     pub skus: Option<Vec<String>>,
     pub terms: Option<String>,
@@ -67,6 +74,8 @@ impl TemplateInput {
             discount,
             stock,
             per_person: 1,
+            headline: None,
+            item_value: None,
             min_spend: None,
             skus: None,
             terms: None,
@@ -105,6 +114,7 @@ impl TemplateInput {
             discount: self.discount.check()?,
             min_spend: min_spend.map(money::amount).transpose().at("min_spend")?,
             skus: skus(self.skus.as_deref().unwrap_or_default()).at("skus")?,
+            product_names: [].into(),
             terms: text::paragraphs(terms, MAX_TERMS_CHARS).at("terms")?,
             rules: Rules::check(self, shop)?,
         };
@@ -124,8 +134,13 @@ impl TemplateInput {
         }
         let notice = self.expiry_notice_days.map(|days| text::within(days, 1..=MAX_NOTICE_DAYS));
         let allocation = self.allocation.unwrap_or_default();
+        let headline = self.headline.as_deref().and_then(text::filled);
+        let headline = headline.map(|typed| name::parse(typed, MAX_HEADLINE_CHARS));
+        let item_value = self.item_value.filter(|_| value.discount == Discount::FreeItem);
         let spec = Spec {
             name,
+            headline: headline.transpose().at("headline")?,
+            item_value: item_value.map(money::price).transpose().at("item_value")?,
             value,
             per_person: text::within(self.per_person, 1..=MAX_PER_PERSON).at("per_person")?,
             audience,
@@ -203,7 +218,9 @@ impl Spec {
         let rules = &self.value.rules;
         TemplateInput {
             name: self.name.clone(),
+            headline: self.headline.clone(),
             discount: self.value.discount.into(),
+            item_value: self.item_value,
             min_spend: self.value.min_spend,
             skus: Some(self.value.skus.clone()),
             terms: Some(self.value.terms.clone()),

@@ -2,6 +2,8 @@
 
 mod input;
 
+use std::collections::BTreeMap;
+
 use jiff::{SignedDuration, Timestamp, tz::TimeZone};
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr};
@@ -19,8 +21,11 @@ use crate::{
 };
 
 pub const MAX_NAME_CHARS: usize = 100;
+pub const MAX_HEADLINE_CHARS: usize = 60;
 pub const MAX_TERMS_CHARS: usize = 2_000;
 pub const MAX_SKUS: usize = 1_000;
+/// A coupon's conditions name this many SKUs, and count the rest.
+pub const SKUS_NAMED: usize = 5;
 pub const MAX_SKU_CHARS: usize = 64;
 pub const MAX_STOCK: u32 = 1_000_000_000;
 pub const MAX_PER_PERSON: u32 = 10_000;
@@ -62,6 +67,9 @@ pub struct Value {
     pub min_spend: Option<i64>,
     /// The products that the coupon applies to. An empty list means the whole shop.
     pub skus: Vec<String>,
+    /// The names to show for the SKUs that the shop had as products when this was last saved.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub product_names: BTreeMap<String, String>,
     pub terms: String,
     pub rules: Rules,
 }
@@ -78,6 +86,12 @@ pub struct Validity {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spec {
     pub name: String,
+    // Stored versions are hashes of specs that were written without this field and the next.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub headline: Option<String>,
+    /// What a free item is worth, in minor units. Only reports use it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub item_value: Option<i64>,
     pub value: Value,
     pub per_person: u32,
     pub audience: Audience,

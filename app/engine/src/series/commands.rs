@@ -1,11 +1,17 @@
 //! Creates, edits, pauses and ends a series.
 
 use dibs_domain::{
-    id::{SeriesId, TemplateId},
+    id::{PictureId, SeriesId, TemplateId},
     refusal::{Code, Reason},
-    series::{MAX_SERIES, Obstacle, Series, SeriesInput, State},
+    series::{MAX_SERIES, Obstacle, Plan, Series, SeriesInput, State},
+    spec::TemplateInput,
+    template::{self, Template},
 };
-use dibs_infra::{Result, boxed, db, idempotency, locks};
+use dibs_infra::{
+    Result, boxed,
+    db::{self, Tx},
+    idempotency, locks,
+};
 use serde::Serialize;
 
 use super::{
@@ -13,6 +19,7 @@ use super::{
     views::SeriesView,
 };
 use crate::{
+    coupons::templates::LockedTemplate,
     shops::{
         ManagerAuth,
         activity::{self, Event},
@@ -37,6 +44,50 @@ pub async fn create(
         drop(tx);
         return reads::get(cx, auth, SeriesId(first)).await;
     }
+    start(tx, auth, plan, [id, drop_id, activity_id]).await?;
+    reads::get(cx, auth, SeriesId(id)).await
+}
+
+/// Starts a series together with the draft that its drops copy, and makes neither if either is
+/// refused. The `template_id` of `input` is not read.
+#[boxed]
+pub async fn create_with_model(
+    cx: &SeriesContext,
+    auth: &ManagerAuth,
+    model: &TemplateInput,
+    photo: Option<PictureId>,
+    input: &SeriesInput,
+    key: Option<&str>,
+) -> Result<SeriesView> {
+    let (shop, now) = (auth.shop(), cx.infra.now());
+    let ((spec, total), plan) = (model.check(shop)?, input.check(shop, now)?);
+    spec.check_not_over(now)?;
+    let [model_id, created_id, id, drop_id, started_id] = cx.infra.ids.array().await?;
+    let (template, state) = (TemplateId(model_id), template::State::Draft);
+    let draft = Template { id: template, shop: shop.id, state, spec, photo, published_at: None };
+    if let Some(opening) = plan.free_times(shop, now, &[]).next() {
+        plan.drop_at(&draft, opening).map_err(|obstacle| obstacle.reason().at("valid_until"))?;
+    }
+    planning::make_known(cx, &[model_id, id, drop_id]).await?;
+    let mut tx = cx.infra.db.begin().await?;
+    if let Some(first) = idempotency::earlier(&mut tx, shop.id.0, key, &(model, input), id).await? {
+        drop(tx);
+        return reads::get(cx, auth, SeriesId(first)).await;
+    }
+    LockedTemplate::insert(&mut tx, draft, total, now).await?;
+    activity::record(&mut tx, created_id, auth, Some(template), Event::Created)?;
+    start(tx, auth, Plan { template, ..plan }, [id, drop_id, started_id]).await?;
+    reads::get(cx, auth, SeriesId(id)).await
+}
+
+/// Stores a new series, publishes its first drop and commits.
+async fn start(
+    mut tx: Tx,
+    auth: &ManagerAuth,
+    plan: Plan,
+    [id, drop_id, activity_id]: [u64; 3],
+) -> Result<()> {
+    let shop = auth.shop();
     locks::take(&mut tx, "series", shop.id.0).await?;
     if store::count_unended(&mut tx, shop.id).await? >= MAX_SERIES.into() {
         return Err(Code::Conflict
@@ -48,8 +99,7 @@ pub async fn create(
     let mut series = store::insert(&mut tx, series).await?;
     refuse(planning::plan_next(&mut tx, &mut series, shop, (None, TemplateId(drop_id))).await?)?;
     activity::record(&mut tx, activity_id, auth, Some(model), Event::SeriesStarted)?;
-    tx.commit().await?;
-    reads::get(cx, auth, id).await
+    tx.commit().await
 }
 
 /// Replaces a series' plan. A drop that has opened runs on unchanged, and the one that has not

@@ -21,7 +21,7 @@ pub(crate) use self::{
     context::{SeriesContext, new_cache},
 };
 pub use self::{
-    commands::{create, edit, set_state},
+    commands::{create, create_with_model, edit, set_state},
     forecast::preview,
     mail::SeriesMail,
     reads::{MAX_MODELS, current_drop, get, list, models, occurrences},

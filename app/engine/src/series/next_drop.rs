@@ -2,7 +2,7 @@
 //! its link, its reminders and the merchant's own changes to it hold.
 
 use dibs_domain::{
-    id::TemplateId,
+    id::{PictureId, TemplateId},
     series,
     spec::{MAX_STOCK, Spec},
     template::{State, Template},
@@ -55,11 +55,12 @@ impl NextDrop {
         next_drops::save(tx, series, &Origin { withdrawn_from: Some(state), ..self.origin }).await
     }
 
-    /// Gives the drop a new spec and planned stock, each only if it differs from what the series
+    /// Gives the drop a new spec, photo and planned stock, each only if it differs from what the series
     /// gave it before. Returns `false`, with nothing changed, if a template could not be edited so.
-    fn follow(&mut self, spec: &Spec, planned_stock: u32) -> bool {
+    fn follow(&mut self, spec: &Spec, photo: Option<PictureId>, planned_stock: u32) -> bool {
         let LockedTemplate { template, stock, now, .. } = &mut self.locked;
-        let is_same = self.origin.made_from == Some(versions::of(spec));
+        let is_same = self.origin.made_from == Some(fingerprint(spec, photo));
+        let photo = if is_same { template.photo } else { photo };
         let spec = if is_same { template.spec.clone() } else { spec.clone() };
         let total = match planned_stock == self.origin.stock {
             true => stock.total,
@@ -68,7 +69,7 @@ impl NextDrop {
         let fits =
             template.check_edit(*stock, template.spec.per_person, &spec, total, *now).is_ok();
         if fits {
-            (template.spec, stock.total) = (spec, total);
+            (template.spec, template.photo, stock.total) = (spec, photo, total);
         }
         fits
     }
@@ -81,13 +82,14 @@ pub async fn publish(
     series: &LockedSeries,
     (earlier, id): (Option<NextDrop>, TemplateId),
     (opens_at, spec): (Timestamp, Spec),
+    photo: Option<PictureId>,
     now: Timestamp,
 ) -> Result<Occurrence> {
-    let (stock, made_from) = (series.plan.stock, Some(versions::of(&spec)));
+    let (stock, made_from) = (series.plan.stock, Some(fingerprint(&spec, photo)));
     let (mut kept, mut state) = (None, State::Published);
     if let Some(mut earlier) = earlier {
         state = earlier.locked.template.state;
-        match earlier.follow(&spec, stock) {
+        match earlier.follow(&spec, photo, stock) {
             true => kept = Some(earlier.locked),
             false => earlier.withdraw(tx, series).await?,
         }
@@ -96,7 +98,7 @@ pub async fn publish(
         Some(locked) => locked,
         None => {
             let (shop, published_at) = (series.shop, Some(now));
-            let draft = Template { id, shop, state: State::Draft, spec, published_at };
+            let draft = Template { id, shop, state: State::Draft, spec, photo, published_at };
             LockedTemplate::insert(tx, draft, stock, now).await?
         }
     };
@@ -105,4 +107,10 @@ pub async fn publish(
     let drop = locked.template.id;
     next_drops::save(tx, series, &Origin { drop, made_from, stock, withdrawn_from: None }).await?;
     Ok(Occurrence { opens_at, drop: Some(drop) })
+}
+
+/// Returns a hash of what a drop is made from. Without a photo it is that of the spec alone, as in
+/// the rows that were stored before templates had photos.
+fn fingerprint(spec: &Spec, photo: Option<PictureId>) -> String {
+    photo.map_or_else(|| versions::of(spec), |photo| versions::of(&(spec, photo)))
 }

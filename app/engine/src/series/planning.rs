@@ -72,7 +72,8 @@ pub async fn plan_next(
     match next.and_then(|time| Ok((time, series.plan.drop_at(&model, time)?))) {
         // More times may have been missed. The series stays due, and goes on from here.
         _ if planned.len() == MAX_BATCH => {}
-        Ok(next) => planned.push(next_drop::publish(tx, series, (unopened, id), next, now).await?),
+        Ok(next) => planned
+            .push(next_drop::publish(tx, series, (unopened, id), next, model.photo, now).await?),
         Err(found) => obstacle = Some(found),
     }
     series.planned_to = planned.last().map_or(series.planned_to, |last| last.opens_at);

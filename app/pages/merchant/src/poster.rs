@@ -60,6 +60,7 @@ async fn contents(
         shop: String::new(),
         lines,
         emblem: Face::emblem(shop),
+        ..Face::default()
     };
     let opens = |time| language.fill("opens-at", &[("time", language.time(time, shop).into())]);
     Ok(match subject {

@@ -10,6 +10,7 @@ mod home;
 mod offer;
 mod orders;
 mod page_cache;
+mod photo;
 mod reminding;
 mod results;
 mod storefront;
@@ -28,6 +29,7 @@ pub fn routes() -> Router<Site> {
         .route("/", get(home::show))
         .route("/drops", get(home::show))
         .route("/drops/{id}", get(drop::show).post(drop::grab))
+        .route("/drops/{id}/photos/{picture}", get(photo::show))
         .route("/drops/{id}/draw", get(results::show))
         .route("/drops/{id}/reminder", post(reminding::set_or_cancel))
         .route("/drops/{id}/calendar.ics", get(reminding::calendar))

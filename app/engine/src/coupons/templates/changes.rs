@@ -16,6 +16,7 @@ use serde_json::json;
 
 use super::{
     locked::LockedTemplate,
+    photos::{self, PhotoChange},
     reads,
     row::TemplateKey,
     store,
@@ -40,6 +41,20 @@ pub async fn edit(
     version: Option<&str>,
     rewrite: impl Fn(TemplateInput) -> Result<TemplateInput> + Send + Sync,
 ) -> Result<TemplateWithStock> {
+    Box::pin(edit_with_photo(cx, auth, id, version, PhotoChange::Keep, rewrite)).await
+}
+
+/// Edits a template as [`edit`] does, and changes its photo in the same step. The photo is no part
+/// of the version, since an edit that was not asked to change it leaves it alone.
+pub async fn edit_with_photo(
+    cx: &CouponsContext,
+    auth: &ManagerAuth,
+    id: TemplateId,
+    version: Option<&str>,
+    photo: PhotoChange,
+    rewrite: impl Fn(TemplateInput) -> Result<TemplateInput> + Send + Sync,
+) -> Result<TemplateWithStock> {
+    photos::wait_until_served(photo.applied_to(None)).await;
     // A lower limit must be checked against the most that anyone holds. Counting that is too slow
     // to do under the lock, so it is done first, and only if the limit falls.
     let seen = reads::get(cx, auth, id).await?;
@@ -55,14 +70,16 @@ pub async fn edit(
     change(cx, auth, id, None, &(), |LockedTemplate { template, stock, now, .. }, ever_issued| {
         let before = template.spec.input(stock.total);
         let (spec, total) = rewrite(before.clone())?.check(auth.shop())?;
-        let fields = changed_fields(&before, &spec.input(total));
+        let mut fields = changed_fields(&before, &spec.input(total));
         versions::check(version, &views::version(template, *stock), !fields.is_empty())?;
         // At worst, everything issued since the count went to whoever held the most.
         let at_worst = |(issued, most): (u64, u32)| u64::from(most) + ever_issued - issued;
         let most_held =
             counted.map_or(u64::MAX, at_worst).min(template.spec.per_person.into()) as u32;
         template.check_edit(*stock, most_held, &spec, total, *now)?;
-        (template.spec, stock.total) = (spec, total);
+        let photo = photo.applied_to(template.photo);
+        fields.extend((photo != template.photo).then(|| "photo".to_owned()));
+        (template.spec, template.photo, stock.total) = (spec, photo, total);
         Ok((!fields.is_empty()).then_some(Event::Edited { fields }))
     })
     .await

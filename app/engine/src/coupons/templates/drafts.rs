@@ -2,7 +2,7 @@
 //! activity log in the same transaction as the draft.
 
 use dibs_domain::{
-    id::TemplateId,
+    id::{PictureId, TemplateId},
     spec::{Spec, TemplateInput},
     template::{State, Template},
 };
@@ -10,7 +10,7 @@ use dibs_infra::{Error, Result, boxed, idempotency, public_ids};
 use jiff::{SignedDuration, Unit};
 use serde::Serialize;
 
-use super::{locked::LockedTemplate, reads, store, views::TemplateWithStock};
+use super::{locked::LockedTemplate, photos, reads, store, views::TemplateWithStock};
 use crate::{
     coupons::CouponsContext,
     shops::{
@@ -29,8 +29,20 @@ pub async fn create(
     input: &TemplateInput,
     key: Option<&str>,
 ) -> Result<TemplateWithStock> {
+    create_with_photo(cx, auth, input, None, key).await
+}
+
+/// Makes a draft that shows an [uploaded](photos::uploaded) photo.
+#[boxed]
+pub async fn create_with_photo(
+    cx: &CouponsContext,
+    auth: &ManagerAuth,
+    input: &TemplateInput,
+    photo: Option<PictureId>,
+    key: Option<&str>,
+) -> Result<TemplateWithStock> {
     let (spec, total) = input.check(auth.shop())?;
-    add(cx, auth, (spec, total), Event::Created, key, input).await
+    add(cx, auth, (spec, total, photo), Event::Created, key, input).await
 }
 
 /// Makes a draft like another template, without the times that have passed.
@@ -41,7 +53,7 @@ pub async fn duplicate(
     id: TemplateId,
     key: Option<&str>,
 ) -> Result<TemplateWithStock> {
-    let TemplateWithStock { template: Template { mut spec, .. }, stock } =
+    let TemplateWithStock { template: Template { mut spec, photo, .. }, stock } =
         reads::get(cx, auth, id).await?;
     let Spec { opens_at, closes_at, validity, .. } = &mut spec;
     for time in [opens_at, closes_at, &mut validity.from, &mut validity.until] {
@@ -53,7 +65,7 @@ pub async fn duplicate(
         spec.validity.until.take_if(|until| *until <= closing);
         spec.closes_at = Some(closing);
     }
-    add(cx, auth, (spec, stock.total), Event::Duplicated, key, &("duplicate", id)).await
+    add(cx, auth, (spec, stock.total, photo), Event::Duplicated, key, &("duplicate", id)).await
 }
 
 /// Stores a draft with a stock of `total`, and logs `event`. If `key` has been used for the same
@@ -61,7 +73,7 @@ pub async fn duplicate(
 async fn add(
     cx: &CouponsContext,
     auth: &ManagerAuth,
-    (spec, total): (Spec, u32),
+    (spec, total, photo): (Spec, u32, Option<PictureId>),
     event: Event,
     key: Option<&str>,
     request: &(impl Serialize + Sync),
@@ -78,10 +90,11 @@ async fn add(
     if let Some(code) = spec.public_code.as_ref().filter(|_| event == Event::Created) {
         store::check_code_free(&mut tx, shop, code).await?;
     }
-    let template = Template { id, shop, state: State::Draft, spec, published_at: None };
+    let template = Template { id, shop, state: State::Draft, spec, photo, published_at: None };
     LockedTemplate::insert(&mut tx, template, total, cx.infra.now()).await?;
     activity::record(&mut tx, activity_id, auth, Some(id), event)?;
     public_ids::record(&mut tx, &[id.0]).await?;
     tx.commit().await?;
+    photos::wait_until_served(photo).await;
     reads::get(cx, auth, id).await
 }

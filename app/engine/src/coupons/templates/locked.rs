@@ -9,7 +9,7 @@ use dibs_domain::{
 use dibs_infra::{Result, db::Tx, jobs};
 use jiff::Timestamp;
 
-use super::{row, store};
+use super::{photos, row, store};
 use crate::{
     coupons::{jobs::Remind, scheduled_lists},
     draw_state,
@@ -37,8 +37,15 @@ impl LockedTemplate {
     }
 
     /// Stores a new draft with a stock of `total`.
-    pub async fn insert(tx: &mut Tx, draft: Template, total: u32, now: Timestamp) -> Result<Self> {
+    pub async fn insert(
+        tx: &mut Tx,
+        mut draft: Template,
+        total: u32,
+        now: Timestamp,
+    ) -> Result<Self> {
+        name_products(tx, &mut draft).await?;
         row::insert(tx, &draft).await?;
+        photos::replace(tx, &draft, None).await?;
         let lock = stock::insert(tx, draft.id, total).await?;
         Ok(Self {
             saved: draft.clone(),
@@ -55,6 +62,7 @@ impl LockedTemplate {
     /// resumed or moved has its reminders looked at again. Ending a template also cancels its
     /// scheduled lists.
     pub async fn save(&mut self, tx: &mut Tx) -> Result<()> {
+        name_products(tx, &mut self.template).await?;
         let after = &self.template;
         let before = std::mem::replace(&mut self.saved, after.clone());
         let is_publishing = before.state == State::Draft && after.state != State::Draft;
@@ -62,6 +70,7 @@ impl LockedTemplate {
             store::check_code_free(tx, after.shop, code).await?;
         }
         row::update(tx, &self.lock, after).await?;
+        photos::replace(tx, after, before.photo).await?;
         stock::save(tx, &self.lock, self.stock).await?;
         if after.state == State::Ended && before.state != State::Ended && !self.may_come_back {
             scheduled_lists::cancel(tx, after).await?;
@@ -85,4 +94,11 @@ impl LockedTemplate {
             _ => draw_state::wake(tx, campaign).await,
         }
     }
+}
+
+/// Copies the products' names into the template, so that showing a coupon needs no query for them.
+async fn name_products(tx: &mut Tx, template: &mut Template) -> Result<()> {
+    let value = &mut template.spec.value;
+    value.product_names = store::product_names(tx, template.shop, &value.skus).await?;
+    Ok(())
 }

@@ -4,6 +4,7 @@ mod cache;
 mod changes;
 mod drafts;
 mod locked;
+pub mod photos;
 mod reads;
 mod row;
 mod store;
@@ -21,8 +22,8 @@ pub(crate) use self::{
     views::PublishedTemplate,
 };
 pub use self::{
-    changes::{edit, restock, step},
-    drafts::{create, duplicate},
-    reads::{get, list, sendable},
+    changes::{edit, edit_with_photo, restock, step},
+    drafts::{create, create_with_photo, duplicate},
+    reads::{get, list, product_names, sendable},
     views::{CouponDetails, DropView, TemplateWithStock},
 };

@@ -1,5 +1,7 @@
 //! Reads a shop's templates for its managers, always straight from MySQL.
 
+use std::collections::BTreeMap;
+
 use dibs_domain::id::TemplateId;
 use dibs_infra::{Page, Paged, Result, boxed};
 
@@ -13,6 +15,16 @@ pub async fn get(
     id: TemplateId,
 ) -> Result<TemplateWithStock> {
     Ok(store::in_shop(&mut *cx.infra.db.conn().await?, auth.shop().id, id).await?.into())
+}
+
+/// Returns the names that a coupon for these SKUs would show if it were saved now.
+#[boxed]
+pub async fn product_names(
+    cx: &CouponsContext,
+    auth: &ManagerAuth,
+    skus: &[String],
+) -> Result<BTreeMap<String, String>> {
+    store::product_names(&mut *cx.infra.db.conn().await?, auth.shop().id, skus).await
 }
 
 /// Lists the shop's templates whose names contain `search`, newest first.

@@ -5,13 +5,13 @@ use dibs_domain::{
     code::CouponCode,
     discount::Discount,
     guards::Guards,
-    id::{ShopId, TemplateId},
+    id::{PictureId, ShopId, TemplateId},
     refusal::{Code, Reason, Refusal},
     spec::{Spec, Validity, Value},
     template::{State, Template},
 };
 use dibs_infra::{
-    Result,
+    Error, Result,
     cache::CacheKey,
     db::{Columns, Tx, Utc},
     inserted,
@@ -37,7 +37,8 @@ macro_rules! assignments {
          valid_from = ?, valid_hours = ?, valid_until = ?, published_at = ?, listed_until = ?, \
          rules = ?, public_code = ?, code_key = ?, live_code = IF(?, COALESCE(live_code, code_key), NULL), \
          verified_only = ?, proof_of_work = ?, \
-         allocation = ?, expiry_notice_days = ?, valid_days = ?"
+         allocation = ?, expiry_notice_days = ?, valid_days = ?, \
+         headline = ?, item_value = ?, photo_id = ?, product_names = ?"
     };
 }
 
@@ -80,6 +81,7 @@ fn bind(statement: &'static str, template: &Template) -> Query<'static, MySql, M
     };
     let is_listed = template.is_drop() && template.state != State::Ended;
     let code = spec.public_code.as_ref().map(|code| code.as_str().as_bytes());
+    let product_names = Some(&value.product_names).filter(|names| !names.is_empty());
     sqlx::query(statement)
         .bind(<&str>::from(template.state))
         .bind(&spec.name)
@@ -107,6 +109,10 @@ fn bind(statement: &'static str, template: &Template) -> Query<'static, MySql, M
         .bind(<&str>::from(spec.allocation))
         .bind(spec.expiry_notice_days)
         .bind(validity.days)
+        .bind(&spec.headline)
+        .bind(spec.item_value)
+        .bind(template.photo.map(|id| id.0))
+        .bind(product_names.map(|names| serde_json::json!(names).to_string()))
 }
 
 pub fn from_row(row: &MySqlRow) -> Result<Template> {
@@ -117,12 +123,16 @@ pub fn from_row(row: &MySqlRow) -> Result<Template> {
         ("free_item", ..) => Discount::FreeItem,
         damaged => return Err(anyhow!("a template's discount is damaged: {damaged:?}").into()),
     };
+    let product_names = row.maybe_text("product_names")?.map(serde_json::from_str).transpose();
     let spec = Spec {
         name: row.try_get("name")?,
+        headline: row.try_get("headline")?,
+        item_value: row.try_get("item_value")?,
         value: Value {
             discount,
             min_spend: row.try_get("min_spend")?,
             skus: row.text("skus")?.lines().map(str::to_owned).collect(),
+            product_names: product_names.map_err(Error::failed)?.unwrap_or_default(),
             terms: row.try_get("terms")?,
             rules: row.json("rules")?,
         },
@@ -146,6 +156,7 @@ pub fn from_row(row: &MySqlRow) -> Result<Template> {
         shop: ShopId(row.try_get("shop_id")?),
         state: row.word("state")?,
         spec,
+        photo: row.maybe_id("photo_id", PictureId)?,
         published_at: row.maybe_time("published_at")?,
     })
 }

@@ -1,10 +1,13 @@
 //! The queries that read templates from MySQL. The writes are in `row`.
 
+use std::collections::BTreeMap;
+
 use dibs_domain::{
     claim::Stock,
     code::CouponCode,
     id::{ShopId, TemplateId},
     refusal::Code,
+    spec::SKUS_NAMED,
     template::Template,
 };
 use dibs_infra::{
@@ -13,7 +16,7 @@ use dibs_infra::{
     sql::{self, Sql},
 };
 use jiff::Timestamp;
-use sqlx::mysql::MySqlRow;
+use sqlx::{Row, mysql::MySqlRow};
 
 use super::row;
 use crate::stock;
@@ -64,6 +67,21 @@ pub async fn check_code_free(conn: &mut Conn, shop: ShopId, code: &CouponCode) -
         Some(_) => Err(row::code_taken().into()),
         None => Ok(()),
     }
+}
+
+/// Reads the names of the shop's products among the SKUs that a coupon's conditions show.
+pub async fn product_names(
+    conn: &mut Conn,
+    shop: ShopId,
+    skus: &[String],
+) -> Result<BTreeMap<String, String>> {
+    if skus.is_empty() {
+        return Ok(BTreeMap::new());
+    }
+    let shown = Vec::from_iter(skus.iter().take(SKUS_NAMED).map(String::as_str));
+    let select = Sql::new("SELECT sku, name FROM products WHERE shop_id = ").value(shop.0);
+    let rows = select.then(" AND sku").among(&shown[..]).fetch(conn).await?;
+    rows.iter().map(|row| Ok((row.text("sku")?.to_owned(), row.try_get("name")?))).collect()
 }
 
 /// Lists a shop's templates whose names contain `search`, newest first.

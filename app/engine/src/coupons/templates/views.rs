@@ -36,7 +36,10 @@ impl TemplateWithStock {
 /// Returns a template's [version](versions). Its stock counts only while it is a draft, since a
 /// published template's form leaves the stock alone and so cannot undo a restock.
 pub fn version(template: &Template, stock: Stock) -> String {
-    versions::of(&(&template.spec, (template.state == State::Draft).then_some(stock.total)))
+    // The products' names are not the editor's to change.
+    let mut spec = template.spec.clone();
+    spec.value.product_names.clear();
+    versions::of(&(&spec, (template.state == State::Draft).then_some(stock.total)))
 }
 
 impl From<(Template, Stock)> for TemplateWithStock {

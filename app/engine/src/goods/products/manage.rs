@@ -67,18 +67,25 @@ pub async fn create(
     if let Some(first) = idempotency::earlier(&mut tx, shop.0, key, input, id).await? {
         return store::get(&mut tx, ProductId(first)).await;
     }
-    store::insert(&mut tx, &product).await?;
-    stock::insert(&mut tx, product.id, 0).await?;
-    let stock = move_stock(&mut tx, product.id, MovementKind::Restock, quantity, "").await?;
-    activity::record(
-        &mut tx,
-        activity_id,
-        auth,
-        None,
-        Event::ProductAdded { name: product.name.clone() },
-    )?;
+    let stock = add(&mut tx, auth, &product, quantity, activity_id).await?;
     public_ids::record(&mut tx, &[id]).await?;
     tx.commit().await.map(|()| (product, stock))
+}
+
+/// Stores a new product with its first stock, and writes the activity log.
+pub async fn add(
+    tx: &mut Tx,
+    auth: &ManagerAuth,
+    product: &Product,
+    quantity: u32,
+    activity_id: u64,
+) -> Result<Stock> {
+    store::insert(tx, product).await?;
+    stock::insert(tx, product.id, 0).await?;
+    let stock = move_stock(tx, product.id, MovementKind::Restock, quantity, "").await?;
+    let added = Event::ProductAdded { name: product.name.clone() };
+    activity::record(tx, activity_id, auth, None, added)?;
+    Ok(stock)
 }
 
 /// Returns one of the shop's products. Another shop's is `not_found`.
@@ -95,6 +102,16 @@ pub async fn by_sku(cx: &GoodsContext, auth: &StaffAuth, sku: &str) -> Result<Pr
         .await?
         .pop()
         .ok_or(Code::NotFound)?)
+}
+
+/// Finds the product that a person means by a SKU or a name.
+#[boxed]
+pub async fn called_by(
+    cx: &GoodsContext,
+    auth: &ManagerAuth,
+    text: &str,
+) -> Result<Option<Product>> {
+    store::called(&mut *cx.infra.db.conn().await?, auth.shop().id, text.trim()).await
 }
 
 /// Lists the shop's products that have `search` in their name or SKU, newest first.

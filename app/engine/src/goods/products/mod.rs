@@ -4,7 +4,10 @@ mod manage;
 mod store;
 
 pub use self::manage::{
-    Adjustment, ProductChange, ProductWithStock, by_sku, create, edit, get, history, list, picture,
-    restock, set_picture, version, write_off,
+    Adjustment, ProductChange, ProductWithStock, by_sku, called_by, create, edit, get, history,
+    list, picture, restock, set_picture, version, write_off,
 };
-pub(super) use self::store::{by_skus, from_row};
+pub(super) use self::{
+    manage::add,
+    store::{by_skus, called, from_row},
+};

@@ -60,6 +60,20 @@ pub async fn get(conn: &mut Conn, id: ProductId) -> Result<(Product, Stock)> {
     with_stock(&select.bind(id.0).fetch_optional(conn).await?.ok_or(Code::NotFound)?)
 }
 
+/// Finds the product that a person means by `text`: the one with that very SKU, or else the newest
+/// with that name or with that SKU in another case.
+pub async fn called(conn: &mut Conn, shop: ShopId, text: &str) -> Result<Option<Product>> {
+    if let Some((product, _)) = by_skus(conn, shop, &[text]).await?.pop() {
+        return Ok(Some(product));
+    }
+    let select = sqlx::query(
+        "SELECT * FROM products WHERE shop_id = ? \
+         AND (name = ? OR LOWER(CONVERT(sku USING utf8mb4)) = LOWER(?)) ORDER BY id DESC LIMIT 1",
+    );
+    let found = select.bind(shop.0).bind(text).bind(text).fetch_optional(conn).await?;
+    found.as_ref().map(from_row).transpose()
+}
+
 /// Reads the shop's products that have these SKUs. Unknown SKUs are left out.
 pub async fn by_skus(
     conn: &mut Conn,

@@ -14,7 +14,9 @@ use dibs_infra::{
 };
 
 use super::{
-    ending, reads,
+    ending,
+    naming::{Naming, SpareIds},
+    reads,
     sale_stock::SaleStock,
     store::{self, LockedSale},
     view::SaleView,
@@ -39,6 +41,20 @@ pub async fn create(
     publish: bool,
     key: Option<&str>,
 ) -> Result<SaleView> {
+    create_named(cx, auth, input, Naming::Sku, publish, key).await
+}
+
+/// Creates a sale as [`create`] does, and reads its products as `naming` says.
+#[boxed]
+pub async fn create_named(
+    cx: &GoodsContext,
+    auth: &ManagerAuth,
+    input: &SaleInput,
+    naming: Naming,
+    publish: bool,
+    key: Option<&str>,
+) -> Result<SaleView> {
+    let spare_ids = SpareIds::take(cx, naming, input.offers()?.len()).await?;
     let ([id, activity_id], offers) =
         (cx.infra.ids.array().await?, cx.infra.ids.take(input.offers()?.len()).await?);
     public_ids::record_ahead(&cx.infra.db, &[&[id], &offers[..]].concat()).await?;
@@ -51,7 +67,8 @@ pub async fn create(
             false => reads::get(cx, auth, SaleId(first)).await,
         };
     }
-    let sale = draft(&mut tx, auth, (SaleId(id), &offers), input).await?;
+    let input = spare_ids.resolve(&mut tx, auth, input.clone()).await?;
+    let sale = draft(&mut tx, auth, (SaleId(id), &offers), &input).await?;
     let lock = store::insert_draft(&mut tx, &sale).await?;
     finish(cx, auth, tx, activity_id, (lock, sale), publish).await
 }
@@ -66,9 +83,11 @@ pub async fn edit(
     id: SaleId,
     version: Option<&str>,
     rewrite: &(dyn Fn(SaleInput) -> Result<SaleInput> + Sync),
+    naming: Naming,
     publish: bool,
 ) -> Result<SaleView> {
     let count = rewrite(reads::get(cx, auth, id).await?.sale.input())?.offers()?.len();
+    let spare_ids = SpareIds::take(cx, naming, count).await?;
     let ([activity_id], offers) = (cx.infra.ids.array().await?, cx.infra.ids.take(count).await?);
     public_ids::record_ahead(&cx.infra.db, &offers).await?;
     let mut tx = cx.infra.db.begin().await?;
@@ -78,6 +97,7 @@ pub async fn edit(
     if input.offers.len() > count {
         return Err(Code::Busy.into());
     }
+    let input = spare_ids.resolve(&mut tx, auth, input).await?;
     let edited = draft(&mut tx, auth, (id, &offers), &input).await;
     let is_same = edited.as_ref().is_ok_and(|sale| versions::of(&sale.input()) == current);
     match lock.state {

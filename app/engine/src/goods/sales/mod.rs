@@ -3,6 +3,7 @@
 mod cache;
 mod commands;
 mod ending;
+mod naming;
 mod reads;
 mod sale_stock;
 mod store;
@@ -14,7 +15,8 @@ pub(crate) use self::{
     view::PublishedOffer,
 };
 pub use self::{
-    commands::{cancel, create, edit, publish},
+    commands::{cancel, create, create_named, edit, publish},
+    naming::Naming,
     reads::{get, list, listed, nearest_offer, of_offer, public},
     view::SaleView,
 };

@@ -1,0 +1,103 @@
+//! Writes the preview of a form, on the server. An incomplete or invalid form still gets a face,
+//! with a placeholder and a hint.
+
+use dibs_domain::{
+    refusal::{Code, Reason},
+    sale_form::SaleForm,
+    template_form::TemplateForm,
+    text,
+};
+use dibs_engine::{Result, coupons::templates, goods::products, shops::ManagerAuth};
+use dibs_web::RequestContext;
+
+use crate::{Face, Preview};
+
+impl Preview {
+    /// The hidden field by which a sale's form says what it is.
+    pub const SALE_FIELD: (&'static str, &'static str) = ("previews", "sale");
+    /// The hidden field in which a coupon's form holds the path of its saved photo.
+    pub const PHOTO_FIELD: &'static str = "saved_photo";
+
+    pub(crate) async fn of_posted(
+        cx: &RequestContext,
+        auth: &ManagerAuth,
+        form: &str,
+    ) -> Result<Self> {
+        if form.split('&').any(|pair| pair.split_once('=') == Some(Self::SALE_FIELD)) {
+            let form: SaleForm = serde_urlencoded::from_str(form).map_err(|_| Code::Invalid)?;
+            return Ok(Self::of_sale(cx, auth, &form).await);
+        }
+        let form: TemplateForm = serde_urlencoded::from_str(form).map_err(|_| Code::Invalid)?;
+        let is_removed = form.ticked.contains_key("remove_photo");
+        let photo = form.ticked.get(Self::PHOTO_FIELD).filter(|_| !is_removed).cloned();
+        Ok(Self::of_coupon(cx, auth, &form, photo).await)
+    }
+
+    pub async fn of_coupon(
+        cx: &RequestContext,
+        auth: &ManagerAuth,
+        form: &TemplateForm,
+        photo: Option<String>,
+    ) -> Self {
+        let (language, shop) = (cx.language, auth.shop());
+        let name =
+            text::filled(&form.name).map_or_else(|| language.say("preview-name"), str::to_owned);
+        // What the face does not show must not keep it from being shown.
+        let shown = TemplateForm {
+            name: name.clone(),
+            stock: "1".into(),
+            per_person: "1".into(),
+            audience: "private".into(),
+            ..form.clone()
+        };
+        let face = match shown.input(shop).and_then(|input| input.check(shop)) {
+            Ok((mut spec, _)) => {
+                if !spec.value.skus.is_empty() {
+                    let coupons = &cx.engine().coupons;
+                    let names = templates::product_names(coupons, auth, &spec.value.skus).await;
+                    spec.value.product_names = names.unwrap_or_default();
+                }
+                Face::of_template(language, &spec, shop)
+            }
+            Err(refusal) => Face {
+                headline: text::filled(&form.headline).map(str::to_owned),
+                worth: "…".into(),
+                name,
+                shop: shop.name.clone(),
+                lines: vec![match refusal.reason {
+                    Some(Reason::Required) => language.say("preview-blank"),
+                    _ => language.explain(&refusal),
+                }],
+                emblem: Face::emblem(shop),
+                photo: None,
+            },
+        };
+        Self { face: Face { photo, ..face }, terms: form.terms.clone() }
+    }
+
+    /// Shows a sale's first offer, under the sale's name and with its product's picture.
+    pub async fn of_sale(cx: &RequestContext, auth: &ManagerAuth, form: &SaleForm) -> Self {
+        let (language, shop) = (cx.language, auth.shop());
+        let [typed, price, units, _] = form.rows().first().copied().unwrap_or_default();
+        let product = match typed {
+            "" => None,
+            _ => products::called_by(&cx.engine().goods, auth, typed).await.unwrap_or_default(),
+        };
+        let name = product.as_ref().map(|product| product.name.as_str()).or(text::filled(typed));
+        let units = text::whole_number(units).ok().and_then(|count| u32::try_from(count).ok());
+        let units = units.map(|count| {
+            language.fill("editor-sale-units", &[("count", language.count(count).into())])
+        });
+        let price = shop.currency.read(price).and_then(dibs_domain::money::price);
+        let face = Face {
+            headline: text::filled(&form.name).map(str::to_owned),
+            photo: product.as_ref().and_then(dibs_web::picture_path),
+            worth: price.map_or_else(|_| "…".into(), |price| language.amount(price, shop)),
+            name: name.map_or_else(|| language.say("editor-sale-preview"), str::to_owned),
+            shop: shop.name.clone(),
+            lines: Vec::from_iter(units),
+            emblem: Face::emblem(shop),
+        };
+        Self { face, terms: String::new() }
+    }
+}

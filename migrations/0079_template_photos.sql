@@ -1,0 +1,2 @@
+-- Copies of a template share its file.
+ALTER TABLE templates ADD COLUMN photo_id BIGINT UNSIGNED;
