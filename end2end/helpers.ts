@@ -100,6 +100,11 @@ export async function closeDraw(merchant: Page, template: string): Promise<void>
   await expect.poll(async () => (await merchant.request.get(path)).text()).toContain('"phase":"closed"');
 }
 
+/** Opens the folded part of a form that has this title. */
+export async function unfold(page: Page, title: string): Promise<void> {
+  await page.locator(".fold > summary", { hasText: title }).click();
+}
+
 /** Waits until the page's wasm has loaded and its islands are interactive. */
 export async function hydrated(page: Page): Promise<void> {
   await expect(page.locator("html[data-hydrated]")).toBeAttached();

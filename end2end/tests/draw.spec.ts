@@ -5,11 +5,11 @@ const inAnHour = (): string => new Date(Date.now() + 3600_000).toISOString();
 
 test("three shoppers enter a draw, one wins, and all can see why", async ({ open }) => {
   const merchant = await open();
-  await merchant.goto(`${await openShop(merchant)}/templates/new`);
+  await merchant.goto(`${await openShop(merchant)}/templates/new?goal=draw`);
   await merchant.getByLabel("Name", { exact: true }).fill("Last croissant");
   await merchant.getByRole("textbox", { name: "Amount", exact: true }).fill("3");
-  await merchant.getByLabel("Stock").fill("1");
-  await merchant.getByLabel("Fair draw").check();
+  await merchant.getByLabel("How many winners").fill("1");
+  await merchant.getByLabel("Closes").clear();
   await merchant.getByRole("button", { name: "Publish" }).click();
   await expect(merchant.getByRole("alert")).toContainText("A draw needs a closing time");
   await merchant.getByLabel("Closes").fill("2999-01-01T10:00");

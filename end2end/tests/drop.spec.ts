@@ -19,10 +19,12 @@ test("a merchant publishes, a shopper waits and wins, and the next is told sold 
   await merchant.getByLabel("Currency").selectOption("CNY");
   await merchant.getByLabel("Time zone").selectOption("Asia/Shanghai");
   await merchant.getByRole("button", { name: "Open shop" }).click();
-  await merchant.getByRole("link", { name: "Make your first one" }).click();
+  await merchant.getByRole("link", { name: "New offer" }).first().click();
+  await merchant.getByRole("link", { name: "Give to the first to come" }).click();
   await merchant.getByLabel("Name", { exact: true }).fill("Monday coffee");
   await merchant.getByLabel("Amount", { exact: true }).fill("12.50");
-  await merchant.getByLabel("Stock").fill("1");
+  await merchant.getByLabel("How many").fill("1");
+  await merchant.getByLabel("Later").check();
   await merchant.getByLabel("Opens").fill(shopTime(3600));
   await merchant.getByRole("button", { name: "Publish" }).click();
   await expect(merchant.getByRole("img", { name: "link as a QR code" })).toBeVisible();

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { hydrated, phone, post, publish, signedIn, test } from "../helpers";
+import { hydrated, phone, post, publish, signedIn, test, unfold } from "../helpers";
 
 test("a challenge is solved in the countdown and wins once, however often it is shown", async ({ open }) => {
   const [merchant, shopper] = [await open(), await signedIn(await open(phone))];
@@ -12,6 +12,7 @@ test("a challenge is solved in the countdown and wins once, however often it is 
   // The merchant turns the check on while the shopper's page is open, so the page must notice by itself.
   const challenged = shopper.waitForResponse("**/fn/challenge");
   await merchant.goto(`${template}/edit`);
+  await unfold(merchant, "Who can get it");
   await merchant.getByLabel("Browser check").check();
   await merchant.getByRole("button", { name: "Save" }).click();
   await expect(merchant).toHaveURL(/done=/);

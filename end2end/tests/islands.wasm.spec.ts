@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { hydrated, openShop, phone, publish, signedIn, test } from "../helpers";
+import { hydrated, openShop, phone, publish, signedIn, test, unfold } from "../helpers";
 
 test("a lost answer is asked for again with the same ticket, and wins one coupon", async ({ open }) => {
   const [merchant, shopper] = [await open(), await signedIn(await open(phone))];
@@ -45,8 +45,9 @@ test("Grab works before the wasm arrives", async ({ open }) => {
 test("the preview follows the form as it is typed", async ({ open }) => {
   const page = await open();
   await page.goto(`${await openShop(page)}/templates/new`);
-  const preview = page.getByRole("complementary");
+  const preview = page.getByRole("complementary", { name: "Preview" });
   await page.getByLabel("Amount", { exact: true }).fill("5");
+  await unfold(page, "Conditions");
   await page.getByLabel("Minimum spend").fill("20");
   await expect(preview).toContainText(/\$5 off.*When you spend \$20 or more/);
   await page.getByLabel("Percentage").check();

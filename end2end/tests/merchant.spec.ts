@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { openShop, publish, test } from "../helpers";
+import { openShop, publish, test, unfold } from "../helpers";
 
 test("a refused form keeps what was typed and marks the field", async ({ open }) => {
   const page = await open();
@@ -8,6 +8,7 @@ test("a refused form keeps what was typed and marks the field", async ({ open })
   await page.getByLabel("Name", { exact: true }).fill("Spring");
   await page.getByLabel("Percentage").check();
   await page.getByLabel("Percent off").fill("101");
+  await unfold(page, "Conditions");
   await page.getByLabel("Terms").fill(terms);
   await page.getByRole("button", { name: "Save draft" }).click();
 

@@ -24,16 +24,16 @@ test("a sale is scheduled, counted down to, bought from and paid at the till", a
 
   const name = `Mugs ${Date.now().toString()}`;
   await merchant.goto(`${shop}/flash-sales/new`);
-  await merchant.getByLabel("Name").fill(name);
+  await merchant.getByLabel("Headline").fill(name);
   await merchant.getByLabel("Opens").fill(shopTime(600));
   await merchant.getByLabel("Closes").fill(shopTime(3600));
-  await merchant.getByLabel("SKU 2").fill("MUG");
-  await merchant.getByLabel("Sale price 2").fill("7.50");
-  await merchant.getByLabel("Units 2").fill("5");
-  await merchant.getByLabel("Limit per person 2").fill("2");
+  await merchant.getByLabel("Product").fill("Red mug");
+  await merchant.getByLabel("Sale price").fill("7.50");
+  await merchant.getByLabel("How many").fill("5");
+  await merchant.getByLabel("Limit per person").fill("2");
   await merchant.getByRole("button", { name: "Publish" }).click();
-  await expect(merchant.getByLabel("Units 1")).toHaveAttribute("aria-invalid", "true");
-  await merchant.getByLabel("Units 1").fill("3");
+  await expect(merchant.getByLabel("How many")).toHaveAttribute("aria-invalid", "true");
+  await merchant.getByLabel("How many").fill("3");
   await merchant.getByLabel("Opens").fill(shopTime(12));
   await merchant.getByRole("button", { name: "Publish" }).click();
   await expect(merchant.getByRole("heading", { level: 1 })).toContainText("Upcoming");

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { inviteCashier, openShop, phone, publish, test } from "../helpers";
+import { inviteCashier, openShop, phone, publish, test, unfold } from "../helpers";
 
 test("a public code for one branch is made, typed at that till, and listed", async ({ open }) => {
   const merchant = await open();
@@ -9,11 +9,11 @@ test("a public code for one branch is made, typed at that till, and listed", asy
   await merchant.getByRole("button", { name: "Add" }).click();
   const cashier = await inviteCashier(merchant, shop, await open(phone), "Harbour");
 
-  await merchant.goto(`${shop}/templates/new`);
+  await merchant.goto(`${shop}/templates/new?goal=code`);
   await merchant.getByLabel("Name", { exact: true }).fill("Welcome");
   await merchant.getByLabel("Amount", { exact: true }).fill("2");
-  await merchant.getByLabel("Anyone who types a code").check();
   await merchant.getByLabel("Public code").fill("welcome 10");
+  await unfold(merchant, "Conditions");
   await merchant.getByLabel("Harbour").check();
   await merchant.getByRole("button", { name: "Publish" }).click();
   await expect(merchant.getByText("Only at Harbour")).toBeVisible();

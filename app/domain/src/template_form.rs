@@ -188,7 +188,8 @@ impl TemplateForm {
         let item_value = if self.kind == "free_item" { money(&self.item_value) } else { Ok(None) };
         let is_claimed = self.audience != "private";
         let has_window = is_claimed && !self.is_weekly();
-        let opens_at = time(&self.opens_at).filter(|_| has_window && self.opens_when != "now");
+        let has_opening = has_window && matches!(self.opens_when.as_str(), "" | "later");
+        let opens_at = time(&self.opens_at).filter(|_| has_opening);
         if has_window && self.opens_when == "later" && opens_at.is_none() {
             return Err(Reason::Required.at("opens_at"));
         }

@@ -130,6 +130,7 @@ fn a_template_survives_the_trip_through_its_form() {
         percent: "12,5 %".into(),
         cap: "¥10".into(),
         skus: "green，black\r\n\r\n green ;oolong".into(),
+        opens_when: "later".into(),
         opens_at: "2030-01-31T09:30:15".into(),
         valid_for: "36".into(),
         valid_unit: "hours".into(),

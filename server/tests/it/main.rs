@@ -16,6 +16,7 @@ mod distributions;
 mod documents;
 mod draws;
 mod edit_conflicts;
+mod editor;
 mod environment;
 mod floods;
 mod goods;

@@ -39,6 +39,12 @@ impl Form<'_> {
         self.group("field-guards", ["verified_only", "proof_of_work"].map(tick).into())
     }
 
+    /// Renders the refusal of `field`, to follow the group of choices that it is about.
+    pub fn error_at(self, field: &str) -> AnyView {
+        let problem = self.problem.filter(|problem| problem.field.as_deref() == Some(field));
+        problem.map(|problem| view! { <p class="error">{problem.detail.clone()}</p> }).into_any()
+    }
+
     pub fn group(self, legend: &str, choices: Vec<AnyView>) -> AnyView {
         let hint = self.language.try_say(&format!("{legend}-hint"));
         view! {

@@ -172,6 +172,12 @@ impl Field<'_> {
         self.wrap(view! { <input type="file" accept=accept required /> }.into_any())
     }
 
+    /// Renders an optional file input for a photo.
+    pub fn photo(self) -> AnyView {
+        let accept = "image/jpeg,image/png,image/webp";
+        self.wrap(view! { <input type="file" accept=accept /> }.into_any())
+    }
+
     pub fn area(self) -> AnyView {
         // Leptos writes a textarea's children unescaped.
         let text = html_escape::encode_text(&self.value).into_owned();

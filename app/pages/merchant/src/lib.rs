@@ -12,8 +12,6 @@ mod detail;
 mod developers;
 mod distributions;
 mod editor;
-mod editor_fields;
-mod editor_rules;
 mod history;
 mod layout;
 mod list;
@@ -54,6 +52,7 @@ pub fn routes() -> Router<Site> {
         .route("/shops/new", get(shops::show_new).post(shops::open))
         .route("/shops/{shop}", get(list::show))
         .route("/shops/{shop}/activity", get(activity::show))
+        .route("/shops/{shop}/offers/new", get(editor::choose_goal))
         .route("/shops/{shop}/templates/new", get(editor::show_new).post(editor::create))
         .route("/shops/{shop}/templates/{id}", get(detail::show).post(detail::run))
         .route("/shops/{shop}/templates/{id}/edit", get(editor::show_edit).post(editor::save))

@@ -5,7 +5,7 @@ list-separator = { ", " }
 zone-note = Times are the shop’s local time ({ $zone }).
 
 worth-amount = { $amount } off
-worth-percent = { $percent }% off
+worth-percent = { $figure }% off
 worth-free = Free item
 condition-minimum = When you spend { $amount } or more
 condition-cap = Up to { $amount } off

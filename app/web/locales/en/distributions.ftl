@@ -1,7 +1,7 @@
 distributions = Distributions
 new-distribution = Send to a list
 distributions-empty = Upload your customer list, and everyone on it gets a coupon.
-nothing-to-send = There is no coupon to send yet. Publish a template, or make one for only the people you send it to.
+nothing-to-send = There is no coupon to send yet.
 nothing-to-send-named = No coupon that can be sent has that in its name.
 newest-to-send = Only the newest { $count } coupons are listed. Search to find an older one.
 distribution-draft = Not sent

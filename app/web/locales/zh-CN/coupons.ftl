@@ -4,11 +4,11 @@ end-of-day = { $date }当天结束
 list-separator = 、
 zone-note = 时间均为商家当地时间（{ $zone }）。
 
-worth-amount = 减 { $amount }
-worth-percent = 减 { $percent }%
-worth-free = 免费领一件
-condition-minimum = 满 { $amount } 可用
-condition-cap = 最多减 { $amount }
+worth-amount = 立减{ $amount }
+worth-percent = { $figure }折
+worth-free = 免费兑换
+condition-minimum = 满{ $amount }可用
+condition-cap = 最多减{ $amount }
 condition-whole-shop = 全店通用
 condition-skus = { $more ->
     [0] 仅限 { $skus }

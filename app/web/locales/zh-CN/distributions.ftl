@@ -1,7 +1,7 @@
 distributions = 名单发放
-new-distribution = 按名单发券
+new-distribution = 按名单定向发放
 distributions-empty = 上传客户名单，名单上的每个人都会得到一张券。
-nothing-to-send = 还没有可发放的券。请先发布一个模板，或新建一个“仅限我发放的人”的模板。
+nothing-to-send = 还没有可发放的券。
 nothing-to-send-named = 没有名称匹配且可以发放的券。
 newest-to-send = 这里只列出最新的 { $count } 种券，更早的请搜索。
 distribution-draft = 未发放

@@ -80,7 +80,7 @@ async fn coupon_mail_is_in_the_language_of_the_shop_and_honours_unsubscribing() 
     drop.send("a@x.example\nb@x.example", &[("notify", "true")]).await;
 
     let mail = inbox.take("a@x.example").await;
-    assert_eq!(mail.subject, "Café \"Bcc\": <x@y.example> 送你一张券：减 $3");
+    assert_eq!(mail.subject, "Café \"Bcc\": <x@y.example> 送你一张券：立减$3");
     assert!(mail.raw.contains("List-Unsubscribe-Post") && inbox.tries("x@y.example") == 0);
     let (ana, ben, link) = (app.shopper().await, app.shopper().await, mail.link("/c/"));
     ana.submit(&link, &[]).await.expect(303);

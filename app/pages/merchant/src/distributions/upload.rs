@@ -14,7 +14,7 @@ use serde::Deserialize;
 
 use crate::{
     PageResult, Section,
-    kit::{form::Form, layout::Frame, links, parts},
+    kit::{form::Form, heading::Heading, icons::Icon, layout::Frame, links, parts},
     paths,
 };
 
@@ -85,7 +85,12 @@ async fn page(
     let sample = format!("{}/sample-list.csv", cx.site.settings.assets_path);
 
     Ok(Frame::staff(cx, auth, Section::Offers, title.clone()).with_islands().refused(problem).render(|| {
-        let make_one = Some((format!("{}/templates/new", links::shop(shop.id)), "new-template"));
+        let new_coupon = format!("{}/templates/new?goal=send", links::shop(shop.id));
+        let make_one = Some((new_coupon.clone(), "editor-new-coupon"));
+        let give = links::with_query(&format!("{}/give", links::shop(shop.id)), &[("template", &chosen)]);
+        let heading = Heading::new(title)
+            .back(format!("{}/offers", links::shop(shop.id)), language.say("editor-offers"))
+            .lead(language.say("editor-list-lead"));
         let body = match choices.is_empty() {
             true if q.is_empty() => parts::empty(language, "nothing-to-send", make_one),
             true => parts::empty(language, "nothing-to-send-named", None),
@@ -102,16 +107,18 @@ async fn page(
             .into_any(),
         };
         view! {
-            <h1>{title}</h1>
+            {heading.view()}
             <div class="split">
                 <div class="stack">
                     {(is_cut || !q.is_empty()).then(|| parts::search(language, "search-label", q))}
                     {is_cut.then(|| parts::cut_off(language, "newest-to-send", MAX_CHOICES))}
                     {body}
                 </div>
-                <aside class="stack">
-                    <p class="lead">{language.say("upload-lead")}</p>
-                    <a href=sample download>{language.say("sample-list")}</a>
+                <aside class="card stack editor-help">
+                    <p>{language.say("upload-lead")}</p>
+                    <a href=sample download>{Icon::Download.view()}{language.say("sample-list")}</a>
+                    <a href=give>{Icon::Person.view()}{language.say("editor-then-give")}</a>
+                    <a href=new_coupon>{Icon::Plus.view()}{language.say("editor-new-coupon")}</a>
                 </aside>
             </div>
         }

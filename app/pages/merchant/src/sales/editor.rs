@@ -1,31 +1,31 @@
 //! The page that schedules a sale or edits a draft.
 
-use dibs_domain::{
-    id::SaleId,
-    sale::MAX_OFFERS,
-    sale_form::{COLUMNS, SaleForm, cell_name},
-};
+use dibs_domain::{id::SaleId, sale_form::SaleForm};
 use dibs_engine::{
     Page,
     goods::{
-        products::{self, ProductWithStock},
-        sales,
+        products,
+        sales::{self, Naming},
     },
     shops::ManagerAuth,
 };
+use dibs_islands::Preview;
 use dibs_web::{FormBody, Item, ManagerSession, Problem, QueryParams, RequestContext};
 use leptos::prelude::*;
 use serde::Deserialize;
 
+use super::editor_fields;
 use crate::{
-    PageResult, Section,
-    kit::{form::Form, links, parts},
+    PageResult, Section, editor,
+    kit::{
+        form::{Form, hidden},
+        heading::Heading,
+        links, parts,
+    },
     layout, paths,
 };
 
-/// The form always has this many empty rows.
-const SPARE_ROWS: usize = 5;
-/// The most products that a SKU field suggests.
+/// The most products that a product's field suggests.
 const MAX_SUGGESTED: u32 = 1_000;
 
 #[derive(Default, Deserialize)]
@@ -33,7 +33,7 @@ const MAX_SUGGESTED: u32 = 1_000;
 pub(super) struct Posted {
     #[serde(flatten)]
     typed: SaleForm,
-    /// The button that was pressed: `saved`, `sale-publish`, or `rows` to add empty rows.
+    /// The button that was pressed: `saved`, `sale-publish`, or `rows` to add an empty row.
     command: String,
     once: Option<String>,
     version: Option<String>,
@@ -49,10 +49,13 @@ pub(super) async fn show_new(
     ManagerSession(auth): ManagerSession,
     QueryParams(Like { like }): QueryParams<Like>,
 ) -> PageResult {
-    let mut typed = SaleForm::blank();
-    if let Some(id) = like {
-        typed = SaleForm::of(&sales::get(&cx.engine().goods, &auth, id).await?.sale, auth.shop());
-    }
+    let (shop, now) = (auth.shop(), cx.engine().now());
+    let typed = match like {
+        Some(id) => {
+            SaleForm::like(&sales::get(&cx.engine().goods, &auth, id).await?.sale, shop, now)
+        }
+        None => SaleForm::blank(shop, now),
+    };
     page(&cx, &auth, None, &Posted { typed, ..Posted::default() }, None).await
 }
 
@@ -98,11 +101,19 @@ async fn submit(
         match id {
             Some(id) => {
                 let (version, rewrite) = (posted.version.as_deref(), |_| Ok(input.clone()));
-                sales::edit(&cx.engine().goods, auth, id, version, &rewrite, publish).await
+                sales::edit(&cx.engine().goods, auth, id, version, &rewrite, Naming::Typed, publish)
+                    .await
             }
             None => {
-                sales::create(&cx.engine().goods, auth, &input, publish, posted.once.as_deref())
-                    .await
+                sales::create_named(
+                    &cx.engine().goods,
+                    auth,
+                    &input,
+                    Naming::Typed,
+                    publish,
+                    posted.once.as_deref(),
+                )
+                .await
             }
         }
     };
@@ -121,86 +132,45 @@ async fn page(
     posted: &Posted,
     problem: Option<&Problem>,
 ) -> PageResult {
-    let (language, shop, typed, form) =
-        (cx.language, auth.shop(), &posted.typed, Form { language: cx.language, problem });
-    let version = match id {
-        Some(id) => Some(sales::get(&cx.engine().goods, auth, id).await?.version()),
+    let (language, shop, typed) = (cx.language, auth.shop(), &posted.typed);
+    let (form, goods) = (Form { language, problem }, &cx.engine().goods);
+    let stored = match id {
+        Some(id) => Some(sales::get(goods, auth, id).await?),
         None => None,
     };
-    let known =
-        products::list(&cx.engine().goods, auth, "", Page { after: None, limit: MAX_SUGGESTED })
-            .await?;
-    Ok(layout::frame(cx, auth, Section::Offers, "new-sale").refused(problem).render(|| {
-        let suggestion = |(product, stock): &ProductWithStock| {
-            let facts = [("name", product.name.as_str().into()), ("price", shop.currency.exact(product.price).into()), ("count", language.count(stock.remaining()).into())];
-            view! { <option value=product.sku.clone()>{language.fill("product-suggestion", &facts)}</option> }
+    let known = products::list(goods, auth, "", Page { after: None, limit: MAX_SUGGESTED }).await?;
+    let preview = Preview::of_sale(cx, auth, typed).await;
+    let title = if id.is_some() { "editor-edit-sale" } else { "editor-goal-sale" };
+    let frame = layout::frame(cx, auth, Section::Offers, title);
+    Ok(frame.with_islands().refused(problem).render(|| {
+        let heading = match &stored {
+            None => editor::heading_of_new(language, shop.id, "sale"),
+            Some(it) => Heading::new(language.say(title)).back(paths::sale(&it.sale), it.sale.name.clone()),
         };
-        let no_products = || parts::empty(language, "sale-needs-products", Some((format!("{}/products", links::shop(shop.id)), "new-product")));
-        view! {
-            <h1>{language.say("new-sale")}</h1>
-            {known.items.is_empty().then(no_products)}
-            <form class="stack" method="post" novalidate>
+        let fields = view! {
+            <form id="offer" class="stack" method="post" novalidate>
                 // Enter presses the first button, which must not be the one that publishes.
                 <button name="command" value="saved" hidden></button>
                 {form.alert()}
                 {form.once(posted.once.as_deref())}
-                {version.map(|current| form.version(posted.version.as_deref(), &current))}
+                {stored.as_ref().map(|it| form.version(posted.version.as_deref(), &it.version()))}
+                {hidden(&[Preview::SALE_FIELD])}
                 <section class="card stack">
-                    {form.field("name", "field-sale-name", &typed.name).input()}
-                    <div class="pair">
-                        {form.field("opens_at", "field-sale-opens", &typed.opens_at).kind("datetime-local").input()}
-                        {form.field("closes_at", "field-sale-closes", &typed.closes_at).kind("datetime-local").input()}
-                        {form.field("pay_minutes", "field-pay-minutes", &typed.pay_minutes).error_field("pay_within_seconds").keypad("numeric").input()}
-                        {form.field("per_person", "field-sale-limit", &typed.per_person).keypad("numeric").input()}
-                    </div>
-                    {form.field("checkout_url", "field-checkout-url", &typed.checkout_url).kind("url").input()}
-                    <p class="hint">{language.zone_note(shop)}</p>
-                    {form.allocation(&typed.allocation, false)}
-                    <p class="notice info small for-draw">{language.say("draw-pay-hint")}</p>
-                    {form.guards(|name| typed.is_ticked(name))}
+                    {editor_fields::offers(form, shop, typed, &known.items, posted.command == "rows")}
+                    {known.next.map(|_| parts::cut_off(language, "newest-products", MAX_SUGGESTED))}
                 </section>
-                <section><h2>{language.say("offers")}</h2>{offer_rows(form, typed)}</section>
-                <datalist id="skus">{known.items.iter().map(suggestion).collect_view()}</datalist>
-                {known.next.map(|_| parts::cut_off(language, "newest-products", MAX_SUGGESTED))}
-                <div class="actions">
-                    <button class="button" name="command" value="rows">{language.say("more-rows")}</button>
+                {editor_fields::rest(form, shop, typed)}
+                <div class="actions editor-actions">
                     <button class="button" name="command" value="saved">{language.say("save-draft")}</button>
                     <button class="button primary" name="command" value="sale-publish">{language.say("step-publish")}</button>
-                    <span class="hint">{language.say("sale-publish-hint")}</span>
                 </div>
+                <p class="hint">{language.say("sale-publish-hint")}</p>
             </form>
+        };
+        view! {
+            {heading.view()}
+            {editor::beside_preview(language, shop.id, preview, fields.into_any())}
         }
         .into_any()
     }))
-}
-
-fn offer_rows(form: Form, typed: &SaleForm) -> AnyView {
-    let headings = ["column-sku", "column-sale-price", "column-units", "field-per_person"];
-    let mut rows = typed.rows();
-    rows.resize((rows.len() + SPARE_ROWS).min(MAX_OFFERS), [""; 4]);
-    let cell = |row: usize, column: usize| {
-        let name = cell_name(row, COLUMNS[column]);
-        let is_meant = |field: &str| field == name || (field == "offers" && row + column == 0);
-        let error = form.problem.filter(|problem| problem.field.as_deref().is_some_and(is_meant));
-        view! {
-            <div class="field">
-                <input
-                    name=name.clone()
-                    value=rows[row][column].to_owned()
-                    aria-label=format!("{} {}", form.language.say(headings[column]), row + 1)
-                    aria-invalid=error.map(|_| "true")
-                    autofocus=error.is_some()
-                    autocomplete="off"
-                    list=(column == 0).then_some("skus")
-                    inputmode=(column > 0).then_some("decimal")
-                    placeholder=(column == 3).then_some("1")
-                />
-                {error.map(|problem| view! { <p class="error">{problem.detail.clone()}</p> })}
-            </div>
-        }
-        .into_any()
-    };
-    let cells =
-        (0..rows.len()).map(|row| (0..COLUMNS.len()).map(|column| cell(row, column)).collect());
-    parts::table(form.language, "offers", &headings, cells.collect())
 }

@@ -2,6 +2,7 @@
 
 mod detail;
 mod editor;
+mod editor_fields;
 pub(super) mod orders;
 
 use axum::{Router, routing::get};

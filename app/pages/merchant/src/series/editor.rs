@@ -16,6 +16,7 @@ use crate::{
     PageResult, Section,
     kit::{
         form::{self, Form},
+        heading::Heading,
         links, parts,
     },
     layout, paths,
@@ -118,40 +119,51 @@ async fn page(
         Ok(input) => series::preview(&cx.engine().series, auth, id, &input).await.ok(),
         Err(_) => None,
     };
-    let version = match id {
-        Some(id) => Some(series::get(&cx.engine().series, auth, id).await?.version()),
+    let stored = match id {
+        Some(id) => Some(series::get(&cx.engine().series, auth, id).await?),
         None => None,
     };
     let title = if id.is_some() { "edit-series" } else { "new-series" };
     Ok(layout::frame(cx, auth, Section::Offers, title).refused(problem).render(|| {
         let day = |day| form::checkbox(&day_box(day), language.say(&format!("day-{}", <&str>::from(day))), typed.has(day), false);
-        let no_models = || parts::empty(language, "series-needs-template", Some((format!("{}/templates/new", links::shop(shop.id)), "new-template")));
+        let no_models = || parts::empty(language, "series-needs-template", Some((format!("{}/templates/new", links::shop(shop.id)), "editor-new-offer")));
+        let heading = Heading::new(language.say(title));
+        let heading = match &stored {
+            Some(it) => heading.back(paths::series(&it.series), it.name.clone()),
+            None => heading.back(format!("{}/offers", links::shop(shop.id)), language.say("editor-offers")),
+        };
+        // An expression overrules the days and the time, so it is never out of sight.
+        let cron = form.field("cron", "field-cron", &typed.cron).input();
+        let cron = match typed.cron.is_empty() {
+            true => form.fold("series-use-cron", &["cron"], cron),
+            false => view! { <div class="card">{cron}</div> }.into_any(),
+        };
         view! {
-            <h1>{language.say(title)}</h1>
+            {heading.view()}
             {models.is_empty().then(no_models)}
             <div class="split">
-                <form class="card stack" method="post" novalidate>
+                <form class="stack" method="post" novalidate>
                     {form.alert()}
                     {form.once(posted.once.as_deref())}
-                    {version.map(|current| form.version(posted.version.as_deref(), &current))}
-                    {form.field("template_id", "field-series-template", &typed.template_id).select(models)}
-                    {is_cut.then(|| parts::cut_off(language, "newest-models", series::MAX_MODELS))}
-                    {form.group("field-series-days", Weekday::iter().map(day).collect())}
-                    {form.field("time", "field-series-time", &typed.time).kind("time").input()}
-                    <div class="pair">
-                        {form.field("stock", "field-series-stock", &typed.stock).keypad("numeric").input()}
-                        {form.field("open_minutes", "field-series-open", &typed.open_minutes).keypad("numeric").unit(language.say("unit-minutes")).input()}
-                    </div>
-                    <details open=!typed.cron.is_empty()>
-                        <summary>{language.say("series-use-cron")}</summary>
-                        {form.field("cron", "field-cron", &typed.cron).input()}
-                    </details>
-                    <div class="actions">
+                    {stored.as_ref().map(|it| form.version(posted.version.as_deref(), &it.version()))}
+                    <section class="card stack">
+                        {form.field("template_id", "field-series-template", &typed.template_id).select(models)}
+                        {is_cut.then(|| parts::cut_off(language, "newest-models", series::MAX_MODELS))}
+                        {form.group("field-series-days", Weekday::iter().map(day).collect())}
+                        {form.error_at("weekdays")}
+                        {form.field("time", "field-series-time", &typed.time).kind("time").input()}
+                        <div class="pair">
+                            {form.field("stock", "field-series-stock", &typed.stock).keypad("numeric").input()}
+                            {form.field("open_minutes", "field-series-open", &typed.open_minutes).keypad("numeric").unit(language.say("unit-minutes")).input()}
+                        </div>
+                    </section>
+                    {cron}
+                    <div class="actions editor-actions">
                         <button class="button">{language.say("series-preview")}</button>
                         <button class="button primary" name="save" value="yes">{language.say(if id.is_some() { "save" } else { "series-start" })}</button>
                     </div>
                 </form>
-                <aside class="stack">{times.map(|times| plan::next_times(language, shop, times))}</aside>
+                <aside class="sticky stack">{times.map(|times| plan::next_times(language, shop, times))}</aside>
             </div>
         }
         .into_any()

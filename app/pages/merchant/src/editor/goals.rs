@@ -1,0 +1,80 @@
+//! The page that asks what a new offer is for, and the defaults that each answer brings.
+
+use dibs_domain::{local_time, rules::Weekday, shop::Shop, template_form::TemplateForm};
+use dibs_web::{ManagerSession, RequestContext};
+use jiff::Timestamp;
+use leptos::prelude::*;
+
+use crate::{
+    PageResult, Section,
+    kit::{heading::Heading, icons::Icon, layout::Frame, links},
+};
+
+/// Each goal's name, icon and form. Its title is the message `editor-goal-{name}`, and the same
+/// with `-lead` explains it.
+const GOALS: [(&str, Icon, &str); 5] = [
+    ("drop", Icon::Ticket, "templates/new"),
+    ("send", Icon::Send, "templates/new?goal=send"),
+    ("code", Icon::Tag, "templates/new?goal=code"),
+    ("draw", Icon::Dice, "templates/new?goal=draw"),
+    ("sale", Icon::Bolt, "flash-sales/new"),
+];
+const DRAW_DAYS: i64 = 7;
+
+pub async fn choose_goal(cx: RequestContext, ManagerSession(auth): ManagerSession) -> PageResult {
+    let (language, shop) = (cx.language, links::shop(auth.shop().id));
+    let title = language.say("editor-new-offer");
+    Ok(Frame::staff(&cx, &auth, Section::Offers, title.clone()).render(|| {
+        let goal = |(name, icon, path): (&str, Icon, &str)| {
+            let (href, key) = (format!("{shop}/{path}"), format!("editor-goal-{name}"));
+            let (title, lead) = (language.say(&key), language.say(&format!("{key}-lead")));
+            view! {
+                <li>
+                    <a href=href>
+                        <span class="row-icon">{icon.view()}</span>
+                        <span><strong>{title}</strong><span class="hint">{lead}</span></span>
+                        {Icon::Forward.view()}
+                    </a>
+                </li>
+            }
+            .into_any()
+        };
+        let heading = Heading::new(title)
+            .back(format!("{shop}/offers"), language.say("editor-offers"))
+            .lead(language.say("editor-new-offer-lead"));
+        view! {
+            {heading.view()}
+            <ul class="editor-goals">{GOALS.into_iter().map(goal).collect_view()}</ul>
+        }
+        .into_any()
+    }))
+}
+
+/// Returns the blank form for a goal. A goal that is not known gives a drop.
+pub(super) fn blank_form(goal: &str, shop: &Shop, now: Timestamp) -> TemplateForm {
+    let mut form = TemplateForm::blank();
+    (form.repeat_time, form.repeat_minutes) = ("10:00".into(), "60".into());
+    form.ticked.insert(TemplateForm::repeat_box(Weekday::Fri), "on".into());
+    match goal {
+        "send" => (form.audience, form.stock) = ("private".into(), "1000".into()),
+        "code" => form.audience = "code".into(),
+        "draw" => {
+            let closing = local_time::add_days(now, DRAW_DAYS, &shop.time_zone);
+            let closing = shop.time_zone.to_datetime(closing);
+            form.closes_at = closing.strftime("%Y-%m-%dT%H:00").to_string();
+            (form.allocation, form.stock) = ("draw".into(), "10".into());
+        }
+        _ => {}
+    }
+    form
+}
+
+/// Returns the name of the goal that a form's choices amount to.
+pub(super) fn goal_of(form: &TemplateForm) -> &'static str {
+    match (form.audience.as_str(), form.allocation.as_str()) {
+        ("private", _) => "send",
+        ("code", _) => "code",
+        (_, "draw") => "draw",
+        _ => "drop",
+    }
+}

@@ -1,0 +1,16 @@
+//! The pages that make a new offer, and the form that creates and edits a coupon.
+
+mod essentials;
+mod fixed;
+mod folds;
+mod goals;
+mod page;
+mod parts;
+mod posted;
+mod saving;
+
+pub(crate) use self::{
+    goals::choose_goal,
+    parts::{beside_preview, heading_of_new},
+    saving::{create, save, show_edit, show_new},
+};

@@ -1,0 +1,23 @@
+//! Tests of the forms that make and edit offers.
+
+mod coupons;
+mod photos;
+mod sales;
+
+use crate::support::{Answer, Client};
+
+const TEA: &str = "name=Tea&kind=amount&amount=3&audience=drop&stock=10&per_person=1";
+
+/// Splits a form that is written as a query string, with nothing escaped.
+fn fields(form: &str) -> Vec<(&str, &str)> {
+    form.split('&').filter_map(|pair| pair.split_once('=')).collect()
+}
+
+async fn submit(owner: &Client, path: &str, form: &str) -> Answer {
+    owner.submit(path, &fields(form)).await
+}
+
+/// Returns the path that a form led to, without its query.
+fn destination(answer: Answer) -> String {
+    answer.expect(303).header("location").split('?').next().unwrap().to_owned()
+}
