@@ -12,6 +12,7 @@ mod localizer;
 mod offer_times;
 mod mail_html;
 mod places;
+mod picture_form;
 mod problem;
 pub mod sessions;
 mod short_links;
@@ -28,10 +29,12 @@ pub use extract::{
 pub use language::Language;
 pub use localizer::Texts;
 pub use places::guess_country;
+pub use picture_form::PictureForm;
 pub use problem::{Failure, Problem, ProblemBody, RequestId};
 pub use short_links::long_path;
 pub use site::{
-    SHARED, Settings, Site, campaign_path, claimable_path, logo_path, picture_path, shop_path,
+    SHARED, Settings, Site, campaign_path, claimable_path, logo_path, photo_path, picture_path,
+    shop_path,
 };
 pub use upload::{LogoForm, position};
 pub use wording::BRANCHES_NAMED;

@@ -10,13 +10,14 @@ use axum::{
     http::header::CONTENT_LENGTH,
 };
 use dibs_domain::{
-    id::{DistributionId, ProductId},
+    id::{DistributionId, PictureId, ProductId},
     refusal::{At, Code, Reason},
     shop::Shop,
     text,
 };
 use dibs_engine::{
     Result,
+    coupons::templates::photos,
     distributions::{self, Sending, Upload},
     goods::products::{self, ProductWithStock},
     shops::{
@@ -36,7 +37,7 @@ use tokio::{
 use crate::{Failure, RequestContext};
 
 const MAX_BODY_BYTES: u64 = MAX_FILE_BYTES + (64 << 10);
-const MAX_PICTURE_BYTES: usize = 20 << 20;
+pub(crate) const MAX_PICTURE_BYTES: usize = 20 << 20;
 const MAX_FIELD_BYTES: usize = 1_000;
 const MAX_LOGO_FORM_FIELDS: usize = 32;
 const MAX_SILENCE: Duration = Duration::from_secs(60);
@@ -129,6 +130,14 @@ impl RequestContext {
         products::get(&self.engine().goods, auth, id).await?;
         let _place = PLACES.try_acquire().map_err(|_| Code::Busy)?;
         products::set_picture(&self.engine().goods, auth, id, picture(request).await?).await
+    }
+
+    /// Stores the form's `picture` field as a photo for a template.
+    pub async fn upload_photo(&self, auth: &ManagerAuth, request: Request) -> Result<PictureId> {
+        let (_place, coupons) =
+            (PLACES.try_acquire().map_err(|_| Code::Busy)?, &self.engine().coupons);
+        let token = photos::upload(coupons, auth, picture(request).await?).await?;
+        photos::uploaded(coupons, auth, &token)
     }
 
     pub async fn upload_logo(&self, auth: &ManagerAuth, request: Request) -> Result<Shop> {

@@ -181,8 +181,9 @@ impl Field<'_> {
         self.wrap(view! { <input type="file" accept=accept required /> }.into_any())
     }
 
-    /// Renders a file input that may be left empty.
-    pub fn optional_file(self, accept: &'static str) -> AnyView {
+    /// Renders a file input for a picture, which may be left empty.
+    pub fn picture(self) -> AnyView {
+        let accept = "image/jpeg,image/png,image/webp";
         self.wrap(view! { <input type="file" accept=accept /> }.into_any())
     }
 

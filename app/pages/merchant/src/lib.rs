@@ -10,8 +10,6 @@ mod dashboard;
 mod detail;
 mod distributions;
 mod editor;
-mod editor_fields;
-mod editor_rules;
 mod history;
 mod layout;
 mod look;
@@ -53,6 +51,7 @@ pub fn routes() -> Router<Site> {
         .route("/shops", get(shops::list))
         .route("/shops/new", get(shops::show_new).post(shops::open))
         .route("/shops/{shop}", get(list::show))
+        .route("/shops/{shop}/offers/new", get(editor::choose_goal))
         .route("/shops/{shop}/templates/new", get(editor::show_new).post(editor::create))
         .route("/shops/{shop}/templates/{id}", get(detail::show).post(detail::run))
         .route("/shops/{shop}/templates/{id}/edit", get(editor::show_edit).post(editor::save))

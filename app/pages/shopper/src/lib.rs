@@ -12,6 +12,7 @@ mod entries;
 mod offer;
 mod orders;
 mod page_cache;
+mod photo;
 mod reminding;
 mod results;
 mod storefront;
@@ -30,6 +31,7 @@ pub fn routes() -> Router<Site> {
         .route("/s/{shop_slug}/{slug}", get(front::short_link::show))
         .route("/drops", get(front::show))
         .route("/drops/{id}", get(drop::show).post(drop::grab))
+        .route("/drops/{id}/photos/{picture}", get(photo::show))
         .route("/drops/{id}/draw", get(results::show))
         .route("/drops/{id}/reminder", get(reminding::finish).post(reminding::set_or_cancel))
         .route("/drops/{id}/calendar.ics", get(reminding::calendar))

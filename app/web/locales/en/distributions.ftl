@@ -1,5 +1,5 @@
 new-distribution = Send to a list
-nothing-to-send = There is no coupon to send yet. Publish a template, or make one for only the people you send it to.
+nothing-to-send = There is no coupon to send yet.
 nothing-to-send-named = No coupon that can be sent has that in its name.
 newest-to-send = Only the newest { $count } coupons are listed. Search to find an older one.
 distribution-draft = Not sent

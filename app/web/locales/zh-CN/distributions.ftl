@@ -1,5 +1,5 @@
-new-distribution = 定向发放
-nothing-to-send = 还没有可发放的券。请先发布一个模板，或新建一个“仅限我发放的人”的模板。
+new-distribution = 按名单定向发放
+nothing-to-send = 还没有可发放的券。
 nothing-to-send-named = 没有名称匹配且可以发放的券。
 newest-to-send = 这里只列出最新的 { $count } 种券，更早的请搜索。
 distribution-draft = 未发放

@@ -1,11 +1,14 @@
 //! The queries that read templates from MySQL. The writes are in `row`.
 
+use std::collections::BTreeMap;
+
 use dibs_domain::{
     claim::Stock,
     code::CouponCode,
     copy_name,
     id::{ShopId, TemplateId},
     refusal::Code,
+    spec::SKUS_NAMED,
     template::Template,
 };
 use dibs_infra::{
@@ -14,7 +17,7 @@ use dibs_infra::{
     sql::{self, Sql},
 };
 use jiff::Timestamp;
-use sqlx::{AssertSqlSafe, mysql::MySqlRow};
+use sqlx::{AssertSqlSafe, Row, mysql::MySqlRow};
 
 use super::row;
 use crate::stock;
@@ -74,6 +77,21 @@ pub async fn names_of_copies(conn: &mut Conn, shop: ShopId, name: &str) -> Resul
     );
     let select = select.bind(shop.0).bind(sql::containing(&copy_name::stem(name)));
     Ok(select.bind(copy_name::MAX_COPIES).fetch_all(conn).await?)
+}
+
+/// Reads the names of the shop's products among the SKUs that a coupon's conditions show.
+pub async fn product_names(
+    conn: &mut Conn,
+    shop: ShopId,
+    skus: &[String],
+) -> Result<BTreeMap<String, String>> {
+    if skus.is_empty() {
+        return Ok(BTreeMap::new());
+    }
+    let shown = Vec::from_iter(skus.iter().take(SKUS_NAMED).map(String::as_str));
+    let select = Sql::new("SELECT sku, name FROM products WHERE shop_id = ").value(shop.0);
+    let rows = select.then(" AND sku").among(&shown[..]).fetch(conn).await?;
+    rows.iter().map(|row| Ok((row.text("sku")?.to_owned(), row.try_get("name")?))).collect()
 }
 
 /// Lists a shop's templates whose names contain `search`, newest first.

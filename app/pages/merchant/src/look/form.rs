@@ -73,7 +73,7 @@ fn logo(form: Form, shop: &Shop, posted: &Posted) -> AnyView {
         .then(|| view! { <p class="notice warning">{language.say("shop-logo-again")}</p> });
     view! {
         {current}
-        {form.field("picture", "field-logo", "").optional_file("image/jpeg,image/png,image/webp")}
+        {form.field("picture", "field-logo", "").picture()}
         {again}
     }
     .into_any()
