@@ -31,7 +31,7 @@ run_a_drop() {
     sleep 0.2
   done
   api /accounts --data '{"username": "ana", "password": "correct horse"}' >/dev/null
-  drop="/drops/$(api /drops | jq --raw-output 'first(.items[] | select(.phase == "open")).id')"
+  drop="/drops/$(api /drops | jq --raw-output 'first(.items[] | select(.phase == "open" and .allocation != "draw")).id')"
   api "$drop/claims" --data "$(api "$drop/tickets" --request POST)" | jq --exit-status .code
   assets="$(fetch "$drop" | grep --only-matching '/assets/[0-9a-f]*' | sort --unique)"
   for file in dibs.css islands.js islands_bg.wasm; do fetch "$assets/$file" >/dev/null; done

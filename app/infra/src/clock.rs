@@ -19,6 +19,8 @@ pub struct Clock {
     error: SignedDuration,
     /// True if this clock never follows MySQL's.
     ignores_mysql: bool,
+    /// True if MySQL follows this clock instead, on the connections of the node that has it.
+    leads_mysql: bool,
 }
 
 impl Clock {
@@ -30,6 +32,26 @@ impl Clock {
     /// Makes a clock that stays wrong, to show that nothing rests on it.
     pub fn skewed(error: SignedDuration) -> Self {
         Self { ignores_mysql: true, ..Self::wrong_by(error) }
+    }
+
+    /// Makes a clock that can be [set](Self::set), for a node that acts out a past.
+    pub fn settable() -> Self {
+        Self { ignores_mysql: true, leads_mysql: true, ..Self::default() }
+    }
+
+    /// Sets a [settable](Self::settable) clock, which runs on from there.
+    pub fn set(&self, time: Timestamp) {
+        assert!(self.leads_mysql, "only MySQL sets a real clock");
+        let offset = time.duration_since(Timestamp::now());
+        self.offset_ms.store(offset.as_millis() as i64, Ordering::Relaxed);
+    }
+
+    /// Returns the statement that gives a MySQL session this clock's time, if it must have it.
+    pub(crate) fn session_setting(&self) -> Option<String> {
+        self.leads_mysql.then(|| {
+            let now = self.now();
+            format!("SET timestamp = {}.{:03}", now.as_second(), now.subsec_millisecond())
+        })
     }
 
     /// Returns the time in whole milliseconds, as MySQL stores it.

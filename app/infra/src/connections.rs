@@ -61,7 +61,7 @@ impl Connections {
         let (main_runtime, batch_runtime) = (&Handle::current(), &batch_thread.handle);
         let [db, batch_db] = [main_runtime, batch_runtime].map(|runtime| {
             let _entered = runtime.enter();
-            Db::new(database.clone(), breaker.clone())
+            Db::new(database.clone(), breaker.clone()).with_clock(clock)
         });
         secret.check_fingerprint(&db).await?;
         clock.follow(Timestamp::now(), db.now().await?);

@@ -6,10 +6,7 @@ use anyhow::{Context, Result};
 use dibs_engine::{
     Engine, Options,
     identity::operator,
-    ops::{
-        demo::{self, SignIn},
-        status,
-    },
+    ops::{demo::SignIn, status},
 };
 use dibs_web::{Site, Texts};
 use rustix::{
@@ -114,7 +111,7 @@ async fn greeting(site: &Site, with_demo: bool) -> Result<String> {
     let url = &site.settings.public_url;
     let mut greeting = format!("\nDibs is running at {url}\n");
     if with_demo {
-        let demo = demo::seed(&site.engine.ops).await.context("could not set up the demo")?;
+        let demo = site.engine.seed_demo().await.context("could not set up the demo")?;
         greeting += &format!("\nSign in to the demo at {url}/sign-in\n");
         for (role, SignIn { username, password }) in
             [("Merchant", demo.merchant), ("Shopper ", demo.shopper)]

@@ -4,6 +4,7 @@
 //! `distribution_reports`. One job reads the file into batches. Only when all of it has been read
 //! does another deliver them, so a file that is broken half-way sends nothing.
 
+mod at_once;
 mod background;
 pub mod codes;
 mod commands;
@@ -23,7 +24,9 @@ mod store;
 mod uploading;
 pub mod workbooks;
 
-pub(crate) use self::{background::register, context::DistributionsContext};
+pub(crate) use self::{
+    at_once::deliver_at_once, background::register, context::DistributionsContext,
+};
 pub use self::{
     commands::{Sending, cancel, choose, revoke, send},
     distribution::{Distribution, State},

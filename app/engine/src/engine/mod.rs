@@ -1,5 +1,6 @@
 //! Puts the features together into one running node.
 
+mod demo;
 mod lifecycle;
 mod node;
 mod options;

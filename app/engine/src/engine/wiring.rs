@@ -126,6 +126,9 @@ impl Engine {
             goods: goods.clone(),
             claims: claims.clone(),
             checkout: checkout.clone(),
+            distributions: distributions.clone(),
+            draws: draws.clone(),
+            series: series.clone(),
             jobs: Arc::new(jobs),
             state: node.ops.clone(),
         });

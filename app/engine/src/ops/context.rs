@@ -12,9 +12,12 @@ use crate::{
     checkout::CheckoutContext,
     claims::ClaimsContext,
     coupons::CouponsContext,
+    distributions::DistributionsContext,
+    draws::DrawsContext,
     goods::GoodsContext,
     identity::IdentityContext,
     notify::{NotifyContext, mail::MailText},
+    series::SeriesContext,
     shops::ShopsContext,
     stock::gate::Estimate,
 };
@@ -31,6 +34,9 @@ pub struct OpsContext {
     pub(crate) goods: Arc<GoodsContext>,
     pub(crate) claims: Arc<ClaimsContext>,
     pub(crate) checkout: Arc<CheckoutContext>,
+    pub(crate) distributions: Arc<DistributionsContext>,
+    pub(crate) draws: Arc<DrawsContext>,
+    pub(crate) series: Arc<SeriesContext>,
     pub(crate) jobs: Arc<Registry>,
     pub(crate) state: Arc<OpsState>,
 }

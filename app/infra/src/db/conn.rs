@@ -36,7 +36,8 @@ pub struct Conn {
     /// True if a statement was sent and its end never seen, so that the connection can only be
     /// closed.
     pub(super) is_lost: bool,
-    /// The statements that are held back to be sent with the next one. Only a transaction adds any.
+    /// The statements that are held back to be sent with the next one. Only a transaction adds any,
+    /// and a settable clock.
     pub(super) deferred: Vec<String>,
 }
 

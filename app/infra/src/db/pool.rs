@@ -17,7 +17,7 @@ use super::{
     requirements::SESSION_SETTINGS,
     tx::Tx,
 };
-use crate::{Result, cache::SharedCache};
+use crate::{Result, cache::SharedCache, clock::Clock};
 
 const MAX_CONNECTIONS: u32 = 20;
 const PUBLIC_CONNECTIONS: usize = 12;
@@ -43,6 +43,7 @@ pub struct Db {
     is_for_public: bool,
     /// The cache whose entries a commit invalidates. Commands that run without Redis have none.
     cache: Option<Arc<SharedCache>>,
+    clock: Clock,
     pub(super) pool: MySqlPool,
     pub(super) breaker: CircuitBreaker,
     statement_timeout: Duration,
@@ -73,6 +74,7 @@ impl Db {
             public_permits: Arc::new(Semaphore::new(PUBLIC_CONNECTIONS)),
             is_for_public: false,
             cache: None,
+            clock: Clock::default(),
             pool,
             breaker,
             statement_timeout: STATEMENT_TIMEOUT,
@@ -82,6 +84,11 @@ impl Db {
     /// Makes this pool's commits invalidate entries in `cache`.
     pub(crate) fn invalidating(self, cache: &SharedCache) -> Self {
         Self { cache: Some(Arc::new(cache.clone())), ..self }
+    }
+
+    /// Makes MySQL take its time from `clock` on this pool's connections, if the clock is settable.
+    pub(crate) fn with_clock(self, clock: &Clock) -> Self {
+        Self { clock: clock.clone(), ..self }
     }
 
     /// Returns the same pool for requests from the public, which must leave a part of it free for
@@ -116,7 +123,10 @@ impl Db {
         let acquired = self.breaker.while_up(Box::pin(timeout(ACQUIRE_TIMEOUT, acquire))).await;
         let (pooled, crowd_permit) =
             acquired.ok_or(Code::Busy)?.map_err(|_| sqlx::Error::PoolTimedOut)??;
-        Ok(Box::new(Conn::new(pooled, crowd_permit, self.breaker.clone(), self.statement_timeout)))
+        let mut conn =
+            Conn::new(pooled, crowd_permit, self.breaker.clone(), self.statement_timeout);
+        conn.deferred.extend(self.clock.session_setting());
+        Ok(Box::new(conn))
     }
 
     /// Begins a READ COMMITTED transaction. If this node falls silent in it, MySQL hangs up after

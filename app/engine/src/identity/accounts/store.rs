@@ -66,10 +66,11 @@ pub async fn insert(tx: &mut Tx, account: &NewAccount) -> Result<()> {
 /// Inserts accounts that have no password, for a load rehearsal. Each comes with its email address.
 pub async fn insert_rehearsal(
     tx: &mut Tx,
+    usernames: &[String],
     accounts: &[(String, AccountId)],
     now: Timestamp,
 ) -> Result<()> {
-    let rows = accounts.iter().map(|(email, id)| (id.0, format!("shopper-{id}"), email, now));
+    let rows = usernames.iter().zip(accounts).map(|(name, (email, id))| (id.0, name, email, now));
     let insert = Sql::new("INSERT INTO accounts (id, username, email, created_at) VALUES ");
     insert.values(rows).execute(tx).await?;
     Ok(())

@@ -1,0 +1,25 @@
+//! Runs the demo's seeding on a second engine, whose clock can be turned back.
+
+use dibs_infra::{boxed, clock::Clock};
+
+use super::{options::Options, wiring::Engine};
+use crate::ops::demo::{self, Demo};
+
+impl Engine {
+    /// Seeds the demo, unless that is done, and says how to sign in to it.
+    #[boxed]
+    pub async fn seed_demo(&self) -> anyhow::Result<Demo> {
+        if !demo::is_seeded(&self.ops).await? {
+            let own = &self.node.options;
+            // What it caches is dated in the past, so it keeps its Redis entries to itself.
+            let redis_prefix = format!("{}demo:", own.redis_prefix);
+            let options =
+                Options { clock: Clock::settable(), replica: None, redis_prefix, ..own.clone() };
+            let past = Self::start(options).await?;
+            let outcome = demo::seed(&past.ops, &self.infra.clock).await;
+            past.stop().await;
+            outcome?;
+        }
+        Ok(Demo::of(&self.ops))
+    }
+}
