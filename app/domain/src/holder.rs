@@ -27,6 +27,11 @@ impl Holder {
         if let Self::Email(address) = self { Some(address) } else { None }
     }
 
+    /// True for the kinds of holder that mail can reach.
+    pub fn may_have_address(&self) -> bool {
+        matches!(self, Self::Email(_) | Self::Account(_))
+    }
+
     pub fn account(&self) -> Option<AccountId> {
         if let Self::Account(id) = self { Some(*id) } else { None }
     }

@@ -5,6 +5,7 @@
 
 use anyhow::anyhow;
 use dibs_domain::refusal::Code;
+use jiff::Timestamp;
 use std::time::Duration;
 use tokio::{sync::Mutex, time::timeout};
 
@@ -22,6 +23,12 @@ const MAX_WAIT: Duration = Duration::from_secs(4);
 /// Returns the lowest id that can be made at or after a time in Unix milliseconds.
 pub fn first_at(time_ms: i64) -> u64 {
     u64::try_from(time_ms - EPOCH_MS).unwrap_or(0) << (SLOT_BITS + SEQUENCE_BITS)
+}
+
+/// Returns the time at which an id was made.
+pub fn time_of(id: u64) -> Timestamp {
+    let since_epoch_ms = (id >> (SLOT_BITS + SEQUENCE_BITS)) as i64;
+    Timestamp::from_millisecond(EPOCH_MS + since_epoch_ms).unwrap_or_default()
 }
 
 /// Makes this node's ids.

@@ -16,6 +16,7 @@ mod totals;
 mod write;
 
 pub use faults::{Fault, Unreadable};
+pub use phone::calling_code;
 pub use read::read;
 pub use recipient::Recipient;
 pub use results::{Choice, DetectedLayout, Row};

@@ -47,6 +47,11 @@ pub fn read(value: &str, country: Country) -> Option<Phone> {
     })
 }
 
+/// Returns the code that numbers in a country start with, such as 86 for `CN`.
+pub fn calling_code(country: &str) -> Option<u16> {
+    Some(DATABASE.by_id(country)?.country_code())
+}
+
 /// Returns the main country that has a calling code, such as `+44`.
 pub fn country_of(calling_code: &str) -> Country {
     let code: u16 = calling_code.parse().ok()?;

@@ -7,6 +7,7 @@ mod accounts;
 mod answer;
 mod checkout;
 mod coupons;
+mod customers;
 mod dashboard;
 mod deductions;
 mod distributions;
@@ -54,6 +55,7 @@ fn operations() -> Routes {
         ("Distributions", distributions::routes()),
         ("Mail", mailings::routes()),
         ("Coupons", coupons::routes()),
+        ("Customers and search", customers::routes()),
         ("Checkout", checkout::routes()),
         ("Products", products::routes()),
         ("Deductions", deductions::routes()),

@@ -1,4 +1,4 @@
-//! Issues one coupon to one holder, for a shop's own system.
+//! Issues one coupon to one holder, for a shop's own system or for a manager.
 
 use dibs_domain::{
     coupon::Coupon,
@@ -14,16 +14,23 @@ use serde::Deserialize;
 use super::{
     context::CouponsContext,
     issuing::{ExtraLookup, Issuing},
+    jobs::MailCoupon,
     store::{self, Source, refs},
     templates,
 };
-use crate::{identity::holders, shops::ManagerAuth};
+use crate::{
+    identity::holders,
+    notify::messages::{self, Mailing},
+    shops::ManagerAuth,
+};
 
 #[derive(Deserialize, utoipa::ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Gift {
-    template_id: String,
-    holder: String,
+    pub(super) template_id: String,
+    pub(super) holder: String,
+    /// Emails the coupon, if its holder is an address or an account that has verified one.
+    pub(super) notify: Option<bool>,
 }
 
 /// Issues a coupon under the shop's own `reference`. Repeating the request returns the same coupon.
@@ -75,6 +82,10 @@ pub async fn issue(
     }
     let coupon = issuing.issue(id, Some(&holder), Source::Api)?;
     issuing.write(&mut tx).await?;
+    if gift.notify == Some(true) && holder.may_have_address() {
+        let mails = vec![MailCoupon { coupon: id }];
+        messages::queue(&mut tx, Mailing::about(template.0, shop.id), mails).await?;
+    }
     tx.commit().await?;
     Ok(Put { value: coupon, is_new: true })
 }

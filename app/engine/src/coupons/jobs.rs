@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::notify::messages::{self, Message};
 
-/// Mails a coupon that a distribution issued.
+/// Mails a coupon that was sent to a list or given to one person.
 #[derive(Serialize, Deserialize)]
 pub struct MailCoupon {
     pub coupon: CouponId,

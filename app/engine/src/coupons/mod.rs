@@ -9,6 +9,7 @@ mod direct;
 pub mod drops;
 mod events;
 mod expiry;
+mod giving;
 pub(crate) mod issuing;
 mod jobs;
 mod listing;
@@ -29,13 +30,14 @@ pub(crate) use self::{
     store::{
         opt_outs,
         rows::{Source, by_ids, by_list_row, of_distribution},
-        search::search_by_holders_or_code,
+        search::{heads, search_by_holders_or_code},
         spending::{CheckoutLock, by_codes_or_ids, lock_checkout, save_states},
         wallets::release_from_wallet,
     },
 };
 pub use self::{
     direct::{Gift, issue},
+    giving::{GiftForm, give},
     listing::{Held, Search, find, of_template},
     mail::CouponMail,
     revoking::revoke,

@@ -3,7 +3,7 @@
 use dibs_domain::{
     holder::Holder,
     reference,
-    refusal::{At, Reason},
+    refusal::{At, Code, Reason},
     shop::Shop,
     text,
 };
@@ -35,6 +35,19 @@ pub(crate) async fn read(infra: &Infra, shop: &Shop, named: &str) -> Result<Hold
         Err(_) => None,
     };
     Ok(Holder::Account(account.ok_or(Reason::UnknownAccount).at("holder")?))
+}
+
+/// Returns every holder that a text may mean when it does not say its kind. The order is address,
+/// phone number, username, customer id.
+pub(crate) async fn readings(infra: &Infra, shop: &Shop, typed: &str) -> Result<Vec<Holder>> {
+    let mut holders = Vec::new();
+    for kind in ["email", "phone", "username", "customer"] {
+        match read(infra, shop, &format!("{kind}:{}", typed.trim())).await {
+            Err(error) if error.code() == Some(Code::Invalid) => {}
+            holder => holders.push(holder?),
+        }
+    }
+    Ok(holders)
 }
 
 /// Reads a holder as [`read`] does, but returns `None` for a missing or empty text.

@@ -1,5 +1,4 @@
-//! Finds everything that has happened in one shop to a code, or to a customer under any of their
-//! names.
+//! Tells what has happened in one shop to a coupon, or to a customer under any of their names.
 
 use std::{cmp::Reverse, collections::HashMap};
 
@@ -9,7 +8,6 @@ use dibs_domain::{
     holder::Holder,
     id::{AccountId, CouponId, RedemptionId},
     redemption::Redemption,
-    refusal::Code,
     shop::Shop,
 };
 use dibs_infra::{
@@ -24,8 +22,7 @@ use super::context::ReportsContext;
 use crate::{
     checkout,
     coupons::{self, Held},
-    goods::orders::{self, OrderDetails},
-    identity::{accounts, addresses, holders},
+    identity::accounts,
     shops::ManagerAuth,
 };
 
@@ -33,16 +30,14 @@ use crate::{
 /// have been refunded and used again many times.
 pub const MAX_MOMENTS: u32 = 2_000;
 
-/// The result of a search for a code or a customer.
+/// A page of coupons, and what happened to them.
 pub struct History {
-    /// The coupons that match, without the uses of public codes.
+    /// The coupons, without the uses of public codes.
     pub coupons: Paged<Held>,
     /// What happened to those coupons and to the uses of public codes, latest first.
     pub moments: Vec<HistoryEvent>,
     /// True if `moments` is so long that some uses or refunds may be missing from it.
     pub is_cut: bool,
-    /// The customer's orders, and the order with that code, if any.
-    pub orders: Paged<OrderDetails>,
 }
 
 /// One event in a coupon's history.
@@ -66,69 +61,36 @@ pub enum HistoryEventKind {
     Expired,
 }
 
-/// Searches the shop's history. `typed` may be a coupon's or an order's code, an email address, a
-/// phone number, a username or a customer id. `page` is of the coupons, and `order_page` of the orders.
+/// Returns the history of the shop's coupon with this code or link. It is empty if there is none.
 #[boxed]
-pub async fn find(
-    cx: &ReportsContext,
-    auth: &ManagerAuth,
-    typed: &str,
-    page: Page,
-    order_page: Page,
-) -> Result<History> {
-    let (shop, aliases) = (auth.shop(), find_aliases(cx, auth.shop(), typed).await?);
-    let (code, mut conn) = (CouponCode::offered(typed).ok(), cx.infra.db.conn().await?);
-    let mut found =
-        coupons::search_by_holders_or_code(&mut conn, shop.id, &aliases, code.as_ref(), page)
-            .await?;
-    let moments = moments(&mut conn, shop, &found.items, cx.infra.now()).await?;
-    found.items.retain(|coupon| !coupon.is_public_use());
-    let (coupons, mut orders) = (coupons::with_usernames(&mut conn, found).await?, Vec::new());
-    drop(conn);
-    for buyer in aliases.iter().filter_map(Holder::account) {
-        // One order more than the page holds tells whether another page follows.
-        let longer = Page { limit: order_page.rows(), ..order_page };
-        orders.extend(orders::of_customer(&cx.goods, auth, buyer, longer).await?.items);
-    }
-    if code.is_some() {
-        orders.extend(orders::by_code(&cx.goods, auth, typed).await?.items);
-    }
-    let is_cut = moments.len() >= MAX_MOMENTS as usize;
-    Ok(History { coupons, moments, is_cut, orders: order_page.of(orders, |it| it.order.id.0) })
+pub async fn of_code(cx: &ReportsContext, auth: &ManagerAuth, typed: &str) -> Result<History> {
+    let (code, page) = (CouponCode::offered(typed).ok(), Page { after: None, limit: 1 });
+    find(cx, auth.shop(), &[], code.as_ref(), page).await
 }
 
-/// Returns every holder that `typed` may mean. An account and the addresses that it has verified
-/// are one customer. But an address leads to its account only if the shop has sent a coupon to it,
-/// or a search would tell the shop whose address it is.
-async fn find_aliases(cx: &ReportsContext, shop: &Shop, typed: &str) -> Result<Vec<Holder>> {
-    let mut aliases = Vec::new();
-    for kind in ["email", "phone", "username", "customer"] {
-        match holders::read(&cx.infra, shop, &format!("{kind}:{}", typed.trim())).await {
-            Err(error) if error.code() == Some(Code::Invalid) => {}
-            holder => aliases.push(holder?),
-        }
-    }
+/// Returns the history of the coupons that any of `holders` has, and of the one with `code`.
+pub(super) async fn find(
+    cx: &ReportsContext,
+    shop: &Shop,
+    holders: &[Holder],
+    code: Option<&CouponCode>,
+    page: Page,
+) -> Result<History> {
     let mut conn = cx.infra.db.conn().await?;
-    if let Some(email) = aliases.iter().find(|name| name.email().is_some()).cloned() {
-        let sent = coupons::search_by_holders_or_code(
-            &mut conn,
-            shop.id,
-            std::slice::from_ref(&email),
-            None,
-            Page::new(None, Some(1))?,
-        )
-        .await?;
-        if !sent.items.is_empty() {
-            let verified_by = addresses::owners(&mut conn, email.email().as_slice()).await?;
-            aliases.extend(verified_by.into_values().map(Holder::Account));
-        }
+    let mut found =
+        coupons::search_by_holders_or_code(&mut conn, shop.id, holders, code, page).await?;
+    let moments = moments(&mut conn, shop, &found.items, cx.infra.now()).await?;
+    found.items.retain(|coupon| !coupon.is_public_use());
+    let is_cut = moments.len() >= MAX_MOMENTS as usize;
+    Ok(History { coupons: coupons::with_usernames(&mut conn, found).await?, moments, is_cut })
+}
+
+impl History {
+    /// Returns the name of one of its coupons.
+    pub fn name_of(&self, coupon: &Coupon) -> String {
+        let moment = self.moments.iter().find(|moment| moment.coupon.id == coupon.id);
+        moment.map(|moment| moment.template_name.clone()).unwrap_or_default()
     }
-    for account in Vec::from_iter(aliases.iter().filter_map(Holder::account)) {
-        aliases.extend(
-            addresses::of_account(&mut conn, account).await?.into_iter().map(Holder::Email),
-        );
-    }
-    Ok(aliases)
 }
 
 /// Collects the events of these coupons, latest first.

@@ -4,8 +4,10 @@
 //! It owns no table, and only reads.
 
 mod context;
+pub mod customers;
 pub mod dashboard;
 pub mod history;
 pub mod mailings;
+pub mod search;
 
 pub(crate) use self::context::ReportsContext;

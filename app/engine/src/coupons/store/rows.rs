@@ -26,7 +26,7 @@ pub enum Source {
     Draw(TicketId),
     /// A distribution sent it, for this row of its list.
     Distribution(DistributionId, u32),
-    /// The shop's own system issued it singly.
+    /// The shop issued it singly, through the API or on its pages.
     Api,
     /// It records one use of a public code.
     PublicCode,

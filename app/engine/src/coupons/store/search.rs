@@ -64,14 +64,7 @@ pub(in crate::coupons) async fn all(
     shop: ShopId,
     page: Page,
 ) -> Result<Paged<Coupon>> {
-    let heads = sqlx::query_as(
-        "SELECT t.id, (SELECT c.id FROM coupons c FORCE INDEX (by_template) \
-         WHERE template_id = t.id AND c.id < ? ORDER BY template_id DESC, c.id DESC LIMIT 1) AS head \
-         FROM templates t WHERE shop_id = ? AND audience <> 'code' \
-         HAVING head IS NOT NULL ORDER BY head DESC LIMIT ?",
-    );
-    let heads: Vec<(u64, u64)> =
-        heads.bind(page.below()).bind(shop.0).bind(page.rows()).fetch_all(&mut *conn).await?;
+    let heads = heads(conn, shop, page.below(), page.rows()).await?;
     // If the heads alone fill the page, no coupon below the lowest head can be on it.
     let lowest_id = heads.get(page.limit as usize).map_or(0, |(_, head)| *head);
     let mut select = Sql::new("(SELECT id FROM coupons WHERE FALSE)");
@@ -90,4 +83,21 @@ pub(in crate::coupons) async fn all(
     let rows = select.then(" ORDER BY id DESC LIMIT ").value(page.rows()).fetch(conn).await?;
     let ids = rows.iter().map(|row| Ok(CouponId(row.try_get(0)?))).collect::<Result<Vec<_>>>()?;
     Ok(page.of(rows::by_ids(conn, &ids).await?, |coupon| coupon.id.0))
+}
+
+/// Returns up to `limit` of a shop's templates, each with the id of its newest coupon under `below`,
+/// newest first. Public codes are left out.
+pub(crate) async fn heads(
+    conn: &mut Conn,
+    shop: ShopId,
+    below: u64,
+    limit: u32,
+) -> Result<Vec<(u64, u64)>> {
+    let heads = sqlx::query_as(
+        "SELECT t.id, (SELECT c.id FROM coupons c FORCE INDEX (by_template) \
+         WHERE template_id = t.id AND c.id < ? ORDER BY template_id DESC, c.id DESC LIMIT 1) AS head \
+         FROM templates t WHERE shop_id = ? AND audience <> 'code' \
+         HAVING head IS NOT NULL ORDER BY head DESC LIMIT ?",
+    );
+    Ok(heads.bind(below).bind(shop.0).bind(limit).fetch_all(conn).await?)
 }

@@ -1,0 +1,64 @@
+//! Everything that a shop may see of one customer.
+
+use dibs_domain::{holder::Holder, refusal::Code};
+use dibs_infra::{Page, Paged, Result, boxed, db::Conn};
+
+use super::summary::{self, Customer};
+use crate::{
+    goods::orders::{self, OrderDetails},
+    identity::addresses,
+    reports::{
+        ReportsContext,
+        history::{self, History},
+    },
+    shops::ManagerAuth,
+};
+
+pub struct Profile {
+    /// Its counts are over all of the customer's names.
+    pub customer: Customer,
+    pub history: History,
+    pub orders: Paged<OrderDetails>,
+}
+
+/// Returns a customer's coupons, history and orders. Someone whom the shop has not dealt with under
+/// this name is `not_found`, so an address leads to its account only if the shop already had it.
+#[boxed]
+pub async fn profile(
+    cx: &ReportsContext,
+    auth: &ManagerAuth,
+    holder: &Holder,
+    coupon_page: Page,
+    order_page: Page,
+) -> Result<Profile> {
+    let (shop, mut conn) = (auth.shop(), cx.infra.db.conn().await?);
+    let names = names(&mut conn, holder).await?;
+    let known = summary::of(&mut conn, shop.id, &names).await?;
+    drop(conn);
+    let own = known.iter().find(|it| it.holder == *holder).ok_or(Code::NotFound)?;
+    let customer = Customer {
+        coupons: known.iter().map(|it| it.coupons).sum(),
+        uses: known.iter().map(|it| it.uses).sum(),
+        orders: known.iter().map(|it| it.orders).sum(),
+        latest: known[0].latest,
+        ..own.clone()
+    };
+    let buyer = names.iter().find_map(Holder::account);
+    let orders = match buyer {
+        Some(buyer) => orders::of_customer(&cx.goods, auth, buyer, order_page).await?,
+        None => Paged { items: Vec::new(), next: None },
+    };
+    let history = history::find(cx, shop, &names, None, coupon_page).await?;
+    Ok(Profile { customer, history, orders })
+}
+
+/// Returns all of a person's names. An account and the addresses that it has verified are one person.
+async fn names(conn: &mut Conn, holder: &Holder) -> Result<Vec<Holder>> {
+    let account = match holder.email() {
+        Some(address) => addresses::owners(conn, &[address]).await?.into_values().next(),
+        None => holder.account(),
+    };
+    let Some(account) = account else { return Ok(vec![holder.clone()]) };
+    let verified = addresses::of_account(conn, account).await?;
+    Ok(verified.into_iter().map(Holder::Email).chain([Holder::Account(account)]).collect())
+}
