@@ -49,10 +49,11 @@ test("a merchant makes flyer codes, revokes one and then all, and makes a key", 
   await expect(page.getByRole("link", { name: "Download codes" })).toBeVisible();
   const codes = page.url();
 
-  await page.getByRole("link", { name: "Coupons" }).click();
+  await page.getByRole("navigation").getByRole("link", { name: "Customers" }).click();
+  await page.getByRole("link", { name: "All coupons" }).click();
   await page.getByText("Revoke", { exact: true }).first().click();
   await page.getByRole("button", { name: "Revoke for good" }).click();
-  await expect(page.locator("tbody tr")).toHaveText([/Revoked/, /Revoked/, /Issued/]);
+  await expect(page.locator("tbody tr")).toHaveText([/Revoked/, /Issued/]);
   await page.goto(codes);
   await page.getByText("Sent by mistake?").click();
   await page.getByRole("button", { name: "Revoke the unused" }).click();

@@ -4,6 +4,7 @@ use dibs_domain::{
     claim::Stock,
     coupon::Channel,
     discount::Discount,
+    holder::Holder,
     id::BranchId,
     local_time,
     order::{Fulfilment, Order},
@@ -102,6 +103,17 @@ impl Language {
     pub fn stock_left(self, stock: Stock) -> String {
         let (left, total) = (self.count(stock.remaining()), self.count(stock.total));
         self.fill("stock-left", &[("left", left.into()), ("total", total.into())])
+    }
+
+    /// Returns the name by which a shop knows a holder. `username` is an account's.
+    pub fn holder(self, holder: &Holder, username: Option<&str>) -> String {
+        match holder {
+            Holder::Email(text) | Holder::Phone(text) | Holder::Customer(text) => text.clone(),
+            // Only a deleted account's username has brackets, around its id.
+            Holder::Account(_) => username
+                .filter(|name| !name.starts_with('('))
+                .map_or_else(|| self.say("customers-deleted"), str::to_owned),
+        }
     }
 
     pub fn source(self, source: Channel) -> String {

@@ -97,7 +97,8 @@ async fn coupons_are_found_by_holder_by_code_or_all_in_order_and_only_in_their_s
     }
     assert_eq!(listed, codes);
     let page = shop.owner.page(&format!("{}/coupons?q=(212)736-5000", shop.path)).await;
-    assert_eq!(page.text.matches("+12127365000").count(), 3);
+    assert!(page.text.contains("+12127365000"));
+    assert_eq!(page.text.matches("class=\"code\"").count(), 3);
 }
 
 #[tokio::test]

@@ -114,9 +114,8 @@ async fn a_customer_has_one_history_under_all_their_names_and_only_in_this_shop(
         "Refunded or undone: $7.00",
         "$3.00 off, $7.00 paid",
         "web-1",
-        "Issued by API",
+        "Given to one person",
         "Grabbed in a drop",
-        "Shoe A",
     ];
     for page in [history(&email.to_uppercase()).await, history(&username).await] {
         assert!(
@@ -124,6 +123,8 @@ async fn a_customer_has_one_history_under_all_their_names_and_only_in_this_shop(
                 && !page.contains("Elsewhere")
         );
     }
+    let by_name = shop.owner.page(&format!("{}/coupons?q={username}", shop.path)).await;
+    assert!(by_name.text.contains("Shoe A"));
     let bob = app.shopper().await;
     let (code, address) = (drop.grab(&bob).await.field("code"), app.email_of(&bob).await);
     let page = shop.owner.page(&format!("{}/coupons?q={address}", shop.path)).await.expect(200);

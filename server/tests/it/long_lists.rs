@@ -88,7 +88,7 @@ async fn a_customers_orders_have_a_next_page_and_cancelled_ones_hide_no_other() 
     let first = sale.buy(&ana, 0, 1).await.expect(201).field("id");
     copy_newest(&app, "orders", 100, ", ticket = NULL, code = id").await;
     let search = format!("{}/coupons?q={}", shop.path, ana.get("/account").await.field("username"));
-    assert_eq!(count_by_page(&shop.owner, &search, "1 × Shoe A").await, [50, 50, 1]);
+    assert_eq!(count_by_page(&shop.owner, &search, "/orders/").await, [50, 50, 1]);
 
     let offer = async || ana.page(&format!("/offers/{}", sale.offers[0])).await.text;
     assert!(offer().await.contains("your newest 100 orders"));

@@ -1,124 +1,65 @@
-//! The page that finds a shop's coupons by code or customer, shows their history, and revokes them.
+//! The table of issued coupons that several pages show, and the parts of its rows.
 
-use dibs_domain::{coupon::Status, holder::Holder, id::CouponId, shop::Shop, text};
-use dibs_engine::{
-    Paged,
-    coupons::{self, Held, Search},
-    reports::history::{self, History},
-    shops::ManagerAuth,
+use dibs_domain::{
+    coupon::{Coupon, Status},
+    holder::Holder,
+    shop::Shop,
 };
-use dibs_web::{FormBody, ManagerSession, Problem, QueryParams, RequestContext};
+use dibs_engine::{Paged, coupons::Held};
+use dibs_web::{Language, RequestContext};
 use leptos::prelude::*;
-use serde::Deserialize;
 
-use super::list::Query;
 use crate::{
-    PageResult, Section,
-    kit::{
-        form::Form,
-        links::{self, PageQuery},
-        parts,
-    },
-    layout,
+    kit::{links, parts},
+    paths,
 };
-
-#[derive(Deserialize)]
-pub(super) struct Posted {
-    id: CouponId,
-    q: String,
-}
-
-pub(super) async fn show(
-    cx: RequestContext,
-    ManagerSession(auth): ManagerSession,
-    QueryParams(Query { q }): QueryParams<Query>,
-    QueryParams(place): QueryParams<PageQuery>,
-) -> PageResult {
-    page(&cx, &auth, &q, &place, None).await
-}
-
-pub(super) async fn revoke(
-    cx: RequestContext,
-    ManagerSession(auth): ManagerSession,
-    FormBody(Posted { id, q }): FormBody<Posted>,
-) -> PageResult {
-    match coupons::revoke(&cx.engine().coupons, &auth, id, None).await {
-        Ok(_) => links::go(&links::with_query(cx.uri.path(), &[("q", &q), ("done", "revoked")])),
-        Err(error) => page(&cx, &auth, &q, &PageQuery::default(), Some(&cx.problem(&error))).await,
-    }
-}
-
-async fn page(
-    cx: &RequestContext,
-    auth: &ManagerAuth,
-    q: &str,
-    place: &PageQuery,
-    problem: Option<&Problem>,
-) -> PageResult {
-    let (engine, language, page) = (cx.engine(), cx.language, place.page(50)?);
-    let History { coupons: found, moments, is_cut, orders } = match text::filled(q) {
-        Some(typed) => history::find(&engine.reports, auth, typed, page, place.second(50)?).await?,
-        None => History {
-            coupons: coupons::find(&engine.coupons, auth, &Search::default(), page).await?,
-            moments: Vec::new(),
-            is_cut: false,
-            orders: Paged { items: Vec::new(), next: None },
-        },
-    };
-    let frame =
-        layout::frame(cx, auth, Section::Customers, "coupons").with_notice(place.done.as_deref());
-    Ok(frame.refused(problem).render(|| {
-        let more_orders = parts::more_of_second(cx, orders.next, &[("q", q)]);
-        let orders = (!orders.items.is_empty()).then(|| super::sales::orders::table(cx, Paged { next: None, ..orders }, ""));
-        view! {
-            <h1>{language.say("coupons")}</h1>
-            {Form { language, problem }.alert()}
-            {parts::search(language, "coupons-search", q)}
-            {table(cx, auth.shop(), "coupons", found, q)}
-            {super::history::view(language, auth.shop(), moments)}
-            {is_cut.then(|| parts::cut_off(language, "history-cut", history::MAX_MOMENTS))}
-            {orders.map(|table| view! { <section><h2>{language.say("orders")}</h2>{table}{more_orders}</section> })}
-        }
-        .into_any()
-    }))
-}
 
 /// Renders a table of coupons. `name` is the table's message key, and `q` is the search that found
 /// them.
-pub(super) fn table(
-    cx: &RequestContext,
-    shop: &Shop,
-    name: &str,
-    found: Paged<Held>,
-    q: &str,
-) -> AnyView {
+pub fn table(cx: &RequestContext, shop: &Shop, name: &str, found: Paged<Held>, q: &str) -> AnyView {
     let (language, now) = (cx.language, cx.engine().now());
-    let row = |Held { coupon, username }: Held| {
-        let holder = match &coupon.holder {
-            Some(Holder::Email(text) | Holder::Phone(text) | Holder::Customer(text)) => {
-                Some(text.clone())
-            }
-            Some(Holder::Account(_)) | None => username,
-        };
-        let revoke = || {
-            let back_to = if q.is_empty() { coupon.code.spaced() } else { q.to_owned() };
-            let fields = [("id", &*coupon.id.to_string()), ("q", &back_to)];
-            parts::confirmed(
-                language,
-                "revoke",
-                format!("{}/coupons", links::shop(shop.id)),
-                &fields,
-            )
-        };
+    let row = |held: Held| {
         vec![
-            holder.map(|name| view! { <a href=links::look_up(shop.id, &name)>{name.clone()}</a> }).into_any(),
-            view! { <a class="code" href=links::look_up(shop.id, &coupon.code.spaced())>{coupon.code.spaced()}</a> }.into_any(),
-            parts::status_badge(language, coupon.status(now)),
-            language.time(coupon.issued_at, shop).into_any(),
-            (coupon.status(now) == Status::Unused).then(revoke).into_any(),
+            holder_link(language, shop, &held),
+            code_link(shop, &held.coupon),
+            parts::status_badge(language, held.coupon.status(now)),
+            language.time(held.coupon.issued_at, shop).into_any(),
+            revoke_button(cx, shop, &held.coupon, None),
         ]
     };
     let headings =
         ["column-holder", "column-code", "column-status", "column-issued", "column-action"];
     parts::listing(cx, name, &headings, found.map(row), &[("q", q)])
+}
+
+/// Renders the name of a coupon's holder, as a link to their page.
+pub fn holder_link(language: Language, shop: &Shop, held: &Held) -> AnyView {
+    let Some(holder) = &held.coupon.holder else {
+        return language.say("customers-nobody").into_any();
+    };
+    let name = language.holder(holder, held.username.as_deref());
+    view! { <a href=paths::customer(shop.id, holder)>{name}</a> }.into_any()
+}
+
+pub fn code_link(shop: &Shop, coupon: &Coupon) -> AnyView {
+    let href = paths::coupon(shop.id, &coupon.code);
+    view! { <a class="code" href=href>{coupon.code.spaced()}</a> }.into_any()
+}
+
+/// Renders the button that revokes a coupon, if it is unused. It leads to the page of `customer`, or
+/// else to the coupon's own.
+pub fn revoke_button(
+    cx: &RequestContext,
+    shop: &Shop,
+    coupon: &Coupon,
+    customer: Option<&Holder>,
+) -> AnyView {
+    if coupon.status(cx.engine().now()) != Status::Unused {
+        return ().into_any();
+    }
+    let (id, code) = (coupon.id.to_string(), coupon.code.spaced());
+    let holder = customer.map(Holder::to_string);
+    let mut fields = vec![("id", id.as_str()), ("q", code.as_str())];
+    fields.extend(holder.as_deref().map(|holder| ("holder", holder)));
+    parts::confirmed(cx.language, "revoke", format!("{}/coupons", links::shop(shop.id)), &fields)
 }

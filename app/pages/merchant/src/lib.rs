@@ -7,6 +7,7 @@ mod activity;
 mod checklist;
 mod commands;
 mod coupons;
+mod customers;
 mod dashboard;
 mod detail;
 mod developers;
@@ -14,7 +15,6 @@ mod distributions;
 mod editor;
 mod editor_fields;
 mod editor_rules;
-mod history;
 mod layout;
 mod list;
 mod look;
@@ -37,11 +37,11 @@ use dibs_web::Site;
 
 pub fn routes() -> Router<Site> {
     distributions::routes()
+        .merge(customers::routes())
         .merge(developers::routes())
         .merge(products::routes())
         .merge(sales::routes())
         .merge(series::routes())
-        .route("/shops/{shop}/coupons", get(coupons::show).post(coupons::revoke))
         .route("/shops/{shop}/redemptions", get(redemptions::show))
         .route("/shops/{shop}/staff", get(staff::show).post(staff::run))
         .route("/shops/{shop}/dashboard", get(dashboard::show))

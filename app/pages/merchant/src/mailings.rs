@@ -1,7 +1,7 @@
 //! What became of the mail about a list, a coupon or a sale: a card for its page, and a page of the
 //! messages that were not sent.
 
-use dibs_domain::{holder::Holder, id::MailingId};
+use dibs_domain::id::MailingId;
 use dibs_engine::{
     notify::{
         mail,
@@ -73,10 +73,7 @@ pub(super) async fn show(
     let unsent = mailings::unsent(reports, &auth, id, place.page(100)?).await?;
     Ok(Frame::staff(&cx, &auth, Section::Offers, language.say("mailing-unsent")).render(|| {
         let row = |Unsent { recipient, username, cause, reply, .. }| {
-            let name = match recipient {
-                Holder::Email(text) | Holder::Phone(text) | Holder::Customer(text) => text,
-                Holder::Account(_) => username.unwrap_or_default(),
-            };
+            let name = language.holder(&recipient, username.as_deref());
             let why = view! {
                 {language.say(&format!("unsent-{}", <&str>::from(cause)))}
                 <p class="hint">{reply}</p>

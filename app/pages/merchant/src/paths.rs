@@ -1,6 +1,8 @@
 //! The paths that several of the merchant's pages link to.
 
 use dibs_domain::{
+    code::CouponCode,
+    holder::Holder,
     id::{ProductId, ShopId},
     sale::Sale,
     series::Series,
@@ -15,6 +17,20 @@ pub fn distributions(shop: ShopId) -> String {
 
 pub fn distribution(it: &Distribution) -> String {
     format!("{}/{}", distributions(it.shop), it.id)
+}
+
+pub fn coupon(shop: ShopId, code: &CouponCode) -> String {
+    format!("{}/coupons/{}", links::shop(shop), code.spaced())
+}
+
+/// The holder is in the query, since a shop's own id for a customer may be any text.
+pub fn customer(shop: ShopId, holder: &Holder) -> String {
+    let path = format!("{}/customer", links::shop(shop));
+    links::with_query(&path, &[("holder", &holder.to_string())])
+}
+
+pub fn give(shop: ShopId) -> String {
+    format!("{}/give", links::shop(shop))
 }
 
 pub fn product(shop: ShopId, id: ProductId) -> String {

@@ -28,7 +28,7 @@ column-sales = Sales
 source-drop = Grabbed in a drop
 source-draw = Won in a draw
 source-distribution = Lists and flyer codes
-source-api = Issued by API
+source-api = Given to one person
 source-public_code = Public code
 
 history = History

@@ -28,7 +28,7 @@ column-sales = 销售额
 source-drop = 抢券
 source-draw = 抽签
 source-distribution = 名单发放及批量券码
-source-api = 接口发放
+source-api = 单独发放
 source-public_code = 通用码
 
 history = 历史记录

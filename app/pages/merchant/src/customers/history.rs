@@ -1,15 +1,15 @@
-//! The history of the coupons that a search found.
+//! The history of a coupon, or of a customer's coupons.
 
 use dibs_domain::shop::Shop;
-use dibs_engine::reports::history::{HistoryEvent, HistoryEventKind};
+use dibs_engine::reports::history::{History, HistoryEvent, HistoryEventKind, MAX_MOMENTS};
 use dibs_web::Language;
 use leptos::prelude::*;
 
 use crate::kit::{links, parts};
 
-pub fn view(language: Language, shop: &Shop, moments: Vec<HistoryEvent>) -> Option<AnyView> {
+pub(super) fn view(language: Language, shop: &Shop, history: &History) -> Option<AnyView> {
     let money = |amount| shop.currency.exact(amount).into();
-    let row = |HistoryEvent { time, coupon, template_name, what }| {
+    let row = |HistoryEvent { time, coupon, template_name, what }: &HistoryEvent| {
         let (key, values, detail) = match what {
             HistoryEventKind::Issued => ("moment-issued", vec![], language.source(coupon.source)),
             HistoryEventKind::Held(it) => ("moment-held", vec![], it.reference.as_str().to_owned()),
@@ -23,11 +23,11 @@ pub fn view(language: Language, shop: &Shop, moments: Vec<HistoryEvent>) -> Opti
                     ("discount", money(own.map(|(_, code)| code.discount).sum())),
                     ("total", money(it.price.total())),
                 ];
-                let by = cashier.unwrap_or_else(|| it.reference.as_str().to_owned());
-                ("moment-redeemed", values, format!("{} · {by}", language.whereabouts(&it, shop)))
+                let by = cashier.clone().unwrap_or_else(|| it.reference.as_str().to_owned());
+                ("moment-redeemed", values, format!("{} · {by}", language.whereabouts(it, shop)))
             }
             HistoryEventKind::Refunded(amount) => {
-                ("moment-refunded", vec![("amount", money(amount))], String::new())
+                ("moment-refunded", vec![("amount", money(*amount))], String::new())
             }
             HistoryEventKind::Revoked => ("status-revoked", vec![], String::new()),
             HistoryEventKind::Expired => ("status-expired", vec![], String::new()),
@@ -38,12 +38,12 @@ pub fn view(language: Language, shop: &Shop, moments: Vec<HistoryEvent>) -> Opti
             coupon.code.spaced()
         };
         vec![
-            language.time(time, shop).into_any(),
+            language.time(*time, shop).into_any(),
             view! { {language.fill(key, &values)}<div class="hint">{detail}</div> }.into_any(),
-            view! { <a href=links::template(shop.id, coupon.template)>{template_name}</a><div class="hint">{code}</div> }.into_any(),
+            view! { <a href=links::template(shop.id, coupon.template)>{template_name.clone()}</a><div class="hint">{code}</div> }.into_any(),
         ]
     };
-    let rows: Vec<_> = moments.into_iter().map(row).collect();
+    let rows: Vec<_> = history.moments.iter().map(row).collect();
     (!rows.is_empty()).then(|| {
         let table = parts::table(
             language,
@@ -51,6 +51,7 @@ pub fn view(language: Language, shop: &Shop, moments: Vec<HistoryEvent>) -> Opti
             &["column-when", "column-what", "field-template"],
             rows,
         );
-        view! { <section><h2>{language.say("history")}</h2>{table}</section> }.into_any()
+        let cut = history.is_cut.then(|| parts::cut_off(language, "history-cut", MAX_MOMENTS));
+        view! { <section><h2>{language.say("history")}</h2>{table}{cut}</section> }.into_any()
     })
 }
