@@ -6,11 +6,11 @@
 mod checklist;
 mod commands;
 mod coupons;
+mod customers;
 mod dashboard;
 mod detail;
 mod distributions;
 mod editor;
-mod history;
 mod layout;
 mod look;
 mod mailings;
@@ -35,12 +35,12 @@ use dibs_web::Site;
 
 pub fn routes() -> Router<Site> {
     distributions::routes()
+        .merge(customers::routes())
         .merge(offers::routes())
         .merge(settings::routes())
         .merge(products::routes())
         .merge(sales::routes())
         .merge(series::routes())
-        .route("/shops/{shop}/coupons", get(coupons::show).post(coupons::revoke))
         .route("/shops/{shop}/redemptions", get(redemptions::show))
         .route("/shops/{shop}/dashboard", get(dashboard::show))
         .route("/shops/{shop}/dashboard.xlsx", get(dashboard::download))
