@@ -58,7 +58,7 @@ pub struct Cart {
     pub branch: Option<BranchId>,
     pub lines: Vec<Line>,
     /// True at a till, where the cashier hands a free item over, so nothing comes off the bill for
-    /// it.
+    /// it. Its value, if it has one, is a line beside the bill.
     pub is_at_till: bool,
 }
 

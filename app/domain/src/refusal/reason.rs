@@ -118,6 +118,7 @@ pub enum Reason {
     NoHours,
     NeedsBranch,
     UnknownBranch,
+    NotOwnBranch,
     BranchTaken,
     BranchStaffed,
     NotPublicCode,
@@ -141,6 +142,11 @@ pub enum Reason {
     ShippingOnly,
     BillBelowItems,
     TooLateToUndo,
+    UnknownStatus,
+    EndsBeforeStart,
+    ExportTooLong {
+        max: i64,
+    },
     NotEnoughStock {
         count: i64,
     },

@@ -3,7 +3,6 @@
 use dibs_domain::{
     cart::Cart,
     holder::Actor,
-    id::BranchId,
     redemption::{Redemption, Refund, ReturnedLine},
     reference::Reference,
 };
@@ -68,11 +67,8 @@ pub enum Verb {
         reference: Reference,
         lines: Vec<ReturnedLine>,
     },
-    /// Undoes a redemption made at the till. A cashier who is bound to `branch` can undo only that
-    /// branch's.
-    Undo {
-        branch: Option<BranchId>,
-    },
+    /// Undoes a redemption made at the till.
+    Undo,
 }
 
 /// The result of a command.

@@ -13,6 +13,7 @@ use dibs_domain::{
     pricing::{self, Price},
     redemption::Redemption,
     refusal::{Code, Reason, Refusal},
+    till,
 };
 use dibs_infra::Result;
 
@@ -78,7 +79,11 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
             values.insert(spec.public_code.as_ref().unwrap_or(code), value);
         }
         let coupons: Vec<_> = values.iter().map(|(code, value)| (*code, value)).collect();
-        pricing::price(&cart.lines, &coupons, self.shop.currency)
+        let mut price = pricing::price(&cart.lines, &coupons, self.shop.currency)?;
+        if cart.is_at_till {
+            till::give_free_item(&mut price);
+        }
+        Ok(price)
     }
 
     /// Finds a code under the rate limit on guessing, and counts a miss if it is unknown.

@@ -3,7 +3,6 @@
 use dibs_domain::{
     code::CouponCode,
     coupon::{Channel, Coupon},
-    id::BranchId,
     redemption::{Redemption, Refund, ReturnedLine, Status, UNDO_WINDOW},
     reference::Reference,
     refusal::{Code, Reason},
@@ -41,17 +40,9 @@ impl Batch {
     }
 
     /// Undoes a recent redemption at the till. It refunds everything, and restores the coupon
-    /// whatever its template says. A cashier who is bound to `branch` can undo only that branch's.
-    pub async fn undo(
-        &mut self,
-        tx: &mut Tx,
-        redemption_ref: &Reference,
-        branch: Option<BranchId>,
-    ) -> Result<()> {
+    /// whatever its template says.
+    pub async fn undo(&mut self, tx: &mut Tx, redemption_ref: &Reference) -> Result<()> {
         let redemption = self.redemption(redemption_ref)?;
-        if branch.is_some_and(|branch| redemption.branch != Some(branch)) {
-            return Err(Code::Forbidden.because(Reason::RoleTooLow).into());
-        }
         match redemption.state {
             Status::Undone => Ok(()),
             _ if !redemption.can_be_undone(self.working_set.now) => {

@@ -69,7 +69,7 @@ impl Batch {
             Verb::Confirm { total } => self.confirm(redemption_ref, *total)?,
             Verb::Release => self.release(redemption_ref)?,
             Verb::Lapse => self.lapse(redemption_ref)?,
-            Verb::Undo { branch } => self.undo(tx, redemption_ref, *branch).await?,
+            Verb::Undo => self.undo(tx, redemption_ref).await?,
             Verb::Refund { reference, lines } => {
                 let put = self.refund(tx, redemption_ref, reference, lines).await?;
                 (refund, is_new) = (Some(put.value), put.is_new);

@@ -10,7 +10,7 @@ use dibs_domain::{
     pricing::Price,
     redemption::Redemption,
     reference::Reference,
-    refusal::{At, Reason, Refusal},
+    refusal::{At, Code, Reason, Refusal},
     template::Template,
     text,
     till::{Amounts, RequiredAmounts},
@@ -81,10 +81,21 @@ impl Scanned {
     }
 }
 
-/// Returns the branch that the till is at: the cashier's own if they are bound to one, or else the
-/// one named in `chosen`.
+/// Returns the branch that the till is at: the caller's own if they have just one, or else the one
+/// named in `chosen`. Someone who is limited to several must name one of those.
 pub fn branch(auth: &StaffAuth, chosen: &str) -> Result<Option<BranchId>> {
-    auth.branch().map_or_else(|| Ok(auth.shop().find_branch(Some(chosen))?), |own| Ok(Some(own)))
+    match auth.branch() {
+        Some(own) => Ok(Some(own)),
+        None => own_branch(auth, auth.shop().find_branch(Some(chosen))?),
+    }
+}
+
+fn own_branch(auth: &StaffAuth, branch: Option<BranchId>) -> Result<Option<BranchId>> {
+    match branch {
+        _ if auth.works_at(branch) => Ok(branch),
+        Some(_) => Err(Reason::NotOwnBranch.at("branch").into()),
+        None => Err(Reason::Required.at("branch").into()),
+    }
 }
 
 /// Looks up a typed or scanned code and checks whether it can be spent, without holding it. An
@@ -97,8 +108,10 @@ pub async fn scan(
     branch: Option<BranchId>,
 ) -> Result<Scanned> {
     let typed = text::filled(typed).ok_or(Reason::Required);
-    let (code, branch) =
-        (typed.and_then(CouponCode::offered).at("code")?, auth.branch().or(branch));
+    let (code, branch) = (
+        typed.and_then(CouponCode::offered).at("code")?,
+        own_branch(auth, auth.branch().or(branch))?,
+    );
     let (cart, guesser) = (Cart { codes: vec![code.clone()], ..Cart::default() }, guesser(auth));
     let mut guesses = Guesses::load(&cx.infra, vec![&guesser]).await;
     let lookup = Lookup { reference: None, cart: Some(&cart), may_free: false };
@@ -165,12 +178,15 @@ pub async fn receipt(cx: &CheckoutContext, auth: &StaffAuth, id: RedemptionId) -
     })
 }
 
-/// Undoes a recent redemption at the till, and restores its coupon.
+/// Undoes a recent redemption at the till, and restores its coupon. Staff who are limited to
+/// branches can undo only those branches'.
 #[boxed]
 pub async fn undo(cx: &CheckoutContext, auth: &StaffAuth, id: RedemptionId) -> Result<()> {
     let redemption = store::get(&mut *cx.infra.db.conn().await?, auth.shop().id, id).await?;
-    let verb = Verb::Undo { branch: auth.branch() };
-    submit::command(cx, auth, redemption.reference.as_str(), verb, None).await.map(drop)
+    if !auth.works_at(redemption.branch) {
+        return Err(Code::Forbidden.because(Reason::RoleTooLow).into());
+    }
+    submit::command(cx, auth, redemption.reference.as_str(), Verb::Undo, None).await.map(drop)
 }
 
 fn guesser(auth: &StaffAuth) -> Guesser {
@@ -181,7 +197,7 @@ impl Sale<'_> {
     /// Builds a cart from the amounts and the customer that the cashier typed.
     async fn cart(&self, cx: &CheckoutContext, auth: &StaffAuth) -> Result<Cart> {
         let Scanned { code, template, branch, .. } = self.scanned;
-        let lines = self.amounts.lines(&template.spec.value, auth.shop().currency)?;
+        let lines = self.amounts.lines(&template.spec, auth.shop().currency)?;
         let mut holder = None;
         if let Some(kind) = self.scanned.asks_for() {
             let typed = text::filled(self.customer).ok_or(Reason::Required).at("holder")?;

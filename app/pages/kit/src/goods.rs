@@ -62,7 +62,7 @@ pub fn order_summary(cx: &RequestContext, placed: &OrderDetails) -> AnyView {
             {picture(product)}
             <div>
                 <h2>{format!("{} × {}", order.quantity, product.name)}</h2>
-                <p class="hint">{format!("{} · {}", shop.name, product.sku)}</p>
+                <p class="hint">{shop.name.clone()}</p>
                 <p class="prices"><strong>{shop.currency.exact(order.total)}</strong>" "{order_badge(cx, placed)}</p>
                 {collection(cx, placed)}
             </div>

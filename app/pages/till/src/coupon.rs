@@ -1,73 +1,85 @@
 //! The till's page for a scanned coupon, which asks for any amounts and then shows what to charge.
 
+use axum::response::Response;
 use dibs_domain::{discount::Discount, pricing::Price, till::RequiredAmounts};
-use dibs_engine::{checkout::till::Scanned, shops::StaffAuth};
+use dibs_engine::checkout::till::Scanned;
 use dibs_islands::{CouponFace, Face};
-use dibs_web::RequestContext;
 use leptos::prelude::*;
 
-use super::{
-    form::{Posted, decide},
-    layout, paths, receipt,
-};
 use crate::{
-    PageResult,
+    charge,
+    form::{Entered, decide, post_fields, scan_another, verdict},
     kit::{
-        form::{Form, hidden},
+        form::{Field, Form, hidden},
         parts,
     },
+    receipt,
+    station::Station,
 };
 
-pub(super) async fn page(
-    cx: &RequestContext,
-    auth: &StaffAuth,
+pub fn page(
+    station: &Station,
     scanned: &Scanned,
-    posted: &Posted,
+    entered: &Entered,
     price: dibs_engine::Result<Option<Price>>,
-) -> PageResult {
-    let (language, shop, spec) = (cx.language, auth.shop(), &scanned.template.spec);
-    let problem = price.as_ref().err().map(|error| cx.problem(error));
+) -> Response {
+    let (language, shop, spec) = (station.cx.language, station.auth.shop(), &scanned.template.spec);
+    let problem = price.as_ref().err().map(|error| station.cx.problem(error));
     let form = Form { language, problem: problem.as_ref() };
+    // The conditions go below the button, which a long list of them would push off the screen.
     let mut face = Face::bare(language, spec, shop);
-    face.lines.extend(
-        scanned.coupon.as_ref().map(|coupon| language.valid_until(coupon.expires_at, shop)),
-    );
-    Ok(layout::frame(cx, auth).refused(form.problem).render(|| {
+    let mut conditions = std::mem::take(&mut face.lines);
+    conditions.extend(scanned.coupon.as_ref().map(|it| language.valid_until(it.expires_at, shop)));
+    station.render(form.problem, || {
         let step = match (&price, &scanned.needs) {
-            (_, Err(_)) => scanned.receipt.as_ref().map(|used| receipt::used(cx, auth, used)),
-            (Ok(Some(price)), _) => Some(redeem(form, auth, scanned, posted, price)),
-            (_, Ok(needs)) => Some(questions(form, auth, scanned, posted, *needs)),
+            (_, Err(_)) => scanned.receipt.as_ref().map(|used| receipt::used(station, used)),
+            (Ok(Some(price)), _) => Some(redeem(form, station, scanned, entered, price)),
+            (_, Ok(needs)) => Some(questions(form, station, scanned, entered, *needs)),
         };
-        let alert = form.problem.filter(|problem| problem.field.is_none() || scanned.needs.is_err());
+        let has_field = |name: &str| scanned.needs.is_ok() && ["bill", "eligible", "holder"].contains(&name);
+        let alert = form.problem.filter(|problem| !problem.field.as_deref().is_some_and(has_field));
+        let was_refused = form.problem.is_none() && !entered.refused.is_empty();
         let class = if scanned.needs.is_ok() { "coupon" } else { "coupon spent" };
         view! {
-            {layout::header(cx, auth)}
-            {alert.map(|problem| view! { <p class="notice bad" role="alert">{problem.detail.clone()}</p> })}
+            {alert.map(|problem| view! { <p class="notice till-verdict bad" role="alert">{problem.detail.clone()}</p> })}
+            {was_refused.then(|| verdict(language, "bad", "till-not-done"))}
             <div class=class><CouponFace face />{step.map(|step| view! { <div class="stub stack">{step}</div> })}</div>
+            {scan_another(station)}
+            <ul class="facts">{conditions.into_iter().map(|line| view! { <li>{line}</li> }).collect_view()}</ul>
             {parts::terms(language, &spec.value.terms)}
-            <a class="button" href=paths::next_customer(auth, scanned.branch)>{language.say("till-another")}</a>
         }
         .into_any()
-    }))
+    })
+}
+
+fn money<'a>(
+    form: Form<'a>,
+    station: &Station,
+    name: &'static str,
+    label: &'static str,
+    typed: &str,
+) -> Field<'a> {
+    form.field(name, label, typed).keypad("decimal").unit(station.auth.shop().currency.symbol())
 }
 
 fn questions(
     form: Form,
-    auth: &StaffAuth,
+    station: &Station,
     scanned: &Scanned,
-    posted: &Posted,
+    entered: &Entered,
     needs: RequiredAmounts,
 ) -> AnyView {
-    let money = |name, label, typed| {
-        form.field(name, label, typed).keypad("decimal").unit(auth.shop().currency.code())
-    };
-    let (bill, eligible) = (&posted.amounts.bill, &posted.amounts.eligible);
+    let bill = |label| money(form, station, "bill", label, &entered.amounts.bill);
+    let is_free_item = scanned.template.spec.value.discount == Discount::FreeItem;
     let amounts = match needs {
-        RequiredAmounts::Nothing => Vec::new(),
-        RequiredAmounts::Bill => vec![money("bill", "field-bill", bill).focused().input()],
+        RequiredAmounts::Nothing => vec![bill("till-optional-bill").input()],
+        RequiredAmounts::Bill if is_free_item => vec![bill("till-other-bill").focused().input()],
+        RequiredAmounts::Bill => vec![bill("field-bill").focused().input()],
         RequiredAmounts::Eligible => vec![
-            money("eligible", "field-eligible", eligible).focused().input(),
-            money("bill", "field-whole-bill", bill).input(),
+            money(form, station, "eligible", "field-eligible", &entered.amounts.eligible)
+                .focused()
+                .input(),
+            bill("field-whole-bill").input(),
         ],
     };
     let customer = scanned.asks_for().map(|kind| {
@@ -77,11 +89,12 @@ fn questions(
             "username" => ("field-customer-username", "email"),
             _ => ("field-customer-id", "text"),
         };
-        form.field("holder", label, &posted.holder).keypad(keypad).input()
+        form.field("holder", label, &entered.holder).keypad(keypad).input()
     });
+    let branch = station.branch_field();
     view! {
-        <form class="stack" method="post" novalidate>
-            {hidden(&[("step", "charge"), ("code", scanned.code.as_str()), ("branch", &posted.branch)])}
+        <form class="stack" action=station.path() novalidate>
+            {hidden(&[("step", "charge"), ("code", scanned.code.as_str()), ("branch", branch.as_str())])}
             {amounts}
             {customer}
             <button class="button primary big">{form.language.say("till-work-out")}</button>
@@ -92,21 +105,34 @@ fn questions(
 
 fn redeem(
     form: Form,
-    auth: &StaffAuth,
+    station: &Station,
     scanned: &Scanned,
-    posted: &Posted,
+    entered: &Entered,
     price: &Price,
 ) -> AnyView {
-    let is_free_item = scanned.template.spec.value.discount == Discount::FreeItem;
-    let change = || view! { <form class="aside" method="post">{posted.gathered("")}<button class="link">{form.language.say("till-change")}</button></form> };
+    let (language, spec) = (form.language, &scanned.template.spec);
+    let mut fields = entered.sale("redeem");
+    // A free item's bill changes no price, so it is asked for beside the button, and needs no step.
+    let (summary, bill) = if scanned.asks_nothing() {
+        fields.retain(|(name, _)| *name != "bill");
+        let bill = money(form, station, "bill", "till-optional-bill", &entered.amounts.bill);
+        (charge::free_item(language, spec), Some(bill.input()))
+    } else {
+        (charge::of_coupon(language, station.auth.shop(), price, Some(spec)), None)
+    };
+    let change = bill.is_none().then(|| {
+        view! { <a class="link aside" href=station.link("", &entered.sale("change"))>{language.say("till-change")}</a> }
+    });
     view! {
-        {receipt::charge(form.language, auth.shop(), price, is_free_item)}
-        <form id="decide" class="stack" method="post" action=paths::till(auth)>
-            {posted.gathered("redeem")}
+        {summary}
+        <form id="decide" class="stack" method="post" action=station.path()>
+            {hidden(&fields)}
+            {post_fields(station)}
             {form.once(None)}
+            {bill}
             {decide(form, "till-redeem")}
         </form>
-        {(!scanned.asks_nothing()).then(change)}
+        {change}
     }
     .into_any()
 }

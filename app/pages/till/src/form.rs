@@ -1,24 +1,25 @@
-//! The till's form: what it posts, and the parts that several steps render.
+//! What the till's forms and addresses carry, and the parts that several steps render.
 
 use axum::response::Response;
 use dibs_domain::till::Amounts;
-use dibs_engine::shops::StaffAuth;
-use dibs_web::{Problem, RequestContext};
+use dibs_web::{Language, Problem};
 use leptos::prelude::*;
 use serde::Deserialize;
 
-use super::paths;
-use crate::kit::{
-    form::{Form, hidden},
-    layout::Frame,
+use crate::{
+    kit::{
+        form::{Form, hidden},
+        layout::Frame,
+    },
+    station::Station,
 };
 
-/// The till's form. Each step posts again all that the earlier steps gathered.
+/// What the cashier has entered so far. Each step carries all that the earlier steps gathered.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Posted {
-    /// The step is empty to look up a code. For a coupon it is then `charge`, then `redeem`. For an
-    /// order it is then `pay`, or `collect` if the order is paid already.
+pub struct Entered {
+    /// The step is empty to look up a code. For a coupon it is then `charge`, or `change` to go
+    /// back, and then `redeem`. For an order it is `pay`, or `collect` if the order is paid already.
     pub step: String,
     pub code: String,
     pub branch: String,
@@ -26,67 +27,50 @@ pub struct Posted {
     pub amounts: Amounts,
     pub holder: String,
     pub once: Option<String>,
+    /// True if a refused post is to redirect to its step, so that Back never meets a post. A post
+    /// without it is answered in place, with the refusal's status.
+    pub redirects: bool,
+    /// The code of the refusal that redirected here.
+    pub refused: String,
 }
 
-impl Posted {
-    pub fn gathered(&self, step: &str) -> AnyView {
-        hidden(&[
+impl Entered {
+    /// Returns the fields of a coupon's sale at `step`, without the branch.
+    pub fn sale<'a>(&'a self, step: &'a str) -> Vec<(&'static str, &'a str)> {
+        vec![
             ("step", step),
-            ("code", &self.code),
-            ("branch", &self.branch),
-            ("bill", &self.amounts.bill),
-            ("eligible", &self.amounts.eligible),
-            ("holder", &self.holder),
-        ])
+            ("code", self.code.as_str()),
+            ("bill", self.amounts.bill.as_str()),
+            ("eligible", self.amounts.eligible.as_str()),
+            ("holder", self.holder.as_str()),
+        ]
     }
+}
+
+/// Renders the hidden fields of every form that changes something.
+pub fn post_fields(station: &Station) -> AnyView {
+    hidden(&[("branch", station.branch_field().as_str()), ("redirects", "true")])
 }
 
 /// Renders a form that repeats a request whose outcome is unknown, with the same idempotency key.
-/// It needs no MySQL to render.
-pub fn ask_again(cx: &RequestContext, problem: &Problem, posted: &Posted) -> Response {
-    let (language, title) = (cx.language, cx.language.say("till"));
+/// It needs no MySQL to render. `step` is the address to which the language switch returns.
+pub fn ask_again(station: &Station, problem: &Problem, entered: &Entered, step: &str) -> Response {
+    let (cx, language) = (&station.cx, station.cx.language);
     let form = Form { language, problem: Some(problem) };
-    Frame::bare(&cx.site, language, cx.uri.path(), title.clone())
-        .with_script("till.js")
-        .refused(form.problem)
-        .render(|| {
-            view! {
-                <h1>{title}</h1>
-                <form id="decide" class="stack" method="post">
-                    {form.alert()}
-                    {posted.gathered(&posted.step)}
-                    {form.once(posted.once.as_deref())}
-                    {decide(form, "grab-again")}
-                </form>
-            }
-            .into_any()
-        })
-}
-
-/// Renders the form that takes a code. Its field has the focus, since a USB scanner types into it
-/// and presses Enter.
-pub fn scan_form(form: Form, auth: &StaffAuth, posted: &Posted) -> AnyView {
-    let language = form.language;
-    let branches: Vec<_> =
-        auth.shop().open_branches().map(|b| (b.id.to_string(), b.name.clone())).collect();
-    let must_choose = auth.branch().is_none() && !branches.is_empty();
-    // Show a wrong code outside the field, so that the next scan is not appended to it.
-    let wrong = form.problem.filter(|_| !posted.code.trim().is_empty()).map(|_| {
-        view! { <p class="hint">{language.fill("till-tried", &[("code", posted.code.trim().into())])}</p> }
-    });
-    view! {
-        <form class="card stack" method="post" action=paths::till(auth) novalidate>
-            {must_choose.then(|| form.field("branch", "field-till-branch", &posted.branch).select(branches))}
-            <button id="scan" type="button" class="button primary big" hidden>{language.say("till-scan")}</button>
-            <video id="camera" class="camera" playsinline hidden></video>
-            <p id="camera-failed" class="notice warning" role="alert" hidden>{language.say("camera-failed")}</p>
-            <p id="camera-needs-https" class="hint" hidden>{language.say("camera-needs-https")}</p>
-            {form.field("code", "field-till-code", "").autocomplete("one-time-code").focused().input()}
-            {wrong}
-            <button class="button">{language.say("till-look")}</button>
-        </form>
-    }
-    .into_any()
+    let frame = Frame::bare(&cx.site, language, step, language.say("till"));
+    frame.with_script("till.js").refused(form.problem).render(|| {
+        view! {
+            <h1>{language.say("till")}</h1>
+            <form id="decide" class="stack" method="post">
+                {form.alert()}
+                {hidden(&entered.sale(&entered.step))}
+                {post_fields(station)}
+                {form.once(entered.once.as_deref())}
+                {decide(form, "grab-again")}
+            </form>
+        }
+        .into_any()
+    })
 }
 
 /// Renders the button that commits. With the wasm, its form is retried until an answer comes.
@@ -96,4 +80,17 @@ pub fn decide(form: Form, label: &str) -> AnyView {
         <button id="decide-button" class="button primary big">{form.language.say(label)}</button>
     }
     .into_any()
+}
+
+/// Renders the message `key` as the outcome of a step.
+pub fn verdict(language: Language, tone: &str, key: &str) -> AnyView {
+    let role = if tone == "bad" { "alert" } else { "status" };
+    view! { <p class=format!("notice till-verdict {tone}") role=role>{language.say(key)}</p> }
+        .into_any()
+}
+
+/// Renders the link that leaves a sale for the next customer's.
+pub fn scan_another(station: &Station) -> AnyView {
+    view! { <a class="button" href=station.link("", &[])>{station.cx.language.say("till-another")}</a> }
+        .into_any()
 }

@@ -1,64 +1,76 @@
 //! The till's page for an order at pickup: what to hand over, and what to charge for it.
 
+use axum::response::Response;
 use dibs_domain::{
     id::OrderId,
     order::{Order, Status},
     reference::Reference,
+    refusal::{Code, Reason},
 };
 use dibs_engine::{
-    checkout::till,
     goods::orders::{self, OrderDetails, Press},
     shops::StaffAuth,
 };
-use dibs_web::{FormBody, Item, Problem, QueryParams, RequestContext, StaffSession};
+use dibs_web::{FormBody, Item, Problem, QueryParams};
 use leptos::prelude::*;
 
-use super::{
-    form::{Posted, ask_again, decide, scan_form},
-    layout, paths,
-};
 use crate::{
-    PageResult,
+    PageResult, charge,
+    form::{Entered, ask_again, decide, post_fields, scan_another, verdict},
     kit::{
         form::{Form, hidden},
-        goods, links, parts,
+        goods, parts,
     },
+    scanning,
+    station::Station,
 };
 
 /// Shows the order after a hand-over, which redirects here with the key of its press.
-pub(super) async fn show(
-    cx: RequestContext,
-    StaffSession(auth): StaffSession,
+pub async fn show(
+    mut station: Station,
     Item(id): Item<OrderId>,
-    QueryParams(posted): QueryParams<Posted>,
+    QueryParams(mut entered): QueryParams<Entered>,
 ) -> PageResult {
-    page(&cx, &auth, &orders::get(&cx.engine().goods, &auth, id).await?, &posted, None).await
+    let placed = orders::get(&station.cx.engine().goods, &station.auth, id).await?;
+    if let Err(error) = station.enter(&entered.branch) {
+        entered.code = placed.order.code.spaced();
+        return Ok(scanning::start(&station, &entered, Some(&station.cx.problem(&error))));
+    }
+    // This is the one refusal that the order's own state does not explain.
+    let is_gone = entered.refused == "hold_expired" && placed.order.state == Status::Expired;
+    let gone = || station.cx.problem(&Code::HoldExpired.because(Reason::UnitsGone).into());
+    Ok(page(&station, &placed, &entered, is_gone.then(gone).as_ref()))
 }
 
-pub(super) async fn hand_over(
-    cx: RequestContext,
-    StaffSession(auth): StaffSession,
+pub async fn hand_over(
+    mut station: Station,
     Item(id): Item<OrderId>,
-    FormBody(posted): FormBody<Posted>,
+    FormBody(entered): FormBody<Entered>,
 ) -> PageResult {
     // A post with no key cannot be told from another till's, so it is never taken for a retry.
-    let once = posted.once.clone().filter(|once| !once.is_empty());
+    let once = entered.once.clone().filter(|once| !once.is_empty());
     let once = once.unwrap_or_else(|| rand::random::<u128>().to_string());
     let outcome = async {
-        let press =
-            Press { reference: reference(&once)?, branch: till::branch(&auth, &posted.branch)? };
-        orders::hand_over(&cx.engine().goods, &auth, id, press, posted.step != "collect").await
+        station.enter(&entered.branch)?;
+        let press = Press { reference: reference(&once)?, branch: station.branch };
+        let goods = &station.cx.engine().goods;
+        orders::hand_over(goods, &station.auth, id, press, entered.step != "collect").await
     };
-    let Err(error) = outcome.await else {
-        let query = [("once", &*once), ("branch", &posted.branch)];
-        return links::go(&links::with_query(cx.uri.path(), &query));
+    let (outcome, here) = (outcome.await, format!("/orders/{id}"));
+    let Err(error) = outcome else {
+        return Ok(station.go(&here, &[("once", once.as_str())]));
     };
-    let (problem, posted) = (cx.problem(&error), Posted { once: Some(once), ..posted });
+    let problem = station.cx.problem(&error);
+    let step = station.link(&here, &[("once", once.as_str())]);
+    let entered = Entered { once: Some(once), ..entered };
     if problem.status.is_server_error() {
-        return Ok(ask_again(&cx, &problem, &posted));
+        return Ok(ask_again(&station, &problem, &entered, &step));
     }
-    page(&cx, &auth, &orders::get(&cx.engine().goods, &auth, id).await?, &posted, Some(&problem))
-        .await
+    if entered.redirects && problem.field.is_none() {
+        return Ok(station.go(&here, &[("refused", problem.code)]));
+    }
+    let placed = orders::get(&station.cx.engine().goods, &station.auth, id).await?;
+    Ok(page(&station, &placed, &entered, Some(&problem)))
 }
 
 /// Returns the reference of the press that has the form's key `once`.
@@ -68,13 +80,13 @@ fn reference(once: &str) -> dibs_engine::Result<Reference> {
 
 /// Returns the tone and the message that tell the cashier what to do. The go-ahead is only for the
 /// press that handed the order over, and only while the order stands.
-fn verdict(
+fn advice(
     order: &Order,
     status: Status,
     auth: &StaffAuth,
-    posted: &Posted,
+    entered: &Entered,
 ) -> Option<[&'static str; 2]> {
-    let press = posted.once.as_deref().and_then(|once| reference(once).ok());
+    let press = entered.once.as_deref().and_then(|once| reference(once).ok());
     let is_own = press.is_some_and(|press| order.was_fulfilled_by(&press, auth.actor().account()));
     match status {
         Status::Paid if is_own => Some(["good", "till-paid"]),
@@ -82,68 +94,57 @@ fn verdict(
         Status::Paid => Some(["bad", "till-paid-before"]),
         Status::Expired => Some(["warning", "till-order-late"]),
         Status::Cancelled | Status::Refunded => Some(["bad", "till-order-void"]),
-        Status::Unpaid => None,
+        Status::Unpaid => (!entered.refused.is_empty()).then_some(["bad", "till-not-done"]),
     }
 }
 
-pub(super) async fn page(
-    cx: &RequestContext,
-    auth: &StaffAuth,
+pub fn page(
+    station: &Station,
     placed: &OrderDetails,
-    posted: &Posted,
+    entered: &Entered,
     problem: Option<&Problem>,
-) -> PageResult {
-    let (language, OrderDetails { order, shop, .. }) = (cx.language, placed);
-    let status = order.status(cx.engine().now());
+) -> Response {
+    let (cx, OrderDetails { order, shop, .. }) = (&station.cx, placed);
+    let (language, status) = (cx.language, order.status(cx.engine().now()));
     let is_unpaid = matches!(status, Status::Unpaid | Status::Expired);
-    // Once an order is settled, its verdict explains a conflict better than the refusal does.
+    // Once an order is settled, its advice explains a conflict better than the refusal does.
     let form = Form { language, problem: problem.filter(|it| is_unpaid || it.code != "conflict") };
-    let verdict = verdict(order, status, auth, posted).filter(|_| form.problem.is_none());
+    let advice = advice(order, status, &station.auth, entered).filter(|_| form.problem.is_none());
     let is_payable = is_unpaid && problem.is_none();
-    Ok(layout::frame(cx, auth).refused(problem).render(|| {
-        let notice = |[tone, key]: [&str; 2]| {
-            view! { <p class=format!("notice {tone}") role=if tone == "bad" { "alert" } else { "status" }>{language.say(key)}</p> }
-        };
+    station.render(problem, || {
         let button = |step: &str, label: &str| {
             view! {
-                <form id="decide" class="stack" method="post" action=format!("{}/orders/{}", paths::till(auth), order.id)>
-                    {hidden(&[("step", step), ("branch", &posted.branch)])}
+                <form id="decide" class="stack" method="post" action=format!("{}/orders/{}", station.path(), order.id)>
+                    {hidden(&[("step", step)])}
+                    {post_fields(station)}
                     {form.once(None)}
                     {decide(form, label)}
                 </form>
             }
             .into_any()
         };
-        let charge = || {
-            view! {
-                <p class="charge"><span>{language.say("till-charge")}</span><strong>{shop.currency.exact(order.total)}</strong></p>
-                {button("pay", "till-pay")}
-            }
-        };
+        let charge = || view! { {charge::amount(language, shop, order.total, None)}{button("pay", "till-pay")} };
         let facts = vec![
+            ("column-order", Some(order.code.spaced())),
             ("column-buyer", placed.buyer.clone()),
             ("column-paid", order.payment.as_ref().map(|paid| language.time(paid.time, shop))),
             ("column-collected", order.fulfilment.as_ref().map(|it| language.time(it.time, shop))),
             ("column-where", order.fulfilment.as_ref().map(|it| language.handed_over_at(it, shop))),
             ("column-by", placed.fulfilled_by.clone()),
         ];
-        let next = Posted { branch: posted.branch.clone(), ..Posted::default() };
+        let is_open = is_payable || order.awaits_pickup();
+        let next = if is_open { scan_another(station) } else { scanning::next_code(station) };
         view! {
-            {layout::header(cx, auth)}
             {form.alert()}
-            {verdict.map(notice)}
+            {advice.map(|[tone, key]| verdict(language, tone, key))}
             <section class="card stack">
                 {goods::order_summary(cx, placed)}
-                {parts::pairs(language, facts)}
                 {is_payable.then(charge)}
                 {order.awaits_pickup().then(|| button("collect", "till-collect"))}
+                {parts::pairs(language, facts)}
             </section>
-            {if is_payable || order.awaits_pickup() {
-                view! { <a class="button" href=paths::next_customer(auth, posted.branch.parse().ok())>{language.say("till-another")}</a> }.into_any()
-            } else {
-                scan_form(Form { problem: None, ..form }, auth, &next)
-            }}
+            {next}
         }
         .into_any()
-    }))
+    })
 }

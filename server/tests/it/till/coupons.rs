@@ -1,4 +1,4 @@
-//! Tests of the till's pages, posted as a browser with no JavaScript would post them.
+//! Tests of what the till asks for a coupon, and of redeeming and undoing it.
 
 use serde_json::json;
 
@@ -22,7 +22,7 @@ async fn the_till_asks_only_for_what_a_coupon_needs_and_shows_the_charge() {
     shop.publish(json!({ "public_code": "HELLO" })).await;
     for (code, answers, shown) in [
         (shop.coupon(json!({})).await, &[("bill", "12,50")][..], "$9.50"),
-        (shop.coupon(json!({ "discount": free })).await, &[], "Free item"),
+        (shop.coupon(json!({ "discount": free })).await, &[("bill", "")], "Free item"),
         (
             shop.coupon(json!({ "discount": free, "min_spend": 500 })).await,
             &[("bill", "4.25")],

@@ -1,0 +1,96 @@
+//! Takes a code from its look-up to its redemption. Only the last step is a post.
+
+use axum::response::Response;
+use dibs_domain::text;
+use dibs_engine::{
+    Error, Result,
+    checkout::till::{self, Sale, Scanned},
+    goods::orders,
+};
+use dibs_web::{FormBody, QueryParams};
+
+use crate::{
+    coupon,
+    form::{Entered, ask_again},
+    order, scanning,
+    station::Station,
+};
+
+pub async fn show(station: Station, QueryParams(entered): QueryParams<Entered>) -> Response {
+    look_up(station, &entered).await
+}
+
+pub async fn submit(mut station: Station, FormBody(entered): FormBody<Entered>) -> Response {
+    if entered.step != "redeem" {
+        return look_up(station, &entered).await;
+    }
+    let outcome = async {
+        station.enter(&entered.branch)?;
+        let scanned = scan(&station, &entered).await?;
+        let (sale, once) = (sale(&scanned, &entered), entered.once.as_deref().unwrap_or_default());
+        till::redeem(&station.cx.engine().checkout, &station.auth, &sale, once).await
+    };
+    let outcome = outcome.await;
+    let error = match outcome {
+        Ok(id) => return station.go(&format!("/{id}"), &[]),
+        Err(error) => error,
+    };
+    let (problem, mut step) = (station.cx.problem(&error), entered.sale("charge"));
+    if error.is_transient() {
+        return ask_again(&station, &problem, &entered, &station.link("", &step));
+    }
+    if problem.field.as_deref() == Some("branch") {
+        return scanning::start(&station, &entered, Some(&problem));
+    }
+    if entered.redirects {
+        step.push(("refused", problem.code));
+        return station.go("", &step);
+    }
+    // Look the coupon up again, since another till may have just used it.
+    match scan(&station, &entered).await {
+        Ok(scanned) => coupon::page(&station, &scanned, &entered, Err(error)),
+        Err(_) => scanning::start(&station, &entered, Some(&problem)),
+    }
+}
+
+/// Shows what a code is, and what to charge once enough has been entered. It changes nothing but the
+/// cashier's count of wrong codes.
+async fn look_up(mut station: Station, entered: &Entered) -> Response {
+    let placed = station.enter(&entered.branch);
+    let refuse =
+        |error: Error| scanning::start(&station, entered, Some(&station.cx.problem(&error)));
+    match (placed, text::filled(&entered.code)) {
+        (Err(error), code) if code.is_some() || !entered.branch.is_empty() => return refuse(error),
+        (_, None) => return scanning::start(&station, entered, None),
+        _ => {}
+    }
+    let (engine, auth) = (station.cx.engine(), &station.auth);
+    if entered.step.is_empty() {
+        let found = orders::by_code(&engine.goods, auth, &entered.code).await;
+        match found.map(|mut found| found.items.pop()) {
+            Ok(Some(placed)) => return order::page(&station, &placed, entered, None),
+            Err(error) if error.is_transient() => return refuse(error),
+            _ => {}
+        }
+    }
+    let scanned = match scan(&station, entered).await {
+        Ok(scanned) => scanned,
+        Err(error) => return refuse(error),
+    };
+    let price = match &scanned.needs {
+        Err(refusal) => Err(refusal.clone().into()),
+        Ok(_) if entered.step == "charge" || scanned.asks_nothing() => {
+            till::charge(&engine.checkout, auth, &sale(&scanned, entered)).await.map(Some)
+        }
+        Ok(_) => Ok(None),
+    };
+    coupon::page(&station, &scanned, entered, price)
+}
+
+async fn scan(station: &Station, entered: &Entered) -> Result<Scanned> {
+    till::scan(&station.cx.engine().checkout, &station.auth, &entered.code, station.branch).await
+}
+
+fn sale<'a>(scanned: &'a Scanned, entered: &'a Entered) -> Sale<'a> {
+    Sale { scanned, amounts: &entered.amounts, customer: &entered.holder }
+}

@@ -1,0 +1,16 @@
+till-ready = Ready for the next customer. Scan a coupon or an order.
+till-no-branch = No branch
+till-move = Change
+till-branch-kept = This device remembers it, and books every sale there.
+till-branch-save = Use this branch
+till-give = Hand over
+till-for-rest = for the rest of the order
+till-optional-bill = Bill for anything else (optional)
+till-other-bill = Bill, without the free item
+till-not-done = That didn’t go through. Check it, and press again.
+till-not-standing = This sale doesn’t stand. Hand nothing over.
+till-no-access = You can’t use this till
+till-no-access-why = You are signed in as { $name }, who isn’t on the staff for this address. If you worked here, a manager has removed you.
+till-no-access-next = Ask your manager for a new invitation, or sign in with the account that was invited.
+till-other-account = Use another account
+reason-not_own_branch = Choose one of the branches that you work at.

@@ -1,0 +1,16 @@
+till-ready = 请扫描顾客的券码或订单码。
+till-no-branch = 不指定门店
+till-move = 切换
+till-branch-kept = 这台设备会记住所选门店，之后的核销都记在该门店。
+till-branch-save = 使用这家门店
+till-give = 请交给顾客
+till-for-rest = 其他商品的金额
+till-optional-bill = 其他消费金额（选填）
+till-other-bill = 账单金额（不含赠品）
+till-not-done = 刚才的操作没有成功，请核对后再试一次。
+till-not-standing = 这笔核销未生效或已退款，请勿交付商品。
+till-no-access = 你无法使用这个收银台
+till-no-access-why = 当前登录的账号 { $name } 不是这个地址对应店铺的员工。如果你曾在这里工作，说明店长已将你移除。
+till-no-access-next = 请向店长索取新的邀请链接，或改用受邀的账号登录。
+till-other-account = 换一个账号
+reason-not_own_branch = 请选择你所在的门店。

@@ -1,0 +1,6 @@
+//! Tests of the till's pages, used as a browser with no JavaScript would use them.
+
+mod branches;
+mod coupons;
+mod free_items;
+mod steps;
