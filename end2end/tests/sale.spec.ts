@@ -60,9 +60,10 @@ test("a sale is scheduled, counted down to, bought from and paid at the till", a
   await expect(shopper.locator(".badge")).toHaveText("Paid");
 
   await merchant.goto(`${shop}/orders`);
+  await merchant.getByRole("link", { name: "2 × Red mug" }).click();
   await merchant.getByText("Refund", { exact: true }).click();
   await merchant.getByRole("button", { name: "Record the refund" }).click();
-  await merchant.getByRole("link", { name: "2 × Red mug" }).click();
+  await merchant.getByRole("link", { name, exact: true }).click();
   await merchant.getByText("Cancel this sale").click();
   await merchant.getByRole("button", { name: "Cancel it for good" }).click();
   await merchant.goto(product);

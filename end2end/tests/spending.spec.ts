@@ -36,8 +36,8 @@ test("a public code for one branch is made, typed at that till, and listed", asy
   await merchant.getByRole("link", { name: "Edit" }).click();
   await merchant.getByRole("button", { name: "Save" }).click();
   await expect(merchant.getByRole("status")).toHaveText("Saved.");
-  await merchant.getByRole("link", { name: "Redemptions" }).first().click();
-  await expect(merchant.locator("tbody tr")).toHaveText([/Till · Harbour.*WELCOME10.*Confirmed.*\$2.00.*\$3.00/]);
+  await merchant.goto(`${shop}/redemptions`);
+  await expect(merchant.locator(".rows li")).toHaveText([/WELCOME10.*Till · Harbour.*\$2.00.*Redeemed.*\$3.00/]);
 });
 
 test("a merchant makes flyer codes, revokes one and then all, and makes a key", async ({ open }) => {

@@ -87,9 +87,18 @@ impl CouponCode {
         let characters: Vec<char> = self.0.chars().collect();
         characters.chunks(GROUP).map(String::from_iter).collect::<Vec<_>>().join("-")
     }
+
+    /// Formats a random code as its last group, for a list with no room. A public code is left whole.
+    pub fn short(&self) -> String {
+        match looks_random(&self.0) {
+            true => format!("…{}", &self.0[LENGTH - GROUP..]),
+            false => self.0.clone(),
+        }
+    }
 }
 
-fn looks_random(code: &str) -> bool {
+/// True for the whole of a code that [`CouponCode::random`] could have made.
+pub fn looks_random(code: &str) -> bool {
     code.len() == LENGTH && code.bytes().all(|byte| ALPHABET.contains(&byte))
 }
 

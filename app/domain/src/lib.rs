@@ -12,6 +12,7 @@ pub mod draw;
 pub mod guards;
 pub mod holder;
 pub mod id;
+pub mod list_filter;
 pub mod local_time;
 pub mod locale;
 pub mod mailbox;

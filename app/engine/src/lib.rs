@@ -4,6 +4,7 @@
 //! may use only those in the groups above its own, which `tests/modules` checks.
 
 mod columns;
+mod export;
 pub mod localizer;
 pub mod payloads;
 pub mod versions;

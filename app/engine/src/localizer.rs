@@ -5,7 +5,7 @@ use dibs_domain::{
     code::CouponCode,
     coupon::{self, Channel},
     locale::Locale,
-    order,
+    order, redemption,
 };
 use dibs_lists::Fault;
 
@@ -16,6 +16,7 @@ pub trait Localizer: Send + Sync {
 
     fn coupon_status(&self, language: Locale, status: coupon::Status) -> String;
     fn order_status(&self, language: Locale, status: order::Status) -> String;
+    fn redemption_status(&self, language: Locale, status: redemption::Status) -> String;
     /// Names the way in which a coupon was issued.
     fn source(&self, language: Locale, source: Channel) -> String;
     /// Returns the heading of a workbook's column, given a name such as `code`.

@@ -26,6 +26,7 @@ pub mod pictures;
 pub mod public_ids;
 pub mod rate_counters;
 pub mod redis;
+pub mod scan;
 pub mod seal;
 pub mod secret;
 pub mod settings;

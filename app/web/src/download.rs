@@ -6,17 +6,19 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use dibs_domain::{
-    id::{DistributionId, PictureId, ProductId, SaleId, ShopId},
+    id::{DistributionId, PictureId, ProductId, SaleId, ShopId, TemplateId},
+    list_filter::FilterInput,
     locale::Locale,
     refusal::Code,
 };
 use dibs_engine::{
     Download, Result,
+    checkout::records,
     distributions::{self, Kind, workbooks},
     goods::{orders, products},
     privacy,
     reports::dashboard::{self, Scope},
-    shops::{ManagerAuth, storefront},
+    shops::{BranchManagerAuth, ManagerAuth, storefront},
 };
 
 use crate::RequestContext;
@@ -67,6 +69,28 @@ impl RequestContext {
         ))
     }
 
+    pub async fn found_orders_workbook(
+        &self,
+        auth: &BranchManagerAuth,
+        filter: &FilterInput,
+        sale: Option<SaleId>,
+    ) -> Result<Response> {
+        let (goods, texts) = (&self.engine().goods, &*self.site.texts);
+        let file = orders::found_workbook(goods, texts, auth, filter, sale, self.locale_in(auth));
+        Ok(attachment("orders.xlsx", file.await?))
+    }
+
+    pub async fn redemptions_workbook(
+        &self,
+        auth: &BranchManagerAuth,
+        filter: &FilterInput,
+        template: Option<TemplateId>,
+    ) -> Result<Response> {
+        let (checkout, texts) = (&self.engine().checkout, &*self.site.texts);
+        let file = records::workbook(checkout, texts, auth, filter, template, self.locale_in(auth));
+        Ok(attachment("redemptions.xlsx", file.await?))
+    }
+
     pub async fn dashboard_workbook(&self, auth: &ManagerAuth, scope: Scope) -> Result<Response> {
         let file = dashboard::workbook(
             &self.engine().reports,
@@ -93,7 +117,7 @@ impl RequestContext {
         storefront::logo(&self.engine().shops, shop, id).await.map(image)
     }
 
-    fn locale_in(&self, auth: &ManagerAuth) -> Locale {
+    fn locale_in(&self, auth: &BranchManagerAuth) -> Locale {
         self.asked_language.map_or(auth.shop().language, |language| language.0)
     }
 }

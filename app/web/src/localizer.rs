@@ -6,7 +6,7 @@ use dibs_domain::{
     code::CouponCode,
     coupon::{self, Channel},
     locale::Locale,
-    order,
+    order, redemption,
 };
 use dibs_engine::{
     distributions::{Distribution, State},
@@ -39,6 +39,10 @@ impl Localizer for Texts {
 
     fn order_status(&self, locale: Locale, status: order::Status) -> String {
         Language(locale).say(&format!("order-{}", <&str>::from(status)))
+    }
+
+    fn redemption_status(&self, locale: Locale, status: redemption::Status) -> String {
+        Language(locale).say(&format!("redemption-{}", <&str>::from(status)))
     }
 
     fn source(&self, locale: Locale, source: Channel) -> String {

@@ -1,28 +1,31 @@
 //! API routes for spending coupons online: quotes, holds, confirmations and refunds.
 
+use axum::response::Response;
 use dibs_domain::{
-    id::ShopId,
+    id::{ShopId, TemplateId},
+    list_filter::FilterInput,
     redemption::{Refund, ReturnedLine},
 };
 use dibs_engine::{
-    checkout::{self, CartInput},
+    checkout::{self, CartInput, records},
     payloads::{Price, Redemption},
 };
-use dibs_web::{Item, PathParams, RequestContext};
+use dibs_web::{Failure, Item, PathParams, QueryParams, RequestContext};
 use serde::Deserialize;
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::{
     answer::{self, Answer, List},
     document::Routes,
-    request::{Body, Caller, IdempotencyKey, Manager, Nothing, Paging},
+    request::{Body, Caller, IdempotencyKey, Nothing, Paging},
 };
 
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(quote))
         .routes(routes!(list_redemptions))
+        .routes(routes!(download_redemptions))
         .routes(routes!(hold, get_redemption))
         .routes(routes!(confirm))
         .routes(routes!(release))
@@ -40,6 +43,12 @@ struct Confirmation {
 #[serde(deny_unknown_fields)]
 struct RefundInput {
     lines: Vec<ReturnedLine>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct OfTemplate {
+    template_id: Option<TemplateId>,
 }
 
 /// Price a cart, changing nothing
@@ -76,17 +85,28 @@ async fn get_redemption(
 }
 
 /// A shop's redemptions, newest first
-#[utoipa::path(get, path = "/shops/{shop}/redemptions", responses((status = 200, body = List<Redemption>)))]
+#[utoipa::path(get, path = "/shops/{shop}/redemptions", params(OfTemplate, FilterInput), responses((status = 200, body = List<Redemption>)))]
 async fn list_redemptions(
     cx: RequestContext,
-    Manager(auth): Manager,
+    Caller(auth): Caller,
+    QueryParams(OfTemplate { template_id }): QueryParams<OfTemplate>,
+    QueryParams(filter): QueryParams<FilterInput>,
     Paging(page): Paging,
 ) -> Answer<List<Redemption>> {
-    answer::list(
-        checkout::list(&cx.engine().checkout, &auth, page)
-            .await?
-            .map(|(it, _)| Redemption::of(&it)),
-    )
+    let auth = auth.manage_branches()?;
+    let found = records::find(&cx.engine().checkout, &auth, &filter, template_id, page).await?;
+    answer::list(found.map(|it| Redemption::of(&it.redemption)))
+}
+
+/// The redemptions that a filter shows, up to 100,000
+#[utoipa::path(get, path = "/shops/{shop}/redemptions.xlsx", params(OfTemplate, FilterInput), responses((status = 200, description = "A workbook")))]
+async fn download_redemptions(
+    cx: RequestContext,
+    Caller(auth): Caller,
+    QueryParams(OfTemplate { template_id }): QueryParams<OfTemplate>,
+    QueryParams(filter): QueryParams<FilterInput>,
+) -> Result<Response, Failure> {
+    Ok(cx.redemptions_workbook(&auth.manage_branches()?, &filter, template_id).await?)
 }
 
 /// Use the held coupons, once the order is paid

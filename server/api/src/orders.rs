@@ -1,7 +1,10 @@
 //! API routes for flash-sale orders, for their buyer and for the shop.
 
 use axum::response::Response;
-use dibs_domain::id::{ClaimableId, OfferId, OrderId, SaleId};
+use dibs_domain::{
+    id::{ClaimableId, OfferId, OrderId, SaleId},
+    list_filter::FilterInput,
+};
 use dibs_engine::{
     claims::{self, Challenge, Solution},
     goods::orders::{self, OrderDetails},
@@ -34,6 +37,7 @@ pub fn routes() -> Routes {
         .routes(routes!(cancel_order))
         .routes(routes!(refund_order))
         .routes(routes!(download_orders))
+        .routes(routes!(download_found_orders))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -56,6 +60,11 @@ struct Payment {
 struct Filter {
     /// What the buyer brought to the checkout URL.
     token: Option<String>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct OfSale {
     flash_sale_id: Option<SaleId>,
 }
 
@@ -139,19 +148,19 @@ async fn cancel_own_order(
 }
 
 /// A shop's orders, or the one with a token
-#[utoipa::path(get, path = "/shops/{shop}/orders", params(Filter), responses((status = 200, body = List<Order>)))]
+#[utoipa::path(get, path = "/shops/{shop}/orders", params(Filter, OfSale, FilterInput), responses((status = 200, body = List<Order>)))]
 async fn find_orders(
     cx: RequestContext,
     Caller(auth): Caller,
-    QueryParams(filter): QueryParams<Filter>,
+    QueryParams(Filter { token }): QueryParams<Filter>,
+    QueryParams(OfSale { flash_sale_id }): QueryParams<OfSale>,
+    QueryParams(filter): QueryParams<FilterInput>,
     Paging(page): Paging,
 ) -> Answer<List<Order>> {
-    let found = match (filter.token, filter.flash_sale_id) {
-        (Some(token), _) => orders::by_code(&cx.engine().goods, &auth, &token).await?,
-        (None, Some(sale)) => {
-            orders::of_sale(&cx.engine().goods, &auth.manage()?, sale, page).await?
-        }
-        (None, None) => orders::of_shop(&cx.engine().goods, &auth.manage()?, page).await?,
+    let goods = &cx.engine().goods;
+    let found = match token {
+        Some(token) => orders::by_code(goods, &auth, &token).await?,
+        None => orders::find(goods, &auth.manage_branches()?, &filter, flash_sale_id, page).await?,
     };
     answer::list(found.map(|it| shape(&cx, it)))
 }
@@ -163,7 +172,7 @@ async fn get_order(
     Caller(auth): Caller,
     Item(id): Item<OrderId>,
 ) -> Answer<Order> {
-    answer::ok(shape(&cx, orders::get(&cx.engine().goods, &auth, id).await?))
+    answer::ok(shape(&cx, orders::at_own_branches(&cx.engine().goods, &auth, id).await?))
 }
 
 /// Record a payment; a late one takes the units again if they are free
@@ -225,4 +234,15 @@ async fn download_orders(
     Item(id): Item<SaleId>,
 ) -> Result<Response, Failure> {
     Ok(cx.orders_workbook(&auth, id).await?)
+}
+
+/// The orders that a filter shows, up to 100,000
+#[utoipa::path(get, path = "/shops/{shop}/orders.xlsx", params(OfSale, FilterInput), responses((status = 200, description = "A workbook")))]
+async fn download_found_orders(
+    cx: RequestContext,
+    Caller(auth): Caller,
+    QueryParams(OfSale { flash_sale_id }): QueryParams<OfSale>,
+    QueryParams(filter): QueryParams<FilterInput>,
+) -> Result<Response, Failure> {
+    Ok(cx.found_orders_workbook(&auth.manage_branches()?, &filter, flash_sale_id).await?)
 }

@@ -29,6 +29,7 @@ mod list_sending;
 mod long_lists;
 mod mail;
 mod operating;
+mod order_lists;
 mod recalls;
 mod release;
 mod reminders;

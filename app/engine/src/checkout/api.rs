@@ -2,15 +2,14 @@
 
 use dibs_domain::{
     cart::{self, Cart, LineInput},
-    id::AccountId,
     pricing::Price,
     redemption::{DEFAULT_HOLD_SECONDS, MAX_HOLD_SECONDS, Redemption, Refund, ReturnedLine},
     reference::Reference,
-    refusal::{At, Code},
+    refusal::{At, Code, Reason},
     staff::Permission,
     text,
 };
-use dibs_infra::{Page, Paged, Result, boxed, idempotency::Put};
+use dibs_infra::{Result, boxed, idempotency::Put};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
@@ -20,10 +19,7 @@ use super::{
     guesses::Guesser,
     store, submit,
 };
-use crate::{
-    identity::{accounts, holders},
-    shops::{ManagerAuth, StaffAuth},
-};
+use crate::{identity::holders, shops::StaffAuth};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -82,7 +78,11 @@ pub async fn hold(
     reference: &str,
     input: &CartInput,
 ) -> Result<Put<Redemption>> {
+    require_access(cx, auth, reference).await?;
     let (cart, guesser) = input.read(cx, auth).await?;
+    if !auth.works_at(cart.branch) {
+        return Err(Reason::NotOwnBranch.at("branch").into());
+    }
     let seconds = input.hold_seconds.map(|n| text::within(n, 1..=MAX_HOLD_SECONDS));
     let seconds = seconds.transpose().at("hold_seconds")?.unwrap_or(DEFAULT_HOLD_SECONDS);
     let outcome =
@@ -99,7 +99,7 @@ pub async fn confirm(
     total: Option<i64>,
     key: Option<&str>,
 ) -> Result<Redemption> {
-    auth.require(Permission::Checkout)?;
+    require_access(cx, auth, reference).await?;
     Ok(submit::command(cx, auth, reference, Verb::Confirm { total }, key).await?.redemption)
 }
 
@@ -111,7 +111,7 @@ pub async fn release(
     reference: &str,
     key: Option<&str>,
 ) -> Result<Redemption> {
-    auth.require(Permission::Checkout)?;
+    require_access(cx, auth, reference).await?;
     Ok(submit::command(cx, auth, reference, Verb::Release, key).await?.redemption)
 }
 
@@ -124,7 +124,7 @@ pub async fn refund(
     (redemption_ref, reference): (&str, &str),
     lines: Vec<ReturnedLine>,
 ) -> Result<Put<Refund>> {
-    auth.require(Permission::Checkout)?;
+    require_access(cx, auth, redemption_ref).await?;
     text::at_least_one(&lines).at("lines")?;
     let verb = Verb::Refund { reference: Reference::parse(reference, "ref")?, lines };
     let outcome = submit::command(cx, auth, redemption_ref, verb, None).await?;
@@ -134,31 +134,25 @@ pub async fn refund(
 /// Returns a redemption by its reference. A hold whose time is up shows as expired.
 #[boxed]
 pub async fn get(cx: &CheckoutContext, auth: &StaffAuth, reference: &str) -> Result<Redemption> {
-    auth.require(Permission::Checkout)?;
+    require_access(cx, auth, reference).await?;
     let (reference, now) = (Reference::parse(reference, "ref")?, cx.infra.db.now().await?);
     let mut conn = cx.infra.db.conn().await?;
     let found = store::by_refs(&mut conn, auth.shop().id, &[&reference]).await?.pop();
     Ok(found.ok_or(Code::NotFound)?.at(now))
 }
 
-/// Lists the shop's redemptions, newest first, each with the username of the staff member who made
-/// it, if any.
-#[boxed]
-pub async fn list(
-    cx: &CheckoutContext,
-    auth: &ManagerAuth,
-    page: Page,
-) -> Result<Paged<(Redemption, Option<String>)>> {
-    let shop = auth.shop().id;
-    let listed = cx
-        .infra
-        .read_from_replica(|mut conn| async move { store::of_shop(&mut conn, shop, page).await })
-        .await?;
-    let ids: Vec<AccountId> =
-        listed.items.iter().filter_map(|redemption| redemption.account).collect();
-    let names = accounts::usernames(&mut *cx.infra.db.conn().await?, &ids).await?;
-    Ok(listed.map(|redemption| {
-        let name = redemption.account.and_then(|id| names.get(&id).cloned());
-        (redemption.at(cx.infra.now()), name)
-    }))
+/// Checks the caller's permission. To a manager who is limited to branches, a redemption that
+/// belongs elsewhere is `not_found`.
+async fn require_access(cx: &CheckoutContext, auth: &StaffAuth, reference: &str) -> Result<()> {
+    auth.require(Permission::Checkout)?;
+    if auth.branches().is_none() {
+        return Ok(());
+    }
+    let (reference, mut conn) = (Reference::parse(reference, "ref")?, cx.infra.db.conn().await?);
+    let found = store::by_refs(&mut conn, auth.shop().id, &[&reference]).await?;
+    if found.iter().all(|it| auth.works_at(it.branch)) {
+        Ok(())
+    } else {
+        Err(Code::NotFound.into())
+    }
 }

@@ -14,6 +14,7 @@ mod holding;
 mod lapses;
 mod public_codes;
 mod quoting;
+pub mod records;
 mod refunding;
 mod run;
 mod store;
@@ -21,7 +22,7 @@ mod submit;
 pub mod till;
 mod working_set;
 
-pub use self::api::{CartInput, confirm, get, hold, list, quote, refund, release};
+pub use self::api::{CartInput, confirm, get, hold, quote, refund, release};
 pub(crate) use self::{
     background::register,
     context::{CheckoutContext, CheckoutQueues},

@@ -11,7 +11,7 @@ use graph::{Graph, ModulePath, graph, read_sources};
 
 /// Each of the engine's modules may use only those on the lines above its own.
 const ORDER: [&[&str]; 10] = [
-    &["columns", "localizer", "payloads", "versions"],
+    &["columns", "export", "localizer", "payloads", "versions"],
     &["notify"],
     &["identity"],
     &["shops"],

@@ -30,6 +30,12 @@ impl Sql {
         self
     }
 
+    /// Appends a piece of a statement that was built apart.
+    pub fn part(mut self, part: &Self) -> Self {
+        self.0.push_str(&part.0);
+        self
+    }
+
     /// Adds a second statement, to be sent in the same round trip.
     pub fn followed_by(mut self, next: Self) -> Self {
         self.0.push(';');

@@ -69,7 +69,7 @@ async fn page(
         layout::frame(cx, auth, Section::Customers, "coupons").with_notice(place.done.as_deref());
     Ok(frame.refused(problem).render(|| {
         let more_orders = parts::more_of_second(cx, orders.next, &[("q", q)]);
-        let orders = (!orders.items.is_empty()).then(|| super::sales::orders::table(cx, Paged { next: None, ..orders }, ""));
+        let orders = (!orders.items.is_empty()).then(|| crate::kit::rows::rows(language.say("orders"), orders.items.iter().map(|it| crate::orders::row(cx, auth.shop(), it)).collect()));
         view! {
             <h1>{language.say("coupons")}</h1>
             {Form { language, problem }.alert()}

@@ -19,10 +19,10 @@ mod layout;
 mod list;
 mod look;
 mod mailings;
+mod orders;
 mod paths;
 mod poster;
 mod products;
-mod redemptions;
 mod sales;
 mod series;
 mod shops;
@@ -38,11 +38,11 @@ use dibs_web::Site;
 pub fn routes() -> Router<Site> {
     distributions::routes()
         .merge(developers::routes())
+        .merge(orders::routes())
         .merge(products::routes())
         .merge(sales::routes())
         .merge(series::routes())
         .route("/shops/{shop}/coupons", get(coupons::show).post(coupons::revoke))
-        .route("/shops/{shop}/redemptions", get(redemptions::show))
         .route("/shops/{shop}/staff", get(staff::show).post(staff::run))
         .route("/shops/{shop}/dashboard", get(dashboard::show))
         .route("/shops/{shop}/dashboard.xlsx", get(dashboard::download))

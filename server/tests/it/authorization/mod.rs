@@ -194,6 +194,7 @@ async fn things(app: &App, shop: &Shop, receiver: &Receiver) -> Vec<(String, Str
         ("coupons", coupon.field("id")),
         ("branches", shop.branch("North").await),
         ("till", get("redemptions").await),
+        ("redemptions", get("redemptions").await),
         ("staff", get("staff").await),
         ("invitations", invitation.field("id")),
         ("api-keys", get("api-keys").await),

@@ -183,5 +183,6 @@ async fn an_order_paid_online_is_handed_over_once() {
     assert!(scan().await.contains("Paid online") && scan().await.contains("Hand it over"));
     assert_eq!(collect().await, 303);
     assert!(scan().await.contains("and handed over") && !scan().await.contains("Hand it over"));
-    assert!(shop.owner.page(&format!("{}/orders", shop.path)).await.text.contains("ch_1"));
+    let page = shop.owner.page(&format!("{}/orders/{}", shop.path, order.field("id"))).await;
+    assert!(page.text.contains("ch_1"));
 }

@@ -9,5 +9,5 @@ pub(super) mod uses;
 pub(super) use self::{
     counts::UseCounts,
     mailbox_uses::MailboxUses,
-    redemptions::{by_refs, get, lapsed, of_shop, save},
+    redemptions::{by_refs, get, lapsed, save, scan},
 };

@@ -10,6 +10,7 @@ use dibs_infra::{
     Page, Paged, Result,
     batcher::MAX_BATCH,
     db::{Columns, Conn, Tx},
+    scan::Scan,
     sql::Sql,
 };
 use serde_json::json;
@@ -55,14 +56,8 @@ pub async fn redemptions_by_ids(
         .collect()
 }
 
-/// Lists a shop's redemptions, newest first.
-pub async fn of_shop(conn: &mut Conn, shop: ShopId, page: Page) -> Result<Paged<Redemption>> {
-    let select = sqlx::query(
-        "SELECT * FROM redemptions FORCE INDEX (by_shop) \
-         WHERE shop_id = ? AND id < ? ORDER BY id DESC LIMIT ?",
-    );
-    let rows = select.bind(shop.0).bind(page.below()).bind(page.rows()).fetch_all(conn).await?;
-    page.read(&rows, from_row, |redemption| redemption.id.0)
+pub async fn scan(conn: &mut Conn, scan: &Scan, page: Page) -> Result<Paged<Redemption>> {
+    scan.page(conn, page, from_row, |redemption| redemption.id.0).await
 }
 
 /// Returns up to one batch of holds whose time is up, in one shop or, with `None`, in any.

@@ -11,6 +11,9 @@ use serde_json::json;
 
 use crate::coupons::CheckoutLock;
 
+/// The most refunds that are listed for one redemption.
+const MAX_LISTED: u32 = 200;
+
 pub(in crate::checkout) async fn insert(
     tx: &mut Tx,
     lock: &CheckoutLock,
@@ -41,4 +44,16 @@ pub(in crate::checkout) async fn find(
     let row =
         select.bind(redemption.0).bind(reference.as_str().as_bytes()).fetch_optional(conn).await?;
     row.map(|row| row.json("content")).transpose()
+}
+
+/// Lists a redemption's latest refunds with their times, oldest first.
+pub(in crate::checkout) async fn of_redemption(
+    conn: &mut Conn,
+    redemption: RedemptionId,
+) -> Result<Vec<(Timestamp, Refund)>> {
+    let select = sqlx::query(
+        "SELECT content, created_at FROM refunds WHERE redemption_id = ? ORDER BY created_at DESC LIMIT ?",
+    );
+    let rows = select.bind(redemption.0).bind(MAX_LISTED).fetch_all(conn).await?;
+    rows.iter().rev().map(|row| Ok((row.time("created_at")?, row.json("content")?))).collect()
 }

@@ -28,7 +28,7 @@ pub async fn pay(
     key: Option<&str>,
 ) -> Result<OrderDetails> {
     let verb = Verb::Pay(Reference::parse(payment, "payment_ref")?);
-    change(cx, reads::get(cx, auth, id).await?, Some(auth), verb, key).await
+    change(cx, reads::at_own_branches(cx, auth, id).await?, Some(auth), verb, key).await
 }
 
 /// Records that the shop's own system has handed over a paid order's goods. A second time is refused,
@@ -40,7 +40,7 @@ pub async fn fulfil(
     id: OrderId,
     key: Option<&str>,
 ) -> Result<OrderDetails> {
-    change(cx, reads::get(cx, auth, id).await?, Some(auth), Verb::Fulfil, key).await
+    change(cx, reads::at_own_branches(cx, auth, id).await?, Some(auth), Verb::Fulfil, key).await
 }
 
 /// Hands an order's goods over at a till, first marking it paid if the cashier `takes_payment`.
@@ -69,7 +69,7 @@ pub async fn cancel(
     key: Option<&str>,
 ) -> Result<OrderDetails> {
     auth.require(Permission::Checkout)?;
-    change(cx, reads::get(cx, auth, id).await?, Some(auth), Verb::Cancel, key).await
+    change(cx, reads::at_own_branches(cx, auth, id).await?, Some(auth), Verb::Cancel, key).await
 }
 
 /// Cancels an order that has not been paid, for its buyer, and frees its units.
@@ -87,7 +87,7 @@ pub async fn refund(
     key: Option<&str>,
 ) -> Result<OrderDetails> {
     auth.require(Permission::Checkout)?;
-    change(cx, reads::get(cx, auth, id).await?, Some(auth), Verb::Refund, key).await
+    change(cx, reads::at_own_branches(cx, auth, id).await?, Some(auth), Verb::Refund, key).await
 }
 
 /// Gives back the units and the allowances of the orders that were not paid in time.

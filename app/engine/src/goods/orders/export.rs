@@ -1,25 +1,16 @@
-//! Exports a sale's orders as a workbook. It is built for each request, since orders keep changing.
+//! Exports orders as a workbook. It is built for each request, since orders keep changing.
 
 use std::time::Instant;
 
-use dibs_domain::{id::SaleId, local_time, locale::Locale};
-use dibs_infra::{
-    Error, Page, Result,
-    batcher::MAX_BATCH,
-    boxed,
-    files::{self, Download},
-};
-use dibs_lists::Workbook;
-use tokio::task::spawn_blocking;
+use dibs_domain::{id::SaleId, list_filter::FilterInput, local_time, locale::Locale};
+use dibs_infra::{Page, Result, batcher::MAX_BATCH, boxed, files::Download};
 
-use super::{
-    reads::{self, OrderDetails},
-    store::OrderFilter,
-};
+use super::{finding::find, reads::OrderDetails};
 use crate::{
+    export::{Export, MAX_ROWS},
     goods::{GoodsContext, sales},
     localizer::Localizer,
-    shops::ManagerAuth,
+    shops::{BranchManagerAuth, ManagerAuth},
 };
 
 const COLUMNS: [&str; 13] = [
@@ -38,7 +29,7 @@ const COLUMNS: [&str; 13] = [
     "by",
 ];
 
-/// Builds the workbook a page of orders at a time, pausing between pages while claims are waiting.
+/// Exports all of one sale's orders, however many they are.
 #[boxed]
 pub async fn workbook(
     cx: &GoodsContext,
@@ -48,27 +39,46 @@ pub async fn workbook(
     language: Locale,
 ) -> Result<Download> {
     sales::get(cx, auth, sale).await?;
-    let _permit = files::export_permit()?;
+    let everything = FilterInput::default();
+    build(cx, localizer, auth, (&everything, Some(sale)), language, usize::MAX).await
+}
+
+/// Exports the orders that a filter shows.
+#[boxed]
+pub async fn found_workbook(
+    cx: &GoodsContext,
+    localizer: &dyn Localizer,
+    auth: &BranchManagerAuth,
+    input: &FilterInput,
+    sale: Option<SaleId>,
+    language: Locale,
+) -> Result<Download> {
+    build(cx, localizer, auth, (input, sale), language, MAX_ROWS).await
+}
+
+/// Builds the workbook a page of orders at a time, pausing between pages while claims are waiting.
+async fn build(
+    cx: &GoodsContext,
+    localizer: &dyn Localizer,
+    auth: &BranchManagerAuth,
+    (input, sale): (&FilterInput, Option<SaleId>),
+    language: Locale,
+    max_rows: usize,
+) -> Result<Download> {
     let headings = COLUMNS.map(|name| localizer.heading(language, name)).into();
-    let (mut book, mut after) = (Workbook::new(headings).map_err(Error::failed)?, None);
+    let (mut export, mut after) = (Export::start(headings, max_rows)?, None);
     loop {
         let (started, page) = (Instant::now(), Page { after, limit: MAX_BATCH as u32 });
-        let listed = reads::list(cx, OrderFilter::Sale(sale), page).await?;
-        let lines: Vec<_> =
-            listed.items.iter().map(|details| line(cx, localizer, language, details)).collect();
-        let write = move || lines.iter().try_for_each(|line| book.push(line)).map(|()| book);
-        book = spawn_blocking(write).await.map_err(Error::failed)?.map_err(Error::failed)?;
+        let listed = find(cx, auth, input, sale, page).await?;
+        let lines =
+            listed.items.iter().map(|it| (line(cx, localizer, language, it), Vec::new())).collect();
+        export = export.append(lines).await?;
         after = listed.next;
         if after.is_none() {
-            break;
+            return export.finish().await;
         }
         cx.infra.bulk_throttle.pause(started).await;
     }
-    let file = tempfile::NamedTempFile::new()?;
-    let save = move || book.save(file.path()).map(|()| file);
-    files::from_disk(
-        spawn_blocking(save).await.map_err(Error::failed)?.map_err(Error::failed)?.into_file(),
-    )
 }
 
 /// Returns an order's cells in the order of [`COLUMNS`], with times in the shop's zone.

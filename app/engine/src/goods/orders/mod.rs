@@ -5,6 +5,7 @@ mod change;
 mod commands;
 mod events;
 mod export;
+mod finding;
 mod placing;
 mod reads;
 mod store;
@@ -13,8 +14,9 @@ pub(super) use self::{change::Change, commands::expire_due, store::has_unpaid};
 pub use self::{
     change::Press,
     commands::{cancel, cancel_own, fulfil, hand_over, pay, refund},
-    export::workbook,
-    reads::{OrderDetails, by_code, get, mine, of_buyer, of_sale, of_shop, own},
+    export::{found_workbook, workbook},
+    finding::{find, inspect, sale_choices, search},
+    reads::{OrderDetails, at_own_branches, by_code, get, mine, of_buyer, of_sale, own},
 };
 pub(crate) use self::{
     placing::{Placing, availability},

@@ -106,6 +106,19 @@ pub async fn get(cx: &GoodsContext, auth: &StaffAuth, id: OrderId) -> Result<Ord
     Ok(details.filter(|details| details.shop.id == auth.shop().id).ok_or(Code::NotFound)?)
 }
 
+/// Returns an order as [`get`] does, but to staff who are limited to branches only if it was handed
+/// over at one of those.
+#[boxed]
+pub async fn at_own_branches(
+    cx: &GoodsContext,
+    auth: &StaffAuth,
+    id: OrderId,
+) -> Result<OrderDetails> {
+    let details = get(cx, auth, id).await?;
+    let branch = details.order.fulfilment.as_ref().and_then(|it| it.branch);
+    if auth.works_at(branch) { Ok(details) } else { Err(Code::NotFound.into()) }
+}
+
 /// Finds the shop's order by its number, its QR code or its checkout token, which all hold the same
 /// code. The page has one order or none.
 #[boxed]
@@ -117,15 +130,6 @@ pub async fn by_code(
     let code = CouponCode::offered(typed).at("token")?;
     let found = store::find_by_code(&mut *cx.infra.db.conn().await?, auth.shop().id, &code).await?;
     with_details(cx, Paged { items: Vec::from_iter(found), next: None }).await
-}
-
-#[boxed]
-pub async fn of_shop(
-    cx: &GoodsContext,
-    auth: &ManagerAuth,
-    page: Page,
-) -> Result<Paged<OrderDetails>> {
-    list(cx, OrderFilter::Shop(auth.shop().id), page).await
 }
 
 /// Lists one buyer's orders in this shop, newest first.
@@ -161,7 +165,7 @@ pub async fn list(
 
 /// Adds each order's offer and shop, and the usernames of its buyer and of the staff who dealt with
 /// it.
-async fn with_details(cx: &GoodsContext, found: Paged<Order>) -> Result<Paged<OrderDetails>> {
+pub async fn with_details(cx: &GoodsContext, found: Paged<Order>) -> Result<Paged<OrderDetails>> {
     let people_of = |order: &Order| {
         let cashier = order.payment.as_ref().and_then(|paid| paid.cashier);
         [Some(order.buyer), cashier, order.fulfilment.as_ref().and_then(|it| it.by)]

@@ -9,6 +9,7 @@ use dibs_infra::{
     Page, Paged, Result,
     batcher::MAX_BATCH,
     db::{Columns, Conn, Tx},
+    scan::Scan,
     sql::Sql,
 };
 use sqlx::{Row, mysql::MySqlRow};
@@ -25,7 +26,6 @@ pub enum OrderFilter {
     /// A buyer's orders in one shop, for that shop to see.
     Customer(AccountId, ShopId),
     Sale(SaleId),
-    Shop(ShopId),
 }
 
 /// Inserts new orders, each with the ticket that won it, in a deferred statement.
@@ -59,8 +59,10 @@ pub fn insert(tx: &mut Tx, lock: &LockedSale, shop: ShopId, placed: &[(Order, Ti
 pub fn save(tx: &mut Tx, lock: &LockedSale, changed: &[&Order]) {
     lock.held_by(tx);
     let update = |state: Status| {
+        let is_voided = matches!(state, Status::Cancelled | Status::Refunded);
         Sql::new("UPDATE orders FORCE INDEX (PRIMARY) SET lapses_at = NULL, state = ")
             .value(<&str>::from(state))
+            .then(if is_voided { ", voided_at = UTC_TIMESTAMP(3)" } else { "" })
     };
     for state in [Status::Cancelled, Status::Expired] {
         let ids: Vec<u64> =
@@ -132,10 +134,13 @@ pub async fn list(conn: &mut Conn, filter: OrderFilter, page: Page) -> Result<Pa
             .then(" AND shop_id = ")
             .value(shop.0),
         OrderFilter::Sale(id) => select.then("(by_sale) WHERE sale_id = ").value(id.0),
-        OrderFilter::Shop(id) => select.then("(by_shop) WHERE shop_id = ").value(id.0),
     };
     let select = select.then(" AND id < ").value(page.below()).then(" ORDER BY id DESC LIMIT ");
     page.read(&select.value(page.rows()).fetch(conn).await?, from_row, |order| order.id.0)
+}
+
+pub async fn scan(conn: &mut Conn, scan: &Scan, page: Page) -> Result<Paged<Order>> {
+    scan.page(conn, page, from_row, |order| order.id.0).await
 }
 
 pub async fn has_unpaid(conn: &mut Conn, sale: SaleId) -> Result<bool> {

@@ -116,7 +116,11 @@ async fn page(
                 </aside>
             </div>
             <div class="heading"><h2>{language.say("orders")}</h2>{(!placed.items.is_empty()).then(export)}</div>
-            {super::orders::table(cx, placed, "")}
+            {match placed.items.is_empty() {
+                true => parts::empty(language, "orders-empty", None),
+                false => crate::kit::rows::rows(language.say("orders"), placed.items.iter().map(|it| crate::orders::row(cx, shop, it)).collect()),
+            }}
+            {parts::more(cx, placed.next, &[])}
         }
         .into_any()
     }))

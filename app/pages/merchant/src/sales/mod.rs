@@ -2,7 +2,6 @@
 
 mod detail;
 mod editor;
-pub(super) mod orders;
 
 use axum::{Router, routing::get};
 use dibs_domain::id::SaleId;
@@ -23,7 +22,6 @@ pub fn routes() -> Router<Site> {
         .route("/shops/{shop}/flash-sales/{id}", get(detail::show).post(detail::run))
         .route("/shops/{shop}/flash-sales/{id}/edit", get(editor::show_edit).post(editor::save))
         .route("/shops/{shop}/flash-sales/{id}/orders.xlsx", get(download))
-        .route("/shops/{shop}/orders", get(orders::show).post(orders::run))
 }
 
 async fn download(

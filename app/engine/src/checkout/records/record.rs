@@ -1,0 +1,38 @@
+//! Adds to redemptions the names by which people know their parts.
+
+use std::collections::HashMap;
+
+use dibs_domain::{id::TemplateId, redemption::Redemption};
+use dibs_infra::{Result, db::Columns, sql::Sql};
+use sqlx::Row;
+
+use crate::{checkout::context::CheckoutContext, identity::accounts};
+
+/// A redemption, with its state brought up to now.
+pub struct Record {
+    pub redemption: Redemption,
+    /// The username of the member of staff who made it, if any.
+    pub cashier: Option<String>,
+    /// The names of its coupons' templates, in the order of its uses.
+    pub coupon_names: Vec<String>,
+}
+
+pub async fn with_names(cx: &CheckoutContext, found: Vec<Redemption>) -> Result<Vec<Record>> {
+    let mut conn = cx.infra.db.conn().await?;
+    let cashiers = Vec::from_iter(found.iter().filter_map(|it| it.account));
+    let cashiers = accounts::usernames(&mut conn, &cashiers).await?;
+    let used = Vec::from_iter(found.iter().flat_map(|it| &it.uses).map(|used| used.template.0));
+    let mut names = HashMap::new();
+    for row in
+        Sql::new("SELECT id, name FROM templates WHERE id").among(used).fetch(&mut conn).await?
+    {
+        names.insert(TemplateId(row.try_get("id")?), row.text("name")?.to_owned());
+    }
+    let name = |id: TemplateId| names.get(&id).cloned().unwrap_or_default();
+    let record = |it: Redemption| Record {
+        cashier: it.account.and_then(|id| cashiers.get(&id).cloned()),
+        coupon_names: it.uses.iter().map(|used| name(used.template)).collect(),
+        redemption: it.at(cx.infra.now()),
+    };
+    Ok(found.into_iter().map(record).collect())
+}

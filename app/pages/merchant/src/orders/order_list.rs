@@ -1,0 +1,68 @@
+//! The list of a shop's flash-sale orders.
+
+use dibs_domain::{id::SaleId, list_filter::FilterInput, order::Status, shop::Shop};
+use dibs_engine::goods::orders::{self, OrderDetails};
+use dibs_web::{BranchManagerSession, QueryParams, RequestContext};
+use serde::Deserialize;
+use strum::IntoEnumIterator;
+
+use super::filters::{self, ListPage, PAGE_LENGTH};
+use crate::{
+    PageResult,
+    kit::{goods, links::PageQuery, rows::Row},
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct SaleQuery {
+    sale: String,
+}
+
+pub(super) async fn show(
+    cx: RequestContext,
+    BranchManagerSession(auth): BranchManagerSession,
+    QueryParams(filter): QueryParams<FilterInput>,
+    QueryParams(SaleQuery { sale }): QueryParams<SaleQuery>,
+    QueryParams(place): QueryParams<PageQuery>,
+) -> PageResult {
+    let (engine, chosen) = (cx.engine(), sale.parse::<SaleId>().ok());
+    let found = orders::find(&engine.goods, &auth, &filter, chosen, place.page(PAGE_LENGTH)?).await;
+    let sales = orders::sale_choices(&engine.goods, &auth, chosen).await?;
+    let status = |name: &str| (name.to_owned(), cx.language.say(&format!("order-{name}")));
+    let page = ListPage {
+        name: "orders",
+        filter: &filter,
+        statuses: Status::iter().map(|it| status(<&str>::from(it))).collect(),
+        offer: ("sale", sale),
+        offers: sales.into_iter().map(|(id, name)| (id.to_string(), name)).collect(),
+    };
+    page.render(&cx, &auth, found.map(|found| found.map(|it| row(&cx, auth.shop(), &it))))
+}
+
+pub(super) async fn download(
+    cx: RequestContext,
+    BranchManagerSession(auth): BranchManagerSession,
+    QueryParams(filter): QueryParams<FilterInput>,
+    QueryParams(SaleQuery { sale }): QueryParams<SaleQuery>,
+) -> PageResult {
+    Ok(cx.found_orders_workbook(&auth, &filter, sale.parse().ok()).await?)
+}
+
+/// Describes an order as a row that opens its page.
+pub(crate) fn row(cx: &RequestContext, shop: &Shop, placed: &OrderDetails) -> Row {
+    let (language, order) = (cx.language, &placed.order);
+    let details = [
+        Some(order.code.short()),
+        placed.buyer.clone(),
+        Some(language.time(order.created_at, shop)),
+        language.collection(order, shop),
+    ];
+    Row {
+        href: format!("{}/{}", filters::path(shop, "orders"), order.id),
+        title: format!("{} × {}", order.quantity, placed.offer().product.name),
+        details: details.into_iter().flatten().collect(),
+        figure: Some(shop.currency.exact(order.total)),
+        badge: Some(goods::order_badge(cx, placed)),
+        ..Row::default()
+    }
+}

@@ -1,0 +1,73 @@
+//! A redemption's money: its lines, what each coupon took off, and what was paid and refunded.
+
+use dibs_domain::{
+    cart::LineKind,
+    pricing::PricedLine,
+    shop::Shop,
+    till::{ELIGIBLE_LINE, ITEM_LINE},
+};
+use dibs_engine::checkout::records::Story;
+use dibs_web::Language;
+use leptos::prelude::*;
+
+pub fn view(language: Language, shop: &Shop, story: &Story) -> AnyView {
+    let (it, price) = (&story.record.redemption, &story.record.redemption.price);
+    let sum = |class: &'static str, label: String, amount: String| {
+        view! { <div class=class><dt>{label}</dt><dd>{amount}</dd></div> }
+    };
+    let less = |amount: i64| format!("−{}", shop.currency.exact(amount));
+    // A till's cart has an empty line where no bill was typed.
+    let lines = price.lines.iter().filter(|priced| !it.is_at_till || priced.line.amount() > 0);
+    let mut sums = Vec::from_iter(lines.map(|priced| {
+        sum(
+            "orders-line",
+            line_name(language, story, priced),
+            shop.currency.exact(priced.line.amount()),
+        )
+    }));
+    let has_no_bill = sums.is_empty();
+    let coupons = story.record.coupon_names.iter().zip(&price.codes);
+    sums.extend(
+        coupons
+            .filter(|(_, priced)| priced.discount > 0)
+            .map(|(name, priced)| sum("orders-line", name.clone(), less(priced.discount))),
+    );
+    sums.push(sum(
+        "orders-total",
+        language.say("column-total"),
+        shop.currency.exact(price.total()),
+    ));
+    if price.refunded() > 0 {
+        sums.push(sum("orders-line", language.say("column-refunded"), less(price.refunded())));
+    }
+    view! {
+        <dl class="orders-sums">{sums}</dl>
+        {has_no_bill.then(|| view! { <p class="hint">{language.say("orders-no-bill")}</p> })}
+    }
+    .into_any()
+}
+
+fn line_name(language: Language, story: &Story, priced: &PricedLine) -> String {
+    let line = &priced.line;
+    if story.record.redemption.is_at_till {
+        return language.say(match line.id.as_str() {
+            ITEM_LINE => "worth-free",
+            ELIGIBLE_LINE if line.sku.is_empty() => "field-bill",
+            ELIGIBLE_LINE => "field-eligible",
+            _ => "orders-other-items",
+        });
+    }
+    // A shop's own checkout may sell what Dibs knows only by its SKU.
+    let name = story.product_names.get(&line.sku).cloned().unwrap_or_else(|| match line.kind {
+        LineKind::Shipping => language.say("orders-shipping"),
+        _ if line.sku.is_empty() => language.say("orders-item"),
+        _ => line.sku.clone(),
+    });
+    let name = format!("{} × {name}", line.quantity);
+    match priced.returned {
+        0 => name,
+        count => {
+            language.fill("orders-returned", &[("line", name.into()), ("count", count.into())])
+        }
+    }
+}
