@@ -15,6 +15,7 @@ pub mod former_zones;
 pub mod guards;
 pub mod holder;
 pub mod id;
+pub mod list_filter;
 pub mod local_time;
 pub mod locale;
 pub mod mailbox;

@@ -5,6 +5,7 @@
 
 mod columns;
 pub mod list_reader;
+mod export;
 pub mod localizer;
 pub mod payloads;
 pub mod versions;

@@ -35,6 +35,7 @@ mod long_lists;
 mod mail;
 mod offers;
 mod operating;
+mod order_lists;
 mod recalls;
 mod release;
 mod reminders;

@@ -120,6 +120,7 @@ pub enum Reason {
     NoHours,
     NeedsBranch,
     UnknownBranch,
+    NotOwnBranch,
     BranchTaken,
     BranchStaffed,
     NoBranchNamed {
@@ -161,6 +162,11 @@ pub enum Reason {
     ShippingOnly,
     BillBelowItems,
     TooLateToUndo,
+    UnknownStatus,
+    EndsBeforeStart,
+    ExportTooLong {
+        max: i64,
+    },
     NotEnoughStock {
         count: i64,
     },

@@ -16,11 +16,11 @@ mod look;
 mod mailings;
 mod offer_parts;
 mod offers;
+mod orders;
 mod paths;
 mod places;
 mod poster;
 mod products;
-mod redemptions;
 mod sales;
 mod series;
 mod settings;
@@ -37,11 +37,11 @@ pub fn routes() -> Router<Site> {
     distributions::routes()
         .merge(customers::routes())
         .merge(offers::routes())
+        .merge(orders::routes())
         .merge(settings::routes())
         .merge(products::routes())
         .merge(sales::routes())
         .merge(series::routes())
-        .route("/shops/{shop}/redemptions", get(redemptions::show))
         .route("/shops/{shop}/dashboard", get(dashboard::show))
         .route("/shops/{shop}/dashboard.xlsx", get(dashboard::download))
         .route("/shops/{shop}/look", get(look::show).post(look::save))

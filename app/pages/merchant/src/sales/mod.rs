@@ -3,7 +3,6 @@
 mod detail;
 mod editor;
 mod editor_fields;
-pub(super) mod orders;
 
 use axum::{Router, routing::get};
 use dibs_domain::id::SaleId;
@@ -17,7 +16,6 @@ pub fn routes() -> Router<Site> {
         .route("/shops/{shop}/flash-sales/{id}", get(detail::show).post(detail::run))
         .route("/shops/{shop}/flash-sales/{id}/edit", get(editor::show_edit).post(editor::save))
         .route("/shops/{shop}/flash-sales/{id}/orders.xlsx", get(download))
-        .route("/shops/{shop}/orders", get(orders::show).post(orders::run))
 }
 
 async fn download(
