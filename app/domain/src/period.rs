@@ -12,6 +12,15 @@ use crate::{
 const DEFAULT_DAYS: i32 = 30;
 /// The longest period is three years.
 const MAX_DAYS: usize = 1_096;
+/// Every time zone's offset is a whole number of these, so no slot lies across a midnight.
+const SLOT_SECONDS: i64 = 15 * 60;
+
+/// Returns the start of the quarter of an hour that a time lies in. Sums that are kept by slot can
+/// be added up into the days of any zone.
+pub fn slot(time: Timestamp) -> Timestamp {
+    let second = time.as_second();
+    Timestamp::from_second(second - second.rem_euclid(SLOT_SECONDS)).unwrap_or(time)
+}
 
 /// A range of days that includes both `from` and `until`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +57,11 @@ impl Period {
     pub fn since(from: Date, until: Date) -> Self {
         let [earliest, latest] = [MAX_DAYS as i32, 7].map(|days| Self::ending(until, days).from);
         Self { from: from.clamp(earliest, latest), until }
+    }
+
+    /// Returns the period of as many days that ends just before this one.
+    pub fn before(self) -> Self {
+        Self::ending(self.from.saturating_sub(1.days()), self.days().count() as i32)
     }
 
     pub fn days(self) -> impl Iterator<Item = Date> {

@@ -64,6 +64,15 @@ pub struct Use {
     pub is_restored: bool,
 }
 
+/// One use's part in its order's figures.
+pub struct Share {
+    pub used: Use,
+    pub discount: i64,
+    /// The part of `discount` that was on units that have been returned.
+    pub returned_discount: i64,
+    pub sales: i64,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ReturnedLine {
@@ -127,17 +136,32 @@ impl Redemption {
             && self.confirmed_at.is_some_and(|time| now < time + UNDO_WINDOW)
     }
 
-    /// Returns each use with its discount and its even share of what was paid and not refunded. It
-    /// returns none for an order that is not confirmed, or was returned in full.
-    pub fn sales_shares(&self) -> impl Iterator<Item = (&Use, i64, i64)> {
-        let stands = self.state == Status::Confirmed && !self.kept().is_empty();
-        let (paid, count) = (self.price.total() - self.price.refunded(), self.uses.len() as i64);
-        let shares = (0..count).filter(move |_| stands).map(move |place| (paid + place) / count);
-        self.uses
-            .iter()
-            .zip(&self.price.codes)
-            .zip(shares)
-            .map(|((used, code), share)| (used, code.discount, share))
+    /// Returns each use's share, or none for an order that is not confirmed, or was returned in
+    /// full. What was paid and not refunded is shared evenly, and the discount on returned units in
+    /// proportion to what each coupon took off.
+    pub fn sales_shares(&self) -> Vec<Share> {
+        if self.state != Status::Confirmed || self.kept().is_empty() {
+            return Vec::new();
+        }
+        let (price, count) = (&self.price, self.uses.len() as i64);
+        let (paid, whole) = (price.total() - price.refunded(), price.discount().max(1));
+        let units = price.lines.iter().map(|it| it.line.unit_price * i64::from(it.returned));
+        let returned = units.sum::<i64>() - price.refunded();
+        // Rounding the running total makes the parts add up exactly.
+        let part = |discount: i64| {
+            (i128::from(returned) * i128::from(discount) / i128::from(whole)) as i64
+        };
+        let (mut shares, mut so_far) = (Vec::new(), 0);
+        for (place, (used, code)) in (0_i64..).zip(self.uses.iter().zip(&price.codes)) {
+            shares.push(Share {
+                used: *used,
+                discount: code.discount,
+                returned_discount: part(so_far + code.discount) - part(so_far),
+                sales: (paid + place) / count,
+            });
+            so_far += code.discount;
+        }
+        shares
     }
 
     /// Lists the units that have not been returned.

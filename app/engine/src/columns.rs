@@ -28,3 +28,10 @@ pub trait DomainColumns: Columns {
 }
 
 impl DomainColumns for MySqlRow {}
+
+/// In the dashboard's sums, this `branch_id` stands for what happened at no branch.
+pub const NO_BRANCH: u64 = 0;
+/// This `branch_id` stands for the whole shop. No real id is so small.
+pub const ALL_BRANCHES: u64 = 1;
+/// This `template_id` stands for all of a shop's templates.
+pub const ALL_TEMPLATES: u64 = 0;

@@ -53,7 +53,8 @@ impl Infra {
     }
 
     /// Runs `read` on the replica if there is a usable one, and otherwise on the primary. The
-    /// result may be three seconds old, so nothing may be decided by it.
+    /// result may be three seconds old, so nothing may be decided by it. A read that is
+    /// abandoned is stopped: see [`Db::stoppable_conn`].
     pub async fn read_from_replica<T, F>(&self, read: impl Fn(Box<Conn>) -> F) -> Result<T>
     where
         F: Future<Output = Result<T>>,
@@ -63,7 +64,7 @@ impl Infra {
         {
             return Ok(answer);
         }
-        read(self.db.conn().await?).await
+        read(self.db.stoppable_conn().await?).await
     }
 
     /// Says whether the replica is in use, or `None` if there is no replica.

@@ -16,7 +16,7 @@ use dibs_engine::{
     goods::{orders, products},
     privacy,
     reports::dashboard::{self, Scope},
-    shops::{ManagerAuth, storefront},
+    shops::{BranchManagerAuth, ManagerAuth, storefront},
 };
 
 use crate::RequestContext;
@@ -67,7 +67,11 @@ impl RequestContext {
         ))
     }
 
-    pub async fn dashboard_workbook(&self, auth: &ManagerAuth, scope: Scope) -> Result<Response> {
+    pub async fn dashboard_workbook(
+        &self,
+        auth: &BranchManagerAuth,
+        scope: Scope,
+    ) -> Result<Response> {
         let file = dashboard::workbook(
             &self.engine().reports,
             &*self.site.texts,
@@ -93,7 +97,7 @@ impl RequestContext {
         storefront::logo(&self.engine().shops, shop, id).await.map(image)
     }
 
-    fn locale_in(&self, auth: &ManagerAuth) -> Locale {
+    fn locale_in(&self, auth: &BranchManagerAuth) -> Locale {
         self.asked_language.map_or(auth.shop().language, |language| language.0)
     }
 }

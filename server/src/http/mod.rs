@@ -4,6 +4,7 @@ mod admission;
 pub mod assets;
 mod cookies;
 mod functions;
+mod hang_up;
 mod min_rate_body;
 mod outer_layer;
 mod roles;

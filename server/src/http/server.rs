@@ -1,7 +1,7 @@
 //! Accepts connections, and closes those that are slow or idle. `axum::serve` would not close them,
 //! nor set TCP_NODELAY.
 
-use std::{collections::HashMap, io, net::IpAddr, sync::Arc, time::Duration};
+use std::{collections::HashMap, convert::Infallible, io, net::IpAddr, sync::Arc, time::Duration};
 
 use axum::Router;
 use dibs_web::{Peer, Site};
@@ -20,7 +20,10 @@ use tokio_io_timeout::TimeoutWriter;
 use tokio_util::sync::CancellationToken;
 use tower::ServiceExt;
 
-use super::min_rate_body::MinRateBody;
+use super::{
+    hang_up::{self, WatchedStream},
+    min_rate_body::MinRateBody,
+};
 
 /// The listen backlog is large because a crowd connects in the same second. The system may cap it
 /// lower.
@@ -58,7 +61,7 @@ pub async fn serve(
 ) {
     let mut http = http1::Builder::new();
     // Allow half-closing, so that a client that hangs up cannot cancel its request between a commit
-    // and the work that must follow it.
+    // and the work that must follow it. Only a report is given up: see `hang_up`.
     http.timer(TokioTimer::new())
         .half_close(true)
         .header_read_timeout(limits.idle_timeout)
@@ -90,12 +93,26 @@ pub async fn serve(
             continue;
         };
         _ = stream.set_nodelay(true);
-        let mut stream = TimeoutWriter::new(stream);
+        let watched = WatchedStream::new(stream);
+        let mut stream = TimeoutWriter::new(watched.clone());
         stream.set_timeout(Some(limits.idle_timeout));
         let router = router.clone();
         let service = service_fn(move |mut request: Request<Incoming>| {
             request.extensions_mut().insert(Peer(peer.ip()));
-            router.clone().oneshot(request.map(|body| MinRateBody::new(body, limits.idle_timeout)))
+            let hung_up =
+                hang_up::is_for_report(&request).then(|| Box::pin(watched.clone().hung_up()));
+            let request = request.map(|body| MinRateBody::new(body, limits.idle_timeout));
+            let answer = router.clone().oneshot(request);
+            async move {
+                let answered = match hung_up {
+                    None => answer.await,
+                    Some(hung_up) => tokio::select! {
+                        answered = answer => answered,
+                        () = hung_up => return Err(io::Error::from(io::ErrorKind::ConnectionAborted)),
+                    },
+                };
+                answered.map_err(|never: Infallible| -> io::Error { match never {} })
+            }
         });
         let serving =
             connections.watch(http.serve_connection(TokioIo::new(Box::pin(stream)), service));

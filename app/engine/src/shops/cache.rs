@@ -16,7 +16,7 @@ async fn lookup(cx: &ShopsContext, id: ShopId, in_outage: InOutage) -> Result<Ar
     let load = async {
         let mut conn = cx.infra.db.conn().await?;
         Ok(Arc::new(Shop {
-            branches: store::branches(&mut conn, id).await?,
+            branches: cx.caches.branches.current(&mut conn, id).await?,
             ..store::fresh(&mut conn, id).await?
         }))
     };

@@ -9,7 +9,7 @@ use dibs_domain::{
 };
 use dibs_infra::{Infra, cache::LocalCache};
 
-use super::{api_keys::AllApiKeys, store::ShopKey};
+use super::{api_keys::AllApiKeys, branch_cache::BranchCache, store::ShopKey};
 use crate::{identity::IdentityContext, notify::NotifyContext};
 
 #[derive(Clone)]
@@ -43,6 +43,7 @@ impl ShopsContext {
 /// Holds this node's in-process caches of shops and API keys.
 pub struct ShopCaches {
     pub(super) shops: LocalCache<ShopId, Arc<Shop>>,
+    pub(super) branches: BranchCache,
     /// Maps an API key's SHA-256 hash to its shop, id and scope.
     pub(super) api_keys: LocalCache<[u8; 32], (ShopId, KeyId, Scope)>,
 }
@@ -54,6 +55,7 @@ impl ShopCaches {
     pub(crate) fn new(infra: &Infra) -> Self {
         let caches = Self {
             shops: LocalCache::with_stale_fallback(LIFETIME),
+            branches: BranchCache::default(),
             api_keys: LocalCache::new(LIFETIME),
         };
         let (shops, api_keys) = (caches.shops.clone(), caches.api_keys.clone());

@@ -10,6 +10,7 @@ pub mod api_keys;
 mod auth;
 mod authorizing;
 mod background;
+mod branch_cache;
 pub mod branches;
 mod cache;
 mod context;

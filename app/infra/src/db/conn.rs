@@ -13,7 +13,7 @@ use sqlx::{
 use std::{io, time::Duration};
 use tokio::{sync::OwnedSemaphorePermit, time::timeout};
 
-use super::breaker::CircuitBreaker;
+use super::{breaker::CircuitBreaker, session::Session};
 use crate::batcher;
 
 /// About the most SQL that is sent in one round trip. It is far below any server's
@@ -38,6 +38,8 @@ pub struct Conn {
     pub(super) is_lost: bool,
     /// The statements that are held back to be sent with the next one. Only a transaction adds any.
     pub(super) deferred: Vec<String>,
+    /// The session to stop if the connection is lost. Without one, its statement runs to its end.
+    pub(super) session: Option<Box<Session>>,
 }
 
 impl Conn {
@@ -55,6 +57,7 @@ impl Conn {
             is_in_transaction: false,
             is_lost: false,
             deferred: Vec::new(),
+            session: None,
         }
     }
 
@@ -156,9 +159,19 @@ impl Drop for Conn {
         if self.is_lost {
             // MySQL may still be at work on it. Keeping its place in the pool meanwhile stops a
             // slow server from being given ever more to do.
-            let breaker = self.breaker.clone();
+            let (breaker, session) = (self.breaker.clone(), self.session.take());
             tokio::spawn(async move {
-                breaker.while_up(timeout(LONG_TIMEOUT, pooled.ping())).await;
+                let stop = async {
+                    if let Some(session) = session {
+                        session.stop().await;
+                    }
+                    std::future::pending::<()>().await;
+                };
+                // The ping is answered, or fails, once the statement is over.
+                tokio::select! {
+                    _ = breaker.while_up(timeout(LONG_TIMEOUT, pooled.ping())) => {}
+                    () = stop => {}
+                }
                 drop(pooled.detach());
             });
             return;

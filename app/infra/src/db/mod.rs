@@ -10,6 +10,7 @@ mod locked;
 mod pool;
 pub mod replica;
 pub(crate) mod requirements;
+mod session;
 mod tx;
 
 pub(crate) use self::conn::SEND_BYTES;

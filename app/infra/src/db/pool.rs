@@ -12,9 +12,10 @@ use tokio::{sync::Semaphore, time::timeout};
 
 use super::{
     breaker::{CircuitBreaker, NOW},
-    columns::Utc,
+    columns::{Columns, Utc},
     conn::{Conn, LONG_TIMEOUT},
     requirements::SESSION_SETTINGS,
+    session::{IDENTIFY, Session},
     tx::Tx,
 };
 use crate::{Result, cache::SharedCache};
@@ -117,6 +118,20 @@ impl Db {
         let (pooled, crowd_permit) =
             acquired.ok_or(Code::Busy)?.map_err(|_| sqlx::Error::PoolTimedOut)??;
         Ok(Box::new(Conn::new(pooled, crowd_permit, self.breaker.clone(), self.statement_timeout)))
+    }
+
+    /// Takes a connection for a report. If the caller's future is dropped in a statement, or the
+    /// time limit passes, MySQL is told to stop that statement. It costs one more round trip, and
+    /// is only for reads.
+    pub async fn stoppable_conn(&self) -> Result<Box<Conn>> {
+        let mut conn = self.conn().await?;
+        let rows = conn.send(IDENTIFY.into()).await?;
+        if let Some(row) = rows.first() {
+            let (id, server) = (row.number("id")?, row.text("server")?.to_owned());
+            conn.session =
+                Some(Box::new(Session { options: self.pool.connect_options(), id, server }));
+        }
+        Ok(conn)
     }
 
     /// Begins a READ COMMITTED transaction. If this node falls silent in it, MySQL hangs up after

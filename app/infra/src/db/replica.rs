@@ -46,7 +46,7 @@ impl Replica {
         if !self.is_usable(now) {
             return None;
         }
-        match async { read(self.db.conn().await?).await }.await {
+        match async { read(self.db.stoppable_conn().await?).await }.await {
             Ok(answer) => {
                 metrics::counter!("dibs_replica_reads_total").increment(1);
                 Some(answer)

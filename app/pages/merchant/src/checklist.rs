@@ -1,4 +1,4 @@
-//! The checklist of a new shop's first steps. It disappears after the first redemption.
+//! The checklist of a new shop's first steps. It disappears after the first redemption or paid order.
 
 use dibs_domain::shop::Shop;
 use dibs_engine::reports::dashboard::Checklist;
@@ -11,7 +11,7 @@ pub fn view(language: Language, shop: &Shop, it: &Checklist) -> Option<AnyView> 
     let home = links::shop(shop.id);
     let steps = [
         ("first-look", it.has_look, format!("{home}/look")),
-        ("first-publish", it.has_published, format!("{home}/templates/new")),
+        ("first-publish", it.has_published, format!("{home}/offers/new")),
         ("first-grab", it.has_issued, shop_path(shop)),
         ("first-redeem", it.has_redeemed, format!("{home}/till")),
     ];

@@ -37,6 +37,7 @@ use dibs_web::Site;
 
 pub fn routes() -> Router<Site> {
     distributions::routes()
+        .merge(dashboard::routes())
         .merge(developers::routes())
         .merge(products::routes())
         .merge(sales::routes())
@@ -44,15 +45,12 @@ pub fn routes() -> Router<Site> {
         .route("/shops/{shop}/coupons", get(coupons::show).post(coupons::revoke))
         .route("/shops/{shop}/redemptions", get(redemptions::show))
         .route("/shops/{shop}/staff", get(staff::show).post(staff::run))
-        .route("/shops/{shop}/dashboard", get(dashboard::show))
-        .route("/shops/{shop}/dashboard.xlsx", get(dashboard::download))
         .route("/shops/{shop}/look", get(look::show).post(look::save))
         .route("/shops/{shop}/look/logo", post(look::set_logo))
         .route("/shops/{shop}/mailings/{id}", get(mailings::show))
         .route("/shops/{shop}/poster", get(poster::show))
         .route("/shops", get(shops::list))
         .route("/shops/new", get(shops::show_new).post(shops::open))
-        .route("/shops/{shop}", get(list::show))
         .route("/shops/{shop}/activity", get(activity::show))
         .route("/shops/{shop}/templates/new", get(editor::show_new).post(editor::create))
         .route("/shops/{shop}/templates/{id}", get(detail::show).post(detail::run))

@@ -13,6 +13,7 @@ use dibs_infra::{Result, batcher, cache::InOutage, db::Tx, idempotency::Keys};
 
 use super::{
     change::{Change, Press, Verb},
+    counts::OrderCounts,
     events, placing, store,
 };
 use crate::{
@@ -59,6 +60,8 @@ pub async fn run(
     let sale = Sale { state: locked.state, ..cached.sale.clone() };
     let found =
         store::by_ids(&mut tx, &Vec::from_iter(changes.iter().map(|change| change.order))).await?;
+    let mut counts = OrderCounts::default();
+    counts.count(found.iter(), -1);
     let mut batch = Batch {
         sale_stock: SaleStock::lock(&mut tx, locked, sale).await?,
         orders: found.into_iter().map(|order| (order.id, order)).collect(),
@@ -83,6 +86,8 @@ pub async fn run(
     keys.write(&mut tx);
     batch.save(&mut tx);
     let SaleStock { sale, now, .. } = &batch.sale_stock;
+    counts.count(batch.orders.values(), 1);
+    counts.write(&mut tx, sale);
     for (state, topic) in TOPICS.into_iter().filter(|_| batch.sale_stock.lock.has_webhooks) {
         let orders: Vec<&Order> =
             batch.history.iter().filter(|order| order.state == state).collect();

@@ -3,6 +3,7 @@
 mod batch;
 mod change;
 mod commands;
+mod counts;
 mod events;
 mod export;
 mod placing;

@@ -11,7 +11,7 @@ use dibs_infra::{
 };
 use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
-use super::{coupons::CHECKS, draws, goods, mailings, redemptions};
+use super::{coupons::CHECKS, dashboard, draws, goods, mailings, redemptions};
 use crate::{
     identity::operator,
     ops::{OpsContext, findings, jobs::Audit},
@@ -22,8 +22,14 @@ const MAX_MISMATCHES_PER_CHECK: u32 = 1_000;
 /// One check may take this long, since it may read every coupon.
 const CHECK_TIMEOUT: Duration = Duration::from_secs(60 * 60);
 /// Each query returns one sentence for each mismatch that it finds.
-const ALL_CHECKS: &[&[&str]] =
-    &[CHECKS, mailings::CHECKS, draws::CHECKS, redemptions::CHECKS, goods::CHECKS];
+const ALL_CHECKS: &[&[&str]] = &[
+    CHECKS,
+    mailings::CHECKS,
+    draws::CHECKS,
+    redemptions::CHECKS,
+    goods::CHECKS,
+    dashboard::CHECKS,
+];
 
 /// Holds an audit's result, and how many templates and coupons it covered.
 #[derive(Debug)]

@@ -1,5 +1,7 @@
-//! Exports the dashboard's sums as a workbook, with a row for each day, template, source and
-//! branch.
+//! Exports the dashboard's sums as a workbook, with a row for each day, template or sale, source
+//! and branch.
+
+use std::collections::HashMap;
 
 use dibs_domain::{locale::Locale, refusal::Reason};
 use dibs_infra::{
@@ -10,12 +12,25 @@ use dibs_infra::{
 use dibs_lists::Workbook;
 use tokio::task::spawn_blocking;
 
-use super::figures::{self, Figures, Scope};
-use crate::{localizer::Localizer, reports::ReportsContext, shops::ManagerAuth};
+use super::{
+    figures::Figures,
+    scope::{Scope, template_name},
+    sums::{self, FLASH_SALE, Rows, Subject, Sums},
+};
+use crate::{localizer::Localizer, reports::ReportsContext, shops::BranchManagerAuth};
 
 const MAX_ROWS: u32 = 200_000;
-const COLUMNS: [&str; 8] =
-    ["day", "template", "source", "branch", "issued", "redeemed", "discount", "sales"];
+const COLUMNS: [&str; 9] = [
+    "day",
+    "template",
+    "source",
+    "branch",
+    "issued",
+    "redeemed",
+    "discount",
+    "sales",
+    "paid-orders",
+];
 
 /// Builds the workbook. If it would have more than [`MAX_ROWS`] rows, the merchant is asked for a
 /// shorter period.
@@ -23,14 +38,16 @@ const COLUMNS: [&str; 8] =
 pub async fn workbook(
     cx: &ReportsContext,
     localizer: &dyn Localizer,
-    auth: &ManagerAuth,
+    auth: &BranchManagerAuth,
     scope: Scope,
     language: Locale,
 ) -> Result<Download> {
-    figures::check_scope(cx, auth, scope).await?;
+    let rows = Rows::within(scope.branches(auth)?.as_deref(), Rows::EveryBranch);
+    template_name(cx, auth, scope).await?;
     let (shop, _permit) = (auth.shop(), files::export_permit()?);
+    let query = &Sums::new(shop, scope, rows)?;
     let read = |mut conn: Box<_>| async move {
-        let select = figures::sums(shop.id, scope, "day, template_id, source, branch_id");
+        let select = query.by("day, template_id, source, branch_id", Subject::Both);
         select
             .then(" ORDER BY day, template_id, source, branch_id LIMIT ")
             .value(MAX_ROWS + 1)
@@ -41,17 +58,23 @@ pub async fn workbook(
     if rows.len() > MAX_ROWS as usize {
         return Err(Reason::ShorterPeriod.at("from").into());
     }
+    let names: HashMap<_, _> = shop.branches.iter().map(|it| (it.id, it.name.as_str())).collect();
     let mut lines = Vec::new();
     for row in rows {
-        let branch =
-            figures::branch(&row)?.and_then(|id| shop.branch(id)).map(|branch| branch.name.clone());
-        let source = localizer.source(language, row.word("source")?);
-        let texts =
-            [row.text("day")?.into(), row.text("name")?.into(), source, branch.unwrap_or_default()];
-        let Figures { issued, redeemed, discount, sales, .. } = Figures::of(&row)?;
+        let branch = sums::branch(&row)?.and_then(|id| names.get(&id).copied()).unwrap_or_default();
+        let source = match row.text("source")? {
+            FLASH_SALE => localizer.heading(language, "sold-in-sale"),
+            _ => localizer.source(language, row.word("source")?),
+        };
+        let texts: [String; 4] =
+            [row.text("day")?.into(), row.text("name")?.into(), source, branch.into()];
+        let it = Figures::of(&row)?;
         let [discount, sales] =
-            [discount, sales].map(|amount| shop.currency.in_major_units(amount));
-        lines.push((texts, [issued as f64, redeemed as f64, discount, sales]));
+            [it.net_discount, it.all_sales()].map(|amount| shop.currency.in_major_units(amount));
+        lines.push((
+            texts,
+            [it.issued as f64, it.redeemed as f64, discount, sales, it.orders as f64],
+        ));
     }
     let (headings, file) = (
         COLUMNS.map(|name| localizer.heading(language, name)).into(),

@@ -18,9 +18,9 @@ pub struct Live {
 #[boxed]
 pub async fn live(cx: &ReportsContext, auth: &ManagerAuth, id: TemplateId) -> Result<Live> {
     let (stock, mut conn) =
-        (templates::get(&cx.coupons, auth, id).await?.stock, cx.infra.db.conn().await?);
+        (templates::get(&cx.coupons, auth, id).await?.stock, cx.infra.db.stoppable_conn().await?);
     let redeemed = sqlx::query_scalar(
-        "SELECT CAST(COALESCE(SUM(redeemed), 0) AS UNSIGNED) FROM use_counts WHERE template_id = ?",
+        "SELECT CAST(COALESCE(SUM(redeemed), 0) AS UNSIGNED) FROM use_totals WHERE template_id = ?",
     );
     let redeemed = redeemed.bind(id.0).fetch_one(&mut *conn).await?;
     let recent = sqlx::query_scalar(

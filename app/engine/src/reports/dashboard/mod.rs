@@ -1,13 +1,22 @@
-//! A shop's figures.
+//! A shop's figures, and what needs its attention.
 
+mod attention;
+mod branches;
 mod checklist;
 mod export;
 mod figures;
 mod live;
+mod overview;
+mod scope;
+mod sums;
 
 pub use self::{
+    attention::{Concern, concerns},
+    branches::by_branch,
     checklist::{Checklist, checklist},
     export::workbook,
-    figures::{Dashboard, Figures, Scope, TEMPLATES_SHOWN, get},
+    figures::Figures,
     live::{Live, live},
+    overview::{Dashboard, get},
+    scope::{Scope, template_name},
 };

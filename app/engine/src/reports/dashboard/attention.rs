@@ -1,0 +1,82 @@
+//! Finds what has gone wrong in a shop, and is waiting for the merchant.
+
+use dibs_domain::id::{MailingId, SeriesId, WebhookId};
+use dibs_infra::{Result, boxed, db::Columns, sql::Sql};
+use sqlx::mysql::MySqlRow;
+
+use crate::{notify::mail, reports::ReportsContext, shops::ManagerAuth};
+
+/// At most this many concerns of each kind are listed, newest first.
+const MAX_OF_A_KIND: u32 = 5;
+
+pub enum Concern {
+    /// The newest message that was tried has not been accepted. The address may hold a secret, so
+    /// only its host is given.
+    FailingWebhook {
+        id: WebhookId,
+        host: String,
+    },
+    /// Mail about this list, template or sale was refused within the last week.
+    RefusedMail {
+        id: MailingId,
+        name: String,
+        count: u64,
+    },
+    /// The shop has mail waiting, and the mail server is taking none.
+    StalledMail {
+        id: MailingId,
+    },
+    PausedSeries {
+        id: SeriesId,
+        name: String,
+    },
+}
+
+#[boxed]
+pub async fn concerns(cx: &ReportsContext, auth: &ManagerAuth) -> Result<Vec<Concern>> {
+    let (shop, mut conn) = (auth.shop().id.0, cx.infra.db.stoppable_conn().await?);
+    let of_shop = |select: &'static str| {
+        let select = Sql::new(select).then(" AND it.shop_id = ").value(shop);
+        select.then(" ORDER BY it.id DESC LIMIT ").value(MAX_OF_A_KIND)
+    };
+    let mut select = of_shop(
+        "SELECT 'webhook' AS kind, id, url AS name FROM webhooks it \
+         WHERE (SELECT state FROM webhook_deliveries d WHERE webhook_id = it.id AND tries > 0 \
+                ORDER BY d.id DESC LIMIT 1) <> 'delivered'",
+    )
+    .followed_by(of_shop(
+        "SELECT 'refused' AS kind, id, refused, COALESCE((SELECT file_name FROM distributions WHERE id = it.id), \
+         (SELECT name FROM templates WHERE id = it.id), (SELECT name FROM flash_sales WHERE id = it.id), '') AS name \
+         FROM mailings it WHERE refused > 0 AND (SELECT created_at FROM unsent_messages u \
+         WHERE mailing_id = it.id AND cause = 'refused' ORDER BY u.id DESC LIMIT 1) > UTC_TIMESTAMP(3) - INTERVAL 7 DAY",
+    ))
+    .followed_by(of_shop(
+        "SELECT 'series' AS kind, it.id, name FROM series it JOIN templates t ON t.id = it.template_id \
+         WHERE it.state = 'paused'",
+    ));
+    if mail::pause(&mut conn, cx.infra.now()).await?.is_some() {
+        let waiting = Sql::new(
+            "SELECT 'stalled' AS kind, id FROM mailings \
+             WHERE NOT is_stopped AND total > sent + refused + skipped AND shop_id = ",
+        );
+        select = select.followed_by(waiting.value(shop).then(" ORDER BY id DESC LIMIT 1"));
+    }
+    let rows = select.fetch(&mut conn).await?;
+    rows.iter().map(from_row).collect()
+}
+
+fn from_row(row: &MySqlRow) -> Result<Concern> {
+    let (id, name) = (row.number::<u64>("id")?, || row.text("name").map(str::to_owned));
+    Ok(match row.text("kind")? {
+        "webhook" => {
+            let url = url::Url::parse(&name()?).ok();
+            let host = url.as_ref().and_then(url::Url::host_str).unwrap_or_default().to_owned();
+            Concern::FailingWebhook { id: WebhookId(id), host }
+        }
+        "refused" => {
+            Concern::RefusedMail { id: MailingId(id), name: name()?, count: row.number("refused")? }
+        }
+        "stalled" => Concern::StalledMail { id: MailingId(id) },
+        _ => Concern::PausedSeries { id: SeriesId(id), name: name()? },
+    })
+}

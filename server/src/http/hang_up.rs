@@ -1,0 +1,98 @@
+//! Gives up a report when its client goes away, which in turn stops the report's statement. Every
+//! other request runs to its end, since it may have work to do after a commit.
+
+use std::{
+    future::{pending, poll_fn},
+    io::{self, IoSlice},
+    pin::Pin,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    task::{Context, Poll},
+    time::Duration,
+};
+
+use hyper::{Method, Request};
+use tokio::{
+    io::{AsyncRead, AsyncWrite, ReadBuf},
+    net::TcpStream,
+    time::sleep,
+};
+
+/// A client that has only closed its sending half looks as if it had gone. It still gets any report
+/// that is done within this time.
+const GRACE: Duration = Duration::from_millis(500);
+
+/// True if the request is for a shop's Home, or its dashboard in any form. Those only read.
+pub fn is_for_report<B>(request: &Request<B>) -> bool {
+    let path = request.uri().path();
+    let Some(rest) = path.trim_start_matches("/api/v1").strip_prefix("/shops/") else {
+        return false;
+    };
+    let is_report = match rest.split_once('/') {
+        Some((_, page)) => page.starts_with("dashboard"),
+        None => !path.starts_with("/api/"),
+    };
+    is_report && request.method() == Method::GET
+}
+
+/// A connection that a request can watch while the server holds it. Only one task ever uses it.
+#[derive(Clone)]
+pub struct WatchedStream(Arc<Mutex<TcpStream>>);
+
+impl WatchedStream {
+    pub fn new(stream: TcpStream) -> Self {
+        Self(Arc::new(Mutex::new(stream)))
+    }
+
+    /// Returns when the client has hung up. If it sends more instead, this never returns.
+    pub async fn hung_up(self) {
+        sleep(GRACE).await;
+        let peeked = poll_fn(|cx| self.lock().poll_peek(cx, &mut ReadBuf::new(&mut [0]))).await;
+        if matches!(peeked, Ok(1..)) {
+            pending::<()>().await;
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, TcpStream> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl AsyncRead for WatchedStream {
+    fn poll_read(
+        self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        Pin::new(&mut *self.lock()).poll_read(cx, buffer)
+    }
+}
+
+impl AsyncWrite for WatchedStream {
+    fn poll_write(
+        self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        Pin::new(&mut *self.lock()).poll_write(cx, bytes)
+    }
+
+    fn poll_write_vectored(
+        self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        slices: &[IoSlice<'_>],
+    ) -> Poll<io::Result<usize>> {
+        Pin::new(&mut *self.lock()).poll_write_vectored(cx, slices)
+    }
+
+    fn is_write_vectored(&self) -> bool {
+        true
+    }
+
+    fn poll_flush(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut *self.lock()).poll_flush(cx)
+    }
+
+    fn poll_shutdown(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut *self.lock()).poll_shutdown(cx)
+    }
+}
