@@ -4,6 +4,7 @@
 mod baseline;
 mod checkout;
 mod claims;
+mod dashboard;
 mod draws;
 mod faults;
 mod flood;
@@ -55,6 +56,7 @@ enum Benchmark {
     Opening,
     Spread,
     Stored,
+    Dashboard,
     Claims,
     Lists,
     Checkout,
@@ -86,6 +88,7 @@ async fn bench(dibs: &Path, benchmarks: &[Benchmark]) -> Result<()> {
                 Benchmark::Opening => sale::opening::run(&node).await,
                 Benchmark::Spread => sale::spread::run(&node).await,
                 Benchmark::Stored => sale::stored::run(dibs, &node).await,
+                Benchmark::Dashboard => dashboard::run(&node).await,
                 Benchmark::Claims => claims::run(&node).await,
                 Benchmark::Checkout => checkout::run(&node).await,
                 Benchmark::Goods => goods::run(&node).await,

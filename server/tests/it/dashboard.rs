@@ -47,7 +47,10 @@ async fn the_figures_follow_issues_revocations_redemptions_and_refunds() {
     let it = shop.owner.get(&path).await.expect(200).json;
     assert_eq!(
         it["total"],
-        json!({ "issued": 4, "redeemed": 3, "public_uses": 1, "discount": 900, "sales": 401 + 850 })
+        json!({
+            "issued": 4, "redeemed": 3, "public_uses": 1, "discount": 900, "net_discount": 750,
+            "sales": 401 + 850, "orders": 0, "order_sales": 0,
+        })
     );
     let sources = lines(&it["sources"]);
     assert!(
@@ -64,7 +67,7 @@ async fn the_figures_follow_issues_revocations_redemptions_and_refunds() {
     );
     assert_eq!(shop.owner.get(&format!("{path}?until=2020/1/31")).await.json["total"]["issued"], 0);
     assert_eq!(shop.owner.get(&format!("{path}?from=2001-01-01")).await.gist(), "422 invalid from");
-    assert!(shop.owner.page(&path).await.text.contains("50%"));
+    assert!(shop.owner.page(&shop.path).await.text.contains(">50%<"));
 
     let bytes = shop
         .owner

@@ -20,6 +20,7 @@ mod environment;
 mod floods;
 mod goods;
 mod hardening;
+mod home;
 mod keys;
 mod last_minute;
 mod leaving;

@@ -116,14 +116,15 @@ impl<'a> Installation<'a> {
                 self.wallets_seen += VIEWS;
                 ("/wallet".into(), unseen.take(VIEWS).map(String::from).collect())
             }
-            Page::Templates => (shop, owner),
+            Page::Templates => (format!("{shop}/offers"), owner),
             Page::NewTemplate => {
                 self.new_winners().await?;
                 let newest = self.merchant.call("GET", "/templates?limit=1", json!({})).await?;
                 (format!("{shop}/templates/{}", text(&newest["items"][0]["id"])?), owner)
             }
             Page::OldTemplate => (format!("{shop}/templates/{}", self.oldest_template), owner),
-            Page::Coupons | Page::Dashboard => (format!("{shop}/{page}"), owner),
+            Page::Coupons => (format!("{shop}/coupons"), owner),
+            Page::Dashboard => (shop, owner),
         };
         let view = async |connection: &mut Connection, index: usize| {
             connection.send("GET", &path, &cookies[index], (FORM, "".into())).await

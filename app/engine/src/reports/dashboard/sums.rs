@@ -45,7 +45,8 @@ pub struct Sums<'a> {
 
 impl<'a> Sums<'a> {
     pub fn new(shop: &'a Shop, scope: Scope, rows: Rows) -> Result<Self> {
-        let start = |day: Date| day.to_zoned(shop.time_zone.clone()).map(|time| time.timestamp());
+        let start =
+            |day: Date| day.to_zoned_datetime(shop.time_zone.clone()).map(|time| time.timestamp());
         let from = start(scope.period.from).map_err(Error::failed)?;
         let until = scope.period.until.tomorrow().and_then(start).map_err(Error::failed)?;
         Ok(Self { shop, scope, rows, bounds: [from, until] })

@@ -23,7 +23,7 @@ struct Bar {
     figures: Figures,
 }
 
-/// Renders the chart of money and the chart of coupons.
+/// Renders the chart of money and the chart of coupons, each only if it has a bar.
 pub fn pair(
     language: Language,
     shop: &Shop,
@@ -44,10 +44,12 @@ pub fn pair(
     let chart = |measures: &[Measure]| {
         chart(language, shop, &Measure::available(measures, has_issues), &bars, unit)
     };
+    let has_money =
+        bars.iter().any(|bar| bar.figures.all_sales() > 0 || bar.figures.net_discount > 0);
     let has_coupons = bars.iter().any(|bar| bar.figures.issued > 0 || bar.figures.redeemed > 0);
     view! {
         <div class="home-charts">
-            {chart(&[Measure::Sales, Measure::Discount])}
+            {has_money.then(|| chart(&[Measure::Sales, Measure::Discount]))}
             {has_coupons.then(|| chart(&[Measure::Redeemed, Measure::Issued]))}
         </div>
     }
