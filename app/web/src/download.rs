@@ -13,8 +13,8 @@ use dibs_domain::{
 };
 use dibs_engine::{
     Download, Result,
-    coupons::templates::photos,
     checkout::records,
+    coupons::templates::photos,
     distributions::{self, Kind, workbooks},
     goods::{orders, products},
     privacy,
@@ -92,7 +92,11 @@ impl RequestContext {
         Ok(attachment("redemptions.xlsx", file.await?))
     }
 
-    pub async fn dashboard_workbook(&self, auth: &ManagerAuth, scope: Scope) -> Result<Response> {
+    pub async fn dashboard_workbook(
+        &self,
+        auth: &BranchManagerAuth,
+        scope: Scope,
+    ) -> Result<Response> {
         let file = dashboard::workbook(
             &self.engine().reports,
             &*self.site.texts,

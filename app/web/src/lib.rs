@@ -9,10 +9,10 @@ mod emails;
 mod extract;
 mod language;
 mod localizer;
-mod offer_times;
 mod mail_html;
-mod places;
+mod offer_times;
 mod picture_form;
+mod places;
 mod problem;
 pub mod sessions;
 mod short_links;
@@ -28,8 +28,8 @@ pub use extract::{
 };
 pub use language::Language;
 pub use localizer::Texts;
-pub use places::guess_country;
 pub use picture_form::PictureForm;
+pub use places::guess_country;
 pub use problem::{Failure, Problem, ProblemBody, RequestId};
 pub use short_links::long_path;
 pub use site::{

@@ -13,7 +13,7 @@ use dibs_domain::{
 };
 use dibs_infra::{Infra, cache::LocalCache};
 
-use super::{api_keys::AllApiKeys, store::ShopKey};
+use super::{api_keys::AllApiKeys, branch_cache::BranchCache, store::ShopKey};
 use crate::{identity::IdentityContext, notify::NotifyContext};
 
 #[derive(Clone)]
@@ -54,6 +54,7 @@ pub struct ShopCaches {
     pub(super) slugs: LocalCache<String, ShopId>,
     /// Holds the id of the installation's shop, if it has exactly one.
     pub(super) only: LocalCache<(), Option<ShopId>>,
+    pub(super) branches: BranchCache,
     /// Maps an API key's SHA-256 hash to its shop, id and scope.
     pub(super) api_keys: LocalCache<[u8; 32], (ShopId, KeyId, Scope)>,
 }
@@ -69,6 +70,7 @@ impl ShopCaches {
             shops: LocalCache::with_stale_fallback(LIFETIME),
             slugs: LocalCache::with_stale_fallback(SLUG_LIFETIME),
             only: LocalCache::with_stale_fallback(LIFETIME),
+            branches: BranchCache::default(),
             api_keys: LocalCache::new(LIFETIME),
         };
         let (shops, api_keys) = (caches.shops.clone(), caches.api_keys.clone());

@@ -59,7 +59,13 @@ async fn poster(cx: &RequestContext, auth: &ManagerAuth, subject: Subject) -> Re
     let url = |path: String| format!("{}{path}", cx.site.settings.public_url);
     let template_of =
         async |id| templates::get(&engine.coupons, auth, id).await.map(|it| it.template);
-    let plain = |worth, name, lines| Face { worth, name, lines, emblem: Face::emblem(shop), ..Face::default() };
+    let plain = |worth, name, lines| Face {
+        worth,
+        name,
+        lines,
+        emblem: Face::emblem(shop),
+        ..Face::default()
+    };
     let opens = |time| (time > engine.now()).then(|| language.opens(time, shop));
     Ok(match subject {
         Subject { template: Some(id), .. } => {

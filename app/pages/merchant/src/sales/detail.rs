@@ -27,7 +27,7 @@ use crate::{
         icons::Icon,
         layout::Frame,
         links::{self, PageQuery},
-        parts,
+        parts, rows,
     },
     offer_parts, paths,
 };
@@ -122,7 +122,11 @@ async fn page(
         let orders = || {
             view! {
                 <div class="heading"><h2>{language.say("orders")}</h2>{has_orders.then(order_links)}</div>
-                {super::orders::table(cx, placed, "")}
+                {match has_orders {
+                    true => rows::rows(language.say("orders"), placed.items.iter().map(|it| crate::orders::row(cx, shop, it)).collect()),
+                    false => parts::empty(language, "orders-empty", None),
+                }}
+                {parts::more(cx, placed.next, &[])}
             }
         };
         view! {

@@ -51,9 +51,7 @@ pub(super) async fn show_new(
 ) -> PageResult {
     let (shop, now) = (auth.shop(), cx.engine().now());
     let typed = match like {
-        Some(id) => {
-            SaleForm::of(&sales::another_like(&cx.engine().goods, &auth, id).await?, shop)
-        }
+        Some(id) => SaleForm::of(&sales::another_like(&cx.engine().goods, &auth, id).await?, shop),
         None => SaleForm::blank(shop, now),
     };
     page(&cx, &auth, None, &Posted { typed, ..Posted::default() }, None).await
