@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Has a release's binary make a small installation with something of every kind in it, and keeps
-# that in FOLDER for the tests in server/tests/it/release. Usage: capture-release.sh BINARY FOLDER
+# that in FOLDER for the tests in server/tests/contracts/release. Usage: capture-release.sh BINARY FOLDER
 binary="$(realpath "${1:?Give the binary of the release.}")"
 folder="$(realpath --canonicalize-missing "${2:?Give the folder to write.}")"
 # shellcheck source=scripts/setup.sh

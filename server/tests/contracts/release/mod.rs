@@ -23,7 +23,7 @@ use serde_json::Value;
 const RELEASES: [&str; 1] = ["v1"];
 
 fn path(release: &str, file: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/release").join(release).join(file)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/contracts/release").join(release).join(file)
 }
 
 fn read(release: &str, file: &str) -> String {

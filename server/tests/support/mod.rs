@@ -1,5 +1,7 @@
 //! The test app: a Dibs node with a database and a Redis prefix of its own.
 
+#![allow(dead_code, unused_imports, reason = "each suite uses only some of the helpers")]
+
 pub mod binary;
 mod checkout;
 mod client;

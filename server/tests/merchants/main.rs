@@ -1,0 +1,25 @@
+//! Tests of the back office: offers, lists, customers, staff and figures.
+
+#![allow(clippy::unwrap_used)]
+
+mod chains;
+mod coupons;
+mod customers;
+mod dashboard;
+mod distributions;
+mod edit_conflicts;
+mod editor;
+mod home;
+mod last_minute;
+mod list_previews;
+mod list_sending;
+mod long_lists;
+mod offers;
+mod recalls;
+mod series;
+mod shop;
+mod staff;
+mod templates;
+
+#[path = "../support/mod.rs"]
+mod support;

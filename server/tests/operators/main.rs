@@ -1,0 +1,17 @@
+//! Tests of running Dibs: mail, limits, floods, outages and backups. `make quick` leaves out `slow`.
+
+#![allow(clippy::unwrap_used)]
+
+mod audit;
+mod demo;
+mod environment;
+mod floods;
+mod hardening;
+mod limits;
+mod mail;
+mod operating;
+mod slow;
+mod suspension;
+
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,0 +1,14 @@
+//! Tests of spending and buying: checkout, the till, goods and orders.
+
+#![allow(clippy::unwrap_used)]
+
+mod checkout;
+mod goods;
+mod keys;
+mod order_lists;
+mod till;
+mod validity;
+mod webhooks;
+
+#[path = "../support/mod.rs"]
+mod support;

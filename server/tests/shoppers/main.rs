@@ -1,0 +1,19 @@
+//! Tests of what shoppers do: accounts, grabs, draws and wallets.
+
+#![allow(clippy::unwrap_used)]
+
+mod account_proof;
+mod accounts;
+mod batches;
+mod claims;
+mod draws;
+mod front;
+mod leaving;
+mod reminders;
+mod shopper_pages;
+mod storefront;
+mod tickets;
+mod wallet;
+
+#[path = "../support/mod.rs"]
+mod support;
