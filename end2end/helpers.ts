@@ -100,6 +100,11 @@ export async function closeDraw(merchant: Page, template: string): Promise<void>
   await expect.poll(async () => (await merchant.request.get(path)).text()).toContain('"phase":"closed"');
 }
 
+/** Opens the folded part of a form that has this title. */
+export async function unfold(page: Page, title: string): Promise<void> {
+  await page.locator(".fold > summary", { hasText: title }).click();
+}
+
 /** Waits until the page's wasm has loaded and its islands are interactive. */
 export async function hydrated(page: Page): Promise<void> {
   await expect(page.locator("html[data-hydrated]")).toBeAttached();
@@ -108,7 +113,7 @@ export async function hydrated(page: Page): Promise<void> {
 /** Invites a cashier, who makes an account and ends up at the till. */
 export async function inviteCashier(merchant: Page, shop: string, cashier: Page, branch?: string): Promise<Page> {
   await merchant.goto(`${shop}/staff`);
-  if (branch) await merchant.getByLabel("Cashier’s branch").selectOption(branch);
+  if (branch) await merchant.getByRole("checkbox", { name: branch }).check();
   await merchant.getByRole("button", { name: "Make a link" }).click();
   await cashier.goto(await merchant.locator(".url").innerText());
   await register(cashier);

@@ -5,11 +5,11 @@ const inAnHour = (): string => new Date(Date.now() + 3600_000).toISOString();
 
 test("three shoppers enter a draw, one wins, and all can see why", async ({ open }) => {
   const merchant = await open();
-  await merchant.goto(`${await openShop(merchant)}/templates/new`);
+  await merchant.goto(`${await openShop(merchant)}/templates/new?goal=draw`);
   await merchant.getByLabel("Name", { exact: true }).fill("Last croissant");
   await merchant.getByRole("textbox", { name: "Amount", exact: true }).fill("3");
-  await merchant.getByLabel("Stock").fill("1");
-  await merchant.getByLabel("Fair draw").check();
+  await merchant.getByLabel("How many winners").fill("1");
+  await merchant.getByLabel("Closes").clear();
   await merchant.getByRole("button", { name: "Publish" }).click();
   await expect(merchant.getByRole("alert")).toContainText("A draw needs a closing time");
   await merchant.getByLabel("Closes").fill("2999-01-01T10:00");
@@ -33,11 +33,11 @@ test("three shoppers enter a draw, one wins, and all can see why", async ({ open
   for (const shopper of shoppers) {
     await shopper.goto(drop);
     await expect(shopper.getByText("The winners have been drawn")).toBeVisible();
-    const result = (await shopper.locator(".won h2").innerText()).slice(0, 15);
+    const result = /You won!|didn’t win.*number \d/s.exec(await shopper.locator(".won").innerText())?.[0].replace(/\s+/g, " ") ?? "";
     await shopper.getByRole("link", { name: "See the draw" }).click();
     results[Number(await shopper.getByRole("row", { name: "You" }).getByRole("cell").first().innerText()) - 1] = result;
   }
-  expect(results).toEqual(["You won! It’s i", "You’re number 1", "You’re number 2"]);
+  expect(results).toEqual(["You won!", "didn’t win this time. You’re number 1", "didn’t win this time. You’re number 2"]);
   await visitor.reload();
   await expect(visitor.locator("dd.hash")).toHaveText([commitment, /^[0-9a-f]{64}$/, /^[0-9a-f]{64}$/]);
   await expect(visitor.getByRole("row", { name: "Won" })).toHaveCount(1);
@@ -48,6 +48,7 @@ test("a merchant repeats a drop on weekdays, and a shopper asks to be reminded",
   const [merchant, shopper] = [await open(), await verified(await open(phone))];
   const [template] = await publish(merchant, { opens_at: inAnHour() });
   await merchant.goto(template);
+  await merchant.getByText("More actions").click();
   await merchant.getByRole("link", { name: "Repeat on a schedule" }).click();
   await merchant.getByLabel("At", { exact: true }).fill("15:30");
   await merchant.getByRole("button", { name: "Show next times" }).click();

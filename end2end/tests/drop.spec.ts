@@ -19,10 +19,12 @@ test("a merchant publishes, a shopper waits and wins, and the next is told sold 
   await merchant.getByLabel("Currency").selectOption("CNY");
   await merchant.getByLabel("Time zone").selectOption("Asia/Shanghai");
   await merchant.getByRole("button", { name: "Open shop" }).click();
-  await merchant.getByRole("link", { name: "Make your first one" }).click();
+  await merchant.getByRole("link", { name: "New offer" }).first().click();
+  await merchant.getByRole("link", { name: "Give to the first to come" }).click();
   await merchant.getByLabel("Name", { exact: true }).fill("Monday coffee");
   await merchant.getByLabel("Amount", { exact: true }).fill("12.50");
-  await merchant.getByLabel("Stock").fill("1");
+  await merchant.getByLabel("How many").fill("1");
+  await merchant.getByLabel("Later").check();
   await merchant.getByLabel("Opens").fill(shopTime(3600));
   await merchant.getByRole("button", { name: "Publish" }).click();
   await expect(merchant.getByRole("img", { name: "link as a QR code" })).toBeVisible();
@@ -35,7 +37,7 @@ test("a merchant publishes, a shopper waits and wins, and the next is told sold 
   await winner.getByRole("link", { name: "Sign in to grab" }).click();
   await register(winner, username);
   await expect(winner).toHaveURL(link);
-  await expect(winner).toHaveTitle("Monday coffee · Corner Café · Dibs");
+  await expect(winner).toHaveTitle("Monday coffee · Corner Café");
   const grab = winner.getByRole("button", { name: "Grab" });
   await expect(grab).toBeDisabled();
   if (javaScriptEnabled) await expect(winner.getByRole("timer")).toContainText(/00:5\d:\d\d/);
@@ -54,9 +56,11 @@ test("a merchant publishes, a shopper waits and wins, and the next is told sold 
 
   await grab.click();
   await expect(winner.getByText("You won!")).toBeVisible();
-  await expect(winner.getByText("Limit reached")).toBeVisible();
+  await expect(winner.getByRole("img", { name: "QR code" })).toBeInViewport({ ratio: 1 });
+  await expect(grab).toBeHidden();
   const code = await winner.locator(".won .code").innerText();
   await winner.getByRole("link", { name: "Wallet" }).click();
+  await winner.getByRole("link", { name: "Monday coffee" }).click();
   const coupon = winner.getByRole("article");
   await expect(coupon).toContainText("¥12.50 off");
   await expect(coupon).toContainText(code);

@@ -24,16 +24,16 @@ test("a sale is scheduled, counted down to, bought from and paid at the till", a
 
   const name = `Mugs ${Date.now().toString()}`;
   await merchant.goto(`${shop}/flash-sales/new`);
-  await merchant.getByLabel("Name").fill(name);
+  await merchant.getByLabel("Headline").fill(name);
   await merchant.getByLabel("Opens").fill(shopTime(600));
   await merchant.getByLabel("Closes").fill(shopTime(3600));
-  await merchant.getByLabel("SKU 2").fill("MUG");
-  await merchant.getByLabel("Sale price 2").fill("7.50");
-  await merchant.getByLabel("Units 2").fill("5");
-  await merchant.getByLabel("Limit per person 2").fill("2");
+  await merchant.getByLabel("Product").fill("Red mug");
+  await merchant.getByLabel("Sale price").fill("7.50");
+  await merchant.getByLabel("How many").fill("5");
+  await merchant.getByLabel("Limit per person").fill("2");
   await merchant.getByRole("button", { name: "Publish" }).click();
-  await expect(merchant.getByLabel("Units 1")).toHaveAttribute("aria-invalid", "true");
-  await merchant.getByLabel("Units 1").fill("3");
+  await expect(merchant.getByLabel("How many")).toHaveAttribute("aria-invalid", "true");
+  await merchant.getByLabel("How many").fill("3");
   await merchant.getByLabel("Opens").fill(shopTime(12));
   await merchant.getByRole("button", { name: "Publish" }).click();
   await expect(merchant.getByRole("heading", { level: 1 })).toContainText("Upcoming");
@@ -60,13 +60,19 @@ test("a sale is scheduled, counted down to, bought from and paid at the till", a
   await expect(shopper.locator(".badge")).toHaveText("Paid");
 
   await merchant.goto(`${shop}/orders`);
+  await merchant.getByRole("link", { name: "2 × Red mug" }).click();
   await merchant.getByText("Refund", { exact: true }).click();
   await merchant.getByRole("button", { name: "Record the refund" }).click();
-  await merchant.getByRole("link", { name: "2 × Red mug" }).click();
+  await merchant.getByRole("link", { name, exact: true }).click();
+  await merchant.getByText("More actions").click();
   await merchant.getByText("Cancel this sale").click();
   await merchant.getByRole("button", { name: "Cancel it for good" }).click();
   await merchant.goto(product);
   await expect(merchant.locator("tbody tr")).toHaveText([/Back from a sale.*\+3/, /Set aside.*−3/, /Restocked.*\+4/]);
+  await merchant.getByText("Lost or damaged units").click();
+  await merchant.getByLabel("Units to write off").fill("1");
+  await merchant.getByLabel("Units to write off").press("Enter");
+  await expect(merchant.getByRole("status")).toHaveText("Written off.");
 });
 
 test("an unpaid order lapses, and another shopper gets the unit", async ({ open, javaScriptEnabled }) => {

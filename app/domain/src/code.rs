@@ -78,6 +78,11 @@ impl CouponCode {
         visible.replace('İ', "I").replace('ẞ', "SS")
     }
 
+    /// True if the code has the form of a coupon's or an order's own, and so is no public code.
+    pub fn is_random(&self) -> bool {
+        looks_random(&self.0)
+    }
+
     /// Formats a random code in groups of five, for reading aloud. A public code is a word, and is
     /// left whole.
     pub fn spaced(&self) -> String {
@@ -87,9 +92,18 @@ impl CouponCode {
         let characters: Vec<char> = self.0.chars().collect();
         characters.chunks(GROUP).map(String::from_iter).collect::<Vec<_>>().join("-")
     }
+
+    /// Formats a random code as its last group, for a list with no room. A public code is left whole.
+    pub fn short(&self) -> String {
+        match looks_random(&self.0) {
+            true => format!("…{}", &self.0[LENGTH - GROUP..]),
+            false => self.0.clone(),
+        }
+    }
 }
 
-fn looks_random(code: &str) -> bool {
+/// True for the whole of a code that [`CouponCode::random`] could have made.
+pub fn looks_random(code: &str) -> bool {
     code.len() == LENGTH && code.bytes().all(|byte| ALPHABET.contains(&byte))
 }
 

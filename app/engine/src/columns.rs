@@ -1,7 +1,9 @@
 //! Reads the domain's own types from the columns of a row.
 
 use anyhow::{Context, anyhow};
-use dibs_domain::{holder::Holder, locale::Locale, reference::Reference, shop};
+use dibs_domain::{
+    former_zones::FormerZones, holder::Holder, locale::Locale, reference::Reference, shop,
+};
 use dibs_infra::{Result, db::Columns};
 use jiff::tz::TimeZone;
 use sqlx::mysql::MySqlRow;
@@ -16,6 +18,10 @@ pub trait DomainColumns: Columns {
         Ok(Locale::from_tag(self.text(column)?).context("a stored language is unknown")?)
     }
 
+    fn former_zones(&self, column: &str) -> Result<FormerZones> {
+        self.maybe_text(column)?.map_or_else(|| Ok(FormerZones::default()), |_| self.json(column))
+    }
+
     fn time_zone(&self, column: &str) -> Result<TimeZone> {
         let name = self.text(column)?;
         Ok(shop::time_zone(name).map_err(|_| anyhow!("the stored time zone {name} is unknown"))?)
@@ -28,3 +34,10 @@ pub trait DomainColumns: Columns {
 }
 
 impl DomainColumns for MySqlRow {}
+
+/// In the dashboard's sums, this `branch_id` stands for what happened at no branch.
+pub const NO_BRANCH: u64 = 0;
+/// This `branch_id` stands for the whole shop. No real id is so small.
+pub const ALL_BRANCHES: u64 = 1;
+/// This `template_id` stands for all of a shop's templates.
+pub const ALL_TEMPLATES: u64 = 0;

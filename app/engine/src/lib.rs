@@ -4,6 +4,8 @@
 //! may use only those in the groups above its own, which `tests/modules` checks.
 
 mod columns;
+mod export;
+pub mod list_reader;
 pub mod localizer;
 pub mod payloads;
 pub mod versions;
@@ -15,6 +17,7 @@ pub mod identity;
 pub mod shops;
 
 mod draw_state;
+pub mod short_links;
 pub mod stock;
 
 pub mod coupons;

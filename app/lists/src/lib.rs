@@ -6,6 +6,8 @@ mod faults;
 mod formats;
 mod layout;
 mod line;
+mod name_column;
+pub mod names;
 mod person;
 mod phone;
 mod read;
@@ -16,6 +18,7 @@ mod totals;
 mod write;
 
 pub use faults::{Fault, Unreadable};
+pub use phone::calling_code;
 pub use read::read;
 pub use recipient::Recipient;
 pub use results::{Choice, DetectedLayout, Row};

@@ -6,17 +6,20 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use dibs_domain::{
-    id::{DistributionId, PictureId, ProductId, SaleId, ShopId},
+    id::{DistributionId, PictureId, ProductId, SaleId, ShopId, TemplateId},
+    list_filter::FilterInput,
     locale::Locale,
     refusal::Code,
 };
 use dibs_engine::{
     Download, Result,
+    checkout::records,
+    coupons::templates::photos,
     distributions::{self, Kind, workbooks},
     goods::{orders, products},
     privacy,
     reports::dashboard::{self, Scope},
-    shops::{ManagerAuth, storefront},
+    shops::{BranchManagerAuth, ManagerAuth, storefront},
 };
 
 use crate::RequestContext;
@@ -67,7 +70,33 @@ impl RequestContext {
         ))
     }
 
-    pub async fn dashboard_workbook(&self, auth: &ManagerAuth, scope: Scope) -> Result<Response> {
+    pub async fn found_orders_workbook(
+        &self,
+        auth: &BranchManagerAuth,
+        filter: &FilterInput,
+        sale: Option<SaleId>,
+    ) -> Result<Response> {
+        let (goods, texts) = (&self.engine().goods, &*self.site.texts);
+        let file = orders::found_workbook(goods, texts, auth, filter, sale, self.locale_in(auth));
+        Ok(attachment("orders.xlsx", file.await?))
+    }
+
+    pub async fn redemptions_workbook(
+        &self,
+        auth: &BranchManagerAuth,
+        filter: &FilterInput,
+        template: Option<TemplateId>,
+    ) -> Result<Response> {
+        let (checkout, texts) = (&self.engine().checkout, &*self.site.texts);
+        let file = records::workbook(checkout, texts, auth, filter, template, self.locale_in(auth));
+        Ok(attachment("redemptions.xlsx", file.await?))
+    }
+
+    pub async fn dashboard_workbook(
+        &self,
+        auth: &BranchManagerAuth,
+        scope: Scope,
+    ) -> Result<Response> {
         let file = dashboard::workbook(
             &self.engine().reports,
             &*self.site.texts,
@@ -89,11 +118,15 @@ impl RequestContext {
         products::picture(&self.engine().goods, product, id).await.map(image)
     }
 
+    pub async fn photo(&self, template: TemplateId, id: PictureId) -> Result<Response> {
+        photos::open(&self.engine().coupons, template, id).await.map(image)
+    }
+
     pub async fn logo(&self, shop: ShopId, id: PictureId) -> Result<Response> {
         storefront::logo(&self.engine().shops, shop, id).await.map(image)
     }
 
-    fn locale_in(&self, auth: &ManagerAuth) -> Locale {
+    fn locale_in(&self, auth: &BranchManagerAuth) -> Locale {
         self.asked_language.map_or(auth.shop().language, |language| language.0)
     }
 }

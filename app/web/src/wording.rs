@@ -4,14 +4,16 @@ use dibs_domain::{
     claim::Stock,
     coupon::Channel,
     discount::Discount,
+    holder::Holder,
     id::BranchId,
     local_time,
+    locale::Locale,
     order::{Fulfilment, Order},
     redemption::Redemption,
     rules::{AppliesTo, Rules},
     shop::Shop,
-    spec::{Validity, Value},
-    text,
+    spec::{SKUS_NAMED, Spec, Validity, Value},
+    text, zhe,
 };
 use dibs_engine::{
     draws::{EntryStatus, Prize},
@@ -21,34 +23,72 @@ use jiff::Timestamp;
 
 use crate::Language;
 
-/// A coupon's conditions name this many SKUs, and count the rest.
-const SKUS_NAMED: usize = 5;
+/// A list of branches names this many, and counts the rest.
+pub const BRANCHES_NAMED: usize = 3;
+const YUAN: &str = "元";
 
 impl Language {
     pub fn worth(self, discount: Discount, shop: &Shop) -> String {
         match discount {
             Discount::Amount(amount) => {
-                self.fill("worth-amount", &[("amount", shop.currency.show(amount).into())])
+                self.fill("worth-amount", &[("amount", self.amount(amount, shop).into())])
             }
+            Discount::Percent { basis_points: zhe::WHOLE, .. } => self.say("worth-all"),
             Discount::Percent { basis_points, .. } => {
-                let percent = (f64::from(basis_points) / 100.0).to_string();
-                self.fill("worth-percent", &[("percent", percent.into())])
+                let figure = match self.0 {
+                    Locale::English => (f64::from(basis_points) / 100.0).to_string(),
+                    Locale::Chinese => zhe::typed(basis_points),
+                };
+                self.fill("worth-percent", &[("figure", figure.into())])
             }
             Discount::FreeItem => self.say("worth-free"),
         }
     }
 
+    /// States a coupon's worth as its face does. Chinese puts the minimum spend into it: 满100减20.
+    pub fn deal(self, value: &Value, shop: &Shop) -> String {
+        let bare = |amount| self.amount(amount, shop).replace(YUAN, "");
+        match (self.0, value.discount, value.min_spend) {
+            (Locale::Chinese, Discount::Amount(amount), Some(minimum)) => self.fill(
+                "worth-over-minimum",
+                &[("minimum", bare(minimum).into()), ("amount", bare(amount).into())],
+            ),
+            _ => self.worth(value.discount, shop),
+        }
+    }
+
+    /// Returns the merchant's own headline for a coupon, or else its worth.
+    pub fn headline(self, spec: &Spec, shop: &Shop) -> String {
+        spec.headline.clone().unwrap_or_else(|| self.deal(&spec.value, shop))
+    }
+
+    /// Formats an amount as a coupon shows it: `$20`, or `20元` for yuan in Chinese.
+    pub fn amount(self, amount: i64, shop: &Shop) -> String {
+        match self.currency_sign(shop) {
+            YUAN => shop.currency.typed(amount) + YUAN,
+            _ => shop.currency.show(amount),
+        }
+    }
+
+    /// Returns the sign to put beside a field for an amount.
+    pub fn currency_sign(self, shop: &Shop) -> &'static str {
+        let is_yuan = self.0 == Locale::Chinese && shop.currency.code() == "CNY";
+        if is_yuan { YUAN } else { shop.currency.symbol() }
+    }
+
     /// Describes a coupon's conditions: the minimum spend, the cap, and to what, when and where it
     /// applies.
     pub fn conditions(self, value: &Value, shop: &Shop) -> Vec<String> {
-        let money = |key, amount| self.fill(key, &[("amount", shop.currency.show(amount).into())]);
+        let money = |key, amount| self.fill(key, &[("amount", self.amount(amount, shop).into())]);
         let mut conditions = Vec::from_iter(value.min_spend.map(|n| money("condition-minimum", n)));
         if let Discount::Percent { cap: Some(cap), .. } = value.discount {
             conditions.push(money("condition-cap", cap));
         }
         let (named, rest) = value.skus.split_at(value.skus.len().min(SKUS_NAMED));
         if !named.is_empty() {
-            let values = [("skus", self.list(named).into()), ("more", rest.len().into())];
+            let name = |sku: &String| value.product_names.get(sku).unwrap_or(sku).clone();
+            let named = Vec::from_iter(named.iter().map(name));
+            let values = [("skus", self.list(&named).into()), ("more", rest.len().into())];
             conditions.push(self.fill("condition-skus", &values));
         } else if value.discount != Discount::FreeItem && value.rules.applies_to == AppliesTo::Goods
         {
@@ -64,12 +104,12 @@ impl Language {
         };
         let days = rules.weekdays.iter().map(|day| self.say(&format!("day-{}", <&str>::from(day))));
         let hours = rules.typed_hours().map(|hours| format!("{}–{}", hours.from, hours.until));
-        let branches = rules.branches.iter().filter_map(|id| Some(shop.branch(*id)?.name.clone()));
+        let branches = self.branches(&rules.branches, rules.branches.len(), shop);
         let lines = [
             (rules.applies_to == AppliesTo::Shipping).then(|| self.say("condition-shipping")),
             only("condition-days", days.collect()),
             only("condition-hours", Vec::from_iter(hours)),
-            only("condition-branches", branches.collect()),
+            only("condition-branches", Vec::from_iter(branches)),
             rules.holder_only.then(|| self.say("condition-holder")),
             rules.stackable.then(|| self.say("condition-stackable")),
         ];
@@ -102,6 +142,17 @@ impl Language {
     pub fn stock_left(self, stock: Stock) -> String {
         let (left, total) = (self.count(stock.remaining()), self.count(stock.total));
         self.fill("stock-left", &[("left", left.into()), ("total", total.into())])
+    }
+
+    /// Returns the name by which a shop knows a holder. `username` is an account's.
+    pub fn holder(self, holder: &Holder, username: Option<&str>) -> String {
+        match holder {
+            Holder::Email(text) | Holder::Phone(text) | Holder::Customer(text) => text.clone(),
+            // Only a deleted account's username has brackets, around its id.
+            Holder::Account(_) => username
+                .filter(|name| !name.starts_with('('))
+                .map_or_else(|| self.say("customers-deleted"), str::to_owned),
+        }
     }
 
     pub fn source(self, source: Channel) -> String {
@@ -193,8 +244,25 @@ impl Language {
         }
     }
 
-    pub fn post(self, post: Post, shop: &Shop) -> String {
-        self.at_branch(self.say(&format!("role-{}", <&str>::from(post.role))), post.branch, shop)
+    pub fn post(self, post: &Post, shop: &Shop) -> String {
+        let role = self.say(&format!("role-{}", <&str>::from(post.role)));
+        match self.branches(&post.branches, post.branches.len(), shop) {
+            Some(branches) => format!("{role} · {branches}"),
+            None => role,
+        }
+    }
+
+    /// Names the first few of `count` branches, if there are any, and counts the rest.
+    pub fn branches(self, first: &[BranchId], count: usize, shop: &Shop) -> Option<String> {
+        let name = |id: &BranchId| Some(shop.branch(*id)?.name.clone());
+        let named = Vec::from_iter(first.iter().take(BRANCHES_NAMED).filter_map(name));
+        (!named.is_empty()).then(|| match count.saturating_sub(named.len()) {
+            0 => self.list(&named),
+            more => self.fill(
+                "branches-and-more",
+                &[("names", self.list(&named).into()), ("more", self.count(more as u64).into())],
+            ),
+        })
     }
 
     fn at_branch(self, what: String, branch: Option<BranchId>, shop: &Shop) -> String {
@@ -205,6 +273,6 @@ impl Language {
     }
 
     pub fn zone_note(self, shop: &Shop) -> String {
-        self.fill("zone-note", &[("zone", shop.zone_name().replace('_', " ").into())])
+        self.fill("zone-note", &[("zone", self.zone(shop).into())])
     }
 }

@@ -7,6 +7,7 @@ mod accounts;
 mod answer;
 mod checkout;
 mod coupons;
+mod customers;
 mod dashboard;
 mod deductions;
 mod distributions;
@@ -15,6 +16,7 @@ mod draws;
 mod drops;
 mod integration;
 mod mailings;
+mod offers;
 mod orders;
 mod products;
 mod reminders;
@@ -22,6 +24,7 @@ mod request;
 mod sales;
 mod series;
 mod shops;
+mod short_links;
 mod staff;
 mod templates;
 
@@ -49,11 +52,14 @@ fn operations() -> Routes {
         ("Reminders", reminders::routes()),
         ("Shops", shops::routes()),
         ("Dashboard", dashboard::routes()),
+        ("Offers", offers::routes()),
         ("Templates", templates::routes()),
         ("Recurring drops", series::routes()),
+        ("Short links", short_links::routes()),
         ("Distributions", distributions::routes()),
         ("Mail", mailings::routes()),
         ("Coupons", coupons::routes()),
+        ("Customers and search", customers::routes()),
         ("Checkout", checkout::routes()),
         ("Products", products::routes()),
         ("Deductions", deductions::routes()),

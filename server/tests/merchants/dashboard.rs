@@ -47,7 +47,10 @@ async fn the_figures_follow_issues_revocations_redemptions_and_refunds() {
     let it = shop.owner.get(&path).await.expect(200).json;
     assert_eq!(
         it["total"],
-        json!({ "issued": 4, "redeemed": 3, "public_uses": 1, "discount": 900, "sales": 401 + 850 })
+        json!({
+            "issued": 4, "redeemed": 3, "public_uses": 1, "discount": 900, "net_discount": 750,
+            "sales": 401 + 850, "orders": 0, "order_sales": 0,
+        })
     );
     let sources = lines(&it["sources"]);
     assert!(
@@ -64,7 +67,7 @@ async fn the_figures_follow_issues_revocations_redemptions_and_refunds() {
     );
     assert_eq!(shop.owner.get(&format!("{path}?until=2020/1/31")).await.json["total"]["issued"], 0);
     assert_eq!(shop.owner.get(&format!("{path}?from=2001-01-01")).await.gist(), "422 invalid from");
-    assert!(shop.owner.page(&path).await.text.contains("50%"));
+    assert!(shop.owner.page(&shop.path).await.text.contains(">50%<"));
 
     let bytes = shop
         .owner
@@ -114,9 +117,8 @@ async fn a_customer_has_one_history_under_all_their_names_and_only_in_this_shop(
         "Refunded or undone: $7.00",
         "$3.00 off, $7.00 paid",
         "web-1",
-        "Issued by API",
+        "Given to one person",
         "Grabbed in a drop",
-        "Shoe A",
     ];
     for page in [history(&email.to_uppercase()).await, history(&username).await] {
         assert!(
@@ -124,6 +126,8 @@ async fn a_customer_has_one_history_under_all_their_names_and_only_in_this_shop(
                 && !page.contains("Elsewhere")
         );
     }
+    let by_name = shop.owner.page(&format!("{}/coupons?q={username}", shop.path)).await;
+    assert!(by_name.text.contains("Shoe A"));
     let bob = app.shopper().await;
     let (code, address) = (drop.grab(&bob).await.field("code"), app.email_of(&bob).await);
     let page = shop.owner.page(&format!("{}/coupons?q={address}", shop.path)).await.expect(200);

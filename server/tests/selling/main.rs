@@ -5,6 +5,7 @@
 mod checkout;
 mod goods;
 mod keys;
+mod order_lists;
 mod till;
 mod validity;
 mod webhooks;

@@ -20,6 +20,7 @@ use crate::{
     reports::ReportsContext,
     series::{self, SeriesContext},
     shops::{self, ShopsContext},
+    short_links::ShortLinksContext,
     stock::StockContext,
 };
 
@@ -31,6 +32,7 @@ pub struct Engine {
     pub notify: Arc<NotifyContext>,
     pub identity: Arc<IdentityContext>,
     pub shops: Arc<ShopsContext>,
+    pub short_links: Arc<ShortLinksContext>,
     pub coupons: Arc<CouponsContext>,
     pub goods: Arc<GoodsContext>,
     pub claims: Arc<ClaimsContext>,
@@ -59,7 +61,15 @@ impl Engine {
         let notify = NotifyContext::new(&infra, &node.mailer, &node.webhook_client);
         let identity =
             IdentityContext::new(&infra, &notify, &node.password_hashers, &node.sessions);
-        let shops = ShopsContext::new(&infra, &notify, &identity, &node.shops, options.open_shops);
+        let shops = ShopsContext::new(
+            &infra,
+            &notify,
+            &identity,
+            &node.shops,
+            options.open_shops,
+            &options.program,
+        );
+        let short_links = ShortLinksContext::new(&infra, &node.short_links);
         let stock = StockContext::new(&infra, &node.stock);
         let coupons =
             CouponsContext::new(&infra, &notify, &identity, &shops, &stock, &node.coupons);
@@ -126,6 +136,9 @@ impl Engine {
             goods: goods.clone(),
             claims: claims.clone(),
             checkout: checkout.clone(),
+            distributions: distributions.clone(),
+            draws: draws.clone(),
+            series: series.clone(),
             jobs: Arc::new(jobs),
             state: node.ops.clone(),
         });
@@ -134,6 +147,7 @@ impl Engine {
             notify,
             identity,
             shops,
+            short_links,
             coupons,
             goods,
             claims,

@@ -4,8 +4,11 @@
 //! It owns no table, and only reads.
 
 mod context;
+pub mod customers;
 pub mod dashboard;
 pub mod history;
 pub mod mailings;
+pub mod offers;
+pub mod search;
 
 pub(crate) use self::context::ReportsContext;

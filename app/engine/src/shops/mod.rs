@@ -1,8 +1,8 @@
 //! Shops and who may act for them: staff, API keys, branches, branding and the activity log.
 //!
-//! It owns the tables `shops`, `branches`, `staff`, `invitations`, `api_keys` and `activity`. Every
-//! function that works on a shop takes a [`StaffAuth`] or a [`ManagerAuth`], which only this
-//! feature can make.
+//! It owns the tables `shops`, `shop_slugs`, `branches`, `staff`, `invitations`, `api_keys` and
+//! `activity`. Every function that works on a shop takes a [`StaffAuth`] or a [`ManagerAuth`],
+//! which only this feature can make.
 
 pub mod activity;
 pub mod admin;
@@ -10,10 +10,14 @@ pub mod api_keys;
 mod auth;
 mod authorizing;
 mod background;
+mod branch_cache;
 pub mod branches;
 mod cache;
 mod context;
+mod jobs;
+pub mod look;
 mod opening;
+mod slugs;
 pub mod staff;
 mod store;
 pub mod storefront;
@@ -22,7 +26,7 @@ mod suspension;
 pub mod webhooks;
 
 pub use self::{
-    auth::{ManagerAuth, StaffAuth},
+    auth::{BranchManagerAuth, ManagerAuth, StaffAuth},
     authorizing::{authorize, authorize_manager, of_account},
     opening::{may_open, open},
 };
@@ -30,6 +34,8 @@ pub(crate) use self::{
     background::register,
     cache::{active, for_display, get},
     context::{ShopCaches, ShopsContext},
+    jobs::FollowZone,
+    slugs::give_missing as give_missing_slugs,
     store::fresh,
     suspension::wait_if_suspended,
 };

@@ -11,11 +11,11 @@ use graph::{Graph, ModulePath, graph, read_sources};
 
 /// Each of the engine's modules may use only those on the lines above its own.
 const ORDER: [&[&str]; 10] = [
-    &["columns", "localizer", "payloads", "versions"],
+    &["columns", "export", "list_reader", "localizer", "payloads", "versions"],
     &["notify"],
     &["identity"],
     &["shops"],
-    &["stock", "draw_state"],
+    &["stock", "draw_state", "short_links"],
     &["coupons", "goods"],
     &["claims", "distributions", "checkout"],
     &["draws", "series", "reminders"],

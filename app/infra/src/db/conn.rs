@@ -13,7 +13,7 @@ use sqlx::{
 use std::{io, time::Duration};
 use tokio::{sync::OwnedSemaphorePermit, time::timeout};
 
-use super::breaker::CircuitBreaker;
+use super::{breaker::CircuitBreaker, session::Session};
 use crate::batcher;
 
 /// About the most SQL that is sent in one round trip. It is far below any server's
@@ -36,8 +36,11 @@ pub struct Conn {
     /// True if a statement was sent and its end never seen, so that the connection can only be
     /// closed.
     pub(super) is_lost: bool,
-    /// The statements that are held back to be sent with the next one. Only a transaction adds any.
+    /// The statements that are held back to be sent with the next one. Only a transaction adds any,
+    /// and a settable clock.
     pub(super) deferred: Vec<String>,
+    /// The session to stop if the connection is lost. Without one, its statement runs to its end.
+    pub(super) session: Option<Box<Session>>,
 }
 
 impl Conn {
@@ -55,6 +58,7 @@ impl Conn {
             is_in_transaction: false,
             is_lost: false,
             deferred: Vec::new(),
+            session: None,
         }
     }
 
@@ -156,9 +160,19 @@ impl Drop for Conn {
         if self.is_lost {
             // MySQL may still be at work on it. Keeping its place in the pool meanwhile stops a
             // slow server from being given ever more to do.
-            let breaker = self.breaker.clone();
+            let (breaker, session) = (self.breaker.clone(), self.session.take());
             tokio::spawn(async move {
-                breaker.while_up(timeout(LONG_TIMEOUT, pooled.ping())).await;
+                let stop = async {
+                    if let Some(session) = session {
+                        session.stop().await;
+                    }
+                    std::future::pending::<()>().await;
+                };
+                // The ping is answered, or fails, once the statement is over.
+                tokio::select! {
+                    _ = breaker.while_up(timeout(LONG_TIMEOUT, pooled.ping())) => {}
+                    () = stop => {}
+                }
                 drop(pooled.detach());
             });
             return;

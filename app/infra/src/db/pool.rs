@@ -12,12 +12,13 @@ use tokio::{sync::Semaphore, time::timeout};
 
 use super::{
     breaker::{CircuitBreaker, NOW},
-    columns::Utc,
+    columns::{Columns, Utc},
     conn::{Conn, LONG_TIMEOUT},
     requirements::SESSION_SETTINGS,
+    session::{IDENTIFY, Session},
     tx::Tx,
 };
-use crate::{Result, cache::SharedCache};
+use crate::{Result, cache::SharedCache, clock::Clock};
 
 const MAX_CONNECTIONS: u32 = 20;
 const PUBLIC_CONNECTIONS: usize = 12;
@@ -43,6 +44,7 @@ pub struct Db {
     is_for_public: bool,
     /// The cache whose entries a commit invalidates. Commands that run without Redis have none.
     cache: Option<Arc<SharedCache>>,
+    clock: Clock,
     pub(super) pool: MySqlPool,
     pub(super) breaker: CircuitBreaker,
     statement_timeout: Duration,
@@ -73,6 +75,7 @@ impl Db {
             public_permits: Arc::new(Semaphore::new(PUBLIC_CONNECTIONS)),
             is_for_public: false,
             cache: None,
+            clock: Clock::default(),
             pool,
             breaker,
             statement_timeout: STATEMENT_TIMEOUT,
@@ -82,6 +85,11 @@ impl Db {
     /// Makes this pool's commits invalidate entries in `cache`.
     pub(crate) fn invalidating(self, cache: &SharedCache) -> Self {
         Self { cache: Some(Arc::new(cache.clone())), ..self }
+    }
+
+    /// Makes MySQL take its time from `clock` on this pool's connections, if the clock is settable.
+    pub(crate) fn with_clock(self, clock: &Clock) -> Self {
+        Self { clock: clock.clone(), ..self }
     }
 
     /// Returns the same pool for requests from the public, which must leave a part of it free for
@@ -116,7 +124,24 @@ impl Db {
         let acquired = self.breaker.while_up(Box::pin(timeout(ACQUIRE_TIMEOUT, acquire))).await;
         let (pooled, crowd_permit) =
             acquired.ok_or(Code::Busy)?.map_err(|_| sqlx::Error::PoolTimedOut)??;
-        Ok(Box::new(Conn::new(pooled, crowd_permit, self.breaker.clone(), self.statement_timeout)))
+        let mut conn =
+            Conn::new(pooled, crowd_permit, self.breaker.clone(), self.statement_timeout);
+        conn.deferred.extend(self.clock.session_setting());
+        Ok(Box::new(conn))
+    }
+
+    /// Takes a connection for a report. If the caller's future is dropped in a statement, or the
+    /// time limit passes, MySQL is told to stop that statement. It costs one more round trip, and
+    /// is only for reads.
+    pub async fn stoppable_conn(&self) -> Result<Box<Conn>> {
+        let mut conn = self.conn().await?;
+        let rows = conn.send(IDENTIFY.into()).await?;
+        if let Some(row) = rows.first() {
+            let (id, server) = (row.number("id")?, row.text("server")?.to_owned());
+            conn.session =
+                Some(Box::new(Session { options: self.pool.connect_options(), id, server }));
+        }
+        Ok(conn)
     }
 
     /// Begins a READ COMMITTED transaction. If this node falls silent in it, MySQL hangs up after

@@ -75,6 +75,21 @@ impl<'a> Form<'a> {
         self.problem.map(alert).into_any()
     }
 
+    /// Renders fields that most people can leave alone, folded under the message `title`. They are
+    /// unfolded if the refusal names one of `error_fields`, or something inside one.
+    pub fn fold(self, title: &str, error_fields: &[&str], fields: impl IntoAny) -> AnyView {
+        let refused =
+            self.problem.and_then(|problem| problem.field.as_deref()?.split(['.', '[']).next());
+        let hint = self.language.try_say(&format!("{title}-hint"));
+        view! {
+            <details class="fold" open=refused.is_some_and(|field| error_fields.contains(&field))>
+                <summary>{self.language.say(title)}{hint.map(|hint| view! { <span class="hint">{hint}</span> })}</summary>
+                <div class="stack">{fields.into_any()}</div>
+            </details>
+        }
+        .into_any()
+    }
+
     pub fn submit(self, label: &str) -> AnyView {
         view! { <button class="button primary">{self.language.say(label)}</button> }.into_any()
     }
@@ -152,9 +167,24 @@ impl Field<'_> {
         self.wrap(control.into_any())
     }
 
+    /// Renders a text input with the suggestions of the `<datalist>` whose id is `list`. While it is
+    /// empty, it shows the message `nothing`.
+    pub fn suggesting(self, list: &'static str, nothing: &str) -> AnyView {
+        let (value, nothing) = (self.value.clone(), self.form.language.say(nothing));
+        let control =
+            view! { <input value=value list=list placeholder=nothing autocomplete="off" /> };
+        self.wrap(control.into_any())
+    }
+
     /// Renders a file input. `accept` lists the media types that the browser should offer.
     pub fn file(self, accept: &'static str) -> AnyView {
         self.wrap(view! { <input type="file" accept=accept required /> }.into_any())
+    }
+
+    /// Renders a file input for a picture, which may be left empty.
+    pub fn picture(self) -> AnyView {
+        let accept = "image/jpeg,image/png,image/webp";
+        self.wrap(view! { <input type="file" accept=accept /> }.into_any())
     }
 
     pub fn area(self) -> AnyView {

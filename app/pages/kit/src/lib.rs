@@ -3,13 +3,17 @@
 // `cargo install` reads no .cargo/config.toml, so there the views keep their deeply nested types.
 #![recursion_limit = "512"]
 
+pub mod branches;
 mod choices;
 pub mod form;
 pub mod goods;
+pub mod heading;
+pub mod icons;
 pub mod layout;
 pub mod links;
 mod lists;
 pub mod parts;
+pub mod rows;
 pub mod trouble;
 
 /// What a page's handler returns.

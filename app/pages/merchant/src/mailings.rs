@@ -1,7 +1,7 @@
 //! What became of the mail about a list, a coupon or a sale: a card for its page, and a page of the
 //! messages that were not sent.
 
-use dibs_domain::{holder::Holder, id::MailingId};
+use dibs_domain::id::MailingId;
 use dibs_engine::{
     notify::{
         mail,
@@ -14,13 +14,14 @@ use dibs_web::{Item, ManagerSession, QueryParams, RequestContext};
 use leptos::prelude::*;
 
 use crate::{
-    PageResult,
+    PageResult, Section,
     kit::{
+        heading::Heading,
         layout::Frame,
         links::{self, PageQuery},
         parts,
     },
-    layout,
+    paths,
 };
 
 /// Renders a mailing's counts, unless it has had no message. `action` goes below them.
@@ -72,23 +73,19 @@ pub(super) async fn show(
     let (language, reports) = (cx.language, &cx.engine().reports);
     let mailing = mailings::get(reports, &auth, id).await?;
     let unsent = mailings::unsent(reports, &auth, id, place.page(100)?).await?;
-    Ok(Frame::new(&cx, language.say("mailing-unsent")).await?.wide().render(|| {
+    Ok(Frame::staff(&cx, &auth, Section::Offers, language.say("mailing-unsent")).render(|| {
         let row = |Unsent { recipient, username, cause, reply, .. }| {
-            let name = match recipient {
-                Holder::Email(text) | Holder::Phone(text) | Holder::Customer(text) => text,
-                Holder::Account(_) => username.unwrap_or_default(),
-            };
+            let name = language.holder(&recipient, username.as_deref());
             let why = view! {
                 {language.say(&format!("unsent-{}", <&str>::from(cause)))}
                 <p class="hint">{reply}</p>
             };
             vec![name.into_any(), why.into_any()]
         };
+        let back = paths::offer(auth.shop().id, mailing.about, id.0);
         let headings = ["column-recipient", "column-reason"];
         view! {
-            {layout::shop_header(language, &auth, "")}
-            <h1>{language.say("mailing-unsent")}</h1>
-            <p class="lead">{mailing.name}</p>
+            {Heading::new(language.say("mailing-unsent")).back(back, mailing.name).view()}
             {figures(&cx, mailing.counts.unwrap_or_default())}
             {parts::listing(&cx, "mailing-unsent", &headings, unsent.map(row), &[])}
         }

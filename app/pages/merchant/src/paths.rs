@@ -1,11 +1,13 @@
 //! The paths that several of the merchant's pages link to.
 
 use dibs_domain::{
+    code::CouponCode,
+    holder::Holder,
     id::{ProductId, ShopId},
     sale::Sale,
     series::Series,
 };
-use dibs_engine::distributions::Distribution;
+use dibs_engine::{distributions::Distribution, reports::offers::OfferRecord};
 
 use crate::kit::links;
 
@@ -17,8 +19,37 @@ pub fn distribution(it: &Distribution) -> String {
     format!("{}/{}", distributions(it.shop), it.id)
 }
 
+/// Returns the path of an offer's own page.
+pub fn offer(shop: ShopId, record: OfferRecord, id: u64) -> String {
+    let folder = match record {
+        OfferRecord::Template => "templates",
+        OfferRecord::Series => "series",
+        OfferRecord::Distribution => "distributions",
+        OfferRecord::FlashSale => "flash-sales",
+    };
+    format!("{}/{folder}/{id}", links::shop(shop))
+}
+
+pub fn products(shop: ShopId) -> String {
+    format!("{}/products", links::shop(shop))
+}
+
+pub fn coupon(shop: ShopId, code: &CouponCode) -> String {
+    format!("{}/coupons/{}", links::shop(shop), code.spaced())
+}
+
+/// The holder is in the query, since a shop's own id for a customer may be any text.
+pub fn customer(shop: ShopId, holder: &Holder) -> String {
+    let path = format!("{}/customer", links::shop(shop));
+    links::with_query(&path, &[("holder", &holder.to_string())])
+}
+
+pub fn give(shop: ShopId) -> String {
+    format!("{}/give", links::shop(shop))
+}
+
 pub fn product(shop: ShopId, id: ProductId) -> String {
-    format!("{}/products/{id}", links::shop(shop))
+    format!("{}/{id}", products(shop))
 }
 
 pub fn sale(sale: &Sale) -> String {

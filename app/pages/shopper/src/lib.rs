@@ -4,38 +4,42 @@
 #![recursion_limit = "512"]
 
 mod claim_form;
+mod coupon;
 mod draw;
 mod drop;
-mod home;
+mod entries;
+mod front;
 mod offer;
 mod orders;
 mod page_cache;
+mod photo;
 mod reminding;
 mod results;
 mod storefront;
 mod timeline;
+mod times;
 mod wallet;
 
-use axum::{
-    Router,
-    routing::{get, post},
-};
+use axum::{Router, routing::get};
 use dibs_pages_kit::{self as kit, PageResult};
 use dibs_web::Site;
 
 pub fn routes() -> Router<Site> {
     Router::new()
-        .route("/", get(home::show))
-        .route("/drops", get(home::show))
+        .route("/", get(front::show))
+        .route("/s/{shop_slug}", get(front::show_shop))
+        .route("/s/{shop_slug}/{slug}", get(front::short_link::show))
+        .route("/drops", get(front::show))
         .route("/drops/{id}", get(drop::show).post(drop::grab))
+        .route("/drops/{id}/photos/{picture}", get(photo::show))
         .route("/drops/{id}/draw", get(results::show))
-        .route("/drops/{id}/reminder", post(reminding::set_or_cancel))
+        .route("/drops/{id}/reminder", get(reminding::finish).post(reminding::set_or_cancel))
         .route("/drops/{id}/calendar.ics", get(reminding::calendar))
         .route("/drops/series/{id}", get(drop::of_series))
-        .route("/flash-sales/{id}/reminder", post(reminding::set_or_cancel))
+        .route("/flash-sales/{id}/reminder", get(reminding::finish).post(reminding::set_or_cancel))
         .route("/flash-sales/{id}/calendar.ics", get(reminding::calendar))
         .route("/offers/{id}/draw", get(results::show))
-        .route("/drops/by/{id}", get(storefront::show))
+        .route("/drops/by/{id}", get(front::show_shop_by_id))
         .route("/drops/by/{id}/logos/{picture}", get(storefront::logo))
         .route("/flash-sales", get(timeline::show))
         .route("/flash-sales/{id}", get(offer::show_sale))
@@ -45,5 +49,7 @@ pub fn routes() -> Router<Site> {
         .route("/orders", get(orders::list))
         .route("/orders/{id}", get(orders::show).post(orders::cancel))
         .route("/wallet", get(wallet::show))
-        .route("/c/{code}", get(wallet::show_coupon).post(wallet::add))
+        .route("/wallet/entries", get(entries::list))
+        .route("/c/{code}", get(coupon::show).post(coupon::add))
+        .route("/c/{code}/qr.svg", get(coupon::qr_code))
 }

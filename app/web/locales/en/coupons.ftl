@@ -2,10 +2,10 @@ format-time = %-d %b %Y, %H:%M
 format-date = %-d %b %Y
 end-of-day = the end of { $date }
 list-separator = { ", " }
-zone-note = Times are the shop’s local time ({ $zone }).
+zone-note = Times are in { $zone }.
 
 worth-amount = { $amount } off
-worth-percent = { $percent }% off
+worth-percent = { $figure }% off
 worth-free = Free item
 condition-minimum = When you spend { $amount } or more
 condition-cap = Up to { $amount } off

@@ -4,11 +4,13 @@ mod cache;
 mod changes;
 mod drafts;
 mod locked;
+pub mod photos;
 mod reads;
 mod row;
 mod store;
 mod views;
 
+pub use self::store::Listing;
 pub(super) use self::{
     cache::published,
     row::{TemplateKey, from_row},
@@ -21,8 +23,8 @@ pub(crate) use self::{
     views::PublishedTemplate,
 };
 pub use self::{
-    changes::{edit, restock, step},
-    drafts::{create, duplicate},
-    reads::{get, list, sendable},
+    changes::{edit, edit_with_photo, restock, step},
+    drafts::{create, create_with_photo, duplicate},
+    reads::{get, list, product_names, sendable},
     views::{CouponDetails, DropView, TemplateWithStock},
 };

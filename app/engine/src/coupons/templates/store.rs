@@ -1,10 +1,14 @@
 //! The queries that read templates from MySQL. The writes are in `row`.
 
+use std::collections::BTreeMap;
+
 use dibs_domain::{
     claim::Stock,
     code::CouponCode,
+    copy_name,
     id::{ShopId, TemplateId},
     refusal::Code,
+    spec::SKUS_NAMED,
     template::Template,
 };
 use dibs_infra::{
@@ -13,7 +17,7 @@ use dibs_infra::{
     sql::{self, Sql},
 };
 use jiff::Timestamp;
-use sqlx::mysql::MySqlRow;
+use sqlx::{AssertSqlSafe, Row, mysql::MySqlRow};
 
 use super::row;
 use crate::stock;
@@ -66,6 +70,30 @@ pub async fn check_code_free(conn: &mut Conn, shop: ShopId, code: &CouponCode) -
     }
 }
 
+/// Returns the names of the shop's templates that a copy of one called `name` might clash with.
+pub async fn names_of_copies(conn: &mut Conn, shop: ShopId, name: &str) -> Result<Vec<String>> {
+    let select = sqlx::query_scalar(
+        "SELECT DISTINCT name FROM templates WHERE shop_id = ? AND name LIKE '%)' AND name LIKE ? ESCAPE '!' LIMIT ?",
+    );
+    let select = select.bind(shop.0).bind(sql::containing(&copy_name::stem(name)));
+    Ok(select.bind(copy_name::MAX_COPIES).fetch_all(conn).await?)
+}
+
+/// Reads the names of the shop's products among the SKUs that a coupon's conditions show.
+pub async fn product_names(
+    conn: &mut Conn,
+    shop: ShopId,
+    skus: &[String],
+) -> Result<BTreeMap<String, String>> {
+    if skus.is_empty() {
+        return Ok(BTreeMap::new());
+    }
+    let shown = Vec::from_iter(skus.iter().take(SKUS_NAMED).map(String::as_str));
+    let select = Sql::new("SELECT sku, name FROM products WHERE shop_id = ").value(shop.0);
+    let rows = select.then(" AND sku").among(&shown[..]).fetch(conn).await?;
+    rows.iter().map(|row| Ok((row.text("sku")?.to_owned(), row.try_get("name")?))).collect()
+}
+
 /// Lists a shop's templates whose names contain `search`, newest first.
 pub async fn of_shop(
     conn: &mut Conn,
@@ -83,7 +111,8 @@ pub async fn of_shop(
 }
 
 /// Lists those of a shop's templates that it can send now and whose names contain `search`, newest
-/// first. The conditions are those of [`Template::may_be_given`] and [`Template::can_be_sent`].
+/// first. The conditions are those of [`Template::may_be_given`] and [`Template::can_be_sent`]. The
+/// copies that a series has published are left out.
 pub async fn sendable(
     conn: &mut Conn,
     shop: ShopId,
@@ -91,30 +120,57 @@ pub async fn sendable(
     page: Page,
 ) -> Result<Paged<(Template, Stock)>> {
     let select = sqlx::query(
-        "SELECT * FROM templates JOIN stock USING (id) \
+        "SELECT * FROM templates t JOIN stock USING (id) \
          WHERE shop_id = ? AND id < ? AND name LIKE ? ESCAPE '!' AND allocation <> 'draw' AND state <> 'ended' \
          AND (audience = 'private' OR (audience = 'drop' AND state <> 'draft')) \
-         AND (valid_until IS NULL OR valid_until > UTC_TIMESTAMP(3)) ORDER BY id DESC LIMIT ?",
+         AND (valid_until IS NULL OR valid_until > UTC_TIMESTAMP(3)) \
+         AND (SELECT 1 FROM occurrences WHERE template_id = t.id LIMIT 1) IS NULL ORDER BY id DESC LIMIT ?",
     );
     let select =
         select.bind(shop.0).bind(page.below()).bind(sql::containing(search)).bind(page.rows());
     page.read(&select.fetch_all(conn).await?, with_stock, |(template, _)| template.id.0)
 }
 
-/// Lists the running and upcoming drops of one shop or of all, newest first. Suspended shops are
-/// left out.
+/// Which drops a shopper's list shows, and in what order.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Listing {
+    /// Running and upcoming drops, newest first.
+    All,
+    /// Drops that have opened, newest first, with those that are paused or sold out at the end.
+    Running,
+    /// Drops that have yet to open, soonest first.
+    Upcoming,
+}
+
+/// Lists the drops of one shop, or of all that are on the front page. Suspended shops are left out.
 pub async fn listed(
     conn: &mut Conn,
     shop: Option<ShopId>,
+    listing: Listing,
     now: Timestamp,
     page: Page,
 ) -> Result<Paged<(Template, Stock)>> {
-    let select = sqlx::query(
-        "SELECT * FROM templates t JOIN stock USING (id) WHERE listed_until > ? AND shop_id = COALESCE(?, shop_id) \
-         AND NOT (SELECT is_suspended FROM shops WHERE id = t.shop_id) AND id < ? ORDER BY id DESC LIMIT ?",
-    );
-    let select =
-        select.bind(Utc(now)).bind(shop.map(|id| id.0)).bind(page.below()).bind(page.rows());
+    // The order of the row `{t}` with its stock `{s}`. A page goes on after the row that was `seen` last.
+    let order = |t: &str, s: &str| match listing {
+        Listing::All => format!("~{t}.id"),
+        Listing::Running => format!("{t}.state = 'paused' OR {s}.issued = {s}.total, ~{t}.id"),
+        Listing::Upcoming => format!("{t}.opens_at, {t}.id"),
+    };
+    let (own, seen) = (order("t", "s"), order("seen", "seen_stock"));
+    let when = match listing {
+        Listing::All => "? IS NOT NULL",
+        Listing::Running => "(t.opens_at IS NULL OR t.opens_at <= ?)",
+        Listing::Upcoming => "t.opens_at > ?",
+    };
+    let select = sqlx::query(AssertSqlSafe(format!(
+        "SELECT t.*, s.total, s.issued FROM templates t JOIN stock s ON s.id = t.id \
+         LEFT JOIN templates seen ON seen.id = ? LEFT JOIN stock seen_stock ON seen_stock.id = seen.id \
+         WHERE t.listed_until > ? AND {when} AND t.shop_id = COALESCE(?, t.shop_id) \
+         AND (SELECT NOT is_suspended AND (is_listed OR ?) FROM shops WHERE id = t.shop_id) \
+         AND (seen.id IS NULL OR ({own}) > ({seen})) ORDER BY {own} LIMIT ?"
+    )));
+    let select = select.bind(page.after).bind(Utc(now)).bind(Utc(now));
+    let select = select.bind(shop.map(|id| id.0)).bind(shop.is_some()).bind(page.rows());
     page.read_undamaged(&select.fetch_all(conn).await?, with_stock)
 }
 

@@ -3,6 +3,7 @@
 mod cache;
 mod commands;
 mod ending;
+mod naming;
 mod reads;
 mod sale_stock;
 mod store;
@@ -14,8 +15,9 @@ pub(crate) use self::{
     view::PublishedOffer,
 };
 pub use self::{
-    commands::{cancel, create, edit, publish},
-    reads::{get, list, listed, nearest_offer, of_offer, public},
+    commands::{cancel, create, create_named, edit, publish},
+    naming::Naming,
+    reads::{another_like, get, list, listed, nearest_offer, of_offer, public},
     view::SaleView,
 };
 pub(super) use self::{

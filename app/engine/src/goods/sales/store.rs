@@ -2,6 +2,7 @@
 //! orders.
 
 use dibs_domain::{
+    copy_name,
     guards::Guards,
     id::{OfferId, ProductId, SaleId, ShopId},
     product::Product,
@@ -12,7 +13,7 @@ use dibs_infra::{
     Page, Paged, Result,
     cache::CacheKey,
     db::{Columns, Conn, Locked, Tx, Utc},
-    sql::Sql,
+    sql::{self, Sql},
 };
 use jiff::Timestamp;
 use sqlx::{Row, mysql::MySqlRow};
@@ -119,6 +120,15 @@ pub async fn get(conn: &mut Conn, id: SaleId) -> Result<Sale> {
     with_offers(conn, &row).await
 }
 
+/// Returns the names of the shop's sales that a copy of one called `name` might clash with.
+pub async fn names_of_copies(conn: &mut Conn, shop: ShopId, name: &str) -> Result<Vec<String>> {
+    let select = sqlx::query_scalar(
+        "SELECT DISTINCT name FROM flash_sales WHERE shop_id = ? AND name LIKE '%)' AND name LIKE ? ESCAPE '!' LIMIT ?",
+    );
+    let select = select.bind(shop.0).bind(sql::containing(&copy_name::stem(name)));
+    Ok(select.bind(copy_name::MAX_COPIES).fetch_all(conn).await?)
+}
+
 /// Lists the ids of a shop's sales, newest first.
 pub async fn of_shop(conn: &mut Conn, shop: ShopId, page: Page) -> Result<Paged<SaleId>> {
     let select = sqlx::query_scalar(
@@ -127,8 +137,8 @@ pub async fn of_shop(conn: &mut Conn, shop: ShopId, page: Page) -> Result<Paged<
     Ok(paged(select.bind(shop.0).bind(page.below()).bind(page.rows()).fetch_all(conn).await?, page))
 }
 
-/// Lists the ids of running and upcoming sales, in the order that they open. Suspended shops are
-/// left out.
+/// Lists the ids of running and upcoming sales, in the order that they open: one shop's, or those
+/// of all that are on the front page. Suspended shops are left out.
 pub async fn listed(
     conn: &mut Conn,
     shop: Option<ShopId>,
@@ -138,11 +148,11 @@ pub async fn listed(
     let select = sqlx::query_scalar(
         "SELECT s.id FROM flash_sales s FORCE INDEX (by_closing) LEFT JOIN flash_sales seen ON seen.id = ? \
          WHERE s.state = 'published' AND s.closes_at > ? AND s.shop_id = COALESCE(?, s.shop_id) \
-         AND NOT (SELECT is_suspended FROM shops WHERE id = s.shop_id) \
+         AND (SELECT NOT is_suspended AND (is_listed OR ?) FROM shops WHERE id = s.shop_id) \
          AND (seen.id IS NULL OR (s.opens_at, s.id) > (seen.opens_at, seen.id)) ORDER BY s.opens_at, s.id LIMIT ?",
     );
     let select = select.bind(page.after).bind(Utc(now)).bind(shop.map(|id| id.0));
-    Ok(paged(select.bind(page.rows()).fetch_all(conn).await?, page))
+    Ok(paged(select.bind(shop.is_some()).bind(page.rows()).fetch_all(conn).await?, page))
 }
 
 /// Returns up to 1,000 sales that have closed but still hold their unsold stock. Draws are left
