@@ -16,7 +16,7 @@ impl Language {
             return self.zone_of_place(zone);
         }
         // The API also takes zones that belong to no place, such as `Etc/GMT+5`.
-        let now = Timestamp::now().to_zoned(shop.time_zone.clone());
+        let now = Timestamp::now().to_zoned_datetime(shop.time_zone.clone());
         match now.offset().seconds() {
             0 => self.say("shop-zone-greenwich"),
             _ => now.strftime("GMT%:z").to_string(),

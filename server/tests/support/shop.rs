@@ -1,8 +1,11 @@
 //! Helpers that set up a shop, its staff and its drops.
 
+use std::time::Duration;
+
+use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::{Answer, App, Client};
+use super::{Answer, App, Client, eventually};
 
 pub struct Shop {
     pub owner: Client,
@@ -101,6 +104,15 @@ impl DropUnderTest {
     pub async fn edit(&self, fields: Value) -> Answer {
         self.owner.patch(&self.path, fields).await
     }
+
+/// Moves the closing to a moment from now, and waits for it. A slow request finds that moment
+/// passed, and is made again.
+pub async fn close(&self) {
+    let soon =
+        || json!({ "closes_at": (Timestamp::now() + Duration::from_millis(300)).to_string() });
+    eventually("the closing was moved", async || self.edit(soon()).await.status == 200).await;
+    eventually("it closed", async || self.stored().await["phase"] == "closed").await;
+}
 
     pub async fn restock(&self, quantity: i64) -> Answer {
         self.owner.post(&format!("{}/restock", self.path), json!({ "quantity": quantity })).await

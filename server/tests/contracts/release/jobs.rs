@@ -4,7 +4,6 @@ use serde_json::json;
 
 use super::upgraded::{Upgraded, on_each_release};
 use crate::{
-    draws,
     support::{DropUnderTest, eventually},
 };
 
@@ -42,7 +41,7 @@ async fn a_draw_and_a_series_that_a_release_started_go_on() {
         let ticket = cy.post(&format!("{drop}/tickets"), json!({})).await.expect(201).json;
         cy.post(&format!("{drop}/entries"), ticket).await.expect(201);
         let (id, path) = (it.fact("open_draw").into(), it.path("templates", "open_draw"));
-        draws::close(&DropUnderTest { id, owner: owner.clone(), path }).await;
+        DropUnderTest { id, owner: owner.clone(), path }.close().await;
         eventually("it was drawn", async || draw().await.field("state") == "drawn").await;
         assert_eq!(standings(it, &drop, &["ana", "bo", "cy"]).await, ["waiting", "waiting", "won"]);
         let page = format!("{}{drop}/draw", it.node.url);

@@ -3,7 +3,7 @@
 use futures_util::future::join_all;
 use serde_json::json;
 
-use super::{DrawUnderTest, close, drop_draw};
+use super::{DrawUnderTest, drop_draw};
 use crate::support::{App, Inbox, eventually, in_minutes};
 
 #[tokio::test]
@@ -35,7 +35,7 @@ async fn an_account_enters_once_inside_the_window_and_asking_again_is_safe() {
     );
     drop.step("pause").await.expect(200);
     assert_eq!(claimable.send(&bo, &late).await.gist(), "409 paused");
-    close(&drop).await;
+    drop.close().await;
     assert_eq!(claimable.send(&bo, &late).await.gist(), "409 closed");
     assert_eq!(claimable.send(&ana, &first).await.expect(200).json, answers[0].json);
 
@@ -77,7 +77,7 @@ async fn everyone_is_told_and_freed_stock_goes_down_the_line() {
     claimable.expect(&shoppers[..1], "entered").await;
     let asleep = "SELECT COUNT(*) FROM jobs WHERE run_at > UTC_TIMESTAMP() + INTERVAL 1 MINUTE";
     eventually("a job waited for the closing", async || app.count(asleep).await == 1).await;
-    close(&drop).await;
+    drop.close().await;
     claimable.drawn(&app).await;
     let line = claimable.by_rank(&shoppers).await;
     let mail = async |place: usize| inbox.take(&app.email_of(&line[place]).await).await;
@@ -138,7 +138,7 @@ async fn nodes_that_take_over_from_one_another_give_each_winner_one() {
     .await;
     // The second batch of prizes fails after its coupons are written, as if its node had died.
     app.sql("ALTER TABLE draws ADD CONSTRAINT crash CHECK (served <= 1000)").await;
-    close(&drop).await;
+    drop.close().await;
     let first = app.node(0).await.with_workers();
     eventually("it failed", async || {
         app.count("SELECT COUNT(*) FROM jobs WHERE last_error <> ''").await > 0

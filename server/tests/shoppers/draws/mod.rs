@@ -5,10 +5,7 @@ mod goods;
 mod results;
 mod verifying;
 
-use std::time::Duration;
-
 use futures_util::future::join_all;
-use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use crate::support::{Answer, App, Client, DropUnderTest, eventually, in_minutes};
@@ -21,15 +18,6 @@ pub async fn drop_draw(app: &App, stock: u32) -> (DropUnderTest, DrawUnderTest) 
     let drop = app.shop().await.publish(fields).await;
     let claimable = DrawUnderTest(format!("/drops/{}", drop.id));
     (drop, claimable)
-}
-
-/// Moves the closing to a moment from now, and waits for it. A slow request finds that moment
-/// passed, and is made again.
-pub async fn close(drop: &DropUnderTest) {
-    let soon =
-        || json!({ "closes_at": (Timestamp::now() + Duration::from_millis(300)).to_string() });
-    eventually("the closing was moved", async || drop.edit(soon()).await.status == 200).await;
-    eventually("it closed", async || drop.stored().await["phase"] == "closed").await;
 }
 
 impl DrawUnderTest {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{close, drop_draw};
+use super::{drop_draw};
 use crate::support::{App, eventually, in_minutes};
 
 #[tokio::test]
@@ -12,7 +12,7 @@ async fn a_draws_closing_cannot_be_moved_into_the_past() {
     let refused = drop.edit(json!({ "closes_at": in_minutes(-1) })).await;
     assert_eq!(refused.gist(), "422 invalid closes_at");
     assert_eq!(drop.stored().await["phase"], "open");
-    close(&drop).await;
+    drop.close().await;
     drop.edit(json!({ "name": "Brunch" })).await.expect(200);
 }
 
@@ -39,7 +39,7 @@ async fn the_public_list_keeps_the_first_result_and_shows_who_has_won_since() {
     let app = App::start().await.with_workers();
     let ((drop, draw), shoppers) = (drop_draw(&app, 1).await, app.shoppers(4).await);
     draw.enter_all(&shoppers).await;
-    close(&drop).await;
+    drop.close().await;
     draw.drawn(&app).await;
     let line = draw.by_rank(&shoppers).await;
     let second = line[1].get("/account").await.field("id");

@@ -4,7 +4,7 @@ use axum::{Json, Router, routing::get};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{DrawUnderTest, close, drop_draw};
+use super::{DrawUnderTest, drop_draw};
 use crate::support::{App, binary};
 
 pub async fn list(app: &App, claimable: &DrawUnderTest) -> Vec<Value> {
@@ -48,7 +48,7 @@ async fn the_result_follows_from_the_published_formula_and_no_tampered_one_passe
     let mut ids = claimable.enter_all(&app.shoppers(40).await).await;
     let (status, said) = verify(&[&page]).await;
     assert!(status == 2 && said.contains(&promised), "{said}");
-    close(&drop).await;
+    drop.close().await;
     let (draw, items) = (claimable.drawn(&app).await, list(&app, &claimable).await);
 
     // Recompute the draw from the published formula, with none of Dibs's own code.

@@ -2,7 +2,7 @@
 
 use super::{reloads, text};
 use crate::{
-    draws::{close, drop_draw},
+    draws::{drop_draw},
     support::{App, eventually},
 };
 
@@ -18,7 +18,7 @@ async fn an_entry_is_in_the_wallet_and_a_loser_is_told_whether_a_prize_could_sti
     assert!(text(&shoppers[0], "/wallet/entries").await.contains("Entered"));
     assert!(drop.owner.get("/wallet/entries").await.items().is_empty());
 
-    close(&drop).await;
+    drop.close().await;
     draw.drawn(&app).await;
     let line = draw.by_rank(&shoppers).await;
     let (winner, loser) = (&line[0], &line[1]);

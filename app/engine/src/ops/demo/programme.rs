@@ -2,7 +2,7 @@
 //! one is still to come.
 
 use dibs_infra::{Error, Result};
-use jiff::{Span, Timestamp, Zoned};
+use jiff::{Span, Timestamp, ZonedDateTime};
 use serde_json::{Value, json};
 
 /// The day on which the café opens. It leaves a month to compare the last one with.
@@ -108,7 +108,7 @@ pub fn free_coffee(headline: &str, value: i64, stock: i64) -> Value {
 /// Turns the programme's days into times.
 pub struct Calendar {
     /// When the seeding began, in the café's zone.
-    pub start: Zoned,
+    pub start: ZonedDateTime,
 }
 
 impl Calendar {

@@ -53,7 +53,7 @@ pub async fn seed(cx: &OpsContext, present: &Clock) -> Result<()> {
     clock.set(start - age);
     let cafe = cafe::open(cx).await?;
     offers::stock_shelves(cx, &cafe).await?;
-    let calendar = Calendar { start: start.to_zoned(cafe.auth.shop().time_zone.clone()) };
+    let calendar = Calendar { start: start.to_zoned_datetime(cafe.auth.shop().time_zone.clone()) };
     let mut story = Story { cx, cafe, calendar, running: HashMap::new(), unspent: Vec::new() };
     if has_past {
         for day in (0..=begun.unwrap_or(FIRST_DAY)).rev() {
