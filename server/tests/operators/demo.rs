@@ -60,7 +60,7 @@ async fn an_interrupted_seeding_is_finished_by_the_next_and_makes_nothing_twice(
     tokio::select! {
         biased;
         () = eventually("the first sale has an order", is_under_way) => {}
-        outcome = app.engine.seed_demo() => _ = outcome.unwrap(),
+        outcome = app.engine.seed_demo() => drop(outcome.unwrap()),
     }
     for _ in 0..2 {
         app.engine.seed_demo().await.unwrap();

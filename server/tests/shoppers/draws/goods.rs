@@ -32,7 +32,7 @@ async fn a_lapsed_order_goes_to_the_next_in_line_with_a_time_to_pay_of_its_own()
     let claimable = DrawUnderTest(format!("/offers/{}", sale.offers[0]));
     claimable.enter_all(&shoppers).await;
     assert_eq!(sale.buy(&shoppers[0], 0, 1).await.gist(), "409 conflict");
-    app.close().await;
+    close(&app).await;
     claimable.drawn(&app).await;
     let line = claimable.by_rank(&shoppers).await;
     claimable.expect(&line, "won waiting1 waiting2 waiting3").await;
@@ -74,7 +74,7 @@ async fn a_limit_across_offers_passes_a_winner_over_and_what_nobody_won_goes_bac
     let [a, b, c] = [0, 1, 2].map(|place| DrawUnderTest(format!("/offers/{}", sale.offers[place])));
     a.enter_all(&shoppers[..1]).await;
     b.enter_all(&shoppers).await;
-    app.close().await;
+    close(&app).await;
     assert_eq!(c.drawn(&app).await.number("winners"), 0);
     b.expect(&shoppers, "lapsed won").await;
     let checkout = shop.checkout().await;
