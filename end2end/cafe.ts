@@ -10,6 +10,9 @@ export interface Paths {
 
 const inHours = (hours: number): string => new Date(Date.now() + hours * 3600_000).toISOString();
 
+/** Fills a name up to the limit of 100 characters, partly with one word that is wider than a phone. */
+const long = (name: string): string => `${name} ${"Wm".repeat(20)} and as many more words as the limit on a name has room for`.slice(0, 100).trim();
+
 async function put(page: Page, path: string, data: object): Promise<void> {
   await expect(await page.request.put(`/api/v1${path}`, { data })).toBeOK();
 }
@@ -28,14 +31,17 @@ export async function seedCafe(merchant: Page, shopper: Page): Promise<Paths> {
   await post(merchant, "/accounts", { username, password });
   const recovered = (await dibs("account", "recover", username, "--operator")).split(" ").at(-1);
   await post(merchant, "/session", { login: username, password: recovered });
-  const input = { name: "Corner Café", currency: "USD", time_zone: "America/New_York", country: "US" };
+  const input = { name: long("Corner Café"), currency: "USD", time_zone: "America/New_York", country: "US" };
   const shopId = (await post(merchant, "/shops", input)).id;
   const shop = `/shops/${shopId}`;
   await merchant.request.patch(`/api/v1${shop}`, { data: { colour: "#14634a" } });
-  await post(merchant, `${shop}/branches`, { name: "Harbour Street" });
+  const branch = (await post(merchant, `${shop}/branches`, { name: long("Harbour Street") })).id;
+  await post(merchant, `${shop}/branches`, { name: "Station" });
+  await post(merchant, `${shop}/invitations`, { role: "manager", branches: [branch] });
+  await post(merchant, `${shop}/api-keys`, { name: long("Web shop") });
 
   const publish = async (name: string, fields: object = {}): Promise<string> => {
-    const defaults = { name, discount: { kind: "amount", amount: 300 }, stock: 200, per_person: 1 };
+    const defaults = { name: long(name), discount: { kind: "amount", amount: 300 }, stock: 200, per_person: 1 };
     const { id } = await post(merchant, `${shop}/templates`, { ...defaults, ...fields });
     await post(merchant, `${shop}/templates/${id}/publish`);
     return id;
@@ -50,36 +56,50 @@ export async function seedCafe(merchant: Page, shopper: Page): Promise<Paths> {
   const plan = { template_id: lunch, weekdays: ["mon", "wed"], time: "10:00", stock: 100, open_minutes: 60 };
   const series = (await post(merchant, `${shop}/series`, plan)).id;
   await put(merchant, `${shop}/coupons/1`, { template_id: lunch, holder: "customer:1042" });
+  const address = `email:${"a".repeat(60)}@${"b".repeat(40)}.example`;
+  await put(merchant, `${shop}/coupons/2`, { template_id: lunch, holder: address });
   const given = (await (await merchant.request.get(`/api/v1${shop}/coupons?holder=customer:1042`)).json()) as {
     items: { code: string }[];
   };
   const lines = [{ id: "1", sku: "SOUP", quantity: 2, unit_price: 900 }];
-  await put(merchant, `${shop}/redemptions/web-1`, { codes: [given.items[0]?.code], lines, branch: "Harbour Street" });
+  await put(merchant, `${shop}/redemptions/web-1`, { codes: [given.items[0]?.code], lines, branch });
   const redemption = (await post(merchant, `${shop}/redemptions/web-1/confirm`)).id;
 
-  const file = { name: "regulars.csv", mimeType: "text/csv", buffer: Buffer.from("email\na@x.example\nnot one") };
+  const file = { name: `${long("regulars")}.csv`, mimeType: "text/csv", buffer: Buffer.from("email\na@x.example\nnot one") };
   const send = async (draft: boolean): Promise<string> => {
     const multipart = { template_id: lunch, draft, notify: true, file };
     return ((await (await merchant.request.post(`/api/v1${shop}/distributions`, { multipart })).json()) as { id: string }).id;
   };
   const [list, draft] = [await send(false), await send(true)];
-  const product = (await post(merchant, `${shop}/products`, { sku: "MUG", name: "Stoneware mug", price: 2400, stock: 40 })).id;
+  const product = (await post(merchant, `${shop}/products`, { sku: "MUG", name: long("Stoneware mug"), price: 2400, stock: 40 })).id;
   const offers = [{ sku: "MUG", price: 1200, stock: 20, per_person: 2 }];
   const window = { opens_at: inHours(-1), closes_at: inHours(3), pay_within_seconds: 900 };
-  const sale = (await post(merchant, `${shop}/flash-sales`, { name: "Friday mugs", ...window, offers })) as {
+  const sale = (await post(merchant, `${shop}/flash-sales`, { name: long("Friday mugs"), ...window, offers })) as {
     id: string;
     offers: { id: string }[];
   };
   await post(merchant, `${shop}/flash-sales/${sale.id}/publish`);
   const order = (await grab(shopper, `/offers/${sale.offers[0]?.id ?? ""}`, "orders")).id;
-  const webhook = (await post(merchant, `${shop}/webhooks`, { url: "https://hooks.invalid/dibs" })).id;
+  const webhook = (await post(merchant, `${shop}/webhooks`, { url: `https://hooks.invalid/${"dibs".repeat(40)}` })).id;
 
-  const sections = ["dashboard", "series", "distributions", "coupons", "redemptions", "products", "flash-sales", "orders"];
-  const forms = ["templates/new", "series/new", "distributions/new", "flash-sales/new", "look", "staff", "developers", "activity", "till"];
+  const lists = ["offers", "customers", "coupons", "orders", "redemptions", "products", "dashboard/branches", "search", "activity"];
+  const forms = ["offers/new", "templates/new", "series/new", "distributions/new", "flash-sales/new", "give", "till", "till/branch"];
+  const settings = ["settings", "look", "branches", "branches/import", "staff", "developers", "webhooks"];
+  const goals = ["send", "code", "draw"].map((goal) => [`new-${goal}`, `${shop}/templates/new?goal=${goal}`] as const);
   return {
     merchant: {
-      ...Object.fromEntries([...sections, ...forms].map((name) => [name.replace("/", "-"), `${shop}/${name}`])),
-      templates: shop,
+      ...Object.fromEntries([...lists, ...forms, ...settings].map((name) => [name.replace("/", "-"), `${shop}/${name}`])),
+      ...Object.fromEntries(goals),
+      "shop-home": shop,
+      found: `${shop}/search?q=a`,
+      customer: `${shop}/customer?holder=${address}`,
+      "one-coupon": `${shop}/coupons/${code}`,
+      "one-order": `${shop}/orders/${order}`,
+      redemption: `${shop}/redemptions/${redemption}`,
+      branch: `${shop}/branches/${branch}`,
+      "till-coupon": `${shop}/till?code=${code}&branch=${branch}`,
+      "template-edit": `${shop}/templates/${lunch}/edit`,
+      "series-edit": `${shop}/series/${series}/edit`,
       template: `${shop}/templates/${lunch}`,
       "draw-template": `${shop}/templates/${drawing}`,
       poster: `${shop}/poster?template=${lunch}`,
@@ -99,7 +119,7 @@ export async function seedCafe(merchant: Page, shopper: Page): Promise<Paths> {
       jobs: "/operator/jobs",
     },
     shopper: {
-      ...Object.fromEntries(["wallet", "account", "account/delete", "forgot"].map((name) => [name.replace("/", "-"), `/${name}`])),
+      ...Object.fromEntries(["wallet", "wallet/entries", "account", "account/delete", "forgot"].map((name) => [name.replace("/", "-"), `/${name}`])),
       home: "/",
       storefront: `/drops/by/${shopId}`,
       drop: `/drops/${lunch}`,

@@ -2,36 +2,48 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { type Page, expect } from "@playwright/test";
 import { seedCafe } from "../cafe";
-import { phone, test, verified } from "../helpers";
+import { test, verified } from "../helpers";
 
-/** Opens a page, and describes any serious axe violation, sideways scrolling or unexpected status. */
-async function findProblems(page: Page, name: string, path: string): Promise<string[]> {
-  const status = (await page.goto(path))?.status();
-  if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/${name}.png`, fullPage: true });
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  const overflow = await page.evaluate(() => document.documentElement.scrollWidth - window.innerWidth);
-  return [
-    ...serious.map(({ id, nodes }) => `${name}: ${id} at ${nodes[0]?.html ?? ""}`),
-    ...(overflow > 0 ? [`${name} scrolls sideways`] : []),
-    ...(status === (name.includes("missing") ? 404 : 200) ? [] : [`${name} answers ${String(status)}`]),
-  ];
+const sizes = { phone: { width: 320, height: 640 }, laptop: { width: 1280, height: 800 } };
+
+/** True if the page, or a table on a phone, is wider than the room that it has. */
+function scrollsSideways(): boolean {
+  const boxes = [document.documentElement, ...(innerWidth < 600 ? document.querySelectorAll(".table") : [])];
+  return boxes.some((box) => box.scrollWidth > box.clientWidth);
 }
 
-for (const [locale, colorScheme] of [["en-US", "light"], ["zh-CN", "dark"]] as const) {
+/** Opens a page, and describes any unexpected status, any sideways scrolling, and any serious axe violation at one size. */
+async function findProblems(page: Page, name: string, path: string, axeSize: string): Promise<string[]> {
+  const status = (await page.goto(path))?.status();
+  const found = status === (name.includes("missing") ? 404 : 200) ? [] : [`${name} answers ${String(status)}`];
+  for (const [size, viewport] of Object.entries(sizes)) {
+    await page.setViewportSize(viewport);
+    if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/${size}-${name}.png`, fullPage: true });
+  }
+  await page.evaluate(() => {
+    for (const fold of document.querySelectorAll("details")) fold.open = true;
+  });
+  for (const [size, viewport] of Object.entries(sizes)) {
+    await page.setViewportSize(viewport);
+    if (await page.evaluate(scrollsSideways)) found.push(`${name} scrolls sideways on a ${size}`);
+    if (size !== axeSize) continue;
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+    found.push(...serious.map(({ id, nodes }) => `${name}: ${id} at ${nodes[0]?.html ?? ""}`));
+  }
+  return found;
+}
+
+for (const [locale, colorScheme, axeSize] of [["en-US", "light", "phone"], ["zh-CN", "dark", "laptop"]] as const) {
   test(`every page fits its screen and has no serious accessibility fault, in ${locale} and ${colorScheme}`, async ({ open }) => {
-    test.setTimeout(600_000);
-    const [merchant, visitor] = [await open({ locale, colorScheme }), await open({ locale, colorScheme, ...phone })];
-    const shopper = await verified(await open({ locale, colorScheme, ...phone }));
+    test.setTimeout(900_000);
+    const [merchant, visitor] = [await open({ locale, colorScheme }), await open({ locale, colorScheme })];
+    const shopper = await verified(await open({ locale, colorScheme }));
     const paths = await seedCafe(merchant, shopper);
-    const signedOut = { "sign-in": "/sign-in", register: "/register", missing: "/drops/1" };
+    const signedOut = { "sign-in": `/sign-in?next=${paths.shopper.drop ?? ""}`, register: "/register", missing: "/drops/1" };
     const found: string[] = [];
     for (const [page, all] of [[merchant, paths.merchant], [shopper, paths.shopper], [visitor, signedOut]] as const) {
-      for (const [name, path] of Object.entries(all)) found.push(...(await findProblems(page, `${locale}-${name}`, path)));
-    }
-    await merchant.setViewportSize(phone.viewport);
-    for (const name of ["till", "receipt", "dashboard", "template"]) {
-      found.push(...(await findProblems(merchant, `${locale}-${name}-phone`, paths.merchant[name] ?? "")));
+      for (const [name, path] of Object.entries(all)) found.push(...(await findProblems(page, `${locale}-${name}`, path, axeSize)));
     }
     expect(found).toEqual([]);
   });

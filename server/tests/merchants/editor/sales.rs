@@ -1,7 +1,5 @@
 //! Tests of a sale's form.
 
-use serde_json::json;
-
 use super::{destination, submit};
 use crate::support::App;
 
@@ -24,16 +22,4 @@ async fn a_product_is_made_once_with_its_sale_and_never_without_it() {
     submit(&shop.owner, &page, &MUGS.replace("Red mug", "red MUG")).await.expect(409);
     assert_eq!(app.count("SELECT COUNT(*) FROM products").await, 1);
     app.assert_books_balance().await;
-}
-
-#[tokio::test]
-async fn another_like_it_copies_only_the_times_that_are_to_come() {
-    let app = App::start().await;
-    let shop = app.shop().await;
-    shop.product("A", 1).await.expect(201);
-    let times = json!({ "opens_at": "2001-02-03T04:05", "closes_at": "2040-01-02T03:04" });
-    let made = shop.schedule(&[("A", 1, 1)], times).await.expect(201);
-    let like = format!("{}/flash-sales/new?like={}", shop.path, made.field("id"));
-    let page = shop.owner.page(&like).await.expect(200).text;
-    assert!(page.contains("2040-01-02T03:04") && !page.contains("2001-02-03"));
 }

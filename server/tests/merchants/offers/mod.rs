@@ -38,7 +38,6 @@ async fn busy_shop(app: &App) -> Shop {
     let thanks = shop.draft(json!({ "name": "Thanks", "audience": "private" })).await;
     thanks.send("ana@example.com", &[("draft", "true")]).await;
     repeat(&shop, "Monthly").await;
-    shop.product("A", 10).await.expect(201);
     shop.sale(&[("A", 4, 1)], json!({ "name": "Café 100%" })).await;
     shop
 }
