@@ -61,3 +61,30 @@ fn only_the_operator_is_told_the_names_of_settings() {
         }
     }
 }
+
+/// Returns the lines of a language's messages whose text has one of the lowercase `words`.
+fn lines_saying(tag: &str, words: &[&str]) -> Vec<String> {
+    let files = fs::read_dir(format!("locales/{tag}")).unwrap();
+    let text: String =
+        files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap()).collect();
+    let says_one = |line: &&str| {
+        let said = line.split_once(" =").map_or(*line, |(_, said)| said).to_lowercase();
+        !line.starts_with('#') && words.iter().any(|word| said.contains(*word))
+    };
+    text.lines().filter(says_one).map(str::to_owned).collect()
+}
+
+#[test]
+fn english_keeps_the_words_of_the_code_off_the_pages() {
+    let words = ["template", "distribution", "series", "minor unit", "idempotency"];
+    assert_eq!(lines_saying("en", &words), [""; 0]);
+}
+
+#[test]
+fn chinese_is_written_as_shops_write_it() {
+    let jargon = ["模板", "名单发放", "店员", "正在抢", " sku"];
+    assert_eq!(lines_saying("zh-CN", &jargon), [""; 0]);
+    // The pages say 秒杀, 通用码, 顾客, 店铺, 管理员, 选填 and 你.
+    let synonyms = ["限时抢购", "优惠码", "买家", "商家", "运营者", "（可选）", "您"];
+    assert_eq!(lines_saying("zh-CN", &synonyms), [""; 0]);
+}

@@ -59,7 +59,8 @@ fn money<'a>(
     label: &'static str,
     typed: &str,
 ) -> Field<'a> {
-    form.field(name, label, typed).keypad("decimal").unit(station.auth.shop().currency.symbol())
+    let sign = form.language.currency_sign(station.auth.shop());
+    form.field(name, label, typed).keypad("decimal").unit(sign)
 }
 
 fn questions(

@@ -1,7 +1,6 @@
 language-name = English
 skip = Skip to content
 menu = Main
-menu-drops = Drops
 menu-wallet = Wallet
 menu-shops = Shops
 menu-account = Account

@@ -13,7 +13,6 @@ reason-order_fulfilled = This order was already handed over.
 reason-nothing_to_hand_over = This order isn’t paid, or was refunded. Hand nothing over.
 reason-units_gone = This order wasn’t paid in time, and its units are gone or its buyer is at their limit. Take no money for it.
 
-menu-sales = Sales
 flash-sales = Flash sales
 timeline-empty = No sale is running or scheduled right now.
 more-offers = { $count } more in this sale
@@ -120,7 +119,6 @@ column-ordered = Ordered
 column-paid = Paid
 column-payment = Payment reference
 
-new-sale = Schedule a sale
 field-sale-name = Headline (optional)
 field-sale-name-hint = As in “Friday night sale”. Empty for the product’s name.
 field-sale-opens = Opens
@@ -128,7 +126,7 @@ field-sale-closes = Closes
 field-pay-minutes = Minutes to pay
 field-pay-minutes-hint = Then an unpaid order goes back on sale. For pickup the same day, try 480.
 field-sale-limit = Limit across the sale
-field-sale-limit-hint = Units per person over all its offers, as for one shoe in five sizes. Empty for none.
+field-sale-limit-hint = Units per person over all its products, as for one shoe in five sizes. Empty for none.
 field-checkout-url = Your checkout’s address (optional)
 field-checkout-url-hint = Empty if buyers pay at the till when they pick up.
 offers = Products in this sale

@@ -1,5 +1,5 @@
 dead-jobs = Dead jobs
-dead-jobs-lead = These failed 16 times. Mend the cause, then retry them. Dropping a distribution’s job cancels the rest of it.
+dead-jobs-lead = These failed 16 times. Mend the cause, then retry them. Dropping a sending’s job cancels the rest of it.
 dead-jobs-empty = No job has died.
 column-job = Job
 column-tries = Tries
@@ -17,7 +17,7 @@ job-mail_reset = Email a password reset
 job-fill_wallet = Fill a wallet
 done-job-retried = Queued again.
 done-job-dropped = Dropped.
-job-recall = Revoke a distribution
+job-recall = Revoke a batch of coupons
 job-announce = Prepare a webhook message
 job-post_webhook = Post a webhook
 job-recall_held = Revoke coupons that orders were holding

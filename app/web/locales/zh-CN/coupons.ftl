@@ -20,7 +20,7 @@ valid-from = { $time } 起可用
 valid-until = 有效期至 { $time }
 stock-left = 剩余 { $left } 张，共 { $total } 张
 per-person = 每人限领 { $count } 张
-terms = 使用条款
+terms = 使用须知
 
 status-unused = 未使用
 status-held = 使用中

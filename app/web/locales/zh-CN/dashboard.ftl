@@ -1,5 +1,5 @@
 dashboard-empty = 这段时间还没有数据。顾客用券或付款之后，这里会显示效果。
-dashboard-notes = 销售额为用券订单和限时抢购的实付金额减去退款；收银台只统计录入了金额的账单。兑换券按你填写的价值计入优惠金额。核销率为核销量除以发放量，不含通用码。抢购订单计入提货的门店。
+dashboard-notes = 销售额为用券订单和秒杀的实付金额减去退款；收银台只统计录入了金额的账单。兑换券按你填写的价值计入优惠金额。核销率为核销量除以发放量，不含通用码。秒杀订单计入取货的门店。
 see-results = 查看效果
 export-dashboard = 导出
 last-days = 近 { $count } 天
@@ -25,8 +25,8 @@ column-discount = 优惠金额
 column-sales = 销售额
 source-drop = 抢券
 source-draw = 抽签
-source-distribution = 名单发放及批量券码
-source-api = 单独发放
+source-distribution = 定向发放及一次性券码
+source-api = 单独送券
 source-public_code = 通用码
 
 history = 历史记录

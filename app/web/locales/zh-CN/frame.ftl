@@ -1,7 +1,6 @@
 language-name = 简体中文
 skip = 跳到正文
 menu = 主导航
-menu-drops = 抢券
 menu-wallet = 卡包
 menu-shops = 店铺
 menu-account = 账号

@@ -8,7 +8,7 @@ mail-coupon-body = { $shop } 送给你一张优惠券。
     查看优惠券或放入卡包：
     { $link }
 
-    退订该商家的邮件：
+    退订该店铺的邮件：
     { $unsubscribe }
 mail-verify-subject = 请验证你的邮箱
 mail-verify-body = 账号 { $username } 填写了此邮箱。如果是你本人，请在两天内打开以下链接：
@@ -38,7 +38,7 @@ mail-expiry-body = 你在 { $shop } 的优惠券即将过期。
     券码：{ $code }
     { $link }
 
-    退订该商家的邮件：
+    退订该店铺的邮件：
     { $unsubscribe }
 mail-reminder-subject = { $time } 开抢：{ $name }
 mail-reminder-body = 这是你预约的提醒。{ $shop } 的 { $name } 将于 { $time } 开抢。

@@ -1,12 +1,12 @@
-drops-running = 正在抢
+drops-running = 抢购中
 drops-upcoming = 即将开抢
-drops-empty = 暂时没有可抢的券。商家发布后会第一时间出现在这里。
+drops-empty = 暂时没有可抢的券。店铺发布后会第一时间出现在这里。
 opens-at = { $time } 开抢
-closes-at = 截止到 { $time }
+closes-at = { $time } 截止
 
 grab = 立即抢
 grab-another = 再抢一张
-grab-working = 正在抢…
+grab-working = 抢券中…
 grab-retrying = 网络繁忙，正在重试，请不要离开本页。
 grab-unsure = 没有收到结果。请再按一次来确认，不会重复计算。
 grab-sign-in = 登录后抢券

@@ -1,6 +1,6 @@
 shopper-zoned-time = { $time }（{ $zone }）
 shopper-zone-note = 以上时间均为{ $zone }。
-shopper-had-all = 你已达到每人限额。
+shopper-had-all = 你已达到每人限领或限购的数量。
 shopper-use-coupon = 到店出示即可核销，线上付款时也可输入券码。
 shopper-use-order = 付款和取货时请出示此码。
 shopper-remind-no-mail = 本站暂时无法发送邮件，建议同时加入日历。
@@ -8,8 +8,8 @@ shopper-in-line = 你是候补第 { $place } 位，如有名额空出仍有机�
 
 shopper-coupons = 优惠券
 shopper-current = 未使用
-shelf-upcoming = 未到使用时间
-shelf-upcoming-empty = 没有未到使用时间的券。
+shelf-upcoming = 待生效
+shelf-upcoming-empty = 没有待生效的券。
 shopper-all-coupons = 我的优惠券
 shopper-entries = 抽签
 shopper-entries-empty = 你还没有参加过抽签。报名记录和结果都会放在这里。
