@@ -33,7 +33,7 @@ pub fn start(station: &Station, entered: &Entered, problem: Option<&Problem>) ->
         // A wrong code is shown outside the field, so that the next scan is not appended to it.
         let tried = text::filled(&entered.code).filter(|_| problem.is_some() && !is_wrong_branch);
         let tried = tried.map(|code| form.language.fill("till-tried", &[("code", code.into())]));
-        let kept = if is_wrong_branch { entered.code.as_str() } else { "" };
+        let kept = if is_wrong_branch || problem.is_none() { entered.code.as_str() } else { "" };
         view! {
             {problem.filter(|_| !is_beside_field).map(|it| view! { <p class="notice bad" role="alert">{it.detail.clone()}</p> })}
             <div class="till-ready">

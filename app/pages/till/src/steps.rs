@@ -1,6 +1,6 @@
 //! Takes a code from its look-up to its redemption. Only the last step is a post.
 
-use axum::response::Response;
+use axum::{http::HeaderMap, response::Response};
 use dibs_domain::text;
 use dibs_engine::{
     Error, Result,
@@ -16,7 +16,18 @@ use crate::{
     station::Station,
 };
 
-pub async fn show(station: Station, QueryParams(entered): QueryParams<Entered>) -> Response {
+/// Shows a step. A link on another site only fills the code in, since wrong codes count against the
+/// cashier, and that site could otherwise use up her tries.
+pub async fn show(
+    mut station: Station,
+    headers: HeaderMap,
+    QueryParams(entered): QueryParams<Entered>,
+) -> Response {
+    let is_foreign = headers.get("sec-fetch-site").is_some_and(|site| site == "cross-site");
+    if is_foreign && !entered.code.is_empty() {
+        _ = station.enter(&entered.branch);
+        return scanning::start(&station, &entered, None);
+    }
     look_up(station, &entered).await
 }
 

@@ -1,5 +1,6 @@
 //! Tests of the branch that a till books to, and of who may open it.
 
+use reqwest::Method;
 use serde_json::json;
 
 use crate::support::{Answer, App, Client};
@@ -68,4 +69,15 @@ async fn a_removed_cashier_is_told_what_to_do_and_learns_no_more_than_a_stranger
     assert!(page.contains("Ask your manager for a new invitation"));
     let nowhere = cashier.page("/shops/1/till").await.expect(404).text;
     assert_eq!(page.replace(&shop.path, "/shops/1"), nowhere);
+}
+
+#[tokio::test]
+async fn a_link_on_another_site_fills_a_code_in_and_does_not_try_it() {
+    let app = App::start().await;
+    let shop = app.shop().await;
+    let path = format!("{}/till?code=NOSUCHCODE", shop.path);
+    let followed = shop.owner.request(Method::GET, &path).header("sec-fetch-site", "cross-site");
+    let page = Answer::to(followed).await.expect(200).text;
+    assert!(page.contains("value=\"NOSUCHCODE\""), "{page}");
+    assert_ne!(shop.owner.page(&path).await.status, 200);
 }
