@@ -18,7 +18,7 @@ use utoipa_axum::routes;
 use super::{
     answer::{self, Answer, List},
     document::Routes,
-    request::{Body, Caller, IdempotencyKey, Nothing, Paging},
+    request::{Body, BranchCaller, BranchManager, Caller, IdempotencyKey, Nothing, Paging},
 };
 
 pub fn routes() -> Routes {
@@ -78,7 +78,7 @@ async fn hold(
 #[utoipa::path(get, path = "/shops/{shop}/redemptions/{ref}", responses((status = 200, body = Redemption)))]
 async fn get_redemption(
     cx: RequestContext,
-    Caller(auth): Caller,
+    BranchCaller(auth): BranchCaller,
     Item(reference): Item<String>,
 ) -> Answer<Redemption> {
     answer::ok(Redemption::of(&checkout::get(&cx.engine().checkout, &auth, &reference).await?))
@@ -88,12 +88,11 @@ async fn get_redemption(
 #[utoipa::path(get, path = "/shops/{shop}/redemptions", params(OfTemplate, FilterInput), responses((status = 200, body = List<Redemption>)))]
 async fn list_redemptions(
     cx: RequestContext,
-    Caller(auth): Caller,
+    BranchManager(auth): BranchManager,
     QueryParams(OfTemplate { template_id }): QueryParams<OfTemplate>,
     QueryParams(filter): QueryParams<FilterInput>,
     Paging(page): Paging,
 ) -> Answer<List<Redemption>> {
-    let auth = auth.manage_branches()?;
     let found = records::find(&cx.engine().checkout, &auth, &filter, template_id, page).await?;
     answer::list(found.map(|it| Redemption::of(&it.redemption)))
 }
@@ -102,11 +101,11 @@ async fn list_redemptions(
 #[utoipa::path(get, path = "/shops/{shop}/redemptions.xlsx", params(OfTemplate, FilterInput), responses((status = 200, description = "A workbook")))]
 async fn download_redemptions(
     cx: RequestContext,
-    Caller(auth): Caller,
+    BranchManager(auth): BranchManager,
     QueryParams(OfTemplate { template_id }): QueryParams<OfTemplate>,
     QueryParams(filter): QueryParams<FilterInput>,
 ) -> Result<Response, Failure> {
-    Ok(cx.redemptions_workbook(&auth.manage_branches()?, &filter, template_id).await?)
+    Ok(cx.redemptions_workbook(&auth, &filter, template_id).await?)
 }
 
 /// Use the held coupons, once the order is paid

@@ -4,9 +4,11 @@ use dibs_domain::{
     id::{BranchId, TemplateId},
     period::Period,
     refusal::Reason,
-    shop::Shop,
 };
-use dibs_engine::reports::dashboard::{self, Figures, Scope};
+use dibs_engine::{
+    reports::dashboard::{self, Figures, Scope},
+    shops::StaffAuth,
+};
 use dibs_web::{QueryParams, RequestContext};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -15,7 +17,7 @@ use utoipa_axum::routes;
 use super::{
     answer::{self, Answer, List},
     document::Routes,
-    request::{Manager, Paging},
+    request::{BranchManager, Paging},
 };
 
 pub fn routes() -> Routes {
@@ -35,10 +37,11 @@ struct Asked {
 }
 
 impl Asked {
-    fn scope(self, cx: &RequestContext, shop: &Shop) -> dibs_engine::Result<Scope> {
+    fn scope(self, cx: &RequestContext, auth: &StaffAuth) -> dibs_engine::Result<Scope> {
+        let shop = auth.shop();
         let (from, until) = (self.from.unwrap_or_default(), self.until.unwrap_or_default());
         let period = Period::read((&from, &until), shop, cx.engine().now())?;
-        if self.branch_id.is_some_and(|id| shop.branch(id).is_none()) {
+        if self.branch_id.is_some_and(|id| shop.branch(id).is_none() || !auth.works_at(Some(id))) {
             return Err(Reason::UnknownBranch.at("branch_id").into());
         }
         Ok(Scope { period, template: self.template_id, branch: self.branch_id })
@@ -78,10 +81,10 @@ fn lines<K>(all: Vec<(K, Figures)>, name: fn(K) -> Option<String>) -> Vec<Figure
 #[utoipa::path(get, path = "/shops/{shop}/dashboard", params(Asked), responses((status = 200, body = Dashboard)))]
 async fn get_dashboard(
     cx: RequestContext,
-    Manager(auth): Manager,
+    BranchManager(auth): BranchManager,
     QueryParams(asked): QueryParams<Asked>,
 ) -> Answer<Dashboard> {
-    let scope = asked.scope(&cx, auth.shop())?;
+    let scope = asked.scope(&cx, &auth)?;
     let it = dashboard::get(&cx.engine().reports, &auth, scope).await?;
     answer::ok(Dashboard {
         total: it.total,
@@ -99,11 +102,11 @@ async fn get_dashboard(
 #[utoipa::path(get, path = "/shops/{shop}/dashboard/branches", params(Asked), responses((status = 200, body = List<FiguresOf>)))]
 async fn list_branch_figures(
     cx: RequestContext,
-    Manager(auth): Manager,
+    BranchManager(auth): BranchManager,
     QueryParams(asked): QueryParams<Asked>,
     Paging(page): Paging,
 ) -> Answer<List<FiguresOf>> {
-    let scope = asked.scope(&cx, auth.shop())?;
+    let scope = asked.scope(&cx, &auth)?;
     let listed = dashboard::by_branch(&cx.engine().reports, &auth, scope, page).await?;
     answer::list(listed.map(|(id, figures)| FiguresOf { of: Some(id.to_string()), figures }))
 }

@@ -4,6 +4,7 @@ use axum::response::Response;
 use dibs_domain::{
     id::{ClaimableId, OfferId, OrderId, SaleId},
     list_filter::FilterInput,
+    staff::Permission,
 };
 use dibs_engine::{
     claims::{self, Challenge, Solution},
@@ -19,7 +20,9 @@ use super::{
     answer::{self, Answer, List},
     document::Routes,
     drops::Ticket,
-    request::{Body, Caller, IdempotencyKey, Manager, Nothing, Paging},
+    request::{
+        Body, BranchCaller, BranchManager, Caller, IdempotencyKey, Manager, Nothing, Paging,
+    },
 };
 
 pub fn routes() -> Routes {
@@ -151,7 +154,7 @@ async fn cancel_own_order(
 #[utoipa::path(get, path = "/shops/{shop}/orders", params(Filter, OfSale, FilterInput), responses((status = 200, body = List<Order>)))]
 async fn find_orders(
     cx: RequestContext,
-    Caller(auth): Caller,
+    BranchCaller(auth): BranchCaller,
     QueryParams(Filter { token }): QueryParams<Filter>,
     QueryParams(OfSale { flash_sale_id }): QueryParams<OfSale>,
     QueryParams(filter): QueryParams<FilterInput>,
@@ -159,7 +162,10 @@ async fn find_orders(
 ) -> Answer<List<Order>> {
     let goods = &cx.engine().goods;
     let found = match token {
-        Some(token) => orders::by_code(goods, &auth, &token).await?,
+        Some(token) => {
+            auth.require(Permission::Checkout)?;
+            orders::by_code(goods, &auth, &token).await?
+        }
         None => orders::find(goods, &auth.manage_branches()?, &filter, flash_sale_id, page).await?,
     };
     answer::list(found.map(|it| shape(&cx, it)))
@@ -169,7 +175,7 @@ async fn find_orders(
 #[utoipa::path(get, path = "/shops/{shop}/orders/{id}", responses((status = 200, body = Order)))]
 async fn get_order(
     cx: RequestContext,
-    Caller(auth): Caller,
+    BranchCaller(auth): BranchCaller,
     Item(id): Item<OrderId>,
 ) -> Answer<Order> {
     answer::ok(shape(&cx, orders::at_own_branches(&cx.engine().goods, &auth, id).await?))
@@ -240,9 +246,9 @@ async fn download_orders(
 #[utoipa::path(get, path = "/shops/{shop}/orders.xlsx", params(OfSale, FilterInput), responses((status = 200, description = "A workbook")))]
 async fn download_found_orders(
     cx: RequestContext,
-    Caller(auth): Caller,
+    BranchManager(auth): BranchManager,
     QueryParams(OfSale { flash_sale_id }): QueryParams<OfSale>,
     QueryParams(filter): QueryParams<FilterInput>,
 ) -> Result<Response, Failure> {
-    Ok(cx.found_orders_workbook(&auth.manage_branches()?, &filter, flash_sale_id).await?)
+    Ok(cx.found_orders_workbook(&auth, &filter, flash_sale_id).await?)
 }

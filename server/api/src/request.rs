@@ -44,6 +44,10 @@ pub struct IdempotencyKey(pub Option<String>);
 /// session. The check runs before any body is read.
 pub struct Caller(pub StaffAuth);
 
+/// Extracts what [`Caller`] does, but lets in a manager who is limited to branches too. The route
+/// must keep to those.
+pub struct BranchCaller(pub StaffAuth);
+
 /// Extracts proof that the caller, by API key or session, may manage the shop in the path.
 pub struct Manager(pub ManagerAuth);
 
@@ -75,6 +79,16 @@ impl FromRequestParts<Site> for Caller {
         let auth = authorize(parts, site).await?;
         // A cashier may use the till's pages, but not the API.
         auth.require(Permission::Checkout)?;
+        Ok(Self(auth))
+    }
+}
+
+impl FromRequestParts<Site> for BranchCaller {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Failure> {
+        let auth = authorize(parts, site).await?;
+        auth.require_role(Permission::Checkout)?;
         Ok(Self(auth))
     }
 }

@@ -138,11 +138,31 @@ async fn a_manager_of_one_branch_sees_and_changes_only_its_own() {
         manager.submit(&format!("{path}/{other}"), &[("command", command)]).await.expect(404);
         manager.submit(&format!("{path}/{own}"), &[("command", command)]).await.expect(303);
     }
-    manager
-        .post(&format!("{}/orders/{}/refund", shop.path, ids[1][0]), json!({}))
-        .await
-        .expect(404);
+    let at = |rest: &str| format!("{}/{rest}", shop.path);
+    for (index, branch, status) in [(0, "North", 200), (1, "South", 404)] {
+        manager.get(&at(&format!("orders/{}", ids[index][0]))).await.expect(status);
+        manager.get(&at(&format!("redemptions/{branch}"))).await.expect(status);
+        let mut held = cart(&[], &[100]);
+        held["branch"] = branch.into();
+        let id = checkout.hold(&format!("held-{branch}"), held).await.expect(201).field("id");
+        let page = at(&format!("redemptions/{id}"));
+        let released = manager.submit(&page, &[("command", "orders-release")]).await;
+        released.expect(if branch == "North" { 303 } else { 404 });
+    }
+
+    // A checkout's routes concern the whole shop.
+    manager.post(&at(&format!("orders/{}/refund", ids[1][0])), json!({})).await.expect(403);
     let by_api = Checkout { client: manager, shop: shop.path.clone() };
-    by_api.refund("South", "r", &[("a", 1)]).await.expect(404);
-    assert_eq!(by_api.hold("new", cart(&[], &[100])).await.gist(), "422 invalid branch");
+    by_api.refund("South", "r", &[("a", 1)]).await.expect(403);
+    by_api.hold("new", cart(&[], &[100])).await.expect(403);
+}
+
+#[tokio::test]
+async fn a_search_does_not_tell_whether_a_code_was_used_in_another_shop() {
+    let (app, shop, checkout) = App::with_checkout().await;
+    let other = app.shop().await;
+    let code = other.coupon(json!({})).await;
+    other.checkout().await.buy("web-1", cart(&[&code], &[1000])).await;
+    let id = checkout.buy(&format!("web-{code}"), cart(&[], &[100])).await.field("id");
+    assert_eq!(found(&shop.owner, &shop, &format!("redemptions?q={code}"), "id").await, [id]);
 }

@@ -173,7 +173,6 @@ pub enum Reason {
     BadKey,
     RoleTooLow,
     LimitedToBranches,
-    ChooseOwnBranch,
     CashierHasOneBranch,
     OwnerHasAllBranches,
     LastOwner,

@@ -5,7 +5,7 @@ use dibs_domain::{
     pricing::Price,
     redemption::{DEFAULT_HOLD_SECONDS, MAX_HOLD_SECONDS, Redemption, Refund, ReturnedLine},
     reference::Reference,
-    refusal::{At, Code, Reason},
+    refusal::{At, Code},
     staff::Permission,
     text,
 };
@@ -78,11 +78,7 @@ pub async fn hold(
     reference: &str,
     input: &CartInput,
 ) -> Result<Put<Redemption>> {
-    require_access(cx, auth, reference).await?;
     let (cart, guesser) = input.read(cx, auth).await?;
-    if !auth.works_at(cart.branch) {
-        return Err(Reason::NotOwnBranch.at("branch").into());
-    }
     let seconds = input.hold_seconds.map(|n| text::within(n, 1..=MAX_HOLD_SECONDS));
     let seconds = seconds.transpose().at("hold_seconds")?.unwrap_or(DEFAULT_HOLD_SECONDS);
     let outcome =
@@ -99,11 +95,12 @@ pub async fn confirm(
     total: Option<i64>,
     key: Option<&str>,
 ) -> Result<Redemption> {
-    require_access(cx, auth, reference).await?;
+    auth.require(Permission::Checkout)?;
     Ok(submit::command(cx, auth, reference, Verb::Confirm { total }, key).await?.redemption)
 }
 
-/// Ends a hold without using its coupons, which become free again.
+/// Ends a hold without using its coupons, which become free again. A manager of some branches may
+/// end only a hold at one of those.
 #[boxed]
 pub async fn release(
     cx: &CheckoutContext,
@@ -111,7 +108,10 @@ pub async fn release(
     reference: &str,
     key: Option<&str>,
 ) -> Result<Redemption> {
-    require_access(cx, auth, reference).await?;
+    auth.require_role(Permission::Checkout)?;
+    if auth.branches().is_some() {
+        get(cx, auth, reference).await?;
+    }
     Ok(submit::command(cx, auth, reference, Verb::Release, key).await?.redemption)
 }
 
@@ -124,35 +124,20 @@ pub async fn refund(
     (redemption_ref, reference): (&str, &str),
     lines: Vec<ReturnedLine>,
 ) -> Result<Put<Refund>> {
-    require_access(cx, auth, redemption_ref).await?;
+    auth.require(Permission::Checkout)?;
     text::at_least_one(&lines).at("lines")?;
     let verb = Verb::Refund { reference: Reference::parse(reference, "ref")?, lines };
     let outcome = submit::command(cx, auth, redemption_ref, verb, None).await?;
     Ok(Put { value: outcome.refund.ok_or(Code::Busy)?, is_new: outcome.is_new })
 }
 
-/// Returns a redemption by its reference. A hold whose time is up shows as expired.
+/// Returns a redemption by its reference. A hold whose time is up shows as expired. To a manager
+/// of some branches, one that belongs elsewhere is `not_found`.
 #[boxed]
 pub async fn get(cx: &CheckoutContext, auth: &StaffAuth, reference: &str) -> Result<Redemption> {
-    require_access(cx, auth, reference).await?;
+    auth.require_role(Permission::Checkout)?;
     let (reference, now) = (Reference::parse(reference, "ref")?, cx.infra.db.now().await?);
     let mut conn = cx.infra.db.conn().await?;
     let found = store::by_refs(&mut conn, auth.shop().id, &[&reference]).await?.pop();
-    Ok(found.ok_or(Code::NotFound)?.at(now))
-}
-
-/// Checks the caller's permission. To a manager who is limited to branches, a redemption that
-/// belongs elsewhere is `not_found`.
-async fn require_access(cx: &CheckoutContext, auth: &StaffAuth, reference: &str) -> Result<()> {
-    auth.require(Permission::Checkout)?;
-    if auth.branches().is_none() {
-        return Ok(());
-    }
-    let (reference, mut conn) = (Reference::parse(reference, "ref")?, cx.infra.db.conn().await?);
-    let found = store::by_refs(&mut conn, auth.shop().id, &[&reference]).await?;
-    if found.iter().all(|it| auth.works_at(it.branch)) {
-        Ok(())
-    } else {
-        Err(Code::NotFound.into())
-    }
+    Ok(found.filter(|it| auth.works_at(it.branch)).ok_or(Code::NotFound)?.at(now))
 }

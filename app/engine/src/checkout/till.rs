@@ -10,7 +10,8 @@ use dibs_domain::{
     pricing::Price,
     redemption::Redemption,
     reference::Reference,
-    refusal::{At, Code, Reason, Refusal},
+    refusal::{At, Reason, Refusal},
+    staff::Permission,
     template::Template,
     text,
     till::{Amounts, RequiredAmounts},
@@ -183,9 +184,7 @@ pub async fn receipt(cx: &CheckoutContext, auth: &StaffAuth, id: RedemptionId) -
 #[boxed]
 pub async fn undo(cx: &CheckoutContext, auth: &StaffAuth, id: RedemptionId) -> Result<()> {
     let redemption = store::get(&mut *cx.infra.db.conn().await?, auth.shop().id, id).await?;
-    if !auth.works_at(redemption.branch) {
-        return Err(Code::Forbidden.because(Reason::RoleTooLow).into());
-    }
+    auth.require_at(Permission::Till, redemption.branch)?;
     submit::command(cx, auth, redemption.reference.as_str(), Verb::Undo, None).await.map(drop)
 }
 

@@ -82,6 +82,5 @@ reason-row_unreadable = 无法读取第 { $row } 行，请检查是否有多余�
 reason-row_without_name = 第 { $row } 行没有门店名称。
 reason-row_name_too_long = 第 { $row } 行的名称超过了 { $max } 个字。
 reason-limited_to_branches = 你只负责部分门店，而此操作涉及全店或其他门店。请联系店主。
-reason-choose_own_branch = 请选择一家你负责的门店。
 reason-cashier_has_one_branch = 收银员只能归属一家门店，或不限门店。
 reason-owner_has_all_branches = 店主始终管理全店。请不要选择门店，或改为邀请店长。

@@ -40,11 +40,12 @@ fn refusal(caller: &str, level: &str, is_api: bool) -> Option<&'static str> {
     let rank = |name| {
         ["cashier", "checkout", "manager", "full", "owner"].iter().position(|one| *one == name)
     };
-    // A manager of some branches has a cashier's rank, and the routes of the level `branch` too.
+    // A manager of some branches has a cashier's rank, and the routes whose level names `branch` too.
     let (caller, level) = match (caller, level) {
-        ("branch manager", "branch") => ("cashier", "cashier"),
+        ("branch manager", "branch" | "checkout+branch") => ("cashier", "cashier"),
         ("branch manager", _) => ("cashier", level),
         (_, "branch") => (caller, "manager"),
+        (_, "checkout+branch") => (caller, "checkout"),
         _ => (caller, level),
     };
     match (level, rank(caller.trim_end_matches(" key"))) {
@@ -138,8 +139,10 @@ async fn each_door_lets_in_exactly_whom_it_should() {
                 || method == "DELETE"
                 || path.contains("{token}")
                 || path.ends_with("/mine");
-            // No record in the table belongs to the branch manager's branch.
-            let is_elsewhere = name == "branch manager" && path.contains("{id}");
+            // Of the table's records, only the redemption belongs to the branch manager's branch.
+            let is_elsewhere = name == "branch manager"
+                && !path.contains("/redemptions")
+                && (path.contains("{id}") || fields.contains("{orders}"));
             match verdict(&answer) {
                 got if got == expected => {}
                 Some("not_found") if expected.is_none() && is_elsewhere => {}
@@ -188,7 +191,9 @@ async fn things(app: &App, shop: &Shop, receiver: &Receiver) -> Vec<(String, Str
     let (coupon, list) =
         (template.give("customer:1").await, template.send("ana@example.com", &[]).await);
     list.outcome().await;
-    shop.checkout().await.hold("1", cart(&[], &[100])).await.expect(201);
+    let mut at_south = cart(&[], &[100]);
+    at_south["branch"] = json!("South");
+    shop.checkout().await.hold("1", at_south).await.expect(201);
     let invitation =
         shop.owner.post(&format!("{}/invitations", shop.path), json!({ "role": "cashier" })).await;
     shop.hire(app, json!({ "role": "cashier" })).await;
@@ -225,7 +230,13 @@ async fn things(app: &App, shop: &Shop, receiver: &Receiver) -> Vec<(String, Str
             (format!("{{{name}}}"), id),
         ]);
     }
+    let link = shop
+        .owner
+        .get(&format!("{}/flash-sales/{}/link", shop.path, get("flash-sales").await))
+        .await;
     let named = [
+        ("{shop_slug}", shop.owner.get(&shop.path).await.field("slug")),
+        ("{slug}", link.field("url").rsplit('/').next().unwrap().to_owned()),
         ("{delivery}", get(&format!("webhooks/{webhook}/deliveries")).await),
         ("{code}", coupon.field("code")),
         ("{ref}", "1".into()),

@@ -108,7 +108,12 @@ async fn losing_a_branch_holds_at_once_and_closing_one_widens_nothing() {
 #[tokio::test]
 async fn her_branches_are_in_her_export_and_go_with_her_account() {
     let app = App::start().await;
-    let (shop, [north, ..], manager) = chain(&app).await;
+    let shop = app.shop().await;
+    let (north, south) = (shop.branch("North").await, shop.branch("South").await);
+    let post = json!({ "role": "manager", "branches": [north, south] });
+    let link = shop.owner.post(&format!("{}/invitations", shop.path), post).await.field("link");
+    let manager = app.visitor().register("maria").await;
+    manager.submit(link.strip_prefix(&app.url).unwrap(), &[]).await.expect(303);
     let export = manager.get("/account/export").await.expect(200).json;
     let listed = export["staff_branches"].as_array().unwrap().iter();
     assert_eq!(Vec::from_iter(listed.map(|it| it["branch"].as_str().unwrap())), ["North", "South"]);

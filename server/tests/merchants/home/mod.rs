@@ -50,6 +50,13 @@ async fn a_manager_of_one_branch_sees_only_its_figures() {
         }
     }
     at(&format!("/dashboard.xlsx?branch={south}")).await.expect(422);
+
+    let api = format!("{}/dashboard", shop.path);
+    let own = shop.owner.get(&format!("{api}?branch_id={north}")).await.expect(200).json;
+    assert_eq!(manager.get(&api).await.expect(200).json["total"], own["total"]);
+    assert_eq!(manager.get(&format!("{api}/branches")).await.items().len(), 1);
+    let other = manager.get(&format!("{api}?branch_id={south}")).await;
+    assert_eq!(other.gist(), "422 invalid branch_id");
 }
 
 #[tokio::test]

@@ -68,12 +68,21 @@ async fn exact_matches(cx: &CheckoutContext, shop: ShopId, typed: &str) -> Resul
         .value(typed);
     let code = CouponCode::read(typed);
     if code::looks_random(code.as_str()) {
-        let uses = "SELECT u.redemption_id FROM coupons c JOIN coupon_uses u ON u.coupon_id = c.id \
-                    WHERE c.code = ";
-        let hold = "SELECT redemption_id FROM coupons WHERE redemption_id IS NOT NULL AND code = ";
+        let of_code = |start: &'static str| {
+            let select = Sql::new(start).then(" JOIN templates t ON t.id = c.template_id");
+            select
+                .then(" WHERE c.code = ")
+                .value(code.as_str())
+                .then(" AND t.shop_id = ")
+                .value(shop.0)
+        };
+        let uses = of_code(
+            "SELECT u.redemption_id FROM coupons c JOIN coupon_uses u ON u.coupon_id = c.id",
+        );
+        let hold = of_code("SELECT c.redemption_id FROM coupons c");
         select = select
-            .followed_by(Sql::new(uses).value(code.as_str()).then(" LIMIT ").value(MAX_USES))
-            .followed_by(Sql::new(hold).value(code.as_str()));
+            .followed_by(uses.then(" LIMIT ").value(MAX_USES))
+            .followed_by(hold.then(" AND c.redemption_id IS NOT NULL"));
     }
     let rows = select.fetch(&mut *cx.infra.db.conn().await?).await?;
     rows.iter().map(|row| Ok(row.try_get(0)?)).collect()

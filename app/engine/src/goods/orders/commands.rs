@@ -29,7 +29,7 @@ pub async fn pay(
 ) -> Result<OrderDetails> {
     auth.require(Permission::Checkout)?;
     let verb = Verb::Pay(Reference::parse(payment, "payment_ref")?);
-    change(cx, reads::at_own_branches(cx, auth, id).await?, Some(auth), verb, key).await
+    change(cx, reads::get(cx, auth, id).await?, Some(auth), verb, key).await
 }
 
 /// Records that the shop's own system has handed over a paid order's goods. A second time is refused,
@@ -71,7 +71,7 @@ pub async fn cancel(
     key: Option<&str>,
 ) -> Result<OrderDetails> {
     auth.require(Permission::Checkout)?;
-    change(cx, reads::at_own_branches(cx, auth, id).await?, Some(auth), Verb::Cancel, key).await
+    change(cx, reads::get(cx, auth, id).await?, Some(auth), Verb::Cancel, key).await
 }
 
 /// Cancels an order that has not been paid, for its buyer, and frees its units.
@@ -89,10 +89,8 @@ pub async fn refund(
     id: OrderId,
     key: Option<&str>,
 ) -> Result<OrderDetails> {
-    let details = reads::get(cx, auth, id).await?;
-    let branch = details.order.fulfilment.as_ref().and_then(|it| it.branch);
-    auth.require_at(Permission::Checkout, branch)?;
-    change(cx, details, Some(auth), Verb::Refund, key).await
+    auth.require_role(Permission::Checkout)?;
+    change(cx, reads::at_own_branches(cx, auth, id).await?, Some(auth), Verb::Refund, key).await
 }
 
 /// Gives back the units and the allowances of the orders that were not paid in time.

@@ -76,7 +76,7 @@ impl Post {
             return Err(Reason::CashierHasOneBranch.at(field).into());
         }
         if !post.is_under(auth) {
-            return Err(Code::Forbidden.because(Reason::ChooseOwnBranch).at(field).into());
+            return Err(Code::Forbidden.because(Reason::NotOwnBranch).at(field).into());
         }
         Ok(post)
     }
