@@ -3,6 +3,7 @@
 Run it from the repository's root, after `pip install babel`, which carries CLDR's data.
 """
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from babel import Locale
@@ -20,18 +21,18 @@ CITIES = {"Asia/Shanghai": ["Beijing", "北京"]}
 CURRENCIES = {"BG": "EUR", "BT": "BTN", "CW": "XCG", "LS": "LSL", "NA": "NAD", "SX": "XCG", "ZW": "USD"}
 
 
-def rows(name):
+def rows(name: str) -> list[list[str]]:
     lines = (ZONEINFO / name).read_text().splitlines()
     return [line.split() for line in lines if not line.startswith("#")]
 
 
-def write(name, columns, table):
+def write(name: str, columns: str, table: Iterable[list[str]]) -> None:
     head = f"# {columns}. Made by scripts/places.py from CLDR {get_cldr_version()}, © Unicode, Inc. (Unicode-3.0).\n"
     lines = "".join("\t".join(row).rstrip() + "\n" for row in table)
     Path("app/domain/src/place", name).write_text(head + lines)
 
 
-def country(code):
+def country(code: str) -> list[str]:
     currency = CURRENCIES.get(code) or [*get_territory_currencies(code), "USD"][0]
     return [code, *(locale.territories[code] for locale in LOCALES), currency]
 
@@ -42,7 +43,7 @@ links = {row[2]: row[1] for row in rows("tzdata.zi") if row[0] == "L"}
 cldr_ids = get_global("zone_aliases")
 
 
-def zone(country_code, name):
+def zone(country_code: str, name: str) -> list[str]:
     cldr_id = name if name in LOCALES[1].time_zones else cldr_ids.get(name, name)
     plain = name.rsplit("/", 1)[1].replace("_", " ")
     cities = [locale.time_zones.get(cldr_id, {}).get("city", plain) for locale in LOCALES]

@@ -22,3 +22,20 @@ test("a shop's place is guessed from the browser's time zone, and its colour rea
   await shopper.goto(`/sign-in?next=/s/${await owner.getByLabel("Short address").inputValue()}`);
   await expect(shopper.getByRole("button", { name: "Sign in" })).toHaveCSS("background-color", "rgb(20, 99, 74)");
 });
+
+test("a guess that comes late leaves the person's own choices alone", async ({ open }) => {
+  const owner = await signedIn(await open({ ...phone, locale: "en-US", timezoneId: "Asia/Calcutta" }));
+  let release = (): void => {};
+  const chosen = new Promise<void>((resolve) => (release = resolve));
+  await owner.route("**/till_bg.wasm", async (route) => {
+    await chosen;
+    await route.continue();
+  });
+  await owner.goto("/shops/new");
+  await owner.getByLabel("Country").selectOption("AU");
+  await owner.getByLabel("Currency").selectOption("EUR");
+  release();
+  await expect(owner.getByLabel("Time zone")).toHaveValue("Australia/Sydney");
+  await expect(owner.getByLabel("Country")).toHaveValue("AU");
+  await expect(owner.getByLabel("Currency")).toHaveValue("EUR");
+});

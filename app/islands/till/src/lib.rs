@@ -1,8 +1,9 @@
-//! Enhances the till's pages with a QR scanner, and with retries for bad Wi-Fi. It is a wasm of its
-//! own, so that shoppers never download a QR reader. The pages work without it.
+//! Enhances the till's pages with a QR scanner and with retries for bad Wi-Fi, and guesses where a
+//! new shop is. It is a wasm of its own, which shoppers never download. The pages work without it.
 
 mod camera;
 mod dom;
+mod places;
 mod retry;
 
 use wasm_bindgen::prelude::*;
@@ -10,5 +11,6 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen]
 pub fn enhance() {
     camera::offer();
+    places::guess_and_follow();
     retry::intercept();
 }

@@ -55,16 +55,17 @@ pub fn languages(language: Language) -> Choices {
     [language, language.other()].map(|one| (one.tag().to_owned(), one.say("language-name"))).into()
 }
 
-/// Returns the JSON that `public/places.js` reads: each country's currency, and its zones with the
-/// main one first. A zone is a list of its ids.
-pub fn as_json() -> String {
-    let entry = |country: &place::Country| {
+/// Returns the rows that the staff's wasm reads, with `;` between them: a country's code, its
+/// currency, and its zones with the main one first. A zone is its ids, with `,` between them.
+pub fn as_rows() -> String {
+    let row = |country: &place::Country| {
         let home = country.main_zone().map(|zone| zone.country);
         let zones = place::zones().iter().filter(|zone| Some(zone.country) == home);
-        let zones = Vec::from_iter(zones.map(|zone| Vec::from_iter(zone.ids())));
-        serde_json::json!({ "code": country.code, "currency": country.currency, "zones": zones })
+        let mut words = vec![country.code.to_owned(), country.currency.to_owned()];
+        words.extend(zones.map(|zone| Vec::from_iter(zone.ids()).join(",")));
+        words.join(" ")
     };
-    serde_json::Value::from_iter(place::countries().iter().map(entry)).to_string()
+    Vec::from_iter(place::countries().iter().map(row)).join(";")
 }
 
 /// Sorts names as they are spelled in Latin letters, which for Chinese is by pinyin.

@@ -33,7 +33,7 @@ pub(super) struct Typed {
     time_zone: String,
     country: String,
     /// The country that the currency and the zone were filled in for. Only a browser that runs no
-    /// script sends it.
+    /// wasm sends it.
     guessed: String,
     language: String,
     owner: String,
@@ -147,7 +147,7 @@ async fn page(
     if !shops::may_open(&cx.engine().shops, &account) {
         return Err(Code::Forbidden.because(Reason::OperatorOnly).into());
     }
-    let frame = Frame::new(cx, language.say("open-shop")).await?.with_script("places.js");
+    let frame = Frame::new(cx, language.say("open-shop")).await?.with_script("till.js");
     Ok(frame.with_notice(done).refused(problem).render(|| {
         let heading = Heading::new(language.say("open-shop")).lead(language.say("shop-open-lead"));
         let more = view! {
@@ -157,7 +157,7 @@ async fn page(
         let fresh = (typed.once.is_none() && problem.is_none()).then_some("");
         view! {
             {heading.view()}
-            <form class="card stack" method="post" action="/shops/new" data-countries=places::as_json() data-fresh=fresh novalidate>
+            <form id="open-shop" class="card stack" method="post" action="/shops/new" data-countries=places::as_rows() data-fresh=fresh novalidate>
                 {form.alert()}
                 {form.once(typed.once.as_deref())}
                 {hidden(&[("guessed", typed.country.as_str())])}
