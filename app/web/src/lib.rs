@@ -36,5 +36,5 @@ pub use site::{
     SHARED, Settings, Site, campaign_path, claimable_path, logo_path, photo_path, picture_path,
     shop_path,
 };
-pub use upload::{LogoForm, position};
+pub use upload::position;
 pub use wording::BRANCHES_NAMED;

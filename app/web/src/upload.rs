@@ -28,18 +28,13 @@ use dibs_engine::{
 use dibs_lists::{Choice, MAX_FILE_BYTES};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
-use tokio::{
-    io::AsyncWriteExt,
-    sync::{Semaphore, SemaphorePermit},
-    time::timeout,
-};
+use tokio::{io::AsyncWriteExt, sync::Semaphore, time::timeout};
 
 use crate::{Failure, RequestContext};
 
 const MAX_BODY_BYTES: u64 = MAX_FILE_BYTES + (64 << 10);
 pub(crate) const MAX_PICTURE_BYTES: usize = 20 << 20;
 const MAX_FIELD_BYTES: usize = 1_000;
-const MAX_LOGO_FORM_FIELDS: usize = 32;
 const MAX_SILENCE: Duration = Duration::from_secs(60);
 const FIELDS: [&str; 8] =
     ["template_id", "send_at", "notify", "draft", "sheet", "column", "skip_hidden", "once"];
@@ -143,37 +138,6 @@ impl RequestContext {
     pub async fn upload_logo(&self, auth: &ManagerAuth, request: Request) -> Result<Shop> {
         let _place = PLACES.try_acquire().map_err(|_| Code::Busy)?;
         look::set_logo(&self.engine().shops, auth, Logo::Set(picture(request).await?)).await
-    }
-}
-
-/// A form of short fields, with perhaps a logo in the field `picture`.
-#[derive(Default)]
-pub struct LogoForm {
-    /// Of two fields with one name, this has the later.
-    pub fields: HashMap<String, String>,
-    pub picture: Option<Vec<u8>>,
-    _place: Option<SemaphorePermit<'static>>,
-}
-
-impl LogoForm {
-    /// Reads a multipart form. If that fails, the fields that came before the failure are kept.
-    pub async fn read(&mut self, mut request: Request) -> Result<()> {
-        self._place = Some(PLACES.try_acquire().map_err(|_| Code::Busy)?);
-        DefaultBodyLimit::max(MAX_PICTURE_BYTES + (64 << 10)).apply(&mut request);
-        let mut form = multipart(request).await?;
-        while let Some(field) = with_idle_timeout(form.next_field()).await.map_err(at_picture)? {
-            let name = field.name().unwrap_or_default().to_owned();
-            let bytes = with_idle_timeout(field.bytes()).await.map_err(at_picture)?;
-            if name == "picture" {
-                // A browser sends an empty part when no file was chosen.
-                self.picture = (!bytes.is_empty()).then(|| bytes.into());
-            } else if bytes.len() > MAX_FIELD_BYTES {
-                return Err(Reason::TooLong { max: MAX_FIELD_BYTES as i64 }.at(&name).into());
-            } else if self.fields.len() < MAX_LOGO_FORM_FIELDS {
-                self.fields.insert(name, String::from_utf8_lossy(&bytes).into_owned());
-            }
-        }
-        Ok(())
     }
 }
 

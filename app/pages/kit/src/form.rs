@@ -6,6 +6,8 @@ use leptos::prelude::*;
 
 pub use super::choices::checkbox;
 
+const PICTURE_TYPES: &str = "image/jpeg,image/png,image/webp";
+
 #[derive(Clone, Copy)]
 pub struct Form<'a> {
     pub language: Language,
@@ -183,8 +185,11 @@ impl Field<'_> {
 
     /// Renders a file input for a picture, which may be left empty.
     pub fn picture(self) -> AnyView {
-        let accept = "image/jpeg,image/png,image/webp";
-        self.wrap(view! { <input type="file" accept=accept /> }.into_any())
+        self.wrap(view! { <input type="file" accept=PICTURE_TYPES /> }.into_any())
+    }
+
+    pub fn required_picture(self) -> AnyView {
+        self.file(PICTURE_TYPES)
     }
 
     pub fn area(self) -> AnyView {

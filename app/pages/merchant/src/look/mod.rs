@@ -3,18 +3,18 @@
 mod form;
 mod posted;
 
+use std::collections::HashMap;
+
 use axum::{
-    extract::{FromRequest, Request},
-    http::header::CONTENT_TYPE,
+    extract::Request,
+    http::{HeaderMap, header::CONTENT_TYPE},
 };
 use dibs_engine::shops::{
     ManagerAuth,
     look::{self, Logo, Look},
 };
 use dibs_islands::Face;
-use dibs_web::{
-    FormBody, LogoForm, ManagerSession, Problem, QueryParams, RequestContext, shop_path,
-};
+use dibs_web::{ManagerSession, PictureForm, Problem, QueryParams, RequestContext, shop_path};
 use leptos::prelude::*;
 
 use self::posted::Posted;
@@ -41,33 +41,24 @@ pub(super) async fn show(
 pub(super) async fn save(
     cx: RequestContext,
     ManagerSession(auth): ManagerSession,
-    request: Request,
+    headers: HeaderMap,
+    PictureForm { fields, picture, place }: PictureForm<HashMap<String, String>>,
 ) -> PageResult {
-    let is_multipart = request
-        .headers()
-        .get(CONTENT_TYPE)
-        .is_some_and(|it| it.as_bytes().starts_with(b"multipart/"));
-    let mut upload = LogoForm::default();
-    let (posted, read) = if is_multipart {
-        let read = upload.read(request).await;
-        let has_logo = upload.picture.is_some();
-        (Posted { fields: std::mem::take(&mut upload.fields), has_logo }, read)
-    } else {
-        let FormBody(fields) = FormBody::from_request(request, &()).await?;
-        (Posted::released(fields), Ok(()))
+    let posted = match headers.get(CONTENT_TYPE) {
+        Some(kind) if kind.as_bytes().starts_with(b"multipart/") => {
+            Posted { fields, has_logo: matches!(picture, Ok(Some(_))) }
+        }
+        _ => Posted::released(fields),
     };
-    let logo = match upload.picture.take() {
-        Some(picture) => Logo::Set(picture),
-        None if posted.removes_logo() => Logo::Remove,
-        None => Logo::Keep,
+    let logo = match picture {
+        Ok(Some(picture)) => Logo::Set(picture),
+        Ok(None) if posted.removes_logo() => Logo::Remove,
+        Ok(None) => Logo::Keep,
+        Err(error) => return finish(&cx, &auth, &posted, Some(error)),
     };
     let rewrite = |old: Look| -> dibs_engine::Result<Look> { Ok(posted.over(old)) };
-    let error = match read {
-        Ok(()) => {
-            look::edit(&cx.engine().shops, &auth, posted.version(), &rewrite, logo).await.err()
-        }
-        Err(error) => Some(error),
-    };
+    let error = look::edit(&cx.engine().shops, &auth, posted.version(), &rewrite, logo).await.err();
+    drop(place);
     finish(&cx, &auth, &posted, error)
 }
 

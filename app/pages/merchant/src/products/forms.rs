@@ -74,7 +74,7 @@ pub(super) fn details(form: Form, shop: &Shop, product: &Product, posted: &Poste
     view! {
         <form class="card stack" method="post" action=format!("{path}/picture") enctype="multipart/form-data">
             {product.picture.map(|_| goods::picture(product))}
-            {form.field("picture", "field-picture", "").file("image/jpeg,image/png,image/webp")}
+            {form.field("picture", "field-picture", "").required_picture()}
             <div><button class="button">{language.say("upload-picture")}</button></div>
         </form>
         {form.fold("offers-edit-product", &["name", "price", versions::FIELD], edit)}
