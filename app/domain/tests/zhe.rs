@@ -27,6 +27,13 @@ fn zhe_is_read_as_it_is_written_and_as_it_is_spoken() {
 }
 
 #[test]
+fn a_fraction_of_the_price_is_not_taken_for_zhe() {
+    assert!(zhe::read("0.88").is_err());
+    assert_eq!(zhe::read("0.88折"), Ok(9_120));
+    assert_eq!(zhe::read("0"), Ok(zhe::WHOLE));
+}
+
+#[test]
 fn a_percentage_that_is_not_valid_keeps_its_own_unit() {
     let mut form = TemplateForm { percent: "101".into(), ..TemplateForm::blank() };
     form.state_percent_for(Locale::Chinese);

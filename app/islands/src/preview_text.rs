@@ -12,6 +12,9 @@ use dibs_web::RequestContext;
 
 use crate::{Face, Preview};
 
+/// The offers whose products a preview looks up, since it is asked for again as the person types.
+const OFFERS_LOOKED_UP: usize = 10;
+
 impl Preview {
     /// The hidden field by which a sale's form says what it is.
     pub const SALE_FIELD: (&'static str, &'static str) = ("previews", "sale");
@@ -75,7 +78,8 @@ impl Preview {
         Self { face: Face { photo, ..face }, terms: form.terms.clone() }
     }
 
-    /// Shows a sale's first offer, under the sale's name and with its product's picture.
+    /// Shows a sale's first offer, under the sale's name and with its product's picture. It
+    /// names the products that saving would add, so that a mistyped name is noticed.
     pub async fn of_sale(cx: &RequestContext, auth: &ManagerAuth, form: &SaleForm) -> Self {
         let (language, shop) = (cx.language, auth.shop());
         let [typed, price, units, _] = form.rows().first().copied().unwrap_or_default();
@@ -88,6 +92,13 @@ impl Preview {
         let units = units.map(|count| {
             language.fill("editor-sale-units", &[("count", language.count(count).into())])
         });
+        let mut lines = Vec::from_iter(units);
+        for [typed, ..] in form.rows().into_iter().take(OFFERS_LOOKED_UP) {
+            let Some(typed) = text::filled(typed) else { continue };
+            if matches!(products::called_by(&cx.engine().goods, auth, typed).await, Ok(None)) {
+                lines.push(language.fill("editor-sale-new-product", &[("name", typed.into())]));
+            }
+        }
         let price = shop.currency.read(price).and_then(dibs_domain::money::price);
         let face = Face {
             headline: text::filled(&form.name).map(str::to_owned),
@@ -95,7 +106,7 @@ impl Preview {
             worth: price.map_or_else(|_| "…".into(), |price| language.amount(price, shop)),
             name: name.map_or_else(|| language.say("editor-sale-preview"), str::to_owned),
             shop: shop.name.clone(),
-            lines: Vec::from_iter(units),
+            lines,
             emblem: Face::emblem(shop),
         };
         Self { face, terms: String::new() }

@@ -37,7 +37,7 @@ impl Language {
             Discount::Percent { basis_points, .. } => {
                 let figure = match self.0 {
                     Locale::English => (f64::from(basis_points) / 100.0).to_string(),
-                    Locale::Chinese => zhe::typed(basis_points),
+                    Locale::Chinese => zhe::figure(basis_points),
                 };
                 self.fill("worth-percent", &[("figure", figure.into())])
             }

@@ -49,6 +49,7 @@ pub enum Reason {
     AmountOutOfRange,
     PercentOutOfRange,
     ZheOutOfRange,
+    ZheMayBeFraction,
     PhotoNotKept,
     NotTime,
     SkippedTime,

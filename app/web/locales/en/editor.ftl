@@ -64,10 +64,12 @@ editor-sale-row = Item { $number }
 editor-sale-product = Product
 editor-sale-product-hint = Pick one of yours, or type a new name and it is added to your products.
 editor-sale-stock = How many
+editor-sale-new-product = “{ $name }” is new, and will be added to your products.
 editor-sale-preview = Your product
 editor-sale-units = Only { $count } available
 
 worth-all = 100% off
 worth-over-minimum = { $amount } off { $minimum } or more
+reason-zhe_may_be_fraction = For 12% off, enter 8.8, not 0.88. If you mean more than 90% off, add 折, as in 0.5折.
 reason-zhe_out_of_range = Enter a number from 0 to under 10, as in 8.8.
 reason-photo_not_kept = The photo is no longer here. Choose it again.

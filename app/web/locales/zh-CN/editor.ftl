@@ -64,10 +64,12 @@ editor-sale-row = 第 { $number } 款
 editor-sale-product = 商品
 editor-sale-product-hint = 选择已有商品，或输入新名称，系统会自动建好商品。
 editor-sale-stock = 数量
+editor-sale-new-product = “{ $name }”是新商品，将添加到商品列表。
 editor-sale-preview = 商品名称
 editor-sale-units = 限量 { $count } 件
 
 worth-all = 免单
 worth-over-minimum = 满{ $minimum }减{ $amount }
+reason-zhe_may_be_fraction = 八八折请填 8.8，而不是 0.88。确需低于 1 折时请带上“折”字，例如 0.5折。
 reason-zhe_out_of_range = 请输入小于 10 的折数，例如 8.8。
 reason-photo_not_kept = 图片已过期，请重新选择。

@@ -37,3 +37,14 @@ async fn another_like_it_copies_only_the_times_that_are_to_come() {
     let page = shop.owner.page(&like).await.expect(200).text;
     assert!(page.contains("2040-01-02T03:04") && !page.contains("2001-02-03"));
 }
+
+#[tokio::test]
+async fn the_preview_names_the_products_that_saving_would_add() {
+    let app = App::start().await;
+    let shop = app.shop().await;
+    shop.product("TEA", 1).await.expect(201);
+    let form = "command=rows&offers[0].sku=TEA&offers[1].sku=TAE";
+    let page = submit(&shop.owner, &format!("{}/flash-sales/new", shop.path), form).await;
+    let page = page.expect(200).text;
+    assert!(page.contains("TAE” is new") && !page.contains("TEA” is new"));
+}
