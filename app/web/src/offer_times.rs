@@ -1,4 +1,4 @@
-//! Says when an offer opens and closes, for readers who may be in another time zone than the shop.
+//! States the times of offers and coupons, for readers who may be outside the shop's time zone.
 
 use dibs_domain::shop::Shop;
 use jiff::Timestamp;
@@ -16,6 +16,16 @@ impl Language {
 
     pub fn draw_closes(self, time: Timestamp, shop: &Shop) -> String {
         self.with_zone("front-draw-closes", self.end(time, shop), shop)
+    }
+
+    /// Fills the message `key` with a formatted `time`, followed by the name of the shop's zone.
+    pub fn zoned(self, key: &str, time: String, shop: &Shop) -> String {
+        self.fill(key, &[("time", self.with_zone("shopper-zoned-time", time, shop).into())])
+    }
+
+    /// Names the zone of the times on a coupon's face, which have no room for it.
+    pub fn all_times_in(self, shop: &Shop) -> String {
+        self.fill("shopper-zone-note", &[("zone", self.zone(shop).into())])
     }
 
     fn with_zone(self, key: &str, time: String, shop: &Shop) -> String {

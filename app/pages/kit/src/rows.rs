@@ -8,6 +8,8 @@ use crate::icons::Icon;
 pub struct Row {
     pub href: String,
     pub icon: Option<Icon>,
+    /// The path of a picture, which takes the icon's place.
+    pub picture: Option<String>,
     pub title: String,
     /// Short facts for the second line.
     pub details: Vec<String>,
@@ -27,11 +29,16 @@ pub fn rows(label: String, rows: Vec<Row>) -> AnyView {
 fn row(row: Row) -> AnyView {
     // The figure beside the bar says the same in words.
     let bar = |(done, total): (u32, u32)| view! { <progress value=done max=total.max(1) aria-hidden="true"></progress> };
+    let picture = row
+        .picture
+        .map(|path| view! { <img class="row-icon" src=path alt="" loading="lazy" /> }.into_any());
+    let icon =
+        row.icon.map(|icon| view! { <span class="row-icon">{icon.view()}</span> }.into_any());
     let details = (!row.details.is_empty()).then(|| row.details.join(" · "));
     view! {
         <li>
             <a href=row.href>
-                {row.icon.map(|icon| view! { <span class="row-icon">{icon.view()}</span> })}
+                {picture.or(icon)}
                 <span class="row-text">
                     <strong>{row.title}</strong>
                     {details.map(|details| view! { <span>{details}</span> })}

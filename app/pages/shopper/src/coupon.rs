@@ -12,7 +12,6 @@ use dibs_islands::{CopyButton, CouponFace, Face};
 use dibs_web::{PathParams, Problem, RequestContext};
 use leptos::prelude::*;
 
-use super::times;
 use crate::{
     PageResult,
     kit::{form::Form, icons::Icon, layout::Frame, links, parts},
@@ -73,7 +72,7 @@ async fn page(cx: &RequestContext, code: &CouponCode, problem: Option<&Problem>)
             {Form { language, problem }.alert()}
             {pass(cx, &details, &template)}
             {offer}
-            <ul class="facts"><li>{times::zone_note(language, shop)}</li></ul>
+            <ul class="facts"><li>{language.all_times_in(shop)}</li></ul>
             {parts::terms(language, &spec.value.terms)}
             {(!is_spent).then(|| private_link(cx, &coupon.code))}
             {super::storefront::link(language, shop)}

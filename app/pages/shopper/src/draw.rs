@@ -11,10 +11,7 @@ use dibs_islands::grab::{Grab, Start, Window, Won, Words, won_panel};
 use dibs_web::{Language, RequestContext, claimable_path};
 use leptos::prelude::*;
 
-use super::{
-    claim_form::{self, refreshing},
-    times,
-};
+use super::claim_form::{self, refreshing};
 use crate::kit::icons::Icon;
 
 /// How often the page reloads while the winners are being drawn.
@@ -89,7 +86,7 @@ impl DrawPanel {
     /// Says that this is a draw, and when it closes.
     pub fn closing(&self, language: Language) -> String {
         let Prize { closes_at, shop, .. } = &self.prize;
-        times::zoned(language, "draw-at", language.end(*closes_at, shop), shop)
+        language.zoned("draw-at", language.end(*closes_at, shop), shop)
     }
 
     /// Returns the status line of a draw that has closed.

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use dibs_domain::{
     claim::Stock,
-    id::{Campaign, ClaimableId, SeriesId, TemplateId},
+    colour::Colour,
+    id::{Campaign, ClaimableId, PictureId, SeriesId, TemplateId},
     series::State,
     template::{Phase, Template},
 };
@@ -24,7 +25,6 @@ use super::{
     claim_form::{self, FailedClaim, Posted, words},
     draw::DrawPanel,
     reminding::Reminder,
-    times,
 };
 use crate::{
     PageResult,
@@ -34,11 +34,17 @@ use crate::{
 
 const WINS_SHOWN: u32 = 20;
 
-static PAGE_CACHE: LazyLock<PageCache<(Phase, Stock, Template)>> = LazyLock::new(PageCache::new);
+/// A shop's name, short address, colour and logo.
+type Brand = (String, String, Option<Colour>, Option<PictureId>);
+type RenderedFrom = (Phase, Stock, Template, Brand);
+
+static PAGE_CACHE: LazyLock<PageCache<RenderedFrom>> = LazyLock::new(PageCache::new);
 
 pub(super) async fn show(cx: RequestContext, PathParams(id): PathParams<TemplateId>) -> PageResult {
     let drop = drops::get(&cx.engine().coupons, id).await?;
-    let rendered_from = (drop.template.phase(cx.engine().now()), drop.stock, drop.template.clone());
+    let DropView { template, shop, .. } = &drop;
+    let brand = (shop.name.clone(), shop.slug.clone(), shop.colour, shop.logo);
+    let rendered_from = (template.phase(cx.engine().now()), drop.stock, template.clone(), brand);
     PAGE_CACHE.page(&cx, rendered_from, page(&cx, drop, None)).await
 }
 
@@ -150,11 +156,9 @@ fn facts(
         || spec.value.rules.typed_hours().is_some();
     let facts = [
         draw.is_none().then(|| language.fill("per-person", &[("count", spec.per_person.into())])),
-        spec.opens_at
-            .map(|time| times::zoned(language, "opens-at", language.time(time, shop), shop)),
-        spec.closes_at
-            .map(|time| times::zoned(language, "closes-at", language.end(time, shop), shop)),
-        has_times_on_face.then(|| times::zone_note(language, shop)),
+        spec.opens_at.map(|time| language.zoned("opens-at", language.time(time, shop), shop)),
+        spec.closes_at.map(|time| language.zoned("closes-at", language.end(time, shop), shop)),
+        has_times_on_face.then(|| language.all_times_in(shop)),
     ];
     let facts = facts
         .into_iter()

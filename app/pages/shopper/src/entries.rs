@@ -5,7 +5,7 @@ use dibs_web::{QueryParams, RequestContext, claimable_path};
 use leptos::prelude::*;
 
 use super::{
-    coupon, times,
+    coupon,
     wallet::{self, Tab},
 };
 use crate::{
@@ -46,11 +46,7 @@ fn row(cx: &RequestContext, (prize, OwnEntry { standing, .. }): &(Prize, OwnEntr
     let (tone, state, note) = match standing {
         EntryStatus::Entered => {
             let closing = language.end(prize.closes_at, shop);
-            (
-                "info",
-                "shopper-entered",
-                Some(times::zoned(language, "shopper-drawn-at", closing, shop)),
-            )
+            ("info", "shopper-entered", Some(language.zoned("shopper-drawn-at", closing, shop)))
         }
         EntryStatus::Coupon(_) | EntryStatus::Order(_) => ("good", "shopper-won", None),
         EntryStatus::Waiting { place } if !prize.is_over => {

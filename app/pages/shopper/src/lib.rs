@@ -17,7 +17,6 @@ mod reminding;
 mod results;
 mod storefront;
 mod timeline;
-mod times;
 mod wallet;
 
 use axum::{Router, routing::get};

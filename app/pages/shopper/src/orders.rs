@@ -5,10 +5,7 @@ use dibs_engine::goods::orders::{self, OrderDetails};
 use dibs_web::{PathParams, Problem, QueryParams, RequestContext};
 use leptos::prelude::*;
 
-use super::{
-    times,
-    wallet::{self, Tab},
-};
+use super::wallet::{self, Tab};
 use crate::{
     PageResult,
     kit::{
@@ -49,12 +46,9 @@ pub(super) async fn list(
 fn row(cx: &RequestContext, placed: &OrderDetails) -> Row {
     let (language, OrderDetails { order, shop, .. }) = (cx.language, placed);
     let note = match order.status(cx.engine().now()) {
-        Status::Unpaid => Some(times::zoned(
-            language,
-            "shopper-pay-by",
-            language.time(order.expires_at, shop),
-            shop,
-        )),
+        Status::Unpaid => {
+            Some(language.zoned("shopper-pay-by", language.time(order.expires_at, shop), shop))
+        }
         _ => language.collection(order, shop),
     };
     Row {
@@ -64,7 +58,7 @@ fn row(cx: &RequestContext, placed: &OrderDetails) -> Row {
         details: [shop.name.clone()].into_iter().chain(note).collect(),
         figure: Some(shop.currency.exact(order.total)),
         badge: Some(goods::order_badge(cx, placed)),
-        progress: None,
+        ..Row::default()
     }
 }
 
@@ -106,7 +100,7 @@ async fn page(
         let while_unpaid = || {
             let key = if link.is_some() { "pay-online-by" } else { "pay-at-till-by" };
             view! {
-                <p class="notice warning">{times::zoned(language, key, language.time(order.expires_at, shop), shop)}</p>
+                <p class="notice warning">{language.zoned(key, language.time(order.expires_at, shop), shop)}</p>
                 {link.clone().map(|link| view! { <a class="button primary big" href=link>{language.say("pay-now")}</a> })}
             }
         };
@@ -141,7 +135,7 @@ async fn page(
             </article>
             <ul class="facts">
                 <li><a href=format!("/offers/{}", order.offer)>{placed.sale().name.clone()}</a></li>
-                <li>{times::zone_note(language, shop)}</li>
+                <li>{language.all_times_in(shop)}</li>
             </ul>
             {(status == Status::Unpaid).then(cancel)}
         }

@@ -6,11 +6,11 @@ use dibs_engine::{
     coupons::{templates::CouponDetails, wallet},
     unless_damaged,
 };
-use dibs_web::{Language, QueryParams, RequestContext};
+use dibs_web::{Language, QueryParams, RequestContext, photo_path};
 use leptos::prelude::*;
 use serde::Deserialize;
 
-use super::{coupon, times};
+use super::coupon;
 use crate::{
     PageResult,
     kit::{
@@ -35,6 +35,12 @@ pub(super) enum Tab {
 #[serde(default)]
 pub(super) struct Chosen {
     shelf: WalletSection,
+}
+
+struct Held {
+    details: CouponDetails,
+    /// The path of the offer's photo.
+    photo: Option<String>,
 }
 
 pub(super) async fn show(
@@ -77,16 +83,15 @@ pub(super) fn header(language: Language, current: Tab) -> AnyView {
     view! { <h1>{language.say("menu-wallet")}</h1>{parts::tabs(language.say("menu-wallet"), tabs.into())} }.into_any()
 }
 
-async fn load(
-    cx: &RequestContext,
-    shelf: WalletSection,
-    page: Page,
-) -> Result<Paged<CouponDetails>> {
+async fn load(cx: &RequestContext, shelf: WalletSection, page: Page) -> Result<Paged<Held>> {
     let coupons = &cx.engine().coupons;
     let listed = wallet::list(coupons, cx.account_id()?, Some(shelf), page).await?;
     let mut items = Vec::new();
     for coupon in listed.items {
-        items.extend(unless_damaged(coupon.id.0, wallet::describe(coupons, coupon).await)?);
+        let described = unless_damaged(coupon.id.0, wallet::describe(coupons, coupon).await)?;
+        let Some(details) = described else { continue };
+        let photo = photo_path(&wallet::template_of(coupons, &details.coupon).await?);
+        items.push(Held { details, photo });
     }
     Ok(Paged { items, next: listed.next })
 }
@@ -104,7 +109,7 @@ fn shelves(language: Language, current: WalletSection) -> AnyView {
     view! { <nav class="chips" aria-label=language.say("shopper-coupons")>{chips.collect_view()}</nav> }.into_any()
 }
 
-fn list(cx: &RequestContext, shelf: WalletSection, listed: Paged<CouponDetails>) -> AnyView {
+fn list(cx: &RequestContext, shelf: WalletSection, listed: Paged<Held>) -> AnyView {
     let name = <&str>::from(shelf);
     let title = cx.language.say(&format!("shelf-{name}"));
     let rows = rows(title.clone(), listed.items.iter().map(|it| row(cx, it)).collect());
@@ -118,7 +123,8 @@ fn list(cx: &RequestContext, shelf: WalletSection, listed: Paged<CouponDetails>)
     .into_any()
 }
 
-fn row(cx: &RequestContext, CouponDetails { coupon, spec, shop }: &CouponDetails) -> Row {
+fn row(cx: &RequestContext, held: &Held) -> Row {
+    let CouponDetails { coupon, spec, shop } = &held.details;
     let (language, now) = (cx.language, cx.engine().now());
     let when = match coupon.wallet_section(now) {
         WalletSection::Usable => Some(("valid-until", language.end(coupon.expires_at, shop))),
@@ -126,10 +132,11 @@ fn row(cx: &RequestContext, CouponDetails { coupon, spec, shop }: &CouponDetails
         WalletSection::Used | WalletSection::Expired => None,
     };
     let mut details = vec![shop.name.clone()];
-    details.extend(when.map(|(key, time)| times::zoned(language, key, time, shop)));
+    details.extend(when.map(|(key, time)| language.zoned(key, time, shop)));
     Row {
         href: coupon::path(&coupon.code),
         icon: Some(Icon::Ticket),
+        picture: held.photo.clone(),
         title: format!("{} · {}", language.headline(spec, shop), spec.name),
         details,
         badge: (coupon.status(now) != Status::Unused).then(|| coupon::badge(cx, coupon)),

@@ -78,3 +78,19 @@ async fn a_shared_photo_is_kept_until_its_last_user_lets_go() {
     }
     assert_eq!(app.count(KEPT_FILES).await, 0);
 }
+
+#[tokio::test]
+async fn the_wallet_and_the_coupons_page_show_the_photo() {
+    let app = App::start().await;
+    let (shop, shopper) = (app.shop().await, app.shopper().await);
+    let drop = shop.publish(json!({})).await;
+    let upload = shop.owner.api(Method::PUT, &format!("{}/photo", drop.path));
+    let saved = Answer::to(upload.multipart(with_file(png()))).await.expect(200);
+    let photo = saved.field("photo").replace(&app.url, "");
+    drop.grab(&shopper).await;
+
+    let wallet = shopper.page("/wallet").await.expect(200).text;
+    let code = wallet.split_once("href=\"/c/").unwrap().1.split('"').next().unwrap();
+    assert!(wallet.contains(&photo));
+    assert!(shopper.page(&format!("/c/{code}")).await.text.contains(&photo));
+}

@@ -23,6 +23,7 @@ async fn a_detour_wears_the_brand_of_the_only_shop_or_of_the_one_it_began_at() {
     for (next, is_branded) in [
         ("/s/cafe/lunch".to_owned(), true),
         (format!("/drops/{drop}"), true),
+        (format!("/drops/{drop}/reminder%3Fnext%3D%252Fwallet"), true),
         (format!("/c/{code}"), true),
         ("/s/cafe-2".to_owned(), false),
         ("/drops/1".to_owned(), false),
@@ -68,4 +69,21 @@ async fn a_shops_mail_wears_its_brand_and_keeps_its_text_as_text() {
     assert_eq!(mail.html.matches("<a ").count(), 2);
     let page = app.visitor().page(&mail.link("/unsubscribe/")).await.text;
     assert!(page.contains(SHEET));
+}
+
+#[tokio::test]
+async fn a_drops_cached_page_follows_the_shops_brand() {
+    let app = App::start().await;
+    let (shop, visitor) = (app.shop().await, app.visitor());
+    let page = format!("/drops/{}", shop.publish(json!({})).await.id);
+    assert!(!visitor.page(&page).await.expect(200).text.contains(SHEET));
+    save(&shop, &[("colour", "#ffee00")], Vec::new()).await.expect(303);
+    assert!(visitor.page(&page).await.text.contains(SHEET));
+}
+
+#[tokio::test]
+async fn a_logo_that_is_too_large_loses_no_text() {
+    let app = App::start().await;
+    let refused = save(&app.shop().await, &[("name", "Tea house")], vec![0; 21 << 20]).await;
+    assert!(refused.expect(413).text.contains("value=\"Tea house\""));
 }

@@ -29,6 +29,7 @@ pub fn row(cx: &RequestContext, shop: &Shop, offer: &OfferSummary) -> Row {
     Row {
         href: paths::offer(shop.id, offer.record, offer.id),
         icon: Some(icon(offer.kind)),
+        picture: None,
         title: offer.name.clone(),
         details: details.into_iter().flatten().collect(),
         figure: progress
