@@ -23,3 +23,14 @@ async fn a_product_is_made_once_with_its_sale_and_never_without_it() {
     assert_eq!(app.count("SELECT COUNT(*) FROM products").await, 1);
     app.assert_books_balance().await;
 }
+
+#[tokio::test]
+async fn the_preview_names_the_products_that_saving_would_add() {
+    let app = App::start().await;
+    let shop = app.shop().await;
+    shop.product("TEA", 1).await.expect(201);
+    let form = "command=rows&offers[0].sku=TEA&offers[1].sku=TAE";
+    let page = submit(&shop.owner, &format!("{}/flash-sales/new", shop.path), form).await;
+    let page = page.expect(200).text;
+    assert!(page.contains("TAE” is new") && !page.contains("TEA” is new"));
+}
