@@ -97,6 +97,7 @@ test("signing in leads back to the drop, and the language switch is remembered",
   await shopper.getByRole("link", { name: "Show coupon" }).click();
   await expect(shopper.getByRole("heading", { name: "Private link" })).toBeVisible();
   await shopper.getByRole("link", { name: "Account" }).click();
+  await shopper.locator("summary", { hasText: "Change password" }).click();
   await shopper.getByLabel("Current password").fill(password);
   await shopper.getByLabel("New password").fill("battery staple");
   await shopper.getByRole("button", { name: "Change password" }).click();

@@ -73,13 +73,15 @@ async fn page(
                 {account.is_operator.then(|| link("/operator", "ops-status"))}
             </form>
             {email_section(cx, email_form, &account, typed_email)}
-            <form class="card stack" method="post" action="/account" novalidate>
-                <h2>{language.say("change-password")}</h2>
-                {form.alert()}
-                {form.password("current_password", "field-current-password", "current-password")}
-                {form.password("new_password", "field-new-password", "new-password")}
-                {form.submit("change-password")}
-            </form>
+            <details class="fold" open=form.problem.is_some()>
+                <summary>{language.say("change-password")}</summary>
+                <form class="stack" method="post" action="/account" novalidate>
+                    {form.alert()}
+                    {form.password("current_password", "field-current-password", "current-password")}
+                    {form.password("new_password", "field-new-password", "new-password")}
+                    {form.submit("change-password")}
+                </form>
+            </details>
             <section class="card">
                 <h2>{language.say("your-data")}</h2>
                 <div class="actions">{link("/account/export", "export-account")}{link("/account/delete", "delete-account")}</div>

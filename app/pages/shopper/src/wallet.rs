@@ -6,6 +6,7 @@ use dibs_engine::{
     coupons::{templates::CouponDetails, wallet},
     unless_damaged,
 };
+use dibs_islands::{CouponFace, Face};
 use dibs_web::{Language, QueryParams, RequestContext};
 use leptos::prelude::*;
 use serde::Deserialize;
@@ -13,13 +14,7 @@ use serde::Deserialize;
 use super::{coupon, times};
 use crate::{
     PageResult,
-    kit::{
-        icons::Icon,
-        layout::Frame,
-        links::PageQuery,
-        parts,
-        rows::{Row, rows},
-    },
+    kit::{layout::Frame, links::PageQuery, parts},
 };
 
 pub(super) const PAGE_LENGTH: i64 = 20;
@@ -107,32 +102,30 @@ fn shelves(language: Language, current: WalletSection) -> AnyView {
 fn list(cx: &RequestContext, shelf: WalletSection, listed: Paged<CouponDetails>) -> AnyView {
     let name = <&str>::from(shelf);
     let title = cx.language.say(&format!("shelf-{name}"));
-    let rows = rows(title.clone(), listed.items.iter().map(|it| row(cx, it)).collect());
+    let (label, passes) =
+        (title.clone(), listed.items.iter().map(|it| pass(cx, it)).collect_view());
     view! {
         <section class=format!("wallet wallet-{name}")>
             <h2>{title}</h2>
-            {rows}
+            <ul class="wallet-passes" aria-label=label>{passes}</ul>
             {parts::more(cx, listed.next, &[("shelf", name)])}
         </section>
     }
     .into_any()
 }
 
-fn row(cx: &RequestContext, CouponDetails { coupon, spec, shop }: &CouponDetails) -> Row {
+/// Renders a coupon as a small card in its shop's colour, which opens the coupon's page.
+fn pass(cx: &RequestContext, CouponDetails { coupon, spec, shop }: &CouponDetails) -> AnyView {
     let (language, now) = (cx.language, cx.engine().now());
     let when = match coupon.wallet_section(now) {
         WalletSection::Usable => Some(("valid-until", language.end(coupon.expires_at, shop))),
         WalletSection::Upcoming => Some(("valid-from", language.time(coupon.valid_from, shop))),
         WalletSection::Used | WalletSection::Expired => None,
     };
-    let mut details = vec![shop.name.clone()];
-    details.extend(when.map(|(key, time)| times::zoned(language, key, time, shop)));
-    Row {
-        href: coupon::path(&coupon.code),
-        icon: Some(Icon::Ticket),
-        title: format!("{} · {}", language.headline(spec, shop), spec.name),
-        details,
-        badge: (coupon.status(now) != Status::Unused).then(|| coupon::badge(cx, coupon)),
-        ..Row::default()
-    }
+    let lines = Vec::from_iter(when.map(|(key, time)| times::zoned(language, key, time, shop)));
+    let face = Face { lines, ..Face::bare(language, spec, shop) };
+    let badge = (coupon.status(now) != Status::Unused).then(|| coupon::badge(cx, coupon));
+    let class = if coupon.is_spent(now) { "coupon spent" } else { "coupon" };
+    let href = coupon::path(&coupon.code);
+    view! { <li><a class=class href=href><CouponFace face />{badge}</a></li> }.into_any()
 }
