@@ -154,7 +154,8 @@ impl Texts {
     ) -> Values {
         let mut lines = language.conditions(&spec.value, shop);
         lines.extend(spec.validity.from.map(|_| language.valid_from(coupon.valid_from, shop)));
-        lines.extend([language.valid_until(coupon.expires_at, shop), spec.value.terms.clone()]);
+        let until = language.zoned("valid-until", language.end(coupon.expires_at, shop), shop);
+        lines.extend([until, spec.value.terms.clone()]);
         vec![
             ("shop", shop.name.clone()),
             ("name", spec.name.clone()),

@@ -6,20 +6,15 @@ use dibs_engine::{
     coupons::{templates::CouponDetails, wallet},
     unless_damaged,
 };
-use dibs_web::{Language, QueryParams, RequestContext, photo_path};
+use dibs_islands::{CouponFace, Face};
+use dibs_web::{Language, QueryParams, RequestContext};
 use leptos::prelude::*;
 use serde::Deserialize;
 
 use super::coupon;
 use crate::{
     PageResult,
-    kit::{
-        icons::Icon,
-        layout::Frame,
-        links::PageQuery,
-        parts,
-        rows::{Row, rows},
-    },
+    kit::{layout::Frame, links::PageQuery, parts},
 };
 
 pub(super) const PAGE_LENGTH: i64 = 20;
@@ -35,12 +30,6 @@ pub(super) enum Tab {
 #[serde(default)]
 pub(super) struct Chosen {
     shelf: WalletSection,
-}
-
-struct Held {
-    details: CouponDetails,
-    /// The path of the offer's photo.
-    photo: Option<String>,
 }
 
 pub(super) async fn show(
@@ -83,15 +72,16 @@ pub(super) fn header(language: Language, current: Tab) -> AnyView {
     view! { <h1>{language.say("menu-wallet")}</h1>{parts::tabs(language.say("menu-wallet"), tabs.into())} }.into_any()
 }
 
-async fn load(cx: &RequestContext, shelf: WalletSection, page: Page) -> Result<Paged<Held>> {
+async fn load(
+    cx: &RequestContext,
+    shelf: WalletSection,
+    page: Page,
+) -> Result<Paged<CouponDetails>> {
     let coupons = &cx.engine().coupons;
     let listed = wallet::list(coupons, cx.account_id()?, Some(shelf), page).await?;
     let mut items = Vec::new();
     for coupon in listed.items {
-        let described = unless_damaged(coupon.id.0, wallet::describe(coupons, coupon).await)?;
-        let Some(details) = described else { continue };
-        let photo = photo_path(&wallet::template_of(coupons, &details.coupon).await?);
-        items.push(Held { details, photo });
+        items.extend(unless_damaged(coupon.id.0, wallet::describe(coupons, coupon).await)?);
     }
     Ok(Paged { items, next: listed.next })
 }
@@ -109,37 +99,33 @@ fn shelves(language: Language, current: WalletSection) -> AnyView {
     view! { <nav class="chips" aria-label=language.say("shopper-coupons")>{chips.collect_view()}</nav> }.into_any()
 }
 
-fn list(cx: &RequestContext, shelf: WalletSection, listed: Paged<Held>) -> AnyView {
+fn list(cx: &RequestContext, shelf: WalletSection, listed: Paged<CouponDetails>) -> AnyView {
     let name = <&str>::from(shelf);
     let title = cx.language.say(&format!("shelf-{name}"));
-    let rows = rows(title.clone(), listed.items.iter().map(|it| row(cx, it)).collect());
+    let (label, passes) =
+        (title.clone(), listed.items.iter().map(|it| pass(cx, it)).collect_view());
     view! {
         <section class=format!("wallet wallet-{name}")>
             <h2>{title}</h2>
-            {rows}
+            <ul class="wallet-passes" aria-label=label>{passes}</ul>
             {parts::more(cx, listed.next, &[("shelf", name)])}
         </section>
     }
     .into_any()
 }
 
-fn row(cx: &RequestContext, held: &Held) -> Row {
-    let CouponDetails { coupon, spec, shop } = &held.details;
+/// Renders a coupon as a small card in its shop's colour, which opens the coupon's page.
+fn pass(cx: &RequestContext, CouponDetails { coupon, spec, shop }: &CouponDetails) -> AnyView {
     let (language, now) = (cx.language, cx.engine().now());
     let when = match coupon.wallet_section(now) {
         WalletSection::Usable => Some(("valid-until", language.end(coupon.expires_at, shop))),
         WalletSection::Upcoming => Some(("valid-from", language.time(coupon.valid_from, shop))),
         WalletSection::Used | WalletSection::Expired => None,
     };
-    let mut details = vec![shop.name.clone()];
-    details.extend(when.map(|(key, time)| language.zoned(key, time, shop)));
-    Row {
-        href: coupon::path(&coupon.code),
-        icon: Some(Icon::Ticket),
-        picture: held.photo.clone(),
-        title: format!("{} · {}", language.headline(spec, shop), spec.name),
-        details,
-        badge: (coupon.status(now) != Status::Unused).then(|| coupon::badge(cx, coupon)),
-        ..Row::default()
-    }
+    let lines = Vec::from_iter(when.map(|(key, time)| language.zoned(key, time, shop)));
+    let face = Face { lines, ..Face::bare(language, spec, shop) };
+    let badge = (coupon.status(now) != Status::Unused).then(|| coupon::badge(cx, coupon));
+    let class = if coupon.is_spent(now) { "coupon spent" } else { "coupon" };
+    let href = coupon::path(&coupon.code);
+    view! { <li><a class=class href=href><CouponFace face />{badge}</a></li> }.into_any()
 }
