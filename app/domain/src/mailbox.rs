@@ -1,7 +1,7 @@
 //! Tells which email addresses are delivered to one mailbox.
 //!
-//! This is only for counting limits. Some providers give a tagged or dotted address to somebody
-//! else, so it must never decide who gets mail, signs in or owns a coupon.
+//! A mailbox's names are only for counting limits. Some providers give a tagged or dotted address to somebody
+//! else, so they must never decide who gets mail, signs in or owns a coupon.
 
 use url::quirks::{domain_to_ascii, domain_to_unicode};
 
@@ -19,4 +19,12 @@ pub fn names(address: &str) -> Vec<String> {
     domains.sort();
     domains.dedup();
     domains.iter().map(|domain| format!("{untagged}@{domain}")).collect()
+}
+
+/// Respells an address at an international domain in Punycode. Returns `None` if its domain is
+/// ASCII already, or is not valid.
+pub fn in_punycode(address: &str) -> Option<String> {
+    let (local, domain) = address.rsplit_once('@').filter(|(_, domain)| !domain.is_ascii())?;
+    let domain = domain_to_ascii(domain);
+    (!domain.is_empty()).then(|| format!("{local}@{domain}"))
 }

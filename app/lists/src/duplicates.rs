@@ -9,6 +9,8 @@ use std::{
     hash::{BuildHasher, RandomState},
 };
 
+use dibs_domain::mailbox;
+
 use crate::{Fault, Recipient, person::Person};
 
 /// A keyed 96-bit hash of a contact, so that five million take little memory. The odds that two of
@@ -58,6 +60,5 @@ impl Seen {
 /// Respells an address at an international domain in Punycode, so that its two spellings match.
 fn with_ascii_domain(recipient: &Recipient) -> Option<Recipient> {
     let Recipient::Email(address) = recipient else { return None };
-    let (mailbox, domain) = address.rsplit_once('@').filter(|(_, domain)| !domain.is_ascii())?;
-    Some(Recipient::Email(format!("{mailbox}@{}", idna::domain_to_ascii(domain).ok()?)))
+    mailbox::in_punycode(address).map(Recipient::Email)
 }

@@ -1,6 +1,7 @@
 //! Turns a mail into an internet message.
 
 use anyhow::Context;
+use dibs_domain::mailbox;
 use lettre::{
     Address, Message,
     message::{
@@ -46,6 +47,8 @@ pub fn compose(from: &Mailbox, mail: Mail) -> anyhow::Result<Message> {
 
 /// Writes an international domain in Punycode, which every server accepts.
 fn with_ascii_domain(address: &str) -> anyhow::Result<Address> {
+    let respelled = mailbox::in_punycode(address);
+    let address = respelled.as_deref().unwrap_or(address);
     let (user, domain) = address.rsplit_once('@').context("the address has no domain")?;
-    Ok(Address::new(user, idna::domain_to_ascii(domain)?)?)
+    Ok(Address::new(user, domain)?)
 }

@@ -12,7 +12,10 @@ use anyhow::Context;
 use futures_util::future::BoxFuture;
 use lettre::{Message, message::Mailbox};
 
-pub use self::{message::Mail, replies::Outcome};
+pub use self::{
+    message::Mail,
+    replies::{Outcome, without_addresses},
+};
 use self::{pace::Pace, server::Server, smtp::Client};
 use crate::{Error, Result, jobs::Throttle};
 

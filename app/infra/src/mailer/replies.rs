@@ -49,6 +49,11 @@ const RECIPIENT_WORDS: [&str; 5] =
 const MAILS_TO_BELIEVE_WORDS: usize = 3;
 const MAILS_TO_BLAME_SENDER: usize = 10;
 
+/// Drops each word of a server's reply that could be an email address.
+pub fn without_addresses(reply: &str) -> String {
+    Vec::from_iter(reply.split_whitespace().filter(|word| !word.contains('@'))).join(" ")
+}
+
 /// The mails that have failed for no certain cause since the server last accepted one.
 #[derive(Default)]
 pub struct Failures(HashSet<String>);
@@ -63,8 +68,7 @@ impl Failures {
         let status =
             text.split_whitespace().next().and_then(|word| word.get(2..)).unwrap_or_default();
         // A reply often repeats the address, which may itself have one of the words.
-        let words = Vec::from_iter(text.split_whitespace().filter(|word| !word.contains('@')));
-        let words = words.join(" ").to_lowercase();
+        let words = without_addresses(text).to_lowercase();
         let has_any = |list: &[&str]| list.iter().any(|word| words.contains(word));
         let reply = format!("{code} {text}");
         let about_this_mail = if code >= 500 { Outcome::Refused } else { Outcome::Deferred };

@@ -6,7 +6,7 @@ use dibs_domain::{holder::Holder, id::MailingId};
 use dibs_infra::{
     Result,
     jobs::{Next, Registry},
-    mailer::{Mail, Outcome},
+    mailer::{Mail, Outcome, without_addresses},
     sql::Sql,
 };
 use futures_util::future::BoxFuture;
@@ -77,7 +77,7 @@ async fn send(
     };
     let (id, outcome) = (mail.id.clone(), mail::send(&cx, *mail).await?);
     if let Outcome::Refused(why) | Outcome::Deferred(why) = &outcome {
-        tracing::warn!("the mail {id} was not accepted: {}", store::without_addresses(why));
+        tracing::warn!("the mail {id} was not accepted: {}", without_addresses(why));
     }
     Ok(match outcome {
         Outcome::Sent if !mail::is_set_up(&cx) => Next::DoneWith(unsent(&to, Cause::NoServer, "")),

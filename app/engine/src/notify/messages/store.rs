@@ -7,6 +7,7 @@ use dibs_domain::{
 use dibs_infra::{
     Error, Page, Paged, Result,
     db::{Columns, Conn, Tx},
+    mailer::without_addresses,
     sql::Sql,
 };
 use serde::Serialize;
@@ -101,10 +102,6 @@ pub(super) fn count_unsent(id: MailingId, to: &Holder, cause: Cause, reply: &str
     let count =
         if cause == Cause::Refused { "refused = refused + 1" } else { "skipped = skipped + 1" };
     [update(id, count), insert.values([&*to.to_string(), cause.into(), &reply]).then(")")]
-}
-
-pub(super) fn without_addresses(reply: &str) -> String {
-    Vec::from_iter(reply.split_whitespace().filter(|word| !word.contains('@'))).join(" ")
 }
 
 fn update(id: MailingId, change: &'static str) -> Sql {
