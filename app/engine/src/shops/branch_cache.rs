@@ -48,10 +48,11 @@ impl BranchCache {
     }
 }
 
-/// Returns a checksum of the shop's branches, or `None` if it has none.
+/// Returns a checksum of the shop's branches, or `None` if it has none. One CRC is linear, so
+/// that closing one branch and opening another could cancel out. A second, of its digits, is not.
 async fn checksum(conn: &mut Conn, shop: ShopId) -> Result<Option<String>> {
     let select = Sql::new(
-        "SELECT SUM(CRC32(CONCAT(id, is_closed, name))) AS total FROM branches WHERE shop_id = ",
+        "SELECT SUM(CRC32(CRC32(CONCAT(id, is_closed, name)))) AS total FROM branches WHERE shop_id = ",
     );
     let rows = select.value(shop.0).fetch(conn).await?;
     Ok(rows.first().map(|row| row.maybe_text("total")).transpose()?.flatten().map(str::to_owned))

@@ -8,10 +8,9 @@ use tokio::time::sleep;
 use super::{columns::Columns, direct};
 use crate::Result;
 
-/// Names a connection. Its number alone could be another's, behind a load balancer or after a
-/// failover.
-pub(super) const IDENTIFY: &str =
-    "SELECT CONNECTION_ID() AS id, CONCAT_WS(':', @@hostname, @@port, @@server_id) AS server";
+/// Names a connection. Its number alone could be another's, behind a load balancer, or after a
+/// failover or a restart. The high bits of `UUID_SHORT` hold the time at which the server started.
+pub(super) const IDENTIFY: &str = "SELECT CONNECTION_ID() AS id, CONCAT_WS(':', @@hostname, @@port, @@server_id, UUID_SHORT() >> 24) AS server";
 /// Most statements end within this time, which costs less than a connection to stop them.
 const GRACE: Duration = Duration::from_millis(100);
 
