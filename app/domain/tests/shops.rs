@@ -93,4 +93,13 @@ fn a_moment_keeps_the_zone_that_the_shop_then_had() {
     ] {
         assert_eq!(former.at(at(time), &present).iana_name(), Some(zone));
     }
+    let bounds = [at("2026-12-01T00:00Z"), at("2027-04-01T00:00Z")];
+    let expected = [
+        ("2026-12-01T00:00Z", 8),
+        ("2027-01-01T00:15Z", -5),
+        ("2027-02-01T00:15Z", 1),
+        ("2027-03-28T01:00Z", 2),
+    ];
+    let expected = expected.map(|(since, hours): (&str, i64)| (at(since), hours * 3_600));
+    assert_eq!(former.offsets(bounds, &present), expected);
 }

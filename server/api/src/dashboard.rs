@@ -6,7 +6,7 @@ use dibs_domain::{
     refusal::Reason,
     shop::Shop,
 };
-use dibs_engine::reports::dashboard::{self, Figures, Scope};
+use dibs_engine::reports::dashboard::{self, Branches, Figures, Scope};
 use dibs_web::{QueryParams, RequestContext};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -34,6 +34,13 @@ struct Asked {
     branch_id: Option<BranchId>,
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Shortening {
+    /// With `true`, a shop of over 100 branches lists only its 20 busiest, which is much faster.
+    only_busiest: Option<bool>,
+}
+
 impl Asked {
     fn scope(self, cx: &RequestContext, shop: &Shop) -> dibs_engine::Result<Scope> {
         let (from, until) = (self.from.unwrap_or_default(), self.until.unwrap_or_default());
@@ -56,9 +63,9 @@ struct Dashboard {
     /// The 50 that took the most.
     flash_sales: Vec<FiguresOf>,
     sources: Vec<FiguresOf>,
-    /// All that did any business; of over 100 branches, the 20 busiest.
+    /// All that did any business, most redemptions first.
     branches: Vec<FiguresOf>,
-    /// True if `branches` leaves some out. `dashboard/branches` has them all.
+    /// True if `only_busiest` made `branches` leave some out.
     has_more_branches: bool,
 }
 
@@ -75,14 +82,16 @@ fn lines<K>(all: Vec<(K, Figures)>, name: fn(K) -> Option<String>) -> Vec<Figure
 }
 
 /// Issued, redeemed, discount, sales and orders: in all, and by day, template, sale, source and branch
-#[utoipa::path(get, path = "/shops/{shop}/dashboard", params(Asked), responses((status = 200, body = Dashboard)))]
+#[utoipa::path(get, path = "/shops/{shop}/dashboard", params(Asked, Shortening), responses((status = 200, body = Dashboard)))]
 async fn get_dashboard(
     cx: RequestContext,
     Manager(auth): Manager,
     QueryParams(asked): QueryParams<Asked>,
+    QueryParams(Shortening { only_busiest }): QueryParams<Shortening>,
 ) -> Answer<Dashboard> {
     let scope = asked.scope(&cx, auth.shop())?;
-    let it = dashboard::get(&cx.engine().reports, &auth, scope).await?;
+    let wanted = if only_busiest == Some(true) { Branches::Busiest } else { Branches::All };
+    let it = dashboard::get(&cx.engine().reports, &auth, scope, wanted).await?;
     answer::ok(Dashboard {
         total: it.total,
         previous: it.previous,

@@ -35,14 +35,16 @@ const SEED: &str = "\
     WHERE shop_id = $shop GROUP BY shop_id, day, template_id, source; \
     INSERT INTO issue_counts (shop_id, day, template_id, source, issued) \
     SELECT shop_id, day, template_id, source, 2 * redeemed FROM use_totals WHERE shop_id = $shop; \
-    INSERT INTO branch_months (shop_id, template_id, first_day, branch_id, redeemed) \
-    SELECT $shop, 0, day - INTERVAL (DAYOFMONTH(day) - 1) DAY AS first_day, branch_id, SUM(redeemed) \
+    INSERT INTO branch_months (shop_id, template_id, first_day, branch_id, redeemed, public_uses, discount, sales) \
+    SELECT $shop, 0, day - INTERVAL (DAYOFMONTH(day) - 1) DAY AS first_day, branch_id, \
+        SUM(redeemed), 0, SUM(discount), SUM(sales) \
     FROM use_counts WHERE shop_id = $shop GROUP BY first_day, branch_id; \
     INSERT INTO order_counts (shop_id, branch_id, slot, sale_id, orders, sales) \
     SELECT $shop, $shop + b.n + 1, TIMESTAMPADD(MINUTE, 540 + b.n % 32 * 15 - d.n * 1440, UTC_DATE()), $sale, 2, 2400 \
     FROM numbers b JOIN numbers d ON d.n < $days AND d.n % 7 = 0 WHERE b.n < $branches; \
     INSERT INTO order_counts (shop_id, branch_id, slot, sale_id, orders, sales) \
-    SELECT $shop, 1, slot, $sale, SUM(orders), SUM(sales) FROM order_counts WHERE shop_id = $shop GROUP BY slot";
+    SELECT $shop, 1, slot, $sale, SUM(orders), SUM(sales) FROM order_counts WHERE shop_id = $shop GROUP BY slot; \
+    ANALYZE TABLE branches, use_counts, use_totals, issue_counts, branch_months, order_counts";
 
 struct SeededShop {
     cookie: String,
@@ -61,8 +63,7 @@ impl SeededShop {
         let product = json!({ "sku": "MUG", "name": "Mug", "price": 2400, "stock": 10 });
         merchant.call("POST", "/products", product).await?;
         let sale = json!({
-            "name": "Mugs", "opens_at": Timestamp::now().to_string(),
-            "closes_at": (Timestamp::now() + 1.hour()).to_string(), "pay_within_seconds": 600,
+            "name": "Mugs", "opens_at": "2020-01-01", "closes_at": "2999-01-01", "pay_within_seconds": 600,
             "offers": [{ "sku": "MUG", "price": 1200, "stock": 10, "per_person": 1 }],
         });
         let sale = text(&merchant.call("POST", "/flash-sales", sale).await?["id"])?;
@@ -96,17 +97,22 @@ pub async fn run(node: &Node) -> Result<()> {
         format!("CREATE TABLE numbers (n INT PRIMARY KEY); INSERT INTO numbers VALUES {numbers}");
     node.database().connect().await?.execute(AssertSqlSafe(create)).await?;
     let shops = [SeededShop::new(node, few).await?, SeededShop::new(node, many).await?];
+    // The node was not told of the branches.
+    tokio::time::sleep(IDLE).await;
 
     let from = TimeZone::UTC.to_datetime(Timestamp::now()).date() - (DAYS - 1).days();
     let template = "/shops/$shop/templates/$template";
-    let reports: [(&str, String, bool); 7] = [
+    let api = "/api/v1/shops/$shop/dashboard";
+    let reports: [(&str, String, bool); 9] = [
         ("Home", "/shops/$shop".into(), false),
         ("Home, a year", format!("/shops/$shop?from={from}"), false),
         ("Home, one branch", format!("/shops/$shop?from={from}&branch=$branch"), false),
-        ("The API's dashboard", "/api/v1/shops/$shop/dashboard".into(), false),
-        ("The API's, a year", format!("/api/v1/shops/$shop/dashboard?from={from}"), false),
         ("A template's page", template.into(), false),
         ("A template's page, after a pause", template.into(), true),
+        ("The API, the busiest branches", format!("{api}?only_busiest=true"), false),
+        ("The API, the busiest, a year", format!("{api}?only_busiest=true&from={from}"), false),
+        ("The API, every branch", api.into(), false),
+        ("The API, every branch, a year", format!("{api}?from={from}"), false),
     ];
     let names = BRANCHES.map(|count| format!("{count} branches"));
     for (name, path, is_cold) in reports {

@@ -71,7 +71,7 @@ async fn paid_orders_and_partial_refunds_are_summed_as_the_migrations_would_sum_
     }
     app.assert_audit_names(&[
         ("UPDATE use_totals SET sales = 1", "not the sum of those of the branches"),
-        ("UPDATE branch_months SET redeemed = 9", "its months"),
+        ("UPDATE branch_months SET sales = 9", "its months"),
         ("UPDATE order_counts SET orders = 9", "not its paid orders"),
         ("UPDATE returned_discounts SET amount = 9", "returned discounts"),
     ])
@@ -99,7 +99,7 @@ async fn an_order_counts_on_the_shops_day_across_a_change_of_the_clocks() {
 }
 
 #[tokio::test]
-async fn a_chain_gets_its_busiest_branches_and_pages_through_the_rest() {
+async fn a_chain_gets_all_its_branches_or_the_busiest_or_a_page() {
     let (app, shop, checkout) = App::with_checkout().await;
     let values = (10..130).map(|id| format!("({id}, {}, 'Stall {id}', FALSE)", &shop.path[7..]));
     let values = Vec::from_iter(values).join(",");
@@ -109,7 +109,7 @@ async fn a_chain_gets_its_busiest_branches_and_pages_through_the_rest() {
     order["branch"] = json!("Zoo");
     checkout.buy("web", order).await;
 
-    let it = figures(&shop, "").await;
+    let it = figures(&shop, "?only_busiest=true").await;
     assert_eq!(json!([it["has_more_branches"], it["branches"][0]["of"]]), json!([true, zoo]));
     let path = format!("{}/dashboard/branches", shop.path);
     let first = shop.owner.get(&path).await.expect(200);
@@ -118,4 +118,23 @@ async fn a_chain_gets_its_busiest_branches_and_pages_through_the_rest() {
     assert_eq!(json!([rest[20]["of"], rest[20]["sales"]]), json!([zoo, 700]));
     let unknown = shop.owner.get(&format!("{}/dashboard?branch_id=7", shop.path)).await;
     assert_eq!(unknown.gist(), "422 invalid branch_id");
+    let all = figures(&shop, "").await;
+    assert_eq!(json!([all["has_more_branches"], all["branches"]]), json!([false, it["branches"]]));
+
+    // Each stall redeems a coupon on every day of a winter, and the months are summed again.
+    app.sql(&format!(
+        "INSERT INTO use_counts (shop_id, day, template_id, source, branch_id, redeemed, discount, sales) \
+         SELECT b.shop_id, DATE('2025-01-01') + INTERVAL (d.id - 10) DAY, t.id, IF(d.id % 3, 'drop', 'public_code'), \
+         b.id, 1, d.id, b.id FROM branches b JOIN branches d JOIN templates t WHERE b.id < 130 AND d.id < 130; \
+         DROP TABLE branch_months; {}",
+        TABLES[1].2
+    ))
+    .await;
+    for (from, until) in [("01-30", "03-29"), ("02-01", "02-28"), ("02-10", "02-11")] {
+        let query = format!("?from=2025-{from}&until=2025-{until}");
+        let by_months = figures(&shop, &query).await["branches"].clone();
+        assert_eq!(by_months.as_array().unwrap().len(), 120);
+        let by_days = figures(&shop, &format!("{query}&branch_id=129")).await;
+        assert_eq!(by_months[0], by_days["branches"][0], "{query}");
+    }
 }

@@ -14,12 +14,16 @@ async fn what_is_undone_after_a_change_of_zone_leaves_the_day_that_counted_it() 
     let shop = Shop { owner, path };
     let (checkout, spent) = (shop.checkout().await, shop.coupon(json!({})).await);
     let unused = shop.publish(json!({})).await.give("email:ben@example.com").await.field("id");
-    checkout.buy("first", cart(&[&spent], &[1_000])).await;
+    checkout.buy("first", cart(&[&spent], &[1_000, 2_000])).await;
 
     let moved = json!({ "time_zone": "Pacific/Kiritimati", "country": "ki", "language": "zh" });
     let edited = shop.owner.patch(&shop.path, moved).await.expect(200);
     assert_eq!([edited.field("country"), edited.field("language")], ["KI", "zh-CN"]);
-    checkout.refund("first", "all", &[("a", 1)]).await.expect(201);
+    checkout.refund("first", "part", &[("a", 1)]).await.expect(201);
+    let figures = shop.owner.get(&format!("{}/dashboard", shop.path)).await.expect(200).json;
+    let day = figures["days"].as_array().unwrap().iter().find(|day| day["redeemed"] == 1).unwrap();
+    assert_eq!(json!([day["discount"], day["net_discount"]]), json!([300, 200]));
+    checkout.refund("first", "rest", &[("b", 1)]).await.expect(201);
     shop.owner.post(&format!("{}/coupons/{unused}/revoke", shop.path), json!({})).await.expect(200);
     assert_eq!(app.count("SELECT COUNT(*) FROM issue_counts WHERE issued < 0").await, 0);
     assert_eq!(app.count("SELECT COUNT(*) FROM use_counts WHERE sales <> 0").await, 0);

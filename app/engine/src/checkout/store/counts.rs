@@ -24,8 +24,8 @@ pub struct UseCounts {
     counts: HashMap<(Date, u64, Channel, u64), [i64; 3]>,
     /// The same by day, template and source.
     totals: HashMap<(Date, u64, Channel), [i64; 3]>,
-    /// The number redeemed, by template, month and branch.
-    months: HashMap<(u64, Date, u64), [i64; 1]>,
+    /// The same and the uses of public codes, by template, month and branch.
+    months: HashMap<(u64, Date, u64), [i64; 4]>,
     /// The discount on returned units, by branch, slot, template and source.
     returned: HashMap<(u64, Timestamp, u64, Channel), [i64; 1]>,
 }
@@ -48,8 +48,10 @@ impl UseCounts {
             add(&mut self.counts, (day, template, source, branch), change);
             add(&mut self.totals, (day, template, source), change);
             if branch != NO_BRANCH {
+                let public_uses = if source == Channel::PublicCode { sign } else { 0 };
+                let change = [change[0], change[1], change[2], public_uses];
                 for template in [template, ALL_TEMPLATES] {
-                    add(&mut self.months, (template, day.first_of_month(), branch), [sign]);
+                    add(&mut self.months, (template, day.first_of_month(), branch), change);
                 }
             }
             if share.returned_discount != 0 {
@@ -82,11 +84,14 @@ impl UseCounts {
         );
         Sql::defer_insert(
             tx,
-            "INSERT INTO branch_months (shop_id, template_id, first_day, branch_id, redeemed) VALUES ",
-            self.months
-                .into_iter()
-                .map(|((template, month, branch), [uses])| (shop, template, month, branch, uses)),
-            " ON DUPLICATE KEY UPDATE redeemed = redeemed + VALUES(redeemed)",
+            "INSERT INTO branch_months (shop_id, template_id, first_day, branch_id, redeemed, discount, sales, public_uses) VALUES ",
+            self.months.into_iter().map(
+                |((template, month, branch), [uses, off, sales, public])| {
+                    (shop, template, month, branch, uses, off, sales, public)
+                },
+            ),
+            " ON DUPLICATE KEY UPDATE redeemed = redeemed + VALUES(redeemed), discount = discount + VALUES(discount), \
+             sales = sales + VALUES(sales), public_uses = public_uses + VALUES(public_uses)",
         );
         Sql::defer_insert(
             tx,

@@ -7,10 +7,12 @@ pub const CHECKS: &[&str] = &[
       UNION ALL SELECT template_id, day, source, -redeemed, -discount, -sales FROM use_counts) AS parts \
      GROUP BY template_id, day, source HAVING SUM(redeemed) <> 0 OR SUM(discount) <> 0 OR SUM(sales) <> 0 LIMIT ?",
     "SELECT CONCAT('branch ', branch_id, ': its months do not add up to its days') FROM \
-     (SELECT branch_id, template_id, redeemed FROM branch_months \
-      UNION ALL SELECT branch_id, template_id, -redeemed FROM use_counts WHERE branch_id <> 0 \
-      UNION ALL SELECT branch_id, 0, -redeemed FROM use_counts WHERE branch_id <> 0) AS parts \
-     GROUP BY branch_id, template_id HAVING SUM(redeemed) <> 0 LIMIT ?",
+     (SELECT branch_id, template_id, first_day, redeemed, public_uses, discount, sales FROM branch_months \
+      UNION ALL SELECT branch_id, IF(is_total, 0, template_id), day - INTERVAL (DAYOFMONTH(day) - 1) DAY, \
+          -redeemed, IF(source = 'public_code', -redeemed, 0), -discount, -sales \
+      FROM use_counts CROSS JOIN (SELECT FALSE AS is_total UNION ALL SELECT TRUE) AS copies WHERE branch_id <> 0) AS parts \
+     GROUP BY branch_id, template_id, first_day \
+     HAVING SUM(redeemed) <> 0 OR SUM(public_uses) <> 0 OR SUM(discount) <> 0 OR SUM(sales) <> 0 LIMIT ?",
     "SELECT CONCAT('sale ', sale_id, ': the orders on the dashboard are not its paid orders') FROM \
      (SELECT sale_id, branch_id, orders, sales FROM order_counts \
       UNION ALL SELECT sale_id, COALESCE(collected_branch_id, 0), -1, -total FROM orders WHERE state = 'paid' \

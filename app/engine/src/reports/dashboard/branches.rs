@@ -1,4 +1,4 @@
-//! Reads the figures of a shop's branches, a few branches at a time.
+//! Reads the figures of a shop's branches: all of them, the busiest, or a page.
 
 use std::{cmp::Reverse, collections::HashMap};
 
@@ -8,6 +8,7 @@ use dibs_infra::{
     db::{Columns, Conn},
     sql::Sql,
 };
+use jiff::civil::Date;
 
 use super::{
     figures::{Figures, keyed},
@@ -20,10 +21,17 @@ use crate::{
     shops::BranchManagerAuth,
 };
 
-/// The dashboard reads every branch, up to this many.
-const MAX_READ_IN_FULL: usize = 100;
-/// Of any more, it reads this many.
+/// A shop with more branches than this is a chain, which has too many to read their every day.
+const MAX_READ_BY_DAY: usize = 100;
 const BUSIEST: u32 = 20;
+
+/// Says which of a chain's branches the dashboard lists. A smaller shop's are all listed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Branches {
+    All,
+    /// Only the busiest, which takes much less time.
+    Busiest,
+}
 
 type Line = (Option<BranchId>, Figures);
 
@@ -55,22 +63,30 @@ fn page_of(shop: &Shop, within: Option<&[BranchId]>, page: Page) -> Paged<Branch
 }
 
 /// Returns the lines of the branches, most redemptions first, and whether some were left unread.
-pub async fn busiest(
+pub async fn ranked(
     conn: &mut Conn,
     shop: &Shop,
     scope: Scope,
     within: Option<&[BranchId]>,
+    (wanted, today): (Branches, Date),
 ) -> Result<(Vec<Line>, bool)> {
-    let is_cut = within.map_or(shop.branches.len(), <[BranchId]>::len) > MAX_READ_IN_FULL;
     let mut ids: Vec<u64> = match within {
-        _ if is_cut => shortlist(conn, shop, scope, within).await?,
         Some(ids) => ids.iter().map(|id| id.0).collect(),
         None => shop.branches.iter().map(|branch| branch.id.0).collect(),
     };
+    let (is_chain, mut found) = (ids.len() > MAX_READ_BY_DAY, Vec::new());
+    let is_cut = is_chain && wanted == Branches::Busiest;
+    if is_cut {
+        ids = shortlist(conn, shop, scope, within).await?;
+    } else if is_chain {
+        let rows = Rows::Of(std::mem::take(&mut ids));
+        let select = Sums::new(shop, scope, rows)?.by_branch_from_months(today);
+        found = keyed(&select.fetch(conn).await?, sums::branch)?;
+    }
     ids.extend(within.is_none().then_some(NO_BRANCH));
-    let mut lines = lines(conn, shop, scope, ids).await?;
-    lines.sort_by_key(|(_, figures)| Reverse((figures.redeemed, figures.all_sales())));
-    Ok((lines, is_cut))
+    found.extend(lines(conn, shop, scope, ids).await?);
+    found.sort_by_key(|(id, it)| (Reverse((it.redeemed, it.all_sales())), id.map(|id| id.0)));
+    Ok((found, is_cut))
 }
 
 /// Finds the branches that redeemed the most in the calendar months that the period touches.

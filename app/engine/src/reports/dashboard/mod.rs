@@ -6,13 +6,14 @@ mod checklist;
 mod export;
 mod figures;
 mod live;
+mod months;
 mod overview;
 mod scope;
 mod sums;
 
 pub use self::{
     attention::{Concern, concerns},
-    branches::by_branch,
+    branches::{Branches, by_branch},
     checklist::{Checklist, checklist},
     export::workbook,
     figures::Figures,

@@ -11,7 +11,7 @@ use dibs_infra::{Error, Result, boxed, db::Columns};
 use jiff::civil::Date;
 
 use super::{
-    branches,
+    branches::{self, Branches},
     figures::{Figures, keyed},
     scope::{Scope, template_name},
     sums::{Rows, Subject, Sums},
@@ -38,19 +38,25 @@ pub struct Dashboard {
     pub sources: Vec<(Channel, Figures)>,
     /// The branches that did any business, most redemptions first, with `None` for no branch.
     pub branches: Vec<(Option<BranchId>, Figures)>,
-    /// True if there are so many branches that only the busiest were read.
+    /// True if only the busiest branches were read.
     pub has_more_branches: bool,
 }
 
 /// Reads the dashboard, from the replica if there is one.
 #[boxed]
-pub async fn get(cx: &ReportsContext, auth: &BranchManagerAuth, scope: Scope) -> Result<Dashboard> {
+pub async fn get(
+    cx: &ReportsContext,
+    auth: &BranchManagerAuth,
+    scope: Scope,
+    wanted: Branches,
+) -> Result<Dashboard> {
     let (shop, within) = (auth.shop(), scope.branches(auth)?);
     let (within, template_name) = (within.as_deref(), template_name(cx, auth, scope).await?);
     let (period, before) = (scope.period, scope.period.before());
     let both = Scope { period: Period { from: before.from, ..period }, ..scope };
     let both = &Sums::new(shop, both, Rows::within(within, Rows::Totals))?;
     let sums = &Sums::new(shop, scope, Rows::within(within, Rows::Totals))?;
+    let today = shop.day(cx.infra.now());
     let read = |mut conn: Box<_>| async move {
         let busiest = " ORDER BY redeemed DESC, issued DESC, order_sales DESC LIMIT ";
         let list = |keys, subject| sums.by(keys, subject).then(busiest).value(LINES_SHOWN);
@@ -60,7 +66,7 @@ pub async fn get(cx: &ReportsContext, auth: &BranchManagerAuth, scope: Scope) ->
             list("template_id", Subject::Orders).fetch(&mut conn).await?,
             list("source", Subject::Coupons).fetch(&mut conn).await?,
         ];
-        Ok((lists, branches::busiest(&mut conn, shop, scope, within).await?))
+        Ok((lists, branches::ranked(&mut conn, shop, scope, within, (wanted, today)).await?))
     };
     let ([days, templates, sales, sources], (branches, has_more_branches)) =
         cx.infra.read_from_replica(read).await?;

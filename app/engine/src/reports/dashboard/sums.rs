@@ -2,14 +2,16 @@
 
 use dibs_domain::{id::BranchId, shop::Shop};
 use dibs_infra::{Error, Result, db::Columns, sql::Sql};
-use jiff::{Timestamp, civil::Date};
+use jiff::{SignedDuration, Timestamp, civil::Date};
 use sqlx::mysql::MySqlRow;
 
-use super::scope::Scope;
-use crate::columns::{ALL_BRANCHES, NO_BRANCH};
+use super::{months::Plan, scope::Scope};
+use crate::columns::{ALL_BRANCHES, ALL_TEMPLATES, NO_BRANCH};
 
 /// The `source` of a row of orders, whose `template_id` is the id of their sale.
 pub const FLASH_SALE: &str = "flash_sale";
+/// No two time zones are further apart than this.
+const WIDEST_GAP: SignedDuration = SignedDuration::from_hours(27);
 
 /// Says which of the stored sums are read.
 pub enum Rows {
@@ -39,7 +41,8 @@ pub struct Sums<'a> {
     shop: &'a Shop,
     scope: Scope,
     rows: Rows,
-    /// The period's first moment, and the first one after it.
+    /// The period's first moment, and the first one after it. If the shop has had other zones,
+    /// they lie far enough out for any.
     bounds: [Timestamp; 2],
 }
 
@@ -49,7 +52,10 @@ impl<'a> Sums<'a> {
             |day: Date| day.to_zoned_datetime(shop.time_zone.clone()).map(|time| time.timestamp());
         let from = start(scope.period.from).map_err(Error::failed)?;
         let until = scope.period.until.tomorrow().and_then(start).map_err(Error::failed)?;
-        Ok(Self { shop, scope, rows, bounds: [from, until] })
+        let margin = if shop.former_zones.is_empty() { SignedDuration::ZERO } else { WIDEST_GAP };
+        let bounds =
+            [from.checked_sub(margin).unwrap_or(from), until.checked_add(margin).unwrap_or(until)];
+        Ok(Self { shop, scope, rows, bounds })
     }
 
     /// Builds the query, grouped by `keys`: any of `day`, `template_id`, `source` and `branch_id`.
@@ -71,6 +77,44 @@ impl<'a> Sums<'a> {
         };
         let grouped = parts.then(") AS counts GROUP BY ").then(keys);
         grouped.then(") AS sums WHERE issued <> 0 OR redeemed <> 0 OR orders <> 0")
+    }
+
+    /// Builds the query for a line for each of very many branches, which reads whole months where
+    /// it can. The rows must be [`Rows::Of`] some branches, without that for no branch.
+    pub fn by_branch_from_months(&self, today: Date) -> Sql {
+        let Plan { months, added, removed } = Plan::new(self.scope.period, today);
+        let sql = Sql::new(
+            "SELECT branch_id, 0 AS issued, SUM(r) AS redeemed, SUM(p) AS public_uses, SUM(d) AS discount, \
+             SUM(d - back) AS net_discount, SUM(s) AS sales, SUM(o) AS orders, SUM(os) AS order_sales FROM (\
+             SELECT branch_id, SUM(redeemed) AS r, SUM(public_uses) AS p, SUM(discount) AS d, SUM(sales) AS s, \
+             0 AS back, 0 AS o, 0 AS os FROM branch_months WHERE shop_id = ",
+        );
+        let template = self.scope.template.map_or(ALL_TEMPLATES, |id| id.0);
+        let sql = sql.value(self.shop.id.0).then(" AND template_id = ").value(template);
+        let mut sql = sql.then(" AND first_day").among(months);
+        let next = " GROUP BY branch_id UNION ALL SELECT branch_id, ";
+        for (sign, days) in [("", added), ("-", removed)] {
+            sql = sql.then(next);
+            for sum in [
+                "SUM(redeemed), ",
+                "SUM(IF(source = 'public_code', redeemed, 0)), ",
+                "SUM(discount), ",
+                "SUM(sales), ",
+            ] {
+                sql = sql.then(sign).then(sum);
+            }
+            sql = sql.then("0, 0, 0 FROM use_counts FORCE INDEX (PRIMARY) WHERE shop_id = ");
+            sql = self.of_template(sql.value(self.shop.id.0).then(" AND day").among(days));
+        }
+        let returns = sql.then(next).then("0, 0, 0, 0, SUM(amount), 0, 0 FROM returned_discounts");
+        let orders = self.of_template(self.in_slots(returns)).then(next);
+        let orders = orders.then("0, 0, 0, 0, 0, SUM(orders), SUM(sales) FROM order_counts");
+        let mut sql = self.in_slots(orders).then(" AND ").value(self.scope.template.is_none());
+        sql = sql.then(" GROUP BY branch_id) AS counts");
+        if let Rows::Of(ids) = &self.rows {
+            sql = sql.then(" WHERE branch_id").among(ids);
+        }
+        sql.then(" GROUP BY branch_id HAVING SUM(r) <> 0 OR SUM(o) <> 0")
     }
 
     fn coupons(&self, sql: Sql) -> Sql {
@@ -116,7 +160,12 @@ impl<'a> Sums<'a> {
     fn in_slots(&self, sql: Sql) -> Sql {
         let sql = sql.then(" WHERE shop_id = ").value(self.shop.id.0);
         let sql = sql.then(" AND slot >= ").value(self.bounds[0]);
-        let sql = sql.then(" AND slot < ").value(self.bounds[1]).then(" AND branch_id");
+        let mut sql = sql.then(" AND slot < ").value(self.bounds[1]);
+        if !self.shop.former_zones.is_empty() {
+            sql = self.day_of_slot(sql.then(" AND ")).then(" BETWEEN ");
+            sql = sql.value(self.scope.period.from).then(" AND ").value(self.scope.period.until);
+        }
+        let sql = sql.then(" AND branch_id");
         match &self.rows {
             Rows::Totals => sql.then(" = ").value(ALL_BRANCHES),
             Rows::EveryBranch => sql.then(" <> ").value(ALL_BRANCHES),
@@ -131,15 +180,12 @@ impl<'a> Sums<'a> {
         }
     }
 
-    /// Appends the shop's day on which a slot lies. MySQL may know no time zones, so it is given
-    /// the zone's offset and each change to it within the period.
+    /// Appends the day that [`Shop::day`] gives a slot. MySQL may know no time zones, so it is given
+    /// each change to the shop's offset within the period.
     fn day_of_slot(&self, sql: Sql) -> Sql {
-        let (zone, [from, until]) = (&self.shop.time_zone, self.bounds);
-        let mut offset = i64::from(zone.to_offset(from).seconds());
-        let mut sql = sql.then("DATE(TIMESTAMPADD(SECOND, ").value(offset);
-        for change in zone.following(from).take_while(|change| change.timestamp() < until) {
-            let next = i64::from(change.offset().seconds());
-            sql = sql.then(" + IF(slot >= ").value(change.timestamp()).then(", ");
+        let (mut sql, mut offset) = (sql.then("DATE(TIMESTAMPADD(SECOND, 0"), 0);
+        for (since, next) in self.shop.former_zones.offsets(self.bounds, &self.shop.time_zone) {
+            sql = sql.then(" + IF(slot >= ").value(since).then(", ");
             (sql, offset) = (sql.value(next - offset).then(", 0)"), next);
         }
         sql.then(", slot))")

@@ -3,7 +3,7 @@
 use dibs_engine::{
     Page, Paged,
     reports::{
-        dashboard::{self, Checklist, Concern},
+        dashboard::{self, Branches, Checklist, Concern},
         offers::{self, OfferFilter, OfferState, OfferSummary},
     },
     shops::{ManagerAuth, StaffAuth},
@@ -95,7 +95,7 @@ pub async fn show(
         None => None,
     };
     let (scope, problem) = asked.scope_or_usual(&cx, &auth)?;
-    let it = dashboard::get(&cx.engine().reports, &auth, scope).await?;
+    let it = dashboard::get(&cx.engine().reports, &auth, scope, Branches::Busiest).await?;
     let has_issues = whole.is_some() && scope.branch.is_none();
 
     let frame = Frame::staff(&cx, &auth, Section::Home, Section::Home.label(language));
