@@ -61,7 +61,7 @@ impl Preview {
             }
             Err(refusal) => Face {
                 headline: text::filled(&form.headline).map(str::to_owned),
-                worth: "…".into(),
+                worth: language.say("preview-worth"),
                 name,
                 shop: shop.name.clone(),
                 lines: vec![match refusal.reason {
@@ -92,7 +92,10 @@ impl Preview {
         let face = Face {
             headline: text::filled(&form.name).map(str::to_owned),
             photo: product.as_ref().and_then(dibs_web::picture_path),
-            worth: price.map_or_else(|_| "…".into(), |price| language.amount(price, shop)),
+            worth: price.map_or_else(
+                |_| language.say("preview-price"),
+                |price| language.amount(price, shop),
+            ),
             name: name.map_or_else(|| language.say("editor-sale-preview"), str::to_owned),
             shop: shop.name.clone(),
             lines: Vec::from_iter(units),

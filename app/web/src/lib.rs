@@ -2,6 +2,7 @@
 
 mod address;
 mod branch_upload;
+mod brief_times;
 mod calendar;
 mod context;
 mod download;

@@ -105,14 +105,14 @@ impl DropUnderTest {
         self.owner.patch(&self.path, fields).await
     }
 
-/// Moves the closing to a moment from now, and waits for it. A slow request finds that moment
-/// passed, and is made again.
-pub async fn close(&self) {
-    let soon =
-        || json!({ "closes_at": (Timestamp::now() + Duration::from_millis(300)).to_string() });
-    eventually("the closing was moved", async || self.edit(soon()).await.status == 200).await;
-    eventually("it closed", async || self.stored().await["phase"] == "closed").await;
-}
+    /// Moves the closing to a moment from now, and waits for it. A slow request finds that moment
+    /// passed, and is made again.
+    pub async fn close(&self) {
+        let soon =
+            || json!({ "closes_at": (Timestamp::now() + Duration::from_millis(300)).to_string() });
+        eventually("the closing was moved", async || self.edit(soon()).await.status == 200).await;
+        eventually("it closed", async || self.stored().await["phase"] == "closed").await;
+    }
 
     pub async fn restock(&self, quantity: i64) -> Answer {
         self.owner.post(&format!("{}/restock", self.path), json!({ "quantity": quantity })).await

@@ -1,5 +1,6 @@
 //! Form fields that keep what was typed, and mark the one that was refused.
 
+use dibs_domain::shop::Shop;
 use dibs_engine::versions;
 use dibs_web::{Language, Problem};
 use leptos::prelude::*;
@@ -23,6 +24,7 @@ pub struct Field<'a> {
     kind: &'static str,
     input_mode: Option<&'static str>,
     autocomplete: &'static str,
+    prefix: Option<&'static str>,
     unit: Option<AnyView>,
     is_fixed: bool,
     is_focused: bool,
@@ -39,6 +41,7 @@ impl<'a> Form<'a> {
             kind: "text",
             input_mode: None,
             autocomplete: "off",
+            prefix: None,
             unit: None,
             is_fixed: false,
             is_focused: false,
@@ -144,6 +147,17 @@ impl Field<'_> {
         Self { unit: Some(unit.into_any()), ..self }
     }
 
+    /// Sets a few characters at the start of the box, which what is typed continues.
+    pub fn prefix(self, prefix: &'static str) -> Self {
+        Self { prefix: Some(prefix), ..self }
+    }
+
+    /// Makes it a field for an amount, with the currency's sign on the side where it is written.
+    pub fn money(self, shop: &Shop) -> Self {
+        let (sign, field) = (self.form.language.currency_sign(shop), self.keypad("decimal"));
+        if sign == shop.currency.symbol() { field.prefix(sign) } else { field.unit(sign) }
+    }
+
     /// Gives the field the focus, unless a refusal names a field.
     pub fn focused(self) -> Self {
         Self { is_focused: self.form.problem.is_none_or(|problem| problem.field.is_none()), ..self }
@@ -223,7 +237,11 @@ impl Field<'_> {
         view! {
             <div class="field">
                 <label for=name>{language.say(label)}</label>
-                <div class="control">{control} {self.unit.map(|unit| view! { <span class="unit">{unit}</span> })}</div>
+                <div class="control">
+                    {self.prefix.map(|prefix| view! { <span class="prefix">{prefix}</span> })}
+                    {control}
+                    {self.unit.map(|unit| view! { <span class="unit">{unit}</span> })}
+                </div>
                 <div id=help_id>
                     {error.map(|problem| view! { <p class="error">{problem.detail.clone()}</p> })}
                     {hint.map(|hint| view! { <p class="hint">{hint}</p> })}

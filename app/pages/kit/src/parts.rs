@@ -3,6 +3,7 @@
 use dibs_domain::{
     claim::Stock,
     coupon::Status,
+    spec::Audience,
     template::{Phase, Template},
 };
 use dibs_islands::CopyButton;
@@ -33,6 +34,9 @@ pub fn badge(tone: &str, text: String) -> AnyView {
 pub fn phase_badge(cx: &RequestContext, template: &Template, stock: Stock) -> AnyView {
     let (tone, name) = match template.phase(cx.engine().now()) {
         Phase::Open if stock.remaining() == 0 => ("warning", "sold-out"),
+        Phase::Open if template.spec.audience == Audience::Private => {
+            return badge("info", cx.language.say("offers-ready"));
+        }
         phase @ Phase::Open => ("good", phase.into()),
         phase @ Phase::Upcoming => ("info", phase.into()),
         phase @ Phase::Paused => ("warning", phase.into()),

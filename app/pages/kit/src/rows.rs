@@ -9,7 +9,7 @@ pub struct Row {
     pub href: String,
     pub icon: Option<Icon>,
     pub title: String,
-    /// Short facts for the second line.
+    /// Short facts for the second line. An empty one only keeps its place in [`columns`].
     pub details: Vec<String>,
     /// A figure for the row's end, such as money or a count.
     pub figure: Option<String>,
@@ -20,14 +20,33 @@ pub struct Row {
 
 /// Renders the rows as one card. `label` names the list for screen readers.
 pub fn rows(label: String, rows: Vec<Row>) -> AnyView {
-    view! { <ul class="rows" aria-label=label>{rows.into_iter().map(row).collect_view()}</ul> }
-        .into_any()
+    let items = rows.into_iter().map(|it| row(it, in_a_line)).collect_view();
+    view! { <ul class="rows" aria-label=label>{items}</ul> }.into_any()
 }
 
-fn row(row: Row) -> AnyView {
+/// Renders rows that all have the same details, which a wide screen sets in columns.
+pub fn columns(label: String, rows: Vec<Row>) -> AnyView {
+    let items = rows.into_iter().map(|it| row(it, in_cells)).collect_view();
+    view! { <ul class="rows columns" aria-label=label>{items}</ul> }.into_any()
+}
+
+fn in_a_line(mut details: Vec<String>) -> AnyView {
+    details.retain(|fact| !fact.is_empty());
+    details.join(" · ").into_any()
+}
+
+fn in_cells(details: Vec<String>) -> AnyView {
+    let cell = |fact: String| {
+        let fact = (!fact.is_empty()).then_some(fact);
+        view! { <span>{fact}</span> }
+    };
+    details.into_iter().map(cell).collect_view().into_any()
+}
+
+fn row(row: Row, lay_out: fn(Vec<String>) -> AnyView) -> AnyView {
     // The figure beside the bar says the same in words.
     let bar = |(done, total): (u32, u32)| view! { <progress value=done max=total.max(1) aria-hidden="true"></progress> };
-    let details = (!row.details.is_empty()).then(|| row.details.join(" · "));
+    let details = (!row.details.is_empty()).then(|| lay_out(row.details));
     view! {
         <li>
             <a href=row.href>

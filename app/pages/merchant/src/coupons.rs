@@ -23,13 +23,14 @@ pub fn table(cx: &RequestContext, shop: &Shop, name: &str, found: Paged<Held>, q
             holder_link(language, shop, &held),
             code_link(shop, &held.coupon),
             parts::status_badge(language, held.coupon.status(now)),
-            language.time(held.coupon.issued_at, shop).into_any(),
+            language.brief_time(held.coupon.issued_at, shop, now).into_any(),
             revoke_button(cx, shop, &held.coupon, None),
         ]
     };
     let headings =
         ["column-holder", "column-code", "column-status", "column-issued", "column-action"];
-    parts::listing(cx, name, &headings, found.map(row), &[("q", q)])
+    let listing = parts::listing(cx, name, &headings, found.map(row), &[("q", q)]);
+    view! { <div class="customers-coupons">{listing}</div> }.into_any()
 }
 
 /// Renders the name of a coupon's holder, as a link to their page.

@@ -1,5 +1,7 @@
 format-time = %-d %b %Y, %H:%M
 format-date = %-d %b %Y
+format-near-time = %-d %b, %H:%M
+format-near-date = %-d %b
 end-of-day = the end of { $date }
 list-separator = { ", " }
 zone-note = Times are in { $zone }.

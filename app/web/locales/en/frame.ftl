@@ -22,4 +22,5 @@ nav-customers = Customers
 nav-orders = Orders
 nav-till = Till
 nav-settings = Settings
+nav-search = Search
 nav-storefront = View shop

@@ -11,9 +11,9 @@ home-format-month = %b %Y
 home-year-comes = last
 
 home-up = ↑ Up from { $before }
-home-up-by = ↑ Up { $percent }% from { $before }
+home-up-by = ↑ { $percent }% from { $before }
 home-down = ↓ Down from { $before }
-home-down-by = ↓ Down { $percent }% from { $before }
+home-down-by = ↓ { $percent }% from { $before }
 home-same = No change
 home-coupons-paid = Coupons brought in { $sales } for { $discount } of discount.
 home-sales-paid = Flash sales took { $sales }.

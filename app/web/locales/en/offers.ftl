@@ -27,6 +27,7 @@ offers-state-scheduled = Upcoming
 offers-state-paused = Paused
 offers-state-draft = Draft
 offers-state-ended = Ended
+offers-ready = Ready to send
 offers-next = Next { $time }
 offers-opens = Opens { $time }
 offers-until = Until { $time }

@@ -1,5 +1,7 @@
 format-time = %Y年%-m月%-d日 %H:%M
 format-date = %Y年%-m月%-d日
+format-near-time = %-m月%-d日 %H:%M
+format-near-date = %-m月%-d日
 end-of-day = { $date }当天结束
 list-separator = 、
 zone-note = 时间均为{ $zone }。

@@ -22,4 +22,5 @@ nav-customers = 顾客
 nav-orders = 订单
 nav-till = 收银台
 nav-settings = 设置
+nav-search = 搜索
 nav-storefront = 查看店铺

@@ -10,9 +10,9 @@ home-format-month = %Y年%-m月
 home-year-comes = first
 
 home-up = ↑ 上期 { $before }
-home-up-by = ↑ 增长 { $percent }%，上期 { $before }
+home-up-by = ↑ { $percent }%，上期 { $before }
 home-down = ↓ 上期 { $before }
-home-down-by = ↓ 下降 { $percent }%，上期 { $before }
+home-down-by = ↓ { $percent }%，上期 { $before }
 home-same = 与上期持平
 home-coupons-paid = 优惠券让利 { $discount }，带来销售额 { $sales }。
 home-sales-paid = 限时抢购收款 { $sales }。

@@ -27,6 +27,7 @@ offers-state-scheduled = 即将开始
 offers-state-paused = 已暂停
 offers-state-draft = 草稿
 offers-state-ended = 已结束
+offers-ready = 可发放
 offers-next = 下一场 { $time }
 offers-opens = { $time } 开始
 offers-until = 截至 { $time }

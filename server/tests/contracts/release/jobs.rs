@@ -3,9 +3,7 @@
 use serde_json::json;
 
 use super::upgraded::{Upgraded, on_each_release};
-use crate::{
-    support::{DropUnderTest, eventually},
-};
+use crate::support::{DropUnderTest, eventually};
 
 #[tokio::test]
 async fn every_job_that_a_release_left_pending_runs_to_its_effect() {

@@ -83,3 +83,21 @@ async fn writing_off_has_a_form_of_its_own_which_keeps_its_refusal() {
     assert_eq!(refused.text.matches("aria-invalid").count(), 1);
     assert_eq!(refused.text.matches("value=\"a few\"").count(), 1);
 }
+
+#[tokio::test]
+async fn a_coupon_to_send_is_ready_rather_than_running() {
+    let app = App::start().await;
+    let shop = app.shop().await;
+    shop.publish(json!({ "name": "Thanks", "audience": "private" })).await;
+    let page = shop.owner.page(&format!("{}/offers", shop.path)).await.expect(200).text;
+    assert!(page.contains("Ready to send") && !page.contains("badge good"), "{page}");
+}
+
+#[tokio::test]
+async fn the_search_marks_no_entry_of_the_menu() {
+    let app = App::start().await;
+    let shop = app.shop().await;
+    let page = shop.owner.page(&format!("{}/search", shop.path)).await.expect(200).text;
+    let current = Vec::from_iter(page.split('<').filter(|tag| tag.contains("aria-current")));
+    assert!(matches!(current[..], [only] if only.contains("/search")), "{current:?}");
+}

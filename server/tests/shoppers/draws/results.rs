@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{drop_draw};
+use super::drop_draw;
 use crate::support::{App, eventually, in_minutes};
 
 #[tokio::test]

@@ -2,7 +2,7 @@
 
 use super::{reloads, text};
 use crate::{
-    draws::{drop_draw},
+    draws::drop_draw,
     support::{App, eventually},
 };
 

@@ -17,6 +17,8 @@ pub enum Section {
     Orders,
     Till,
     Settings,
+    /// The search stands apart from the menu.
+    Search,
 }
 
 impl Section {
@@ -43,6 +45,7 @@ impl Section {
             Self::Orders => ("orders", Icon::Receipt),
             Self::Till => ("till", Icon::Scan),
             Self::Settings => ("settings", Icon::Sliders),
+            Self::Search => ("search", Icon::Search),
         }
     }
 }
@@ -86,11 +89,19 @@ impl StaffShell {
         let tool = |href: String, icon: Icon, key| {
             view! { <a class="tool" href=href>{icon.view()}<span>{language.say(key)}</span></a> }
         };
+        let search = || {
+            let current = (self.current == Section::Search).then_some("page");
+            view! {
+                <a class="tool" href=Section::Search.path(self.shop) aria-current=current>
+                    {Icon::Search.view()}<span>{Section::Search.label(language)}</span>
+                </a>
+            }
+        };
         let may_search = self.sections.contains(&Section::Customers);
         view! {
             <header class="side">
-                {self.brand.link(home.clone())}
-                {may_search.then(|| tool(format!("{home}/search"), Icon::Search, "search"))}
+                {self.brand.link(home)}
+                {may_search.then(search)}
                 {(!self.sections.is_empty()).then(menu)}
                 {(!self.sections.is_empty()).then(|| tool(self.brand.path.clone(), Icon::Shop, "nav-storefront"))}
                 {tool("/account".into(), Icon::Person, "menu-account")}

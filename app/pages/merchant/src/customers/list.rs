@@ -5,7 +5,7 @@ use dibs_engine::{
     Paged,
     reports::customers::{self, Customer},
 };
-use dibs_web::{Language, ManagerSession, QueryParams, RequestContext};
+use dibs_web::{ManagerSession, QueryParams, RequestContext};
 use leptos::prelude::*;
 use serde::Deserialize;
 
@@ -17,7 +17,7 @@ use crate::{
         layout::Frame,
         links::{self, PageQuery},
         parts,
-        rows::{Row, rows},
+        rows::{Row, columns},
     },
     paths,
 };
@@ -54,7 +54,7 @@ pub(super) async fn show(
         let is_cut = typed.is_some() && listed.items.len() >= PAGE_LENGTH as usize;
         let body = match (listed.items.is_empty(), typed) {
             (false, _) => {
-                rows(title, listed.items.iter().map(|it| row(language, shop, it)).collect())
+                columns(title, listed.items.iter().map(|it| row(&cx, shop, it)).collect())
             }
             (true, Some(_)) => parts::empty(language, "customers-no-match", None),
             (true, None) if page.after.or(listed.next).is_some() => {
@@ -77,16 +77,18 @@ pub(super) async fn show(
     }))
 }
 
-pub(super) fn row(language: Language, shop: &Shop, customer: &Customer) -> Row {
+pub(super) fn row(cx: &RequestContext, shop: &Shop, customer: &Customer) -> Row {
+    let language = cx.language;
     let counts = [
         ("customers-coupon-count", customer.coupons),
         ("customers-use-count", customer.uses),
         ("customers-order-count", customer.orders),
     ];
-    let counts = counts.into_iter().filter(|(_, count)| *count > 0);
-    let mut details =
-        Vec::from_iter(counts.map(|(key, count)| language.fill(key, &[("count", count.into())])));
-    details.push(language.time(customer.last_seen(), shop));
+    let mut details = Vec::from(counts.map(|(key, count)| match count {
+        0 => String::new(),
+        _ => language.fill(key, &[("count", count.into())]),
+    }));
+    details.push(language.brief_date(customer.last_seen(), shop, cx.engine().now()));
     Row {
         href: paths::customer(shop.id, &customer.holder),
         icon: Some(if matches!(customer.holder, Holder::Email(_)) {

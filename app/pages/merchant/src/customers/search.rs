@@ -40,7 +40,7 @@ pub(super) async fn page(
 ) -> PageResult {
     let (language, shop) = (cx.language, auth.shop());
     let found = search::find(&cx.engine().reports, auth, q).await?;
-    let frame = Frame::staff(cx, auth, Section::Customers, language.say("search"));
+    let frame = Frame::staff(cx, auth, Section::Search, language.say("search"));
     Ok(frame.with_notice(place.done.as_deref()).refused(problem).render(|| {
         let groups = groups(cx, shop, &found, q);
         // With results, the focus would keep a phone's keyboard over them.
@@ -83,7 +83,7 @@ fn groups(cx: &RequestContext, shop: &Shop, found: &Found, q: &str) -> Vec<AnyVi
         ),
         (
             Some(Section::Customers),
-            found.customers.iter().map(|it| list::row(language, shop, it)).collect(),
+            found.customers.iter().map(|it| list::row(cx, shop, it)).collect(),
         ),
         (
             Some(Section::Offers),

@@ -47,8 +47,8 @@ pub fn all(
     view! {
         {section(language, shop, ["by-template", "home-column-coupon"], &of_coupons, templates.collect())}
         {section(language, shop, ["home-by-sale", "column-sold-in-sale"], &[Orders, Sales], sales.collect())}
-        {section(language, shop, ["by-source", "column-source"], &of_coupons, sources.collect())}
         {has_branches.then(|| busiest_branches(language, shop, scope, it))}
+        {by_source(language, shop, &of_coupons, sources.collect())}
         <p class="hint">{language.say("dashboard-notes")}" "{language.zone_note(shop)}</p>
     }
     .into_any()
@@ -81,6 +81,17 @@ fn section(
     let first = table(language, shop, keys, measures, lines);
     let title = language.say(keys[0]);
     Some(view! { <section class="breakdown"><h2>{title}</h2>{first}{rest}</section> }.into_any())
+}
+
+/// Renders the table that is asked for least, folded away.
+fn by_source(language: Language, shop: &Shop, measures: &[Measure], lines: Vec<Line>) -> AnyView {
+    if lines.is_empty() {
+        return ().into_any();
+    }
+    let table = table(language, shop, ["by-source", "column-source"], measures, lines);
+    let title = language.say("by-source");
+    view! { <details class="breakdown fold"><summary><h2>{title}</h2></summary>{table}</details> }
+        .into_any()
 }
 
 fn busiest_branches(language: Language, shop: &Shop, scope: Scope, it: &Dashboard) -> AnyView {
@@ -143,7 +154,8 @@ fn table(
     for measure in measures {
         headings.push(measure.key());
     }
-    parts::table(language, caption, &headings, lines.into_iter().map(row).collect())
+    let table = parts::table(language, caption, &headings, lines.into_iter().map(row).collect());
+    view! { <div class="home-sums">{table}</div> }.into_any()
 }
 
 fn link(href: String, text: &str) -> AnyView {

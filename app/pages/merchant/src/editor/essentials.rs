@@ -125,7 +125,6 @@ impl<'a> Editor<'a> {
 
     /// Starts a field for an amount, which is fixed with the coupon's value.
     pub fn money(&self, name: &'static str, label: &'static str, typed: &str) -> Field<'a> {
-        let field = self.form.field(name, label, typed).keypad("decimal");
-        field.unit(self.form.language.currency_sign(self.shop)).fixed(self.fixed.value.is_some())
+        self.form.field(name, label, typed).money(self.shop).fixed(self.fixed.value.is_some())
     }
 }

@@ -28,7 +28,7 @@ pub fn view(form: Form, shop: &Shop, posted: &Posted) -> AnyView {
             <section class="card stack">
                 <h2>{language.say("shop-about")}</h2>
                 {form.field("name", "field-shop-name", &look.name).input()}
-                <div class="shop-slug">{form.field("slug", "shop-slug", &look.slug).keypad("url").unit("/s/").input()}</div>
+                {form.field("slug", "shop-slug", &look.slug).keypad("url").prefix("/s/").input()}
                 {hidden(&[("is_listed", "off")])}
                 {form.group("shop-front-page", vec![listed])}
             </section>

@@ -99,11 +99,11 @@ fn filters(language: Language, path: &str, filter: &OfferFilter) -> AnyView {
     let chips = [None].into_iter().chain(OfferState::iter().map(Some)).map(chip).collect_view();
     let (typed, label) = (q.1.to_owned(), language.say("offers-search"));
     view! {
-        <form class="filters" role="search">
+        <form class="filters offers-filters" role="search">
             <input type="search" name="q" value=typed aria-label=label.clone() placeholder=label.clone() />
             <select name="kind" aria-label=language.say("offers-kind")>{options(kinds, kind.1)}</select>
             {filter.state.map(|_| hidden(&[state]))}
-            <button class="button">{language.say("search")}</button>
+            <button class="button">{Icon::Search.view()}<span class="unseen">{language.say("search")}</span></button>
         </form>
         <nav class="chips" aria-label=language.say("column-status")>{chips}</nav>
     }

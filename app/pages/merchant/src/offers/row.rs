@@ -21,15 +21,16 @@ pub fn row(cx: &RequestContext, shop: &Shop, offer: &OfferSummary) -> Row {
         Some(kind(language, offer)),
         offer.spec.as_ref().map(|spec| language.headline(spec, shop)),
         offer.spec.as_ref().and_then(|spec| Some(spec.public_code.as_ref()?.as_str().to_owned())),
-        offer.file_name.clone(),
+        offer.file_name.as_ref().map(|_| offer.name.clone()),
         offer.obstacle.map(|it| language.translate_variant("reason", &it.reason())),
-        when(language, shop, offer),
+        when(cx, shop, offer),
         offer.plan.as_ref().map(|it| plan::in_words(language, it)),
     ];
     Row {
         href: paths::offer(shop.id, offer.record, offer.id),
         icon: Some(icon(offer.kind)),
-        title: offer.name.clone(),
+        // A sending goes by its list, which tells it from its coupon's own row.
+        title: offer.file_name.as_ref().unwrap_or(&offer.name).clone(),
         details: details.into_iter().flatten().collect(),
         figure: progress
             .map(|it| format!("{} / {}", language.count(it.issued), language.count(it.total))),
@@ -60,15 +61,17 @@ fn kind(language: Language, offer: &OfferSummary) -> String {
 }
 
 /// Names the one time that matters most in the offer's state.
-fn when(language: Language, shop: &Shop, offer: &OfferSummary) -> Option<String> {
+fn when(cx: &RequestContext, shop: &Shop, offer: &OfferSummary) -> Option<String> {
+    let (language, now) = (cx.language, cx.engine().now());
+    let start = offer.starts_at.map(|time| language.brief_time(time, shop, now));
     let (key, time) = match (offer.record, offer.state) {
-        (OfferRecord::Distribution, _) => return Some(language.time(offer.starts_at?, shop)),
-        (OfferRecord::Series, _) => ("offers-next", language.time(offer.starts_at?, shop)),
-        (_, OfferState::Scheduled) => ("offers-opens", language.time(offer.starts_at?, shop)),
+        (OfferRecord::Distribution, _) => return start,
+        (OfferRecord::Series, _) => ("offers-next", start?),
+        (_, OfferState::Scheduled) => ("offers-opens", start?),
         (_, OfferState::Running | OfferState::Paused) => {
-            ("offers-until", language.end(offer.ends_at?, shop))
+            ("offers-until", language.brief_end(offer.ends_at?, shop, now))
         }
-        (_, OfferState::Ended) => return Some(language.time(offer.starts_at?, shop)),
+        (_, OfferState::Ended) => return start,
         (_, OfferState::Draft) => return None,
     };
     Some(language.fill(key, &[("time", time.into())]))
@@ -82,6 +85,9 @@ fn badge(language: Language, offer: &OfferSummary) -> AnyView {
             (tone, format!("distribution-{}", <&str>::from(outcome)))
         }
         _ if offer.is_sold_out() => ("warning", "phase-sold-out".to_owned()),
+        (_, OfferState::Running) if offer.kind == OfferKind::Sending && offer.spec.is_some() => {
+            ("info", "offers-ready".to_owned())
+        }
         (_, OfferState::Running) => ("good", state),
         (_, OfferState::Scheduled) => ("info", state),
         (_, OfferState::Paused) => ("warning", state),

@@ -15,7 +15,7 @@ use crate::{
         icons::Icon,
         layout::Frame,
         links, parts,
-        rows::{Row, rows},
+        rows::{Row, columns},
     },
 };
 
@@ -76,7 +76,7 @@ impl ListPage<'_> {
             let list = |Paged { items, next }: Paged<Row>| {
                 let clear = Some((path(shop, self.name), "orders-clear"));
                 let body = match (items.is_empty(), next) {
-                    (false, _) => rows(language.say(self.name), items),
+                    (false, _) => columns(language.say(self.name), items),
                     (true, Some(_)) => parts::empty(language, "orders-look-further", None),
                     (true, None) if is_filtered => parts::empty(language, "orders-no-match", clear),
                     (true, None) => parts::empty(language, &format!("{}-empty", self.name), None),

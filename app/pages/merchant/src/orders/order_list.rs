@@ -51,16 +51,24 @@ pub(super) async fn download(
 /// Describes an order as a row that opens its page.
 pub(crate) fn row(cx: &RequestContext, shop: &Shop, placed: &OrderDetails) -> Row {
     let (language, order) = (cx.language, &placed.order);
-    let details = [
-        Some(order.code.short()),
-        placed.buyer.clone(),
-        Some(language.time(order.created_at, shop)),
-        language.collection(order, shop),
+    let now = cx.engine().now();
+    let collection = match &order.fulfilment {
+        Some(it) => {
+            let date = language.brief_date(it.time, shop, now);
+            Some(language.fill("order-collected", &[("time", date.into())]))
+        }
+        None => language.collection(order, shop),
+    };
+    let details = vec![
+        order.code.short(),
+        placed.buyer.clone().unwrap_or_default(),
+        language.brief_time(order.created_at, shop, now),
+        collection.unwrap_or_default(),
     ];
     Row {
         href: format!("{}/{}", filters::path(shop, "orders"), order.id),
         title: format!("{} × {}", order.quantity, placed.offer().product.name),
-        details: details.into_iter().flatten().collect(),
+        details,
         figure: Some(shop.currency.exact(order.total)),
         badge: Some(goods::order_badge(cx, placed)),
         ..Row::default()

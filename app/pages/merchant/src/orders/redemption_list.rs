@@ -37,7 +37,7 @@ pub(super) async fn show(
         offer: ("template", template),
         offers: templates.into_iter().map(|(id, name)| (id.to_string(), name)).collect(),
     };
-    page.render(&cx, &auth, found.map(|found| found.map(|it| row(cx.language, auth.shop(), &it))))
+    page.render(&cx, &auth, found.map(|found| found.map(|it| row(&cx, auth.shop(), &it))))
 }
 
 pub(super) async fn download(
@@ -49,14 +49,19 @@ pub(super) async fn download(
     Ok(cx.redemptions_workbook(&auth, &filter, template.parse().ok()).await?)
 }
 
-fn row(language: Language, shop: &Shop, record: &Record) -> Row {
-    let it = &record.redemption;
-    let mut details = Vec::from_iter(it.price.codes.iter().map(|priced| priced.code.short()));
-    details.extend([language.time(it.created_at, shop), language.whereabouts(it, shop)]);
-    if it.price.discount() > 0 {
+fn row(cx: &RequestContext, shop: &Shop, record: &Record) -> Row {
+    let (language, it) = (cx.language, &record.redemption);
+    let codes = Vec::from_iter(it.price.codes.iter().map(|priced| priced.code.short()));
+    let saved = (it.price.discount() > 0).then(|| {
         let amount = shop.currency.exact(it.price.discount());
-        details.push(language.fill("orders-saved", &[("amount", amount.into())]));
-    }
+        language.fill("orders-saved", &[("amount", amount.into())])
+    });
+    let details = vec![
+        language.list(&codes),
+        language.brief_time(it.created_at, shop, cx.engine().now()),
+        language.whereabouts(it, shop),
+        saved.unwrap_or_default(),
+    ];
     Row {
         href: format!("{}/{}", filters::path(shop, "redemptions"), it.id),
         title: title(language, record),

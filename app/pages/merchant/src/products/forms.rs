@@ -67,7 +67,7 @@ pub(super) fn details(form: Form, shop: &Shop, product: &Product, posted: &Poste
         <form class="stack" method="post" action=path.clone() novalidate>
             {form.version(posted.version.as_deref(), &products::version(product))}
             {form.field("name", "field-product-name", &name).input()}
-            {form.field("price", "field-price", &price).keypad("decimal").unit(shop.currency.code()).input()}
+            {form.field("price", "field-price", &price).money(shop).input()}
             <div><button class="button" name="command" value="saved">{language.say("save")}</button></div>
         </form>
     };

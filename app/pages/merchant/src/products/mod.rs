@@ -125,7 +125,7 @@ async fn page(
                     {form.once(typed.once.as_deref())}
                     {form.field("name", "field-product-name", &typed.name).input()}
                     {form.field("sku", "field-sku", &typed.sku).input()}
-                    {form.field("price", "field-price", &typed.price).keypad("decimal").unit(shop.currency.code()).input()}
+                    {form.field("price", "field-price", &typed.price).money(shop).input()}
                     {form.field("stock", "field-first-stock", &typed.stock).keypad("numeric").input()}
                     {form.submit("new-product-submit")}
                 </form>

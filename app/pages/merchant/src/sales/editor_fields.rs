@@ -40,12 +40,14 @@ pub fn offers(
         });
         let (id, help_id) = (format!("offer-{row}-{column}"), format!("offer-{row}-{column}-help"));
         let (label_for, described_by) = (id.clone(), help_id.clone());
-        let sign = (column == 1)
-            .then(|| view! { <span class="unit">{language.currency_sign(shop)}</span> });
+        let sign = (column == 1).then(|| language.currency_sign(shop));
+        let prefix = sign.filter(|sign| *sign == shop.currency.symbol());
+        let unit = sign.filter(|_| prefix.is_none());
         view! {
             <div class="field">
                 <label for=label_for>{language.say(LABELS[column])}</label>
                 <div class="control">
+                    {prefix.map(|sign| view! { <span class="prefix">{sign}</span> })}
                     <input
                         id=id
                         name=name
@@ -58,7 +60,7 @@ pub fn offers(
                         inputmode={(column > 0).then_some("decimal")}
                         placeholder=(column == 3).then_some("1")
                     />
-                    {sign}
+                    {unit.map(|sign| view! { <span class="unit">{sign}</span> })}
                 </div>
                 <div id=help_id>
                     {error.map(|problem| view! { <p class="error">{problem.detail.clone()}</p> })}

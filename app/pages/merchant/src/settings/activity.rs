@@ -2,7 +2,7 @@
 
 use dibs_domain::{id::ShopId, shop::Shop};
 use dibs_engine::shops::activity::{self, Activity, Event};
-use dibs_web::{Language, PathParams, QueryParams, RequestContext};
+use dibs_web::{PathParams, QueryParams, RequestContext};
 use leptos::prelude::*;
 
 use super::heading::heading;
@@ -23,17 +23,18 @@ pub(super) async fn show(
     let (language, auth) = (cx.language, cx.authorize_manager(shop).await?);
     let listed = activity::list(&cx.engine().shops, &auth, place.page(50)?).await?;
     Ok(Frame::staff(&cx, &auth, Section::Settings, language.say("activity")).render(|| {
-        let rows = listed.map(|entry| row(language, auth.shop(), entry));
+        let rows = listed.map(|entry| row(&cx, auth.shop(), entry));
         let headings = ["column-when", "column-who", "column-what", "activity-column-offer"];
         view! {
             {heading(language, shop, "activity").view()}
-            {parts::listing(&cx, "activity", &headings, rows, &[])}
+            <div class="settings-log">{parts::listing(&cx, "activity", &headings, rows, &[])}</div>
         }
         .into_any()
     }))
 }
 
-fn row(language: Language, shop: &Shop, entry: Activity) -> Vec<AnyView> {
+fn row(cx: &RequestContext, shop: &Shop, entry: Activity) -> Vec<AnyView> {
+    let language = cx.language;
     let key = format!("event-{}", <&str>::from(&entry.event));
     let what = match entry.event {
         Event::Restocked { quantity } => {
@@ -53,7 +54,7 @@ fn row(language: Language, shop: &Shop, entry: Activity) -> Vec<AnyView> {
         event => language.translate_variant("event", &event),
     };
     vec![
-        language.time(entry.happened_at, shop).into_any(),
+        language.brief_time(entry.happened_at, shop, cx.engine().now()).into_any(),
         entry.who.unwrap_or_else(|| "Dibs".into()).into_any(),
         what.into_any(),
         entry
