@@ -6,7 +6,7 @@
 use jiff::{SignedDuration, Timestamp, tz::TimeZone};
 use serde::{Deserialize, Serialize};
 
-use crate::{period, place};
+use crate::{place, slot};
 
 /// Older zones are forgotten. Their moments may then fall on a neighbouring day.
 const MAX_KEPT: usize = 50;
@@ -24,7 +24,7 @@ impl FormerZones {
         if self.0.len() >= MAX_KEPT {
             self.0.remove(0);
         }
-        self.0.push((period::slot(now + HANDOVER), id.to_owned()));
+        self.0.push((slot::start(now + HANDOVER), id.to_owned()));
     }
 
     /// Returns the zone that decides which day a moment is counted on.

@@ -37,6 +37,7 @@ pub mod schedule;
 pub mod series;
 pub mod series_form;
 pub mod shop;
+pub mod slot;
 pub mod slug;
 pub mod spec;
 pub mod spending;

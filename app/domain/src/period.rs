@@ -12,15 +12,6 @@ use crate::{
 const DEFAULT_DAYS: i32 = 30;
 /// The longest period is three years.
 const MAX_DAYS: usize = 1_096;
-/// Every time zone's offset is a whole number of these, so no slot lies across a midnight.
-const SLOT_SECONDS: i64 = 15 * 60;
-
-/// Returns the start of the quarter of an hour that a time lies in. Sums that are kept by slot can
-/// be added up into the days of any zone.
-pub fn slot(time: Timestamp) -> Timestamp {
-    let second = time.as_second();
-    Timestamp::from_second(second - second.rem_euclid(SLOT_SECONDS)).unwrap_or(time)
-}
 
 /// A range of days that includes both `from` and `until`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

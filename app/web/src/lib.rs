@@ -5,6 +5,7 @@ mod branch_upload;
 mod brief_times;
 mod calendar;
 mod context;
+mod coupon_wording;
 mod download;
 mod emails;
 mod extract;

@@ -5,7 +5,10 @@ use dibs_domain::{
     period::Period,
     refusal::Reason,
 };
-use dibs_engine::{reports::dashboard::{self, Branches, Figures, Scope}, shops::StaffAuth};
+use dibs_engine::{
+    reports::dashboard::{self, Branches, Figures, Scope},
+    shops::StaffAuth,
+};
 use dibs_web::{QueryParams, RequestContext};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};

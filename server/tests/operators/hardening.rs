@@ -88,9 +88,17 @@ async fn what_people_type_stays_text_on_every_page() {
         &drop.path,
         &edit,
         &format!("{}/activity", shop.path),
+        &format!("{}/offers", shop.path),
+        &format!("{}/search?q=textarea", shop.path),
+        &format!("{}/coupons", shop.path),
+        &format!("{}/give", shop.path),
+        &format!("{}/poster?template={}", shop.path, drop.id),
     ] {
         let page = shop.owner.page(path).await.expect(200).text;
-        assert!(page.contains("&lt;img src=x&gt;&amp;lt;") && !page.contains("<img"), "{path}");
+        assert!(
+            page.contains("&lt;img src=x&gt;&amp;lt;") && !page.contains("<img src=x"),
+            "{path}"
+        );
     }
 }
 

@@ -5,6 +5,7 @@
 
 pub mod branches;
 mod choices;
+mod field;
 pub mod form;
 pub mod goods;
 pub mod heading;

@@ -59,8 +59,7 @@ fn money<'a>(
     label: &'static str,
     typed: &str,
 ) -> Field<'a> {
-    let sign = form.language.currency_sign(station.auth.shop());
-    form.field(name, label, typed).keypad("decimal").unit(sign)
+    form.field(name, label, typed).money(station.auth.shop())
 }
 
 fn questions(

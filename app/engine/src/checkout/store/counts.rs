@@ -5,9 +5,9 @@ use std::{collections::HashMap, hash::Hash};
 use dibs_domain::{
     coupon::{Channel, Coupon},
     id::{CouponId, ShopId},
-    period,
     redemption::Redemption,
     shop::Shop,
+    slot,
 };
 use dibs_infra::{db::Tx, sql::Sql};
 use jiff::{Timestamp, civil::Date};
@@ -56,7 +56,7 @@ impl UseCounts {
             }
             if share.returned_discount != 0 {
                 for branch in [branch, ALL_BRANCHES] {
-                    let key = (branch, period::slot(time), template, source);
+                    let key = (branch, slot::start(time), template, source);
                     add(&mut self.returned, key, [sign * share.returned_discount]);
                 }
             }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use dibs_domain::{
     order::{Order, Status},
-    period,
     sale::Sale,
+    slot,
 };
 use dibs_infra::{db::Tx, sql::Sql};
 use jiff::Timestamp;
@@ -26,7 +26,7 @@ impl OrderCounts {
             let Some(payment) = &order.payment else { continue };
             let branch = order.fulfilment.as_ref().and_then(|fulfilment| fulfilment.branch);
             for branch in [branch.map_or(NO_BRANCH, |id| id.0), ALL_BRANCHES] {
-                let sums = self.0.entry((branch, period::slot(payment.time))).or_default();
+                let sums = self.0.entry((branch, slot::start(payment.time))).or_default();
                 *sums = [sums[0] + sign, sums[1] + sign * order.total];
             }
         }

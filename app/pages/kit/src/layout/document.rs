@@ -3,13 +3,16 @@
 use dibs_domain::palette;
 use leptos::prelude::*;
 
-use super::{Frame, Shell};
+use super::{Frame, Shell, public_shell};
 
 impl Frame {
     pub(super) fn document(self, body: AnyView) -> AnyView {
         let language = self.language;
         let (shell_class, navigation) = match &self.shell {
-            Shell::Public(visitor) => ("public", self.public_header(visitor)),
+            Shell::Public(visitor) => (
+                "public",
+                public_shell::header(language, self.path(), self.brand.as_ref(), visitor),
+            ),
             Shell::Staff(shell) => (shell.class(), shell.view(language)),
         };
         let (head, other) = (self.head(), language.other());
@@ -41,7 +44,7 @@ impl Frame {
     }
 
     /// Returns the page's address without its query.
-    pub(super) fn path(&self) -> &str {
+    fn path(&self) -> &str {
         self.here.split('?').next().unwrap_or_default()
     }
 

@@ -1,10 +1,9 @@
 //! The bar above a shopper's pages.
 
 use dibs_domain::{colour::Colour, refusal::Code, shop::Shop};
-use dibs_web::{RequestContext, logo_path, shop_path};
+use dibs_web::{Language, RequestContext, logo_path, shop_path};
 use leptos::prelude::*;
 
-use super::Frame;
 use crate::{icons::Icon, links};
 
 /// Who is looking at a page, as far as its menu cares.
@@ -58,26 +57,25 @@ impl Brand {
     }
 }
 
-impl Frame {
-    pub(super) fn public_header(&self, visitor: &Visitor) -> AnyView {
-        let (language, path) = (self.language, self.path());
-        let mut menu = vec![("/wallet".to_owned(), Icon::Wallet, "menu-wallet")];
-        if matches!(visitor, Visitor::Staff) {
-            menu.push(("/shops".into(), Icon::Shop, "menu-shops"));
-        }
-        menu.push(match visitor {
-            Visitor::SignedOut => (links::sign_in(return_path(path)), Icon::Person, "sign-in"),
-            _ => ("/account".into(), Icon::Person, "menu-account"),
-        });
-        let link = |(href, icon, key): (String, Icon, &str)| {
-            let current = path.starts_with(&href).then_some("page");
-            view! { <a href=href aria-current=current>{icon.view()}<span>{language.say(key)}</span></a> }
-        };
-        let brand = match &self.brand {
-            Some(brand) => brand.link(brand.path.clone()),
-            None => view! { <a class="brand dibs" href="/">"Dibs"</a> }.into_any(),
-        };
-        view! {
+/// Renders the bar above the page at `path`.
+pub fn header(language: Language, path: &str, brand: Option<&Brand>, visitor: &Visitor) -> AnyView {
+    let mut menu = vec![("/wallet".to_owned(), Icon::Wallet, "menu-wallet")];
+    if matches!(visitor, Visitor::Staff) {
+        menu.push(("/shops".into(), Icon::Shop, "menu-shops"));
+    }
+    menu.push(match visitor {
+        Visitor::SignedOut => (links::sign_in(return_path(path)), Icon::Person, "sign-in"),
+        _ => ("/account".into(), Icon::Person, "menu-account"),
+    });
+    let link = |(href, icon, key): (String, Icon, &str)| {
+        let current = path.starts_with(&href).then_some("page");
+        view! { <a href=href aria-current=current>{icon.view()}<span>{language.say(key)}</span></a> }
+    };
+    let brand = match brand {
+        Some(brand) => brand.link(brand.path.clone()),
+        None => view! { <a class="brand dibs" href="/">"Dibs"</a> }.into_any(),
+    };
+    view! {
             <header class="top">
                 <div>
                     {brand}
@@ -86,7 +84,6 @@ impl Frame {
             </header>
         }
         .into_any()
-    }
 }
 
 /// Returns `path` if someone who signs in from there would want to come back to it.
