@@ -79,7 +79,7 @@ test("a messy workbook is sent, its failures downloaded, and a recipient keeps t
     ["7", "Cy", "Not a valid email address."],
     ["8", "Ana again", "The same person as row 4."],
   ]);
-  const again = execFileSync(process.env.DIBS_BINARY ?? "", ["check-list", path, "--country", "US"], { stdio: "pipe" });
+  const again = execFileSync(process.env.DIBS_BINARY ?? "../target/debug/dibs", ["check-list", path, "--country", "US"], { stdio: "pipe" });
   expect(again.toString()).toBe("phone:+12025550143\n");
 
   await expect.poll(() => emailedLink(address)).toBeDefined();

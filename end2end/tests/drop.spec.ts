@@ -28,7 +28,7 @@ test("a merchant publishes, a shopper waits and wins, and the next is told sold 
   await merchant.getByLabel("Opens").fill(shopTime(3600));
   await merchant.getByRole("button", { name: "Publish" }).click();
   await expect(merchant.getByRole("img", { name: "link as a QR code" })).toBeVisible();
-  const link = await merchant.getByRole("link", { name: "/drops/" }).innerText();
+  const link = await merchant.getByRole("link", { name: "/monday-coffee" }).innerText();
 
   const [winner, late] = [await open(phone), await open(phone)];
   const username = newName();

@@ -39,7 +39,7 @@ test("a sale is scheduled, counted down to, bought from and paid at the till", a
   await expect(merchant.getByRole("heading", { level: 1 })).toContainText("Upcoming");
 
   await shopper.goto("/flash-sales");
-  const offer = shopper.locator(".timeline > li", { hasText: name }).getByRole("link", { name: "Red mug" });
+  const offer = shopper.locator(".sale-list > li", { hasText: name }).getByRole("link", { name: "Red mug" });
   await expect(offer).toContainText(/\$7.50.*\$12.00.*0 of 3 gone/);
   await offer.click();
   await expect(shopper.getByRole("button", { name: "Buy" })).toBeDisabled();

@@ -7,28 +7,25 @@ use crate::Language;
 
 impl Language {
     pub fn opens(self, time: Timestamp, shop: &Shop) -> String {
-        self.with_zone("front-opens", self.time(time, shop), shop)
+        self.zoned("opens-at", self.time(time, shop), shop)
     }
 
     pub fn closes(self, time: Timestamp, shop: &Shop) -> String {
-        self.with_zone("front-closes", self.end(time, shop), shop)
+        self.zoned("closes-at", self.end(time, shop), shop)
     }
 
     pub fn draw_closes(self, time: Timestamp, shop: &Shop) -> String {
-        self.with_zone("front-draw-closes", self.end(time, shop), shop)
+        self.zoned("front-draw-closes", self.end(time, shop), shop)
     }
 
     /// Fills the message `key` with a formatted `time`, followed by the name of the shop's zone.
     pub fn zoned(self, key: &str, time: String, shop: &Shop) -> String {
-        self.fill(key, &[("time", self.with_zone("shopper-zoned-time", time, shop).into())])
+        let values = [("time", time.into()), ("zone", self.zone(shop).into())];
+        self.fill(key, &[("time", self.fill("shopper-zoned-time", &values).into())])
     }
 
     /// Names the zone of the times on a coupon's face, which have no room for it.
     pub fn all_times_in(self, shop: &Shop) -> String {
         self.fill("shopper-zone-note", &[("zone", self.zone(shop).into())])
-    }
-
-    fn with_zone(self, key: &str, time: String, shop: &Shop) -> String {
-        self.fill(key, &[("time", time.into()), ("zone", self.zone(shop).into())])
     }
 }

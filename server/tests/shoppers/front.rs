@@ -74,7 +74,7 @@ async fn upcoming_and_sold_out_drops_never_push_a_running_one_off_the_front_page
     let page = visitor.page("/").await.expect(200).text;
     let shown = names(&page);
     assert_eq!((shown.len(), shown[0], shown[1], shown[60]), (120, "Running", "Gone 61", "Soon 0"));
-    assert!(page.contains(", New York time"));
+    assert!(page.contains("(New York time)"));
 
     let (running, upcoming) = page.split_once("Coming up").unwrap();
     assert_eq!(names(&visitor.page(next_page(running)).await.text), ["Gone 2", "Gone 1", "Gone 0"]);
@@ -118,6 +118,6 @@ async fn a_draws_card_and_poster_say_that_it_is_one_and_when_it_closes() {
     assert!(card.contains("Draw · 10 to be won") && poster.contains("Scan to enter the draw"));
     for page in [card, poster] {
         let closing = page.split_once("Enter by ").unwrap().1.split('<').next().unwrap();
-        assert!(closing.contains("10:30") && closing.ends_with("New York time"), "{closing}");
+        assert!(closing.contains("10:30") && closing.ends_with("(New York time)"), "{closing}");
     }
 }

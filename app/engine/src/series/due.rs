@@ -40,7 +40,7 @@ pub async fn advance_all(cx: &SeriesContext) -> Result<()> {
     planning::make_known(cx, &ids).await?;
     for (series, drop_id) in due.iter().zip(ids) {
         // One series' trouble holds up no other.
-        outcome = outcome.and(advance(cx, series, TemplateId(drop_id)).await);
+        outcome = outcome.and(Box::pin(advance(cx, series, TemplateId(drop_id))).await);
     }
     outcome
 }

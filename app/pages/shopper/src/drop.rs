@@ -156,8 +156,8 @@ fn facts(
         || spec.value.rules.typed_hours().is_some();
     let facts = [
         draw.is_none().then(|| language.fill("per-person", &[("count", spec.per_person.into())])),
-        spec.opens_at.map(|time| language.zoned("opens-at", language.time(time, shop), shop)),
-        spec.closes_at.map(|time| language.zoned("closes-at", language.end(time, shop), shop)),
+        spec.opens_at.map(|time| language.opens(time, shop)),
+        spec.closes_at.map(|time| language.closes(time, shop)),
         has_times_on_face.then(|| language.all_times_in(shop)),
     ];
     let facts = facts

@@ -135,9 +135,7 @@ async fn page(cx: &RequestContext, id: OfferId, failed_claim: Option<&FailedClai
         sale.name.clone(),
         match &draw {
             Some(draw) => draw.closing(language),
-            None => {
-                language.zoned("opens-at", language.time(sale.opens_at, &view.shop), &view.shop)
-            }
+            None => language.opens(sale.opens_at, &view.shop),
         },
     ];
     let picture = picture_path(&offer.product).or_else(|| logo_path(&view.shop));
@@ -191,8 +189,8 @@ fn facts(
             .filter(|_| sale.offers.len() > 1)
             .map(|most| language.fill("per-person-in-all", &[("count", most.into())])),
         Some(language.fill(place, &[("span", language.span(sale.pay_within_seconds).into())])),
-        Some(language.zoned("opens-at", language.time(sale.opens_at, shop), shop)),
-        Some(language.zoned("closes-at", language.end(sale.closes_at, shop), shop)),
+        Some(language.opens(sale.opens_at, shop)),
+        Some(language.closes(sale.closes_at, shop)),
     ];
     let facts = facts.into_iter().flatten().chain(claim_form::guard_facts(language, sale.guards));
     view! { <ul class="facts">{draw.map(|draw| draw.fact(language))}{facts.map(|fact| view! { <li>{fact}</li> }).collect_view()}</ul> }
