@@ -3,14 +3,27 @@
 use std::fmt;
 
 use email_address::{EmailAddress, Options};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use crate::{refusal::Reason, text};
+use crate::{id::ShopId, refusal::Reason, text};
 
 pub const MAX_USERNAME_CHARS: usize = 64;
 pub const MIN_PASSWORD_CHARS: usize = 8;
 pub const MAX_PASSWORD_CHARS: usize = 256;
+
+/// How an account came to be, which bounds what its sessions may reach.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AccountKind {
+    /// It has a password, a verified address or a verified number.
+    #[default]
+    Full,
+    /// A tap on Grab made it, and only that browser's session reaches it.
+    Guest,
+    /// This shop's sign-in link made it. It counts only inside that shop.
+    Customer(ShopId),
+}
 
 #[derive(Clone, Default, Deserialize, utoipa::ToSchema)]
 #[serde(deny_unknown_fields)]

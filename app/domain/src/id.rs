@@ -43,7 +43,7 @@ ids!(AccountId, ShopId, TemplateId, CouponId, DistributionId);
 ids!(BranchId, KeyId, InvitationId, RedemptionId, WebhookId, DeliveryId);
 ids!(ProductId, PictureId, SaleId, OfferId, OrderId, StockId);
 ids!(EntryId, SeriesId);
-ids!(MailingId);
+ids!(MailingId, MemberListId);
 
 /// Implements the conversion to `StockId`. Anything that has stock shares its id with its stock
 /// row.

@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 
 use dibs_domain::{
-    account::{Email, Username},
-    id::AccountId,
+    account::{AccountKind, Email, Username},
+    id::{AccountId, ShopId},
     refusal::{Code, Reason},
 };
 use dibs_infra::{
     Result,
     cache::CacheKey,
-    db::{Conn, Tx},
+    db::{Columns, Conn, Tx},
     inserted,
     sql::Sql,
 };
@@ -24,9 +24,17 @@ use super::grant::Grant;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Account {
     pub id: AccountId,
+    pub kind: AccountKind,
     pub username: String,
     pub email: Option<String>,
     pub is_email_verified: bool,
+    /// The address that will replace a verified one, once it is verified itself.
+    pub pending_email: Option<String>,
+    /// Its verified phone number.
+    pub phone: Option<String>,
+    /// The shop's own id for the person, if the account is a shop's customer.
+    pub customer: Option<String>,
+    pub has_password: bool,
     pub is_operator: bool,
     /// True if it is on any shop's staff. This only chooses what menus show: each shop checks its
     /// own staff.
@@ -78,14 +86,32 @@ pub async fn insert_rehearsal(
 
 /// Reads an account from MySQL, bypassing the cache. A missing one is `unauthenticated`.
 pub async fn fresh(conn: &mut Conn, id: AccountId) -> Result<Account> {
-    let select = sqlx::query_as(
-        "SELECT username, email, is_operator, EXISTS (SELECT 1 FROM staff WHERE account_id = id), \
-         EXISTS (SELECT 1 FROM verified_emails v WHERE account_id = id AND v.email = accounts.email) \
+    let select = sqlx::query(
+        "SELECT username, email, pending_email, phone, shop_id, customer, is_operator, \
+         kind = 'guest' AS is_guest, password_hash IS NOT NULL AS has_password, \
+         EXISTS (SELECT 1 FROM staff WHERE account_id = id) AS has_shops, \
+         EXISTS (SELECT 1 FROM verified_emails v WHERE account_id = id AND v.email = accounts.email) AS is_verified \
          FROM accounts WHERE id = ?",
     );
     let row = select.bind(id.0).fetch_optional(conn).await?.ok_or(Code::Unauthenticated)?;
-    let (username, email, is_operator, has_shops, is_email_verified) = row;
-    Ok(Account { id, username, email, is_email_verified, is_operator, has_shops })
+    let kind = match row.try_get::<Option<u64>, _>("shop_id")? {
+        Some(shop) => AccountKind::Customer(ShopId(shop)),
+        None if row.try_get("is_guest")? => AccountKind::Guest,
+        None => AccountKind::Full,
+    };
+    Ok(Account {
+        id,
+        kind,
+        username: row.try_get("username")?,
+        email: row.try_get("email")?,
+        is_email_verified: row.try_get("is_verified")?,
+        pending_email: row.try_get("pending_email")?,
+        phone: row.try_get("phone")?,
+        customer: row.maybe_text("customer")?.map(str::to_owned),
+        has_password: row.try_get("has_password")?,
+        is_operator: row.try_get("is_operator")?,
+        has_shops: row.try_get("has_shops")?,
+    })
 }
 
 /// Stores an account's address. Returns `false`, and stores nothing, if the password has changed

@@ -1,0 +1,36 @@
+//! Who may take part in a drop or a sale.
+
+use serde::{Deserialize, Serialize};
+use strum::{EnumIter, EnumString, IntoStaticStr};
+use utoipa::ToSchema;
+
+/// The least that a shopper must prove.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    EnumIter,
+    EnumString,
+    IntoStaticStr,
+    ToSchema,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Who {
+    /// Nothing. A stranger's first tap makes a guest account.
+    Anyone,
+    /// Any account but a guest's.
+    #[default]
+    Account,
+    /// A verified email address.
+    Email,
+    /// A verified phone number.
+    Phone,
+    /// A verified address or number, or the shop's own customer id, that is on a member list.
+    Members,
+}
