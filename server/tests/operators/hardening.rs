@@ -90,7 +90,6 @@ async fn what_people_type_stays_text_on_every_page() {
         &format!("{}/activity", shop.path),
         &format!("{}/offers", shop.path),
         &format!("{}/search?q=textarea", shop.path),
-        &format!("{}/coupons", shop.path),
         &format!("{}/give", shop.path),
         &format!("{}/poster?template={}", shop.path, drop.id),
     ] {

@@ -20,6 +20,7 @@ use crate::support::binary::{dibs, run};
 pub const PUBLIC_URL: &str = "http://dibs.example";
 /// The script refuses a capture that takes longer than this.
 const CAPTURE_MINUTES: i8 = 5;
+const ADD_UP_MONTHS: &str = include_str!("../../../../migrations/0084_branch_months.sql");
 
 #[derive(Clone, Copy, Debug)]
 pub enum Source {
@@ -68,6 +69,10 @@ impl Stores {
             }
         }
         stores.move_times(began).await;
+        if let Source::Backup = source {
+            // The restore has added up months, and the days have since moved, perhaps to another.
+            stores.sql(&format!("DROP TABLE branch_months; {ADD_UP_MONTHS}")).await;
+        }
         stores
     }
 
