@@ -6,11 +6,18 @@ use email_address::{EmailAddress, Options};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use crate::{id::ShopId, refusal::Reason, text};
+use crate::{
+    id::{AccountId, ShopId},
+    refusal::{Code, Reason, Refusal},
+    text,
+    who::Who,
+};
 
 pub const MAX_USERNAME_CHARS: usize = 64;
 pub const MIN_PASSWORD_CHARS: usize = 8;
 pub const MAX_PASSWORD_CHARS: usize = 256;
+/// The name that lists of accounts give for every guest. Pages and workbooks translate it.
+pub const GUEST_NAME: &str = "(guest)";
 
 /// How an account came to be, which bounds what its sessions may reach.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +30,60 @@ pub enum AccountKind {
     Guest,
     /// This shop's sign-in link made it. It counts only inside that shop.
     Customer(ShopId),
+}
+
+impl AccountKind {
+    /// Returns the name under which the kind is stored.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Full => "full",
+            Self::Guest => "guest",
+            Self::Customer(_) => "customer",
+        }
+    }
+
+    /// Returns a customer's shop.
+    pub fn shop(self) -> Option<ShopId> {
+        if let Self::Customer(shop) = self { Some(shop) } else { None }
+    }
+}
+
+/// A shopper is whoever a session of any kind stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shopper {
+    pub account: AccountId,
+    pub kind: AccountKind,
+}
+
+impl Shopper {
+    pub fn full(account: AccountId) -> Self {
+        Self { account, kind: AccountKind::Full }
+    }
+
+    /// True unless the shopper is another shop's customer.
+    pub fn may_reach(self, shop: ShopId) -> bool {
+        self.kind.shop().is_none_or(|own| own == shop)
+    }
+
+    /// Refuses with `forbidden` unless [`Self::may_reach`].
+    pub fn require_reach(self, shop: ShopId) -> Result<(), Refusal> {
+        if self.may_reach(shop) { Ok(()) } else { Err(needs_account(Reason::CustomerElsewhere)) }
+    }
+
+    /// Returns the account if it is a full one, and refuses a guest or a customer with `forbidden`.
+    pub fn require_full(self) -> Result<AccountId, Refusal> {
+        match self.kind {
+            AccountKind::Full => Ok(self.account),
+            AccountKind::Guest | AccountKind::Customer(_) => {
+                Err(needs_account(Reason::NeedsOwnAccount))
+            }
+        }
+    }
+}
+
+/// Returns a refusal that signing in to a full account would lift.
+fn needs_account(reason: Reason) -> Refusal {
+    Refusal { needs: Some(Who::Account), ..Code::Forbidden.because(reason) }
 }
 
 #[derive(Clone, Default, Deserialize, utoipa::ToSchema)]

@@ -2,14 +2,25 @@
 
 use anyhow::{Context, anyhow};
 use dibs_domain::{
-    former_zones::FormerZones, holder::Holder, locale::Locale, reference::Reference, shop,
+    account::AccountKind, former_zones::FormerZones, holder::Holder, id::ShopId, locale::Locale,
+    reference::Reference, shop,
 };
 use dibs_infra::{Result, db::Columns};
 use jiff::tz::TimeZone;
 use sqlx::mysql::MySqlRow;
 
-/// Adds readers for references, languages, time zones and holders to [`Columns`].
+/// Adds readers for references, languages, time zones, holders and kinds of account to [`Columns`].
 pub trait DomainColumns: Columns {
+    /// Reads the columns `kind` and `shop_id` of an account or a session.
+    fn account_kind(&self) -> Result<AccountKind> {
+        match (self.text("kind")?, self.maybe_id("shop_id", ShopId)?) {
+            ("full", None) => Ok(AccountKind::Full),
+            ("guest", None) => Ok(AccountKind::Guest),
+            ("customer", Some(shop)) => Ok(AccountKind::Customer(shop)),
+            (kind, _) => Err(anyhow!("the stored kind of account {kind} is damaged").into()),
+        }
+    }
+
     fn reference(&self, column: &str) -> Result<Reference> {
         Ok(Reference::parse(self.text(column)?, column)?)
     }
@@ -34,6 +45,15 @@ pub trait DomainColumns: Columns {
 }
 
 impl DomainColumns for MySqlRow {}
+
+/// The SQL for what people are shown as the name of a row of `accounts`. It is `Account::name`, or
+/// `GUEST_NAME` for a guest. The result is binary, so read it with [`Columns::text`].
+pub const ACCOUNT_NAME: &str = "CAST(CASE \
+    WHEN accounts.username = CONCAT('(guest ', accounts.id, ')') THEN '(guest)' \
+    WHEN accounts.username LIKE CONCAT('user-', accounts.id, '-%') THEN COALESCE( \
+    (SELECT own.email FROM verified_emails own WHERE own.account_id = accounts.id AND own.email = accounts.email), \
+    accounts.phone, accounts.username) \
+    ELSE COALESCE(accounts.customer, accounts.username) END AS BINARY)";
 
 /// In the dashboard's sums, this `branch_id` stands for what happened at no branch.
 pub const NO_BRANCH: u64 = 0;

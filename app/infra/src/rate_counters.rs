@@ -15,7 +15,7 @@ use std::{
 use crate::redis::Redis;
 
 /// A count lapses this long after its first addition.
-const WINDOW: Duration = Duration::from_secs(15 * 60);
+pub const WINDOW: Duration = Duration::from_secs(15 * 60);
 const MAX_LOCAL_COUNTS: u64 = 100_000;
 
 static ADD: LazyLock<Script> =

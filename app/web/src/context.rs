@@ -5,10 +5,10 @@ use std::net::IpAddr;
 use anyhow::Context;
 use axum::{
     extract::FromRequestParts,
-    http::{HeaderMap, Uri, request::Parts},
+    http::{HeaderMap, HeaderValue, Uri, request::Parts},
 };
 use dibs_domain::{
-    account::Registration,
+    account::{AccountKind, Registration, Shopper},
     holder::Actor,
     id::{AccountId, ShopId},
     locale::Locale,
@@ -16,8 +16,13 @@ use dibs_domain::{
 };
 use dibs_engine::{
     Engine, Error, Result,
-    identity::accounts::{self, Account, Grant, PasswordChange},
-    privacy,
+    identity::{
+        accounts::{self, Account, Grant, PasswordChange},
+        guests,
+        login_codes::CodeAttempt,
+        sessions::{GUEST_LIFETIME, SessionId},
+    },
+    joining, privacy,
     shops::{self, ManagerAuth},
 };
 use tower_sessions::Session;
@@ -64,9 +69,10 @@ pub struct RequestContext {
     /// The client's address, or `None` when limits by address are off.
     pub address: Option<IpAddr>,
     request: RequestId,
-    /// The account that was signed in when the request arrived. If the session lookup failed, the
-    /// handler decides what that means.
-    account: Result<Option<AccountId>>,
+    /// Whoever was signed in when the request arrived. If the session lookup failed, the handler
+    /// decides what that means.
+    shopper: Result<Option<Shopper>>,
+    session_id: Option<SessionId>,
     /// The writable session, which exists only inside [`sessions::with_writable_session`].
     session: Option<Session>,
 }
@@ -86,8 +92,10 @@ impl RequestContext {
         let peer = parts.extensions.get::<Peer>().filter(|_| site.settings.address_limits);
         let trusted = &site.settings.trusted_proxies;
         let meta: RequestMeta = parts.extensions.get().copied().unwrap_or_default();
+        let present = sessions::present(site, &parts.headers).await;
         Self {
-            account: sessions::account(site, &parts.headers).await,
+            session_id: present.as_ref().ok().and_then(|present| present.map(|(id, _)| id)),
+            shopper: present.map(|present| present.map(|(_, shopper)| shopper)),
             site: site.clone(),
             language: meta.language(),
             asked_language: meta.asked_language,
@@ -102,12 +110,52 @@ impl RequestContext {
         &self.site.engine
     }
 
-    pub fn maybe_account_id(&self) -> Result<Option<AccountId>> {
-        self.account.clone()
+    /// Returns whoever is signed in, with a session of any kind.
+    pub fn maybe_shopper(&self) -> Result<Option<Shopper>> {
+        self.shopper.clone()
     }
 
+    /// Returns the caller, who may be a guest or one shop's customer. Whatever takes this must keep
+    /// a customer to their shop.
+    pub fn shopper(&self) -> Result<Shopper> {
+        Ok(self.maybe_shopper()?.ok_or(Code::Unauthenticated)?)
+    }
+
+    pub fn shopper_id(&self) -> Result<AccountId> {
+        Ok(self.shopper()?.account)
+    }
+
+    pub fn session_id(&self) -> Option<SessionId> {
+        self.session_id
+    }
+
+    /// Returns the caller's session and whom it stands for, for a sign-in that replaces it.
+    pub(crate) fn present_session(&self) -> Result<Option<(SessionId, Shopper)>> {
+        Ok(self.session_id.zip(self.maybe_shopper()?))
+    }
+
+    /// Returns the account of a session of any kind. It grants nothing by itself.
+    pub fn maybe_account_id(&self) -> Result<Option<AccountId>> {
+        Ok(self.maybe_shopper()?.map(|shopper| shopper.account))
+    }
+
+    /// Returns the caller's full account. It refuses a guest or a shop's customer, so a route is
+    /// closed to them unless it asks for [`Self::shopper`].
     pub fn account_id(&self) -> Result<AccountId> {
-        Ok(self.maybe_account_id()?.ok_or(Code::Unauthenticated)?)
+        Ok(self.shopper()?.require_full()?)
+    }
+
+    /// Returns this context as it is once the caller has signed in, for the rest of the request.
+    pub fn with_session(&self, account: AccountId, kind: AccountKind) -> Self {
+        Self { shopper: Ok(Some(Shopper { account, kind })), session_id: None, ..self.clone() }
+    }
+
+    /// Makes a guest. Returns this context signed in as that guest, and the `Set-Cookie` value that
+    /// the response must carry.
+    pub async fn with_new_guest(&self) -> Result<(Self, HeaderValue)> {
+        let (account, id) = guests::create(&self.engine().identity, self.address).await?;
+        let cx = Self { session_id: Some(id), ..self.with_session(account, AccountKind::Guest) };
+        Ok((cx, sessions::set_cookie_for(&self.site, id, GUEST_LIFETIME)))
     }
 
     pub async fn account(&self) -> Result<Account> {
@@ -134,9 +182,21 @@ impl RequestContext {
         .await
     }
 
-    /// Ends the session that the browser had, if any, and opens one under a new id.
+    /// Signs in with a code, in place of the present session. Returns the account, and the
+    /// `Set-Cookie` value that the response must carry.
+    pub async fn sign_in_by_code(&self, attempt: &CodeAttempt) -> Result<(AccountId, HeaderValue)> {
+        let present = self.present_session()?;
+        let signed_in = joining::sign_in_by_code(&self.engine().joining, attempt, present).await?;
+        Ok((signed_in.account, sessions::set_cookie(&self.site, signed_in.session)))
+    }
+
+    /// Ends the session that the browser had, if any, and opens one under a new id. A guest joins
+    /// the account first, so that no failure can leave its wins out of reach.
     pub async fn open_session(&self, grant: Grant) -> Result<AccountId> {
         let session = self.session()?;
+        if let Some(Shopper { account: guest, kind: AccountKind::Guest }) = self.maybe_shopper()? {
+            joining::join_guest(&self.engine().joining, guest, grant.account).await?;
+        }
         let opened = async {
             if session.get_value(sessions::ACCOUNT).await?.is_some() {
                 session.cycle_id().await?;

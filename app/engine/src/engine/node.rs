@@ -18,7 +18,7 @@ use crate::{
     coupons::CouponCaches,
     draws::DrawsState,
     goods::GoodsState,
-    identity::sessions::SessionCache,
+    identity::{guests::GuestQueue, sessions::SessionCache},
     ops::OpsState,
     series::{self, CurrentDrop},
     shops::ShopCaches,
@@ -33,6 +33,7 @@ pub struct NodeState {
     pub mailer: Arc<Mailer>,
     pub webhook_client: Arc<WebhookClient>,
     pub password_hashers: Arc<PasswordHashers>,
+    pub guests: Arc<GuestQueue>,
     pub sessions: Arc<SessionCache>,
     pub shops: Arc<ShopCaches>,
     pub short_links: Arc<LinkCaches>,
@@ -59,11 +60,13 @@ impl NodeState {
         })
         .await?;
         let Connections { requests, batches, .. } = &connections;
+        let sessions = Arc::new(SessionCache::new(requests));
         Ok(Self {
             mailer: Arc::new(Mailer::new(&options.mail)?),
             webhook_client: Arc::new(WebhookClient::new(&options.webhook_networks)),
             password_hashers: Arc::default(),
-            sessions: Arc::new(SessionCache::new(requests)),
+            guests: Arc::new(GuestQueue::new(batches, &sessions)),
+            sessions,
             shops: Arc::new(ShopCaches::new(requests)),
             short_links: Arc::new(LinkCaches::new(requests)),
             stock: stock::new_cache(requests),

@@ -59,8 +59,13 @@ impl Engine {
     ) -> Self {
         let (infra, options, batches) = (Arc::new(infra), &node.options, for_batches.as_deref());
         let notify = NotifyContext::new(&infra, &node.mailer, &node.webhook_client);
-        let identity =
-            IdentityContext::new(&infra, &notify, &node.password_hashers, &node.sessions);
+        let identity = IdentityContext::new(
+            &infra,
+            &notify,
+            &node.password_hashers,
+            &node.guests,
+            &node.sessions,
+        );
         let shops = ShopsContext::new(
             &infra,
             &notify,

@@ -6,6 +6,7 @@ use dibs_infra::jobs::Registry;
 
 use super::{
     context::IdentityContext,
+    guests,
     mail::{self, AccountMail},
     sessions::{SWEEP_REVOCATIONS, SWEEP_SESSIONS},
 };
@@ -19,6 +20,11 @@ pub fn register(registry: &mut Registry, cx: &Arc<IdentityContext>, texts: Arc<d
     messages::handle(registry, &cx.notify, writing, |(cx, texts), job| async move {
         mail::reset(&cx, &*texts, job).await
     });
+    registry.repeat(
+        guests::SWEEP_EVERY,
+        cx,
+        |cx| async move { guests::sweep(&cx).await.map(drop) },
+    );
     registry.sweep(SWEEP_SESSIONS);
     registry.sweep(SWEEP_REVOCATIONS);
 }

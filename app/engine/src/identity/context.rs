@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dibs_infra::{Infra, passwords::PasswordHashers};
 
-use super::sessions::SessionCache;
+use super::{guests::GuestQueue, sessions::SessionCache};
 use crate::notify::NotifyContext;
 
 #[derive(Clone)]
@@ -12,6 +12,7 @@ pub struct IdentityContext {
     pub(super) infra: Arc<Infra>,
     pub(super) notify: Arc<NotifyContext>,
     pub(super) hasher: Arc<PasswordHashers>,
+    pub(super) guests: Arc<GuestQueue>,
     pub(super) sessions: Arc<SessionCache>,
 }
 
@@ -20,12 +21,14 @@ impl IdentityContext {
         infra: &Arc<Infra>,
         notify: &Arc<NotifyContext>,
         hasher: &Arc<PasswordHashers>,
+        guests: &Arc<GuestQueue>,
         sessions: &Arc<SessionCache>,
     ) -> Arc<Self> {
         Arc::new(Self {
             infra: infra.clone(),
             notify: notify.clone(),
             hasher: hasher.clone(),
+            guests: guests.clone(),
             sessions: sessions.clone(),
         })
     }

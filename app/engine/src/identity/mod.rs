@@ -1,6 +1,7 @@
 //! Who someone is: accounts, their email addresses and sessions, and signing in.
 //!
-//! It owns the tables `accounts`, `verified_emails`, `sessions` and `session_revocations`.
+//! It owns the tables `accounts`, `verified_emails`, `sessions`, `session_revocations` and
+//! `provisional_guests`.
 
 pub mod accounts;
 pub(crate) mod addresses;
@@ -9,6 +10,7 @@ mod background;
 mod context;
 pub mod email;
 mod erasing;
+pub mod guests;
 pub(crate) mod holders;
 mod jobs;
 mod mail;

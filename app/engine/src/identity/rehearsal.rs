@@ -1,12 +1,12 @@
 //! Makes shoppers in bulk, for load rehearsals and for the demo.
 
-use dibs_domain::id::AccountId;
+use dibs_domain::{account::AccountKind, id::AccountId};
 use dibs_infra::{Result, boxed};
 
 use super::{
     accounts, addresses,
     context::IdentityContext,
-    sessions::{self, LIFETIME, Session, SessionId},
+    sessions::{self, SessionId},
 };
 
 const MAX_AT_ONCE: usize = 5_000;
@@ -21,15 +21,13 @@ pub async fn seed(cx: &IdentityContext, count: usize) -> Result<Vec<SessionId>> 
         ids.iter().map(|id| (format!("shopper-{id}@rehearsal.invalid"), *id)).collect();
     let names = Vec::from_iter(ids.iter().map(|id| format!("shopper-{id}")));
     let now = cx.infra.now();
-    let session = |&account| (rand::random(), Session { account, expires_at: now + LIFETIME });
-    let opened: Vec<(SessionId, Session)> = ids.iter().map(session).collect();
+    let shoppers = Vec::from_iter(ids.iter().map(|id| (*id, AccountKind::Full)));
 
     let mut tx = cx.infra.db.begin().await?;
     accounts::insert_rehearsal(&mut tx, &names, &emails, now).await?;
     addresses::insert(&mut tx, &emails).await?;
-    sessions::insert(&mut tx, &opened).await?;
-    tx.commit().await?;
-    Ok(opened.into_iter().map(|(id, _)| id).collect())
+    let opened = sessions::open_all(&mut tx, &shoppers, now).await?;
+    tx.commit().await.map(|()| opened)
 }
 
 /// Returns a verified account with no usable password for each username, and makes those that are

@@ -5,13 +5,14 @@ mod middleware;
 use std::fmt;
 
 use async_trait::async_trait;
-use axum::http::{HeaderMap, header::COOKIE};
-use cookie::{Cookie, CookieJar, Key};
-use dibs_domain::{id::AccountId, refusal::Code};
+use axum::http::{HeaderMap, HeaderValue, header::COOKIE};
+use cookie::{Cookie, CookieJar, Key, SameSite};
+use dibs_domain::{account::Shopper, refusal::Code};
 use dibs_engine::{
     Engine, Error,
     identity::sessions::{self, SessionId},
 };
+use jiff::SignedDuration;
 use time::OffsetDateTime;
 use tower_sessions::{
     SessionStore,
@@ -27,12 +28,13 @@ pub(crate) const ACCOUNT: &str = "account";
 /// The session key of the engine's `Grant`. It is present only during the request that signs in.
 pub(crate) const GRANT: &str = "grant";
 
-pub(crate) async fn account(
+/// Returns the session that a request's cookie names, unless it has expired or ended.
+pub(crate) async fn present(
     site: &Site,
     headers: &HeaderMap,
-) -> dibs_engine::Result<Option<AccountId>> {
-    let Some(id) = id_in(headers, &site.cookie_key) else { return Ok(None) };
-    Ok(sessions::find(&site.engine.identity, bytes(id)).await?.map(|session| session.account))
+) -> dibs_engine::Result<Option<(SessionId, Shopper)>> {
+    let Some(id) = id_in(headers, &site.cookie_key).map(bytes) else { return Ok(None) };
+    Ok(sessions::find(&site.engine.identity, id).await?.map(|session| (id, session.shopper())))
 }
 
 fn id_in(headers: &HeaderMap, key: &Key) -> Option<Id> {
@@ -45,13 +47,40 @@ fn id_in(headers: &HeaderMap, key: &Key) -> Option<Id> {
 /// Returns the `Cookie` header values that a browser would send for these sessions.
 pub fn cookie_headers(engine: &Engine, ids: &[SessionId]) -> Vec<String> {
     let key = cookie_key(engine);
-    let header = |id: &SessionId| {
-        let mut jar = CookieJar::new();
-        jar.private_mut(&key)
-            .add(Cookie::new(COOKIE_NAME, Id(i128::from_le_bytes(*id)).to_string()));
-        jar.iter().map(Cookie::to_string).collect()
-    };
-    ids.iter().map(header).collect()
+    ids.iter().map(|id| sealed(&key, *id).to_string()).collect()
+}
+
+/// Returns the `Set-Cookie` value that gives a browser this session.
+pub fn set_cookie(site: &Site, id: SessionId) -> HeaderValue {
+    set_cookie_for(site, id, sessions::LIFETIME)
+}
+
+pub(crate) fn set_cookie_for(site: &Site, id: SessionId, lifetime: SignedDuration) -> HeaderValue {
+    private_cookie(site, sealed(&site.cookie_key, id), "/", lifetime)
+}
+
+/// Returns the `Set-Cookie` value for a cookie that scripts cannot read and other sites cannot post.
+pub(crate) fn private_cookie(
+    site: &Site,
+    cookie: Cookie<'static>,
+    path: &'static str,
+    lifetime: SignedDuration,
+) -> HeaderValue {
+    let cookie = Cookie::build(cookie)
+        .http_only(true)
+        .same_site(SameSite::Lax)
+        .secure(site.is_https())
+        .path(path)
+        .max_age(time::Duration::seconds(lifetime.as_secs()))
+        .build();
+    HeaderValue::try_from(cookie.encoded().to_string()).expect("an encoded cookie is ASCII")
+}
+
+/// Encrypts a session's id as the session middleware does.
+fn sealed(key: &Key, id: SessionId) -> Cookie<'static> {
+    let mut jar = CookieJar::new();
+    jar.private_mut(key).add(Cookie::new(COOKIE_NAME, Id(i128::from_le_bytes(id)).to_string()));
+    jar.get(COOKIE_NAME).cloned().expect("the cookie was just added")
 }
 
 pub(crate) fn bytes(id: Id) -> SessionId {

@@ -3,6 +3,7 @@
 mod cache;
 mod credentials;
 mod grant;
+mod passwordless;
 mod registering;
 mod signing_in;
 mod store;
@@ -17,13 +18,19 @@ pub use self::{
 };
 pub(crate) use self::{
     credentials::find_credentials,
+    passwordless::insert_customers,
     signing_in::verify_password,
     store::{
-        AccountKey, disabled_among, fresh, hold_unless_erased, named, operators_emails, usernames,
+        AccountKey, disabled_among, fresh, hold_unless_erased, named, open_to_shop,
+        operators_emails, usernames,
     },
 };
 pub(super) use self::{
     credentials::{Credentials, hold_password_version},
+    passwordless::{
+        clear_contact, delete_guests, insert_guests, insert_passwordless, promote_guest,
+        retire_guest, set_contact,
+    },
     registering::prepare,
     signing_in::replace_password,
     store::{erase, insert, insert_rehearsal, make_operator, set_disabled, set_email},

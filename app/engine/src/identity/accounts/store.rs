@@ -1,6 +1,6 @@
 //! The `accounts` table.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use dibs_domain::{
     account::{AccountKind, Email, Username},
@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::Row;
 
 use super::grant::Grant;
+use crate::columns::{ACCOUNT_NAME, DomainColumns};
 
 /// The part of an account that may be cached, which never includes its password hash.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,9 +43,33 @@ pub struct Account {
 }
 
 impl Account {
+    /// Returns what to call the person: the username that they chose, or else their address, number
+    /// or customer id. A guest has none.
+    pub fn name(&self) -> Option<&str> {
+        match self.kind {
+            AccountKind::Guest => None,
+            AccountKind::Customer(_) => self.customer.as_deref(),
+            AccountKind::Full if self.has_chosen_username() => Some(&self.username),
+            AccountKind::Full => {
+                let email = self.email.as_deref().filter(|_| self.is_email_verified);
+                email.or(self.phone.as_deref()).or(Some(&self.username))
+            }
+        }
+    }
+
+    /// False if Dibs made the username up, so that it means nothing to anyone.
+    pub fn has_chosen_username(&self) -> bool {
+        self.kind == AccountKind::Full && !self.username.starts_with(&made_up_prefix(self.id))
+    }
+
     pub fn verified_email(self) -> Option<String> {
         self.email.filter(|_| self.is_email_verified)
     }
+}
+
+/// Returns how a username that is made up for a full account starts. `ACCOUNT_NAME` knows it too.
+pub fn made_up_prefix(id: AccountId) -> String {
+    format!("user-{id}-")
 }
 
 pub struct NewAccount {
@@ -87,21 +112,16 @@ pub async fn insert_rehearsal(
 /// Reads an account from MySQL, bypassing the cache. A missing one is `unauthenticated`.
 pub async fn fresh(conn: &mut Conn, id: AccountId) -> Result<Account> {
     let select = sqlx::query(
-        "SELECT username, email, pending_email, phone, shop_id, customer, is_operator, \
-         kind = 'guest' AS is_guest, password_hash IS NOT NULL AS has_password, \
+        "SELECT username, email, pending_email, phone, kind, shop_id, customer, is_operator, \
+         password_hash IS NOT NULL AS has_password, \
          EXISTS (SELECT 1 FROM staff WHERE account_id = id) AS has_shops, \
          EXISTS (SELECT 1 FROM verified_emails v WHERE account_id = id AND v.email = accounts.email) AS is_verified \
          FROM accounts WHERE id = ?",
     );
     let row = select.bind(id.0).fetch_optional(conn).await?.ok_or(Code::Unauthenticated)?;
-    let kind = match row.try_get::<Option<u64>, _>("shop_id")? {
-        Some(shop) => AccountKind::Customer(ShopId(shop)),
-        None if row.try_get("is_guest")? => AccountKind::Guest,
-        None => AccountKind::Full,
-    };
     Ok(Account {
         id,
-        kind,
+        kind: row.account_kind()?,
         username: row.try_get("username")?,
         email: row.try_get("email")?,
         is_email_verified: row.try_get("is_verified")?,
@@ -144,6 +164,7 @@ pub async fn make_operator(tx: &mut Tx, id: AccountId) -> Result<()> {
 pub async fn erase(tx: &mut Tx, id: AccountId) -> Result<()> {
     let update = sqlx::query(
         "UPDATE accounts SET username = CONCAT('(deleted ', id, ')'), email = NULL, password_hash = NULL, \
+         pending_email = NULL, phone = NULL, customer = NULL, \
          password_version = password_version + 1, is_operator = FALSE, is_disabled = TRUE WHERE id = ?",
     );
     update.bind(id.0).execute(&mut **tx).await?;
@@ -166,10 +187,23 @@ pub async fn disabled_among(conn: &mut Conn, ids: &[AccountId]) -> Result<Vec<Ac
     rows.iter().map(|row| Ok(AccountId(row.try_get(0)?))).collect()
 }
 
+/// Returns each account's [`Account::name`], or `GUEST_NAME` for a guest.
 pub async fn usernames(conn: &mut Conn, ids: &[AccountId]) -> Result<HashMap<AccountId, String>> {
-    let select = Sql::new("SELECT id, username FROM accounts WHERE id");
+    let select = Sql::new("SELECT id, ").then(ACCOUNT_NAME).then(" AS name FROM accounts WHERE id");
     let rows = select.among(ids.iter().map(|id| id.0)).fetch(conn).await?;
-    rows.iter().map(|row| Ok((AccountId(row.try_get(0)?), row.try_get(1)?))).collect()
+    rows.iter().map(|row| Ok((AccountId(row.try_get(0)?), row.text("name")?.to_owned()))).collect()
+}
+
+/// Returns those of the accounts that exist and that a shop may name. It may not name another
+/// shop's customer, whose wallet holds only that shop's coupons.
+pub async fn open_to_shop(
+    conn: &mut Conn,
+    shop: ShopId,
+    ids: &[AccountId],
+) -> Result<HashSet<AccountId>> {
+    let select = Sql::new("SELECT id FROM accounts WHERE id").among(ids.iter().map(|id| id.0));
+    let select = select.then(" AND (shop_id IS NULL OR shop_id = ").value(shop.0).then(")");
+    select.fetch(conn).await?.iter().map(|row| Ok(AccountId(row.try_get(0)?))).collect()
 }
 
 /// Finds accounts by username. Names that nobody has are left out.

@@ -52,7 +52,7 @@ impl SessionCache {
         (Instant::now() < until && self.ended.is_current()).then_some(session)
     }
 
-    pub(super) fn insert(&self, id: SessionId, session: Session) {
+    pub(in crate::identity) fn insert(&self, id: SessionId, session: Session) {
         self.known.insert(id, (session, Instant::now() + jittered(LOCAL_LIFETIME)));
     }
 

@@ -2,16 +2,15 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use dibs_domain::id::AccountId;
-use dibs_infra::{Error, Infra, Result, boxed, cache::jittered, db::Columns, sql::Sql};
+use dibs_domain::account::AccountKind;
+use dibs_infra::{Error, Infra, Result, boxed, cache::jittered};
 use jiff::Timestamp;
-use sqlx::Row;
 
 use super::{
     cache::{REDIS_LIFETIME, SessionCache},
-    store::{Session, SessionId},
+    store::{self, Session, SessionId},
 };
-use crate::identity::IdentityContext;
+use crate::identity::{IdentityContext, guests};
 
 /// Returns a session, unless it has expired or ended. It looks in this process, then in Redis, and
 /// then in MySQL.
@@ -65,16 +64,21 @@ async fn from_redis(infra: &Infra, ids: &[SessionId]) -> HashMap<SessionId, Sess
 /// Reads sessions from MySQL, and copies them to Redis.
 async fn from_mysql(infra: &Infra, ids: &[SessionId]) -> Result<Vec<(SessionId, Session)>> {
     let loaded_at = infra.now();
-    let select = Sql::new("SELECT id, account_id, expires_at FROM sessions WHERE id").among(ids);
-    let rows = select.fetch(&mut *infra.db.conn().await?).await?;
-    let (mut sessions, mut fill) = (Vec::new(), redis::pipe());
-    for row in rows {
-        let id = row.try_get::<&[u8], _>("id")?.try_into().map_err(Error::failed)?;
-        let account = AccountId(row.try_get("account_id")?);
-        let session = Session { account, expires_at: row.time("expires_at")? };
+    let mut conn = infra.db.conn().await?;
+    let mut sessions = store::among(&mut conn, ids).await?;
+    let mut guest_ids = Vec::new();
+    for (_, session) in &sessions {
+        guest_ids.extend((session.kind == AccountKind::Guest).then_some(session.account));
+    }
+    if guests::mark_seen(&mut conn, &guest_ids, loaded_at).await? {
+        // The sweep may have deleted one of them just before.
+        sessions = store::among(&mut conn, ids).await?;
+    }
+    drop(conn);
+    let mut fill = redis::pipe();
+    for (id, session) in &sessions {
         let entry = serde_json::to_vec(&(loaded_at, session)).map_err(Error::failed)?;
-        fill.set_ex(key(infra, &id), entry, jittered(REDIS_LIFETIME).as_secs()).ignore();
-        sessions.push((id, session));
+        fill.set_ex(key(infra, id), entry, jittered(REDIS_LIFETIME).as_secs()).ignore();
     }
     if !sessions.is_empty() {
         infra.redis.pipeline(&fill).await;

@@ -9,13 +9,16 @@ mod reconciling;
 mod revocations;
 mod store;
 
-pub(crate) use self::{cache::SessionCache, polling::start_polling, reconciling::reconcile};
-pub(super) use self::{
-    lifecycle::end_all,
-    store::{SWEEP_REVOCATIONS, SWEEP_SESSIONS, Session, insert, of_account, revoke},
+pub(crate) use self::{
+    cache::SessionCache, lifecycle::open_all, polling::start_polling, reconciling::reconcile,
+    store::revoke,
 };
 pub use self::{
-    lifecycle::{LIFETIME, end, open},
+    lifecycle::{GUEST_LIFETIME, LIFETIME, end, open},
     lookup::find,
-    store::SessionId,
+    store::{Session, SessionId},
+};
+pub(super) use self::{
+    lifecycle::{draft, end_all},
+    store::{SWEEP_REVOCATIONS, SWEEP_SESSIONS, delete_uncached, insert, of_account},
 };

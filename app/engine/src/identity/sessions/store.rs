@@ -1,28 +1,64 @@
 //! The `sessions` and `session_revocations` tables.
 
-use dibs_domain::id::AccountId;
+use dibs_domain::{
+    account::{AccountKind, Shopper},
+    id::AccountId,
+};
 use dibs_infra::{
-    Result,
+    Error, Result,
     cache::CacheKey,
-    db::{self, Conn, Tx},
+    db::{self, Columns, Conn, Tx},
     sql::Sql,
 };
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use sqlx::Row;
+
+use crate::columns::DomainColumns;
 
 pub type SessionId = [u8; 16];
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Session {
     pub account: AccountId,
+    /// An entry in Redis that lacks this does not parse, so the session is read from MySQL.
+    pub kind: AccountKind,
     pub expires_at: Timestamp,
 }
 
-pub async fn insert(tx: &mut Tx, sessions: &[(SessionId, Session)]) -> Result<()> {
-    let rows = sessions.iter().map(|(id, session)| (id, session.account.0, session.expires_at));
-    let insert = Sql::new("INSERT INTO sessions (id, account_id, expires_at) VALUES ");
-    insert.values(rows).execute(tx).await?;
-    Ok(())
+impl Session {
+    pub fn shopper(self) -> Shopper {
+        Shopper { account: self.account, kind: self.kind }
+    }
+}
+
+/// Inserts sessions, deferred.
+pub fn insert(tx: &mut Tx, sessions: &[(SessionId, Session)]) {
+    let rows = sessions.iter().map(|(id, Session { account, kind, expires_at })| {
+        (id, account.0, kind.name(), kind.shop().map(|shop| shop.0), expires_at)
+    });
+    let head = "INSERT INTO sessions (id, account_id, kind, shop_id, expires_at) VALUES ";
+    Sql::defer_insert(tx, head, rows, "");
+}
+
+/// Reads those of the sessions that are stored, including any that have expired.
+pub async fn among(conn: &mut Conn, ids: &[SessionId]) -> Result<Vec<(SessionId, Session)>> {
+    let select =
+        Sql::new("SELECT id, account_id, kind, shop_id, expires_at FROM sessions WHERE id");
+    let mut sessions = Vec::new();
+    for row in select.among(ids).fetch(conn).await? {
+        let id = row.try_get::<&[u8], _>("id")?.try_into().map_err(Error::failed)?;
+        let (account, kind) = (AccountId(row.try_get("account_id")?), row.account_kind()?);
+        sessions.push((id, Session { account, kind, expires_at: row.time("expires_at")? }));
+    }
+    Ok(sessions)
+}
+
+/// Deletes the sessions of these accounts, deferred, and records no revocations. So no cache may
+/// be holding one of them.
+pub fn delete_uncached(tx: &mut Tx, accounts: &[AccountId]) {
+    let delete = Sql::new("DELETE FROM sessions WHERE account_id");
+    delete.among(accounts.iter().map(|id| id.0)).defer(tx);
 }
 
 pub async fn of_account(tx: &mut Tx, account: AccountId) -> Result<Vec<SessionId>> {
