@@ -83,7 +83,7 @@ impl Shopper {
 
 /// Returns a refusal that signing in to a full account would lift.
 fn needs_account(reason: Reason) -> Refusal {
-    Refusal { needs: Some(Who::Account), ..Code::Forbidden.because(reason) }
+    Code::Forbidden.because(reason).needing(Who::Account)
 }
 
 #[derive(Clone, Default, Deserialize, utoipa::ToSchema)]

@@ -27,6 +27,14 @@ impl Holder {
         if let Self::Email(address) = self { Some(address) } else { None }
     }
 
+    /// Returns the address, the number or the customer id. An account's name must be looked up.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Email(text) | Self::Phone(text) | Self::Customer(text) => Some(text),
+            Self::Account(_) => None,
+        }
+    }
+
     /// True for the kinds of holder that mail can reach.
     pub fn may_have_address(&self) -> bool {
         matches!(self, Self::Email(_) | Self::Account(_))

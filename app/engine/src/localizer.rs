@@ -17,6 +17,8 @@ pub trait Localizer: Send + Sync {
     fn coupon_status(&self, language: Locale, status: coupon::Status) -> String;
     fn order_status(&self, language: Locale, status: order::Status) -> String;
     fn redemption_status(&self, language: Locale, status: redemption::Status) -> String;
+    /// Translates an account's name, if it stands for a guest or a deleted account.
+    fn person(&self, language: Locale, name: &str) -> String;
     /// Names the way in which a coupon was issued.
     fn source(&self, language: Locale, source: Channel) -> String;
     /// Returns the heading of a workbook's column, given a name such as `code`.

@@ -6,6 +6,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use dibs_domain::{
+    account::AccountKind,
     id::{DistributionId, PictureId, ProductId, SaleId, ShopId, TemplateId},
     list_filter::FilterInput,
     locale::Locale,
@@ -107,10 +108,15 @@ impl RequestContext {
         Ok(attachment("dashboard.xlsx", file.await?))
     }
 
+    /// Exports the data of a full account or a guest. A shop's customer has no settings here.
     pub async fn account_export(&self) -> Result<Response> {
+        let account = match self.shopper()? {
+            guest if guest.kind == AccountKind::Guest => guest.account,
+            other => other.require_full()?,
+        };
         Ok(attachment(
             "account.json",
-            privacy::export_account(&self.engine().privacy, self.account_id()?).await?,
+            privacy::export_account(&self.engine().privacy, account).await?,
         ))
     }
 

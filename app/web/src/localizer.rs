@@ -37,6 +37,10 @@ impl Localizer for Texts {
         Language(locale).say(&format!("status-{}", <&str>::from(status)))
     }
 
+    fn person(&self, locale: Locale, name: &str) -> String {
+        Language(locale).person(name)
+    }
+
     fn order_status(&self, locale: Locale, status: order::Status) -> String {
         Language(locale).say(&format!("order-{}", <&str>::from(status)))
     }

@@ -1,6 +1,7 @@
 //! Describes stock, times, people and places in the reader's language.
 
 use dibs_domain::{
+    account::GUEST_NAME,
     claim::Stock,
     coupon::Channel,
     holder::Holder,
@@ -13,6 +14,7 @@ use dibs_domain::{
 };
 use dibs_engine::{
     draws::{EntryStatus, Prize},
+    goods::orders::OrderDetails,
     shops::staff::Post,
 };
 use jiff::Timestamp;
@@ -32,11 +34,24 @@ impl Language {
     pub fn holder(self, holder: &Holder, username: Option<&str>) -> String {
         match holder {
             Holder::Email(text) | Holder::Phone(text) | Holder::Customer(text) => text.clone(),
-            // Only a deleted account's username has brackets, around its id.
-            Holder::Account(_) => username
-                .filter(|name| !name.starts_with('('))
-                .map_or_else(|| self.say("customers-deleted"), str::to_owned),
+            Holder::Account(_) => {
+                username.map_or_else(|| self.say("customers-deleted"), |name| self.person(name))
+            }
         }
+    }
+
+    /// Returns an account's name, with words in place of a guest's or a deleted account's.
+    pub fn person(self, name: &str) -> String {
+        match name {
+            GUEST_NAME => self.say("guest"),
+            _ if name.starts_with("(deleted ") => self.say("customers-deleted"),
+            _ => name.to_owned(),
+        }
+    }
+
+    /// Returns the name by which a shop knows an order's buyer.
+    pub fn buyer(self, placed: &OrderDetails) -> Option<String> {
+        placed.buyer.as_ref().map(|name| self.person(name))
     }
 
     pub fn source(self, source: Channel) -> String {

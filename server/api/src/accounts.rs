@@ -1,7 +1,7 @@
 //! API routes for accounts and sessions.
 
 use axum::{http::StatusCode, response::Response};
-use dibs_domain::{account::Registration, id::AccountId};
+use dibs_domain::{account::Registration, id::AccountId, refusal::Reason};
 use dibs_engine::identity::accounts::PasswordChange;
 use dibs_web::{Failure, RequestContext};
 use serde::{Deserialize, Serialize};
@@ -33,12 +33,18 @@ struct Account {
     operator: bool,
 }
 
+/// Either `login` and `password`, or `token`.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct SignIn {
     /// A username, or a verified email address.
-    login: String,
-    password: String,
+    #[schema(nullable = false)]
+    login: Option<String>,
+    #[schema(nullable = false)]
+    password: Option<String>,
+    /// A sign-in link's token.
+    #[schema(nullable = false)]
+    token: Option<String>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -88,8 +94,17 @@ async fn change_password(cx: RequestContext, Body(change): Body<PasswordChange>)
 
 /// Sign in
 #[utoipa::path(post, path = "/session", request_body = SignIn, responses((status = 200, body = Id)))]
-async fn sign_in(cx: RequestContext, Body(typed): Body<SignIn>) -> Answer<Id> {
-    answer::ok(Id::of(cx.sign_in(&typed.login, &typed.password).await?))
+async fn sign_in(cx: RequestContext, Body(typed): Body<SignIn>) -> answer::SignedIn {
+    let Some(token) = typed.token else {
+        let login = typed.login.ok_or(Reason::Required.at("login"))?;
+        let password = typed.password.ok_or(Reason::Required.at("password"))?;
+        return answer::signed_in(None, answer::ok(Id::of(cx.sign_in(&login, &password).await?)));
+    };
+    if typed.login.is_some() || typed.password.is_some() {
+        return Err(Reason::TokenOrPassword.at("token").into());
+    }
+    let (account, cookie) = cx.sign_in_by_link(&token, None).await?;
+    answer::signed_in(Some(cookie), answer::ok(Id::of(account)))
 }
 
 /// Sign out

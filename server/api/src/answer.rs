@@ -2,7 +2,10 @@
 
 use axum::{
     Json,
-    http::{HeaderName, HeaderValue, StatusCode, header::CACHE_CONTROL},
+    http::{
+        HeaderName, HeaderValue, StatusCode,
+        header::{CACHE_CONTROL, SET_COOKIE},
+    },
 };
 use dibs_domain::coupon::Coupon;
 use dibs_engine::{Paged, payloads};
@@ -11,6 +14,9 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 pub type Answer<T> = Result<(StatusCode, Json<T>), Failure>;
+/// An answer that may give the caller a session's cookie.
+pub type SignedIn =
+    Result<(Option<[(HeaderName, HeaderValue); 1]>, (StatusCode, Json<Id>)), Failure>;
 pub type NoContent = Result<StatusCode, Failure>;
 
 #[derive(Serialize, ToSchema)]
@@ -46,6 +52,11 @@ pub fn accepted<T>(body: T) -> Answer<T> {
 /// Responds with 201 if the request created something, and with 200 if it was a repeat.
 pub fn made<T>(is_new: bool, body: T) -> Answer<T> {
     if is_new { created(body) } else { ok(body) }
+}
+
+/// Adds a session's `Set-Cookie` value, if there is one, to an answer.
+pub fn signed_in(cookie: Option<HeaderValue>, answer: Answer<Id>) -> SignedIn {
+    Ok((cookie.map(|cookie| [(SET_COOKIE, cookie)]), answer?))
 }
 
 pub fn list<T>(page: Paged<T>) -> Answer<List<T>> {

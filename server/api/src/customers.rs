@@ -32,7 +32,8 @@ struct Asked {
 #[derive(Serialize, ToSchema)]
 struct Customer {
     holder: Holder,
-    /// If the holder is an account.
+    /// If the holder is an account. One that chose no username has its address, number or customer
+    /// id here, and a guest has `(guest)`.
     username: Option<String>,
     /// How many they were issued.
     coupons: u32,

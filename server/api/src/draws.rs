@@ -124,14 +124,14 @@ async fn draw(cx: &RequestContext, claimable: ClaimableId) -> Answer<Draw> {
 }
 
 async fn entry(cx: &RequestContext, claimable: ClaimableId) -> Answer<Entry> {
-    let mine = draws::mine(&cx.engine().draws, cx.account_id()?, claimable).await?;
+    let mine = draws::mine(&cx.engine().draws, cx.shopper_here().await?.account, claimable).await?;
     answer::ok(Entry::of(mine.ok_or(Code::NotFound)?))
 }
 
 /// The caller's entries in all draws, newest draw first
 #[utoipa::path(get, path = "/wallet/entries", responses((status = 200, body = List<WalletEntry>)))]
 async fn list_own_entries(cx: RequestContext, Paging(page): Paging) -> Answer<List<WalletEntry>> {
-    let entries = draws::of_entrant(&cx.engine().draws, cx.account_id()?, page).await?;
+    let entries = draws::of_entrant(&cx.engine().draws, cx.shopper_id()?, page).await?;
     answer::list(entries.map(WalletEntry::of))
 }
 
@@ -148,8 +148,8 @@ macro_rules! draws_of {
             #[utoipa::path(post, path = $entries, request_body = Ticket,
                 responses((status = 201, body = Id), (status = 200, description = "The account's entry", body = Id)))]
             async fn $enter(cx: RequestContext, AtClaimable(claimable): AtClaimable, Body(sent): Body<Ticket>) -> Answer<Id> {
-                let (account, language) = (cx.account_id()?, cx.language.0);
-                let entry = draws::enter(&cx.engine().draws, account, claimable, &sent.ticket, language).await?;
+                let (shopper, language) = (cx.shopper_here().await?, cx.language.0);
+                let entry = draws::enter(&cx.engine().draws, shopper, claimable, &sent.ticket, language).await?;
                 answer::made(!entry.is_repeat, Id::of(entry.prize))
             }
 

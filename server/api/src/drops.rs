@@ -123,7 +123,8 @@ async fn take_challenge(
     _: Body<Nothing>,
 ) -> Answer<Challenge> {
     answer::created(
-        claims::challenge(&cx.engine().claims, cx.account_id()?, ClaimableId::Drop(id)).await?,
+        claims::challenge(&cx.engine().claims, cx.shopper_here().await?, ClaimableId::Drop(id))
+            .await?,
     )
 }
 
@@ -137,7 +138,7 @@ async fn take_ticket(
     answer::created(Ticket {
         ticket: claims::ticket(
             &cx.engine().claims,
-            cx.account_id()?,
+            cx.shopper_here().await?,
             ClaimableId::Drop(id),
             &solution,
         )
@@ -153,13 +154,14 @@ async fn claim(
     PathParams(id): PathParams<TemplateId>,
     Body(sent): Body<Ticket>,
 ) -> Answer<Coupon> {
-    let win = claims::claim(&cx.engine().claims, cx.account_id()?, id, &sent.ticket).await?;
+    let win =
+        claims::claim(&cx.engine().claims, cx.shopper_here().await?, id, &sent.ticket).await?;
     answer::made(!win.is_repeat, answer::coupon(&cx.site, &win.prize))
 }
 
 /// The caller's coupons, newest first
 #[utoipa::path(get, path = "/wallet", responses((status = 200, body = List<Coupon>)))]
 async fn list_wallet(cx: RequestContext, Paging(page): Paging) -> Answer<List<Coupon>> {
-    let coupons = wallet::list(&cx.engine().coupons, cx.account_id()?, None, page).await?;
+    let coupons = wallet::list(&cx.engine().coupons, cx.shopper_id()?, None, page).await?;
     answer::list(coupons.map(|coupon| answer::coupon(&cx.site, &coupon)))
 }

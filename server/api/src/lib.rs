@@ -14,6 +14,7 @@ mod distributions;
 mod document;
 mod draws;
 mod drops;
+mod guests;
 mod integration;
 mod mailings;
 mod offers;
@@ -25,6 +26,7 @@ mod sales;
 mod series;
 mod shops;
 mod short_links;
+mod sign_in_links;
 mod staff;
 mod templates;
 
@@ -47,6 +49,8 @@ pub fn openapi() -> serde_json::Value {
 fn operations() -> Routes {
     let groups = [
         ("Accounts", accounts::routes()),
+        ("Guests", guests::routes()),
+        ("Sign-in links", sign_in_links::routes()),
         ("Drops", drops::routes()),
         ("Draws", draws::routes()),
         ("Reminders", reminders::routes()),

@@ -83,7 +83,8 @@ async fn take_offer_challenge(
     _: Body<Nothing>,
 ) -> Answer<Challenge> {
     answer::created(
-        claims::challenge(&cx.engine().claims, cx.account_id()?, ClaimableId::Offer(id)).await?,
+        claims::challenge(&cx.engine().claims, cx.shopper_here().await?, ClaimableId::Offer(id))
+            .await?,
     )
 }
 
@@ -97,7 +98,7 @@ async fn take_offer_ticket(
     answer::created(Ticket {
         ticket: claims::ticket(
             &cx.engine().claims,
-            cx.account_id()?,
+            cx.shopper_here().await?,
             ClaimableId::Offer(id),
             &solution,
         )
@@ -115,7 +116,7 @@ async fn place_order(
 ) -> Answer<Order> {
     let win = claims::place_order(
         &cx.engine().claims,
-        cx.account_id()?,
+        cx.shopper_here().await?,
         id,
         &sent.ticket,
         sent.quantity.unwrap_or(1),
@@ -128,7 +129,7 @@ async fn place_order(
 #[utoipa::path(get, path = "/orders", responses((status = 200, body = List<Order>)))]
 async fn list_own_orders(cx: RequestContext, Paging(page): Paging) -> Answer<List<Order>> {
     answer::list(
-        orders::of_buyer(&cx.engine().goods, cx.account_id()?, page)
+        orders::of_buyer(&cx.engine().goods, cx.shopper_id()?, page)
             .await?
             .map(|it| shape(&cx, it)),
     )
@@ -137,7 +138,7 @@ async fn list_own_orders(cx: RequestContext, Paging(page): Paging) -> Answer<Lis
 /// One of the caller's orders
 #[utoipa::path(get, path = "/orders/{id}", responses((status = 200, body = Order)))]
 async fn get_own_order(cx: RequestContext, PathParams(id): PathParams<OrderId>) -> Answer<Order> {
-    answer::ok(shape(&cx, orders::own(&cx.engine().goods, cx.account_id()?, id).await?))
+    answer::ok(shape(&cx, orders::own(&cx.engine().goods, cx.shopper_id()?, id).await?))
 }
 
 /// Cancel one of the caller's unpaid orders
@@ -147,7 +148,7 @@ async fn cancel_own_order(
     PathParams(id): PathParams<OrderId>,
     _: Body<Nothing>,
 ) -> Answer<Order> {
-    answer::ok(shape(&cx, orders::cancel_own(&cx.engine().goods, cx.account_id()?, id).await?))
+    answer::ok(shape(&cx, orders::cancel_own(&cx.engine().goods, cx.shopper_id()?, id).await?))
 }
 
 /// A shop's orders, or the one with a token

@@ -29,7 +29,12 @@ macro_rules! reminders_at {
         #[utoipa::path(get, path = $path, responses((status = 200, body = Reminder)))]
         async fn $get(cx: RequestContext, AtCampaign(of): AtCampaign) -> Answer<Reminder> {
             answer::ok(Reminder {
-                is_set: reminders::is_set(&cx.engine().reminders, cx.account_id()?, of).await?,
+                is_set: reminders::is_set(
+                    &cx.engine().reminders,
+                    cx.shopper_here().await?.account,
+                    of,
+                )
+                .await?,
             })
         }
 
@@ -40,14 +45,20 @@ macro_rules! reminders_at {
             AtCampaign(of): AtCampaign,
             _: Body<Nothing>,
         ) -> Answer<Reminder> {
-            reminders::set(&cx.engine().reminders, cx.account_id()?, of, cx.language.0).await?;
+            reminders::set(
+                &cx.engine().reminders,
+                cx.shopper_here().await?.account,
+                of,
+                cx.language.0,
+            )
+            .await?;
             answer::ok(Reminder { is_set: true })
         }
 
         /// Cancel the reminder
         #[utoipa::path(delete, path = $path, responses((status = 200, body = Reminder)))]
         async fn $cancel(cx: RequestContext, AtCampaign(of): AtCampaign) -> Answer<Reminder> {
-            reminders::cancel(&cx.engine().reminders, cx.account_id()?, of).await?;
+            reminders::cancel(&cx.engine().reminders, cx.shopper_here().await?.account, of).await?;
             answer::ok(Reminder { is_set: false })
         }
     };

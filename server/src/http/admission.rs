@@ -17,7 +17,7 @@ use axum::{
     middleware::Next,
     response::Response,
 };
-use dibs_domain::{id::AccountId, refusal::Code};
+use dibs_domain::{account::AccountKind, id::AccountId, refusal::Code};
 use dibs_web::{Failure, RequestContext, Site};
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use tokio::sync::Semaphore;
@@ -153,10 +153,15 @@ pub async fn admit(
 ) -> Result<Response, Failure> {
     let (mut parts, mut body) = request.into_parts();
     let mut cx = RequestContext::of(&parts, &admission.site).await;
-    let account = cx.maybe_account_id().unwrap_or(None);
+    let shopper = cx.maybe_shopper().unwrap_or(None);
+    let account = shopper.map(|shopper| shopper.account);
+    // Guests cost nothing to make, so they share the limits of signed-out visitors. Only a full
+    // account can be on a shop's staff.
+    let proven = shopper.filter(|it| it.kind != AccountKind::Guest).map(|it| it.account);
+    let full = shopper.filter(|it| it.kind == AccountKind::Full).map(|it| it.account);
     let (caller, [crowd, unproven_staff, known_staff]) =
-        (admission.shop_caller_hash(&parts, account), &admission.permits);
-    let (class, permits) = match (caller, account) {
+        (admission.shop_caller_hash(&parts, full), &admission.permits);
+    let (class, permits) = match (caller, proven) {
         (Some(caller), _) if admission.known_staff.get(&caller).is_some() => {
             (Class::KnownStaff, known_staff)
         }

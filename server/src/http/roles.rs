@@ -11,10 +11,11 @@ use dibs_web::{Failure, Site};
 
 /// The path prefixes that a grab node serves, as pages and in the API. `docs/nginx.conf` has the
 /// same list.
-const GRAB_ROUTES: [&str; 9] = [
+const GRAB_ROUTES: [&str; 10] = [
     "/s/",
     "/drops",
     "/flash-sales",
+    "/guests",
     "/offers",
     "/products",
     "/fn/drop",

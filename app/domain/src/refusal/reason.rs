@@ -76,6 +76,7 @@ pub enum Reason {
     CustomerElsewhere,
     SignInLinkSpent,
     NotPathInShop,
+    TokenOrPassword,
     CrossSite,
     FixedOnceIssued,
     FixedOncePublished,

@@ -89,10 +89,12 @@ pub async fn by_code(cx: &CouponsContext, code: &CouponCode) -> Result<Coupon> {
 }
 
 /// Puts the coupon behind a private link into a wallet, if it is in none yet and can still be
-/// spent.
+/// spent. A shop's customer may add only that shop's.
 #[boxed]
 pub async fn add(cx: &CouponsContext, account: AccountId, code: &CouponCode) -> Result<()> {
     let coupon = by_code(cx, code).await?;
+    let shop = template_of(cx, &coupon).await?.shop;
+    accounts::require_reach(&cx.identity, account, shop).await?;
     match coupon.status(cx.infra.now()) {
         _ if coupon.wallet.is_some() => {}
         Status::Used => return Err(Code::CouponUsed.into()),

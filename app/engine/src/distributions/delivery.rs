@@ -86,7 +86,7 @@ async fn deliver(
     batch: &Batch,
     ids: Vec<u64>,
 ) -> Result<()> {
-    let holders = recipients::holders(tx, &batch.rows).await?;
+    let holders = recipients::holders(tx, distribution.shop, &batch.rows).await?;
     let known: Vec<Holder> = holders.iter().flatten().cloned().collect();
     let mut issuing = None;
     if distribution.state == State::Sending && !known.is_empty() {

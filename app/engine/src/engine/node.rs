@@ -23,6 +23,7 @@ use crate::{
     series::{self, CurrentDrop},
     shops::ShopCaches,
     short_links::LinkCaches,
+    sign_in_links::LinkQueue,
     stock,
 };
 
@@ -37,6 +38,7 @@ pub struct NodeState {
     pub sessions: Arc<SessionCache>,
     pub shops: Arc<ShopCaches>,
     pub short_links: Arc<LinkCaches>,
+    pub sign_in_links: Arc<LinkQueue>,
     pub stock: LocalCache<StockId, Stock>,
     pub coupons: Arc<CouponCaches>,
     pub goods: Arc<GoodsState>,
@@ -69,6 +71,7 @@ impl NodeState {
             sessions,
             shops: Arc::new(ShopCaches::new(requests)),
             short_links: Arc::new(LinkCaches::new(requests)),
+            sign_in_links: Arc::new(LinkQueue::new(batches)),
             stock: stock::new_cache(requests),
             coupons: Arc::new(CouponCaches::new(requests)),
             goods: Arc::new(GoodsState::new(batches)),

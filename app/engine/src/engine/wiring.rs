@@ -21,6 +21,7 @@ use crate::{
     series::{self, SeriesContext},
     shops::{self, ShopsContext},
     short_links::ShortLinksContext,
+    sign_in_links::{self, SignInLinksContext},
     stock::StockContext,
 };
 
@@ -43,6 +44,7 @@ pub struct Engine {
     pub reminders: Arc<RemindersContext>,
     pub reports: Arc<ReportsContext>,
     pub privacy: Arc<PrivacyContext>,
+    pub sign_in_links: Arc<SignInLinksContext>,
     pub ops: Arc<OpsContext>,
     pub(super) node: Arc<NodeState>,
     /// The same features on the batches' connections. In that engine itself, this is `None`.
@@ -116,6 +118,8 @@ impl Engine {
         let reminders = RemindersContext::new(&infra, &notify, &identity, &coupons, &goods);
         let reports = ReportsContext::new(&infra, &coupons, &goods);
         let privacy = PrivacyContext::new(&infra, &identity);
+        let sign_in_links =
+            SignInLinksContext::new(&identity, &shops, &joining, &node.sign_in_links);
 
         let (mut jobs, messages) = (Registry::default(), &options.messages);
         notify::register(&mut jobs, &notify, messages.clone());
@@ -129,6 +133,7 @@ impl Engine {
         draws::register(&mut jobs, &draws, &notify, messages.clone());
         series::register(&mut jobs, &series, &notify, messages.clone());
         reminders::register(&mut jobs, &reminders, messages.clone());
+        sign_in_links::register(&mut jobs);
         ops::register(&mut jobs, &infra, &node.ops);
 
         // `ops` is built last, because it holds the finished registry of jobs.
@@ -163,6 +168,7 @@ impl Engine {
             reminders,
             reports,
             privacy,
+            sign_in_links,
             ops,
             node: node.clone(),
             for_batches,

@@ -28,7 +28,7 @@ pub(crate) async fn read(infra: &Infra, shop: &Shop, named: &str) -> Result<Hold
             accounts::named(&mut *infra.db.conn().await?, &[&name]).await?.into_values().next()
         }
         Ok(Recipient::Account(id)) => {
-            accounts::usernames(&mut *infra.db.conn().await?, &[id]).await?.into_keys().next()
+            accounts::open_to_shop(&mut *infra.db.conn().await?, shop.id, &[id]).await?.take(&id)
         }
         Err(_) if kind == "email" => return Err(Reason::NotEmail.at("holder").into()),
         Err(_) if kind == "phone" => return Err(Reason::NotPhone.at("holder").into()),

@@ -37,6 +37,8 @@ pub async fn set_before_verifying(
     language: Locale,
 ) -> Result<()> {
     require_upcoming(cx, campaign).await?;
+    let shop = opening::find_opening(cx, campaign).await?.shop.id;
+    accounts::require_reach(&cx.identity, account, shop).await?;
     add(cx, account, campaign, language).await
 }
 

@@ -8,9 +8,11 @@ mod email_links;
 mod join;
 mod leaving;
 mod next;
+mod own_session;
 mod register;
 mod settings;
 mod sign_in;
+mod welcome;
 
 use axum::{
     Router,
@@ -46,6 +48,8 @@ pub fn routes() -> Router<Site> {
         .route("/join/{token}", get(join::show).post(join::accept))
         .route("/language", post(switch_language))
         .route_layer(from_fn(sessions::with_writable_session))
+        .route("/me", get(own_session::show))
+        .route("/welcome/{token}", get(welcome::show).post(welcome::submit))
 }
 
 async fn sign_out(cx: RequestContext) -> PageResult {

@@ -63,6 +63,11 @@ pub fn sign_in(next: &str) -> String {
     with_query("/sign-in", &[("next", next)])
 }
 
+/// Returns the page that a guest or a shop's customer has in place of an account's settings.
+pub fn own_session(next: &str) -> String {
+    with_query("/me", &[("next", next)])
+}
+
 pub fn shop(shop: ShopId) -> String {
     format!("/shops/{shop}")
 }

@@ -9,7 +9,7 @@ use crate::{PageResult, kit::layout::Frame};
 /// Tells a removed cashier what to do. The page is the same for a stranger and for a shop that does
 /// not exist, so it reveals neither.
 pub async fn page(cx: &RequestContext, error: &Error) -> PageResult {
-    let (language, name) = (cx.language, cx.account().await?.username);
+    let (language, name) = (cx.language, cx.account().await?.into_name());
     let frame = Frame::new(cx, language.say("till-no-access")).await?;
     Ok(frame.refused(Some(&cx.problem(error))).render(|| {
         view! {

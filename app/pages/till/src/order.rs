@@ -126,7 +126,7 @@ pub fn page(
         let charge = || view! { {charge::amount(language, shop, order.total, None)}{button("pay", "till-pay")} };
         let facts = vec![
             ("column-order", Some(order.code.spaced())),
-            ("column-buyer", placed.buyer.clone()),
+            ("column-buyer", placed.buyer.as_ref().map(|name| language.person(name))),
             ("column-paid", order.payment.as_ref().map(|paid| language.time(paid.time, shop))),
             ("column-collected", order.fulfilment.as_ref().map(|it| language.time(it.time, shop))),
             ("column-where", order.fulfilment.as_ref().map(|it| language.handed_over_at(it, shop))),

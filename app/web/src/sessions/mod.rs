@@ -38,10 +38,15 @@ pub(crate) async fn present(
 }
 
 fn id_in(headers: &HeaderMap, key: &Key) -> Option<Id> {
+    let encrypted = cookie_named(headers, COOKIE_NAME)?;
+    CookieJar::new().private(key).decrypt(encrypted)?.value().parse().ok()
+}
+
+/// Returns a request's last cookie of this name.
+pub(crate) fn cookie_named(headers: &HeaderMap, name: &str) -> Option<Cookie<'static>> {
     let lines = headers.get_all(COOKIE).iter().filter_map(|line| line.to_str().ok());
     let cookies = lines.flat_map(Cookie::split_parse_encoded).flatten();
-    let sealed = cookies.filter(|cookie| cookie.name() == COOKIE_NAME).last()?;
-    CookieJar::new().private(key).decrypt(sealed.into_owned())?.value().parse().ok()
+    cookies.filter(|cookie| cookie.name() == name).last().map(Cookie::into_owned)
 }
 
 /// Returns the `Cookie` header values that a browser would send for these sessions.

@@ -98,7 +98,7 @@ fn line(
         product.name.clone(),
         order.quantity.to_string(),
         shop.currency.typed(order.total),
-        details.buyer.clone().unwrap_or_default(),
+        details.buyer.as_ref().map(|name| localizer.person(language, name)).unwrap_or_default(),
         time(order.created_at),
         order.payment.as_ref().map(|paid| time(paid.time)).unwrap_or_default(),
         order.payment.as_ref().map(|paid| paid.reference.as_str().to_owned()).unwrap_or_default(),

@@ -3,6 +3,7 @@
 mod cache;
 mod credentials;
 mod grant;
+mod names;
 mod passwordless;
 mod registering;
 mod signing_in;
@@ -17,13 +18,12 @@ pub use self::{
     store::Account,
 };
 pub(crate) use self::{
+    cache::require_reach,
     credentials::find_credentials,
+    names::{named, open_to_shop, shown_as, usernames},
     passwordless::insert_customers,
     signing_in::verify_password,
-    store::{
-        AccountKey, disabled_among, fresh, hold_unless_erased, named, open_to_shop,
-        operators_emails, usernames,
-    },
+    store::{AccountKey, disabled_among, fresh, hold_unless_erased, operators_emails},
 };
 pub(super) use self::{
     credentials::{Credentials, hold_password_version},

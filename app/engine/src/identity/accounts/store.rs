@@ -1,10 +1,8 @@
 //! The `accounts` table.
 
-use std::collections::{HashMap, HashSet};
-
 use dibs_domain::{
-    account::{AccountKind, Email, Username},
-    id::{AccountId, ShopId},
+    account::{AccountKind, Email, GUEST_NAME, Username},
+    id::AccountId,
     refusal::{Code, Reason},
 };
 use dibs_infra::{
@@ -19,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::Row;
 
 use super::grant::Grant;
-use crate::columns::{ACCOUNT_NAME, DomainColumns};
+use crate::columns::DomainColumns;
 
 /// The part of an account that may be cached, which never includes its password hash.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -55,6 +53,11 @@ impl Account {
                 email.or(self.phone.as_deref()).or(Some(&self.username))
             }
         }
+    }
+
+    /// Returns [`Self::name`], or [`GUEST_NAME`] for a guest.
+    pub fn into_name(self) -> String {
+        self.name().unwrap_or(GUEST_NAME).to_owned()
     }
 
     /// False if Dibs made the username up, so that it means nothing to anyone.
@@ -185,32 +188,6 @@ pub async fn disabled_among(conn: &mut Conn, ids: &[AccountId]) -> Result<Vec<Ac
     let select = Sql::new("SELECT id FROM accounts WHERE is_disabled AND id");
     let rows = select.among(ids.iter().map(|id| id.0)).fetch(conn).await?;
     rows.iter().map(|row| Ok(AccountId(row.try_get(0)?))).collect()
-}
-
-/// Returns each account's [`Account::name`], or `GUEST_NAME` for a guest.
-pub async fn usernames(conn: &mut Conn, ids: &[AccountId]) -> Result<HashMap<AccountId, String>> {
-    let select = Sql::new("SELECT id, ").then(ACCOUNT_NAME).then(" AS name FROM accounts WHERE id");
-    let rows = select.among(ids.iter().map(|id| id.0)).fetch(conn).await?;
-    rows.iter().map(|row| Ok((AccountId(row.try_get(0)?), row.text("name")?.to_owned()))).collect()
-}
-
-/// Returns those of the accounts that exist and that a shop may name. It may not name another
-/// shop's customer, whose wallet holds only that shop's coupons.
-pub async fn open_to_shop(
-    conn: &mut Conn,
-    shop: ShopId,
-    ids: &[AccountId],
-) -> Result<HashSet<AccountId>> {
-    let select = Sql::new("SELECT id FROM accounts WHERE id").among(ids.iter().map(|id| id.0));
-    let select = select.then(" AND (shop_id IS NULL OR shop_id = ").value(shop.0).then(")");
-    select.fetch(conn).await?.iter().map(|row| Ok(AccountId(row.try_get(0)?))).collect()
-}
-
-/// Finds accounts by username. Names that nobody has are left out.
-pub async fn named(conn: &mut Conn, usernames: &[&str]) -> Result<HashMap<String, AccountId>> {
-    let select = Sql::new("SELECT username, id FROM accounts WHERE username").among(usernames);
-    let rows = select.fetch(conn).await?;
-    rows.iter().map(|row| Ok((row.try_get(0)?, AccountId(row.try_get(1)?)))).collect()
 }
 
 /// Returns up to 20 operators' addresses. They need not be verified, since operators are trusted.

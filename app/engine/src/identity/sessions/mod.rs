@@ -10,15 +10,18 @@ mod revocations;
 mod store;
 
 pub(crate) use self::{
-    cache::SessionCache, lifecycle::open_all, polling::start_polling, reconciling::reconcile,
-    store::revoke,
+    cache::SessionCache,
+    lifecycle::{draft, open_all},
+    polling::start_polling,
+    reconciling::reconcile,
+    store::{insert, revoke},
+};
+pub(super) use self::{
+    lifecycle::end_all,
+    store::{SWEEP_REVOCATIONS, SWEEP_SESSIONS, delete_uncached, of_account},
 };
 pub use self::{
     lifecycle::{GUEST_LIFETIME, LIFETIME, end, open},
     lookup::find,
     store::{Session, SessionId},
-};
-pub(super) use self::{
-    lifecycle::{draft, end_all},
-    store::{SWEEP_REVOCATIONS, SWEEP_SESSIONS, delete_uncached, insert, of_account},
 };

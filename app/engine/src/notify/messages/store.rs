@@ -15,6 +15,8 @@ use sqlx::mysql::MySqlRow;
 use strum::{EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 
+use crate::columns::ACCOUNT_NAME;
+
 const MAX_REPLY_CHARS: usize = 255;
 
 /// How far a mailing has got. Each of its messages is in one of the counts.
@@ -128,9 +130,9 @@ pub async fn counts(conn: &mut Conn, id: MailingId) -> Result<Option<Counts>> {
 
 /// Lists a mailing's refused and skipped messages, newest first.
 pub async fn unsent(conn: &mut Conn, id: MailingId, page: Page) -> Result<Paged<Unsent>> {
-    let select = Sql::new(
-        "SELECT u.id, recipient, cause, reply, username FROM unsent_messages u LEFT JOIN accounts a \
-         ON a.id = IF(recipient LIKE 'account:%', CAST(SUBSTRING(recipient, 9) AS UNSIGNED), NULL) \
+    let select = Sql::new("SELECT u.id, recipient, cause, reply, ").then(ACCOUNT_NAME).then(
+        " AS username FROM unsent_messages u LEFT JOIN accounts \
+         ON accounts.id = IF(recipient LIKE 'account:%', CAST(SUBSTRING(recipient, 9) AS UNSIGNED), NULL) \
          WHERE mailing_id = ",
     );
     let select = select.value(id.0).then(" AND u.id < ").value(page.below());

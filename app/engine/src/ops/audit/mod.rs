@@ -1,5 +1,6 @@
 //! The audit, which checks stored counts, totals and states against the rows behind them.
 
+mod accounts;
 mod coupons;
 mod dashboard;
 mod draws;

@@ -11,7 +11,9 @@ use dibs_infra::{
 };
 use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
-use super::{coupons::CHECKS, dashboard, draws, goods, mailings, redemptions, shops, staff};
+use super::{
+    accounts, coupons::CHECKS, dashboard, draws, goods, mailings, redemptions, shops, staff,
+};
 use crate::{
     identity::operator,
     ops::{OpsContext, findings, jobs::Audit},
@@ -24,6 +26,7 @@ const CHECK_TIMEOUT: Duration = Duration::from_secs(60 * 60);
 /// Each query returns one sentence for each mismatch that it finds.
 const ALL_CHECKS: &[&[&str]] = &[
     CHECKS,
+    accounts::CHECKS,
     shops::CHECKS,
     mailings::CHECKS,
     draws::CHECKS,

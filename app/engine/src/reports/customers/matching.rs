@@ -9,7 +9,10 @@ use dibs_infra::{
 
 use super::summary::{self, Customer};
 use crate::{
-    columns::DomainColumns, identity::holders, reports::ReportsContext, shops::ManagerAuth,
+    columns::DomainColumns,
+    identity::{accounts, holders},
+    reports::ReportsContext,
+    shops::ManagerAuth,
 };
 
 /// A shorter text must be a whole name. This is three letters, or one Chinese character.
@@ -22,12 +25,16 @@ const MAX_ACCOUNTS_READ: u32 = 1_000;
 /// Returns the customers whose whole name `typed` is, in any way of writing it.
 #[boxed]
 pub async fn named(cx: &ReportsContext, auth: &ManagerAuth, typed: &str) -> Result<Vec<Customer>> {
-    let readings = holders::readings(&cx.infra, auth.shop(), typed).await?;
-    summary::of(&mut *cx.infra.db.conn().await?, auth.shop().id, &readings).await
+    let mut readings = holders::readings(&cx.infra, auth.shop(), typed).await?;
+    let (shop, mut conn) = (auth.shop().id, cx.infra.db.conn().await?);
+    let names = Vec::from_iter(readings.iter().filter_map(Holder::name));
+    let shown = accounts::shown_as(&mut conn, shop, &names).await?;
+    readings.extend(shown.into_iter().map(Holder::Account));
+    summary::of(&mut conn, shop, &readings).await
 }
 
 /// Returns up to `limit` customers: those [`named`] so, then those whose names start with `typed`.
-/// An account is never found by its address, which the shop may not know.
+/// An account that has a username is never found by its address, which the shop may not know.
 #[boxed]
 pub async fn matching(
     cx: &ReportsContext,
@@ -74,6 +81,8 @@ async fn starting_with(
         }
     }
     let select = starts_with(Sql::new("SELECT id FROM accounts WHERE username"), &folded);
+    // Nobody is shown a username that Dibs made up.
+    let select = select.then(" AND kind = 'full' AND username NOT LIKE CONCAT('user-', id, '-%')");
     let select = select.then(" ORDER BY username LIMIT ").value(MAX_ACCOUNTS_READ);
     for row in select.fetch(conn).await? {
         found.push(Holder::Account(AccountId(row.number("id")?)));

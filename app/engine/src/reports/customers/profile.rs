@@ -1,12 +1,21 @@
 //! Everything that a shop may see of one customer.
 
-use dibs_domain::{holder::Holder, refusal::Code};
-use dibs_infra::{Page, Paged, Result, boxed, db::Conn};
+use dibs_domain::{
+    account::AccountKind,
+    holder::Holder,
+    id::{AccountId, ShopId},
+    refusal::Code,
+};
+use dibs_infra::{
+    Page, Paged, Result, boxed,
+    db::{Columns, Conn},
+    sql::Sql,
+};
 
 use super::summary::{self, Customer};
 use crate::{
     goods::orders::{self, OrderDetails},
-    identity::addresses,
+    identity::{accounts, addresses},
     reports::{
         ReportsContext,
         history::{self, History},
@@ -17,6 +26,9 @@ use crate::{
 pub struct Profile {
     /// Its counts are over all of the customer's names.
     pub customer: Customer,
+    /// The holder under the name that the shop is shown: an account that has no username of its own
+    /// goes by its address, number or customer id. A guest has none.
+    pub known_as: Option<Holder>,
     pub history: History,
     pub orders: Paged<OrderDetails>,
 }
@@ -32,10 +44,12 @@ pub async fn profile(
     order_page: Page,
 ) -> Result<Profile> {
     let (shop, mut conn) = (auth.shop(), cx.infra.db.conn().await?);
-    let names = names(&mut conn, holder).await?;
+    let mut names = names(&mut conn, holder).await?;
+    names.extend(customer_alias(&mut conn, shop.id, holder).await?);
     let known = summary::of(&mut conn, shop.id, &names).await?;
-    drop(conn);
     let own = known.iter().find(|it| it.holder == *holder).ok_or(Code::NotFound)?;
+    let known_as = known_as(&mut conn, holder).await?;
+    drop(conn);
     let customer = Customer {
         coupons: known.iter().map(|it| it.coupons).sum(),
         uses: known.iter().map(|it| it.uses).sum(),
@@ -49,7 +63,36 @@ pub async fn profile(
         None => Paged { items: Vec::new(), next: None },
     };
     let history = history::find(cx, shop, &names, None, coupon_page).await?;
-    Ok(Profile { customer, history, orders })
+    Ok(Profile { customer, known_as, history, orders })
+}
+
+async fn known_as(conn: &mut Conn, holder: &Holder) -> Result<Option<Holder>> {
+    let Some(id) = holder.account() else { return Ok(Some(holder.clone())) };
+    let account = accounts::fresh(conn, id).await?;
+    Ok(match account.kind {
+        AccountKind::Guest => None,
+        AccountKind::Customer(_) => account.customer.map(Holder::Customer),
+        AccountKind::Full if account.has_chosen_username() => Some(holder.clone()),
+        AccountKind::Full if account.is_email_verified => account.email.map(Holder::Email),
+        AccountKind::Full => account.phone.map(Holder::Phone),
+    })
+}
+
+/// Returns the other name of someone who came by the shop's sign-in link. Their coupons are under
+/// their customer id, and their orders under their account.
+async fn customer_alias(conn: &mut Conn, shop: ShopId, holder: &Holder) -> Result<Option<Holder>> {
+    let select = Sql::new("SELECT customer, account_id FROM shop_customers WHERE shop_id = ");
+    let select = match holder {
+        Holder::Customer(id) => select.value(shop.0).then(" AND customer = ").value(id),
+        Holder::Account(id) => select.value(shop.0).then(" AND account_id = ").value(id.0),
+        Holder::Email(_) | Holder::Phone(_) => return Ok(None),
+    };
+    let rows = select.fetch(conn).await?;
+    let Some(row) = rows.first() else { return Ok(None) };
+    Ok(Some(match holder {
+        Holder::Account(_) => Holder::Customer(row.text("customer")?.to_owned()),
+        _ => Holder::Account(AccountId(row.number("account_id")?)),
+    }))
 }
 
 /// Returns all of a person's names. An account and the addresses that it has verified are one person.

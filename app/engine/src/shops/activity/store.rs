@@ -13,7 +13,10 @@ use jiff::Timestamp;
 use sqlx::Row;
 
 use super::event::Event;
-use crate::shops::{ManagerAuth, StaffAuth};
+use crate::{
+    columns::ACCOUNT_NAME,
+    shops::{ManagerAuth, StaffAuth},
+};
 
 /// Describes one line of the activity log.
 #[derive(Clone, Debug)]
@@ -60,16 +63,18 @@ pub fn record_as(
 
 /// Reads a page of the shop's activity log, newest first.
 pub async fn page(conn: &mut Conn, auth: &ManagerAuth, page: Page) -> Result<Paged<Activity>> {
-    let select = sqlx::query(
-        "SELECT activity.id, event, happened_at, COALESCE(username, api_keys.name) AS who, \
+    let select =
+        Sql::new("SELECT activity.id, event, happened_at, COALESCE(").then(ACCOUNT_NAME).then(
+            ", api_keys.name) AS who, \
          template_id, templates.name FROM activity \
          LEFT JOIN api_keys ON api_keys.id = key_id \
          LEFT JOIN accounts ON accounts.id = account_id \
          LEFT JOIN templates ON templates.id = template_id \
-         WHERE activity.shop_id = ? AND activity.id < ? ORDER BY activity.id DESC LIMIT ?",
-    );
-    let select = select.bind(auth.shop().id.0).bind(page.below()).bind(page.rows());
-    let rows = select.fetch_all(conn).await?;
+         WHERE activity.shop_id = ",
+        );
+    let select = select.value(auth.shop().id.0).then(" AND activity.id < ").value(page.below());
+    let rows =
+        select.then(" ORDER BY activity.id DESC LIMIT ").value(page.rows()).fetch(conn).await?;
     let activities = rows.iter().map(|row| {
         let template = row.maybe_id("template_id", TemplateId)?;
         Ok(Activity {

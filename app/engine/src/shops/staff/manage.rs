@@ -47,7 +47,7 @@ pub async fn change(
     let all = shops::store::branches(&mut tx, shop).await?;
     let new = Post::parse(auth, old.role, ("branches", &change.branches), &all)?;
     versions::check(change.version.as_deref(), &old.version(), new != old)?;
-    let name = accounts::fresh(&mut tx, account).await?.username;
+    let name = accounts::fresh(&mut tx, account).await?.into_name();
     if new != old {
         store::set_branches(&mut tx, shop, account, &new).await?;
         let loses_one = old.branches.iter().any(|id| !new.branches.contains(id));
@@ -73,7 +73,7 @@ pub async fn remove(cx: &ShopsContext, auth: &BranchManagerAuth, account: Accoun
         return Err(Code::Conflict.because(Reason::LastOwner).into());
     }
     store::withdraw_all_by(&mut tx, shop, account.0).await?;
-    let name = accounts::fresh(&mut tx, account).await?.username;
+    let name = accounts::fresh(&mut tx, account).await?.into_name();
     activity::record(&mut tx, activity_id, auth, None, Event::StaffRemoved { name })?;
     tx.commit().await?;
     Ok(())
@@ -96,7 +96,7 @@ pub async fn member(cx: &ShopsContext, auth: &BranchManagerAuth, id: AccountId) 
     let post = store::post_of(&mut conn, auth.shop().id, id).await?;
     let post =
         post.filter(|post| auth.manages_shop() || post.is_under(auth)).ok_or(Code::NotFound)?;
-    Ok(Member::new(id, accounts::fresh(&mut conn, id).await?.username, post))
+    Ok(Member::new(id, accounts::fresh(&mut conn, id).await?.into_name(), post))
 }
 
 /// Removes an account that is being deleted from every shop, unless one would be left ownerless.

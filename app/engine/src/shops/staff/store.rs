@@ -17,7 +17,7 @@ use sqlx::{Row, mysql::MySqlRow};
 use utoipa::ToSchema;
 
 use super::post::Post;
-use crate::identity::accounts::AccountKey;
+use crate::identity::accounts::{self, AccountKey};
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Member {
@@ -108,15 +108,18 @@ pub async fn members(
     page: Page,
 ) -> Result<Paged<Member>> {
     let select = sqlx::query(
-        "SELECT staff.*, username FROM staff JOIN accounts ON id = account_id \
+        "SELECT * FROM staff \
          WHERE shop_id = ? AND (? OR (role = 'cashier' AND FIND_IN_SET(branch_id, ?))) \
          AND account_id < ? ORDER BY account_id DESC LIMIT ?",
     );
     let select = select.bind(shop.0).bind(at.is_none()).bind(at.map(joined));
-    let rows = select.bind(page.below()).bind(page.rows()).fetch_all(conn).await?;
+    let rows = select.bind(page.below()).bind(page.rows()).fetch_all(&mut *conn).await?;
+    let id_of = |row: &MySqlRow| row.try_get("account_id").map(AccountId);
+    let ids = rows.iter().map(id_of).collect::<Result<Vec<_>, _>>()?;
+    let names = accounts::usernames(conn, &ids).await?;
     let member = |row: &MySqlRow| {
-        let (id, username) = (AccountId(row.try_get("account_id")?), row.try_get("username")?);
-        Ok(Member::new(id, username, post(row)?))
+        let id = id_of(row)?;
+        Ok(Member::new(id, names.get(&id).cloned().unwrap_or_default(), post(row)?))
     };
     page.read(&rows, member, |member| member.id.0)
 }

@@ -49,12 +49,15 @@ enum Shell {
 
 impl Frame {
     /// Starts a page for shoppers, or about the caller's own account. On an installation with one
-    /// shop, it wears that shop's brand.
+    /// shop, or for a shop's customer, it wears that shop's brand.
     pub async fn new(cx: &RequestContext, title: impl Into<String>) -> dibs_engine::Result<Self> {
         let shell = Shell::Public(Visitor::of(cx).await?);
         // No page is worth refusing for want of its brand.
-        let only = storefront::only(&cx.engine().shops).await.ok().flatten();
-        Ok(Self { shell, brand: only.as_deref().map(Brand::of), ..Self::at(cx, title.into()) })
+        let shop = match cx.shopper().ok().and_then(|shopper| shopper.kind.shop()) {
+            Some(id) => storefront::get(&cx.engine().shops, id).await.ok(),
+            None => storefront::only(&cx.engine().shops).await.ok().flatten(),
+        };
+        Ok(Self { shell, brand: shop.as_deref().map(Brand::of), ..Self::at(cx, title.into()) })
     }
 
     /// Starts a page of a shop's back office, in that section of its menu.

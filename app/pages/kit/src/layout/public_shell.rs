@@ -1,6 +1,6 @@
 //! The bar above a shopper's pages.
 
-use dibs_domain::{colour::Colour, refusal::Code, shop::Shop};
+use dibs_domain::{account::AccountKind, colour::Colour, refusal::Code, shop::Shop};
 use dibs_web::{Language, RequestContext, logo_path, shop_path};
 use leptos::prelude::*;
 
@@ -11,6 +11,9 @@ pub enum Visitor {
     /// The caller was not looked up, or could not be. Such a page asks nobody to sign in.
     Unknown,
     SignedOut,
+    Guest,
+    /// Came by a shop's sign-in link.
+    Customer,
     Shopper,
     /// Works in a shop, or is the operator.
     Staff,
@@ -18,6 +21,12 @@ pub enum Visitor {
 
 impl Visitor {
     pub async fn of(cx: &RequestContext) -> dibs_engine::Result<Self> {
+        // The session alone settles these, so a crowd of guests costs no look-ups.
+        match cx.shopper().map(|shopper| shopper.kind) {
+            Ok(AccountKind::Guest) => return Ok(Self::Guest),
+            Ok(AccountKind::Customer(_)) => return Ok(Self::Customer),
+            Ok(AccountKind::Full) | Err(_) => {}
+        }
         match cx.account().await {
             Ok(account) if account.has_shops || account.is_operator => Ok(Self::Staff),
             Ok(_) => Ok(Self::Shopper),
@@ -65,6 +74,8 @@ pub fn header(language: Language, path: &str, brand: Option<&Brand>, visitor: &V
     }
     menu.push(match visitor {
         Visitor::SignedOut => (links::sign_in(return_path(path)), Icon::Person, "sign-in"),
+        Visitor::Guest => (links::own_session(return_path(path)), Icon::Person, "guest"),
+        Visitor::Customer => (links::own_session(return_path(path)), Icon::Person, "menu-account"),
         _ => ("/account".into(), Icon::Person, "menu-account"),
     });
     let link = |(href, icon, key): (String, Icon, &str)| {

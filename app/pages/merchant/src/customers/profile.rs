@@ -49,16 +49,17 @@ pub(super) async fn page(
     problem: Option<&Problem>,
 ) -> PageResult {
     let (language, shop, now) = (cx.language, auth.shop(), cx.engine().now());
-    let Profile { customer, history, orders } =
+    let Profile { customer, known_as, history, orders } =
         customers::profile(&cx.engine().reports, auth, holder, place.page(50)?, place.second(50)?)
             .await?;
     let (name, stored) =
         (language.holder(holder, customer.username.as_deref()), holder.to_string());
-    let (kind, to) = match holder {
-        Holder::Account(_) => ("username", customer.username.as_deref().unwrap_or_default()),
-        Holder::Email(text) => ("email", text.as_str()),
-        Holder::Phone(text) => ("phone", text.as_str()),
-        Holder::Customer(text) => ("customer", text.as_str()),
+    let (kind, to) = match &known_as {
+        Some(Holder::Account(_)) => ("username", customer.username.as_deref().unwrap_or_default()),
+        Some(Holder::Email(text)) => ("email", text.as_str()),
+        Some(Holder::Phone(text)) => ("phone", text.as_str()),
+        Some(Holder::Customer(text)) => ("customer", text.as_str()),
+        None => ("none", ""),
     };
     let frame = Frame::staff(cx, auth, Section::Customers, name.clone());
     Ok(frame.with_notice(place.done.as_deref()).refused(problem).render(|| {
@@ -67,10 +68,12 @@ pub(super) async fn page(
             ("time", language.time(customer.last_seen(), shop).into()),
         ];
         let give = links::with_query(&paths::give(shop.id), &[("to", to), ("kind", kind)]);
-        let heading = Heading::new(name)
+        let mut heading = Heading::new(name)
             .back(Section::Customers.path(shop.id), Section::Customers.label(language))
-            .lead(language.fill("customers-seen", &seen))
-            .main_action(give, Icon::Gift, language.say("give"));
+            .lead(language.fill("customers-seen", &seen));
+        if known_as.is_some() {
+            heading = heading.main_action(give, Icon::Gift, language.say("give"));
+        }
         let counts = [("customers-coupons", customer.coupons), ("customers-uses", customer.uses), ("customers-orders", customer.orders)];
         let row = |Held { coupon, .. }: Held| {
             let href = links::template(shop.id, coupon.template);

@@ -61,7 +61,7 @@ pub(crate) fn row(cx: &RequestContext, shop: &Shop, placed: &OrderDetails) -> Ro
     };
     let details = vec![
         order.code.short(),
-        placed.buyer.clone().unwrap_or_default(),
+        language.buyer(placed).unwrap_or_default(),
         language.brief_time(order.created_at, shop, now),
         collection.unwrap_or_default(),
     ];

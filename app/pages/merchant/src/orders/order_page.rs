@@ -1,6 +1,6 @@
 //! The page of one order, from which it is cancelled or refunded.
 
-use dibs_domain::{id::OrderId, order::Status, refusal::Code};
+use dibs_domain::{holder::Holder, id::OrderId, order::Status, refusal::Code};
 use dibs_engine::{
     goods::orders::{self, OrderDetails},
     shops::BranchManagerAuth,
@@ -109,8 +109,8 @@ async fn page(
         let product = &placed.offer().product;
         let facts = vec![
             Some(fact(language.say("order-number"), order.code.spaced(), None)),
-            placed.buyer.clone().map(|name| {
-                let href = link(links::look_up(shop.id, &name));
+            language.buyer(&placed).map(|name| {
+                let href = link(paths::customer(shop.id, &Holder::Account(order.buyer)));
                 fact(language.say("orders-customer"), name, href)
             }),
             Some(fact(language.say("orders-offer"), placed.sale().name.clone(), link(paths::sale(placed.sale())))),
@@ -148,7 +148,7 @@ fn moments(
         details: details.into_iter().flatten().collect(),
     };
     let mut moments =
-        vec![moment("orders-placed", Some(order.created_at), vec![placed.buyer.clone()])];
+        vec![moment("orders-placed", Some(order.created_at), vec![language.buyer(placed)])];
     if let Some(paid) = &order.payment {
         let reference = paid.reference.as_str();
         let how = match reference.starts_with("till:") {

@@ -1,6 +1,8 @@
 //! The page of one redemption, from which it is undone, refunded or released.
 
-use dibs_domain::{id::RedemptionId, redemption::Status, refusal::Code, shop::Shop};
+use dibs_domain::{
+    account::GUEST_NAME, id::RedemptionId, redemption::Status, refusal::Code, shop::Shop,
+};
 use dibs_engine::{
     checkout::{
         self,
@@ -116,8 +118,11 @@ fn facts(language: Language, auth: &BranchManagerAuth, story: &Story) -> Vec<Any
     let plain = |key: &str, text: String| fact(language.say(key), text, None);
     let look_up =
         |key: &str, text: String| linked(key, text.clone(), links::look_up(shop.id, &text));
-    let mut facts =
-        Vec::from_iter(story.customer.clone().map(|name| look_up("orders-customer", name)));
+    let customer = |name: &str| match name {
+        GUEST_NAME => plain("orders-customer", language.person(name)),
+        _ => look_up("orders-customer", language.person(name)),
+    };
+    let mut facts = Vec::from_iter(story.customer.as_deref().map(customer));
     for ((used, priced), name) in
         it.uses.iter().zip(&it.price.codes).zip(&story.record.coupon_names)
     {
