@@ -10,6 +10,7 @@ mod draws;
 mod front;
 mod leaving;
 mod reminders;
+mod sessions;
 mod shopper_pages;
 mod storefront;
 mod tickets;

@@ -9,6 +9,7 @@ pub mod conformance;
 mod goods;
 mod lists;
 mod receiver;
+mod sessions;
 mod shop;
 mod smtp;
 mod tls;

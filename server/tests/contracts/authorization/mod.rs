@@ -8,8 +8,11 @@ use serde_json::json;
 use crate::support::{Answer, App, Client, Receiver, Shop, cart};
 
 const TABLE: &str = include_str!("table.txt");
-const CALLERS: [&str; 10] = [
+const CALLERS: [&str; 13] = [
     "signed out",
+    "guest",
+    "customer",
+    "other customer",
     "shopper",
     "other shop",
     "other key",
@@ -32,8 +35,17 @@ fn table() -> Vec<[&'static str; 4]> {
 }
 
 /// Returns the refusal that a caller should get from a route that needs `level`, or `None` if they
-/// are allowed.
-fn refusal(caller: &str, level: &str, is_api: bool) -> Option<&'static str> {
+/// are allowed. `names_record` is true if the row names something of the shop under test.
+fn refusal(caller: &str, level: &str, is_api: bool, names_record: bool) -> Option<&'static str> {
+    if caller == "guest" || caller.ends_with("customer") {
+        return match (level, caller) {
+            ("shopper", "other customer") if names_record => Some("forbidden"),
+            ("public" | "shopper", _) | ("guest", "guest") => None,
+            ("buyer", _) => Some("not_found"),
+            _ => Some("forbidden"),
+        };
+    }
+    let level = if matches!(level, "shopper" | "guest") { "account" } else { level };
     let is_shop_route = !matches!(level, "public" | "account" | "buyer" | "operator");
     let is_known =
         caller != "signed out" && (!caller.ends_with("key") || (is_api && is_shop_route));
@@ -104,6 +116,9 @@ async fn each_door_lets_in_exactly_whom_it_should() {
     let south = shop.branch("South").await;
     let callers = [
         app.visitor(),
+        app.guest().await,
+        shop.customer("7").await,
+        other.customer("7").await,
         app.shopper().await,
         other.owner.clone(),
         other.key("full").await,
@@ -122,6 +137,7 @@ async fn each_door_lets_in_exactly_whom_it_should() {
                 .fold(format!("{path} {fields}"), |text, (name, value)| text.replace(name, value))
                 .replace("{shop}", &shop.path[7..])
         };
+        let names_record = format!("{path} {fields}").replace("{\"", "").contains('{');
         for (name, caller) in CALLERS.into_iter().zip(&callers) {
             // Signing in or out must not end the sessions that the other rows need.
             let caller = if path.ends_with("session") || path.starts_with("/sign-") {
@@ -131,7 +147,7 @@ async fn each_door_lets_in_exactly_whom_it_should() {
             };
             let (answer, expected) = (
                 knock(caller, method, &url(&shop)).await,
-                refusal(name, level, path.starts_with("/api/v1")),
+                refusal(name, level, path.starts_with("/api/v1"), names_record),
             );
             // An authorised caller may still get `not_found`, if the id is made up or an earlier
             // caller deleted the record.
@@ -143,6 +159,12 @@ async fn each_door_lets_in_exactly_whom_it_should() {
             let is_elsewhere = name == "branch manager"
                 && !path.contains("/redemptions")
                 && (path.contains("{id}") || fields.contains("{orders}"));
+            // A form that lets strangers grab must still refuse another shop's customer.
+            let is_a_grab = method == "POST"
+                && ["/drops/{id}", "/offers/{id}", "/s/{shop_slug}/{slug}", "/fn/ticket"]
+                    .contains(&path);
+            let expected =
+                if is_a_grab && name == "other customer" { Some("forbidden") } else { expected };
             match verdict(&answer) {
                 got if got == expected => {}
                 Some("not_found") if expected.is_none() && is_elsewhere => {}
@@ -187,7 +209,7 @@ async fn things(app: &App, shop: &Shop, receiver: &Receiver) -> Vec<(String, Str
     };
     app.visitor().register("ana").await;
     let webhook = receiver.subscribe(shop, "ok", &[]).await.field("id");
-    let template = shop.publish(json!({})).await;
+    let template = shop.publish(json!({ "who": "anyone" })).await;
     let (coupon, list) =
         (template.give("customer:1").await, template.send("ana@example.com", &[]).await);
     list.outcome().await;
@@ -197,7 +219,7 @@ async fn things(app: &App, shop: &Shop, receiver: &Receiver) -> Vec<(String, Str
     let invitation =
         shop.owner.post(&format!("{}/invitations", shop.path), json!({ "role": "cashier" })).await;
     shop.hire(app, json!({ "role": "cashier" })).await;
-    let sale = shop.sale(&[("A", 5, 1)], json!({})).await;
+    let sale = shop.sale(&[("A", 5, 1)], json!({ "who": "anyone" })).await;
     sale.buy(&shop.owner, 0, 1).await.expect(201);
     shop.checkout().await.deduct("1", &[("A", 1)]).await.expect(201);
     let series =

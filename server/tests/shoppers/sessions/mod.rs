@@ -1,0 +1,4 @@
+//! Tests of the sessions that need no password: guests', and those from a shop's sign-in link.
+
+mod guests;
+mod sign_in_links;
