@@ -34,6 +34,7 @@ pub mod series;
 pub mod ops;
 pub mod privacy;
 pub mod reports;
+
 pub mod sign_in_links;
 
 mod engine;

@@ -2,7 +2,7 @@
 
 use axum::{http::StatusCode, response::Response};
 use dibs_domain::{account::Registration, id::AccountId, refusal::Reason};
-use dibs_engine::identity::accounts::PasswordChange;
+use dibs_engine::identity::accounts::{self, PasswordChange};
 use dibs_web::{Failure, RequestContext};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -62,7 +62,7 @@ async fn register(cx: RequestContext, Body(registration): Body<Registration>) ->
 /// The caller's account
 #[utoipa::path(get, path = "/account", responses((status = 200, body = Account)))]
 async fn get_account(cx: RequestContext) -> Answer<Account> {
-    let account = cx.account().await?;
+    let account = accounts::get(&cx.engine().identity, cx.shopper_id()?).await?;
     answer::ok(Account {
         id: account.id,
         username: account.username,

@@ -68,7 +68,8 @@ async fn add(
 #[boxed]
 pub async fn cancel(cx: &RemindersContext, account: AccountId, campaign: Campaign) -> Result<()> {
     // This refuses with `not_found` unless the campaign is public.
-    opening::find_opening(cx, campaign).await?;
+    let shop = opening::find_opening(cx, campaign).await?.shop.id;
+    accounts::require_reach(&cx.identity, account, shop).await?;
     store::remove(&mut *cx.infra.db.conn().await?, campaign, account).await
 }
 

@@ -10,7 +10,7 @@ use std::path::Path;
 use graph::{Graph, ModulePath, graph, read_sources};
 
 /// Each of the engine's modules may use only those on the lines above its own.
-const ORDER: [&[&str]; 10] = [
+const ORDER: [&[&str]; 11] = [
     &["columns", "export", "list_reader", "localizer", "payloads", "versions"],
     &["notify"],
     &["identity"],
@@ -19,7 +19,8 @@ const ORDER: [&[&str]; 10] = [
     &["coupons", "goods"],
     &["claims", "distributions", "checkout"],
     &["draws", "series", "reminders"],
-    &["reports", "privacy", "ops", "sign_in_links"],
+    &["reports", "privacy", "ops"],
+    &["sign_in_links"],
     &["engine"],
 ];
 

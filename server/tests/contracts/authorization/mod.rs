@@ -114,11 +114,12 @@ async fn each_door_lets_in_exactly_whom_it_should() {
     let (receiver, app) = Receiver::with_app().await;
     let (shop, other) = (app.shop().await, app.shop().await);
     let south = shop.branch("South").await;
+    let outsider = other.customer("7").await;
     let callers = [
         app.visitor(),
         app.guest().await,
         shop.customer("7").await,
-        other.customer("7").await,
+        outsider.clone(),
         app.shopper().await,
         other.owner.clone(),
         other.key("full").await,
@@ -159,14 +160,15 @@ async fn each_door_lets_in_exactly_whom_it_should() {
             let is_elsewhere = name == "branch manager"
                 && !path.contains("/redemptions")
                 && (path.contains("{id}") || fields.contains("{orders}"));
-            // A form that lets strangers grab must still refuse another shop's customer.
-            let is_a_grab = method == "POST"
-                && ["/drops/{id}", "/offers/{id}", "/s/{shop_slug}/{slug}", "/fn/ticket"]
-                    .contains(&path);
-            let expected =
-                if is_a_grab && name == "other customer" { Some("forbidden") } else { expected };
+            // Where anyone may grab, a page makes a stranger to the shop a guest, and a claim needs a
+            // ticket that no stranger can get. The wallet below shows that neither won anything.
+            let is_stranger_held_off = level == "shopper"
+                && !path.starts_with("/api/")
+                && (answer.header("set-cookie").starts_with("dibs_session=")
+                    || (name == "other customer" && answer.json["Err"]["code"] == "bad_ticket"));
             match verdict(&answer) {
                 got if got == expected => {}
+                None if is_stranger_held_off => {}
                 Some("not_found") if expected.is_none() && is_elsewhere => {}
                 Some("not_found") if expected.is_none() && may_be_gone => {}
                 got => wrong.push(format!("{method} {path} as {name}: {got:?}, not {expected:?}")),
@@ -184,6 +186,9 @@ async fn each_door_lets_in_exactly_whom_it_should() {
         }
     }
     assert_eq!(wrong, Vec::<String>::new());
+    for list in ["/wallet", "/wallet/entries", "/orders"] {
+        assert!(outsider.get(list).await.items().is_empty(), "another shop's customer has {list}");
+    }
 }
 
 async fn knock(caller: &Client, method: &str, url: &str) -> Answer {

@@ -1,15 +1,11 @@
 //! Tests of guests: making them, what a shop sees of them, and the sweep.
 
-use std::net::IpAddr;
-
-use dibs_domain::refusal::Code;
 use dibs_engine::identity::guests;
-use futures_util::future::join_all;
 use serde_json::json;
 
-use crate::support::App;
+use crate::support::{App, Shop};
 
-const GUESTS: &str = "SELECT COUNT(*) FROM accounts WHERE kind = 'guest'";
+pub const GUESTS: &str = "SELECT COUNT(*) FROM accounts WHERE kind = 'guest'";
 
 #[tokio::test]
 async fn a_guest_wins_on_any_node_and_the_shop_sees_only_a_guest() {
@@ -27,10 +23,7 @@ async fn a_guest_wins_on_any_node_and_the_shop_sees_only_a_guest() {
     for node in [app.node(0).await, app.node(0).await] {
         let guest = guest.at(&node.url);
         drop.grab(&guest).await.expect(201);
-        assert_eq!(
-            guest.post("/shops", crate::support::Shop::input()).await.gist(),
-            "403 forbidden"
-        );
+        assert_eq!(guest.post("/shops", Shop::input()).await.gist(), "403 forbidden");
     }
     let sale = shop.sale(&[("A", 5, 1)], json!({ "who": "anyone" })).await;
     let order = sale.buy(&guest, 0, 1).await.expect(201).field("id");
@@ -64,11 +57,8 @@ async fn the_sweep_deletes_only_idle_guests_with_nothing_and_looks_at_each_once(
     let drop = shop.publish(json!({ "who": "anyone" })).await;
     let sale = shop.sale(&[("A", 5, 1)], json!({ "who": "anyone" })).await;
     let past = app.node(-2 * 24 * 60).await;
-    let mut old = Vec::new();
-    for _ in 0..4 {
-        old.push(past.guest().await.at(&app.url));
-    }
-    let [idle, returning, winner, buyer] = old.try_into().ok().unwrap();
+    let old = async || past.guest().await.at(&app.url);
+    let (idle, returning, winner, buyer) = (old().await, old().await, old().await, old().await);
     drop.grab(&winner).await.expect(201);
     sale.buy(&buyer, 0, 1).await.expect(201);
     app.sql("UPDATE provisional_guests SET seen_at = UTC_TIMESTAMP(3) - INTERVAL 2 DAY").await;
@@ -85,19 +75,4 @@ async fn the_sweep_deletes_only_idle_guests_with_nothing_and_looks_at_each_once(
     assert_eq!(app.count("SELECT COUNT(*) FROM sessions WHERE kind = 'guest'").await, 4);
     assert_eq!(app.count("SELECT COUNT(*) FROM provisional_guests").await, 2);
     app.assert_books_balance().await;
-}
-
-#[tokio::test]
-async fn a_stadium_at_one_address_gets_in_and_no_more() {
-    let app = App::start().await;
-    let from = |address: &str| {
-        guests::create(&app.engine.identity, Some(address.parse::<IpAddr>().unwrap()))
-    };
-    for _ in 0..guests::MAX_PER_ADDRESS / 1_000 {
-        let made = join_all((0..1_000).map(|_| from("192.0.2.1"))).await;
-        assert!(made.iter().all(Result::is_ok));
-    }
-    assert_eq!(from("192.0.2.1").await.unwrap_err().code(), Some(Code::RateLimited));
-    from("192.0.2.2").await.unwrap();
-    assert_eq!(app.count(GUESTS).await, i64::from(guests::MAX_PER_ADDRESS) + 1);
 }

@@ -2,3 +2,4 @@
 
 mod guests;
 mod sign_in_links;
+mod slow;

@@ -3,7 +3,11 @@
 use futures_util::future::join_all;
 use serde_json::json;
 
-use crate::support::{App, Client};
+use crate::support::{Answer, App, Client};
+
+async fn open(node: &App, token: &str) -> Answer {
+    node.visitor().post("/session", json!({ "token": token })).await
+}
 
 #[tokio::test]
 async fn a_link_works_once_within_five_minutes_and_only_inside_its_shop() {
@@ -25,9 +29,6 @@ async fn a_link_works_once_within_five_minutes_and_only_inside_its_shop() {
     assert_eq!(shop.sign_in_link(" ", "").await.gist(), "422 invalid customer");
 
     let token = async |customer: &str| shop.sign_in_link(customer, &here).await.field("token");
-    let open = async |node: &App, token: &str| {
-        node.visitor().post("/session", json!({ "token": token })).await
-    };
     let (second, late) = (app.node(0).await, app.node(6).await);
     let (first, twin) = (token("7").await, token("7").await);
     assert_eq!(open(&late, &first).await.gist(), "401 unauthenticated");

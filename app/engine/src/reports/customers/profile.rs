@@ -1,16 +1,7 @@
 //! Everything that a shop may see of one customer.
 
-use dibs_domain::{
-    account::AccountKind,
-    holder::Holder,
-    id::{AccountId, ShopId},
-    refusal::Code,
-};
-use dibs_infra::{
-    Page, Paged, Result, boxed,
-    db::{Columns, Conn},
-    sql::Sql,
-};
+use dibs_domain::{account::AccountKind, holder::Holder, refusal::Code};
+use dibs_infra::{Page, Paged, Result, boxed, db::Conn};
 
 use super::summary::{self, Customer};
 use crate::{
@@ -44,8 +35,7 @@ pub async fn profile(
     order_page: Page,
 ) -> Result<Profile> {
     let (shop, mut conn) = (auth.shop(), cx.infra.db.conn().await?);
-    let mut names = names(&mut conn, holder).await?;
-    names.extend(customer_alias(&mut conn, shop.id, holder).await?);
+    let names = names(&mut conn, holder).await?;
     let known = summary::of(&mut conn, shop.id, &names).await?;
     let own = known.iter().find(|it| it.holder == *holder).ok_or(Code::NotFound)?;
     let known_as = known_as(&mut conn, holder).await?;
@@ -76,23 +66,6 @@ async fn known_as(conn: &mut Conn, holder: &Holder) -> Result<Option<Holder>> {
         AccountKind::Full if account.is_email_verified => account.email.map(Holder::Email),
         AccountKind::Full => account.phone.map(Holder::Phone),
     })
-}
-
-/// Returns the other name of someone who came by the shop's sign-in link. Their coupons are under
-/// their customer id, and their orders under their account.
-async fn customer_alias(conn: &mut Conn, shop: ShopId, holder: &Holder) -> Result<Option<Holder>> {
-    let select = Sql::new("SELECT customer, account_id FROM shop_customers WHERE shop_id = ");
-    let select = match holder {
-        Holder::Customer(id) => select.value(shop.0).then(" AND customer = ").value(id),
-        Holder::Account(id) => select.value(shop.0).then(" AND account_id = ").value(id.0),
-        Holder::Email(_) | Holder::Phone(_) => return Ok(None),
-    };
-    let rows = select.fetch(conn).await?;
-    let Some(row) = rows.first() else { return Ok(None) };
-    Ok(Some(match holder {
-        Holder::Account(_) => Holder::Customer(row.text("customer")?.to_owned()),
-        _ => Holder::Account(AccountId(row.number("account_id")?)),
-    }))
 }
 
 /// Returns all of a person's names. An account and the addresses that it has verified are one person.
