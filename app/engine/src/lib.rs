@@ -35,6 +35,8 @@ pub mod ops;
 pub mod privacy;
 pub mod reports;
 
+pub mod sign_in_links;
+
 mod engine;
 
 pub use dibs_infra::{

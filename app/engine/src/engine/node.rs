@@ -18,11 +18,12 @@ use crate::{
     coupons::CouponCaches,
     draws::DrawsState,
     goods::GoodsState,
-    identity::sessions::SessionCache,
+    identity::{guests::GuestQueue, sessions::SessionCache},
     ops::OpsState,
     series::{self, CurrentDrop},
     shops::ShopCaches,
     short_links::LinkCaches,
+    sign_in_links::LinkQueue,
     stock,
 };
 
@@ -33,9 +34,11 @@ pub struct NodeState {
     pub mailer: Arc<Mailer>,
     pub webhook_client: Arc<WebhookClient>,
     pub password_hashers: Arc<PasswordHashers>,
+    pub guests: Arc<GuestQueue>,
     pub sessions: Arc<SessionCache>,
     pub shops: Arc<ShopCaches>,
     pub short_links: Arc<LinkCaches>,
+    pub sign_in_links: Arc<LinkQueue>,
     pub stock: LocalCache<StockId, Stock>,
     pub coupons: Arc<CouponCaches>,
     pub goods: Arc<GoodsState>,
@@ -59,13 +62,16 @@ impl NodeState {
         })
         .await?;
         let Connections { requests, batches, .. } = &connections;
+        let sessions = Arc::new(SessionCache::new(requests));
         Ok(Self {
             mailer: Arc::new(Mailer::new(&options.mail)?),
             webhook_client: Arc::new(WebhookClient::new(&options.webhook_networks)),
             password_hashers: Arc::default(),
-            sessions: Arc::new(SessionCache::new(requests)),
+            guests: Arc::new(GuestQueue::new(batches, &sessions)),
+            sessions,
             shops: Arc::new(ShopCaches::new(requests)),
             short_links: Arc::new(LinkCaches::new(requests)),
+            sign_in_links: Arc::new(LinkQueue::new(batches)),
             stock: stock::new_cache(requests),
             coupons: Arc::new(CouponCaches::new(requests)),
             goods: Arc::new(GoodsState::new(batches)),

@@ -3,6 +3,8 @@
 mod cache;
 mod credentials;
 mod grant;
+mod names;
+mod passwordless;
 mod registering;
 mod signing_in;
 mod store;
@@ -16,14 +18,19 @@ pub use self::{
     store::Account,
 };
 pub(crate) use self::{
+    cache::require_reach,
     credentials::find_credentials,
+    names::{named, open_to_shop, shown_as, usernames},
+    passwordless::insert_customers,
     signing_in::verify_password,
-    store::{
-        AccountKey, disabled_among, fresh, hold_unless_erased, named, operators_emails, usernames,
-    },
+    store::{AccountKey, disabled_among, fresh, hold_unless_erased, operators_emails},
 };
 pub(super) use self::{
     credentials::{Credentials, hold_password_version},
+    passwordless::{
+        clear_contact, delete_guests, insert_guests, insert_passwordless, promote_guest,
+        retire_guest, set_contact,
+    },
     registering::prepare,
     signing_in::replace_password,
     store::{erase, insert, insert_rehearsal, make_operator, set_disabled, set_email},

@@ -1,10 +1,8 @@
 //! The `accounts` table.
 
-use std::collections::HashMap;
-
 use dibs_domain::{
-    account::{AccountKind, Email, Username},
-    id::{AccountId, ShopId},
+    account::{AccountKind, Email, GUEST_NAME, Username},
+    id::AccountId,
     refusal::{Code, Reason},
 };
 use dibs_infra::{
@@ -19,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::Row;
 
 use super::grant::Grant;
+use crate::columns::DomainColumns;
 
 /// The part of an account that may be cached, which never includes its password hash.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,9 +41,38 @@ pub struct Account {
 }
 
 impl Account {
+    /// Returns what to call the person: the username that they chose, or else their address, number
+    /// or customer id. A guest has none.
+    pub fn name(&self) -> Option<&str> {
+        match self.kind {
+            AccountKind::Guest => None,
+            AccountKind::Customer(_) => self.customer.as_deref(),
+            AccountKind::Full if self.has_chosen_username() => Some(&self.username),
+            AccountKind::Full => {
+                let email = self.email.as_deref().filter(|_| self.is_email_verified);
+                email.or(self.phone.as_deref()).or(Some(&self.username))
+            }
+        }
+    }
+
+    /// Returns [`Self::name`], or [`GUEST_NAME`] for a guest.
+    pub fn into_name(self) -> String {
+        self.name().unwrap_or(GUEST_NAME).to_owned()
+    }
+
+    /// False if Dibs made the username up, so that it means nothing to anyone.
+    pub fn has_chosen_username(&self) -> bool {
+        self.kind == AccountKind::Full && !self.username.starts_with(&made_up_prefix(self.id))
+    }
+
     pub fn verified_email(self) -> Option<String> {
         self.email.filter(|_| self.is_email_verified)
     }
+}
+
+/// Returns how a username that is made up for a full account starts. `ACCOUNT_NAME` knows it too.
+pub fn made_up_prefix(id: AccountId) -> String {
+    format!("user-{id}-")
 }
 
 pub struct NewAccount {
@@ -87,21 +115,16 @@ pub async fn insert_rehearsal(
 /// Reads an account from MySQL, bypassing the cache. A missing one is `unauthenticated`.
 pub async fn fresh(conn: &mut Conn, id: AccountId) -> Result<Account> {
     let select = sqlx::query(
-        "SELECT username, email, pending_email, phone, shop_id, customer, is_operator, \
-         kind = 'guest' AS is_guest, password_hash IS NOT NULL AS has_password, \
+        "SELECT username, email, pending_email, phone, kind, shop_id, customer, is_operator, \
+         password_hash IS NOT NULL AS has_password, \
          EXISTS (SELECT 1 FROM staff WHERE account_id = id) AS has_shops, \
          EXISTS (SELECT 1 FROM verified_emails v WHERE account_id = id AND v.email = accounts.email) AS is_verified \
          FROM accounts WHERE id = ?",
     );
     let row = select.bind(id.0).fetch_optional(conn).await?.ok_or(Code::Unauthenticated)?;
-    let kind = match row.try_get::<Option<u64>, _>("shop_id")? {
-        Some(shop) => AccountKind::Customer(ShopId(shop)),
-        None if row.try_get("is_guest")? => AccountKind::Guest,
-        None => AccountKind::Full,
-    };
     Ok(Account {
         id,
-        kind,
+        kind: row.account_kind()?,
         username: row.try_get("username")?,
         email: row.try_get("email")?,
         is_email_verified: row.try_get("is_verified")?,
@@ -144,6 +167,7 @@ pub async fn make_operator(tx: &mut Tx, id: AccountId) -> Result<()> {
 pub async fn erase(tx: &mut Tx, id: AccountId) -> Result<()> {
     let update = sqlx::query(
         "UPDATE accounts SET username = CONCAT('(deleted ', id, ')'), email = NULL, password_hash = NULL, \
+         pending_email = NULL, phone = NULL, customer = NULL, \
          password_version = password_version + 1, is_operator = FALSE, is_disabled = TRUE WHERE id = ?",
     );
     update.bind(id.0).execute(&mut **tx).await?;
@@ -164,19 +188,6 @@ pub async fn disabled_among(conn: &mut Conn, ids: &[AccountId]) -> Result<Vec<Ac
     let select = Sql::new("SELECT id FROM accounts WHERE is_disabled AND id");
     let rows = select.among(ids.iter().map(|id| id.0)).fetch(conn).await?;
     rows.iter().map(|row| Ok(AccountId(row.try_get(0)?))).collect()
-}
-
-pub async fn usernames(conn: &mut Conn, ids: &[AccountId]) -> Result<HashMap<AccountId, String>> {
-    let select = Sql::new("SELECT id, username FROM accounts WHERE id");
-    let rows = select.among(ids.iter().map(|id| id.0)).fetch(conn).await?;
-    rows.iter().map(|row| Ok((AccountId(row.try_get(0)?), row.try_get(1)?))).collect()
-}
-
-/// Finds accounts by username. Names that nobody has are left out.
-pub async fn named(conn: &mut Conn, usernames: &[&str]) -> Result<HashMap<String, AccountId>> {
-    let select = Sql::new("SELECT username, id FROM accounts WHERE username").among(usernames);
-    let rows = select.fetch(conn).await?;
-    rows.iter().map(|row| Ok((row.try_get(0)?, AccountId(row.try_get(1)?)))).collect()
 }
 
 /// Returns up to 20 operators' addresses. They need not be verified, since operators are trusted.

@@ -9,13 +9,19 @@ mod reconciling;
 mod revocations;
 mod store;
 
-pub(crate) use self::{cache::SessionCache, polling::start_polling, reconciling::reconcile};
+pub(crate) use self::{
+    cache::SessionCache,
+    lifecycle::{draft, open_all},
+    polling::start_polling,
+    reconciling::reconcile,
+    store::{insert, revoke},
+};
 pub(super) use self::{
     lifecycle::end_all,
-    store::{SWEEP_REVOCATIONS, SWEEP_SESSIONS, Session, insert, of_account, revoke},
+    store::{SWEEP_REVOCATIONS, SWEEP_SESSIONS, delete_uncached, of_account},
 };
 pub use self::{
-    lifecycle::{LIFETIME, end, open},
+    lifecycle::{GUEST_LIFETIME, LIFETIME, end, open},
     lookup::find,
-    store::SessionId,
+    store::{Session, SessionId},
 };

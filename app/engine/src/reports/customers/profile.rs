@@ -1,12 +1,12 @@
 //! Everything that a shop may see of one customer.
 
-use dibs_domain::{holder::Holder, refusal::Code};
+use dibs_domain::{account::AccountKind, holder::Holder, refusal::Code};
 use dibs_infra::{Page, Paged, Result, boxed, db::Conn};
 
 use super::summary::{self, Customer};
 use crate::{
     goods::orders::{self, OrderDetails},
-    identity::addresses,
+    identity::{accounts, addresses},
     reports::{
         ReportsContext,
         history::{self, History},
@@ -17,6 +17,9 @@ use crate::{
 pub struct Profile {
     /// Its counts are over all of the customer's names.
     pub customer: Customer,
+    /// The holder under the name that the shop is shown: an account that has no username of its own
+    /// goes by its address, number or customer id. A guest has none.
+    pub known_as: Option<Holder>,
     pub history: History,
     pub orders: Paged<OrderDetails>,
 }
@@ -34,8 +37,9 @@ pub async fn profile(
     let (shop, mut conn) = (auth.shop(), cx.infra.db.conn().await?);
     let names = names(&mut conn, holder).await?;
     let known = summary::of(&mut conn, shop.id, &names).await?;
-    drop(conn);
     let own = known.iter().find(|it| it.holder == *holder).ok_or(Code::NotFound)?;
+    let known_as = known_as(&mut conn, holder).await?;
+    drop(conn);
     let customer = Customer {
         coupons: known.iter().map(|it| it.coupons).sum(),
         uses: known.iter().map(|it| it.uses).sum(),
@@ -49,7 +53,19 @@ pub async fn profile(
         None => Paged { items: Vec::new(), next: None },
     };
     let history = history::find(cx, shop, &names, None, coupon_page).await?;
-    Ok(Profile { customer, history, orders })
+    Ok(Profile { customer, known_as, history, orders })
+}
+
+async fn known_as(conn: &mut Conn, holder: &Holder) -> Result<Option<Holder>> {
+    let Some(id) = holder.account() else { return Ok(Some(holder.clone())) };
+    let account = accounts::fresh(conn, id).await?;
+    Ok(match account.kind {
+        AccountKind::Guest => None,
+        AccountKind::Customer(_) => account.customer.map(Holder::Customer),
+        AccountKind::Full if account.has_chosen_username() => Some(holder.clone()),
+        AccountKind::Full if account.is_email_verified => account.email.map(Holder::Email),
+        AccountKind::Full => account.phone.map(Holder::Phone),
+    })
 }
 
 /// Returns all of a person's names. An account and the addresses that it has verified are one person.
