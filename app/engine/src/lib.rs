@@ -8,6 +8,7 @@ mod export;
 pub mod list_reader;
 pub mod localizer;
 pub mod payloads;
+pub mod puzzle;
 pub mod versions;
 
 pub mod notify;

@@ -1,6 +1,7 @@
 //! The few interactive parts of the pages, and the server functions that they call. Built with
 //! `hydrate`, this crate is the wasm. It holds no translations: words come from the server.
 
+mod bot_check;
 mod copy;
 mod counts;
 mod face;
@@ -10,8 +11,10 @@ mod preview;
 #[cfg(feature = "ssr")]
 mod preview_text;
 mod progress;
+mod puzzle;
 mod upload;
 
+pub use bot_check::BotCheck;
 pub use copy::CopyButton;
 pub use counts::{Counts, LiveCounts};
 pub use face::{CouponFace, Face};

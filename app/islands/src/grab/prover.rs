@@ -1,14 +1,10 @@
-//! Solves a proof-of-work challenge before the button is pressed. It works in short slices, so that
-//! the page stays responsive.
+//! Solves a proof-of-work challenge before the button is pressed.
 
 use leptos::prelude::*;
-use sha2::{Digest, Sha256};
 
 use super::calls::{Puzzle, Target, fetch_challenge};
-use crate::{Answer, polling};
+use crate::{Answer, polling, puzzle};
 
-/// How long the solver hashes before it yields to the browser.
-const SLICE_MS: i64 = 40;
 /// How often a caller checks whether another has finished solving.
 const WAIT_MS: u32 = 50;
 
@@ -54,17 +50,6 @@ impl Prover {
     }
 }
 
-/// Tries each number in order. If none fits, it returns `limit`, which the server will reject.
 async fn solve(Puzzle { challenge, salt, digest, limit }: Puzzle) -> Solved {
-    let (salted, mut yielded_at) = (Sha256::new_with_prefix(salt), polling::monotonic_ms());
-    for number in 0..limit {
-        if salted.clone().chain_update(number.to_string()).finalize()[..] == digest[..] {
-            return (challenge, number);
-        }
-        if number % 1_000 == 0 && polling::monotonic_ms() - yielded_at > SLICE_MS {
-            polling::pause(0).await;
-            yielded_at = polling::monotonic_ms();
-        }
-    }
-    (challenge, limit)
+    (challenge, puzzle::find_number(&salt, &digest, limit).await)
 }
