@@ -18,7 +18,10 @@ use dibs_engine::{
     series::SeriesMail,
 };
 
-use crate::{Language, Texts, campaign_path, claimable_path, mail_html::HtmlMail};
+use crate::{
+    Language, Texts, campaign_path, claimable_path,
+    mail_html::{Brand, HtmlMail},
+};
 
 type Values = Vec<(&'static str, String)>;
 
@@ -133,7 +136,18 @@ fn query(next: Option<&str>) -> String {
 impl Texts {
     /// Fills in the messages `mail-KEY-subject` and `mail-KEY-body`, in the look of `shop` or of Dibs.
     fn write(&self, locale: Locale, shop: Option<&Shop>, key: &str, values: Values) -> MailText {
-        let (language, public_url) = (Language(locale), &self.public_url);
+        self.write_as(locale, shop.map(Brand::of), key, values)
+    }
+
+    /// Does what [`Self::write`] does, for a caller that has only the shop's look.
+    pub(crate) fn write_as(
+        &self,
+        locale: Locale,
+        brand: Option<Brand>,
+        key: &str,
+        values: Values,
+    ) -> MailText {
+        let (language, public_url, shop) = (Language(locale), &self.public_url, brand.as_ref());
         let filled =
             Vec::from_iter(values.iter().map(|(name, text)| (*name, text.as_str().into())));
         let part = |part| language.fill(&format!("mail-{key}-{part}"), &filled);

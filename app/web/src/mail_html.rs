@@ -14,11 +14,25 @@ const MARK: char = '\u{1}';
 const MARKED: [&str; 4] = ["link", "results", "unsubscribe", "code"];
 const FONT: &str = "-apple-system,'Segoe UI',Roboto,'PingFang SC','Microsoft YaHei',sans-serif";
 
+/// A shop's look.
+pub struct Brand<'a> {
+    pub name: &'a str,
+    pub colour: Option<Colour>,
+    /// The path of its logo.
+    pub logo: Option<String>,
+}
+
+impl<'a> Brand<'a> {
+    pub fn of(shop: &'a Shop) -> Self {
+        Self { name: &shop.name, colour: shop.colour, logo: logo_path(shop) }
+    }
+}
+
 pub struct HtmlMail<'a> {
     pub language: Language,
     pub public_url: &'a str,
     /// The shop whose look it wears, or `None` for that of Dibs.
-    pub shop: Option<&'a Shop>,
+    pub shop: Option<&'a Brand<'a>>,
     /// It says the message `mail-KEY-body`, and its button `mail-KEY-action`.
     pub key: &'a str,
     pub subject: &'a str,
@@ -29,8 +43,8 @@ impl HtmlMail<'_> {
     pub fn render(&self) -> String {
         let band = self.shop.and_then(|shop| shop.colour).unwrap_or(Colour::DIBS);
         let on_band = if band.is_light() { Colour::BLACK } else { Colour::WHITE };
-        let name = text(self.shop.map_or("Dibs", |shop| shop.name.as_str()));
-        let logo = self.shop.and_then(logo_path).map(|path| {
+        let name = text(self.shop.map_or("Dibs", |shop| shop.name));
+        let logo = self.shop.and_then(|shop| shop.logo.as_deref()).map(|path| {
             format!(
                 r#"<img src="{}{path}" alt="" height="44" style="max-width:160px;margin-right:12px;border-radius:8px;object-fit:contain;vertical-align:middle">"#,
                 attribute(self.public_url)

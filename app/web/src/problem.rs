@@ -103,6 +103,8 @@ impl Problem {
         metrics::counter!("dibs_refusals_total", "code" => <&str>::from(refusal.code)).increment(1);
         let retry_after_seconds = match (refusal.code, &refusal.reason) {
             (_, Some(Reason::TooManyTries { minutes })) => Some(minutes * 60),
+            (_, Some(Reason::TooManyLoginCodes { minutes })) => Some(minutes * 60),
+            (_, Some(Reason::TooManyLoginCodesToday { hours })) => Some(hours * 3_600),
             (Code::Busy | Code::RateLimited, _) => Some(1),
             _ => None,
         };

@@ -6,7 +6,7 @@ use axum::http::{HeaderValue, Uri};
 use cookie::Key;
 use dibs_domain::{
     code::CouponCode,
-    id::{Campaign, ClaimableId, TemplateId},
+    id::{Campaign, ClaimableId, PictureId, ShopId, TemplateId},
     product::Product,
     shop::Shop,
     template::Template,
@@ -130,7 +130,11 @@ pub fn shop_path(shop: &Shop) -> String {
 }
 
 pub fn logo_path(shop: &Shop) -> Option<String> {
-    shop.logo.map(|logo| format!("/drops/by/{}/logos/{logo}", shop.id))
+    shop.logo.map(|logo| logo_path_of(shop.id, logo))
+}
+
+pub(crate) fn logo_path_of(shop: ShopId, logo: PictureId) -> String {
+    format!("/drops/by/{shop}/logos/{logo}")
 }
 
 pub(crate) fn cookie_key(engine: &Engine) -> Key {

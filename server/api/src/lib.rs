@@ -15,6 +15,7 @@ mod document;
 mod draws;
 mod drops;
 mod integration;
+mod login_codes;
 mod mailings;
 mod offers;
 mod orders;
@@ -47,6 +48,7 @@ pub fn openapi() -> serde_json::Value {
 fn operations() -> Routes {
     let groups = [
         ("Accounts", accounts::routes()),
+        ("Sign-in codes", login_codes::routes()),
         ("Drops", drops::routes()),
         ("Draws", draws::routes()),
         ("Reminders", reminders::routes()),

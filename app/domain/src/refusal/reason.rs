@@ -67,6 +67,19 @@ pub enum Reason {
     UsernameTaken,
     WrongCredentials,
     WrongPassword,
+    NotContact,
+    NotLoginCode,
+    WrongLoginCode,
+    LoginCodeEnded,
+    LoginCodesLocked {
+        hours: i64,
+    },
+    TooManyLoginCodes {
+        minutes: i64,
+    },
+    TooManyLoginCodesToday {
+        hours: i64,
+    },
     TooManyTries {
         minutes: i64,
     },

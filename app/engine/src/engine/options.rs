@@ -8,8 +8,13 @@ use dibs_infra::{
 };
 
 use crate::{
-    coupons::CouponMail, draws::DrawMail, identity::AccountMail, localizer::Localizer,
-    ops::AlertMail, reminders::ReminderMail, series::SeriesMail,
+    coupons::CouponMail,
+    draws::DrawMail,
+    identity::{AccountMail, login_codes::CodeMail},
+    localizer::Localizer,
+    ops::AlertMail,
+    reminders::ReminderMail,
+    series::SeriesMail,
 };
 
 #[derive(Clone)]
@@ -37,6 +42,6 @@ pub struct Options {
 
 /// Every text that the engine sends out. Each feature names its own, and the web layer writes them.
 pub trait Messages:
-    Localizer + AccountMail + CouponMail + DrawMail + SeriesMail + ReminderMail + AlertMail
+    Localizer + AccountMail + CodeMail + CouponMail + DrawMail + SeriesMail + ReminderMail + AlertMail
 {
 }

@@ -59,8 +59,13 @@ impl Engine {
     ) -> Self {
         let (infra, options, batches) = (Arc::new(infra), &node.options, for_batches.as_deref());
         let notify = NotifyContext::new(&infra, &node.mailer, &node.webhook_client);
-        let identity =
-            IdentityContext::new(&infra, &notify, &node.password_hashers, &node.sessions);
+        let identity = IdentityContext::new(
+            &infra,
+            &notify,
+            &node.password_hashers,
+            &node.sessions,
+            &node.login_codes,
+        );
         let shops = ShopsContext::new(
             &infra,
             &notify,
@@ -115,6 +120,7 @@ impl Engine {
         let (mut jobs, messages) = (Registry::default(), &options.messages);
         notify::register(&mut jobs, &notify, messages.clone());
         identity::register(&mut jobs, &identity, messages.clone());
+        identity::login_codes::register(&mut jobs, &identity, messages.clone());
         shops::register(&mut jobs);
         coupons::register(&mut jobs, &coupons, messages.clone());
         goods::register(&mut jobs, &goods);

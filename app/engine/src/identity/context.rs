@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dibs_infra::{Infra, passwords::PasswordHashers};
 
-use super::sessions::SessionCache;
+use super::{login_codes::CodeQueues, sessions::SessionCache};
 use crate::notify::NotifyContext;
 
 #[derive(Clone)]
@@ -13,6 +13,7 @@ pub struct IdentityContext {
     pub(super) notify: Arc<NotifyContext>,
     pub(super) hasher: Arc<PasswordHashers>,
     pub(super) sessions: Arc<SessionCache>,
+    pub(super) codes: Arc<CodeQueues>,
 }
 
 impl IdentityContext {
@@ -21,12 +22,14 @@ impl IdentityContext {
         notify: &Arc<NotifyContext>,
         hasher: &Arc<PasswordHashers>,
         sessions: &Arc<SessionCache>,
+        codes: &Arc<CodeQueues>,
     ) -> Arc<Self> {
         Arc::new(Self {
             infra: infra.clone(),
             notify: notify.clone(),
             hasher: hasher.clone(),
             sessions: sessions.clone(),
+            codes: codes.clone(),
         })
     }
 }

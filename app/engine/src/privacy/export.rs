@@ -56,6 +56,14 @@ const LISTS: &[(&str, &str, &str)] = &[
         "u.id",
     ),
     (
+        "sign_in_codes",
+        "SELECT c.id, recipient, created_at, used_at, wrong_tries FROM \
+         (SELECT account_id, CONCAT('email:', email) AS holder FROM verified_emails \
+         UNION ALL SELECT account_id, CONCAT('phone:', phone) FROM verified_phones) AS own \
+         JOIN login_codes c ON recipient = holder WHERE account_id = ",
+        "c.id",
+    ),
+    (
         "staff_of",
         "SELECT id, name AS shop, role FROM staff JOIN shops ON id = shop_id WHERE account_id = ",
         "id",

@@ -5,6 +5,7 @@
 
 pub mod branches;
 mod choices;
+pub mod code_form;
 mod field;
 pub mod form;
 pub mod goods;

@@ -10,6 +10,9 @@ pub(crate) mod store;
 
 pub use self::store::{Cause, Counts, Unsent};
 pub(crate) use self::{
-    queue::{ACCOUNT, BULK, Mailing, Message, REMINDER, WINNER, queue, queue_for_account},
+    queue::{
+        ACCOUNT, BULK, Mailing, Message, REMINDER, WINNER, queue, queue_for_account,
+        queue_for_accounts,
+    },
     sending::{Draft, handle, register},
 };

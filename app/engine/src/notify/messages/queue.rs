@@ -74,6 +74,12 @@ pub async fn queue<M: Message>(tx: &mut Tx, mailing: Mailing, messages: Vec<M>) 
     jobs::enqueue(tx, &Vec::from_iter(messages.into_iter().map(queued)), None).await
 }
 
+/// Queues a batch of messages from the installation itself.
+pub async fn queue_for_accounts<M: Message>(conn: &mut Conn, messages: Vec<M>) -> Result<()> {
+    let queued = messages.into_iter().map(|message| Queued { message, mailing: None });
+    jobs::enqueue(conn, &Vec::from_iter(queued), None).await
+}
+
 /// Queues a message from the installation itself.
 pub async fn queue_for_account<M: Message>(conn: &mut Conn, message: M) -> Result<()> {
     jobs::enqueue(conn, &[Queued { message, mailing: None }], None).await

@@ -1,0 +1,103 @@
+//! Signs in with a code, in batches.
+
+use dibs_domain::{
+    account::Shopper,
+    id::AccountId,
+    refusal::{Code, Reason, Refusal},
+};
+use dibs_infra::{Error, Result};
+
+use super::{
+    checker::{Accepted, Checker},
+    id::{self, CodeAttempt},
+    opening::{self, Proved},
+    requests::{SignedIn, SigningIn},
+};
+use crate::identity::{context::IdentityContext, sessions::SessionId};
+
+/// How often a batch starts over because one of its addresses changed hands, before it is `busy`.
+const MAX_STARTS: usize = 3;
+
+/// Uses a code up, and opens a session of the account whose current verified address it went to, or
+/// else of a new one. The `present` session ends. If that is a guest's, the guest becomes the new
+/// account, or joins the old one. A wrong, used or old code is `unauthenticated`.
+pub async fn redeem(
+    cx: &IdentityContext,
+    attempt: &CodeAttempt,
+    present: Option<(SessionId, Shopper)>,
+) -> Result<SignedIn> {
+    let digits = id::read_digits(&attempt.code).map_err(refusal)?;
+    let item = SigningIn { id: attempt.id.clone(), digits, present };
+    cx.codes.sign_ins.submit(cx, (), item, run_batch).await
+}
+
+fn refusal(reason: Reason) -> Refusal {
+    Code::Unauthenticated.because(reason).at("code")
+}
+
+async fn run_batch(
+    cx: IdentityContext,
+    (): (),
+    tries: Vec<SigningIn>,
+) -> Result<Vec<Result<SignedIn>>> {
+    let spare_ids = cx.codes.infra.ids.take(tries.len()).await?;
+    for _ in 0..MAX_STARTS {
+        match Box::pin(decide(&cx, &tries, &spare_ids)).await {
+            Err(error) if error.code() == Some(Code::Conflict) => {}
+            answers => return answers,
+        }
+    }
+    Err(Code::Busy.into())
+}
+
+/// Decides a batch in one transaction. Wrong tries commit with it, and are answered only then.
+async fn decide(
+    cx: &IdentityContext,
+    tries: &[SigningIn],
+    spare_ids: &[u64],
+) -> Result<Vec<Result<SignedIn>>> {
+    let mut tx = cx.codes.infra.db.begin().await?;
+    let rows = Vec::from_iter(tries.iter().map(|it| it.id.row));
+    let mut checker = Checker::lock(&mut tx, &cx.infra.secret, &rows, &[]).await?;
+    let (mut verdicts, mut proved) = (Vec::new(), Vec::new());
+    for (SigningIn { id, digits, present }, spare_id) in tries.iter().zip(spare_ids) {
+        let verdict = checker.check(id, digits, None);
+        if let Ok(Accepted { to, is_repeat: false, .. }) = &verdict {
+            proved.push(Proved {
+                to: to.clone(),
+                present: *present,
+                spare_id: AccountId(*spare_id),
+            });
+        }
+        verdicts.push(verdict);
+    }
+    let opened = match proved.is_empty() {
+        true => Vec::new(),
+        false => opening::sign_in_all(&mut tx, &proved, checker.now).await?,
+    };
+    let (mut opened, mut answers) = (opened.into_iter(), Vec::new());
+    for verdict in verdicts {
+        let answer = match verdict {
+            Ok(Accepted { row, is_repeat: false, .. }) => {
+                let signed_in = opened.next().flatten();
+                signed_in
+                    .inspect(|it| checker.record_session(row, it.account, it.session))
+                    .ok_or_else(|| Code::Forbidden.because(Reason::AccountDisabled))
+            }
+            Ok(Accepted { row, .. }) => repeated(&checker, row),
+            Err(reason) => Err(refusal(reason)),
+        };
+        answers.push(answer.map_err(Error::from));
+    }
+    checker.save(&cx.notify, &mut tx);
+    tx.commit().await?;
+    Ok(answers)
+}
+
+/// Answers the second post of a double tap with the session of the first, whose answer the browser
+/// may have thrown away. Once that session has ended, the code opens no other.
+fn repeated(checker: &Checker, row: u64) -> Result<SignedIn, Refusal> {
+    let (account, session) =
+        checker.live_session(row).ok_or_else(|| refusal(Reason::LoginCodeEnded))?;
+    Ok(SignedIn { account, session, newly_verified: None, joined_guest: None })
+}
