@@ -9,6 +9,7 @@ mod claims;
 mod draws;
 mod front;
 mod leaving;
+mod login_codes;
 mod reminders;
 mod shopper_pages;
 mod storefront;

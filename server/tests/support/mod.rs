@@ -5,6 +5,7 @@
 pub mod binary;
 mod checkout;
 mod client;
+mod codes;
 pub mod conformance;
 mod goods;
 mod lists;
