@@ -16,6 +16,7 @@ mod draws;
 mod drops;
 mod guests;
 mod integration;
+mod login_codes;
 mod mailings;
 mod offers;
 mod orders;
@@ -51,6 +52,7 @@ fn operations() -> Routes {
         ("Accounts", accounts::routes()),
         ("Guests", guests::routes()),
         ("Sign-in links", sign_in_links::routes()),
+        ("Sign-in codes", login_codes::routes()),
         ("Drops", drops::routes()),
         ("Draws", draws::routes()),
         ("Reminders", reminders::routes()),

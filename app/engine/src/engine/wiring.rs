@@ -67,6 +67,7 @@ impl Engine {
             &node.password_hashers,
             &node.guests,
             &node.sessions,
+            &node.login_codes,
         );
         let shops = ShopsContext::new(
             &infra,
@@ -124,6 +125,7 @@ impl Engine {
         let (mut jobs, messages) = (Registry::default(), &options.messages);
         notify::register(&mut jobs, &notify, messages.clone());
         identity::register(&mut jobs, &identity, messages.clone());
+        identity::login_codes::register(&mut jobs, &identity, messages.clone());
         shops::register(&mut jobs);
         coupons::register(&mut jobs, &coupons, messages.clone());
         goods::register(&mut jobs, &goods);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dibs_infra::{Infra, passwords::PasswordHashers};
 
-use super::{guests::GuestQueue, sessions::SessionCache};
+use super::{guests::GuestQueue, login_codes::CodeQueues, sessions::SessionCache};
 use crate::notify::NotifyContext;
 
 #[derive(Clone)]
@@ -14,6 +14,7 @@ pub struct IdentityContext {
     pub(super) hasher: Arc<PasswordHashers>,
     pub(super) guests: Arc<GuestQueue>,
     pub(super) sessions: Arc<SessionCache>,
+    pub(super) codes: Arc<CodeQueues>,
 }
 
 impl IdentityContext {
@@ -23,6 +24,7 @@ impl IdentityContext {
         hasher: &Arc<PasswordHashers>,
         guests: &Arc<GuestQueue>,
         sessions: &Arc<SessionCache>,
+        codes: &Arc<CodeQueues>,
     ) -> Arc<Self> {
         Arc::new(Self {
             infra: infra.clone(),
@@ -30,6 +32,7 @@ impl IdentityContext {
             hasher: hasher.clone(),
             guests: guests.clone(),
             sessions: sessions.clone(),
+            codes: codes.clone(),
         })
     }
 }

@@ -12,7 +12,8 @@ use dibs_infra::{
 use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
 use super::{
-    accounts, coupons::CHECKS, dashboard, draws, goods, mailings, redemptions, shops, staff,
+    accounts, coupons::CHECKS, dashboard, draws, goods, login_codes, mailings, redemptions, shops,
+    staff,
 };
 use crate::{
     identity::operator,
@@ -28,6 +29,7 @@ const ALL_CHECKS: &[&[&str]] = &[
     CHECKS,
     accounts::CHECKS,
     shops::CHECKS,
+    login_codes::CHECKS,
     mailings::CHECKS,
     draws::CHECKS,
     redemptions::CHECKS,
