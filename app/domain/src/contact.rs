@@ -27,6 +27,13 @@ impl Contact {
     }
 }
 
+impl Holder {
+    /// Returns the address or the number, if the holder is one.
+    pub fn contact(&self) -> Option<Contact> {
+        Contact::try_from(self.clone()).ok()
+    }
+}
+
 impl From<Contact> for Holder {
     fn from(contact: Contact) -> Self {
         match contact {

@@ -27,6 +27,10 @@ pub trait DomainColumns: Columns {
         Ok(shop::time_zone(name).map_err(|_| anyhow!("the stored time zone {name} is unknown"))?)
     }
 
+    fn holder(&self, column: &str) -> Result<Holder> {
+        Ok(self.maybe_holder(column)?.context("a stored holder is missing")?)
+    }
+
     fn maybe_holder(&self, column: &str) -> Result<Option<Holder>> {
         let holder = self.maybe_text(column)?.map(|stored| Holder::try_from(stored.to_owned()));
         Ok(holder.transpose().map_err(|damage| anyhow!("a stored holder: {damage}"))?)

@@ -31,6 +31,7 @@ pub mod draws;
 pub mod reminders;
 pub mod series;
 
+pub mod joining;
 pub mod ops;
 pub mod privacy;
 pub mod reports;

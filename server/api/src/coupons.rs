@@ -2,6 +2,7 @@
 
 use dibs_domain::id::{CouponId, TemplateId};
 use dibs_engine::{
+    claims::{self, CustomerClaim},
     coupons::{self, Gift, Search},
     payloads::Coupon,
 };
@@ -17,6 +18,7 @@ use super::{
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(issue_coupon))
+        .routes(routes!(claim_for_customer))
         .routes(routes!(find_coupons))
         .routes(routes!(list_template_coupons))
         .routes(routes!(revoke_coupon))
@@ -33,6 +35,19 @@ async fn issue_coupon(
 ) -> Answer<Coupon> {
     let put = coupons::issue(&cx.engine().coupons, &auth, &reference, &gift).await?;
     answer::made(put.is_new, answer::coupon(&cx.site, &put.value))
+}
+
+/// Grab a coupon from a drop for a customer, under the caller's own reference
+#[utoipa::path(put, path = "/shops/{shop}/claims/{ref}", request_body = CustomerClaim,
+    responses((status = 201, body = Coupon), (status = 200, description = "A repeat", body = Coupon)))]
+async fn claim_for_customer(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(reference): Item<String>,
+    Body(sent): Body<CustomerClaim>,
+) -> Answer<Coupon> {
+    let win = claims::claim_for_customer(&cx.engine().claims, &auth, &reference, &sent).await?;
+    answer::made(!win.is_repeat, answer::coupon(&cx.site, &win.prize))
 }
 
 /// Find coupons by holder or code

@@ -121,15 +121,15 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
     ) -> Result<(), Refusal> {
         let rules = &found.template().spec.value.rules;
         rules.allow_branch(cart.branch)?;
-        let owner = match found {
+        let coupon = match found {
             Found::Public(issuing) => return self.allow_public(issuing, cart, own),
-            Found::Coupon(coupon, _) => coupon.holder.as_ref().filter(|_| rules.holder_only),
+            Found::Coupon(coupon, _) => coupon,
         };
-        match (owner, &cart.holder) {
-            (None, _) => Ok(()),
-            (Some(owner), Some(holder)) if self.is_same_person(owner, holder) => Ok(()),
-            (Some(_), Some(_)) => Err(Code::WrongHolder.into()),
-            (Some(_), None) => Err(Code::WrongHolder.because(Reason::NeedsHolder).at("holder")),
+        match &cart.holder {
+            _ if !rules.holder_only || coupon.holder.is_none() => Ok(()),
+            Some(customer) if self.belongs_to(coupon, customer) => Ok(()),
+            Some(_) => Err(Code::WrongHolder.into()),
+            None => Err(Code::WrongHolder.because(Reason::NeedsHolder).at("holder")),
         }
     }
 

@@ -10,7 +10,7 @@ use dibs_domain::{
     code::CouponCode,
     coupon::Coupon,
     holder::Holder,
-    id::{AccountId, CouponId, TemplateId},
+    id::{CouponId, TemplateId},
     redemption::Redemption,
     reference::Reference,
     shop::Shop,
@@ -34,7 +34,7 @@ use crate::{
         issuing::{ExtraLookup, IssueState, Issuing},
         templates,
     },
-    identity::addresses,
+    identity::people::{Folding, People},
 };
 
 /// The redemptions, coupons and templates that a batch is decided on, in memory.
@@ -54,9 +54,9 @@ pub struct WorkingSet<P> {
     /// The issued coupons by their codes. Uses of public codes are left out.
     by_code: HashMap<CouponCode, CouponId>,
     public_codes: PublicCodes,
-    /// The account that has verified each email address. It is read only if some coupon is for its
-    /// holder alone.
-    accounts: HashMap<String, AccountId>,
+    /// The persons behind the carts' and the coupons' holders. They are read only if some coupon is
+    /// for its holder alone.
+    people: People,
 }
 
 /// What a code turned out to be: an issued coupon's own code, or a template's public code.
@@ -139,7 +139,7 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
             coupons: coupons.into_iter().map(|coupon| (coupon.id, coupon)).collect(),
             issuing: BTreeMap::new(),
             mailbox_uses: MailboxUses::default(),
-            accounts: HashMap::new(),
+            people: People::default(),
             public_codes,
             templates,
             shop,
@@ -148,8 +148,9 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
         if working_set.templates.values().any(|template| template.spec.value.rules.holder_only) {
             let offered = lookups.iter().filter_map(|lookup| lookup.cart?.holder.as_ref());
             let holders = working_set.coupons.values().filter_map(|coupon| coupon.holder.as_ref());
-            let emails: Vec<&str> = offered.chain(holders).filter_map(Holder::email).collect();
-            working_set.accounts = addresses::owners(conn, &emails).await?;
+            let all: Vec<Holder> = offered.chain(holders).cloned().collect();
+            working_set.people =
+                People::read(conn, working_set.shop.id, &all, Folding::Exact).await?;
         }
         let holders = working_set.public_holders(lookups);
         working_set.mailbox_uses = MailboxUses::read(conn, &holders).await?;
@@ -197,12 +198,12 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
         named.filter(|coupon| coupon.redemption == Some(redemption.id))
     }
 
-    /// Says whether two holders are one person. An account and the addresses that it has verified
-    /// are.
-    pub fn is_same_person(&self, first: &Holder, second: &Holder) -> bool {
-        let account = |holder: &Holder| {
-            holder.account().or_else(|| self.accounts.get(holder.email()?).copied())
-        };
-        first == second || (account(first).is_some() && account(first) == account(second))
+    /// Says whether a coupon is `customer`'s own, under whichever of their names it is held.
+    pub fn belongs_to(&self, coupon: &Coupon, customer: &Holder) -> bool {
+        let person = self.people.person(customer);
+        coupon.holder.as_ref().is_some_and(|holder| {
+            self.people.person(holder) == person
+                || self.people.former_owner(holder, coupon.wallet).as_ref() == Some(person)
+        })
     }
 }

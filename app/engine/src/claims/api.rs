@@ -1,6 +1,7 @@
 //! The entry points for a shopper: a challenge, a ticket, and a claim or an order.
 
 use dibs_domain::{
+    account::Shopper,
     coupon::Coupon,
     draw::Allocation,
     id::{AccountId, ClaimableId, OfferId, StockId, TemplateId},
@@ -25,11 +26,8 @@ use crate::{identity::accounts, shops};
 
 /// Returns a proof-of-work challenge, whose solution earns one ticket.
 #[boxed]
-pub async fn challenge(
-    cx: &ClaimsContext,
-    account: AccountId,
-    id: ClaimableId,
-) -> Result<Challenge> {
+pub async fn challenge(cx: &ClaimsContext, shopper: Shopper, id: ClaimableId) -> Result<Challenge> {
+    let account = shopper.account;
     match id {
         ClaimableId::Drop(_) => challenge_for::<ClaimableDrop>(cx, account, id.into()).await,
         ClaimableId::Offer(_) => challenge_for::<ClaimableOffer>(cx, account, id.into()).await,
@@ -41,13 +39,13 @@ pub async fn challenge(
 #[boxed]
 pub async fn ticket(
     cx: &ClaimsContext,
-    account: AccountId,
+    shopper: Shopper,
     id: ClaimableId,
     solution: &Solution,
 ) -> Result<String> {
     match id {
-        ClaimableId::Drop(_) => ticket_for::<ClaimableDrop>(cx, account, id.into(), solution).await,
-        ClaimableId::Offer(_) => ticket_for::<ClaimableOffer>(cx, account, id.into(), solution)
+        ClaimableId::Drop(_) => ticket_for::<ClaimableDrop>(cx, shopper, id.into(), solution).await,
+        ClaimableId::Offer(_) => ticket_for::<ClaimableOffer>(cx, shopper, id.into(), solution)
             .await
             .map_err(offers::with_sale_wording),
     }
@@ -58,11 +56,11 @@ pub async fn ticket(
 #[boxed]
 pub async fn claim(
     cx: &ClaimsContext,
-    account: AccountId,
+    shopper: Shopper,
     id: TemplateId,
     sealed: &str,
 ) -> Result<Win<Coupon>> {
-    submit::<ClaimableDrop>(cx, &cx.state.drops, (account, id.into()), sealed, 1).await
+    submit::<ClaimableDrop>(cx, &cx.state.drops, (shopper.account, id.into()), sealed, 1).await
 }
 
 /// Makes a challenge. A shopper may fetch and solve it before the opening, so the ten minutes for
@@ -129,8 +127,8 @@ pub async fn open_ticket<S: Claimable>(
         Allocation::Draw => return Err(Code::Conflict.because(Reason::IsDraw).into()),
         Allocation::FirstCome => return Err(Code::Conflict.because(Reason::NotDraw).into()),
     }
-    Ok(Ticket::open(&cx.state.tickets, sealed, account, id, claimable.ticket_secret())
-        .ok_or(Code::BadTicket)?)
+    let ticket = Ticket::open(&cx.state.tickets, sealed, id, claimable.ticket_secret());
+    ticket.ok_or(Code::BadTicket)?.sent_by(&cx.infra, account).await
 }
 
 /// Orders `quantity` units of an offer. A ticket places at most one order: sending it again returns
@@ -138,13 +136,18 @@ pub async fn open_ticket<S: Claimable>(
 #[boxed]
 pub async fn place_order(
     cx: &ClaimsContext,
-    account: AccountId,
+    shopper: Shopper,
     offer: OfferId,
     ticket: &str,
     quantity: i64,
 ) -> Result<Win<Order>> {
     let quantity = text::within(quantity, 1..=MAX_PER_PERSON).at("quantity")?;
-    let win =
-        submit::<ClaimableOffer>(cx, &cx.state.offers, (account, offer.into()), ticket, quantity);
+    let win = submit::<ClaimableOffer>(
+        cx,
+        &cx.state.offers,
+        (shopper.account, offer.into()),
+        ticket,
+        quantity,
+    );
     win.await.map_err(offers::with_sale_wording)
 }

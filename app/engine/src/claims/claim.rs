@@ -1,8 +1,8 @@
 //! A claim and its possible outcomes.
 
 use super::ticket::Ticket;
-use crate::stock::Availability;
-use dibs_domain::{coupon::Coupon, refusal::Code};
+use crate::stock::{Availability, TicketId};
+use dibs_domain::{coupon::Coupon, holder::Holder, refusal::Code};
 use dibs_infra::Result;
 use dibs_infra::db::Invalidation;
 
@@ -21,6 +21,13 @@ pub struct Claim {
     pub ticket: Ticket,
     /// The number of units asked for. It is always 1 for a drop.
     pub quantity: u32,
+}
+
+/// One attempt by a shop to grab for a customer.
+pub struct ShopClaim {
+    /// It stands for the shop's reference.
+    pub ticket: TicketId,
+    pub holder: Holder,
 }
 
 /// The decision on one claim.

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use dibs_domain::{
     coupon::Coupon,
-    id::{StockId, TemplateId},
+    id::{ShopId, StockId, TemplateId},
     order::Order,
 };
 use dibs_infra::{Infra, batcher::Batcher, seal::Seal};
 
-use super::claim::{Claim, SharedOutcome, Win};
+use super::claim::{Claim, SharedOutcome, ShopClaim, Win};
 use crate::{
     coupons::CouponsContext, goods::GoodsContext, identity::IdentityContext, shops::ShopsContext,
     stock::StockContext,
@@ -57,7 +57,9 @@ impl ClaimsContext {
 
     /// Counts the claims that are waiting for a batch on this node.
     pub fn waiting(&self) -> usize {
-        self.state.drops.waiting() + self.state.offers.waiting()
+        self.state.drops.waiting()
+            + self.state.for_customers.waiting()
+            + self.state.offers.waiting()
     }
 
     /// Counts the small batches that are waiting to share a transaction.
@@ -77,6 +79,8 @@ pub struct ClaimState {
     pub(super) challenges: Seal,
     /// A queue for each drop.
     pub(super) drops: Queues<Coupon>,
+    /// A queue for each drop, of the claims that its shop makes for customers.
+    pub(super) for_customers: Batcher<(ShopId, TemplateId), ShopClaim, Win<Coupon>>,
     /// A queue for each offer.
     pub(super) offers: Queues<Order>,
     /// One queue in which the small batches of all drops wait to share a transaction.
@@ -91,6 +95,8 @@ impl ClaimState {
             tickets: Seal::new(secret, "tickets"),
             challenges: Seal::new(secret, "challenges"),
             drops: Batcher::new("claims", background).with_priority_over(bulk_throttle),
+            for_customers: Batcher::new("shop_claims", background)
+                .with_priority_over(bulk_throttle),
             offers: Batcher::new("orders", background).with_priority_over(bulk_throttle),
             group_commit: Batcher::new("shared_claims", background),
         }

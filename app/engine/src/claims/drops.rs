@@ -7,7 +7,6 @@ use dibs_domain::{
     draw::Allocation,
     guards::Guards,
     id::{AccountId, Campaign, CouponId, ShopId, StockId, TemplateId},
-    refusal::Code,
     template::Phase,
 };
 use dibs_infra::{
@@ -85,9 +84,9 @@ impl Claimable for ClaimableDrop {
     }
 
     async fn read_availability(&self, conn: &mut Conn, claims: &[Claim]) -> Result<Availability> {
-        let all_holdings =
-            Holdings::read(conn, &[ClaimLookup::of(self.id(), claims).query()]).await?;
-        Ok(locked_drop::availability_of(all_holdings.get(&self.id()).ok_or(Code::NotFound)?))
+        let lookup = ClaimLookup::of(self.id(), claims);
+        let holdings = Holdings::read(conn, self.shop(), lookup.query()).await?;
+        Ok(locked_drop::availability_of(&holdings, &self.0.template))
     }
 
     /// Sends a small batch to the group commit. A larger one gets an optimistic transaction of its
@@ -110,7 +109,7 @@ impl Claimable for ClaimableDrop {
         let lookup = ClaimLookup::of(self.id(), claims);
         let HoldingsQuery { template, holders, extra } = lookup.query();
         let issuing = Issuing::lock(tx, template, holders, extra).await?;
-        let availability = locked_drop::availability_of(&issuing.holdings);
+        let availability = locked_drop::availability_of(&issuing.holdings, &issuing.template);
         Ok((issuing, availability))
     }
 

@@ -47,10 +47,12 @@ async fn run(
         count += claims.len();
         taken.entry(*id).or_insert(claims);
     }
+    let drops = Vec::from_iter(taken.keys().copied());
+    let accounts = Vec::from_iter(taken.values().copied().flatten().map(|it| it.ticket.account));
     let ids = cx.infra.ids.take(count).await?;
     let mut tx = cx.infra.db.begin().await?;
-    let locked = Issuing::lock_skip_locked(&mut tx, &Vec::from_iter(taken.keys().copied())).await?;
+    let (locked, linked) = Issuing::lock_skip_locked(&mut tx, &drops, &accounts).await?;
     let (mut outcomes, invalidation) =
-        optimistic::decide_and_commit(tx, locked, &taken, ids).await?;
+        optimistic::decide_and_commit(tx, locked, &linked, &taken, ids).await?;
     Ok(batches.iter().map(|(id, _)| Ok((outcomes.remove(id), invalidation.clone()))).collect())
 }

@@ -5,7 +5,7 @@ use dibs_domain::{
     holder::Holder,
     id::{CouponId, TemplateId},
     refusal::Code,
-    template::Phase,
+    template::{Phase, Template},
 };
 use dibs_infra::{Result, db::Tx};
 use jiff::Timestamp;
@@ -44,7 +44,8 @@ impl LockedClaimable for Issuing {
 
     fn grant(&mut self, id: u64, Claim { ticket, .. }: &Claim) -> Result<Coupon, Code> {
         let source = if self.template.spec.is_draw() { Source::Draw } else { Source::Drop };
-        self.issue(CouponId(id), Some(&Holder::Account(ticket.account)), source(ticket.id))
+        let holder = self.holdings.people.holder_for(ticket.account);
+        self.issue(CouponId(id), Some(&holder), source(ticket.id))
     }
 
     async fn write(self, tx: &mut Tx) -> Result<()> {
@@ -78,14 +79,16 @@ impl ClaimLookup {
     }
 }
 
-/// Converts a template's holdings into the form that claims are checked against.
-pub fn availability_of(holdings: &Holdings) -> Availability {
+/// Converts a template's holdings into the form that claims are checked against. A draw gives one
+/// mailbox one prize, whatever the limit, even if it holds several entries.
+pub fn availability_of(holdings: &Holdings, template: &Template) -> Availability {
+    let per_person = if template.spec.is_draw() { 1 } else { holdings.per_person };
     let holder_counts = holdings.holder_counts.iter();
     Availability {
         remaining: holdings.stock.remaining(),
         allowances: holder_counts
             .filter_map(|(holder, counts)| {
-                Some((holder.account()?, holdings.per_person.saturating_sub(counts.held)))
+                Some((holder.account()?, per_person.saturating_sub(counts.held)))
             })
             .collect(),
         used_tickets: holdings
@@ -93,5 +96,6 @@ pub fn availability_of(holdings: &Holdings) -> Availability {
             .iter()
             .map(|(ticket, coupon)| (*ticket, coupon.0))
             .collect(),
+        people: holdings.people.clone(),
     }
 }

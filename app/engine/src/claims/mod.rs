@@ -3,7 +3,7 @@
 //!
 //! This feature owns no table: a win is written by `coupons` or `goods`. To follow a claim, read
 //! `api`, `batch` and `decide`, in that order. `group_commit` and `optimistic` are faster ways to
-//! run `decide` for drops.
+//! run `decide` for drops. `shop_api` and `on_behalf` are the path of a shop that grabs for a customer.
 
 mod api;
 mod background;
@@ -17,7 +17,9 @@ mod drops;
 mod group_commit;
 mod locked_drop;
 mod offers;
+mod on_behalf;
 mod optimistic;
+mod shop_api;
 mod status;
 mod ticket;
 pub mod warm_up;
@@ -35,5 +37,6 @@ pub(crate) use self::{
 pub use self::{
     api::{challenge, claim, place_order, ticket},
     challenge::{Challenge, Solution},
+    shop_api::{CustomerClaim, claim_for_customer},
     status::{ClaimableStatus, status},
 };

@@ -33,6 +33,9 @@ use crate::{
 
 /// Rewords a refusal for a flash sale, because the codes' default messages are about drops.
 pub fn with_sale_wording(error: Error) -> Error {
+    if matches!(&error, Error::Refused(refusal) if refusal.reason.is_some()) {
+        return error;
+    }
     let (code, reason) = match error.code() {
         Some(code @ Code::NotOpen) => (code, Reason::SaleNotOpen),
         Some(code @ Code::Closed) => (code, Reason::SaleClosed),

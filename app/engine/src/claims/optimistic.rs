@@ -2,11 +2,15 @@
 //!
 //! On a drop of one coupon a person, the gate admits hardly anyone who has already had one. If it
 //! does, the insert breaks the coupons' unique key, because a holder's first coupon always has the
-//! ordinal 1. Nothing is then written, and the claims are decided again with the look-up.
+//! ordinal 1. Nothing is then written, and the claims are decided again with the look-up. That key
+//! knows nothing of guests or shared mailboxes, so a batch with a linked account is always looked up.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use dibs_domain::{coupon::Coupon, id::TemplateId};
+use dibs_domain::{
+    coupon::Coupon,
+    id::{AccountId, TemplateId},
+};
 use dibs_infra::{
     Result,
     db::{Invalidation, Tx},
@@ -19,7 +23,7 @@ use super::{
     decide,
     locked_drop::{self, ClaimLookup},
 };
-use crate::coupons::issuing::{self, ExtraLookup, Holdings, Issuing};
+use crate::coupons::issuing::{self, Holdings, Issuing};
 
 /// The claims to decide, by drop.
 pub type Batches<'a> = HashMap<TemplateId, &'a [Claim]>;
@@ -34,21 +38,23 @@ pub async fn in_own_transaction(
     id: TemplateId,
     claims: &[Claim],
 ) -> Result<Option<Decisions<Coupon>>> {
+    let accounts = Vec::from_iter(claims.iter().map(|claim| claim.ticket.account));
     let ids = cx.infra.ids.take(claims.len()).await?;
     let mut tx = cx.infra.db.begin().await?;
-    let locked = vec![Issuing::lock(&mut tx, id, &[], ExtraLookup::Nothing).await?];
+    let (locked, linked) = Issuing::lock_for_accounts(&mut tx, id, &accounts).await?;
     let (mut outcomes, invalidation) =
-        decide_and_commit(tx, locked, &Batches::from([(id, claims)]), ids).await?;
+        decide_and_commit(tx, vec![locked], &linked, &Batches::from([(id, claims)]), ids).await?;
     invalidation.done().await;
     Ok(outcomes.remove(&id))
 }
 
 /// Decides the claims on the `locked` drops, and commits. No holders have been read for those drops
-/// yet, so it reads them for each drop where skipping that is unsafe. Returns the decisions of all
-/// the drops, or of none if the insert hit a duplicate.
+/// yet, so it reads them for each drop where skipping that is unsafe. `linked` was read under the
+/// locks. Returns the decisions of all the drops, or of none if the insert hit a duplicate.
 pub async fn decide_and_commit(
     mut tx: Tx,
     mut locked: Vec<Issuing>,
+    linked: &HashSet<AccountId>,
     batches: &Batches<'_>,
     ids: impl IntoIterator<Item = u64>,
 ) -> Result<(Outcomes, Invalidation)> {
@@ -59,7 +65,10 @@ pub async fn decide_and_commit(
     for issuing in &mut locked {
         let (id, claims) = (issuing.template.id, batches[&issuing.template.id]);
         let lookup = ClaimLookup::of(id, claims);
-        if !(no_webhooks
+        if claims.iter().any(|claim| linked.contains(&claim.ticket.account)) {
+            let read = Holdings::read_linked(&mut tx, issuing.template.shop, lookup.query());
+            issuing.set_holdings(read.await?);
+        } else if !(no_webhooks
             && would_all_win(issuing, claims)
             && issuing.assume_first_coupons(&lookup.holders))
         {
@@ -68,14 +77,18 @@ pub async fn decide_and_commit(
     }
     if !lookups.is_empty() {
         let queries = Vec::from_iter(lookups.iter().map(ClaimLookup::query));
-        let mut all_holdings = Holdings::read(&mut tx, &queries).await?;
-        locked.iter_mut().for_each(|issuing| issuing.set_holdings_from(&mut all_holdings));
+        let mut all_holdings = Holdings::read_unlinked(&mut tx, &queries).await?;
+        for issuing in &mut locked {
+            if let Some(holdings) = all_holdings.remove(&issuing.template.id) {
+                issuing.set_holdings(holdings);
+            }
+        }
     }
 
     let (mut ids, mut outcomes) = (ids.into_iter(), Outcomes::new());
     for issuing in &mut locked {
-        let (id, availability) =
-            (issuing.template.id, locked_drop::availability_of(&issuing.holdings));
+        let id = issuing.template.id;
+        let availability = locked_drop::availability_of(&issuing.holdings, &issuing.template);
         outcomes.insert(id, decide::in_memory(issuing, availability, batches[&id], &mut ids));
     }
     issuing::write_all(&mut tx, &locked).await?;

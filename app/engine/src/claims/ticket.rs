@@ -1,11 +1,14 @@
 //! Tickets. Each is the account, the claimable, the claimable's random code, and a ticket id that
 //! holds the expiry, all encrypted with AES-256-GCM.
 
-use dibs_domain::id::{AccountId, StockId};
-use dibs_infra::seal::Seal;
+use dibs_domain::{
+    id::{AccountId, StockId},
+    refusal::Code,
+};
+use dibs_infra::{Infra, Result, seal::Seal};
 use jiff::{SignedDuration, Timestamp};
 
-use crate::stock::TicketId;
+use crate::{identity::links, stock::TicketId};
 
 const LIFETIME: SignedDuration = SignedDuration::from_mins(10);
 
@@ -36,21 +39,25 @@ impl Ticket {
         seal.seal(&[&binding(self.account, claimable, code)[..], &self.id].concat())
     }
 
-    /// Decrypts a ticket. Returns `None` unless this site sealed it, for this account and this
-    /// claimable. It does not check the expiry.
-    pub fn open(
-        seal: &Seal,
-        text: &str,
-        account: AccountId,
-        claimable: StockId,
-        code: [u8; 16],
-    ) -> Option<Self> {
-        let id = seal
-            .open(text)?
-            .strip_prefix(&binding(account, claimable, code)[..])?
-            .try_into()
-            .ok()?;
+    /// Decrypts a ticket. Returns `None` unless this site sealed it, for this claimable. The caller
+    /// checks the account and the expiry.
+    pub fn open(seal: &Seal, text: &str, claimable: StockId, code: [u8; 16]) -> Option<Self> {
+        let opened = seal.open(text)?;
+        let account = AccountId(u64::from_be_bytes(*opened.first_chunk()?));
+        let id = opened.strip_prefix(&binding(account, claimable, code)[..])?.try_into().ok()?;
         Some(Self { account, id })
+    }
+
+    /// Refuses a ticket that is not `sender`'s. A guest's tickets pass to the account that it joins,
+    /// so that a win whose answer was lost can be asked for again.
+    pub async fn sent_by(self, infra: &Infra, sender: AccountId) -> Result<Self> {
+        if self.account != sender {
+            let own = async { links::with_guests(&mut *infra.db.conn().await?, sender).await };
+            if !Box::pin(own).await?.contains(&self.account) {
+                return Err(Code::BadTicket.into());
+            }
+        }
+        Ok(Self { account: sender, ..self })
     }
 }
 

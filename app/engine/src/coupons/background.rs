@@ -2,16 +2,15 @@
 
 use std::{sync::Arc, time::Duration};
 
-use dibs_infra::jobs::{Next, Registry};
+use dibs_infra::jobs::Registry;
 
 use super::{
     context::CouponsContext,
     expiry,
     jobs::{MailCoupon, MailExpiry},
     mail::{self, CouponMail},
-    wallet,
 };
-use crate::{identity::FillWallet, notify::messages};
+use crate::notify::messages;
 
 const EXPIRY_CHECK_EVERY: Duration = Duration::from_secs(1);
 
@@ -33,8 +32,5 @@ pub fn register(registry: &mut Registry, cx: &Arc<CouponsContext>, texts: Arc<dy
             mail::draft(&cx, &*texts, coupon, true).await
         },
     );
-    registry.handle(cx, |cx, FillWallet { account, email }| async move {
-        wallet::fill_wallet(&cx, account, &email).await.map(|()| Next::Done)
-    });
     registry.repeat(EXPIRY_CHECK_EVERY, cx, |cx| async move { expiry::announce_due(&cx).await });
 }

@@ -29,7 +29,7 @@ pub(crate) use self::{
     scheduled_lists::{CancelList, DELIVERY},
     store::{
         opt_outs,
-        rows::{Source, by_ids, by_list_row, of_distribution},
+        rows::{Source, by_ids, by_list_row, by_tickets, of_distribution},
         search::{heads, search_by_holders_or_code},
         spending::{CheckoutLock, by_codes_or_ids, lock_checkout, save_states},
         wallets::release_from_wallet,

@@ -10,30 +10,32 @@ use dibs_domain::{
     refusal::{Code, Reason},
     template::Template,
 };
-use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage};
+use dibs_infra::{Infra, Page, Paged, Result, boxed, cache::InOutage};
 
 use super::{
     context::CouponsContext,
     issuing::{ExtraLookup, Holdings, HoldingsQuery},
-    store::{self, WalletKey, wallets},
+    store::{self, WalletKey, filling, wallets},
     templates::{self, CouponDetails},
 };
 use crate::{
-    identity::{accounts, email},
+    identity::{
+        accounts, email,
+        people::{Folding, People},
+    },
     shops,
 };
 
-/// Adds the coupons that were sent to an address to the wallet of the account that has verified it.
-/// If that account has been deleted since, they stay free for whoever verifies the address next.
-pub(super) async fn fill_wallet(
-    cx: &CouponsContext,
-    account: AccountId,
-    email: &str,
-) -> Result<()> {
-    let mut tx = cx.infra.db.begin().await?;
-    if accounts::hold_unless_erased(&mut tx, account).await? {
-        wallets::add_addressed(&mut tx, account, email).await?;
+/// Adds to these accounts' wallets the coupons that were sent to their verified addresses, numbers
+/// or customer ids, and those of their guests. If there are none, it costs one unlocked read.
+pub(crate) async fn fill(infra: &Infra, accounts: &[AccountId]) -> Result<()> {
+    let moves = filling::find(&mut *infra.db.conn().await?, accounts).await?;
+    let owed = Vec::from_iter(moves.into_keys().map(|(account, _)| account));
+    if owed.is_empty() {
+        return Ok(());
     }
+    let mut tx = infra.db.begin().await?;
+    filling::move_in(&mut tx, &owed).await?;
     tx.commit().await
 }
 
@@ -50,9 +52,10 @@ pub async fn list(
 
 /// What an account has of one template.
 pub struct Holding {
-    /// How many coupons count against the limit per person.
+    /// How many coupons count against the limit per person, with those that its mailbox has grabbed
+    /// under another account.
     pub count: u32,
-    /// The newest of them, newest first.
+    /// The newest of its own, newest first.
     pub newest: Vec<Coupon>,
 }
 
@@ -65,10 +68,10 @@ pub async fn holding(
     id: TemplateId,
     limit: u32,
 ) -> Result<Holding> {
+    let shop = templates::published(cx, id, InOutage::Fail).await?.template.shop;
     let (mut conn, holders) = (cx.infra.db.conn().await?, [Holder::Account(account)]);
-    let queries = [HoldingsQuery { template: id, holders: &holders, extra: ExtraLookup::Nothing }];
-    let holdings = Holdings::read(&mut conn, &queries).await?;
-    let count = holdings.get(&id).map_or(0, |holdings| holdings.counts_of(&holders[0]).held);
+    let query = HoldingsQuery { template: id, holders: &holders, extra: ExtraLookup::Tickets(&[]) };
+    let count = Holdings::read(&mut conn, shop, query).await?.count_against(&holders[0]);
 
     let mut newest = Vec::new();
     if count > 0 {
@@ -76,7 +79,9 @@ pub async fn holding(
     }
     let found = newest.len() as u32;
     if found < count.min(limit) {
-        newest.extend(wallets::addressed(&mut conn, account, id, limit - found).await?);
+        let people = People::read(&mut conn, shop, &holders, Folding::Exact).await?;
+        let others = wallets::under_other_names(&mut conn, (account, &people), id, limit - found);
+        newest.extend(others.await?);
         newest.sort_by_key(|coupon| Reverse(coupon.id.0));
     }
     Ok(Holding { count, newest })
@@ -131,8 +136,8 @@ pub async fn template_of(cx: &CouponsContext, coupon: &Coupon) -> Result<Templat
 /// Verifies the address behind a link, and adds the coupons that were sent to it.
 #[boxed]
 pub async fn verify_email(cx: &CouponsContext, account: AccountId, token: &str) -> Result<()> {
-    let address = email::verify(&cx.identity, account, token).await?;
-    fill_wallet(cx, account, &address).await
+    email::verify(&cx.identity, account, token).await?;
+    fill(&cx.infra, &[account]).await
 }
 
 /// Invalidates the cached wallets of shoppers who ask again about an earlier win. The node that

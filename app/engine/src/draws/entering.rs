@@ -1,9 +1,10 @@
 //! Takes entries. They are committed in groups under the claimable's lock, so that each falls
 //! wholly before the closing or is refused.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use dibs_domain::{
+    account::Shopper,
     draw::{Allocation, MAX_ENTRIES},
     id::{AccountId, ClaimableId, EntryId, StockId},
     locale::Locale,
@@ -20,6 +21,7 @@ use super::{
 use crate::{
     claims::{self, Claimable, ClaimableDrop, ClaimableOffer, LockedClaimable, Win},
     draw_state::{self, State},
+    identity::people::People,
 };
 
 /// Returns true if a drop or an offer is given out by a draw.
@@ -33,16 +35,17 @@ pub async fn is_draw(cx: &DrawsContext, claimable: ClaimableId) -> Result<bool> 
 }
 
 /// Enters an account in a draw, and succeeds only after the commit. `sealed` is the shopper's
-/// encrypted ticket. An account that has already entered gets the same entry back, at any time.
+/// encrypted ticket. An account that has already entered gets the same entry back, at any time. One
+/// whose mailbox or number has entered under another account is refused.
 #[boxed]
 pub async fn enter(
     cx: &DrawsContext,
-    account: AccountId,
+    shopper: Shopper,
     claimable: ClaimableId,
     sealed: &str,
     language: Locale,
 ) -> Result<Win<EntryId>> {
-    let who = (account, claimable.into());
+    let who = (shopper.account, claimable.into());
     match claimable {
         ClaimableId::Drop(_) => submit::<ClaimableDrop>(cx, who, sealed, language).await,
         ClaimableId::Offer(_) => submit::<ClaimableOffer>(cx, who, sealed, language)
@@ -74,9 +77,15 @@ async fn run<S: Claimable>(
     let (locked, _) = claimable.lock(&mut tx, &[]).await?;
     let (mut draw, mut new) = (draw_state::lock(&mut tx, id).await?, Vec::new());
     let accounts = Vec::from_iter(batch.iter().map(|(ticket, _)| ticket.account));
-    let known = entries::of_accounts(&mut tx, id, &accounts).await?;
-    let mut known: HashMap<_, _> =
-        known.into_iter().map(|entry| (entry.account, entry.id)).collect();
+    let (mut found, is_linked) = entries::of_applicants(&mut tx, id, &accounts).await?;
+    let mut people = People::default();
+    if is_linked {
+        people = People::of_shoppers(&mut tx, claimable.shop(), &accounts).await?;
+        found = entries::of_accounts(&mut tx, id, &people.accounts()).await?;
+    }
+    let mut known: HashMap<_, _> = found.iter().map(|entry| (entry.account, entry.id)).collect();
+    let mut entered: HashSet<AccountId> =
+        found.iter().flat_map(|entry| people.accounts_limited_by(entry.account)).collect();
     let window =
         if draw.state == State::Open { locked.phase().require_open() } else { Err(Code::Closed) };
 
@@ -91,11 +100,15 @@ async fn run<S: Claimable>(
         if ticket.is_expired(locked.now()) {
             return Err(Code::BadTicket.into());
         }
+        if entered.contains(&ticket.account) {
+            return Err(Code::LimitReached.because(Reason::MailboxEntered).into());
+        }
         if draw.entries >= MAX_ENTRIES {
             return Err(Code::Conflict.because(Reason::DrawFull).into());
         }
         draw.entries += 1;
         known.insert(ticket.account, EntryId(id));
+        entered.extend(people.accounts_limited_by(ticket.account));
         new.push(Entry { id: EntryId(id), account: ticket.account, language });
         Ok(Win { prize: EntryId(id), is_repeat: false })
     };

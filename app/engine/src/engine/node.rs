@@ -19,6 +19,7 @@ use crate::{
     draws::DrawsState,
     goods::GoodsState,
     identity::sessions::SessionCache,
+    joining::JoiningQueue,
     ops::OpsState,
     series::{self, CurrentDrop},
     shops::ShopCaches,
@@ -43,6 +44,7 @@ pub struct NodeState {
     pub checkout: Arc<CheckoutQueues>,
     pub draws: Arc<DrawsState>,
     pub series: LocalCache<SeriesId, CurrentDrop>,
+    pub joining: Arc<JoiningQueue>,
     pub ops: Arc<OpsState>,
 }
 
@@ -73,6 +75,7 @@ impl NodeState {
             checkout: Arc::new(CheckoutQueues::new(batches)),
             draws: Arc::new(DrawsState::new(batches)),
             series: series::new_cache(requests),
+            joining: Arc::new(JoiningQueue::new(batches)),
             ops: Arc::new(OpsState {
                 alerts: options.alerts.clone(),
                 alert_email: options.alert_email.clone(),

@@ -13,6 +13,7 @@ use crate::{
     draws::{self, DrawsContext},
     goods::{self, GoodsContext},
     identity::{self, IdentityContext},
+    joining::{self, JoiningContext},
     notify::{self, NotifyContext},
     ops::{self, OpsContext},
     privacy::PrivacyContext,
@@ -41,6 +42,7 @@ pub struct Engine {
     pub draws: Arc<DrawsContext>,
     pub series: Arc<SeriesContext>,
     pub reminders: Arc<RemindersContext>,
+    pub joining: Arc<JoiningContext>,
     pub reports: Arc<ReportsContext>,
     pub privacy: Arc<PrivacyContext>,
     pub ops: Arc<OpsContext>,
@@ -109,6 +111,7 @@ impl Engine {
         );
         let series = SeriesContext::new(&infra, &identity, &shops, &coupons, &node.series);
         let reminders = RemindersContext::new(&infra, &notify, &identity, &coupons, &goods);
+        let joining = JoiningContext::new(&infra, &identity, &node.joining);
         let reports = ReportsContext::new(&infra, &coupons, &goods);
         let privacy = PrivacyContext::new(&infra, &identity);
 
@@ -124,6 +127,7 @@ impl Engine {
         draws::register(&mut jobs, &draws, &notify, messages.clone());
         series::register(&mut jobs, &series, &notify, messages.clone());
         reminders::register(&mut jobs, &reminders, messages.clone());
+        joining::register(&mut jobs, &joining);
         ops::register(&mut jobs, &infra, &node.ops);
 
         // `ops` is built last, because it holds the finished registry of jobs.
@@ -156,6 +160,7 @@ impl Engine {
             draws,
             series,
             reminders,
+            joining,
             reports,
             privacy,
             ops,

@@ -1,6 +1,8 @@
 //! Who someone is: accounts, their email addresses and sessions, and signing in.
 //!
 //! It owns the tables `accounts`, `verified_emails`, `sessions` and `session_revocations`.
+//! What makes several holders one person is in `verified_phones`, `mailboxes`, `shared_mailboxes`,
+//! `joined_guests`, `released_contacts` and `linked_accounts`, which it owns too.
 
 pub mod accounts;
 pub(crate) mod addresses;
@@ -11,12 +13,16 @@ pub mod email;
 mod erasing;
 pub(crate) mod holders;
 mod jobs;
+pub(crate) mod joins;
+pub(crate) mod links;
 mod mail;
 pub(crate) mod mailboxes;
 pub mod operator;
+pub(crate) mod people;
 pub mod recovery;
 pub mod rehearsal;
 pub mod sessions;
+pub(crate) mod wallet_jobs;
 
 pub use self::mail::AccountMail;
 pub(crate) use self::{

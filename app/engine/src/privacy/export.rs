@@ -15,7 +15,7 @@ use serde_json::{Map, Value, json};
 use sqlx::{Column, Row, mysql::MySqlRow};
 
 use super::context::PrivacyContext;
-use crate::identity::{accounts, addresses};
+use crate::identity::{accounts, addresses, links};
 
 /// The lists in an export. Each has a name, a query that lacks only the account's id, and the
 /// column that it pages by, which the query selects as `id`.
@@ -31,8 +31,10 @@ const LISTS: &[(&str, &str, &str)] = &[
         "orders",
         "SELECT o.id, s.name AS shop, p.name AS product, code, quantity, total, currency, state, o.created_at, paid_at, \
          collected_at AS fulfilled_at \
-         FROM orders o JOIN shops s ON s.id = o.shop_id JOIN offers f ON f.id = offer_id \
-         JOIN products p ON p.id = product_id WHERE account_id = ",
+         FROM (SELECT id AS account_id, id AS buyer_id FROM accounts \
+         UNION ALL SELECT account_id, guest_id FROM joined_guests) AS own JOIN orders o ON o.account_id = buyer_id \
+         JOIN shops s ON s.id = o.shop_id JOIN offers f ON f.id = offer_id \
+         JOIN products p ON p.id = product_id WHERE own.account_id = ",
         "o.id",
     ),
     (
@@ -40,6 +42,11 @@ const LISTS: &[(&str, &str, &str)] = &[
         "SELECT c.id, c.code, r.ref AS order_reference, u.discount, r.total, r.refunded, r.confirmed_at FROM coupons c \
          JOIN coupon_uses u ON u.coupon_id = c.id AND u.is_standing JOIN redemptions r ON r.id = u.redemption_id WHERE wallet_id = ",
         "c.id",
+    ),
+    (
+        "guests",
+        "SELECT guest_id AS id, joined_at FROM joined_guests WHERE account_id = ",
+        "guest_id",
     ),
     ("draw_entries", "SELECT id, draw_id FROM entries WHERE account_id = ", "id"),
     (
@@ -75,7 +82,9 @@ pub async fn export_account(cx: &PrivacyContext, id: AccountId) -> Result<Downlo
     let (_permit, mut conn) = (files::export_permit()?, cx.infra.db.conn().await?);
     let (account, emails) =
         (accounts::fresh(&mut conn, id).await?, addresses::of_account(&mut conn, id).await?);
-    let head = json!({ "id": id, "username": account.username, "email": account.email, "verified_emails": emails });
+    let released = links::released_by(&mut conn, id).await?;
+    let head = json!({ "id": id, "username": account.username, "email": account.email, "verified_emails": emails,
+        "phone": account.phone, "former_contacts": released });
     let file = tempfile::NamedTempFile::new()?;
     let mut out = std::io::BufWriter::new(&file);
     write!(out, "{{\n\"account\": {head}")?;

@@ -5,6 +5,7 @@
 
 mod background;
 mod context;
+mod guests;
 mod jobs;
 mod opening;
 mod requests;
@@ -12,7 +13,9 @@ mod scheduling;
 mod sending;
 mod store;
 
-pub(crate) use self::{background::register, context::RemindersContext, store::remove_all_of};
+pub(crate) use self::{
+    background::register, context::RemindersContext, guests::take_from_guests, store::remove_all_of,
+};
 pub use self::{
     opening::{Opening, find_opening},
     requests::{cancel, is_set, set, set_before_verifying},

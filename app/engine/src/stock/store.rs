@@ -67,8 +67,8 @@ pub struct StockChange<'a> {
     pub stock: Stock,
     /// The number of coupons that the batch issued.
     pub newly_issued: u32,
-    /// True if any of them went to an email address. Until one has, claims need not look for
-    /// coupons that a shopper holds under an address.
+    /// True if any of them went to an email address or a phone number. Until one has, claims need
+    /// not look for coupons that a shopper holds under those.
     pub is_addressed: bool,
 }
 

@@ -19,7 +19,7 @@ const ORDER: [&[&str]; 10] = [
     &["coupons", "goods"],
     &["claims", "distributions", "checkout"],
     &["draws", "series", "reminders"],
-    &["reports", "privacy", "ops"],
+    &["joining", "reports", "privacy", "ops"],
     &["engine"],
 ];
 

@@ -15,6 +15,7 @@ job-mail_coupon = Email a coupon
 job-mail_verification = Email a verification link
 job-mail_reset = Email a password reset
 job-fill_wallet = Fill a wallet
+job-fill_wallets = Fill wallets after signing in
 done-job-retried = Queued again.
 done-job-dropped = Dropped.
 job-recall = Revoke a batch of coupons

@@ -15,6 +15,7 @@ job-mail_coupon = 发送优惠券邮件
 job-mail_verification = 发送验证邮件
 job-mail_reset = 发送重置密码邮件
 job-fill_wallet = 同步卡包
+job-fill_wallets = 登录后同步卡包
 done-job-retried = 已重新排队。
 done-job-dropped = 已丢弃。
 job-recall = 作废一次发放

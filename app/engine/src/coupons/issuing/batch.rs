@@ -1,13 +1,13 @@
 //! A batch of coupons being issued under their template's lock.
 
-use std::{borrow::Borrow, collections::HashMap, ops::Deref};
+use std::{borrow::Borrow, collections::HashSet, ops::Deref};
 
 use dibs_domain::{
     claim::{self, HolderCounts, Stock},
     code::CouponCode,
     coupon::{Coupon, Status},
     holder::Holder,
-    id::{CouponId, TemplateId},
+    id::{AccountId, CouponId, TemplateId},
     refusal::Code,
 };
 use dibs_infra::{
@@ -16,12 +16,10 @@ use dibs_infra::{
     unless_damaged,
 };
 
-use super::{
-    holdings::{ExtraLookup, Holdings},
-    state::IssueState,
-};
+use super::{holdings::Holdings, query::ExtraLookup, state::IssueState};
 use crate::{
     coupons::store::{NewCoupon, Source},
+    identity::links,
     stock::{self, StockLock},
 };
 
@@ -47,39 +45,54 @@ impl Issuing {
         Ok(Self::new(lock, IssueState::read(tx, id, holders, extra).await?))
     }
 
-    /// Locks those of the templates that nobody else has locked, and never waits. It looks up no
-    /// holders, so call [`Self::set_holdings_from`] or [`Self::assume_first_coupons`] before
+    /// Locks a template as [`Self::lock`] does, but only finds which of the `accounts` are linked. It
+    /// looks up no holders, so call [`Self::set_holdings`] or [`Self::assume_first_coupons`] before
     /// issuing to one.
-    pub async fn lock_skip_locked(tx: &mut Tx, ids: &[TemplateId]) -> Result<Vec<Self>> {
-        let (mut locks, rows) = stock::lock_skip_locked(tx, ids, IssueState::select(ids)).await?;
+    pub async fn lock_for_accounts(
+        tx: &mut Tx,
+        id: TemplateId,
+        accounts: &[AccountId],
+    ) -> Result<(Self, HashSet<AccountId>)> {
+        let lock = stock::lock_deferred(tx, id);
+        let rows = IssueState::select(&[id]).followed_by(links::select(accounts)).fetch(tx).await?;
+        Ok((Self::new(lock, IssueState::find_in(&rows)?), links::found_in(&rows)?))
+    }
+
+    /// Does as [`Self::lock_for_accounts`] for those of the templates that nobody else has locked,
+    /// and never waits.
+    pub async fn lock_skip_locked(
+        tx: &mut Tx,
+        ids: &[TemplateId],
+        accounts: &[AccountId],
+    ) -> Result<(Vec<Self>, HashSet<AccountId>)> {
+        let read = IssueState::select(ids).followed_by(links::select(accounts));
+        let (mut locks, rows) = stock::lock_skip_locked(tx, ids, read).await?;
         let mut locked = Vec::new();
         for row in &rows {
             let id = row.number("id")?;
-            if let Some(lock) = locks.remove(&TemplateId(id))
+            if row.text("kind")? == "template"
+                && let Some(lock) = locks.remove(&TemplateId(id))
                 && let Some(state) = unless_damaged(id, IssueState::from_row(row))?
             {
                 locked.push(Self::new(lock, state));
             }
         }
-        Ok(locked)
+        Ok((locked, links::found_in(&rows)?))
     }
 
     fn new(lock: StockLock, state: IssueState) -> Self {
         Self { stock_before: state.holdings.stock, state, lock, issued: Vec::new() }
     }
 
-    /// Replaces this template's holdings with its entry in `read`, if there is one, and removes
-    /// that entry. The holdings must have been read under the lock, before anything was issued.
-    pub fn set_holdings_from(&mut self, read: &mut HashMap<TemplateId, Holdings>) {
-        if let Some(holdings) = read.remove(&self.template.id) {
-            self.state.holdings = holdings;
-        }
+    /// Replaces the holdings. They must have been read under the lock, before anything was issued.
+    pub fn set_holdings(&mut self, holdings: Holdings) {
+        self.state.holdings = holdings;
     }
 
-    /// Assumes that these holders have never had a coupon of this template, and returns true, if a
-    /// wrong assumption would make the insert break a unique key. Otherwise it returns false: the
-    /// key is no guard if a second coupon is allowed, or if an account may hold one under its email
-    /// address.
+    /// Assumes that these accounts, which are not linked, have never had a coupon of this template,
+    /// and returns true, if a wrong assumption would make the insert break a unique key. Otherwise
+    /// it returns false: the key is no guard if a second coupon is allowed, or if an account may hold
+    /// one under its address or number.
     pub fn assume_first_coupons(&mut self, holders: &[Holder]) -> bool {
         let is_safe = !self.is_addressed && self.holdings.per_person == 1;
         if is_safe {
@@ -97,18 +110,17 @@ impl Issuing {
         holder: Option<&Holder>,
         source: Source,
     ) -> Result<Coupon, Code> {
-        // The limit counts by person, which joins an account and its verified addresses. Ordinals
-        // count by the holder that is stored, since the unique key is on that.
+        // The limit counts by person. Ordinals count by the holder that is stored, since the unique
+        // key is on that.
         let person = holder.map(|holder| self.person(holder).clone());
         let counts = person.as_ref().map(|person| *self.counts_mut(person)).unwrap_or_default();
         claim::allows(self.state.holdings.stock, counts, self.state.holdings.per_person)?;
         self.state.holdings.stock.issued += 1;
         let mut ordinal = 0;
-        if let Some((holder, person)) = holder.zip(person.as_ref()) {
-            *self.counts_mut(person) =
-                HolderCounts { held: counts.held + 1, has_one_from_this_list: true, ..counts };
-            self.counts_mut(holder).last_ordinal += 1;
-            ordinal = self.counts_mut(holder).last_ordinal;
+        if let Some(holder) = holder {
+            ordinal = self.counts_mut(holder).last_ordinal + 1;
+            let one = HolderCounts { held: 1, last_ordinal: ordinal, has_one_from_this_list: true };
+            self.state.holdings.count(holder, None, one, 1);
         }
         let is_public_use = matches!(source, Source::PublicCode);
         let (valid_from, expires_at) = self.template.spec.validity.span(self.now, &self.zone);
@@ -134,7 +146,8 @@ impl Issuing {
     pub fn take_back(&mut self, coupon: &Coupon) {
         self.state.holdings.stock.issued -= 1;
         if let Some(person) = coupon.holder.as_ref().map(|holder| self.person(holder).clone()) {
-            self.counts_mut(&person).held -= 1;
+            let counts = self.counts_mut(&person);
+            counts.held = counts.held.saturating_sub(1);
         }
     }
 

@@ -1,12 +1,15 @@
-//! Reads a batch's stock, used tickets and holders' counts from MySQL, all as of one moment.
+//! Counts what a batch's holders already have of a template, by person.
+//!
+//! Most batches are of accounts that are not linked, and one statement answers for those. For any
+//! other, the persons behind the holders are read first.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
-use anyhow::anyhow;
 use dibs_domain::{
     claim::{HolderCounts, Stock},
     holder::Holder,
-    id::{CouponId, DistributionId, TemplateId},
+    id::{AccountId, CouponId, ShopId, TemplateId},
+    refusal::Code,
 };
 use dibs_infra::{
     Error, Result,
@@ -15,116 +18,89 @@ use dibs_infra::{
 };
 use sqlx::{Row, mysql::MySqlRow};
 
-use crate::stock::TicketId;
-
-/// What to look up besides the stock and the holders' counts.
-#[derive(Clone, Copy)]
-pub enum ExtraLookup<'a> {
-    /// Shoppers are claiming with these tickets, some of which may already have won.
-    Tickets(&'a [TicketId]),
-    /// A distribution is delivering its list, and may already have reached some of the holders.
-    Distribution(DistributionId),
-    /// The shop is issuing directly, or the caller needs nothing more looked up.
-    Nothing,
-}
+use super::query::{self, HoldingsQuery};
+use crate::{
+    columns::DomainColumns,
+    identity::{links, people::People},
+    stock::TicketId,
+};
 
 /// A template's stock, and what one batch's holders and tickets already have of it.
 pub struct Holdings {
     pub stock: Stock,
-    /// The most coupons that one holder may have.
+    /// The most coupons that one person may have.
     pub per_person: u32,
-    /// The counts of every holder that was asked about. An account's counts include the coupons
-    /// that its verified addresses hold.
+    /// The counts of every holder that was asked about, and of their persons. Ordinals are counted
+    /// for a holder, and everything else for a person.
     pub holder_counts: HashMap<Holder, HolderCounts>,
     /// The batch's tickets that have already won, each with its coupon.
     pub used_tickets: HashMap<TicketId, CouponId>,
-}
-
-/// What to look up for one template.
-#[derive(Clone, Copy)]
-pub struct HoldingsQuery<'a> {
-    pub template: TemplateId,
-    pub holders: &'a [Holder],
-    pub extra: ExtraLookup<'a>,
+    pub people: Arc<People>,
 }
 
 impl Holdings {
-    /// Reads the holdings for each query, without locking. A template that does not exist is left
-    /// out.
-    pub async fn read(
+    /// Reads the holdings of one of `shop`'s templates, without locking.
+    pub async fn read(conn: &mut Conn, shop: ShopId, query: HoldingsQuery<'_>) -> Result<Self> {
+        if let Some(select) = Self::select_unless_linked(query) {
+            let rows = select.fetch(conn).await?;
+            if let Some(holdings) = Self::unless_linked(&rows, query)? {
+                return Ok(holdings);
+            }
+        }
+        Self::read_linked(conn, shop, query).await
+    }
+
+    /// Builds the statements whose rows [`Self::unless_linked`] reads. Returns `None` if a holder is
+    /// no account.
+    pub(super) fn select_unless_linked(query: HoldingsQuery) -> Option<Sql> {
+        Some(links::select(&query.accounts()?).followed_by(query::of_unlinked(&[query])))
+    }
+
+    /// Reads the holdings from those rows. Returns `None` if [`Self::read_linked`] must be asked.
+    pub(super) fn unless_linked(rows: &[MySqlRow], query: HoldingsQuery) -> Result<Option<Self>> {
+        if query.accounts().is_none() || !links::found_in(rows)?.is_empty() {
+            return Ok(None);
+        }
+        Ok(Self::from_rows(rows, &[query], &Arc::default())?.remove(&query.template))
+    }
+
+    /// Reads the holdings for each query, whose holders are known to be accounts that are not
+    /// linked. A template that does not exist is left out.
+    pub async fn read_unlinked(
         conn: &mut Conn,
         queries: &[HoldingsQuery<'_>],
     ) -> Result<HashMap<TemplateId, Self>> {
-        Self::from_rows(&Self::select(queries).fetch(conn).await?, queries)
+        let rows = query::of_unlinked(queries).fetch(conn).await?;
+        Self::from_rows(&rows, queries, &Arc::default())
     }
 
-    /// Builds the statement whose rows [`Self::from_rows`] reads. A row's `kind` is `stock` for a
-    /// template, `ticket` for a used ticket, `holder` for a holder's own coupons, or `address` for
-    /// those that an account holds under its verified addresses.
-    ///
-    /// It must be one statement. With several, the tickets could be from before a win and the stock
-    /// from after it, and the winner would be told "sold out".
-    pub(super) fn select(queries: &[HoldingsQuery]) -> Sql {
-        let (mut tickets, mut distribution_id) = (Vec::<&TicketId>::new(), 0);
-        for query in queries {
-            match query.extra {
-                ExtraLookup::Tickets(more) => tickets.extend(more),
-                ExtraLookup::Distribution(id) => distribution_id = id.0,
-                ExtraLookup::Nothing => {}
-            }
-        }
-        let templates = || queries.iter().map(|query| query.template.0);
-        // Each kind of row fills its own columns, and leaves zeros in the others.
-        let mut sql = Sql::new(
-            "SELECT 'stock' AS kind, id, x'' AS name, total, issued, per_person, \
-             0 AS coupon_id, 0 AS held, 0 AS last_ordinal, 0 AS from_this_list ",
-        )
-        .then("FROM stock JOIN templates USING (id) WHERE id")
-        .among(templates());
-        if !tickets.is_empty() {
-            sql = sql
-                .then(" UNION ALL SELECT 'ticket', template_id, ticket, 0, 0, 0, id, 0, 0, 0 ")
-                .then("FROM coupons FORCE INDEX (by_ticket) WHERE ticket")
-                .among(tickets);
-        }
-        sql = sql
-            .then(" UNION ALL SELECT 'holder', template_id, holder, 0, 0, 0, 0, SUM(state <> 'revoked'), ")
-            .then("MAX(ordinal), SUM(distribution_id <=> ")
-            .value(distribution_id)
-            .then(") FROM coupons FORCE INDEX (by_holder) WHERE FALSE");
-        for query in queries {
-            sql = sql.then(" OR template_id = ").value(query.template.0);
-            sql = sql.then(" AND holder").among(query.holders.iter().map(Holder::to_string));
-        }
-        let accounts = queries.iter().flat_map(|query| query.holders).filter_map(Holder::account);
-        sql.then(
-            " GROUP BY holder, template_id \
-             UNION ALL SELECT 'address', stock.id, CONCAT('account:', account_id), \
-             0, 0, 0, 0, SUM(state <> 'revoked'), 0, SUM(distribution_id <=> ",
-        )
-        .value(distribution_id)
-        .then(
-            ") FROM stock STRAIGHT_JOIN verified_emails FORCE INDEX (by_account) \
-             STRAIGHT_JOIN coupons FORCE INDEX (by_holder) \
-             ON holder = CONCAT('email:', email) AND template_id = stock.id \
-             WHERE is_addressed AND stock.id",
-        )
-        .among(templates())
-        .then(" AND account_id")
-        .among(accounts.map(|account| account.0))
-        .then(" GROUP BY stock.id, account_id")
+    /// Reads who the holders are, and then what they have under any name. A link that is made in
+    /// between is missed, which only counts the batch as having come before it.
+    pub async fn read_linked(
+        conn: &mut Conn,
+        shop: ShopId,
+        query: HoldingsQuery<'_>,
+    ) -> Result<Self> {
+        let people = Arc::new(People::read(conn, shop, query.holders, query.folding()).await?);
+        let names = people.holders();
+        let select = query::of_all_names(HoldingsQuery { holders: &names, ..query });
+        let rows = select.fetch(conn).await?;
+        let holdings = Self::from_rows(&rows, &[query], &people)?.remove(&query.template);
+        Ok(holdings.ok_or(Code::NotFound)?)
     }
 
-    /// Builds the holdings from the rows of [`Self::select`]. It skips the rows of other statements
-    /// that shared the round trip.
-    pub(super) fn from_rows(
+    /// Builds the holdings from the rows of a statement in [`query`]. It skips the rows of other
+    /// statements that shared the round trip.
+    fn from_rows(
         rows: &[MySqlRow],
         queries: &[HoldingsQuery],
+        people: &Arc<People>,
     ) -> Result<HashMap<TemplateId, Self>> {
         let blank = |query: &HoldingsQuery| {
-            (query.template, Self::new(Stock { total: 0, issued: 0 }, 0, query.holders))
+            let holdings = Self::new(Stock { total: 0, issued: 0 }, 0, query.holders);
+            (query.template, holdings.with_persons(query.holders, people))
         };
-        let mut all_holdings = HashMap::from_iter(queries.iter().map(blank));
+        let mut all_holdings: HashMap<TemplateId, Self> = queries.iter().map(blank).collect();
         for row in rows {
             let Some(holdings) = all_holdings.get_mut(&TemplateId(row.number("id")?)) else {
                 continue;
@@ -140,13 +116,14 @@ impl Holdings {
                         row.try_get::<&[u8], _>("name")?.try_into().map_err(Error::failed)?;
                     holdings.used_tickets.insert(ticket, row.number("coupon_id")?);
                 }
-                "holder" | "address" => {
-                    let holder =
-                        Holder::try_from(row.text("name")?.to_owned()).map_err(|e| anyhow!(e))?;
-                    let Some(counts) = holdings.holder_counts.get_mut(&holder) else { continue };
-                    counts.held += count("held")?;
-                    counts.last_ordinal += count("last_ordinal")?;
-                    counts.has_one_from_this_list |= count("from_this_list")? > 0;
+                "holder" => {
+                    let coupons = HolderCounts {
+                        held: count("held")?,
+                        last_ordinal: count("last_ordinal")?,
+                        has_one_from_this_list: count("from_this_list")? > 0,
+                    };
+                    let wallet = Some(row.number::<AccountId>("wallet")?);
+                    holdings.count(&row.holder("name")?, wallet, coupons, count("grabbed")?);
                 }
                 _ => {}
             }
@@ -161,11 +138,56 @@ impl Holdings {
     pub(super) fn new(stock: Stock, per_person: u32, holders: &[Holder]) -> Self {
         let holder_counts =
             holders.iter().map(|holder| (holder.clone(), HolderCounts::default())).collect();
-        Self { stock, per_person, holder_counts, used_tickets: HashMap::new() }
+        let (used_tickets, people) = (HashMap::new(), Arc::default());
+        Self { stock, per_person, holder_counts, used_tickets, people }
+    }
+
+    /// Adds blank counts for the holders' persons, and for the names under which they would win.
+    fn with_persons(mut self, holders: &[Holder], people: &Arc<People>) -> Self {
+        for holder in holders {
+            let winner = holder.account().map(|account| people.holder_for(account));
+            for name in winner.iter().chain([people.person(holder)]).filter(|it| *it != holder) {
+                self.holder_counts.entry(name.clone()).or_default();
+            }
+        }
+        Self { people: people.clone(), ..self }
+    }
+
+    /// Counts a holder's `coupons` for whoever owns them, and those that were `grabbed` for the
+    /// holder's siblings too.
+    pub(super) fn count(
+        &mut self,
+        holder: &Holder,
+        wallet: Option<AccountId>,
+        coupons: HolderCounts,
+        grabbed: u32,
+    ) {
+        if let Some(counts) = self.holder_counts.get_mut(holder) {
+            counts.last_ordinal = counts.last_ordinal.max(coupons.last_ordinal);
+        }
+        let former = self.people.former_owner(holder, wallet);
+        for owner in former.iter().chain([self.people.person(holder)]) {
+            if let Some(counts) = self.holder_counts.get_mut(owner) {
+                counts.held += coupons.held;
+                counts.has_one_from_this_list |= coupons.has_one_from_this_list;
+            }
+        }
+        for sibling in self.people.siblings(holder) {
+            if former.as_ref() != Some(sibling)
+                && let Some(counts) = self.holder_counts.get_mut(sibling)
+            {
+                counts.held += grabbed;
+            }
+        }
     }
 
     /// Returns a holder's counts, which are zero if the holder was not looked up.
     pub fn counts_of(&self, holder: &Holder) -> HolderCounts {
         self.holder_counts.get(holder).copied().unwrap_or_default()
+    }
+
+    /// Returns how many coupons count against the limit of a holder's person.
+    pub fn count_against(&self, holder: &Holder) -> u32 {
+        self.counts_of(self.people.person(holder)).held
     }
 }

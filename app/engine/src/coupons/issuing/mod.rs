@@ -5,12 +5,14 @@
 
 mod batch;
 mod holdings;
+mod query;
 mod state;
 mod writing;
 
 pub(crate) use self::{
     batch::Issuing,
-    holdings::{ExtraLookup, Holdings, HoldingsQuery},
+    holdings::Holdings,
+    query::{ExtraLookup, HoldingsQuery},
     state::IssueState,
     writing::write_all,
 };

@@ -1,7 +1,5 @@
 //! What decides whether a template's coupons may be issued, as MySQL showed it at one moment.
 
-use std::collections::HashMap;
-
 use dibs_domain::{
     former_zones::FormerZones, holder::Holder, id::TemplateId, refusal::Code, template::Template,
 };
@@ -13,8 +11,11 @@ use dibs_infra::{
 use jiff::{Timestamp, tz::TimeZone};
 use sqlx::mysql::MySqlRow;
 
-use super::holdings::{ExtraLookup, Holdings, HoldingsQuery};
-use crate::{columns::DomainColumns, coupons::templates, identity::addresses, stock};
+use super::{
+    holdings::Holdings,
+    query::{ExtraLookup, HoldingsQuery},
+};
+use crate::{columns::DomainColumns, coupons::templates, stock};
 
 /// A template with its stock, and what some holders have of it. It can only tell what would be
 /// allowed. To issue, use [`super::Issuing`], which also holds the lock.
@@ -23,15 +24,13 @@ pub struct IssueState {
     /// MySQL's time when this state was read.
     pub now: Timestamp,
     pub holdings: Holdings,
-    /// The account that has verified each holder's email address, by address.
-    accounts: HashMap<String, Holder>,
     /// The shop's time zone, which decides a coupon's days.
     pub(super) zone: TimeZone,
     pub(super) former_zones: FormerZones,
     /// True if the shop has any webhook, whatever its topics.
     pub has_webhooks: bool,
     pub is_shop_suspended: bool,
-    /// True if any of the template's coupons has ever gone to an email address.
+    /// True if any of the template's coupons has ever gone to an email address or a phone number.
     pub(super) is_addressed: bool,
 }
 
@@ -43,28 +42,29 @@ impl IssueState {
         holders: &[Holder],
         extra: ExtraLookup<'_>,
     ) -> Result<Self> {
-        let emails: Vec<&str> = holders.iter().filter_map(Holder::email).collect();
-        let mut accounts = HashMap::new();
-        if !emails.is_empty() {
-            let owners = addresses::owners(conn, &emails).await?.into_iter();
-            accounts.extend(owners.map(|(email, account)| (email, Holder::Account(account))));
-        }
-        let everyone: Vec<Holder> = holders.iter().chain(accounts.values()).cloned().collect();
-        let query = HoldingsQuery { template: id, holders: &everyone, extra };
+        let query = HoldingsQuery { template: id, holders, extra };
         let mut select = Self::select(&[id]);
-        if !holders.is_empty() {
-            select = select.followed_by(Holdings::select(&[query]));
+        if !holders.is_empty()
+            && let Some(holdings) = Holdings::select_unless_linked(query)
+        {
+            select = select.followed_by(holdings);
         }
         let rows = select.fetch(conn).await?;
-        let template_row =
-            rows.iter().find(|row| row.text("kind").is_ok_and(|kind| kind == "template"));
-        let mut state = Self::from_row(template_row.ok_or(Code::NotFound)?)?;
-        if !holders.is_empty()
-            && let Some(holdings) = Holdings::from_rows(&rows, &[query])?.remove(&id)
-        {
-            state.holdings = holdings;
+        let mut state = Self::find_in(&rows)?;
+        if !holders.is_empty() {
+            let unlinked = Holdings::unless_linked(&rows, query)?;
+            state.holdings = match unlinked {
+                Some(holdings) => holdings,
+                None => Holdings::read_linked(conn, state.template.shop, query).await?,
+            };
         }
-        Ok(Self { accounts, ..state })
+        Ok(state)
+    }
+
+    /// Reads the one template among these rows, with no holder looked up.
+    pub(super) fn find_in(rows: &[MySqlRow]) -> Result<Self> {
+        let row = rows.iter().find(|row| row.text("kind").is_ok_and(|kind| kind == "template"));
+        Self::from_row(row.ok_or(Code::NotFound)?)
     }
 
     /// Selects the rows that [`Self::from_row`] reads.
@@ -85,7 +85,6 @@ impl IssueState {
             now: row.time("now")?,
             holdings: Holdings::new(stock, template.spec.per_person, &[]),
             template,
-            accounts: HashMap::new(),
             zone: row.time_zone("time_zone")?,
             former_zones: row.former_zones("former_zones")?,
             has_webhooks: row.number::<u32>("has_webhooks")? > 0,
@@ -94,9 +93,9 @@ impl IssueState {
         })
     }
 
-    /// Returns the holder whose per-person limit applies. That is the account that has verified the
-    /// address, if `holder` is such an address, and otherwise `holder` itself.
+    /// Returns the holder whose per-person limit applies: the account that `holder` belongs to, if
+    /// there is one, and otherwise `holder` itself.
     pub fn person<'a>(&'a self, holder: &'a Holder) -> &'a Holder {
-        holder.email().and_then(|email| self.accounts.get(email)).unwrap_or(holder)
+        self.holdings.people.person(holder)
     }
 }

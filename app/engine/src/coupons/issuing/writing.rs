@@ -50,11 +50,12 @@ pub async fn write_all(tx: &mut Tx, batches: &[Issuing]) -> Result<()> {
 /// Returns the change to a batch's stock row, or `None` if there is none.
 fn stock_change(batch: &Issuing) -> Option<StockChange<'_>> {
     let (issued, holdings) = (&batch.issued, &batch.holdings);
+    let mut holders = issued.iter().filter_map(|new| new.coupon.holder.as_ref());
     (!issued.is_empty() || holdings.stock != batch.stock_before).then(|| StockChange {
         lock: &batch.lock,
         stock: holdings.stock,
         newly_issued: issued.len() as u32,
-        is_addressed: issued.iter().any(|new| matches!(new.coupon.holder, Some(Holder::Email(_)))),
+        is_addressed: holders.any(|holder| matches!(holder, Holder::Email(_) | Holder::Phone(_))),
     })
 }
 

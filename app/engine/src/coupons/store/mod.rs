@@ -1,6 +1,7 @@
 //! The SQL for issued coupons.
 
 mod counts;
+pub(super) mod filling;
 pub(super) mod lots;
 pub(crate) mod opt_outs;
 pub(super) mod refs;

@@ -10,7 +10,7 @@ use dibs_domain::{
     refusal::Code,
 };
 use dibs_infra::{
-    Page, Paged, Result,
+    Error, Page, Paged, Result,
     cache::CacheKey,
     db::{Columns, Conn, Tx},
     sql::Sql,
@@ -91,6 +91,17 @@ pub fn insert<'a>(tx: &mut Tx, coupons: impl Iterator<Item = &'a NewCoupon> + Cl
 pub async fn by_ids(conn: &mut Conn, ids: &[CouponId]) -> Result<Vec<Coupon>> {
     let select = Sql::new("SELECT * FROM coupons WHERE id").among(ids.iter().map(|id| id.0));
     select.fetch(conn).await?.iter().map(from_row).collect()
+}
+
+/// Returns the coupon that each of these tickets has won, if it has.
+pub async fn by_tickets(conn: &mut Conn, ids: &[TicketId]) -> Result<HashMap<TicketId, Coupon>> {
+    let select = Sql::new("SELECT * FROM coupons FORCE INDEX (by_ticket) WHERE ticket").among(ids);
+    let mut won = HashMap::new();
+    for row in select.fetch(conn).await? {
+        let ticket = TicketId::try_from(row.try_get::<&[u8], _>("ticket")?);
+        won.insert(ticket.map_err(Error::failed)?, from_row(&row)?);
+    }
+    Ok(won)
 }
 
 /// Finds a coupon by its own code. A use of a public code is `not_found`.

@@ -12,6 +12,7 @@ use dibs_infra::{
 };
 
 use super::rows::{self, WalletKey};
+use crate::identity::{links, people::People};
 
 /// The part of a wallet that Redis keeps: its newest coupons. Pages beyond it come from MySQL.
 const CACHED: Page = Page { after: None, limit: 200 };
@@ -39,22 +40,25 @@ pub(in crate::coupons) async fn list(
     from_mysql(infra, account, section, page).await
 }
 
-/// Returns up to `limit` of a template's coupons that were sent to the account's verified addresses
-/// and are in its wallet, newest first, without revoked ones.
-pub(in crate::coupons) async fn addressed(
+/// Returns up to `limit` of a template's coupons that are the account's own under another name,
+/// newest first, without revoked ones. Those that it cannot open from its wallet are left out.
+pub(in crate::coupons) async fn under_other_names(
     conn: &mut Conn,
-    account: AccountId,
+    (account, people): (AccountId, &People),
     template: TemplateId,
     limit: u32,
 ) -> Result<Vec<Coupon>> {
-    let select = sqlx::query(
-        "SELECT c.* FROM verified_emails e FORCE INDEX (by_account) \
-         STRAIGHT_JOIN coupons c FORCE INDEX (by_holder) ON c.holder = CONCAT('email:', e.email) \
-         WHERE e.account_id = ? AND c.template_id = ? AND c.wallet_id = e.account_id \
-         AND c.state <> 'revoked' ORDER BY c.id DESC LIMIT ?",
-    );
-    let select = select.bind(account.0).bind(template.0).bind(limit);
-    select.fetch_all(conn).await?.iter().map(rows::from_row).collect()
+    let select = Sql::new("SELECT * FROM coupons FORCE INDEX (by_holder) WHERE template_id = ")
+        .value(template.0)
+        .then(" AND holder")
+        .among(people.holders().iter().map(Holder::to_string))
+        .then(" AND holder <> ")
+        .value(Holder::Account(account).to_string())
+        .then(" AND state <> 'revoked' AND wallet_id")
+        .among(people.accounts().iter().map(|wallet| wallet.0))
+        .then(" ORDER BY id DESC LIMIT ")
+        .value(limit);
+    select.fetch(conn).await?.iter().map(rows::from_row).collect()
 }
 
 /// Puts a coupon into the account's wallet. Returns `false` if it is in another wallet.
@@ -70,49 +74,29 @@ pub(in crate::coupons) async fn add(
     Ok(update.execute(&mut **tx).await?.rows_affected() == 1)
 }
 
-/// Puts into the account's wallet the coupons that were sent to `email` and are in no wallet yet.
-pub(in crate::coupons) async fn add_addressed(
-    tx: &mut Tx,
-    account: AccountId,
-    email: &str,
-) -> Result<()> {
-    tx.invalidate(WalletKey(account));
-    // A list that was being sent while an account was deleted may have left one in that wallet.
-    let update = sqlx::query(
-        "UPDATE coupons FORCE INDEX (by_holder) SET wallet_id = ? \
-         WHERE holder = ? AND source <> 'public_code' AND (wallet_id IS NULL OR EXISTS \
-         (SELECT 1 FROM accounts a WHERE a.id = wallet_id AND username = CONCAT('(deleted ', a.id, ')')))",
-    );
-    update
-        .bind(account.0)
-        .bind(Holder::Email(email.to_owned()).to_string().into_bytes())
-        .execute(&mut **tx)
-        .await?;
-    Ok(())
-}
-
-/// Takes out of the account's wallet every coupon whose holder is not the account itself.
+/// Takes out of the account's wallet every coupon that neither it nor one of its guests holds.
 pub(crate) async fn release_from_wallet(tx: &mut Tx, account: AccountId) -> Result<()> {
     tx.invalidate(WalletKey(account));
     let update = sqlx::query(
-        "UPDATE coupons FORCE INDEX (by_wallet) SET wallet_id = NULL WHERE wallet_id = ? AND NOT holder <=> ?",
+        "UPDATE coupons FORCE INDEX (by_wallet) SET wallet_id = NULL \
+         WHERE wallet_id = ? AND (holder IS NULL OR holder NOT LIKE 'account:%')",
     );
-    update
-        .bind(account.0)
-        .bind(Holder::Account(account).to_string().into_bytes())
-        .execute(&mut **tx)
-        .await?;
+    update.bind(account.0).execute(&mut **tx).await?;
     Ok(())
 }
 
+/// Reads a page of a wallet. It looks in the wallets of the account's guests too, since a guest's
+/// claim that was being decided during the join commits after the guest's coupons were moved.
 async fn from_mysql(
     infra: &Infra,
     account: AccountId,
     section: Option<WalletSection>,
     page: Page,
 ) -> Result<Paged<Coupon>> {
-    let select = Sql::new("SELECT * FROM coupons FORCE INDEX (by_wallet) WHERE wallet_id = ");
-    let select = select.value(account.0).then(" AND id < ").value(page.below());
+    let mut conn = infra.db.conn().await?;
+    let wallets = links::with_guests(&mut conn, account).await?;
+    let select = Sql::new("SELECT * FROM coupons FORCE INDEX (by_wallet) WHERE wallet_id");
+    let select = select.among(wallets.iter().map(|it| it.0)).then(" AND id < ").value(page.below());
     let select = match section {
         None => select,
         Some(WalletSection::Used) => select.then(" AND state = 'used'"),
@@ -129,5 +113,5 @@ async fn from_mysql(
             .then(")"),
     };
     let select = select.then(" ORDER BY id DESC LIMIT ").value(page.rows());
-    rows::paged(&select.fetch(&mut *infra.db.conn().await?).await?, page)
+    rows::paged(&select.fetch(&mut conn).await?, page)
 }

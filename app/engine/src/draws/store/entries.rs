@@ -6,12 +6,12 @@ use dibs_domain::{
 };
 use dibs_infra::{
     Page, Paged, Result,
-    db::{Conn, Tx},
+    db::{Columns, Conn, Tx},
     sql::Sql,
 };
 use sqlx::{Row, mysql::MySqlRow};
 
-use crate::{columns::DomainColumns, draw_state::LockedDraw};
+use crate::{columns::DomainColumns, draw_state::LockedDraw, identity::links};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Entry {
@@ -45,6 +45,25 @@ pub(in crate::draws) async fn of_accounts(
     let select = Sql::new("SELECT * FROM entries FORCE INDEX (by_account) WHERE draw_id = ");
     let select = select.value(draw.0).then(" AND account_id").among(accounts.iter().map(|id| id.0));
     select.fetch(conn).await?.iter().map(from_row).collect()
+}
+
+/// Returns what [`of_accounts`] does, and in the same round trip, whether any of them is linked.
+pub(in crate::draws) async fn of_applicants(
+    conn: &mut Conn,
+    draw: StockId,
+    accounts: &[AccountId],
+) -> Result<(Vec<Entry>, bool)> {
+    let select = Sql::new("SELECT 'entry' AS kind, e.* FROM entries e FORCE INDEX (by_account)");
+    let select = select.then(" WHERE draw_id = ").value(draw.0).then(" AND account_id");
+    let select = select.among(accounts.iter().map(|id| id.0)).followed_by(links::select(accounts));
+    let (mut found, mut is_linked) = (Vec::new(), false);
+    for row in select.fetch(conn).await? {
+        match row.text("kind")? {
+            "entry" => found.push(from_row(&row)?),
+            _ => is_linked = true,
+        }
+    }
+    Ok((found, is_linked))
 }
 
 /// Lists an account's entries, each with what it is for, newest draw first.

@@ -12,9 +12,10 @@ use dibs_domain::{
 use dibs_infra::{Result, batcher, cache::InOutage, db::Tx, idempotency::Keys};
 
 use super::{
+    allowances,
     change::{Change, Press, Verb},
     counts::OrderCounts,
-    events, placing, store,
+    events, store,
 };
 use crate::{
     draw_state,
@@ -185,9 +186,8 @@ impl Batch {
         {
             return Err(too_late().into());
         }
-        let allowances =
-            placing::availability(tx, (sale, offer), &[order.buyer], &[]).await?.allowances;
-        if allowances[&order.buyer] < order.quantity
+        let found = allowances::availability(tx, (sale, offer), &[order.buyer], &[]).await?;
+        if found.allowance(order.buyer) < order.quantity
             || !self.sale_stock.take(order.offer, order.quantity)
         {
             return Err(too_late().into());

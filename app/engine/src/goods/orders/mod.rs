@@ -1,5 +1,6 @@
 //! Orders: the units of an offer that a shopper has won.
 
+mod allowances;
 mod batch;
 mod change;
 mod commands;
@@ -11,6 +12,9 @@ mod placing;
 mod reads;
 mod store;
 
+pub(crate) use self::{
+    allowances::availability, placing::Placing, reads::of_customer, store::by_ids,
+};
 pub(super) use self::{change::Change, commands::expire_due, store::has_unpaid};
 pub use self::{
     change::Press,
@@ -18,9 +22,4 @@ pub use self::{
     export::{found_workbook, workbook},
     finding::{find, inspect, sale_choices, search},
     reads::{OrderDetails, allowance, at_own_branches, by_code, get, mine, of_buyer, of_sale, own},
-};
-pub(crate) use self::{
-    placing::{Placing, availability},
-    reads::of_customer,
-    store::by_ids,
 };

@@ -1,26 +1,19 @@
 //! Places orders for one offer, under its sale's lock.
 
-use std::collections::HashMap;
-
 use dibs_domain::{
     code::CouponCode,
     id::{AccountId, OrderId},
     order::{Order, Status},
-    sale::{Offer, Sale, State},
+    sale::{Sale, State},
 };
-use dibs_infra::{
-    Error, Result,
-    db::{Columns, Conn, Tx},
-    sql::Sql,
-};
+use dibs_infra::{Result, db::Tx};
 use jiff::{SignedDuration, Timestamp};
-use sqlx::Row;
 
 use super::{events, store};
 use crate::{
     goods::sales::{self, LockedSale, PublishedOffer},
     notify::webhooks::Topic,
-    stock::{self, Availability, TicketId},
+    stock::{self, TicketId},
 };
 
 /// An offer whose sale is locked, and the orders that have been placed in memory so far.
@@ -103,50 +96,4 @@ impl Placing {
         }
         events::announce(tx, self.sale(), Topic::OrderCreated, &placed, self.now()).await
     }
-}
-
-/// Reads the offer's remaining stock, the allowances of `accounts` and which of `tickets` have
-/// already won. It uses one statement, so all three are from the same moment.
-pub async fn availability(
-    conn: &mut Conn,
-    (sale, offer): (&Sale, &Offer),
-    accounts: &[AccountId],
-    tickets: &[TicketId],
-) -> Result<Availability> {
-    let rows = Sql::new("SELECT 'stock' AS kind, x'' AS ticket, 0 AS id, total - issued AS remaining, \
-        0 AS units_of_offer, 0 AS units_of_sale FROM stock WHERE id = ")
-        .value(offer.id.0)
-        .then(" UNION ALL SELECT 'ticket', ticket, id, 0, 0, 0 FROM orders FORCE INDEX (by_ticket) WHERE ticket")
-        .among(tickets)
-        .then(" UNION ALL SELECT 'buyer', x'', account_id, 0, SUM(quantity * (offer_id = ")
-        .value(offer.id.0)
-        .then(")), SUM(quantity) FROM orders FORCE INDEX (by_buyer) WHERE state IN ('unpaid', 'paid') AND sale_id = ")
-        .value(sale.id.0)
-        .then(" AND account_id")
-        .among(accounts.iter().map(|account| account.0))
-        .then(" GROUP BY account_id")
-        .fetch(conn)
-        .await?;
-    let allowances =
-        accounts.iter().map(|account| (*account, sale.allowance(offer, 0, 0))).collect();
-    let mut availability = Availability { remaining: 0, allowances, used_tickets: HashMap::new() };
-    for row in rows {
-        match row.text("kind")? {
-            "stock" => availability.remaining = row.number("remaining")?,
-            "ticket" => {
-                let ticket =
-                    row.try_get::<&[u8], _>("ticket")?.try_into().map_err(Error::failed)?;
-                availability.used_tickets.insert(ticket, row.number("id")?);
-            }
-            _ => {
-                let left = sale.allowance(
-                    offer,
-                    row.number("units_of_offer")?,
-                    row.number("units_of_sale")?,
-                );
-                availability.allowances.insert(AccountId(row.number("id")?), left);
-            }
-        }
-    }
-    Ok(availability)
 }

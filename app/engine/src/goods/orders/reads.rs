@@ -13,7 +13,7 @@ use dibs_domain::{
 use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage, unless_damaged};
 
 use super::{
-    placing,
+    allowances,
     store::{self, OrderFilter},
 };
 use crate::{
@@ -21,7 +21,7 @@ use crate::{
         GoodsContext,
         sales::{self, PublishedOffer},
     },
-    identity::accounts,
+    identity::{accounts, links},
     shops::{self, ManagerAuth, StaffAuth},
 };
 
@@ -63,11 +63,17 @@ impl OrderDetails {
     }
 }
 
-/// Returns one of the buyer's own orders. Anyone else's is `not_found`.
+/// Returns one of the buyer's own orders, or of a guest who has joined them. Anyone else's is
+/// `not_found`.
 #[boxed]
 pub async fn own(cx: &GoodsContext, buyer: AccountId, id: OrderId) -> Result<OrderDetails> {
-    let found = store::by_ids(&mut *cx.infra.db.conn().await?, &[id]).await?.pop();
-    OrderDetails::of(cx, found.filter(|order| order.buyer == buyer).ok_or(Code::NotFound)?).await
+    let mut conn = cx.infra.db.conn().await?;
+    let order = store::by_ids(&mut conn, &[id]).await?.pop().ok_or(Code::NotFound)?;
+    if order.buyer != buyer && !links::with_guests(&mut conn, buyer).await?.contains(&order.buyer) {
+        return Err(Code::NotFound.into());
+    }
+    drop(conn);
+    OrderDetails::of(cx, order).await
 }
 
 /// Lists a buyer's orders in all shops, newest first. They come from the primary, so that a new
@@ -111,8 +117,8 @@ pub async fn allowance(
     offer: &Offer,
 ) -> Result<u32> {
     let mut conn = cx.infra.db.conn().await?;
-    let found = placing::availability(&mut conn, (sale, offer), &[buyer], &[]).await?;
-    Ok(found.allowances.get(&buyer).copied().unwrap_or(0))
+    let found = allowances::availability(&mut conn, (sale, offer), &[buyer], &[]).await?;
+    Ok(found.allowance(buyer))
 }
 
 /// Returns one of the shop's orders. Another shop's is `not_found`.

@@ -14,9 +14,9 @@ use dibs_infra::{
 };
 use sqlx::{Row, mysql::MySqlRow};
 
-use crate::{columns::DomainColumns, goods::sales::LockedSale, stock::TicketId};
+use crate::{columns::DomainColumns, goods::sales::LockedSale, identity::links, stock::TicketId};
 
-/// Selects the orders of a list.
+/// Selects the orders of a list. A buyer's include those of the guests who have joined them.
 #[derive(Clone, Copy)]
 pub enum OrderFilter {
     /// A buyer's orders in all shops.
@@ -122,21 +122,24 @@ pub async fn find_by_code(
 pub async fn list(conn: &mut Conn, filter: OrderFilter, page: Page) -> Result<Paged<Order>> {
     let select = Sql::new("SELECT * FROM orders FORCE INDEX ");
     let select = match filter {
-        OrderFilter::Buyer(id) => select.then("(by_buyer) WHERE account_id = ").value(id.0),
+        OrderFilter::Buyer(id) => select.part(&by_buyer(conn, id).await?),
         OrderFilter::BuyerIn(id, sale) => select
-            .then("(by_buyer) WHERE account_id = ")
-            .value(id.0)
+            .part(&by_buyer(conn, id).await?)
             .then(" AND state IN ('unpaid', 'paid') AND sale_id = ")
             .value(sale.0),
-        OrderFilter::Customer(id, shop) => select
-            .then("(by_buyer) WHERE account_id = ")
-            .value(id.0)
-            .then(" AND shop_id = ")
-            .value(shop.0),
+        OrderFilter::Customer(id, shop) => {
+            select.part(&by_buyer(conn, id).await?).then(" AND shop_id = ").value(shop.0)
+        }
         OrderFilter::Sale(id) => select.then("(by_sale) WHERE sale_id = ").value(id.0),
     };
     let select = select.then(" AND id < ").value(page.below()).then(" ORDER BY id DESC LIMIT ");
     page.read(&select.value(page.rows()).fetch(conn).await?, from_row, |order| order.id.0)
+}
+
+/// Builds the index and the condition that find the orders of a buyer and of their guests.
+async fn by_buyer(conn: &mut Conn, buyer: AccountId) -> Result<Sql> {
+    let buyers = links::with_guests(conn, buyer).await?;
+    Ok(Sql::new("(by_buyer) WHERE account_id").among(buyers.iter().map(|account| account.0)))
 }
 
 pub async fn scan(conn: &mut Conn, scan: &Scan, page: Page) -> Result<Paged<Order>> {

@@ -31,7 +31,8 @@ pub const CHECKS: &[&str] = &[
      WHERE wallet_id IS NOT NULL AND accounts.id IS NULL LIMIT ?",
     "SELECT CONCAT('coupon ', id, ': held by ', holder, ', but not in that wallet') FROM coupons \
      WHERE holder LIKE 'account:%' AND source <> 'public_code' \
-     AND NOT holder <=> CONCAT('account:', wallet_id) LIMIT ?",
+     AND NOT holder <=> CONCAT('account:', wallet_id) AND NOT EXISTS (SELECT 1 FROM joined_guests \
+     WHERE account_id = wallet_id AND holder = CONCAT('account:', guest_id)) LIMIT ?",
     "SELECT CONCAT('coupon ', id, ': won in a drop with no ticket or no holder') FROM coupons \
      WHERE source = 'drop' AND (ticket IS NULL OR holder IS NULL) LIMIT ?",
     "SELECT CONCAT('coupon ', id, ': its state is unknown') FROM coupons \

@@ -12,7 +12,8 @@ pub const CHECKS: &[&str] = &[
      ON draw_id = id WHERE served <> COALESCE(counted, 0) LIMIT ?",
     "SELECT CONCAT('draw ', a.draw_id, ': the prize of entry ', entry_id, ' is missing or went to another') \
      FROM awards a LEFT JOIN entries e ON e.draw_id = a.draw_id AND e.id = entry_id \
-     LEFT JOIN coupons c ON c.id = prize_id AND c.template_id = a.draw_id AND c.holder = CONCAT('account:', e.account_id) \
+     LEFT JOIN coupons c ON c.id = prize_id AND c.template_id = a.draw_id \
+     AND (c.holder = CONCAT('account:', e.account_id) OR c.holder LIKE 'customer:%' AND c.wallet_id = e.account_id) \
      LEFT JOIN orders o ON o.id = prize_id AND o.offer_id = a.draw_id AND o.account_id = e.account_id \
      WHERE prize_id IS NOT NULL AND c.id IS NULL AND o.id IS NULL LIMIT ?",
     "SELECT CONCAT('draw ', d.id, ': has given out more or less than its awards') FROM draws d \

@@ -5,6 +5,7 @@ mod dashboard;
 mod draws;
 mod goods;
 mod mailings;
+mod people;
 mod redemptions;
 mod run;
 mod shops;

@@ -1,6 +1,7 @@
 //! What the café's customers do: grab, spend, enter and order.
 
 use dibs_domain::{
+    account::Shopper,
     code::CouponCode,
     id::{AccountId, ClaimableId, OfferId, TemplateId},
     locale::Locale,
@@ -65,18 +66,18 @@ pub(super) async fn receive(
 }
 
 async fn ticket(cx: &OpsContext, account: AccountId, id: ClaimableId) -> Result<String> {
-    claims::ticket(&cx.claims, account, id, &Solution::default()).await
+    claims::ticket(&cx.claims, Shopper::full(account), id, &Solution::default()).await
 }
 
 async fn grab(cx: &OpsContext, account: AccountId, id: TemplateId) -> Result<CouponCode> {
     let ticket = ticket(cx, account, ClaimableId::Drop(id)).await?;
-    Ok(claims::claim(&cx.claims, account, id, &ticket).await?.prize.code)
+    Ok(claims::claim(&cx.claims, Shopper::full(account), id, &ticket).await?.prize.code)
 }
 
 async fn enter(cx: &OpsContext, account: AccountId, id: TemplateId) -> Result<()> {
     let draw = ClaimableId::Drop(id);
     let ticket = ticket(cx, account, draw).await?;
-    draws::enter(&cx.draws, account, draw, &ticket, Locale::English).await.map(drop)
+    draws::enter(&cx.draws, Shopper::full(account), draw, &ticket, Locale::English).await.map(drop)
 }
 
 async fn spend(cx: &OpsContext, cafe: &Cafe, code: &CouponCode) -> Result<()> {
@@ -113,7 +114,8 @@ async fn order(
     is_collected: bool,
 ) -> Result<()> {
     let ticket = ticket(cx, buyer, ClaimableId::Offer(offer)).await?;
-    let id = claims::place_order(&cx.claims, buyer, offer, &ticket, 1).await?.prize.id;
+    let id =
+        claims::place_order(&cx.claims, Shopper::full(buyer), offer, &ticket, 1).await?.prize.id;
     if !is_collected {
         let payment = format!("card-{}", rand::random_range(10_000..100_000_u32));
         return orders::pay(&cx.goods, &cafe.auth, id, &payment, None).await.map(drop);

@@ -1,12 +1,12 @@
 //! Everything that a shop may see of one customer.
 
-use dibs_domain::{holder::Holder, refusal::Code};
+use dibs_domain::{holder::Holder, id::ShopId, refusal::Code};
 use dibs_infra::{Page, Paged, Result, boxed, db::Conn};
 
 use super::summary::{self, Customer};
 use crate::{
     goods::orders::{self, OrderDetails},
-    identity::addresses,
+    identity::people::{Folding, People},
     reports::{
         ReportsContext,
         history::{self, History},
@@ -32,7 +32,7 @@ pub async fn profile(
     order_page: Page,
 ) -> Result<Profile> {
     let (shop, mut conn) = (auth.shop(), cx.infra.db.conn().await?);
-    let names = names(&mut conn, holder).await?;
+    let names = names(&mut conn, shop.id, holder).await?;
     let known = summary::of(&mut conn, shop.id, &names).await?;
     drop(conn);
     let own = known.iter().find(|it| it.holder == *holder).ok_or(Code::NotFound)?;
@@ -52,13 +52,12 @@ pub async fn profile(
     Ok(Profile { customer, history, orders })
 }
 
-/// Returns all of a person's names. An account and the addresses that it has verified are one person.
-async fn names(conn: &mut Conn, holder: &Holder) -> Result<Vec<Holder>> {
-    let account = match holder.email() {
-        Some(address) => addresses::owners(conn, &[address]).await?.into_values().next(),
-        None => holder.account(),
-    };
-    let Some(account) = account else { return Ok(vec![holder.clone()]) };
-    let verified = addresses::of_account(conn, account).await?;
-    Ok(verified.into_iter().map(Holder::Email).chain([Holder::Account(account)]).collect())
+/// Returns all of a person's names. If one is an account, that comes first, and then its aliases.
+async fn names(conn: &mut Conn, shop: ShopId, holder: &Holder) -> Result<Vec<Holder>> {
+    let people = People::read(conn, shop, std::slice::from_ref(holder), Folding::Exact).await?;
+    let mut names = vec![people.person(holder).clone()];
+    if let Some(account) = names[0].account() {
+        names.extend(people.aliases(account).cloned());
+    }
+    Ok(names)
 }

@@ -1,0 +1,106 @@
+//! Reads the persons behind a batch's holders, in at most four round trips.
+
+use dibs_domain::{
+    holder::Holder,
+    id::{AccountId, ShopId},
+};
+use dibs_infra::{
+    Result, boxed,
+    db::{Columns, Conn},
+    sql::Sql,
+};
+use sqlx::mysql::MySqlRow;
+
+use super::person::People;
+use crate::{columns::DomainColumns, identity::mailboxes};
+
+const EMAILS: &str = "SELECT 'alias' AS kind, CONCAT('email:', email) AS holder, account_id FROM verified_emails WHERE ";
+const PHONES: &str = "; SELECT 'alias' AS kind, CONCAT('phone:', phone) AS holder, account_id FROM verified_phones WHERE ";
+const GUESTS: &str = "; SELECT 'alias' AS kind, CONCAT('account:', guest_id) AS holder, account_id FROM joined_guests WHERE ";
+const CUSTOMERS: &str = "; SELECT 'alias' AS kind, CONCAT('customer:', customer) AS holder, account_id FROM shop_customers ";
+
+/// Says whether persons who share a mailbox count against each other.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Folding {
+    /// They do not. This is for whatever a shop gives, and for who owns a coupon.
+    Exact,
+    /// They do. This is for grabs, orders and entries.
+    ByMailbox,
+}
+
+impl People {
+    /// Reads who these holders are. A customer id counts only if it is this shop's.
+    #[boxed]
+    pub async fn read(
+        conn: &mut Conn,
+        shop: ShopId,
+        holders: &[Holder],
+        folding: Folding,
+    ) -> Result<Self> {
+        let mut people = Self::default();
+        holders.iter().for_each(|holder| people.add_holder(holder.clone()));
+        let owners = select_owners(shop, holders).fetch(conn).await?;
+        people.add_rows(&owners)?;
+
+        let mut sharers = Vec::new();
+        if folding == Folding::ByMailbox {
+            let known = people.holders();
+            sharers = mailboxes::with_sharers(conn, &Vec::from_iter(&known)).await?;
+            sharers.iter().for_each(|(_, sharer)| people.add_holder(sharer.clone()));
+        }
+        let accounts = people.accounts();
+        if !accounts.is_empty() {
+            let aliases = select_aliases(shop, &accounts).fetch(conn).await?;
+            people.add_rows(&aliases)?;
+        }
+        people.set_mailboxes(holders, sharers);
+        Ok(people)
+    }
+
+    /// Reads who these accounts are, and with whom they share a mailbox.
+    pub async fn of_shoppers(conn: &mut Conn, shop: ShopId, ids: &[AccountId]) -> Result<Self> {
+        let holders = Vec::from_iter(ids.iter().copied().map(Holder::Account));
+        Self::read(conn, shop, &holders, Folding::ByMailbox).await
+    }
+
+    fn add_rows(&mut self, rows: &[MySqlRow]) -> Result<()> {
+        for row in rows {
+            let (account, holder) = (row.number("account_id")?, row.holder("holder")?);
+            match row.text("kind")? {
+                "alias" => self.add_alias(account, holder),
+                _ => self.add_released(account, holder),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Selects those of the holders that are aliases, each with its account.
+fn select_owners(shop: ShopId, holders: &[Holder]) -> Sql {
+    let (mut emails, mut phones) = (Vec::new(), Vec::new());
+    let (mut accounts, mut customers) = (Vec::new(), Vec::new());
+    for holder in holders {
+        match holder {
+            Holder::Email(address) => emails.push(address),
+            Holder::Phone(number) => phones.push(number),
+            Holder::Account(id) => accounts.push(id.0),
+            Holder::Customer(id) => customers.push(id),
+        }
+    }
+    let select = Sql::new(EMAILS).then("email").among(emails);
+    let select = select.then(PHONES).then("phone").among(phones);
+    let select = select.then(GUESTS).then("guest_id").among(accounts);
+    let select = select.then(CUSTOMERS).then("FORCE INDEX (PRIMARY) WHERE shop_id = ");
+    select.value(shop.0).then(" AND customer").among(customers)
+}
+
+/// Selects the accounts' aliases, and the addresses and numbers that they have given up.
+fn select_aliases(shop: ShopId, accounts: &[AccountId]) -> Sql {
+    let of_accounts = Sql::new("account_id").among(accounts.iter().map(|account| account.0));
+    let select = Sql::new(EMAILS).part(&of_accounts);
+    let select = select.then(PHONES).part(&of_accounts).then(GUESTS).part(&of_accounts);
+    let select = select.then(CUSTOMERS).then("FORCE INDEX (by_account) WHERE shop_id = ");
+    let select = select.value(shop.0).then(" AND ").part(&of_accounts);
+    let released = "; SELECT 'released' AS kind, holder, account_id FROM released_contacts WHERE ";
+    select.then(released).part(&of_accounts)
+}

@@ -1,0 +1,30 @@
+//! The job that fills wallets after a verification or a join. `joining` runs it.
+
+use dibs_domain::id::AccountId;
+use dibs_infra::{
+    Result,
+    db::{self, Tx},
+    jobs::{self, Job, Queue},
+};
+use jiff::SignedDuration;
+use serde::{Deserialize, Serialize};
+
+/// The request fills the wallet at once. The job does so again after this long, in case that node
+/// died. By then, any batch that was issuing to the address or the guest meanwhile has committed.
+const DELAY: SignedDuration = SignedDuration::from_secs(30);
+
+/// Moves to these accounts what was sent to their addresses and numbers, and what their guests had.
+#[derive(Serialize, Deserialize)]
+pub struct FillWallets {
+    pub accounts: Vec<AccountId>,
+}
+
+impl Job for FillWallets {
+    const KIND: &str = "fill_wallets";
+    const QUEUE: Queue = Queue { name: "wallets", concurrency: 1 };
+}
+
+pub(super) async fn fill_later(tx: &mut Tx, accounts: Vec<AccountId>) -> Result<()> {
+    let due = db::now(tx).await? + DELAY;
+    jobs::enqueue(tx, &[FillWallets { accounts }], Some(due)).await
+}
