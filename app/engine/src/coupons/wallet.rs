@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     identity::{
-        accounts, email,
+        accounts,
         people::{Folding, People},
     },
     shops,
@@ -131,13 +131,6 @@ pub async fn describe(cx: &CouponsContext, coupon: Coupon) -> Result<CouponDetai
 #[boxed]
 pub async fn template_of(cx: &CouponsContext, coupon: &Coupon) -> Result<Template> {
     Ok(templates::published(cx, coupon.template, InOutage::Fail).await?.template.clone())
-}
-
-/// Verifies the address behind a link, and adds the coupons that were sent to it.
-#[boxed]
-pub async fn verify_email(cx: &CouponsContext, account: AccountId, token: &str) -> Result<()> {
-    email::verify(&cx.identity, account, token).await?;
-    fill(&cx.infra, &[account]).await
 }
 
 /// Invalidates the cached wallets of shoppers who ask again about an earlier win. The node that

@@ -9,6 +9,8 @@ use dibs_infra::{
 use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
+use super::jobs::FillWallet;
+
 /// The request fills the wallet at once. The job does so again after this long, in case that node
 /// died. By then, any batch that was issuing to the address or the guest meanwhile has committed.
 const DELAY: SignedDuration = SignedDuration::from_secs(30);
@@ -21,7 +23,7 @@ pub struct FillWallets {
 
 impl Job for FillWallets {
     const KIND: &str = "fill_wallets";
-    const QUEUE: Queue = Queue { name: "wallets", concurrency: 1 };
+    const QUEUE: Queue = FillWallet::QUEUE;
 }
 
 pub(super) async fn fill_later(tx: &mut Tx, accounts: Vec<AccountId>) -> Result<()> {

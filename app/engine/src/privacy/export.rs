@@ -58,7 +58,8 @@ const LISTS: &[(&str, &str, &str)] = &[
         "unsent_mail",
         "SELECT u.id, recipient, cause, reply, created_at FROM unsent_messages u JOIN \
          (SELECT id AS account_id, CAST(CONCAT('account:', id) AS BINARY) AS holder FROM accounts \
-         UNION ALL SELECT account_id, CONCAT('email:', email) FROM verified_emails) AS own \
+         UNION ALL SELECT account_id, CONCAT('email:', email) FROM verified_emails \
+         UNION ALL SELECT account_id, CONCAT('phone:', phone) FROM verified_phones) AS own \
          ON holder = recipient WHERE account_id = ",
         "u.id",
     ),
@@ -82,12 +83,12 @@ pub async fn export_account(cx: &PrivacyContext, id: AccountId) -> Result<Downlo
     let (_permit, mut conn) = (files::export_permit()?, cx.infra.db.conn().await?);
     let (account, emails) =
         (accounts::fresh(&mut conn, id).await?, addresses::of_account(&mut conn, id).await?);
-    let released = links::released_by(&mut conn, id).await?;
-    let head = json!({ "id": id, "username": account.username, "email": account.email, "verified_emails": emails,
-        "phone": account.phone, "former_contacts": released });
+    let head = json!({ "id": id, "username": account.username, "email": account.email, "verified_emails": emails });
     let file = tempfile::NamedTempFile::new()?;
     let mut out = std::io::BufWriter::new(&file);
     write!(out, "{{\n\"account\": {head}")?;
+    let released = links::released_by(&mut conn, id).await?;
+    write!(out, ",\n\"former_contacts\": {}", json!(released))?;
     for &(name, query, key) in LISTS {
         write!(out, ",\n\"{name}\": [")?;
         let mut after = 0;
