@@ -22,7 +22,7 @@ async fn took_the_fallback(app: &App) -> bool {
 }
 
 /// Waits until a batch has sent a statement with this text, whose lock the test holds.
-async fn until_blocked_in(app: &App, text: &str) {
+pub async fn until_blocked_in(app: &App, text: &str) {
     let running = format!(
         "SELECT COUNT(*) FROM information_schema.processlist \
          WHERE db = DATABASE() AND id <> CONNECTION_ID() AND info LIKE '%{text}%'"

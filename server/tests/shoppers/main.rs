@@ -9,6 +9,7 @@ mod claims;
 mod draws;
 mod front;
 mod leaving;
+mod people;
 mod reminders;
 mod shopper_pages;
 mod storefront;
