@@ -10,6 +10,7 @@ mod draws;
 mod front;
 mod leaving;
 mod login_codes;
+mod people;
 mod reminders;
 mod sessions;
 mod shopper_pages;

@@ -13,6 +13,7 @@ use crate::{
     draws::{self, DrawsContext},
     goods::{self, GoodsContext},
     identity::{self, IdentityContext},
+    joining::{self, JoiningContext},
     notify::{self, NotifyContext},
     ops::{self, OpsContext},
     privacy::PrivacyContext,
@@ -42,6 +43,7 @@ pub struct Engine {
     pub draws: Arc<DrawsContext>,
     pub series: Arc<SeriesContext>,
     pub reminders: Arc<RemindersContext>,
+    pub joining: Arc<JoiningContext>,
     pub reports: Arc<ReportsContext>,
     pub privacy: Arc<PrivacyContext>,
     pub sign_in_links: Arc<SignInLinksContext>,
@@ -117,6 +119,7 @@ impl Engine {
         );
         let series = SeriesContext::new(&infra, &identity, &shops, &coupons, &node.series);
         let reminders = RemindersContext::new(&infra, &notify, &identity, &coupons, &goods);
+        let joining = JoiningContext::new(&infra, &identity, &node.joining);
         let reports = ReportsContext::new(&infra, &coupons, &goods);
         let privacy = PrivacyContext::new(&infra, &identity);
         let sign_in_links =
@@ -136,6 +139,7 @@ impl Engine {
         series::register(&mut jobs, &series, &notify, messages.clone());
         reminders::register(&mut jobs, &reminders, messages.clone());
         sign_in_links::register(&mut jobs);
+        joining::register(&mut jobs, &joining);
         ops::register(&mut jobs, &infra, &node.ops);
 
         // `ops` is built last, because it holds the finished registry of jobs.
@@ -168,6 +172,7 @@ impl Engine {
             draws,
             series,
             reminders,
+            joining,
             reports,
             privacy,
             sign_in_links,

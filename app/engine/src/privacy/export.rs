@@ -15,7 +15,7 @@ use serde_json::{Map, Value, json};
 use sqlx::{Column, Row, mysql::MySqlRow};
 
 use super::context::PrivacyContext;
-use crate::identity::{accounts, addresses};
+use crate::identity::{accounts, addresses, links};
 
 /// The lists in an export. Each has a name, a query that lacks only the account's id, and the
 /// column that it pages by, which the query selects as `id`.
@@ -31,8 +31,10 @@ const LISTS: &[(&str, &str, &str)] = &[
         "orders",
         "SELECT o.id, s.name AS shop, p.name AS product, code, quantity, total, currency, state, o.created_at, paid_at, \
          collected_at AS fulfilled_at \
-         FROM orders o JOIN shops s ON s.id = o.shop_id JOIN offers f ON f.id = offer_id \
-         JOIN products p ON p.id = product_id WHERE account_id = ",
+         FROM (SELECT id AS account_id, id AS buyer_id FROM accounts \
+         UNION ALL SELECT account_id, guest_id FROM joined_guests) AS own JOIN orders o ON o.account_id = buyer_id \
+         JOIN shops s ON s.id = o.shop_id JOIN offers f ON f.id = offer_id \
+         JOIN products p ON p.id = product_id WHERE own.account_id = ",
         "o.id",
     ),
     (
@@ -40,6 +42,11 @@ const LISTS: &[(&str, &str, &str)] = &[
         "SELECT c.id, c.code, r.ref AS order_reference, u.discount, r.total, r.refunded, r.confirmed_at FROM coupons c \
          JOIN coupon_uses u ON u.coupon_id = c.id AND u.is_standing JOIN redemptions r ON r.id = u.redemption_id WHERE wallet_id = ",
         "c.id",
+    ),
+    (
+        "guests",
+        "SELECT guest_id AS id, joined_at FROM joined_guests WHERE account_id = ",
+        "guest_id",
     ),
     ("draw_entries", "SELECT id, draw_id FROM entries WHERE account_id = ", "id"),
     (
@@ -51,7 +58,8 @@ const LISTS: &[(&str, &str, &str)] = &[
         "unsent_mail",
         "SELECT u.id, recipient, cause, reply, created_at FROM unsent_messages u JOIN \
          (SELECT id AS account_id, CAST(CONCAT('account:', id) AS BINARY) AS holder FROM accounts \
-         UNION ALL SELECT account_id, CONCAT('email:', email) FROM verified_emails) AS own \
+         UNION ALL SELECT account_id, CONCAT('email:', email) FROM verified_emails \
+         UNION ALL SELECT account_id, CONCAT('phone:', phone) FROM verified_phones) AS own \
          ON holder = recipient WHERE account_id = ",
         "u.id",
     ),
@@ -87,6 +95,8 @@ pub async fn export_account(cx: &PrivacyContext, id: AccountId) -> Result<Downlo
     let file = tempfile::NamedTempFile::new()?;
     let mut out = std::io::BufWriter::new(&file);
     write!(out, "{{\n\"account\": {head}")?;
+    let released = links::released_by(&mut conn, id).await?;
+    write!(out, ",\n\"former_contacts\": {}", json!(released))?;
     for &(name, query, key) in LISTS {
         write!(out, ",\n\"{name}\": [")?;
         let mut after = 0;

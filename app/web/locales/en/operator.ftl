@@ -17,6 +17,7 @@ job-mail_reset = Email a password reset
 job-mail_login_code = Email a sign-in code
 job-text_login_code = Text a sign-in code
 job-fill_wallet = Fill a wallet
+job-fill_wallets = Fill wallets after signing in
 done-job-retried = Queued again.
 done-job-dropped = Dropped.
 job-recall = Revoke a batch of coupons

@@ -17,6 +17,7 @@ job-mail_reset = 发送重置密码邮件
 job-mail_login_code = 发送验证码邮件
 job-text_login_code = 发送验证码短信
 job-fill_wallet = 同步卡包
+job-fill_wallets = 登录后同步卡包
 done-job-retried = 已重新排队。
 done-job-dropped = 已丢弃。
 job-recall = 作废一次发放

@@ -7,6 +7,7 @@ mod draws;
 mod goods;
 mod login_codes;
 mod mailings;
+mod people;
 mod redemptions;
 mod run;
 mod shops;

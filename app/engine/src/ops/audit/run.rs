@@ -12,8 +12,8 @@ use dibs_infra::{
 use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
 use super::{
-    accounts, coupons::CHECKS, dashboard, draws, goods, login_codes, mailings, redemptions, shops,
-    staff,
+    accounts, coupons::CHECKS, dashboard, draws, goods, login_codes, mailings, people, redemptions,
+    shops, staff,
 };
 use crate::{
     identity::operator,
@@ -34,6 +34,7 @@ const ALL_CHECKS: &[&[&str]] = &[
     draws::CHECKS,
     redemptions::CHECKS,
     goods::CHECKS,
+    people::CHECKS,
     staff::CHECKS,
     dashboard::CHECKS,
 ];
