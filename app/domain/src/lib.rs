@@ -14,6 +14,7 @@ pub mod discount;
 pub mod draw;
 pub mod former_zones;
 pub mod guards;
+mod guards_form;
 pub mod holder;
 pub mod id;
 pub mod list_filter;

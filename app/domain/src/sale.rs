@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 use crate::{
     draw::Allocation,
     guards::Guards,
-    id::{OfferId, SaleId, ShopId},
+    id::{MemberListId, OfferId, SaleId, ShopId},
     local_time::{self, DayBoundary},
     money, name,
     product::Product,
@@ -20,6 +20,7 @@ use crate::{
     spec::{MAX_NAME_CHARS, MAX_PER_PERSON, MAX_SKU_CHARS, MAX_STOCK},
     template::Phase,
     text,
+    who::Who,
 };
 
 pub const MAX_OFFERS: usize = 100;
@@ -36,7 +37,13 @@ pub struct SaleInput {
     pub per_person: Option<i64>,
     /// Where buyers pay; it gets `?token=`. Without it, they pay at the till.
     pub checkout_url: Option<String>,
-    /// Only for accounts with a verified email address.
+    /// Who may take part. The default is `account`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub who: Option<Who>,
+    /// The list that a shopper must be on. It goes with `who: members`, and with nothing else.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub member_list_id: Option<MemberListId>,
+    /// Asks for a verified email address besides. A draw does, unless `who` is `phone` or `members`.
     pub verified_only: Option<bool>,
     /// Each ticket takes a solved challenge.
     pub proof_of_work: Option<bool>,
@@ -143,7 +150,7 @@ impl Sale {
             per_person: per_person.transpose().at("per_person")?,
             checkout_url: checkout_url.transpose().at("checkout_url")?.map(String::from),
             allocation,
-            guards: Guards::new(input.verified_only, input.proof_of_work).under(allocation),
+            guards: input.guards().check(allocation)?,
             offers: input
                 .offers()?
                 .iter()
@@ -169,6 +176,8 @@ impl Sale {
             pay_within_seconds: self.pay_within_seconds.into(),
             per_person: self.per_person.map(i64::from),
             checkout_url: self.checkout_url.clone(),
+            who: Some(self.guards.who),
+            member_list_id: self.guards.member_list,
             verified_only: Some(self.guards.verified_only),
             proof_of_work: Some(self.guards.proof_of_work),
             allocation: Some(self.allocation),
@@ -214,6 +223,21 @@ impl Sale {
 }
 
 impl SaleInput {
+    /// Returns its guards, which are not checked yet.
+    pub fn guards(&self) -> Guards {
+        Guards::new(self.who, self.member_list_id, self.verified_only, self.proof_of_work)
+    }
+
+    pub fn with_guards(self, guards: Guards) -> Self {
+        Self {
+            who: Some(guards.who),
+            member_list_id: guards.member_list,
+            verified_only: Some(guards.verified_only),
+            proof_of_work: Some(guards.proof_of_work),
+            ..self
+        }
+    }
+
     pub fn offers(&self) -> Result<&[OfferInput], Refusal> {
         text::at_least_one(&self.offers)
             .and_then(|offers| text::at_most(offers, MAX_OFFERS))

@@ -6,7 +6,8 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::{
-    local_time,
+    guards::Guards,
+    guards_form, local_time,
     redemption::MAX_HOLD_SECONDS,
     refusal::{At, Refusal},
     sale::{MAX_OFFERS, OfferInput, Sale, SaleInput},
@@ -26,6 +27,8 @@ pub struct SaleForm {
     pub per_person: String,
     pub checkout_url: String,
     pub allocation: String,
+    pub who: String,
+    pub member_list_id: String,
     /// Holds the ticked checkboxes and the offers' fields, which are named as a refusal names them:
     /// `offers[0].sku`.
     #[serde(flatten)]
@@ -45,13 +48,15 @@ impl SaleForm {
             closes_at: minute(local_time::add_days(now, 1, &shop.time_zone)),
             pay_minutes: "15".into(),
             allocation: "first_come".into(),
+            who: "account".into(),
             ..Self::default()
         }
     }
 
     pub fn of(sale: &Sale, shop: &Shop) -> Self {
-        let mut cells =
-            BTreeMap::from_iter(sale.guards.names().map(|name| (name.into(), "on".into())));
+        let (who, member_list_id) = guards_form::typed(sale.guards);
+        let ticked = sale.guards.simplified().switches();
+        let mut cells = BTreeMap::from_iter(ticked.map(|name| (name.into(), "on".into())));
         for (row, offer) in sale.offers.iter().enumerate() {
             let texts = [
                 offer.product.sku.clone(),
@@ -69,12 +74,15 @@ impl SaleForm {
             per_person: sale.per_person.map(|most| most.to_string()).unwrap_or_default(),
             checkout_url: sale.checkout_url.clone().unwrap_or_default(),
             allocation: <&str>::from(sale.allocation).into(),
+            who,
+            member_list_id,
             cells,
         }
     }
 
-    pub fn is_ticked(&self, name: &str) -> bool {
-        self.cells.contains_key(name)
+    /// Returns the guards that were chosen, which are not checked yet.
+    pub fn guards(&self) -> Guards {
+        guards_form::read(&self.who, &self.member_list_id, &self.cells)
     }
 
     /// Returns the rows that are not empty. A form that is shown again must list only these, so
@@ -86,6 +94,11 @@ impl SaleForm {
             })
         };
         (0..MAX_OFFERS).map(row).filter(|cells| cells.iter().any(|cell| !cell.is_empty())).collect()
+    }
+
+    /// Parses the form as an edit of `old`, whose guards are kept if they were left alone.
+    pub fn input_for_edit(&self, old: &SaleInput, shop: &Shop) -> Result<SaleInput, Refusal> {
+        Ok(self.input(shop)?.with_guards(guards_form::edited(old.guards(), self.guards())))
     }
 
     /// Parses the form's numbers. [`Sale::new`] validates the rest, as it does for the JSON API.
@@ -101,6 +114,7 @@ impl SaleForm {
         };
         let minutes = text::whole_number(&self.pay_minutes)
             .and_then(|n| text::within(n, 1..=MAX_HOLD_SECONDS / 60));
+        let guards = self.guards();
         Ok(SaleInput {
             name: self.name.clone(),
             opens_at: self.opens_at.clone(),
@@ -112,8 +126,10 @@ impl SaleForm {
                 .at("per_person")?,
             checkout_url: Some(self.checkout_url.clone()),
             allocation: self.allocation.parse().ok(),
-            verified_only: Some(self.is_ticked("verified_only")),
-            proof_of_work: Some(self.is_ticked("proof_of_work")),
+            who: Some(guards.who),
+            member_list_id: guards.member_list,
+            verified_only: Some(guards.verified_only),
+            proof_of_work: Some(guards.proof_of_work),
             offers: self
                 .rows()
                 .into_iter()

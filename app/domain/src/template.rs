@@ -168,7 +168,12 @@ impl Template {
         }
         if self.spec.is_draw() && self.phase(now) == Phase::Closed {
             let cuts_short = |until| self.spec.validity.until.is_none_or(|was| until < was);
+            // Who may take part is checked again for each prize, so a change would pick the winners.
+            let (was, wanted) = (self.spec.guards, new.guards);
             let changes = [
+                (wanted.who != was.who, "who"),
+                (wanted.member_list != was.member_list, "member_list_id"),
+                (wanted.verified_only != was.verified_only, "verified_only"),
                 (new.closes_at != self.spec.closes_at, "closes_at"),
                 (new.validity.until.is_some_and(cuts_short), "valid_until"),
             ];

@@ -9,7 +9,8 @@ use strum::IntoEnumIterator;
 use crate::{
     branch_form,
     discount::DiscountInput,
-    local_time,
+    guards::Guards,
+    guards_form, local_time,
     refusal::{At, Reason, Refusal},
     rules::{Hours, Weekday},
     shop::Shop,
@@ -37,6 +38,8 @@ pub struct TemplateForm {
     pub audience: String,
     pub public_code: String,
     pub allocation: String,
+    pub who: String,
+    pub member_list_id: String,
     pub expiry_notice_days: String,
     pub stock: String,
     pub per_person: String,
@@ -66,6 +69,7 @@ impl TemplateForm {
             kind: "amount".into(),
             audience: "drop".into(),
             allocation: "first_come".into(),
+            who: "anyone".into(),
             stock: "100".into(),
             per_person: "1".into(),
             opens_when: "now".into(),
@@ -101,10 +105,13 @@ impl TemplateForm {
         ];
         let ticked =
             (switches.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name.to_owned()))
-                .chain(spec.guards.names().map(str::to_owned))
+                .chain(spec.guards.simplified().switches().map(str::to_owned))
                 .chain(rules.weekdays.iter().map(|day| format!("day_{}", <&str>::from(day))))
                 .chain(rules.branches.iter().map(|id| format!("branch_{id}")));
+        let (who, member_list_id) = guards_form::typed(spec.guards);
         Self {
+            who,
+            member_list_id,
             public_code: spec
                 .public_code
                 .as_ref()
@@ -167,7 +174,9 @@ impl TemplateForm {
                 new.clone_from(old);
             }
         }
-        Ok(new)
+        let is_same_audience = self.audience == shown.audience;
+        let typed = if is_same_audience { self.guards() } else { new.guards() };
+        Ok(new.with_guards(guards_form::edited(spec.guards, typed)))
     }
 
     /// Parses the form's numbers. [`TemplateInput::check`] validates the rest, as it does for the
@@ -187,6 +196,7 @@ impl TemplateForm {
             _ => return Err(Reason::Required.at("discount")),
         };
         let item_value = if self.kind == "free_item" { money(&self.item_value) } else { Ok(None) };
+        let guards = if self.audience == "drop" { self.guards() } else { Guards::default() };
         let is_claimed = self.audience != "private";
         let has_window = is_claimed && !self.is_weekly();
         let has_opening = has_window && matches!(self.opens_when.as_str(), "" | "later");
@@ -211,8 +221,10 @@ impl TemplateForm {
             stackable: Some(is_ticked("stackable")),
             holder_only: Some(is_ticked("holder_only")),
             restore_on_refund: Some(is_ticked("restore_on_refund")),
-            verified_only: Some(is_claimed && is_ticked("verified_only")),
-            proof_of_work: Some(is_claimed && is_ticked("proof_of_work")),
+            who: Some(guards.who),
+            member_list_id: guards.member_list,
+            verified_only: Some(guards.verified_only),
+            proof_of_work: Some(guards.proof_of_work),
             weekdays: Some(days.collect()),
             hours: has_hours.then_some(hours),
             branches: Some(branch_form::read(&self.ticked, shop)?),

@@ -4,6 +4,8 @@
 use strum::IntoEnumIterator;
 
 use crate::{
+    guards::Guards,
+    guards_form,
     id::TemplateId,
     locale::Locale,
     refusal::{At, Reason, Refusal},
@@ -42,6 +44,11 @@ impl TemplateForm {
             _ => return,
         }
         self.percent_unit = if wants_zhe { "zhe" } else { "" }.into();
+    }
+
+    /// Returns the guards that were chosen, which are not checked yet.
+    pub fn guards(&self) -> Guards {
+        guards_form::read(&self.who, &self.member_list_id, &self.ticked)
     }
 
     /// True if the form asks for a recurring drop, which only first come, first served can do.

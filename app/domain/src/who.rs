@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumIter, EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 
+use crate::draw::Allocation;
+
 /// The least that a shopper must prove.
 #[derive(
     Clone,
@@ -33,4 +35,12 @@ pub enum Who {
     Phone,
     /// A verified address or number, or the shop's own customer id, that is on a member list.
     Members,
+}
+
+impl Who {
+    /// True for a draw that asks for a verified email address whatever its merchant chose, since it
+    /// has no other way to know its winners.
+    pub fn implies_verified_only(self, allocation: Allocation) -> bool {
+        allocation == Allocation::Draw && !matches!(self, Self::Phone | Self::Members)
+    }
 }

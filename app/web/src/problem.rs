@@ -13,6 +13,7 @@ use axum::{
 use dibs_domain::{
     code::CouponCode,
     refusal::{Code, Reason, Refusal},
+    who::Who,
 };
 use dibs_engine::Error;
 use serde::Serialize;
@@ -53,6 +54,8 @@ pub struct Problem {
     pub code: &'static str,
     pub detail: String,
     pub field: Option<String>,
+    /// What a shopper must prove to take part in a drop or a sale.
+    pub needs: Option<Who>,
     coupon_code: Option<CouponCode>,
     shortfall: Option<i64>,
     retry_after_seconds: Option<i64>,
@@ -79,6 +82,9 @@ pub struct ProblemBody {
     /// How much more must be spent.
     #[serde(skip_serializing_if = "Option::is_none")]
     shortfall: Option<i64>,
+    /// What the caller must prove to take part in a drop or a sale.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    needs: Option<Who>,
 }
 
 impl Problem {
@@ -93,6 +99,7 @@ impl Problem {
                     code: "internal",
                     detail: language.fill("code-internal", &[("id", request.to_string().into())]),
                     field: None,
+                    needs: None,
                     coupon_code: None,
                     shortfall: None,
                     retry_after_seconds: None,
@@ -111,6 +118,7 @@ impl Problem {
             code: refusal.code.into(),
             detail: language.explain(refusal),
             field: refusal.field.clone(),
+            needs: refusal.needs,
             coupon_code: refusal.coupon_code.clone(),
             shortfall: refusal.shortfall,
             retry_after_seconds,
@@ -136,6 +144,7 @@ impl Problem {
             field: self.field.clone(),
             coupon_code: self.coupon_code.clone(),
             shortfall: self.shortfall,
+            needs: self.needs,
         };
         self.mark(([(CONTENT_TYPE, "application/problem+json")], Json(body)))
     }

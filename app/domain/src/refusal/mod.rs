@@ -5,7 +5,7 @@ mod reason;
 use strum::{EnumIter, IntoStaticStr};
 
 pub use self::reason::Reason;
-use crate::code::CouponCode;
+use crate::{code::CouponCode, who::Who};
 
 /// The stable name of a refusal, the same in JSON, translations and docs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, IntoStaticStr)]
@@ -51,6 +51,8 @@ pub struct Refusal {
     pub coupon_code: Option<CouponCode>,
     /// The amount that must still be spent to reach the coupon's minimum.
     pub shortfall: Option<i64>,
+    /// What a shopper must prove to take part in a drop or a sale.
+    pub needs: Option<Who>,
 }
 
 impl Code {
@@ -74,11 +76,15 @@ impl Refusal {
     pub fn at(self, field: &str) -> Self {
         Self { field: Some(field.to_owned()), ..self }
     }
+
+    pub fn needing(self, who: Who) -> Self {
+        Self { needs: Some(who), ..self }
+    }
 }
 
 impl From<Code> for Refusal {
     fn from(code: Code) -> Self {
-        Self { code, reason: None, field: None, coupon_code: None, shortfall: None }
+        Self { code, reason: None, field: None, coupon_code: None, shortfall: None, needs: None }
     }
 }
 

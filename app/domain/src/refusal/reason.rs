@@ -10,7 +10,15 @@ use strum::{EnumIter, IntoStaticStr};
 pub enum Reason {
     Required,
     UnknownField,
+    AccountOnly,
     VerifiedOnly,
+    PhoneOnly,
+    MembersOnly,
+    NotMember,
+    OtherShopsCustomer,
+    NeedsMemberList,
+    OnlyForMembers,
+    PhoneNeedsTexts,
     ProofNeeded,
     ProofWrong,
     /// A program's request could not be parsed. `message` is the parser's own.

@@ -14,13 +14,14 @@ use crate::{
     discount::{Discount, DiscountInput},
     draw::Allocation,
     guards::Guards,
-    id::BranchId,
+    id::{BranchId, MemberListId},
     local_time::{self, DayBoundary},
     money, name,
     refusal::{At, Reason, Refusal},
     rules::{AppliesTo, Hours, Rules, Weekday},
     shop::{MAX_BRANCHES, Shop},
     text,
+    who::Who,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -57,7 +58,13 @@ pub struct TemplateInput {
     pub weekdays: Option<Vec<Weekday>>,
     pub hours: Option<Hours>,
     pub branches: Option<Vec<BranchId>>,
-    /// Only for accounts with a verified email address.
+    /// Who may take part. The default is `account`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub who: Option<Who>,
+    /// The list that a shopper must be on. It goes with `who: members`, and with nothing else.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub member_list_id: Option<MemberListId>,
+    /// Asks for a verified email address besides. A draw does, unless `who` is `phone` or `members`.
     pub verified_only: Option<bool>,
     /// Each ticket takes a solved challenge.
     pub proof_of_work: Option<bool>,
@@ -94,10 +101,27 @@ impl TemplateInput {
             weekdays: None,
             hours: None,
             branches: None,
+            who: None,
+            member_list_id: None,
             verified_only: None,
             proof_of_work: None,
             allocation: None,
             expiry_notice_days: None,
+        }
+    }
+
+    /// Returns its guards, which are not checked yet.
+    pub fn guards(&self) -> Guards {
+        Guards::new(self.who, self.member_list_id, self.verified_only, self.proof_of_work)
+    }
+
+    pub fn with_guards(self, guards: Guards) -> Self {
+        Self {
+            who: Some(guards.who),
+            member_list_id: guards.member_list,
+            verified_only: Some(guards.verified_only),
+            proof_of_work: Some(guards.proof_of_work),
+            ..self
         }
     }
 
@@ -145,7 +169,7 @@ impl TemplateInput {
             per_person: text::within(self.per_person, 1..=MAX_PER_PERSON).at("per_person")?,
             audience,
             allocation,
-            guards: Guards::new(self.verified_only, self.proof_of_work).under(allocation),
+            guards: self.guards().check(allocation)?,
             expiry_notice_days: notice.transpose().at("expiry_notice_days")?,
             public_code,
             opens_at: time(&self.opens_at, DayBoundary::Start, "opens_at")?,
@@ -241,6 +265,8 @@ impl Spec {
             weekdays: Some(rules.weekdays.clone()),
             hours: rules.typed_hours(),
             branches: Some(rules.branches.clone()),
+            who: Some(self.guards.who),
+            member_list_id: self.guards.member_list,
             verified_only: Some(self.guards.verified_only),
             proof_of_work: Some(self.guards.proof_of_work),
             allocation: Some(self.allocation),
