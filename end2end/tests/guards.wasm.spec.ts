@@ -12,7 +12,7 @@ test("a challenge is solved in the countdown and wins once, however often it is 
   // The merchant turns the check on while the shopper's page is open, so the page must notice by itself.
   const challenged = shopper.waitForResponse("**/fn/challenge");
   await merchant.goto(`${template}/edit`);
-  await unfold(merchant, "Who can get it");
+  await unfold(merchant, "Limits and how");
   await merchant.getByLabel("Browser check").check();
   await merchant.getByRole("button", { name: "Save" }).click();
   await expect(merchant).toHaveURL(/done=/);

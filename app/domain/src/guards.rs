@@ -44,14 +44,19 @@ impl Guards {
         }
     }
 
-    /// Checks that a list goes with `members` and with nothing else. It turns on `verified_only`
-    /// for a draw that could not otherwise reach its winners.
+    /// Turns on `verified_only` for a draw that could not otherwise know its winners.
+    pub fn under(self, allocation: Allocation) -> Self {
+        let is_implied = self.who.implies_verified_only(allocation);
+        Self { verified_only: self.verified_only || is_implied, ..self }
+    }
+
+    /// Checks that a list goes with `members` and with nothing else, and returns the guards as they
+    /// are [under](Self::under) `allocation`.
     pub fn check(self, allocation: Allocation) -> Result<Self, Refusal> {
-        let verified_only = self.verified_only || self.who.implies_verified_only(allocation);
         match (self.who == Who::Members, self.member_list) {
             (true, None) => Err(Reason::NeedsMemberList.at("member_list_id")),
             (false, Some(_)) => Err(Reason::OnlyForMembers.at("member_list_id")),
-            _ => Ok(Self { verified_only, ..self }),
+            _ => Ok(self.under(allocation)),
         }
     }
 

@@ -9,6 +9,7 @@ pub mod colour;
 pub mod contact;
 pub mod copy_name;
 pub mod coupon;
+pub mod crowd;
 pub mod deduction;
 pub mod discount;
 pub mod draw;

@@ -174,9 +174,11 @@ impl TemplateForm {
                 new.clone_from(old);
             }
         }
-        let is_same_audience = self.audience == shown.audience;
-        let typed = if is_same_audience { self.guards() } else { new.guards() };
-        Ok(new.with_guards(guards_form::edited(spec.guards, typed)))
+        let guards = match self.audience != "drop" && self.audience == shown.audience {
+            true => spec.guards,
+            false => guards_form::edited(spec.guards, new.guards()),
+        };
+        Ok(new.with_guards(guards))
     }
 
     /// Parses the form's numbers. [`TemplateInput::check`] validates the rest, as it does for the

@@ -2,11 +2,12 @@
 
 use anyhow::{Context, anyhow};
 use dibs_domain::{
-    former_zones::FormerZones, holder::Holder, locale::Locale, reference::Reference, shop,
+    former_zones::FormerZones, guards::Guards, holder::Holder, id::MemberListId, locale::Locale,
+    reference::Reference, shop,
 };
 use dibs_infra::{Result, db::Columns};
 use jiff::tz::TimeZone;
-use sqlx::mysql::MySqlRow;
+use sqlx::{Row, mysql::MySqlRow};
 
 /// Adds readers for references, languages, time zones and holders to [`Columns`].
 pub trait DomainColumns: Columns {
@@ -34,6 +35,16 @@ pub trait DomainColumns: Columns {
 }
 
 impl DomainColumns for MySqlRow {}
+
+/// Reads the guards from a row of `templates` or `flash_sales`.
+pub fn guards(row: &MySqlRow) -> Result<Guards> {
+    Ok(Guards {
+        who: row.word("who")?,
+        member_list: row.maybe_id("member_list_id", MemberListId)?,
+        verified_only: row.try_get("verified_only")?,
+        proof_of_work: row.try_get("proof_of_work")?,
+    })
+}
 
 /// In the dashboard's sums, this `branch_id` stands for what happened at no branch.
 pub const NO_BRANCH: u64 = 0;

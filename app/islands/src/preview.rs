@@ -14,6 +14,8 @@ const QUIET_MS: u32 = 150;
 pub struct Preview {
     pub(crate) face: Face,
     pub(crate) terms: String,
+    /// What would keep shoppers from getting their sign-in codes, for the merchant to read.
+    pub(crate) warning: Option<String>,
 }
 
 #[server(prefix = "/fn", endpoint = "preview")]
@@ -51,6 +53,9 @@ pub fn LivePreview(shop: String, form_id: String, initial: Preview) -> impl Into
     view! {
         <div class="coupon">{move || view! { <CouponFace face=shown.get().face /> }}</div>
         <p class="terms">{move || shown.get().terms}</p>
+        <div aria-live="polite">
+            {move || shown.get().warning.map(|text| view! { <p class="notice warning small">{text}</p> })}
+        </div>
     }
 }
 

@@ -2,6 +2,7 @@
 //! with a placeholder and a hint.
 
 use dibs_domain::{
+    crowd::Crowd,
     refusal::{Code, Reason},
     sale_form::SaleForm,
     template_form::TemplateForm,
@@ -75,7 +76,8 @@ impl Preview {
                 photo: None,
             },
         };
-        Self { face: Face { photo, ..face }, terms: form.terms.clone() }
+        let warning = Crowd::of_template_form(form, shop).and_then(|crowd| cx.crowd_warning(crowd));
+        Self { face: Face { photo, ..face }, terms: form.terms.clone(), warning }
     }
 
     /// Shows a sale's first offer, under the sale's name and with its product's picture. It
@@ -112,6 +114,10 @@ impl Preview {
             lines,
             emblem: Face::emblem(shop),
         };
-        Self { face, terms: String::new() }
+        Self {
+            face,
+            terms: String::new(),
+            warning: cx.crowd_warning(Crowd::of_sale_form(form, shop)),
+        }
     }
 }

@@ -20,6 +20,7 @@ pub mod sessions;
 mod short_links;
 mod site;
 mod upload;
+mod who_warnings;
 mod wording;
 
 pub use branch_upload::PastedBranches;

@@ -63,6 +63,7 @@ impl Language {
             EntryStatus::Order(_) => "standing-pay",
             EntryStatus::Lapsed => "standing-lapsed",
             EntryStatus::AtLimit => "standing-at-limit",
+            EntryStatus::Ineligible => "standing-ineligible",
             EntryStatus::Cancelled => "draw-cancelled",
         })
     }

@@ -75,7 +75,7 @@ impl Entry {
             EntryStatus::Waiting { place } => Self { place: Some(place), ..plain("waiting") },
             EntryStatus::Coupon(coupon) => Self { coupon_id: Some(coupon.id), ..plain("won") },
             EntryStatus::Order(order) => Self { order_id: Some(order.id), ..plain("won") },
-            EntryStatus::Lapsed | EntryStatus::AtLimit => plain("lapsed"),
+            EntryStatus::Lapsed | EntryStatus::AtLimit | EntryStatus::Ineligible => plain("lapsed"),
             EntryStatus::Cancelled => plain("cancelled"),
         }
     }

@@ -3,7 +3,6 @@
 use dibs_domain::{
     discount::DiscountInput,
     draw::Allocation,
-    guards::Guards,
     id::{ClaimableId, ShopId, TemplateId},
     shop::Shop,
     template::Phase,
@@ -26,6 +25,7 @@ use utoipa_axum::routes;
 use super::{
     answer::{self, Answer, List, Public},
     document::Routes,
+    guards::Guards,
     request::{Body, Nothing, Paging},
 };
 
@@ -91,7 +91,7 @@ impl Drop {
             discount: template.spec.value.discount.into(),
             min_spend: template.spec.value.min_spend,
             allocation: template.spec.allocation,
-            guards: template.spec.guards,
+            guards: Guards::of(template.spec.guards),
             terms: template.spec.value.terms,
             name: template.spec.name,
             shop: Seller::of(&shop),

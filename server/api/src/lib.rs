@@ -14,6 +14,7 @@ mod distributions;
 mod document;
 mod draws;
 mod drops;
+mod guards;
 mod integration;
 mod mailings;
 mod offers;

@@ -3,7 +3,6 @@
 use dibs_domain::{
     claim::Stock,
     draw::Allocation,
-    guards::Guards,
     id::{OfferId, ProductId, SaleId},
     sale::{self, SaleInput, State},
     template::Phase,
@@ -19,6 +18,7 @@ use super::{
     answer::{self, Answer, List, Public},
     document::Routes,
     drops::Seller,
+    guards::{self, Guards},
     request::{self, Body, IdempotencyKey, Manager, Nothing, Paging, Patch},
 };
 
@@ -96,7 +96,7 @@ impl FlashSale {
             per_person: sale.per_person,
             checkout_url: sale.checkout_url.clone(),
             allocation: sale.allocation,
-            guards: sale.guards,
+            guards: Guards::of(sale.guards),
             offers: view.offers().map(offer).collect(),
             shop: Seller::of(&view.shop),
             version: view.version(),
@@ -166,7 +166,10 @@ async fn edit_sale(
     Item(id): Item<SaleId>,
     Body(patch): Body<Patch>,
 ) -> Answer<FlashSale> {
-    let rewrite = |old: SaleInput| Ok(request::patched(&old, &patch.fields)?);
+    let rewrite = |old: SaleInput| {
+        let fields = guards::complete_patch(&patch.fields, old.who, old.allocation);
+        Ok(request::patched(&old, &fields)?)
+    };
     answer::ok(FlashSale::of(
         &cx,
         &sales::edit(

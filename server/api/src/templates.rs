@@ -2,7 +2,7 @@
 
 use axum::extract::Request;
 use dibs_domain::{
-    id::TemplateId,
+    id::{MemberListId, TemplateId},
     spec::TemplateInput,
     template::{Phase, State, Step},
 };
@@ -16,6 +16,7 @@ use utoipa_axum::routes;
 use super::{
     answer::{self, Answer, List},
     document::Routes,
+    guards,
     products::PictureUpload,
     request::{self, Body, IdempotencyKey, Manager, Nothing, Paging, Patch, Search},
 };
@@ -38,10 +39,11 @@ struct Template {
     id: TemplateId,
     #[serde(flatten)]
     fields: TemplateInput,
-    // These three are here so that they are `null` when unset, as the other fields are.
+    // These four are here so that they are `null` when unset, as the other fields are.
     valid_days: Option<i64>,
     headline: Option<String>,
     item_value: Option<i64>,
+    member_list_id: Option<MemberListId>,
     /// The photo's public address.
     photo: Option<String>,
     state: State,
@@ -68,6 +70,7 @@ impl Template {
             valid_days: fields.valid_days.take(),
             headline: fields.headline.take(),
             item_value: fields.item_value.take(),
+            member_list_id: fields.member_list_id.take(),
             photo: cx.site.photo_link(&template),
             fields,
             state: template.state,
@@ -133,7 +136,8 @@ async fn edit_template(
         if sets_length {
             (old.valid_days, old.valid_hours) = (None, None);
         }
-        Ok(request::patched(&old, &patch.fields)?)
+        let fields = guards::complete_patch(&patch.fields, old.who, old.allocation);
+        Ok(request::patched(&old, &fields)?)
     };
     let edited =
         templates::edit(&cx.engine().coupons, &auth, id, patch.version.as_deref(), rewrite);

@@ -15,7 +15,6 @@ pub enum Reason {
     PhoneOnly,
     MembersOnly,
     NotMember,
-    OtherShopsCustomer,
     NeedsMemberList,
     OnlyForMembers,
     PhoneNeedsTexts,

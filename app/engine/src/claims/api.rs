@@ -1,6 +1,7 @@
 //! The entry points for a shopper: a challenge, a ticket, and a claim or an order.
 
 use dibs_domain::{
+    account::Shopper,
     coupon::Coupon,
     draw::Allocation,
     id::{AccountId, ClaimableId, OfferId, StockId, TemplateId},
@@ -18,10 +19,11 @@ use super::{
     claimable::{Claimable, Prize},
     context::{ClaimsContext, Queues},
     drops::ClaimableDrop,
+    eligibility,
     offers::{self, ClaimableOffer},
     ticket::Ticket,
 };
-use crate::{identity::accounts, shops};
+use crate::shops;
 
 /// Returns a proof-of-work challenge, whose solution earns one ticket.
 #[boxed]
@@ -80,22 +82,18 @@ async fn challenge_for<S: Claimable>(
 /// when the stock is gone.
 async fn ticket_for<S: Claimable>(
     cx: &ClaimsContext,
-    account: AccountId,
+    shopper: Shopper,
     id: StockId,
     solution: &Solution,
 ) -> Result<String> {
     let (claimable, now) = (S::find(cx, id).await?, cx.infra.now());
     shops::active(&cx.shops, claimable.shop()).await?;
     // This comes before the window check, so that a shopper learns of it in time to verify.
-    if claimable.guards().verified_only
-        && !accounts::get(&cx.identity, account).await?.is_email_verified
-    {
-        return Err(Code::Forbidden.because(Reason::VerifiedOnly).into());
-    }
+    eligibility::check(cx, shopper, claimable.shop(), claimable.guards()).await?;
     claimable.phase(now).require_open()?;
     let ticket = match claimable.guards().proof_of_work {
-        true => solution.ticket(&cx.state.challenges, (account, id), now)?,
-        false => Ticket::new(account, now),
+        true => solution.ticket(&cx.state.challenges, (shopper.account, id), now)?,
+        false => Ticket::new(shopper.account, now),
     };
     Ok(ticket.seal(&cx.state.tickets, id, claimable.ticket_secret()))
 }

@@ -41,7 +41,7 @@ pub trait Claimable: Sized + Send + Sync + 'static {
     fn per_person(&self) -> u32;
     /// Returns whether the prizes go to the first comers or by a draw.
     fn allocation(&self) -> Allocation;
-    /// Returns what a shopper needs to get a ticket: a verified address, proof of work, or neither.
+    /// Returns what a shopper needs to get a ticket.
     fn guards(&self) -> Guards;
     fn opens_at(&self) -> Option<Timestamp>;
     /// Returns the claimable's secret random code, which is sealed into each of its tickets.

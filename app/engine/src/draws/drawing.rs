@@ -23,12 +23,14 @@ use super::{
     jobs::MailAward,
     mail::mailing_of,
     store::{
-        entries::{self, Entry},
+        entries::{self, Award, Entry},
         ranks,
     },
 };
 use crate::{
-    claims::{Claim, Claimable, ClaimableDrop, ClaimableOffer, LockedClaimable, Ticket},
+    claims::{
+        Claim, Claimable, ClaimableDrop, ClaimableOffer, LockedClaimable, Ticket, eligibility,
+    },
     draw_state::{self, Draw, State, TellEntrants},
     goods::sales,
     identity::accounts,
@@ -37,6 +39,9 @@ use crate::{
 };
 
 const IDS_PER_QUERY: u32 = 20_000;
+/// A batch holds this many entries more than there are prizes, or each entrant who is passed over
+/// would cost a transaction.
+const SPARE_ENTRIES: u32 = 100;
 /// A job that waits for a closing checks again at least this often.
 const LONGEST_SLEEP: Duration = Duration::from_secs(60 * 60);
 
@@ -157,15 +162,23 @@ async fn award<S: Claimable>(
     let entrants = Vec::from_iter(line.iter().map(|entry| entry.account));
     let (can_award, disabled) =
         (locked.can_award(), accounts::disabled_among(&mut tx, &entrants).await?);
+    let ineligible = eligibility::ineligible_among(&mut tx, claimable.guards(), &entrants).await?;
     for ((entry, claim), prize) in line.iter().zip(&claims).zip(prizes).filter(|_| can_award) {
-        let is_enabled =
-            if disabled.contains(&entry.account) { Err(Code::Forbidden) } else { Ok(()) };
-        let granted =
-            is_enabled.and(claim.check(&availability)).and_then(|()| locked.grant(prize, claim));
-        match granted.map(|_| claim.record_win(&mut availability, prize)) {
-            Err(Code::SoldOut) => break,
-            granted => awards.push((entry.id, granted.is_ok().then_some(prize))),
-        }
+        let award = match entry.account {
+            // Nobody is passed over before their turn, since they may qualify again by then.
+            _ if availability.remaining == 0 => break,
+            account if disabled.contains(&account) => Award::AtLimit,
+            account if ineligible.contains(&account) => Award::Ineligible,
+            _ => match claim.check(&availability).and_then(|()| locked.grant(prize, claim)) {
+                Ok(_) => {
+                    claim.record_win(&mut availability, prize);
+                    Award::Prize(prize)
+                }
+                Err(Code::SoldOut) => break,
+                Err(_) => Award::AtLimit,
+            },
+        };
+        awards.push((entry.id, award));
     }
     locked.write(&mut tx).await?;
     entries::add_awards(&mut tx, &draw, &awards);
@@ -186,8 +199,8 @@ async fn award<S: Claimable>(
     Ok(awards.is_empty().then_some(Next::Done))
 }
 
-/// Returns the next entries by rank: one for each prize that an unlocked read shows to be free, up
-/// to a batch.
+/// Returns the next entries by rank: one for each prize that an unlocked read shows to be free and
+/// some to spare, up to a batch.
 async fn next_in_line(cx: &DrawsContext, draw: &Draw) -> Result<Vec<Entry>> {
     let mut conn = cx.infra.db.conn().await?;
     let free = stock::many(&mut conn, vec![draw.id])
@@ -195,7 +208,8 @@ async fn next_in_line(cx: &DrawsContext, draw: &Draw) -> Result<Vec<Entry>> {
         .values()
         .map(|stock| stock.remaining())
         .sum::<u32>();
-    let ids = ranks::following(&mut conn, draw.id, draw.served, free.min(MAX_BATCH as u32)).await?;
+    let count = if free == 0 { 0 } else { (free + SPARE_ENTRIES).min(MAX_BATCH as u32) };
+    let ids = ranks::following(&mut conn, draw.id, draw.served, count).await?;
     let found = entries::by_ids(&mut conn, draw.id, &ids).await?;
     let found: HashMap<EntryId, Entry> = found.into_iter().map(|entry| (entry.id, entry)).collect();
     ids.iter().map(|id| Ok(*found.get(id).context("a ranked entry has vanished")?)).collect()

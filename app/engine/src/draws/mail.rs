@@ -67,6 +67,7 @@ pub async fn draft(
             EntryStatus::Coupon(_)
             | EntryStatus::Order(_)
             | EntryStatus::AtLimit
+            | EntryStatus::Ineligible
             | EntryStatus::Lapsed,
             true,
         ) => "award",

@@ -12,7 +12,10 @@ use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage, unless_damaged};
 
 use super::{
     context::DrawsContext,
-    store::{entries, ranks, results},
+    store::{
+        entries::{self, Award},
+        ranks, results,
+    },
     views::{EntryStatus, ListedEntry, ListedState, OwnEntry, Prize, Progress, Summary},
 };
 use crate::{
@@ -144,8 +147,9 @@ pub async fn of_entry(cx: &DrawsContext, claimable: ClaimableId, id: EntryId) ->
         (None, ..) if draw.state == State::Cancelled => EntryStatus::Cancelled,
         (None, _, None) => EntryStatus::Entered,
         (None, _, Some(rank)) => EntryStatus::Waiting { place: rank - draw.served },
-        (Some(None), ..) => EntryStatus::AtLimit,
-        (Some(Some(prize)), ClaimableId::Drop(_), _) => {
+        (Some(Award::AtLimit), ..) => EntryStatus::AtLimit,
+        (Some(Award::Ineligible), ..) => EntryStatus::Ineligible,
+        (Some(Award::Prize(prize)), ClaimableId::Drop(_), _) => {
             let coupon = coupons::by_ids(&mut conn, &[CouponId(prize)]).await?.pop();
             let coupon = coupon.context("a winner's coupon has vanished")?;
             if coupon.state == coupon::Status::Revoked {
@@ -154,7 +158,7 @@ pub async fn of_entry(cx: &DrawsContext, claimable: ClaimableId, id: EntryId) ->
                 EntryStatus::Coupon(coupon)
             }
         }
-        (Some(Some(prize)), ClaimableId::Offer(_), _) => {
+        (Some(Award::Prize(prize)), ClaimableId::Offer(_), _) => {
             let order = orders::by_ids(&mut conn, &[OrderId(prize)]).await?.pop();
             let order = order.context("a winner's order has vanished")?;
             match order.status(now) {

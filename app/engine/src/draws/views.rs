@@ -70,7 +70,7 @@ pub enum ListedState {
     Won,
     /// It won, but the order was not paid in time or was cancelled, or the coupon was revoked.
     Lapsed,
-    /// Its turn came, but the account had reached its limit or was gone.
+    /// Its turn came, but the account had reached its limit, was gone, or could no longer take part.
     PassedOver,
 }
 
@@ -98,5 +98,7 @@ pub enum EntryStatus {
     Lapsed,
     /// It was passed over, because the account had reached its limit or was disabled.
     AtLimit,
+    /// It was passed over, because the account had left the member list or lost its address.
+    Ineligible,
     Cancelled,
 }

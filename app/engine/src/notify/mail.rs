@@ -72,6 +72,6 @@ pub(crate) async fn pause(conn: &mut Conn, now: Timestamp) -> Result<Option<Stri
 }
 
 /// Returns how long one node takes to send this many mails.
-pub(crate) fn time_to_send(cx: &NotifyContext, mails: u32) -> Duration {
+pub fn time_to_send(cx: &NotifyContext, mails: u32) -> Duration {
     cx.mailer.time_for(mails)
 }

@@ -21,7 +21,7 @@ use super::{
 use crate::{
     coupons::templates::LockedTemplate,
     shops::{
-        ManagerAuth,
+        self, ManagerAuth,
         activity::{self, Event},
     },
     versions,
@@ -74,6 +74,7 @@ pub async fn create_with_model(
         drop(tx);
         return reads::get(cx, auth, SeriesId(first)).await;
     }
+    shops::guards::check(&cx.shops, &mut tx, shop.id, None, draft.spec.guards).await?;
     LockedTemplate::insert(&mut tx, draft, total, now).await?;
     activity::record(&mut tx, created_id, auth, Some(template), Event::Created)?;
     start(tx, auth, Plan { template, ..plan }, [id, drop_id, started_id]).await?;

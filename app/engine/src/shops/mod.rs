@@ -14,8 +14,10 @@ mod branch_cache;
 pub mod branches;
 mod cache;
 mod context;
+pub(crate) mod guards;
 mod jobs;
 pub mod look;
+mod members_key;
 mod opening;
 mod slugs;
 pub mod staff;
@@ -35,6 +37,7 @@ pub(crate) use self::{
     cache::{active, for_display, get},
     context::{ShopCaches, ShopsContext},
     jobs::FollowZone,
+    members_key::MembersKey,
     slugs::give_missing as give_missing_slugs,
     store::fresh,
     suspension::wait_if_suspended,

@@ -31,12 +31,10 @@ impl Form<'_> {
         self.radios("allocation", &["first_come", "draw"], chosen, is_fixed)
     }
 
-    /// Renders the checkboxes for a drop's or a sale's bot protection.
-    pub fn guards(self, is_ticked: impl Fn(&str) -> bool) -> AnyView {
-        let tick = |name| {
-            checkbox(name, self.language.say(&format!("field-{name}")), is_ticked(name), false)
-        };
-        self.group("field-guards", ["verified_only", "proof_of_work"].map(tick).into())
+    /// Renders the checkbox for a drop's or a sale's bot protection.
+    pub fn bot_check(self, is_ticked: bool) -> AnyView {
+        let label = self.language.say("field-proof_of_work");
+        self.group("field-guards", vec![checkbox("proof_of_work", label, is_ticked, false)])
     }
 
     /// Renders the refusal of `field`, to follow the group of choices that it is about.

@@ -1,10 +1,11 @@
 //! A template's page, with its link, its counts and its holders.
 
 use dibs_domain::{
+    crowd::Crowd,
     id::{ClaimableId, LinkTarget, MailingId, ShopId, TemplateId},
     shop::Shop,
     spec::Audience,
-    template::{State, Template},
+    template::{Phase, State, Template},
 };
 use dibs_engine::{
     Paged,
@@ -31,7 +32,7 @@ use crate::{
         links::{self, PageQuery},
         parts,
     },
-    offer_parts,
+    offer_parts, who_facts,
 };
 
 pub(super) async fn show(
@@ -79,6 +80,12 @@ async fn page(
     if template.is_drop() && template.state != State::Ended {
         link = Some(links::public(cx, shop, LinkTarget::Drop(id), &template.spec.name).await);
     }
+    let mut who = None;
+    if template.spec.audience == Audience::Drop {
+        who = Some(who_facts::describe(cx, auth, template.spec.guards).await?);
+    }
+    let is_over = template.phase(cx.engine().now()) == Phase::Closed;
+    let crowd = Crowd::of_drop(&template.spec, stock.remaining()).filter(|_| !is_over);
 
     let frame = Frame::staff(cx, auth, Section::Offers, template.spec.name.clone()).with_islands();
     Ok(frame.with_notice(place.done.as_deref()).refused(problem).render(|| {
@@ -90,6 +97,7 @@ async fn page(
         view! {
             {actions.add_to(under_series(language, heading, &template, relation)).view()}
             {form.alert()}
+            {who_facts::warning(cx, crowd)}
             <div class="split">
                 <div class="stack">
                     {link.map(|link| parts::share(cx, "share", link, links::poster(shop.id, "template", id.0)))}
@@ -103,7 +111,7 @@ async fn page(
                 <aside class="stack">
                     <div class="coupon">
                         <CouponFace face=face />
-                        <div class="stub">{facts(language, shop, &template)}</div>
+                        <div class="stub">{facts(language, shop, &template, who)}</div>
                     </div>
                     {parts::terms(language, &template.spec.value.terms)}
                 </aside>
@@ -146,12 +154,13 @@ fn draw_card(language: Language, id: TemplateId, draw: Summary) -> AnyView {
     .into_any()
 }
 
-fn facts(language: Language, shop: &Shop, template: &Template) -> AnyView {
+fn facts(language: Language, shop: &Shop, template: &Template, who: Option<String>) -> AnyView {
     let opens = template.opens_at().map(|time| language.time(time, shop));
     let closes = template.spec.closes_at.map(|time| language.end(time, shop));
     // Nobody grabs a coupon that is only sent, so it has no opening or closing to speak of.
     let has_window = template.spec.audience != Audience::Private;
     let facts = [
+        ("field-who", who),
         ("field-per_person", Some(language.count(template.spec.per_person))),
         (
             "field-opens_at",

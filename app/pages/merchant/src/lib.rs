@@ -25,6 +25,7 @@ mod sales;
 mod series;
 mod settings;
 mod shops;
+mod who_facts;
 
 use axum::{
     Router,

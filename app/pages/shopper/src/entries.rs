@@ -56,7 +56,7 @@ fn row(cx: &RequestContext, (prize, OwnEntry { standing, .. }): &(Prize, OwnEntr
         }
         EntryStatus::Waiting { .. } => ("plain", "shopper-lost", None),
         EntryStatus::Lapsed => ("plain", "draw-lapsed", Some(language.standing(prize, standing))),
-        EntryStatus::AtLimit => {
+        EntryStatus::AtLimit | EntryStatus::Ineligible => {
             ("plain", "draw-passed-over", Some(language.standing(prize, standing)))
         }
         EntryStatus::Cancelled => ("plain", "progress-cancelled", None),

@@ -80,7 +80,7 @@ fn proof(cx: &RequestContext, DrawPanel { summary, .. }: &DrawPanel) -> AnyView 
     let command = format!("dibs verify-draw {}{}", cx.site.settings.public_url, cx.uri.path());
     view! {
         <dl class="card stack">{hashes.map(hash).collect_view()}</dl>
-        {["draw-how", "draw-proves", "draw-cannot"].map(section).collect_view()}
+        {["draw-how", "draw-proves", "draw-cannot", "draw-passing"].map(section).collect_view()}
         <details class="card">
             <summary>{language.say("draw-check")}</summary>
             <div class="stack">

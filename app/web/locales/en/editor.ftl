@@ -42,11 +42,11 @@ editor-fold-conditions = Conditions
 editor-fold-conditions-hint = Minimum spend, products, days, branches and small print
 editor-fold-validity = How long it lasts
 editor-fold-validity-hint = 30 days, unless you set something else
-editor-fold-audience = Who can get it
+editor-fold-audience = Limits and how it’s given out
 editor-fold-audience-hint = Limit per person, closing time and bots
 editor-fold-paying = Paying
 editor-fold-paying-hint = Time to pay, and your online checkout
-editor-fold-buyers = Who can buy
+editor-fold-buyers = Limits and how it’s sold
 editor-fold-buyers-hint = A limit across the sale, a draw, and bots
 
 editor-published = It is published, so who gets it and how can’t change.

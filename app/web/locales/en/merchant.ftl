@@ -108,7 +108,7 @@ event-list_uploaded = Uploaded a list
 event-list_sent = Sent to a list
 event-list_cancelled = Cancelled a list
 
-audience-drop = Anyone can grab it
+audience-drop = People grab it
 audience-private = Only people I send it to
 field-language = Language of emails
 by-country = By country

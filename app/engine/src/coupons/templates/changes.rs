@@ -4,13 +4,15 @@
 use std::collections::BTreeSet;
 
 use dibs_domain::{
+    guards::Guards,
     id::TemplateId,
     refusal::{At, Code, Reason},
     spec::{MAX_STOCK, TemplateInput},
-    template::{State, Step},
+    template::{State, Step, Template},
     text,
 };
 use dibs_infra::{Result, boxed, idempotency, public_ids};
+use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::json;
 
@@ -25,7 +27,7 @@ use super::{
 use crate::{
     coupons::{self, CouponsContext},
     shops::{
-        ManagerAuth,
+        self, ManagerAuth,
         activity::{self, Event},
     },
     stock, versions,
@@ -150,6 +152,12 @@ pub async fn restock(
     .await
 }
 
+/// Returns what decides who may come and until when. A closed drop's member list may have been
+/// deleted, so reopening it or publishing its copy needs the same check as choosing a list.
+fn admission(template: &Template) -> (Guards, Option<Timestamp>, bool) {
+    (template.spec.guards, template.spec.closes_at, template.state == State::Draft)
+}
+
 /// Changes a template under its lock. `apply` also gets the number of coupons ever issued, and
 /// returns the event to log, or `None` if it changed nothing. `request` is what a repeat of the
 /// idempotency `key` must match.
@@ -171,7 +179,12 @@ async fn change(
     }
     let mut locked = LockedTemplate::lock(&mut tx, id).await?;
     let ever_issued = stock::ever_issued(&mut tx, id).await?;
+    let (saved, before) = (locked.template.spec.guards, admission(&locked.template));
     if let Some(event) = apply(&mut locked, ever_issued)? {
+        if admission(&locked.template) != before {
+            let wanted = locked.template.spec.guards;
+            shops::guards::check(&cx.shops, &mut tx, auth.shop().id, Some(saved), wanted).await?;
+        }
         locked.save(&mut tx).await?;
         activity::record(&mut tx, activity_id, auth, Some(id), event)?;
     } else {

@@ -15,7 +15,7 @@ use super::{locked::LockedTemplate, photos, reads, store, views::TemplateWithSto
 use crate::{
     coupons::CouponsContext,
     shops::{
-        ManagerAuth,
+        self, ManagerAuth,
         activity::{self, Event},
     },
 };
@@ -91,8 +91,12 @@ async fn add(
         return reads::get(cx, auth, TemplateId(first)).await;
     }
     spec.check_not_over(cx.infra.now())?;
-    if let Some(code) = spec.public_code.as_ref().filter(|_| event == Event::Created) {
-        store::check_code_free(&mut tx, shop, code).await?;
+    // A copy can be mended as a draft, so it is not checked until it is published.
+    if event == Event::Created {
+        shops::guards::check(&cx.shops, &mut tx, shop, None, spec.guards).await?;
+        if let Some(code) = &spec.public_code {
+            store::check_code_free(&mut tx, shop, code).await?;
+        }
     }
     let template = Template { id, shop, state: State::Draft, spec, photo, published_at: None };
     LockedTemplate::insert(&mut tx, template, total, cx.infra.now()).await?;

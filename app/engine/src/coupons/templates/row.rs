@@ -4,7 +4,6 @@ use anyhow::anyhow;
 use dibs_domain::{
     code::CouponCode,
     discount::Discount,
-    guards::Guards,
     id::{PictureId, ShopId, TemplateId},
     refusal::{Code, Reason, Refusal},
     spec::{Spec, Validity, Value},
@@ -23,7 +22,7 @@ use sqlx::{
     query::Query,
 };
 
-use crate::stock::StockLock;
+use crate::{columns, stock::StockLock};
 
 /// The `listed_until` of a drop that has no end. It is the year 3000, which no input reaches.
 const NEVER: Timestamp = Timestamp::constant(32_503_680_000, 0);
@@ -36,7 +35,7 @@ macro_rules! assignments {
          skus = ?, terms = ?, per_person = ?, audience = ?, opens_at = ?, closes_at = ?, \
          valid_from = ?, valid_hours = ?, valid_until = ?, published_at = ?, listed_until = ?, \
          rules = ?, public_code = ?, code_key = ?, live_code = IF(?, COALESCE(live_code, code_key), NULL), \
-         verified_only = ?, proof_of_work = ?, \
+         who = ?, member_list_id = ?, verified_only = ?, proof_of_work = ?, \
          allocation = ?, expiry_notice_days = ?, valid_days = ?, \
          headline = ?, item_value = ?, photo_id = ?, product_names = ?"
     };
@@ -104,6 +103,8 @@ fn bind(statement: &'static str, template: &Template) -> Query<'static, MySql, M
         .bind(code)
         .bind(spec.public_code.as_ref().map(|code| code.key().into_bytes()))
         .bind(matches!(template.state, State::Published | State::Paused))
+        .bind(<&str>::from(spec.guards.who))
+        .bind(spec.guards.member_list.map(|id| id.0))
         .bind(spec.guards.verified_only)
         .bind(spec.guards.proof_of_work)
         .bind(<&str>::from(spec.allocation))
@@ -140,7 +141,7 @@ pub fn from_row(row: &MySqlRow) -> Result<Template> {
         audience: row.word("audience")?,
         allocation: row.word("allocation")?,
         expiry_notice_days: row.try_get("expiry_notice_days")?,
-        guards: Guards::new(row.try_get("verified_only")?, row.try_get("proof_of_work")?),
+        guards: columns::guards(row)?,
         public_code: row.maybe_text("public_code")?.map(CouponCode::read),
         opens_at: row.maybe_time("opens_at")?,
         closes_at: row.maybe_time("closes_at")?,

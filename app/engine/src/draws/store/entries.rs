@@ -20,9 +20,16 @@ pub struct Entry {
     pub language: Locale,
 }
 
-/// Holds the id of the coupon or the order that an entry won. It is `None` for an entrant who was
-/// passed over, because they were at their limit or their account is gone.
-pub type Award = Option<u64>;
+/// Says what an entry was given when its turn came.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Award {
+    /// It won the coupon or the order with this id.
+    Prize(u64),
+    /// It was passed over, because the entrant was at their limit or their account is gone.
+    AtLimit,
+    /// It was passed over, because the entrant could no longer take part.
+    Ineligible,
+}
 
 /// Inserts entries. The statement is deferred until the transaction's next one or its commit.
 pub(in crate::draws) fn insert(tx: &mut Tx, draw: &LockedDraw, entries: &[Entry]) {
@@ -97,8 +104,12 @@ pub(in crate::draws) async fn ids(
 /// its commit.
 pub(in crate::draws) fn add_awards(tx: &mut Tx, draw: &LockedDraw, awards: &[(EntryId, Award)]) {
     let draw = draw.held_by(tx).id;
-    let rows = awards.iter().map(|(entry, prize)| (draw.0, entry.0, *prize));
-    Sql::defer_insert(tx, "INSERT INTO awards (draw_id, entry_id, prize_id) VALUES ", rows, "");
+    let rows = awards.iter().map(|(entry, award)| match *award {
+        Award::Prize(prize) => (draw.0, entry.0, Some(prize), false),
+        passed_over => (draw.0, entry.0, None, passed_over == Award::Ineligible),
+    });
+    let insert = "INSERT INTO awards (draw_id, entry_id, prize_id, is_ineligible) VALUES ";
+    Sql::defer_insert(tx, insert, rows, "");
 }
 
 /// Returns what an entry was given, or `None` while it is still in line.
@@ -107,9 +118,16 @@ pub(in crate::draws) async fn award(
     draw: StockId,
     entry: EntryId,
 ) -> Result<Option<Award>> {
-    let select =
-        sqlx::query_scalar("SELECT prize_id FROM awards WHERE draw_id = ? AND entry_id = ?");
-    Ok(select.bind(draw.0).bind(entry.0).fetch_optional(conn).await?)
+    let select = sqlx::query_as(
+        "SELECT prize_id, is_ineligible FROM awards WHERE draw_id = ? AND entry_id = ?",
+    );
+    let row: Option<(Option<u64>, bool)> =
+        select.bind(draw.0).bind(entry.0).fetch_optional(conn).await?;
+    Ok(row.map(|row| match row {
+        (Some(prize), _) => Award::Prize(prize),
+        (None, false) => Award::AtLimit,
+        (None, true) => Award::Ineligible,
+    }))
 }
 
 fn from_row(row: &MySqlRow) -> Result<Entry> {

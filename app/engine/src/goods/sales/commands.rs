@@ -25,7 +25,7 @@ use crate::{
     draw_state,
     goods::{GoodsContext, products},
     shops::{
-        ManagerAuth,
+        self, ManagerAuth,
         activity::{self, Event},
     },
     stock, versions,
@@ -69,6 +69,7 @@ pub async fn create_named(
     }
     let input = spare_ids.resolve(&mut tx, auth, input.clone()).await?;
     let sale = draft(&mut tx, auth, (SaleId(id), &offers), &input).await?;
+    shops::guards::check(&cx.shops, &mut tx, sale.shop, None, sale.guards).await?;
     let lock = store::insert_draft(&mut tx, &sale).await?;
     finish(cx, auth, tx, activity_id, (lock, sale), publish).await
 }
@@ -93,6 +94,7 @@ pub async fn edit(
     let mut tx = cx.infra.db.begin().await?;
     let lock = store::lock(&mut tx, id).await?;
     let before = store::get(&mut tx, id).await?.input();
+    let saved = before.guards();
     let (current, input) = (versions::of(&before), rewrite(before)?);
     if input.offers.len() > count {
         return Err(Code::Busy.into());
@@ -108,6 +110,7 @@ pub async fn edit(
     }
     let sale = edited?;
     versions::check(version, &current, !is_same)?;
+    shops::guards::check(&cx.shops, &mut tx, sale.shop, Some(saved), sale.guards).await?;
     store::replace_draft(&mut tx, &lock, &sale).await?;
     finish(cx, auth, tx, activity_id, (lock, sale), publish).await
 }

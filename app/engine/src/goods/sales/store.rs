@@ -3,7 +3,6 @@
 
 use dibs_domain::{
     copy_name,
-    guards::Guards,
     id::{OfferId, ProductId, SaleId, ShopId},
     product::Product,
     refusal::Code,
@@ -18,7 +17,7 @@ use dibs_infra::{
 use jiff::Timestamp;
 use sqlx::{Row, mysql::MySqlRow};
 
-use crate::goods::products;
+use crate::{columns, goods::products};
 
 /// Inserts a draft with its offers, or replaces one. The insert also makes the random code that the
 /// sale's tickets will carry, which is unused until it is published.
@@ -35,6 +34,8 @@ async fn save_draft(tx: &mut Tx, sale: &Sale) -> Result<()> {
         sale.per_person,
         &sale.checkout_url,
         <&str>::from(sale.allocation),
+        <&str>::from(sale.guards.who),
+        sale.guards.member_list.map(|id| id.0),
         sale.guards.verified_only,
         sale.guards.proof_of_work,
         rand::random::<[u8; 16]>(),
@@ -42,12 +43,13 @@ async fn save_draft(tx: &mut Tx, sale: &Sale) -> Result<()> {
     Sql::insert(
         tx,
         "INSERT INTO flash_sales (id, shop_id, state, name, opens_at, closes_at, pay_within_seconds, \
-         per_person, checkout_url, allocation, verified_only, proof_of_work, drop_code) VALUES ",
+         per_person, checkout_url, allocation, who, member_list_id, verified_only, proof_of_work, drop_code) VALUES ",
         [row],
         " ON DUPLICATE KEY UPDATE name = VALUES(name), opens_at = VALUES(opens_at), closes_at = VALUES(closes_at), \
          pay_within_seconds = VALUES(pay_within_seconds), per_person = VALUES(per_person), \
          checkout_url = VALUES(checkout_url), verified_only = VALUES(verified_only), \
-         proof_of_work = VALUES(proof_of_work), allocation = VALUES(allocation)",
+         proof_of_work = VALUES(proof_of_work), allocation = VALUES(allocation), \
+         who = VALUES(who), member_list_id = VALUES(member_list_id)",
     )
     .await?;
     let offers = sale.offers.iter().map(|offer| {
@@ -207,7 +209,7 @@ pub async fn with_offers(conn: &mut Conn, row: &MySqlRow) -> Result<Sale> {
         per_person: row.try_get("per_person")?,
         checkout_url: row.try_get("checkout_url")?,
         allocation: row.word("allocation")?,
-        guards: Guards::new(row.try_get("verified_only")?, row.try_get("proof_of_work")?),
+        guards: columns::guards(row)?,
         offers: select
             .bind(id.0)
             .fetch_all(conn)

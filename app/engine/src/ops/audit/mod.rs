@@ -4,6 +4,7 @@ mod coupons;
 mod dashboard;
 mod draws;
 mod goods;
+mod guards;
 mod mailings;
 mod redemptions;
 mod run;

@@ -11,7 +11,9 @@ use dibs_infra::{
 };
 use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
-use super::{coupons::CHECKS, dashboard, draws, goods, mailings, redemptions, shops, staff};
+use super::{
+    coupons::CHECKS, dashboard, draws, goods, guards, mailings, redemptions, shops, staff,
+};
 use crate::{
     identity::operator,
     ops::{OpsContext, findings, jobs::Audit},
@@ -29,6 +31,7 @@ const ALL_CHECKS: &[&[&str]] = &[
     draws::CHECKS,
     redemptions::CHECKS,
     goods::CHECKS,
+    guards::CHECKS,
     staff::CHECKS,
     dashboard::CHECKS,
 ];

@@ -73,7 +73,8 @@ pub(super) async fn start(
 /// Starts the offers that are still to open: a drop every Friday, and one in two minutes.
 #[boxed]
 pub(super) async fn announce(cx: &OpsContext, cafe: &Cafe) -> Result<()> {
-    let croissant = programme::free_coffee("A free croissant", 375, 30);
+    let mut croissant = programme::free_coffee("A free croissant", 375, 30);
+    croissant["who"] = json!("anyone");
     let model = draft(cx, cafe, "Croissant Friday", croissant).await?;
     let select = sqlx::query("SELECT 1 FROM series WHERE shop_id = ?").bind(cafe.auth.shop().id.0);
     let is_new = select.fetch_optional(&mut *cx.infra.db.conn().await?).await?.is_none();
@@ -83,6 +84,7 @@ pub(super) async fn announce(cx: &OpsContext, cafe: &Cafe) -> Result<()> {
     }
     let mut coffee = programme::free_coffee("A free flat white", 450, 20);
     coffee["per_person"] = json!(1);
+    coffee["who"] = json!("anyone");
     coffee["opens_at"] = json!((cx.infra.now() + SignedDuration::from_mins(2)).to_string());
     publish(cx, cafe, "Flat white, any size", coffee).await.map(drop)
 }

@@ -75,7 +75,7 @@ pub fn offers() -> Vec<Planned> {
             Kind::Drop,
             "Lunch on us",
             (30, ENDLESS),
-            json!({ "discount": off(300), "min_spend": 1_200, "stock": 400, "per_person": 2 }),
+            json!({ "discount": off(300), "min_spend": 1_200, "stock": 400, "per_person": 2, "who": "anyone" }),
         ),
         plan(Kind::Drop, "Early bird espresso", (19, 1), free_coffee("A free espresso", 300, 150)),
         plan(Kind::Sale, "Roaster’s clear-out", (18, 12), beans),

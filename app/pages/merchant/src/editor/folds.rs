@@ -87,7 +87,7 @@ impl Editor<'_> {
         let fields = view! {
             {form.field("per_person", "field-per_person", &typed.per_person).keypad("numeric").input()}
             {has_closing.then(|| self.closing())}
-            <div class="for-drop">{form.guards(|name| typed.ticked.contains_key(name))}</div>
+            <div class="for-grab">{form.bot_check(typed.guards().proof_of_work)}</div>
             {fixed.audience.then(|| view! { <p class="notice info">{form.language.say("editor-published")}</p> })}
             {form.radios("audience", &["drop", "private", "code"], &typed.audience, fixed.audience)}
             <div class="for-grab">

@@ -1,8 +1,8 @@
 //! The page that asks what a new offer is for, and the defaults that each answer brings.
 
 use dibs_domain::{local_time, rules::Weekday, shop::Shop, template_form::TemplateForm};
+use dibs_engine::notify::{mail, texts};
 use dibs_web::{ManagerSession, RequestContext};
-use jiff::Timestamp;
 use leptos::prelude::*;
 
 use crate::{
@@ -51,7 +51,8 @@ pub async fn choose_goal(cx: RequestContext, ManagerSession(auth): ManagerSessio
 }
 
 /// Returns the blank form for a goal. A goal that is not known gives a drop.
-pub(super) fn blank_form(goal: &str, shop: &Shop, now: Timestamp) -> TemplateForm {
+pub(super) fn blank_form(cx: &RequestContext, goal: &str, shop: &Shop) -> TemplateForm {
+    let (now, notify) = (cx.engine().now(), &cx.engine().notify);
     let mut form = TemplateForm::blank();
     (form.repeat_time, form.repeat_minutes) = ("10:00".into(), "60".into());
     form.ticked.insert(TemplateForm::repeat_box(Weekday::Fri), "on".into());
@@ -63,6 +64,8 @@ pub(super) fn blank_form(goal: &str, shop: &Shop, now: Timestamp) -> TemplateFor
             let closing = shop.time_zone.to_datetime(closing);
             form.closes_at = closing.strftime("%Y-%m-%dT%H:00").to_string();
             (form.allocation, form.stock) = ("draw".into(), "10".into());
+            let has_only_texts = texts::is_set_up(notify) && !mail::is_set_up(notify);
+            form.who = if has_only_texts { "phone" } else { "email" }.into();
         }
         _ => {}
     }

@@ -8,9 +8,11 @@ mod page;
 mod parts;
 mod posted;
 mod saving;
+mod who;
 
 pub(crate) use self::{
     goals::choose_goal,
     parts::{beside_preview, heading_of_new},
     saving::{create, save, show_edit, show_new},
+    who::WhoChoices,
 };

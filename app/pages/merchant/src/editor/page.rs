@@ -7,7 +7,7 @@ use dibs_web::{Language, Problem, RequestContext};
 use jiff::Timestamp;
 use leptos::prelude::*;
 
-use super::{essentials::Editor, fixed::Fixed, goals, parts, posted::Posted};
+use super::{essentials::Editor, fixed::Fixed, goals, parts, posted::Posted, who::WhoChoices};
 use crate::{
     PageResult, Section,
     kit::{
@@ -43,6 +43,7 @@ pub async fn show(
     let saved_photo = saved_photo.filter(|_| posted.new_photo.is_none());
     let shown_photo = saved_photo.clone().filter(|_| posted.remove_photo.is_none());
     let preview = Preview::of_coupon(cx, auth, &posted.typed, shown_photo).await;
+    let who = WhoChoices::load(cx, auth).await?;
 
     let (typed, goal) = (&posted.typed, goals::goal_of(&posted.typed));
     let form = Form { language, problem: problem.as_ref() };
@@ -62,6 +63,8 @@ pub async fn show(
         let has_photo = saved_photo.is_some() || posted.new_photo.is_some();
         let is_removed = has_photo.then_some(posted.remove_photo.is_some());
         let times = next_times(typed, shop, now).filter(|_| posted.once.is_some());
+        let who_title = if goal == "draw" { "who-title-draw" } else { "who-title-drop" };
+        let who = who.fold(form, who_title, typed.guards(), existing.map(|it| it.template.spec.guards));
         let fields = view! {
             <form id="offer" class="stack" method="post" enctype="multipart/form-data" novalidate>
                 {form.alert()}
@@ -72,6 +75,7 @@ pub async fn show(
                 {posted.new_photo.as_deref().map(new_photo)}
                 {editor.essentials()}
                 {times.map(|times| view! { <div class="for-weekly">{plan::next_times(language, shop, times)}</div> })}
+                <div class="for-grab">{who}</div>
                 {editor.look(is_removed)}
                 {editor.conditions()}
                 {editor.validity()}

@@ -29,7 +29,7 @@ pub async fn show_new(
     ManagerSession(auth): ManagerSession,
     QueryParams(Wanted { goal }): QueryParams<Wanted>,
 ) -> PageResult {
-    let typed = goals::blank_form(&goal, auth.shop(), cx.engine().now());
+    let typed = goals::blank_form(&cx, &goal, auth.shop());
     Box::pin(page::show(&cx, &auth, None, Posted { typed, ..Posted::default() }, None)).await
 }
 

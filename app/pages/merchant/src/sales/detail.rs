@@ -2,9 +2,11 @@
 
 use dibs_domain::{
     claim::Stock,
+    crowd::Crowd,
     id::{LinkTarget, MailingId, SaleId},
     refusal::Code,
     sale::{Offer, Sale, State},
+    template::Phase,
 };
 use dibs_engine::{
     goods::{
@@ -29,7 +31,7 @@ use crate::{
         links::{self, PageQuery},
         parts, rows,
     },
-    offer_parts, paths,
+    offer_parts, paths, who_facts,
 };
 
 #[derive(Deserialize)]
@@ -79,6 +81,8 @@ async fn page(
     if sale.state == State::Published {
         link = Some(links::public(cx, shop, LinkTarget::Sale(id), &sale.name).await);
     }
+    let who = who_facts::describe(cx, auth, sale.guards).await?;
+    let crowd = (sale.phase(cx.engine().now()) != Phase::Closed).then(|| Crowd::of_sale(sale));
     let form = Form { language, problem };
     let frame = Frame::staff(cx, auth, Section::Offers, sale.name.clone())
         .with_islands()
@@ -102,6 +106,7 @@ async fn page(
         };
         let headings = ["column-product", "column-sale-price", "count-sold", if sale.is_draw() && sale.state != State::Draft { "allocation-draw" } else { "field-per_person" }];
         let facts = [
+            ("field-who", Some(who)),
             ("field-allocation", Some(language.say(&format!("allocation-{}", <&str>::from(sale.allocation))))),
             ("field-opens_at", Some(language.time(sale.opens_at, shop))),
             ("field-closes_at", Some(language.end(sale.closes_at, shop))),
@@ -132,6 +137,7 @@ async fn page(
         view! {
             {with_actions(form, heading, sale).view()}
             {form.alert()}
+            {who_facts::warning(cx, crowd)}
             <div class="split">
                 <div class="stack">
                     {link.map(|link| parts::share(cx, "share-sale", link, links::poster(shop.id, "sale", id.0)))}

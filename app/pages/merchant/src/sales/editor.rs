@@ -1,6 +1,6 @@
 //! The page that schedules a sale or edits a draft.
 
-use dibs_domain::{id::SaleId, sale_form::SaleForm};
+use dibs_domain::{id::SaleId, sale::SaleInput, sale_form::SaleForm};
 use dibs_engine::{
     Page,
     goods::{
@@ -16,7 +16,8 @@ use serde::Deserialize;
 
 use super::editor_fields;
 use crate::{
-    PageResult, Section, editor,
+    PageResult, Section,
+    editor::{self, WhoChoices},
     kit::{
         form::{Form, hidden},
         heading::Heading,
@@ -98,7 +99,9 @@ async fn submit(
         let (input, publish) = (posted.typed.input(auth.shop())?, posted.command == "sale-publish");
         match id {
             Some(id) => {
-                let (version, rewrite) = (posted.version.as_deref(), |_| Ok(input.clone()));
+                let rewrite =
+                    |old: SaleInput| Ok(posted.typed.input_for_edit(&old, auth.shop())?);
+                let version = posted.version.as_deref();
                 sales::edit(&cx.engine().goods, auth, id, version, &rewrite, Naming::Typed, publish)
                     .await
             }
@@ -138,6 +141,7 @@ async fn page(
     };
     let known = products::list(goods, auth, "", Page { after: None, limit: MAX_SUGGESTED }).await?;
     let preview = Preview::of_sale(cx, auth, typed).await;
+    let who = WhoChoices::load(cx, auth).await?;
     let title = if id.is_some() { "editor-edit-sale" } else { "editor-goal-sale" };
     let frame = layout::frame(cx, auth, Section::Offers, title);
     Ok(frame.with_islands().refused(problem).render(|| {
@@ -145,6 +149,7 @@ async fn page(
             None => editor::heading_of_new(language, shop.id, "sale"),
             Some(it) => Heading::new(language.say(title)).back(paths::sale(&it.sale), it.sale.name.clone()),
         };
+        let who = who.fold(form, "who-title-sale", typed.guards(), stored.as_ref().map(|it| it.sale.guards));
         let fields = view! {
             <form id="offer" class="stack" method="post" novalidate>
                 // Enter presses the first button, which must not be the one that publishes.
@@ -157,7 +162,7 @@ async fn page(
                     {editor_fields::offers(form, shop, typed, &known.items, posted.command == "rows")}
                     {known.next.map(|_| parts::cut_off(language, "newest-products", MAX_SUGGESTED))}
                 </section>
-                {editor_fields::rest(form, shop, typed)}
+                {editor_fields::rest(form, shop, typed, who)}
                 <div class="actions editor-actions">
                     <button class="button" name="command" value="saved">{language.say("save-draft")}</button>
                     <button class="button primary" name="command" value="sale-publish">{language.say("step-publish")}</button>

@@ -110,8 +110,8 @@ fn suggestions(form: Form, shop: &Shop, known: &[ProductWithStock]) -> AnyView {
     view! { <datalist id="products">{options}</datalist> }.into_any()
 }
 
-/// Renders the sale's times and name, and folds the rest away.
-pub fn rest(form: Form, shop: &Shop, typed: &SaleForm) -> AnyView {
+/// Renders the sale's times and name, and folds the rest away. `who` is the first of the folds.
+pub fn rest(form: Form, shop: &Shop, typed: &SaleForm, who: AnyView) -> AnyView {
     let language = form.language;
     let paying = view! {
         {form.field("pay_minutes", "field-pay-minutes", &typed.pay_minutes).error_field("pay_within_seconds").keypad("numeric").input()}
@@ -121,7 +121,7 @@ pub fn rest(form: Form, shop: &Shop, typed: &SaleForm) -> AnyView {
         {form.field("per_person", "field-sale-limit", &typed.per_person).keypad("numeric").input()}
         {form.allocation(&typed.allocation, false)}
         <p class="notice info small for-draw">{language.say("draw-pay-hint")}</p>
-        {form.guards(|name| typed.is_ticked(name))}
+        {form.bot_check(typed.guards().proof_of_work)}
     };
     view! {
         <section class="card stack">
@@ -132,6 +132,7 @@ pub fn rest(form: Form, shop: &Shop, typed: &SaleForm) -> AnyView {
             <p class="hint">{language.zone_note(shop)}</p>
             {form.field("name", "field-sale-name", &typed.name).input()}
         </section>
+        {who}
         {form.fold("editor-fold-paying", &["pay_within_seconds", "checkout_url"], paying)}
         {form.fold("editor-fold-buyers", &["per_person"], buyers)}
     }

@@ -1,12 +1,16 @@
 //! A series' page, with its link, its next times and its drops so far.
 
 use dibs_domain::{
+    crowd::Crowd,
     id::{LinkTarget, SeriesId},
     refusal::Code,
     series::{Obstacle, State},
     template::{self, Phase, Template},
 };
-use dibs_engine::series::{OccurrenceView, SeriesView};
+use dibs_engine::{
+    coupons::templates,
+    series::{OccurrenceView, SeriesView},
+};
 use dibs_web::{FormBody, Item, Language, ManagerSession, QueryParams, RequestContext};
 use leptos::prelude::*;
 use serde::Deserialize;
@@ -21,7 +25,7 @@ use crate::{
         links::{self, PageQuery},
         parts,
     },
-    offer_parts, paths,
+    offer_parts, paths, who_facts,
 };
 
 #[derive(Deserialize)]
@@ -57,6 +61,11 @@ pub(super) async fn show(
     if it.state != State::Ended {
         link = Some(links::public(&cx, shop, LinkTarget::Series(id), &name).await);
     }
+    let model = templates::get(&engine.coupons, &auth, it.plan.template).await?.template.spec;
+    let who = who_facts::describe(&cx, &auth, model.guards).await?;
+    let crowd = Crowd::of_drop(&model, it.plan.stock).filter(|_| it.state != State::Ended);
+    // Each drop is announced as the one before it opens, whatever opening its model has.
+    let crowd = crowd.map(|crowd| Crowd { opens_at: None, ..crowd });
     let (form, path) = (Form { language, problem: None }, paths::series(&it));
     let frame = Frame::staff(&cx, &auth, Section::Offers, name.clone()).with_islands();
     Ok(frame.with_notice(place.done.as_deref()).render(|| {
@@ -77,6 +86,7 @@ pub(super) async fn show(
         view! {
             {with_actions(form, heading, &path, it.state, obstacle).view()}
             {obstacle.map(|obstacle| why_stopped(language, obstacle))}
+            {who_facts::warning(&cx, crowd)}
             <div class="split">
                 <div class="stack">
                     {link.map(|link| parts::share(&cx, "share-series", link, links::poster(shop.id, "series", id.0)))}
@@ -87,6 +97,7 @@ pub(super) async fn show(
                         <a href=links::template(shop.id, it.plan.template)>{language.say("series-model")}</a>
                         <p class="hint">{language.say("series-model-hint")}</p>
                     </div>
+                    <div class="card">{parts::pairs(language, vec![("field-who", Some(who))])}</div>
                     {offer_parts::more_actions(form, &[], vec![end])}
                 </aside>
             </div>

@@ -1,0 +1,4 @@
+-- `member_list_id` is set exactly if `who` is members.
+ALTER TABLE templates
+    ADD COLUMN who VARCHAR(16) NOT NULL DEFAULT 'account',
+    ADD COLUMN member_list_id BIGINT UNSIGNED;
