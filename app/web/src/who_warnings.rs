@@ -10,6 +10,8 @@ use dibs_engine::{
 
 use crate::{Language, RequestContext};
 
+const CODE_LIFETIME: Duration = login_codes::LIFETIME.unsigned_abs();
+
 impl RequestContext {
     /// Returns what would keep a crowd from proving who they are, if anything would.
     pub fn crowd_warning(&self, Crowd { guards, people, opens_at }: Crowd) -> Option<String> {
@@ -26,14 +28,14 @@ impl RequestContext {
         let (wait, now) = (mail::time_to_send(notify, people), self.engine().now());
         let left = opens_at.filter(|time| *time > now).map(|time| time.duration_since(now));
         let key = match left {
-            _ if wait > login_codes::LIFETIME => "who-codes-expire",
+            _ if wait > CODE_LIFETIME => "who-codes-expire",
             Some(left) if wait > left.unsigned_abs() => "who-codes-late",
             _ => return None,
         };
         let values = [
             ("people", language.count(people).into()),
             ("wait", rounded_up(language, wait).into()),
-            ("lifetime", rounded_up(language, login_codes::LIFETIME).into()),
+            ("lifetime", rounded_up(language, CODE_LIFETIME).into()),
         ];
         Some(language.fill(key, &values))
     }
@@ -41,10 +43,10 @@ impl RequestContext {
     /// Says how many codes can be mailed in the time that one lasts.
     pub fn mail_capacity(&self) -> String {
         let (language, each) = (self.language, mail::time_to_send(&self.engine().notify, 1));
-        let count = login_codes::LIFETIME.div_duration_f64(each).round() as u64;
+        let count = CODE_LIFETIME.div_duration_f64(each).round() as u64;
         let values = [
             ("count", language.count(count).into()),
-            ("lifetime", rounded_up(language, login_codes::LIFETIME).into()),
+            ("lifetime", rounded_up(language, CODE_LIFETIME).into()),
         ];
         language.fill("who-mail-capacity", &values)
     }

@@ -14,6 +14,7 @@ mod shopper_pages;
 mod storefront;
 mod tickets;
 mod wallet;
+mod who;
 
 #[path = "../support/mod.rs"]
 mod support;

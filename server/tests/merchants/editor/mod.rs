@@ -3,6 +3,7 @@
 mod coupons;
 mod photos;
 mod sales;
+mod who;
 
 use crate::support::{Answer, Client};
 

@@ -3,7 +3,7 @@
 mod coupons;
 mod goods;
 mod results;
-mod verifying;
+pub mod verifying;
 
 use futures_util::future::join_all;
 use serde_json::{Value, json};

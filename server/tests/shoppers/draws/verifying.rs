@@ -18,7 +18,7 @@ pub async fn list(app: &App, claimable: &DrawUnderTest) -> Vec<Value> {
     all
 }
 
-async fn verify(arguments: &[&str]) -> (i32, String) {
+pub async fn verify(arguments: &[&str]) -> (i32, String) {
     let mut command =
         binary::dibs("/nonexistent".as_ref(), &[&["verify-draw"], arguments].concat());
     command.env("no_proxy", "*");
