@@ -15,6 +15,10 @@ test("three shoppers enter a draw, one wins, and all can see why", async ({ open
   await merchant.getByLabel("Closes").fill("2999-01-01T10:00");
   await merchant.getByRole("button", { name: "Publish" }).click();
   const drop = await merchant.locator(".url").innerText();
+  // This site has texts and no mail server, so the form chose phone numbers. These shoppers have addresses.
+  const made = `/api/v1${new URL(merchant.url()).pathname}`;
+  expect(await (await merchant.request.get(made)).json()).toMatchObject({ who: "phone", verified_only: false });
+  await expect(await merchant.request.patch(made, { data: { who: "email" } })).toBeOK();
 
   const shoppers = [await verified(await open(phone)), await verified(await open(phone)), await verified(await open(phone))];
   const visitor = await open(phone);

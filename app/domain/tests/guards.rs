@@ -1,15 +1,6 @@
-//! Tests of what guards are stored as, and of what shoppers are told about them.
+//! Tests of what shoppers are told about guards.
 
 use dibs_domain::{draw::Allocation, guards::Guards, who::Who};
-use serde_json::json;
-
-#[test]
-fn guards_from_before_there_was_a_who_are_read_and_hashed_as_they_were() {
-    let stored = json!({ "verified_only": true, "proof_of_work": false });
-    let guards = Guards::new(None, None, Some(true), None);
-    assert_eq!(json!(guards), stored);
-    assert_eq!(serde_json::from_value(stored).ok(), Some(guards));
-}
 
 #[test]
 fn shoppers_are_told_each_requirement_once() {

@@ -16,16 +16,17 @@ impl RequestContext {
     /// Returns what would keep a crowd from proving who they are, if anything would.
     pub fn crowd_warning(&self, Crowd { guards, people, opens_at }: Crowd) -> Option<String> {
         let (language, notify) = (self.language, &self.engine().notify);
-        if guards.who == Who::Phone && !texts::is_set_up(notify) {
-            return Some(language.say("who-no-texts"));
-        }
-        if !mail::is_set_up(notify) {
-            return guards.needs_email().then(|| language.say("who-no-mail"));
-        }
-        if !guards.needs_email() && guards.who != Who::Members {
-            return None;
-        }
-        let (wait, now) = (mail::time_to_send(notify, people), self.engine().now());
+        let has_mail = mail::is_set_up(notify);
+        let wait = match guards.who {
+            _ if guards.needs_email() && !has_mail => return Some(language.say("who-no-mail")),
+            Who::Phone if !texts::is_set_up(notify) => return Some(language.say("who-no-texts")),
+            Who::Phone => texts::time_to_send(notify, people),
+            who if has_mail && (guards.needs_email() || who == Who::Members) => {
+                mail::time_to_send(notify, people)
+            }
+            _ => return None,
+        };
+        let now = self.engine().now();
         let left = opens_at.filter(|time| *time > now).map(|time| time.duration_since(now));
         let key = match left {
             _ if wait > CODE_LIFETIME => "who-codes-expire",

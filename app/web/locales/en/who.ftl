@@ -32,8 +32,8 @@ who-with-email = { $who }, with a confirmed email
 
 who-no-mail = This site can’t send email, so people can’t get a code. Only those whose address is already verified can take part.
 who-no-texts = This site can’t send texts, so people can’t get a code. Only those whose number is already verified can take part.
-who-codes-expire = If { $people } people ask for a code at once, emailing them all takes about { $wait }, and a code lasts only { $lifetime }. Share the link early so that people sign in ahead, or ask whoever runs this site to send mail faster.
-who-codes-late = If { $people } people ask for a code now, emailing them all takes about { $wait }, and it opens sooner than that. Open it later, so that nobody is still waiting for a code.
+who-codes-expire = If { $people } people ask for a code at once, sending them all takes about { $wait }, and a code lasts only { $lifetime }. Share the link early so that people sign in ahead, or ask whoever runs this site to send them faster.
+who-codes-late = If { $people } people ask for a code now, sending them all takes about { $wait }, and it opens sooner than that. Open it later, so that nobody is still waiting for a code.
 
 guard-who-anyone = No account needed
 guard-who-account = For people with an account

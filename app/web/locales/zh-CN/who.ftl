@@ -32,8 +32,8 @@ who-with-email = { $who }，且须验证邮箱
 
 who-no-mail = 本站无法发送邮件，顾客收不到验证码，只有已验证过邮箱的顾客能参加。
 who-no-texts = 本站无法发送短信，顾客收不到验证码，只有已验证过手机号的顾客能参加。
-who-codes-expire = 如果 { $people } 人同时获取验证码，邮件全部发完约需 { $wait }，而验证码只在 { $lifetime }内有效。请尽早分享链接，让顾客提前登录，或请本站管理员提高发信速度。
-who-codes-late = 如果 { $people } 人现在获取验证码，邮件全部发完约需 { $wait }，赶不上开始时间。建议推迟开始，免得有人还在等验证码。
+who-codes-expire = 如果 { $people } 人同时获取验证码，全部发完约需 { $wait }，而验证码只在 { $lifetime }内有效。请尽早分享链接，让顾客提前登录，或请本站管理员提高发送速度。
+who-codes-late = 如果 { $people } 人现在获取验证码，全部发完约需 { $wait }，赶不上开始时间。建议推迟开始，免得有人还在等验证码。
 
 guard-who-anyone = 无需账号即可参加
 guard-who-account = 仅限已有账号的顾客

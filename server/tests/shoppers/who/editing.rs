@@ -1,5 +1,6 @@
 //! Tests of how `who` is set, changed and copied through the API.
 
+use dibs_domain::guards::Guards;
 use serde_json::{Value, json};
 
 use super::ListUnderTest;
@@ -8,6 +9,14 @@ use crate::support::{Answer, App, in_minutes};
 fn guards(answer: Answer) -> Value {
     assert!(answer.status < 300, "{}", answer.text);
     json!([answer.json["who"], answer.json["member_list_id"], answer.json["verified_only"]])
+}
+
+#[test]
+fn guards_from_before_there_was_a_who_are_read_and_hashed_as_they_were() {
+    let stored = json!({ "verified_only": true, "proof_of_work": false });
+    let guards = Guards::new(None, None, Some(true), None);
+    assert_eq!(json!(guards), stored);
+    assert_eq!(serde_json::from_value(stored).ok(), Some(guards));
 }
 
 #[tokio::test]

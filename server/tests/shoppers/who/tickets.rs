@@ -10,7 +10,7 @@ const PHONE: &str = "phone:+12025550142";
 
 #[tokio::test]
 async fn each_kind_of_shopper_gets_a_ticket_or_is_told_what_they_need() {
-    let app = App::start().await.with_workers();
+    let app = App::start().await;
     let (shop, by_email) = (app.shop().await, app.shopper().await);
     let guest = app.visitor().post("/guests", json!({})).await.expect(201).cookie();
     let email = format!("email:{}", app.email_of(&by_email).await);
@@ -61,7 +61,7 @@ async fn each_kind_of_shopper_gets_a_ticket_or_is_told_what_they_need() {
 
 #[tokio::test]
 async fn a_member_is_known_by_the_exact_current_address_and_only_on_that_list() {
-    let app = App::start().await.with_workers();
+    let app = App::start().await;
     let (shop, other_node) = (app.shop().await, app.node(0).await);
     let kai = app.sign_in_by_code(&app.visitor(), "email:kai@x.example").await;
     let gold = ListUnderTest::new(&shop, &["email:kai+1@x.example"]).await;
