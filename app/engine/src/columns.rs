@@ -2,12 +2,18 @@
 
 use anyhow::{Context, anyhow};
 use dibs_domain::{
-    account::AccountKind, former_zones::FormerZones, holder::Holder, id::ShopId, locale::Locale,
-    reference::Reference, shop,
+    account::AccountKind,
+    former_zones::FormerZones,
+    guards::Guards,
+    holder::Holder,
+    id::{MemberListId, ShopId},
+    locale::Locale,
+    reference::Reference,
+    shop,
 };
 use dibs_infra::{Result, db::Columns};
 use jiff::tz::TimeZone;
-use sqlx::mysql::MySqlRow;
+use sqlx::{Row, mysql::MySqlRow};
 
 /// Adds readers for references, languages, time zones, holders and kinds of account to [`Columns`].
 pub trait DomainColumns: Columns {
@@ -58,6 +64,16 @@ pub const ACCOUNT_NAME: &str = "CAST(CASE \
     (SELECT own.email FROM verified_emails own WHERE own.account_id = accounts.id AND own.email = accounts.email), \
     accounts.phone, accounts.username) \
     ELSE COALESCE(accounts.customer, accounts.username) END AS BINARY)";
+
+/// Reads the guards from a row of `templates` or `flash_sales`.
+pub fn guards(row: &MySqlRow) -> Result<Guards> {
+    Ok(Guards {
+        who: row.word("who")?,
+        member_list: row.maybe_id("member_list_id", MemberListId)?,
+        verified_only: row.try_get("verified_only")?,
+        proof_of_work: row.try_get("proof_of_work")?,
+    })
+}
 
 /// In the dashboard's sums, this `branch_id` stands for what happened at no branch.
 pub const NO_BRANCH: u64 = 0;

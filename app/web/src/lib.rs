@@ -24,6 +24,7 @@ mod short_links;
 pub mod sign_in_links;
 mod site;
 mod upload;
+mod who_warnings;
 mod wording;
 
 pub use branch_upload::PastedBranches;

@@ -5,6 +5,7 @@ mod coupons;
 mod dashboard;
 mod draws;
 mod goods;
+mod guards;
 mod login_codes;
 mod mailings;
 mod people;

@@ -12,8 +12,8 @@ use dibs_infra::{
 use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
 use super::{
-    accounts, coupons::CHECKS, dashboard, draws, goods, login_codes, mailings, people, redemptions,
-    shops, staff,
+    accounts, coupons::CHECKS, dashboard, draws, goods, guards, login_codes, mailings, people,
+    redemptions, shops, staff,
 };
 use crate::{
     identity::operator,
@@ -35,6 +35,7 @@ const ALL_CHECKS: &[&[&str]] = &[
     redemptions::CHECKS,
     goods::CHECKS,
     people::CHECKS,
+    guards::CHECKS,
     staff::CHECKS,
     dashboard::CHECKS,
 ];
