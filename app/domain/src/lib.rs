@@ -47,6 +47,7 @@ pub mod template;
 pub mod template_form;
 mod template_form_choices;
 pub mod text;
+pub mod text_kind;
 pub mod till;
 pub mod who;
 pub mod zhe;

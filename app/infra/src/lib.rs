@@ -1,5 +1,5 @@
 //! What the engine's features are built on: MySQL, Redis, transactions, jobs, batching, caches,
-//! files, ids, the clock, and outgoing mail and HTTP. Nothing here knows any business rule.
+//! files, ids, the clock, and outgoing mail, texts and HTTP. Nothing here knows any business rule.
 
 pub mod alerts;
 pub mod background;
@@ -11,6 +11,7 @@ mod connections;
 pub mod db;
 mod error;
 pub mod files;
+mod folder;
 pub mod http_client;
 pub mod idempotency;
 pub mod ids;
@@ -21,6 +22,7 @@ pub mod locks;
 mod logo_ground;
 pub mod mailer;
 pub mod migrate;
+mod pace;
 mod paging;
 pub mod passwords;
 pub mod pictures;
@@ -32,6 +34,7 @@ pub mod seal;
 pub mod secret;
 pub mod settings;
 mod side_runtime;
+pub mod sms;
 pub mod sql;
 
 /// Makes an `async fn` return a boxed future, so that it is compiled once, where it is defined.

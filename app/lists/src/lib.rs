@@ -6,6 +6,7 @@ mod faults;
 mod formats;
 mod layout;
 mod line;
+mod mobiles;
 mod name_column;
 pub mod names;
 mod person;
@@ -18,6 +19,7 @@ mod totals;
 mod write;
 
 pub use faults::{Fault, Unreadable};
+pub use mobiles::{count_mobiles, mobile_country};
 pub use phone::calling_code;
 pub use read::read;
 pub use recipient::Recipient;

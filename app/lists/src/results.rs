@@ -1,7 +1,7 @@
 //! What a merchant chooses for a reading, and what comes of it. These are stored as JSON, so a
 //! field that is added needs a default.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use std::ops::Not;
 
@@ -40,6 +40,9 @@ pub struct DetectedLayout {
     pub opted_out: u32,
     /// The first rows of those of them who refused only on a later row.
     pub opted_out_later: BTreeSet<u32>,
+    /// The number of recipients in each country who are mobile numbers, and whose own row does not
+    /// refuse texts. The reader's caller sets this, with [`crate::count_mobiles`].
+    pub mobiles: BTreeMap<String, u32>,
 }
 
 impl DetectedLayout {
@@ -48,9 +51,15 @@ impl DetectedLayout {
         row.is_opted_out || self.opted_out_later.contains(&row.number)
     }
 
+    /// Counts the recipients who could be texted, if texts may go to these countries.
+    pub fn mobiles_in(&self, countries: &[String]) -> u32 {
+        self.mobiles.iter().filter(|(country, _)| countries.contains(country)).map(|it| it.1).sum()
+    }
+
     /// Returns the counts alone, without anything that the file says.
     pub fn counts_only(&self) -> Self {
-        Self { hidden_rows: self.hidden_rows, opted_out: self.opted_out, ..Self::default() }
+        let (hidden_rows, opted_out) = (self.hidden_rows, self.opted_out);
+        Self { hidden_rows, opted_out, mobiles: self.mobiles.clone(), ..Self::default() }
     }
 }
 

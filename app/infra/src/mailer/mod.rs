@@ -1,7 +1,6 @@
 //! Sends mail by SMTP at a set rate, or with no server, writes it to a folder.
 
 mod message;
-mod pace;
 mod replies;
 mod server;
 mod smtp;
@@ -10,14 +9,14 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::Context;
 use futures_util::future::BoxFuture;
-use lettre::{Message, message::Mailbox};
+use lettre::message::Mailbox;
 
 pub use self::{
     message::Mail,
     replies::{Outcome, without_addresses},
 };
-use self::{pace::Pace, server::Server, smtp::Client};
-use crate::{Error, Result, jobs::Throttle};
+use self::{server::Server, smtp::Client};
+use crate::{Result, folder, jobs::Throttle, pace::Pace};
 
 #[derive(Clone)]
 pub struct MailOptions {
@@ -80,8 +79,8 @@ impl Mailer {
             Err(error) => return Ok(Outcome::Refused(format!("{error:#}"))),
         };
         let Some(smtp) = &self.smtp else {
-            let path = self.folder.join(format!("{id}.eml"));
-            return self.write(&message, path).await.map(|()| Outcome::Sent);
+            let (name, content) = (format!("{id}.eml"), message.formatted());
+            return folder::write(&self.folder, &name, content).await.map(|()| Outcome::Sent);
         };
         self.pace.take_turn().await;
         let outcome = smtp.send(&id, &message).await;
@@ -91,14 +90,6 @@ impl Mailer {
             Outcome::Refused(_) | Outcome::Deferred(_) => {}
         }
         Ok(outcome)
-    }
-
-    async fn write(&self, message: &Message, path: PathBuf) -> Result<()> {
-        // Mails hold links that sign people in, and nobody should see half of one.
-        tokio::fs::DirBuilder::new().recursive(true).mode(0o700).create(&self.folder).await?;
-        let draft = tempfile::NamedTempFile::new_in(&self.folder)?;
-        tokio::fs::write(&draft, message.formatted()).await?;
-        draft.persist(path).map(drop).map_err(Error::failed)
     }
 }
 

@@ -1,5 +1,5 @@
-//! When this node may send its next mail: the rate limit, and the pause while the server will not
-//! accept the sender.
+//! When this node may send its next mail or text: the rate limit, and the pause while the server
+//! will not accept the sender.
 
 use std::{
     sync::{Mutex, MutexGuard, PoisonError},
@@ -8,19 +8,19 @@ use std::{
 
 use tokio::time::{Instant, sleep_until};
 
-/// A pause doubles from this up to `LONGEST_PAUSE`, for as long as the mail that follows it fails.
+/// A pause doubles from this up to `LONGEST_PAUSE`, for as long as the next message fails.
 const FIRST_PAUSE: Duration = Duration::from_secs(2);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
 pub struct Pace {
-    /// The least time between two mails.
+    /// The least time between two messages.
     pub gap: Duration,
     state: Mutex<State>,
 }
 
 struct State {
     next_turn: Instant,
-    /// The latest pause's length and its end. It is kept after that end, until a mail gets through.
+    /// The latest pause's length and its end. It is kept after that end, until a message gets through.
     pause: Option<(Duration, Instant)>,
 }
 
@@ -29,7 +29,7 @@ impl Pace {
         Self { gap, state: Mutex::new(State { next_turn: Instant::now(), pause: None }) }
     }
 
-    /// Waits until a mail could go at once. It reserves nothing.
+    /// Waits until a message could go at once. It reserves nothing.
     pub async fn ready(&self) {
         while let Some(time) = self.held_until() {
             sleep_until(time).await;
@@ -47,7 +47,7 @@ impl Pace {
         sleep_until(turn).await;
     }
 
-    /// Starts a pause. Mails that were in flight together make only one.
+    /// Starts a pause. Messages that were in flight together make only one.
     pub fn back_off(&self) {
         let (mut state, now) = (self.state(), Instant::now());
         let length = match state.pause {
