@@ -10,6 +10,7 @@ export default async function serve(): Promise<() => Promise<void>> {
   const folder = await mkdtemp(join(tmpdir(), "dibs-"));
   const settings = ["--listen", "127.0.0.1:0", "--data-dir", folder, "--open-shops", "true"];
   const dibs = spawn(process.env.DIBS_BINARY ?? "../target/debug/dibs", ["serve", ...settings], {
+    env: { ...process.env, DIBS_SMS_URL: "file:" },
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exited = once(dibs, "exit");

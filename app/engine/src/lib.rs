@@ -49,6 +49,7 @@ pub use dibs_infra::{
     migrate::check as check_schema,
     redis::RedisConfig,
     secret::Secret,
+    sms::{SmsLimits, SmsOptions},
     unless_damaged,
 };
 

@@ -12,13 +12,13 @@ use dibs_engine::{
     draws::{DrawMail, EntryStatus, OwnEntry, Prize},
     identity::AccountMail,
     localizer::Localizer,
-    notify::mail::MailText,
+    notify::{mail::MailText, texts::Wording},
     ops::AlertMail,
     reminders::{Opening, ReminderMail},
     series::SeriesMail,
 };
 
-use crate::{Language, Texts, campaign_path, claimable_path, mail_html::HtmlMail};
+use crate::{Language, Texts, campaign_path, claimable_path, mail_html::HtmlMail, sms};
 
 type Values = Vec<(&'static str, String)>;
 
@@ -66,6 +66,10 @@ impl CouponMail for Texts {
         )
     }
 
+    fn coupon_text(&self, locale: Locale, coupon: &CouponDetails, unsubscribe: &str) -> Wording {
+        sms::coupon(self, Language(locale), coupon, unsubscribe)
+    }
+
     fn unsubscribe_link(&self, token: &str) -> String {
         format!("{}/unsubscribe/{token}", self.public_url)
     }
@@ -75,6 +79,10 @@ impl DrawMail for Texts {
     fn draw_result(&self, locale: Locale, prize: &Prize, entry: &OwnEntry) -> MailText {
         let (key, values) = self.draw_values(Language(locale), prize, entry);
         self.write(locale, Some(&prize.shop), key, values)
+    }
+
+    fn draw_result_text(&self, locale: Locale, prize: &Prize, entry: &OwnEntry) -> Wording {
+        sms::draw_result(self, Language(locale), prize, entry)
     }
 }
 
@@ -107,6 +115,10 @@ impl ReminderMail for Texts {
             if *allocation == Allocation::Draw { "draw-reminder" } else { "reminder" },
             values,
         )
+    }
+
+    fn reminder_text(&self, locale: Locale, opening: &Opening) -> Wording {
+        sms::reminder(self, Language(locale), opening)
     }
 }
 

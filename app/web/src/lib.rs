@@ -19,6 +19,7 @@ mod problem;
 pub mod sessions;
 mod short_links;
 mod site;
+mod sms;
 mod upload;
 mod wording;
 

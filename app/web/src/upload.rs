@@ -36,8 +36,8 @@ const MAX_BODY_BYTES: u64 = MAX_FILE_BYTES + (64 << 10);
 pub(crate) const MAX_PICTURE_BYTES: usize = 20 << 20;
 const MAX_FIELD_BYTES: usize = 1_000;
 const MAX_SILENCE: Duration = Duration::from_secs(60);
-const FIELDS: [&str; 8] =
-    ["template_id", "send_at", "notify", "draft", "sheet", "column", "skip_hidden", "once"];
+const FIELDS: [&str; 9] =
+    ["template_id", "send_at", "notify", "text", "draft", "sheet", "column", "skip_hidden", "once"];
 
 /// Limits the uploads in progress in this process, since each can have a file on disk.
 pub(crate) static PLACES: Semaphore = Semaphore::const_new(16);
@@ -96,6 +96,7 @@ impl RequestContext {
             version: None,
             send_at: field("send_at").map(str::to_owned),
             notify: yes(field("notify")).at("notify")?,
+            text: yes(field("text")).at("text")?,
         };
         let upload = Upload {
             template: template.parse().map_err(|_| Code::NotFound)?,

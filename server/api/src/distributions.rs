@@ -1,9 +1,13 @@
 //! API routes for distributions, which send a template to a list.
 
 use axum::{extract::Request, response::Response};
-use dibs_domain::id::{DistributionId, TemplateId};
+use dibs_domain::{
+    id::{DistributionId, TemplateId},
+    text_kind::TextKind,
+};
 use dibs_engine::{
     distributions::{self, RowFailure, Sending, codes},
+    notify::texts,
     shops::ManagerAuth,
 };
 use dibs_web::{Failure, Item, RequestContext};
@@ -56,6 +60,9 @@ struct Distribution {
     revoked: u32,
     revoking: bool,
     notify: bool,
+    text: bool,
+    /// The most texts that `text` sends: one for each mobile number in a country that may be texted.
+    texts: u32,
     send_at: Option<Timestamp>,
     /// Why the file was refused as a whole.
     error: Option<FileError>,
@@ -75,6 +82,8 @@ struct ListUpload {
     file: String,
     send_at: Option<String>,
     notify: Option<bool>,
+    /// Text each row that names a mobile number its coupon.
+    text: Option<bool>,
     /// Read it, but send nothing yet.
     draft: Option<bool>,
     /// From 1.
@@ -91,7 +100,7 @@ struct CodeCount {
 }
 
 impl Distribution {
-    fn of(cx: &RequestContext, it: distributions::Distribution) -> Self {
+    fn of(cx: &RequestContext, it: distributions::Distribution, countries: &[String]) -> Self {
         let error =
             |why| FileError { cause: <&str>::from(why), detail: cx.language.unreadable(why) };
         Self {
@@ -110,6 +119,8 @@ impl Distribution {
             revoked: it.revoked,
             revoking: it.is_being_recalled(),
             notify: it.notify,
+            text: it.is_texted,
+            texts: it.survey.mobiles_in(countries),
             send_at: it.send_at,
             error: it.unreadable.as_ref().map(error),
             file_name: it.file_name,
@@ -122,10 +133,9 @@ async fn current(
     auth: &ManagerAuth,
     id: DistributionId,
 ) -> Answer<Distribution> {
-    answer::ok(Distribution::of(
-        cx,
-        distributions::get(&cx.engine().distributions, auth, id).await?,
-    ))
+    let it = distributions::get(&cx.engine().distributions, auth, id).await?;
+    let countries = texts::countries(&cx.engine().notify, TextKind::Coupon).await?;
+    answer::ok(Distribution::of(cx, it, &countries))
 }
 
 /// Send a template to a list
@@ -161,10 +171,11 @@ async fn list_distributions(
     Manager(auth): Manager,
     Paging(page): Paging,
 ) -> Answer<List<Distribution>> {
+    let countries = texts::countries(&cx.engine().notify, TextKind::Coupon).await?;
     answer::list(
         distributions::list(&cx.engine().distributions, &auth, page)
             .await?
-            .map(|it| Distribution::of(&cx, it)),
+            .map(|it| Distribution::of(&cx, it, &countries)),
     )
 }
 

@@ -25,6 +25,7 @@ mod sales;
 mod series;
 mod shops;
 mod short_links;
+mod sms_callback;
 mod staff;
 mod templates;
 
@@ -36,7 +37,7 @@ pub use self::request::bearer;
 
 pub fn routes() -> Router<Site> {
     let (router, described) = operations().split_for_parts();
-    router.merge(document::routes(document::complete(&described)))
+    router.merge(document::routes(document::complete(&described))).merge(sms_callback::routes())
 }
 
 /// Returns the OpenAPI document that [`routes`] serves.

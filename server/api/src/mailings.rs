@@ -1,4 +1,4 @@
-//! API routes that say what became of a shop's mail.
+//! API routes that say what became of a shop's mail and texts.
 
 use dibs_domain::{
     holder::Holder,
@@ -32,7 +32,7 @@ pub fn routes() -> Routes {
 struct Mailing {
     #[serde(flatten)]
     counts: Counts,
-    /// Messages are waiting, and the mail server is taking none.
+    /// Messages are waiting, and the mail server or the provider of texts is taking none.
     paused: bool,
 }
 
@@ -40,16 +40,17 @@ struct Mailing {
 struct UnsentMessage {
     recipient: Holder,
     cause: Cause,
-    /// The mail server's words, if it refused.
+    /// The words of the mail server or the provider, if it refused.
     reply: String,
 }
 
 async fn current(cx: &RequestContext, auth: &ManagerAuth, id: MailingId) -> Answer<Mailing> {
     let mailing = mailings::get(&cx.engine().reports, auth, id).await?;
-    answer::ok(Mailing { counts: mailing.counts.unwrap_or_default(), paused: mailing.is_paused })
+    let paused = mailing.paused.mail || mailing.paused.texts;
+    answer::ok(Mailing { counts: mailing.counts.unwrap_or_default(), paused })
 }
 
-/// The mail about the distribution, template or flash sale that has this id
+/// The mail and texts about the distribution, template or flash sale that has this id
 #[utoipa::path(get, path = "/shops/{shop}/mailings/{id}", responses((status = 200, body = Mailing)))]
 async fn get_mailing(
     cx: RequestContext,
@@ -75,7 +76,7 @@ async fn list_unsent(
     }))
 }
 
-/// Send no more of a distribution's mail; its coupons stay valid
+/// Send no more of a distribution's mail or texts; its coupons stay valid
 #[utoipa::path(post, path = "/shops/{shop}/distributions/{id}/stop-mail", responses((status = 200, body = Mailing)))]
 async fn stop_mail(
     cx: RequestContext,

@@ -2,6 +2,7 @@
 
 pub mod advice;
 pub mod limits;
+mod sms;
 mod values;
 
 use std::{net::SocketAddr, path::PathBuf};
@@ -111,6 +112,9 @@ pub struct Config {
     #[command(flatten)]
     pub limits: limits::LimitsConfig,
 
+    #[command(flatten)]
+    sms: sms::SmsConfig,
+
     #[arg(skip)]
     pub alerts: Alerts,
 }
@@ -152,6 +156,7 @@ impl Config {
             open_shops: self.open_shops,
             clock: Clock::wrong_by(SignedDuration::from_secs(self.clock_error.into())),
             mail: self.mail()?,
+            sms: self.sms.options(self.data_dir()?.path().join("sms"), self.public_url.as_deref()),
             alerts: self.alerts.clone(),
             alert_email: self.alert_email.clone(),
             webhook_networks: self.webhook_networks.clone().unwrap_or_default().0,

@@ -11,6 +11,7 @@ mod lists;
 mod receiver;
 mod shop;
 mod smtp;
+mod texts;
 mod tls;
 
 use std::{path::PathBuf, time::Duration};
@@ -75,6 +76,7 @@ impl App {
                 per_second: 1_000.0,
                 timeout: Duration::from_secs(600),
             },
+            sms: texts::options(&sockets.join(format!("{name}-sms"))),
             alerts: Default::default(),
             alert_email: None,
             webhook_networks: Vec::new(),

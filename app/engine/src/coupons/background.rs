@@ -9,9 +9,12 @@ use super::{
     expiry,
     jobs::{MailCoupon, MailExpiry},
     mail::{self, CouponMail},
-    wallet,
+    texting, wallet,
 };
-use crate::{identity::FillWallet, notify::messages};
+use crate::{
+    identity::FillWallet,
+    notify::messages::{self, ByText},
+};
 
 const EXPIRY_CHECK_EVERY: Duration = Duration::from_secs(1);
 
@@ -23,6 +26,14 @@ pub fn register(registry: &mut Registry, cx: &Arc<CouponsContext>, texts: Arc<dy
         writing,
         |(cx, texts), MailCoupon { coupon }| async move {
             mail::draft(&cx, &*texts, coupon, false).await
+        },
+    );
+    messages::handle(
+        registry,
+        &cx.notify,
+        writing,
+        |(cx, texts), ByText(MailCoupon { coupon })| async move {
+            texting::draft(&cx, &*texts, coupon).await
         },
     );
     messages::handle(

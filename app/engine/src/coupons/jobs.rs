@@ -4,7 +4,7 @@ use dibs_domain::id::{Campaign, CouponId};
 use dibs_infra::jobs::{Job, Queue};
 use serde::{Deserialize, Serialize};
 
-use crate::notify::messages::{self, Message};
+use crate::notify::messages::{self, Message, Textable};
 
 /// Mails a coupon that was sent to a list or given to one person.
 #[derive(Serialize, Deserialize)]
@@ -15,6 +15,11 @@ pub struct MailCoupon {
 impl Message for MailCoupon {
     const KIND: &str = "mail_coupon";
     const PRIORITY: Queue = messages::BULK;
+}
+
+impl Textable for MailCoupon {
+    const TEXT_KIND: &str = "text_coupon";
+    const TEXT_PRIORITY: Queue = messages::BULK_TEXT;
 }
 
 /// Tells the holder of a coupon that it will soon expire.

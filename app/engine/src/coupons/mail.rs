@@ -11,13 +11,14 @@ use crate::{
     notify::{
         mail::MailText,
         messages::{Cause, Draft},
+        texts::Wording,
         unsubscribes,
     },
 };
 
-/// How long a mail waits before its next try while the shop is suspended. Other jobs wait less, but
+/// How long a message waits before its next try while the shop is suspended. Other jobs wait less, but
 /// a list may have queued a million of these.
-const SUSPENDED_RETRY_DELAY: Duration = Duration::from_secs(3 * 60 * 60);
+pub(super) const SUSPENDED_RETRY_DELAY: Duration = Duration::from_secs(3 * 60 * 60);
 
 /// Drafts the mail that tells a coupon's holder that it was sent, or with `is_expiring`, that it
 /// will soon expire.
@@ -64,7 +65,7 @@ pub async fn draft(
     Ok(Draft::Mail(recipient, mail.into()))
 }
 
-/// Writes the mails about a coupon.
+/// Writes the mails and the text about a coupon.
 pub trait CouponMail: Send + Sync {
     /// Writes that a coupon was sent, or with `is_expiring`, that it will soon expire.
     fn coupon(
@@ -74,6 +75,13 @@ pub trait CouponMail: Send + Sync {
         is_expiring: bool,
         unsubscribe_link: &str,
     ) -> MailText;
+    /// Writes the text that a coupon was sent.
+    fn coupon_text(
+        &self,
+        language: Locale,
+        coupon: &CouponDetails,
+        unsubscribe_link: &str,
+    ) -> Wording;
     /// Returns the address of the page that unsubscribes with this token.
     fn unsubscribe_link(&self, token: &str) -> String;
 }

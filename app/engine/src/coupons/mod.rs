@@ -18,6 +18,7 @@ mod revoking;
 mod scheduled_lists;
 mod store;
 pub mod templates;
+mod texting;
 pub mod wallet;
 
 pub(crate) use self::{
@@ -34,6 +35,7 @@ pub(crate) use self::{
         spending::{CheckoutLock, by_codes_or_ids, lock_checkout, save_states},
         wallets::release_from_wallet,
     },
+    texting::can_be_texted,
 };
 pub use self::{
     direct::{Gift, issue},

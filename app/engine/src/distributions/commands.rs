@@ -22,7 +22,7 @@ use super::{
     store::{self, batches},
 };
 use crate::{
-    coupons::templates,
+    coupons::{self, templates},
     shops::{
         ManagerAuth,
         activity::{self, Event},
@@ -39,6 +39,9 @@ pub struct Sending {
     /// Empty for now. A time that passed a minute ago or more is refused.
     pub send_at: Option<String>,
     pub notify: bool,
+    /// Texts each row that names a mobile number its coupon.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub text: bool,
     /// The [`Distribution::version`] that a preview showed.
     #[serde(skip)]
     pub version: Option<String>,
@@ -59,6 +62,9 @@ pub async fn prepare(
     let send_at = send_at.transpose().at("send_at")?;
     if send_at.is_some_and(|time| time + STILL_NOW <= cx.infra.now()) {
         return Err(Reason::InThePast.at("send_at").into());
+    }
+    if sending.is_some_and(|sending| sending.text) && !coupons::can_be_texted(&cx.coupons) {
+        return Err(Reason::NoTexts.at("text").into());
     }
     let refuse = |reason| Err(Code::Conflict.because(reason).at("template_id").into());
     match (template.state, template.spec.audience) {
@@ -114,6 +120,7 @@ pub async fn send(
                 versions::check(sending.version.as_deref(), &distribution.version(), true)?;
                 (distribution.state, distribution.send_at, distribution.notify) =
                     (State::Sending, send_at?, sending.notify);
+                distribution.is_texted = sending.text;
                 Ok(true)
             }
             State::Sending | State::Done => Ok(false),

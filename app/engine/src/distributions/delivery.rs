@@ -1,6 +1,6 @@
 //! The job that turns a distribution's batches into coupons and failures.
 //!
-//! A batch's coupons, failures, mails and the distribution's progress commit together, under the
+//! A batch's coupons, failures, messages and the distribution's progress commit together, under the
 //! distribution's lock. So any number of workers may run this, or die in it, at any moment.
 
 use std::time::{Duration, Instant};
@@ -27,7 +27,7 @@ use crate::{
         self, MailCoupon, Source,
         issuing::{ExtraLookup, Issuing},
     },
-    notify::messages::{self, Mailing},
+    notify::messages::{self, ByText, Mailing},
     shops,
 };
 
@@ -104,7 +104,7 @@ async fn deliver(
     }
 
     let (mut failed, mut mails) = (Vec::new(), Vec::new());
-    let mut opted_out = Vec::new();
+    let (mut opted_out, mut texts) = (Vec::new(), Vec::new());
     for ((row, holder), coupon) in batch.rows.iter().zip(holders).zip(ids.into_iter().map(CouponId))
     {
         let outcome = holder.and_then(|holder| {
@@ -126,6 +126,9 @@ async fn deliver(
             Ok(Holder::Email(_) | Holder::Account(_)) if distribution.notify => {
                 mails.push(MailCoupon { coupon })
             }
+            Ok(Holder::Phone(_)) if distribution.is_texted => {
+                texts.push(ByText(MailCoupon { coupon }))
+            }
             Ok(_) => {}
             Err(code) => failed.push(RowFailure::new(row, code)),
         }
@@ -141,5 +144,7 @@ async fn deliver(
     distribution.failed += failed.len() as u32;
     distribution.done_to_row = batch.last_row;
     store::save(tx, distribution).await?;
-    messages::queue(tx, Mailing::about(distribution.id.0, distribution.shop), mails).await
+    let mailing = Mailing::about(distribution.id.0, distribution.shop);
+    messages::queue(tx, mailing, mails).await?;
+    messages::queue(tx, mailing, texts).await
 }

@@ -34,6 +34,8 @@ pub struct Distribution {
     pub state: State,
     /// Whether recipients are mailed their coupons.
     pub notify: bool,
+    /// Whether recipients who are phone numbers are texted theirs.
+    pub is_texted: bool,
     /// The sheet and column that the merchant chose to read.
     pub choice: Choice,
     /// The sheets, headings and columns that the reader found in the file.
@@ -84,6 +86,7 @@ impl Distribution {
             file_name: String::new(),
             state: State::Draft,
             notify: false,
+            is_texted: false,
             choice: Choice::default(),
             survey: DetectedLayout::default(),
             unreadable: None,

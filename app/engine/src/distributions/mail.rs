@@ -1,4 +1,4 @@
-//! Stops a list's remaining mail.
+//! Stops a list's remaining mail and texts.
 
 use dibs_domain::id::{DistributionId, MailingId};
 use dibs_infra::{Result, boxed};
@@ -12,8 +12,8 @@ use crate::{
     },
 };
 
-/// Sends no more of a list's mail. Its coupons stay valid, and the rest of them are still issued.
-/// Asking again changes nothing.
+/// Sends no more of a list's mail or texts. Its coupons stay valid, and the rest of them are still
+/// issued. Asking again changes nothing.
 #[boxed]
 pub async fn stop_mail(
     cx: &DistributionsContext,

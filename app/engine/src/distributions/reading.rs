@@ -1,6 +1,6 @@
 //! The job that reads a distribution's file into batches.
 
-use std::time::Instant;
+use std::{collections::BTreeMap, time::Instant};
 
 use dibs_domain::id::DistributionId;
 use dibs_infra::{Result, files, jobs::Next};
@@ -20,6 +20,7 @@ use crate::{
 /// under a higher reading number, and writes only while that is still the distribution's. So of
 /// several attempts, only the last counts.
 pub async fn run(cx: &DistributionsContext, id: DistributionId) -> Result<Next> {
+    let mut mobiles = BTreeMap::new();
     let mut tx = cx.infra.db.begin().await?;
     let mut distribution = store::lock(&mut tx, id).await?;
     let Some(file) =
@@ -54,15 +55,18 @@ pub async fn run(cx: &DistributionsContext, id: DistributionId) -> Result<Next> 
                 batches::insert(&mut tx, &current, &rows).await?;
                 store::save(&mut tx, &current).await?;
                 tx.commit().await?;
+                dibs_lists::count_mobiles(&rows, &mut mobiles);
                 cx.infra.bulk_throttle.pause(step_began).await;
             }
             Message::End(survey, unreadable) => {
                 if unreadable.is_some() {
                     current.discard_reading();
+                    mobiles.clear();
                     current.state =
                         if current.state == State::Draft { State::Draft } else { State::Failed };
                 }
                 (current.survey, current.unreadable, current.is_read) = (survey, unreadable, true);
+                current.survey.mobiles = mobiles;
                 progress::save_and_queue_next(&mut tx, &current).await?;
                 if current.is_finished() {
                     progress::announce_end(&mut tx, &current).await?;

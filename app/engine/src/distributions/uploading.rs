@@ -58,6 +58,7 @@ pub async fn create(
         file_name: upload.file_name.chars().filter(|c| !c.is_control()).take(200).collect(),
         state: if upload.sending.is_some() { State::Sending } else { State::Draft },
         notify: upload.sending.as_ref().is_some_and(|sending| sending.notify),
+        is_texted: upload.sending.as_ref().is_some_and(|sending| sending.text),
         choice: upload.choice.clone(),
         send_at,
         ..Distribution::new(DistributionId(id), auth.shop().id, upload.template, cx.infra.now())

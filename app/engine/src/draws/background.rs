@@ -8,11 +8,14 @@ use super::{
     context::DrawsContext,
     drawing,
     jobs::{MailAward, MailEntrant},
-    mail::{self, DrawMail},
+    mail::{self, DrawMail, Notice},
 };
 use crate::{
     draw_state::{self, AdvanceDraw, TellEntrants},
-    notify::{NotifyContext, messages},
+    notify::{
+        NotifyContext,
+        messages::{self, ByText},
+    },
 };
 
 pub fn register(
@@ -28,20 +31,26 @@ pub fn register(
         mail::fan_out(&cx, claimable).await
     });
     let writing = &(cx.clone(), texts);
+    messages::handle(registry, notify, writing, |(cx, texts), job: MailAward| async move {
+        mail::draft(&cx, &*texts, job.claimable, job.entry, Notice::AwardMail).await
+    });
+    messages::handle(registry, notify, writing, |(cx, texts), job: MailEntrant| async move {
+        mail::draft(&cx, &*texts, job.claimable, job.entry, Notice::EntrantMail).await
+    });
     messages::handle(
         registry,
         notify,
         writing,
-        |(cx, texts), MailAward { claimable, entry }| async move {
-            mail::draft(&cx, &*texts, claimable, entry, true).await
+        |(cx, texts), ByText::<MailAward>(job)| async move {
+            mail::draft(&cx, &*texts, job.claimable, job.entry, Notice::AwardText).await
         },
     );
     messages::handle(
         registry,
         notify,
         writing,
-        |(cx, texts), MailEntrant { claimable, entry }| async move {
-            mail::draft(&cx, &*texts, claimable, entry, false).await
+        |(cx, texts), ByText::<MailEntrant>(job)| async move {
+            mail::draft(&cx, &*texts, job.claimable, job.entry, Notice::EntrantText).await
         },
     );
 }

@@ -21,7 +21,7 @@ use dibs_infra::{
 use super::{
     context::DrawsContext,
     jobs::MailAward,
-    mail::mailing_of,
+    mail::{self, mailing_of},
     store::{
         entries::{self, Entry},
         ranks,
@@ -32,7 +32,6 @@ use crate::{
     draw_state::{self, Draw, State, TellEntrants},
     goods::sales,
     identity::accounts,
-    notify::messages,
     shops, stock,
 };
 
@@ -178,9 +177,11 @@ async fn award<S: Claimable>(
         jobs::enqueue(&mut tx, &[TellEntrants { claimable: id }], None).await?;
     }
     draw_state::save(&mut tx, &draw);
-    let mails =
-        Vec::from_iter(awards.iter().map(|(entry, _)| MailAward { claimable: id, entry: *entry }));
-    messages::queue(&mut tx, mailing_of(claimable), mails).await?;
+    // The awards went to the first in line, one each.
+    let served = line.iter().take(awards.len());
+    let told =
+        Vec::from_iter(served.map(|it| (it.account, MailAward { claimable: id, entry: it.id })));
+    mail::queue(cx, &mut tx, mailing_of(claimable), told).await?;
     tx.commit().await?;
 
     Ok(awards.is_empty().then_some(Next::Done))

@@ -4,7 +4,7 @@ use dibs_domain::id::{ClaimableId, EntryId};
 use dibs_infra::jobs::Queue;
 use serde::{Deserialize, Serialize};
 
-use crate::notify::messages::{self, Message};
+use crate::notify::messages::{self, Message, Textable};
 
 /// Tells an entrant whose turn has come what they got.
 #[derive(Serialize, Deserialize)]
@@ -19,6 +19,11 @@ impl Message for MailAward {
     const PRIORITY: Queue = messages::WINNER;
 }
 
+impl Textable for MailAward {
+    const TEXT_KIND: &str = "text_award";
+    const TEXT_PRIORITY: Queue = messages::WINNER_TEXT;
+}
+
 /// Tells an entrant their place in line, or that the draw was cancelled.
 #[derive(Serialize, Deserialize)]
 pub struct MailEntrant {
@@ -30,4 +35,9 @@ pub struct MailEntrant {
 impl Message for MailEntrant {
     const KIND: &str = "mail_entrant";
     const PRIORITY: Queue = messages::BULK;
+}
+
+impl Textable for MailEntrant {
+    const TEXT_KIND: &str = "text_entrant";
+    const TEXT_PRIORITY: Queue = messages::BULK_TEXT;
 }

@@ -1,12 +1,13 @@
-//! Queues and drafts the mail to a draw's entrants.
+//! Queues and drafts the mail and texts to a draw's entrants.
 
 use std::time::Duration;
 
 use dibs_domain::{
-    id::{ClaimableId, EntryId},
+    id::{AccountId, ClaimableId, EntryId},
     locale::Locale,
+    text_kind::TextKind,
 };
-use dibs_infra::{Result, batcher::MAX_BATCH, jobs::Next};
+use dibs_infra::{Result, batcher::MAX_BATCH, db::Tx, jobs::Next};
 
 use super::{
     context::DrawsContext,
@@ -17,14 +18,16 @@ use super::{
 };
 use crate::{
     claims::{Claimable, ClaimableDrop, ClaimableOffer},
-    draw_state, identity,
+    draw_state,
+    identity::{self, texting},
     notify::{
         mail::MailText,
-        messages::{self, Draft, Mailing},
+        messages::{Draft, Mailing, Textable},
+        texts::Wording,
     },
 };
 
-/// Queues the mail for one batch of entrants on each run.
+/// Queues the messages for one batch of entrants on each run.
 pub async fn fan_out(cx: &DrawsContext, id: ClaimableId) -> Result<Next> {
     match id {
         ClaimableId::Drop(_) => queue_batch::<ClaimableDrop>(cx, id).await,
@@ -40,8 +43,11 @@ async fn queue_batch<S: Claimable>(cx: &DrawsContext, id: ClaimableId) -> Result
     let Some(&told_to) = ids.last() else { return Ok(Next::Done) };
     draw.told_to = told_to;
     draw_state::save(&mut tx, &draw);
-    let mails = Vec::from_iter(ids.into_iter().map(|entry| MailEntrant { claimable: id, entry }));
-    messages::queue(&mut tx, mailing_of(&claimable), mails).await?;
+    let found = entries::by_ids(&mut tx, draw.id, &ids).await?;
+    let told = Vec::from_iter(
+        found.iter().map(|it| (it.account, MailEntrant { claimable: id, entry: it.id })),
+    );
+    queue(cx, &mut tx, mailing_of(&claimable), told).await?;
     tx.commit().await.map(|()| Next::Again(Duration::ZERO))
 }
 
@@ -50,15 +56,35 @@ pub fn mailing_of(claimable: &impl Claimable) -> Mailing {
     Mailing::about(claimable.campaign().id(), claimable.shop())
 }
 
-/// Drafts an entrant's result. `is_award` is true for the mail that follows an award, and false
-/// for the one that every entrant is queued. An entrant who has an award gets only the former.
+/// Queues a message for each of these entrants, by whichever channel reaches them.
+pub async fn queue<M: Textable>(
+    cx: &DrawsContext,
+    tx: &mut Tx,
+    mailing: Mailing,
+    addressed: Vec<(AccountId, M)>,
+) -> Result<()> {
+    texting::queue_from_shop(&cx.identity, tx, (mailing, TextKind::Draw), addressed).await
+}
+
+/// Says whether a message follows an award or is the one that every entrant is queued, and how it
+/// goes.
+#[derive(Clone, Copy)]
+pub enum Notice {
+    AwardMail,
+    AwardText,
+    EntrantMail,
+    EntrantText,
+}
+
+/// Drafts an entrant's result. An entrant who has an award gets only the notice of that.
 pub async fn draft(
     cx: &DrawsContext,
     texts: &dyn DrawMail,
     claimable: ClaimableId,
     id: EntryId,
-    is_award: bool,
+    notice: Notice,
 ) -> Result<Draft> {
+    let is_award = matches!(notice, Notice::AwardMail | Notice::AwardText);
     let found = entries::by_ids(&mut *cx.infra.db.conn().await?, claimable.into(), &[id]).await?;
     let Some(entry) = found.first() else { return Ok(Draft::Needless) };
     let own_entry = reads::of_entry(cx, claimable, id).await?;
@@ -73,18 +99,18 @@ pub async fn draft(
         (EntryStatus::Waiting { .. } | EntryStatus::Cancelled, false) => "entry",
         _ => return Ok(Draft::Needless),
     };
-    let prize = reads::prize(cx, claimable).await?;
+    let (prize, id) = (reads::prize(cx, claimable).await?, format!("{kind}-{id}"));
+    if matches!(notice, Notice::AwardText | Notice::EntrantText) {
+        let wording = texts.draw_result_text(entry.language, &prize, &own_entry);
+        let parties = (prize.shop.id, entry.account);
+        return texting::text_from_shop(&cx.identity, id, parties, wording).await;
+    }
     let text = texts.draw_result(entry.language, &prize, &own_entry);
-    identity::mail_from_shop(
-        &cx.identity,
-        format!("{kind}-{id}"),
-        (&prize.shop, entry.account),
-        text,
-    )
-    .await
+    identity::mail_from_shop(&cx.identity, id, (&prize.shop, entry.account), text).await
 }
 
-/// Writes the mail that tells an entrant how they fared.
+/// Writes the mail or the text that tells an entrant how they fared.
 pub trait DrawMail: Send + Sync {
     fn draw_result(&self, language: Locale, prize: &Prize, entry: &OwnEntry) -> MailText;
+    fn draw_result_text(&self, language: Locale, prize: &Prize, entry: &OwnEntry) -> Wording;
 }

@@ -8,7 +8,7 @@ use dibs_domain::{
 };
 use dibs_infra::{
     ConnectionOptions, Connections, cache::LocalCache, http_client::WebhookClient, mailer::Mailer,
-    passwords::PasswordHashers,
+    passwords::PasswordHashers, sms::SmsClient,
 };
 
 use super::options::Options;
@@ -31,6 +31,7 @@ pub struct NodeState {
     pub options: Options,
     pub connections: Connections,
     pub mailer: Arc<Mailer>,
+    pub sms: Arc<SmsClient>,
     pub webhook_client: Arc<WebhookClient>,
     pub password_hashers: Arc<PasswordHashers>,
     pub sessions: Arc<SessionCache>,
@@ -61,6 +62,7 @@ impl NodeState {
         let Connections { requests, batches, .. } = &connections;
         Ok(Self {
             mailer: Arc::new(Mailer::new(&options.mail)?),
+            sms: Arc::new(SmsClient::new(&options.sms)?),
             webhook_client: Arc::new(WebhookClient::new(&options.webhook_networks)),
             password_hashers: Arc::default(),
             sessions: Arc::new(SessionCache::new(requests)),

@@ -5,6 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use dibs_domain::account::Email;
 use dibs_infra::{
     alerts::Alerts, clock::Clock, mailer::MailOptions, redis::RedisConfig, secret::Secret,
+    sms::SmsOptions,
 };
 
 use crate::{
@@ -24,6 +25,7 @@ pub struct Options {
     pub open_shops: bool,
     pub clock: Clock,
     pub mail: MailOptions,
+    pub sms: SmsOptions,
     /// The log in which the process gathers its errors.
     pub alerts: Alerts,
     /// The address that is mailed those errors. Without it, the operators are.

@@ -58,7 +58,7 @@ impl Engine {
         for_batches: Option<Arc<Self>>,
     ) -> Self {
         let (infra, options, batches) = (Arc::new(infra), &node.options, for_batches.as_deref());
-        let notify = NotifyContext::new(&infra, &node.mailer, &node.webhook_client);
+        let notify = NotifyContext::new(&infra, &node.mailer, &node.sms, &node.webhook_client);
         let identity =
             IdentityContext::new(&infra, &notify, &node.password_hashers, &node.sessions);
         let shops = ShopsContext::new(

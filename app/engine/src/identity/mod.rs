@@ -17,6 +17,7 @@ pub mod operator;
 pub mod recovery;
 pub mod rehearsal;
 pub mod sessions;
+pub(crate) mod texting;
 
 pub use self::mail::AccountMail;
 pub(crate) use self::{

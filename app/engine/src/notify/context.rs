@@ -1,14 +1,17 @@
 //! What this feature's functions are given: connections, other features, and its own state.
 
-use std::sync::{Arc, atomic::AtomicBool};
+use std::sync::Arc;
 
-use dibs_infra::{Infra, http_client::WebhookClient, mailer::Mailer};
+use dibs_infra::{Infra, http_client::WebhookClient, mailer::Mailer, sms::SmsClient};
+
+use super::pauses::{self, PauseMark};
 
 pub struct NotifyContext {
     pub(super) infra: Arc<Infra>,
     pub(super) mailer: Arc<Mailer>,
-    /// True if MySQL may say that mail is paused. A node that has just started cannot know.
-    pub(super) may_be_marked_paused: AtomicBool,
+    pub(super) mail_pause: PauseMark,
+    pub(super) sms: Arc<SmsClient>,
+    pub(super) text_pause: PauseMark,
     pub(super) webhook_client: Arc<WebhookClient>,
 }
 
@@ -16,12 +19,15 @@ impl NotifyContext {
     pub(crate) fn new(
         infra: &Arc<Infra>,
         mailer: &Arc<Mailer>,
+        sms: &Arc<SmsClient>,
         webhook_client: &Arc<WebhookClient>,
     ) -> Arc<Self> {
         Arc::new(Self {
             infra: infra.clone(),
             mailer: mailer.clone(),
-            may_be_marked_paused: true.into(),
+            mail_pause: PauseMark::new(pauses::MAIL),
+            sms: sms.clone(),
+            text_pause: PauseMark::new(pauses::TEXTS),
             webhook_client: webhook_client.clone(),
         })
     }

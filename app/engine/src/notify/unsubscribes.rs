@@ -1,10 +1,11 @@
-//! The addresses that want no coupon mail from a shop, and the tokens in unsubscribe links.
+//! The addresses and phone numbers that want no coupons from a shop, and the tokens in unsubscribe
+//! links. The column `email` holds either, since only an address has an `@`.
 
 use dibs_domain::{
     id::ShopId,
     refusal::{Code, Reason},
 };
-use dibs_infra::{Result, db::Conn, seal::Seal, secret::Secret, sql::Sql};
+use dibs_infra::{Error, Result, db::Conn, seal::Seal, secret::Secret, sql::Sql};
 
 use super::context::NotifyContext;
 
@@ -29,7 +30,26 @@ pub(crate) async fn token(cx: &NotifyContext, shop: ShopId, email: &str) -> Resu
     Ok(seal(cx).await?.seal_json(&(shop, email)))
 }
 
-/// Returns the shop and the address that a token was made for.
+/// Makes the token of the unsubscribe link in a text, where every character costs. It is the shop's
+/// id, the number and their signature, and lasts as a mail's token does.
+pub(crate) async fn short_token(cx: &NotifyContext, shop: ShopId, number: &str) -> Result<String> {
+    let digits: u64 = number.trim_start_matches('+').parse().map_err(Error::failed)?;
+    let signed = signature(cx, shop.0, digits).await?;
+    Ok(format!("{:x}-{digits:x}-{signed:x}", shop.0))
+}
+
+/// Returns the shop and the address or number that a token of either kind was made for.
 pub(crate) async fn open_token(cx: &NotifyContext, token: &str) -> Result<(ShopId, String)> {
+    let parts = Vec::from_iter(token.splitn(3, '-').map(|part| u64::from_str_radix(part, 16).ok()));
+    if let [Some(shop), Some(digits), Some(given)] = parts[..]
+        && given == signature(cx, shop, digits).await?
+    {
+        return Ok((ShopId(shop), format!("+{digits}")));
+    }
     Ok(seal(cx).await?.open_json(token).ok_or(Code::NotFound.because(Reason::BadLink))?)
+}
+
+async fn signature(cx: &NotifyContext, shop: u64, digits: u64) -> Result<u64> {
+    let secret = Secret::lasting(&mut *cx.infra.db.conn().await?).await?;
+    Ok(u64::from_be_bytes(secret.key(&format!("unsubscribe {shop} +{digits}"))))
 }

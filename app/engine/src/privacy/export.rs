@@ -51,9 +51,16 @@ const LISTS: &[(&str, &str, &str)] = &[
         "unsent_mail",
         "SELECT u.id, recipient, cause, reply, created_at FROM unsent_messages u JOIN \
          (SELECT id AS account_id, CAST(CONCAT('account:', id) AS BINARY) AS holder FROM accounts \
-         UNION ALL SELECT account_id, CONCAT('email:', email) FROM verified_emails) AS own \
+         UNION ALL SELECT account_id, CONCAT('email:', email) FROM verified_emails \
+         UNION ALL SELECT account_id, CONCAT('phone:', phone) FROM verified_phones) AS own \
          ON holder = recipient WHERE account_id = ",
         "u.id",
+    ),
+    (
+        "stopped_texts",
+        "SELECT CAST(SUBSTRING(phone, 2) AS UNSIGNED) AS id, phone, s.created_at AS stopped_at \
+         FROM text_stops s JOIN verified_phones USING (phone) WHERE account_id = ",
+        "CAST(SUBSTRING(phone, 2) AS UNSIGNED)",
     ),
     (
         "staff_of",

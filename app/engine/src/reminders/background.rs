@@ -10,7 +10,10 @@ use super::{
     sending::{self, ReminderMail},
     store::{SWEEP_OPENINGS, SWEEP_REMINDERS},
 };
-use crate::{coupons::Remind, notify::messages};
+use crate::{
+    coupons::Remind,
+    notify::messages::{self, ByText},
+};
 
 pub fn register(registry: &mut Registry, cx: &Arc<RemindersContext>, texts: Arc<dyn ReminderMail>) {
     registry.handle(cx, |cx, Remind { of }| async move { scheduling::fan_out(&cx, of).await });
@@ -19,12 +22,13 @@ pub fn register(registry: &mut Registry, cx: &Arc<RemindersContext>, texts: Arc<
     registry.on_discard(|tx, job: Remind| {
         Box::pin(async move { jobs::enqueue(tx, &[job], None).await })
     });
-    messages::handle(
-        registry,
-        &cx.notify,
-        &(cx.clone(), texts),
-        |(cx, texts), reminder| async move { sending::draft(&cx, &*texts, reminder).await },
-    );
+    let writing = &(cx.clone(), texts);
+    messages::handle(registry, &cx.notify, writing, |(cx, texts), reminder| async move {
+        sending::draft(&cx, &*texts, reminder, false).await
+    });
+    messages::handle(registry, &cx.notify, writing, |(cx, texts), ByText(reminder)| async move {
+        sending::draft(&cx, &*texts, reminder, true).await
+    });
     registry.sweep(SWEEP_REMINDERS);
     registry.sweep(SWEEP_OPENINGS);
 }

@@ -5,9 +5,9 @@ use dibs_infra::jobs::Queue;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::notify::messages::{self, Message};
+use crate::notify::messages::{self, Message, Textable};
 
-/// Mails one reminder.
+/// Sends one reminder.
 #[derive(Serialize, Deserialize)]
 pub struct MailReminder {
     pub of: Campaign,
@@ -19,4 +19,9 @@ pub struct MailReminder {
 impl Message for MailReminder {
     const KIND: &str = "mail_reminder";
     const PRIORITY: Queue = messages::REMINDER;
+}
+
+impl Textable for MailReminder {
+    const TEXT_KIND: &str = "text_reminder";
+    const TEXT_PRIORITY: Queue = messages::REMINDER_TEXT;
 }

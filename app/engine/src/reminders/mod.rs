@@ -1,5 +1,5 @@
-//! One mail, shortly before a drop or a sale opens, to each shopper who asked for it. If the
-//! opening then moves, they get another.
+//! One mail or text, shortly before a drop or a sale opens, to each shopper who asked for it. If
+//! the opening then moves, they get another.
 //!
 //! It owns the tables `reminders` and `reminder_openings`.
 
@@ -15,6 +15,6 @@ mod store;
 pub(crate) use self::{background::register, context::RemindersContext, store::remove_all_of};
 pub use self::{
     opening::{Opening, find_opening},
-    requests::{cancel, is_set, set, set_before_verifying},
+    requests::{cancel, is_set, is_texted, set, set_before_verifying},
     sending::ReminderMail,
 };

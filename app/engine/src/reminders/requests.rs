@@ -5,14 +5,23 @@ use dibs_domain::{
     locale::Locale,
     refusal::{Code, Reason},
     template::Phase,
+    text_kind::TextKind,
 };
 use dibs_infra::{Result, boxed};
 
 use super::{context::RemindersContext, opening, scheduling, store};
-use crate::identity::accounts;
+use crate::identity::{
+    accounts::{self, Account},
+    texting,
+};
 
-/// Sets a reminder for an account with a verified address, if the opening is still to come. Asking
-/// again changes nothing.
+/// True if this account's reminders come by text.
+pub fn is_texted(cx: &RemindersContext, account: &Account) -> bool {
+    texting::is_texted(&cx.identity, account, TextKind::Reminder)
+}
+
+/// Sets a reminder for an account that mail or a text can reach, if the opening is still to come.
+/// Asking again changes nothing.
 #[boxed]
 pub async fn set(
     cx: &RemindersContext,
@@ -21,7 +30,8 @@ pub async fn set(
     language: Locale,
 ) -> Result<()> {
     require_upcoming(cx, campaign).await?;
-    if !accounts::get(&cx.identity, account).await?.is_email_verified {
+    let found = accounts::get(&cx.identity, account).await?;
+    if !found.is_email_verified && !is_texted(cx, &found) {
         return Err(Code::Forbidden.because(Reason::ReminderNeedsEmail).into());
     }
     add(cx, account, campaign, language).await

@@ -5,6 +5,7 @@ use std::time::Duration;
 use dibs_domain::{
     id::{AccountId, Campaign},
     template::Phase,
+    text_kind::TextKind,
 };
 use dibs_infra::{
     Result,
@@ -20,10 +21,8 @@ use super::{
 };
 use crate::{
     coupons::Remind,
-    notify::{
-        mail,
-        messages::{self, Mailing},
-    },
+    identity::texting,
+    notify::{mail, messages::Mailing, texts},
 };
 
 /// The last mail should leave this long before the opening.
@@ -38,8 +37,7 @@ const CHECK_EVERY: Duration = Duration::from_secs(60);
 pub async fn fan_out(cx: &RemindersContext, campaign: Campaign) -> Result<Next> {
     let mut opening = opening::find_opening(cx, campaign).await?;
     // Counting them all is too slow to do under the lock.
-    let count = store::count_pending(&mut *cx.infra.db.conn().await?, campaign, u32::MAX).await?;
-    let lead = MAX_LEAD.min(LEAD + mail::time_to_send(&cx.notify, count));
+    let lead = MAX_LEAD.min(LEAD + time_to_send(cx, campaign).await?);
 
     let mut tx = cx.infra.db.begin().await?;
     let lock = store::lock(&mut tx, campaign).await?;
@@ -63,10 +61,24 @@ pub async fn fan_out(cx: &RemindersContext, campaign: Campaign) -> Result<Next> 
     }
     let opens_at = named.unwrap_or(opening.opens_at);
     let accounts = store::mark_queued(&mut tx, &lock, opens_at).await?;
-    let mail = |account| MailReminder { of: campaign, account, opens_at: Some(opens_at) };
+    let addressed =
+        |account| (account, MailReminder { of: campaign, account, opens_at: Some(opens_at) });
+    let reminders = Vec::from_iter(accounts.into_iter().map(addressed));
     let mailing = Mailing::about(campaign.id(), opening.shop.id);
-    messages::queue(&mut tx, mailing, accounts.into_iter().map(mail).collect()).await?;
+    texting::queue_from_shop(&cx.identity, &mut tx, (mailing, TextKind::Reminder), reminders)
+        .await?;
     tx.commit().await.map(|()| Next::Again(Duration::ZERO))
+}
+
+/// Returns how long a campaign's pending reminders take at most. Mail and texts go side by side.
+async fn time_to_send(cx: &RemindersContext, campaign: Campaign) -> Result<Duration> {
+    let mut conn = cx.infra.db.conn().await?;
+    let all = store::count_pending(&mut conn, campaign, u32::MAX).await?;
+    let with_numbers = match texts::offers(&cx.notify, TextKind::Reminder) {
+        true => store::count_pending_with_numbers(&mut conn, campaign).await?,
+        false => 0,
+    };
+    Ok(mail::time_to_send(&cx.notify, all).max(texts::time_to_send(&cx.notify, with_numbers)))
 }
 
 /// Makes a queued reminder pending again, because its mail cannot be sent now.

@@ -10,10 +10,11 @@ use super::{
     scheduling, store,
 };
 use crate::{
-    identity,
+    identity::{self, texting},
     notify::{
         mail::MailText,
         messages::{Cause, Draft},
+        texts::Wording,
     },
 };
 
@@ -23,6 +24,7 @@ pub async fn draft(
     cx: &RemindersContext,
     texts: &dyn ReminderMail,
     MailReminder { of: campaign, account, opens_at }: MailReminder,
+    is_text: bool,
 ) -> Result<Draft> {
     let (opening, mut conn) =
         (opening::find_opening(cx, campaign).await?, cx.infra.db.conn().await?);
@@ -40,17 +42,18 @@ pub async fn draft(
     if opening.phase == Phase::Closed {
         return Ok(Draft::Skip(Holder::Account(account), Cause::TooLate));
     }
+    let id = format!("reminder-{}-{account}-{}", campaign.id(), opening.opens_at.as_second());
+    if is_text {
+        let wording = texts.reminder_text(language, &opening);
+        return texting::text_from_shop(&cx.identity, id, (opening.shop.id, account), wording)
+            .await;
+    }
     let text = texts.reminder(language, &opening);
-    identity::mail_from_shop(
-        &cx.identity,
-        format!("reminder-{}-{account}-{}", campaign.id(), opening.opens_at.as_second()),
-        (&opening.shop, account),
-        text,
-    )
-    .await
+    identity::mail_from_shop(&cx.identity, id, (&opening.shop, account), text).await
 }
 
-/// Writes the mail that says a drop or a sale is about to open.
+/// Writes the mail or the text that says a drop or a sale is about to open.
 pub trait ReminderMail: Send + Sync {
     fn reminder(&self, language: Locale, opening: &Opening) -> MailText;
+    fn reminder_text(&self, language: Locale, opening: &Opening) -> Wording;
 }

@@ -70,6 +70,16 @@ pub async fn count_pending(conn: &mut Conn, campaign: Campaign, limit: u32) -> R
     Ok(count as u32)
 }
 
+/// Counts the pending reminders of accounts that have a phone number.
+pub async fn count_pending_with_numbers(conn: &mut Conn, campaign: Campaign) -> Result<u32> {
+    let select = sqlx::query_scalar(
+        "SELECT COUNT(phone) FROM reminders JOIN accounts a ON a.id = account_id \
+         WHERE queued_at IS NULL AND occasion_id = ?",
+    );
+    let count: i64 = select.bind(campaign.id()).fetch_one(conn).await?;
+    Ok(count as u32)
+}
+
 /// Returns the opening that the campaign's queued reminders name, or `None` if none is queued.
 pub async fn named_opening(conn: &mut Conn, campaign: Campaign) -> Result<Option<Timestamp>> {
     let select = sqlx::query_scalar("SELECT opens_at FROM reminder_openings WHERE campaign_id = ?");

@@ -1,4 +1,4 @@
-//! What became of the mail about one of a shop's lists, templates or sales.
+//! What became of the mail and texts about one of a shop's lists, templates or sales.
 
 use dibs_domain::{id::MailingId, refusal::Code};
 use dibs_infra::{
@@ -10,8 +10,8 @@ use dibs_infra::{
 use super::{context::ReportsContext, offers::OfferRecord};
 use crate::{
     notify::{
-        mail,
-        messages::{Counts, Unsent, store},
+        messages::{Channels, Counts, Unsent, store},
+        pauses,
     },
     shops::ManagerAuth,
 };
@@ -24,17 +24,22 @@ pub struct Mailing {
     pub name: String,
     /// This is `None` until a message has been queued.
     pub counts: Option<Counts>,
-    /// True if messages are waiting, and the mail server is taking none.
-    pub is_paused: bool,
+    /// The channels by which it has had messages.
+    pub channels: Channels,
+    /// Those of them that are paused, if any of its messages are waiting.
+    pub paused: Channels,
 }
 
 #[boxed]
 pub async fn get(cx: &ReportsContext, auth: &ManagerAuth, id: MailingId) -> Result<Mailing> {
     let conn = &mut *cx.infra.db.conn().await?;
     let ((about, name), counts) = (subject(conn, auth, id).await?, store::counts(conn, id).await?);
-    let is_paused = counts.is_some_and(|counts| counts.waiting > 0)
-        && mail::pause(conn, cx.infra.now()).await?.is_some();
-    Ok(Mailing { id, about, name, counts, is_paused })
+    let (channels, mut paused) = (store::channels(conn, id).await?, Channels::default());
+    if counts.is_some_and(|counts| counts.waiting > 0) {
+        let all = pauses::channels(conn, cx.infra.now()).await?;
+        paused = Channels { mail: channels.mail && all.mail, texts: channels.texts && all.texts };
+    }
+    Ok(Mailing { id, about, name, counts, channels, paused })
 }
 
 /// Lists the messages of the last 30 days that were refused or skipped, newest first.

@@ -1,4 +1,4 @@
-//! Unsubscribes an address from a shop's coupon mail.
+//! Unsubscribes an address or a phone number from a shop's coupons.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ pub async fn subscription(cx: &ShopsContext, token: &str) -> Result<(Arc<Shop>, 
     Ok((cache::get(cx, shop).await?, address))
 }
 
-/// Stops a shop's coupon mail to the address that an unsubscribe link is about.
+/// Stops a shop's coupon mail or texts to the address or number that an unsubscribe link is about.
 #[boxed]
 pub async fn unsubscribe(cx: &ShopsContext, token: &str) -> Result<()> {
     let (shop, address) = subscription(cx, token).await?;

@@ -1,5 +1,5 @@
-//! What became of the mail about a list, a coupon or a sale: a card for its page, and a page of the
-//! messages that were not sent.
+//! What became of the mail and texts about a list, a coupon or a sale: a card for its page, and a
+//! page of the messages that were not sent.
 
 use dibs_domain::id::MailingId;
 use dibs_engine::{
@@ -32,11 +32,18 @@ pub fn card(
     action: AnyView,
 ) -> AnyView {
     let (language, Some(counts)) = (cx.language, mailing.counts) else { return ().into_any() };
-    let note = match (mail::is_set_up(&cx.engine().notify), mailing.is_paused) {
+    let (Mailing { channels, paused, .. }, is_waiting) = (mailing, counts.waiting > 0);
+    let about_mail = match (mail::is_set_up(&cx.engine().notify), paused.mail) {
+        _ if !channels.mail => None,
         (false, _) => Some(("warning", "mail-not-set-up")),
         (true, true) => Some(("warning", "mailing-paused")),
-        (true, false) => (counts.waiting > 0).then_some(("info", "mail-queued")),
+        (true, false) => is_waiting.then_some(("info", "mail-queued")),
     };
+    let about_texts = match paused.texts {
+        true => Some(("warning", "texts-paused")),
+        false => (channels.texts && is_waiting).then_some(("info", "texts-queued")),
+    };
+    let notes = about_mail.into_iter().chain(about_texts);
     let href = format!("{}/mailings/{}", links::shop(auth.shop().id), mailing.id);
     let link = || view! { <a href=href>{language.say("mailing-unsent")}</a> };
     view! {
@@ -46,7 +53,7 @@ pub fn card(
                 {(counts.refused + counts.skipped > 0).then(link)}
             </div>
             {figures(cx, counts)}
-            {note.map(|(tone, key)| view! { <p class=format!("notice small {tone}")>{language.say(key)}</p> })}
+            {notes.map(|(tone, key)| view! { <p class=format!("notice small {tone}")>{language.say(key)}</p> }).collect_view()}
             {action}
         </section>
     }

@@ -7,6 +7,7 @@ mod findings;
 mod jobs;
 mod paths;
 mod status;
+mod texts;
 mod time;
 
 use axum::{Router, routing::get};

@@ -14,6 +14,7 @@ use leptos::prelude::*;
 use super::{
     findings,
     paths::{JOBS, STATUS},
+    texts,
     time::ago,
 };
 use crate::{
@@ -52,6 +53,7 @@ pub(super) async fn show(cx: RequestContext) -> PageResult {
                 </div>
                 {queues(&cx, &it.queues)}
             </section>
+            {it.texts.as_ref().map(|status| texts::section(language, status))}
             {findings::errors(&cx, &it)}
             {findings::drift(&cx, &it)}
             {findings::audit(&cx, &it)}
@@ -87,7 +89,9 @@ fn warnings(cx: &RequestContext, it: &Status) -> Vec<String> {
         .mail_pause
         .as_deref()
         .map(|why| language.fill("ops-mail-paused", &[("why", why.into())]));
-    it.unsafe_settings.iter().map(unsafe_setting).chain(mail_pause).chain(others).collect()
+    let about_texts = it.texts.iter().flat_map(|status| texts::warnings(language, status));
+    let warnings = it.unsafe_settings.iter().map(unsafe_setting).chain(mail_pause);
+    warnings.chain(about_texts).chain(others).collect()
 }
 
 fn state(language: Language, is_up: bool) -> AnyView {

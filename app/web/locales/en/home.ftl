@@ -30,11 +30,11 @@ home-webhook = A webhook is failing
 home-webhook-remedy = See why, and resend
 home-refused =
     { $count ->
-        [one] 1 email was refused
-       *[other] { $count } emails were refused
+        [one] 1 message was refused
+       *[other] { $count } messages were refused
     }
 home-refused-remedy = See who was missed
-home-stalled = Your email is held up
+home-stalled = Your messages are held up
 home-stalled-remedy = See what is waiting
 home-paused = A recurring drop is paused
 home-paused-remedy = Resume it, or end it

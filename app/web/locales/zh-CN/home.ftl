@@ -27,10 +27,10 @@ home-running-empty = 目前没有进行中的活动。
 home-attention = 待处理
 home-webhook = Webhook 推送失败
 home-webhook-remedy = 查看原因并重发
-home-refused = { $count } 封邮件被拒收
+home-refused = { $count } 条通知被拒收
 home-refused-remedy = 查看未送达的顾客
-home-stalled = 邮件暂时发不出去
-home-stalled-remedy = 查看待发邮件
+home-stalled = 通知暂时发不出去
+home-stalled-remedy = 查看待发通知
 home-paused = 定期抢券已暂停
 home-paused-remedy = 去恢复或结束
 

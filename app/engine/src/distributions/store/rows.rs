@@ -17,11 +17,12 @@ async fn upsert(tx: &mut Tx, distribution: &Distribution) -> Result<()> {
     let statement = sqlx::query(
         "INSERT INTO distributions (id, shop_id, template_id, file_id, file_name, created_at, state, \
          notify, choice, survey, unreadable, reading_id, is_read, row_count, faulty, issued, failed, \
-         done_to_row, send_at, started_at, revoked, revoked_to_row, is_recalled) \
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) \
+         done_to_row, send_at, started_at, revoked, revoked_to_row, is_recalled, is_texted) \
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) \
          ON DUPLICATE KEY UPDATE state = ?, notify = ?, choice = ?, survey = ?, unreadable = ?, \
          reading_id = ?, is_read = ?, row_count = ?, faulty = ?, issued = ?, failed = ?, \
-         done_to_row = ?, send_at = ?, started_at = ?, revoked = ?, revoked_to_row = ?, is_recalled = ?",
+         done_to_row = ?, send_at = ?, started_at = ?, revoked = ?, revoked_to_row = ?, is_recalled = ?, \
+         is_texted = ?",
     );
     let mut statement =
         statement.bind(distribution.id.0).bind(distribution.shop.0).bind(distribution.template.0);
@@ -47,7 +48,8 @@ async fn upsert(tx: &mut Tx, distribution: &Distribution) -> Result<()> {
             .bind(distribution.started_at.map(Utc))
             .bind(distribution.revoked)
             .bind(distribution.revoked_to_row)
-            .bind(distribution.is_recalled);
+            .bind(distribution.is_recalled)
+            .bind(distribution.is_texted);
     }
     statement.execute(&mut **tx).await?;
     Ok(())
@@ -81,6 +83,7 @@ fn from_row(row: &MySqlRow) -> Result<Distribution> {
         file_name: row.try_get("file_name")?,
         state: row.word("state")?,
         notify: row.try_get("notify")?,
+        is_texted: row.try_get("is_texted")?,
         choice: row.json("choice")?,
         survey: row.json("survey")?,
         unreadable: row.json("unreadable")?,

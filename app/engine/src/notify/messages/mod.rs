@@ -8,8 +8,11 @@ mod queue;
 mod sending;
 pub(crate) mod store;
 
-pub use self::store::{Cause, Counts, Unsent};
+pub use self::store::{Cause, Channels, Counts, Unsent};
 pub(crate) use self::{
-    queue::{ACCOUNT, BULK, Mailing, Message, REMINDER, WINNER, queue, queue_for_account},
+    queue::{
+        ACCOUNT, ACCOUNT_TEXT, BULK, BULK_TEXT, ByText, Mailing, Message, REMINDER, REMINDER_TEXT,
+        Textable, WINNER, WINNER_TEXT, queue, queue_for_account,
+    },
     sending::{Draft, handle, register},
 };

@@ -8,7 +8,7 @@ use dibs_infra::{
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::store;
+use super::store::{self, Channels};
 
 // The rate limit keeps few messages in flight. Each queue has room for many, so that some can hang.
 
@@ -24,6 +24,16 @@ pub const BULK: Queue = Queue { name: "coupon_mail", concurrency: 32 };
 /// each shop sends its most urgent one. So no shop's crowd can hold up another's mail.
 pub const ORDER: [&[Queue]; 2] = [&[ACCOUNT], &[WINNER, REMINDER, BULK]];
 
+// Texts have the same priorities and a worker of their own, so neither channel's pause or rate
+// holds up the other.
+
+pub const ACCOUNT_TEXT: Queue = Queue { name: "account_texts", concurrency: 32 };
+pub const WINNER_TEXT: Queue = Queue { name: "winner_texts", concurrency: 32 };
+pub const REMINDER_TEXT: Queue = Queue { name: "reminder_texts", concurrency: 32 };
+pub const BULK_TEXT: Queue = Queue { name: "bulk_texts", concurrency: 32 };
+
+pub const TEXT_ORDER: [&[Queue]; 2] = [&[ACCOUNT_TEXT], &[WINNER_TEXT, REMINDER_TEXT, BULK_TEXT]];
+
 /// A kind of message. It is stored as a JSON object, so its fields may be added to but never
 /// renamed.
 pub trait Message: Serialize + DeserializeOwned + Send + Sync + 'static {
@@ -31,6 +41,24 @@ pub trait Message: Serialize + DeserializeOwned + Send + Sync + 'static {
     const KIND: &'static str;
     /// One of this module's queues.
     const PRIORITY: Queue;
+}
+
+/// A kind of mail that can go as a text instead.
+pub trait Textable: Message {
+    /// The name of the job as which its text is stored.
+    const TEXT_KIND: &'static str;
+    /// One of this module's queues for texts.
+    const TEXT_PRIORITY: Queue;
+}
+
+/// A message that goes as a text. It is stored with the same fields as its mail.
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct ByText<M>(pub M);
+
+impl<M: Textable> Message for ByText<M> {
+    const KIND: &str = M::TEXT_KIND;
+    const PRIORITY: Queue = M::TEXT_PRIORITY;
 }
 
 /// The messages that a shop sends about one list, template or sale, whose id it shares.
@@ -69,7 +97,9 @@ pub async fn queue<M: Message>(tx: &mut Tx, mailing: Mailing, messages: Vec<M>) 
     if messages.is_empty() {
         return Ok(());
     }
-    store::add(tx, mailing.id, mailing.shop, messages.len() as u32);
+    let is_text = TEXT_ORDER.iter().any(|tier| tier.contains(&M::PRIORITY));
+    let channels = Channels { mail: !is_text, texts: is_text };
+    store::add(tx, mailing.id, mailing.shop, messages.len() as u32, channels);
     let queued = |message| Queued { message, mailing: Some(mailing) };
     jobs::enqueue(tx, &Vec::from_iter(messages.into_iter().map(queued)), None).await
 }

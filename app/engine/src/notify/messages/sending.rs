@@ -12,15 +12,21 @@ use dibs_infra::{
 use futures_util::future::BoxFuture;
 
 use super::{
-    queue::{Message, ORDER, Queued},
+    queue::{BULK_TEXT, Message, ORDER, Queued, TEXT_ORDER},
     store::{self, Cause},
 };
-use crate::notify::{context::NotifyContext, mail};
+use crate::notify::{
+    context::NotifyContext,
+    mail,
+    texts::{self, Delivery, Text},
+};
 
 /// What a feature makes of a message when its turn has come.
 pub enum Draft {
     /// Send this. The holder is how the shop knows the recipient.
     Mail(Holder, Box<Mail>),
+    /// Text this. Only a message on one of the queues for texts may be drafted so.
+    Text(Holder, Box<Text>),
     /// The message was promised but cannot be sent, which the merchant should see.
     Skip(Holder, Cause),
     /// Nothing needs saying any more, so the message leaves its mailing's counts.
@@ -31,6 +37,7 @@ pub enum Draft {
 
 pub fn register(registry: &mut Registry, cx: &NotifyContext) {
     registry.share_worker(&ORDER, cx.mailer.clone());
+    registry.share_worker(&TEXT_ORDER, cx.sms.clone());
     registry.sweep(store::SWEEP_UNSENT);
 }
 
@@ -47,7 +54,8 @@ pub fn handle<C, M, F>(
 {
     let context = &(notify.clone(), context.clone(), write);
     registry.handle(context, |(notify, context, write), Queued::<M> { message, mailing }| {
-        send(notify, mailing.map(|mailing| mailing.id), Box::pin(write(context, message)))
+        let (mailing, is_bulk_text) = (mailing.map(|mailing| mailing.id), M::PRIORITY == BULK_TEXT);
+        send(notify, mailing, is_bulk_text, Box::pin(write(context, message)))
     });
     registry.on_discard(|tx, Queued::<M> { mailing, .. }| {
         mailing.into_iter().for_each(|mailing| store::count_discarded(mailing.id).defer(tx));
@@ -58,6 +66,7 @@ pub fn handle<C, M, F>(
 async fn send(
     cx: Arc<NotifyContext>,
     mailing: Option<MailingId>,
+    is_bulk_text: bool,
     draft: BoxFuture<'static, Result<Draft>>,
 ) -> Result<Next> {
     if let Some(id) = mailing
@@ -71,6 +80,16 @@ async fn send(
     let counted = |count: fn(MailingId) -> Sql| Next::DoneWith(Vec::from_iter(mailing.map(count)));
     let (to, mail) = match draft.await? {
         Draft::Mail(to, mail) => (to, mail),
+        Draft::Text(to, text) => {
+            return Ok(match Box::pin(texts::send(&cx, *text, is_bulk_text)).await? {
+                Delivery::Sent => counted(store::count_sent),
+                Delivery::Unsent(cause, why) => Next::DoneWith(unsent(&to, cause, &why)),
+                Delivery::Deferred(why) => {
+                    Next::Retry { at_last: unsent(&to, Cause::Refused, &why), why }
+                }
+                Delivery::Wait(delay) => Next::Again(delay),
+            });
+        }
         Draft::Skip(to, cause) => return Ok(Next::DoneWith(unsent(&to, cause, ""))),
         Draft::Needless => return Ok(counted(store::uncount)),
         Draft::Wait(delay) => return Ok(Next::Again(delay)),

@@ -22,11 +22,11 @@ const MAX_REPLY_CHARS: usize = 255;
 #[schema(as = MailingCounts)]
 pub struct Counts {
     pub waiting: u32,
-    /// The mail server accepted them.
+    /// The mail server or the provider of texts accepted them.
     pub sent: u32,
-    /// The mail server refused their recipients.
+    /// It refused their recipients.
     pub refused: u32,
-    /// They were never given to the mail server.
+    /// They were never handed over, or were texts that the provider did not confirm.
     pub skipped: u32,
     /// They were waiting when the merchant stopped the mailing.
     pub stopped: u32,
@@ -46,6 +46,16 @@ pub enum Cause {
     NoServer,
     /// By its turn, the coupon was used, revoked or expired, or the drop or sale had closed.
     TooLate,
+    /// The number is not a mobile's.
+    NotMobile,
+    /// The number is in a country that texts may not go to.
+    OtherCountry,
+    /// By its turn, texts of its kind were no longer set up.
+    NoTexts,
+    /// The day's texts were used up, and it would have come too late the next day.
+    OverCap,
+    /// The provider twice gave no answer about the text, which may or may not have arrived.
+    Unconfirmed,
 }
 
 #[derive(Clone, Debug)]
@@ -55,19 +65,35 @@ pub struct Unsent {
     /// The recipient's username, if it is an account.
     pub username: Option<String>,
     pub cause: Cause,
-    /// The mail server's words, if it refused.
+    /// The words of the mail server or the provider, if it refused.
     pub reply: String,
 }
 
-pub(super) fn add(tx: &mut Tx, id: MailingId, shop: ShopId, count: u32) {
-    let insert = Sql::new("INSERT INTO mailings (id, shop_id, total) VALUES ");
-    let insert = insert.value((id.0, shop.0, count));
-    insert.then(" ON DUPLICATE KEY UPDATE total = total + ").value(count).defer(tx);
+/// The two ways by which a message can go. It says of each whether something is true of it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Channels {
+    pub mail: bool,
+    pub texts: bool,
+}
+
+pub(super) fn add(tx: &mut Tx, id: MailingId, shop: ShopId, count: u32, by: Channels) {
+    let insert = Sql::new("INSERT INTO mailings (id, shop_id, total, has_mail, has_texts) VALUES ");
+    let insert = insert.value((id.0, shop.0, count, by.mail, by.texts));
+    let insert = insert.then(" ON DUPLICATE KEY UPDATE total = total + ").value(count);
+    let insert = insert.then(", has_mail = has_mail OR ").value(by.mail);
+    insert.then(", has_texts = has_texts OR ").value(by.texts).defer(tx);
+}
+
+/// Returns the channels by which a mailing has had messages.
+pub async fn channels(conn: &mut Conn, id: MailingId) -> Result<Channels> {
+    let select = sqlx::query_as("SELECT has_mail, has_texts FROM mailings WHERE id = ?");
+    let found: Option<(bool, bool)> = select.bind(id.0).fetch_optional(conn).await?;
+    Ok(found.map(|(mail, texts)| Channels { mail, texts }).unwrap_or_default())
 }
 
 /// Stops a mailing, with whatever is added to it later. Returns `false` if it was stopped already.
 pub async fn stop(tx: &mut Tx, id: MailingId, shop: ShopId) -> Result<bool> {
-    add(tx, id, shop, 0);
+    add(tx, id, shop, 0, Channels::default());
     let update = Sql::new("UPDATE mailings SET is_stopped = TRUE WHERE NOT is_stopped AND id = ");
     Ok(update.value(id.0).execute(tx).await?.rows_affected() == 1)
 }

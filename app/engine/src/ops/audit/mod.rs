@@ -9,6 +9,7 @@ mod redemptions;
 mod run;
 mod shops;
 mod staff;
+mod texts;
 
 pub(super) use self::run::job;
 pub use self::run::{Report, ask, run};

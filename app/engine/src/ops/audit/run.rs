@@ -11,7 +11,7 @@ use dibs_infra::{
 };
 use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
-use super::{coupons::CHECKS, dashboard, draws, goods, mailings, redemptions, shops, staff};
+use super::{coupons::CHECKS, dashboard, draws, goods, mailings, redemptions, shops, staff, texts};
 use crate::{
     identity::operator,
     ops::{OpsContext, findings, jobs::Audit},
@@ -26,6 +26,7 @@ const ALL_CHECKS: &[&[&str]] = &[
     CHECKS,
     shops::CHECKS,
     mailings::CHECKS,
+    texts::CHECKS,
     draws::CHECKS,
     redemptions::CHECKS,
     goods::CHECKS,

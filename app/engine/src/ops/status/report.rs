@@ -13,7 +13,10 @@ use jiff::{SignedDuration, Timestamp};
 use super::nodes::{self, Node};
 use crate::{
     identity::{accounts, operator},
-    notify::mail,
+    notify::{
+        mail, pauses,
+        texts::{self, TextStatus},
+    },
     ops::{AuditResult, Drift, OpsContext, findings, jobs::Audit},
 };
 
@@ -31,6 +34,8 @@ pub struct Status {
     pub alert_addresses: Vec<String>,
     /// The mail server's words, if mail is paused because of them.
     pub mail_pause: Option<String>,
+    /// This is `None` if texts are not set up.
+    pub texts: Option<TextStatus>,
     pub nodes: Vec<NodeStatus>,
     pub queues: Vec<Backlog>,
     pub drift: Vec<Drift>,
@@ -64,6 +69,7 @@ impl Status {
 pub async fn get(cx: &OpsContext, caller: AccountId) -> Result<Status> {
     operator::require(&cx.identity, caller).await?;
     let (redis_version, alert_addresses) = (redis_version(cx).await, alert_addresses(cx).await?);
+    let texts = texts::status(&cx.notify).await?;
     let (conn, now) = (&mut *cx.infra.db.with_long_timeout().conn().await?, cx.infra.now());
     let node_status =
         |(node, seen_at)| NodeStatus { node, seen_at, is_silent: seen_at + SILENT_AFTER < now };
@@ -74,6 +80,7 @@ pub async fn get(cx: &OpsContext, caller: AccountId) -> Result<Status> {
         unsafe_settings: durability::check(conn).await?,
         alert_addresses,
         mail_pause: mail::pause(conn, now).await?,
+        texts,
         nodes: nodes::all(conn).await?.into_iter().map(node_status).collect(),
         queues: jobs::backlog(conn).await?,
         drift: findings::drift(conn).await?,
@@ -105,8 +112,9 @@ pub async fn measure(cx: &OpsContext) -> Result<()> {
             metrics::gauge!("dibs_jobs", "queue" => queue, "state" => state).set(count);
         }
     }
-    let mail_pause = mail::pause(conn, cx.infra.now()).await?;
-    metrics::gauge!("dibs_mail_paused").set(u8::from(mail_pause.is_some()));
+    let paused = pauses::channels(conn, cx.infra.now()).await?;
+    metrics::gauge!("dibs_mail_paused").set(u8::from(paused.mail));
+    metrics::gauge!("dibs_texts_paused").set(u8::from(paused.texts));
     metrics::gauge!("dibs_unsafe_settings").set(durability::check(conn).await?.len() as u32);
     if let Some(audit) = findings::last_audit(conn).await? {
         metrics::gauge!("dibs_audit_mismatches").set(audit.mismatches);

@@ -4,7 +4,7 @@ use dibs_domain::id::{MailingId, SeriesId, WebhookId};
 use dibs_infra::{Result, boxed, db::Columns, sql::Sql};
 use sqlx::mysql::MySqlRow;
 
-use crate::{notify::mail, reports::ReportsContext, shops::ManagerAuth};
+use crate::{notify::pauses, reports::ReportsContext, shops::ManagerAuth};
 
 /// At most this many concerns of each kind are listed, newest first.
 const MAX_OF_A_KIND: u32 = 5;
@@ -16,13 +16,13 @@ pub enum Concern {
         id: WebhookId,
         host: String,
     },
-    /// Mail about this list, template or sale was refused within the last week.
+    /// Messages about this list, template or sale were refused within the last week.
     RefusedMail {
         id: MailingId,
         name: String,
         count: u64,
     },
-    /// The shop has mail waiting, and the mail server is taking none.
+    /// The shop has messages waiting, on a channel that is paused.
     StalledMail {
         id: MailingId,
     },
@@ -54,12 +54,15 @@ pub async fn concerns(cx: &ReportsContext, auth: &ManagerAuth) -> Result<Vec<Con
         "SELECT 'series' AS kind, it.id, name FROM series it JOIN templates t ON t.id = it.template_id \
          WHERE it.state = 'paused'",
     ));
-    if mail::pause(&mut conn, cx.infra.now()).await?.is_some() {
+    let paused = pauses::channels(&mut conn, cx.infra.now()).await?;
+    if paused.mail || paused.texts {
         let waiting = Sql::new(
             "SELECT 'stalled' AS kind, id FROM mailings \
              WHERE NOT is_stopped AND total > sent + refused + skipped AND shop_id = ",
         );
-        select = select.followed_by(waiting.value(shop).then(" ORDER BY id DESC LIMIT 1"));
+        let waiting = waiting.value(shop).then(" AND (has_mail AND ").value(paused.mail);
+        let waiting = waiting.then(" OR has_texts AND ").value(paused.texts);
+        select = select.followed_by(waiting.then(") ORDER BY id DESC LIMIT 1"));
     }
     let rows = select.fetch(&mut conn).await?;
     rows.iter().map(from_row).collect()

@@ -16,7 +16,7 @@ use dibs_lists::Choice;
 use dibs_web::{FormBody, Item, ManagerSession, Problem, QueryParams, RequestContext, position};
 use leptos::prelude::*;
 
-use super::{form::Posted, preview::Preview, results, rows::PreviewRows};
+use super::{form::Posted, preview::Preview, results, rows::PreviewRows, texting::TextCount};
 use crate::{
     PageResult, Section,
     kit::{
@@ -80,6 +80,7 @@ async fn perform(
             let sending = Sending {
                 send_at: Some(posted.send_at.clone()),
                 notify: posted.notify.is_some(),
+                text: posted.text.is_some(),
                 version: posted.version.clone(),
             };
             distributions::send(&engine.distributions, auth, id, &sending, None).await
@@ -110,6 +111,7 @@ async fn page(
     let send_time = it.send_at.unwrap_or_default().max(engine.now());
     let is_too_late = (is_previewed || is_waiting) && !stocked.template.can_be_sent(send_time);
     let mailing = mailings::get(&engine.reports, auth, MailingId(id.0)).await?;
+    let texts = if is_previewed { TextCount::of(cx, &it).await? } else { TextCount::default() };
     let form = Form { language, problem };
 
     let frame =
@@ -136,7 +138,7 @@ async fn page(
                 </section>
             }
         };
-        let preview = Preview { cx, form, shop, it: &it, stocked: &stocked, posted };
+        let preview = Preview { cx, form, shop, it: &it, stocked: &stocked, posted, texts };
         view! {
             {heading.view()}
             <p class="lead">{language.say("offers-of-coupon")}" "<a href=links::template(shop.id, it.template)>{stocked.template.spec.name.clone()}</a></p>

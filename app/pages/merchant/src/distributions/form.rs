@@ -10,5 +10,6 @@ pub struct Posted {
     pub column: String,
     pub send_at: String,
     pub notify: Option<String>,
+    pub text: Option<String>,
     pub version: Option<String>,
 }

@@ -5,6 +5,7 @@ mod form;
 mod preview;
 mod results;
 mod rows;
+mod texting;
 mod upload;
 
 use axum::{Router, routing::get};

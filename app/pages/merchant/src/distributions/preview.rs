@@ -8,7 +8,7 @@ use dibs_lists::{DetectedLayout, column_name};
 use dibs_web::RequestContext;
 use leptos::prelude::*;
 
-use super::{form::Posted, rows::PreviewRows};
+use super::{form::Posted, rows::PreviewRows, texting::TextCount};
 use crate::kit::{form::Form, parts};
 
 pub struct Preview<'a> {
@@ -18,6 +18,7 @@ pub struct Preview<'a> {
     pub it: &'a Distribution,
     pub stocked: &'a TemplateWithStock,
     pub posted: &'a Posted,
+    pub texts: TextCount,
 }
 
 impl Preview<'_> {
@@ -121,6 +122,7 @@ impl Preview<'_> {
                     <input type="checkbox" name="notify" checked=posted.notify.is_some() />
                     {language.say("field-notify")}
                 </label>
+                {self.texts.view(language, posted.text.is_some())}
                 <button class="button primary" name="command" value="send">{language.say("send")}</button>
             </form>
         }
