@@ -1,4 +1,5 @@
-//! Tests of running Dibs: mail, limits, floods, outages and backups. `make quick` leaves out `slow`.
+//! Tests of running Dibs: mail, texts, limits, floods, outages and backups. `make quick` leaves out
+//! `slow`.
 
 #![allow(clippy::unwrap_used)]
 
@@ -12,6 +13,7 @@ mod mail;
 mod operating;
 mod slow;
 mod suspension;
+mod texts;
 
 #[path = "../support/mod.rs"]
 mod support;
