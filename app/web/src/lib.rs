@@ -23,6 +23,7 @@ mod shop_pages;
 mod short_links;
 pub mod sign_in_links;
 mod site;
+mod sms;
 mod upload;
 mod who_warnings;
 mod wording;

@@ -13,6 +13,7 @@ mod receiver;
 mod sessions;
 mod shop;
 mod smtp;
+mod texts;
 mod tls;
 
 use std::{path::PathBuf, time::Duration};
@@ -77,6 +78,7 @@ impl App {
                 per_second: 1_000.0,
                 timeout: Duration::from_secs(600),
             },
+            sms: texts::options(&sockets.join(format!("{name}-sms"))),
             alerts: Default::default(),
             alert_email: None,
             webhook_networks: Vec::new(),

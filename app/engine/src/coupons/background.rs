@@ -9,8 +9,9 @@ use super::{
     expiry,
     jobs::{MailCoupon, MailExpiry},
     mail::{self, CouponMail},
+    texting,
 };
-use crate::notify::messages;
+use crate::notify::messages::{self, ByText};
 
 const EXPIRY_CHECK_EVERY: Duration = Duration::from_secs(1);
 
@@ -22,6 +23,14 @@ pub fn register(registry: &mut Registry, cx: &Arc<CouponsContext>, texts: Arc<dy
         writing,
         |(cx, texts), MailCoupon { coupon }| async move {
             mail::draft(&cx, &*texts, coupon, false).await
+        },
+    );
+    messages::handle(
+        registry,
+        &cx.notify,
+        writing,
+        |(cx, texts), ByText(MailCoupon { coupon })| async move {
+            texting::draft(&cx, &*texts, coupon).await
         },
     );
     messages::handle(

@@ -8,7 +8,7 @@ use dibs_domain::{
 };
 use dibs_infra::{
     ConnectionOptions, Connections, cache::LocalCache, http_client::WebhookClient, mailer::Mailer,
-    passwords::PasswordHashers,
+    passwords::PasswordHashers, sms::SmsClient,
 };
 
 use super::options::Options;
@@ -33,6 +33,7 @@ pub struct NodeState {
     pub options: Options,
     pub connections: Connections,
     pub mailer: Arc<Mailer>,
+    pub sms: Arc<SmsClient>,
     pub webhook_client: Arc<WebhookClient>,
     pub password_hashers: Arc<PasswordHashers>,
     pub guests: Arc<GuestQueue>,
@@ -68,6 +69,7 @@ impl NodeState {
         let sessions = Arc::new(SessionCache::new(requests));
         Ok(Self {
             mailer: Arc::new(Mailer::new(&options.mail)?),
+            sms: Arc::new(SmsClient::new(&options.sms)?),
             webhook_client: Arc::new(WebhookClient::new(&options.webhook_networks)),
             password_hashers: Arc::default(),
             guests: Arc::new(GuestQueue::new(batches, &sessions)),

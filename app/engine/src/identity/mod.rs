@@ -26,6 +26,7 @@ pub mod proof;
 pub mod recovery;
 pub mod rehearsal;
 pub mod sessions;
+pub(crate) mod texting;
 pub(crate) mod wallet_jobs;
 
 pub use self::mail::AccountMail;

@@ -72,6 +72,12 @@ const LISTS: &[(&str, &str, &str)] = &[
         "c.id",
     ),
     (
+        "stopped_texts",
+        "SELECT CAST(SUBSTRING(phone, 2) AS UNSIGNED) AS id, phone, s.created_at AS stopped_at \
+         FROM text_stops s JOIN verified_phones USING (phone) WHERE account_id = ",
+        "CAST(SUBSTRING(phone, 2) AS UNSIGNED)",
+    ),
+    (
         "staff_of",
         "SELECT id, name AS shop, role FROM staff JOIN shops ON id = shop_id WHERE account_id = ",
         "id",
