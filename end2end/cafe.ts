@@ -71,6 +71,14 @@ export async function seedCafe(merchant: Page, shopper: Page): Promise<Paths> {
     return ((await (await merchant.request.post(`/api/v1${shop}/distributions`, { multipart })).json()) as { id: string }).id;
   };
   const [list, draft] = [await send(false), await send(true)];
+  const club = `${shop}/member-lists/${(await post(merchant, `${shop}/member-lists`, { name: long("Coffee club") })).id}`;
+  await put(merchant, `${club}/members/${address}`, {});
+  const rows = `Member ID,Email,Phone,Newsletter\n${"7".repeat(100)},a@x.example,202-555-0143,no\n8,not@one,,`;
+  const enrol = async (draft: boolean): Promise<string> => {
+    const response = await merchant.request.post(`/api/v1${club}/uploads`, { multipart: { draft, file: { ...file, buffer: Buffer.from(rows) } } });
+    return `${club}/uploads/${((await response.json()) as { id: string }).id}`;
+  };
+  const [enrolled, toEnrol] = [await enrol(false), await enrol(true)];
   const product = (await post(merchant, `${shop}/products`, { sku: "MUG", name: long("Stoneware mug"), price: 2400, stock: 40 })).id;
   const offers = [{ sku: "MUG", price: 1200, stock: 20, per_person: 2 }];
   const window = { opens_at: inHours(-1), closes_at: inHours(3), pay_within_seconds: 900 };
@@ -108,6 +116,13 @@ export async function seedCafe(merchant: Page, shopper: Page): Promise<Paths> {
       list: `${shop}/distributions/${list}`,
       "unsent-mail": `${shop}/mailings/${list}`,
       "list-preview": `${shop}/distributions/${draft}`,
+      "member-lists": `${shop}/member-lists`,
+      members: club,
+      "members-upload": `${club}/uploads`,
+      "members-preview": toEnrol,
+      "members-loaded": enrolled,
+      "members-send": `${club}/send`,
+      "till-customer": `${shop}/till?code=${address.replace("email:", "")}&branch=${branch}`,
       product: `${shop}/products/${product}`,
       sale: `${shop}/flash-sales/${sale.id}`,
       webhook: `${shop}/webhooks/${webhook}`,

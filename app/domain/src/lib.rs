@@ -20,6 +20,7 @@ pub mod list_filter;
 pub mod local_time;
 pub mod locale;
 pub mod mailbox;
+pub mod member;
 pub mod money;
 pub mod name;
 pub mod order;

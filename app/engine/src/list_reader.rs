@@ -12,7 +12,7 @@ use std::{
 use anyhow::{Context, anyhow};
 use dibs_infra::{Error, Result, batcher::MAX_BATCH};
 use dibs_lists::{
-    Choice, DetectedLayout, Row, Unreadable,
+    Choice, DetectedLayout, FIRST_ROWS, Row, Unreadable,
     names::{self, Names},
 };
 use rustix::process::{Resource, Rlimit, Signal, getrlimit, setpriority_process, setrlimit};
@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tokio::{
     io::{AsyncBufReadExt, BufReader, Lines},
     process::{Child, ChildStdout, Command},
-    sync::Semaphore,
+    sync::{Semaphore, mpsc},
     time::timeout,
 };
 
@@ -87,6 +87,25 @@ impl ListReader {
     pub async fn next(&mut self) -> Result<Message> {
         let message = self.receive(MAX_SILENCE).await?;
         Ok(message.unwrap_or_else(|why| Message::End(DetectedLayout::default(), Some(why))))
+    }
+
+    /// Has a task take up to `batches` messages before they are asked for, so that the child reads
+    /// on while its caller stores them. Dropping the receiver kills the child.
+    pub(crate) fn read_ahead(mut self, batches: usize) -> mpsc::Receiver<Result<Message>> {
+        let (sender, receiver) = mpsc::channel(batches);
+        tokio::spawn(async move {
+            loop {
+                let message = tokio::select! {
+                    message = self.next() => message,
+                    () = sender.closed() => return,
+                };
+                let is_last = !matches!(message, Ok(Message::Rows(_)));
+                if sender.send(message).await.is_err() || is_last {
+                    return;
+                }
+            }
+        });
+        receiver
     }
 
     async fn receive<T: DeserializeOwned>(
@@ -160,9 +179,15 @@ pub fn run_child(country: &str, choice: &str, file: &Path) -> Result<()> {
             std::process::exit(1);
         }
     };
-    let choice = serde_json::from_str(choice).map_err(Error::failed)?;
+    let choice: Choice = serde_json::from_str(choice).map_err(Error::failed)?;
     let (mut layout, mut batch, mut bytes) = (DetectedLayout::default(), Vec::new(), 0);
-    let outcome = dibs_lists::read(file, country, &choice, &mut layout, |row| {
+    let mut rows = 0;
+    let outcome = dibs_lists::read(file, country, &choice, &mut layout, |mut row| {
+        rows += 1;
+        // A member list keeps the cells only of the rows that it shows.
+        if choice.as_members && row.recipient.is_ok() && rows > FIRST_ROWS {
+            row.cells = Vec::new();
+        }
         bytes += row.cells.iter().map(|cell| cell.len() + 3).sum::<usize>();
         batch.push(row);
         if batch.len() == MAX_BATCH || bytes >= MAX_BATCH_BYTES {

@@ -1,4 +1,4 @@
-//! Shows a distribution's progress, and refreshes it by polling.
+//! Shows the progress of a distribution or an upload of members, and refreshes it by polling.
 
 use leptos::{prelude::*, server_fn::codec::GetUrl};
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,17 @@ impl Progress {
             text: cx.language.progress(it, now),
         }
     }
+
+    pub fn of_upload(
+        cx: &dibs_web::RequestContext,
+        it: &dibs_engine::shops::members::uploads::MemberUpload,
+    ) -> Self {
+        Self {
+            stage: format!("{} {}", it.status(), it.is_read),
+            share: it.is_read.then_some((it.loaded, it.rows)),
+            text: cx.language.upload_progress(it),
+        }
+    }
 }
 
 #[server(prefix = "/fn", endpoint = "progress", input = GetUrl)]
@@ -36,10 +47,18 @@ async fn fetch_progress(
     distribution: String,
 ) -> Result<Answer<Progress>, ServerFnError> {
     Ok(crate::serve(async |cx| {
-        let (auth, id) =
-            (cx.authorize_manager(crate::id(&shop)?).await?, crate::id(&distribution)?);
-        let it = dibs_engine::distributions::get(&cx.engine().distributions, &auth, id).await?;
-        Ok(Progress::of(&cx, &it))
+        use dibs_engine::{distributions, shops::members::uploads};
+
+        let (auth, engine) = (cx.authorize_manager(crate::id(&shop)?).await?, cx.engine());
+        let found = distributions::get(&engine.distributions, &auth, crate::id(&distribution)?);
+        match found.await {
+            // Ids are unique across kinds, so one that is no distribution's may be an upload's.
+            Err(error) if !error.is_transient() => {
+                let it = uploads::get(&engine.shops, &auth, crate::id(&distribution)?).await?;
+                Ok(Progress::of_upload(&cx, &it))
+            }
+            found => Ok(Progress::of(&cx, &found?)),
+        }
     })
     .await)
 }

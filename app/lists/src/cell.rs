@@ -29,7 +29,9 @@ pub fn compact(cell: &str) -> String {
 /// spreadsheet keep a number as text. A cell that is too long becomes one that is valid as nothing.
 pub fn bare(cell: &str) -> String {
     let cell = cell.trim();
-    let cell = if cell.len() > MAX_CELL_BYTES { "too long @" } else { cell };
+    if cell.len() > MAX_CELL_BYTES {
+        return "too\nlong @".to_owned();
+    }
     let is_invisible = |c: char| match c {
         ' '..='~' => false,
         _ => text::is_invisible(c) || (c.is_control() && !c.is_whitespace()),

@@ -13,6 +13,7 @@ pub enum Fault {
     NotPhone,
     NotUsername,
     NotAccountId,
+    NotCustomerId,
     /// The number was rounded by a spreadsheet, which keeps only 15 digits.
     LostDigits,
     Duplicate {
@@ -70,6 +71,16 @@ pub enum Unreadable {
     },
     /// The reader's process hit its limit on memory or time.
     TooHeavy,
+    /// No row of a file of members is valid.
+    NoMembers,
+    /// The member list that was to be sent a coupon has nobody on it.
+    EmptyMemberList,
+    /// Most rows of a file that was to replace a member list are invalid.
+    MostlyInvalid,
+    /// The file's people and the list's could together pass the limit on members.
+    TooManyMembers {
+        max: u32,
+    },
 }
 
 impl Unreadable {

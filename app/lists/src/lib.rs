@@ -30,3 +30,5 @@ pub const MAX_INFLATED_BYTES: u64 = 2 << 30;
 pub const MAX_ROWS: u32 = 5_000_000;
 pub const MAX_COLUMNS: usize = 1_000;
 pub const MAX_ROW_BYTES: usize = 256 << 10;
+/// A preview shows this many of a list's rows.
+pub const FIRST_ROWS: usize = 10;

@@ -1,5 +1,7 @@
 //! Reads one row as a person: whom the coupon goes to, and what else identifies them.
 
+use dibs_domain::member::Member;
+
 use crate::{
     Fault, Recipient, cell,
     layout::{Heading, Layout},
@@ -19,8 +21,25 @@ const DUPLICATE_REASONS: [&str; 4] = [
 
 pub struct Person {
     pub recipient: Recipient,
-    /// The row's contacts of lesser kinds, by which another row may name the same person.
+    /// The row's contacts of lesser kinds, by which another row may name the same person. The
+    /// best come first.
     pub aliases: Vec<Recipient>,
+}
+
+impl Person {
+    /// Returns the row's member, who has its first contact of each kind. From then on this person
+    /// goes by the member's holders, so that duplicates are matched as a member list matches them.
+    pub fn make_member(&mut self, line: &Line, layout: &Layout) -> Option<Member> {
+        let mut member = Member::new(self.recipient.holder()?);
+        self.aliases.iter().filter_map(Recipient::holder).for_each(|holder| member.add(holder));
+        member.refuses_mail = layout.consent.refuses(line, false);
+        member.refuses_texts = layout.consent.refuses(line, true);
+        if !self.aliases.is_empty() {
+            self.recipient = Recipient::from(&member.holder);
+            self.aliases = member.aliases.iter().map(Recipient::from).collect();
+        }
+        Some(member)
+    }
 }
 
 /// Returns the column that the row's recipient or fault was found in, and the person. The first
@@ -52,6 +71,7 @@ pub fn read(
     let (column, main) = contacts.remove(best(&contacts, line));
     // Delivery finds out for certain whether a username and an account id are one person.
     let has_aliases = main.is_email() || main.is_phone();
+    contacts.sort_by_key(|(_, contact)| rank(contact));
     let aliases = contacts.into_iter().map(|(_, contact)| contact);
     let aliases = aliases.filter(|contact| has_aliases && rank(contact) > rank(&main));
     let aliases = aliases.map(|contact| contact.recipient).collect();
@@ -78,7 +98,7 @@ fn rank(contact: &Contact) -> u8 {
         Recipient::Email(_) => 0,
         Recipient::Phone(_) if !contact.is_landline => 1,
         Recipient::Phone(_) => 2,
-        Recipient::Username(_) | Recipient::Account(_) => 3,
+        Recipient::Username(_) | Recipient::Account(_) | Recipient::Customer(_) => 3,
     }
 }
 

@@ -22,6 +22,38 @@ pub fn read(value: &str, country: Country) -> Option<Phone> {
     if !is_digits(number.trim_start_matches('+')) || is_date(value) || is_amount(value) {
         return None;
     }
+    let quick = home_mobile(&number, country).map(|e164| Phone { e164, is_landline: false });
+    quick.or_else(|| parse(&number, country))
+}
+
+/// Recognises a plainly written mobile number of the home country by its pattern alone. Most of a
+/// list's numbers are such, and the library's parser tries dozens of patterns on each.
+fn home_mobile(number: &str, country: Country) -> Option<String> {
+    let home = DATABASE.by_id(country?.as_ref())?;
+    let code = home.country_code();
+    if !home.is_main_country_for_code() && DATABASE.region(&code)?.len() > 1 {
+        return None;
+    }
+    let has_plain_trunk =
+        home.national_prefix() == Some("0") && home.national_prefix_transform_rule().is_none();
+    let code = code.to_string();
+    let national = match number.strip_prefix('+') {
+        Some(dialled) => dialled.strip_prefix(&code)?,
+        None if has_plain_trunk && number.starts_with('0') => &number[1..],
+        None => number.strip_prefix(&code).unwrap_or(number),
+    };
+    // The parser strips what looks like a trunk prefix or a carrier's code.
+    let prefix = home.national_prefix_for_parsing().and_then(|pattern| pattern.find(national));
+    let has_prefix = national.starts_with(home.national_prefix().unwrap_or("0"))
+        || national.starts_with('0')
+        || prefix.is_some_and(|found| found.start() == 0);
+    let found = home.descriptors().mobile()?.national_number().find(national)?;
+    let is_whole = found.start() == 0 && found.end() == national.len();
+    (is_whole && !has_prefix).then(|| format!("+{code}{national}"))
+}
+
+/// Parses digits, which may follow a plus sign.
+fn parse(number: &str, country: Country) -> Option<Phone> {
     // Given a country, the library also strips that country's prefixes from a foreign number.
     let abroad = |digits: &str| valid(None, &format!("+{digits}"));
     let home_code = country.and_then(|id| Some(DATABASE.by_id(id.as_ref())?.country_code()));
@@ -30,7 +62,7 @@ pub fn read(value: &str, country: Country) -> Option<Phone> {
         ["+", "00", exit_code].into_iter().find_map(|prefix| abroad(number.strip_prefix(prefix)?));
     let at_home = || {
         let (code, national) =
-            (home_code?.to_string(), Some(&number).filter(|n| !n.starts_with('+'))?);
+            (home_code?.to_string(), Some(number).filter(|n| !n.starts_with('+'))?);
         // A numeric cell loses its plus sign. Only the shop's own country code is safe to assume.
         let unplussed = national.starts_with(&code).then(|| abroad(national)).flatten();
         unplussed
@@ -97,4 +129,29 @@ fn is_amount(value: &str) -> bool {
         })
     };
     value.starts_with('-') || has_fraction('.') || has_fraction(',')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{DATABASE, home_mobile, parse};
+
+    #[test]
+    fn the_pattern_for_home_mobiles_agrees_with_the_parser() {
+        let mut recognised = 0;
+        for id in ["US", "CN", "GB", "DE", "FR", "IT", "ES", "JP", "IN", "AU", "BR", "AR", "RU"] {
+            let (home, country) = (DATABASE.by_id(id).unwrap(), id.parse().ok());
+            let (code, kinds) = (home.country_code(), home.descriptors());
+            for kind in [kinds.mobile(), kinds.fixed_line(), kinds.toll_free()] {
+                let example = kind.unwrap().example().unwrap();
+                for start in [format!("+{code}"), code.to_string(), "0".into(), String::new()] {
+                    let number = format!("{start}{example}");
+                    let Some(quick) = home_mobile(&number, country) else { continue };
+                    let parsed = parse(&number, country).map(|it| (it.e164, it.is_landline));
+                    assert_eq!(parsed, Some((quick, false)), "{number} in {id}");
+                    recognised += 1;
+                }
+            }
+        }
+        assert!(recognised > 30, "{recognised}");
+    }
 }

@@ -61,9 +61,11 @@ pub fn read(
         if line.cells.len() > survey.headings.len() {
             survey.headings.resize(line.cells.len(), String::new());
         }
-        let (column, person) = person::read(&line, &layout, country, is_totals);
+        let (column, mut person) = person::read(&line, &layout, country, is_totals);
         let refuses =
             person.as_ref().is_ok_and(|it| layout.consent.is_refused(&line, &it.recipient));
+        let member = person.as_mut().ok().filter(|_| choice.as_members);
+        let member = member.and_then(|person| person.make_member(&line, &layout));
         let recipient = person.and_then(|person| seen.once(person, line.number));
         let is_opted_out = refuses && recipient.is_ok();
         match recipient {
@@ -81,7 +83,15 @@ pub fn read(
         survey.opted_out = (opted_out_rows.len() + survey.opted_out_later.len()) as u32;
         used_columns.insert(column);
         let Line { number, cells } = line;
-        take(Row { number, cells, column, recipient, is_opted_out, is_unknown_account: false });
+        take(Row {
+            number,
+            cells,
+            column,
+            recipient,
+            is_opted_out,
+            is_unknown_account: false,
+            member,
+        });
         Ok(true)
     })?;
     let columns = layout.columns.iter().map(|column| column.index);

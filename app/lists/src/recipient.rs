@@ -1,10 +1,13 @@
-//! Parses a cell as a recipient: an email address, a phone number, a username or an account id.
+//! Parses a cell as a recipient: an email address, a phone number, a username, an account id or a
+//! customer id.
 
 use std::fmt;
 
 use dibs_domain::{
     account::{Email, Username},
+    holder::Holder,
     id::AccountId,
+    reference, text,
 };
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +24,8 @@ pub enum Recipient {
     Phone(String),
     Username(String),
     Account(AccountId),
+    /// The shop's own id for a customer, which only a member list has.
+    Customer(String),
 }
 
 impl Recipient {
@@ -35,6 +40,27 @@ impl Recipient {
         };
         Some(kind.read(typed, country.parse().ok()).map(|contact| contact.recipient))
     }
+
+    /// Returns the holder that this is, unless it names an account.
+    pub(crate) fn holder(&self) -> Option<Holder> {
+        match self {
+            Self::Email(address) => Some(Holder::Email(address.clone())),
+            Self::Phone(number) => Some(Holder::Phone(number.clone())),
+            Self::Customer(id) => Some(Holder::Customer(id.clone())),
+            Self::Username(_) | Self::Account(_) => None,
+        }
+    }
+}
+
+impl From<&Holder> for Recipient {
+    fn from(holder: &Holder) -> Self {
+        match holder {
+            Holder::Account(id) => Self::Account(*id),
+            Holder::Email(address) => Self::Email(address.clone()),
+            Holder::Phone(number) => Self::Phone(number.clone()),
+            Holder::Customer(id) => Self::Customer(id.clone()),
+        }
+    }
 }
 
 impl fmt::Display for Recipient {
@@ -44,6 +70,7 @@ impl fmt::Display for Recipient {
             Self::Phone(number) => write!(formatter, "phone:{number}"),
             Self::Username(name) => write!(formatter, "username:{name}"),
             Self::Account(id) => write!(formatter, "account:{id}"),
+            Self::Customer(id) => write!(formatter, "customer:{id}"),
         }
     }
 }
@@ -75,6 +102,7 @@ pub enum Kind {
     Phone,
     Username,
     Account,
+    Customer,
 }
 
 impl Kind {
@@ -99,6 +127,7 @@ impl Kind {
             Self::Account => {
                 digits(&value)?.parse().map(Recipient::Account).map_err(|_| Fault::NotAccountId)
             }
+            Self::Customer => customer(&value),
         };
         recipient.map(|recipient| Contact { recipient, is_landline: false })
     }
@@ -129,7 +158,7 @@ impl Kind {
                 Self::Email => cell::looks_like_address(cell),
                 Self::Contact => cell::looks_like_address(cell) || cell::looks_like_number(cell),
                 Self::Phone => cell::looks_like_number(cell),
-                Self::Username => true,
+                Self::Username | Self::Customer => true,
                 Self::Account => cell.contains(|c: char| c.is_ascii_digit()),
             }
     }
@@ -152,6 +181,13 @@ fn email(value: &str) -> Result<Recipient, Fault> {
     let address =
         Email::parse(address.trim_start_matches("mailto:")).map_err(|_| Fault::NotEmail)?;
     Ok(Recipient::Email(address.as_str().to_owned()))
+}
+
+fn customer(value: &str) -> Result<Recipient, Fault> {
+    // An id such as `12e3` only looks like a number. A spreadsheet writes one as `1.2E+15`.
+    let is_number = !value.contains(['e', 'E']) || value.contains('+');
+    let id = text::line(if is_number { digits(value)? } else { value }, reference::MAX_CHARS);
+    id.map(Recipient::Customer).map_err(|_| Fault::NotCustomerId)
 }
 
 /// Strips the decimal zeros that a spreadsheet adds to a number. Refuses one in scientific

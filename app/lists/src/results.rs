@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use std::ops::Not;
 
+use dibs_domain::member::Member;
 use serde::{Deserialize, Serialize};
 
 use crate::{Fault, Recipient};
@@ -17,6 +18,9 @@ pub struct Choice {
     /// Whether the sheet's hidden rows are left out of the list.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub skip_hidden: bool,
+    /// Whether the rows are read as members, who may have customer ids but are never accounts.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub as_members: bool,
 }
 
 /// Describes the sheets, headings and recipient columns that were found in a file.
@@ -69,6 +73,9 @@ pub struct Row {
     /// accounts, so its caller sets this.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub is_unknown_account: bool,
+    /// All that the row says of its person, if it was read as a member. A duplicate has it too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub member: Option<Member>,
 }
 
 impl Row {

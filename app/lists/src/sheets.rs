@@ -41,7 +41,7 @@ pub fn best_reading(
         // A fault further down is met again, and reported, when the list is read in full.
         first_error = first_error.or(outcome.err().filter(|_| may_be_read(reading)));
         if !head.is_empty() {
-            found.push((reading, layout::find(&head, None, country), head));
+            found.push((reading, layout::find(&head, None, country, choice.as_members), head));
         }
     }
     found.sort_by_key(|(_, layout, _)| {
@@ -59,7 +59,7 @@ pub fn best_reading(
         (Some((reading, _, head)), _) => {
             found.retain(|(_, layout, _)| !is_text && layout.recognised > 0);
             let others = found.into_iter().map(|(sheet, layout, _)| (sheet, layout)).collect();
-            Ok(((reading, layout::find(&head, choice.column, country)), others))
+            Ok(((reading, layout::find(&head, choice.column, country, choice.as_members)), others))
         }
         (None, None) => Err(Unreadable::Empty),
     }

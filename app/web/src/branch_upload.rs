@@ -13,7 +13,7 @@ use tempfile::NamedTempFile;
 
 use crate::{
     RequestContext,
-    upload::{PLACES, multipart, with_idle_timeout},
+    list_form::{PLACES, multipart, with_idle_timeout},
 };
 
 const MAX_BYTES: usize = 5 << 20;

@@ -6,7 +6,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use dibs_domain::{
-    id::{DistributionId, PictureId, ProductId, SaleId, ShopId, TemplateId},
+    id::{DistributionId, MemberListId, PictureId, ProductId, SaleId, ShopId, TemplateId},
     list_filter::FilterInput,
     locale::Locale,
     refusal::Code,
@@ -19,7 +19,7 @@ use dibs_engine::{
     goods::{orders, products},
     privacy,
     reports::dashboard::{self, Scope},
-    shops::{BranchManagerAuth, ManagerAuth, storefront},
+    shops::{BranchManagerAuth, ManagerAuth, members, storefront},
 };
 
 use crate::RequestContext;
@@ -54,6 +54,12 @@ impl RequestContext {
             )
             .await?,
         ))
+    }
+
+    pub async fn members_workbook(&self, auth: &ManagerAuth, id: MemberListId) -> Result<Response> {
+        let (shops, texts) = (&self.engine().shops, &*self.site.texts);
+        let file = members::workbook(shops, texts, auth, id, self.locale_in(auth));
+        Ok(attachment("members.xlsx", file.await?))
     }
 
     pub async fn orders_workbook(&self, auth: &ManagerAuth, sale: SaleId) -> Result<Response> {

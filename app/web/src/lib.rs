@@ -10,8 +10,10 @@ mod download;
 mod emails;
 mod extract;
 mod language;
+mod list_form;
 mod localizer;
 mod mail_html;
+mod member_lists;
 mod offer_times;
 mod picture_form;
 mod places;
@@ -29,6 +31,7 @@ pub use extract::{
     PathParams, QueryParams, StaffSession,
 };
 pub use language::Language;
+pub use list_form::position;
 pub use localizer::Texts;
 pub use picture_form::PictureForm;
 pub use places::guess_country;
@@ -38,5 +41,4 @@ pub use site::{
     SHARED, Settings, Site, campaign_path, claimable_path, logo_path, photo_path, picture_path,
     shop_path,
 };
-pub use upload::position;
 pub use wording::BRANCHES_NAMED;

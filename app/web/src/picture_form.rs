@@ -12,7 +12,8 @@ use tokio::sync::SemaphorePermit;
 
 use crate::{
     Failure, FormBody,
-    upload::{MAX_PICTURE_BYTES, PLACES, multipart, with_idle_timeout},
+    list_form::{PLACES, multipart, with_idle_timeout},
+    upload::MAX_PICTURE_BYTES,
 };
 
 /// A picture that is too large is still read up to here, so that the text after it is not lost.

@@ -49,7 +49,12 @@ pub fn made<T>(is_new: bool, body: T) -> Answer<T> {
 }
 
 pub fn list<T>(page: Paged<T>) -> Answer<List<T>> {
-    ok(List { items: page.items, next: page.next.map(|key| key.to_string()) })
+    list_until(page.items, page.next.map(|key| key.to_string()))
+}
+
+/// Responds with a page of a list whose keys are text.
+pub fn list_until<T>(items: Vec<T>, next: Option<String>) -> Answer<List<T>> {
+    ok(List { items, next })
 }
 
 pub type Public<T> = Result<([(HeaderName, HeaderValue); 1], (StatusCode, Json<T>)), Failure>;

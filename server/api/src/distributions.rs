@@ -62,9 +62,9 @@ struct Distribution {
 }
 
 #[derive(Serialize, ToSchema)]
-struct FileError {
-    cause: &'static str,
-    detail: String,
+pub struct FileError {
+    pub cause: &'static str,
+    pub detail: String,
 }
 
 #[derive(ToSchema)]

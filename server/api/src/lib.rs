@@ -16,6 +16,8 @@ mod draws;
 mod drops;
 mod integration;
 mod mailings;
+mod member_lists;
+mod member_uploads;
 mod offers;
 mod orders;
 mod products;
@@ -57,6 +59,7 @@ fn operations() -> Routes {
         ("Recurring drops", series::routes()),
         ("Short links", short_links::routes()),
         ("Distributions", distributions::routes()),
+        ("Member lists", member_lists::routes().merge(member_uploads::routes())),
         ("Mail", mailings::routes()),
         ("Coupons", coupons::routes()),
         ("Customers and search", customers::routes()),

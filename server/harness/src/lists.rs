@@ -14,7 +14,7 @@ use crate::node::{Merchant, Node, text};
 
 pub const ROWS: usize = 1_000_000;
 const FAILURES: usize = 5_000_000;
-const TIMEOUT: Duration = Duration::from_secs(900);
+pub const TIMEOUT: Duration = Duration::from_secs(900);
 
 /// These are the results of one finished distribution. `outcome` is its last state in the API.
 struct DistributionResult {
@@ -78,7 +78,7 @@ pub fn workbook(rows: usize) -> Result<Vec<u8>> {
 }
 
 /// Returns a distinct email address for each number, scrambled so that they are not in order.
-fn address(number: u32) -> String {
+pub fn address(number: u32) -> String {
     format!("c{:08x}@example.com", number.wrapping_mul(0x9E37_79B1))
 }
 
@@ -94,13 +94,15 @@ pub async fn upload(merchant: &mut Merchant, file: Vec<u8>) -> Result<String> {
 
 /// Builds the multipart form that uploads a list, and returns its content type and body.
 pub fn upload_form(template: &str, file: &[u8]) -> (&'static str, hyper::body::Bytes) {
+    file_form("template_id", template, file)
+}
+
+/// Builds a multipart form of one field and a file.
+pub fn file_form(field: &str, value: &str, file: &[u8]) -> (&'static str, hyper::body::Bytes) {
     let part =
         |name| format!("--edge-of-a-part\r\nContent-Disposition: form-data; name=\"{name}\"");
-    let head = format!(
-        "{}\r\n\r\n{template}\r\n{}; filename=\"list\"\r\n\r\n",
-        part("template_id"),
-        part("file")
-    );
+    let head =
+        format!("{}\r\n\r\n{value}\r\n{}; filename=\"list\"\r\n\r\n", part(field), part("file"));
     let body = [head.as_bytes(), file, b"\r\n--edge-of-a-part--\r\n"].concat();
     ("multipart/form-data; boundary=edge-of-a-part", body.into())
 }

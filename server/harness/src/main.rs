@@ -12,6 +12,7 @@ mod goods;
 mod http;
 mod lists;
 mod load;
+mod members;
 mod node;
 mod sale;
 
@@ -59,6 +60,7 @@ enum Benchmark {
     Dashboard,
     Claims,
     Lists,
+    Members,
     Checkout,
     Goods,
     Draws,
@@ -93,6 +95,7 @@ async fn bench(dibs: &Path, benchmarks: &[Benchmark]) -> Result<()> {
                 Benchmark::Checkout => checkout::run(&node).await,
                 Benchmark::Goods => goods::run(&node).await,
                 Benchmark::Draws => draws::run(&node).await,
+                Benchmark::Members => members::run(&node).await,
                 Benchmark::Flood => flood::run(&node).await,
                 Benchmark::Lists => lists::run(&node).await,
             };

@@ -42,6 +42,7 @@ impl CheckList {
             sheet: index(self.sheet),
             column: index(self.column),
             skip_hidden: self.skip_hidden,
+            as_members: false,
         };
         let country = self.country.unwrap_or_default();
         let mut reader =

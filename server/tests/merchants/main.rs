@@ -14,6 +14,7 @@ mod last_minute;
 mod list_previews;
 mod list_sending;
 mod long_lists;
+mod members;
 mod offers;
 mod recalls;
 mod series;

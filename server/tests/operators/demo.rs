@@ -24,6 +24,7 @@ async fn the_demo_is_a_lived_in_shop_whose_books_balance() {
         (1, "COUNT(*) FROM distributions WHERE state = 'done' AND issued = 40"),
         (1, "COUNT(*) FROM flash_sales WHERE closes_at > UTC_TIMESTAMP()"),
         (3, "COUNT(*) FROM entries"),
+        (12, "COUNT(*) FROM members"),
         (1, "COUNT(*) FROM shops WHERE colour IS NOT NULL"),
     ];
     for (count, what) in least {

@@ -102,6 +102,28 @@ pub enum Reason {
     NotSendable,
     NotFinished,
     StillBuilding,
+    UnknownMemberList,
+    MemberListEmpty,
+    TooManyMemberLists {
+        max: i64,
+    },
+    MemberListInUse {
+        name: String,
+    },
+    MemberListFull {
+        max: i64,
+    },
+    TooManyMembersToExport {
+        max: i64,
+    },
+    NotMemberHolder,
+    SharedByMembers,
+    TooManyUploads {
+        max: i64,
+    },
+    UploadStarted,
+    UploadNotLoadable,
+    UploadDone,
     ListedTwice,
     UnknownLine,
     OnlySoManyOut {

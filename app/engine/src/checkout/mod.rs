@@ -7,6 +7,7 @@
 mod api;
 mod background;
 mod batch;
+pub mod by_customer;
 mod command;
 mod context;
 mod guesses;

@@ -86,7 +86,7 @@ pub async fn choose(
     choice: Choice,
 ) -> Result<()> {
     change(cx, auth, id, None, (None, Value::Null), |distribution| {
-        if distribution.state != State::Draft {
+        if distribution.state != State::Draft || distribution.member_list.is_some() {
             return Err(Code::Conflict.because(Reason::AlreadySent).into());
         }
         (distribution.choice, distribution.is_read, distribution.unreadable) =

@@ -1,6 +1,6 @@
 //! A distribution: one push of a template to a list, and how far it has got.
 
-use dibs_domain::id::{DistributionId, ShopId, TemplateId};
+use dibs_domain::id::{DistributionId, MemberListId, ShopId, TemplateId};
 use dibs_lists::{Choice, DetectedLayout, Unreadable};
 use jiff::Timestamp;
 use strum::{EnumString, IntoStaticStr};
@@ -28,9 +28,12 @@ pub struct Distribution {
     pub id: DistributionId,
     pub shop: ShopId,
     pub template: TemplateId,
-    /// The id of the uploaded file, or `None` when it makes codes that belong to nobody.
+    /// The id of the uploaded file, or `None` when it makes codes that belong to nobody. A
+    /// distribution to a member list has an id that names no stored file.
     pub(super) file: Option<u64>,
+    /// The file's name, or the member list's.
     pub file_name: String,
+    pub member_list: Option<MemberListId>,
     pub state: State,
     /// Whether recipients are mailed their coupons.
     pub notify: bool,
@@ -82,6 +85,7 @@ impl Distribution {
             template,
             file: None,
             file_name: String::new(),
+            member_list: None,
             state: State::Draft,
             notify: false,
             choice: Choice::default(),

@@ -19,7 +19,9 @@ mod reading;
 mod reads;
 mod recall;
 mod recipients;
+mod source;
 mod store;
+mod to_members;
 mod uploading;
 pub mod workbooks;
 
@@ -34,5 +36,6 @@ pub use self::{
     mail::stop_mail,
     reads::{failures, first_rows, get, list, problems},
     store::{erasing::KEPT_DAYS, failures::RowFailure},
+    to_members::create_for_members,
     uploading::{Upload, create},
 };

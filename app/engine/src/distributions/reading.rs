@@ -3,18 +3,16 @@
 use std::time::Instant;
 
 use dibs_domain::id::DistributionId;
-use dibs_infra::{Result, files, jobs::Next};
+use dibs_infra::{Result, jobs::Next};
 
 use super::{
     context::DistributionsContext,
     distribution::State,
     progress, recipients,
+    source::RowSource,
     store::{self, batches},
 };
-use crate::{
-    list_reader::{ListReader, Message},
-    shops,
-};
+use crate::list_reader::Message;
 
 /// Reads the file, and stores each batch in a transaction of its own. Each attempt starts over
 /// under a higher reading number, and writes only while that is still the distribution's. So of
@@ -32,12 +30,7 @@ pub async fn run(cx: &DistributionsContext, id: DistributionId) -> Result<Next> 
     tx.commit().await?;
     batches::delete_earlier_readings(&mut *cx.infra.db.conn().await?, &distribution).await?;
 
-    let (file, shop) = (
-        files::temporary_copy(&cx.infra.db, file).await?,
-        shops::get(&cx.shops, distribution.shop).await?,
-    );
-    let mut reader =
-        ListReader::start(&cx.program, file.path(), &shop.country, &distribution.choice)?;
+    let mut reader = RowSource::open(cx, &distribution, file).await?;
     loop {
         let step_began = Instant::now();
         let message = reader.next().await?;

@@ -13,7 +13,7 @@ pub async fn holders(conn: &mut Conn, rows: &[Row]) -> Result<Vec<Result<Holder,
         match recipient {
             Recipient::Username(name) => names.push(name.as_str()),
             Recipient::Account(id) => ids.push(*id),
-            Recipient::Email(_) | Recipient::Phone(_) => {}
+            Recipient::Email(_) | Recipient::Phone(_) | Recipient::Customer(_) => {}
         }
     }
     let (by_name, by_id) =
@@ -22,6 +22,7 @@ pub async fn holders(conn: &mut Conn, rows: &[Row]) -> Result<Vec<Result<Holder,
         let account = match row.recipient.as_ref().map_err(|fault| fault.code())? {
             Recipient::Email(address) => return Ok(Holder::Email(address.clone())),
             Recipient::Phone(number) => return Ok(Holder::Phone(number.clone())),
+            Recipient::Customer(id) => return Ok(Holder::Customer(id.clone())),
             Recipient::Username(name) => by_name.get(name),
             Recipient::Account(id) => by_id.contains_key(id).then_some(id),
         };

@@ -5,6 +5,7 @@ use std::path::Path;
 use dibs_domain::id::{DistributionId, TemplateId};
 use dibs_infra::{Result, boxed, files, idempotency};
 use dibs_lists::Choice;
+use jiff::Timestamp;
 use serde::Serialize;
 
 use super::{
@@ -42,28 +43,45 @@ pub async fn create(
     key: Option<&str>,
 ) -> Result<DistributionId> {
     let send_at = prepare(cx, auth, upload.template, upload.sending.as_ref()).await;
-    let [id, file, activity_id] = cx.infra.ids.array().await?;
+    let [id, file] = cx.infra.ids.array().await?;
     if send_at.is_ok() {
         files::store(&cx.infra.db, file, upload.file).await?;
     }
+    let new = Distribution {
+        file: Some(file),
+        file_name: upload.file_name.chars().filter(|c| !c.is_control()).take(200).collect(),
+        choice: upload.choice.clone(),
+        ..Distribution::new(DistributionId(id), auth.shop().id, upload.template, cx.infra.now())
+    };
+    start(cx, auth, new, upload.sending.as_ref(), send_at, (key, upload)).await
+}
 
-    let mut tx = cx.infra.db.begin().await?;
-    if let Some(first) = idempotency::earlier(&mut tx, auth.shop().id.0, key, upload, id).await? {
+/// Stores a new distribution, as a draft unless there is a `sending`. `send_at` is what [`prepare`]
+/// returned, `key` is the idempotency key, and `request` is what a repeat must match.
+pub async fn start(
+    cx: &DistributionsContext,
+    auth: &ManagerAuth,
+    new: Distribution,
+    sending: Option<&Sending>,
+    send_at: Result<Option<Timestamp>>,
+    (key, request): (Option<&str>, &(impl Serialize + Sync)),
+) -> Result<DistributionId> {
+    let ([activity_id], mut tx) = (cx.infra.ids.array().await?, cx.infra.db.begin().await?);
+    if let Some(first) = idempotency::earlier(&mut tx, new.shop.0, key, request, new.id.0).await? {
         return Ok(DistributionId(first));
     }
     // A refusal counts only now: a repeated request gets its first answer after its time has passed.
     let send_at = send_at?;
     let distribution = Distribution {
-        file: Some(file),
-        file_name: upload.file_name.chars().filter(|c| !c.is_control()).take(200).collect(),
-        state: if upload.sending.is_some() { State::Sending } else { State::Draft },
-        notify: upload.sending.as_ref().is_some_and(|sending| sending.notify),
-        choice: upload.choice.clone(),
+        state: if sending.is_some() { State::Sending } else { State::Draft },
+        notify: sending.is_some_and(|sending| sending.notify),
         send_at,
-        ..Distribution::new(DistributionId(id), auth.shop().id, upload.template, cx.infra.now())
+        ..new
     };
-    files::keep(&mut tx, file).await?;
-    let event = if upload.sending.is_some() { Event::ListSent } else { Event::ListUploaded };
+    if let Some(file) = distribution.file {
+        files::keep(&mut tx, file).await?;
+    }
+    let event = if sending.is_some() { Event::ListSent } else { Event::ListUploaded };
     activity::record(&mut tx, activity_id, auth, Some(distribution.template), event)?;
     let id = progress::start(&mut tx, distribution).await?;
     tx.commit().await.map(|()| id)

@@ -115,7 +115,7 @@ impl Engine {
         let (mut jobs, messages) = (Registry::default(), &options.messages);
         notify::register(&mut jobs, &notify, messages.clone());
         identity::register(&mut jobs, &identity, messages.clone());
-        shops::register(&mut jobs);
+        shops::register(&mut jobs, &shops);
         coupons::register(&mut jobs, &coupons, messages.clone());
         goods::register(&mut jobs, &goods);
         claims::register(&mut jobs, &claims);

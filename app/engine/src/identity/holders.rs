@@ -24,6 +24,7 @@ pub(crate) async fn read(infra: &Infra, shop: &Shop, named: &str) -> Result<Hold
     let account = match recipient.at("holder")? {
         Ok(Recipient::Email(address)) => return Ok(Holder::Email(address)),
         Ok(Recipient::Phone(number)) => return Ok(Holder::Phone(number)),
+        Ok(Recipient::Customer(id)) => return Ok(Holder::Customer(id)),
         Ok(Recipient::Username(name)) => {
             accounts::named(&mut *infra.db.conn().await?, &[&name]).await?.into_values().next()
         }

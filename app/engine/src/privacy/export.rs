@@ -56,6 +56,19 @@ const LISTS: &[(&str, &str, &str)] = &[
         "u.id",
     ),
     (
+        "member_lists",
+        "SELECT l.id, s.name AS shop, l.name FROM accounts a JOIN member_lists l JOIN shops s ON s.id = l.shop_id WHERE (\
+         EXISTS (SELECT 1 FROM verified_emails v STRAIGHT_JOIN members m ON m.holder = CONCAT('email:', v.email) \
+         WHERE v.account_id = a.id AND m.generation = l.generation) OR \
+         EXISTS (SELECT 1 FROM verified_emails v STRAIGHT_JOIN member_aliases m ON m.alias = CONCAT('email:', v.email) \
+         WHERE v.account_id = a.id AND m.generation = l.generation) OR \
+         EXISTS (SELECT 1 FROM verified_phones v STRAIGHT_JOIN members m ON m.holder = CONCAT('phone:', v.phone) \
+         WHERE v.account_id = a.id AND m.generation = l.generation) OR \
+         EXISTS (SELECT 1 FROM verified_phones v STRAIGHT_JOIN member_aliases m ON m.alias = CONCAT('phone:', v.phone) \
+         WHERE v.account_id = a.id AND m.generation = l.generation)) AND a.id = ",
+        "l.id",
+    ),
+    (
         "staff_of",
         "SELECT id, name AS shop, role FROM staff JOIN shops ON id = shop_id WHERE account_id = ",
         "id",

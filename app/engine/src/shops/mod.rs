@@ -1,4 +1,5 @@
 //! Shops and who may act for them: staff, API keys, branches, branding and the activity log.
+//! [`members`] keeps a shop's member lists.
 //!
 //! It owns the tables `shops`, `shop_slugs`, `branches`, `staff`, `invitations`, `api_keys` and
 //! `activity`. Every function that works on a shop takes a [`StaffAuth`] or a [`ManagerAuth`],
@@ -16,6 +17,7 @@ mod cache;
 mod context;
 mod jobs;
 pub mod look;
+pub mod members;
 mod opening;
 mod slugs;
 pub mod staff;

@@ -60,7 +60,11 @@ impl Consent {
     /// True if a row refuses the kind of message that would reach its recipient. An empty cell is
     /// no refusal.
     pub fn is_refused(&self, line: &Line, recipient: &Recipient) -> bool {
-        let is_phone = matches!(recipient, Recipient::Phone(_));
+        self.refuses(line, matches!(recipient, Recipient::Phone(_)))
+    }
+
+    /// True if a row refuses texts, or with `is_phone` false, mail.
+    pub fn refuses(&self, line: &Line, is_phone: bool) -> bool {
         let applies =
             |it: &&ConsentColumn| if is_phone { it.is_about_texts } else { it.is_about_mail };
         self.0.iter().filter(applies).any(|column| {

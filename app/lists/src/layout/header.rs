@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// Titles and notes may take this many rows above the header.
-const MAX_ROWS_ABOVE: usize = 30;
+pub const MAX_ROWS_ABOVE: usize = 30;
 
 pub struct Header {
     /// Its position among the lines that were searched.

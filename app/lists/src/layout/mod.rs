@@ -2,6 +2,7 @@
 
 mod columns;
 mod consent;
+mod customer_ids;
 mod header;
 mod heading;
 mod sample;
@@ -54,9 +55,12 @@ impl Layout {
 }
 
 /// Works out a sheet's layout from its first lines. `chosen` is the column that the merchant
-/// picked.
-pub fn find(head: &[Line], chosen: Option<usize>, country: Country) -> Layout {
-    let header = header::find(head, country);
+/// picked, and `as_members` is true for a member list.
+pub fn find(head: &[Line], chosen: Option<usize>, country: Country, as_members: bool) -> Layout {
+    let mut header = header::find(head, country);
+    if as_members {
+        header = customer_ids::header(head, country, header);
+    }
     let (above, lines) = head.split_at(header.as_ref().map_or(0, |header| header.position + 1));
     let mut headings = above.last().map(|line| line.cells.clone()).unwrap_or_default();
     let width = lines.iter().map(|line| line.cells.len()).fold(headings.len(), usize::max);
@@ -64,11 +68,18 @@ pub fn find(head: &[Line], chosen: Option<usize>, country: Country) -> Layout {
 
     let sample = Sample { lines, country };
     let candidates = columns::candidates(&headings, sample);
-    let (columns, refusal) = match chosen {
+    let (mut columns, mut refusal) = match chosen {
         Some(index) if index >= width => (Vec::new(), Some(Unreadable::NoColumn)),
         Some(index) => (vec![columns::chosen(index, &candidates, sample)], None),
         None => columns::settle(&candidates, &headings, sample),
     };
+    if as_members {
+        customer_ids::adapt(&mut columns, chosen.is_some(), &headings, sample);
+        refusal = match columns.is_empty() {
+            true => Some(Unreadable::NoColumn),
+            false => refusal.filter(|why| *why != Unreadable::NoColumn),
+        };
+    }
     let names_somebody = |line: &&Line| {
         columns.iter().any(|it| it.kind.first_valid(line.cell(it.index), country).is_some())
     };

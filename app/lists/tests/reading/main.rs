@@ -4,6 +4,7 @@
 
 mod columns;
 mod formats;
+mod members;
 mod names;
 mod people;
 

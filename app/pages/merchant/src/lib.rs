@@ -12,8 +12,10 @@ mod detail;
 mod distributions;
 mod editor;
 mod layout;
+mod list_preview;
 mod look;
 mod mailings;
+mod members;
 mod offer_parts;
 mod offers;
 mod orders;
@@ -37,6 +39,7 @@ pub fn routes() -> Router<Site> {
     distributions::routes()
         .merge(customers::routes())
         .merge(dashboard::routes())
+        .merge(members::routes())
         .merge(offers::routes())
         .merge(orders::routes())
         .merge(settings::routes())

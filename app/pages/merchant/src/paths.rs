@@ -7,7 +7,11 @@ use dibs_domain::{
     sale::Sale,
     series::Series,
 };
-use dibs_engine::{distributions::Distribution, reports::offers::OfferRecord};
+use dibs_engine::{
+    distributions::Distribution,
+    reports::offers::OfferRecord,
+    shops::members::{MemberList, uploads::MemberUpload},
+};
 
 use crate::kit::links;
 
@@ -17,6 +21,18 @@ pub fn distributions(shop: ShopId) -> String {
 
 pub fn distribution(it: &Distribution) -> String {
     format!("{}/{}", distributions(it.shop), it.id)
+}
+
+pub fn member_lists(shop: ShopId) -> String {
+    format!("{}/member-lists", links::shop(shop))
+}
+
+pub fn member_list(it: &MemberList) -> String {
+    format!("{}/{}", member_lists(it.shop), it.id)
+}
+
+pub fn member_upload(it: &MemberUpload) -> String {
+    format!("{}/{}/uploads/{}", member_lists(it.shop), it.list, it.id)
 }
 
 /// Returns the path of an offer's own page.

@@ -6,6 +6,7 @@
 
 mod charge;
 mod coupon;
+mod customer;
 mod form;
 mod no_access;
 mod order;

@@ -4,13 +4,16 @@ use axum::{http::HeaderMap, response::Response};
 use dibs_domain::text;
 use dibs_engine::{
     Error, Result,
-    checkout::till::{self, Sale, Scanned},
+    checkout::{
+        by_customer,
+        till::{self, Sale, Scanned},
+    },
     goods::orders,
 };
 use dibs_web::{FormBody, QueryParams};
 
 use crate::{
-    coupon,
+    coupon, customer,
     form::{Entered, ask_again},
     order, scanning,
     station::Station,
@@ -64,8 +67,8 @@ pub async fn submit(mut station: Station, FormBody(entered): FormBody<Entered>) 
     }
 }
 
-/// Shows what a code is, and what to charge once enough has been entered. It changes nothing but the
-/// cashier's count of wrong codes.
+/// Shows what a code is, and what to charge once enough has been entered. A phone number or an address
+/// shows that customer's coupons. It changes nothing but the cashier's rate counters.
 async fn look_up(mut station: Station, entered: &Entered) -> Response {
     let placed = station.enter(&entered.branch);
     let refuse =
@@ -82,6 +85,11 @@ async fn look_up(mut station: Station, entered: &Entered) -> Response {
             Ok(Some(placed)) => return order::page(&station, &placed, entered, None),
             Err(error) if error.is_transient() => return refuse(error),
             _ => {}
+        }
+        match by_customer::find(&engine.checkout, auth, &entered.code, station.branch).await {
+            Ok(Some(found)) => return customer::page(&station, &found),
+            Ok(None) => {}
+            Err(error) => return refuse(error),
         }
     }
     let scanned = match scan(&station, entered).await {

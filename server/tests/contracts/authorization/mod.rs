@@ -191,6 +191,11 @@ async fn things(app: &App, shop: &Shop, receiver: &Receiver) -> Vec<(String, Str
     let (coupon, list) =
         (template.give("customer:1").await, template.send("ana@example.com", &[]).await);
     list.outcome().await;
+    let lists = format!("{}/member-lists", shop.path);
+    let members = shop.owner.post(&lists, json!({ "name": "Club" })).await.field("id");
+    let file = reqwest::multipart::Form::new().text("file", "ana@example.com");
+    let upload = shop.owner.api(Method::POST, &format!("{lists}/{members}/uploads"));
+    let upload = Answer::to(upload.multipart(file)).await.expect(202).field("id");
     let mut at_south = cart(&[], &[100]);
     at_south["branch"] = json!("South");
     shop.checkout().await.hold("1", at_south).await.expect(201);
@@ -209,6 +214,7 @@ async fn things(app: &App, shop: &Shop, receiver: &Receiver) -> Vec<(String, Str
         ("drops", template.id.clone()),
         ("distributions", get("distributions").await),
         ("mailings", get("distributions").await),
+        ("member-lists", members),
         ("coupons", coupon.field("id")),
         ("branches", shop.branch("North").await),
         ("till", get("redemptions").await),
@@ -241,6 +247,8 @@ async fn things(app: &App, shop: &Shop, receiver: &Receiver) -> Vec<(String, Str
         ("{code}", coupon.field("code")),
         ("{ref}", "1".into()),
         ("{sku}", "A".into()),
+        ("{holder}", "customer:1".into()),
+        ("{upload}", upload),
         ("{workbook}", "issued.xlsx".into()),
     ];
     things.extend(named.map(|(name, value)| (name.to_owned(), value)));

@@ -1,7 +1,7 @@
 //! The SQL for a distribution's own row. Whatever advances a distribution locks that row first.
 
 use dibs_domain::{
-    id::{DistributionId, ShopId, TemplateId},
+    id::{DistributionId, MemberListId, ShopId, TemplateId},
     refusal::Code,
 };
 use dibs_infra::{
@@ -79,6 +79,7 @@ fn from_row(row: &MySqlRow) -> Result<Distribution> {
         template: TemplateId(row.try_get("template_id")?),
         file: row.try_get("file_id")?,
         file_name: row.try_get("file_name")?,
+        member_list: row.maybe_id("member_list_id", MemberListId)?,
         state: row.word("state")?,
         notify: row.try_get("notify")?,
         choice: row.json("choice")?,
@@ -108,6 +109,10 @@ pub type LockedDistribution = Locked<Distribution, LockWitness>;
 
 pub async fn insert(tx: &mut Tx, new: Distribution) -> Result<LockedDistribution> {
     upsert(tx, &new).await?;
+    if let Some(list) = new.member_list {
+        let update = sqlx::query("UPDATE distributions SET member_list_id = ? WHERE id = ?");
+        update.bind(list.0).bind(new.id.0).execute(&mut **tx).await?;
+    }
     Ok(Locked::new(tx, new, LockWitness(())))
 }
 

@@ -5,6 +5,7 @@ mod dashboard;
 mod draws;
 mod goods;
 mod mailings;
+mod members;
 mod redemptions;
 mod run;
 mod shops;

@@ -11,7 +11,9 @@ use dibs_infra::{
 };
 use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
-use super::{coupons::CHECKS, dashboard, draws, goods, mailings, redemptions, shops, staff};
+use super::{
+    coupons::CHECKS, dashboard, draws, goods, mailings, members, redemptions, shops, staff,
+};
 use crate::{
     identity::operator,
     ops::{OpsContext, findings, jobs::Audit},
@@ -25,6 +27,7 @@ const CHECK_TIMEOUT: Duration = Duration::from_secs(60 * 60);
 const ALL_CHECKS: &[&[&str]] = &[
     CHECKS,
     shops::CHECKS,
+    members::CHECKS,
     mailings::CHECKS,
     draws::CHECKS,
     redemptions::CHECKS,

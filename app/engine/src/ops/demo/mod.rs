@@ -4,6 +4,7 @@
 //! pages call. So it writes no table itself, and every sum and log agrees with the rows.
 
 mod cafe;
+mod members;
 mod offers;
 mod programme;
 mod seeding;

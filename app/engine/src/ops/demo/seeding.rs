@@ -12,6 +12,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::{
     cafe::{self, Cafe},
+    members,
     offers::{self, Started},
     programme::{self, Calendar, FIRST_DAY},
     trade::{self, Visit},
@@ -53,6 +54,7 @@ pub async fn seed(cx: &OpsContext, present: &Clock) -> Result<()> {
     clock.set(start - age);
     let cafe = cafe::open(cx).await?;
     offers::stock_shelves(cx, &cafe).await?;
+    members::enrol(cx, &cafe).await?;
     let calendar = Calendar { start: start.to_zoned_datetime(cafe.auth.shop().time_zone.clone()) };
     let mut story = Story { cx, cafe, calendar, running: HashMap::new(), unspent: Vec::new() };
     if has_past {

@@ -33,6 +33,27 @@ pub enum Event {
         count: u32,
     },
     ListRecalled,
+    MemberListMade {
+        name: String,
+    },
+    MemberListRenamed {
+        name: String,
+    },
+    MemberListDeleted {
+        name: String,
+    },
+    MembersUploaded {
+        name: String,
+    },
+    MembersReplaced {
+        name: String,
+    },
+    MemberAdded {
+        name: String,
+    },
+    MemberRemoved {
+        name: String,
+    },
     ProductAdded {
         name: String,
     },

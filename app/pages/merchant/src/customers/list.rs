@@ -19,7 +19,7 @@ use crate::{
         parts,
         rows::{Row, columns},
     },
-    paths,
+    members, paths,
 };
 
 const PAGE_LENGTH: u32 = 50;
@@ -68,6 +68,7 @@ pub(super) async fn show(
         };
         view! {
             {heading.view()}
+            {members::tabs(language, shop.id, false)}
             {parts::search(language, "customers-search", &q)}
             {body}
             {is_cut.then(|| parts::cut_off(language, "customers-cut", PAGE_LENGTH))}

@@ -2,8 +2,7 @@
 
 use dibs_domain::{
     id::{DistributionId, MailingId},
-    refusal::{At, Code},
-    text,
+    refusal::Code,
 };
 use dibs_engine::{
     coupons::templates,
@@ -12,11 +11,10 @@ use dibs_engine::{
     shops::ManagerAuth,
 };
 use dibs_islands::{LiveProgress, Progress};
-use dibs_lists::Choice;
-use dibs_web::{FormBody, Item, ManagerSession, Problem, QueryParams, RequestContext, position};
+use dibs_web::{FormBody, Item, ManagerSession, Problem, QueryParams, RequestContext};
 use leptos::prelude::*;
 
-use super::{form::Posted, preview::Preview, results, rows::PreviewRows};
+use super::{form::Posted, preview::Preview, results};
 use crate::{
     PageResult, Section,
     kit::{
@@ -26,6 +24,7 @@ use crate::{
         links::{self, PageQuery},
         parts,
     },
+    list_preview::{PreviewRows, Reading},
     offer_parts, paths,
 };
 
@@ -60,20 +59,10 @@ async fn perform(
 ) -> dibs_engine::Result<()> {
     let engine = cx.engine();
     match posted.command.as_str() {
-        "choose" => {
+        command @ ("choose" | "skip-hidden" | "include-hidden") => {
             let it = distributions::get(&engine.distributions, auth, id).await?;
-            let sheet = position(text::filled(&posted.sheet)).at("sheet")?;
-            let column = position(text::filled(&posted.column)).at("column")?;
-            // What was picked for the sheet on display does not apply to another sheet.
-            let choice = match sheet.is_none_or(|sheet| sheet == it.survey.sheet) {
-                true => Choice { sheet, column, ..it.choice },
-                false => Choice { sheet, ..Choice::default() },
-            };
-            distributions::choose(&engine.distributions, auth, id, choice).await
-        }
-        command @ ("skip-hidden" | "include-hidden") => {
-            let choice = distributions::get(&engine.distributions, auth, id).await?.choice;
-            let choice = Choice { skip_hidden: command == "skip-hidden", ..choice };
+            let reading = Reading { choice: &it.choice, survey: &it.survey };
+            let choice = reading.chosen(command, &posted.sheet, &posted.column)?;
             distributions::choose(&engine.distributions, auth, id, choice).await
         }
         "send" => {

@@ -4,13 +4,14 @@ mod detail;
 mod form;
 mod preview;
 mod results;
-mod rows;
+mod sendable;
 mod upload;
 
 use axum::{Router, routing::get};
 use dibs_domain::id::{DistributionId, ShopId};
 use dibs_web::{ManagerSession, PathParams, RequestContext, Site};
 
+pub use self::sendable::Sendable;
 use crate::PageResult;
 
 pub fn routes() -> Router<Site> {

@@ -4,12 +4,14 @@ use dibs_domain::shop::Shop;
 use dibs_engine::{
     coupons::templates::TemplateWithStock, distributions::Distribution, notify::mail,
 };
-use dibs_lists::{DetectedLayout, column_name};
 use dibs_web::RequestContext;
 use leptos::prelude::*;
 
-use super::{form::Posted, rows::PreviewRows};
-use crate::kit::{form::Form, parts};
+use super::form::Posted;
+use crate::{
+    kit::{form::Form, parts},
+    list_preview::{PreviewRows, Reading},
+};
 
 pub struct Preview<'a> {
     pub cx: &'a RequestContext,
@@ -48,52 +50,19 @@ impl Preview<'_> {
         .into_any()
     }
 
-    /// Says how many rows are hidden, with the button that leaves them out or brings them back.
     fn hidden_rows(&self) -> AnyView {
-        let (language, are_skipped) = (self.form.language, self.it.choice.skip_hidden);
-        let command = if are_skipped { "include-hidden" } else { "skip-hidden" };
-        let notice = |text| {
-            view! {
-                <form class="card stack" method="post">
-                    <p class=if are_skipped { "notice info" } else { "notice warning" }>{text}</p>
-                    <div><button class="button" name="command" value=command>{language.say(command)}</button></div>
-                </form>
-            }
-        };
-        language.hidden_rows(self.it.survey.hidden_rows, are_skipped).map(notice).into_any()
+        let Distribution { survey, choice, .. } = self.it;
+        let note = self.form.language.hidden_rows(survey.hidden_rows, choice.skip_hidden);
+        Reading { choice, survey }.hidden_rows(self.form, note)
     }
 
     fn chooser(&self) -> AnyView {
-        let (form, language) = (self.form, self.form.language);
-        let DetectedLayout { sheets, sheet, headings, columns, ignored_columns, .. } =
-            &self.it.survey;
-        let column = |at: usize| format!("{} {}", column_name(at), headings[at]).trim().to_owned();
-        let numbered = |(at, text): (usize, String)| ((at + 1).to_string(), text);
-        let naming = |key: &str, columns: &[usize]| {
-            let names: Vec<String> = columns.iter().copied().map(column).collect();
-            let text = language.fill(key, &[("columns", language.list(&names).into())]);
-            (!names.is_empty()).then(|| view! { <p>{text}</p> })
-        };
-        let sheet_field = || {
-            let sheets = sheets.iter().cloned().enumerate().map(numbered).collect();
-            form.field("sheet", "field-sheet", &(sheet + 1).to_string()).select(sheets)
-        };
-        let chosen = self.it.choice.column.map(|at| (at + 1).to_string()).unwrap_or_default();
-        let choices = (0..headings.len()).map(column).enumerate().map(numbered).collect();
-        let chooser = || {
-            view! {
-                <form class="card stack" method="post">
-                    {naming("columns-found", columns)}
-                    {naming("columns-ignored", ignored_columns)}
-                    <div class="pair">
-                        {(!sheets.is_empty()).then(sheet_field)}
-                        {form.field("column", "field-column", &chosen).select_or("automatic", choices)}
-                    </div>
-                    <div><button class="button" name="command" value="choose">{language.say("read-again")}</button></div>
-                </form>
-            }
-        };
-        (!headings.is_empty() || !sheets.is_empty()).then(chooser).into_any()
+        let Distribution { survey, choice, member_list, .. } = self.it;
+        match member_list {
+            Some(_) => view! { <p class="hint">{self.form.language.say("members-as-of-now")}</p> }
+                .into_any(),
+            None => Reading { choice, survey }.chooser(self.form),
+        }
     }
 
     fn sender(&self) -> AnyView {

@@ -1,22 +1,26 @@
 //! The tables of a preview: the first rows as they were understood, and every row with a problem.
 
+use dibs_domain::member::Member;
 use dibs_engine::{
     Paged,
     distributions::{self, Distribution},
+    shops::members::uploads::{self, MemberUpload},
 };
-use dibs_lists::{Recipient, Row};
+use dibs_lists::{FIRST_ROWS, Recipient, Row};
 use dibs_web::{Language, RequestContext};
 use leptos::prelude::*;
 
 use crate::kit::{links::PageQuery, parts};
 
-const FIRST_ROWS: usize = 10;
 const PROBLEMS_A_PAGE: i64 = 100;
 const MAX_SHOWN_CHARS: usize = 120;
 
 pub struct PreviewRows {
     first: Vec<Row>,
     problems: Paged<Row>,
+    /// The message keys of the column of what was understood, and of the title over the problems.
+    /// That title with `-hint` added is the key of the note under it.
+    words: (&'static str, &'static str),
 }
 
 impl PreviewRows {
@@ -30,14 +34,28 @@ impl PreviewRows {
         first.truncate(FIRST_ROWS);
         first.iter_mut().for_each(|row| row.is_opted_out = it.survey.has_opted_out(row));
         let problems = distributions::problems(lists, it, place.page(PROBLEMS_A_PAGE)?).await?;
-        Ok(Self { first, problems })
+        Ok(Self { first, problems, words: ("column-understood", "problem-rows") })
+    }
+
+    pub async fn of_members(
+        cx: &RequestContext,
+        it: &MemberUpload,
+        place: &PageQuery,
+    ) -> dibs_engine::Result<Self> {
+        let shops = &cx.engine().shops;
+        let mut first = uploads::first_rows(shops, it).await?;
+        first.iter_mut().for_each(|row| {
+            row.is_opted_out = row.member.as_ref().is_some_and(Member::has_opted_out);
+        });
+        let problems = uploads::failures(shops, it, place.page(PROBLEMS_A_PAGE)?).await?;
+        Ok(Self { first, problems, words: ("members-column-member", "members-problem-rows") })
     }
 
     pub fn first(&self, language: Language) -> AnyView {
         view! {
             <section>
                 <h2>{language.say("first-rows")}</h2>
-                {table(language, "first-rows", "column-understood", &self.first)}
+                {table(language, "first-rows", self.words.0, &self.first)}
             </section>
         }
         .into_any()
@@ -45,12 +63,13 @@ impl PreviewRows {
 
     pub fn problems(&self, cx: &RequestContext) -> AnyView {
         let (language, Paged { items, next }) = (cx.language, &self.problems);
+        let title = self.words.1;
         let section = || {
             view! {
                 <section>
-                    <h2>{language.say("problem-rows")}</h2>
-                    <p class="hint">{language.say("problem-rows-hint")}</p>
-                    {table(language, "problem-rows", "column-reason", items)}
+                    <h2>{language.say(title)}</h2>
+                    <p class="hint">{language.say(&format!("{title}-hint"))}</p>
+                    {table(language, title, "column-reason", items)}
                     {parts::more(cx, *next, &[])}
                 </section>
             }
@@ -72,12 +91,22 @@ fn table(language: Language, caption: &str, outcome_heading: &str, rows: &[Row])
 }
 
 fn outcome(language: Language, row: &Row) -> AnyView {
-    let recipient = match (language.row_problem(row), &row.recipient) {
-        (None, Ok(Recipient::Email(text) | Recipient::Phone(text) | Recipient::Username(text))) => {
-            text.clone()
+    let recipient = match (language.row_problem(row), &row.recipient, &row.member) {
+        (None, _, Some(member)) => {
+            language.list(&Vec::from_iter(member.holders().map(|it| language.holder(it, None))))
         }
-        (None, Ok(Recipient::Account(id))) => id.to_string(),
-        (problem, _) => return view! { <span class="error">{problem}</span> }.into_any(),
+        (None, Ok(Recipient::Account(id)), _) => id.to_string(),
+        (
+            None,
+            Ok(
+                Recipient::Email(text)
+                | Recipient::Phone(text)
+                | Recipient::Username(text)
+                | Recipient::Customer(text),
+            ),
+            _,
+        ) => text.clone(),
+        (problem, ..) => return view! { <span class="error">{problem}</span> }.into_any(),
     };
     let badge = row.is_opted_out.then(|| parts::badge("plain", language.say("no-message")));
     view! { {recipient} " " {badge} }.into_any()

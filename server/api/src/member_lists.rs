@@ -1,0 +1,221 @@
+//! API routes for member lists and their members.
+
+use axum::{http::StatusCode, response::Response};
+use dibs_domain::{
+    holder::Holder,
+    id::{MemberListId, ShopId, TemplateId},
+    member,
+    refusal::At,
+    text,
+};
+use dibs_engine::{Page, distributions::Sending, shops::members};
+use dibs_web::{Failure, Item, PathParams, QueryParams, RequestContext};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{
+    answer::{self, Answer, Id, List, NoContent},
+    document::Routes,
+    request::{Body, IdempotencyKey, Manager, Nothing, Paging},
+};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(create_member_list, list_member_lists))
+        .routes(routes!(get_member_list, rename_member_list, delete_member_list))
+        .routes(routes!(list_members))
+        .routes(routes!(get_member, add_member, remove_member))
+        .routes(routes!(download_members))
+        .routes(routes!(send_to_members))
+}
+
+type AtMember = PathParams<(ShopId, MemberListId, String)>;
+
+#[derive(Serialize, ToSchema)]
+struct MemberList {
+    id: MemberListId,
+    name: String,
+    /// How many people are on it.
+    members: u32,
+    created_at: Timestamp,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct MemberListName {
+    name: String,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ListMember {
+    /// Their customer id, or else their address, or else their number.
+    holder: Holder,
+    /// The others of those, by which they are a member too.
+    aliases: Vec<Holder>,
+    refuses_mail: bool,
+    refuses_texts: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct MemberPaging {
+    after: String,
+    limit: String,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct MemberSending {
+    template_id: TemplateId,
+    send_at: Option<String>,
+    #[serde(default)]
+    notify: bool,
+    /// Read the members, but send nothing yet.
+    #[serde(default)]
+    draft: bool,
+}
+
+impl MemberList {
+    fn of(it: members::MemberList) -> Self {
+        Self { id: it.id, members: it.members, created_at: it.created_at, name: it.name }
+    }
+}
+
+impl ListMember {
+    fn of(member::Member { holder, aliases, refuses_mail, refuses_texts }: member::Member) -> Self {
+        Self { holder, aliases, refuses_mail, refuses_texts }
+    }
+}
+
+/// Make an empty member list
+#[utoipa::path(post, path = "/shops/{shop}/member-lists", request_body = MemberListName, responses((status = 201, body = MemberList)))]
+async fn create_member_list(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    IdempotencyKey(key): IdempotencyKey,
+    Body(MemberListName { name }): Body<MemberListName>,
+) -> Answer<MemberList> {
+    let made = members::create(&cx.engine().shops, &auth, &name, key.as_deref()).await?;
+    answer::created(MemberList::of(made))
+}
+
+/// A shop's member lists
+#[utoipa::path(get, path = "/shops/{shop}/member-lists", responses((status = 200, body = List<MemberList>)))]
+async fn list_member_lists(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Paging(page): Paging,
+) -> Answer<List<MemberList>> {
+    let all = members::choices(&cx.engine().shops, &auth).await?;
+    answer::list(page.of(all, |it| it.id.0).map(MemberList::of))
+}
+
+/// A member list
+#[utoipa::path(get, path = "/shops/{shop}/member-lists/{id}", responses((status = 200, body = MemberList)))]
+async fn get_member_list(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<MemberListId>,
+) -> Answer<MemberList> {
+    answer::ok(MemberList::of(members::get(&cx.engine().shops, &auth, id).await?))
+}
+
+/// Rename a member list
+#[utoipa::path(patch, path = "/shops/{shop}/member-lists/{id}", request_body = MemberListName, responses((status = 200, body = MemberList)))]
+async fn rename_member_list(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<MemberListId>,
+    Body(MemberListName { name }): Body<MemberListName>,
+) -> Answer<MemberList> {
+    answer::ok(MemberList::of(members::rename(&cx.engine().shops, &auth, id, &name).await?))
+}
+
+/// Delete a member list, unless an unfinished offer is for its members
+#[utoipa::path(delete, path = "/shops/{shop}/member-lists/{id}", responses((status = 204)))]
+async fn delete_member_list(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<MemberListId>,
+) -> NoContent {
+    members::delete(&cx.engine().shops, &auth, id).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// A list's members, in the order of their holders
+#[utoipa::path(get, path = "/shops/{shop}/member-lists/{id}/members", responses((status = 200, body = List<ListMember>)))]
+async fn list_members(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<MemberListId>,
+    QueryParams(MemberPaging { after, limit }): QueryParams<MemberPaging>,
+) -> Answer<List<ListMember>> {
+    let limit = text::filled(&limit).map(text::whole_number).transpose().at("limit")?;
+    let (limit, shops) = (Page::new(None, limit)?.limit, &cx.engine().shops);
+    let list = members::get(shops, &auth, id).await?;
+    let page = members::page(shops, &list, &after, limit).await?;
+    answer::list_until(page.members.into_iter().map(ListMember::of).collect(), page.next)
+}
+
+/// The member who has an address, a number or a customer id
+#[utoipa::path(get, path = "/shops/{shop}/member-lists/{id}/members/{holder}", responses((status = 200, body = ListMember)))]
+async fn get_member(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    PathParams((_, id, holder)): AtMember,
+) -> Answer<ListMember> {
+    let shops = &cx.engine().shops;
+    let list = members::get(shops, &auth, id).await?;
+    answer::ok(ListMember::of(members::member(shops, &auth, &list, &holder).await?))
+}
+
+/// Add a member by `email:…`, `phone:…` or `customer:…`
+#[utoipa::path(put, path = "/shops/{shop}/member-lists/{id}/members/{holder}",
+    responses((status = 201, body = ListMember), (status = 200, description = "They were a member already", body = ListMember)))]
+async fn add_member(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    PathParams((_, id, holder)): AtMember,
+    _: Body<Nothing>,
+) -> Answer<ListMember> {
+    let added = members::add(&cx.engine().shops, &auth, id, &holder).await?;
+    answer::made(added.is_new, ListMember::of(added.value))
+}
+
+/// Remove the member who has this holder, if anyone does
+#[utoipa::path(delete, path = "/shops/{shop}/member-lists/{id}/members/{holder}", responses((status = 204)))]
+async fn remove_member(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    PathParams((_, id, holder)): AtMember,
+) -> NoContent {
+    members::remove(&cx.engine().shops, &auth, id, &holder).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// A list's members, as a workbook
+#[utoipa::path(get, path = "/shops/{shop}/member-lists/{id}/members.xlsx", responses((status = 200, description = "A workbook")))]
+async fn download_members(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<MemberListId>,
+) -> Result<Response, Failure> {
+    Ok(cx.members_workbook(&auth, id).await?)
+}
+
+/// Send a template to a list's members, as a distribution
+#[utoipa::path(post, path = "/shops/{shop}/member-lists/{id}/distributions", request_body = MemberSending, responses((status = 202, body = Id)))]
+async fn send_to_members(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<MemberListId>,
+    IdempotencyKey(key): IdempotencyKey,
+    Body(asked): Body<MemberSending>,
+) -> Answer<Id> {
+    let sending = Sending { send_at: asked.send_at, notify: asked.notify, ..Sending::default() };
+    let sending = (!asked.draft).then_some(&sending);
+    let made = cx.send_to_members(&auth, id, asked.template_id, sending, key.as_deref()).await?;
+    answer::accepted(Id::of(made))
+}

@@ -1,0 +1,50 @@
+//! Tests of sending a coupon to a member list.
+
+use serde_json::json;
+
+use super::Club;
+use crate::support::{App, Sent};
+
+const FILE: &str = "Customer ID,Email,Phone,Accepts Email Marketing\n\
+    1,ana@x.example,202-555-0143,yes\n\
+    2,ben@x.example,,no\n\
+    3,,202-555-0144,\n\
+    4,,202-555-0144,\n\
+    5,,,\n\
+    6,fay@x.example,,\n";
+
+#[tokio::test]
+async fn every_member_ends_as_one_coupon_or_one_failure_and_a_refusal_stops_the_mail() {
+    let app = App::start().await.with_workers();
+    let shop = app.shop().await;
+    let (club, drop) =
+        (Club::open(&shop).await, shop.publish(json!({ "stock": 4, "per_person": 2 })).await);
+    let (path, asked) =
+        (format!("{}/distributions", club.path), json!({ "template_id": drop.id, "notify": true }));
+    assert_eq!(shop.owner.post(&path, asked.clone()).await.gist(), "409 conflict");
+    assert_eq!(club.load(FILE, &[]).await, "done: 6 added, 0 failed of 6");
+
+    let id = shop.owner.post_once(&path, "once", asked.clone()).await.expect(202).field("id");
+    assert_eq!(shop.owner.post_once(&path, "once", asked).await.field("id"), id);
+    let sent =
+        Sent { owner: shop.owner.clone(), path: format!("{}/distributions/{id}", shop.path) };
+    assert_eq!(sent.outcome().await, "done: 4 + 2 of 6");
+    assert_eq!(sent.failures().await, ["4 duplicate", "6 sold_out"]);
+    let coupons = shop.owner.get(&format!("{}/coupons", drop.path)).await.items();
+    let mut holders = Vec::from_iter(coupons.iter().map(|it| it["holder"].as_str().unwrap()));
+    holders.sort_unstable();
+    assert_eq!(
+        holders,
+        ["customer:5", "email:ana@x.example", "email:ben@x.example", "phone:+12025550144"]
+    );
+    assert_eq!(app.count("SELECT CAST(SUM(total) AS SIGNED) FROM mailings").await, 1);
+    assert_eq!(sent.workbook("failures.xlsx", "en").await[2][..3], ["6", "6", "fay@x.example"]);
+
+    let form = [("template_id", drop.id.as_str())];
+    let made = shop.owner.submit(&format!("{}/send", club.path), &form).await.expect(303);
+    let draft = Sent { owner: shop.owner.clone(), path: made.header("location").to_owned() };
+    let page = draft.page().await;
+    assert!(page.contains("1 person refused marketing") && !page.contains("Read it again"));
+    assert_eq!(draft.now().await["status"], "draft");
+    app.assert_books_balance().await;
+}

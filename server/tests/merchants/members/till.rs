@@ -1,0 +1,57 @@
+//! Tests of finding a customer's coupons at the till.
+
+use serde_json::json;
+
+use super::Club;
+use crate::support::{App, Shop};
+
+const NUMBER: &str = "+12025550143";
+
+#[tokio::test]
+async fn the_till_lists_what_a_customer_can_use_in_this_shop_and_nothing_else() {
+    let app = App::start().await.with_workers();
+    let (shop, other) = (app.shop().await, app.shop().await);
+    let cashier = shop.hire(&app, json!({ "role": "cashier" })).await;
+    let (ana, till) = (app.shopper().await, format!("{}/till", shop.path));
+    let address = app.email_of(&ana).await;
+    let give = async |shop: &Shop, holder: &str| {
+        shop.publish(json!({})).await.give(holder).await.expect(201).field("code")
+    };
+    let grab = async |shop: &Shop| {
+        shop.publish(json!({})).await.grab(&ana).await.expect(201).field("code")
+    };
+    let phone = format!("phone:{NUMBER}");
+    let codes = [
+        ("texted", give(&shop, &phone).await),
+        ("by id", give(&shop, "customer:7").await),
+        ("grabbed", grab(&shop).await),
+        ("expired", give(&shop, &phone).await),
+        ("a stranger's", give(&shop, "phone:+12025550144").await),
+        ("texted elsewhere", give(&other, &phone).await),
+        ("grabbed elsewhere", grab(&other).await),
+    ];
+    app.expire(&codes[3].1).await;
+    let listed = async |typed: &str| {
+        let page = cashier.page(&format!("{till}?code={typed}")).await.expect(200).text;
+        let shown = codes.iter().filter(|(_, code)| page.contains(&format!("code={code}")));
+        Vec::from_iter(shown.map(|(name, _)| *name))
+    };
+    assert_eq!(listed("(202) 555-0143").await, ["texted"]);
+    assert_eq!(listed(&address.to_uppercase()).await, ["grabbed"]);
+
+    Club::open(&shop).await.load(format!("Customer ID,Phone\n7,{NUMBER}"), &[]).await;
+    app.sql(&format!(
+        "UPDATE accounts SET phone = '{NUMBER}' WHERE email = '{address}'; \
+         INSERT INTO verified_phones (phone, account_id) SELECT phone, id FROM accounts WHERE phone = '{NUMBER}'"
+    ))
+    .await;
+    assert_eq!(listed("2025550143").await, ["texted", "by id", "grabbed"]);
+
+    // Customers with no coupon are no wrong guesses, and a public code may look like a number.
+    for last in 10..35 {
+        let page = cashier.page(&format!("{till}?code=20255502{last}")).await.expect(200);
+        assert!(page.text.contains("has no coupon that can be used"));
+    }
+    shop.publish(json!({ "name": "Call us", "public_code": "2025550199" })).await;
+    assert!(cashier.page(&format!("{till}?code=2025550199")).await.text.contains("Call us"));
+}
