@@ -56,18 +56,19 @@ impl Member {
         iter::once(&self.holder).chain(&self.aliases)
     }
 
-    /// Returns the one holder to whom a coupon is sent: the address, or else the number, or else
+    /// Returns the holder by which the member is best reached: the address, or else the number, or else
     /// the customer id.
     pub fn recipient(&self) -> &Holder {
         self.holders().find(|it| !matches!(it, Holder::Customer(_))).unwrap_or(&self.holder)
     }
 
-    /// True if the member refused the kind of message that would reach [`Self::recipient`].
-    pub fn has_opted_out(&self) -> bool {
-        match self.recipient() {
-            Holder::Phone(_) => self.refuses_texts,
-            _ => self.refuses_mail,
-        }
+    pub fn phone(&self) -> Option<&Holder> {
+        self.holders().find(|it| matches!(it, Holder::Phone(_)))
+    }
+
+    /// True if the member refused the kind of message that would reach this holder.
+    pub fn refuses(&self, recipient: &Holder) -> bool {
+        if matches!(recipient, Holder::Phone(_)) { self.refuses_texts } else { self.refuses_mail }
     }
 
     /// Returns the customer id, the address and the number, each without its kind.

@@ -2,12 +2,12 @@
 
 use axum::extract::Request;
 use dibs_domain::{
-    id::{DistributionId, MemberListId, MemberUploadId, TemplateId},
+    id::{DistributionId, MemberListId, MemberUploadId},
     refusal::{At, Code},
 };
 use dibs_engine::{
     Result,
-    distributions::{self, Sending},
+    distributions::{self, ToMembers},
     shops::{
         ManagerAuth,
         members::{
@@ -51,17 +51,15 @@ impl RequestContext {
         uploads::create(shops, auth, &upload, key.or(form.field("once"))).await
     }
 
-    /// Makes a distribution to a list's members. With no `sending` it is a draft.
+    /// Makes a distribution to a list's members.
     pub async fn send_to_members(
         &self,
         auth: &ManagerAuth,
-        list: MemberListId,
-        template: TemplateId,
-        sending: Option<&Sending>,
+        asked: &ToMembers,
         key: Option<&str>,
     ) -> Result<DistributionId> {
         let (cx, texts) = (&self.engine().distributions, &*self.site.texts);
-        distributions::create_for_members(cx, texts, auth, list, template, sending, key).await
+        distributions::create_for_members(cx, texts, auth, asked, key).await
     }
 
     /// Returns an upload, if it is to this list.

@@ -8,7 +8,11 @@ use dibs_domain::{
     refusal::At,
     text,
 };
-use dibs_engine::{Page, distributions::Sending, shops::members};
+use dibs_engine::{
+    Page,
+    distributions::{Sending, ToMembers},
+    shops::members,
+};
 use dibs_web::{Failure, Item, PathParams, QueryParams, RequestContext};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -72,6 +76,12 @@ struct MemberSending {
     send_at: Option<String>,
     #[serde(default)]
     notify: bool,
+    /// Text each coupon that goes to a mobile number.
+    #[serde(default)]
+    text: bool,
+    /// Send to the number of a member who has an address too.
+    #[serde(default)]
+    prefer_phone: bool,
     /// Read the members, but send nothing yet.
     #[serde(default)]
     draft: bool,
@@ -214,8 +224,9 @@ async fn send_to_members(
     IdempotencyKey(key): IdempotencyKey,
     Body(asked): Body<MemberSending>,
 ) -> Answer<Id> {
-    let sending = Sending { send_at: asked.send_at, notify: asked.notify, ..Sending::default() };
-    let sending = (!asked.draft).then_some(&sending);
-    let made = cx.send_to_members(&auth, id, asked.template_id, sending, key.as_deref()).await?;
+    let MemberSending { template_id, send_at, notify, text, prefer_phone, draft } = asked;
+    let sending = (!draft).then_some(Sending { send_at, notify, text, version: None });
+    let asked = ToMembers { list: id, template: template_id, prefers_phone: prefer_phone, sending };
+    let made = cx.send_to_members(&auth, &asked, key.as_deref()).await?;
     answer::accepted(Id::of(made))
 }

@@ -36,6 +36,6 @@ pub use self::{
     mail::stop_mail,
     reads::{failures, first_rows, get, list, problems},
     store::{erasing::KEPT_DAYS, failures::RowFailure},
-    to_members::create_for_members,
+    to_members::{ToMembers, create_for_members},
     uploading::{Upload, create},
 };

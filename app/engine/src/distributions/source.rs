@@ -14,6 +14,11 @@ use crate::{
     },
 };
 
+/// The columns of a member's row, as [`members::cells`] fills them.
+const ID_COLUMN: usize = 0;
+const EMAIL_COLUMN: usize = 1;
+pub const PHONE_COLUMN: usize = 2;
+
 pub enum RowSource {
     File { reader: Box<ListReader>, _copy: NamedTempFile },
     Members(Box<MemberRows>),
@@ -33,7 +38,8 @@ impl RowSource {
             cursor => Some(cursor?),
         };
         let survey = DetectedLayout { headings: of.survey.headings.clone(), ..Default::default() };
-        Ok(Self::Members(Box::new(MemberRows { db: cx.infra.db.clone(), cursor, rows: 0, survey })))
+        let (db, prefers_phone) = (cx.infra.db.clone(), of.choice.column == Some(PHONE_COLUMN));
+        Ok(Self::Members(Box::new(MemberRows { db, cursor, prefers_phone, rows: 0, survey })))
     }
 
     /// Returns batches of rows, and then one [`Message::End`].
@@ -51,6 +57,7 @@ pub struct MemberRows {
     db: Db,
     /// This is `None` if the list has been deleted.
     cursor: Option<Cursor>,
+    prefers_phone: bool,
     rows: u32,
     survey: DetectedLayout,
 }
@@ -69,17 +76,17 @@ impl MemberRows {
     }
 
     fn row(&mut self, member: &Member) -> Row {
-        let (recipient, is_opted_out) =
-            (Recipient::from(member.recipient()), member.has_opted_out());
+        let holder = member.phone().filter(|_| self.prefers_phone).unwrap_or(member.recipient());
+        let (recipient, is_opted_out) = (Recipient::from(holder), member.refuses(holder));
         self.rows += 1;
         self.survey.opted_out += u32::from(is_opted_out);
         Row {
             number: self.rows,
             cells: members::cells(member),
             column: match recipient {
-                Recipient::Email(_) => 1,
-                Recipient::Phone(_) => 2,
-                _ => 0,
+                Recipient::Email(_) => EMAIL_COLUMN,
+                Recipient::Phone(_) => PHONE_COLUMN,
+                _ => ID_COLUMN,
             },
             recipient: Ok(recipient),
             is_opted_out,

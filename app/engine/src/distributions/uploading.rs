@@ -75,6 +75,7 @@ pub async fn start(
     let distribution = Distribution {
         state: if sending.is_some() { State::Sending } else { State::Draft },
         notify: sending.is_some_and(|sending| sending.notify),
+        is_texted: sending.is_some_and(|sending| sending.text),
         send_at,
         ..new
     };

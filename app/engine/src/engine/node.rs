@@ -64,7 +64,7 @@ impl NodeState {
             webhook_client: Arc::new(WebhookClient::new(&options.webhook_networks)),
             password_hashers: Arc::default(),
             sessions: Arc::new(SessionCache::new(requests)),
-            shops: Arc::new(ShopCaches::new(requests, batches)),
+            shops: Arc::new(ShopCaches::new(requests)),
             short_links: Arc::new(LinkCaches::new(requests)),
             stock: stock::new_cache(requests),
             coupons: Arc::new(CouponCaches::new(requests)),

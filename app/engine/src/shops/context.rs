@@ -13,9 +13,7 @@ use dibs_domain::{
 };
 use dibs_infra::{Infra, cache::LocalCache};
 
-use super::{
-    api_keys::AllApiKeys, branch_cache::BranchCache, members::MemberLookups, store::ShopKey,
-};
+use super::{api_keys::AllApiKeys, branch_cache::BranchCache, store::ShopKey};
 use crate::{identity::IdentityContext, notify::NotifyContext};
 
 #[derive(Clone)]
@@ -50,14 +48,13 @@ impl ShopsContext {
     }
 }
 
-/// Holds this node's in-process caches of shops and API keys, and its queues of member look-ups.
+/// Holds this node's in-process caches of shops and API keys.
 pub struct ShopCaches {
     pub(super) shops: LocalCache<ShopId, Arc<Shop>>,
     pub(super) slugs: LocalCache<String, ShopId>,
     /// Holds the id of the installation's shop, if it has exactly one.
     pub(super) only: LocalCache<(), Option<ShopId>>,
     pub(super) branches: BranchCache,
-    pub(super) members: MemberLookups,
     /// Maps an API key's SHA-256 hash to its shop, id and scope.
     pub(super) api_keys: LocalCache<[u8; 32], (ShopId, KeyId, Scope)>,
 }
@@ -68,14 +65,12 @@ const LIFETIME: Duration = Duration::from_secs(2);
 const SLUG_LIFETIME: Duration = Duration::from_secs(60 * 60);
 
 impl ShopCaches {
-    /// `batches` holds the connections that the look-ups of members run on.
-    pub(crate) fn new(infra: &Infra, batches: &Infra) -> Self {
+    pub(crate) fn new(infra: &Infra) -> Self {
         let caches = Self {
             shops: LocalCache::with_stale_fallback(LIFETIME),
             slugs: LocalCache::with_stale_fallback(SLUG_LIFETIME),
             only: LocalCache::with_stale_fallback(LIFETIME),
             branches: BranchCache::default(),
-            members: MemberLookups::new(batches),
             api_keys: LocalCache::new(LIFETIME),
         };
         let (shops, api_keys) = (caches.shops.clone(), caches.api_keys.clone());

@@ -83,6 +83,7 @@ fault-not_customer_id = Not a valid customer ID. It must be one line of up to 12
 members-send = Send a coupon
 members-send-lead = Each member gets one. You’ll see a preview before anything is sent.
 members-preview = Preview
+members-prefer-phone = Use the phone number of a member who has an email too
 members-as-of-now = This goes to the members as they were when this preview was made. Later changes to the list don’t count.
 
 till-customer = Coupons for { $customer }

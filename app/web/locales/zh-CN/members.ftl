@@ -82,6 +82,7 @@ fault-not_customer_id = 不是有效的会员编号。编号只能占一行，�
 members-send = 给会员发券
 members-send-lead = 每位会员一张，发放前可以先预览。
 members-preview = 预览
+members-prefer-phone = 会员同时有邮箱和手机号时，发到手机号
 members-as-of-now = 发放对象以生成本预览时的名单为准，之后的名单变动不计入。
 
 till-customer = { $customer } 的可用券

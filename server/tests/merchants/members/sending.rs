@@ -40,11 +40,16 @@ async fn every_member_ends_as_one_coupon_or_one_failure_and_a_refusal_stops_the_
     assert_eq!(app.count("SELECT CAST(SUM(total) AS SIGNED) FROM mailings").await, 1);
     assert_eq!(sent.workbook("failures.xlsx", "en").await[2][..3], ["6", "6", "fay@x.example"]);
 
-    let form = [("template_id", drop.id.as_str())];
+    let form = [("template_id", drop.id.as_str()), ("prefer_phone", "on")];
     let made = shop.owner.submit(&format!("{}/send", club.path), &form).await.expect(303);
     let draft = Sent { owner: shop.owner.clone(), path: made.header("location").to_owned() };
     let page = draft.page().await;
     assert!(page.contains("1 person refused marketing") && !page.contains("Read it again"));
+    // Ana's number is in her row's cells, and now also says where her coupon goes.
+    assert_eq!(
+        (page.matches("+12025550143").count(), page.matches("ana@x.example").count()),
+        (2, 1)
+    );
     assert_eq!(draft.now().await["status"], "draft");
     app.assert_books_balance().await;
 }

@@ -7,28 +7,12 @@ use dibs_domain::{
     id::{MemberListId, ShopId},
     refusal::Reason,
 };
-use dibs_infra::{
-    Result,
-    db::{Conn, Db},
-};
+use dibs_infra::{Result, db::Conn};
 
 use super::{
     lists::MAX_LISTS,
     store::{lists, people},
 };
-use crate::shops::context::ShopsContext;
-
-/// Says whether any of one person's holders is on the list. Callers who ask at once share a query.
-pub async fn has_any(cx: &ShopsContext, list: MemberListId, holders: Vec<Holder>) -> Result<bool> {
-    let lookups = &cx.caches.members;
-    Ok(!holders.is_empty() && lookups.batcher.submit(&lookups.db, list, holders, answer).await?)
-}
-
-async fn answer(db: Db, list: MemberListId, people: Vec<Vec<Holder>>) -> Result<Vec<Result<bool>>> {
-    let (asked, mut conn) = (Vec::from_iter(people.iter().flatten()), db.conn().await?);
-    let found = among(&mut conn, list, &asked).await?;
-    Ok(people.iter().map(|own| Ok(own.iter().any(|holder| found.contains(holder)))).collect())
-}
 
 /// Returns those of the holders that are on the list. Nobody is on a list that was deleted.
 pub async fn among(

@@ -11,13 +11,12 @@ mod jobs;
 mod lists;
 mod lookup;
 mod merging;
-mod queue;
 mod reads;
 mod store;
 mod sweeping;
 pub mod uploads;
 
-pub(super) use self::{background::register, queue::MemberLookups};
+pub(super) use self::background::register;
 pub use self::{
     changes::{add, remove},
     export::{MAX_EXPORTED, workbook},
@@ -27,6 +26,6 @@ pub use self::{
 };
 pub(crate) use self::{
     export::{cells, headings},
-    lookup::{among, has_any, known_as, require_list},
+    lookup::{among, known_as, require_list},
     reads::Cursor,
 };

@@ -1,6 +1,5 @@
 //! The tables of a preview: the first rows as they were understood, and every row with a problem.
 
-use dibs_domain::member::Member;
 use dibs_engine::{
     Paged,
     distributions::{self, Distribution},
@@ -45,7 +44,7 @@ impl PreviewRows {
         let shops = &cx.engine().shops;
         let mut first = uploads::first_rows(shops, it).await?;
         first.iter_mut().for_each(|row| {
-            row.is_opted_out = row.member.as_ref().is_some_and(Member::has_opted_out);
+            row.is_opted_out = row.member.as_ref().is_some_and(|it| it.refuses(it.recipient()));
         });
         let problems = uploads::failures(shops, it, place.page(PROBLEMS_A_PAGE)?).await?;
         Ok(Self { first, problems, words: ("members-column-member", "members-problem-rows") })

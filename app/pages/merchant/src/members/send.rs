@@ -4,7 +4,10 @@ use dibs_domain::{
     id::{DistributionId, MemberListId},
     refusal::Reason,
 };
-use dibs_engine::shops::{ManagerAuth, members};
+use dibs_engine::{
+    distributions::ToMembers,
+    shops::{ManagerAuth, members},
+};
 use dibs_web::{FormBody, Item, ManagerSession, Problem, QueryParams, RequestContext};
 use leptos::prelude::*;
 use serde::Deserialize;
@@ -13,7 +16,7 @@ use crate::{
     PageResult, Section,
     distributions::Sendable,
     kit::{
-        form::Form,
+        form::{Form, checkbox},
         layout::Frame,
         links::{self, SearchQuery},
     },
@@ -24,6 +27,7 @@ use crate::{
 #[serde(default)]
 pub(super) struct Posted {
     template_id: String,
+    prefer_phone: Option<String>,
     once: Option<String>,
 }
 
@@ -56,7 +60,9 @@ async fn draft(
     posted: &Posted,
 ) -> dibs_engine::Result<DistributionId> {
     let template = posted.template_id.parse().map_err(|_| Reason::Required.at("template_id"))?;
-    cx.send_to_members(auth, list, template, None, posted.once.as_deref()).await
+    let asked =
+        ToMembers { list, template, prefers_phone: posted.prefer_phone.is_some(), sending: None };
+    cx.send_to_members(auth, &asked, posted.once.as_deref()).await
 }
 
 async fn page(
@@ -77,6 +83,9 @@ async fn page(
                     {form.alert()}
                     {form.once(posted.once.as_deref())}
                     {field}
+                    <div class="choices">
+                        {checkbox("prefer_phone", language.say("members-prefer-phone"), posted.prefer_phone.is_some(), false)}
+                    </div>
                     <div>{form.submit("members-preview")}</div>
                 </form>
             }

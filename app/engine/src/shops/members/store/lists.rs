@@ -12,6 +12,8 @@ use dibs_infra::{
 use jiff::Timestamp;
 use sqlx::{Row, mysql::MySqlRow};
 
+use crate::shops::MembersKey;
+
 #[derive(Clone, Debug)]
 pub struct MemberList {
     pub id: MemberListId,
@@ -77,7 +79,9 @@ pub async fn hold(conn: &mut Conn, shop: ShopId, id: MemberListId) -> Result<boo
     Ok(select.bind(id.0).bind(shop.0).fetch_optional(conn).await?.is_some())
 }
 
+/// Saves a list. Whatever changes its members ends with this, which invalidates what is cached of them.
 pub fn save(tx: &mut Tx, list: &LockedList) {
+    tx.invalidate(MembersKey);
     let list = list.held_by(tx);
     let update = Sql::new("UPDATE member_lists SET name = ").value(&list.name);
     let update = update.then(", generation = ").value(list.generation);
@@ -91,6 +95,7 @@ pub fn save(tx: &mut Tx, list: &LockedList) {
 }
 
 pub fn delete(tx: &mut Tx, list: &LockedList) {
+    tx.invalidate(MembersKey);
     Sql::new("DELETE FROM member_lists WHERE id = ").value(list.held_by(tx).id.0).defer(tx);
 }
 
