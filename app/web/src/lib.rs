@@ -11,9 +11,11 @@ mod download;
 mod emails;
 mod extract;
 mod language;
+mod list_form;
 mod localizer;
 mod login_codes;
 mod mail_html;
+mod member_lists;
 mod offer_times;
 mod picture_form;
 mod places;
@@ -35,6 +37,7 @@ pub use extract::{
     PathParams, QueryParams, StaffSession,
 };
 pub use language::Language;
+pub use list_form::position;
 pub use localizer::Texts;
 pub use picture_form::PictureForm;
 pub use places::guess_country;
@@ -44,5 +47,4 @@ pub use site::{
     SHARED, Settings, Site, campaign_path, claimable_path, logo_path, photo_path, picture_path,
     shop_path,
 };
-pub use upload::position;
 pub use wording::BRANCHES_NAMED;

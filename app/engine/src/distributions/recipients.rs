@@ -17,7 +17,7 @@ pub async fn holders(
         match recipient {
             Recipient::Username(name) => names.push(name.as_str()),
             Recipient::Account(id) => ids.push(*id),
-            Recipient::Email(_) | Recipient::Phone(_) => {}
+            Recipient::Email(_) | Recipient::Phone(_) | Recipient::Customer(_) => {}
         }
     }
     let (by_name, by_id) =
@@ -26,6 +26,7 @@ pub async fn holders(
         let account = match row.recipient.as_ref().map_err(|fault| fault.code())? {
             Recipient::Email(address) => return Ok(Holder::Email(address.clone())),
             Recipient::Phone(number) => return Ok(Holder::Phone(number.clone())),
+            Recipient::Customer(id) => return Ok(Holder::Customer(id.clone())),
             Recipient::Username(name) => by_name.get(name),
             Recipient::Account(id) => by_id.contains(id).then_some(id),
         };

@@ -129,7 +129,7 @@ impl Engine {
         notify::register(&mut jobs, &notify, messages.clone());
         identity::register(&mut jobs, &identity, messages.clone());
         identity::login_codes::register(&mut jobs, &identity, messages.clone());
-        shops::register(&mut jobs);
+        shops::register(&mut jobs, &shops);
         coupons::register(&mut jobs, &coupons, messages.clone());
         goods::register(&mut jobs, &goods);
         claims::register(&mut jobs, &claims);

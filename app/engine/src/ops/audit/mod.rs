@@ -8,6 +8,7 @@ mod goods;
 mod guards;
 mod login_codes;
 mod mailings;
+mod members;
 mod people;
 mod redemptions;
 mod run;

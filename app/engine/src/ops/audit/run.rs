@@ -12,8 +12,8 @@ use dibs_infra::{
 use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
 use super::{
-    accounts, coupons::CHECKS, dashboard, draws, goods, guards, login_codes, mailings, people,
-    redemptions, shops, staff, texts,
+    accounts, coupons::CHECKS, dashboard, draws, goods, guards, login_codes, mailings, members,
+    people, redemptions, shops, staff, texts,
 };
 use crate::{
     identity::operator,
@@ -30,6 +30,7 @@ const ALL_CHECKS: &[&[&str]] = &[
     accounts::CHECKS,
     shops::CHECKS,
     login_codes::CHECKS,
+    members::CHECKS,
     mailings::CHECKS,
     texts::CHECKS,
     draws::CHECKS,

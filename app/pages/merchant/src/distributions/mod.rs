@@ -4,7 +4,7 @@ mod detail;
 mod form;
 mod preview;
 mod results;
-mod rows;
+mod sendable;
 mod texting;
 mod upload;
 
@@ -12,6 +12,7 @@ use axum::{Router, routing::get};
 use dibs_domain::id::{DistributionId, ShopId};
 use dibs_web::{ManagerSession, PathParams, RequestContext, Site};
 
+pub use self::sendable::Sendable;
 use crate::PageResult;
 
 pub fn routes() -> Router<Site> {
