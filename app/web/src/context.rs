@@ -17,7 +17,6 @@ use dibs_domain::{
 use dibs_engine::{
     Engine, Error, Result,
     identity::accounts::{self, Account, Grant, PasswordChange},
-    privacy,
     shops::{self, ManagerAuth},
 };
 use tower_sessions::Session;
@@ -167,12 +166,6 @@ impl RequestContext {
             self.address,
         )
         .await
-    }
-
-    pub async fn delete_account(&self, password: &str) -> Result<()> {
-        privacy::delete_account(&self.engine().privacy, self.account_id()?, password, self.address)
-            .await?;
-        self.sign_out().await
     }
 
     pub fn problem(&self, error: &Error) -> Problem {

@@ -36,6 +36,10 @@ impl AccountMail for Texts {
         self.write(locale, None, "verify", vec![("username", username.into()), link])
     }
 
+    fn address_replaced(&self, locale: Locale, email: &str) -> MailText {
+        self.write(locale, None, "replaced", vec![("email", email.into()), self.link("/account")])
+    }
+
     fn password_reset(
         &self,
         locale: Locale,

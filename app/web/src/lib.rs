@@ -1,5 +1,6 @@
 //! What every request needs: the caller, translations, and the mapping of errors to responses.
 
+mod account_changes;
 mod address;
 mod branch_upload;
 mod brief_times;

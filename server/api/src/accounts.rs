@@ -2,13 +2,14 @@
 
 use axum::{http::StatusCode, response::Response};
 use dibs_domain::{account::Registration, id::AccountId};
-use dibs_engine::identity::accounts::PasswordChange;
+use dibs_engine::identity::accounts::{self, PasswordChange};
 use dibs_web::{Failure, RequestContext};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::{
+    account_changes::{self, ProofInput},
     answer::{self, Answer, Id, NoContent},
     document::Routes,
     request::Body,
@@ -21,16 +22,25 @@ pub fn routes() -> Routes {
         .routes(routes!(export_account))
         .routes(routes!(change_password))
         .routes(routes!(sign_in, sign_out))
+        .merge(account_changes::routes())
         .route_layer(axum::middleware::from_fn(dibs_web::sessions::with_writable_session))
 }
 
 #[derive(Serialize, ToSchema)]
 struct Account {
     id: AccountId,
+    /// This is made up if nobody chose one.
     username: String,
     email: Option<String>,
     email_verified: bool,
     operator: bool,
+    /// `full`, `guest` or `customer`.
+    kind: &'static str,
+    /// The address that will replace the verified `email`, once it is verified itself.
+    pending_email: Option<String>,
+    /// A verified number, in E.164 form.
+    phone: Option<String>,
+    has_password: bool,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -38,12 +48,6 @@ struct Account {
 struct SignIn {
     /// A username, or a verified email address.
     login: String,
-    password: String,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct Farewell {
     password: String,
 }
 
@@ -56,13 +60,17 @@ async fn register(cx: RequestContext, Body(registration): Body<Registration>) ->
 /// The caller's account
 #[utoipa::path(get, path = "/account", responses((status = 200, body = Account)))]
 async fn get_account(cx: RequestContext) -> Answer<Account> {
-    let account = cx.account().await?;
+    let account = accounts::get(&cx.engine().identity, cx.shopper_id()?).await?;
     answer::ok(Account {
         id: account.id,
         username: account.username,
         email: account.email,
         email_verified: account.is_email_verified,
         operator: account.is_operator,
+        kind: account.kind.name(),
+        pending_email: account.pending_email,
+        phone: account.phone,
+        has_password: account.has_password,
     })
 }
 
@@ -73,9 +81,9 @@ async fn export_account(cx: RequestContext) -> Result<Response, Failure> {
 }
 
 /// Delete the caller's account
-#[utoipa::path(delete, path = "/account", request_body = Farewell, responses((status = 204)))]
-async fn delete_account(cx: RequestContext, Body(sent): Body<Farewell>) -> NoContent {
-    cx.delete_account(&sent.password).await?;
+#[utoipa::path(delete, path = "/account", request_body = ProofInput, responses((status = 204)))]
+async fn delete_account(cx: RequestContext, Body(sent): Body<ProofInput>) -> NoContent {
+    cx.delete_account(&sent.confirm(&cx).await?).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

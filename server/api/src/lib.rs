@@ -3,6 +3,7 @@
 
 #![allow(unused_qualifications, reason = "utoipa's macros write them")]
 
+mod account_changes;
 mod accounts;
 mod answer;
 mod checkout;

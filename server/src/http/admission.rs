@@ -33,6 +33,8 @@ const SMALL_BODY_BYTES: u64 = 8 << 10;
 const LARGE_BODIES: usize = 128;
 const MAX_KNOWN_STAFF: u64 = 100_000;
 const KNOWN_STAFF_IDLE: Duration = Duration::from_secs(24 * 60 * 60);
+/// The paths by which staff reach their shop, before anything shows that they are staff.
+const SIGN_IN_PATHS: [&str; 3] = ["/sign-in", "/api/v1/session", "/shops"];
 
 /// The limits that one node applies to requests.
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +53,9 @@ pub struct Limits {
 enum Class {
     Visitor,
     Shopper,
+    /// The caller is on one of [`SIGN_IN_PATHS`]. A crowd that is registering or grabbing uses up
+    /// neither this class's rate, nor its spare permits, nor its turns to start.
+    SigningIn,
     /// The caller is on a shop's routes, with a session or a key that this node has not yet seen
     /// succeed there.
     UnprovenStaff,
@@ -76,6 +81,9 @@ pub struct Admission {
     /// known staff and keys, in that order.
     permits: [Permits; 3],
     start_throttle: StartThrottle,
+    /// The permits that a sign-in may take when the public's are all in use.
+    spare_for_sign_ins: Semaphore,
+    sign_in_throttle: StartThrottle,
 }
 
 struct Permits {
@@ -106,6 +114,8 @@ impl Admission {
             // Each number divides `limits.requests`, so unproven callers get a tenth as many.
             permits: [1, 10, 1].map(permits),
             start_throttle: StartThrottle::new(),
+            spare_for_sign_ins: permits(10).requests,
+            sign_in_throttle: StartThrottle::new(),
         });
         let weak = Arc::downgrade(&admission);
         tokio::spawn(async move {
@@ -132,6 +142,10 @@ impl Admission {
     ) -> bool {
         account.is_none_or(|account| self.accounts.check_key(&account).is_ok())
             && address.is_none_or(|address| self.addresses.check_key(&(address, class)).is_ok())
+    }
+
+    fn throttle_of(&self, class: Class) -> &StartThrottle {
+        if class == Class::SigningIn { &self.sign_in_throttle } else { &self.start_throttle }
     }
 
     /// Returns a hash of the shop in the path and the caller's key or account, if there are both.
@@ -161,6 +175,7 @@ pub async fn admit(
             (Class::KnownStaff, known_staff)
         }
         (Some(_), _) => (Class::UnprovenStaff, unproven_staff),
+        (None, _) if SIGN_IN_PATHS.contains(&parts.uri.path()) => (Class::SigningIn, crowd),
         (None, Some(_)) => (Class::Shopper, crowd),
         (None, None) => (Class::Visitor, crowd),
     };
@@ -181,7 +196,9 @@ pub async fn admit(
     }
     let _large =
         is_large.then(|| permits.large_bodies.try_acquire()).transpose().map_err(|_| Code::Busy)?;
-    let _permit = permits.requests.try_acquire().map_err(|_| Code::Busy)?;
+    let spare = (class == Class::SigningIn && !is_large).then_some(&admission.spare_for_sign_ins);
+    let permit = permits.requests.try_acquire().ok().or_else(|| spare?.try_acquire().ok());
+    let _permit = permit.ok_or(Code::Busy)?;
 
     if class != Class::KnownStaff {
         cx.site = admission.public_site.clone();
@@ -190,7 +207,9 @@ pub async fn admit(
     let answer = next.run(Request::from_parts(parts, body));
     let response = match class {
         Class::KnownStaff | Class::UnprovenStaff => answer.await,
-        Class::Shopper | Class::Visitor => admission.start_throttle.run(pin!(answer)).await,
+        Class::SigningIn | Class::Shopper | Class::Visitor => {
+            admission.throttle_of(class).run(pin!(answer)).await
+        }
     };
     let code = response.extensions().get().and_then(|Failure(error)| error.code());
     match caller {

@@ -92,6 +92,10 @@ pub enum Reason {
     BadLink,
     OtherAccount,
     EmailTaken,
+    PhoneTaken,
+    ConfirmAgain,
+    LastWayIn,
+    PasswordOrCode,
     InAnotherWallet,
     NotYesOrNo,
     FileTooLarge {

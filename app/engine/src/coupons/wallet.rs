@@ -18,10 +18,7 @@ use super::{
     store::{self, WalletKey, wallets},
     templates::{self, CouponDetails},
 };
-use crate::{
-    identity::{accounts, email},
-    shops,
-};
+use crate::{identity::accounts, shops};
 
 /// Adds the coupons that were sent to an address to the wallet of the account that has verified it.
 /// If that account has been deleted since, they stay free for whoever verifies the address next.
@@ -126,13 +123,6 @@ pub async fn describe(cx: &CouponsContext, coupon: Coupon) -> Result<CouponDetai
 #[boxed]
 pub async fn template_of(cx: &CouponsContext, coupon: &Coupon) -> Result<Template> {
     Ok(templates::published(cx, coupon.template, InOutage::Fail).await?.template.clone())
-}
-
-/// Verifies the address behind a link, and adds the coupons that were sent to it.
-#[boxed]
-pub async fn verify_email(cx: &CouponsContext, account: AccountId, token: &str) -> Result<()> {
-    let address = email::verify(&cx.identity, account, token).await?;
-    fill_wallet(cx, account, &address).await
 }
 
 /// Invalidates the cached wallets of shoppers who ask again about an earlier win. The node that

@@ -14,7 +14,10 @@ use crate::notify::messages;
 pub fn register(registry: &mut Registry, cx: &Arc<IdentityContext>, texts: Arc<dyn AccountMail>) {
     let writing = &(cx.clone(), texts);
     messages::handle(registry, &cx.notify, writing, |(cx, texts), job| async move {
-        mail::verification(&cx, &*texts, job).await
+        mail::verification_link(&cx, &*texts, job).await
+    });
+    messages::handle(registry, &cx.notify, writing, |(_, texts), job| async move {
+        Ok(mail::replaced(&*texts, job))
     });
     messages::handle(registry, &cx.notify, writing, |(cx, texts), job| async move {
         mail::reset(&cx, &*texts, job).await

@@ -1,94 +1,121 @@
-//! Setting and verifying an account's email address.
+//! Changes an account's email address. A verified address keeps working until the one that replaces
+//! it is verified too.
 
 use std::net::IpAddr;
 
-use dibs_domain::{
-    account::Email,
-    id::AccountId,
-    locale::Locale,
-    refusal::{At, Code, Reason},
-};
-use dibs_infra::{Result, boxed, jobs, seal::Seal};
-use jiff::{SignedDuration, Timestamp};
+use dibs_domain::{account::Email, contact::Contact, id::AccountId, locale::Locale, refusal::At};
+use dibs_infra::{Result, boxed, db::Tx};
+use serde::Serialize;
 
 use super::{
     accounts::{self, Throttle},
     addresses,
+    confirmation::Confirmation,
     context::IdentityContext,
-    jobs::FillWallet,
+    jobs,
 };
-use crate::identity;
+use crate::notify::mail;
 
-const PURPOSE: &str = "verify email";
-const LINK_LIFETIME: SignedDuration = SignedDuration::from_hours(48);
-/// How long after a verification the wallet is filled again. By then, any batch that was issuing to
-/// the address during the verification has committed.
-const REFILL_WALLET_AFTER: SignedDuration = SignedDuration::from_secs(30);
+/// Who asks for a verification link.
+pub struct LinkRequest {
+    pub language: Locale,
+    pub from: Option<IpAddr>,
+    /// The page to return to once the address is verified.
+    pub next: Option<String>,
+}
 
-/// Sets the address and mails a link to it. Whoever verifies an address can reset the password, so
-/// a session is never enough: it always takes that password.
+/// What came of asking for a verification link.
+#[derive(Clone, Copy, Serialize, utoipa::ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum LinkOutcome {
+    Sent,
+    /// The link is only written to the mail folder.
+    NoMailServer,
+    /// No address waits to be verified, so nothing is sent.
+    Needless,
+}
+
+/// Makes an address the one that waits to be verified, and mails a link to it. Naming the verified
+/// address instead cancels the wait. The answer is the same whether or not another account has it.
 #[boxed]
 pub async fn set(
     cx: &IdentityContext,
-    id: AccountId,
-    (typed, password): (&str, &str),
-    language: Locale,
-    from: Option<IpAddr>,
-) -> Result<()> {
-    let email = Email::parse(typed).at("email")?;
-    let wrong = || Reason::WrongPassword.at("password");
-    let username = accounts::get(cx, id).await?.username;
-    let grant =
-        accounts::verify_password(cx, &username, password, from).await?.ok_or_else(wrong)?;
-    Throttle::mail(&email, from).spend(&cx.infra).await?;
+    confirmation: &Confirmation,
+    typed: &str,
+    request: &LinkRequest,
+) -> Result<LinkOutcome> {
+    let (id, email) = (confirmation.account(), Email::parse(typed).at("email")?);
     let mut tx = cx.infra.db.begin().await?;
-    if !accounts::set_email(&mut tx, grant, &email).await? {
-        return Err(wrong().into());
+    let verified = confirmation.lock(&mut tx).await?.verified_email();
+    if verified.as_deref() == Some(email.as_str()) {
+        accounts::set_pending_email(&mut tx, id, None).await?;
+        tx.commit().await?;
+        return Ok(LinkOutcome::Needless);
     }
-    identity::jobs::ask_to_verify(&mut tx, id, language, None).await?;
-    tx.commit().await?;
-    Ok(())
-}
-
-/// Makes the token of a verification link.
-pub(super) fn token(cx: &IdentityContext, account: AccountId, email: &str) -> String {
-    Seal::new(&cx.infra.secret, PURPOSE).seal_json(&(
-        account,
-        email,
-        cx.infra.now() + LINK_LIFETIME,
-    ))
-}
-
-/// Returns the address that a link verifies. The link works only for the account that asked for it,
-/// or anyone could give a stranger's address and be handed their coupons when they click.
-pub fn check_token(cx: &IdentityContext, caller: AccountId, token: &str) -> Result<String> {
-    let opened: Option<(AccountId, String, Timestamp)> =
-        Seal::new(&cx.infra.secret, PURPOSE).open_json(token);
-    match opened.filter(|(.., expires_at)| *expires_at > cx.infra.now()) {
-        Some((account, email, _)) if account == caller => Ok(email),
-        Some(_) => Err(Code::Forbidden.because(Reason::OtherAccount).into()),
-        None => Err(Code::NotFound.because(Reason::BadLink).into()),
+    if verified.is_some() {
+        accounts::set_pending_email(&mut tx, id, Some(&email)).await?;
+    } else {
+        // A former address would count as verified at once, though it may be a stranger's by now.
+        addresses::release(&mut tx, id, &Contact::Email(email.as_str().to_owned())).await?;
+        accounts::set_email(&mut tx, confirmation.grant, &email).await?;
     }
+    send_link(cx, tx, id, &email, request).await
 }
 
-/// Verifies the address behind a link, and returns it. Callers go through `coupons::wallet`, which
-/// then adds the coupons that were sent to it.
-pub(crate) async fn verify(
+/// Mails another link to the address that waits to be verified.
+#[boxed]
+pub async fn resend(
     cx: &IdentityContext,
-    account: AccountId,
-    token: &str,
-) -> Result<String> {
-    let email = check_token(cx, account, token)?;
+    id: AccountId,
+    request: &LinkRequest,
+) -> Result<LinkOutcome> {
     let mut tx = cx.infra.db.begin().await?;
-    if accounts::fresh(&mut tx, account).await?.email.as_ref() != Some(&email) {
-        return Err(Code::NotFound.because(Reason::BadLink).into());
-    }
-    addresses::verify(&mut tx, &email, account).await?;
-    if addresses::owners(&mut tx, &[&email]).await?.get(&email) != Some(&account) {
-        return Err(Code::Conflict.because(Reason::EmailTaken).into());
-    }
-    let refill = FillWallet { account, email: email.clone() };
-    jobs::enqueue(&mut tx, &[refill], Some(cx.infra.now() + REFILL_WALLET_AFTER)).await?;
+    let account = accounts::fresh(&mut tx, id).await?;
+    let Some(waiting) = account.unverified_email() else { return Ok(LinkOutcome::Needless) };
+    let email = Email::parse(waiting).at("email")?;
+    send_link(cx, tx, id, &email, request).await
+}
+
+/// Queues the mail and commits. Past the rate limit on mail it refuses, and commits nothing.
+async fn send_link(
+    cx: &IdentityContext,
+    mut tx: Tx,
+    id: AccountId,
+    to: &Email,
+    request: &LinkRequest,
+) -> Result<LinkOutcome> {
+    Throttle::mail(to, request.from).spend(&cx.infra).await?;
+    jobs::ask_to_verify(&mut tx, id, request.language, request.next.as_deref()).await?;
     tx.commit().await?;
-    Ok(email)
+    Ok(if mail::is_set_up(&cx.notify) { LinkOutcome::Sent } else { LinkOutcome::NoMailServer })
+}
+
+/// Forgets the address that waits to be verified, which voids its links.
+#[boxed]
+pub async fn cancel(cx: &IdentityContext, id: AccountId) -> Result<()> {
+    let mut tx = cx.infra.db.begin().await?;
+    let (account, _) = accounts::lock(&mut tx, id).await?;
+    match account.email.filter(|_| !account.is_email_verified) {
+        Some(first) => accounts::clear_contact(&mut tx, id, &Contact::Email(first)).await?,
+        None => accounts::set_pending_email(&mut tx, id, None).await?,
+    }
+    tx.commit().await
+}
+
+/// Lists the addresses that the account replaced under release 1, which left them tied to it.
+#[boxed]
+pub async fn former(cx: &IdentityContext, id: AccountId) -> Result<Vec<String>> {
+    addresses::former_emails(&mut *cx.infra.db.conn().await?, id).await
+}
+
+/// Releases one of the [`former`] addresses. It takes no proof, since such an address is no way in.
+#[boxed]
+pub async fn remove_former(cx: &IdentityContext, id: AccountId, typed: &str) -> Result<()> {
+    let email = Email::parse(typed).at("email")?.as_str().to_owned();
+    let mut tx = cx.infra.db.begin().await?;
+    accounts::lock(&mut tx, id).await?;
+    if addresses::former_emails(&mut tx, id).await?.contains(&email) {
+        addresses::release(&mut tx, id, &Contact::Email(email)).await?;
+    }
+    tx.commit().await
 }

@@ -3,7 +3,15 @@
 use dibs_domain::id::AccountId;
 use dibs_infra::{Result, db::Tx};
 
-use super::{accounts, addresses, sessions};
+use super::{accounts, addresses, context::IdentityContext, sessions};
+
+/// Says whether an account has been erased. It waits for an erasure that is under way.
+pub async fn is_erased(cx: &IdentityContext, id: AccountId) -> Result<bool> {
+    let mut tx = cx.infra.db.begin().await?;
+    let is_live = accounts::hold_unless_erased(&mut tx, id).await?;
+    tx.commit().await?;
+    Ok(!is_live)
+}
 
 /// Erases an account's name, addresses and password, and ends its sessions.
 pub async fn erase_account(tx: &mut Tx, id: AccountId) -> Result<()> {

@@ -41,6 +41,20 @@ impl Message for MailReset {
     const PRIORITY: Queue = messages::ACCOUNT;
 }
 
+/// Tells an address that its account has replaced it.
+#[derive(Serialize, Deserialize)]
+pub struct MailReplaced {
+    pub account: AccountId,
+    pub email: String,
+    pub language: Locale,
+    pub nonce: u32,
+}
+
+impl Message for MailReplaced {
+    const KIND: &str = "mail_replaced";
+    const PRIORITY: Queue = messages::ACCOUNT;
+}
+
 /// Adds the coupons sent to a newly verified address to its account's wallet. `coupons` runs it.
 #[derive(Serialize, Deserialize)]
 pub struct FillWallet {

@@ -1,38 +1,57 @@
-//! Mail to an account: verification, password reset, and whatever other features send.
+//! Mail to an account: verification, password reset, a change of address, and whatever other features send.
 
 use dibs_domain::{holder::Holder, id::AccountId, locale::Locale, shop::Shop};
 use dibs_infra::{Result, mailer::Mail};
 
 use super::{
-    accounts,
+    accounts::{self, Account},
     context::IdentityContext,
-    email,
-    jobs::{MailReset, MailVerification},
-    recovery,
+    jobs::{MailReplaced, MailReset, MailVerification},
+    recovery, verification,
 };
 use crate::notify::{
     mail::MailText,
     messages::{Cause, Draft},
 };
 
-/// Drafts the mail with a verification link, unless the account has no address or has verified it meanwhile.
-pub async fn verification(
+/// Drafts the mail with a verification link, unless no address waits to be verified any more.
+pub async fn verification_link(
     cx: &IdentityContext,
     texts: &dyn AccountMail,
     job: MailVerification,
 ) -> Result<Draft> {
     let MailVerification { account: id, language, nonce, next } = job;
     let account = accounts::fresh(&mut *cx.infra.db.conn().await?, id).await?;
-    let Some(to) = account.email.filter(|_| !account.is_email_verified) else {
+    let Some(to) = account.unverified_email().map(str::to_owned) else {
         return Ok(Draft::Needless);
     };
     let text = texts.verification(
         language,
-        &account.username,
-        &email::token(cx, id, &to),
+        &name_for_stranger(&account),
+        &verification::token(cx, id, &to),
         next.as_deref(),
     );
     Ok(Draft::Mail(Holder::Account(id), text.addressed(format!("verify-{id}-{nonce}"), to).into()))
+}
+
+/// Names an account to an address that may be mistyped. An account that is known by its address or
+/// number shows only enough of that for its owner to recognise.
+fn name_for_stranger(account: &Account) -> String {
+    let name = account.name().unwrap_or_default();
+    match name.rsplit_once('@') {
+        Some((local, domain)) => format!("{}…@{domain}", String::from_iter(local.chars().take(1))),
+        None if name.starts_with('+') => format!("…{}", &name[name.len().saturating_sub(4)..]),
+        None => name.to_owned(),
+    }
+}
+
+/// Drafts the notice to a replaced address. It leaves out the new one, since the old mailbox may
+/// have been replaced because someone else now reads it.
+pub fn replaced(texts: &dyn AccountMail, job: MailReplaced) -> Draft {
+    let MailReplaced { account, email, language, nonce } = job;
+    let text = texts.address_replaced(language, &email);
+    let mail = text.addressed(format!("replaced-{account}-{nonce}"), email);
+    Draft::Mail(Holder::Account(account), mail.into())
 }
 
 /// Drafts the mail with a reset link. Whether anyone has the address is found out only here, in a job, so that
@@ -43,7 +62,7 @@ pub async fn reset(cx: &IdentityContext, texts: &dyn AccountMail, job: MailReset
     else {
         return Ok(Draft::Needless);
     };
-    let username = accounts::get(cx, found.account).await?.username;
+    let username = accounts::get(cx, found.account).await?.into_name();
     let text = texts.password_reset(
         language,
         &username,
@@ -78,6 +97,7 @@ pub trait AccountMail: Send + Sync {
         token: &str,
         next: Option<&str>,
     ) -> MailText;
+    fn address_replaced(&self, language: Locale, email: &str) -> MailText;
     fn password_reset(
         &self,
         language: Locale,

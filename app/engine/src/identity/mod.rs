@@ -6,6 +6,7 @@ pub mod accounts;
 pub(crate) mod addresses;
 pub mod admin;
 mod background;
+pub mod confirmation;
 mod context;
 pub mod email;
 mod erasing;
@@ -14,12 +15,17 @@ mod jobs;
 mod mail;
 pub(crate) mod mailboxes;
 pub mod operator;
+pub mod phone;
 pub mod recovery;
 pub mod rehearsal;
 pub mod sessions;
+pub mod verification;
 
 pub use self::mail::AccountMail;
 pub(crate) use self::{
-    background::register, context::IdentityContext, erasing::erase_account, jobs::FillWallet,
+    background::register,
+    context::IdentityContext,
+    erasing::{erase_account, is_erased},
+    jobs::FillWallet,
     mail::mail_from_shop,
 };

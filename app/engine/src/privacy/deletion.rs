@@ -1,36 +1,43 @@
 //! Deleting an account.
 
-use std::net::IpAddr;
-
-use dibs_domain::{id::AccountId, refusal::Reason};
-use dibs_infra::{Result, boxed};
+use dibs_domain::id::AccountId;
+use dibs_infra::{Result, boxed, seal::Seal};
 
 use super::context::PrivacyContext;
 use crate::{
     coupons,
-    identity::{self, accounts},
+    identity::{self, confirmation::Confirmation},
     reminders,
     shops::staff,
 };
 
-/// Deletes an account, after checking its password. Its name, addresses, password, sessions, staff
+const RECEIPT: &str = "deletion receipt";
+
+/// Deletes an account. Its name, addresses, number, password, sessions, staff
 /// roles and reminders go. Coupons and orders stay in their shops' records under its id. Coupons
 /// that were only kept in its wallet, such as one sent to its address, are free for another wallet.
 #[boxed]
-pub async fn delete_account(
-    cx: &PrivacyContext,
-    id: AccountId,
-    password: &str,
-    from: Option<IpAddr>,
-) -> Result<()> {
-    let username = accounts::get(&cx.identity, id).await?.username;
-    let grant = accounts::verify_password(&cx.identity, &username, password, from).await?;
-    grant.ok_or(Reason::WrongPassword.at("password"))?;
-    let mut tx = cx.infra.db.begin().await?;
+pub async fn delete_account(cx: &PrivacyContext, confirmation: &Confirmation) -> Result<()> {
+    let (id, mut tx) = (confirmation.account(), cx.infra.db.begin().await?);
     staff::leave_all_shops(&mut tx, id).await?;
+    confirmation.lock(&mut tx).await?;
     identity::erase_account(&mut tx, id).await?;
     coupons::release_from_wallet(&mut tx, id).await?;
     reminders::remove_all_of(&mut tx, id).await?;
 
     tx.commit().await
+}
+
+/// Returns a token with which a form can ask whether this account is deleted. The second post of a
+/// double tap needs it, since the first has ended the session.
+pub fn deletion_receipt(cx: &PrivacyContext, id: AccountId) -> String {
+    Seal::new(&cx.infra.secret, RECEIPT).seal_json(&id)
+}
+
+/// Says whether the account that a [`deletion_receipt`] names has been deleted.
+#[boxed]
+pub async fn is_deleted(cx: &PrivacyContext, receipt: &str) -> Result<bool> {
+    let opened: Option<AccountId> = Seal::new(&cx.infra.secret, RECEIPT).open_json(receipt);
+    let Some(id) = opened else { return Ok(false) };
+    identity::is_erased(&cx.identity, id).await
 }

@@ -75,7 +75,16 @@ pub async fn export_account(cx: &PrivacyContext, id: AccountId) -> Result<Downlo
     let (_permit, mut conn) = (files::export_permit()?, cx.infra.db.conn().await?);
     let (account, emails) =
         (accounts::fresh(&mut conn, id).await?, addresses::of_account(&mut conn, id).await?);
-    let head = json!({ "id": id, "username": account.username, "email": account.email, "verified_emails": emails });
+    let head = json!({
+        "id": id,
+        "kind": account.kind.name(),
+        "username": account.username,
+        "email": account.email,
+        "pending_email": account.pending_email,
+        "verified_emails": emails,
+        "phone": account.phone,
+        "customer": account.customer,
+    });
     let file = tempfile::NamedTempFile::new()?;
     let mut out = std::io::BufWriter::new(&file);
     write!(out, "{{\n\"account\": {head}")?;

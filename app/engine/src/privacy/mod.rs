@@ -7,4 +7,7 @@ mod deletion;
 mod export;
 
 pub(crate) use self::context::PrivacyContext;
-pub use self::{deletion::delete_account, export::export_account};
+pub use self::{
+    deletion::{delete_account, deletion_receipt, is_deleted},
+    export::export_account,
+};

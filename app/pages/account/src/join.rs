@@ -1,6 +1,7 @@
 //! The page on which someone accepts an invitation to work in a shop.
 
 use dibs_domain::{
+    account::AccountKind,
     holder::Actor,
     refusal::{Code, Reason},
     staff::Role,
@@ -12,6 +13,7 @@ use dibs_engine::{
 use dibs_web::{PathParams, Problem, RequestContext};
 use leptos::prelude::*;
 
+use super::sign_in::deliverable;
 use crate::{
     PageResult,
     kit::{form::Form, layout::Frame, links},
@@ -32,7 +34,9 @@ pub(super) async fn accept(
 }
 
 async fn page(cx: &RequestContext, token: &str, problem: Option<&Problem>) -> PageResult {
-    let (language, account) = (cx.language, cx.maybe_account_id()?);
+    // A guest or a shop's customer must sign in as a stranger does.
+    let full = cx.maybe_shopper()?.filter(|shopper| shopper.kind == AccountKind::Full);
+    let (language, account) = (cx.language, full.map(|shopper| shopper.account));
     let (shop, post) = match staff::offer(&cx.engine().shops, token).await {
         Err(error) if error.code() == Some(Code::NotFound) => {
             return spent(cx, token, &error).await;
@@ -58,6 +62,11 @@ async fn page(cx: &RequestContext, token: &str, problem: Option<&Problem>) -> Pa
             }
             .into_any(),
             (true, false) => form.submit("join"),
+            (false, _) if deliverable(cx).is_some() => view! {
+                <a class="button primary" href=links::sign_in(cx.uri.path())>{language.say("join-sign-in")}</a>
+                <a class="button" href=links::with_query("/register", &next)>{language.say("join-register")}</a>
+            }
+            .into_any(),
             (false, _) => view! {
                 <a class="button primary" href=links::with_query("/register", &next)>{language.say("join-register")}</a>
                 <a class="button" href=links::sign_in(cx.uri.path())>{language.say("sign-in")}</a>

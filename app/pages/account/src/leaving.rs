@@ -1,18 +1,35 @@
 //! The pages that export an account's data and delete the account.
 
-use dibs_web::{FormBody, Problem, RequestContext};
+use dibs_engine::{identity::accounts::Account, privacy};
+use dibs_web::{FormBody, RequestContext};
 use leptos::prelude::*;
-use serde::Deserialize;
 
+use super::confirming::{Change, Posted, Progress};
 use crate::{
     PageResult,
-    kit::{form::Form, layout::Frame, links},
+    kit::{
+        form::{Form, hidden},
+        links,
+    },
 };
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Posted {
-    password: String,
+const DELETED: &str = "/?done=account-deleted";
+
+static PAGE: Change =
+    Change { title: "delete-account", takes_password: true, is_dangerous: true, lead, fields };
+
+fn lead(cx: &RequestContext, _: &Account) -> AnyView {
+    let language = cx.language;
+    view! {
+        <p>{language.say("delete-account-warning")}</p>
+        <p class="hint">{language.say("delete-account-kept")}" "<a href="/account/export">{language.say("export-account")}</a></p>
+    }
+    .into_any()
+}
+
+fn fields(cx: &RequestContext, _: Form, _: &Posted) -> AnyView {
+    let receipt = cx.account_id().map(|id| privacy::deletion_receipt(&cx.engine().privacy, id));
+    hidden(&[("receipt", receipt.unwrap_or_default().as_str())])
 }
 
 pub(super) async fn export(cx: RequestContext) -> PageResult {
@@ -20,33 +37,24 @@ pub(super) async fn export(cx: RequestContext) -> PageResult {
 }
 
 pub(super) async fn show(cx: RequestContext) -> PageResult {
-    page(&cx, None).await
+    PAGE.show(&cx).await
 }
 
-pub(super) async fn delete(
-    cx: RequestContext,
-    FormBody(Posted { password }): FormBody<Posted>,
-) -> PageResult {
-    match Box::pin(cx.delete_account(&password)).await {
-        Ok(()) => links::go("/?done=account-deleted"),
-        Err(error) => page(&cx, Some(&cx.problem(&error))).await,
+/// Deletes the account. The second post of a double tap finds no session or no password, and is told
+/// what the first did.
+pub(super) async fn delete(cx: RequestContext, FormBody(posted): FormBody<Posted>) -> PageResult {
+    let answer = Box::pin(try_to_delete(&cx, &posted)).await;
+    let is_deleted = privacy::is_deleted(&cx.engine().privacy, &posted.receipt).await;
+    if is_deleted.unwrap_or(false) { links::go(DELETED) } else { answer }
+}
+
+async fn try_to_delete(cx: &RequestContext, posted: &Posted) -> PageResult {
+    let confirmation = match PAGE.confirm(cx, posted).await? {
+        Progress::Confirmed(confirmation) => confirmation,
+        Progress::Page(page) => return Ok(page),
+    };
+    match cx.delete_account(&confirmation).await {
+        Ok(()) => links::go(DELETED),
+        Err(error) => PAGE.refused(cx, posted, &confirmation, &error).await,
     }
-}
-
-async fn page(cx: &RequestContext, problem: Option<&Problem>) -> PageResult {
-    cx.account_id()?;
-    let (language, form) = (cx.language, Form { language: cx.language, problem });
-    Ok(Frame::new(cx, language.say("delete-account")).await?.refused(problem).render(|| {
-        view! {
-            <h1>{language.say("delete-account")}</h1>
-            <form class="card stack" method="post" novalidate>
-                {form.alert()}
-                <p>{language.say("delete-account-warning")}</p>
-                <p class="hint">{language.say("delete-account-kept")}" "<a href="/account/export">{language.say("export-account")}</a></p>
-                {form.password("password", "field-password", "current-password")}
-                <button class="button danger">{language.say("delete-account-confirm")}</button>
-            </form>
-        }
-        .into_any()
-    }))
 }

@@ -4,10 +4,13 @@
 #![recursion_limit = "512"]
 
 mod brand;
+mod changes;
+mod confirming;
 mod email_links;
 mod join;
 mod leaving;
 mod next;
+mod recovery;
 mod register;
 mod settings;
 mod sign_in;
@@ -33,12 +36,21 @@ pub fn routes() -> Router<Site> {
         .route("/register", get(register::show).post(register::submit))
         .route("/setup/{token}", get(register::show_setup).post(register::submit_setup))
         .route("/account", get(settings::show).post(settings::change_password))
-        .route("/account/email", get(settings::show).post(settings::set_email))
+        .route("/account/email", get(changes::email::show).post(changes::email::submit))
+        .route("/account/email/link", get(settings::show).post(settings::resend_link))
+        .route("/account/email/cancel", post(settings::cancel_email))
+        .route("/account/email/former", post(settings::remove_former_email))
+        .route("/account/password", get(changes::password::show).post(changes::password::submit))
+        .route("/account/phone", get(changes::phone::show).post(changes::phone::submit))
+        .route(
+            "/account/phone/remove",
+            get(changes::phone::show_remove).post(changes::phone::remove),
+        )
         .route("/account/export", get(leaving::export))
         .route("/account/delete", get(leaving::show).post(leaving::delete))
         .route("/verify/{token}", get(email_links::show_verify).post(email_links::verify))
-        .route("/forgot", get(email_links::show_forgot).post(email_links::forgot))
-        .route("/reset/{token}", get(email_links::show_reset).post(email_links::reset))
+        .route("/forgot", get(recovery::show_forgot).post(recovery::forgot))
+        .route("/reset/{token}", get(recovery::show_reset).post(recovery::reset))
         .route(
             "/unsubscribe/{token}",
             get(email_links::show_unsubscribe).post(email_links::unsubscribe),
@@ -48,9 +60,13 @@ pub fn routes() -> Router<Site> {
         .route_layer(from_fn(sessions::with_writable_session))
 }
 
+/// Signs out. With a `next`, it is to sign in as someone else.
 async fn sign_out(cx: RequestContext) -> PageResult {
     cx.sign_out().await?;
-    links::go("/?done=signed-out")
+    match links::local(&next::Next::of(&cx).next) {
+        Some(path) => links::go(&links::sign_in(path)),
+        None => links::go("/?done=signed-out"),
+    }
 }
 
 #[derive(Deserialize)]

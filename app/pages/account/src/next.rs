@@ -1,7 +1,9 @@
 //! The page that a detour such as signing in began on, and returns to.
 
-use dibs_domain::id::AccountId;
-use dibs_engine::identity::accounts;
+use std::sync::Arc;
+
+use dibs_domain::{id::AccountId, shop::Shop};
+use dibs_engine::{identity::accounts, shops::storefront};
 use dibs_web::{RequestContext, shop_path};
 use serde::Deserialize;
 
@@ -26,12 +28,36 @@ impl Next {
         serde_urlencoded::from_str(query.unwrap_or_default()).unwrap_or_default()
     }
 
+    /// Reads it from the request's own address.
+    pub fn of(cx: &RequestContext) -> Self {
+        Self::in_query(cx.uri.query())
+    }
+
+    /// True if the page to return to is that of a verification link.
+    pub fn is_verification(&self) -> bool {
+        self.next.starts_with("/verify/")
+    }
+
+    /// Returns where it all began. A verification link asks for a sign-in, and has a `next` of its own.
+    pub fn origin(&self) -> Self {
+        match self.is_verification() {
+            true => Self::in_query(self.next.split_once('?').map(|(_, query)| query)),
+            false => Self { next: self.next.clone() },
+        }
+    }
+
+    /// Returns the shop that the detour began at, or else the installation's only one.
+    pub async fn shop(&self, cx: &RequestContext) -> Option<Arc<Shop>> {
+        match brand::shop_at(cx, &self.origin().next).await {
+            None => storefront::only(&cx.engine().shops).await.ok().flatten(),
+            shop => shop,
+        }
+    }
+
     /// Starts a page in the brand of the shop that the detour began at.
     pub async fn frame(&self, cx: &RequestContext, title: String) -> dibs_engine::Result<Frame> {
-        // A verification link asks for a sign-in, and has a `next` of its own.
-        let inner = Self::in_query(self.next.split_once('?').map(|(_, query)| query));
-        let path = if self.next.starts_with("/verify/") { &inner.next } else { &self.next };
-        let (frame, shop) = (Frame::new(cx, title).await?, brand::shop_at(cx, path).await);
+        let (frame, origin) = (Frame::new(cx, title).await?, self.origin());
+        let shop = brand::shop_at(cx, &origin.next).await;
         Ok(match shop {
             Some(shop) => frame.branded(&shop),
             None => frame,
@@ -41,7 +67,8 @@ impl Next {
     /// Returns the page for a mail's link to carry. A coupon's private link is not one, since the
     /// mail may go to a mistyped address, so its shop's page stands in for it.
     pub async fn for_mail(&self, cx: &RequestContext) -> Option<String> {
-        let path = links::local(&self.next).filter(|path| path.len() <= MAX_MAILED_BYTES)?;
+        let origin = self.origin();
+        let path = links::local(&origin.next).filter(|path| path.len() <= MAX_MAILED_BYTES)?;
         let shop = brand::shop_at(cx, path).await?;
         Some(if path.starts_with("/c/") { shop_path(&shop) } else { path.to_owned() })
     }
@@ -49,6 +76,11 @@ impl Next {
     /// Returns `path` with a query that passes this on.
     pub fn carried_to(&self, path: &str) -> String {
         links::with_query(path, &[("next", &self.next)])
+    }
+
+    /// Redirects to `path`, which shows the notice `done` and passes this on.
+    pub fn done(&self, path: &str, done: &str) -> PageResult {
+        links::go(&links::with_query(path, &[("done", done), ("next", &self.next)]))
     }
 
     pub async fn follow(&self, cx: &RequestContext, account: AccountId) -> PageResult {

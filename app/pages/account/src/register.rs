@@ -1,6 +1,10 @@
 //! The registration page, for shoppers and, through the one-time setup link, for the operator.
 
-use dibs_domain::{account::Registration, id::AccountId, refusal::Code};
+use dibs_domain::{
+    account::{AccountKind, Registration},
+    id::AccountId,
+    refusal::Code,
+};
 use dibs_engine::identity::{
     accounts::{self, Grant},
     operator,
@@ -15,8 +19,8 @@ use crate::{
 };
 
 pub(super) async fn show(cx: RequestContext, QueryParams(next): QueryParams<Next>) -> PageResult {
-    match cx.maybe_account_id()? {
-        Some(account) => next.follow(&cx, account).await,
+    match cx.maybe_shopper()?.filter(|shopper| shopper.kind == AccountKind::Full) {
+        Some(shopper) => next.follow(&cx, shopper.account).await,
         None => page(&cx, Some(&next), &Registration::default(), None).await,
     }
 }

@@ -14,6 +14,7 @@ job-build_report = Build a workbook
 job-mail_coupon = Email a coupon
 job-mail_verification = Email a verification link
 job-mail_reset = Email a password reset
+job-mail_replaced = Email an address that it was replaced
 job-fill_wallet = Fill a wallet
 done-job-retried = Queued again.
 done-job-dropped = Dropped.

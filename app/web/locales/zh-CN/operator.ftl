@@ -14,6 +14,7 @@ job-build_report = 生成表格
 job-mail_coupon = 发送优惠券邮件
 job-mail_verification = 发送验证邮件
 job-mail_reset = 发送重置密码邮件
+job-mail_replaced = 发送邮箱更换通知
 job-fill_wallet = 同步卡包
 done-job-retried = 已重新排队。
 done-job-dropped = 已丢弃。

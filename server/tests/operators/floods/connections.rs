@@ -9,7 +9,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use crate::support::{App, binary::Serving, eventually};
+use crate::support::{App, PASSWORD, binary::Serving, eventually};
 
 const UNFINISHED: &str =
     "POST /api/v1/session HTTP/1.1\r\nhost: x\r\ncontent-length: 100000\r\n\r\n{";
@@ -81,6 +81,7 @@ async fn a_full_house_sheds_the_crowd_and_still_serves_the_shop() {
     let node = app.process(folder.path(), &["--max-requests=2", "--idle-seconds=600"]).await;
     let shop = app.shop().await;
     let owner = shop.owner.at(&node.url);
+    app.visitor().register("ana").await;
     // One of these may itself be shed, if it meets the probe below. Two will stay.
     let stuck = std::sync::Mutex::new(Vec::new());
     eventually("the crowd is shed", async || {
@@ -90,6 +91,8 @@ async fn a_full_house_sheds_the_crowd_and_still_serves_the_shop() {
     })
     .await;
     owner.post(&format!("{}/branches", shop.path), json!({ "name": "North" })).await.expect(201);
+    node.visitor().page("/sign-in").await.expect(200);
+    node.visitor().sign_in("ana", PASSWORD).await.expect(200);
     drop(stuck);
     eventually("there is room again", async || node.visitor().get("/drops").await.status == 200)
         .await;

@@ -67,7 +67,7 @@ pub async fn prepare(
     let email = typed.email.as_deref().and_then(text::filled).map(Email::parse);
     let email = email.transpose().at("email")?;
     let password = Password::choose(&typed.password).at("password")?;
-    let password_hash = cx.hasher.permit().await?.hash(password.as_bytes()).await?;
+    let password_hash = cx.hasher.permit_to_register().await?.hash(password.as_bytes()).await?;
     let [id] = cx.infra.ids.array().await?;
     Ok(NewAccount { id: AccountId(id), username, email, password_hash, is_operator })
 }
