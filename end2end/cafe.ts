@@ -119,7 +119,7 @@ export async function seedCafe(merchant: Page, shopper: Page): Promise<Paths> {
       jobs: "/operator/jobs",
     },
     shopper: {
-      ...Object.fromEntries(["wallet", "wallet/entries", "account", "account/delete", "forgot"].map((name) => [name.replace("/", "-"), `/${name}`])),
+      ...Object.fromEntries(["wallet", "wallet/entries", "account", "account/email", "account/phone", "account/password", "account/delete", "forgot"].map((name) => [name.replace("/", "-"), `/${name}`])),
       home: "/",
       storefront: `/drops/by/${shopId}`,
       drop: `/drops/${lunch}`,

@@ -20,7 +20,7 @@ test("a shop's place is guessed from the browser's time zone, and its colour rea
   await expect(owner.getByText("Saved.")).toBeVisible();
   const shopper = await open();
   await shopper.goto(`/sign-in?next=/s/${await owner.getByLabel("Short address").inputValue()}`);
-  await expect(shopper.getByRole("button", { name: "Sign in" })).toHaveCSS("background-color", "rgb(20, 99, 74)");
+  await expect(shopper.getByRole("button", { name: "Send me a code" })).toHaveCSS("background-color", "rgb(20, 99, 74)");
 });
 
 test("a guess that comes late leaves the person's own choices alone", async ({ open }) => {

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod account_pages;
 mod account_proof;
 mod accounts;
 mod batches;
