@@ -22,7 +22,7 @@ use dibs_engine::{
         login_codes::CodeAttempt,
         sessions::{GUEST_LIFETIME, SessionId},
     },
-    joining, privacy,
+    joining,
     shops::{self, ManagerAuth},
 };
 use tower_sessions::Session;
@@ -227,12 +227,6 @@ impl RequestContext {
             self.address,
         )
         .await
-    }
-
-    pub async fn delete_account(&self, password: &str) -> Result<()> {
-        privacy::delete_account(&self.engine().privacy, self.account_id()?, password, self.address)
-            .await?;
-        self.sign_out().await
     }
 
     pub fn problem(&self, error: &Error) -> Problem {

@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::{
+    account_changes::{self, ProofInput},
     answer::{self, Answer, Id, NoContent},
     document::Routes,
     request::Body,
@@ -21,16 +22,25 @@ pub fn routes() -> Routes {
         .routes(routes!(export_account))
         .routes(routes!(change_password))
         .routes(routes!(sign_in, sign_out))
+        .merge(account_changes::routes())
         .route_layer(axum::middleware::from_fn(dibs_web::sessions::with_writable_session))
 }
 
 #[derive(Serialize, ToSchema)]
 struct Account {
     id: AccountId,
+    /// This is made up if nobody chose one.
     username: String,
     email: Option<String>,
     email_verified: bool,
     operator: bool,
+    /// `full`, `guest` or `customer`.
+    kind: &'static str,
+    /// The address that will replace the verified `email`, once it is verified itself.
+    pending_email: Option<String>,
+    /// A verified number, in E.164 form.
+    phone: Option<String>,
+    has_password: bool,
 }
 
 /// Either `login` and `password`, or `token`.
@@ -45,12 +55,6 @@ struct SignIn {
     /// A sign-in link's token.
     #[schema(nullable = false)]
     token: Option<String>,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct Farewell {
-    password: String,
 }
 
 /// Make an account, and sign in to it
@@ -69,6 +73,10 @@ async fn get_account(cx: RequestContext) -> Answer<Account> {
         email: account.email,
         email_verified: account.is_email_verified,
         operator: account.is_operator,
+        kind: account.kind.name(),
+        pending_email: account.pending_email,
+        phone: account.phone,
+        has_password: account.has_password,
     })
 }
 
@@ -79,9 +87,9 @@ async fn export_account(cx: RequestContext) -> Result<Response, Failure> {
 }
 
 /// Delete the caller's account
-#[utoipa::path(delete, path = "/account", request_body = Farewell, responses((status = 204)))]
-async fn delete_account(cx: RequestContext, Body(sent): Body<Farewell>) -> NoContent {
-    cx.delete_account(&sent.password).await?;
+#[utoipa::path(delete, path = "/account", request_body = ProofInput, responses((status = 204)))]
+async fn delete_account(cx: RequestContext, Body(sent): Body<ProofInput>) -> NoContent {
+    cx.delete_account(&sent.confirm(&cx).await?).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -8,6 +8,7 @@ pub mod accounts;
 pub(crate) mod addresses;
 pub mod admin;
 mod background;
+pub mod confirmation;
 pub mod contacts;
 mod context;
 pub mod email;
@@ -22,15 +23,20 @@ mod mail;
 pub(crate) mod mailboxes;
 pub mod operator;
 pub(crate) mod people;
+pub mod phone;
 pub mod proof;
 pub mod recovery;
 pub mod rehearsal;
 pub mod sessions;
 pub(crate) mod texting;
+pub mod verification;
 pub(crate) mod wallet_jobs;
 
 pub use self::mail::AccountMail;
 pub(crate) use self::{
-    background::register, context::IdentityContext, erasing::erase_account, jobs::FillWallet,
+    background::register,
+    context::IdentityContext,
+    erasing::{erase_account, is_erased},
+    jobs::FillWallet,
     mail::mail_from_shop,
 };

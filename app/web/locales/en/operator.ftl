@@ -18,6 +18,7 @@ job-mail_verification = Email a verification link
 job-mail_reset = Email a password reset
 job-mail_login_code = Email a sign-in code
 job-text_login_code = Text a sign-in code
+job-mail_replaced = Email an address that it was replaced
 job-fill_wallet = Fill a wallet
 job-fill_wallets = Fill wallets after signing in
 done-job-retried = Queued again.

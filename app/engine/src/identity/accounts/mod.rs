@@ -1,6 +1,7 @@
 //! Accounts and their passwords.
 
 mod cache;
+mod changing;
 mod credentials;
 mod grant;
 mod names;
@@ -26,6 +27,7 @@ pub(crate) use self::{
     store::{AccountKey, disabled_among, fresh, hold_unless_erased, operators_emails},
 };
 pub(super) use self::{
+    changing::{lock, set_pending_email},
     credentials::{Credentials, hold_password_version},
     passwordless::{
         clear_contact, delete_guests, insert_guests, insert_passwordless, promote_guest,
