@@ -16,6 +16,7 @@ mod offer_times;
 mod picture_form;
 mod places;
 mod problem;
+pub mod server_functions;
 pub mod sessions;
 mod short_links;
 mod site;

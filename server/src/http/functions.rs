@@ -9,7 +9,7 @@ use axum::{
     routing::{get, post},
 };
 use dibs_domain::refusal::Code;
-use dibs_web::{CALLER, Failure, RequestContext, Site};
+use dibs_web::{CALLER, Failure, RequestContext, Site, server_functions};
 use leptos::server_fn::axum::{handle_server_fn, server_fn_paths};
 
 pub fn routes() -> Router<Site> {
@@ -28,13 +28,13 @@ async fn call(cx: RequestContext, request: Request) -> Result<Response, Failure>
     (*request.method_mut(), *request.uri_mut()) = (method, uri);
 
     let answer = async {
-        // Only GET functions set a response header, for which they need a reactive context.
+        // Only GET functions set a header through Leptos, for which they need a reactive context.
         match *request.method() {
             Method::GET => Box::pin(leptos_axum::handle_server_fns(request)).await.into_response(),
             _ => handle_server_fn(request).await,
         }
     };
-    let response = CALLER.scope(cx, answer).await;
+    let response = CALLER.scope(cx, server_functions::with_cookie(answer)).await;
     // Refusals and failures come back as values, so this can only be arguments that don't parse.
     if response.status().is_success() { Ok(response) } else { Err(Code::Invalid.into()) }
 }

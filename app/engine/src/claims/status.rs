@@ -4,7 +4,7 @@
 use dibs_domain::{
     claim::Stock,
     guards::Guards,
-    id::{ClaimableId, OfferId},
+    id::{ClaimableId, OfferId, ShopId},
     template::Phase,
 };
 use dibs_infra::{Result, boxed, cache::InOutage};
@@ -19,6 +19,7 @@ use crate::{
 
 /// What a page needs to show a claimable's countdown, stock and button.
 pub struct ClaimableStatus {
+    pub shop: ShopId,
     pub phase: Phase,
     pub opens_at: Timestamp,
     pub stock: Stock,
@@ -31,6 +32,7 @@ pub struct ClaimableStatus {
 impl ClaimableStatus {
     pub fn of_drop(DropView { template, stock, .. }: &DropView, now: Timestamp) -> Self {
         Self {
+            shop: template.shop,
             phase: template.phase(now),
             opens_at: template.spec.opens_at.unwrap_or_default(),
             stock: *stock,
@@ -57,6 +59,7 @@ async fn of_offer(cx: &ClaimsContext, id: OfferId) -> Result<ClaimableStatus> {
     let found = sales::published_offer(&cx.goods, id, InOutage::ServeStale).await?;
     let (sale, issued) = (found.sale(), stock::recent(&cx.stock, id).await?.issued);
     Ok(ClaimableStatus {
+        shop: sale.shop,
         phase: sale.phase(cx.infra.now()),
         opens_at: sale.opens_at,
         stock: Stock { total: found.offer().stock, issued },

@@ -4,7 +4,7 @@ use leptos::{prelude::*, task::spawn_local};
 
 use super::{
     calls::{Won, claim},
-    state::{State, ensure_ticket, reload_if_outdated},
+    state::{State, ensure_ticket},
 };
 use crate::{Answer, Refused, polling};
 
@@ -18,6 +18,10 @@ impl State {
     pub fn press(self, quantity: Option<String>) {
         if self.is_working.get_untracked() {
             return;
+        }
+        if self.is_stranger {
+            // A tap from before the wasm ran may still be loading, and would make a second guest.
+            _ = window().stop();
         }
         self.is_working.set(true);
         self.notice.set(None);
@@ -36,7 +40,7 @@ impl State {
                     polling::pause(COOLDOWN_MS).await;
                 }
                 Some(Err(refused)) => {
-                    reload_if_outdated(&refused);
+                    self.reload_if_outdated(&refused);
                     self.notice.set(Some(refused.message));
                 }
                 None => self.notice.set(Some(words.unsure)),

@@ -4,7 +4,9 @@ use crate::Answer;
 use leptos::{prelude::*, server_fn::codec::GetUrl};
 use serde::{Deserialize, Serialize};
 #[cfg(feature = "ssr")]
-use {crate::serve, dibs_domain::id::ClaimableId, dibs_engine::claims};
+use {
+    super::guests::caller_or_guest, crate::serve, dibs_domain::id::ClaimableId, dibs_engine::claims,
+};
 
 /// The drop or the offer that a call is about, as the parameter `drop` or `offer`. The browser
 /// only passes it back, and the server turns it into an id in one place.
@@ -101,13 +103,16 @@ pub async fn fetch_live(
     .await)
 }
 
+/// Returns a proof-of-work challenge. It makes a guest of a stranger, as [`fetch_ticket`] does.
 #[server(prefix = "/fn", endpoint = "challenge")]
 pub async fn fetch_challenge(
     #[server(flatten)] target: Target,
 ) -> Result<Answer<Puzzle>, ServerFnError> {
     Ok(serve(async |cx| {
+        let id = target.id()?;
+        let shopper = caller_or_guest(&cx, id).await?;
         let claims::Challenge { challenge, salt, digest, limit } =
-            claims::challenge(&cx.engine().claims, cx.account_id()?, target.id()?).await?;
+            claims::challenge(&cx.engine().claims, shopper, id).await?;
         Ok(Puzzle {
             challenge,
             salt,
@@ -119,6 +124,7 @@ pub async fn fetch_challenge(
 }
 
 /// Returns an encrypted ticket. `challenge` and `number` are the proof of work, if any is required.
+/// Where anyone may take part, a stranger gets a guest's cookie in the same answer.
 #[server(prefix = "/fn", endpoint = "ticket")]
 pub async fn fetch_ticket(
     #[server(flatten)] target: Target,
@@ -126,8 +132,14 @@ pub async fn fetch_ticket(
     number: Option<u32>,
 ) -> Result<Answer<String>, ServerFnError> {
     Ok(serve(async |cx| {
+        let id = target.id()?;
+        // A solution belongs to whoever fetched its challenge, so a new guest could not use it.
+        let shopper = match challenge {
+            Some(_) => cx.shopper()?,
+            None => caller_or_guest(&cx, id).await?,
+        };
         let solution = claims::Solution { challenge, number };
-        claims::ticket(&cx.engine().claims, cx.account_id()?, target.id()?, &solution).await
+        claims::ticket(&cx.engine().claims, shopper, id, &solution).await
     })
     .await)
 }

@@ -6,6 +6,8 @@
 
 mod attempt;
 mod calls;
+#[cfg(feature = "ssr")]
+mod guests;
 mod prize;
 mod props;
 mod prover;
@@ -15,27 +17,26 @@ mod state;
 
 use leptos::{ev::SubmitEvent, prelude::*, wasm_bindgen::JsCast};
 
+#[cfg(feature = "ssr")]
+pub use self::guests::{admits_guests, shopper_or_guest};
 use self::state::State;
 pub use self::{
     calls::{Live, Target, Window, Won},
     prize::won_panel,
     props::{Start, Words},
+    state::COOKIES_REFUSED,
 };
 
 /// Shows a claimable's status, countdown and stock, the shopper's wins, and the button.
 #[island]
 pub fn Grab(start: Start, words: Words) -> impl IntoView {
     let action = start.path.clone();
-    let (detour, initial_quantity) = (start.detour.clone(), start.quantity.clone());
+    let (has_button, initial_quantity) = (start.has_button, start.quantity.clone());
     let state = State::new(start, words);
-    state.start_polling(detour.is_none());
+    state.start_polling(has_button && !state.is_stranger);
 
-    let control = match detour {
-        Some((path, words)) => {
-            view! { <a class="button primary big" href=path>{words}</a> }.into_any()
-        }
-        None => view! { <GrabForm state action initial_quantity /> }.into_any(),
-    };
+    let control =
+        has_button.then(|| view! { <GrabForm state action initial_quantity /> }.into_any());
     let wins = Memo::new(move |_| state.wins.get());
     let status = Memo::new(move |_| status(state));
     let notice = Memo::new(move |_| state.notice.get().filter(|notice| *notice != status.get()));
@@ -85,7 +86,7 @@ fn GrabForm(state: State, action: String, initial_quantity: String) -> impl Into
     let is_hidden = Memo::new(move |_| state.is_finished());
     view! {
         <form method="post" action=action hidden=is_hidden on:submit=submit>
-            <input type="hidden" name="ticket" value=move || state.ticket.get() />
+            <input type="hidden" name=(!state.is_stranger).then_some("ticket") value=move || state.ticket.get() />
             {quantity}
             <button class="button primary big" disabled=is_disabled>{label}</button>
         </form>

@@ -15,9 +15,10 @@ pub struct Start {
     /// True for a draw, whose page reloads at the closing to show the result.
     pub is_draw: bool,
     pub live: Live,
-    /// The path and the text of a link that replaces the button, if the visitor must do something
-    /// first, such as signing in.
-    pub detour: Option<(String, String)>,
+    /// False if the visitor must do something first, such as signing in. The page then says what.
+    pub has_button: bool,
+    /// True if a press will make the visitor a guest. Nothing is then fetched before the press.
+    pub is_stranger: bool,
     /// The encrypted ticket that the next press will send, if the page has one.
     pub ticket: Option<String>,
     /// The initial value of the quantity box.

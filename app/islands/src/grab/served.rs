@@ -27,7 +27,7 @@ impl Live {
         claimable: ClaimableId,
         status: ClaimableStatus,
     ) -> Result<Self> {
-        let (ClaimableStatus { phase, opens_at, stock, per_person, guards, is_draw }, language) =
+        let (ClaimableStatus { phase, opens_at, stock, per_person, guards, is_draw, .. }, language) =
             (status, cx.language);
         let stock_text = match (claimable, phase) {
             _ if is_draw => language
@@ -61,24 +61,24 @@ impl Won {
         ticket: &str,
         quantity: &str,
     ) -> Result<Self> {
-        let (engine, account) = (cx.engine(), cx.account_id()?);
+        let (engine, shopper) = (cx.engine(), cx.shopper()?);
         match claimable {
             _ if draws::is_draw(&engine.draws, claimable).await? => {
                 let enter = async {
                     let entry =
-                        draws::enter(&engine.draws, account, claimable, ticket, cx.language.0)
+                        draws::enter(&engine.draws, shopper, claimable, ticket, cx.language.0)
                             .await?;
                     Ok(Self::entry(&draws::prize(&engine.draws, claimable).await?, entry.prize))
                 };
                 Box::pin(enter).await
             }
             ClaimableId::Drop(id) => {
-                Ok(Self::from(&claims::claim(&engine.claims, account, id, ticket).await?.prize))
+                Ok(Self::from(&claims::claim(&engine.claims, shopper, id, ticket).await?.prize))
             }
             ClaimableId::Offer(id) => {
                 let quantity = dibs_domain::order::quantity(quantity)?;
                 Ok(Self::from(
-                    &claims::place_order(&engine.claims, account, id, ticket, quantity)
+                    &claims::place_order(&engine.claims, shopper, id, ticket, quantity)
                         .await?
                         .prize,
                 ))

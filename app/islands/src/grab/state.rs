@@ -16,12 +16,15 @@ const TICK_MS: u32 = 100;
 /// How long the page waits to reload after an order expires or a draw closes. The wait gives the
 /// server time to act on it.
 const RELOAD_DELAY_MS: i64 = 2_000;
+/// The query of a page that tells a stranger that their browser did not keep the guest's cookie.
+pub const COOKIES_REFUSED: &str = "?cookies=refused";
 
 #[derive(Clone, Copy)]
 pub struct State {
     pub target: StoredValue<Target>,
     prover: Prover,
     is_draw: bool,
+    pub is_stranger: bool,
     /// How much of the limit per person the shopper has used up.
     pub held: RwSignal<u32>,
     pub words: StoredValue<Words>,
@@ -43,6 +46,7 @@ impl State {
             target: StoredValue::new(start.target),
             prover: Prover::new(),
             is_draw: start.is_draw,
+            is_stranger: start.is_stranger,
             held: RwSignal::new(start.held),
             words: StoredValue::new(words),
             live: RwSignal::new(start.live),
@@ -55,9 +59,9 @@ impl State {
         }
     }
 
-    /// Starts the background work that keeps the stock and the clock current, and has a ticket
-    /// ready from the opening on.
-    pub fn start_polling(self, has_button: bool) {
+    /// Starts the background work that keeps the stock and the clock current. If `prefetches`, it
+    /// also has a ticket ready from the opening on.
+    pub fn start_polling(self, prefetches: bool) {
         let offset_ms = StoredValue::new(None::<i64>);
         polling::every(POLL_MS, move || async move {
             let language =
@@ -73,7 +77,7 @@ impl State {
                 });
                 let is_upcoming = matches!(live.window, Window::OpensAtMs(_));
                 self.live.set(live);
-                if let Some(prover) = self.prover().filter(|_| has_button && is_upcoming) {
+                if let Some(prover) = self.prover().filter(|_| prefetches && is_upcoming) {
                     spawn_local(async move { _ = prover.solution(self.target.get_value()).await });
                 }
             }
@@ -87,19 +91,21 @@ impl State {
             let is_drawn = self.is_draw && self.window() == Window::Closed;
             (is_drawn || self.has_lapsed()) && !self.is_working.get() && !self.is_unsure.get()
         });
-        Effect::new(move || _ = is_stale.get().then(reload));
-        let can_grab = Memo::new(move |_| has_button && self.can_grab());
+        Effect::new(move || _ = is_stale.get().then(|| reload("")));
+        let can_grab = Memo::new(move |_| self.can_grab());
         Effect::new(move |could_grab: Option<bool>| {
             if can_grab.get() {
                 // After a restock or a resumption, the last refusal no longer holds.
                 if could_grab == Some(false) && !self.is_unsure.get_untracked() {
                     self.notice.set(None);
                 }
-                spawn_local(async move {
-                    if let Some(Err(refused)) = ensure_ticket(self).await {
-                        reload_if_outdated(&refused);
-                    }
-                });
+                if prefetches {
+                    spawn_local(async move {
+                        if let Some(Err(refused)) = ensure_ticket(self).await {
+                            self.reload_if_outdated(&refused);
+                        }
+                    });
+                }
             }
             can_grab.get()
         });
@@ -159,20 +165,23 @@ impl State {
                 && !self.is_at_limit()
                 && !self.is_sold_out())
     }
-}
 
-/// Reloads the page if a refusal shows that it no longer knows its shopper: their session has
-/// ended, or they have been given a prize elsewhere. The new page says what they may do.
-pub fn reload_if_outdated(refused: &Refused) {
-    if matches!(&*refused.code, "unauthenticated" | "limit_reached") {
-        reload();
+    /// Reloads the page if a refusal shows that it no longer knows its shopper: they have no
+    /// session, or have been given a prize elsewhere. The new page says what they may do.
+    pub fn reload_if_outdated(self, refused: &Refused) {
+        match &*refused.code {
+            "unauthenticated" if self.is_stranger => reload(COOKIES_REFUSED),
+            "unauthenticated" | "limit_reached" => reload(""),
+            _ => {}
+        }
     }
 }
 
-/// Loads the page anew. The browser's own reload would repeat a form post that led here.
-fn reload() {
+/// Loads the page anew, with this query. The browser's own reload would repeat a form post that led
+/// here.
+fn reload(query: &str) {
     let location = window().location();
-    _ = location.pathname().and_then(|path| location.replace(&path));
+    _ = location.pathname().and_then(|path| location.replace(&(path + query)));
 }
 
 /// Returns the page's ticket, and fetches one first if the page has none. A ticket that the page

@@ -1,5 +1,7 @@
 //! The page behind a coupon's private link, which the wallet opens too.
 
+use std::ops::ControlFlow;
+
 use axum::{http::header::CONTENT_TYPE, response::IntoResponse};
 use dibs_domain::{
     code::CouponCode,
@@ -9,27 +11,45 @@ use dibs_domain::{
 };
 use dibs_engine::coupons::{templates::CouponDetails, wallet};
 use dibs_islands::{CopyButton, CouponFace, Face};
-use dibs_web::{PathParams, Problem, RequestContext};
+use dibs_web::{FormBody, PathParams, Problem, RequestContext};
 use leptos::prelude::*;
 
 use crate::{
     PageResult,
-    kit::{form::Form, icons::Icon, layout::Frame, links, parts},
+    codes::{keeping, steps::Step},
+    kit::{code_form, form::Form, icons::Icon, layout::Frame, links, parts},
 };
 
 pub(super) fn path(code: &CouponCode) -> String {
     format!("/c/{}", code.as_str())
 }
 
-pub(super) async fn show(cx: RequestContext, PathParams(code): PathParams<String>) -> PageResult {
-    page(&cx, &CouponCode::read(&code), None).await
+pub(super) async fn show(
+    cx: RequestContext,
+    PathParams(code): PathParams<String>,
+    step: Step,
+) -> PageResult {
+    page(&cx, &CouponCode::read(&code), &step, None).await
 }
 
-pub(super) async fn add(cx: RequestContext, PathParams(code): PathParams<String>) -> PageResult {
-    let code = CouponCode::read(&code);
-    match wallet::add(&cx.engine().coupons, cx.account_id()?, &code).await {
+/// Adds the coupon to the caller's wallet, or takes a step of the form with which a guest keeps it.
+pub(super) async fn add_or_keep(
+    cx: RequestContext,
+    PathParams(code): PathParams<String>,
+    FormBody(posted): FormBody<code_form::Posted>,
+) -> PageResult {
+    let (coupons, code) = (&cx.engine().coupons, CouponCode::read(&code));
+    if posted.is_code_form() {
+        let details = wallet::describe(coupons, wallet::by_code(coupons, &code).await?).await?;
+        let (shop, here) = (Some(&*details.shop), path(&details.coupon.code));
+        return match keeping::take(&cx, shop, &here, &posted).await? {
+            ControlFlow::Break(response) => Ok(response),
+            ControlFlow::Continue(step) => page(&cx, &code, &step, None).await,
+        };
+    }
+    match wallet::add(coupons, cx.shopper_id()?, &code).await {
         Ok(()) => links::go("/wallet?done=added"),
-        Err(error) => page(&cx, &code, Some(&cx.problem(&error))).await,
+        Err(error) => page(&cx, &code, &Step::Start, Some(&cx.problem(&error))).await,
     }
 }
 
@@ -50,28 +70,38 @@ pub(super) fn badge(cx: &RequestContext, coupon: &Coupon) -> AnyView {
     }
 }
 
-async fn page(cx: &RequestContext, code: &CouponCode, problem: Option<&Problem>) -> PageResult {
-    let (coupons, language, viewer) = (&cx.engine().coupons, cx.language, cx.maybe_account_id()?);
+async fn page(
+    cx: &RequestContext,
+    code: &CouponCode,
+    step: &Step,
+    problem: Option<&Problem>,
+) -> PageResult {
+    let (coupons, language) = (&cx.engine().coupons, cx.language);
     let details = wallet::describe(coupons, wallet::by_code(coupons, code).await?).await?;
     let CouponDetails { coupon, spec, shop } = &details;
     let template = wallet::template_of(coupons, coupon).await?;
     let is_spent = coupon.is_spent(cx.engine().now());
+    let viewer = cx.maybe_shopper()?.filter(|it| it.may_reach(shop.id)).map(|it| it.account);
+    let is_own = viewer.is_some() && viewer == coupon.wallet;
 
     let frame = Frame::new(cx, spec.name.clone()).await?.branded(shop).with_islands();
-    Ok(frame.refused(problem).render(|| {
-        let back = (viewer.is_some() && viewer == coupon.wallet).then(|| {
+    Ok(frame.with_notice(keeping::notice(cx)).refused(problem.or(step.problem())).render(|| {
+        let back = is_own.then(|| {
             view! { <a class="back" href="/wallet">{Icon::Back.view()}<span>{language.say("shopper-all-coupons")}</span></a> }
         });
         let offer = (coupon.wallet.is_none() && !is_spent).then(|| match viewer {
             Some(_) => view! { <form method="post"><button class="button primary big">{language.say("add-to-wallet")}</button></form> }.into_any(),
             None => view! { <a class="button big" href=links::sign_in(cx.uri.path())>{language.say("sign-in-to-add")}</a> }.into_any(),
         });
+        let keep = (is_own && keeping::is_guest(cx) && (!is_spent || step.is_under_way()))
+            .then(|| keeping::view(cx, step, &path(&coupon.code)));
         view! {
             <h1 class="unseen">{spec.name.clone()}</h1>
             {back}
             {Form { language, problem }.alert()}
             {pass(cx, &details, &template)}
             {offer}
+            {keep}
             <ul class="facts"><li>{language.all_times_in(shop)}</li></ul>
             {parts::terms(language, &spec.value.terms)}
             {(!is_spent).then(|| private_link(cx, &coupon.code))}

@@ -2,17 +2,19 @@
 //! while entries are open, and then the result.
 
 use axum::response::Response;
-use dibs_domain::id::ClaimableId;
 use dibs_engine::{
     Result,
     draws::{self, EntryStatus, OwnEntry, Prize, Progress, Summary},
 };
-use dibs_islands::grab::{Grab, Start, Window, Won, Words, won_panel};
+use dibs_islands::grab::{Window, Won, Words, won_panel};
 use dibs_web::{Language, RequestContext, claimable_path};
 use leptos::prelude::*;
 
-use super::claim_form::{self, refreshing};
-use crate::kit::icons::Icon;
+use super::{
+    claim_form::{self, ClaimForm, refreshing},
+    codes::keeping,
+};
+use crate::kit::{icons::Icon, links};
 
 /// How often the page reloads while the winners are being drawn.
 const DRAWING_SECONDS: i64 = 2;
@@ -26,57 +28,42 @@ pub(super) struct DrawPanel {
 }
 
 impl DrawPanel {
-    /// Loads the draw, and puts the shopper's entry in `start`, or a ticket if they have not
-    /// entered.
-    pub async fn start(
-        cx: &RequestContext,
-        claimable: ClaimableId,
-        start: &mut Start,
-        ticket: impl Future<Output = Result<String>>,
-    ) -> Result<Self> {
-        let engine = cx.engine();
+    /// Loads the draw and the form, into which it puts the shopper's entry.
+    pub async fn load(cx: &RequestContext, form: &mut ClaimForm<'_>) -> Result<Self> {
+        let (engine, claimable) = (cx.engine(), form.claimable.id);
         let (prize, summary) = (
             draws::prize(&engine.draws, claimable).await?,
             draws::summary(&engine.draws, claimable).await?,
         );
-        let found = claim_form::load_for_shopper(cx, start, |account| {
-            draws::mine(&engine.draws, account, claimable)
-        })
-        .await?;
-        start.is_draw = true;
-        match &found {
-            Some((_, Some(mine))) => {
-                (start.held, start.wins) = (1, vec![Won::entry(&prize, mine.id)]);
-            }
-            Some((_, None)) => claim_form::set_ticket(cx, start, ticket.await),
-            None => {}
+        let found = form.load(|account| draws::mine(&engine.draws, account, claimable)).await?;
+        let mine = found.flatten();
+        if let Some(mine) = &mine {
+            (form.start.held, form.start.wins) = (1, vec![Won::entry(&prize, mine.id)]);
         }
-        if let Some((_, words)) = start.detour.as_mut().filter(|_| found.is_none()) {
-            *words = cx.language.say("draw-sign-in");
-        }
-        Ok(Self { prize, summary, mine: found.and_then(|(_, mine)| mine) })
+        Ok(Self { prize, summary, mine })
     }
 
-    pub fn view(&self, cx: &RequestContext, start: Start) -> AnyView {
-        let language = cx.language;
+    pub fn view(&self, cx: &RequestContext, form: &ClaimForm<'_>) -> AnyView {
+        let (language, start) = (cx.language, &form.start);
         // An entry whose outcome is unknown keeps its button.
         if start.live.window != Window::Closed || start.is_unsure {
             return view! {
                 <div class="draw">
                     <p class="draw-notice">{Icon::Dice.view()}<span>{self.closing(language)}</span></p>
-                    <Grab start words=words(language) />
+                    {form.view(words(language))}
                 </div>
             }
             .into_any();
         }
-        let sign_in = start.detour.filter(|(path, _)| path.starts_with("/sign-in"));
+        let sign_in =
+            (form.is_stranger || keeping::is_guest(cx)).then(|| links::sign_in(cx.uri.path()));
         view! {
             <div class="grab draw-result">
                 {self.standing(cx)}
                 <p class="grab-status" role="status">{self.headline(language)}</p>
-                <p class="hint">{start.live.stock_text}</p>
-                {start.notice.map(|text| view! { <p class="notice warning">{text}</p> })}
-                {sign_in.map(|(path, _)| view! { <a class="button primary" href=path>{language.say("draw-sign-in-result")}</a> })}
+                <p class="hint">{start.live.stock_text.clone()}</p>
+                {start.notice.clone().map(|text| view! { <p class="notice warning">{text}</p> })}
+                {sign_in.map(|path| view! { <a class="button primary" href=path>{language.say("draw-sign-in-result")}</a> })}
                 <a href=self.results_path()>{language.say("draw-see")}</a>
             </div>
         }

@@ -1,30 +1,32 @@
-//! A drop's page, and the handler for a claim that is posted without the wasm.
+//! A drop's page, and the handler for its forms.
 
 use std::sync::LazyLock;
 
+use axum::http::HeaderMap;
 use dibs_domain::{
     claim::Stock,
     colour::Colour,
-    id::{Campaign, ClaimableId, PictureId, SeriesId, TemplateId},
+    id::{ClaimableId, PictureId, SeriesId, TemplateId},
     series::State,
     template::{Phase, Template},
 };
 use dibs_engine::{
-    claims::{self, ClaimableStatus},
+    claims::ClaimableStatus,
     coupons::{drops, templates::DropView, wallet},
     series::CurrentDrop,
 };
 use dibs_islands::{
     CouponFace, Face,
-    grab::{Grab, Live, Won},
+    grab::{Live, Won},
 };
 use dibs_web::{FormBody, Language, PathParams, RequestContext, logo_path, photo_path};
 use leptos::prelude::*;
 
 use super::{
-    claim_form::{self, FailedClaim, Posted, words},
+    claim_form::{self, ClaimForm, Handled, Posted, Visit, words},
+    claimable::Claimable,
+    codes::steps::Step,
     draw::DrawPanel,
-    reminding::Reminder,
 };
 use crate::{
     PageResult,
@@ -40,27 +42,33 @@ type RenderedFrom = (Phase, Stock, Template, Brand);
 
 static PAGE_CACHE: LazyLock<PageCache<RenderedFrom>> = LazyLock::new(PageCache::new);
 
-pub(super) async fn show(cx: RequestContext, PathParams(id): PathParams<TemplateId>) -> PageResult {
+pub(super) async fn show(
+    cx: RequestContext,
+    PathParams(id): PathParams<TemplateId>,
+    step: Step,
+) -> PageResult {
     let drop = drops::get(&cx.engine().coupons, id).await?;
     let DropView { template, shop, .. } = &drop;
     let brand = (shop.name.clone(), shop.slug.clone(), shop.colour, shop.logo);
     let rendered_from = (template.phase(cx.engine().now()), drop.stock, template.clone(), brand);
-    PAGE_CACHE.page(&cx, rendered_from, page(&cx, drop, None)).await
+    PAGE_CACHE.page(&cx, rendered_from, page(&cx, drop, &Visit::from(step))).await
 }
 
-/// Handles a claim that was posted without the wasm. A win redirects to the drop's page, and
-/// anything else renders that page with the reason.
+/// Handles a claim that was posted without the wasm, or a step of the code form. A win redirects to
+/// the drop's page, and a refusal renders that page with the reason.
 pub(super) async fn grab(
     cx: RequestContext,
     PathParams(id): PathParams<TemplateId>,
+    headers: HeaderMap,
     FormBody(posted): FormBody<Posted>,
 ) -> PageResult {
-    let claim = Won::claim(&cx, ClaimableId::Drop(id), &posted.ticket, "");
-    let Err(error) = claim.await else { return links::go(cx.uri.path()) };
-    let failed_claim = FailedClaim::of(&cx, &error, posted);
-    let page =
-        async { page(&cx, drops::get(&cx.engine().coupons, id).await?, Some(&failed_claim)).await };
-    failed_claim.or_retry_form(&cx, page.await)
+    let visit = match claim_form::handle(&cx, ClaimableId::Drop(id), &headers, posted).await? {
+        Handled::Won(_) => return links::go(cx.uri.path()),
+        Handled::Redirect(response) => return Ok(response),
+        Handled::Show(visit) => visit,
+    };
+    let page = async { page(&cx, drops::get(&cx.engine().coupons, id).await?, &visit).await };
+    visit.or_retry_form(&cx, Box::pin(page).await)
 }
 
 /// Redirects a series' permanent link to its current or next drop, or says why there is none.
@@ -80,38 +88,20 @@ pub(super) async fn of_series(
     }))
 }
 
-async fn page(
-    cx: &RequestContext,
-    drop: DropView,
-    failed_claim: Option<&FailedClaim>,
-) -> PageResult {
+async fn page(cx: &RequestContext, drop: DropView, visit: &Visit) -> PageResult {
     let (engine, language, id) = (cx.engine(), cx.language, drop.template.id);
     let DropView { template, shop, .. } = &drop;
-    let mut start = claim_form::start(
-        cx,
-        ClaimableId::Drop(id),
-        Live::new(cx, ClaimableId::Drop(id), ClaimableStatus::of_drop(&drop, engine.now())).await?,
-        failed_claim,
-    );
-    let ticket = async {
-        claims::ticket(&engine.claims, cx.account_id()?, ClaimableId::Drop(id), &Default::default())
-            .await
-    };
+    let status = ClaimableStatus::of_drop(&drop, engine.now());
+    let live = Live::new(cx, ClaimableId::Drop(id), status).await?;
+    let mut form = ClaimForm::new(cx, Claimable::of_drop(cx, &drop), live, visit);
     let holding = |account| wallet::holding(&engine.coupons, account, id, WINS_SHOWN);
-    let (mut draw, mut reminder, mut is_cut) = (None, None, false);
+    let (mut draw, mut is_cut) = (None, false);
     if template.spec.is_draw() {
-        draw =
-            Some(Box::pin(DrawPanel::start(cx, ClaimableId::Drop(id), &mut start, ticket)).await?);
-    } else if let Some((_, holding)) = claim_form::load_for_shopper(cx, &mut start, holding).await?
-    {
+        draw = Some(Box::pin(DrawPanel::load(cx, &mut form)).await?);
+    } else if let Some(holding) = form.load(holding).await? {
         let unspent = holding.newest.iter().filter(|coupon| !coupon.is_spent(engine.now()));
-        (start.held, start.wins) = (holding.count, unspent.map(Won::from).collect());
+        (form.start.held, form.start.wins) = (holding.count, unspent.map(Won::from).collect());
         is_cut = holding.count > WINS_SHOWN;
-        claim_form::set_ticket(cx, &mut start, ticket.await);
-    }
-    if template.phase(engine.now()) != Phase::Closed && template.spec.opens_at > Some(engine.now())
-    {
-        reminder = Some(Reminder::of(cx, Campaign::Drop(id)).await?);
     }
     let (spec, headline) = (&template.spec, language.headline(&template.spec, shop));
     let (title, lead) = match spec.headline {
@@ -123,11 +113,11 @@ async fn page(
     pitch.extend(draw.as_ref().map(|draw| draw.closing(language)));
     pitch.extend(face.lines.iter().cloned());
     let picture = photo_path(template).or_else(|| logo_path(shop));
-    let frame = claim_form::frame(cx, title.clone(), shop, &start, failed_claim).await?;
+    let frame = form.frame(title.clone()).await?;
     let page = frame.with_open_graph(&cx.site, pitch.join(" · "), picture).render(|| {
         let stub = match &draw {
-            Some(draw) => draw.view(cx, start),
-            None => view! { <Grab start words=words(language) /> }.into_any(),
+            Some(draw) => draw.view(cx, &form),
+            None => form.view(words(language)),
         };
         view! {
             <h1 class="unseen">{title}</h1>
@@ -136,7 +126,7 @@ async fn page(
                 <div class="stub">{stub}</div>
             </div>
             {is_cut.then(|| parts::cut_off(language, "newest-wins", WINS_SHOWN))}
-            {reminder.map(|reminder| reminder.view(cx, Campaign::Drop(id)))}
+            {form.extras()}
             {facts(language, &drop, draw.as_ref())}
             {parts::terms(language, &spec.value.terms)}
             {super::storefront::link(language, shop)}

@@ -24,7 +24,7 @@ pub(super) async fn list(
     QueryParams(place): QueryParams<PageQuery>,
 ) -> PageResult {
     let (language, page) = (cx.language, place.page(wallet::PAGE_LENGTH)?);
-    let listed = draws::of_entrant(&cx.engine().draws, cx.account_id()?, page).await?;
+    let listed = draws::of_entrant(&cx.engine().draws, cx.shopper_id()?, page).await?;
     let title = language.say("shopper-entries");
     Ok(Frame::new(&cx, title.clone()).await?.render(|| {
         let list = match listed.items.is_empty() {

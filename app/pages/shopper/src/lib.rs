@@ -3,7 +3,10 @@
 // `cargo install` reads no .cargo/config.toml, so there the views keep their deeply nested types.
 #![recursion_limit = "512"]
 
+mod browser;
 mod claim_form;
+mod claimable;
+mod codes;
 mod coupon;
 mod draw;
 mod drop;
@@ -47,8 +50,8 @@ pub fn routes() -> Router<Site> {
         .route("/products/{id}/pictures/{picture}", get(offer::picture))
         .route("/orders", get(orders::list))
         .route("/orders/{id}", get(orders::show).post(orders::cancel))
-        .route("/wallet", get(wallet::show))
+        .route("/wallet", get(wallet::show).post(wallet::keep))
         .route("/wallet/entries", get(entries::list))
-        .route("/c/{code}", get(coupon::show).post(coupon::add))
+        .route("/c/{code}", get(coupon::show).post(coupon::add_or_keep))
         .route("/c/{code}/qr.svg", get(coupon::qr_code))
 }

@@ -1,28 +1,29 @@
 //! An offer's page, with the sale's other offers beside it. A sale's link shows one of its offers,
 //! and a product's link shows its current or next offer.
 
+use axum::http::HeaderMap;
 use dibs_domain::{
-    id::{Campaign, ClaimableId, OfferId, PictureId, ProductId, SaleId},
+    id::{ClaimableId, OfferId, PictureId, ProductId, SaleId},
     order::{Order, Status},
     refusal::Code,
     sale::Offer,
-    template::Phase,
 };
 use dibs_engine::{
-    Error, claims, draws,
+    Error, draws,
     goods::{
         orders,
         sales::{self, SaleView},
     },
 };
-use dibs_islands::grab::{Grab, Live, Won, Words};
+use dibs_islands::grab::{Live, Won, Words};
 use dibs_web::{FormBody, Language, PathParams, RequestContext, logo_path, picture_path};
 use leptos::prelude::*;
 
 use super::{
-    claim_form::{self, FailedClaim, Posted},
+    claim_form::{self, ClaimForm, Handled, Posted, Visit},
+    claimable::Claimable,
+    codes::steps::Step,
     draw::DrawPanel,
-    reminding::Reminder,
     timeline,
 };
 use crate::{
@@ -35,8 +36,12 @@ const ORDERS_SHOWN: u32 = 100;
 /// looks again this often meanwhile.
 const EXPIRING_SECONDS: i64 = 5;
 
-pub(super) async fn show(cx: RequestContext, PathParams(id): PathParams<OfferId>) -> PageResult {
-    page(&cx, id, None).await
+pub(super) async fn show(
+    cx: RequestContext,
+    PathParams(id): PathParams<OfferId>,
+    step: Step,
+) -> PageResult {
+    page(&cx, id, &Visit::from(step)).await
 }
 
 pub(super) async fn show_sale(
@@ -46,14 +51,14 @@ pub(super) async fn show_sale(
     let view = sales::public(&cx.engine().goods, id).await?;
     let first =
         view.offers().min_by_key(|(_, stock)| stock.remaining() == 0).ok_or(Code::NotFound)?.0.id;
-    page(&cx, first, None).await
+    page(&cx, first, &Visit::default()).await
 }
 
 pub(super) async fn show_product(
     cx: RequestContext,
     PathParams(id): PathParams<ProductId>,
 ) -> PageResult {
-    page(&cx, sales::nearest_offer(&cx.engine().goods, id).await?, None).await
+    page(&cx, sales::nearest_offer(&cx.engine().goods, id).await?, &Visit::default()).await
 }
 
 pub(super) async fn picture(
@@ -66,30 +71,28 @@ pub(super) async fn picture(
 pub(super) async fn buy(
     cx: RequestContext,
     PathParams(id): PathParams<OfferId>,
+    headers: HeaderMap,
     FormBody(posted): FormBody<Posted>,
 ) -> PageResult {
     let claimable = ClaimableId::Offer(id);
-    let failed_claim = match Won::claim(&cx, claimable, &posted.ticket, &posted.quantity).await {
-        Ok(_) if draws::is_draw(&cx.engine().draws, claimable).await? => {
+    let visit = match claim_form::handle(&cx, claimable, &headers, posted).await? {
+        Handled::Won(_) if draws::is_draw(&cx.engine().draws, claimable).await? => {
             return links::go(cx.uri.path());
         }
-        Ok(won) => return links::go(&format!("{}?done=ordered", won.path)),
-        Err(error) => FailedClaim::of(&cx, &error, posted),
+        Handled::Won(won) => return links::go(&format!("{}?done=ordered", won.path)),
+        Handled::Redirect(response) => return Ok(response),
+        Handled::Show(visit) => visit,
     };
-    failed_claim.or_retry_form(&cx, page(&cx, id, Some(&failed_claim)).await)
+    visit.or_retry_form(&cx, Box::pin(page(&cx, id, &visit)).await)
 }
 
-async fn page(cx: &RequestContext, id: OfferId, failed_claim: Option<&FailedClaim>) -> PageResult {
+async fn page(cx: &RequestContext, id: OfferId, visit: &Visit) -> PageResult {
     let (engine, language, view) =
         (cx.engine(), cx.language, sales::of_offer(&cx.engine().goods, id).await?);
     let (sale, offer) = (&view.sale, view.sale.offer(id).ok_or(Code::NotFound)?);
     let most = sale.allowance(offer, 0, 0);
-    let mut start = claim_form::start(
-        cx,
-        ClaimableId::Offer(id),
-        Live::of(cx, ClaimableId::Offer(id)).await?,
-        failed_claim,
-    );
+    let live = Live::of(cx, ClaimableId::Offer(id)).await?;
+    let mut form = ClaimForm::new(cx, Claimable::of_offer(cx, &view, id), live, visit);
     let mine = |account| async move {
         let allowance = orders::allowance(&engine.goods, account, sale, offer).await?;
         let mine = match allowance < most {
@@ -98,22 +101,10 @@ async fn page(cx: &RequestContext, id: OfferId, failed_claim: Option<&FailedClai
         };
         Ok::<_, Error>((allowance, mine))
     };
-    let ticket = async {
-        claims::ticket(
-            &engine.claims,
-            cx.account_id()?,
-            ClaimableId::Offer(id),
-            &Default::default(),
-        )
-        .await
-    };
-    let (mut draw, mut reminder, mut is_cut, mut is_expiring) = (None, None, false, false);
+    let (mut draw, mut is_cut, mut is_expiring) = (None, false, false);
     if sale.is_draw() {
-        draw =
-            Some(Box::pin(DrawPanel::start(cx, ClaimableId::Offer(id), &mut start, ticket)).await?);
-    } else if let Some((_, (allowance, mine))) =
-        claim_form::load_for_shopper(cx, &mut start, mine).await?
-    {
+        draw = Some(Box::pin(DrawPanel::load(cx, &mut form)).await?);
+    } else if let Some((allowance, mine)) = form.load(mine).await? {
         let is_to_collect = |order: &&Order| {
             order.offer == id
                 && (order.status(engine.now()) == Status::Unpaid || order.awaits_pickup())
@@ -121,14 +112,10 @@ async fn page(cx: &RequestContext, id: OfferId, failed_claim: Option<&FailedClai
         is_cut = mine.len() == ORDERS_SHOWN as usize;
         is_expiring = allowance == 0
             && mine.iter().any(|order| order.status(engine.now()) == Status::Expired);
-        start.held = most.saturating_sub(allowance);
-        start.wins = mine.iter().filter(is_to_collect).map(Won::from).collect();
-        claim_form::set_ticket(cx, &mut start, ticket.await);
+        form.start.held = most.saturating_sub(allowance);
+        form.start.wins = mine.iter().filter(is_to_collect).map(Won::from).collect();
     }
-    if sale.phase(engine.now()) == Phase::Upcoming {
-        reminder = Some(Reminder::of(cx, Campaign::Sale(sale.id)).await?);
-    }
-    let has_paid = start.wins.iter().any(|won| won.lapses_ms.is_none());
+    let has_paid = form.start.wins.iter().any(|won| won.lapses_ms.is_none());
     let pitch = [
         view.shop.currency.exact(offer.price),
         view.shop.name.clone(),
@@ -139,12 +126,11 @@ async fn page(cx: &RequestContext, id: OfferId, failed_claim: Option<&FailedClai
         },
     ];
     let picture = picture_path(&offer.product).or_else(|| logo_path(&view.shop));
-    let frame =
-        claim_form::frame(cx, offer.product.name.clone(), &view.shop, &start, failed_claim).await?;
+    let frame = form.frame(offer.product.name.clone()).await?;
     let page = frame.with_open_graph(&cx.site, pitch.join(" · "), picture).render(|| {
         let stub = match &draw {
-            Some(draw) => draw.view(cx, start),
-            None => view! { <Grab start words=words(language, most, has_paid) /> }.into_any(),
+            Some(draw) => draw.view(cx, &form),
+            None => form.view(words(language, most, has_paid)),
         };
         let others = || view! { <section><h2>{language.say("offers-in-sale")}</h2>{timeline::offers(cx, &view, Some(id))}</section> };
         view! {
@@ -158,14 +144,14 @@ async fn page(cx: &RequestContext, id: OfferId, failed_claim: Option<&FailedClai
                 <div class="stub">{stub}</div>
             </article>
             {is_cut.then(|| parts::cut_off(language, "newest-orders", ORDERS_SHOWN))}
-            {reminder.map(|reminder| reminder.view(cx, Campaign::Sale(sale.id)))}
+            {form.extras()}
             {(sale.offers.len() > 1).then(others)}
             {facts(language, &view, offer, draw.as_ref())}
             {super::storefront::link(language, &view.shop)}
         }
         .into_any()
     });
-    if is_expiring {
+    if is_expiring && !form.has_field() {
         return Ok(claim_form::refreshing(page, EXPIRING_SECONDS));
     }
     Ok(draw.iter().fold(page, |page, draw| draw.follow(cx, page)))

@@ -5,7 +5,10 @@ use dibs_engine::goods::orders::{self, OrderDetails};
 use dibs_web::{PathParams, Problem, QueryParams, RequestContext};
 use leptos::prelude::*;
 
-use super::wallet::{self, Tab};
+use super::{
+    codes::{keeping, steps::Step},
+    wallet::{self, Tab},
+};
 use crate::{
     PageResult,
     kit::{
@@ -24,7 +27,7 @@ pub(super) async fn list(
     QueryParams(place): QueryParams<PageQuery>,
 ) -> PageResult {
     let (language, page) = (cx.language, place.page(wallet::PAGE_LENGTH)?);
-    let listed = orders::of_buyer(&cx.engine().goods, cx.account_id()?, page).await?;
+    let listed = orders::of_buyer(&cx.engine().goods, cx.shopper_id()?, page).await?;
     let title = language.say("shelf-orders");
     Ok(Frame::new(&cx, title.clone()).await?.render(|| {
         let list = match listed.items.is_empty() {
@@ -75,7 +78,7 @@ pub(super) async fn show(
 }
 
 pub(super) async fn cancel(cx: RequestContext, PathParams(id): PathParams<OrderId>) -> PageResult {
-    match orders::cancel_own(&cx.engine().goods, cx.account_id()?, id).await {
+    match orders::cancel_own(&cx.engine().goods, cx.shopper_id()?, id).await {
         Ok(_) => links::go(&format!("{}?done=order-cancel", cx.uri.path())),
         Err(error) => page(&cx, id, None, Some(&cx.problem(&error))).await,
     }
@@ -88,7 +91,7 @@ async fn page(
     problem: Option<&Problem>,
 ) -> PageResult {
     let (language, placed) =
-        (cx.language, orders::own(&cx.engine().goods, cx.account_id()?, id).await?);
+        (cx.language, orders::own(&cx.engine().goods, cx.shopper_id()?, id).await?);
     let OrderDetails { order, shop, .. } = &placed;
     let (status, title) = (order.status(cx.engine().now()), language.say("column-order"));
     let link = placed.sale().checkout_url.as_deref().and_then(|url| order.checkout_link(url));
@@ -113,6 +116,9 @@ async fn page(
             }
         };
         let is_live = status == Status::Unpaid || order.awaits_pickup();
+        let offer_path = format!("/offers/{}", order.offer);
+        // The offer's page shows this order too, and takes the code's steps.
+        let keep = (is_live && keeping::is_guest(cx)).then(|| keeping::view(cx, &Step::Start, &offer_path));
         view! {
             <h1 class="unseen">{title}</h1>
             <a class="back" href="/orders">{Icon::Back.view()}<span>{language.say("shopper-all-orders")}</span></a>
@@ -133,8 +139,9 @@ async fn page(
                     <div><p class="hint">{language.say("order-number")}</p><p class="code">{order.code.spaced()}</p></div>
                 </div>
             </article>
+            {keep}
             <ul class="facts">
-                <li><a href=format!("/offers/{}", order.offer)>{placed.sale().name.clone()}</a></li>
+                <li><a href=offer_path>{placed.sale().name.clone()}</a></li>
                 <li>{language.all_times_in(shop)}</li>
             </ul>
             {(status == Status::Unpaid).then(cancel)}

@@ -1,27 +1,26 @@
 //! "Remind me" and the calendar file, under a drop or a sale that has not opened.
 
-use axum::http::{
-    HeaderMap, HeaderValue,
-    header::{COOKIE, SET_COOKIE},
-};
+use axum::http::HeaderMap;
 use dibs_domain::{
+    account::{AccountKind, Shopper},
     id::{AccountId, Campaign},
     refusal::Code,
 };
-use dibs_engine::{Error, Result, notify::mail, reminders};
+use dibs_engine::{Error, Result, identity::accounts, reminders};
 use dibs_web::{AtCampaign, FormBody, QueryParams, RequestContext, campaign_path};
 use leptos::prelude::*;
 use serde::Deserialize;
 
 use crate::{
     PageResult,
-    kit::{form::hidden, icons::Icon, links},
+    browser::{PageCookie, with_flag},
+    codes::{prompt::FOR_REMINDER, requirement::account_link, steps::deliverable},
+    kit::{code_form::Accepts, form::hidden, icons::Icon, links},
 };
 
-/// The cookie that remembers a signed-out visitor's press while they sign in. Only a post from this
-/// site sets it, so a link from elsewhere cannot ask for a reminder.
-const WISH_COOKIE: &str = "dibs_reminder";
-const WISH_SECONDS: u32 = 30 * 60;
+/// The cookie that remembers a visitor's press while they sign in, on a site that can deliver no
+/// code. Only a post from this site sets it, so a link from elsewhere cannot ask for a reminder.
+const WISH_COOKIE: PageCookie = PageCookie { name: "dibs_reminder", seconds: 30 * 60 };
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -42,12 +41,18 @@ pub(super) async fn set_or_cancel(
     FormBody(asked): FormBody<Asked>,
 ) -> PageResult {
     let back = asked.way_back(of);
-    match (cx.maybe_account_id()?, asked.remind) {
-        (Some(account), true) => set(&cx, account, of).await?,
-        (Some(account), false) => reminders::cancel(&cx.engine().reminders, account, of).await?,
-        (None, true) => {
-            let finish = links::with_query(&reminder_path(of), &[("next", &back)]);
-            return go_with_wish(&cx, &links::sign_in(&finish), of, WISH_SECONDS);
+    match (cx.maybe_shopper()?, asked.remind) {
+        (Some(Shopper { account, kind: AccountKind::Full }), true) => set(&cx, account, of).await?,
+        (Some(shopper), false) => {
+            reminders::cancel(&cx.engine().reminders, shopper.account, of).await?
+        }
+        (_, true) if deliverable(&cx, Accepts::Either).is_some() => {
+            return links::go(&format!("{}#reminder", with_flag(&back, FOR_REMINDER)));
+        }
+        (_, true) => {
+            let path = reminder_path(of);
+            let sign_in = links::sign_in(&links::with_query(&path, &[("next", &back)]));
+            return WISH_COOKIE.set(&cx, &path, &of.id().to_string(), links::go(&sign_in));
         }
         (None, false) => return links::go(&links::sign_in(&back)),
     }
@@ -61,41 +66,25 @@ pub(super) async fn finish(
     QueryParams(asked): QueryParams<Asked>,
     headers: HeaderMap,
 ) -> PageResult {
-    let has_asked = has_wish(&headers, of);
-    let Some(account) = cx.maybe_account_id()?.filter(|_| has_asked) else {
-        return links::go(&asked.way_back(of));
-    };
+    let has_asked = WISH_COOKIE.read(&headers).is_some_and(|wish| wish == of.id().to_string());
+    let (caller, back) = (full_account(&cx)?, asked.way_back(of));
+    let Some(account) = caller.filter(|_| has_asked) else { return links::go(&back) };
     set(&cx, account, of).await?;
-    go_with_wish(&cx, &asked.way_back(of), of, 0)
+    WISH_COOKIE.remove(&cx, &reminder_path(of), links::go(&back))
+}
+
+/// Returns the caller's account, unless it is a guest's or a customer's, which has no address.
+fn full_account(cx: &RequestContext) -> Result<Option<AccountId>> {
+    Ok(cx.maybe_shopper()?.and_then(|shopper| shopper.require_full().ok()))
 }
 
 /// Sets a reminder. One that is too late is no error, since the page then shows that it has opened.
-async fn set(cx: &RequestContext, account: AccountId, of: Campaign) -> Result<()> {
+pub(super) async fn set(cx: &RequestContext, account: AccountId, of: Campaign) -> Result<()> {
     match reminders::set_before_verifying(&cx.engine().reminders, account, of, cx.language.0).await
     {
         Err(error) if matches!(error.code(), Some(Code::Conflict | Code::Closed)) => Ok(()),
         outcome => outcome,
     }
-}
-
-fn has_wish(headers: &HeaderMap, of: Campaign) -> bool {
-    let wish = format!("{WISH_COOKIE}={}", of.id());
-    let lines = headers.get_all(COOKIE).iter().filter_map(|line| line.to_str().ok());
-    lines.flat_map(|line| line.split(';')).any(|cookie| cookie.trim() == wish)
-}
-
-/// Redirects to `path`, and keeps the wish's cookie for this many seconds.
-fn go_with_wish(cx: &RequestContext, path: &str, of: Campaign, seconds: u32) -> PageResult {
-    let (scope, secure) = (reminder_path(of), if cx.site.is_https() { "; Secure" } else { "" });
-    let cookie = format!(
-        "{WISH_COOKIE}={}; Path={scope}; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}",
-        of.id()
-    );
-    let mut response = links::go(path)?;
-    response
-        .headers_mut()
-        .append(SET_COOKIE, HeaderValue::try_from(cookie).map_err(Error::failed)?);
-    Ok(response)
 }
 
 fn reminder_path(of: Campaign) -> String {
@@ -109,8 +98,9 @@ pub(super) async fn calendar(cx: RequestContext, AtCampaign(of): AtCampaign) -> 
 #[derive(Clone, Copy)]
 pub(super) enum Reminder {
     Off,
-    On,
-    /// It is set, but the account has no verified address to send it to yet.
+    ByMail,
+    ByText,
+    /// It is set, but the account has no verified address or number to send it to yet.
     Unverified,
     /// MySQL is unavailable. The rest of the page still renders.
     Unknown,
@@ -119,9 +109,11 @@ pub(super) enum Reminder {
 impl Reminder {
     pub async fn of(cx: &RequestContext, of: Campaign) -> Result<Self> {
         let lookup = async {
-            let account = cx.account().await?;
-            Ok(match reminders::is_set(&cx.engine().reminders, account.id, of).await? {
-                true if account.is_email_verified => Self::On,
+            let Some(id) = full_account(cx)? else { return Ok(Self::Off) };
+            let account = accounts::get(&cx.engine().identity, id).await?;
+            Ok(match reminders::is_set(&cx.engine().reminders, id, of).await? {
+                true if account.is_email_verified => Self::ByMail,
+                true if account.phone.is_some() => Self::ByText,
                 true => Self::Unverified,
                 false => Self::Off,
             })
@@ -137,7 +129,7 @@ impl Reminder {
         let language = cx.language;
         let (button, notice) = match self {
             Self::Off => (Some(("true", "remind")), None),
-            Self::On | Self::Unverified => {
+            Self::ByMail | Self::ByText | Self::Unverified => {
                 (Some(("false", "remind-cancel")), Some(self.notice(cx)))
             }
             Self::Unknown => (None, None),
@@ -160,12 +152,17 @@ impl Reminder {
     fn notice(self, cx: &RequestContext) -> AnyView {
         let say = |key| cx.language.say(key);
         let (tone, text) = match self {
-            _ if !mail::is_set_up(&cx.engine().notify) => {
+            Self::ByText if deliverable(cx, Accepts::Phone).is_some() => {
+                ("good", say("remind-set-text").into_any())
+            }
+            Self::ByText => ("warning", say("remind-no-texts").into_any()),
+            _ if deliverable(cx, Accepts::Email).is_none() => {
                 ("warning", say("shopper-remind-no-mail").into_any())
             }
-            Self::Unverified => {
-                ("warning", view! { <a href="/account">{say("remind-verify")}</a> }.into_any())
-            }
+            Self::Unverified => (
+                "warning",
+                view! { <a href=account_link(cx)>{say("remind-verify")}</a> }.into_any(),
+            ),
             _ => ("good", say("remind-set").into_any()),
         };
         view! { <p class=format!("notice small {tone}") role="status">{text}</p> }.into_any()

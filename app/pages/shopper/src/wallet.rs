@@ -1,22 +1,29 @@
 //! The wallet: its tabs, and its list of coupons.
 
+use std::ops::ControlFlow;
+
 use dibs_domain::coupon::{Status, WalletSection};
 use dibs_engine::{
     Page, Paged, Result,
     coupons::{templates::CouponDetails, wallet},
+    shops::storefront,
     unless_damaged,
 };
 use dibs_islands::{CouponFace, Face};
-use dibs_web::{Language, QueryParams, RequestContext};
+use dibs_web::{FormBody, Language, QueryParams, RequestContext};
 use leptos::prelude::*;
 use serde::Deserialize;
 
-use super::coupon;
+use super::{
+    codes::{keeping, steps::Step},
+    coupon,
+};
 use crate::{
     PageResult,
-    kit::{layout::Frame, links::PageQuery, parts},
+    kit::{code_form, layout::Frame, links::PageQuery, parts},
 };
 
+const PATH: &str = "/wallet";
 pub(super) const PAGE_LENGTH: i64 = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,17 +43,44 @@ pub(super) async fn show(
     cx: RequestContext,
     QueryParams(Chosen { shelf }): QueryParams<Chosen>,
     QueryParams(place): QueryParams<PageQuery>,
+    step: Step,
+) -> PageResult {
+    page(&cx, shelf, &place, &step).await
+}
+
+/// Takes a step of the form with which a guest keeps their wallet.
+pub(super) async fn keep(
+    cx: RequestContext,
+    FormBody(posted): FormBody<code_form::Posted>,
+) -> PageResult {
+    // On an installation with one shop, the code comes in its name and a number is in its country.
+    let only = storefront::only(&cx.engine().shops).await?;
+    match keeping::take(&cx, only.as_deref(), PATH, &posted).await? {
+        ControlFlow::Break(response) => Ok(response),
+        ControlFlow::Continue(step) => {
+            page(&cx, WalletSection::Usable, &PageQuery::default(), &step).await
+        }
+    }
+}
+
+async fn page(
+    cx: &RequestContext,
+    shelf: WalletSection,
+    place: &PageQuery,
+    step: &Step,
 ) -> PageResult {
     let (language, page) = (cx.language, place.page(PAGE_LENGTH)?);
-    let mut lists = vec![(shelf, load(&cx, shelf, page).await?)];
+    let mut lists = vec![(shelf, load(cx, shelf, page).await?)];
     // Someone who has just won next week's coupon must find it without looking for it.
     if shelf == WalletSection::Usable && page.after.is_none() {
-        lists.push((WalletSection::Upcoming, load(&cx, WalletSection::Upcoming, page).await?));
+        lists.push((WalletSection::Upcoming, load(cx, WalletSection::Upcoming, page).await?));
     }
     lists.retain(|(_, listed)| !listed.items.is_empty() || listed.next.is_some());
 
-    let frame = Frame::new(&cx, language.say("menu-wallet")).await?;
-    Ok(frame.with_notice(place.done.as_deref()).render(|| {
+    let frame = Frame::new(cx, language.say("menu-wallet")).await?;
+    Ok(frame.with_notice(place.done.as_deref()).refused(step.problem()).render(|| {
+        let has_reason = !lists.is_empty() || step.is_under_way();
+        let keep = (has_reason && keeping::is_guest(cx)).then(|| keeping::view(cx, step, PATH));
         let empty = lists.is_empty().then(|| {
             let find_some = (shelf == WalletSection::Usable).then(|| ("/".to_owned(), "see-drops"));
             parts::empty(language, &format!("shelf-{}-empty", <&str>::from(shelf)), find_some)
@@ -55,7 +89,8 @@ pub(super) async fn show(
             {header(language, Tab::Coupons)}
             {shelves(language, shelf)}
             {empty}
-            {lists.into_iter().map(|(shelf, listed)| list(&cx, shelf, listed)).collect_view()}
+            {lists.into_iter().map(|(shelf, listed)| list(cx, shelf, listed)).collect_view()}
+            {keep}
         }
         .into_any()
     }))
@@ -64,7 +99,7 @@ pub(super) async fn show(
 /// Renders the wallet's heading and tabs.
 pub(super) fn header(language: Language, current: Tab) -> AnyView {
     let tabs = [
-        (Tab::Coupons, "/wallet", "shopper-coupons"),
+        (Tab::Coupons, PATH, "shopper-coupons"),
         (Tab::Entries, "/wallet/entries", "shopper-entries"),
         (Tab::Orders, "/orders", "shelf-orders"),
     ];
@@ -78,7 +113,7 @@ async fn load(
     page: Page,
 ) -> Result<Paged<CouponDetails>> {
     let coupons = &cx.engine().coupons;
-    let listed = wallet::list(coupons, cx.account_id()?, Some(shelf), page).await?;
+    let listed = wallet::list(coupons, cx.shopper_id()?, Some(shelf), page).await?;
     let mut items = Vec::new();
     for coupon in listed.items {
         items.extend(unless_damaged(coupon.id.0, wallet::describe(coupons, coupon).await)?);
