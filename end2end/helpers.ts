@@ -84,7 +84,12 @@ export async function openShop(merchant: Page): Promise<string> {
 
 /** Opens a shop and publishes a drop. Returns the paths of the template's page and the drop's page. */
 export async function publish(merchant: Page, fields: object = {}): Promise<[string, string]> {
-  const templates = `${await openShop(merchant)}/templates`;
+  return publishIn(merchant, await openShop(merchant), fields);
+}
+
+/** Publishes a drop in `shop`, and returns the same paths. */
+export async function publishIn(merchant: Page, shop: string, fields: object): Promise<[string, string]> {
+  const templates = `${shop}/templates`;
   const defaults = { name: "Lunch", discount: { kind: "amount", amount: 300 }, stock: 5, per_person: 1 };
   const { id } = await post(merchant, templates, { ...defaults, ...fields });
   await post(merchant, `${templates}/${id}/publish`);

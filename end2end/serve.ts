@@ -1,14 +1,28 @@
-// Starts one Dibs, with private servers, for the whole run.
+// Starts two sites, each with private servers, for the whole run. One has a mail server and one has none,
+// since pages offer only what their site can deliver.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { startSmtp } from "./smtp";
 
-export default async function serve(): Promise<() => Promise<void>> {
+type Stop = () => Promise<void>;
+
+export default async function serve(): Promise<Stop> {
+  const smtp = await startSmtp();
+  process.env.INBOX_FOLDER = smtp.folder;
+  const stops = [await start("SITE"), await start("MAIL_SITE", "--smtp-url", smtp.url), smtp.stop];
+  return async () => {
+    for (const stop of stops) await stop();
+  };
+}
+
+/** Starts a site, and tells the tests of it in the variables `{name}_URL` and `{name}_FOLDER`. */
+async function start(name: string, ...more: string[]): Promise<Stop> {
   const folder = await mkdtemp(join(tmpdir(), "dibs-"));
-  const settings = ["--listen", "127.0.0.1:0", "--data-dir", folder, "--open-shops", "true"];
+  const settings = ["--listen", "127.0.0.1:0", "--data-dir", folder, "--open-shops", "true", ...more];
   const dibs = spawn(process.env.DIBS_BINARY ?? "../target/debug/dibs", ["serve", ...settings], {
     stdio: ["ignore", "pipe", "inherit"],
   });
@@ -16,8 +30,8 @@ export default async function serve(): Promise<() => Promise<void>> {
   for await (const line of createInterface(dibs.stdout)) {
     const url = /running at (\S+)/.exec(line)?.[1];
     if (url) {
-      process.env.SITE_URL = url;
-      process.env.SITE_FOLDER = folder;
+      process.env[`${name}_URL`] = url;
+      process.env[`${name}_FOLDER`] = folder;
       return async () => {
         dibs.kill();
         await exited;

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { hydrated, newName, password, phone, publish, register, signedIn, test } from "../helpers";
+import { hydrated, newName, password, phone, publish, register, test } from "../helpers";
 
 /** Formats a time as the merchant would type it, in the shop's time zone (Shanghai). */
 function shopTime(secondsFromNow: number): string {
@@ -31,11 +31,8 @@ test("a merchant publishes, a shopper waits and wins, and the next is told sold 
   const link = await merchant.getByRole("link", { name: "/monday-coffee" }).innerText();
 
   const [winner, late] = [await open(phone), await open(phone)];
-  const username = newName();
   await winner.goto("/");
   await winner.locator(`a[href="${new URL(link).pathname}"]`).click();
-  await winner.getByRole("link", { name: "Sign in to grab" }).click();
-  await register(winner, username);
   await expect(winner).toHaveURL(link);
   await expect(winner).toHaveTitle("Monday coffee · Corner Café");
   const grab = winner.getByRole("button", { name: "Grab" });
@@ -50,7 +47,7 @@ test("a merchant publishes, a shopper waits and wins, and the next is told sold 
   await expect(grab).toBeEnabled();
 
   // Block this page's stock updates, so that Grab stays enabled after the last coupon has gone.
-  await (await signedIn(late)).route("**/fn/drop?*", (route) => route.abort());
+  await late.route("**/fn/drop?*", (route) => route.abort());
   await late.goto(link);
   if (javaScriptEnabled) await hydrated(late);
 
@@ -73,7 +70,7 @@ test("a merchant publishes, a shopper waits and wins, and the next is told sold 
   await expect(late.getByRole("button", { name: "Grab" })).toBeDisabled();
 
   await merchant.reload();
-  await expect(merchant.getByRole("row", { name: username })).toContainText(code);
+  await expect(merchant.getByRole("row", { name: "Guest" })).toContainText(code);
 });
 
 test("signing in leads back to the drop, and the language switch is remembered", async ({ open }) => {
@@ -83,7 +80,7 @@ test("signing in leads back to the drop, and the language switch is remembered",
   await (await open()).request.post("/api/v1/accounts", { data: { username, password } });
 
   await shopper.goto(drop);
-  await shopper.getByRole("link", { name: "登录后抢券" }).click();
+  await shopper.getByRole("link", { name: "用密码登录" }).click();
   await shopper.getByLabel("用户名").fill(username);
   await shopper.getByLabel("密码").fill("a wrong guess");
   await shopper.getByRole("button", { name: "登录" }).click();

@@ -25,7 +25,7 @@ test("Grab is on the first screen, and follows a raised limit, a win elsewhere a
   await shopper.request.delete("/api/v1/session");
   await raiseLimit(3);
   await grab.click();
-  await expect(shopper.getByRole("link", { name: "Sign in to grab" })).toBeVisible();
+  await expect(shopper.getByRole("link", { name: "Sign in with a password" })).toBeVisible();
 });
 
 test("a coupon's whole code fits at 320 px", async ({ open }) => {

@@ -2,6 +2,7 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { type Page, expect } from "@playwright/test";
 import { seedCafe } from "../cafe";
+import { seedWaysIn } from "../getting-in";
 import { test, verified } from "../helpers";
 
 const sizes = { phone: { width: 320, height: 640 }, laptop: { width: 1280, height: 800 } };
@@ -42,7 +43,8 @@ for (const [locale, colorScheme, axeSize] of [["en-US", "light", "phone"], ["zh-
     const paths = await seedCafe(merchant, shopper);
     const signedOut = { "sign-in": `/sign-in?next=${paths.shopper.drop ?? ""}`, register: "/register", missing: "/drops/1" };
     const found: string[] = [];
-    for (const [page, all] of [[merchant, paths.merchant], [shopper, paths.shopper], [visitor, signedOut]] as const) {
+    const states = await seedWaysIn(merchant, paths.merchant["shop-home"] ?? "", shopper, () => open({ locale, colorScheme }));
+    for (const [page, all] of [[merchant, paths.merchant], [shopper, paths.shopper], [visitor, signedOut], ...states] as const) {
       for (const [name, path] of Object.entries(all)) found.push(...(await findProblems(page, `${locale}-${name}`, path, axeSize)));
     }
     expect(found).toEqual([]);

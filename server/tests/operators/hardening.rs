@@ -152,9 +152,9 @@ async fn signed_out_visitors_share_one_cacheable_page_in_each_language() {
     assert_eq!(drop.owner.page(&path).await.header("cache-control"), "private, no-store");
 
     for (accepted, cookie, word) in [
-        ("fr, zh-TW;q=0.8, en;q=0.5", "", "登录后抢券"),
-        ("zh;q=0.1, en-GB", "", "Sign in to grab"),
-        ("zh-CN", "dibs_language=en", "Sign in to grab"),
+        ("fr, zh-TW;q=0.8, en;q=0.5", "", "用验证码登录即可参加"),
+        ("zh;q=0.1, en-GB", "", "Sign in with a code to take part"),
+        ("zh-CN", "dibs_language=en", "Sign in with a code to take part"),
     ] {
         let request = app.visitor().with_cookie(cookie).request(Method::GET, &path);
         assert!(

@@ -6,7 +6,7 @@ use dibs_domain::{
     id::{AccountId, Campaign},
     refusal::Code,
 };
-use dibs_engine::{Error, Result, identity::accounts, reminders};
+use dibs_engine::{Error, Result, identity::accounts, notify::mail, reminders};
 use dibs_web::{AtCampaign, FormBody, QueryParams, RequestContext, campaign_path};
 use leptos::prelude::*;
 use serde::Deserialize;
@@ -14,7 +14,7 @@ use serde::Deserialize;
 use crate::{
     PageResult,
     browser::{PageCookie, with_flag},
-    codes::{prompt::FOR_REMINDER, requirement::account_link, steps::deliverable},
+    codes::{prompt::FOR_REMINDER, requirement::account_link, ways::remindable},
     kit::{code_form::Accepts, form::hidden, icons::Icon, links},
 };
 
@@ -46,7 +46,7 @@ pub(super) async fn set_or_cancel(
         (Some(shopper), false) => {
             reminders::cancel(&cx.engine().reminders, shopper.account, of).await?
         }
-        (_, true) if deliverable(&cx, Accepts::Either).is_some() => {
+        (_, true) if remindable(&cx, Accepts::Either).is_some() => {
             return links::go(&format!("{}#reminder", with_flag(&back, FOR_REMINDER)));
         }
         (_, true) => {
@@ -112,8 +112,8 @@ impl Reminder {
             let Some(id) = full_account(cx)? else { return Ok(Self::Off) };
             let account = accounts::get(&cx.engine().identity, id).await?;
             Ok(match reminders::is_set(&cx.engine().reminders, id, of).await? {
+                true if reminders::is_texted(&cx.engine().reminders, &account) => Self::ByText,
                 true if account.is_email_verified => Self::ByMail,
-                true if account.phone.is_some() => Self::ByText,
                 true => Self::Unverified,
                 false => Self::Off,
             })
@@ -152,11 +152,8 @@ impl Reminder {
     fn notice(self, cx: &RequestContext) -> AnyView {
         let say = |key| cx.language.say(key);
         let (tone, text) = match self {
-            Self::ByText if deliverable(cx, Accepts::Phone).is_some() => {
-                ("good", say("remind-set-text").into_any())
-            }
-            Self::ByText => ("warning", say("remind-no-texts").into_any()),
-            _ if deliverable(cx, Accepts::Email).is_none() => {
+            Self::ByText => ("good", say("remind-set-text").into_any()),
+            _ if !mail::is_set_up(&cx.engine().notify) => {
                 ("warning", say("shopper-remind-no-mail").into_any())
             }
             Self::Unverified => (

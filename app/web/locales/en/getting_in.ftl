@@ -18,7 +18,6 @@ prove-add-phone = Add a phone number to take part
 prove-reminder = Tell us where to send it. We’ll check with a code, and then your reminder is set.
 prove-not-now = Not now
 remind-set-text = We’ll text you shortly before it opens.
-remind-no-texts = This site can’t send texts just now, so add it to your calendar too.
 
 keep = Keep it safe
 keep-by-code = For now it lives only in this browser. Confirm a code, and you can get to it from any device.

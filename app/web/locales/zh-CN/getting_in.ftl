@@ -18,7 +18,6 @@ prove-add-phone = 绑定手机号后参加
 prove-reminder = 填写接收提醒的联系方式，输入验证码后即设置成功。
 prove-not-now = 暂不设置
 remind-set-text = 开抢前我们会发短信提醒你。
-remind-no-texts = 本站暂时无法发送短信，建议同时添加到日历。
 
 keep = 保存到账号，以防丢失
 keep-by-code = 目前只保存在这个浏览器里。验证一下，换设备也能找回。

@@ -78,7 +78,7 @@ async fn a_page_without_the_wasm_reloads_while_its_visitor_can_only_wait() {
     eventually("it is sold out", async || reloads(&text(&visitor, &path).await)).await;
     assert!(!reloads(&text(&ana, &path).await), "the winner has nothing to wait for");
 
-    let upcoming = shop.publish(json!({ "opens_at": in_minutes(60) })).await;
+    let upcoming = shop.publish(json!({ "who": "anyone", "opens_at": in_minutes(60) })).await;
     let page = visitor.page(&format!("/drops/{}", upcoming.id)).await;
     assert!(reloads(&page.text) && page.text.contains("(New York time)"));
     assert!(page.header("cache-control").starts_with("public"));

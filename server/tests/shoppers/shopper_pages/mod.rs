@@ -1,6 +1,7 @@
 //! Tests of what a shopper's pages say, as a browser without JavaScript gets them.
 
 mod draws;
+mod getting_in;
 mod grabbing;
 mod reminding;
 mod wallet;

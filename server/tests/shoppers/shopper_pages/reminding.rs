@@ -9,7 +9,8 @@ const REMINDERS: &str = "SELECT COUNT(*) FROM reminders";
 
 #[tokio::test]
 async fn a_press_is_finished_after_signing_in_but_a_mere_link_sets_nothing() {
-    let app = App::start().await;
+    // With no way to deliver a code, the press leads to the sign-in page.
+    let app = App::start_with(|options| options.sms.url = None).await;
     let drop = app.shop().await.publish(json!({ "opens_at": in_minutes(120) })).await;
     let (page, path) = (format!("/drops/{}", drop.id), format!("/drops/{}/reminder", drop.id));
     let pressed = app.visitor().submit(&path, &[("remind", "true"), ("next", &page)]).await;

@@ -7,7 +7,10 @@ use dibs_domain::{account::AccountKind, shop::Shop};
 use dibs_web::{Failure, RequestContext};
 use leptos::prelude::*;
 
-use super::steps::{self, Progress, Step, deliverable};
+use super::{
+    steps::{self, Progress, Step},
+    ways::deliverable,
+};
 use crate::{
     browser::{has_flag, with_flag},
     kit::{

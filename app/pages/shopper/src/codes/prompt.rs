@@ -13,7 +13,8 @@ use leptos::prelude::*;
 
 use super::{
     requirement::{Requirement, replacing},
-    steps::{Step, deliverable},
+    steps::Step,
+    ways::{deliverable, remindable},
 };
 use crate::{
     browser::{has_flag, with_flag},
@@ -59,7 +60,7 @@ impl Prompt {
         let requirement = needs.map(|needs| Requirement { needs, account: account.clone() });
         // Where it can, the reminder's code also proves what taking part needs.
         let ways = requirement.as_ref().and_then(|it| it.accepts(cx, claimable));
-        let ways = ways.or_else(|| deliverable(cx, Accepts::Either));
+        let ways = ways.into_iter().chain([Accepts::Either]).find_map(|it| remindable(cx, it));
         Ok(match (ways.filter(|_| wants_reminder), requirement) {
             (Some(accepts), _) => Self::Remind(accepts, account.map(Box::new)),
             (None, Some(requirement)) => Self::TakePart(Box::new(requirement)),

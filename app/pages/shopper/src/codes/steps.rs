@@ -12,10 +12,7 @@ use axum::{
     response::Response,
 };
 use dibs_domain::{id::AccountId, shop::Shop};
-use dibs_engine::{
-    identity::login_codes::CodeId,
-    notify::{mail, texts},
-};
+use dibs_engine::identity::login_codes::CodeId;
 use dibs_web::{Failure, Problem, RequestContext};
 use leptos::prelude::*;
 
@@ -32,19 +29,6 @@ use crate::{
 const CODE_COOKIE: PageCookie = PageCookie { name: "dibs_code", seconds: 60 * 60 };
 const AT_CODE: &str = "step=code";
 const AT_ADDRESS: &str = "step=address";
-
-/// Returns those of the wanted ways by which this site can really deliver a code.
-pub fn deliverable(cx: &RequestContext, wanted: Accepts) -> Option<Accepts> {
-    let notify = &cx.engine().notify;
-    let by_mail = wanted != Accepts::Phone && mail::is_set_up(notify);
-    let by_text = wanted != Accepts::Email && texts::is_set_up(notify);
-    match (by_mail, by_text) {
-        (true, true) => Some(Accepts::Either),
-        (true, false) => Some(Accepts::Email),
-        (false, true) => Some(Accepts::Phone),
-        (false, false) => None,
-    }
-}
 
 /// How far a visitor has come with a page's code form.
 #[derive(Default)]
