@@ -13,7 +13,7 @@ use dibs_web::{RequestContext, server_functions};
 use http::HeaderValue;
 
 /// True if a stranger may take part without proving anything.
-pub fn admits_guests(guards: Guards) -> bool {
+fn admits_guests(guards: Guards) -> bool {
     guards.needs(AccountKind::Guest, false, false).is_none()
 }
 

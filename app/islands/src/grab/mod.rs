@@ -18,7 +18,7 @@ mod state;
 use leptos::{ev::SubmitEvent, prelude::*, wasm_bindgen::JsCast};
 
 #[cfg(feature = "ssr")]
-pub use self::guests::{admits_guests, shopper_or_guest};
+pub use self::guests::shopper_or_guest;
 use self::state::State;
 pub use self::{
     calls::{Live, Target, Window, Won},
