@@ -21,6 +21,7 @@ mod offer_times;
 mod picture_form;
 mod places;
 mod problem;
+pub mod server_functions;
 pub mod sessions;
 mod shop_pages;
 mod short_links;
