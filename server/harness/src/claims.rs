@@ -77,10 +77,16 @@ pub async fn claim_all(
 ) -> Result<(Measurement, HashSet<String>)> {
     let claims =
         load::post(profile, "/fn/grab", &with_tickets(profile, cookies, claimables).await?).await?;
+    let acknowledged = codes_won(&claims)?;
+    Ok((claims, acknowledged))
+}
+
+/// Returns the codes in a round's answers to claims, each of which must be a win of its own.
+pub fn codes_won(claims: &Measurement) -> Result<HashSet<String>> {
     let code = |answer: &_| Ok(text(&accepted(answer)?["code"])?.replace('-', ""));
     let acknowledged: HashSet<String> = claims.answers.iter().map(code).collect::<Result<_>>()?;
-    ensure!(acknowledged.len() == cookies.len(), "two shoppers were told of one win");
-    Ok((claims, acknowledged))
+    ensure!(acknowledged.len() == claims.answers.len(), "two shoppers were told of one win");
+    Ok(acknowledged)
 }
 
 /// Fetches a ticket for each shopper, and returns each one's cookie and claim form. This also warms

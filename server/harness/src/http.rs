@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use http::{Request, StatusCode};
+use http::{HeaderMap, Request, StatusCode, header::SET_COOKIE, response::Parts};
 use http_body_util::{BodyExt, Full};
 use hyper::{body::Bytes, client::conn::http1};
 use hyper_util::rt::TokioIo;
@@ -40,6 +40,18 @@ impl Connection {
         Ok(body)
     }
 
+    /// Posts a request as [`Self::send`] does, and also returns the cookie that the response sets.
+    pub async fn send_for_cookie(
+        &mut self,
+        path: &str,
+        credential: &str,
+        content: (&str, Bytes),
+    ) -> Result<(Option<String>, Bytes)> {
+        let (head, body) = self.exchange("POST", path, credential, content).await?;
+        ensure!(head.status.is_success(), "{path} answered {}: {body:?}", head.status);
+        Ok((cookie_set_by(&head.headers), body))
+    }
+
     /// Sends a request and returns the status and body, whatever the status. `credential` is a
     /// cookie, or an API key that starts with `Bearer `.
     pub async fn send_unchecked(
@@ -47,15 +59,27 @@ impl Connection {
         method: &str,
         path: &str,
         credential: &str,
-        (content_type, body): (&str, Bytes),
+        content: (&str, Bytes),
     ) -> Result<(StatusCode, Bytes)> {
+        let (head, body) = self.exchange(method, path, credential, content).await?;
+        Ok((head.status, body))
+    }
+
+    async fn exchange(
+        &mut self,
+        method: &str,
+        path: &str,
+        credential: &str,
+        (content_type, body): (&str, Bytes),
+    ) -> Result<(Parts, Bytes)> {
         let request = Request::builder().method(method).uri(path).header("host", &self.host);
         let header = if credential.starts_with("Bearer ") { "authorization" } else { "cookie" };
         let request = request.header(header, credential).header("content-type", content_type);
         self.sender.ready().await?;
         let response =
             timeout(TIMEOUT, self.sender.send_request(request.body(Full::new(body))?)).await??;
-        Ok((response.status(), response.collect().await?.to_bytes()))
+        let (head, body) = response.into_parts();
+        Ok((head, body.collect().await?.to_bytes()))
     }
 
     pub async fn json(
@@ -68,4 +92,9 @@ impl Connection {
         let body = ("application/json", body.to_string().into());
         Ok(serde_json::from_slice(&self.send(method, path, credential, body).await?)?)
     }
+}
+
+/// Returns the cookie that a response sets, as a browser would send it back.
+pub fn cookie_set_by(headers: &HeaderMap) -> Option<String> {
+    Some(headers.get(SET_COOKIE)?.to_str().ok()?.split(';').next()?.to_owned())
 }

@@ -48,6 +48,17 @@ impl Measurement {
         Self { answers: Vec::new(), per_second, p50_ms, p99_ms }
     }
 
+    /// Combines two steps that the same people took, one after the other. Their times add up, and so
+    /// do their percentiles, which only estimate those of the whole.
+    pub fn followed_by(self, next: Self) -> Self {
+        Self {
+            answers: next.answers,
+            per_second: (self.per_second.recip() + next.per_second.recip()).recip(),
+            p50_ms: self.p50_ms + next.p50_ms,
+            p99_ms: self.p99_ms + next.p99_ms,
+        }
+    }
+
     /// Prints one line of figures. `unit` names what was counted, such as "claims".
     pub fn report(&self, name: &str, unit: &str) {
         let Self { per_second, p50_ms, p99_ms, .. } = self;
@@ -59,10 +70,11 @@ impl Measurement {
     /// Measures several alternatives ("sides", each a name and a unit) by calling `round` with the
     /// index of each in turn. Prints every round, the medians, and the ratio of the first side to
     /// each other. Each round starts with a different side, because the tables grow meanwhile.
+    /// Returns each side's median rate.
     pub async fn compare<const SIDES: usize>(
         sides: [(&str, &str); SIDES],
         mut round: impl AsyncFnMut(usize) -> Result<Self>,
-    ) -> Result<()> {
+    ) -> Result<[f64; SIDES]> {
         let mut measurements = sides.map(|_| Vec::new());
         for number in 1..=ROUNDS {
             let order = sides.into_iter().enumerate().cycle();
@@ -82,7 +94,7 @@ impl Measurement {
             let ratio = measurements[0][ROUNDS / 2].per_second / other[ROUNDS / 2].per_second;
             println!("  {} is {ratio:.2} times {name}", sides[0].0);
         }
-        Ok(())
+        Ok(measurements.map(|rounds| rounds[ROUNDS / 2].per_second))
     }
 
     /// Measures a single workload several times, and prints every round and the median.
@@ -91,7 +103,7 @@ impl Measurement {
         unit: &str,
         mut round: impl AsyncFnMut() -> Result<Self>,
     ) -> Result<()> {
-        Self::compare([(name, unit)], async |_| round().await).await
+        Self::compare([(name, unit)], async |_| round().await).await.map(drop)
     }
 }
 

@@ -10,10 +10,12 @@ mod faults;
 mod flood;
 mod goods;
 mod http;
+mod inbox;
 mod lists;
 mod load;
 mod node;
 mod sale;
+mod sign_ins;
 
 use std::path::{Path, PathBuf};
 
@@ -56,6 +58,7 @@ enum Benchmark {
     Opening,
     Spread,
     Stored,
+    SignIns,
     Dashboard,
     Claims,
     Lists,
@@ -88,6 +91,7 @@ async fn bench(dibs: &Path, benchmarks: &[Benchmark]) -> Result<()> {
                 Benchmark::Opening => sale::opening::run(&node).await,
                 Benchmark::Spread => sale::spread::run(&node).await,
                 Benchmark::Stored => sale::stored::run(dibs, &node).await,
+                Benchmark::SignIns => sign_ins::run(&node).await,
                 Benchmark::Dashboard => dashboard::run(&node).await,
                 Benchmark::Claims => claims::run(&node).await,
                 Benchmark::Checkout => checkout::run(&node).await,
