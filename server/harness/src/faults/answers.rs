@@ -34,6 +34,10 @@ fn find_violation(kind: &Kind, attempts: &[Attempt]) -> Option<String> {
             (Kind::Claim { .. }, Answer::Refused(code)) if code == "bad_ticket" => {
                 (attempt.ended - attempts[0].sent).as_secs() > TICKET_SECONDS
             }
+            // An attempt whose answer was lost may have used the code up.
+            (Kind::SignIn, Answer::Refused(code)) if code == "unauthenticated" => {
+                attempts.iter().any(|other| !other.answer.is_known())
+            }
             (_, Answer::Refused(code)) => allowed_refusals(kind).contains(&code.as_str()),
             _ => true,
         };
@@ -96,6 +100,8 @@ mod tests {
             (&claim, vec![refused("unauthenticated")], true),
             (&claim, vec![refused("bad_ticket")], true),
             (&Kind::MustSucceed, vec![refused("not_found")], true),
+            (&Kind::SignIn, vec![Answer::Busy, refused("unauthenticated")], false),
+            (&Kind::SignIn, vec![refused("unauthenticated")], true),
             (&Kind::Page, vec![Answer::Busy], true),
             (
                 &Kind::CouponList { coupon: "1".into() },

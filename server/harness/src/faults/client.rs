@@ -18,11 +18,13 @@ use tokio::{
     time::{sleep, timeout},
 };
 
+use crate::http::cookie_set_by;
+
 /// The timeout is longer than any freeze, so that a node's answer after it resumes is recorded too.
 const TIMEOUT: Duration = Duration::from_secs(20);
 
 /// A call is an HTTP request that is safe to send again, because it carries a ticket, a reference
-/// or an idempotency key.
+/// or an idempotency key, or at worst makes a guest or a code that nobody uses.
 #[derive(Clone)]
 pub struct Call {
     pub method: &'static str,
@@ -35,7 +37,8 @@ pub struct Call {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
-    /// A success holds the status and the body: as JSON if it parses, else as a string.
+    /// A success holds the status and the body: as JSON if it parses, else as a string. A cookie
+    /// that the response sets is added to a JSON object, as `cookie`.
     Success(u16, Value),
     /// A refusal holds the error's code, or the status if the body has no code.
     Refused(String),
@@ -90,9 +93,13 @@ impl Client {
             .header("idempotency-key", &call.key)
             .header("content-type", call.content_type);
         let response = self.0.request(request.body(Full::new(call.body.clone()))?).await?;
+        let cookie = cookie_set_by(response.headers());
         let (status, body) = (response.status().as_u16(), response.collect().await?.to_bytes());
-        let body = serde_json::from_slice(&body)
+        let mut body: Value = serde_json::from_slice(&body)
             .unwrap_or_else(|_| Value::from(String::from_utf8_lossy(&body)));
+        if let (Some(fields), Some(cookie)) = (body.as_object_mut(), cookie) {
+            fields.insert("cookie".into(), cookie.into());
+        }
         Ok(match (status, body["code"].as_str()) {
             (..300, _) => Answer::Success(status, body),
             (503, _) => Answer::Busy,

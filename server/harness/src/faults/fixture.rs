@@ -7,6 +7,8 @@ use std::cell::RefCell;
 pub struct Fixture {
     /// In order, these are a scarce drop, a plentiful drop, a scarce offer and a plentiful offer.
     pub claimables: [Claimable; 4],
+    /// This drop is open to anyone and never sells out. Only the guests' scenario grabs from it.
+    pub guests_drop: Claimable,
     /// These are the SKU and the initial stock of a scarce product and of a plentiful one.
     pub products: [(String, u64); 2],
     pub lists: RefCell<Vec<List>>,

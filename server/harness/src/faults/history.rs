@@ -47,9 +47,13 @@ pub enum Kind {
     CouponList {
         coupon: String,
     },
-    /// The request uses a session whose sign-out was acknowledged at least five seconds earlier, so
-    /// it must be refused.
+    /// The request uses a session whose end, by a sign-out or a guest's sign-in, was acknowledged at
+    /// least five seconds earlier, so it must be refused.
     EndedSession,
+    /// A guest asks for a sign-in code. Each attempt that arrives makes another.
+    CodeRequest,
+    /// A guest signs in with the right code. Only the first attempt that arrives succeeds.
+    SignIn,
 }
 
 /// An operation is one logical request, with every attempt that was made to send it.
@@ -72,6 +76,10 @@ pub struct Attempt {
 pub struct History(RefCell<Vec<Rc<Operation>>>);
 
 impl Operation {
+    pub fn new(kind: Kind, call: Call) -> Self {
+        Self { kind, call, attempts: RefCell::default() }
+    }
+
     /// Returns the body of the first successful answer.
     pub fn success(&self) -> Option<Value> {
         self.attempts.borrow().iter().find_map(|attempt| attempt.answer.body().cloned())
@@ -80,13 +88,26 @@ impl Operation {
     /// Returns true if the run may replay this operation, which must then change nothing. A hold is
     /// not repeatable: after a release, the same request would make a new hold.
     pub fn is_repeatable(&self) -> bool {
-        !matches!(self.kind, Kind::MustSucceed | Kind::Hold | Kind::Page | Kind::CouponList { .. })
+        !matches!(
+            self.kind,
+            Kind::MustSucceed
+                | Kind::Hold
+                | Kind::Page
+                | Kind::CouponList { .. }
+                | Kind::CodeRequest
+                | Kind::SignIn
+        )
     }
 }
 
 impl History {
     pub fn add(&self, kind: Kind, call: Call) -> Rc<Operation> {
-        let operation = Rc::new(Operation { kind, call, attempts: RefCell::default() });
+        self.record(Operation::new(kind, call))
+    }
+
+    /// Adds an operation with the attempts that it has had so far.
+    pub fn record(&self, operation: Operation) -> Rc<Operation> {
+        let operation = Rc::new(operation);
         self.0.borrow_mut().push(operation.clone());
         operation
     }

@@ -233,9 +233,12 @@ async fn pause_commit(
     Ok(paused.with_context(|| format!("no transaction had {words:?}"))??)
 }
 
-/// Cuts the connection between a COMMIT and its reply: for claims, orders, redemptions and
-/// deductions on each node, and then for a list. Dropping the paused commit makes the cut.
+/// Cuts the connection between a COMMIT and its reply: for a guest's join, then for claims, orders,
+/// redemptions and deductions on each node, and then for a list. Dropping the paused commit makes
+/// the cut.
 async fn cut_commits(run: &Run<'_>, first: usize) -> Result<()> {
+    // The join comes first, since the final pass may have to wait for the job that finishes it.
+    cut_at_either_node(run, "INSERT INTO joined_guests", async { Ok(()) }).await?;
     for node in [first, 1 - first] {
         run.next_fixture().await?;
         pause_claim_commit(run, node, PausePoint::BeforeReply).await?;
@@ -244,14 +247,25 @@ async fn cut_commits(run: &Run<'_>, first: usize) -> Result<()> {
                 .await?;
         }
     }
-    // Either node may be the one that delivers a list.
-    let [first_node, second_node] = run.cluster.proxies.each_ref().map(|proxy| {
-        proxy.pause_commit(PausePoint::BeforeReply, &["INSERT INTO distribution_failures"])
-    });
-    run.send_list().await?;
+    let send_list = async { run.send_list().await.map(drop) };
+    cut_at_either_node(run, "INSERT INTO distribution_failures", send_list).await
+}
+
+/// Cuts the next commit of a transaction that has `statement`, on whichever node makes it. `cause`
+/// runs once the breakpoints are set.
+async fn cut_at_either_node(
+    run: &Run<'_>,
+    statement: &str,
+    cause: impl Future<Output = Result<()>>,
+) -> Result<()> {
+    let proxies = run.cluster.proxies.each_ref();
+    let [first_node, second_node] =
+        proxies.map(|proxy| proxy.pause_commit(PausePoint::BeforeReply, &[statement]));
+    cause.await?;
     let paused = async {
         tokio::select! { paused = first_node => paused, paused = second_node => paused }
     };
-    timeout(BREAKPOINT_TIMEOUT, paused).await.context("no list was delivered")??;
+    let paused = timeout(BREAKPOINT_TIMEOUT, paused).await;
+    paused.with_context(|| format!("no transaction had {statement:?}"))??;
     Ok(())
 }

@@ -20,6 +20,8 @@ use crate::node::text;
 
 /// The scenarios in progress are capped because each may hold a connection.
 const MAX_SCENARIOS: usize = 4_000;
+/// One scenario in this many is that of the guests, which sends about ten times the usual requests.
+const GUESTS_EVERY: usize = 50;
 /// A sign-out must take effect on every node within this time.
 const SIGN_OUT_DELAY: Duration = Duration::from_secs(5);
 /// A win must show in the merchant's list within this time, whatever state the replica is in.
@@ -30,10 +32,12 @@ pub async fn run(run: &Run<'_>, is_over: &Cell<bool>) -> Result<()> {
         (FuturesUnordered::new(), StdRng::seed_from_u64(!run.options.seed));
     let mut ticker = interval(Duration::from_secs(1) / run.options.scenarios_per_second() as u32);
     ticker.set_missed_tick_behavior(MissedTickBehavior::Skip);
+    let mut started = 0;
     loop {
         tokio::select! {
             _ = ticker.tick(), if !is_over.get() && scenarios.len() < MAX_SCENARIOS => {
-                scenarios.push(Box::pin(run.run_scenario(StdRng::from_rng(&mut seeds))));
+                scenarios.push(Box::pin(run.run_scenario(started, StdRng::from_rng(&mut seeds))));
+                started += 1;
             }
             Some(ended) = scenarios.next() => ended?,
             else => return Ok(()),
@@ -42,8 +46,12 @@ pub async fn run(run: &Run<'_>, is_over: &Cell<bool>) -> Result<()> {
 }
 
 impl Run<'_> {
-    /// Runs one scenario, chosen at random.
-    async fn run_scenario(&self, mut rng: StdRng) -> Result<()> {
+    /// Runs one scenario, chosen at random. The guests have fixed turns instead, so that even the
+    /// shortest run has some.
+    async fn run_scenario(&self, number: usize, mut rng: StdRng) -> Result<()> {
+        if number.is_multiple_of(GUESTS_EVERY) {
+            return self.play_guests(number, &mut rng).await;
+        }
         let (fixture, rng) = (self.current_fixture()?, &mut rng);
         let claimable = fixture.claimables.choose(rng).context("no drops or offers")?;
         let shopper = self.shoppers.choose(rng).context("no shoppers")?;
@@ -81,6 +89,18 @@ impl Run<'_> {
         node: Option<usize>,
         rng: &mut StdRng,
     ) -> Result<Rc<Operation>> {
+        Ok(self.history.record(self.draft_claim(claimable, cookie, quantity, node, rng).await?))
+    }
+
+    /// Fetches a ticket, and returns a claim or an order that is neither recorded nor sent.
+    pub async fn draft_claim(
+        &self,
+        claimable: &Claimable,
+        cookie: &str,
+        quantity: u64,
+        node: Option<usize>,
+        rng: &mut StdRng,
+    ) -> Result<Operation> {
         let path = format!("/api/v1{}", claimable.page());
         let ticket = Call::new("POST", &format!("{path}/tickets"), cookie, &json!({}));
         let ticket = self.expect_success(ticket, node, rng).await?["ticket"].take();
@@ -90,7 +110,7 @@ impl Run<'_> {
         };
         let kind =
             Kind::Claim { claimable: claimable.id.clone(), is_order: claimable.is_offer, quantity };
-        Ok(self.history.add(kind, Call::new("POST", &format!("{path}/{verb}"), cookie, &body)))
+        Ok(Operation::new(kind, Call::new("POST", &format!("{path}/{verb}"), cookie, &body)))
     }
 
     /// Claims from a drop or orders from an offer, sometimes sending the request twice at once. A
@@ -198,10 +218,16 @@ impl Run<'_> {
             rng,
         )
         .await?;
+        self.try_ended_session(&cookie, rng).await;
+        Ok(())
+    }
+
+    /// Waits until every node must know that a session has ended, and then tries it at both.
+    pub async fn try_ended_session(&self, cookie: &str, rng: &mut StdRng) {
         sleep(SIGN_OUT_DELAY).await;
+        let wallet = Call::get("/api/v1/wallet", cookie);
         let (ended, mut other) =
             (self.history.add(Kind::EndedSession, wallet), StdRng::from_rng(rng));
         tokio::join!(self.attempt(&ended, 0, rng), self.attempt(&ended, 1, &mut other));
-        Ok(())
     }
 }

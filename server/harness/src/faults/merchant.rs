@@ -15,14 +15,22 @@ use crate::{lists, node::text};
 /// This is the usual limit per person. One drop of each fixture has a limit of one instead, because
 /// Dibs has a separate fast path for that.
 const PER_PERSON: u64 = 2;
+/// This is far more than the guests of one fixture can win.
+const GUESTS_STOCK: u64 = 100_000;
 
 impl Run<'_> {
     /// Publishes a template, and returns its id. It opened a second ago, so a node that trusted its
     /// own slow clock would wrongly refuse claims.
-    async fn publish(&self, stock: u64, per_person: u64, audience: &str) -> Result<String> {
+    async fn publish(
+        &self,
+        stock: u64,
+        per_person: u64,
+        audience: &str,
+        who: &str,
+    ) -> Result<String> {
         let template = json!({
             "name": "Faults", "discount": { "kind": "amount", "amount": 300 }, "stock": stock,
-            "per_person": per_person, "audience": audience, "opens_at": just_now(),
+            "per_person": per_person, "audience": audience, "who": who, "opens_at": just_now(),
         });
         let id = text(&self.post_as_merchant("/templates", template).await?["id"])?;
         self.post_as_merchant(&format!("/templates/{id}/publish"), json!({})).await.map(|_| id)
@@ -51,9 +59,9 @@ impl Run<'_> {
             (self.fixtures.borrow().len(), self.options.scenarios_per_second() as u64);
         // There are `rate * 2` shoppers, who may take two each, so plentiful stock never runs out.
         let (scarce, plentiful) = (rate / 3, rate * 4 + 20);
-        let drop = async |stock, is_one_each| {
+        let drop = async |stock, is_one_each, who: &str| {
             let per_person = if is_one_each { 1 } else { PER_PERSON };
-            let id = self.publish(stock, per_person, "drop").await?;
+            let id = self.publish(stock, per_person, "drop", who).await?;
             anyhow::Ok(Claimable {
                 id,
                 is_offer: false,
@@ -74,11 +82,12 @@ impl Run<'_> {
             })
         };
         let claimables = [
-            drop(scarce, number % 2 == 1).await?,
-            drop(plentiful, number % 2 == 0).await?,
+            drop(scarce, number % 2 == 1, "account").await?,
+            drop(plentiful, number % 2 == 0, "account").await?,
             publish_offer("scarce", scarce).await?,
             publish_offer("plentiful", plentiful).await?,
         ];
+        let guests_drop = drop(GUESTS_STOCK, number % 2 == 1, "anyone").await?;
         let products = [(format!("low-{number}"), rate / 8), (format!("high-{number}"), 1_000_000)];
         for (sku, stock) in &products {
             self.post_as_merchant(
@@ -97,6 +106,7 @@ impl Run<'_> {
         }
         self.fixtures.borrow_mut().push(Rc::new(Fixture {
             claimables,
+            guests_drop,
             products,
             lists: RefCell::default(),
         }));
@@ -112,7 +122,7 @@ impl Run<'_> {
             8 => "c0@x.example\n".to_owned(),
             _ => format!("c{n}@x.example\n"),
         });
-        let template = self.publish(stock, PER_PERSON, "private").await?;
+        let template = self.publish(stock, PER_PERSON, "private", "account").await?;
         let (content_type, body) =
             lists::upload_form(&template, String::from_iter((0..rows).map(row)).as_bytes());
         let call =

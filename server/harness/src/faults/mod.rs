@@ -1,8 +1,9 @@
 //! The fault run puts two nodes under a seeded load, and injects one fault after another. It
 //! records every answer, and afterwards checks the answers against each other and against MySQL.
 //!
-//! `inject` causes the faults, `load` and `merchant` make the traffic, and `history` records it.
-//! `answers`, `refusals` and `database` are the checks, and `control` proves that a check can fail.
+//! `inject` causes the faults, `load`, `guests` and `merchant` make the traffic, and `history` records
+//! it. `answers`, `refusals`, `database` and `joining` are the checks, and `control` proves that a
+//! check can fail.
 
 mod answers;
 mod client;
@@ -11,11 +12,14 @@ mod control;
 mod database;
 mod final_pass;
 mod fixture;
+mod guests;
 mod history;
 mod inject;
+mod joining;
 mod load;
 mod merchant;
 mod options;
+mod person;
 mod poll;
 mod proxy;
 mod redis;
@@ -104,6 +108,7 @@ impl Run<'_> {
         final_pass::replay_operations(self).await?;
         let mut mysql = self.cluster.database().connect().await?;
         violations.extend(final_pass::sell_remaining_stock(self, &mut mysql).await?);
+        violations.extend(joining::check(self).await?);
         violations.extend(answers::check(&self.history));
         violations.extend(refusals::check(self));
         violations.extend(database::check(self, &mut mysql).await?);

@@ -102,7 +102,10 @@ pub async fn print_totals(run: &Run<'_>) -> Result<()> {
             && operation.success().is_some()
             && !operation.attempts.borrow().iter().any(is_first)
     };
-    let fixtures = run.fixtures.borrow();
+    let lost_sign_in =
+        |operation: &Operation| operation.kind == Kind::SignIn && operation.success().is_none();
+    let (fixtures, people) = (run.fixtures.borrow(), run.people.borrow());
+    let browsers = people.iter().flat_map(|person| &person.browsers);
     let rows = fixtures
         .iter()
         .map(|fixture| fixture.lists.borrow().iter().map(|list| list.rows as usize).sum::<usize>());
@@ -117,10 +120,13 @@ pub async fn print_totals(run: &Run<'_>) -> Result<()> {
         ("deductions", done(|kind| matches!(kind, Kind::Deduct { .. }))),
         ("rows of lists", rows.sum()),
         ("sessions ended", count(&|operation| operation.kind == Kind::EndedSession)),
+        ("sign-ins by code", done(|kind| *kind == Kind::SignIn)),
+        ("guests joined", browsers.filter(|browser| browser.has_joined()).count()),
     ];
     if run.setup == Setup::Single {
         totals.push(("unknown outcomes resolved", count(&had_unknown_outcome)));
         totals.push(("wins first heard of on asking again", count(&lost_first_answer)));
+        totals.push(("sign-ins whose answer was lost", count(&lost_sign_in)));
     }
     totals.extend(
         run.cluster.replica.as_ref().map(|_| ("lists read from the replica", replica_reads)),

@@ -17,6 +17,7 @@ use super::{
     cluster::Cluster,
     fixture::Fixture,
     history::{Attempt, History, Kind, Operation},
+    person::Person,
 };
 use crate::node::text;
 
@@ -40,6 +41,8 @@ pub struct Run<'a> {
     pub shop: String,
     /// Every fixture so far is kept for the checks. The load uses the last.
     pub fixtures: RefCell<Vec<Rc<Fixture>>>,
+    /// Each person whose guests have all signed in is kept for the checks.
+    pub people: RefCell<Vec<Rc<Person>>>,
     /// While this is set, some requests close their connection without waiting for the answer.
     pub are_hanging_up: Cell<bool>,
 }
@@ -66,6 +69,7 @@ impl<'a> Run<'a> {
             history: History::default(),
             shop: "/api/v1/shops".into(),
             fixtures: RefCell::default(),
+            people: RefCell::default(),
             are_hanging_up: false.into(),
         };
         let shop =
@@ -108,7 +112,9 @@ impl<'a> Run<'a> {
     pub async fn attempt(&self, operation: &Operation, node: usize, rng: &mut StdRng) -> Answer {
         let (address, sent) = (self.cluster.address(node), Instant::now());
         let mut answer = Answer::NoResponse;
-        if self.are_hanging_up.get() && rng.random_bool(0.4) {
+        // Hanging up on requests for codes could use up the mailbox's limit on unused ones.
+        let may_hang_up = self.are_hanging_up.get() && operation.kind != Kind::CodeRequest;
+        if may_hang_up && rng.random_bool(0.4) {
             let missing = if rng.random_bool(0.25) { rng.random_range(1..40) } else { 0 };
             let wait = Duration::from_micros(rng.random_range(0..8_000));
             _ = client::hang_up(&address, &operation.call, missing, wait).await;
