@@ -42,6 +42,11 @@ async fn the_demo_is_a_lived_in_shop_whose_books_balance() {
     let signed_in = app.visitor().sign_in(demo.shopper.username, &demo.shopper.password).await;
     let shopper = app.visitor().with_cookie(&signed_in.expect(200).cookie());
     assert_eq!(shopper.get("/wallet").await.items().len(), 1);
+    let draw =
+        app.count("SELECT CAST(id AS SIGNED) FROM templates WHERE allocation = 'draw'").await;
+    assert!(shopper.get("/wallet/entries").await.items().is_empty());
+    let ticket = shopper.post(&format!("/drops/{draw}/tickets"), json!({})).await.expect(201).json;
+    shopper.post(&format!("/drops/{draw}/entries"), ticket).await.expect(201);
     // The turned-back clock was the seeding's alone.
     app.shop().await.publish(json!({})).await.grab(&shopper).await.expect(201);
     let newest = "SELECT TIMESTAMPDIFF(HOUR, MAX(created_at), UTC_TIMESTAMP()) FROM shops";

@@ -62,3 +62,13 @@ pub(crate) async fn named(cx: &IdentityContext, usernames: &[String]) -> Result<
     }
     tx.commit().await.map(|()| all)
 }
+
+/// Gives an account a verified address that no mail can reach, so that it can enter a draw.
+pub(crate) async fn verify(cx: &IdentityContext, grant: accounts::Grant, name: &str) -> Result<()> {
+    let address = format!("{name}@demo.invalid");
+    let email = dibs_domain::account::Email::parse(&address).map_err(|why| why.at("email"))?;
+    let mut tx = cx.infra.db.begin().await?;
+    accounts::set_email(&mut tx, grant, &email).await?;
+    addresses::insert(&mut tx, &[(address, grant.account)]).await?;
+    tx.commit().await
+}

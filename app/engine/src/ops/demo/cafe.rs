@@ -14,7 +14,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::{
-    identity::{accounts, rehearsal},
+    identity::{
+        accounts::{self, Grant},
+        rehearsal,
+    },
     ops::context::OpsContext,
     shops::{
         self, ManagerAuth, branches,
@@ -75,7 +78,9 @@ impl Cafe {
 #[boxed]
 pub(super) async fn open(cx: &OpsContext) -> Result<Cafe> {
     let Demo { merchant, shopper } = Demo::of(cx);
-    let (owner, shopper) = (register(cx, &merchant).await?, register(cx, &shopper).await?);
+    let (owner, grant) = (register(cx, &merchant).await?.account, register(cx, &shopper).await?);
+    rehearsal::verify(&cx.identity, grant, shopper.username).await?;
+    let shopper = grant.account;
     let select = sqlx::query_scalar("SELECT MIN(shop_id) FROM staff WHERE account_id = ?");
     let opened: Option<u64> =
         select.bind(owner.0).fetch_one(&mut *cx.infra.db.conn().await?).await?;
@@ -120,17 +125,16 @@ pub(super) fn input<T: DeserializeOwned>(fields: Value) -> Result<T> {
     serde_json::from_value(fields).map_err(Error::failed)
 }
 
-async fn register(cx: &OpsContext, SignIn { username, password }: &SignIn) -> Result<AccountId> {
+async fn register(cx: &OpsContext, SignIn { username, password }: &SignIn) -> Result<Grant> {
     let typed =
         Registration { username: (*username).into(), password: password.clone(), email: None };
-    let grant = match accounts::register(&cx.identity, &typed, Locale::English, None).await {
+    Ok(match accounts::register(&cx.identity, &typed, Locale::English, None).await {
         Err(taken) if taken.code() == Some(Code::Conflict) => {
             let ours = accounts::sign_in(&cx.identity, username, password, None).await;
             ours.map_err(|_| anyhow::anyhow!("somebody else has the username {username}"))?
         }
         outcome => outcome?,
-    };
-    Ok(grant.account)
+    })
 }
 
 /// Returns the machine's time zone, if it is one that a café could be in.
