@@ -142,6 +142,12 @@ impl TemplateForm {
         }
     }
 
+    /// Splits the Products field into its SKUs.
+    pub fn listed_skus(&self) -> Vec<String> {
+        let parts = self.skus.split(['\n', '\t', ',', ';', '，', '；', '、']);
+        parts.filter_map(text::filled).map(str::to_owned).collect()
+    }
+
     /// Parses the form as an edit of `old`. An untouched field keeps its stored value, even one
     /// that the form cannot express: a SKU with a comma in it, or a time in the hour that daylight
     /// saving repeats.
@@ -194,8 +200,6 @@ impl TemplateForm {
         if has_window && self.opens_when == "later" && opens_at.is_none() {
             return Err(Reason::Required.at("opens_at"));
         }
-        let skus =
-            self.skus.split(['\n', '\t', ',', ';', '，', '；', '、']).filter_map(text::filled);
         let is_in_hours = self.valid_unit == "hours";
         let valid_for = text::filled(&self.valid_for).map(text::whole_number).transpose();
         let most = if is_in_hours { MAX_VALID_HOURS } else { MAX_VALID_DAYS };
@@ -221,7 +225,7 @@ impl TemplateForm {
             discount,
             item_value: item_value.at("item_value")?,
             min_spend: money(&self.min_spend).at("min_spend")?,
-            skus: Some(skus.map(str::to_owned).collect()),
+            skus: Some(self.listed_skus()),
             terms: Some(self.terms.clone()),
             stock: text::whole_number(&self.stock).at("stock")?,
             per_person: text::whole_number(&self.per_person).at("per_person")?,

@@ -53,10 +53,12 @@ impl Preview {
             audience: "private".into(),
             ..form.clone()
         };
-        let face = match shown.input(shop).and_then(|input| input.check(shop)) {
+        let coupons = &cx.engine().coupons;
+        let spellings = templates::sku_spellings(coupons, auth, form).await.unwrap_or_default();
+        let checked = shown.input(shop).and_then(|input| spellings.apply(input, &[]).check(shop));
+        let face = match checked {
             Ok((mut spec, _)) => {
                 if !spec.value.skus.is_empty() {
-                    let coupons = &cx.engine().coupons;
                     let names = templates::product_names(coupons, auth, &spec.value.skus).await;
                     spec.value.product_names = names.unwrap_or_default();
                 }

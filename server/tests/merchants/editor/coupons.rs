@@ -107,6 +107,8 @@ async fn chinese_takes_and_shows_zhe_yuan_and_products_names() {
     for words in ["value=\"8.8\"", "8.8折", "最多减20元", "仅限 龙井"] {
         assert!(shown.contains(words), "{words}");
     }
+    let refused = submit(&owner, &page, &form.replace("T1&stock=1", "t1&stock=x")).await;
+    assert!(refused.expect(422).text.contains("Only on 龙井"), "the preview finds T1 by t1");
     let form = "name=茶&kind=amount&amount=20&min_spend=100&stock=1&per_person=1";
     let path = destination(submit(&owner, &page, form).await);
     assert!(in_chinese(&owner, &format!("{path}/edit")).await.contains("满100减20"));

@@ -56,11 +56,30 @@ async fn a_sku_is_found_in_any_case_unless_two_differ_only_in_that() {
     shop.product("TEA", 10).await.expect(201);
     assert_eq!(shop.owner.get(&format!("{}/products?q=tea", shop.path)).await.items().len(), 1);
     shop.schedule(&[("tea", 1, 1)], json!({})).await.expect(201);
+    let save = async |page: &str, skus: &str| {
+        let form = [
+            ("name", "Lunch"),
+            ("kind", "free_item"),
+            ("stock", "1"),
+            ("per_person", "1"),
+            ("skus", skus),
+        ];
+        let saved = shop.owner.submit(page, &form).await.expect(303);
+        let path = saved.header("location").split('?').next().unwrap();
+        shop.owner.get(path).await.json["skus"].clone()
+    };
+    let new = format!("{}/templates/new", shop.path);
+    assert_eq!(save(&new, "tea, TEA, cake").await, json!(["TEA", "cake"]));
+    // The API stores a SKU exactly, and the form leaves a stored one alone.
+    shop.product("MUG", 1).await.expect(201);
+    let edit = format!("{}/edit", shop.draft(json!({ "skus": ["mug"] })).await.path);
+    assert_eq!(save(&edit, "mug, tea").await, json!(["mug", "TEA"]));
 
     shop.product("Tea", 10).await.expect(201);
     shop.schedule(&[("Tea", 1, 1)], json!({})).await.expect(201);
     let refused = shop.schedule(&[("tea", 1, 1)], json!({})).await;
     assert_eq!(refused.field("field"), "offers[0].sku");
+    assert_eq!(save(&new, "tea, Tea").await, json!(["tea", "Tea"]));
 }
 
 #[tokio::test]

@@ -7,6 +7,7 @@ mod locked;
 pub mod photos;
 mod reads;
 mod row;
+mod skus;
 mod store;
 mod views;
 
@@ -26,5 +27,6 @@ pub use self::{
     changes::{edit, edit_with_photo, restock, step},
     drafts::{create, create_with_photo, duplicate},
     reads::{get, list, product_names, sendable},
+    skus::{SkuSpellings, sku_spellings},
     views::{CouponDetails, DropView, TemplateWithStock},
 };

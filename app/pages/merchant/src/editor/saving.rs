@@ -56,7 +56,9 @@ async fn add(
     photo: Result<PhotoChange>,
 ) -> Result<Option<String>> {
     let (engine, shop, key) = (cx.engine(), auth.shop(), posted.once.as_deref());
-    let (photo, input) = (photo?.applied_to(None), posted.typed.input(shop)?);
+    let photo = photo?.applied_to(None);
+    let spellings = templates::sku_spellings(&engine.coupons, auth, &posted.typed).await?;
+    let input = spellings.apply(posted.typed.input(shop)?, &[]);
     if let Some(schedule) = posted.typed.schedule()? {
         if posted.publish.is_none() {
             schedule.check(shop, engine.now())?;
@@ -118,8 +120,10 @@ async fn change(
     photo: Result<PhotoChange>,
 ) -> Result<String> {
     let (typed, has_stock) = (&posted.typed, is_draft || posted.as_draft.is_some());
+    let spellings = templates::sku_spellings(&cx.engine().coupons, auth, typed).await?;
     let rewrite = |old: TemplateInput| {
         let new = typed.input_for_edit(&old, auth.shop())?;
+        let new = spellings.apply(new, old.skus.as_deref().unwrap_or_default());
         // A form that was open during a restock must not undo it.
         let stock = if has_stock { new.stock } else { old.stock };
         Ok(TemplateInput { stock, ..new })
