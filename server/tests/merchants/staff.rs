@@ -64,7 +64,9 @@ async fn only_an_owner_appoints_seniors_and_a_removal_holds_at_once_on_every_nod
 
     let till = format!("{}/till", shop.path);
     assert_eq!(cashier.page(&shop.path).await.header("location"), till);
-    cashier.page(&till).await.expect(200);
+    let menu = "class=\"sections\"";
+    assert!(!cashier.page(&till).await.expect(200).text.contains(menu));
+    assert!(manager.page(&till).await.text.contains(menu));
     assert_eq!(remove(&manager, &cashier).await, "204");
     cashier.page(&till).await.expect(404);
 }

@@ -25,6 +25,10 @@ async fn a_coupons_branches_are_ticked_typed_or_pasted_and_an_unknown_one_is_nam
     };
     let refused = submit("Stop 0001\r\nNowhere").await.expect(422).text;
     assert!(refused.contains("No branch is called “Nowhere”") && refused.contains("stop 0007"));
+    let folds = refused.split("<details").skip(1).filter_map(|rest| rest.split_once('>'));
+    let open =
+        Vec::from_iter(folds.filter(|(tag, _)| tag.contains("fold") && tag.contains("open")));
+    assert!(matches!(open[..], [(_, inside)] if inside.contains("Conditions")), "{open:?}");
     assert!(refused.matches("type=\"checkbox\"").count() < 30);
 
     let made = submit("Main St, Dover\r\nStop 0001, Stop 0002\r\n\r\nStop 0003").await.expect(303);

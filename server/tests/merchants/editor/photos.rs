@@ -80,7 +80,7 @@ async fn a_shared_photo_is_kept_until_its_last_user_lets_go() {
 }
 
 #[tokio::test]
-async fn a_coupon_opened_from_the_wallet_shows_the_photo() {
+async fn a_coupon_opened_from_the_wallet_and_a_link_preview_show_the_photo() {
     let app = App::start().await;
     let (shop, shopper) = (app.shop().await, app.shopper().await);
     let drop = shop.publish(json!({})).await;
@@ -92,4 +92,7 @@ async fn a_coupon_opened_from_the_wallet_shows_the_photo() {
     let wallet = shopper.page("/wallet").await.expect(200).text;
     let code = wallet.split_once("href=\"/c/").unwrap().1.split('"').next().unwrap();
     assert!(shopper.page(&format!("/c/{code}")).await.text.contains(&photo));
+    let page = shopper.page(&format!("/drops/{}", drop.id)).await.text;
+    let preview = page.split('<').find(|tag| tag.contains("og:image")).unwrap();
+    assert!(preview.contains(&photo), "{preview}");
 }

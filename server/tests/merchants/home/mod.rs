@@ -68,9 +68,12 @@ async fn a_failing_webhook_refused_mail_and_a_paused_series_each_lead_to_their_p
     let healthy = receiver.subscribe(&shop, "ok", &[]).await.field("id");
     let failing = receiver.subscribe(&shop, "moved", &[]).await.field("id");
     assert!(!home().await.contains("Needs attention"));
+    assert!(home().await.contains("No offer is running"));
 
     let drop = shop.publish(json!({})).await;
     drop.give("customer:1").await.expect(201);
+    assert!(home().await.split_once("Running now").unwrap().1.contains("Lunch"));
+    assert!(!home().await.contains("No offer is running"));
     let plan =
         json!({ "template_id": drop.id, "cron": "0 10 * * 5", "stock": 7, "open_minutes": 60 });
     let series = shop.owner.post(&format!("{}/series", shop.path), plan).await.field("id");
@@ -87,6 +90,9 @@ async fn a_failing_webhook_refused_mail_and_a_paused_series_each_lead_to_their_p
     let (page, mailing) = (home().await, link(format!("mailings/{}", drop.id)));
     assert!(page.contains(&mailing) && page.contains(&link(format!("series/{series}"))));
     assert!(!page.contains(&link(format!("webhooks/{healthy}"))));
+    assert!(page.contains("Up from 0"), "the coupon counts against the period before");
+    let removal = shop.owner.page(&format!("{}/webhooks/{healthy}", shop.path)).await.text;
+    assert!(removal.split_once("<details class=\"confirm\"").unwrap().1.contains("Yes, remove it"));
 
     app.sql("UPDATE unsent_messages SET created_at = created_at - INTERVAL 8 DAY").await;
     assert!(!home().await.contains(&mailing));
