@@ -1,6 +1,6 @@
 //! The changes to the caller's account that pages and the API share.
 
-use dibs_domain::refusal::Code;
+use dibs_domain::{account::AccountKind, refusal::Code};
 use dibs_engine::{
     Result,
     identity::{
@@ -34,7 +34,8 @@ impl RequestContext {
         confirmation: &Confirmation,
         attempt: &CodeAttempt,
     ) -> Result<()> {
-        let number = phone::set(&self.engine().identity, confirmation, attempt).await?;
+        let identity = &self.engine().identity;
+        let number = phone::set(identity, confirmation, self.session_id(), attempt).await?;
         joining::fill_wallet(&self.engine().joining, confirmation.account(), &number).await
     }
 
@@ -48,5 +49,15 @@ impl RequestContext {
     pub async fn delete_account(&self, confirmation: &Confirmation) -> Result<()> {
         privacy::delete_account(&self.engine().privacy, confirmation).await?;
         self.sign_out().await
+    }
+
+    /// Deletes the caller, who is a guest, and so has no proof to give but the session.
+    pub async fn delete_guest(&self) -> Result<()> {
+        privacy::delete_guest(&self.engine().privacy, self.shopper_id()?).await?;
+        self.sign_out().await
+    }
+
+    pub fn is_guest(&self) -> bool {
+        self.shopper().is_ok_and(|shopper| shopper.kind == AccountKind::Guest)
     }
 }

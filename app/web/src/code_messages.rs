@@ -24,6 +24,8 @@ impl CodeMail for Texts {
             ("name", sender_name(message.shop)),
             ("code", message.digits.to_owned()),
             ("time", minutes(message)),
+            // Any site can have a code sent in a shop's name, so the mail says what it really opens.
+            ("site", host(&self.public_url).unwrap_or_default()),
         ];
         self.write_as(message.language, brand, "login-code", values)
     }
@@ -34,11 +36,14 @@ impl CodeMail for Texts {
         let name = String::from_iter(sender_name(message.shop).chars().take(MAX_TEXT_NAME_CHARS));
         let values = [("name", name.into()), ("time", minutes(message).into())];
         let words = Language(message.language).fill("text-login-code", &values);
-        let url = self.public_url.parse::<Uri>().unwrap_or_default();
-        let host = url.host().filter(|host| without_long_numbers(host) == *host);
+        let host = host(&self.public_url).filter(|host| without_long_numbers(host) == *host);
         let origin = host.map(|host| format!("@{host} ")).unwrap_or_default();
         format!("{words}\n\n{origin}#{}", message.digits)
     }
+}
+
+fn host(public_url: &str) -> Option<String> {
+    public_url.parse::<Uri>().ok()?.host().map(str::to_owned)
 }
 
 fn sender_name(shop: Option<&CodeSender>) -> String {

@@ -41,6 +41,10 @@ pub struct ProofInput {
 }
 
 impl ProofInput {
+    pub fn is_empty(&self) -> bool {
+        self.password.is_none() && self.code.is_none()
+    }
+
     pub async fn confirm(self, cx: &RequestContext) -> Result<Confirmation, Failure> {
         cx.account_id()?;
         let proof = match (self.password, self.code, self.code_id) {
@@ -143,7 +147,7 @@ async fn set_phone(cx: RequestContext, Body(sent): Body<PhoneChange>) -> NoConte
 /// Remove the account's phone number, unless it is the last way in
 #[utoipa::path(delete, path = "/account/phone", request_body = ProofInput, responses((status = 204)))]
 async fn remove_phone(cx: RequestContext, Body(sent): Body<ProofInput>) -> NoContent {
-    phone::remove(&cx.engine().identity, &sent.confirm(&cx).await?).await?;
+    phone::remove(&cx.engine().identity, &sent.confirm(&cx).await?, cx.session_id()).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -89,7 +89,11 @@ async fn export_account(cx: RequestContext) -> Result<Response, Failure> {
 /// Delete the caller's account
 #[utoipa::path(delete, path = "/account", request_body = ProofInput, responses((status = 204)))]
 async fn delete_account(cx: RequestContext, Body(sent): Body<ProofInput>) -> NoContent {
-    cx.delete_account(&sent.confirm(&cx).await?).await?;
+    if cx.is_guest() && sent.is_empty() {
+        cx.delete_guest().await?;
+    } else {
+        cx.delete_account(&sent.confirm(&cx).await?).await?;
+    }
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -16,6 +16,7 @@ mod reminders;
 mod sessions;
 mod shopper_pages;
 mod storefront;
+mod takeover;
 mod tickets;
 mod wallet;
 mod who;

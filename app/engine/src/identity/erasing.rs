@@ -13,6 +13,16 @@ pub async fn is_erased(cx: &IdentityContext, id: AccountId) -> Result<bool> {
     Ok(!is_live)
 }
 
+/// Erases a guest. Returns `false`, and changes nothing, if it has become an account or joined one:
+/// another node may accept its session for a moment after that.
+pub async fn erase_guest(tx: &mut Tx, id: AccountId) -> Result<bool> {
+    let is_live = accounts::retire_guest(tx, id).await?;
+    if is_live {
+        accounts::erase(tx, id).await?;
+    }
+    Ok(is_live)
+}
+
 /// Erases an account's name, addresses and password, and ends its sessions.
 pub async fn erase_account(tx: &mut Tx, id: AccountId) -> Result<()> {
     accounts::erase(tx, id).await?;

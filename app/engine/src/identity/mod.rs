@@ -36,7 +36,7 @@ pub use self::mail::AccountMail;
 pub(crate) use self::{
     background::register,
     context::IdentityContext,
-    erasing::{erase_account, is_erased},
+    erasing::{erase_account, erase_guest, is_erased},
     jobs::FillWallet,
     mail::mail_from_shop,
 };

@@ -11,14 +11,16 @@ use super::{
     confirmation::Confirmation,
     context::IdentityContext,
     login_codes::{self, CodeAttempt},
+    sessions::{self, SessionId},
 };
 
-/// Gives the account the number that a code went to, releases the one that it had, and returns the
-/// new one. The caller then fills the wallet.
+/// Gives the account the number that a code went to, and returns it. A number that it replaces is
+/// released as by [`remove`]. The caller then fills the wallet.
 #[boxed]
 pub async fn set(
     cx: &IdentityContext,
     confirmation: &Confirmation,
+    keep: Option<SessionId>,
     attempt: &CodeAttempt,
 ) -> Result<Contact> {
     let (id, new) = (confirmation.account(), login_codes::spend(cx, attempt).await?);
@@ -35,6 +37,7 @@ pub async fn set(
     accounts::set_contact(&mut tx, id, &new).await?;
     if let Some(old) = old {
         addresses::release(&mut tx, id, &Contact::Phone(old)).await?;
+        sessions::end_others(&mut tx, id, keep).await?;
     }
     tx.commit().await?;
     Ok(new)
@@ -48,9 +51,14 @@ fn about_number(error: Error) -> Error {
     }
 }
 
-/// Releases the account's number, if it has one, unless that is its last way in.
+/// Releases the account's number, if it has one, unless that is its last way in. Every session but
+/// `keep` ends, since that number may have opened it.
 #[boxed]
-pub async fn remove(cx: &IdentityContext, confirmation: &Confirmation) -> Result<()> {
+pub async fn remove(
+    cx: &IdentityContext,
+    confirmation: &Confirmation,
+    keep: Option<SessionId>,
+) -> Result<()> {
     let (id, mut tx) = (confirmation.account(), cx.infra.db.begin().await?);
     let (account, _) = accounts::lock(&mut tx, id).await?;
     let Some(number) = account.phone.map(Contact::Phone) else { return Ok(()) };
@@ -59,5 +67,6 @@ pub async fn remove(cx: &IdentityContext, confirmation: &Confirmation) -> Result
     }
     accounts::clear_contact(&mut tx, id, &number).await?;
     addresses::release(&mut tx, id, &number).await?;
+    sessions::end_others(&mut tx, id, keep).await?;
     tx.commit().await
 }

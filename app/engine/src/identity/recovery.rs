@@ -70,11 +70,12 @@ async fn present_grant(cx: &IdentityContext, email: &str) -> Result<Option<Grant
     Ok(found.as_ref().map(Grant::from))
 }
 
-/// Refuses a reset link once it has expired, or the password or the address has changed.
+/// Returns the address that a reset link went to. It refuses once the link has expired, or the
+/// password or the address has changed.
 #[boxed]
-pub async fn check_token(cx: &IdentityContext, token: &str) -> Result<()> {
+pub async fn check_token(cx: &IdentityContext, token: &str) -> Result<String> {
     let (grant, email) = open_token(cx, token)?;
-    if present_grant(cx, &email).await? == Some(grant) { Ok(()) } else { Err(bad_link().into()) }
+    if present_grant(cx, &email).await? == Some(grant) { Ok(email) } else { Err(bad_link().into()) }
 }
 
 /// Sets a new password through a reset link, ends every session of the account, and returns the

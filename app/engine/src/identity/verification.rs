@@ -14,6 +14,7 @@ use super::{
     addresses,
     context::IdentityContext,
     jobs::MailReplaced,
+    sessions::{self, SessionId},
 };
 use crate::notify::messages;
 
@@ -65,11 +66,13 @@ fn read_token(cx: &IdentityContext, caller: &Account, token: &str) -> Result<Lin
 }
 
 /// Verifies the address behind a link, and returns it. The address that it replaces is released, and
-/// told so in `language`. The caller then fills the wallet.
+/// told so in `language`. Every session but `keep` then ends, since that address may have opened it.
+/// The caller fills the wallet.
 #[boxed]
 pub async fn verify(
     cx: &IdentityContext,
     id: AccountId,
+    keep: Option<SessionId>,
     token: &str,
     language: Locale,
 ) -> Result<Contact> {
@@ -83,6 +86,7 @@ pub async fn verify(
     accounts::set_contact(&mut tx, id, &new).await?;
     if let Some(email) = account.verified_email() {
         addresses::release(&mut tx, id, &Contact::Email(email.clone())).await?;
+        sessions::end_others(&mut tx, id, keep).await?;
         let notice = MailReplaced { account: id, email, language, nonce: rand::random() };
         messages::queue_for_account(&mut tx, notice).await?;
     }

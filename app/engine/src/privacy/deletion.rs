@@ -1,7 +1,7 @@
 //! Deleting an account.
 
-use dibs_domain::id::AccountId;
-use dibs_infra::{Result, boxed, seal::Seal};
+use dibs_domain::{id::AccountId, refusal::Code};
+use dibs_infra::{Result, boxed, db::Tx, seal::Seal};
 
 use super::context::PrivacyContext;
 use crate::{
@@ -22,9 +22,24 @@ pub async fn delete_account(cx: &PrivacyContext, confirmation: &Confirmation) ->
     staff::leave_all_shops(&mut tx, id).await?;
     confirmation.lock(&mut tx).await?;
     identity::erase_account(&mut tx, id).await?;
+    finish(tx, id).await
+}
+
+/// Deletes a guest as [`delete_account`] does an account. One that is no longer a live guest is
+/// `unauthenticated`.
+#[boxed]
+pub async fn delete_guest(cx: &PrivacyContext, id: AccountId) -> Result<()> {
+    let mut tx = cx.infra.db.begin().await?;
+    if !identity::erase_guest(&mut tx, id).await? {
+        return Err(Code::Unauthenticated.into());
+    }
+    finish(tx, id).await
+}
+
+/// Removes what an erased account had in other features, and commits.
+async fn finish(mut tx: Tx, id: AccountId) -> Result<()> {
     coupons::release_from_wallet(&mut tx, id).await?;
     reminders::remove_all_of(&mut tx, id).await?;
-
     tx.commit().await
 }
 

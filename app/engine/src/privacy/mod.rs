@@ -8,6 +8,6 @@ mod export;
 
 pub(crate) use self::context::PrivacyContext;
 pub use self::{
-    deletion::{delete_account, deletion_receipt, is_deleted},
+    deletion::{delete_account, delete_guest, deletion_receipt, is_deleted},
     export::export_account,
 };

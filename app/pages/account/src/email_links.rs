@@ -76,7 +76,9 @@ pub(super) async fn verify(
     PathParams(token): PathParams<String>,
 ) -> PageResult {
     let (engine, account) = (cx.engine(), cx.account_id()?);
-    match verification::verify(&engine.identity, account, &token, cx.language.0).await {
+    match verification::verify(&engine.identity, account, cx.session_id(), &token, cx.language.0)
+        .await
+    {
         Ok(address) => {
             joining::fill_wallet(&engine.joining, account, &address).await?;
             verified(&cx)

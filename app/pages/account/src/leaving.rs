@@ -49,6 +49,11 @@ pub(super) async fn delete(cx: RequestContext, FormBody(posted): FormBody<Posted
 }
 
 async fn try_to_delete(cx: &RequestContext, posted: &Posted) -> PageResult {
+    // Only the form on a guest's own page has a receipt to post.
+    if cx.is_guest() && !posted.receipt.is_empty() {
+        cx.delete_guest().await?;
+        return links::go(DELETED);
+    }
     let confirmation = match PAGE.confirm(cx, posted).await? {
         Progress::Confirmed(confirmation) => confirmation,
         Progress::Page(page) => return Ok(page),

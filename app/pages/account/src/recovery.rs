@@ -84,8 +84,7 @@ pub(super) async fn show_reset(
     cx: RequestContext,
     PathParams(token): PathParams<String>,
 ) -> PageResult {
-    let checked = recovery::check_token(&cx.engine().identity, &token).await;
-    reset_page(&cx, checked.err()).await
+    reset_page(&cx, &token, None).await
 }
 
 pub(super) async fn reset(
@@ -100,12 +99,18 @@ pub(super) async fn reset(
         };
     match opened {
         Ok(_) => links::go(links::local(&Next::of(&cx).next).unwrap_or("/account?done=password")),
-        Err(error) => reset_page(&cx, Some(error)).await,
+        Err(error) => reset_page(&cx, &token, Some(error)).await,
     }
 }
 
-async fn reset_page(cx: &RequestContext, error: Option<Error>) -> PageResult {
+/// Renders the form. It names the account, since anyone can pass on a link to their own, and a guest
+/// who used it would hand over their wins.
+async fn reset_page(cx: &RequestContext, token: &str, error: Option<Error>) -> PageResult {
     let (language, next) = (cx.language, Next::of(cx));
+    let (lead, error) = match recovery::check_token(&cx.engine().identity, token).await {
+        Ok(email) => (Some(language.fill("reset-lead", &[("email", email.into())])), error),
+        Err(refused) => (None, error.or(Some(refused))),
+    };
     if let Some(error) = error.as_ref().filter(|error| error.code() == Some(Code::NotFound)) {
         let href = next.carried_to("/forgot");
         let way_on = move || {
@@ -120,7 +125,7 @@ async fn reset_page(cx: &RequestContext, error: Option<Error>) -> PageResult {
             <h1>{language.say("reset")}</h1>
             <form class="card stack" method="post" action=next.carried_to(cx.uri.path()) novalidate>
                 {form.alert()}
-                <p>{language.say("reset-lead")}</p>
+                {lead.map(|lead| view! { <p>{lead}</p> })}
                 {form.password("password", "field-new-password", "new-password")}
                 {form.submit("reset-submit")}
             </form>

@@ -35,7 +35,7 @@ mail-login-code-body = Enter this code on the page where you asked for it:
 
     { $code }
 
-    It works once, for the next { $time }. Don’t share it with anyone, not even the shop’s staff.
+    It works once, for the next { $time }. Whoever has it can sign in as you at { $site }, so don’t share it with anyone, not even the shop’s staff.
 
     If you didn’t ask for a code, ignore this email.
 text-login-code = { $name }: your code is after the # below. It lasts { $time }. Never share it.

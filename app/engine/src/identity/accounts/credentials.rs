@@ -62,12 +62,12 @@ pub async fn hold_password_version(tx: &mut Tx, id: AccountId) -> Result<Option<
     Ok(sqlx::query_scalar(select).bind(id.0).fetch_optional(&mut **tx).await?)
 }
 
-/// Stores a new hash. Returns `false`, and stores nothing, if the password has changed since
-/// `version`.
+/// Stores a new hash, and forgets a pending address, which whoever knew the old password may have
+/// given. Returns `false`, and stores nothing, if the password has changed since `version`.
 pub async fn set_password(tx: &mut Tx, id: AccountId, version: u32, hash: &str) -> Result<bool> {
     let update = sqlx::query(
-        "UPDATE accounts SET password_hash = ?, password_version = password_version + 1 \
-         WHERE id = ? AND password_version = ?",
+        "UPDATE accounts SET password_hash = ?, password_version = password_version + 1, \
+         pending_email = NULL WHERE id = ? AND password_version = ?",
     );
     Ok(update.bind(hash).bind(id.0).bind(version).execute(&mut **tx).await?.rows_affected() == 1)
 }

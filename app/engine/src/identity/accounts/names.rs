@@ -20,14 +20,32 @@ pub async fn usernames(conn: &mut Conn, ids: &[AccountId]) -> Result<HashMap<Acc
 }
 
 /// Returns those of the accounts that exist and that a shop may name. It may not name another
-/// shop's customer, whose wallet holds only that shop's coupons.
+/// shop's customer, whose wallet holds only that shop's coupons. Nor may it name someone who has no
+/// chosen username and none of its coupons or orders: ids can be guessed, and its pages would then
+/// show that stranger's address or number.
 pub async fn open_to_shop(
     conn: &mut Conn,
     shop: ShopId,
     ids: &[AccountId],
 ) -> Result<HashSet<AccountId>> {
-    let select = Sql::new("SELECT id FROM accounts WHERE id").among(ids.iter().map(|id| id.0));
-    let select = select.then(" AND (shop_id IS NULL OR shop_id = ").value(shop.0).then(")");
+    let select = Sql::new("SELECT a.id FROM accounts a WHERE a.id")
+        .among(ids.iter().map(|id| id.0))
+        .then(" AND IF(a.kind = 'customer', a.shop_id = ")
+        .value(shop.0)
+        .then(
+            ", (a.kind = 'full' AND a.username NOT LIKE CONCAT('user-', a.id, '-%')) OR COALESCE(\
+             (SELECT 1 FROM coupons c FORCE INDEX (by_wallet) STRAIGHT_JOIN templates t ON t.id = c.template_id \
+             WHERE c.wallet_id = a.id AND t.shop_id = ",
+        )
+        .value(shop.0)
+        .then(
+            " LIMIT 1), (SELECT 1 FROM coupons c FORCE INDEX (by_holder) STRAIGHT_JOIN templates t ON t.id = c.template_id \
+             WHERE c.holder = CAST(CONCAT('account:', a.id) AS BINARY) AND t.shop_id = ",
+        )
+        .value(shop.0)
+        .then(" LIMIT 1), (SELECT 1 FROM orders o FORCE INDEX (by_buyer) WHERE o.account_id = a.id AND o.shop_id = ")
+        .value(shop.0)
+        .then(" LIMIT 1), 0))");
     select.fetch(conn).await?.iter().map(|row| Ok(AccountId(row.try_get(0)?))).collect()
 }
 

@@ -11,7 +11,7 @@ use dibs_domain::{
 use dibs_infra::{Result, boxed, passwords::HashPermit};
 use serde::Deserialize;
 
-use super::{cache, credentials, grant::Grant, throttle::Throttle};
+use super::{cache, credentials, grant::Grant, store::AccountKey, throttle::Throttle};
 use crate::identity::{
     IdentityContext, contacts,
     sessions::{self, SessionId},
@@ -130,9 +130,8 @@ pub async fn replace_password(
     if !credentials::set_password(&mut tx, grant.account, grant.password_version, &hash).await? {
         return Ok(None);
     }
-    let mut others = sessions::of_account(&mut tx, grant.account).await?;
-    others.retain(|id| Some(*id) != keep);
-    sessions::revoke(&mut tx, &others).await?;
+    tx.invalidate(AccountKey(grant.account));
+    sessions::end_others(&mut tx, grant.account, keep).await?;
     tx.commit().await?;
     Ok(Some(Grant { password_version: grant.password_version + 1, ..grant }))
 }

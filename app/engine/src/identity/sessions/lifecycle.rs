@@ -59,6 +59,12 @@ pub async fn end(cx: &IdentityContext, id: SessionId) -> Result<()> {
 
 /// Ends every session of an account. Its row must be locked, so that no sign-in slips past.
 pub async fn end_all(tx: &mut Tx, account: AccountId) -> Result<()> {
-    let ids = store::of_account(tx, account).await?;
+    end_others(tx, account, None).await
+}
+
+/// Ends every session of an account but `keep`. Its row must be locked, as for [`end_all`].
+pub async fn end_others(tx: &mut Tx, account: AccountId, keep: Option<SessionId>) -> Result<()> {
+    let mut ids = store::of_account(tx, account).await?;
+    ids.retain(|id| Some(*id) != keep);
     store::revoke(tx, &ids).await
 }

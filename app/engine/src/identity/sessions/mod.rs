@@ -16,12 +16,12 @@ pub(crate) use self::{
     reconciling::reconcile,
     store::{insert, revoke},
 };
-pub(super) use self::{
-    lifecycle::end_all,
-    store::{SWEEP_REVOCATIONS, SWEEP_SESSIONS, delete_uncached, of_account},
-};
 pub use self::{
     lifecycle::{GUEST_LIFETIME, LIFETIME, end, open},
     lookup::find,
     store::{Session, SessionId},
+};
+pub(super) use self::{
+    lifecycle::{end_all, end_others},
+    store::{SWEEP_REVOCATIONS, SWEEP_SESSIONS, delete_uncached},
 };

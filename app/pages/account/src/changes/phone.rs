@@ -85,7 +85,7 @@ pub async fn remove(cx: RequestContext, FormBody(posted): FormBody<Posted>) -> P
         Progress::Confirmed(confirmation) => confirmation,
         Progress::Page(page) => return Ok(page),
     };
-    match phone::remove(&cx.engine().identity, &confirmation).await {
+    match phone::remove(&cx.engine().identity, &confirmation, cx.session_id()).await {
         Ok(()) => Next::of(&cx).done("/account", "phone-removed"),
         Err(error) => REMOVE.refused(&cx, &posted, &confirmation, &error).await,
     }
