@@ -42,7 +42,7 @@ pub async fn run(cx: &DistributionsContext, id: DistributionId) -> Result<Next> 
         }
         match message {
             Message::Rows(mut rows) => {
-                recipients::mark_unknown_accounts(&mut tx, shop.id, &mut rows).await?;
+                recipients::mark_unknown_accounts(&mut tx, current.shop, &mut rows).await?;
                 current.rows += rows.len() as u32;
                 current.faulty += rows.iter().filter(|row| row.problem().is_some()).count() as u32;
                 batches::insert(&mut tx, &current, &rows).await?;

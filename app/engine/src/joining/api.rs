@@ -1,6 +1,6 @@
 //! The ways in which an account comes by what it did not win itself.
 
-use dibs_domain::{account::Shopper, contact::Contact, id::AccountId};
+use dibs_domain::{account::Shopper, id::AccountId};
 use dibs_infra::{Result, boxed};
 
 use super::{context::JoiningContext, moving};
@@ -10,8 +10,8 @@ use crate::identity::{
     sessions::SessionId,
 };
 
-/// Signs in with a code, in place of the `present` session. If that verifies the address or joins a
-/// guest, the wallet has their coupons when this returns.
+/// Signs in with a code, in place of the `present` session. When this returns, the wallet has
+/// what was sent to the address, and what a joined guest had won.
 #[boxed]
 pub async fn sign_in_by_code(
     cx: &JoiningContext,
@@ -19,9 +19,8 @@ pub async fn sign_in_by_code(
     present: Option<(SessionId, Shopper)>,
 ) -> Result<SignedIn> {
     let signed_in = login_codes::redeem(&cx.identity, attempt, present).await?;
-    if signed_in.newly_verified.is_some() || signed_in.joined_guest.is_some() {
-        moving::now(cx, signed_in.account).await;
-    }
+    // An earlier sign-in may have committed a join and then failed, so this never skips the move.
+    moving::now(cx, signed_in.account).await;
     Ok(signed_in)
 }
 
@@ -35,21 +34,8 @@ pub async fn join_guest(cx: &JoiningContext, guest: AccountId, account: AccountI
     Ok(())
 }
 
-/// Puts into an account's wallet what was sent to an address or a number that it has just verified.
+/// Puts into an account's wallet what was sent to its addresses, its number or its customer id.
 #[boxed]
-pub async fn fill_wallet(
-    cx: &JoiningContext,
-    account: AccountId,
-    _contact: &Contact,
-) -> Result<()> {
+pub async fn fill_wallet(cx: &JoiningContext, account: AccountId) {
     moving::now(cx, account).await;
-    Ok(())
-}
-
-/// Puts into the wallet of a shop's customer what that shop gave to their id before they first
-/// signed in. If that fails, their next sign-in does it.
-#[boxed]
-pub async fn fill_customer_wallet(cx: &JoiningContext, account: AccountId) -> Result<()> {
-    moving::now(cx, account).await;
-    Ok(())
 }
