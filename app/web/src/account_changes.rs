@@ -35,8 +35,9 @@ impl RequestContext {
         attempt: &CodeAttempt,
     ) -> Result<()> {
         let identity = &self.engine().identity;
-        let number = phone::set(identity, confirmation, self.session_id(), attempt).await?;
-        joining::fill_wallet(&self.engine().joining, confirmation.account(), &number).await
+        phone::set(identity, confirmation, self.session_id(), attempt).await?;
+        joining::fill_wallet(&self.engine().joining, confirmation.account()).await;
+        Ok(())
     }
 
     /// Sets a password without the old one, and ends the account's other sessions.

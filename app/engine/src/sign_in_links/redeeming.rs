@@ -64,9 +64,6 @@ pub async fn redeem(
     shops::active(&cx.shops, link.shop).await?;
     let attempt = Attempt { link, browser, replaces };
     let (account, session) = cx.queue.waiting.submit(&cx.queue, (), attempt, batch::run).await?;
-    // The link is spent, so the caller must get the session. The next sign-in fills the wallet too.
-    if let Err(error) = joining::fill_customer_wallet(&cx.joining, account).await {
-        tracing::warn!("customer {account} signed in, but the wallet was not filled: {error}");
-    }
+    joining::fill_wallet(&cx.joining, account).await;
     Ok((account, session))
 }

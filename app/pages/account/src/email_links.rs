@@ -79,8 +79,8 @@ pub(super) async fn verify(
     match verification::verify(&engine.identity, account, cx.session_id(), &token, cx.language.0)
         .await
     {
-        Ok(address) => {
-            joining::fill_wallet(&engine.joining, account, &address).await?;
+        Ok(_) => {
+            joining::fill_wallet(&engine.joining, account).await;
             verified(&cx)
         }
         Err(error) => not_verified(&cx, error).await,

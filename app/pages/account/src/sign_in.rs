@@ -27,13 +27,7 @@ pub(super) struct Typed {
 
 /// Returns where this installation can send a code, if anywhere.
 pub(super) fn deliverable(cx: &RequestContext) -> Option<Accepts> {
-    let notify = &cx.engine().notify;
-    match (mail::is_set_up(notify), texts::is_set_up(notify)) {
-        (true, true) => Some(Accepts::Either),
-        (true, false) => Some(Accepts::Email),
-        (false, true) => Some(Accepts::Phone),
-        (false, false) => None,
-    }
+    code_form::deliverable(cx, Accepts::Either)
 }
 
 pub(super) async fn show(cx: RequestContext, QueryParams(next): QueryParams<Next>) -> PageResult {

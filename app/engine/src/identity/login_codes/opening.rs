@@ -84,7 +84,7 @@ pub async fn sign_in_all(
             addresses::join_guest(tx, guest, account).await?;
         }
         let session = opened.next().context("an account got no session")?;
-        answers.push(Some(SignedIn { account, session, newly_verified, joined_guest }));
+        answers.push(Some(SignedIn { account, session }));
     }
     Ok(answers)
 }

@@ -99,5 +99,5 @@ async fn decide(
 fn repeated(checker: &Checker, row: u64) -> Result<SignedIn, Refusal> {
     let (account, session) =
         checker.live_session(row).ok_or_else(|| refusal(Reason::LoginCodeEnded))?;
-    Ok(SignedIn { account, session, newly_verified: None, joined_guest: None })
+    Ok(SignedIn { account, session })
 }

@@ -70,10 +70,6 @@ impl From<&Shop> for CodeSender {
 pub struct SignedIn {
     pub account: AccountId,
     pub session: SessionId,
-    /// The address or number, if this sign-in is what verified it.
-    pub newly_verified: Option<Contact>,
-    /// The guest whose wins go to the account, if the account was there before.
-    pub joined_guest: Option<AccountId>,
 }
 
 /// A request that waits for its batch.

@@ -12,9 +12,11 @@ mod resuming;
 mod state;
 mod submitting;
 mod views;
+mod ways;
 
 pub use self::{
     state::{Accepts, CodeForm, Posted},
     submitting::{Outcome, submit},
     views::Placement,
+    ways::{deliverable, remindable},
 };

@@ -9,12 +9,11 @@ use leptos::prelude::*;
 
 use super::{
     steps::{self, Progress, Step},
-    ways::deliverable,
 };
 use crate::{
     browser::{has_flag, with_flag},
     kit::{
-        code_form::{Accepts, Posted},
+        code_form::{Accepts, deliverable, Posted},
         links,
     },
 };

@@ -5,4 +5,4 @@ pub mod keeping;
 pub mod prompt;
 pub mod requirement;
 pub mod steps;
-pub mod ways;
+pub 

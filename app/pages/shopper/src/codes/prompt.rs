@@ -14,12 +14,11 @@ use leptos::prelude::*;
 use super::{
     requirement::{Requirement, replacing},
     steps::Step,
-    ways::{deliverable, remindable},
 };
 use crate::{
     browser::{has_flag, with_flag},
     claimable::Claimable,
-    kit::code_form::Accepts,
+    kit::code_form::Accepts, deliverable, remindable,
 };
 
 /// The flag of a page whose visitor has pressed "Remind me", and has no address to be reminded at.

@@ -5,7 +5,6 @@ use dibs_engine::identity::accounts::Account;
 use dibs_web::{Language, RequestContext};
 use leptos::prelude::*;
 
-use super::ways::deliverable;
 use crate::{
     claimable::Claimable,
     kit::{code_form::Accepts, links},

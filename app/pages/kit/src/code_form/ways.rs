@@ -4,7 +4,7 @@ use dibs_domain::text_kind::TextKind;
 use dibs_engine::notify::{mail, texts};
 use dibs_web::RequestContext;
 
-use crate::kit::code_form::Accepts;
+use super::state::Accepts;
 
 /// Returns those of the wanted ways by which a code would arrive.
 pub fn deliverable(cx: &RequestContext, wanted: Accepts) -> Option<Accepts> {
