@@ -46,7 +46,7 @@ static NAME_READERS: Semaphore = Semaphore::const_new(2);
 pub enum Message {
     Rows(Vec<Row>),
     /// The last message has the file's layout, and the reason if the file was refused.
-    End(DetectedLayout, Option<Unreadable>),
+    End(Box<DetectedLayout>, Option<Unreadable>),
 }
 
 /// Runs the child process and reads its output. Dropping this kills the child.
@@ -86,7 +86,7 @@ impl ListReader {
     /// makes the child crash or hang, that is reported as an end with a refusal.
     pub async fn next(&mut self) -> Result<Message> {
         let message = self.receive(MAX_SILENCE).await?;
-        Ok(message.unwrap_or_else(|why| Message::End(DetectedLayout::default(), Some(why))))
+        Ok(message.unwrap_or_else(|why| Message::End(Box::default(), Some(why))))
     }
 
     /// Has a task take up to `batches` messages before they are asked for, so that the child reads
@@ -198,6 +198,6 @@ pub fn run_child(country: &str, choice: &str, file: &Path) -> Result<()> {
     if !batch.is_empty() {
         send(Message::Rows(batch));
     }
-    send(Message::End(layout, outcome.err()));
+    send(Message::End(Box::new(layout), outcome.err()));
     Ok(())
 }

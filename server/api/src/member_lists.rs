@@ -174,8 +174,9 @@ async fn list_members(
 async fn get_member(
     cx: RequestContext,
     Manager(auth): Manager,
-    PathParams((_, id, holder)): AtMember,
+    PathParams(path): AtMember,
 ) -> Answer<ListMember> {
+    let (_, id, holder) = path;
     let shops = &cx.engine().shops;
     let list = members::get(shops, &auth, id).await?;
     answer::ok(ListMember::of(members::member(shops, &auth, &list, &holder).await?))
@@ -187,9 +188,10 @@ async fn get_member(
 async fn add_member(
     cx: RequestContext,
     Manager(auth): Manager,
-    PathParams((_, id, holder)): AtMember,
+    PathParams(path): AtMember,
     _: Body<Nothing>,
 ) -> Answer<ListMember> {
+    let (_, id, holder) = path;
     let added = members::add(&cx.engine().shops, &auth, id, &holder).await?;
     answer::made(added.is_new, ListMember::of(added.value))
 }
@@ -199,8 +201,9 @@ async fn add_member(
 async fn remove_member(
     cx: RequestContext,
     Manager(auth): Manager,
-    PathParams((_, id, holder)): AtMember,
+    PathParams(path): AtMember,
 ) -> NoContent {
+    let (_, id, holder) = path;
     members::remove(&cx.engine().shops, &auth, id, &holder).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -123,8 +123,9 @@ async fn list_member_uploads(
 async fn get_member_upload(
     cx: RequestContext,
     Manager(auth): Manager,
-    PathParams((_, list, id)): AtUpload,
+    PathParams(path): AtUpload,
 ) -> Answer<MemberUpload> {
+    let (_, list, id) = path;
     answer::ok(MemberUpload::of(&cx, cx.member_upload(&auth, list, id).await?))
 }
 
@@ -133,9 +134,10 @@ async fn get_member_upload(
 async fn confirm_member_upload(
     cx: RequestContext,
     Manager(auth): Manager,
-    PathParams((_, list, id)): AtUpload,
+    PathParams(path): AtUpload,
     _: Body<Nothing>,
 ) -> Answer<MemberUpload> {
+    let (_, list, id) = path;
     let it = cx.member_upload(&auth, list, id).await?;
     uploads::confirm(&cx.engine().shops, &auth, &it, None).await?;
     answer::ok(MemberUpload::of(&cx, cx.member_upload(&auth, list, id).await?))
@@ -146,9 +148,10 @@ async fn confirm_member_upload(
 async fn cancel_member_upload(
     cx: RequestContext,
     Manager(auth): Manager,
-    PathParams((_, list, id)): AtUpload,
+    PathParams(path): AtUpload,
     _: Body<Nothing>,
 ) -> Answer<MemberUpload> {
+    let (_, list, id) = path;
     let it = cx.member_upload(&auth, list, id).await?;
     uploads::cancel(&cx.engine().shops, &it).await?;
     answer::ok(MemberUpload::of(&cx, cx.member_upload(&auth, list, id).await?))
@@ -159,9 +162,10 @@ async fn cancel_member_upload(
 async fn list_member_upload_failures(
     cx: RequestContext,
     Manager(auth): Manager,
-    PathParams((_, list, id)): AtUpload,
+    PathParams(path): AtUpload,
     Paging(page): Paging,
 ) -> Answer<List<RowFailure>> {
+    let (_, list, id) = path;
     let it = cx.member_upload(&auth, list, id).await?;
     let rows = uploads::failures(&cx.engine().shops, &it, page).await?;
     answer::list(rows.map(|row| RowFailure::new(&row, row.problem().unwrap_or_default())))

@@ -58,7 +58,7 @@ pub async fn run(cx: &DistributionsContext, id: DistributionId) -> Result<Next> 
                     current.state =
                         if current.state == State::Draft { State::Draft } else { State::Failed };
                 }
-                (current.survey, current.unreadable, current.is_read) = (survey, unreadable, true);
+                (current.survey, current.unreadable, current.is_read) = (*survey, unreadable, true);
                 current.survey.mobiles = mobiles;
                 progress::save_and_queue_next(&mut tx, &current).await?;
                 if current.is_finished() {

@@ -70,7 +70,7 @@ impl MemberRows {
         };
         if members.is_empty() {
             let unreadable = (self.rows == 0).then_some(Unreadable::EmptyMemberList);
-            return Ok(Message::End(self.survey.clone(), unreadable));
+            return Ok(Message::End(Box::new(self.survey.clone()), unreadable));
         }
         Ok(Message::Rows(members.iter().map(|member| self.row(member)).collect()))
     }

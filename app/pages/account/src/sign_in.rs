@@ -2,7 +2,7 @@
 
 use axum::{http::header::SET_COOKIE, response::IntoResponse};
 use dibs_domain::account::AccountKind;
-use dibs_engine::notify::{mail, texts};
+use dibs_engine::notify::texts;
 use dibs_web::{FormBody, Problem, QueryParams, RequestContext};
 use leptos::prelude::*;
 use serde::Deserialize;

@@ -14,8 +14,13 @@ use serde::Deserialize;
 use crate::{
     PageResult,
     browser::{PageCookie, with_flag},
-    codes::{prompt::FOR_REMINDER, requirement::account_link, ways::remindable},
-    kit::{code_form::Accepts, form::hidden, icons::Icon, links},
+    codes::{prompt::FOR_REMINDER, requirement::account_link},
+    kit::{
+        code_form::{Accepts, remindable},
+        form::hidden,
+        icons::Icon,
+        links,
+    },
 };
 
 /// The cookie that remembers a visitor's press while they sign in, on a site that can deliver no

@@ -52,7 +52,7 @@ pub async fn sign_in_all(
         let guest = guest.map(|(_, shopper)| shopper.account);
         let entry = match owners.get(to).copied() {
             Some(account) if disabled.contains(&account) => None,
-            Some(account) => Some((account, None, retired(tx, guest).await?)),
+            Some(account) => Some((account, retired(tx, guest).await?)),
             None => {
                 let account = promoted(tx, guest, to).await?.unwrap_or_else(|| {
                     made.push((*spare_id, to.clone()));
@@ -60,7 +60,7 @@ pub async fn sign_in_all(
                 });
                 owners.insert(to.clone(), account);
                 verified.push((to.clone(), account));
-                Some((account, Some(to.clone()), None))
+                Some((account, None))
             }
         };
         ended.extend(present.filter(|_| entry.is_some()).map(|(session, _)| session));
@@ -76,7 +76,7 @@ pub async fn sign_in_all(
     let mut opened = sessions::open_all(tx, &full, now).await?.into_iter();
     let mut answers = Vec::new();
     for entry in entries {
-        let Some((account, newly_verified, joined_guest)) = entry else {
+        let Some((account, joined_guest)) = entry else {
             answers.push(None);
             continue;
         };

@@ -7,13 +7,11 @@ use dibs_domain::{account::AccountKind, shop::Shop};
 use dibs_web::{Failure, RequestContext};
 use leptos::prelude::*;
 
-use super::{
-    steps::{self, Progress, Step},
-};
+use super::steps::{self, Progress, Step};
 use crate::{
     browser::{has_flag, with_flag},
     kit::{
-        code_form::{Accepts, deliverable, Posted},
+        code_form::{Accepts, Posted, deliverable},
         links,
     },
 };

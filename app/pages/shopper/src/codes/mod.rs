@@ -5,4 +5,3 @@ pub mod keeping;
 pub mod prompt;
 pub mod requirement;
 pub mod steps;
-pub 

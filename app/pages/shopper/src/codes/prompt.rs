@@ -18,7 +18,7 @@ use super::{
 use crate::{
     browser::{has_flag, with_flag},
     claimable::Claimable,
-    kit::code_form::Accepts, deliverable, remindable,
+    kit::code_form::{Accepts, deliverable, remindable},
 };
 
 /// The flag of a page whose visitor has pressed "Remind me", and has no address to be reminded at.

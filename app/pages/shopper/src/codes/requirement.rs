@@ -7,7 +7,10 @@ use leptos::prelude::*;
 
 use crate::{
     claimable::Claimable,
-    kit::{code_form::Accepts, links},
+    kit::{
+        code_form::{Accepts, deliverable},
+        links,
+    },
 };
 
 /// What a visitor must still prove.

@@ -48,7 +48,7 @@ pub async fn run(cx: &ShopsContext, began: &MemberUpload) -> Result<()> {
         for message in ready {
             match message? {
                 Message::Rows(more) => batch.extend(more),
-                Message::End(survey, unreadable) => end = Some((survey, unreadable)),
+                Message::End(survey, unreadable) => end = Some((*survey, unreadable)),
             }
         }
 
