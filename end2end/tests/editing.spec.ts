@@ -30,6 +30,6 @@ test("a recurring drop whose coupon is made private stops, and its page says why
     await merchant.goto(`${shop}/series/${series.id}`);
     expect(await merchant.getByRole("heading", { level: 1 }).innerText()).toContain("Paused");
   }).toPass();
-  await expect(merchant.getByText("is not one that anyone can grab")).toBeVisible();
+  await expect(merchant.getByText("is not one that people grab")).toBeVisible();
   await expect(merchant.getByRole("button", { name: "Resume" })).toHaveCount(0);
 });

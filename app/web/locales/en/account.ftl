@@ -48,6 +48,6 @@ your-data = Your data
 export-account = Download my data
 delete-account = Delete account
 delete-account-warning = This can’t be undone. Your username, email, phone number and password are erased, and you lose your wallet and your entries in draws.
-delete-account-kept = Shops keep their own records of coupons and orders, without your name. A coupon that a shop sent to your email address or phone number stays in its records under that. Limits per person still count what you won.
+delete-account-kept = Shops keep their own records of coupons and orders, without your name. If a shop sent a coupon to your email address or phone number, its records keep that address or number. What you won still counts towards limits per person.
 delete-account-submit = Delete it for good
 done-account-deleted = Your account is deleted.

@@ -49,7 +49,7 @@ editor-fold-paying-hint = Time to pay, and your online checkout
 editor-fold-buyers = Limits and how it’s sold
 editor-fold-buyers-hint = A limit across the sale, a draw, and bots
 
-editor-published = It is published, so who gets it and how can’t change.
+editor-published = It is published, so how it’s given out can’t change.
 editor-restored = Nothing was saved. { $why } Those fields show their saved values again, and your other changes are still here.
 editor-then-list = Continue to the list
 editor-then-give = Give to one person

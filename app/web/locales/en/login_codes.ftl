@@ -38,4 +38,4 @@ mail-login-code-body = Enter this code on the page where you asked for it:
     It works once, for the next { $time }. Don’t share it with anyone, not even the shop’s staff.
 
     If you didn’t ask for a code, ignore this email.
-text-login-code = { $name }: your code is after the # below. It lasts { $time }. Never share it.
+text-login-code = { $name }: your code is the six digits below. It lasts { $time }. Never share it.

@@ -12,6 +12,6 @@ mailing-unsent-empty = No message was refused or left out in the last 30 days.
 column-recipient = Recipient
 unsent-refused = This address or number was refused.
 unsent-unsubscribed = They have unsubscribed from your messages.
-unsent-no_address = Their account has no verified address to send it to.
+unsent-no_address = Their account has no verified address or number to send it to.
 unsent-no_server = Email wasn’t set up on this site.
 unsent-too_late = It was over, used or revoked before the message’s turn came.

@@ -51,7 +51,10 @@ reason-not_email = Enter an email address, such as name@example.com.
 reason-username_taken = That username is taken.
 reason-wrong_credentials = The username or password is wrong.
 reason-wrong_password = That isn’t your current password.
-reason-too_many_tries = Too many tries. Try again in { $minutes } minutes.
+reason-too_many_tries = Too many tries. Try again in { $minutes ->
+        [one] a minute
+       *[other] { $minutes } minutes
+    }.
 reason-setup_used = This link has been used. Sign in as the operator instead.
 reason-operator_only = Only the operator of this site can do that.
 reason-cross_site = That request came from another site, so it was ignored.
@@ -79,7 +82,7 @@ reason-still_building = The workbook is still being made. Try again in a minute.
 reason-verified_only = This is only for accounts with a verified email address.
 reason-proof_needed = This needs a solved challenge. Reload the page, with JavaScript on.
 reason-proof_wrong = That challenge has expired, isn’t yours, or wasn’t solved. Please try again.
-reason-only_for_drops = Only a coupon that anyone can grab can be drawn.
+reason-only_for_drops = Only a coupon that people grab can be drawn.
 reason-draw_needs_closing = A draw needs a closing time, when its winners are picked.
 reason-draw_needs_stock = A draw needs at least one coupon to be won.
 reason-expires_before_draw = The coupons must still be valid after the draw closes.
@@ -93,7 +96,7 @@ reason-only_to_winners = A draw’s coupons go only to its winners.
 reason-not_cron = Write five parts: minute, hour, day, month and weekday, such as 0 10 * * 1-5.
 reason-no_days = Tick at least one day.
 reason-never_comes = That time never comes.
-reason-template_private = The coupon that it copies is not one that anyone can grab.
+reason-template_private = The coupon that it copies is not one that people grab.
 reason-template_ended = The coupon that it copies has been ended.
 reason-template_expires = The coupon that it copies would have expired before another drop closes.
 reason-already_open = It has opened already.

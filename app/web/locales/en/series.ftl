@@ -1,7 +1,7 @@
 new-series = New recurring drop
 edit-series = Edit recurring drop
 series-repeat = Repeat on a schedule
-series-needs-template = First make a coupon that anyone can grab. It can stay a draft.
+series-needs-template = First make a coupon for people to grab. It can stay a draft.
 field-series-template = Coupon
 newest-models = Only the newest { $count } are listed. For an older one, open it under Offers and repeat it from there.
 field-series-template-hint = Each drop is a copy of it. It can stay a draft.

@@ -6,10 +6,10 @@ sms-draw-reminder = { $shop }: entries for { $name } open { $time }. { $link }
 sms-draw = { $shop }, draw for { $name }: { $result }. { $link }
 sms-won = you won
 sms-won-order = you won, pay by { $time }
-sms-in-line = not won, number { $place } in line
-sms-not-won = not won this time
-sms-lapsed = you won, but it has lapsed
-sms-called-off = called off
+sms-in-line = you didn't win (no. { $place } in line)
+sms-not-won = you didn't win this time
+sms-lapsed = your win has lapsed
+sms-called-off = it was called off
 
 reason-not_mobile = Enter a mobile number. This one can’t get texts.
 reason-no_texts = This site can’t send these texts.
@@ -17,8 +17,8 @@ reason-country_not_texted = This site doesn’t send texts to that country.
 reason-texts_used_up = No more texts can be sent today. Try again later, or use email if you can.
 
 field-text = { $count ->
-    [one] Text the mobile number its coupon (1 text)
-   *[other] Text each mobile number its coupon (up to { $texts } texts)
+    [one] Text the coupon to the mobile number (1 text)
+   *[other] Text the coupon to each mobile number (up to { $texts } texts)
 }
 texts-consent = Text only people who agreed to it. Anyone who has unsubscribed or replied STOP is left out.
 texts-take-days = Your shop can text up to { $texts } coupons a day, so the rest go on the following days.

@@ -26,7 +26,7 @@ who-draw-needs-email = People who confirm an email, since a draw must reach its 
 who-checked-again = In a draw this is checked again for each prize. An entrant who no longer qualifies is passed over.
 who-list-choice = { $name } ({ $count })
 who-list-deleted = A list that was deleted
-who-make-list = To keep it for your members, make a member list first
+who-make-list = For a members-only offer, first make a member list
 who-members-of = Members of “{ $name }”
 who-with-email = { $who }, with a confirmed email
 

@@ -49,7 +49,7 @@ editor-fold-paying-hint = 付款时限和线上收银页
 editor-fold-buyers = 购买规则
 editor-fold-buyers-hint = 整场限购、抽签和防刷
 
-editor-published = 活动已发布，发放对象和方式不能再改。
+editor-published = 活动已发布，发放方式不能再改。
 editor-restored = 未能保存：{ $why }这些项目已恢复为保存的内容，你的其他修改仍然保留。
 editor-then-list = 下一步：上传名单
 editor-then-give = 送给一位顾客

@@ -29,4 +29,4 @@ mail-login-code-body = 请在获取验证码的页面输入：
     验证码 { $time }内有效，仅可使用一次。请勿告诉任何人，包括店铺员工。
 
     如非本人操作，请忽略这封邮件。
-text-login-code = { $name } 验证码见 # 后，{ $time }内有效，请勿泄露。
+text-login-code = { $name }：验证码为末尾六位数字，{ $time }内有效，请勿泄露。

@@ -35,7 +35,7 @@ async fn a_series_stops_and_says_why_when_its_template_is_made_private() {
     let (path, link) = (path_of(&shop, &series), leads_to(&app, &series).await);
 
     model.edit(json!({ "audience": "private" })).await.expect(200);
-    let why = ["template_private", "not one that anyone can grab"];
+    let why = ["template_private", "not one that people grab"];
     expect_stop((&app, &inbox), &shop, &path, why).await;
     assert_eq!(manager.get(&link).await.field("phase"), "closed");
     assert_eq!(app.count("SELECT COUNT(listed_until) FROM templates").await, 0);

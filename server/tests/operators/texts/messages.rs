@@ -41,7 +41,7 @@ async fn accounts_with_only_a_number_are_texted_their_reminders_and_results() {
     draw.close().await;
     let mut results = [app.nth_text_to(numbers[0], 3).await, app.nth_text_to(numbers[1], 3).await];
     results.sort();
-    assert!(results[0].starts_with("Café, draw for Lunch: not won"), "{results:?}");
+    assert!(results[0].starts_with("Café, draw for Lunch: you didn't win"), "{results:?}");
     assert!(results[1].contains(&format!("you won. {}/c/", app.url)), "{results:?}");
     app.assert_books_balance().await;
 }

@@ -31,7 +31,7 @@ async fn a_code_is_taken_in_the_countdown_and_its_step_survives_every_detour() {
     assert_eq!(ana.open(&at_code).await.header("cache-control"), "private, no-store");
     assert!(ana.page.contains("one-time-code") && !reloads(&ana.page));
     let elsewhere = app.visitor().page(&at_code).await.text;
-    assert!(elsewhere.contains("We lost your place") && !elsewhere.contains("ana@"));
+    assert!(elsewhere.contains("This page has expired") && !elsewhere.contains("ana@"));
 
     // The first answer of a double tap is thrown away.
     ana.clone().step("check", ("code", &code)).await.expect(200);
@@ -103,7 +103,7 @@ async fn whoever_falls_short_is_told_what_is_missing_and_can_try_another_address
     customer.assert_says("You aren’t on the member list of Café");
     let mut outsider = Browser::of(other.customer("7").await);
     outsider.open(&path).await;
-    outsider.assert_says("This is for members. Use the details");
+    outsider.assert_says("This is for members. Enter the contact details");
     let open = shop.publish(json!({ "who": "anyone" })).await;
     outsider.post(&format!("/drops/{}", open.id), &[]).await.expect(200);
     outsider.assert_says("only in this browser");
