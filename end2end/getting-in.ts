@@ -8,31 +8,38 @@ import { newName, post, publishIn } from "./helpers";
 
 export const newAddress = (): string => `${newName()}@example.com`;
 
-let lastNumber = randomInt(1000, 9000);
-export const newNumber = (): string => `+1202555${String(++lastNumber)}`;
+export const newNumber = (): string => `+1212${String(randomInt(200, 900))}${String(randomInt(1000, 10_000))}`;
 
 async function readAll(folder: string, ending: string): Promise<string[]> {
   const names = (await readdir(folder).catch(() => [])).filter((name) => name.endsWith(ending));
   return Promise.all(names.map((name) => readFile(join(folder, name), "utf8")));
 }
 
-/** Returns the subject of a mail, or the body of a text, that the site with a mail server has sent to `to`. */
-async function messageTo(to: string): Promise<string | undefined> {
+/** Returns the subjects of the mails, or the bodies of the texts, that either site has sent to `to`. */
+async function messagesTo(to: string): Promise<string[]> {
   if (!to.includes("@")) {
-    const texts = await readAll(join(process.env.MAIL_SITE_FOLDER ?? "", "sms"), ".txt");
-    return texts.find((text) => text.startsWith(`To: ${to}\n`))?.replace(to, "");
+    const folders = [process.env.SITE_FOLDER, process.env.MAIL_SITE_FOLDER];
+    const texts = await Promise.all(folders.map((folder) => readAll(join(folder ?? "", "sms"), ".txt")));
+    return texts.flat().filter((text) => text.startsWith(`To: ${to}\n`));
   }
   const mails = await Promise.all((await readAll(process.env.INBOX_FOLDER ?? "", ".eml")).map((mail) => PostalMime.parse(mail)));
-  return mails.find((mail) => mail.to?.[0]?.address === to)?.subject;
+  return mails.filter((mail) => mail.to?.[0]?.address === to).map((mail) => mail.subject ?? "");
 }
 
-/** Asks for a code on the page that is shown, and returns it once it has come. */
+/** Presses the button that sends a code to `to`, and returns that code once it has come. */
+export async function pressForCode(page: Page, button: string, to: string): Promise<string> {
+  const earlier = await messagesTo(to);
+  const latest = async (): Promise<string | undefined> => (await messagesTo(to)).find((message) => !earlier.includes(message));
+  await page.getByRole("button", { name: button }).click();
+  await expect(page.getByLabel("6-digit code")).toBeVisible();
+  await expect.poll(latest).toBeDefined();
+  return /\b\d{6}\b/.exec((await latest()) ?? "")?.[0] ?? "";
+}
+
+/** Types an address or a number into the page's one field, and returns the code that is sent to it. */
 export async function askForCode(page: Page, to: string): Promise<string> {
   await page.getByRole("textbox").fill(to);
-  await page.getByRole("button", { name: "Send me a code" }).click();
-  await expect(page.getByLabel("6-digit code")).toBeVisible();
-  await expect.poll(() => messageTo(to)).toBeDefined();
-  return /\b\d{6}\b/.exec((await messageTo(to)) ?? "")?.[0] ?? "";
+  return pressForCode(page, "Send me a code", to);
 }
 
 export async function enterCode(page: Page, code: string): Promise<void> {
@@ -57,7 +64,8 @@ export async function forMembers(merchant: Page, shop: string, ...holders: strin
 
 /**
  * Brings browsers to each state of getting in, and returns each with its pages by name. `shopper` has
- * a verified address, and `open` makes a browser with no cookies.
+ * a verified address, and `open` makes a browser with no cookies. The first page is a sign-in link's,
+ * which lasts only five minutes.
  */
 export async function seedWaysIn(merchant: Page, shop: string, shopper: Page, open: () => Promise<Page>): Promise<[Page, Record<string, string>][]> {
   const opens_at = new Date(Date.now() + 7200_000).toISOString();
@@ -69,6 +77,7 @@ export async function seedWaysIn(merchant: Page, shop: string, shopper: Page, op
   await expect(await stranger.request.post(byPhone, { form: { step: "send", to: newNumber() } })).toBeOK();
   await post(guest, "/guests");
   const won = (await post(guest, `${anyone}/claims`, await post(guest, `${anyone}/tickets`))) as { id: string; code?: string };
+  const link = (await post(merchant, `${shop}/sign-in-links`, { customer: "1042" })) as { id: string; url?: string };
   const strangers = {
     "one-tap": anyone,
     "cookies-refused": `${anyone}?cookies=refused`,
@@ -77,9 +86,10 @@ export async function seedWaysIn(merchant: Page, shop: string, shopper: Page, op
     "code-digits": `${byPhone}?step=code`,
     "code-lost": `${members}?step=code`,
   };
+  const guests = { "sign-in-link": link.url ?? "", "guest-win": anyone, "guest-coupon": `/c/${won.code ?? ""}`, "guest-wallet": "/wallet", guest: "/me" };
   return [
+    [guest, guests],
     [stranger, strangers],
-    [guest, { "guest-win": anyone, "guest-coupon": `/c/${won.code ?? ""}`, "guest-wallet": "/wallet" }],
     [shopper, { "lacks-phone": byPhone, "not-a-member": members }],
   ];
 }

@@ -44,7 +44,7 @@ for (const [locale, colorScheme, axeSize] of [["en-US", "light", "phone"], ["zh-
     const signedOut = { "sign-in": `/sign-in?next=${paths.shopper.drop ?? ""}`, register: "/register", missing: "/drops/1" };
     const found: string[] = [];
     const states = await seedWaysIn(merchant, paths.merchant["shop-home"] ?? "", shopper, () => open({ locale, colorScheme }));
-    for (const [page, all] of [[merchant, paths.merchant], [shopper, paths.shopper], [visitor, signedOut], ...states] as const) {
+    for (const [page, all] of [...states, [merchant, paths.merchant], [shopper, paths.shopper], [visitor, signedOut]] as const) {
       for (const [name, path] of Object.entries(all)) found.push(...(await findProblems(page, `${locale}-${name}`, path, axeSize)));
     }
     expect(found).toEqual([]);
