@@ -23,7 +23,7 @@ use clap::Parser;
 pub use client::{Answer, Client};
 use dibs::LimitsConfig;
 use dibs_engine::{Clock, Engine, MailOptions, Options, identity::rehearsal, ops::audit};
-use dibs_web::{Settings, Site, Texts, sessions};
+use dibs_web::{Settings, Site, Texts, sessions::cookie_headers};
 use jiff::{SignedDuration, Timestamp};
 pub use lists::Sent;
 pub use receiver::Receiver;
@@ -136,10 +136,7 @@ impl App {
     pub async fn shoppers(&self, count: usize) -> Vec<Client> {
         let ids = rehearsal::seed(&self.engine.identity, count).await.unwrap();
         let visitor = self.visitor();
-        sessions::cookie_headers(&self.engine, &ids)
-            .iter()
-            .map(|c| visitor.with_cookie(c))
-            .collect()
+        cookie_headers(&self.engine, &ids).iter().map(|c| visitor.with_cookie(c)).collect()
     }
 
     pub async fn people<const COUNT: usize>(&self) -> [Client; COUNT] {
