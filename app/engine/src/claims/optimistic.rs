@@ -66,8 +66,9 @@ pub async fn decide_and_commit(
         let (id, claims) = (issuing.template.id, batches[&issuing.template.id]);
         let lookup = ClaimLookup::of(id, claims);
         if claims.iter().any(|claim| linked.contains(&claim.ticket.account)) {
-            let read = Holdings::read_linked(&mut tx, issuing.template.shop, lookup.query());
-            issuing.set_holdings(read.await?);
+            let shop = issuing.template.shop;
+            let holdings = Holdings::read_linked(&mut tx, shop, lookup.query(), linked).await?;
+            issuing.set_holdings(holdings);
         } else if !(no_webhooks
             && would_all_win(issuing, claims)
             && issuing.assume_first_coupons(&lookup.holders))

@@ -77,11 +77,11 @@ async fn run<S: Claimable>(
     let (locked, _) = claimable.lock(&mut tx, &[]).await?;
     let (mut draw, mut new) = (draw_state::lock(&mut tx, id).await?, Vec::new());
     let accounts = Vec::from_iter(batch.iter().map(|(ticket, _)| ticket.account));
-    let (mut found, is_linked) = entries::of_applicants(&mut tx, id, &accounts).await?;
+    let (mut found, linked) = entries::of_applicants(&mut tx, id, &accounts).await?;
     let mut people = People::default();
-    if is_linked {
-        people = People::of_shoppers(&mut tx, claimable.shop(), &accounts).await?;
-        found = entries::of_accounts(&mut tx, id, &people.accounts()).await?;
+    if !linked.is_empty() {
+        people = People::of_shoppers(&mut tx, claimable.shop(), &linked).await?;
+        found.extend(entries::of_accounts(&mut tx, id, &people.accounts()).await?);
     }
     let mut known: HashMap<_, _> = found.iter().map(|entry| (entry.account, entry.id)).collect();
     let mut entered: HashSet<AccountId> =

@@ -15,11 +15,15 @@ use sqlx::mysql::MySqlRow;
 
 /// Selects those of the accounts that are linked, as rows whose `kind` is `linked`. A shop's
 /// customer always is, since its coupons are held under the shop's id for it.
+///
+/// It names the indexes, since a crowd can fill a table that MySQL's statistics still take for empty.
 pub(crate) fn select(accounts: &[AccountId]) -> Sql {
     let ids = || accounts.iter().map(|account| account.0);
-    Sql::new("SELECT 'linked' AS kind, account_id AS id FROM linked_accounts WHERE account_id")
+    Sql::new("SELECT 'linked' AS kind, account_id AS id FROM linked_accounts")
+        .then(" FORCE INDEX (PRIMARY) WHERE account_id")
         .among(ids())
-        .then(" UNION ALL SELECT 'linked', account_id FROM shop_customers WHERE account_id")
+        .then(" UNION ALL SELECT 'linked', account_id FROM shop_customers")
+        .then(" FORCE INDEX (by_account) WHERE account_id")
         .among(ids())
 }
 

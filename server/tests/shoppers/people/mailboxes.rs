@@ -21,6 +21,8 @@ async fn two_accounts_of_one_mailbox_share_what_they_grab_but_not_what_they_are_
     // While a stranger's claim waits for the lock, both gather into one large batch.
     let (drop, mut crowd) = (shop.publish(json!({ "stock": 100 })).await, app.shoppers(20).await);
     crowd.extend([kai.clone(), tagged.clone()]);
+    // Beside those two, an account that is not linked still counts what its address was sent.
+    drop.give(&format!("email:{}", app.email_of(&crowd[1]).await)).await.expect(201);
     let tickets = join_all(crowd.iter().map(|one| drop.ticket(one))).await;
     let mut holder = lock(&app, &format!("stock WHERE id = {}", drop.id)).await;
     let mut claims = crowd.iter().zip(&tickets).map(|(one, ticket)| drop.claim(one, ticket));
@@ -34,6 +36,7 @@ async fn two_accounts_of_one_mailbox_share_what_they_grab_but_not_what_they_are_
         holder.execute("ROLLBACK").await.unwrap();
     };
     let (_, rest, ()) = tokio::join!(first, rest, release);
+    assert_eq!(rest[0].gist(), "409 limit_reached");
     assert_eq!(sorted_gists(&rest[19..]), ["201", "409 limit_reached"]);
     assert_eq!(drop.stored().await["issued"], 21);
     // The gate now turns the loser away, but a revoked coupon frees the mailbox's allowance.

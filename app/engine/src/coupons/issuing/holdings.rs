@@ -1,9 +1,12 @@
 //! Counts what a batch's holders already have of a template, by person.
 //!
-//! Most batches are of accounts that are not linked, and one statement answers for those. For any
-//! other, the persons behind the holders are read first.
+//! One statement answers for accounts that are not linked, as most are. For any other holders, the
+//! persons behind them are read first.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use dibs_domain::{
     claim::{HolderCounts, Stock},
@@ -41,27 +44,33 @@ pub struct Holdings {
 impl Holdings {
     /// Reads the holdings of one of `shop`'s templates, without locking.
     pub async fn read(conn: &mut Conn, shop: ShopId, query: HoldingsQuery<'_>) -> Result<Self> {
-        if let Some(select) = Self::select_unless_linked(query) {
-            let rows = select.fetch(conn).await?;
-            if let Some(holdings) = Self::unless_linked(&rows, query)? {
-                return Ok(holdings);
-            }
-        }
-        Self::read_linked(conn, shop, query).await
+        let rows = match Self::first_select(query) {
+            Some(select) => select.fetch(conn).await?,
+            None => Vec::new(),
+        };
+        Self::finish_reading(conn, shop, query, &rows).await
     }
 
-    /// Builds the statements whose rows [`Self::unless_linked`] reads. Returns `None` if a holder is
-    /// no account.
-    pub(super) fn select_unless_linked(query: HoldingsQuery) -> Option<Sql> {
+    /// Builds the statements that find which accounts are linked, and that answer in full if none is.
+    /// Returns `None` if a holder is no account.
+    pub(super) fn first_select(query: HoldingsQuery) -> Option<Sql> {
         Some(links::select(&query.accounts()?).followed_by(query::of_unlinked(&[query])))
     }
 
-    /// Reads the holdings from those rows. Returns `None` if [`Self::read_linked`] must be asked.
-    pub(super) fn unless_linked(rows: &[MySqlRow], query: HoldingsQuery) -> Result<Option<Self>> {
-        if query.accounts().is_none() || !links::found_in(rows)?.is_empty() {
-            return Ok(None);
+    /// Takes the holdings from the `rows` of [`Self::first_select`], or reads on if those are not
+    /// enough.
+    pub(super) async fn finish_reading(
+        conn: &mut Conn,
+        shop: ShopId,
+        query: HoldingsQuery<'_>,
+        rows: &[MySqlRow],
+    ) -> Result<Self> {
+        let linked = links::found_in(rows)?;
+        if query.accounts().is_none() || !linked.is_empty() {
+            return Self::read_linked(conn, shop, query, &linked).await;
         }
-        Ok(Self::from_rows(rows, &[query], &Arc::default())?.remove(&query.template))
+        let holdings = Self::from_rows(rows, &[query], &Arc::default())?.remove(&query.template);
+        Ok(holdings.ok_or(Code::NotFound)?)
     }
 
     /// Reads the holdings for each query, whose holders are known to be accounts that are not
@@ -76,14 +85,22 @@ impl Holdings {
 
     /// Reads who the holders are, and then what they have under any name. A link that is made in
     /// between is missed, which only counts the batch as having come before it.
+    ///
+    /// If the holders are all accounts, only the `linked` ones are read as persons, so that one of
+    /// those adds little to a crowd's batch.
     pub async fn read_linked(
         conn: &mut Conn,
         shop: ShopId,
         query: HoldingsQuery<'_>,
+        linked: &HashSet<AccountId>,
     ) -> Result<Self> {
-        let people = Arc::new(People::read(conn, shop, query.holders, query.folding()).await?);
-        let names = people.holders();
-        let select = query::of_all_names(HoldingsQuery { holders: &names, ..query });
+        let (mut unlinked, asked) = query.split(linked);
+        let people = Arc::new(People::read(conn, shop, &asked, query.folding()).await?);
+        // One that has been linked to these persons since must not be counted twice.
+        unlinked.retain(|account| !people.includes(&Holder::Account(*account)));
+        let mut names = people.holders();
+        names.extend(unlinked.iter().copied().map(Holder::Account));
+        let select = query::of_all_names(HoldingsQuery { holders: &names, ..query }, &unlinked);
         let rows = select.fetch(conn).await?;
         let holdings = Self::from_rows(&rows, &[query], &people)?.remove(&query.template);
         Ok(holdings.ok_or(Code::NotFound)?)

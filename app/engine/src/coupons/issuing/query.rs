@@ -1,5 +1,7 @@
 //! The statement that reads a batch's stock, used tickets and holders' coupons, as of one moment.
 
+use std::collections::HashSet;
+
 use dibs_domain::{
     holder::Holder,
     id::{AccountId, DistributionId, TemplateId},
@@ -34,6 +36,15 @@ impl HoldingsQuery<'_> {
         self.holders.iter().map(Holder::account).collect()
     }
 
+    /// Splits the holders into the accounts that are persons alone, and the rest. An address may share
+    /// the mailbox of an account that is not linked, so beside one, all are among the rest.
+    pub(super) fn split(&self, linked: &HashSet<AccountId>) -> (Vec<AccountId>, Vec<Holder>) {
+        let Some(accounts) = self.accounts() else { return (Vec::new(), self.holders.to_vec()) };
+        let (rest, alone): (Vec<AccountId>, Vec<AccountId>) =
+            accounts.into_iter().partition(|account| linked.contains(account));
+        (alone, rest.into_iter().map(Holder::Account).collect())
+    }
+
     pub(super) fn folding(&self) -> Folding {
         match self.extra {
             ExtraLookup::Tickets(_) => Folding::ByMailbox,
@@ -50,13 +61,27 @@ const ADDRESSED: [&str; 2] = [
      ON holder = CONCAT('phone:', phone)",
 ];
 
-/// Builds the statement for accounts that are not linked. What their verified addresses and numbers
-/// hold comes in rows under the account's own name.
+/// Builds the statement for accounts that are not linked.
 pub(super) fn of_unlinked(queries: &[HoldingsQuery]) -> Sql {
-    let templates = Sql::new("").among(queries.iter().map(|query| query.template.0));
     let accounts = queries.iter().flat_map(|query| query.holders).filter_map(Holder::account);
-    let accounts = Sql::new("").among(accounts.map(|account| account.0));
-    let mut sql = of_holders(queries).then(" GROUP BY holder, template_id");
+    let sql = of_holders(queries).then(" GROUP BY holder, template_id");
+    with_addressed(sql, queries, &Vec::from_iter(accounts))
+}
+
+/// Builds the statement for a query that lists every name of its persons and their siblings, but for
+/// the addresses and numbers of the `unlinked` accounts. It has a row for each holder and wallet.
+pub(super) fn of_all_names(query: HoldingsQuery, unlinked: &[AccountId]) -> Sql {
+    let sql = of_holders(&[query]).then(" GROUP BY holder, template_id, wallet_id");
+    with_addressed(sql, &[query], unlinked)
+}
+
+/// Adds what the accounts' verified addresses and numbers hold, in rows under each account's own name.
+fn with_addressed(mut sql: Sql, queries: &[HoldingsQuery], accounts: &[AccountId]) -> Sql {
+    if accounts.is_empty() {
+        return sql;
+    }
+    let templates = Sql::new("").among(queries.iter().map(|query| query.template.0));
+    let accounts = Sql::new("").among(accounts.iter().map(|account| account.0));
     for tables in ADDRESSED {
         sql = sql
             .then(
@@ -73,12 +98,6 @@ pub(super) fn of_unlinked(queries: &[HoldingsQuery]) -> Sql {
             .then(" GROUP BY stock.id, account_id");
     }
     sql
-}
-
-/// Builds the statement for a query that lists every name of its persons and their siblings. It has a
-/// row for each holder and wallet.
-pub(super) fn of_all_names(query: HoldingsQuery) -> Sql {
-    of_holders(&[query]).then(" GROUP BY holder, template_id, wallet_id")
 }
 
 /// Builds the statement up to its `GROUP BY`. A row's `kind` is `stock` for a template, `ticket` for

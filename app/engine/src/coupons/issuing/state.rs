@@ -45,18 +45,15 @@ impl IssueState {
         let query = HoldingsQuery { template: id, holders, extra };
         let mut select = Self::select(&[id]);
         if !holders.is_empty()
-            && let Some(holdings) = Holdings::select_unless_linked(query)
+            && let Some(holdings) = Holdings::first_select(query)
         {
             select = select.followed_by(holdings);
         }
         let rows = select.fetch(conn).await?;
         let mut state = Self::find_in(&rows)?;
         if !holders.is_empty() {
-            let unlinked = Holdings::unless_linked(&rows, query)?;
-            state.holdings = match unlinked {
-                Some(holdings) => holdings,
-                None => Holdings::read_linked(conn, state.template.shop, query).await?,
-            };
+            let shop = state.template.shop;
+            state.holdings = Holdings::finish_reading(conn, shop, query, &rows).await?;
         }
         Ok(state)
     }

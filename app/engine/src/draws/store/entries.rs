@@ -54,23 +54,23 @@ pub(in crate::draws) async fn of_accounts(
     select.fetch(conn).await?.iter().map(from_row).collect()
 }
 
-/// Returns what [`of_accounts`] does, and in the same round trip, whether any of them is linked.
+/// Returns what [`of_accounts`] does, and in the same round trip, those of them that are linked.
 pub(in crate::draws) async fn of_applicants(
     conn: &mut Conn,
     draw: StockId,
     accounts: &[AccountId],
-) -> Result<(Vec<Entry>, bool)> {
+) -> Result<(Vec<Entry>, Vec<AccountId>)> {
     let select = Sql::new("SELECT 'entry' AS kind, e.* FROM entries e FORCE INDEX (by_account)");
     let select = select.then(" WHERE draw_id = ").value(draw.0).then(" AND account_id");
     let select = select.among(accounts.iter().map(|id| id.0)).followed_by(links::select(accounts));
-    let (mut found, mut is_linked) = (Vec::new(), false);
+    let (mut found, mut linked) = (Vec::new(), Vec::new());
     for row in select.fetch(conn).await? {
         match row.text("kind")? {
             "entry" => found.push(from_row(&row)?),
-            _ => is_linked = true,
+            _ => linked.push(AccountId(row.number("id")?)),
         }
     }
-    Ok((found, is_linked))
+    Ok((found, linked))
 }
 
 /// Lists an account's entries, each with what it is for, newest draw first.

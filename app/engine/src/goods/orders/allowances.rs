@@ -28,9 +28,12 @@ pub async fn availability(
 ) -> Result<Availability> {
     let first = links::select(accounts).followed_by(select(sale, offer, accounts, tickets));
     let (mut rows, mut people) = (first.fetch(conn).await?, Arc::<People>::default());
-    if !links::found_in(&rows)?.is_empty() {
-        people = Arc::new(People::of_shoppers(conn, sale.shop, accounts).await?);
-        rows = select(sale, offer, &people.accounts(), tickets).fetch(conn).await?;
+    let linked = Vec::from_iter(links::found_in(&rows)?);
+    if !linked.is_empty() {
+        people = Arc::new(People::of_shoppers(conn, sale.shop, &linked).await?);
+        let mut buyers = people.accounts();
+        buyers.extend_from_slice(accounts);
+        rows = select(sale, offer, &buyers, tickets).fetch(conn).await?;
     }
     from_rows(&rows, (sale, offer), accounts, people)
 }

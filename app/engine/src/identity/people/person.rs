@@ -75,6 +75,11 @@ impl People {
         self.holders.iter().cloned().collect()
     }
 
+    /// True if a holder is among [`Self::holders`].
+    pub fn includes(&self, holder: &Holder) -> bool {
+        self.holders.contains(holder)
+    }
+
     /// Returns the accounts among [`Self::holders`].
     pub fn accounts(&self) -> Vec<AccountId> {
         self.holders.iter().filter_map(Holder::account).collect()

@@ -57,7 +57,8 @@ impl People {
         Ok(people)
     }
 
-    /// Reads who these accounts are, and with whom they share a mailbox.
+    /// Reads who these accounts are, and with whom they share a mailbox. Only linked ones need be
+    /// asked about, since any other is a person alone.
     pub async fn of_shoppers(conn: &mut Conn, shop: ShopId, ids: &[AccountId]) -> Result<Self> {
         let holders = Vec::from_iter(ids.iter().copied().map(Holder::Account));
         Self::read(conn, shop, &holders, Folding::ByMailbox).await
