@@ -17,6 +17,7 @@ pub enum Reason {
     NotMember,
     NeedsMemberList,
     OnlyForMembers,
+    GuestsHaveNoName,
     PhoneNeedsTexts,
     ProofNeeded,
     ProofWrong,

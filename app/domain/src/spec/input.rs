@@ -185,6 +185,11 @@ impl TemplateInput {
         in_order(spec.opens_at, spec.validity.until, Reason::BeforeOpening).at("valid_until")?;
         in_order(spec.validity.from, spec.validity.until, Reason::BeforeValidity)
             .at("valid_until")?;
+        let admits_guests =
+            audience == Audience::Drop && spec.guards.simplified().who == Who::Anyone;
+        if admits_guests && spec.value.rules.holder_only {
+            return Err(Reason::GuestsHaveNoName.at("who"));
+        }
         if spec.is_draw() {
             if audience != Audience::Drop {
                 return Err(Reason::OnlyForDrops.at("allocation"));

@@ -27,7 +27,7 @@ use super::{
 };
 use crate::{
     coupons::templates,
-    identity::{accounts, holders},
+    identity::{accounts, contacts, holders},
     shops::StaffAuth,
 };
 
@@ -68,7 +68,7 @@ impl Scanned {
     }
 
     /// Returns the kind of holder that the cashier must ask the customer for, if any. An email
-    /// address is accepted in place of any kind but a customer id.
+    /// address is accepted in place of any kind but a customer id, and a number in place of a username.
     pub fn asks_for(&self) -> Option<&'static str> {
         let Some(coupon) = &self.coupon else { return Some("phone") };
         Some(
@@ -199,10 +199,24 @@ impl Sale<'_> {
         let lines = self.amounts.lines(&template.spec, auth.shop().currency)?;
         let mut holder = None;
         if let Some(kind) = self.scanned.asks_for() {
-            let typed = text::filled(self.customer).ok_or(Reason::Required).at("holder")?;
-            let kind = if kind != "customer" && typed.contains('@') { "email" } else { kind };
-            holder = Some(holders::read(&cx.infra, auth.shop(), &format!("{kind}:{typed}")).await?);
+            holder = Some(self.holder(cx, auth, kind).await?);
         }
         Ok(Cart { codes: vec![code.clone()], holder, branch: *branch, lines, is_at_till: true })
+    }
+
+    /// Reads the customer that the cashier typed, when asked for this `kind` of holder.
+    async fn holder(&self, cx: &CheckoutContext, auth: &StaffAuth, kind: &str) -> Result<Holder> {
+        let typed = text::filled(self.customer).ok_or(Reason::Required).at("holder")?;
+        let kind = if kind != "customer" && typed.contains('@') { "email" } else { kind };
+        let named = holders::read(&cx.infra, auth.shop(), &format!("{kind}:{typed}")).await;
+        // An account may have nothing but a number, and a username may be all digits.
+        let own = self.scanned.coupon.as_ref().and_then(|coupon| coupon.holder.as_ref());
+        if kind == "username"
+            && named.as_ref().ok() != own
+            && let Ok(number) = contacts::read(typed, &auth.shop().country)
+        {
+            return Ok(number.holder());
+        }
+        named
     }
 }

@@ -47,6 +47,7 @@ reason-members_only = This is only for the shop’s members. Sign in with the ad
 reason-not_member = This is only for the shop’s members, and you’re not on its list. The shop may have another address or number for you.
 reason-needs_member_list = Choose the list that people must be on.
 reason-only_for_members = A member list goes only with an offer for members.
+reason-guests_have_no_name = People who don’t sign in have no name that the till could check. Ask them to sign in, or turn off “Only for the person who got it”.
 reason-phone_needs_texts = This site can’t send texts, so it can’t confirm phone numbers.
 
 standing-ineligible = Your turn came, but you were passed over: you were no longer on the shop’s member list, or no longer had the verified address or number that this draw asks for.

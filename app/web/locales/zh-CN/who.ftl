@@ -47,6 +47,7 @@ reason-members_only = 本店会员专享。请用你在店铺登记的邮箱或�
 reason-not_member = 本店会员专享，你不在会员名单上。你在店铺登记的可能是另一个邮箱或手机号。
 reason-needs_member_list = 请选择会员名单。
 reason-only_for_members = 只有会员专享的活动才能指定会员名单。
+reason-guests_have_no_name = 不登录就领券的顾客，收银时无法核对是不是本人。请改为需要登录，或取消“仅限领券本人使用”。
 reason-phone_needs_texts = 本站无法发送短信，因此不能验证手机号。
 
 standing-ineligible = 已轮到你，但你已不在会员名单上，或已没有本次抽签要求的已验证邮箱或手机号，名额已顺延。

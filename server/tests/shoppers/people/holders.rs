@@ -27,7 +27,7 @@ async fn a_verified_number_and_a_customer_id_are_holders_as_an_address_is() {
     let app = app.with_workers();
     let foreign = app.shop().await.publish(json!({})).await;
     foreign.give("customer:7").await.expect(201);
-    for holder in [PHONE, "customer:7"] {
+    for (holder, typed) in [(PHONE, "415-555-2671"), ("customer:7", "7")] {
         let own = json!({ "holder_only": true });
         let (before, after) = (shop.publish(own.clone()).await, shop.publish(own.clone()).await);
         let (grabbed, early) = (shop.publish(own).await, before.give(holder).await.field("code"));
@@ -46,6 +46,12 @@ async fn a_verified_number_and_a_customer_id_are_holders_as_an_address_is() {
         assert_eq!(grabbed.give(holder).await.gist(), "409 limit_reached");
         quote(&checkout, holder, &won.field("code")).await.expect(200);
         quote(&checkout, &account, &early).await.expect(200);
+
+        let code = won.field("code");
+        let fields =
+            [("step", "charge"), ("code", code.as_str()), ("bill", "10"), ("holder", typed)];
+        let charged = shop.owner.submit(&format!("{}/till", shop.path), &fields).await;
+        assert!(charged.text.contains("$7.00"), "{holder}: {}", charged.text);
     }
     app.assert_books_balance().await;
 }

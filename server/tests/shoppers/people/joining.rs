@@ -15,7 +15,7 @@ use crate::{
 async fn a_guests_wins_become_the_accounts_even_past_a_limit_and_count_from_then_on() {
     let (app, shop, checkout) = App::with_checkout().await;
     let (ana, guest) = (app.visitor().register("ana").await, app.guest().await);
-    let (guest_id, anyone) = (id_of(&guest).await, json!({ "who": "anyone", "holder_only": true }));
+    let (guest_id, anyone) = (id_of(&guest).await, json!({ "who": "anyone" }));
     let (both, one) = (shop.publish(anyone.clone()).await, shop.publish(anyone).await);
     let sale = shop.sale(&[("A", 5, 2)], json!({ "who": "anyone" })).await;
     let own = both.grab(&ana).await.expect(201).field("code");
@@ -37,7 +37,6 @@ async fn a_guests_wins_become_the_accounts_even_past_a_limit_and_count_from_then
     assert_eq!(one.claim(&ana, &ticket).await.expect(200).field("code"), won);
     assert_eq!(one.grab(&ana).await.gist(), "409 limit_reached");
     assert!(ana.page(&format!("/drops/{}", one.id)).await.text.contains(&won));
-    quote(&checkout, "username:ana", &won).await.expect(200);
     assert_eq!(sale.buy(&ana, 0, 2).await.gist(), "409 limit_reached");
     sale.buy(&ana, 0, 1).await.expect(201);
     ana.get(&order).await.expect(200);
@@ -46,6 +45,10 @@ async fn a_guests_wins_become_the_accounts_even_past_a_limit_and_count_from_then
     let counts =
         ["coupons", "orders", "reminders", "guests"].map(|it| copy[it].as_array().unwrap().len());
     assert_eq!(counts, [3, 2, 1, 1]);
+    let gifts = shop.publish(json!({ "holder_only": true })).await;
+    assert_eq!(gifts.edit(json!({ "who": "anyone" })).await.gist(), "422 invalid who");
+    let given = gifts.give(&format!("account:{guest_id}")).await.expect(201).field("code");
+    quote(&checkout, "username:ana", &given).await.expect(200);
 
     app.assert_audit_names(&[
         (
