@@ -51,6 +51,19 @@ pub(crate) async fn readings(infra: &Infra, shop: &Shop, typed: &str) -> Result<
     Ok(holders)
 }
 
+/// Returns what [`readings`] does, and also the accounts that the shop is shown under such a name.
+pub(crate) async fn with_shown_accounts(
+    infra: &Infra,
+    shop: &Shop,
+    typed: &str,
+) -> Result<Vec<Holder>> {
+    let mut holders = readings(infra, shop, typed).await?;
+    let names = Vec::from_iter(holders.iter().filter_map(Holder::name));
+    let shown = accounts::shown_as(&mut *infra.db.conn().await?, shop.id, &names).await?;
+    holders.extend(shown.into_iter().map(Holder::Account));
+    Ok(holders)
+}
+
 /// Reads a holder as [`read`] does, but returns `None` for a missing or empty text.
 pub(crate) async fn maybe(
     infra: &Infra,

@@ -27,6 +27,7 @@ async fn a_verified_number_and_a_customer_id_are_holders_as_an_address_is() {
     let app = app.with_workers();
     let foreign = app.shop().await.publish(json!({})).await;
     foreign.give("customer:7").await.expect(201);
+    let sale = shop.sale(&[("A", 5, 1)], json!({})).await;
     for (holder, typed) in [(PHONE, "415-555-2671"), ("customer:7", "7")] {
         let own = json!({ "holder_only": true });
         let (before, after) = (shop.publish(own.clone()).await, shop.publish(own.clone()).await);
@@ -52,6 +53,9 @@ async fn a_verified_number_and_a_customer_id_are_holders_as_an_address_is() {
             [("step", "charge"), ("code", code.as_str()), ("bill", "10"), ("holder", typed)];
         let charged = shop.owner.submit(&format!("{}/till", shop.path), &fields).await;
         assert!(charged.text.contains("$7.00"), "{holder}: {}", charged.text);
+        let order = sale.buy(&person, 0, 1).await.expect(201).field("id");
+        let found = shop.owner.get(&format!("{}/orders?q={typed}", shop.path)).await.items();
+        assert_eq!(Vec::from_iter(found.iter().map(|it| it["id"].clone())), [json!(order)]);
     }
     app.assert_books_balance().await;
 }

@@ -41,6 +41,7 @@ async fn a_guests_wins_become_the_accounts_even_past_a_limit_and_count_from_then
     sale.buy(&ana, 0, 1).await.expect(201);
     ana.get(&order).await.expect(200);
     assert_eq!(ana.get("/orders").await.items().len(), 2);
+    assert_eq!(shop.owner.get(&format!("{}/orders?q=ana", shop.path)).await.items().len(), 2);
     let copy = ana.get("/account/export").await.expect(200).json;
     let counts =
         ["coupons", "orders", "reminders", "guests"].map(|it| copy[it].as_array().unwrap().len());

@@ -2,10 +2,12 @@
 
 use dibs_domain::{
     code::{self, CouponCode},
-    id::{OrderId, SaleId},
+    holder::Holder,
+    id::{AccountId, OrderId, SaleId},
     list_filter::{Filter, FilterInput, MIN_PART_CHARS},
     order::Status,
     refusal::Code,
+    shop::Shop,
 };
 use dibs_infra::{Page, Paged, Result, boxed, db::Columns, scan::Scan, sql::Sql};
 use jiff::Timestamp;
@@ -17,6 +19,7 @@ use super::{
 };
 use crate::{
     goods::GoodsContext,
+    identity::{holders, links},
     shops::{BranchManagerAuth, ManagerAuth, StaffAuth},
 };
 
@@ -38,13 +41,17 @@ pub async fn find(
         let select = select.bind(sale.0).bind(auth.shop().id.0);
         select.fetch_optional(&mut *cx.infra.db.conn().await?).await?.ok_or(Code::NotFound)?;
     }
-    let scan = &scan(auth, &filter, sale, cx.infra.now());
+    let buyers = match &filter.search {
+        Some(typed) => buyers_named(cx, auth.shop(), typed).await?,
+        None => Vec::new(),
+    };
+    let scan = &scan(auth, &filter, &buyers, sale, cx.infra.now());
     let read = |mut conn: Box<_>| async move { store::scan(&mut conn, scan, page).await };
     reads::with_details(cx, cx.infra.read_from_replica(read).await?).await
 }
 
 /// Finds up to `limit` orders by a whole number, or among the newest that one page scans, by part of
-/// a number, a buyer's username or a payment's reference.
+/// a number, a buyer's name or a payment's reference.
 #[boxed]
 pub async fn search(
     cx: &GoodsContext,
@@ -62,7 +69,24 @@ pub async fn search(
     }
 }
 
-fn scan(auth: &StaffAuth, filter: &Filter<Status>, sale: Option<SaleId>, now: Timestamp) -> Scan {
+/// Returns the accounts that the shop is shown under this name, and the guests who have joined them.
+async fn buyers_named(cx: &GoodsContext, shop: &Shop, typed: &str) -> Result<Vec<AccountId>> {
+    let named = holders::with_shown_accounts(&cx.infra, shop, typed).await?;
+    let accounts = Vec::from_iter(named.iter().filter_map(Holder::account));
+    let mut buyers = Vec::new();
+    for account in accounts {
+        buyers.extend(links::with_guests(&mut *cx.infra.db.conn().await?, account).await?);
+    }
+    Ok(buyers)
+}
+
+fn scan(
+    auth: &StaffAuth,
+    filter: &Filter<Status>,
+    buyers: &[AccountId],
+    sale: Option<SaleId>,
+    now: Timestamp,
+) -> Scan {
     let number = filter.search.as_deref().map(CouponCode::read);
     let whole = number.as_ref().filter(|number| code::looks_random(number.as_str()));
     let source = Sql::new("orders FORCE INDEX ");
@@ -76,7 +100,7 @@ fn scan(auth: &StaffAuth, filter: &Filter<Status>, sale: Option<SaleId>, now: Ti
     };
     let search = filter.search.as_deref().filter(|_| whole.is_none());
     let conditions = [
-        search.map(matching),
+        search.map(|typed| matching(typed, buyers)),
         whole.and(sale).map(|sale| Sql::new("sale_id = ").value(sale.0)),
         filter.status.map(|status| having_status(status, now)),
         filter
@@ -88,12 +112,11 @@ fn scan(auth: &StaffAuth, filter: &Filter<Status>, sale: Option<SaleId>, now: Ti
     Scan { source, conditions, from: filter.from, until: filter.until }
 }
 
-fn matching(typed: &str) -> Sql {
+fn matching(typed: &str, buyers: &[AccountId]) -> Sql {
     let condition = Sql::new("payment_ref = ")
         .value(typed)
-        .then(" OR account_id = (SELECT a.id FROM accounts a WHERE a.username = ")
-        .value(typed.to_lowercase())
-        .then(")");
+        .then(" OR account_id")
+        .among(buyers.iter().map(|account| account.0));
     let part = CouponCode::read(typed).key();
     match part.chars().count() {
         ..MIN_PART_CHARS => condition,

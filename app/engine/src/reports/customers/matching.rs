@@ -9,10 +9,7 @@ use dibs_infra::{
 
 use super::summary::{self, Customer};
 use crate::{
-    columns::DomainColumns,
-    identity::{accounts, holders},
-    reports::ReportsContext,
-    shops::ManagerAuth,
+    columns::DomainColumns, identity::holders, reports::ReportsContext, shops::ManagerAuth,
 };
 
 /// A shorter text must be a whole name. This is three letters, or one Chinese character.
@@ -25,12 +22,8 @@ const MAX_ACCOUNTS_READ: u32 = 1_000;
 /// Returns the customers whose whole name `typed` is, in any way of writing it.
 #[boxed]
 pub async fn named(cx: &ReportsContext, auth: &ManagerAuth, typed: &str) -> Result<Vec<Customer>> {
-    let mut readings = holders::readings(&cx.infra, auth.shop(), typed).await?;
-    let (shop, mut conn) = (auth.shop().id, cx.infra.db.conn().await?);
-    let names = Vec::from_iter(readings.iter().filter_map(Holder::name));
-    let shown = accounts::shown_as(&mut conn, shop, &names).await?;
-    readings.extend(shown.into_iter().map(Holder::Account));
-    summary::of(&mut conn, shop, &readings).await
+    let readings = holders::with_shown_accounts(&cx.infra, auth.shop(), typed).await?;
+    summary::of(&mut *cx.infra.db.conn().await?, auth.shop().id, &readings).await
 }
 
 /// Returns up to `limit` customers: those [`named`] so, then those whose names start with `typed`.
