@@ -23,6 +23,7 @@ async fn an_entrant_who_no_longer_qualifies_is_passed_over_when_their_turn_comes
     drop.close().await;
     draw.drawn(&app).await;
     assert_eq!(drop.edit(json!({ "who": "phone" })).await.gist(), "409 conflict who");
+    assert_eq!(list.owner.delete(&list.path).await.gist(), "409 conflict");
 
     // The second leaves the list, the third loses the address, and the last leaves for a while.
     let ranked = draw.by_rank(&entrants).await;

@@ -100,13 +100,15 @@ pub fn delete(tx: &mut Tx, list: &LockedList) {
 }
 
 /// Returns the name of an offer that is for this list's members and can still let somebody in: a
-/// draft, one that has yet to close, a recurring drop's model, or a draw that is not yet drawn.
+/// draft, one that has yet to close, a recurring drop's model, or a draw that may yet give a prize.
 pub async fn unfinished_offer(conn: &mut Conn, list: &MemberList) -> Result<Option<String>> {
     let selects = [
         "SELECT t.name FROM templates t WHERE t.shop_id = ? AND t.member_list_id = ? AND t.state <> 'ended' \
          AND (t.state = 'draft' OR t.closes_at IS NULL OR t.closes_at > UTC_TIMESTAMP(3) \
          OR EXISTS (SELECT 1 FROM series s WHERE s.template_id = t.id AND s.state <> 'ended') \
-         OR EXISTS (SELECT 1 FROM draws d WHERE d.id = t.id AND d.state NOT IN ('drawn', 'cancelled'))) LIMIT 1",
+         OR EXISTS (SELECT 1 FROM draws d WHERE d.id = t.id AND (d.state NOT IN ('drawn', 'cancelled') \
+         OR d.state = 'drawn' AND d.served < d.entry_count \
+         AND (t.valid_until IS NULL OR t.valid_until > UTC_TIMESTAMP(3))))) LIMIT 1",
         "SELECT name FROM flash_sales WHERE shop_id = ? AND member_list_id = ? \
          AND state IN ('draft', 'published') LIMIT 1",
     ];
