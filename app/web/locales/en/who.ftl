@@ -18,7 +18,7 @@ who-phone-brief = People who confirm a phone number. Each number counts once.
 who-phone-hint = They type a mobile number, then the code that is texted to it. Hard to cheat, since it takes another number each time. Each text may cost money.
 who-members = Members only
 who-members-brief = Only the people on one of your member lists.
-who-members-hint = They confirm an address or a number that is on your list, or come from your own site. Hardest to cheat: nobody else gets in, though a person who is listed twice may count twice.
+who-members-hint = They confirm an address or a number that is on your list, or come from your own site. Hardest to cheat: nobody else gets in, though a member can count once for each address, number or customer ID that you list for them.
 
 who-mail-capacity = This site can send about { $count } codes in { $lifetime }.
 who-also-email = Ask for a confirmed email as well
