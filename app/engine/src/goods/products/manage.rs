@@ -1,39 +1,30 @@
-//! Creates, edits and reads a merchant's products, and adjusts their stock.
+//! Creates and edits a merchant's products, and keeps their pictures.
 
 use dibs_domain::{
     claim::Stock,
     id::{PictureId, ProductId},
     product::{MovementKind, Product, ProductInput},
-    reference,
-    refusal::{At, Code, Reason},
-    spec::MAX_STOCK,
-    staff::Permission,
-    text,
 };
-use dibs_infra::{
-    Page, Paged, Result, boxed, db::Tx, files::Download, idempotency, pictures, public_ids,
-};
-use serde::{Deserialize, Serialize};
+use dibs_infra::{Result, boxed, db::Tx, files::Download, idempotency, pictures, public_ids};
+use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::store;
+use super::{
+    adjustments::move_stock,
+    reads::{ProductWithStock, get},
+    store,
+};
 use crate::{
     goods::GoodsContext,
     shops::{
-        ManagerAuth, StaffAuth,
+        ManagerAuth,
         activity::{self, Event},
     },
-    stock::{
-        self, LockedStockRows,
-        movements::{self, Movement},
-    },
-    versions,
+    stock, versions,
 };
 
 /// The most pixels that a stored picture has on either side.
 const PICTURE_PIXELS: u32 = 1_000;
-
-pub type ProductWithStock = (Product, Stock);
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -42,14 +33,6 @@ pub struct ProductChange {
     pub price: Option<i64>,
     /// The edit is refused if the product's name or price has changed since this version.
     pub version: Option<String>,
-}
-
-#[derive(Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Adjustment {
-    pub quantity: i64,
-    /// Kept with the movement.
-    pub note: Option<String>,
 }
 
 /// Creates a product with its first stock. A repeat of the idempotency `key` returns the product
@@ -86,139 +69,6 @@ pub async fn add(
     let added = Event::ProductAdded { name: product.name.clone() };
     activity::record(tx, activity_id, auth, None, added)?;
     Ok(stock)
-}
-
-/// Returns one of the shop's products. Another shop's is `not_found`.
-#[boxed]
-pub async fn get(cx: &GoodsContext, auth: &ManagerAuth, id: ProductId) -> Result<ProductWithStock> {
-    let found = store::get(&mut *cx.infra.db.conn().await?, id).await?;
-    if found.0.shop == auth.shop().id { Ok(found) } else { Err(Code::NotFound.into()) }
-}
-
-#[boxed]
-pub async fn by_sku(cx: &GoodsContext, auth: &StaffAuth, sku: &str) -> Result<ProductWithStock> {
-    auth.require(Permission::Checkout)?;
-    Ok(store::by_skus(&mut *cx.infra.db.conn().await?, auth.shop().id, &[sku.trim()])
-        .await?
-        .pop()
-        .ok_or(Code::NotFound)?)
-}
-
-/// Finds the product that a person means by a SKU or a name.
-#[boxed]
-pub async fn called_by(
-    cx: &GoodsContext,
-    auth: &ManagerAuth,
-    text: &str,
-) -> Result<Option<Product>> {
-    store::called(&mut *cx.infra.db.conn().await?, auth.shop().id, text.trim()).await
-}
-
-/// Lists the shop's products that have `search` in their name or SKU, newest first.
-#[boxed]
-pub async fn list(
-    cx: &GoodsContext,
-    auth: &ManagerAuth,
-    search: &str,
-    page: Page,
-) -> Result<Paged<ProductWithStock>> {
-    store::of_shop(&mut *cx.infra.db.conn().await?, auth.shop().id, search.trim(), page).await
-}
-
-/// Lists a product's stock movements, from the replica if there is one.
-#[boxed]
-pub async fn history(
-    cx: &GoodsContext,
-    auth: &ManagerAuth,
-    id: ProductId,
-    page: Page,
-) -> Result<Paged<Movement>> {
-    get(cx, auth, id).await?;
-    cx.infra
-        .read_from_replica(|mut conn| async move { movements::list(&mut conn, id, page).await })
-        .await
-}
-
-#[boxed]
-pub async fn restock(
-    cx: &GoodsContext,
-    auth: &ManagerAuth,
-    id: ProductId,
-    adjustment: &Adjustment,
-    key: Option<&str>,
-) -> Result<ProductWithStock> {
-    adjust(cx, auth, id, (MovementKind::Restock, adjustment), key).await
-}
-
-/// Removes units that were lost, broken or miscounted from a product's stock.
-#[boxed]
-pub async fn write_off(
-    cx: &GoodsContext,
-    auth: &ManagerAuth,
-    id: ProductId,
-    adjustment: &Adjustment,
-    key: Option<&str>,
-) -> Result<ProductWithStock> {
-    adjust(cx, auth, id, (MovementKind::WriteOff, adjustment), key).await
-}
-
-/// Restocks or writes off, as `kind` says, at most once for each idempotency `key`.
-async fn adjust(
-    cx: &GoodsContext,
-    auth: &ManagerAuth,
-    id: ProductId,
-    (kind, adjustment): (MovementKind, &Adjustment),
-    key: Option<&str>,
-) -> Result<ProductWithStock> {
-    let (Product { name, .. }, [activity_id]) =
-        (get(cx, auth, id).await?.0, cx.infra.ids.array().await?);
-    let count = text::within(adjustment.quantity, 1..=MAX_STOCK).at("quantity")?;
-    let note =
-        text::paragraphs(adjustment.note.as_deref().unwrap_or_default(), reference::MAX_CHARS)
-            .at("note")?;
-    let mut tx = cx.infra.db.begin().await?;
-    if idempotency::earlier(&mut tx, auth.shop().id.0, key, &(id, kind, adjustment), id.0)
-        .await?
-        .is_none()
-    {
-        move_stock(&mut tx, id, kind, count, &note).await?;
-        let event = if kind.is_inward() {
-            Event::ProductRestocked { name, count }
-        } else {
-            Event::ProductWrittenOff { name, count }
-        };
-        activity::record(&mut tx, activity_id, auth, None, event)?;
-    }
-    let stocked = store::get(&mut tx, id).await?;
-    tx.commit().await.map(|()| stocked)
-}
-
-/// Locks a product's stock row, applies one movement and returns the new stock. It refuses to go
-/// above [`MAX_STOCK`], or to take more than is available.
-async fn move_stock(
-    tx: &mut Tx,
-    id: ProductId,
-    kind: MovementKind,
-    quantity: u32,
-    note: &str,
-) -> Result<Stock> {
-    let mut stock_rows = LockedStockRows::default();
-    let now = stock_rows.lock(tx, vec![id.into()]).await?;
-    let stock = stock_rows.stock(id);
-    if kind.is_inward() && quantity > MAX_STOCK - stock.total {
-        return Err(Reason::StockFull { max: MAX_STOCK.into() }.at("quantity").into());
-    }
-    if !kind.is_inward() && quantity > stock.remaining() {
-        return Err(Code::SoldOut
-            .because(Reason::NotEnoughStock { count: stock.remaining().into() })
-            .at("quantity")
-            .into());
-    }
-    if quantity > 0 {
-        stock_rows.apply(id, kind, quantity, note);
-    }
-    stock_rows.write(tx, now);
-    Ok(stock_rows.stock(id))
 }
 
 /// Changes a product's name or price. A sale that is already published keeps the list price that it

@@ -1,11 +1,14 @@
 //! A shop's products and their stock.
 
+mod adjustments;
 mod manage;
+mod reads;
 mod store;
 
-pub use self::manage::{
-    Adjustment, ProductChange, ProductWithStock, by_sku, called_by, create, edit, get, history,
-    list, picture, restock, set_picture, version, write_off,
+pub use self::{
+    adjustments::{Adjustment, restock, write_off},
+    manage::{ProductChange, create, edit, picture, set_picture, version},
+    reads::{ProductWithStock, by_sku, called_by, get, history, list},
 };
 pub(super) use self::{
     manage::add,

@@ -2,6 +2,7 @@
 
 mod cache;
 mod commands;
+mod drafts;
 mod ending;
 mod naming;
 mod reads;
@@ -15,7 +16,8 @@ pub(crate) use self::{
     view::PublishedOffer,
 };
 pub use self::{
-    commands::{cancel, create, create_named, edit, publish},
+    commands::{cancel, publish},
+    drafts::{create, create_named, edit},
     naming::Naming,
     reads::{another_like, get, list, listed, nearest_offer, of_offer, public},
     view::SaleView,
