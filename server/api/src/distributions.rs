@@ -1,16 +1,16 @@
 //! API routes for distributions, which send a template to a list.
 
-use axum::{extract::Request, response::Response};
+use axum::extract::Request;
 use dibs_domain::{
     id::{DistributionId, TemplateId},
     text_kind::TextKind,
 };
 use dibs_engine::{
-    distributions::{self, RowFailure, Sending, codes},
+    distributions::{self, Sending, codes},
     notify::texts,
     shops::ManagerAuth,
 };
-use dibs_web::{Failure, Item, RequestContext};
+use dibs_web::{Item, RequestContext};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -30,10 +30,6 @@ pub fn routes() -> Routes {
         .routes(routes!(send_distribution))
         .routes(routes!(cancel_distribution))
         .routes(routes!(revoke_distribution))
-        .routes(routes!(list_problems))
-        .routes(routes!(list_failures))
-        .routes(routes!(download_issued))
-        .routes(routes!(download_failures))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -226,49 +222,4 @@ async fn revoke_distribution(
 ) -> Answer<Distribution> {
     distributions::revoke(&cx.engine().distributions, &auth, id, key.as_deref()).await?;
     current(&cx, &auth, id).await
-}
-
-/// The rows that reading showed will get no coupon, which a draft has too
-#[utoipa::path(get, path = "/shops/{shop}/distributions/{id}/problems", responses((status = 200, body = List<RowFailure>)))]
-async fn list_problems(
-    cx: RequestContext,
-    Manager(auth): Manager,
-    Item(id): Item<DistributionId>,
-    Paging(page): Paging,
-) -> Answer<List<RowFailure>> {
-    let it = distributions::get(&cx.engine().distributions, &auth, id).await?;
-    let rows = distributions::problems(&cx.engine().distributions, &it, page).await?;
-    answer::list(rows.map(|row| RowFailure::new(&row, row.problem().unwrap_or_default())))
-}
-
-/// The rows that got no coupon
-#[utoipa::path(get, path = "/shops/{shop}/distributions/{id}/failures", responses((status = 200, body = List<RowFailure>)))]
-async fn list_failures(
-    cx: RequestContext,
-    Manager(auth): Manager,
-    Item(id): Item<DistributionId>,
-    Paging(page): Paging,
-) -> Answer<List<RowFailure>> {
-    let it = distributions::get(&cx.engine().distributions, &auth, id).await?;
-    answer::list(distributions::failures(&cx.engine().distributions, &it, page).await?)
-}
-
-/// The issued rows, with their codes and links
-#[utoipa::path(get, path = "/shops/{shop}/distributions/{id}/issued.xlsx", responses((status = 200, description = "A workbook")))]
-async fn download_issued(
-    cx: RequestContext,
-    Manager(auth): Manager,
-    Item(id): Item<DistributionId>,
-) -> Result<Response, Failure> {
-    Ok(cx.workbook(&auth, id, "issued.xlsx").await?)
-}
-
-/// The failed rows, with their reasons
-#[utoipa::path(get, path = "/shops/{shop}/distributions/{id}/failures.xlsx", responses((status = 200, description = "A workbook")))]
-async fn download_failures(
-    cx: RequestContext,
-    Manager(auth): Manager,
-    Item(id): Item<DistributionId>,
-) -> Result<Response, Failure> {
-    Ok(cx.workbook(&auth, id, "failures.xlsx").await?)
 }

@@ -11,6 +11,7 @@ mod coupons;
 mod customers;
 mod dashboard;
 mod deductions;
+mod distribution_rows;
 mod distributions;
 mod document;
 mod draws;
@@ -22,8 +23,10 @@ mod login_codes;
 mod mailings;
 mod member_lists;
 mod member_uploads;
+mod members;
 mod offers;
 mod orders;
+mod own_orders;
 mod products;
 mod reminders;
 mod request;
@@ -67,8 +70,11 @@ fn operations() -> Routes {
         ("Templates", templates::routes()),
         ("Recurring drops", series::routes()),
         ("Short links", short_links::routes()),
-        ("Distributions", distributions::routes()),
-        ("Member lists", member_lists::routes().merge(member_uploads::routes())),
+        ("Distributions", distributions::routes().merge(distribution_rows::routes())),
+        (
+            "Member lists",
+            member_lists::routes().merge(members::routes()).merge(member_uploads::routes()),
+        ),
         ("Mail", mailings::routes()),
         ("Coupons", coupons::routes()),
         ("Customers and search", customers::routes()),
@@ -76,7 +82,7 @@ fn operations() -> Routes {
         ("Products", products::routes()),
         ("Deductions", deductions::routes()),
         ("Flash sales", sales::routes()),
-        ("Orders", orders::routes()),
+        ("Orders", own_orders::routes().merge(orders::routes())),
         ("Staff", staff::routes()),
         ("Keys and webhooks", integration::routes()),
     ];

@@ -1,17 +1,16 @@
-//! API routes for flash-sale orders, for their buyer and for the shop.
+//! API routes for the orders that a shop's flash sales have taken.
 
 use axum::response::Response;
 use dibs_domain::{
-    id::{ClaimableId, OfferId, OrderId, SaleId},
+    id::{OrderId, SaleId},
     list_filter::FilterInput,
     staff::Permission,
 };
 use dibs_engine::{
-    claims::{self, Challenge, Solution},
     goods::orders::{self, OrderDetails},
     payloads::Order,
 };
-use dibs_web::{Failure, Item, PathParams, QueryParams, RequestContext};
+use dibs_web::{Failure, Item, QueryParams, RequestContext};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -19,7 +18,6 @@ use utoipa_axum::routes;
 use super::{
     answer::{self, Answer, List},
     document::Routes,
-    drops::Ticket,
     request::{
         Body, BranchCaller, BranchManager, Caller, IdempotencyKey, Manager, Nothing, Paging,
     },
@@ -27,12 +25,6 @@ use super::{
 
 pub fn routes() -> Routes {
     Routes::new()
-        .routes(routes!(take_offer_challenge))
-        .routes(routes!(take_offer_ticket))
-        .routes(routes!(place_order))
-        .routes(routes!(list_own_orders))
-        .routes(routes!(get_own_order))
-        .routes(routes!(cancel_own_order))
         .routes(routes!(find_orders))
         .routes(routes!(get_order))
         .routes(routes!(pay_order))
@@ -41,14 +33,6 @@ pub fn routes() -> Routes {
         .routes(routes!(refund_order))
         .routes(routes!(download_orders))
         .routes(routes!(download_found_orders))
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct Purchase {
-    ticket: String,
-    /// By default, 1.
-    quantity: Option<i64>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -71,84 +55,9 @@ struct OfSale {
     flash_sale_id: Option<SaleId>,
 }
 
-fn shape(cx: &RequestContext, placed: OrderDetails) -> Order {
+/// Returns an order as the API shows it.
+pub fn shape(cx: &RequestContext, placed: OrderDetails) -> Order {
     Order::of(&placed.order, placed.sale(), cx.engine().now())
-}
-
-/// Take a challenge, whose solution is good for one ticket
-#[utoipa::path(post, path = "/offers/{id}/challenges", responses((status = 201, body = Challenge)))]
-async fn take_offer_challenge(
-    cx: RequestContext,
-    PathParams(id): PathParams<OfferId>,
-    _: Body<Nothing>,
-) -> Answer<Challenge> {
-    answer::created(
-        claims::challenge(&cx.engine().claims, cx.shopper_here().await?, ClaimableId::Offer(id))
-            .await?,
-    )
-}
-
-/// Take a ticket, which places at most one order
-#[utoipa::path(post, path = "/offers/{id}/tickets", request_body = Option<Solution>, responses((status = 201, body = Ticket)))]
-async fn take_offer_ticket(
-    cx: RequestContext,
-    PathParams(id): PathParams<OfferId>,
-    Body(solution): Body<Solution>,
-) -> Answer<Ticket> {
-    answer::created(Ticket {
-        ticket: claims::ticket(
-            &cx.engine().claims,
-            cx.shopper_here().await?,
-            ClaimableId::Offer(id),
-            &solution,
-        )
-        .await?,
-    })
-}
-
-/// Buy from an offer
-#[utoipa::path(post, path = "/offers/{id}/orders", request_body = Purchase,
-    responses((status = 201, body = Order), (status = 200, description = "The ticket's first order", body = Order)))]
-async fn place_order(
-    cx: RequestContext,
-    PathParams(id): PathParams<OfferId>,
-    Body(sent): Body<Purchase>,
-) -> Answer<Order> {
-    let win = claims::place_order(
-        &cx.engine().claims,
-        cx.shopper_here().await?,
-        id,
-        &sent.ticket,
-        sent.quantity.unwrap_or(1),
-    )
-    .await?;
-    answer::made(!win.is_repeat, shape(&cx, OrderDetails::of(&cx.engine().goods, win.prize).await?))
-}
-
-/// The caller's orders, newest first
-#[utoipa::path(get, path = "/orders", responses((status = 200, body = List<Order>)))]
-async fn list_own_orders(cx: RequestContext, Paging(page): Paging) -> Answer<List<Order>> {
-    answer::list(
-        orders::of_buyer(&cx.engine().goods, cx.shopper_id()?, page)
-            .await?
-            .map(|it| shape(&cx, it)),
-    )
-}
-
-/// One of the caller's orders
-#[utoipa::path(get, path = "/orders/{id}", responses((status = 200, body = Order)))]
-async fn get_own_order(cx: RequestContext, PathParams(id): PathParams<OrderId>) -> Answer<Order> {
-    answer::ok(shape(&cx, orders::own(&cx.engine().goods, cx.shopper_id()?, id).await?))
-}
-
-/// Cancel one of the caller's unpaid orders
-#[utoipa::path(post, path = "/orders/{id}/cancel", responses((status = 200, body = Order)))]
-async fn cancel_own_order(
-    cx: RequestContext,
-    PathParams(id): PathParams<OrderId>,
-    _: Body<Nothing>,
-) -> Answer<Order> {
-    answer::ok(shape(&cx, orders::cancel_own(&cx.engine().goods, cx.shopper_id()?, id).await?))
 }
 
 /// A shop's orders, or the one with a token
