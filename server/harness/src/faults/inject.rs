@@ -1,25 +1,26 @@
 //! Injects the faults. A lasting fault is lifted only once Dibs has shown that it copes, so a pass
 //! on a slow machine proves as much as one on a fast machine.
 
-use std::{fs, time::Duration};
+use std::{fs, rc::Rc, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use rand::{RngExt, rngs::StdRng, seq::IndexedRandom};
 use rustix::process::Signal;
-use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use super::{
     Run, Setup,
     client::Answer,
+    commits::{cut_commits, pause_claim_commit},
+    history::Operation,
     poll::wait_until,
-    proxy::{PausePoint, PausedCommit},
+    proxy::PausePoint,
 };
 
 /// A freeze lasts longer than a sign-out takes to reach every node, and longer than MySQL takes to
 /// disconnect a silent node.
 const FREEZE: Duration = Duration::from_secs(7);
 const OUTAGE: Duration = Duration::from_secs(3);
-const BREAKPOINT_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// `docs/reliability.md` describes each of these faults.
 #[derive(Clone, Copy, PartialEq, strum::Display, strum::EnumIter)]
@@ -131,15 +132,7 @@ impl Fault {
                 wait_for_server("mysql", false).await?;
             }
             Self::FreezeMysql => {
-                let claim = run
-                    .prepare_claim(
-                        &run.current_fixture()?.claimables[1],
-                        &run.take_unused_account()?,
-                        1,
-                        Some(node),
-                        rng,
-                    )
-                    .await?;
+                let claim = prepare_new_claim(run, Some(node), rng).await?;
                 began = Instant::now();
                 cluster.host.signal("mysql", Signal::STOP)?;
                 let answer = run.attempt(&claim, node, rng).await;
@@ -191,81 +184,18 @@ impl Fault {
 
 /// Checks that a new shopper can win from the plentiful drop, which needs that drop's lock.
 async fn expect_win(run: &Run<'_>, node: Option<usize>, rng: &mut StdRng) -> Result<()> {
-    let claim = run
-        .prepare_claim(
-            &run.current_fixture()?.claimables[1],
-            &run.take_unused_account()?,
-            1,
-            node,
-            rng,
-        )
-        .await?;
+    let claim = prepare_new_claim(run, node, rng).await?;
     let answer = run.send_until_known(&claim, node, rng).await?;
     ensure!(answer.body().is_some(), "a claim on a free coupon answered {answer:?}");
     Ok(())
 }
 
-/// Pauses the node's next commit of claims on the plentiful drop.
-async fn pause_claim_commit(
+/// Prepares a new shopper's claim on the plentiful drop.
+async fn prepare_new_claim(
     run: &Run<'_>,
-    node: usize,
-    pause_point: PausePoint,
-) -> Result<PausedCommit> {
-    pause_commit(
-        run,
-        node,
-        pause_point,
-        &["INSERT INTO coupons", &run.current_fixture()?.claimables[1].id],
-    )
-    .await
-}
-
-/// Pauses the node's next commit of a transaction in which one statement contains all of `words`.
-async fn pause_commit(
-    run: &Run<'_>,
-    node: usize,
-    pause_point: PausePoint,
-    words: &[&str],
-) -> Result<PausedCommit> {
-    let paused =
-        timeout(BREAKPOINT_TIMEOUT, run.cluster.proxies[node].pause_commit(pause_point, words))
-            .await;
-    Ok(paused.with_context(|| format!("no transaction had {words:?}"))??)
-}
-
-/// Cuts the connection between a COMMIT and its reply: for a guest's join, then for claims, orders,
-/// redemptions and deductions on each node, and then for a list. Dropping the paused commit makes
-/// the cut.
-async fn cut_commits(run: &Run<'_>, first: usize) -> Result<()> {
-    // The join comes first, since the final pass may have to wait for the job that finishes it.
-    cut_at_either_node(run, "INSERT INTO joined_guests", async { Ok(()) }).await?;
-    for node in [first, 1 - first] {
-        run.next_fixture().await?;
-        pause_claim_commit(run, node, PausePoint::BeforeReply).await?;
-        for table in ["orders", "redemptions", "deductions"] {
-            pause_commit(run, node, PausePoint::BeforeReply, &[&format!("INSERT INTO {table}")])
-                .await?;
-        }
-    }
-    let send_list = async { run.send_list().await.map(drop) };
-    cut_at_either_node(run, "INSERT INTO distribution_failures", send_list).await
-}
-
-/// Cuts the next commit of a transaction that has `statement`, on whichever node makes it. `cause`
-/// runs once the breakpoints are set.
-async fn cut_at_either_node(
-    run: &Run<'_>,
-    statement: &str,
-    cause: impl Future<Output = Result<()>>,
-) -> Result<()> {
-    let proxies = run.cluster.proxies.each_ref();
-    let [first_node, second_node] =
-        proxies.map(|proxy| proxy.pause_commit(PausePoint::BeforeReply, &[statement]));
-    cause.await?;
-    let paused = async {
-        tokio::select! { paused = first_node => paused, paused = second_node => paused }
-    };
-    let paused = timeout(BREAKPOINT_TIMEOUT, paused).await;
-    paused.with_context(|| format!("no transaction had {statement:?}"))??;
-    Ok(())
+    node: Option<usize>,
+    rng: &mut StdRng,
+) -> Result<Rc<Operation>> {
+    let (fixture, cookie) = (run.current_fixture()?, run.take_unused_account()?);
+    run.prepare_claim(&fixture.claimables[1], &cookie, 1, node, rng).await
 }

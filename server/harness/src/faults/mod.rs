@@ -8,6 +8,7 @@
 mod answers;
 mod client;
 mod cluster;
+mod commits;
 mod control;
 mod database;
 mod final_pass;
