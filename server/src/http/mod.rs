@@ -2,11 +2,13 @@
 
 mod admission;
 pub mod assets;
+mod callers;
 mod cookies;
 mod functions;
 mod hang_up;
 mod min_rate_body;
 mod outer_layer;
+mod rate_limits;
 mod roles;
 mod server;
 mod start_throttle;
@@ -25,7 +27,7 @@ use tower_http::csrf::CsrfLayer;
 
 use self::admission::Admission;
 pub use self::{
-    admission::Limits,
+    rate_limits::Limits,
     roles::grab_routes,
     server::{Connections, listen, serve},
 };
