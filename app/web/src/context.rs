@@ -8,7 +8,7 @@ use axum::{
     http::{HeaderMap, HeaderValue, Uri, request::Parts},
 };
 use dibs_domain::{
-    account::{AccountKind, Registration, Shopper},
+    account::{AccountKind, Shopper},
     holder::Actor,
     id::{AccountId, ShopId},
     locale::Locale,
@@ -17,20 +17,15 @@ use dibs_domain::{
 use dibs_engine::{
     Engine, Error, Result,
     identity::{
-        accounts::{self, Account, Grant, PasswordChange},
+        accounts::{self, Account},
         guests,
-        login_codes::CodeAttempt,
         sessions::{GUEST_LIFETIME, SessionId},
     },
-    joining,
     shops::{self, ManagerAuth},
 };
 use tower_sessions::Session;
 
-use crate::{
-    Failure, Language, Problem, RequestId, Site, address,
-    sessions::{self, to_engine_error},
-};
+use crate::{Failure, Language, Problem, RequestId, Site, address, sessions};
 
 tokio::task_local! {
     /// Holds the request's context for server functions, which have no extractors.
@@ -171,62 +166,9 @@ impl RequestContext {
         shops::authorize_manager(&self.engine().shops, self.actor()?, shop).await
     }
 
-    pub async fn register(&self, typed: &Registration) -> Result<Grant> {
-        accounts::register(&self.engine().identity, typed, self.language.0, self.address).await
-    }
-
-    pub async fn sign_in(&self, login: &str, password: &str) -> Result<AccountId> {
-        self.open_session(
-            accounts::sign_in(&self.engine().identity, login, password, self.address).await?,
-        )
-        .await
-    }
-
-    /// Signs in with a code, in place of the present session. Returns the account, and the
-    /// `Set-Cookie` value that the response must carry.
-    pub async fn sign_in_by_code(&self, attempt: &CodeAttempt) -> Result<(AccountId, HeaderValue)> {
-        let present = self.present_session()?;
-        let signed_in = joining::sign_in_by_code(&self.engine().joining, attempt, present).await?;
-        Ok((signed_in.account, sessions::set_cookie(&self.site, signed_in.session)))
-    }
-
-    /// Ends the session that the browser had, if any, and opens one under a new id. A guest joins
-    /// the account first, so that no failure can leave its wins out of reach.
-    pub async fn open_session(&self, grant: Grant) -> Result<AccountId> {
-        let session = self.session()?;
-        if let Some(Shopper { account: guest, kind: AccountKind::Guest }) = self.maybe_shopper()? {
-            joining::join_guest(&self.engine().joining, guest, grant.account).await?;
-        }
-        let opened = async {
-            if session.get_value(sessions::ACCOUNT).await?.is_some() {
-                session.cycle_id().await?;
-            }
-            session.insert(sessions::ACCOUNT, grant.account).await?;
-            session.insert(sessions::GRANT, grant).await?;
-            session.save().await
-        };
-        opened.await.map(|()| grant.account).map_err(to_engine_error)
-    }
-
-    pub async fn sign_out(&self) -> Result<()> {
-        self.session()?.flush().await.map_err(to_engine_error)
-    }
-
-    fn session(&self) -> Result<&Session> {
+    /// Returns the writable session, or an error on a route that has none.
+    pub(crate) fn session(&self) -> Result<&Session> {
         Ok(self.session.as_ref().context("the route cannot change sessions")?)
-    }
-
-    pub async fn change_password(&self, change: &PasswordChange) -> Result<()> {
-        let account = self.account_id()?;
-        let this_session = sessions::bytes(self.session()?.id().ok_or(Code::Unauthenticated)?);
-        accounts::change_password(
-            &self.engine().identity,
-            account,
-            this_session,
-            change,
-            self.address,
-        )
-        .await
     }
 
     pub fn problem(&self, error: &Error) -> Problem {

@@ -26,6 +26,7 @@ pub mod sessions;
 mod shop_pages;
 mod short_links;
 pub mod sign_in_links;
+mod signing_in;
 mod site;
 mod sms;
 mod upload;
