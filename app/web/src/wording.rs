@@ -73,7 +73,7 @@ impl Language {
                 return self.fill("standing-waiting", &[("place", self.count(*place).into())]);
             }
             EntryStatus::Entered => "standing-entered",
-            EntryStatus::Coupon(_) => "grab-won",
+            EntryStatus::Coupon(_) => "standing-won",
             EntryStatus::Order(order) if order.payment.is_some() => "buy-yours",
             EntryStatus::Order(_) => "standing-pay",
             EntryStatus::Lapsed => "standing-lapsed",
@@ -91,6 +91,12 @@ impl Language {
             .find(|(_, size)| seconds.is_multiple_of(*size))
             .unwrap_or(("seconds", 1));
         self.fill(&format!("span-{unit}"), &[("count", (seconds / size).into())])
+    }
+
+    /// Says how many of an offer's units are left. Chinese counts goods and coupons with different words.
+    pub fn units_left(self, stock: Stock) -> String {
+        let (left, total) = (self.count(stock.remaining()), self.count(stock.total));
+        self.fill("units-left", &[("left", left.into()), ("total", total.into())])
     }
 
     /// Says how many of an offer's units are taken.

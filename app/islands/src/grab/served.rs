@@ -33,7 +33,8 @@ impl Live {
             _ if is_draw => language
                 .draw_odds(draws::summary(&cx.engine().draws, claimable).await?.entries, stock),
             (ClaimableId::Offer(_), Phase::Closed) => language.stock_gone(stock),
-            _ => language.stock_left(stock),
+            (ClaimableId::Offer(_), _) => language.units_left(stock),
+            (ClaimableId::Drop(_), _) => language.stock_left(stock),
         };
         let window = match phase {
             Phase::Upcoming => Window::OpensAtMs(opens_at.as_millisecond()),

@@ -169,8 +169,9 @@ fn facts(
         (false, None) => "pay-at-till-within",
     };
     let facts = [
-        draw.is_none()
-            .then(|| language.fill("per-person", &[("count", sale.allowance(offer, 0, 0).into())])),
+        draw.is_none().then(|| {
+            language.fill("units-per-person", &[("count", sale.allowance(offer, 0, 0).into())])
+        }),
         sale.per_person
             .filter(|_| sale.offers.len() > 1)
             .map(|most| language.fill("per-person-in-all", &[("count", most.into())])),

@@ -109,9 +109,9 @@ async fn page(
         };
         let cancel = || {
             view! {
-                <details class="card">
+                <details class="fold">
                     <summary>{language.say("cancel-order")}</summary>
-                    <form method="post"><button class="button danger">{language.say("cancel-order-confirm")}</button></form>
+                    <form class="stack" method="post"><button class="button danger">{language.say("cancel-order-confirm")}</button></form>
                 </details>
             }
         };

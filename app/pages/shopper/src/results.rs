@@ -81,7 +81,7 @@ fn proof(cx: &RequestContext, DrawPanel { summary, .. }: &DrawPanel) -> AnyView 
     view! {
         <dl class="card stack">{hashes.map(hash).collect_view()}</dl>
         {["draw-how", "draw-proves", "draw-cannot", "draw-passing"].map(section).collect_view()}
-        <details class="card">
+        <details class="fold">
             <summary>{language.say("draw-check")}</summary>
             <div class="stack">
                 <p>{language.say("draw-check-text")}</p>

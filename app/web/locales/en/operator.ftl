@@ -1,6 +1,6 @@
 dead-jobs = Dead jobs
 dead-jobs-lead = These failed 16 times. Mend the cause, then retry them. Dropping a sending’s job cancels the rest of it.
-dead-jobs-empty = No job has died.
+dead-jobs-empty = There are no dead jobs.
 column-job = Job
 column-tries = Tries
 column-error = Last error
@@ -115,7 +115,7 @@ ops-last = Latest
 ops-node = Node
 ops-request = Request
 ops-drift = Drift
-ops-drift-lead = Copies that differed from MySQL and were repaired. A restock or a sent list moves a gate too, so some drift is normal.
+ops-drift-lead = Copies that differed from MySQL and were repaired. A restock or a sent list changes a stock estimate too, so some drift is normal.
 ops-drift-empty = Nothing has needed repair.
 ops-drift-gate = Stock estimates
 ops-drift-cache = Cached coupons and sales

@@ -31,7 +31,7 @@ column-cells = 文件内容
 column-understood = 发给
 column-reason = 原因
 column-link = 专属链接
-columns-found = 按以下列识别顾客：{ $columns }。
+columns-found = 用于识别顾客的列：{ $columns }。
 columns-ignored = 以下列不用于识别：{ $columns }。
 hidden-rows-included = { $count ->
    *[other] 此工作表有 { $rows } 行被筛选或手动隐藏，这些行也会发放。

@@ -24,6 +24,7 @@ draw-drawn = 已开奖
 draw-cancelled = 本次抽签已取消，无人中签。
 draw-your-entry = 你的报名号：{ $entry }
 standing-entered = 报名成功，请等待开奖。
+standing-won = 你中签了！优惠券已放入卡包。
 standing-pay = 你中签了！请按时付款。
 standing-waiting = 很遗憾，这次没有中签。你是候补第 { $place } 位，如有名额轮到你，我们会通知你。
 standing-lost = 很遗憾，这次没有中签。

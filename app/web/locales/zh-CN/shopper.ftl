@@ -1,8 +1,8 @@
 drops-running = 抢购中
 drops-upcoming = 即将开抢
 drops-empty = 暂时没有可抢的券。店铺发布后会第一时间出现在这里。
-opens-at = { $time } 开抢
-closes-at = { $time } 截止
+opens-at = { $time }开抢
+closes-at = { $time }截止
 
 grab = 立即抢
 grab-another = 再抢一张

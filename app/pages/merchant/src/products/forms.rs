@@ -49,7 +49,7 @@ pub(super) fn stock(form: Form, product: &Product, posted: &Posted) -> AnyView {
                 {adding.field("quantity", "field-units", &added.quantity).keypad("numeric").input()}
                 {adding.field("note", "field-note", &added.note).input()}
             </div>
-            <div><button class="button primary" name="command" value="restock">{language.say("restock")}</button></div>
+            <div><button class="button primary" name="command" value="restock">{language.say("restock-product")}</button></div>
         </form>
         {removing.fold("offers-write-off", &["quantity", "note"], write_off)}
     }

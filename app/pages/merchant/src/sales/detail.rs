@@ -94,7 +94,7 @@ async fn page(
                 view! { <a href=paths::product(shop.id, offer.product.id)>{offer.product.name.clone()}</a> }.into_any(),
                 goods::prices(language, shop, offer),
                 view! {
-                    {format!("{} / {}", language.count(stock.issued), language.count(stock.total))}
+                    {format!("{}\u{a0}/\u{a0}{}", language.count(stock.issued), language.count(stock.total))}
                     {error.map(|problem| view! { <p class="error">{problem.detail.clone()}</p> })}
                 }
                 .into_any(),
@@ -104,7 +104,7 @@ async fn page(
                 },
             ]
         };
-        let headings = ["column-product", "column-sale-price", "count-sold", if sale.is_draw() && sale.state != State::Draft { "allocation-draw" } else { "field-per_person" }];
+        let headings = ["column-product", "column-sale-price", "count-sold", if sale.is_draw() && sale.state != State::Draft { "allocation-draw" } else { "column-sale-limit" }];
         let facts = [
             ("field-who", Some(who)),
             ("field-allocation", Some(language.say(&format!("allocation-{}", <&str>::from(sale.allocation))))),

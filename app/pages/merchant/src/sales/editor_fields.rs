@@ -15,7 +15,7 @@ use crate::kit::form::Form;
 
 /// The messages that label an offer's fields, in the order of [`COLUMNS`].
 const LABELS: [&str; 4] =
-    ["editor-sale-product", "column-sale-price", "editor-sale-stock", "field-per_person"];
+    ["editor-sale-product", "column-sale-price", "editor-sale-stock", "column-sale-limit"];
 
 /// Renders a group of fields for each offer, and an empty one if there is none or `wants_more`.
 pub fn offers(

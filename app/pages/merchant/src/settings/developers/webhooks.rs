@@ -162,14 +162,14 @@ pub(super) async fn show(
             };
             vec![
                 language.time(it.created_at, auth.shop()).into_any(),
-                format!("{} × {}", it.topic, language.count(it.items)).into_any(),
+                format!("{}\u{a0}×\u{a0}{}", it.topic, language.count(it.items)).into_any(),
                 parts::badge(tone, language.say(&format!("delivery-{}", <&str>::from(it.status)))),
                 it.tries.into_any(),
                 it.outcome.into_any(),
                 parts::command(language, "resend", it.id.0),
             ]
         };
-        let headings = ["column-when", "column-what", "column-status", "column-tries", "column-answer", "column-action"];
+        let headings = ["column-when", "field-events", "column-status", "column-tries", "column-answer", "column-action"];
         let list = format!("{}/webhooks", links::shop(auth.shop().id));
         let removal = parts::confirmed(language, "developers-remove", cx.uri.path().to_owned(), &[("command", "remove"), ("id", id.to_string().as_str())]);
         view! {
