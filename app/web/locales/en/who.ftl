@@ -18,7 +18,7 @@ who-phone-brief = People who confirm a phone number. Each number counts once.
 who-phone-hint = They type a mobile number, then the code that is texted to it. Hard to cheat, since it takes another number each time. Each text may cost money.
 who-members = Members only
 who-members-brief = Only the people on one of your member lists.
-who-members-hint = They confirm an address or a number that is on your list, or come from your own site. Hardest to cheat: nobody else gets in, though a person who is listed twice may count twice.
+who-members-hint = They confirm an address or a number that is on your list, or come from your own site. Hardest to cheat: nobody else gets in, though a member can count once for each address, number or customer ID that you list for them.
 
 who-mail-capacity = This site can send about { $count } codes in { $lifetime }.
 who-also-email = Ask for a confirmed email as well
@@ -26,7 +26,7 @@ who-draw-needs-email = People who confirm an email, since a draw must reach its 
 who-checked-again = In a draw this is checked again for each prize. An entrant who no longer qualifies is passed over.
 who-list-choice = { $name } ({ $count })
 who-list-deleted = A list that was deleted
-who-make-list = To keep it for your members, make a member list first
+who-make-list = For a members-only offer, first make a member list
 who-members-of = Members of “{ $name }”
 who-with-email = { $who }, with a confirmed email
 
@@ -47,6 +47,7 @@ reason-members_only = This is only for the shop’s members. Sign in with the ad
 reason-not_member = This is only for the shop’s members, and you’re not on its list. The shop may have another address or number for you.
 reason-needs_member_list = Choose the list that people must be on.
 reason-only_for_members = A member list goes only with an offer for members.
+reason-guests_have_no_name = People who don’t sign in have no name that the till could check. Ask them to sign in, or turn off “Only for the person who got it”.
 reason-phone_needs_texts = This site can’t send texts, so it can’t confirm phone numbers.
 
 standing-ineligible = Your turn came, but you were passed over: you were no longer on the shop’s member list, or no longer had the verified address or number that this draw asks for.

@@ -18,7 +18,7 @@ who-phone-brief = 验证手机号后参加，一个号码算一人。
 who-phone-hint = 顾客填写手机号，再输入短信验证码。较难被刷，每次都得换一个号码。每条短信都可能产生费用。
 who-members = 仅限会员
 who-members-brief = 仅限会员名单上的顾客。
-who-members-hint = 顾客需验证名单上的邮箱或手机号，或从你自己的网站进入。最难被刷：名单以外的人无法参加，但同一个人在名单上出现两次，可能算作两人。
+who-members-hint = 顾客需验证名单上的邮箱或手机号，或从你自己的网站进入。最难被刷：名单以外的人无法参加，但同一位会员用名单上的邮箱、手机号或会员编号分别登录，会各算一人。
 
 who-mail-capacity = 本站 { $lifetime }内约可发出 { $count } 个验证码。
 who-also-email = 同时要求验证邮箱
@@ -47,6 +47,7 @@ reason-members_only = 本店会员专享。请用你在店铺登记的邮箱或�
 reason-not_member = 本店会员专享，你不在会员名单上。你在店铺登记的可能是另一个邮箱或手机号。
 reason-needs_member_list = 请选择会员名单。
 reason-only_for_members = 只有会员专享的活动才能指定会员名单。
+reason-guests_have_no_name = 不登录就领券的顾客，收银时无法核对是不是本人。请改为需要登录，或取消“仅限领券本人使用”。
 reason-phone_needs_texts = 本站无法发送短信，因此不能验证手机号。
 
 standing-ineligible = 已轮到你，但你已不在会员名单上，或已没有本次抽签要求的已验证邮箱或手机号，名额已顺延。
