@@ -48,6 +48,14 @@ impl Colour {
         }))
     }
 
+    /// Returns this colour with each channel at `percent` of its value, which keeps its hue and
+    /// saturation, or `None` if a channel would overflow.
+    pub(crate) fn brightened(self, percent: u32) -> Option<Self> {
+        let [red, green, blue] =
+            self.0.map(|byte| u8::try_from((u32::from(byte) * percent + 50) / 100).ok());
+        Some(Self([red?, green?, blue?]))
+    }
+
     fn luminance(self) -> f64 {
         let [red, green, blue] = self.0.map(|byte| match f64::from(byte) / 255.0 {
             dark @ ..=0.04045 => dark / 12.92,

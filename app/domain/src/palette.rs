@@ -10,6 +10,8 @@ const DARK_WASH: Colour = Colour::new(0x252930);
 /// `--surface` and `--page` of the dark theme.
 const DARK_SURFACE: Colour = Colour::new(0x1b1e23);
 const DARK_PAGE: Colour = Colour::new(0x111316);
+/// How far a colour is brightened, in percent. More would turn the tint of a near black into a hue.
+const MAX_BRIGHTNESS: u32 = 300;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Palette {
@@ -30,15 +32,29 @@ impl Palette {
 
     pub fn dark(brand: Colour) -> Self {
         let soft = DARK_SURFACE.mixed(brand, 14);
-        let accent = readable(brand, Colour::WHITE, [soft, DARK_WASH]);
+        let backgrounds = [soft, DARK_WASH];
+        // White greys a colour, so it is mixed in only where brightening is not enough.
+        let shades = (100..=MAX_BRIGHTNESS).map_while(|percent| brand.brightened(percent));
+        let mut bright = brand;
+        for shade in shades {
+            bright = shade;
+            if reads_on(shade, backgrounds) {
+                break;
+            }
+        }
+        let accent = readable(bright, Colour::WHITE, backgrounds);
         Self { accent, soft, on_accent: DARK_PAGE }
     }
 }
 
 /// Mixes as little of `toward` into the brand's colour as makes it readable on the backgrounds.
 fn readable(brand: Colour, toward: Colour, backgrounds: [Colour; 2]) -> Colour {
-    let reads = |shade: &Colour| backgrounds.iter().all(|it| shade.contrast(*it) >= MIN_CONTRAST);
-    (0..100).map(|percent| brand.mixed(toward, percent)).find(reads).unwrap_or(toward)
+    let mut shades = (0..100).map(|percent| brand.mixed(toward, percent));
+    shades.find(|shade| reads_on(*shade, backgrounds)).unwrap_or(toward)
+}
+
+fn reads_on(shade: Colour, backgrounds: [Colour; 2]) -> bool {
+    backgrounds.iter().all(|it| shade.contrast(*it) >= MIN_CONTRAST)
 }
 
 /// Writes the style sheet that gives a page this colour in both themes.

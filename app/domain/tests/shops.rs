@@ -37,6 +37,7 @@ fn any_colour_keeps_its_contrast_in_both_themes() {
     }
     let green = Colour::new(0x14634a);
     assert_eq!(Palette::light(green).accent, green);
+    assert_eq!(Palette::dark(green).accent, Colour::new(0x21a47b), "it stays green");
 }
 
 #[test]
