@@ -15,13 +15,14 @@ pub struct Counts {
 impl Counts {
     pub fn of(language: dibs_web::Language, live: dibs_engine::reports::dashboard::Live) -> Self {
         let figures = [
-            ("count-issued", live.stock.issued.into()),
-            ("count-remaining", live.stock.remaining().into()),
-            ("count-stock", live.stock.total.into()),
+            ("count-issued", Some(live.stock.issued.into())),
+            ("count-remaining", Some(live.stock.remaining().into())),
+            ("count-stock", Some(live.stock.total.into())),
             ("count-pace", live.last_minute),
-            ("count-redeemed", live.redeemed),
+            ("count-redeemed", Some(live.redeemed)),
         ];
-        Self { figures: figures.map(|(key, n)| (language.say(key), language.count(n))).into() }
+        let worded = |(key, n): (&str, Option<u64>)| Some((language.say(key), language.count(n?)));
+        Self { figures: figures.into_iter().filter_map(worded).collect() }
     }
 }
 

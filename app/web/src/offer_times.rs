@@ -6,8 +6,8 @@ use jiff::Timestamp;
 use crate::Language;
 
 impl Language {
-    pub fn opens(self, time: Timestamp, shop: &Shop) -> String {
-        self.zoned("opens-at", self.time(time, shop), shop)
+    pub fn opens(self, time: Timestamp, shop: &Shop, is_draw: bool) -> String {
+        self.zoned(if is_draw { "draw-opens-at" } else { "opens-at" }, self.time(time, shop), shop)
     }
 
     pub fn closes(self, time: Timestamp, shop: &Shop) -> String {

@@ -66,13 +66,13 @@ async fn poster(cx: &RequestContext, auth: &ManagerAuth, subject: Subject) -> Re
         emblem: Face::emblem(shop),
         ..Face::default()
     };
-    let opens = |time| (time > engine.now()).then(|| language.opens(time, shop));
+    let opens = |time, is_draw| (time > engine.now()).then(|| language.opens(time, shop, is_draw));
     Ok(match subject {
         Subject { template: Some(id), .. } => {
             let (template, target) = (template_of(id).await?, LinkTarget::Drop(id));
             let (spec, is_draw) = (&template.spec, template.spec.is_draw());
             let mut face = Face::bare(language, spec, shop).with_photo(&template);
-            face.lines.extend(spec.opens_at.and_then(opens));
+            face.lines.extend(spec.opens_at.and_then(|time| opens(time, is_draw)));
             face.lines.extend(
                 spec.closes_at.filter(|_| is_draw).map(|end| language.draw_closes(end, shop)),
             );
@@ -100,7 +100,7 @@ async fn poster(cx: &RequestContext, auth: &ManagerAuth, subject: Subject) -> Re
                 State::Draft => url(long_path(target)),
                 _ => links::public(cx, shop, target, &sale.name).await,
             };
-            let lines = opens(sale.opens_at).into_iter().chain([closes]).collect();
+            let lines = opens(sale.opens_at, is_draw).into_iter().chain([closes]).collect();
             Poster { face: plain(sale.name, shop.name.clone(), lines), link, is_draw }
         }
         _ => Poster {

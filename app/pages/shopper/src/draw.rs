@@ -155,6 +155,8 @@ fn words(language: Language) -> Words {
         working: language.say("draw-entering"),
         won: language.say("standing-entered"),
         show: language.say("draw-see"),
+        opens_in: language.say("draw-opens-in"),
+        upcoming: language.say("draw-upcoming"),
         open: language.say("draw-open"),
         closed: language.say("draw-closed"),
         next_step: language.say("draw-one-each"),

@@ -146,7 +146,7 @@ fn facts(
         || spec.value.rules.typed_hours().is_some();
     let facts = [
         draw.is_none().then(|| language.fill("per-person", &[("count", spec.per_person.into())])),
-        spec.opens_at.map(|time| language.opens(time, shop)),
+        spec.opens_at.map(|time| language.opens(time, shop, spec.is_draw())),
         spec.closes_at.map(|time| language.closes(time, shop)),
         has_times_on_face.then(|| language.all_times_in(shop)),
     ];

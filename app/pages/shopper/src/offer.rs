@@ -122,7 +122,7 @@ async fn page(cx: &RequestContext, id: OfferId, visit: &Visit) -> PageResult {
         sale.name.clone(),
         match &draw {
             Some(draw) => draw.closing(language),
-            None => language.opens(sale.opens_at, &view.shop),
+            None => language.opens(sale.opens_at, &view.shop, false),
         },
     ];
     let picture = picture_path(&offer.product).or_else(|| logo_path(&view.shop));
@@ -176,7 +176,7 @@ fn facts(
             .filter(|_| sale.offers.len() > 1)
             .map(|most| language.fill("per-person-in-all", &[("count", most.into())])),
         Some(language.fill(place, &[("span", language.span(sale.pay_within_seconds).into())])),
-        Some(language.opens(sale.opens_at, shop)),
+        Some(language.opens(sale.opens_at, shop, sale.is_draw())),
         Some(language.closes(sale.closes_at, shop)),
     ];
     let facts = facts.into_iter().flatten().chain(claim_form::guard_facts(language, sale.guards));

@@ -38,8 +38,8 @@ pub(super) fn stops(cx: &RequestContext, sales: &[Arc<SaleView>]) -> AnyView {
         let SaleView { sale, shop, .. } = &**view;
         let (path, more) =
             (format!("/flash-sales/{}", sale.id), sale.offers.len().saturating_sub(OFFERS_SHOWN));
-        let opens =
-            (sale.opens_at > cx.engine().now()).then(|| language.opens(sale.opens_at, shop));
+        let opens = (sale.opens_at > cx.engine().now())
+            .then(|| language.opens(sale.opens_at, shop, sale.is_draw()));
         let closes = match sale.is_draw() {
             true => language.draw_closes(sale.closes_at, shop),
             false => language.closes(sale.closes_at, shop),

@@ -1,5 +1,5 @@
 drops-running = 抢购中
-drops-upcoming = 即将开抢
+drops-upcoming = 即将开始
 drops-empty = 暂时没有可抢的券。店铺发布后会第一时间出现在这里。
 opens-at = { $time }开抢
 closes-at = { $time }截止

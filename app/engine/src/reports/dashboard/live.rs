@@ -11,18 +11,21 @@ const MINUTE_MS: i64 = 60_000;
 pub struct Live {
     pub stock: Stock,
     pub redeemed: u64,
-    /// The coupons issued in the last minute.
-    pub last_minute: u64,
+    /// The coupons issued in the last minute. A draw issues all at once, so it has no such figure.
+    pub last_minute: Option<u64>,
 }
 
 #[boxed]
 pub async fn live(cx: &ReportsContext, auth: &ManagerAuth, id: TemplateId) -> Result<Live> {
-    let (stock, mut conn) =
-        (templates::get(&cx.coupons, auth, id).await?.stock, cx.infra.db.stoppable_conn().await?);
+    let stored = templates::get(&cx.coupons, auth, id).await?;
+    let (stock, mut conn) = (stored.stock, cx.infra.db.stoppable_conn().await?);
     let redeemed = sqlx::query_scalar(
         "SELECT CAST(COALESCE(SUM(redeemed), 0) AS UNSIGNED) FROM use_totals WHERE template_id = ?",
     );
     let redeemed = redeemed.bind(id.0).fetch_one(&mut *conn).await?;
+    if stored.template.spec.is_draw() {
+        return Ok(Live { stock, redeemed, last_minute: None });
+    }
     let recent = sqlx::query_scalar(
         "SELECT CAST(COUNT(*) AS UNSIGNED) FROM coupons FORCE INDEX (by_template) WHERE template_id = ? AND id >= ?",
     );
@@ -30,5 +33,5 @@ pub async fn live(cx: &ReportsContext, auth: &ManagerAuth, id: TemplateId) -> Re
     let recent: u64 = recent.bind(id.0).bind(since).fetch_one(&mut *conn).await?;
     // The count reads only the index, so it includes coupons that were revoked, or issued since the
     // stock was read. It must still not exceed the total that is shown beside it.
-    Ok(Live { stock, redeemed, last_minute: recent.min(stock.issued.into()) })
+    Ok(Live { stock, redeemed, last_minute: Some(recent.min(stock.issued.into())) })
 }

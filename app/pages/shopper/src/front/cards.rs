@@ -11,7 +11,10 @@ use crate::kit::parts;
 pub(super) fn drop(cx: &RequestContext, drop: &DropView, path: String) -> AnyView {
     let DropView { template, stock, shop } = drop;
     let (language, spec, now) = (cx.language, &template.spec, cx.engine().now());
-    let opens = spec.opens_at.filter(|time| *time > now).map(|time| language.opens(time, shop));
+    let opens = spec
+        .opens_at
+        .filter(|time| *time > now)
+        .map(|time| language.opens(time, shop, spec.is_draw()));
     let (badge, notes) = match (spec.is_draw(), template.phase(now)) {
         (true, Phase::Open | Phase::Upcoming) => {
             let prizes =
