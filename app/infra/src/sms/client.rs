@@ -96,6 +96,11 @@ impl SmsClient {
         }
     }
 
+    /// True if the provider withholds sign-in codes too from a number that has replied STOP.
+    pub fn stop_blocks_codes(&self) -> bool {
+        matches!(&self.route, Route::Provider(provider) if provider.stop_blocks_codes())
+    }
+
     pub fn offers(&self, kind: TextKind) -> bool {
         match &self.route {
             Route::Off => false,

@@ -42,6 +42,10 @@ impl Provider {
         }
     }
 
+    pub fn stop_blocks_codes(&self) -> bool {
+        matches!(self, Self::Twilio(twilio) if twilio.has_one_sender())
+    }
+
     pub fn offers(&self, kind: TextKind) -> bool {
         if let Self::Aliyun(aliyun) = self { aliyun.template(kind).is_some() } else { true }
     }

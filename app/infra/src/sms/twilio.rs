@@ -52,6 +52,10 @@ impl Twilio {
         })
     }
 
+    pub fn has_one_sender(&self) -> bool {
+        self.code_from.as_ref().is_none_or(|sender| *sender == self.from)
+    }
+
     pub fn request(&self, http: &Client, sms: &Sms) -> RequestBuilder {
         let own_sender = self.code_from.as_ref().filter(|_| sms.kind == TextKind::Code);
         let from = own_sender.unwrap_or(&self.from);

@@ -113,12 +113,15 @@ async fn page(
 }
 
 fn code_section(cx: &RequestContext, code: &CodeForm) -> AnyView {
-    let hint = (!code.is_under_way()).then(|| cx.language.say("sign-in-by-code-hint"));
+    let hint = |key: &str| {
+        (!code.is_under_way()).then(|| view! { <p class="hint">{cx.language.say(key)}</p> })
+    };
     view! {
         <section class="card stack">
             <h2>{cx.language.say("sign-in-by-code")}</h2>
             {code.view(cx, Placement::default())}
-            {hint.map(|hint| view! { <p class="hint">{hint}</p> })}
+            {hint("sign-in-by-code-hint")}
+            {hint("code-form-seen-by-shops")}
         </section>
     }
     .into_any()

@@ -17,6 +17,7 @@ prove-add = Add it to my account instead
 prove-add-phone = Add a phone number to take part
 prove-reminder = Where should we remind you? We’ll send a code there first, to check that it’s you.
 prove-not-now = Not now
+prove-no-updates = Without JavaScript, this page won’t change when it opens.
 remind-set-text = We’ll text you shortly before it opens.
 
 keep = Keep it safe

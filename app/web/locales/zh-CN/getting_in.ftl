@@ -17,6 +17,7 @@ prove-add = 绑定到当前账号
 prove-add-phone = 绑定手机号后参加
 prove-reminder = 填写接收提醒的联系方式，输入验证码后即设置成功。
 prove-not-now = 暂不设置
+prove-no-updates = 未开启 JavaScript，到点后本页不会自动更新。
 remind-set-text = 开始前我们会发短信提醒你。
 
 keep = 保存到账号，以防丢失

@@ -19,7 +19,7 @@ pub use dibs_infra::sms::{CALLBACK_PATH, Callback};
 pub(super) use self::sending::{Delivery, send};
 pub use self::{
     limits::coupons_a_day,
-    numbers::{check_number, countries, is_set_up, offers, time_to_send},
+    numbers::{check_number, countries, is_set_up, offers, stop_blocks_codes, time_to_send},
     replies::receive,
     status::TextStatus,
     text::Wording,

@@ -18,6 +18,11 @@ pub fn offers(cx: &NotifyContext, kind: TextKind) -> bool {
     cx.sms.offers(kind)
 }
 
+/// True if the provider withholds sign-in codes too from a number that has replied STOP.
+pub fn stop_blocks_codes(cx: &NotifyContext) -> bool {
+    cx.sms.stop_blocks_codes()
+}
+
 /// Returns how long one node takes to send this many texts.
 pub fn time_to_send(cx: &NotifyContext, texts: u32) -> Duration {
     cx.sms.time_for(texts)

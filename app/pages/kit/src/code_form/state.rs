@@ -70,6 +70,8 @@ pub struct CodeForm {
     pub(super) to: String,
     pub(super) step: Step,
     pub(super) problem: Option<Problem>,
+    /// True if the code was just asked for again.
+    pub(super) is_resent: bool,
 }
 
 #[derive(Clone)]
@@ -83,7 +85,7 @@ pub(super) enum Step {
 impl CodeForm {
     /// Starts at the address. It holds nothing of the visitor's, so its page may be cached.
     pub fn new(accepts: Accepts) -> Self {
-        Self { accepts, to: String::new(), step: Step::Address, problem: None }
+        Self { accepts, to: String::new(), step: Step::Address, problem: None, is_resent: false }
     }
 
     /// Fills in the address.
@@ -94,7 +96,13 @@ impl CodeForm {
     /// Returns the form to show when the digits that were posted have been refused.
     pub fn refused(cx: &RequestContext, accepts: Accepts, posted: &Posted, error: &Error) -> Self {
         let step = posted.code_id.parse().map_or(Step::Address, Step::Code);
-        Self { accepts, to: posted.to.clone(), step, problem: Some(cx.problem(error)) }
+        Self {
+            accepts,
+            to: posted.to.clone(),
+            step,
+            problem: Some(cx.problem(error)),
+            is_resent: false,
+        }
     }
 
     /// Returns the refusal that it shows, for `Frame::refused`.

@@ -60,7 +60,8 @@ async fn send(
         }
         Err(error) => return CodeForm::refused(cx, accepts, posted, &error),
     };
-    CodeForm { accepts, to: to.as_str().to_owned(), step, problem: None }
+    let is_resent = !posted.code_id.is_empty();
+    CodeForm { accepts, to: to.as_str().to_owned(), step, problem: None, is_resent }
 }
 
 fn asks_for_bot_check(error: &Error) -> bool {

@@ -1,6 +1,9 @@
 //! Renders each step of the form.
 
-use dibs_engine::{notify::mail, puzzle::Challenge};
+use dibs_engine::{
+    notify::{mail, texts},
+    puzzle::Challenge,
+};
 use dibs_islands::BotCheck;
 use dibs_web::RequestContext;
 use leptos::prelude::*;
@@ -89,12 +92,18 @@ impl CodeForm {
         };
         let news = form.language.fill(news, &[("to", self.to.clone().into())]);
         let code = form.field("code", "code-form-code", "").keypad("numeric");
+        let resent = self.is_resent.then(|| form.language.say("code-form-resent"));
+        // Everyone gets this hint, so that it tells nothing about the number.
+        let may_be_stopped = !self.is_by_mail() && texts::stop_blocks_codes(&cx.engine().notify);
+        let stop_hint = may_be_stopped.then(|| form.language.say("code-form-stopped"));
         view! {
             {alert(form, "code")}
+            {resent.map(|text| view! { <p class="notice small good" role="status">{text}</p> })}
             <p role="status">{news}</p>
             {hidden(&[("step", CHECK), ("to", self.to.as_str()), ("code_id", id)])}
             {code.autocomplete("one-time-code").focused().input()}
             {form.submit(submit)}
+            {stop_hint.map(|text| view! { <p class="hint">{text}</p> })}
         }
         .into_any()
     }

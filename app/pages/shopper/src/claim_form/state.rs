@@ -4,6 +4,7 @@ use dibs_domain::{id::AccountId, refusal::Code};
 use dibs_engine::{Error, Result};
 use dibs_islands::grab::{COOKIES_REFUSED, Grab, Live, Start, Window, Words};
 use dibs_web::RequestContext;
+use jiff::Timestamp;
 use leptos::prelude::*;
 
 use super::{failed::FailedClaim, reloading::reload_seconds};
@@ -166,7 +167,23 @@ impl<'a> ClaimForm<'a> {
             }
             _ => None,
         };
-        view! { <Grab start words />{requirement} }.into_any()
+        view! { {self.opening_time()}<Grab start words />{requirement} }.into_any()
+    }
+
+    /// Renders the opening time for a browser without JavaScript, where a page with a field never
+    /// reloads. The style sheet shows it in place of the status and the countdown, which go stale.
+    fn opening_time(&self) -> Option<AnyView> {
+        let Window::OpensAtMs(opening_ms) = self.start.live.window else { return None };
+        let time = Timestamp::from_millisecond(opening_ms).ok().filter(|_| self.has_field())?;
+        let (language, claimable) = (self.cx.language, &self.claimable);
+        let opens = language.opens(time, &claimable.shop, claimable.is_draw);
+        let note = view! {
+            <noscript class="opening-time">
+                <p class="grab-status">{opens}</p>
+                <p class="hint">{language.say("prove-no-updates")}</p>
+            </noscript>
+        };
+        Some(note.into_any())
     }
 
     /// Renders what goes under the coupon: "Remind me", and a guest's offer to keep their win.

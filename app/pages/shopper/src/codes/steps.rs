@@ -29,6 +29,7 @@ use crate::{
 const CODE_COOKIE: PageCookie = PageCookie { name: "dibs_code", seconds: 60 * 60 };
 const AT_CODE: &str = "step=code";
 const AT_ADDRESS: &str = "step=address";
+const RESENT: &str = "sent=again";
 
 /// How far a visitor has come with a page's code form.
 #[derive(Default)]
@@ -81,7 +82,9 @@ impl Step {
         let form = match self {
             Self::Start | Self::Lost => CodeForm::new(accepts),
             Self::Address(to) => CodeForm::new(accepts).with_address(to),
-            Self::Code(id, to) => CodeForm::awaiting(accepts, id.clone(), to),
+            Self::Code(id, to) => {
+                CodeForm::awaiting(accepts, id.clone(), to, has_flag(&cx.uri, RESENT))
+            }
             Self::Posted(form) => CodeForm::clone(form),
         };
         // The language switch returns to where a refused form was posted, so that names the step.
@@ -90,8 +93,11 @@ impl Step {
         let notice = is_lost.then(|| {
             view! { <p class="notice small warning" role="alert">{cx.language.say("prove-lost")}</p> }
         });
+        let privacy = (!form.is_under_way()).then(|| {
+            view! { <p class="hint">{cx.language.say("code-form-seen-by-shops")}</p> }
+        });
         let form = form.view(cx, Placement { action: Some(&action), ..Placement::default() });
-        view! { {notice}{form} }.into_any()
+        view! { {notice}{form}{privacy} }.into_any()
     }
 }
 
@@ -135,8 +141,9 @@ pub async fn take(
     let is_accepted = form.problem().is_none();
     if let Some((id, to)) = form.awaited().filter(|_| is_accepted) {
         let path = address.split('?').next().unwrap_or_default();
-        let (saved, next) =
-            (format!("{id}.{}", hex::encode(to)), links::go(&with_flag(address, AT_CODE)));
+        let at_code = with_flag(address, AT_CODE);
+        let next = if form.is_resent() { with_flag(&at_code, RESENT) } else { at_code };
+        let (saved, next) = (format!("{id}.{}", hex::encode(to)), links::go(&next));
         return CODE_COOKIE.set(cx, path, &saved, next).map(Progress::Redirect);
     }
     match is_accepted && !form.is_under_way() {

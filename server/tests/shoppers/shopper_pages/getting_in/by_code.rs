@@ -16,6 +16,7 @@ async fn a_code_is_taken_in_the_countdown_and_its_step_survives_every_detour() {
     let (path, mut ana) = (format!("/drops/{}", drop.id), Browser::of(app.visitor()));
     assert!(ana.open(&path).await.header("cache-control").starts_with("public"));
     assert!(!reloads(&ana.page), "a reload would wipe the field");
+    assert!(ana.page.contains("opening-time") && ana.page.contains("will see this address"));
     ana.step("send", ("to", "+1 202 555 0143")).await.expect(422);
     assert_eq!(ana.value("to").unwrap(), "+1 202 555 0143");
 
@@ -28,6 +29,7 @@ async fn a_code_is_taken_in_the_countdown_and_its_step_survives_every_detour() {
     let wrong = if code == "000000" { "000001" } else { "000000" };
     ana.step("check", ("code", wrong)).await.expect(401);
     ana.step("send", ("code", "")).await.expect(200);
+    ana.assert_says("Code requested again.");
     assert_eq!(ana.open(&at_code).await.header("cache-control"), "private, no-store");
     assert!(ana.page.contains("one-time-code") && !reloads(&ana.page));
     let elsewhere = app.visitor().page(&at_code).await.text;
