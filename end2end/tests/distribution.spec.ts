@@ -115,7 +115,7 @@ test("a preview shows hidden rows, refusals of marketing and a problem far down 
   await expect(figures).toHaveText(["13", "12", "1"]);
   await expect(merchant.getByRole("row", { name: "last@example" })).toContainText("Not a valid email address.");
   await expect(merchant.getByRole("row", { name: "g1@example.com" })).toContainText("No message");
-  for (const text of ["1 row is hidden", "1 person refused marketing", "Not used for that: D Sales Rep Email."]) {
+  for (const text of ["1 row is hidden", "1 person refused marketing", "Not used for that: D (Sales Rep Email)."]) {
     await expect(merchant.getByText(text)).toBeVisible();
   }
   if (process.env.SHOTS) await merchant.screenshot({ path: join(process.env.SHOTS, "list-preview.png"), fullPage: true });

@@ -9,7 +9,7 @@ use dibs_domain::{
     locale::Locale,
     refusal::{Code, Reason},
 };
-use dibs_engine::shops::activity::Event;
+use dibs_engine::shops::{activity::Event, webhooks};
 use dibs_lists::{Fault, Unreadable};
 use dibs_web::Language;
 use strum::IntoEnumIterator;
@@ -44,6 +44,11 @@ fn every_refusal_status_and_event_has_words() {
         .chain(Status::iter().map(|status| format!("status-{}", <&str>::from(status))))
         .chain(Fault::iter().map(|fault| format!("fault-{}", <&str>::from(fault))))
         .chain(Unreadable::iter().map(|why| format!("unreadable-{}", <&str>::from(why))))
+        .chain(
+            webhooks::topics()
+                .into_iter()
+                .map(|topic| format!("topic-{}", <&str>::from(topic).replace('.', "-"))),
+        )
         .chain(Event::iter().map(|event| format!("event-{}", <&str>::from(event))));
     assert_eq!(keys.filter(|key| !known.contains_key(key)).collect::<Vec<_>>(), [""; 0]);
     for reason in Reason::iter() {

@@ -1,5 +1,6 @@
 //! A list of things that each open a page of their own. Unlike a table, it is the same on a phone.
 
+use dibs_web::Language;
 use leptos::prelude::*;
 
 use crate::icons::Icon;
@@ -24,10 +25,32 @@ pub fn rows(label: String, rows: Vec<Row>) -> AnyView {
     view! { <ul class="rows" aria-label=label>{items}</ul> }.into_any()
 }
 
-/// Renders rows that all have the same details, which a wide screen sets in columns.
-pub fn columns(label: String, rows: Vec<Row>) -> AnyView {
+/// Renders rows that all have the same details, which a wide screen sets in columns. `headings` are
+/// the messages that name the title, each detail, and then the badge and the figure if rows have them.
+pub fn columns(language: Language, label: String, headings: &[&str], rows: Vec<Row>) -> AnyView {
+    let headings = rows.first().map(|first| heading_row(language, headings, first));
     let items = rows.into_iter().map(|it| row(it, in_cells)).collect_view();
-    view! { <ul class="rows columns" aria-label=label>{items}</ul> }.into_any()
+    view! { <div>{headings}<ul class="rows columns" aria-label=label>{items}</ul></div> }.into_any()
+}
+
+/// Lays the headings out as `first` is. They are for the eye alone: a row is read out as one link.
+fn heading_row(language: Language, headings: &[&str], first: &Row) -> AnyView {
+    let mut cells = headings.iter().map(|key| {
+        let text = language.say(key);
+        view! { <span data-label=text></span> }.into_any()
+    });
+    let title = cells.next();
+    let details: Vec<AnyView> = cells.by_ref().take(first.details.len()).collect();
+    let end: Vec<AnyView> = cells.collect();
+    let icon = first.icon.is_some().then(|| view! { <span class="row-icon"></span> });
+    view! {
+        <div class="columns column-headings" aria-hidden="true">
+            {icon}
+            <span class="row-text">{title}<span>{details}</span></span>
+            <span class="row-end">{end}</span>
+        </div>
+    }
+    .into_any()
 }
 
 fn in_a_line(mut details: Vec<String>) -> AnyView {

@@ -4,6 +4,10 @@ customers-first-offer = Make an offer
 customers-none-here = There are no more customers on this page.
 customers-no-match = No customer’s email, phone number, username or ID starts with that.
 customers-cut = These are the first { $count } matches. Type more to find the others.
+customers-column-name = Customer
+customers-column-coupons = Coupons
+customers-column-uses = Used
+customers-column-seen = Last seen
 customers-coupon-count = { $count ->
         [one] 1 coupon
        *[other] { $count } coupons

@@ -2,7 +2,7 @@ new-distribution = Send to a list
 nothing-to-send = There is no coupon to send yet.
 nothing-to-send-named = No coupon that can be sent has that in its name.
 newest-to-send = Only the newest { $count } coupons are listed. Search to find an older one.
-distribution-draft = Not sent
+distribution-draft = Draft
 distribution-scheduled = Scheduled
 distribution-running = Sending
 distribution-done = Done
@@ -33,6 +33,7 @@ column-reason = Reason
 column-link = Private link
 columns-found = People are identified by column { $columns }.
 columns-ignored = Not used for that: { $columns }.
+columns-named = { $letter } ({ $heading })
 hidden-rows-included = { $count ->
     [one] 1 row is hidden in this sheet, by a filter or by hand. It will be sent too.
    *[other] { $rows } rows are hidden in this sheet, by a filter or by hand. They will be sent too.

@@ -16,6 +16,7 @@ orders-clear = Clear filters
 orders-no-match = Nothing matches. Part of a number or a code needs at least three characters.
 orders-look-further = Nothing matches so far. The next page looks further back.
 orders-saved = { $amount } off
+orders-column-collection = Collection
 orders-part-refunded = Part refunded
 orders-title = Order { $number }
 orders-to-till = Open at the till

@@ -2,7 +2,7 @@ new-distribution = 定向发放
 nothing-to-send = 还没有可发放的券。
 nothing-to-send-named = 没有名称匹配且可以发放的券。
 newest-to-send = 这里只列出最新的 { $count } 种券，更早的请搜索。
-distribution-draft = 未发放
+distribution-draft = 草稿
 distribution-scheduled = 待发放
 distribution-running = 发放中
 distribution-done = 已完成
@@ -33,6 +33,7 @@ column-reason = 原因
 column-link = 专属链接
 columns-found = 用于识别顾客的列：{ $columns }。
 columns-ignored = 以下列不用于识别：{ $columns }。
+columns-named = { $letter }（{ $heading }）
 hidden-rows-included = { $count ->
    *[other] 此工作表有 { $rows } 行被筛选或手动隐藏，这些行也会发放。
 }

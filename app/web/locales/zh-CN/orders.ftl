@@ -16,6 +16,7 @@ orders-clear = 清除筛选
 orders-no-match = 没有符合条件的记录。按部分号码查找时，请至少输入三位。
 orders-look-further = 暂未找到符合条件的记录，下一页会继续查找更早的记录。
 orders-saved = 优惠 { $amount }
+orders-column-collection = 取货
 orders-part-refunded = 部分退款
 orders-title = 订单 { $number }
 orders-to-till = 在收银台处理

@@ -23,6 +23,13 @@ use crate::{
 };
 
 const PAGE_LENGTH: u32 = 50;
+const HEADINGS: [&str; 5] = [
+    "customers-column-name",
+    "customers-column-coupons",
+    "customers-column-uses",
+    "orders",
+    "customers-column-seen",
+];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -53,9 +60,12 @@ pub(super) async fn show(
             .main_action(paths::give(shop.id), Icon::Gift, language.say("give"));
         let is_cut = typed.is_some() && listed.items.len() >= PAGE_LENGTH as usize;
         let body = match (listed.items.is_empty(), typed) {
-            (false, _) => {
-                columns(title, listed.items.iter().map(|it| row(&cx, shop, it)).collect())
-            }
+            (false, _) => columns(
+                language,
+                title,
+                &HEADINGS,
+                listed.items.iter().map(|it| row(&cx, shop, it)).collect(),
+            ),
             (true, Some(_)) => parts::empty(language, "customers-no-match", None),
             (true, None) if page.after.or(listed.next).is_some() => {
                 parts::empty(language, "customers-none-here", None)

@@ -48,7 +48,16 @@ impl Reading<'_> {
     pub fn chooser(self, form: Form) -> AnyView {
         let language = form.language;
         let DetectedLayout { sheets, sheet, headings, columns, ignored_columns, .. } = self.survey;
-        let column = |at: usize| format!("{} {}", column_name(at), headings[at]).trim().to_owned();
+        let column = |at: usize| {
+            let letter = column_name(at);
+            match text::filled(&headings[at]) {
+                Some(heading) => language.fill(
+                    "columns-named",
+                    &[("letter", letter.into()), ("heading", heading.into())],
+                ),
+                None => letter,
+            }
+        };
         let numbered = |(at, text): (usize, String)| ((at + 1).to_string(), text);
         let naming = |key: &str, columns: &[usize]| {
             let names: Vec<String> = columns.iter().copied().map(column).collect();

@@ -29,6 +29,8 @@ pub fn path(shop: &Shop, name: &str) -> String {
 pub struct ListPage<'a> {
     /// The list's path under the shop, and the key of its title.
     pub name: &'static str,
+    /// The messages that name its columns.
+    pub headings: [&'static str; 7],
     pub filter: &'a FilterInput,
     /// Each status with its label.
     pub statuses: Vec<(String, String)>,
@@ -76,7 +78,7 @@ impl ListPage<'_> {
             let list = |Paged { items, next }: Paged<Row>| {
                 let clear = Some((path(shop, self.name), "orders-clear"));
                 let body = match (items.is_empty(), next) {
-                    (false, _) => columns(language.say(self.name), items),
+                    (false, _) => columns(language, language.say(self.name), &self.headings, items),
                     (true, Some(_)) => parts::empty(language, "orders-look-further", None),
                     (true, None) if is_filtered => parts::empty(language, "orders-no-match", clear),
                     (true, None) => parts::empty(language, &format!("{}-empty", self.name), None),

@@ -31,6 +31,15 @@ pub(super) async fn show(
     let status = |name: &str| (name.to_owned(), cx.language.say(&format!("order-{name}")));
     let page = ListPage {
         name: "orders",
+        headings: [
+            "column-product",
+            "column-order",
+            "column-buyer",
+            "column-ordered",
+            "orders-column-collection",
+            "column-status",
+            "column-total",
+        ],
         filter: &filter,
         statuses: Status::iter().map(|it| status(<&str>::from(it))).collect(),
         offer: ("sale", sale),

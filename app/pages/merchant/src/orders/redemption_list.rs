@@ -32,6 +32,15 @@ pub(super) async fn show(
     let status = |name: &str| (name.to_owned(), cx.language.say(&format!("redemption-{name}")));
     let page = ListPage {
         name: "redemptions",
+        headings: [
+            "column-orders-coupon",
+            "column-code",
+            "column-when",
+            "column-where",
+            "column-discount",
+            "column-status",
+            "column-total",
+        ],
         filter: &filter,
         statuses: Status::iter().map(|it| status(<&str>::from(it))).collect(),
         offer: ("template", template),

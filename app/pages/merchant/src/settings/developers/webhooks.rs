@@ -96,7 +96,7 @@ async fn list_page(
             vec![view! { <a href=href>{it.url.clone()}</a> }.into_any(), events(language, &it).into_any()]
         };
         let topics = webhooks::topics().into_iter().map(<&str>::from);
-        let boxes = topics.map(|name| form::checkbox(name, name.to_owned(), typed.ticked.contains_key(name), false));
+        let boxes = topics.map(|name| form::checkbox(name, event(language, name), typed.ticked.contains_key(name), false));
         view! {
             {header(language, auth, "webhooks")}
             <div class="split">
@@ -115,9 +115,14 @@ async fn list_page(
     }))
 }
 
+/// Says what a type of event is, beside the name that its messages carry.
+fn event(language: Language, name: &str) -> String {
+    language.fill(&format!("topic-{}", name.replace('.', "-")), &[("name", name.into())])
+}
+
 fn events(language: Language, webhook: &Webhook) -> String {
     let names: Vec<String> =
-        webhook.events.iter().map(|topic| <&str>::from(topic).to_owned()).collect();
+        webhook.events.iter().map(|topic| event(language, <&str>::from(topic))).collect();
     if names.is_empty() { language.say("all-events") } else { language.list(&names) }
 }
 
@@ -162,7 +167,7 @@ pub(super) async fn show(
             };
             vec![
                 language.time(it.created_at, auth.shop()).into_any(),
-                format!("{}\u{a0}×\u{a0}{}", it.topic, language.count(it.items)).into_any(),
+                format!("{}\u{a0}×\u{a0}{}", event(language, &it.topic), language.count(it.items)).into_any(),
                 parts::badge(tone, language.say(&format!("delivery-{}", <&str>::from(it.status)))),
                 it.tries.into_any(),
                 it.outcome.into_any(),

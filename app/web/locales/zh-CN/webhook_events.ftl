@@ -1,0 +1,11 @@
+topic-coupon-issued = 优惠券已发放（{ $name }）
+topic-coupon-expired = 优惠券已过期（{ $name }）
+topic-coupon-revoked = 优惠券已作废（{ $name }）
+topic-redemption-confirmed = 优惠券已核销（{ $name }）
+topic-redemption-refunded = 核销已退款（{ $name }）
+topic-distribution-finished = 定向发放已结束（{ $name }）
+topic-order-created = 顾客已下单（{ $name }）
+topic-order-paid = 订单已付款（{ $name }）
+topic-order-cancelled = 订单已取消（{ $name }）
+topic-order-expired = 订单超时未付款（{ $name }）
+topic-order-refunded = 订单已退款（{ $name }）
