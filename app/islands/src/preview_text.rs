@@ -3,6 +3,7 @@
 
 use dibs_domain::{
     crowd::Crowd,
+    id::TemplateId,
     refusal::{Code, Reason},
     sale_form::SaleForm,
     template_form::TemplateForm,
@@ -21,6 +22,8 @@ impl Preview {
     pub const SALE_FIELD: (&'static str, &'static str) = ("previews", "sale");
     /// The hidden field in which a coupon's form holds the path of its saved photo.
     pub const PHOTO_FIELD: &'static str = "saved_photo";
+    /// The hidden field in which the form of a saved coupon holds that coupon's id.
+    pub const TEMPLATE_FIELD: &'static str = "saved_template";
 
     pub(crate) async fn of_posted(
         cx: &RequestContext,
@@ -34,14 +37,23 @@ impl Preview {
         let form: TemplateForm = serde_urlencoded::from_str(form).map_err(|_| Code::Invalid)?;
         let is_removed = form.ticked.contains_key("remove_photo");
         let photo = form.ticked.get(Self::PHOTO_FIELD).filter(|_| !is_removed).cloned();
-        Ok(Self::of_coupon(cx, auth, &form, photo).await)
+        let id = form.ticked.get(Self::TEMPLATE_FIELD).and_then(|id| id.parse::<TemplateId>().ok());
+        let stored_skus = match id.filter(|_| !form.skus.is_empty()) {
+            Some(id) => {
+                templates::get(&cx.engine().coupons, auth, id).await?.template.spec.value.skus
+            }
+            None => Vec::new(),
+        };
+        Ok(Self::of_coupon(cx, auth, &form, photo, &stored_skus).await)
     }
 
+    /// Shows a coupon as saving would leave it, so its `stored_skus` keep their spelling.
     pub async fn of_coupon(
         cx: &RequestContext,
         auth: &ManagerAuth,
         form: &TemplateForm,
         photo: Option<String>,
+        stored_skus: &[String],
     ) -> Self {
         let (language, shop) = (cx.language, auth.shop());
         let name =
@@ -56,7 +68,8 @@ impl Preview {
         };
         let coupons = &cx.engine().coupons;
         let spellings = templates::sku_spellings(coupons, auth, form).await.unwrap_or_default();
-        let checked = shown.input(shop).and_then(|input| spellings.apply(input, &[]).check(shop));
+        let checked =
+            shown.input(shop).and_then(|input| spellings.apply(input, stored_skus).check(shop));
         let face = match checked {
             Ok((mut spec, _)) => {
                 if !spec.value.skus.is_empty() {

@@ -42,7 +42,8 @@ pub async fn show(
     let saved_photo = existing.and_then(|stored| dibs_web::photo_path(&stored.template));
     let saved_photo = saved_photo.filter(|_| posted.new_photo.is_none());
     let shown_photo = saved_photo.clone().filter(|_| posted.remove_photo.is_none());
-    let preview = Preview::of_coupon(cx, auth, &posted.typed, shown_photo).await;
+    let stored_skus = existing.map(|it| it.template.spec.value.skus.as_slice()).unwrap_or_default();
+    let preview = Preview::of_coupon(cx, auth, &posted.typed, shown_photo, stored_skus).await;
     let who = WhoChoices::load(cx, auth).await?;
 
     let (typed, goal) = (&posted.typed, goals::goal_of(&posted.typed));
@@ -72,6 +73,7 @@ pub async fn show(
                 {existing.map(|it| form.version(posted.version.as_deref(), &it.version()))}
                 {(!fixed.stock).then(|| hidden(&[("as_draft", "yes")]))}
                 {saved_photo.as_deref().map(|path| hidden(&[(Preview::PHOTO_FIELD, path)]))}
+                {existing.map(|it| hidden(&[(Preview::TEMPLATE_FIELD, it.template.id.to_string().as_str())]))}
                 {posted.new_photo.as_deref().map(new_photo)}
                 {editor.essentials()}
                 {times.map(|times| view! { <div class="for-weekly">{plan::next_times(language, shop, times)}</div> })}
