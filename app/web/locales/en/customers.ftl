@@ -4,6 +4,10 @@ customers-first-offer = Make an offer
 customers-none-here = There are no more customers on this page.
 customers-no-match = No customer’s email, phone number, username or ID starts with that.
 customers-cut = These are the first { $count } matches. Type more to find the others.
+customers-column-name = Customer
+customers-column-coupons = Coupons
+customers-column-uses = Used
+customers-column-seen = Last seen
 customers-coupon-count = { $count ->
         [one] 1 coupon
        *[other] { $count } coupons
@@ -43,7 +47,7 @@ give = Give a coupon
 give-lead = To say thank you, or sorry. You get a link and a QR code to pass on.
 give-to = Who is it for?
 give-to-hint = An email, a phone number or a username. For your own customer ID, choose that below.
-give-kind = That is their
+give-kind = Identified by
 give-kind-guess = Email, phone or username
 give-kind-email = Email
 give-kind-phone = Phone number
