@@ -30,6 +30,8 @@ async fn a_code_is_taken_in_the_countdown_and_its_step_survives_every_detour() {
     ana.step("check", ("code", wrong)).await.expect(401);
     ana.step("send", ("code", "")).await.expect(200);
     ana.assert_says("Code requested again.");
+    // After a wrong try, the next message has new digits.
+    let code = digits(&inbox.take("ana@x.example").await.subject);
     assert_eq!(ana.open(&at_code).await.header("cache-control"), "private, no-store");
     assert!(ana.page.contains("one-time-code") && !reloads(&ana.page));
     let elsewhere = app.visitor().page(&at_code).await.text;
