@@ -1,23 +1,20 @@
 //! What this feature's functions are given: connections, other features, and its own state.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use dibs_domain::{
     coupon::Coupon,
     id::{AccountId, MemberListId, ShopId, StockId, TemplateId},
     order::Order,
 };
-use dibs_infra::{Infra, batcher::Batcher, cache::LocalCache, seal::Seal};
+use dibs_infra::{Infra, batcher::Batcher, seal::Seal};
 
 use super::{
     claim::{Claim, SharedOutcome, ShopClaim, Win},
     qualifications::Qualifications,
 };
 use crate::{
-    coupons::CouponsContext,
-    goods::GoodsContext,
-    identity::{IdentityContext, accounts::AccountKey},
-    shops::{MembersKey, ShopsContext},
+    coupons::CouponsContext, goods::GoodsContext, identity::IdentityContext, shops::ShopsContext,
     stock::StockContext,
 };
 
@@ -79,11 +76,7 @@ impl ClaimsContext {
     }
 }
 
-/// Bounds how long this node can miss that another has taken a member off a list.
-const MEMBER_LIFETIME: Duration = Duration::from_secs(1);
-
-/// This node's queues of claims, its cache of members, and the keys that seal tickets and
-/// challenges.
+/// This node's queues of claims, and the keys that seal tickets and challenges.
 pub struct ClaimState {
     pub(super) tickets: Seal,
     pub(super) challenges: Seal,
@@ -97,18 +90,12 @@ pub struct ClaimState {
     pub(super) group_commit: Batcher<(), (TemplateId, Vec<Claim>), SharedOutcome>,
     /// A queue for each member list, of the accounts that are asking for a ticket.
     pub(super) member_look_ups: Batcher<MemberListId, AccountId, Qualifications>,
-    /// The accounts that were just found on a list, each with that list.
-    pub(super) members: LocalCache<AccountId, (MemberListId, Qualifications)>,
 }
 
 impl ClaimState {
     /// Makes the keys and the empty queues. `batches` has the thread that the batches run on.
     pub(crate) fn new(batches: &Infra) -> Self {
         let Infra { secret, background, bulk_throttle, .. } = batches;
-        let members = LocalCache::<AccountId, _>::new(MEMBER_LIFETIME);
-        let (by_account, by_list) = (members.clone(), members.clone());
-        batches.cache.on_invalidate(move |AccountKey(id)| by_account.invalidate(id));
-        batches.cache.on_invalidate(move |_: &MembersKey| by_list.invalidate_all());
         Self {
             tickets: Seal::new(secret, "tickets"),
             challenges: Seal::new(secret, "challenges"),
@@ -118,7 +105,6 @@ impl ClaimState {
             offers: Batcher::new("orders", background).with_priority_over(bulk_throttle),
             group_commit: Batcher::new("shared_claims", background),
             member_look_ups: Batcher::new("member_tickets", background),
-            members,
         }
     }
 }

@@ -74,14 +74,7 @@ async fn for_list(
     list: MemberListId,
     account: AccountId,
 ) -> Result<Qualifications> {
-    let look_up = || cx.state.member_look_ups.submit(cx.for_batches(), list, account, read_batch);
-    let load = async { look_up().await.map(|proved| (list, proved)) };
-    let (cached_list, proved) = cx.state.members.get(account, load).await?;
-    if cached_list != list || !proved.is_member {
-        // Only a member stays cached, so someone who has just been added gets in at once.
-        cx.state.members.invalidate(&account);
-    }
-    if cached_list == list { Ok(proved) } else { look_up().await }
+    cx.state.member_look_ups.submit(cx.for_batches(), list, account, read_batch).await
 }
 
 async fn read_batch(

@@ -1,20 +1,15 @@
 //! Reads what shoppers have proved about themselves, for many accounts at once.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use dibs_domain::{
     account::AccountKind,
-    holder::Holder,
     id::{AccountId, MemberListId},
 };
-use dibs_infra::{
-    Result,
-    db::{Columns, Conn},
-    sql::Sql,
-};
+use dibs_infra::{Result, db::Conn, sql::Sql};
 use sqlx::{Row, mysql::MySqlRow};
 
-use crate::{columns::DomainColumns, shops::members};
+use crate::columns::DomainColumns;
 
 /// Holds what a drop's or a sale's guards can ask about an account.
 #[derive(Clone, Copy)]
@@ -34,48 +29,52 @@ impl Qualifications {
     }
 }
 
-/// Reads the accounts' qualifications in one query, and their membership of `list` in a second.
-/// They come in the order of `accounts`. An account that is gone has those of a guest.
+/// The tables in which a member can be found, each with its column of holders.
+const PLACES: [(&str, &str); 2] = [("members", "holder"), ("member_aliases", "alias")];
+/// The holders by which an account can be a member. One that it lacks is NULL, and costs no look-up.
+const HOLDERS: [&str; 3] =
+    ["CONCAT('email:', v.email)", "CONCAT('phone:', a.phone)", "CONCAT('customer:', a.customer)"];
+
+/// Reads the accounts' qualifications, in the order of `accounts`. An account that is gone has those
+/// of a guest. It is one statement, so an upload that replaces the list is seen whole or not at all.
 pub async fn read(
     conn: &mut Conn,
     list: Option<MemberListId>,
     accounts: &[AccountId],
 ) -> Result<Vec<Qualifications>> {
-    let select = Sql::new(
-        "SELECT a.id, a.kind, a.shop_id, a.customer, a.phone, v.email FROM accounts a FORCE INDEX (PRIMARY) \
-         LEFT JOIN verified_emails v ON v.account_id = a.id AND v.email = a.email WHERE a.id",
+    let mut select = Sql::new(
+        "SELECT a.id, a.kind, a.shop_id, v.email IS NOT NULL AS has_email, a.phone IS NOT NULL AS has_phone, FALSE",
     );
-    let rows = select.among(accounts.iter().map(|id| id.0)).fetch(conn).await?;
-    let people = rows.iter().map(from_row).collect::<Result<HashMap<AccountId, Person>>>()?;
-    let holders: Vec<&Holder> = people.values().flat_map(|person| &person.holders).collect();
-    let listed = match list {
-        Some(list) if !holders.is_empty() => members::among(conn, list, &holders).await?,
-        _ => HashSet::new(),
-    };
-    let qualifications = |id: &AccountId| match people.get(id) {
-        Some(Person { kind, holders }) => Qualifications {
-            kind: *kind,
-            has_email: holders.iter().any(|holder| matches!(holder, Holder::Email(_))),
-            has_phone: holders.iter().any(|holder| matches!(holder, Holder::Phone(_))),
-            is_member: holders.iter().any(|holder| listed.contains(holder)),
-        },
-        None => Qualifications::none(AccountKind::Guest),
-    };
-    Ok(accounts.iter().map(qualifications).collect())
+    // MySQL stops at the first look-up that finds the member.
+    for (table, column) in PLACES {
+        for holder in HOLDERS {
+            select = select.then(" OR EXISTS (SELECT 1 FROM ").then(table);
+            select =
+                select.then(" m FORCE INDEX (PRIMARY) WHERE m.generation = l.generation AND m.");
+            select = select.then(column).then(" = CAST(").then(holder).then(" AS BINARY))");
+        }
+    }
+    let select = select
+        .then(
+            " AS is_member FROM accounts a FORCE INDEX (PRIMARY) \
+             LEFT JOIN verified_emails v FORCE INDEX (by_account) ON v.account_id = a.id AND v.email = a.email \
+             LEFT JOIN member_lists l ON l.id = ",
+        )
+        .value(list.map(|list| list.0))
+        .then(" WHERE a.id")
+        .among(accounts.iter().map(|id| id.0));
+    let rows = select.fetch(conn).await?;
+    let found = rows.iter().map(from_row).collect::<Result<HashMap<_, _>>>()?;
+    let gone = Qualifications::none(AccountKind::Guest);
+    Ok(accounts.iter().map(|id| found.get(id).copied().unwrap_or(gone)).collect())
 }
 
-struct Person {
-    kind: AccountKind,
-    /// The account's current verified address, its number and its customer id, if it has them.
-    holders: Vec<Holder>,
-}
-
-fn from_row(row: &MySqlRow) -> Result<(AccountId, Person)> {
-    let holders = [
-        row.maybe_text("email")?.map(|address| Holder::Email(address.to_owned())),
-        row.maybe_text("phone")?.map(|number| Holder::Phone(number.to_owned())),
-        row.maybe_text("customer")?.map(|id| Holder::Customer(id.to_owned())),
-    ];
-    let holders = holders.into_iter().flatten().collect();
-    Ok((AccountId(row.try_get("id")?), Person { kind: row.account_kind()?, holders }))
+fn from_row(row: &MySqlRow) -> Result<(AccountId, Qualifications)> {
+    let proved = Qualifications {
+        kind: row.account_kind()?,
+        has_email: row.try_get("has_email")?,
+        has_phone: row.try_get("has_phone")?,
+        is_member: row.try_get("is_member")?,
+    };
+    Ok((AccountId(row.try_get("id")?), proved))
 }

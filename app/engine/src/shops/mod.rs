@@ -19,7 +19,6 @@ pub(crate) mod guards;
 mod jobs;
 pub mod look;
 pub mod members;
-mod members_key;
 mod opening;
 mod slugs;
 pub mod staff;
@@ -39,7 +38,6 @@ pub(crate) use self::{
     cache::{active, for_display, get},
     context::{ShopCaches, ShopsContext},
     jobs::FollowZone,
-    members_key::MembersKey,
     slugs::give_missing as give_missing_slugs,
     store::fresh,
     suspension::wait_if_suspended,

@@ -12,8 +12,6 @@ use dibs_infra::{
 use jiff::Timestamp;
 use sqlx::{Row, mysql::MySqlRow};
 
-use crate::shops::MembersKey;
-
 #[derive(Clone, Debug)]
 pub struct MemberList {
     pub id: MemberListId,
@@ -81,7 +79,6 @@ pub async fn hold(conn: &mut Conn, shop: ShopId, id: MemberListId) -> Result<boo
 
 /// Saves a list. Whatever changes its members ends with this, which invalidates what is cached of them.
 pub fn save(tx: &mut Tx, list: &LockedList) {
-    tx.invalidate(MembersKey);
     let list = list.held_by(tx);
     let update = Sql::new("UPDATE member_lists SET name = ").value(&list.name);
     let update = update.then(", generation = ").value(list.generation);
@@ -95,7 +92,6 @@ pub fn save(tx: &mut Tx, list: &LockedList) {
 }
 
 pub fn delete(tx: &mut Tx, list: &LockedList) {
-    tx.invalidate(MembersKey);
     Sql::new("DELETE FROM member_lists WHERE id = ").value(list.held_by(tx).id.0).defer(tx);
 }
 
