@@ -60,7 +60,7 @@ reason-last_way_in = This number is your only way to sign in. Verify an email ad
 password-none = You sign in with a code, so you don’t need a password. You can set one if you like.
 password-forgotten = Forgotten it? Set one with a code
 set-password = Set a password
-set-password-lead = You’ll be able to sign in as { $name } with this password, as well as with a code.
+set-password-lead = Once you set one, you can sign in as { $name } with your password. Codes will still work.
 set-password-submit = Save password
 done-password-set = Password saved. Your other devices are signed out.
 

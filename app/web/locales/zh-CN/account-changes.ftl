@@ -1,5 +1,5 @@
 sign-in-by-code = 验证码登录
-sign-in-by-code-hint = 未注册或未验证过的，验证后将自动创建新账号。
+sign-in-by-code-hint = 首次使用或尚未验证过的邮箱、手机号，验证后将自动创建新账号。
 sign-in-by-password = 密码登录
 sign-in-keeps-wins = 你在此浏览器中的券和订单，登录后会一并转入你的账号。
 sign-in-to-verify = 请先按原来的方式登录邮件中提到的账号，再验证邮箱。如果用待验证的邮箱收验证码登录，会另建一个新账号。
