@@ -19,6 +19,8 @@ use crate::{
 
 const MEMBERS: usize = 2_000_000;
 const SHOPPERS: usize = 50_000;
+const MAX_LOADING_RATIO: f64 = 2.0;
+const MIN_TICKET_RATIO: f64 = 0.5;
 
 pub async fn run(node: &Node) -> Result<()> {
     println!("\nMembers on {}: {MEMBERS} a list, {SHOPPERS} shoppers", node.flavour()?);
@@ -46,8 +48,11 @@ pub async fn run(node: &Node) -> Result<()> {
     };
     // This warms the session cache, as opening the page would.
     tickets(1).await?;
-    Measurement::compare([("members only", "tickets"), ("ordinary", "tickets")], tickets).await?;
+    let [members_only, ordinary] =
+        Measurement::compare([("members only", "tickets"), ("ordinary", "tickets")], tickets)
+            .await?;
     print!("  {}", node.run(&["audit"]).await?);
+    ensure!(members_only / ordinary >= MIN_TICKET_RATIO, "members' tickets are too slow");
     Ok(())
 }
 
@@ -86,6 +91,8 @@ async fn compare_loading(
     println!("  by {kind}  {seconds:.1} s, peak {peak_mb} MB with the reader");
     println!("  plain inserts  {insert_seconds:.1} s");
     println!("  the list took {:.2} times the plain inserts", seconds / insert_seconds);
+    ensure!(seconds / insert_seconds <= MAX_LOADING_RATIO, "the list loaded too slowly");
+    ensure!(peak_mb < 300, "the list took 300 MB or more");
     Ok(id)
 }
 
