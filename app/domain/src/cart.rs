@@ -7,12 +7,12 @@ use utoipa::ToSchema;
 
 use crate::{
     code::CouponCode,
+    conditions::{self, MAX_SKU_CHARS},
     holder::Holder,
-    id::BranchId,
+    id::{BranchId, TemplateId},
     money::MAX_AMOUNT,
     reference::Reference,
     refusal::{At, Reason, Refusal},
-    spec::MAX_SKU_CHARS,
     text,
 };
 
@@ -36,6 +36,8 @@ pub struct LineInput {
     /// The caller's own, and different for each line.
     pub id: String,
     pub sku: Option<String>,
+    /// Such as its collections. Case does not count.
+    pub tags: Option<Vec<String>>,
     pub quantity: i64,
     pub unit_price: i64,
     pub kind: Option<LineKind>,
@@ -45,6 +47,8 @@ pub struct LineInput {
 pub struct Line {
     pub id: Reference,
     pub sku: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
     pub quantity: u32,
     pub unit_price: i64,
     pub kind: LineKind,
@@ -57,6 +61,10 @@ pub struct Cart {
     pub holder: Option<Holder>,
     pub branch: Option<BranchId>,
     pub lines: Vec<Line>,
+    /// True if the shop says that this is the customer's first order.
+    pub first_order: bool,
+    /// The one automatic offer that a cashier picked. A till's cart gets no others.
+    pub automatic: Option<TemplateId>,
     /// True at a till, where the cashier hands a free item over, so nothing comes off the bill for
     /// it. Its value, if it has one, is a line beside the bill.
     pub is_at_till: bool,
@@ -95,7 +103,8 @@ pub fn lines(sent: &[LineInput]) -> Result<Vec<Line>, Refusal> {
         }
         let sku = text::paragraphs(sent.sku.as_deref().unwrap_or_default(), MAX_SKU_CHARS);
         let (sku, kind) = (sku.at(&field("sku"))?, sent.kind.unwrap_or_default());
-        let line = Line { id, sku, quantity, unit_price: sent.unit_price, kind };
+        let tags = conditions::tags(sent.tags.as_deref()).at(&field("tags"))?;
+        let line = Line { id, sku, tags, quantity, unit_price: sent.unit_price, kind };
         room -= line.amount();
         if room < 0 { Err(Reason::AmountOutOfRange.at("lines")) } else { Ok(line) }
     };

@@ -6,6 +6,7 @@ pub mod cart;
 pub mod claim;
 pub mod code;
 pub mod colour;
+pub mod conditions;
 pub mod contact;
 pub mod copy_name;
 pub mod coupon;

@@ -116,7 +116,9 @@ impl Template {
     pub fn may_be_given(&self) -> bool {
         match (self.state, self.spec.audience) {
             _ if self.spec.is_draw() => false,
-            (State::Ended, _) | (_, Audience::Code) | (State::Draft, Audience::Drop) => false,
+            (State::Ended, _)
+            | (_, Audience::Code | Audience::Automatic)
+            | (State::Draft, Audience::Drop) => false,
             (State::Published | State::Paused | State::Draft, _) => true,
         }
     }
@@ -212,6 +214,18 @@ impl Template {
             (was.discount != now.discount, "discount"),
             (was.min_spend != now.min_spend, "min_spend"),
             (was.skus != now.skus, "skus"),
+            (was.conditions.tags != now.conditions.tags, "tags"),
+            (was.conditions.except_skus != now.conditions.except_skus, "except_skus"),
+            (was.conditions.except_tags != now.conditions.except_tags, "except_tags"),
+            (was.conditions.min_quantity != now.conditions.min_quantity, "min_quantity"),
+            (
+                was.conditions.first_order_only != now.conditions.first_order_only,
+                "first_order_only",
+            ),
+            (
+                was.conditions.min_spend_counts != now.conditions.min_spend_counts,
+                "min_spend_counts",
+            ),
             (was.terms != now.terms, "terms"),
             (was.rules.applies_to != now.rules.applies_to, "applies_to"),
             (was.rules.stackable != now.rules.stackable, "stackable"),

@@ -162,6 +162,18 @@ pub enum Reason {
     SpendMore {
         amount: String,
     },
+    BuyMore {
+        count: i64,
+    },
+    FirstOrderOnly,
+    BudgetUsedUp,
+    AmountOrPercent,
+    TiersCountUndiscounted,
+    NotForShipping,
+    BudgetNeedsOpenOffer,
+    OwnCodesNeedCoupons,
+    LinkNeedsCode,
+    LinkNeedsOwnCodes,
     NotYetValid {
         time: String,
     },

@@ -1,26 +1,17 @@
-//! A template as the JSON API takes it, and its validation.
+//! A template as the JSON API takes it.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{
-    Audience, MAX_HEADLINE_CHARS, MAX_NAME_CHARS, MAX_NOTICE_DAYS, MAX_PER_PERSON, MAX_SKU_CHARS,
-    MAX_SKUS, MAX_STOCK, MAX_TERMS_CHARS, MAX_VALID_DAYS, MAX_VALID_HOURS, Spec, Validity, Value,
-    in_order,
-};
+use super::{Audience, Spec};
 use crate::{
-    code::CouponCode,
-    discount::{Discount, DiscountInput},
+    conditions::MinSpendCounts,
+    discount::DiscountInput,
     draw::Allocation,
     guards::Guards,
     id::{BranchId, MemberListId},
-    local_time::{self, DayBoundary},
-    money, name,
-    refusal::{At, Reason, Refusal},
-    rules::{AppliesTo, Hours, Rules, Weekday},
-    shop::{MAX_BRANCHES, Shop},
-    text,
+    rules::{AppliesTo, Hours, Weekday},
     who::Who,
 };
 
@@ -39,7 +30,8 @@ pub struct TemplateInput {
     pub skus: Option<Vec<String>>,
     pub terms: Option<String>,
     pub stock: i64,
-    pub per_person: i64,
+    /// Null, for no limit, only on a public code or an automatic offer.
+    pub per_person: Option<i64>,
     pub audience: Option<Audience>,
     pub opens_at: Option<String>,
     pub closes_at: Option<String>,
@@ -71,6 +63,32 @@ pub struct TemplateInput {
     pub allocation: Option<Allocation>,
     /// Holders get an email this many days before a coupon expires unused.
     pub expiry_notice_days: Option<i64>,
+    /// A line is in scope if its SKU or any of its tags is named. Case does not count in a tag.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tags: Option<Vec<String>>,
+    /// Lines with these SKUs are never in scope.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub except_skus: Option<Vec<String>>,
+    /// Lines with any of these tags are never in scope.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub except_tags: Option<Vec<String>>,
+    /// The fewest units in scope.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_quantity: Option<i64>,
+    /// It fits only a cart with `first_order: true`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_order_only: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_spend_counts: Option<MinSpendCounts>,
+    /// The most that a public code's or an automatic offer's discounts may add up to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub budget: Option<i64>,
+    /// Its coupons carry codes that the shop uploads, and are spent in the shop's own store.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub own_codes: Option<bool>,
+    /// An address that applies an own code in that store, with `{code}` in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub own_code_link: Option<String>,
 }
 
 impl TemplateInput {
@@ -80,7 +98,7 @@ impl TemplateInput {
             name: name.to_owned(),
             discount,
             stock,
-            per_person: 1,
+            per_person: Some(1),
             headline: None,
             item_value: None,
             min_spend: None,
@@ -107,6 +125,15 @@ impl TemplateInput {
             proof_of_work: None,
             allocation: None,
             expiry_notice_days: None,
+            tags: None,
+            except_skus: None,
+            except_tags: None,
+            min_quantity: None,
+            first_order_only: None,
+            min_spend_counts: None,
+            budget: None,
+            own_codes: None,
+            own_code_link: None,
         }
     }
 
@@ -124,137 +151,24 @@ impl TemplateInput {
             ..self
         }
     }
-
-    /// Checks each field and how they fit together. Returns the spec and the stock.
-    pub fn check(&self, shop: &Shop) -> Result<(Spec, u32), Refusal> {
-        let zone = &shop.time_zone;
-        let time = |typed: &Option<String>, edge, field| {
-            typed.as_deref().map(|typed| local_time::read(typed, zone, edge)).transpose().at(field)
-        };
-        let name = name::parse(&self.name, MAX_NAME_CHARS).at("name")?;
-        let min_spend = self.min_spend.filter(|amount| *amount != 0);
-        let terms = self.terms.as_deref().unwrap_or_default();
-        let value = Value {
-            discount: self.discount.check()?,
-            min_spend: min_spend.map(money::amount).transpose().at("min_spend")?,
-            skus: skus(self.skus.as_deref().unwrap_or_default()).at("skus")?,
-            product_names: [].into(),
-            terms: text::paragraphs(terms, MAX_TERMS_CHARS).at("terms")?,
-            rules: Rules::check(self, shop)?,
-        };
-        let (audience, public_code) = match (self.audience, self.public_code.as_deref()) {
-            (None, Some(code)) | (Some(Audience::Code), Some(code)) => {
-                (Audience::Code, Some(CouponCode::public(code).at("public_code")?))
-            }
-            (Some(Audience::Code), None) => return Err(Reason::Required.at("public_code")),
-            (_, Some(_)) => return Err(Reason::OnlyForPublicCode.at("public_code")),
-            (audience, None) => (audience.unwrap_or_default(), None),
-        };
-        let stock = text::within(self.stock, 0..=MAX_STOCK).at("stock")?;
-        let hours = self.valid_hours.map(|hours| text::within(hours, 1..=MAX_VALID_HOURS));
-        let days = self.valid_days.map(|days| text::within(days, 1..=MAX_VALID_DAYS));
-        if hours.is_some() && days.is_some() {
-            return Err(Reason::DaysOrHours.at("valid_days"));
-        }
-        let notice = self.expiry_notice_days.map(|days| text::within(days, 1..=MAX_NOTICE_DAYS));
-        let allocation = self.allocation.unwrap_or_default();
-        let headline = self.headline.as_deref().and_then(text::filled);
-        let headline = headline.map(|typed| name::parse(typed, MAX_HEADLINE_CHARS));
-        let item_value = self.item_value.filter(|_| value.discount == Discount::FreeItem);
-        let spec = Spec {
-            name,
-            headline: headline.transpose().at("headline")?,
-            item_value: item_value.map(money::price).transpose().at("item_value")?,
-            value,
-            per_person: text::within(self.per_person, 1..=MAX_PER_PERSON).at("per_person")?,
-            audience,
-            allocation,
-            guards: self.guards().check(allocation)?,
-            expiry_notice_days: notice.transpose().at("expiry_notice_days")?,
-            public_code,
-            opens_at: time(&self.opens_at, DayBoundary::Start, "opens_at")?,
-            closes_at: time(&self.closes_at, DayBoundary::End, "closes_at")?,
-            validity: Validity {
-                from: time(&self.valid_from, DayBoundary::Start, "valid_from")?,
-                hours: hours.transpose().at("valid_hours")?,
-                days: days.transpose().at("valid_days")?,
-                until: time(&self.valid_until, DayBoundary::End, "valid_until")?,
-            },
-        };
-        in_order(spec.opens_at, spec.closes_at, Reason::BeforeOpening).at("closes_at")?;
-        in_order(spec.opens_at, spec.validity.until, Reason::BeforeOpening).at("valid_until")?;
-        in_order(spec.validity.from, spec.validity.until, Reason::BeforeValidity)
-            .at("valid_until")?;
-        let admits_guests =
-            audience == Audience::Drop && spec.guards.simplified().who == Who::Anyone;
-        if admits_guests && spec.value.rules.holder_only {
-            return Err(Reason::GuestsHaveNoName.at("who"));
-        }
-        if spec.is_draw() {
-            if audience != Audience::Drop {
-                return Err(Reason::OnlyForDrops.at("allocation"));
-            }
-            spec.closes_at.ok_or(Reason::DrawNeedsClosing).at("closes_at")?;
-            in_order(spec.closes_at, spec.validity.until, Reason::ExpiresBeforeDraw)
-                .at("valid_until")?;
-        }
-        Ok((spec, stock))
-    }
-}
-
-impl Rules {
-    fn check(input: &TemplateInput, shop: &Shop) -> Result<Self, Refusal> {
-        let hours = |hours: &Hours| {
-            let from = local_time::time_of_day(&hours.from).at("hours.from")?;
-            let until = local_time::time_of_day(&hours.until).at("hours.until")?;
-            if from == until { Err(Reason::NoHours.at("hours.until")) } else { Ok((from, until)) }
-        };
-        let branches = input.branches.as_deref().unwrap_or_default();
-        if text::at_most(branches, MAX_BRANCHES)
-            .at("branches")?
-            .iter()
-            .any(|id| shop.branch(*id).is_none())
-        {
-            return Err(Reason::UnknownBranch.at("branches"));
-        }
-        Ok(Self {
-            applies_to: input.applies_to.unwrap_or_default(),
-            stackable: input.stackable.unwrap_or(false),
-            holder_only: input.holder_only.unwrap_or(false),
-            restore_on_refund: input.restore_on_refund.unwrap_or(true),
-            weekdays: distinct(input.weekdays.as_deref().unwrap_or_default()),
-            hours: input.hours.as_ref().map(hours).transpose()?,
-            branches: distinct(branches),
-        })
-    }
-}
-
-fn distinct<T: Copy + Ord>(items: &[T]) -> Vec<T> {
-    items.iter().copied().collect::<std::collections::BTreeSet<T>>().into_iter().collect()
-}
-
-fn skus(typed: &[String]) -> Result<Vec<String>, Reason> {
-    text::at_most(typed, MAX_SKUS)?;
-    let mut seen = std::collections::HashSet::new();
-    let distinct = typed.iter().filter(|sku| seen.insert(sku.trim()));
-    distinct.map(|sku| text::line(sku, MAX_SKU_CHARS)).collect()
 }
 
 impl Spec {
     /// Returns the input that [`TemplateInput::check`] turns back into this spec.
     pub fn input(&self, stock: u32) -> TemplateInput {
         let time = |time: Option<Timestamp>| time.map(|time| time.to_string());
-        let rules = &self.value.rules;
+        let (rules, conditions) = (&self.value.rules, &self.value.conditions);
+        let listed = |names: &[String]| (!names.is_empty()).then(|| names.to_vec());
         TemplateInput {
             name: self.name.clone(),
             headline: self.headline.clone(),
-            discount: self.value.discount.into(),
+            discount: (&self.value.discount).into(),
             item_value: self.item_value,
             min_spend: self.value.min_spend,
             skus: Some(self.value.skus.clone()),
             terms: Some(self.value.terms.clone()),
             stock: stock.into(),
-            per_person: self.per_person.into(),
+            per_person: self.limit().map(i64::from),
             audience: Some(self.audience),
             opens_at: time(self.opens_at),
             closes_at: time(self.closes_at),
@@ -276,6 +190,16 @@ impl Spec {
             proof_of_work: Some(self.guards.proof_of_work),
             allocation: Some(self.allocation),
             expiry_notice_days: self.expiry_notice_days.map(i64::from),
+            tags: listed(&conditions.tags),
+            except_skus: listed(&conditions.except_skus),
+            except_tags: listed(&conditions.except_tags),
+            min_quantity: conditions.min_quantity.map(i64::from),
+            first_order_only: conditions.first_order_only.then_some(true),
+            min_spend_counts: Some(conditions.min_spend_counts)
+                .filter(|counts| *counts != MinSpendCounts::Scope),
+            budget: self.budget,
+            own_codes: self.own_codes.as_ref().map(|_| true),
+            own_code_link: self.own_codes.as_ref().and_then(|own| own.link.clone()),
         }
     }
 }

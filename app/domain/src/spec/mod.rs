@@ -1,6 +1,8 @@
 //! A template's spec: everything that the merchant decides about it, after validation.
 
+mod checking;
 mod input;
+mod own_codes;
 
 use std::collections::BTreeMap;
 
@@ -9,9 +11,11 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 
-pub use self::input::TemplateInput;
+pub use self::{input::TemplateInput, own_codes::OwnCodes};
+pub use crate::conditions::{MAX_SKU_CHARS, MAX_SKUS};
 use crate::{
     code::CouponCode,
+    conditions::Conditions,
     discount::Discount,
     draw::Allocation,
     guards::Guards,
@@ -23,12 +27,12 @@ use crate::{
 pub const MAX_NAME_CHARS: usize = 100;
 pub const MAX_HEADLINE_CHARS: usize = 60;
 pub const MAX_TERMS_CHARS: usize = 2_000;
-pub const MAX_SKUS: usize = 1_000;
 /// A coupon's conditions name this many SKUs, and count the rest.
 pub const SKUS_NAMED: usize = 5;
-pub const MAX_SKU_CHARS: usize = 64;
 pub const MAX_STOCK: u32 = 1_000_000_000;
 pub const MAX_PER_PERSON: u32 = 10_000;
+/// The `per_person` of a public code or an automatic offer that anyone may use any number of times.
+pub const NO_LIMIT: u32 = u32::MAX;
 /// The longest validity is ten years.
 pub const MAX_VALID_HOURS: u32 = 87_840;
 pub const MAX_VALID_DAYS: u32 = MAX_VALID_HOURS / 24;
@@ -58,6 +62,8 @@ pub enum Audience {
     Private,
     /// Anyone who types the public code. The stock counts its uses.
     Code,
+    /// Applies to any cart that it fits, with no code. The stock counts its uses.
+    Automatic,
 }
 
 /// A coupon's discount and its conditions. They cannot change once anyone holds such a coupon.
@@ -65,13 +71,15 @@ pub enum Audience {
 pub struct Value {
     pub discount: Discount,
     pub min_spend: Option<i64>,
-    /// The products that the coupon applies to. An empty list means the whole shop.
+    /// The products that the coupon applies to. With no tags either, that is the whole shop.
     pub skus: Vec<String>,
     /// The names to show for the SKUs that the shop had as products when this was last saved.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub product_names: BTreeMap<String, String>,
     pub terms: String,
     pub rules: Rules,
+    #[serde(default, skip_serializing_if = "Conditions::is_empty")]
+    pub conditions: Conditions,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -102,9 +110,35 @@ pub struct Spec {
     pub closes_at: Option<Timestamp>,
     pub validity: Validity,
     pub expiry_notice_days: Option<u32>,
+    /// The most that its discounts, held and confirmed, may add up to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub budget: Option<i64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub own_codes: Option<OwnCodes>,
+}
+
+impl Audience {
+    /// True if nobody is given a coupon: each use at a checkout comes out of the stock.
+    pub fn counts_uses(self) -> bool {
+        matches!(self, Self::Code | Self::Automatic)
+    }
+}
+
+impl Value {
+    /// True if some of the shop's goods are out of its scope.
+    pub fn is_limited(&self) -> bool {
+        !self.skus.is_empty()
+            || !self.conditions.tags.is_empty()
+            || self.conditions.has_exceptions()
+    }
 }
 
 impl Spec {
+    /// Returns the per-person limit, if there is one.
+    pub fn limit(&self) -> Option<u32> {
+        Some(self.per_person).filter(|most| *most != NO_LIMIT)
+    }
+
     pub fn is_draw(&self) -> bool {
         self.allocation == Allocation::Draw
     }

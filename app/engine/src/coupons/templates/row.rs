@@ -1,12 +1,11 @@
 //! Writes a template to its row in `templates`, and reads it back.
 
-use anyhow::anyhow;
 use dibs_domain::{
     code::CouponCode,
     discount::Discount,
     id::{PictureId, ShopId, TemplateId},
     refusal::{Code, Reason, Refusal},
-    spec::{Spec, Validity, Value},
+    spec::{OwnCodes, Spec, Validity, Value},
     template::{State, Template},
 };
 use dibs_infra::{
@@ -37,7 +36,8 @@ macro_rules! assignments {
          rules = ?, public_code = ?, code_key = ?, live_code = IF(?, COALESCE(live_code, code_key), NULL), \
          who = ?, member_list_id = ?, verified_only = ?, proof_of_work = ?, \
          allocation = ?, expiry_notice_days = ?, valid_days = ?, \
-         headline = ?, item_value = ?, photo_id = ?, product_names = ?"
+         headline = ?, item_value = ?, photo_id = ?, product_names = ?, \
+         discount = ?, conditions = ?, budget = ?, has_own_codes = ?, own_code_link = ?"
     };
 }
 
@@ -77,7 +77,12 @@ fn bind(statement: &'static str, template: &Template) -> Query<'static, MySql, M
         Discount::Amount(amount) => ("amount", Some(amount), None),
         Discount::Percent { basis_points, cap } => ("percent", cap, Some(basis_points)),
         Discount::FreeItem => ("free_item", None, None),
+        Discount::Every { .. } => ("every", None, None),
+        Discount::Tiers(_) => ("tiers", None, None),
+        Discount::BuyGet(_) => ("buy_get", None, None),
+        Discount::Price { .. } => ("price", None, None),
     };
+    let is_in_columns = matches!(kind, "amount" | "percent" | "free_item");
     let is_listed = template.is_drop() && template.state != State::Ended;
     let code = spec.public_code.as_ref().map(|code| code.as_str().as_bytes());
     let product_names = Some(&value.product_names).filter(|names| !names.is_empty());
@@ -114,6 +119,13 @@ fn bind(statement: &'static str, template: &Template) -> Query<'static, MySql, M
         .bind(spec.item_value)
         .bind(template.photo.map(|id| id.0))
         .bind(product_names.map(|names| serde_json::json!(names).to_string()))
+        .bind((!is_in_columns).then(|| serde_json::json!(value.discount).to_string()))
+        .bind(
+            (!value.conditions.is_empty()).then(|| serde_json::json!(value.conditions).to_string()),
+        )
+        .bind(spec.budget)
+        .bind(spec.own_codes.is_some())
+        .bind(spec.own_codes.as_ref().and_then(|own| own.link.as_deref()))
 }
 
 pub fn from_row(row: &MySqlRow) -> Result<Template> {
@@ -122,9 +134,11 @@ pub fn from_row(row: &MySqlRow) -> Result<Template> {
         ("amount", Some(amount), _) => Discount::Amount(amount),
         ("percent", cap, Some(basis_points)) => Discount::Percent { basis_points, cap },
         ("free_item", ..) => Discount::FreeItem,
-        damaged => return Err(anyhow!("a template's discount is damaged: {damaged:?}").into()),
+        _ => row.json("discount")?,
     };
     let product_names = row.maybe_text("product_names")?.map(serde_json::from_str).transpose();
+    let conditions = row.maybe_text("conditions")?.map(serde_json::from_str).transpose();
+    let own_codes = OwnCodes { link: row.maybe_text("own_code_link")?.map(str::to_owned) };
     let spec = Spec {
         name: row.try_get("name")?,
         headline: row.try_get("headline")?,
@@ -136,7 +150,10 @@ pub fn from_row(row: &MySqlRow) -> Result<Template> {
             product_names: product_names.map_err(Error::failed)?.unwrap_or_default(),
             terms: row.try_get("terms")?,
             rules: row.json("rules")?,
+            conditions: conditions.map_err(Error::failed)?.unwrap_or_default(),
         },
+        budget: row.try_get("budget")?,
+        own_codes: row.try_get::<bool, _>("has_own_codes")?.then_some(own_codes),
         per_person: row.try_get("per_person")?,
         audience: row.word("audience")?,
         allocation: row.word("allocation")?,

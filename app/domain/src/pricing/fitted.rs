@@ -1,0 +1,178 @@
+//! One offer against one cart: whether it fits, where it comes in the order, and applying it.
+
+use std::cmp::Reverse;
+
+use super::{
+    balance::Balance,
+    basket::Basket,
+    kinds::{Reached, amount, buy_get, every, free_item, percent, tiers, unit_price},
+};
+use crate::{
+    code::CouponCode,
+    conditions::MinSpendCounts,
+    discount::{BuyGet, Discount, Off},
+    id::TemplateId,
+    refusal::{Code, Reason, Refusal},
+    rules::AppliesTo,
+    spec::Value,
+};
+
+/// A coupon or an automatic offer that the time, the branch, the holder and its stock all allow.
+#[derive(Clone, Copy)]
+pub struct Candidate<'a> {
+    /// An automatic offer has none.
+    pub code: Option<&'a CouponCode>,
+    pub template: TemplateId,
+    pub name: &'a str,
+    pub value: &'a Value,
+    pub budget_left: Option<i64>,
+}
+
+/// A candidate, with what it comes to in the undiscounted cart.
+pub struct Fitted<'a> {
+    pub candidate: Candidate<'a>,
+    /// The lines that it discounts.
+    scope: Vec<usize>,
+    /// What counts towards its thresholds, before any discount, and the least that this may be.
+    spent: i64,
+    minimum: i64,
+    effect: Effect<'a>,
+}
+
+/// What a discount comes to in one cart, now that its tier or its sets are known.
+enum Effect<'a> {
+    Price(i64, Option<u32>),
+    FreeItem,
+    BuyGet(&'a BuyGet, buy_get::Sets),
+    Percent(u16, Option<i64>),
+    Amount(i64),
+    Every { spend: i64, amount: i64, cap: Option<i64> },
+}
+
+impl Candidate<'_> {
+    /// Names the candidate's code in a refusal.
+    pub(super) fn refuse(&self, refusal: Refusal) -> Refusal {
+        Refusal { coupon_code: self.code.cloned(), ..refusal }
+    }
+}
+
+impl<'a> Fitted<'a> {
+    /// Works out a candidate's scope and effect, and whether it fits. One that does not still has a
+    /// rank, which decides whose refusal is given.
+    pub fn new(basket: &Basket, candidate: Candidate<'a>) -> (Self, Result<(), Refusal>) {
+        let (value, conditions) = (candidate.value, &candidate.value.conditions);
+        let goods = basket.goods_named(&value.skus, &conditions.tags, value);
+        let spent = basket.amount_of(match conditions.min_spend_counts {
+            MinSpendCounts::Scope => &goods,
+            MinSpendCounts::Cart | MinSpendCounts::CartAfterDiscounts => &basket.goods,
+        });
+        let units = basket.units_of(goods.iter().copied());
+        let mut lacking = conditions.min_quantity.map_or(0, |least| i64::from(least) - units);
+        let mut applies = !goods.is_empty();
+        let mut minimum = value.min_spend.unwrap_or(0);
+        let scope = match value.rules.applies_to {
+            AppliesTo::Goods => goods,
+            AppliesTo::Shipping => {
+                applies = !basket.shipping.is_empty() && (applies || !value.is_limited());
+                basket.shipping.clone()
+            }
+        };
+        let effect = match value.discount {
+            Discount::Amount(amount) => Effect::Amount(amount),
+            Discount::Percent { basis_points, cap } => Effect::Percent(basis_points, cap),
+            Discount::FreeItem => Effect::FreeItem,
+            Discount::Price { unit_price, max_units } => Effect::Price(unit_price, max_units),
+            Discount::Every { spend, amount, cap } => {
+                minimum = minimum.max(spend);
+                Effect::Every { spend, amount, cap }
+            }
+            Discount::Tiers(ref all) => {
+                minimum = minimum.max(all.first().map_or(0, |lowest| lowest.min_spend));
+                match tiers::reached(all, spent).map_or(Off::Amount(0), |tier| tier.off) {
+                    Off::Amount(amount) => Effect::Amount(amount),
+                    Off::Percent(basis_points) => Effect::Percent(basis_points, None),
+                }
+            }
+            Discount::BuyGet(ref deal) => {
+                let discounted = match deal.get_skus.as_slice() {
+                    [] => scope.clone(),
+                    skus => basket.goods_named(skus, &[], value),
+                };
+                applies |= !discounted.is_empty();
+                let sets = buy_get::Sets::count(deal, basket.lines, scope.clone(), discounted);
+                lacking = lacking.max(*sets.as_ref().err().unwrap_or(&0));
+                Effect::BuyGet(deal, sets.unwrap_or_default())
+            }
+        };
+        let fits = if conditions.first_order_only && !basket.is_first_order {
+            Err(Code::NotApplicable.because(Reason::FirstOrderOnly))
+        } else if !applies {
+            Err(Code::NotApplicable.into())
+        } else if lacking > 0 {
+            Err(Code::BelowMinimum.because(Reason::BuyMore { count: lacking }))
+        } else {
+            basket.require_spend(spent, minimum)
+        };
+        (Self { candidate, scope, spent, minimum, effect }, fits)
+    }
+
+    /// Returns the key that orders offers for pricing. Among free items and among amounts, one that
+    /// is limited to some products goes first, while those products still have a price left.
+    pub fn rank(&self) -> impl Ord + use<'a> {
+        let Candidate { value, code, template, .. } = self.candidate;
+        let is_broad = value.skus.is_empty() && value.conditions.tags.is_empty();
+        let (kind, is_later, size) = match self.effect {
+            Effect::Price(..) => (0, false, 0),
+            Effect::FreeItem => (1, is_broad, 0),
+            Effect::BuyGet(..) => (2, false, 0),
+            Effect::Percent(basis_points, _) => (3, false, basis_points.into()),
+            Effect::Amount(amount) => (4, is_broad, amount),
+            Effect::Every { spend, amount, cap } => {
+                (4, is_broad, every::amount(self.spent, spend, amount, cap))
+            }
+        };
+        (kind, is_later, Reverse(size), code, template)
+    }
+
+    /// Takes the discount off `balance`, and returns it. A refusal changes nothing.
+    pub fn apply(&self, basket: &Basket, balance: &mut Balance) -> Result<i64, Refusal> {
+        let spent = match self.candidate.value.conditions.min_spend_counts {
+            MinSpendCounts::CartAfterDiscounts => balance.left_on(&basket.goods),
+            MinSpendCounts::Scope | MinSpendCounts::Cart => self.spent,
+        };
+        basket.require_spend(spent, self.minimum)?;
+        let budget = self.candidate.budget_left.map(|left| (left, balance.clone()));
+        let discount = match self.effect {
+            Effect::Price(price, most) => unit_price::apply(price, most, &self.scope, balance),
+            Effect::FreeItem => free_item::apply(&self.scope, balance),
+            Effect::BuyGet(deal, ref sets) => buy_get::apply(deal, sets, balance),
+            Effect::Percent(off, cap) => percent::apply(off, cap, &self.scope, balance),
+            Effect::Amount(amount) => amount::apply(amount, &self.scope, balance),
+            Effect::Every { spend, amount, cap } => {
+                amount::apply(every::amount(spent, spend, amount, cap), &self.scope, balance)
+            }
+        };
+        if let Some((_, before)) = budget.filter(|(left, _)| discount > *left) {
+            *balance = before;
+            return Err(Code::SoldOut.because(Reason::BudgetUsedUp));
+        }
+        Ok(discount)
+    }
+
+    /// Returns how far the undiscounted cart goes with a discount that depends on it.
+    pub fn reached(&self, basket: &Basket) -> Option<Reached> {
+        match (&self.candidate.value.discount, &self.effect) {
+            (Discount::Tiers(all), _) => tiers::reached(all, self.spent).map(Reached::Tier),
+            (_, Effect::Every { spend, .. }) => Some(Reached::Times(self.spent / spend)),
+            (_, Effect::BuyGet(deal, sets)) => {
+                Some(Reached::Units(sets.count * i64::from(deal.get)))
+            }
+            (_, Effect::Price(price, most)) => {
+                let dearer = self.scope.iter().filter(|it| basket.lines[**it].unit_price > *price);
+                let units = basket.units_of(dearer.copied());
+                Some(Reached::Units(units.min(most.map_or(units, i64::from))))
+            }
+            _ => None,
+        }
+    }
+}
