@@ -47,6 +47,14 @@ pub enum Channel {
     Distribution,
     Api,
     PublicCode,
+    Automatic,
+}
+
+impl Channel {
+    /// True for a public code and an automatic offer, which are used without being issued to anyone.
+    pub fn is_public(self) -> bool {
+        matches!(self, Self::PublicCode | Self::Automatic)
+    }
 }
 
 /// The section of the wallet in which a coupon is listed.
@@ -82,10 +90,10 @@ pub struct Coupon {
 }
 
 impl Coupon {
-    /// True if this coupon only records one use of a public code. Nobody is ever shown such a
-    /// coupon's own code.
+    /// True if this coupon only records one use of a public code or an automatic offer. Nobody is
+    /// ever shown such a coupon's own code.
     pub fn is_public_use(&self) -> bool {
-        self.source == Channel::PublicCode
+        self.source.is_public()
     }
 
     /// Returns the status at `now`, allowing for a hold that has run out and for expiry.

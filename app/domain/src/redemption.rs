@@ -50,7 +50,7 @@ pub struct Redemption {
     pub account: Option<AccountId>,
     pub is_at_till: bool,
     pub price: Price,
-    /// There is one use for each of `price.codes`, in the same order.
+    /// There is one use for each of `price.codes` and then for each of `price.automatic`, in order.
     pub uses: Vec<Use>,
     pub created_at: Timestamp,
     pub held_until: Option<Timestamp>,
@@ -130,6 +130,13 @@ impl Redemption {
             && (&self.holder, self.branch) == (&cart.holder, cart.branch)
     }
 
+    /// Pairs each use with what it took off.
+    pub fn discounts(&self) -> impl Iterator<Item = (Use, i64)> {
+        let of_codes = self.price.codes.iter().map(|priced| priced.discount);
+        let of_offers = self.price.automatic.iter().map(|priced| priced.discount);
+        self.uses.iter().copied().zip(of_codes.chain(of_offers))
+    }
+
     pub fn can_be_undone(&self, now: Timestamp) -> bool {
         self.is_at_till
             && self.state == Status::Confirmed
@@ -152,14 +159,14 @@ impl Redemption {
             (i128::from(returned) * i128::from(discount) / i128::from(whole)) as i64
         };
         let (mut shares, mut so_far) = (Vec::new(), 0);
-        for (place, (used, code)) in (0_i64..).zip(self.uses.iter().zip(&price.codes)) {
+        for (place, (used, discount)) in (0_i64..).zip(self.discounts()) {
             shares.push(Share {
-                used: *used,
-                discount: code.discount,
-                returned_discount: part(so_far + code.discount) - part(so_far),
+                used,
+                discount,
+                returned_discount: part(so_far + discount) - part(so_far),
                 sales: (paid + place) / count,
             });
-            so_far += code.discount;
+            so_far += discount;
         }
         shares
     }

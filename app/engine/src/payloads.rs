@@ -4,11 +4,13 @@
 use dibs_domain::{
     code::CouponCode,
     coupon,
+    discount::DiscountInput,
     holder::Holder,
     id::{BranchId, CouponId, OfferId, OrderId, RedemptionId, SaleId, TemplateId},
     order, pricing, redemption,
     reference::Reference,
     sale::Sale,
+    spec::Spec,
 };
 use jiff::Timestamp;
 use serde::Serialize;
@@ -19,6 +21,9 @@ pub struct Coupon {
     id: CouponId,
     code: CouponCode,
     template_id: TemplateId,
+    /// Its template's name.
+    name: String,
+    discount: DiscountInput,
     holder: Option<Holder>,
     status: coupon::Status,
     issued_at: Timestamp,
@@ -29,11 +34,13 @@ pub struct Coupon {
 }
 
 impl Coupon {
-    pub fn of(coupon: &coupon::Coupon, now: Timestamp, link: String) -> Self {
+    pub fn of(coupon: &coupon::Coupon, spec: &Spec, now: Timestamp, link: String) -> Self {
         Self {
             id: coupon.id,
             code: coupon.code.clone(),
             template_id: coupon.template,
+            name: spec.name.clone(),
+            discount: DiscountInput::from(&spec.value.discount),
             holder: coupon.holder.clone(),
             status: coupon.status(now),
             issued_at: coupon.issued_at,
@@ -48,11 +55,14 @@ impl Coupon {
 pub struct Price {
     /// Of every line, before coupons.
     subtotal: i64,
+    /// Of the codes and the automatic offers together.
     discount: i64,
     total: i64,
     lines: Vec<LineDiscount>,
     /// In the order that they were applied.
     codes: Vec<CodeDiscount>,
+    /// The offers that applied with no code.
+    automatic: Vec<OfferDiscount>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -64,6 +74,14 @@ struct LineDiscount {
 #[derive(Serialize, ToSchema)]
 struct CodeDiscount {
     code: CouponCode,
+    name: String,
+    discount: i64,
+}
+
+#[derive(Serialize, ToSchema)]
+struct OfferDiscount {
+    template_id: TemplateId,
+    name: String,
     discount: i64,
 }
 
@@ -75,6 +93,12 @@ impl Price {
         };
         let code = |priced: &pricing::PricedCode| CodeDiscount {
             code: priced.code.clone(),
+            name: priced.name.clone(),
+            discount: priced.discount,
+        };
+        let offer = |priced: &pricing::PricedOffer| OfferDiscount {
+            template_id: priced.template,
+            name: priced.name.clone(),
             discount: priced.discount,
         };
         Self {
@@ -83,6 +107,7 @@ impl Price {
             total: price.total(),
             lines: price.lines.iter().map(line).collect(),
             codes: price.codes.iter().map(code).collect(),
+            automatic: price.automatic.iter().map(offer).collect(),
         }
     }
 }

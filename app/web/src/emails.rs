@@ -5,9 +5,11 @@ use dibs_domain::{
     locale::Locale,
     series::{Obstacle, Series},
     shop::Shop,
+    template::Template,
 };
 use dibs_engine::{
     Digest, ErrorGroup, Messages,
+    checkout::BudgetMail,
     coupons::{CouponMail, templates::CouponDetails},
     draws::{DrawMail, EntryStatus, OwnEntry, Prize},
     identity::AccountMail,
@@ -103,6 +105,19 @@ impl SeriesMail for Texts {
             self.link(&format!("/shops/{}/series/{}", shop.id, series.id)),
         ];
         self.write(shop.language, Some(shop), "series-stopped", values)
+    }
+}
+
+impl BudgetMail for Texts {
+    fn low_budget(&self, shop: &Shop, offer: &Template, budget: i64, left: i64) -> MailText {
+        let values = vec![
+            ("shop", shop.name.clone()),
+            ("name", offer.spec.name.clone()),
+            ("budget", shop.currency.show(budget)),
+            ("left", shop.currency.show(left)),
+            self.link(&format!("/shops/{}/templates/{}", shop.id, offer.id)),
+        ];
+        self.write(shop.language, Some(shop), "low-budget", values)
     }
 }
 

@@ -104,6 +104,9 @@ pub enum Reason {
     BelowIssuedLimit {
         min: i64,
     },
+    BelowSpentBudget {
+        amount: String,
+    },
     BelowIssuedStock {
         min: i64,
     },
@@ -198,6 +201,10 @@ pub enum Reason {
     OnlyForPublicCode,
     PublicCodeTaken,
     PublicCodeNotIssued,
+    AutomaticNotIssued,
+    AutomaticOffersFull {
+        max: i64,
+    },
     CodeNotOpen,
     CodePaused,
     CodeClosed,

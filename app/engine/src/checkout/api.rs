@@ -25,16 +25,20 @@ use crate::{identity::holders, shops::StaffAuth};
 #[serde(deny_unknown_fields)]
 #[schema(as = Cart)]
 pub struct CartInput {
-    codes: Vec<String>,
-    /// Needed for a public code, and for a coupon that only its holder may use.
+    /// May be empty, for the automatic offers alone. Suggestions ignore it.
+    codes: Option<Vec<String>>,
+    /// Needed for suggestions, for a public code or an automatic offer with a limit per person, and
+    /// for a coupon that only its holder may use.
     holder: Option<String>,
     /// A branch's id or name.
     branch: Option<String>,
     lines: Vec<LineInput>,
+    /// True if this is the customer's first order, which only the shop can know.
+    first_order: Option<bool>,
     /// Whose wrong codes are counted together, such as the shopper's address or session. By
     /// default, the holder's.
     client: Option<String>,
-    /// For a quote: the redemption whose own hold doesn't count.
+    /// For a quote or suggestions: the redemption whose own hold doesn't count.
     #[serde(rename = "ref")]
     reference: Option<String>,
     /// For a hold: 1 to 604,800, by default 900.
@@ -44,28 +48,38 @@ pub struct CartInput {
 impl CartInput {
     /// Checks the caller's permission and validates the input. Returns the cart, and whom its wrong
     /// codes count against.
-    async fn read(&self, cx: &CheckoutContext, auth: &StaffAuth) -> Result<(Cart, Guesser)> {
+    pub(super) async fn read(
+        &self,
+        cx: &CheckoutContext,
+        auth: &StaffAuth,
+    ) -> Result<(Cart, Guesser)> {
         auth.require(Permission::Checkout)?;
         let shop = auth.shop();
         let cart = Cart {
-            codes: cart::codes(&self.codes)?,
+            codes: cart::codes(self.codes.as_deref().unwrap_or_default())?,
             lines: cart::lines(&self.lines)?,
             branch: shop.find_any_branch(self.branch.as_deref())?,
             holder: holders::maybe(&cx.infra, shop, self.holder.as_deref()).await?,
-            is_at_till: false,
+            first_order: self.first_order.unwrap_or(false),
+            ..Cart::default()
         };
         let client = self.client.as_deref().and_then(text::filled);
         let client = client.map(|client| Reference::parse(client, "client")).transpose()?;
         let guesser = Guesser::online(shop.id, client, cart.holder.as_ref());
         Ok((cart, guesser))
     }
+
+    /// Returns the reference of the caller's own redemption, if it named one.
+    pub(super) fn own(&self) -> Result<Option<Reference>> {
+        Ok(self.reference.as_deref().map(|sent| Reference::parse(sent, "ref")).transpose()?)
+    }
 }
 
-/// Prices a cart with its codes, without holding any coupon.
+/// Prices a cart with its codes and the shop's automatic offers, without holding any coupon.
 #[boxed]
 pub async fn quote(cx: &CheckoutContext, auth: &StaffAuth, input: &CartInput) -> Result<Price> {
     let (cart, guesser) = input.read(cx, auth).await?;
-    let own = input.reference.as_deref().map(|sent| Reference::parse(sent, "ref")).transpose()?;
+    let own = input.own()?;
     submit::quote(cx, auth.shop().id, QuoteRequest { cart, own, guesser }).await
 }
 

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::{
     guesses::Guesses,
+    low_budget,
     store::{self, UseCounts, uses},
     working_set::WorkingSet,
 };
@@ -22,7 +23,7 @@ pub struct Batch {
     pub lock: CheckoutLock,
     pub working_set: WorkingSet<Issuing>,
     pub guesses: Guesses,
-    /// Ids taken in advance, for new redemptions and new uses of public codes.
+    /// Ids taken in advance, for new redemptions and new uses of public codes and automatic offers.
     pub ids: std::vec::IntoIter<u64>,
     /// The redemptions that must be written back.
     pub changed: HashSet<Reference>,
@@ -42,19 +43,21 @@ impl Batch {
     }
 
     /// Puts a new or changed redemption in the working set, marks it to be written, and adjusts the
-    /// daily sums.
+    /// budgets and the daily sums.
     pub fn update_redemption(&mut self, redemption: Redemption) {
         self.changed.insert(redemption.reference.clone());
-        let WorkingSet { shop, coupons, redemptions, .. } = &mut self.working_set;
+        let WorkingSet { shop, coupons, redemptions, budgets, .. } = &mut self.working_set;
         self.counts.count(shop, &redemption, coupons, 1);
+        budgets.count(&redemption, coupons, 1);
         if let Some(before) = redemptions.insert(redemption.reference.clone(), redemption) {
             self.counts.count(shop, &before, coupons, -1);
+            budgets.count(&before, coupons, -1);
         }
     }
 
     /// Writes everything that the batch has changed. The caller then commits.
     pub async fn write(&mut self, tx: &mut Tx) -> Result<()> {
-        let WorkingSet { shop, coupons, redemptions, issuing, mailbox_uses, .. } =
+        let WorkingSet { shop, coupons, redemptions, issuing, mailbox_uses, budgets, .. } =
             &mut self.working_set;
         // Queuing webhooks reads MySQL, so it comes first. The deferred writes can then all be sent
         // with the commit.
@@ -66,6 +69,16 @@ impl Batch {
         .await?;
         webhooks::announce(tx, shop.id, Topic::RedemptionRefunded, &self.refunded, Value::clone)
             .await?;
+        let mut low = Vec::new();
+        for (id, issuing) in issuing.iter() {
+            if let Some(budget) = issuing.template.spec.budget
+                && budgets.needs_warning(*id, budget)
+            {
+                low.push((*id, budget));
+            }
+        }
+        low_budget::tell_owners(tx, shop.id, low).await?;
+        std::mem::take(budgets).write(tx, &self.lock);
         for issuing in std::mem::take(issuing).into_values() {
             issuing.write(tx).await?;
         }

@@ -19,12 +19,26 @@ pub struct Command {
     pub actor: Actor,
     /// The request's `Idempotency-Key`, if it had one.
     pub key: Option<String>,
+    pub attempt: Attempt,
+}
+
+/// Says whether a request has already waited for the shop's due holds to be expired.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Attempt {
+    First,
+    Last,
 }
 
 impl Command {
     /// Returns the command that expires a hold whose time is up.
     pub fn lapse(reference: Reference) -> Self {
-        Self { reference, verb: Verb::Lapse, actor: Actor::System, key: None }
+        Self {
+            reference,
+            verb: Verb::Lapse,
+            actor: Actor::System,
+            key: None,
+            attempt: Attempt::Last,
+        }
     }
 
     /// Says what must be loaded to decide this command.
@@ -96,8 +110,8 @@ impl Verb {
 pub struct Lookup<'a> {
     pub reference: Option<&'a Reference>,
     pub cart: Option<&'a Cart>,
-    /// Whether the redemption's uses of public codes may be given back, in which case those codes'
-    /// counts are needed too.
+    /// Whether the redemption's uses of public codes and automatic offers may be given back, in which
+    /// case their counts are needed too.
     pub may_free: bool,
 }
 

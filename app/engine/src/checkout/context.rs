@@ -5,14 +5,15 @@ use std::sync::Arc;
 use dibs_domain::{id::ShopId, pricing::Price};
 use dibs_infra::{Infra, batcher::Batcher};
 
-use super::command::{Command, Outcome, QuoteRequest};
-use crate::shops::ShopsContext;
+use super::command::{Attempt, Command, Outcome, QuoteRequest};
+use crate::{coupons::CouponsContext, shops::ShopsContext};
 
 /// The `cx` that this feature's functions take.
 #[derive(Clone)]
 pub struct CheckoutContext {
     pub(super) infra: Arc<Infra>,
     pub(super) shops: Arc<ShopsContext>,
+    pub(super) coupons: Arc<CouponsContext>,
     pub(super) queues: Arc<CheckoutQueues>,
     for_batches: Option<Arc<Self>>,
 }
@@ -21,12 +22,14 @@ impl CheckoutContext {
     pub(crate) fn new(
         infra: &Arc<Infra>,
         shops: &Arc<ShopsContext>,
+        coupons: &Arc<CouponsContext>,
         queues: &Arc<CheckoutQueues>,
         for_batches: Option<&Arc<Self>>,
     ) -> Arc<Self> {
         Arc::new(Self {
             infra: infra.clone(),
             shops: shops.clone(),
+            coupons: coupons.clone(),
             queues: queues.clone(),
             for_batches: for_batches.cloned(),
         })
@@ -46,7 +49,7 @@ impl CheckoutContext {
 /// This node's batchers. Each has one queue for each shop.
 pub struct CheckoutQueues {
     pub(super) commands: Batcher<ShopId, Command, Outcome>,
-    pub(super) quotes: Batcher<ShopId, QuoteRequest, Price>,
+    pub(super) quotes: Batcher<ShopId, (QuoteRequest, Attempt), Price>,
     /// Requests that are waiting for lapsed holds to be released.
     pub(super) expiries: Batcher<ShopId, (), ()>,
 }

@@ -14,8 +14,8 @@ use dibs_domain::{
 use dibs_infra::{Infra, Result, rate_counters};
 
 const MAX_MISSES_PER_PERSON: u32 = 20;
-/// The limit for carts that name no client or holder, which share one count. They cannot use a
-/// public code anyway.
+/// The limit for carts that name no client or holder, which share one count. They can use only a
+/// public code that has no limit per person.
 const MAX_ANONYMOUS_MISSES: u32 = 100;
 
 /// Whom wrong codes count against, and how many are allowed.

@@ -1,10 +1,8 @@
 //! Decides holds, and the confirmation, release or expiry that ends each. A command changes nothing
 //! until it can no longer be refused.
 
-use anyhow::Context;
 use dibs_domain::{
     cart::Cart,
-    code::CouponCode,
     coupon::{self, Coupon},
     id::{CouponId, RedemptionId},
     redemption::{DEFAULT_HOLD_SECONDS, Redemption, Status, Use},
@@ -14,7 +12,7 @@ use dibs_domain::{
 use dibs_infra::Result;
 use jiff::SignedDuration;
 
-use super::{batch::Batch, command::Command, guesses::Guesser, working_set::Found};
+use super::{batch::Batch, command::Command, guesses::Guesser};
 use crate::coupons::Source;
 
 impl Batch {
@@ -31,25 +29,30 @@ impl Batch {
             (self.working_set.now, self.working_set.redemptions.get(&command.reference).cloned());
         let is_repeat = old.as_ref().is_some_and(|old| old.matches_request(cart));
         let status = old.as_ref().map(|old| old.status(now));
-        let price = match status {
+        match status {
             Some(Status::Confirmed | Status::Undone) if is_repeat => return Ok(()),
             Some(Status::Confirmed | Status::Undone) => {
                 return Err(Code::Conflict.because(Reason::AlreadyConfirmed).into());
             }
-            _ => self.working_set.price(cart, old.as_ref(), guesser, &mut self.guesses),
-        };
-        let price = match price {
-            // A repeat of a live hold still succeeds, even if the hold can no longer be renewed.
-            Err(_) if is_repeat && status == Some(Status::Held) => return Ok(()),
-            price => price?,
-        };
+            _ => self.working_set.await_lapses(cart, command.attempt)?,
+        }
+        let price = self.working_set.price(cart, old.as_ref(), guesser, &mut self.guesses);
+        // A repeat of a live hold keeps its price, even if the hold can no longer be renewed at that.
+        if let Some(old) = old.as_ref().filter(|_| is_repeat && status == Some(Status::Held))
+            && (cart.first_order || !self.needs_first_order(old))
+            && !price.as_ref().is_ok_and(|new| new.discount() >= old.price.discount())
+        {
+            return Ok(());
+        }
+        let price = price?;
 
         let own: Vec<Coupon> =
             old.iter().flat_map(|old| self.working_set.coupons_of(old)).cloned().collect();
         let is_kept = |coupon: &Coupon| {
             let code = self.working_set.templates[&coupon.template].spec.public_code.as_ref();
             coupon.holder == cart.holder
-                && price.codes.iter().any(|priced| Some(&priced.code) == code)
+                && (price.codes.iter().any(|priced| Some(&priced.code) == code)
+                    || price.automatic.iter().any(|priced| priced.template == coupon.template))
         };
         let (kept, dropped): (Vec<Coupon>, Vec<Coupon>) = own.into_iter().partition(is_kept);
         dropped.iter().for_each(|coupon| self.free(coupon.id));
@@ -58,9 +61,14 @@ impl Batch {
             None => RedemptionId(self.next_id()?),
         };
         let held_until = Some(now + SignedDuration::from_secs(seconds.into()));
-        let mut uses = Vec::new();
+        let (mut coupons, mut uses) = (Vec::new(), Vec::new());
         for priced in &price.codes {
-            let coupon = self.coupon_for(&priced.code, cart, &kept)?;
+            coupons.push(self.coupon_for(&priced.code, cart, &kept)?);
+        }
+        for priced in &price.automatic {
+            coupons.push(self.public_use(priced.template, Source::Automatic, cart, &kept)?);
+        }
+        for coupon in coupons {
             uses.push(Use { coupon: coupon.id, template: coupon.template, is_restored: false });
             self.update_coupon(Coupon {
                 state: coupon::Status::Held,
@@ -89,24 +97,11 @@ impl Batch {
         Ok(())
     }
 
-    /// Returns the coupon to hold for a code. For a public code that is the use in `kept` that the
-    /// order already had, or else a newly issued one.
-    fn coupon_for(&mut self, code: &CouponCode, cart: &Cart, kept: &[Coupon]) -> Result<Coupon> {
-        let template = match self.working_set.find(code).context("a priced code has vanished")? {
-            Found::Coupon(coupon, _) => return Ok(coupon.clone()),
-            Found::Public(issuing) => issuing.template.id,
-        };
-        if let Some(coupon) = kept.iter().find(|coupon| coupon.template == template) {
-            return Ok(coupon.clone());
-        }
-        let id = CouponId(self.next_id()?);
-        let issuing =
-            self.working_set.issuing.get_mut(&template).context("a public code was not read")?;
-        let issued = issuing.issue(id, cart.holder.as_ref(), Source::PublicCode);
-        if let Some(holder) = &cart.holder {
-            self.working_set.mailbox_uses.add(template, holder, id);
-        }
-        Ok(issued.ok().context("a priced public code was refused")?)
+    /// True if any of a redemption's discounts is only for a first order.
+    fn needs_first_order(&self, redemption: &Redemption) -> bool {
+        let mut templates =
+            redemption.uses.iter().map(|it| &self.working_set.templates[&it.template]);
+        templates.any(|template| template.spec.value.conditions.first_order_only)
     }
 
     /// Holds and confirms in one step, for the till. A repeat succeeds and changes nothing.
@@ -184,8 +179,8 @@ impl Batch {
         Ok(())
     }
 
-    /// Takes a coupon in the working set away from its redemption. A use of a public code also goes
-    /// back to that code's stock.
+    /// Takes a coupon in the working set away from its redemption. A use of a public code or an
+    /// automatic offer also goes back to its stock.
     pub fn free(&mut self, id: CouponId) {
         let coupon = self.working_set.coupons[&id].clone();
         if coupon.is_public_use() {
@@ -204,9 +199,5 @@ impl Batch {
     pub fn update_coupon(&mut self, coupon: Coupon) {
         self.changed_coupons.insert(coupon.id);
         self.working_set.coupons.insert(coupon.id, coupon);
-    }
-
-    fn next_id(&mut self) -> Result<u64> {
-        Ok(self.ids.next().context("the batch took too few ids")?)
     }
 }

@@ -1,13 +1,13 @@
-//! Expires holds whose time is up. Their coupons are free from that moment, but a public code's
-//! counts include a hold until its expiry is stored. So a request that those counts refuse expires
-//! the due holds, and is tried again.
+//! Expires holds whose time is up. Their coupons are free from that moment, but the counts
+//! and the budget of a public code or an automatic offer include a hold until its expiry is stored.
+//! So a request that those refuse expires the due holds, and is tried again.
 
 use dibs_domain::{id::ShopId, refusal::Code};
 use dibs_infra::{Result, batcher::MAX_BATCH};
 use futures_util::future::try_join_all;
 
 use super::{
-    command::{Command, Outcome},
+    command::{Attempt, Command, Outcome},
     context::CheckoutContext,
     run, store,
 };
@@ -22,19 +22,19 @@ pub async fn submit(cx: &CheckoutContext, shop: ShopId, command: Command) -> Res
 pub async fn retry_after_expiring<T, F>(
     cx: &CheckoutContext,
     shop: ShopId,
-    attempt: impl Fn() -> F,
+    attempt: impl Fn(Attempt) -> F,
 ) -> Result<T>
 where
     F: Future<Output = Result<T>>,
 {
-    match attempt().await {
+    match attempt(Attempt::First).await {
         Err(error) if matches!(error.code(), Some(Code::SoldOut | Code::LimitReached)) => {}
         answer => return answer,
     }
     // Requests that are refused together share one search for due holds.
     cx.queues.expiries.submit(cx.for_batches(), shop, (), expire_for_waiters).await?;
     // Retry even if none was due: a worker may have expired some since the first answer.
-    attempt().await
+    attempt(Attempt::Last).await
 }
 
 /// Expires a shop's due holds once, for all the requests that are waiting.

@@ -1,24 +1,28 @@
 //! Checks whether a cart may use its codes, and prices it. A hold makes the same checks before it
 //! takes the coupons.
 
-use std::{borrow::Borrow, collections::BTreeMap};
+use std::{
+    borrow::{Borrow, Cow},
+    collections::BTreeMap,
+};
 
 use dibs_domain::{
     cart::Cart,
-    claim,
+    claim::{self, HolderCounts},
     code::CouponCode,
     coupon::Status,
     discount::Discount,
     id::ShopId,
-    pricing::{self, Price},
+    pricing::{Basket, Candidate, Price},
     redemption::Redemption,
     refusal::{Code, Reason, Refusal},
+    spec::Value,
     till,
 };
 use dibs_infra::Result;
 
 use super::{
-    command::{Lookup, QuoteRequest},
+    command::{Attempt, Lookup, QuoteRequest},
     context::CheckoutContext,
     guesses::{Guesser, Guesses},
     working_set::{Found, WorkingSet},
@@ -29,21 +33,22 @@ use crate::{coupons::issuing::IssueState, shops};
 pub async fn run(
     cx: CheckoutContext,
     shop: ShopId,
-    requests: Vec<QuoteRequest>,
+    requests: Vec<(QuoteRequest, Attempt)>,
 ) -> Result<Vec<Result<Price>>> {
     let shop = shops::get(&cx.shops, shop).await?;
     let mut guesses =
-        Guesses::load(&cx.infra, requests.iter().map(|request| &request.guesser).collect()).await;
+        Guesses::load(&cx.infra, requests.iter().map(|(it, _)| &it.guesser).collect()).await;
     let lookups: Vec<Lookup> = requests
         .iter()
-        .map(|request| Lookup {
+        .map(|(request, _)| Lookup {
             reference: request.own.as_ref(),
             cart: Some(&request.cart),
             may_free: true,
         })
         .collect();
     let working_set = WorkingSet::read(&cx, shop, &lookups).await?;
-    let answer = |request: &QuoteRequest| {
+    let answer = |(request, attempt): &(QuoteRequest, Attempt)| -> Result<Price> {
+        working_set.await_lapses(&request.cart, *attempt)?;
         let own = request.own.as_ref().and_then(|own| working_set.redemptions.get(own));
         Ok(working_set.price(&request.cart, own, &request.guesser, &mut guesses)?)
     };
@@ -53,8 +58,8 @@ pub async fn run(
 }
 
 impl<P: Borrow<IssueState>> WorkingSet<P> {
-    /// Checks each of the cart's codes, and prices the cart. Whatever `own`, the caller's own
-    /// redemption, still holds counts as free.
+    /// Checks each of the cart's codes, and prices the cart with those and the automatic offers.
+    /// Whatever `own`, the caller's own redemption, still holds counts as free.
     pub fn price(
         &self,
         cart: &Cart,
@@ -65,23 +70,33 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
         let own = own.filter(|own| own.held_until.is_some());
         self.shop.require_open(cart.branch)?;
         // A public code goes by its own spelling, so that two ways of typing it count once.
-        let mut values = BTreeMap::new();
+        let mut chosen = BTreeMap::new();
         for code in &cart.codes {
             let found = self.look_up(code, guesser, guesses).and_then(|found| {
                 self.allow_now(found, own)?;
                 self.allow_for(found, cart, own).map(|()| found)
             });
-            let spec = &found.map_err(|refusal| refusal.about(code))?.template().spec;
-            let mut value = spec.value.clone();
-            if cart.is_at_till && value.discount == Discount::FreeItem {
-                value.discount = Discount::Amount(0);
-            }
-            values.insert(spec.public_code.as_ref().unwrap_or(code), value);
+            let template = found.map_err(|refusal| refusal.about(code))?.template();
+            chosen.insert(Some(template.spec.public_code.as_ref().unwrap_or(code)), template);
         }
-        let coupons: Vec<_> = values.iter().map(|(code, value)| (*code, value)).collect();
-        let mut price = pricing::price(&cart.lines, &coupons, self.shop.currency)?;
+        if let Some(id) = cart.automatic {
+            let offer = self.automatic.pick(id, self.now, &self.shop)?;
+            self.allow_automatic(offer, cart, own)?;
+            chosen.insert(None, offer);
+        }
+        let values = Vec::from_iter(chosen.values().map(|it| value_for(cart, &it.spec.value)));
+        let mut typed = Vec::new();
+        for ((code, template), value) in chosen.into_iter().zip(&values) {
+            typed.push(Candidate { value, ..self.candidate(code, template, own) });
+        }
+        let basket = Basket::new(&cart.lines, cart.first_order, self.shop.currency);
+        let mut price = basket.price(&typed, &self.offers_for(cart, own))?;
         if cart.is_at_till {
             till::give_free_item(&mut price);
+            // Pricing has not seen the item's value, which comes out of the budget too.
+            if typed.iter().filter_map(|it| it.budget_left).any(|left| left < price.discount()) {
+                return Err(Code::SoldOut.because(Reason::BudgetUsedUp));
+            }
         }
         Ok(price)
     }
@@ -113,7 +128,7 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
     }
 
     /// Checks that a code can be spent at the cart's branch, and by its holder.
-    fn allow_for(
+    pub fn allow_for(
         &self,
         found: Found,
         cart: &Cart,
@@ -133,30 +148,34 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
         }
     }
 
-    /// Checks a public code's stock and per-person limit, leaving out a use that `own` already
-    /// holds.
-    fn allow_public(
+    /// Checks the stock and the per-person limit of a public code or an automatic offer, leaving out
+    /// a use that `own` already holds.
+    pub fn allow_public(
         &self,
         issuing: &IssueState,
         cart: &Cart,
         own: Option<&Redemption>,
     ) -> Result<(), Refusal> {
-        let customer = cart.holder.as_ref().ok_or(Reason::NeedsHolder.at("holder"))?;
-        let person = issuing.person(customer);
-        let (mut stock, mut counts) = (issuing.holdings.stock, issuing.holdings.counts_of(person));
+        let (mut stock, mut counts) = (issuing.holdings.stock, HolderCounts::default());
         let held =
             own.and_then(|own| self.coupons_of(own).find(|c| c.template == issuing.template.id));
-        if let Some(holder) = held.and_then(|coupon| coupon.holder.as_ref()) {
-            stock.issued = stock.issued.saturating_sub(1);
-            counts.held = counts.held.saturating_sub((issuing.person(holder) == person).into());
+        stock.issued = stock.issued.saturating_sub(held.is_some().into());
+        if issuing.template.spec.limit().is_some() {
+            let customer = cart.holder.as_ref().ok_or_else(|| Reason::NeedsHolder.at("holder"))?;
+            let person = issuing.person(customer);
+            counts = issuing.holdings.counts_of(person);
+            if let Some(holder) = held.and_then(|coupon| coupon.holder.as_ref()) {
+                counts.held = counts.held.saturating_sub((issuing.person(holder) == person).into());
+            }
+            // One mailbox is one person, under however many addresses and accounts.
+            let mut by_mailbox = self.mailbox_uses.of(issuing.template.id, customer);
+            by_mailbox.retain(|id| {
+                let is_given_back =
+                    self.coupons.get(id).is_some_and(|it| it.state == Status::Revoked);
+                !is_given_back && held.is_none_or(|own| own.id != *id)
+            });
+            counts.held = counts.held.max(by_mailbox.len() as u32);
         }
-        // One mailbox is one person, under however many addresses and accounts.
-        let mut by_mailbox = self.mailbox_uses.of(issuing.template.id, customer);
-        by_mailbox.retain(|id| {
-            let is_given_back = self.coupons.get(id).is_some_and(|it| it.state == Status::Revoked);
-            !is_given_back && held.is_none_or(|own| own.id != *id)
-        });
-        counts.held = counts.held.max(by_mailbox.len() as u32);
         claim::allows(stock, counts, issuing.holdings.per_person).map_err(|code| {
             code.because(if code == Code::SoldOut {
                 Reason::CodeUsedUp
@@ -164,5 +183,13 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
                 Reason::CodeLimitReached
             })
         })
+    }
+}
+
+/// Returns what a coupon is worth in this cart. At a till, a free item is handed over beside the bill.
+fn value_for<'a>(cart: &Cart, value: &'a Value) -> Cow<'a, Value> {
+    match cart.is_at_till && value.discount == Discount::FreeItem {
+        true => Cow::Owned(Value { discount: Discount::Amount(0), ..value.clone() }),
+        false => Cow::Borrowed(value),
     }
 }

@@ -97,12 +97,10 @@ impl Batch {
         redemption: &mut Redemption,
     ) -> Result<Vec<CouponCode>> {
         let (now, mut codes) = (self.working_set.now, Vec::new());
-        for (used, priced) in redemption
-            .uses
-            .iter_mut()
-            .zip(&redemption.price.codes)
-            .filter(|(used, _)| !used.is_restored)
-        {
+        for (place, used) in redemption.uses.iter_mut().enumerate() {
+            if used.is_restored {
+                continue;
+            }
             let (coupon, spec) = (
                 &self.working_set.coupons[&used.coupon],
                 &self.working_set.templates[&used.template].spec,
@@ -124,7 +122,8 @@ impl Batch {
             self.free(used.coupon);
             uses::restore(tx, &self.lock, used.coupon, redemption.id).await?;
             used.is_restored = true;
-            codes.push(priced.code.clone());
+            // The uses of automatic offers come last, and have no code.
+            codes.extend(redemption.price.codes.get(place).map(|priced| priced.code.clone()));
         }
         Ok(codes)
     }

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use dibs_domain::{id::ShopId, redemption::Refund, reference::Reference};
+use dibs_domain::{id::ShopId, pricing::MAX_AUTOMATIC, redemption::Refund, reference::Reference};
 use dibs_infra::{Result, batcher, db::Tx, idempotency::Keys};
 
 use super::{
@@ -23,14 +23,16 @@ pub async fn run(
     commands: Vec<Command>,
 ) -> Result<Vec<Result<Outcome>>> {
     let carts: Vec<_> = commands.iter().filter_map(|command| command.verb.cart()).collect();
-    let ids = cx.infra.ids.take(carts.iter().map(|(cart, _)| 1 + cart.codes.len()).sum()).await?;
+    // How many automatic offers a cart will use is not known until the lock is held.
+    let most_ids: usize = carts.iter().map(|(cart, _)| 1 + cart.codes.len() + MAX_AUTOMATIC).sum();
+    let ids = cx.infra.ids.take(most_ids).await?;
     let guesses =
         Guesses::load(&cx.infra, carts.iter().map(|(_, guesser)| *guesser).collect()).await;
     let lookups: Vec<Lookup> = commands.iter().map(Command::lookup).collect();
     let shop = shops::get(&cx.shops, shop).await?;
 
     let mut tx = cx.infra.db.begin().await?;
-    let (lock, working_set) = WorkingSet::lock(&mut tx, shop, &lookups).await?;
+    let (lock, working_set) = WorkingSet::lock(&cx, &mut tx, shop, &lookups).await?;
     let mut batch = Batch {
         lock,
         working_set,

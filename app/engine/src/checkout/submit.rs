@@ -4,7 +4,7 @@ use dibs_domain::{id::ShopId, pricing::Price, reference::Reference};
 use dibs_infra::Result;
 
 use super::{
-    command::{Command, Outcome, QuoteRequest, Verb},
+    command::{Attempt, Command, Outcome, QuoteRequest, Verb},
     context::CheckoutContext,
     lapses, quoting,
 };
@@ -13,7 +13,9 @@ use crate::shops::StaffAuth;
 /// Queues a quote and waits for its price. A refusal that expired holds may have caused is retried
 /// once.
 pub async fn quote(cx: &CheckoutContext, shop: ShopId, request: QuoteRequest) -> Result<Price> {
-    let attempt = || cx.queues.quotes.submit(cx.for_batches(), shop, request.clone(), quoting::run);
+    let attempt = |attempt| {
+        cx.queues.quotes.submit(cx.for_batches(), shop, (request.clone(), attempt), quoting::run)
+    };
     lapses::retry_after_expiring(cx, shop, attempt).await
 }
 
@@ -27,6 +29,8 @@ pub async fn command(
     key: Option<&str>,
 ) -> Result<Outcome> {
     let (shop, reference) = (auth.shop().id, Reference::parse(reference, "ref")?);
-    let command = Command { reference, verb, actor: auth.actor(), key: key.map(str::to_owned) };
-    lapses::retry_after_expiring(cx, shop, || lapses::submit(cx, shop, command.clone())).await
+    let (actor, key) = (auth.actor(), key.map(str::to_owned));
+    let command = Command { reference, verb, actor, key, attempt: Attempt::First };
+    let attempt = |attempt| lapses::submit(cx, shop, Command { attempt, ..command.clone() });
+    lapses::retry_after_expiring(cx, shop, attempt).await
 }

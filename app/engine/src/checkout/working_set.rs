@@ -8,7 +8,7 @@ use std::{
 
 use dibs_domain::{
     code::CouponCode,
-    coupon::Coupon,
+    coupon::{Channel, Coupon},
     holder::Holder,
     id::{CouponId, TemplateId},
     redemption::Redemption,
@@ -18,29 +18,26 @@ use dibs_domain::{
 };
 use dibs_infra::{
     Result,
-    db::{self, Conn, Tx},
+    db::{self, Conn},
 };
 use jiff::Timestamp;
 
 use super::{
+    automatic::{self, AutomaticOffers},
     command::Lookup,
     context::CheckoutContext,
     public_codes::PublicCodes,
-    store::{self, MailboxUses},
+    store::{self, Budgets, MailboxUses},
 };
 use crate::{
-    coupons::{
-        self, CheckoutLock,
-        issuing::{ExtraLookup, IssueState, Issuing},
-        templates,
-    },
+    coupons::{self, issuing::IssueState, templates},
     identity::people::{Folding, People},
 };
 
 /// The redemptions, coupons and templates that a batch is decided on, in memory.
 ///
 /// `P` is what is known of each public code: an [`IssueState`] for a quote, which locks nothing, or
-/// an [`Issuing`] for a batch of commands.
+/// an [`coupons::issuing::Issuing`] for a batch of commands.
 pub struct WorkingSet<P> {
     pub shop: Arc<Shop>,
     /// MySQL's time when the set was loaded.
@@ -48,15 +45,18 @@ pub struct WorkingSet<P> {
     pub redemptions: HashMap<Reference, Redemption>,
     pub coupons: HashMap<CouponId, Coupon>,
     pub templates: HashMap<TemplateId, Template>,
-    /// The stock and counts of the public codes.
+    pub automatic: AutomaticOffers,
+    /// The stock and counts of the public codes and the automatic offers. A quote leaves out the
+    /// automatic offers that these could refuse to nobody in its batch.
     pub issuing: BTreeMap<TemplateId, P>,
     pub mailbox_uses: MailboxUses,
+    pub budgets: Budgets,
     /// The issued coupons by their codes. Uses of public codes are left out.
     by_code: HashMap<CouponCode, CouponId>,
     public_codes: PublicCodes,
     /// The persons behind the carts' and the coupons' holders. They are read only if some coupon is
     /// for its holder alone.
-    people: People,
+    pub people: People,
 }
 
 /// What a code turned out to be: an issued coupon's own code, or a template's public code.
@@ -75,45 +75,14 @@ impl<'a> Found<'a> {
     }
 }
 
-impl WorkingSet<IssueState> {
-    /// Reads the working set from one snapshot, taking no lock.
-    pub async fn read(
+impl<P: Borrow<IssueState>> WorkingSet<P> {
+    /// Reads everything but the stock, counts and budgets of the public codes and automatic offers.
+    pub async fn load(
         cx: &CheckoutContext,
+        conn: &mut Conn,
         shop: Arc<Shop>,
         lookups: &[Lookup<'_>],
     ) -> Result<Self> {
-        let mut snapshot = cx.infra.db.snapshot().await?;
-        let mut set = Self::load(&mut snapshot, shop, lookups).await?;
-        for (id, holders) in set.public_holders(lookups) {
-            set.issuing.insert(
-                id,
-                IssueState::read(&mut snapshot, id, &holders, ExtraLookup::Nothing).await?,
-            );
-        }
-        snapshot.commit().await.map(|()| set)
-    }
-}
-
-impl WorkingSet<Issuing> {
-    /// Reads the working set under the shop's checkout lock, and locks the stock of its public
-    /// codes.
-    pub async fn lock(
-        tx: &mut Tx,
-        shop: Arc<Shop>,
-        lookups: &[Lookup<'_>],
-    ) -> Result<(CheckoutLock, Self)> {
-        let lock = coupons::lock_checkout(tx, shop.id);
-        let mut set = Self::load(tx, shop, lookups).await?;
-        for (id, holders) in set.public_holders(lookups) {
-            set.issuing.insert(id, Issuing::lock(tx, id, &holders, ExtraLookup::Nothing).await?);
-        }
-        Ok((lock, set))
-    }
-}
-
-impl<P: Borrow<IssueState>> WorkingSet<P> {
-    /// Reads everything but the stock and counts of the public codes.
-    async fn load(conn: &mut Conn, shop: Arc<Shop>, lookups: &[Lookup<'_>]) -> Result<Self> {
         let refs: Vec<&Reference> = lookups.iter().filter_map(|lookup| lookup.reference).collect();
         let found = store::by_refs(conn, shop.id, &refs).await?;
         let codes: Vec<&CouponCode> =
@@ -128,9 +97,15 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
             templates.into_iter().map(|template| (template.id, template)).collect();
         coupons.retain(|coupon| templates.contains_key(&coupon.template));
 
+        let wants_offers = lookups.iter().filter_map(|it| it.cart).any(automatic::are_wanted_by);
+        let (now, automatic) = match wants_offers {
+            true => AutomaticOffers::read(cx, conn, &shop).await?,
+            false => (db::now(conn).await?, AutomaticOffers::default()),
+        };
         let issued = coupons.iter().filter(|coupon| !coupon.is_public_use());
         let mut working_set = Self {
-            now: db::now(conn).await?,
+            now,
+            automatic,
             redemptions: found
                 .into_iter()
                 .map(|redemption| (redemption.reference.clone(), redemption))
@@ -139,6 +114,7 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
             coupons: coupons.into_iter().map(|coupon| (coupon.id, coupon)).collect(),
             issuing: BTreeMap::new(),
             mailbox_uses: MailboxUses::default(),
+            budgets: Budgets::default(),
             people: People::default(),
             public_codes,
             templates,
@@ -152,29 +128,30 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
             working_set.people =
                 People::read(conn, working_set.shop.id, &all, Folding::Exact).await?;
         }
-        let holders = working_set.public_holders(lookups);
-        working_set.mailbox_uses = MailboxUses::read(conn, &holders).await?;
         Ok(working_set)
     }
 
     /// Lists the public codes that the batch may take or free, each with the holders whose counts
     /// are needed.
-    fn public_holders(&self, lookups: &[Lookup]) -> BTreeMap<TemplateId, Vec<Holder>> {
+    pub fn public_holders(&self, lookups: &[Lookup]) -> BTreeMap<TemplateId, Vec<Holder>> {
         let mut holders: BTreeMap<TemplateId, Vec<Holder>> = BTreeMap::new();
         for cart in lookups.iter().filter_map(|lookup| lookup.cart) {
             for id in cart.codes.iter().filter_map(|code| self.public_codes.find(code)) {
                 holders.entry(id).or_default().extend(cart.holder.clone());
             }
         }
-        let freeing = lookups.iter().filter(|lookup| lookup.may_free);
-        let own = freeing.filter_map(|lookup| self.redemptions.get(lookup.reference?));
-        for coupon in own
-            .flat_map(|redemption| self.coupons_of(redemption))
-            .filter(|coupon| coupon.is_public_use())
-        {
+        for coupon in self.freeable_uses(lookups, Channel::PublicCode) {
             holders.entry(coupon.template).or_default().extend(coupon.holder.clone());
         }
         holders
+    }
+
+    /// Returns the uses from `source` that the batch may give back.
+    pub fn freeable_uses(&self, lookups: &[Lookup], source: Channel) -> Vec<&Coupon> {
+        let freeing = lookups.iter().filter(|lookup| lookup.may_free);
+        let own = freeing.filter_map(|lookup| self.redemptions.get(lookup.reference?));
+        let coupons = own.flat_map(|redemption| self.coupons_of(redemption));
+        coupons.filter(|coupon| coupon.source == source).collect()
     }
 
     /// Finds a code among the issued coupons, or else among the public codes.

@@ -2,7 +2,10 @@
 
 use std::{sync::Arc, time::Duration};
 
-use dibs_domain::id::{ShopId, TemplateId};
+use dibs_domain::{
+    id::{ShopId, TemplateId},
+    template::Template,
+};
 use dibs_infra::{Infra, Paged, cache::LocalCache};
 
 use super::templates::{DropView, Listing, PublishedTemplate, TemplateKey};
@@ -45,8 +48,14 @@ pub struct CouponCaches {
     pub(super) templates: LocalCache<TemplateId, Arc<PublishedTemplate>>,
     /// The first page of each list of drops, by its shop (`None` for all shops), kind and page size.
     pub(super) drop_lists: LocalCache<(Option<ShopId>, Listing, u32), Paged<DropView>>,
+    /// Templates that were loaded many at a time, for a customer's coupons.
+    pub(super) of_coupons: LocalCache<TemplateId, Arc<Template>>,
+    /// Each shop's live automatic offers, with the revision at which they were read.
+    pub(super) automatic: LocalCache<ShopId, (u64, Arc<Vec<Template>>)>,
 }
 
+/// Automatic offers are checked against their revision, so they can be kept for long.
+const AUTOMATIC_LIFETIME: Duration = Duration::from_secs(60);
 const LIFETIME: Duration = Duration::from_secs(1);
 
 impl CouponCaches {
@@ -54,10 +63,14 @@ impl CouponCaches {
         let caches = Self {
             templates: LocalCache::with_stale_fallback(LIFETIME),
             drop_lists: LocalCache::with_stale_fallback(LIFETIME),
+            of_coupons: LocalCache::new(LIFETIME),
+            automatic: LocalCache::new(AUTOMATIC_LIFETIME),
         };
+        let of_coupons = caches.of_coupons.clone();
         let (templates, drop_lists) = (caches.templates.clone(), caches.drop_lists.clone());
         infra.cache.on_invalidate(move |TemplateKey(id)| {
             templates.invalidate(id);
+            of_coupons.invalidate(id);
             drop_lists.invalidate_all();
         });
         caches

@@ -6,6 +6,7 @@ use dibs_domain::{
     reference::Reference,
     refusal::{Code, Reason},
     shop::suspended,
+    spec::Audience,
     template::State,
 };
 use dibs_infra::{Result, boxed, idempotency::Put};
@@ -65,6 +66,9 @@ pub async fn issue(
         _ if issuing.is_shop_suspended => return Err(suspended().into()),
         template if template.spec.public_code.is_some() => {
             return refuse(Code::Conflict, Reason::PublicCodeNotIssued);
+        }
+        template if template.spec.audience == Audience::Automatic => {
+            return refuse(Code::Conflict, Reason::AutomaticNotIssued);
         }
         template if template.spec.is_draw() => {
             return refuse(Code::Conflict, Reason::OnlyToWinners);

@@ -1,5 +1,7 @@
 //! Queues the webhook messages about coupons.
 
+use std::collections::{HashMap, HashSet};
+
 use dibs_domain::{
     coupon::Coupon,
     id::{CouponId, ShopId},
@@ -8,7 +10,7 @@ use dibs_infra::{Result, db::Tx};
 use jiff::Timestamp;
 use serde_json::json;
 
-use super::store::refs;
+use super::{store::refs, templates};
 use crate::{
     notify::webhooks::{self, Topic},
     payloads,
@@ -28,8 +30,12 @@ pub async fn announce(
     }
     let ids: Vec<CouponId> = coupons.iter().map(|coupon| coupon.id).collect();
     let refs = refs::of(tx, &ids).await?;
+    let ids: HashSet<_> = coupons.iter().map(|coupon| coupon.template).collect();
+    let found = templates::many(tx, Vec::from_iter(ids)).await?;
+    let specs: HashMap<_, _> = found.iter().map(|it| (it.id, &it.spec)).collect();
     let item = |coupon: &&Coupon| {
-        let mut item = json!(payloads::Coupon::of(coupon, now, String::new()));
+        let spec = specs[&coupon.template];
+        let mut item = json!(payloads::Coupon::of(coupon, spec, now, String::new()));
         item["ref"] = json!(refs.get(&coupon.id));
         item
     };

@@ -70,8 +70,8 @@ pub async fn of_template(
     page: Page,
 ) -> Result<Paged<Held>> {
     let TemplateWithStock { template, .. } = templates::get(cx, auth, id).await?;
-    if template.spec.public_code.is_some() {
-        // A public code's uses are redemptions, with no coupon that anyone could be shown.
+    if template.spec.audience.counts_uses() {
+        // Its uses are redemptions, with no coupon that anyone could be shown.
         return Ok(Paged { items: Vec::new(), next: None });
     }
     cx.infra

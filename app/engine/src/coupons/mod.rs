@@ -1,7 +1,8 @@
 //! Templates, the coupons issued from them, and shoppers' wallets.
 //!
 //! This feature owns the tables `templates`, `coupons`, `coupon_refs`, `coupon_lots`,
-//! `coupon_opt_outs` and `issue_counts`. Every coupon is made through [`issuing`].
+//! `coupon_opt_outs`, `automatic_revisions` and `issue_counts`. Every coupon is made through
+//! [`issuing`].
 
 mod background;
 mod context;
@@ -33,6 +34,7 @@ pub(crate) use self::{
         rows::{Source, by_ids, by_list_row, by_tickets, of_distribution},
         search::{heads, search_by_holders_or_code},
         spending::{CheckoutLock, by_codes_or_ids, lock_checkout, save_states},
+        unspent::unspent_of,
         wallets::release_from_wallet,
     },
     texting::can_be_texted,

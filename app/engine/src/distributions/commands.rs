@@ -69,6 +69,7 @@ pub async fn prepare(
     let refuse = |reason| Err(Code::Conflict.because(reason).at("template_id").into());
     match (template.state, template.spec.audience) {
         (_, Audience::Code) => refuse(Reason::PublicCodeNotIssued),
+        (_, Audience::Automatic) => refuse(Reason::AutomaticNotIssued),
         _ if template.spec.is_draw() => refuse(Reason::OnlyToWinners),
         (template::State::Draft, Audience::Drop) => refuse(Reason::NotPublished),
         (template::State::Ended, _) => refuse(Reason::AlreadyEnded),

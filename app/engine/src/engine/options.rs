@@ -9,6 +9,7 @@ use dibs_infra::{
 };
 
 use crate::{
+    checkout::BudgetMail,
     coupons::CouponMail,
     draws::DrawMail,
     identity::{AccountMail, login_codes::CodeMail},
@@ -44,6 +45,14 @@ pub struct Options {
 
 /// Every text that the engine sends out. Each feature names its own, and the web layer writes them.
 pub trait Messages:
-    Localizer + AccountMail + CodeMail + CouponMail + DrawMail + SeriesMail + ReminderMail + AlertMail
+    Localizer
+    + AccountMail
+    + BudgetMail
+    + CodeMail
+    + CouponMail
+    + DrawMail
+    + SeriesMail
+    + ReminderMail
+    + AlertMail
 {
 }

@@ -104,6 +104,7 @@ impl Engine {
         let checkout = CheckoutContext::new(
             &infra,
             &shops,
+            &coupons,
             &node.checkout,
             batches.map(|engine| &engine.checkout),
         );
@@ -134,7 +135,7 @@ impl Engine {
         goods::register(&mut jobs, &goods);
         claims::register(&mut jobs, &claims);
         distributions::register(&mut jobs, &distributions, messages.clone());
-        checkout::register(&mut jobs, &checkout);
+        checkout::register(&mut jobs, &checkout, &notify, &identity, messages.clone());
         draws::register(&mut jobs, &draws, &notify, messages.clone());
         series::register(&mut jobs, &series, &notify, messages.clone());
         reminders::register(&mut jobs, &reminders, messages.clone());

@@ -44,6 +44,20 @@ const LISTS: &[(&str, &str, &str)] = &[
         "c.id",
     ),
     (
+        "codes_and_offers_used",
+        "SELECT c.id, s.name AS shop, t.name, c.holder, c.source, r.ref AS order_reference, u.discount, r.total, \
+         r.refunded, r.confirmed_at FROM \
+         (SELECT id AS account_id, CAST(CONCAT('account:', id) AS BINARY) AS holder, NULL AS only_at FROM accounts \
+         UNION ALL SELECT account_id, CONCAT('email:', email), NULL FROM verified_emails \
+         UNION ALL SELECT account_id, CONCAT('phone:', phone), NULL FROM verified_phones \
+         UNION ALL SELECT account_id, CONCAT('customer:', customer), shop_id FROM shop_customers) AS own \
+         JOIN coupons c ON c.holder = own.holder JOIN coupon_uses u ON u.coupon_id = c.id AND u.is_standing \
+         JOIN redemptions r ON r.id = u.redemption_id JOIN templates t ON t.id = c.template_id \
+         JOIN shops s ON s.id = t.shop_id WHERE c.source IN ('public_code', 'automatic') \
+         AND (only_at IS NULL OR only_at = s.id) AND own.account_id = ",
+        "c.id",
+    ),
+    (
         "guests",
         "SELECT guest_id AS id, joined_at FROM joined_guests WHERE account_id = ",
         "guest_id",

@@ -147,3 +147,15 @@ pub fn lock_deferred(tx: &mut Tx, id: TemplateId) -> StockLock {
         .defer(tx);
     Locked::new(tx, id.into(), LockWitness(()))
 }
+
+/// Locks several templates' stock rows as [`lock_deferred`] does, with one statement. The locks are
+/// in the order of `ids`.
+pub fn lock_all_deferred(tx: &mut Tx, ids: &[TemplateId]) -> Vec<StockLock> {
+    if !ids.is_empty() {
+        Sql::new("SELECT SUM(issued) INTO @locked FROM stock FORCE INDEX (PRIMARY) WHERE id")
+            .among(ids.iter().map(|id| id.0))
+            .then(" FOR UPDATE")
+            .defer(tx);
+    }
+    ids.iter().map(|id| Locked::new(tx, StockId::from(*id), LockWitness(()))).collect()
+}

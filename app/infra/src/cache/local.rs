@@ -4,6 +4,7 @@
 //! for each key and value type, in every crate that awaits a look-up.
 
 use std::{
+    collections::HashMap,
     hash::Hash,
     sync::{Arc, Mutex, PoisonError},
     time::{Duration, Instant},
@@ -104,6 +105,37 @@ impl<K: Hash + Eq + Clone, V: Clone> LocalCache<K, V> {
             (Some(Code::Busy), InOutage::ServeStale) => self.last_value(&key).ok_or(error),
             _ => Err(error),
         })
+    }
+
+    /// Returns the values of these keys, with one load for all that are not cached. A key that the
+    /// load does not find is left out. Callers who miss together do not share their loads.
+    pub async fn get_many<F>(
+        &self,
+        keys: Vec<K>,
+        load: impl FnOnce(Vec<K>) -> F,
+    ) -> Result<HashMap<K, V>>
+    where
+        F: Future<Output = Result<Vec<(K, V)>>>,
+    {
+        let (mut found, mut missing) = (HashMap::new(), HashMap::new());
+        for key in keys {
+            let entry = self.entry(&key);
+            match entry.value.get().cloned() {
+                Some(Ok(value)) => _ = found.insert(key, value),
+                _ => _ = missing.insert(key, entry),
+            }
+        }
+        if missing.is_empty() {
+            return Ok(found);
+        }
+        let wanted = Vec::from_iter(missing.keys().cloned());
+        for (key, value) in load(wanted).await? {
+            if let Some(entry) = missing.get(&key) {
+                _ = entry.value.set(Ok(value.clone()));
+            }
+            found.insert(key, value);
+        }
+        Ok(found)
     }
 
     /// Returns the key's entry, after inserting an empty one if it has none that is still good.

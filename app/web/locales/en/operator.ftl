@@ -138,6 +138,7 @@ job-draw = Draw winners
 job-tell_entrants = Queue mail to a draw’s entrants
 job-mail_award = Email a winner
 job-mail_entrant = Email an entrant
+job-mail_low_budget = Email an owner that an offer’s budget is running low
 job-mail_series_stopped = Email an owner that a recurring drop has stopped
 job-remind = Queue reminders
 job-mail_reminder = Email a reminder

@@ -138,6 +138,7 @@ job-draw = 开奖
 job-tell_entrants = 为报名者排队发邮件
 job-mail_award = 通知中签者
 job-mail_entrant = 通知报名者
+job-mail_low_budget = 通知店主活动预算快用完
 job-mail_series_stopped = 通知店主定期抢券已停止
 job-remind = 排队发送开抢提醒
 job-mail_reminder = 发送开抢提醒

@@ -48,7 +48,7 @@ impl UseCounts {
             add(&mut self.counts, (day, template, source, branch), change);
             add(&mut self.totals, (day, template, source), change);
             if branch != NO_BRANCH {
-                let public_uses = if source == Channel::PublicCode { sign } else { 0 };
+                let public_uses = if source.is_public() { sign } else { 0 };
                 let change = [change[0], change[1], change[2], public_uses];
                 for template in [template, ALL_TEMPLATES] {
                     add(&mut self.months, (template, day.first_of_month(), branch), change);

@@ -27,7 +27,7 @@ pub async fn unspent_codes(
             .then(index)
             .then(") STRAIGHT_JOIN templates t ON t.id = c.template_id WHERE t.shop_id = ")
             .value(shop.0)
-            .then(" AND c.state IN ('unused', 'held') AND c.source <> 'public_code'")
+            .then(" AND c.state IN ('unused', 'held') AND c.source NOT IN ('public_code', 'automatic')")
             .then(" AND c.expires_at > UTC_TIMESTAMP(3) AND ")
     };
     let mut select =

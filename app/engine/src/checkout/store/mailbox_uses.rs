@@ -1,6 +1,7 @@
-//! Counts a public code's uses by mailbox, so that `ana+2@` is no new person to its limit.
+//! Counts the uses of a public code or an automatic offer by mailbox, so that `ana+2@` is no new
+//! person to its limit.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
 use dibs_domain::{
     holder::Holder,
@@ -28,22 +29,21 @@ pub struct MailboxUses {
 }
 
 impl MailboxUses {
-    /// Reads the uses of these templates by their holders' mailboxes, without those given back.
-    pub async fn read(
-        conn: &mut Conn,
-        holders: &BTreeMap<TemplateId, Vec<Holder>>,
-    ) -> Result<Self> {
-        let everyone = Vec::from_iter(holders.values().flatten());
+    /// Reads the holders' mailboxes, and their uses of the `limited` templates without those given
+    /// back.
+    pub async fn read(conn: &mut Conn, limited: &[TemplateId], holders: &[Holder]) -> Result<Self> {
+        let everyone = Vec::from_iter(holders);
         let mut read =
             Self { mailboxes: mailboxes::of_holders(conn, &everyone).await?, ..Self::default() };
-        if read.mailboxes.is_empty() {
+        if read.mailboxes.is_empty() || limited.is_empty() {
             return Ok(read);
         }
+        // The `+ 0` makes MySQL read one range for each mailbox, however many templates there are.
         let select = Sql::new(
-            "SELECT m.template_id, mailbox_hash, coupon_id FROM mailbox_uses m \
-             STRAIGHT_JOIN coupons c ON c.id = coupon_id WHERE state <> 'revoked' AND m.template_id",
+            "SELECT m.template_id, mailbox_hash, coupon_id FROM mailbox_uses m FORCE INDEX (by_mailbox) \
+             STRAIGHT_JOIN coupons c ON c.id = coupon_id WHERE state <> 'revoked' AND m.template_id + 0",
         )
-        .among(holders.keys().map(|template| template.0))
+        .among(limited.iter().map(|template| template.0))
         .then(" AND mailbox_hash")
         .among(read.mailboxes.values().flatten());
         for row in select.fetch(conn).await? {
@@ -52,6 +52,11 @@ impl MailboxUses {
             uses.push(CouponId(row.try_get(2)?));
         }
         Ok(read)
+    }
+
+    /// Returns the templates that any of the holders' mailboxes has used.
+    pub fn templates(&self) -> BTreeSet<TemplateId> {
+        self.uses.keys().map(|(template, _)| *template).collect()
     }
 
     /// Returns a template's uses by any of a holder's mailboxes. The batch may since have given some

@@ -1,5 +1,6 @@
-//! The SQL for redemptions, coupon uses, refunds and their daily sums.
+//! The SQL for redemptions, coupon uses, refunds, budgets and the daily sums.
 
+pub(super) mod budgets;
 mod counts;
 mod customers;
 mod mailbox_uses;
@@ -8,6 +9,7 @@ pub(super) mod refunds;
 pub(super) mod uses;
 
 pub(super) use self::{
+    budgets::Budgets,
     counts::UseCounts,
     customers::unspent_codes,
     mailbox_uses::MailboxUses,

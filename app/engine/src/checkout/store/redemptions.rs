@@ -1,7 +1,9 @@
 //! The SQL for redemptions, which are written under the shop's checkout lock.
 
+use std::collections::HashMap;
+
 use dibs_domain::{
-    id::{AccountId, BranchId, RedemptionId, ShopId},
+    id::{AccountId, BranchId, RedemptionId, ShopId, TemplateId},
     redemption::Redemption,
     reference::Reference,
     refusal::Code,
@@ -31,7 +33,8 @@ pub async fn by_refs(
         .value(shop.0)
         .then(" AND ref")
         .among(refs.iter().map(|reference| reference.as_str()));
-    select.fetch(conn).await?.iter().map(from_row).collect()
+    let mut found = select.fetch(conn).await?.iter().map(from_row).collect::<Result<Vec<_>>>()?;
+    name_codes(conn, &mut found).await.map(|()| found)
 }
 
 pub async fn get(conn: &mut Conn, shop: ShopId, id: RedemptionId) -> Result<Redemption> {
@@ -57,7 +60,40 @@ pub async fn redemptions_by_ids(
 }
 
 pub async fn scan(conn: &mut Conn, scan: &Scan, page: Page) -> Result<Paged<Redemption>> {
-    scan.page(conn, page, from_row, |redemption| redemption.id.0).await
+    let mut found = scan.page(conn, page, from_row, |redemption| redemption.id.0).await?;
+    name_codes(conn, &mut found.items).await.map(|()| found)
+}
+
+/// Gives their templates' names to the codes that release 1 stored without one.
+async fn name_codes(conn: &mut Conn, redemptions: &mut [Redemption]) -> Result<()> {
+    let mut unnamed = Vec::new();
+    for redemption in redemptions {
+        for (used, priced) in redemption.uses.iter().zip(&mut redemption.price.codes) {
+            if priced.name.is_empty() {
+                unnamed.push((used.template, &mut priced.name));
+            }
+        }
+    }
+    if !unnamed.is_empty() {
+        let ids = Vec::from_iter(unnamed.iter().map(|(id, _)| *id));
+        let names = template_names(conn, &ids).await?;
+        for (id, name) in unnamed {
+            *name = names.get(&id).cloned().unwrap_or_default();
+        }
+    }
+    Ok(())
+}
+
+pub async fn template_names(
+    conn: &mut Conn,
+    ids: &[TemplateId],
+) -> Result<HashMap<TemplateId, String>> {
+    let select =
+        Sql::new("SELECT id, name FROM templates WHERE id").among(ids.iter().map(|id| id.0));
+    let rows = select.fetch(conn).await?;
+    rows.iter()
+        .map(|row| Ok((TemplateId(row.try_get("id")?), row.text("name")?.to_owned())))
+        .collect()
 }
 
 /// Returns up to one batch of holds whose time is up, in one shop or, with `None`, in any.

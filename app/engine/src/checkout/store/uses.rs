@@ -14,9 +14,9 @@ pub(in crate::checkout) fn insert(tx: &mut Tx, lock: &CheckoutLock, confirmed: &
     lock.held_by(tx);
     let mut rows = Vec::new();
     for redemption in confirmed {
-        rows.extend(redemption.uses.iter().zip(&redemption.price.codes).map(|(used, priced)| {
+        rows.extend(redemption.discounts().map(|(used, discount)| {
             let is_standing = (!used.is_restored).then_some(true);
-            (used.coupon.0, redemption.id.0, used.template.0, priced.discount, is_standing)
+            (used.coupon.0, redemption.id.0, used.template.0, discount, is_standing)
         }));
     }
     let head = "INSERT INTO coupon_uses (coupon_id, redemption_id, template_id, discount, is_standing) VALUES ";

@@ -5,7 +5,7 @@ use std::{borrow::Borrow, collections::HashSet, ops::Deref};
 use dibs_domain::{
     claim::{self, HolderCounts, Stock},
     code::CouponCode,
-    coupon::{Coupon, Status},
+    coupon::{Channel, Coupon, Status},
     holder::Holder,
     id::{AccountId, CouponId, TemplateId},
     refusal::Code,
@@ -18,7 +18,7 @@ use dibs_infra::{
 
 use super::{holdings::Holdings, query::ExtraLookup, state::IssueState};
 use crate::{
-    coupons::store::{NewCoupon, Source},
+    coupons::store::{NewCoupon, Source, spending::CheckoutLock},
     identity::links,
     stock::{self, StockLock},
 };
@@ -80,6 +80,19 @@ impl Issuing {
         Ok((locked, links::found_in(&rows)?))
     }
 
+    /// Locks automatic offers whose `states` were read under the shop's checkout lock. They need not
+    /// be read again, since nothing changes such an offer or its stock without that lock.
+    pub fn lock_automatic(
+        tx: &mut Tx,
+        checkout: &CheckoutLock,
+        states: Vec<IssueState>,
+    ) -> Vec<Self> {
+        checkout.held_by(tx);
+        let ids = Vec::from_iter(states.iter().map(|state| state.template.id));
+        let locks = stock::lock_all_deferred(tx, &ids);
+        locks.into_iter().zip(states).map(|(lock, state)| Self::new(lock, state)).collect()
+    }
+
     fn new(lock: StockLock, state: IssueState) -> Self {
         Self { stock_before: state.holdings.stock, state, lock, issued: Vec::new() }
     }
@@ -122,7 +135,7 @@ impl Issuing {
             let one = HolderCounts { held: 1, last_ordinal: ordinal, has_one_from_this_list: true };
             self.state.holdings.count(holder, None, one, 1);
         }
-        let is_public_use = matches!(source, Source::PublicCode);
+        let is_public_use = Channel::from(source).is_public();
         let (valid_from, expires_at) = self.template.spec.validity.span(self.now, &self.zone);
         let coupon = Coupon {
             id,

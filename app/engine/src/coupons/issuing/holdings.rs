@@ -160,7 +160,7 @@ impl Holdings {
     }
 
     /// Adds blank counts for the holders' persons, and for the names under which they would win.
-    fn with_persons(mut self, holders: &[Holder], people: &Arc<People>) -> Self {
+    pub(super) fn with_persons(mut self, holders: &[Holder], people: &Arc<People>) -> Self {
         for holder in holders {
             let winner = holder.account().map(|account| people.holder_for(account));
             for name in winner.iter().chain([people.person(holder)]).filter(|it| *it != holder) {

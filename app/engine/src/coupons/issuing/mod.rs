@@ -3,6 +3,7 @@
 //! A caller takes the lock with [`Issuing::lock`], calls [`Issuing::issue`] for each coupon, then
 //! calls [`Issuing::write`] and commits.
 
+mod automatic;
 mod batch;
 mod holdings;
 mod query;
@@ -10,6 +11,7 @@ mod state;
 mod writing;
 
 pub(crate) use self::{
+    automatic::AutomaticUses,
     batch::Issuing,
     holdings::Holdings,
     query::{ExtraLookup, HoldingsQuery},

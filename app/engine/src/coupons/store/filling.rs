@@ -37,7 +37,7 @@ pub(in crate::coupons) async fn find(conn: &mut Conn, accounts: &[AccountId]) ->
     for tables in SENT {
         // A list that was being sent while an account was deleted may have left one in that wallet.
         select = select.then("; SELECT c.id, a.account_id, wallet_id FROM ").then(tables).then(
-            " WHERE c.source <> 'public_code' AND (wallet_id IS NULL OR EXISTS (SELECT 1 FROM accounts gone \
+            " WHERE c.source NOT IN ('public_code', 'automatic') AND (wallet_id IS NULL OR EXISTS (SELECT 1 FROM accounts gone \
              WHERE gone.id = wallet_id AND username = CONCAT('(deleted ', gone.id, ')'))) AND",
         );
         select = select.part(&ids);

@@ -8,6 +8,7 @@ pub(super) mod refs;
 pub(super) mod rows;
 pub(super) mod search;
 pub(super) mod spending;
+pub(super) mod unspent;
 pub(super) mod wallets;
 
 pub(super) use self::{

@@ -30,6 +30,8 @@ pub enum Source {
     Api,
     /// It records one use of a public code.
     PublicCode,
+    /// It records one use of an automatic offer.
+    Automatic,
 }
 
 impl From<Source> for Channel {
@@ -40,6 +42,7 @@ impl From<Source> for Channel {
             Source::Distribution(..) => Self::Distribution,
             Source::Api => Self::Api,
             Source::PublicCode => Self::PublicCode,
+            Source::Automatic => Self::Automatic,
         }
     }
 }
@@ -60,7 +63,7 @@ pub fn insert<'a>(tx: &mut Tx, coupons: impl Iterator<Item = &'a NewCoupon> + Cl
         let (ticket, distribution, row) = match *source {
             Source::Drop(ticket) | Source::Draw(ticket) => (Some(ticket), None, None),
             Source::Distribution(id, row) => (None, Some(id.0), Some(row)),
-            Source::Api | Source::PublicCode => (None, None, None),
+            Source::Api | Source::PublicCode | Source::Automatic => (None, None, None),
         };
         (
             coupon.id.0,
@@ -106,8 +109,10 @@ pub async fn by_tickets(conn: &mut Conn, ids: &[TicketId]) -> Result<HashMap<Tic
 
 /// Finds a coupon by its own code. A use of a public code is `not_found`.
 pub async fn by_code(conn: &mut Conn, code: &CouponCode) -> Result<Coupon> {
-    let select = sqlx::query("SELECT * FROM coupons WHERE code = ? AND source <> 'public_code'")
-        .bind(code.as_str().as_bytes());
+    let select = sqlx::query(
+        "SELECT * FROM coupons WHERE code = ? AND source NOT IN ('public_code', 'automatic')",
+    )
+    .bind(code.as_str().as_bytes());
     from_row(&select.fetch_optional(conn).await?.ok_or(Code::NotFound)?)
 }
 

@@ -21,7 +21,7 @@ pub(in crate::coupons) async fn matching(
 ) -> Result<Paged<Coupon>> {
     let mut select = Sql::new(
         "SELECT c.* FROM coupons c FORCE INDEX (by_holder, by_code) STRAIGHT_JOIN templates t \
-         ON t.id = template_id WHERE source <> 'public_code' AND shop_id = ",
+         ON t.id = template_id WHERE source NOT IN ('public_code', 'automatic') AND shop_id = ",
     )
     .value(shop.0);
     if let Some(holder) = holder {
@@ -96,7 +96,7 @@ pub(crate) async fn heads(
     let heads = sqlx::query_as(
         "SELECT t.id, (SELECT c.id FROM coupons c FORCE INDEX (by_template) \
          WHERE template_id = t.id AND c.id < ? ORDER BY template_id DESC, c.id DESC LIMIT 1) AS head \
-         FROM templates t WHERE shop_id = ? AND audience <> 'code' \
+         FROM templates t WHERE shop_id = ? AND audience NOT IN ('code', 'automatic') \
          HAVING head IS NOT NULL ORDER BY head DESC LIMIT ?",
     );
     Ok(heads.bind(below).bind(shop.0).bind(limit).fetch_all(conn).await?)

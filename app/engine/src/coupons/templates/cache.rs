@@ -1,8 +1,8 @@
 //! Reads published templates through the in-process cache and Redis.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
-use dibs_domain::{id::TemplateId, refusal::Code};
+use dibs_domain::{id::TemplateId, refusal::Code, template::Template};
 use dibs_infra::{
     Error, Result,
     cache::{self, InOutage},
@@ -12,6 +12,7 @@ use sqlx::Row;
 
 use super::{
     row::{self, TemplateKey},
+    store,
     views::PublishedTemplate,
 };
 use crate::coupons::CouponsContext;
@@ -26,6 +27,18 @@ pub async fn published(
     let from_redis =
         async { Box::pin(cx.infra.cache.get(TemplateKey(id), from_mysql(cx, id))).await };
     cx.caches.templates.get_or(in_outage, id, from_redis.map_ok(Arc::new)).await
+}
+
+/// Returns the templates of some coupons, with one statement for all that this node has not cached.
+pub async fn with_ids(
+    cx: &CouponsContext,
+    ids: Vec<TemplateId>,
+) -> Result<HashMap<TemplateId, Arc<Template>>> {
+    let load = |missing: Vec<TemplateId>| async move {
+        let found = store::many(&mut *cx.infra.db.conn().await?, missing).await?;
+        Ok(Vec::from_iter(found.into_iter().map(|it| (it.id, Arc::new(it)))))
+    };
+    cx.caches.of_coupons.get_many(ids, load).await
 }
 
 /// Reads a published template from MySQL.

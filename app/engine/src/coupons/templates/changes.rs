@@ -7,7 +7,7 @@ use dibs_domain::{
     guards::Guards,
     id::TemplateId,
     refusal::{At, Code, Reason},
-    spec::{MAX_STOCK, TemplateInput},
+    spec::{Audience, MAX_STOCK, TemplateInput},
     template::{State, Step, Template},
     text,
 };
@@ -62,7 +62,7 @@ pub async fn edit_with_photo(
     let seen = reads::get(cx, auth, id).await?;
     let limit = rewrite(seen.template.spec.input(seen.stock.total))?.per_person;
     let mut counted = None;
-    if limit < seen.template.spec.per_person.into() {
+    if limit.is_some_and(|limit| limit < i64::from(seen.template.spec.per_person)) {
         let mut conn = cx.infra.db.with_long_timeout().conn().await?;
         counted = Some((
             stock::ever_issued(&mut conn, id).await?,
@@ -174,13 +174,23 @@ async fn change(
     let [activity_id] = cx.infra.ids.array().await?;
 
     let mut tx = cx.infra.db.begin().await?;
+    // A checkout takes no stock lock before it reads an automatic offer, which any draft may become.
+    if unchanged.template.state == State::Draft
+        || unchanged.template.spec.audience == Audience::Automatic
+    {
+        coupons::lock_checkout(&mut tx, auth.shop().id);
+    }
     if idempotency::earlier(&mut tx, auth.shop().id.0, key, &(id, request), id.0).await?.is_some() {
         return Ok(store::in_shop(&mut tx, unchanged.template.shop, id).await?.into());
     }
     let mut locked = LockedTemplate::lock(&mut tx, id).await?;
     let ever_issued = stock::ever_issued(&mut tx, id).await?;
     let (saved, before) = (locked.template.spec.guards, admission(&locked.template));
+    let old_budget = locked.template.spec.budget;
     if let Some(event) = apply(&mut locked, ever_issued)? {
+        if let Some(budget) = locked.template.spec.budget.filter(|new| Some(*new) != old_budget) {
+            store::check_budget(&mut tx, id, budget, auth.shop().currency).await?;
+        }
         if admission(&locked.template) != before {
             let wanted = locked.template.spec.guards;
             shops::guards::check(&cx.shops, &mut tx, auth.shop().id, Some(saved), wanted).await?;

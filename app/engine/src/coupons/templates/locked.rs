@@ -9,7 +9,7 @@ use dibs_domain::{
 use dibs_infra::{Result, db::Tx, jobs};
 use jiff::Timestamp;
 
-use super::{photos, row, store};
+use super::{automatic, photos, row, store};
 use crate::{
     coupons::{jobs::Remind, scheduled_lists},
     draw_state,
@@ -70,6 +70,7 @@ impl LockedTemplate {
             store::check_code_free(tx, after.shop, code).await?;
         }
         row::update(tx, &self.lock, after).await?;
+        automatic::record_change(tx, &before, after, self.now).await?;
         photos::replace(tx, after, before.photo).await?;
         stock::save(tx, &self.lock, self.stock).await?;
         if after.state == State::Ended && before.state != State::Ended && !self.may_come_back {

@@ -1,5 +1,6 @@
 //! Templates: the kinds of coupon that a merchant defines and publishes.
 
+pub(crate) mod automatic;
 mod cache;
 mod changes;
 mod drafts;
@@ -18,7 +19,7 @@ pub(super) use self::{
     store::{in_shop, listed},
 };
 pub(crate) use self::{
-    cache::reconcile,
+    cache::{reconcile, with_ids},
     locked::LockedTemplate,
     store::{current, for_checkout, many},
     views::PublishedTemplate,

@@ -7,7 +7,8 @@ use dibs_domain::{
     code::CouponCode,
     copy_name,
     id::{ShopId, TemplateId},
-    refusal::Code,
+    money::Currency,
+    refusal::{Code, Reason},
     spec::SKUS_NAMED,
     template::Template,
 };
@@ -68,6 +69,21 @@ pub async fn check_code_free(conn: &mut Conn, shop: ShopId, code: &CouponCode) -
         Some(_) => Err(row::code_taken().into()),
         None => Ok(()),
     }
+}
+
+/// Refuses a budget below what the template has already taken off orders. The caller holds its stock
+/// row's lock, without which no checkout adds to that.
+pub async fn check_budget(
+    conn: &mut Conn,
+    id: TemplateId,
+    budget: i64,
+    currency: Currency,
+) -> Result<()> {
+    let select = Sql::new("SELECT spent FROM budgets WHERE template_id = ").value(id.0);
+    let rows = select.then(" AND spent > ").value(budget).fetch(conn).await?;
+    let Some(found) = rows.first() else { return Ok(()) };
+    let amount = currency.show(found.number::<i128>("spent")?.try_into().unwrap_or(i64::MAX));
+    Err(Code::Conflict.because(Reason::BelowSpentBudget { amount }).at("budget").into())
 }
 
 /// Returns the names of the shop's templates that a copy of one called `name` might clash with.

@@ -9,7 +9,7 @@ pub const CHECKS: &[&str] = &[
      WHERE issued <> COALESCE(counted, 0) LIMIT ?",
     "SELECT CONCAT('template ', id, ': the dashboard says ', COALESCE(counted, 0), ' issued, but stock says ', issued) \
      FROM templates JOIN stock USING (id) LEFT JOIN (SELECT template_id, SUM(issued) AS counted FROM issue_counts \
-     GROUP BY template_id) AS counts ON template_id = id WHERE audience <> 'code' AND issued <> COALESCE(counted, 0) LIMIT ?",
+     GROUP BY template_id) AS counts ON template_id = id WHERE audience NOT IN ('code', 'automatic') AND issued <> COALESCE(counted, 0) LIMIT ?",
     "SELECT CONCAT('stock ', id, ': ', issued, ' issued from a stock of ', total) \
      FROM stock WHERE issued > total LIMIT ?",
     "SELECT CONCAT('template ', templates.id, ': no stock row') \
@@ -30,7 +30,7 @@ pub const CHECKS: &[&str] = &[
      FROM coupons LEFT JOIN accounts ON accounts.id = wallet_id \
      WHERE wallet_id IS NOT NULL AND accounts.id IS NULL LIMIT ?",
     "SELECT CONCAT('coupon ', id, ': held by ', holder, ', but not in that wallet') FROM coupons \
-     WHERE holder LIKE 'account:%' AND source <> 'public_code' \
+     WHERE holder LIKE 'account:%' AND source NOT IN ('public_code', 'automatic') \
      AND NOT holder <=> CONCAT('account:', wallet_id) AND NOT EXISTS (SELECT 1 FROM joined_guests \
      WHERE account_id = wallet_id AND holder = CONCAT('account:', guest_id)) LIMIT ?",
     "SELECT CONCAT('coupon ', id, ': won in a drop with no ticket or no holder') FROM coupons \

@@ -9,7 +9,7 @@ pub const CHECKS: &[&str] = &[
     "SELECT CONCAT('branch ', branch_id, ': its months do not add up to its days') FROM \
      (SELECT branch_id, template_id, first_day, redeemed, public_uses, discount, sales FROM branch_months \
       UNION ALL SELECT branch_id, IF(is_total, 0, template_id), day - INTERVAL (DAYOFMONTH(day) - 1) DAY, \
-          -redeemed, IF(source = 'public_code', -redeemed, 0), -discount, -sales \
+          -redeemed, IF(source IN ('public_code', 'automatic'), -redeemed, 0), -discount, -sales \
       FROM use_counts CROSS JOIN (SELECT FALSE AS is_total UNION ALL SELECT TRUE) AS copies WHERE branch_id <> 0) AS parts \
      GROUP BY branch_id, template_id, first_day \
      HAVING SUM(redeemed) <> 0 OR SUM(public_uses) <> 0 OR SUM(discount) <> 0 OR SUM(sales) <> 0 LIMIT ?",

@@ -1,6 +1,7 @@
 //! The audit, which checks stored counts, totals and states against the rows behind them.
 
 mod accounts;
+mod budgets;
 mod coupons;
 mod dashboard;
 mod draws;

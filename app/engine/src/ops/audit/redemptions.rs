@@ -40,8 +40,8 @@ pub const CHECKS: &[&str] = &[
      LEFT JOIN coupons c ON c.id = coupon \
      WHERE r.held_until > UTC_TIMESTAMP(3) AND NOT (c.state <=> 'held' AND c.redemption_id <=> r.id) LIMIT ?",
     "SELECT CONCAT('coupon ', id, ': is a use of a public code by no order') FROM coupons \
-     WHERE source = 'public_code' AND state = 'unused' LIMIT ?",
+     WHERE source IN ('public_code', 'automatic') AND state = 'unused' LIMIT ?",
     "SELECT CONCAT('coupon ', id, ': a use of a public code that counts against no mailbox') FROM coupons \
      LEFT JOIN (SELECT DISTINCT coupon_id FROM mailbox_uses) AS counted ON coupon_id = id \
-     WHERE source = 'public_code' AND state <> 'revoked' AND holder LIKE 'email:%' AND coupon_id IS NULL LIMIT ?",
+     WHERE source IN ('public_code', 'automatic') AND state <> 'revoked' AND holder LIKE 'email:%' AND coupon_id IS NULL LIMIT ?",
 ];

@@ -12,8 +12,8 @@ use dibs_infra::{
 use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
 use super::{
-    accounts, coupons::CHECKS, dashboard, draws, goods, guards, login_codes, mailings, members,
-    people, redemptions, shops, staff, texts,
+    accounts, budgets, coupons::CHECKS, dashboard, draws, goods, guards, login_codes, mailings,
+    members, people, redemptions, shops, staff, texts,
 };
 use crate::{
     identity::operator,
@@ -35,6 +35,7 @@ const ALL_CHECKS: &[&[&str]] = &[
     texts::CHECKS,
     draws::CHECKS,
     redemptions::CHECKS,
+    budgets::CHECKS,
     goods::CHECKS,
     people::CHECKS,
     guards::CHECKS,

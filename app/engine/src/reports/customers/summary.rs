@@ -38,8 +38,8 @@ impl Customer {
 /// Returns those of the holders who are the shop's customers, the last seen first.
 pub(super) async fn of(conn: &mut Conn, shop: ShopId, holders: &[Holder]) -> Result<Vec<Customer>> {
     let of_coupons = Sql::new(
-        "SELECT holder, SUM(source <> 'public_code') AS coupon_count, SUM(c.state = 'used') AS use_count, \
-         0 AS order_count, MAX(GREATEST(IF(source = 'public_code', 0, c.id), COALESCE(redemption_id, 0))) AS latest \
+        "SELECT holder, SUM(source NOT IN ('public_code', 'automatic')) AS coupon_count, SUM(c.state = 'used') AS use_count, \
+         0 AS order_count, MAX(GREATEST(IF(source IN ('public_code', 'automatic'), 0, c.id), COALESCE(redemption_id, 0))) AS latest \
          FROM coupons c FORCE INDEX (by_holder) STRAIGHT_JOIN templates t ON t.id = c.template_id WHERE holder",
     )
     .among(holders.iter().map(Holder::to_string))

@@ -1,10 +1,12 @@
 //! Finds what has gone wrong in a shop, and is waiting for the merchant.
 
-use dibs_domain::id::{MailingId, SeriesId, WebhookId};
+use dibs_domain::id::{MailingId, SeriesId, TemplateId, WebhookId};
 use dibs_infra::{Result, boxed, db::Columns, sql::Sql};
 use sqlx::mysql::MySqlRow;
 
-use crate::{notify::pauses, reports::ReportsContext, shops::ManagerAuth};
+use crate::{
+    checkout::LOW_BUDGET_DIVISOR, notify::pauses, reports::ReportsContext, shops::ManagerAuth,
+};
 
 /// At most this many concerns of each kind are listed, newest first.
 const MAX_OF_A_KIND: u32 = 5;
@@ -28,6 +30,11 @@ pub enum Concern {
     },
     PausedSeries {
         id: SeriesId,
+        name: String,
+    },
+    /// Little or nothing is left of a running offer's budget.
+    LowBudget {
+        id: TemplateId,
         name: String,
     },
 }
@@ -54,6 +61,14 @@ pub async fn concerns(cx: &ReportsContext, auth: &ManagerAuth) -> Result<Vec<Con
         "SELECT 'series' AS kind, it.id, name FROM series it JOIN templates t ON t.id = it.template_id \
          WHERE it.state = 'paused'",
     ));
+    let low = Sql::new(
+        "SELECT 'budget' AS kind, id, name FROM templates FORCE INDEX (as_offers) \
+         STRAIGHT_JOIN budgets ON template_id = id WHERE audience IN ('code', 'automatic') AND state = 'published' \
+         AND (closes_at IS NULL OR closes_at > UTC_TIMESTAMP(3)) AND (valid_until IS NULL OR valid_until > UTC_TIMESTAMP(3)) \
+         AND (budget - spent < last_discount OR budget - spent <= budget DIV ",
+    );
+    let low = low.value(LOW_BUDGET_DIVISOR).then(") AND shop_id = ").value(shop);
+    select = select.followed_by(low.then(" ORDER BY id DESC LIMIT ").value(MAX_OF_A_KIND));
     let paused = pauses::channels(&mut conn, cx.infra.now()).await?;
     if paused.mail || paused.texts {
         let waiting = Sql::new(
@@ -79,6 +94,7 @@ fn from_row(row: &MySqlRow) -> Result<Concern> {
         "refused" => {
             Concern::RefusedMail { id: MailingId(id), name: name()?, count: row.number("refused")? }
         }
+        "budget" => Concern::LowBudget { id: TemplateId(id), name: name()? },
         "stalled" => Concern::StalledMail { id: MailingId(id) },
         _ => Concern::PausedSeries { id: SeriesId(id), name: name()? },
     })

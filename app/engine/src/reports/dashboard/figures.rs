@@ -9,7 +9,7 @@ pub struct Figures {
     /// Without those that were revoked. Nobody is issued a public code.
     pub issued: i64,
     pub redeemed: i64,
-    /// Of those, the uses of public codes.
+    /// Of those, the uses of public codes and automatic offers.
     pub public_uses: i64,
     /// What the redeemed coupons took off, even from units that were later returned.
     pub discount: i64,
@@ -25,7 +25,7 @@ pub struct Figures {
 
 impl Figures {
     /// Returns the coupons redeemed for each one issued in the period, or `None` if none was
-    /// issued. Public codes are left out, and older coupons can take it past 1.
+    /// issued. Public codes and automatic offers are left out, and older coupons can take it past 1.
     pub fn rate(&self) -> Option<f64> {
         (self.issued > 0).then(|| (self.redeemed - self.public_uses) as f64 / self.issued as f64)
     }

@@ -67,7 +67,7 @@ impl<'a> Sums<'a> {
         );
         let select = select.then(keys).then(
             ", MIN(template_id) AS first_id, SUM(i) AS issued, SUM(r) AS redeemed, \
-             SUM(IF(source = 'public_code', r, 0)) AS public_uses, SUM(d) AS discount, \
+             SUM(IF(source IN ('public_code', 'automatic'), r, 0)) AS public_uses, SUM(d) AS discount, \
              SUM(d - back) AS net_discount, SUM(s) AS sales, SUM(o) AS orders, SUM(os) AS order_sales FROM (",
         );
         let parts = match subject {
@@ -97,7 +97,7 @@ impl<'a> Sums<'a> {
             sql = sql.then(next);
             for sum in [
                 "SUM(redeemed), ",
-                "SUM(IF(source = 'public_code', redeemed, 0)), ",
+                "SUM(IF(source IN ('public_code', 'automatic'), redeemed, 0)), ",
                 "SUM(discount), ",
                 "SUM(sales), ",
             ] {

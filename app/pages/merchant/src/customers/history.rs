@@ -14,13 +14,9 @@ pub(super) fn view(language: Language, shop: &Shop, history: &History) -> Option
             HistoryEventKind::Issued => ("moment-issued", vec![], language.source(coupon.source)),
             HistoryEventKind::Held(it) => ("moment-held", vec![], it.reference.as_str().to_owned()),
             HistoryEventKind::Redeemed(it, cashier) => {
-                let own = it
-                    .uses
-                    .iter()
-                    .zip(&it.price.codes)
-                    .filter(|(used, _)| used.coupon == coupon.id);
+                let own = it.discounts().filter(|(used, _)| used.coupon == coupon.id);
                 let values = vec![
-                    ("discount", money(own.map(|(_, code)| code.discount).sum())),
+                    ("discount", money(own.map(|(_, discount)| discount).sum())),
                     ("total", money(it.price.total())),
                 ];
                 let by = cashier.clone().unwrap_or_else(|| it.reference.as_str().to_owned());

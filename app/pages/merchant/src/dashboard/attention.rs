@@ -37,6 +37,9 @@ fn row(language: Language, shop: ShopId, concern: &Concern) -> Row {
         Concern::PausedSeries { id, name } => {
             ("home-paused", format!("series/{id}"), Some(name), 0)
         }
+        Concern::LowBudget { id, name } => {
+            ("home-low-budget", format!("templates/{id}"), Some(name), 0)
+        }
     };
     let remedy = language.say(&format!("{key}-remedy"));
     Row {

@@ -60,7 +60,8 @@ pub(super) async fn download(
 
 fn row(cx: &RequestContext, shop: &Shop, record: &Record) -> Row {
     let (language, it) = (cx.language, &record.redemption);
-    let codes = Vec::from_iter(it.price.codes.iter().map(|priced| priced.code.short()));
+    let mut codes = Vec::from_iter(it.price.codes.iter().map(|priced| priced.code.short()));
+    codes.extend((!it.price.automatic.is_empty()).then(|| language.say("source-automatic")));
     let saved = (it.price.discount() > 0).then(|| {
         let amount = shop.currency.exact(it.price.discount());
         language.fill("orders-saved", &[("amount", amount.into())])

@@ -123,11 +123,12 @@ fn facts(language: Language, auth: &BranchManagerAuth, story: &Story) -> Vec<Any
         _ => look_up("orders-customer", language.person(name)),
     };
     let mut facts = Vec::from_iter(story.customer.as_deref().map(customer));
-    for ((used, priced), name) in
-        it.uses.iter().zip(&it.price.codes).zip(&story.record.coupon_names)
-    {
+    for (place, (used, name)) in it.uses.iter().zip(&story.record.coupon_names).enumerate() {
         facts.push(linked("orders-offer", name.clone(), links::template(shop.id, used.template)));
-        facts.push(look_up("column-code", priced.code.spaced()));
+        facts.push(match it.price.codes.get(place) {
+            Some(priced) => look_up("column-code", priced.code.spaced()),
+            None => plain("column-code", language.say("orders-no-code")),
+        });
     }
     facts.push(plain("column-where", language.whereabouts(it, shop)));
     facts.extend(story.record.cashier.clone().map(|name| plain("column-by", name)));

@@ -26,11 +26,11 @@ pub fn view(language: Language, shop: &Shop, story: &Story) -> AnyView {
         )
     }));
     let has_no_bill = sums.is_empty();
-    let coupons = story.record.coupon_names.iter().zip(&price.codes);
+    let coupons = story.record.coupon_names.iter().zip(it.discounts());
     sums.extend(
         coupons
-            .filter(|(_, priced)| priced.discount > 0)
-            .map(|(name, priced)| sum("orders-line", name.clone(), less(priced.discount))),
+            .filter(|(_, (_, discount))| *discount > 0)
+            .map(|(name, (_, discount))| sum("orders-line", name.clone(), less(discount))),
     );
     sums.push(sum(
         "orders-total",
