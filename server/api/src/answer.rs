@@ -1,5 +1,7 @@
 //! Helpers that build the API's responses.
 
+use std::collections::{HashMap, hash_map::Entry};
+
 use axum::{
     Json,
     http::{
@@ -7,8 +9,8 @@ use axum::{
         header::{CACHE_CONTROL, SET_COOKIE},
     },
 };
-use dibs_domain::coupon::Coupon;
-use dibs_engine::{Paged, payloads};
+use dibs_domain::{coupon::Coupon, template::Template};
+use dibs_engine::{Paged, coupons::wallet, payloads};
 use dibs_web::{Failure, SHARED, Site};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -76,6 +78,22 @@ pub fn public<T>(answer: Answer<T>) -> Public<T> {
     Ok(([(CACHE_CONTROL, SHARED)], answer?))
 }
 
-pub fn coupon(site: &Site, coupon: &Coupon) -> payloads::Coupon {
-    payloads::Coupon::of(coupon, site.engine.now(), site.coupon_link(&coupon.code))
+/// Describes a coupon, with the name and discount of its cached template.
+pub async fn coupon(site: &Site, coupon: &Coupon) -> Result<payloads::Coupon, Failure> {
+    Ok(describe(site, coupon, &wallet::template_of(&site.engine.coupons, coupon).await?))
+}
+
+/// Responds with a page of coupons, and looks each of their templates up once.
+pub async fn coupons(site: &Site, page: Paged<Coupon>) -> Answer<List<payloads::Coupon>> {
+    let mut templates = HashMap::new();
+    for coupon in &page.items {
+        if let Entry::Vacant(unread) = templates.entry(coupon.template) {
+            unread.insert(wallet::template_of(&site.engine.coupons, coupon).await?);
+        }
+    }
+    list(page.map(|coupon| describe(site, &coupon, &templates[&coupon.template])))
+}
+
+fn describe(site: &Site, coupon: &Coupon, template: &Template) -> payloads::Coupon {
+    payloads::Coupon::of(coupon, &template.spec, site.engine.now(), site.coupon_link(&coupon.code))
 }

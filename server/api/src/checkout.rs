@@ -19,6 +19,7 @@ use super::{
     answer::{self, Answer, List},
     document::Routes,
     request::{Body, BranchCaller, BranchManager, Caller, IdempotencyKey, Nothing, Paging},
+    suggestions,
 };
 
 pub fn routes() -> Routes {
@@ -30,6 +31,7 @@ pub fn routes() -> Routes {
         .routes(routes!(confirm))
         .routes(routes!(release))
         .routes(routes!(refund))
+        .merge(suggestions::routes())
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -34,7 +34,7 @@ async fn issue_coupon(
     Body(gift): Body<Gift>,
 ) -> Answer<Coupon> {
     let put = coupons::issue(&cx.engine().coupons, &auth, &reference, &gift).await?;
-    answer::made(put.is_new, answer::coupon(&cx.site, &put.value))
+    answer::made(put.is_new, answer::coupon(&cx.site, &put.value).await?)
 }
 
 /// Grab a coupon from a drop for a customer, under the caller's own reference
@@ -47,7 +47,7 @@ async fn claim_for_customer(
     Body(sent): Body<CustomerClaim>,
 ) -> Answer<Coupon> {
     let win = claims::claim_for_customer(&cx.engine().claims, &auth, &reference, &sent).await?;
-    answer::made(!win.is_repeat, answer::coupon(&cx.site, &win.prize))
+    answer::made(!win.is_repeat, answer::coupon(&cx.site, &win.prize).await?)
 }
 
 /// Find coupons by holder or code
@@ -59,7 +59,7 @@ async fn find_coupons(
     Paging(page): Paging,
 ) -> Answer<List<Coupon>> {
     let found = coupons::find(&cx.engine().coupons, &auth, &search, page).await?;
-    answer::list(found.map(|held| answer::coupon(&cx.site, &held.coupon)))
+    answer::coupons(&cx.site, found.map(|held| held.coupon)).await
 }
 
 /// A template's coupons
@@ -71,7 +71,7 @@ async fn list_template_coupons(
     Paging(page): Paging,
 ) -> Answer<List<Coupon>> {
     let found = coupons::of_template(&cx.engine().coupons, &auth, id, page).await?;
-    answer::list(found.map(|held| answer::coupon(&cx.site, &held.coupon)))
+    answer::coupons(&cx.site, found.map(|held| held.coupon)).await
 }
 
 /// Revoke a coupon, giving back its stock and its holder's allowance
@@ -84,5 +84,5 @@ async fn revoke_coupon(
     _: Body<Nothing>,
 ) -> Answer<Coupon> {
     let coupon = coupons::revoke(&cx.engine().coupons, &auth, id, key.as_deref()).await?;
-    answer::ok(answer::coupon(&cx.site, &coupon))
+    answer::ok(answer::coupon(&cx.site, &coupon).await?)
 }

@@ -37,7 +37,7 @@ struct Customer {
     username: Option<String>,
     /// How many they were issued.
     coupons: u32,
-    /// How many coupons and public codes they have used.
+    /// How many coupons, public codes and automatic offers they have used.
     uses: u32,
     orders: u32,
     last_seen_at: Timestamp,
@@ -108,18 +108,17 @@ async fn search_shop(
     QueryParams(Asked { q }): QueryParams<Asked>,
 ) -> Answer<SearchResults> {
     let found = search::find(&cx.engine().reports, &auth, &q.unwrap_or_default()).await?;
-    let now = cx.engine().now();
+    let (now, mut coupons) = (cx.engine().now(), Vec::new());
+    if let Some((held, _)) = &found.coupon {
+        coupons.push(answer::coupon(&cx.site, &held.coupon).await?);
+    }
     let code = |it: search::PublicCode| FoundCode {
         template_id: it.template,
         name: it.name,
         code: it.code,
     };
     answer::ok(SearchResults {
-        coupons: found
-            .coupon
-            .iter()
-            .map(|(held, _)| answer::coupon(&cx.site, &held.coupon))
-            .collect(),
+        coupons,
         public_codes: found.public_codes.into_iter().map(code).collect(),
         orders: found.orders.iter().map(|it| Order::of(&it.order, it.sale(), now)).collect(),
         customers: found.customers.into_iter().map(Customer::of).collect(),

@@ -77,6 +77,13 @@ pub fn complete(described: &OpenApi) -> Value {
         "content": { "application/problem+json": { "schema": { "$ref": "#/components/schemas/Problem" } } },
     });
     open_extended_schemas(&mut document);
+    // An answer always has `per_person`, though a request for no limit may leave it out.
+    if let Some(Value::Array(required)) =
+        document.pointer_mut("/components/schemas/TemplateFields/required")
+        && !required.iter().any(|name| name == "per_person")
+    {
+        required.push("per_person".into());
+    }
     for (path, item) in document["paths"].as_object_mut().into_iter().flatten() {
         for (method, operation) in item.as_object_mut().into_iter().flatten() {
             complete_operation(path, method, operation);

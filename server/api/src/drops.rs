@@ -156,12 +156,12 @@ async fn claim(
 ) -> Answer<Coupon> {
     let win =
         claims::claim(&cx.engine().claims, cx.shopper_here().await?, id, &sent.ticket).await?;
-    answer::made(!win.is_repeat, answer::coupon(&cx.site, &win.prize))
+    answer::made(!win.is_repeat, answer::coupon(&cx.site, &win.prize).await?)
 }
 
 /// The caller's coupons, newest first
 #[utoipa::path(get, path = "/wallet", responses((status = 200, body = List<Coupon>)))]
 async fn list_wallet(cx: RequestContext, Paging(page): Paging) -> Answer<List<Coupon>> {
     let coupons = wallet::list(&cx.engine().coupons, cx.shopper_id()?, None, page).await?;
-    answer::list(coupons.map(|coupon| answer::coupon(&cx.site, &coupon)))
+    answer::coupons(&cx.site, coupons).await
 }

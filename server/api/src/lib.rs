@@ -37,6 +37,7 @@ mod short_links;
 mod sign_in_links;
 mod sms_callback;
 mod staff;
+mod suggestions;
 mod templates;
 
 use axum::Router;

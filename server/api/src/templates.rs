@@ -1,13 +1,19 @@
 //! API routes for a shop's templates.
 
+use std::collections::HashMap;
+
 use axum::extract::Request;
 use dibs_domain::{
     id::{MemberListId, TemplateId},
     spec::TemplateInput,
     template::{Phase, State, Step},
 };
-use dibs_engine::coupons::templates::{self, TemplateWithStock, photos::PhotoChange};
-use dibs_web::{Item, QueryParams, RequestContext};
+use dibs_engine::{
+    checkout::budgets,
+    coupons::templates::{self, TemplateWithStock, photos::PhotoChange},
+    shops::ManagerAuth,
+};
+use dibs_web::{Failure, Item, QueryParams, RequestContext};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -39,11 +45,16 @@ struct Template {
     id: TemplateId,
     #[serde(flatten)]
     fields: TemplateInput,
-    // These four are here so that they are `null` when unset, as the other fields are.
+    // These seven are here so that they are `null` when unset, as the other fields are.
     valid_days: Option<i64>,
     headline: Option<String>,
     item_value: Option<i64>,
     member_list_id: Option<MemberListId>,
+    min_quantity: Option<i64>,
+    own_code_link: Option<String>,
+    budget: Option<i64>,
+    /// The budget, less the discounts of the orders that are held or confirmed.
+    budget_left: Option<i64>,
     /// The photo's public address.
     photo: Option<String>,
     state: State,
@@ -62,15 +73,40 @@ struct Restock {
 }
 
 impl Template {
-    fn of(cx: &RequestContext, stocked: TemplateWithStock) -> Self {
+    /// Describes one template, after reading what is left of its budget if it has one.
+    async fn read(
+        cx: &RequestContext,
+        auth: &ManagerAuth,
+        stocked: TemplateWithStock,
+    ) -> Result<Self, Failure> {
+        let left = budgets::left(&cx.engine().checkout, auth, &[&stocked.template]).await?;
+        Ok(Self::of(cx, stocked, &left))
+    }
+
+    fn of(
+        cx: &RequestContext,
+        stocked: TemplateWithStock,
+        budgets_left: &HashMap<TemplateId, i64>,
+    ) -> Self {
         let (version, TemplateWithStock { template, stock }) = (stocked.version(), stocked);
         let mut fields = template.spec.input(stock.total);
+        // An input leaves out these defaults, and an answer spells them out.
+        for list in [&mut fields.tags, &mut fields.except_skus, &mut fields.except_tags] {
+            list.get_or_insert_default();
+        }
+        fields.first_order_only.get_or_insert_default();
+        fields.own_codes.get_or_insert_default();
+        fields.min_spend_counts = Some(template.spec.value.conditions.min_spend_counts);
         Self {
             id: template.id,
             valid_days: fields.valid_days.take(),
             headline: fields.headline.take(),
             item_value: fields.item_value.take(),
             member_list_id: fields.member_list_id.take(),
+            min_quantity: fields.min_quantity.take(),
+            own_code_link: fields.own_code_link.take(),
+            budget: fields.budget.take(),
+            budget_left: budgets_left.get(&template.id).copied(),
             photo: cx.site.photo_link(&template),
             fields,
             state: template.state,
@@ -91,10 +127,8 @@ async fn create_template(
     IdempotencyKey(key): IdempotencyKey,
     Body(input): Body<TemplateInput>,
 ) -> Answer<Template> {
-    answer::created(Template::of(
-        &cx,
-        templates::create(&cx.engine().coupons, &auth, &input, key.as_deref()).await?,
-    ))
+    let stocked = templates::create(&cx.engine().coupons, &auth, &input, key.as_deref());
+    answer::created(Template::read(&cx, &auth, stocked.await?).await?)
 }
 
 /// A shop's templates
@@ -106,7 +140,9 @@ async fn list_templates(
     Paging(page): Paging,
 ) -> Answer<List<Template>> {
     let listed = templates::list(&cx.engine().coupons, &auth, &q.unwrap_or_default(), page).await?;
-    answer::list(listed.map(|stocked| Template::of(&cx, stocked)))
+    let all = Vec::from_iter(listed.items.iter().map(|stocked| &stocked.template));
+    let left = budgets::left(&cx.engine().checkout, &auth, &all).await?;
+    answer::list(listed.map(|stocked| Template::of(&cx, stocked, &left)))
 }
 
 /// A template
@@ -116,7 +152,8 @@ async fn get_template(
     Manager(auth): Manager,
     Item(id): Item<TemplateId>,
 ) -> Answer<Template> {
-    answer::ok(Template::of(&cx, templates::get(&cx.engine().coupons, &auth, id).await?))
+    let stocked = templates::get(&cx.engine().coupons, &auth, id);
+    answer::ok(Template::read(&cx, &auth, stocked.await?).await?)
 }
 
 /// Edit a template
@@ -141,7 +178,7 @@ async fn edit_template(
     };
     let edited =
         templates::edit(&cx.engine().coupons, &auth, id, patch.version.as_deref(), rewrite);
-    answer::ok(Template::of(&cx, edited.await?))
+    answer::ok(Template::read(&cx, &auth, edited.await?).await?)
 }
 
 /// Replace a template's photo
@@ -157,7 +194,7 @@ async fn set_template_photo(
     templates::get(coupons, &auth, id).await?;
     let photo = PhotoChange::Set(cx.upload_photo(&auth, request).await?);
     let edited = Box::pin(templates::edit_with_photo(coupons, &auth, id, None, photo, Ok));
-    answer::ok(Template::of(&cx, edited.await?))
+    answer::ok(Template::read(&cx, &auth, edited.await?).await?)
 }
 
 /// Remove a template's photo
@@ -169,7 +206,7 @@ async fn remove_template_photo(
 ) -> Answer<Template> {
     let (coupons, photo) = (&cx.engine().coupons, PhotoChange::Remove);
     let edited = Box::pin(templates::edit_with_photo(coupons, &auth, id, None, photo, Ok));
-    answer::ok(Template::of(&cx, edited.await?))
+    answer::ok(Template::read(&cx, &auth, edited.await?).await?)
 }
 
 /// Add to the stock
@@ -181,10 +218,8 @@ async fn restock_template(
     IdempotencyKey(key): IdempotencyKey,
     Body(Restock { quantity }): Body<Restock>,
 ) -> Answer<Template> {
-    answer::ok(Template::of(
-        &cx,
-        templates::restock(&cx.engine().coupons, &auth, id, quantity, key.as_deref()).await?,
-    ))
+    let stocked = templates::restock(&cx.engine().coupons, &auth, id, quantity, key.as_deref());
+    answer::ok(Template::read(&cx, &auth, stocked.await?).await?)
 }
 
 /// Make a draft like this template
@@ -196,10 +231,8 @@ async fn duplicate_template(
     IdempotencyKey(key): IdempotencyKey,
     _: Body<Nothing>,
 ) -> Answer<Template> {
-    answer::created(Template::of(
-        &cx,
-        templates::duplicate(&cx.engine().coupons, &auth, id, key.as_deref()).await?,
-    ))
+    let stocked = templates::duplicate(&cx.engine().coupons, &auth, id, key.as_deref());
+    answer::created(Template::read(&cx, &auth, stocked.await?).await?)
 }
 
 macro_rules! steps {
@@ -213,14 +246,14 @@ macro_rules! steps {
             _: Body<Nothing>,
         ) -> Answer<Template> {
             let stocked = templates::step(&cx.engine().coupons, &auth, id, Step::$step, key.as_deref());
-            answer::ok(Template::of(&cx, stocked.await?))
+            answer::ok(Template::read(&cx, &auth, stocked.await?).await?)
         }
     )*};
 }
 
 steps! {
     publish_template Publish "/shops/{shop}/templates/{id}/publish" "Publish a draft";
-    pause_template Pause "/shops/{shop}/templates/{id}/pause" "Stop grabs and public codes for now";
+    pause_template Pause "/shops/{shop}/templates/{id}/pause" "Stop grabs, public codes and automatic offers for now";
     resume_template Resume "/shops/{shop}/templates/{id}/resume" "Undo a pause";
     end_template End "/shops/{shop}/templates/{id}/end" "Issue no more; coupons stay valid";
 }
