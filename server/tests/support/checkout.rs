@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Answer, App, Client, Shop};
+use super::{Answer, App, Client, DropUnderTest, Shop};
 
 #[derive(Clone)]
 pub struct Checkout {
@@ -27,6 +27,13 @@ impl Shop {
             .post(&format!("{}/api-keys", self.path), json!({ "name": "Web shop", "scope": scope }))
             .await;
         self.owner.with_key(&made.expect(201).field("key"))
+    }
+
+    /// Publishes an automatic offer with no limit per person. `fields` override the defaults.
+    pub async fn automatic(&self, fields: Value) -> DropUnderTest {
+        let mut all = json!({ "audience": "automatic", "per_person": null, "stock": 1000 });
+        all.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        self.publish(all).await
     }
 
     pub async fn checkout(&self) -> Checkout {

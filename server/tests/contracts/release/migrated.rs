@@ -40,7 +40,10 @@ async fn stored_public_codes_go_on_matching_and_two_that_collide_keep_their_spel
         let edited = it.shop.owner.patch(&template(at + 1), json!({ "name": "Edited" })).await;
         assert_eq!(edited.expect(200).field("public_code"), code);
         let priced = quote(&it, "customer:new", code).await;
-        assert_eq!(priced.json["codes"], json!([{ "code": code, "discount": at + 1 }]));
+        assert_eq!(
+            priced.json["codes"],
+            json!([{ "code": code, "name": "Edited", "discount": at + 1 }])
+        );
     }
     for (typed, discount) in [("indirim10", 1), ("İK_İ", 2), ("iki", 3), ("gross", 6), ("abc", 7)]
     {

@@ -62,8 +62,9 @@ async fn stacked_codes_give_one_price_in_any_order_and_spelling() {
     );
     let first = checkout.quote(cart(&[&a, &b, &c], &[10_000])).await.expect(200);
     assert_eq!(first.number("total"), 5800);
-    let applied = json!([{ "code": c, "discount": 3000 }, { "code": b, "discount": 700 }, { "code": a, "discount": 500 }]);
-    assert_eq!(first.json["codes"], applied);
+    let applied = [(&c, 3000), (&b, 700), (&a, 500)]
+        .map(|(code, discount)| json!({ "code": code, "name": "Lunch", "discount": discount }));
+    assert_eq!(first.json["codes"], json!(applied));
     let (typed, linked) = (
         format!(" {}-{} ", &a[..5], &a[5..]).to_lowercase(),
         format!("https://shop.example/c/{b}"),

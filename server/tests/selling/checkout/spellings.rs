@@ -54,7 +54,11 @@ async fn a_public_code_may_be_in_any_script_and_keeps_its_spelling() {
         checkout.hold(code, by_ana(&[&[code], typings].concat())).await.expect(201);
         for typed in typings {
             let held = checkout.hold(code, by_ana(&[typed])).await.expect(200);
-            assert_eq!(held.json["codes"], json!([{ "code": code, "discount": 300 }]), "{typed}");
+            assert_eq!(
+                held.json["codes"],
+                json!([{ "code": code, "name": "Lunch", "discount": 300 }]),
+                "{typed}"
+            );
         }
         checkout.end(code, "confirm").await.expect(200);
         checkout.hold(code, by_ana(&[typings[0]])).await.expect(200);

@@ -15,12 +15,12 @@ fn released() -> Value {
     read_json("v1", "openapi.json")
 }
 
-fn rows(table: &str) -> impl Iterator<Item = &str> {
+pub fn rows(table: &str) -> impl Iterator<Item = &str> {
     table.lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
 /// Applies a place and its new JSON. `-` removes what is there, and a place that ends in `+` appends.
-fn changed(document: &Value, change: &str) -> Value {
+pub fn changed(document: &Value, change: &str) -> Value {
     let (place, text) = change.split_once(' ').unwrap();
     let place =
         SHORTHANDS.iter().fold(place.to_owned(), |it, (short, long)| it.replace(short, long));
