@@ -15,6 +15,7 @@ mod lists;
 mod load;
 mod members;
 mod node;
+mod offers;
 mod sale;
 mod sign_ins;
 
@@ -65,6 +66,7 @@ enum Benchmark {
     Lists,
     Members,
     Checkout,
+    Offers,
     Goods,
     Draws,
     Flood,
@@ -97,6 +99,7 @@ async fn bench(dibs: &Path, benchmarks: &[Benchmark]) -> Result<()> {
                 Benchmark::Dashboard => dashboard::run(&node).await,
                 Benchmark::Claims => claims::run(&node).await,
                 Benchmark::Checkout => checkout::run(&node).await,
+                Benchmark::Offers => offers::run(&node).await,
                 Benchmark::Goods => goods::run(&node).await,
                 Benchmark::Draws => draws::run(&node).await,
                 Benchmark::Members => members::run(&node).await,
