@@ -67,6 +67,9 @@ pub struct Coupon {
     pub id: CouponId,
     pub template: TemplateId,
     pub code: CouponCode,
+    /// The code from the shop's own store, exactly as it was uploaded. Such a coupon is spent there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub own_code: Option<String>,
     pub holder: Option<Holder>,
     /// The account whose wallet shows the coupon.
     pub wallet: Option<AccountId>,
@@ -86,6 +89,11 @@ impl Coupon {
     /// coupon's own code.
     pub fn is_public_use(&self) -> bool {
         self.source == Channel::PublicCode
+    }
+
+    /// Returns the code that its holder spends, as it is printed.
+    pub fn printed_code(&self) -> String {
+        self.own_code.clone().unwrap_or_else(|| self.code.spaced())
     }
 
     /// Returns the status at `now`, allowing for a hold that has run out and for expiry.

@@ -40,7 +40,7 @@ macro_rules! ids {
 }
 
 ids!(AccountId, ShopId, TemplateId, CouponId, DistributionId);
-ids!(MemberUploadId);
+ids!(MemberUploadId, OwnCodeUploadId);
 ids!(BranchId, KeyId, InvitationId, RedemptionId, WebhookId, DeliveryId);
 ids!(ProductId, PictureId, SaleId, OfferId, OrderId, StockId);
 ids!(EntryId, SeriesId);

@@ -26,6 +26,7 @@ pub mod member;
 pub mod money;
 pub mod name;
 pub mod order;
+pub mod own_code;
 pub mod palette;
 pub mod period;
 pub mod place;

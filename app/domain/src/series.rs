@@ -60,6 +60,8 @@ pub enum Obstacle {
     TemplateEnded,
     /// Its coupons would have expired by the drop's closing.
     TemplateExpires,
+    /// It hands out the shop's own codes, which a copy would not have.
+    TemplateHasOwnCodes,
 }
 
 impl Obstacle {
@@ -68,6 +70,7 @@ impl Obstacle {
         match model.state {
             template::State::Ended => Some(Self::TemplateEnded),
             _ if model.spec.audience != Audience::Drop => Some(Self::TemplatePrivate),
+            _ if model.spec.own_codes.is_some() => Some(Self::TemplateHasOwnCodes),
             _ => None,
         }
     }
@@ -77,6 +80,7 @@ impl Obstacle {
             Self::TemplatePrivate => Reason::TemplatePrivate,
             Self::TemplateEnded => Reason::TemplateEnded,
             Self::TemplateExpires => Reason::TemplateExpires,
+            Self::TemplateHasOwnCodes => Reason::TemplateHasOwnCodes,
         }
     }
 }

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use crate::{
     coupon::{Coupon, Status},
     id::RedemptionId,
-    local_time,
+    local_time, own_code,
     refusal::{Code, Reason, Refusal},
     shop::Shop,
     template::Template,
@@ -21,6 +21,7 @@ impl Coupon {
         shop: &Shop,
     ) -> Result<(), Refusal> {
         match self.status(now) {
+            _ if self.own_code.is_some() => Err(own_code::spent_elsewhere()),
             Status::Used => Err(Code::CouponUsed.into()),
             Status::Revoked => Err(Code::CouponRevoked.into()),
             Status::Held if self.redemption != own => Err(Code::CouponHeld.into()),

@@ -47,6 +47,7 @@ fn a_bare_last_day_lasts_to_its_end_in_the_shop() {
     let issued_at = at("2030-08-01T00:00Z");
     let (valid_from, expires_at) = spec.validity.span(issued_at, &new_york().time_zone);
     let coupon = Coupon {
+        own_code: None,
         id: CouponId(1),
         template: TemplateId(1),
         code: CouponCode::random(),

@@ -1,6 +1,8 @@
 //! Reads the customer lists that merchants really have, and writes workbooks. It knows no database.
 
 mod cell;
+mod code_column;
+pub mod codes;
 mod duplicates;
 mod faults;
 mod formats;

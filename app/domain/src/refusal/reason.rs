@@ -151,6 +151,15 @@ pub enum Reason {
     TooManyUploads {
         max: i64,
     },
+    TooManyCodeUploads {
+        max: i64,
+    },
+    NotForOwnCodes,
+    NoOwnCodes,
+    OwnCodesAreStock,
+    OwnCodesUploaded,
+    TemplateHasOwnCodes,
+    OwnCodeSpentElsewhere,
     UploadStarted,
     UploadNotLoadable,
     UploadDone,
