@@ -13,6 +13,7 @@ use anyhow::{Context, anyhow};
 use dibs_infra::{Error, Result, batcher::MAX_BATCH};
 use dibs_lists::{
     Choice, DetectedLayout, FIRST_ROWS, Row, Unreadable,
+    codes::{self, CodeRow},
     names::{self, Names},
 };
 use rustix::process::{Resource, Rlimit, Signal, getrlimit, setpriority_process, setrlimit};
@@ -28,6 +29,8 @@ use tokio::{
 pub const CHILD_COMMAND: &str = "read-list";
 /// Names the subcommand that calls [`run_names_child`].
 pub const NAMES_COMMAND: &str = "read-names";
+/// Names the subcommand that calls [`run_codes_child`].
+pub const CODES_COMMAND: &str = "read-list-of-codes";
 const MAX_MEMORY_BYTES: u64 = 1_536 << 20;
 const MAX_CPU_SECONDS: u64 = 900;
 /// A child that sends nothing for this long is given up on, and its file refused as too heavy.
@@ -49,6 +52,14 @@ pub enum Message {
     End(Box<DetectedLayout>, Option<Unreadable>),
 }
 
+/// Carries one line of the output of a child that reads own codes.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum CodesMessage {
+    Rows(Vec<CodeRow>),
+    /// The last message has the reason if the file was refused.
+    End(Option<Unreadable>),
+}
+
 /// Runs the child process and reads its output. Dropping this kills the child.
 pub struct ListReader {
     child: Child,
@@ -60,6 +71,11 @@ impl ListReader {
     pub fn start(program: &Path, file: &Path, country: &str, choice: &Choice) -> Result<Self> {
         let choice = serde_json::json!(choice).to_string();
         Self::spawn(program, &[CHILD_COMMAND, "--", country, &choice], file)
+    }
+
+    /// Starts `program` on a file of own codes. `country` helps to tell its encoding.
+    pub(crate) fn start_codes(program: &Path, file: &Path, country: &str) -> Result<Self> {
+        Self::spawn(program, &[CODES_COMMAND, "--", country], file)
     }
 
     fn spawn(program: &Path, arguments: &[&str], file: &Path) -> Result<Self> {
@@ -87,6 +103,12 @@ impl ListReader {
     pub async fn next(&mut self) -> Result<Message> {
         let message = self.receive(MAX_SILENCE).await?;
         Ok(message.unwrap_or_else(|why| Message::End(Box::default(), Some(why))))
+    }
+
+    /// Does as [`Self::next`] for a child that reads own codes.
+    pub(crate) async fn next_codes(&mut self) -> Result<CodesMessage> {
+        let message = self.receive(MAX_SILENCE).await?;
+        Ok(message.unwrap_or_else(|why| CodesMessage::End(Some(why))))
     }
 
     /// Has a task take up to `batches` messages before they are asked for, so that the child reads
@@ -156,6 +178,35 @@ pub fn run_names_child(country: &str, file: &Path) -> Result<()> {
     Ok(writeln!(stdout(), "{line}")?)
 }
 
+/// Runs in the child process, and writes a file's own codes to standard output in batches.
+pub fn run_codes_child(country: &str, file: &Path) {
+    limit_own_resources();
+    let (mut send, mut batch) = (sender::<CodesMessage>(), Vec::new());
+    let outcome = codes::read(file, country, |row| {
+        batch.push(row);
+        if batch.len() == MAX_BATCH {
+            send(CodesMessage::Rows(std::mem::take(&mut batch)));
+        }
+    });
+    if !batch.is_empty() {
+        send(CodesMessage::Rows(batch));
+    }
+    send(CodesMessage::End(outcome.err()));
+}
+
+/// Returns what writes each of a child's messages as a line of JSON.
+fn sender<M: Serialize>() -> impl FnMut(M) {
+    let mut out = BufWriter::with_capacity(1 << 16, stdout().lock());
+    move |message: M| {
+        if serde_json::to_writer(&mut out, &message).is_err()
+            || writeln!(out).and(out.flush()).is_err()
+        {
+            // The parent has gone.
+            std::process::exit(1);
+        }
+    }
+}
+
 fn limit_own_resources() {
     for (resource, limit) in
         [(Resource::Data, MAX_MEMORY_BYTES), (Resource::Cpu, MAX_CPU_SECONDS), (Resource::Core, 0)]
@@ -170,15 +221,7 @@ fn limit_own_resources() {
 /// to standard output. `choice` is a [`Choice`] as JSON.
 pub fn run_child(country: &str, choice: &str, file: &Path) -> Result<()> {
     limit_own_resources();
-    let mut out = BufWriter::with_capacity(1 << 16, stdout().lock());
-    let mut send = |message: Message| {
-        if serde_json::to_writer(&mut out, &message).is_err()
-            || writeln!(out).and(out.flush()).is_err()
-        {
-            // The parent has gone.
-            std::process::exit(1);
-        }
-    };
+    let mut send = sender::<Message>();
     let choice: Choice = serde_json::from_str(choice).map_err(Error::failed)?;
     let (mut layout, mut batch, mut bytes) = (DetectedLayout::default(), Vec::new(), 0);
     let mut rows = 0;

@@ -18,6 +18,9 @@ use utoipa::ToSchema;
 pub struct Coupon {
     id: CouponId,
     code: CouponCode,
+    /// The code from the shop's own store, exactly as it was uploaded. Such a coupon is spent there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    own_code: Option<String>,
     template_id: TemplateId,
     holder: Option<Holder>,
     status: coupon::Status,
@@ -33,6 +36,7 @@ impl Coupon {
         Self {
             id: coupon.id,
             code: coupon.code.clone(),
+            own_code: coupon.own_code.clone(),
             template_id: coupon.template,
             holder: coupon.holder.clone(),
             status: coupon.status(now),

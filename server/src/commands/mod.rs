@@ -81,6 +81,8 @@ enum Command {
     ReadList { country: String, choice: String, file: PathBuf },
     #[command(name = list_reader::NAMES_COMMAND, hide = true)]
     ReadNames { country: String, file: PathBuf },
+    #[command(name = list_reader::CODES_COMMAND, hide = true)]
+    ReadCodes { country: String, file: PathBuf },
 }
 
 impl Cli {
@@ -121,6 +123,10 @@ impl Cli {
             }
             Command::ReadNames { country, file } => {
                 Ok(list_reader::run_names_child(&country, &file).map(|()| ExitCode::SUCCESS)?)
+            }
+            Command::ReadCodes { country, file } => {
+                list_reader::run_codes_child(&country, &file);
+                Ok(ExitCode::SUCCESS)
             }
             Command::Backup { file } => {
                 let backup =

@@ -10,6 +10,7 @@ use dibs_domain::{
     coupon::Status,
     discount::Discount,
     id::ShopId,
+    own_code,
     pricing::{self, Price},
     redemption::Redemption,
     refusal::{Code, Reason, Refusal},
@@ -97,7 +98,11 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
         if !matches!(found, Some(Found::Coupon(..))) {
             guesses.allow(guesser)?;
         }
-        found.ok_or_else(|| guesses.miss(guesser, code))
+        found.ok_or_else(|| {
+            // An own code counts as a miss too, or its refusal would help someone to guess them.
+            let unknown = guesses.miss(guesser, code);
+            if self.own_codes.contains(code) { own_code::spent_elsewhere() } else { unknown }
+        })
     }
 
     /// Checks that a code can be spent at this time. These checks depend on neither the shopper nor

@@ -2,7 +2,7 @@
 
 use std::{
     borrow::Borrow,
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     sync::Arc,
 };
 
@@ -32,7 +32,7 @@ use crate::{
     coupons::{
         self, CheckoutLock,
         issuing::{ExtraLookup, IssueState, Issuing},
-        templates,
+        own_codes, templates,
     },
     identity::people::{Folding, People},
 };
@@ -54,6 +54,8 @@ pub struct WorkingSet<P> {
     /// The issued coupons by their codes. Uses of public codes are left out.
     by_code: HashMap<CouponCode, CouponId>,
     public_codes: PublicCodes,
+    /// Those of the carts' unknown codes that the shop's own store made.
+    pub own_codes: HashSet<CouponCode>,
     /// The persons behind the carts' and the coupons' holders. They are read only if some coupon is
     /// for its holder alone.
     people: People,
@@ -140,11 +142,18 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
             issuing: BTreeMap::new(),
             mailbox_uses: MailboxUses::default(),
             people: People::default(),
+            own_codes: HashSet::new(),
             public_codes,
             templates,
             shop,
         };
 
+        let mut unknown = codes;
+        unknown.retain(|code| {
+            !working_set.by_code.contains_key(*code)
+                && working_set.public_codes.find(code).is_none()
+        });
+        working_set.own_codes = own_codes::known_among(conn, working_set.shop.id, &unknown).await?;
         if working_set.templates.values().any(|template| template.spec.value.rules.holder_only) {
             let offered = lookups.iter().filter_map(|lookup| lookup.cart?.holder.as_ref());
             let holders = working_set.coupons.values().filter_map(|coupon| coupon.holder.as_ref());

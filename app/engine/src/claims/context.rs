@@ -14,7 +14,10 @@ use super::{
     qualifications::Qualifications,
 };
 use crate::{
-    coupons::CouponsContext, goods::GoodsContext, identity::IdentityContext, shops::ShopsContext,
+    coupons::{CouponsContext, issuing::Wanted},
+    goods::GoodsContext,
+    identity::IdentityContext,
+    shops::ShopsContext,
     stock::StockContext,
 };
 
@@ -87,7 +90,7 @@ pub struct ClaimState {
     /// A queue for each offer.
     pub(super) offers: Queues<Order>,
     /// One queue in which the small batches of all drops wait to share a transaction.
-    pub(super) group_commit: Batcher<(), (TemplateId, Vec<Claim>), SharedOutcome>,
+    pub(super) group_commit: Batcher<(), (Wanted, Vec<Claim>), SharedOutcome>,
     /// A queue for each member list, of the accounts that are asking for a ticket.
     pub(super) member_look_ups: Batcher<MemberListId, AccountId, Qualifications>,
 }

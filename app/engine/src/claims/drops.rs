@@ -27,7 +27,7 @@ use super::{
 use crate::{
     coupons::{
         self, drops,
-        issuing::{Holdings, HoldingsQuery, Issuing},
+        issuing::{Holdings, HoldingsQuery, Issuing, Wanted},
         templates::PublishedTemplate,
         wallet,
     },
@@ -41,6 +41,12 @@ pub struct ClaimableDrop(Arc<PublishedTemplate>);
 impl ClaimableDrop {
     pub fn id(&self) -> TemplateId {
         self.0.template.id
+    }
+
+    /// Says what to read with the drop's lock, for a batch of claims.
+    fn wanted(&self, claims: &[Claim]) -> Wanted {
+        let has_own_codes = self.0.template.spec.own_codes.is_some();
+        Wanted { template: self.id(), count: claims.len(), has_own_codes }
     }
 }
 
@@ -97,9 +103,9 @@ impl Claimable for ClaimableDrop {
         claims: &[Claim],
     ) -> Result<Option<Decisions<Coupon>>> {
         match claims.len() {
-            ..=MAX_CLAIMS_TO_SHARE => group_commit::submit(cx, self.id(), claims).await,
+            ..=MAX_CLAIMS_TO_SHARE => group_commit::submit(cx, self.wanted(claims), claims).await,
             _ if self.per_person() == 1 => {
-                optimistic::in_own_transaction(cx, self.id(), claims).await
+                optimistic::in_own_transaction(cx, self.wanted(claims), claims).await
             }
             _ => Ok(None),
         }
@@ -107,8 +113,8 @@ impl Claimable for ClaimableDrop {
 
     async fn lock(&self, tx: &mut Tx, claims: &[Claim]) -> Result<(Issuing, Availability)> {
         let lookup = ClaimLookup::of(self.id(), claims);
-        let HoldingsQuery { template, holders, extra } = lookup.query();
-        let issuing = Issuing::lock(tx, template, holders, extra).await?;
+        let HoldingsQuery { holders, extra, .. } = lookup.query();
+        let issuing = Issuing::lock_wanted(tx, self.wanted(claims), holders, extra).await?;
         let availability = locked_drop::availability_of(&issuing.holdings, &issuing.template);
         Ok((issuing, availability))
     }

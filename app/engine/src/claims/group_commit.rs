@@ -4,7 +4,9 @@
 //! That transaction waits for no lock. A batch whose drop is locked elsewhere is left out, and then
 //! gets a transaction of its own. So does every batch if an [`optimistic`] insert hits a duplicate.
 
-use dibs_domain::{coupon::Coupon, id::TemplateId};
+use std::collections::hash_map::Entry;
+
+use dibs_domain::coupon::Coupon;
 use dibs_infra::{Result, batcher::MAX_BATCH};
 
 use super::{
@@ -12,7 +14,7 @@ use super::{
     context::ClaimsContext,
     optimistic::{self, Batches},
 };
-use crate::coupons::issuing::Issuing;
+use crate::coupons::issuing::{Issuing, Wanted};
 
 /// The largest batch that shares a transaction. A larger one is worth a commit of its own.
 pub const MAX_CLAIMS_TO_SHARE: usize = 16;
@@ -21,10 +23,10 @@ pub const MAX_CLAIMS_TO_SHARE: usize = 16;
 /// `None` if the batch was left out or rolled back, and so is still undecided.
 pub async fn submit(
     cx: &ClaimsContext,
-    id: TemplateId,
+    wanted: Wanted,
     claims: &[Claim],
 ) -> Result<Option<Decisions<Coupon>>> {
-    let queued = cx.state.group_commit.submit(cx, (), (id, claims.to_vec()), run);
+    let queued = cx.state.group_commit.submit(cx, (), (wanted, claims.to_vec()), run);
     let (decisions, invalidation) = queued.await?;
     // Each drop waits for Redis here, so that a slow Redis cannot hold up the one shared queue.
     invalidation.done().await;
@@ -35,24 +37,27 @@ pub async fn submit(
 async fn run(
     cx: ClaimsContext,
     (): (),
-    batches: Vec<(TemplateId, Vec<Claim>)>,
+    batches: Vec<(Wanted, Vec<Claim>)>,
 ) -> Result<Vec<Result<SharedOutcome>>> {
     // A batch whose caller timed out may still be queued, beside the same drop's next batch. Only
     // the first batch of each drop is taken.
-    let (mut count, mut taken) = (0, Batches::new());
-    for (id, claims) in &batches {
+    let (mut count, mut taken, mut drops) = (0, Batches::new(), Vec::new());
+    for (wanted, claims) in &batches {
         if count + claims.len() > MAX_BATCH {
             break;
         }
         count += claims.len();
-        taken.entry(*id).or_insert(claims);
+        if let Entry::Vacant(place) = taken.entry(wanted.template) {
+            place.insert(claims);
+            drops.push(*wanted);
+        }
     }
-    let drops = Vec::from_iter(taken.keys().copied());
     let accounts = Vec::from_iter(taken.values().copied().flatten().map(|it| it.ticket.account));
     let ids = cx.infra.ids.take(count).await?;
     let mut tx = cx.infra.db.begin().await?;
     let (locked, linked) = Issuing::lock_skip_locked(&mut tx, &drops, &accounts).await?;
     let (mut outcomes, invalidation) =
         optimistic::decide_and_commit(tx, locked, &linked, &taken, ids).await?;
-    Ok(batches.iter().map(|(id, _)| Ok((outcomes.remove(id), invalidation.clone()))).collect())
+    let outcome = batches.iter().map(|(wanted, _)| outcomes.remove(&wanted.template));
+    Ok(outcome.map(|decisions| Ok((decisions, invalidation.clone()))).collect())
 }

@@ -23,7 +23,7 @@ use super::{
     decide,
     locked_drop::{self, ClaimLookup},
 };
-use crate::coupons::issuing::{self, Holdings, Issuing};
+use crate::coupons::issuing::{self, Holdings, Issuing, Wanted};
 
 /// The claims to decide, by drop.
 pub type Batches<'a> = HashMap<TemplateId, &'a [Claim]>;
@@ -35,13 +35,14 @@ pub type Outcomes = HashMap<TemplateId, Decisions<Coupon>>;
 /// the insert hit a duplicate.
 pub async fn in_own_transaction(
     cx: &ClaimsContext,
-    id: TemplateId,
+    wanted: Wanted,
     claims: &[Claim],
 ) -> Result<Option<Decisions<Coupon>>> {
+    let id = wanted.template;
     let accounts = Vec::from_iter(claims.iter().map(|claim| claim.ticket.account));
     let ids = cx.infra.ids.take(claims.len()).await?;
     let mut tx = cx.infra.db.begin().await?;
-    let (locked, linked) = Issuing::lock_for_accounts(&mut tx, id, &accounts).await?;
+    let (locked, linked) = Issuing::lock_for_accounts(&mut tx, wanted, &accounts).await?;
     let (mut outcomes, invalidation) =
         decide_and_commit(tx, vec![locked], &linked, &Batches::from([(id, claims)]), ids).await?;
     invalidation.done().await;

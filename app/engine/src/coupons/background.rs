@@ -9,7 +9,7 @@ use super::{
     expiry,
     jobs::{MailCoupon, MailExpiry},
     mail::{self, CouponMail},
-    texting,
+    own_codes, texting,
 };
 use crate::notify::messages::{self, ByText};
 
@@ -41,5 +41,6 @@ pub fn register(registry: &mut Registry, cx: &Arc<CouponsContext>, texts: Arc<dy
             mail::draft(&cx, &*texts, coupon, true).await
         },
     );
+    own_codes::register(registry, cx);
     registry.repeat(EXPIRY_CHECK_EVERY, cx, |cx| async move { expiry::announce_due(&cx).await });
 }

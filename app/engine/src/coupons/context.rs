@@ -1,6 +1,10 @@
 //! What this feature's functions are given: connections, other features, and its own state.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
 use dibs_domain::id::{ShopId, TemplateId};
 use dibs_infra::{Infra, Paged, cache::LocalCache};
@@ -18,6 +22,8 @@ pub struct CouponsContext {
     pub(super) shops: Arc<ShopsContext>,
     pub(super) stock: Arc<StockContext>,
     pub(super) caches: Arc<CouponCaches>,
+    /// The `dibs` binary, which is run as a child process to read a file of own codes.
+    pub(super) program: PathBuf,
 }
 
 impl CouponsContext {
@@ -28,6 +34,7 @@ impl CouponsContext {
         shops: &Arc<ShopsContext>,
         stock: &Arc<StockContext>,
         caches: &Arc<CouponCaches>,
+        program: &Path,
     ) -> Arc<Self> {
         Arc::new(Self {
             infra: infra.clone(),
@@ -36,6 +43,7 @@ impl CouponsContext {
             shops: shops.clone(),
             stock: stock.clone(),
             caches: caches.clone(),
+            program: program.to_owned(),
         })
     }
 }

@@ -1,7 +1,8 @@
 //! Templates, the coupons issued from them, and shoppers' wallets.
 //!
 //! This feature owns the tables `templates`, `coupons`, `coupon_refs`, `coupon_lots`,
-//! `coupon_opt_outs` and `issue_counts`. Every coupon is made through [`issuing`].
+//! `coupon_opt_outs` and `issue_counts`, and those of [`own_codes`]. Every coupon is made through
+//! [`issuing`].
 
 mod background;
 mod context;
@@ -14,6 +15,7 @@ pub(crate) mod issuing;
 mod jobs;
 mod listing;
 mod mail;
+pub mod own_codes;
 mod revoking;
 mod scheduled_lists;
 mod store;

@@ -1,5 +1,5 @@
 //! Revokes coupons. A revoked coupon keeps its row, but gives back its stock and its holder's
-//! allowance.
+//! allowance. An own code is never given again, so its unit leaves the stock instead.
 
 use dibs_domain::{
     claim::Stock,
@@ -83,8 +83,9 @@ pub async fn revoke_unspent(
         |coupon| Coupon { state: Status::Revoked, redemption: None, held_until: None, ..coupon };
     let revoked: Vec<Coupon> = unspent.map(revoke).collect();
     spending::save_states(tx, checkout, &Vec::from_iter(&revoked));
-    stock::save(tx, &stock_lock, Stock { issued: before.issued - revoked.len() as u32, ..before })
-        .await?;
+    let own_codes = revoked.iter().filter(|coupon| coupon.own_code.is_some()).count() as u32;
+    let (total, issued) = (before.total - own_codes, before.issued - revoked.len() as u32);
+    stock::save(tx, &stock_lock, Stock { total, issued }).await?;
     spending::note_revoked(tx, checkout, &revoked);
     let (issuer, mut counts) = (shops::fresh(tx, shop).await?, IssueCounts::default());
     for coupon in &revoked {

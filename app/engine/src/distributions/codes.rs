@@ -22,7 +22,7 @@ use super::{
 use crate::{
     coupons::{
         Source,
-        issuing::{ExtraLookup, Issuing},
+        issuing::{ExtraLookup, Issuing, Wanted},
         templates,
     },
     shops::{
@@ -74,7 +74,8 @@ pub(super) async fn deliver(
     ids: &[u64],
 ) -> Result<()> {
     let last_row = distribution.rows.min(distribution.done_to_row + MAX_BATCH as u32);
-    let mut issuing = Issuing::lock(tx, distribution.template, &[], ExtraLookup::Nothing).await?;
+    let wanted = Wanted { template: distribution.template, count: MAX_BATCH, has_own_codes: false };
+    let mut issuing = Issuing::lock_wanted(tx, wanted, &[], ExtraLookup::Nothing).await?;
     if !issuing.template.can_be_sent(issuing.now) {
         distribution.state = State::Cancelling;
     }

@@ -129,7 +129,7 @@ async fn write(
     let (shop, has_status) =
         (shops::get(&cx.shops, distribution.shop).await?, shows_status(&distribution, report.kind));
     let describe = |coupon: &Coupon| {
-        let mut cells = vec![coupon.code.spaced(), localizer.coupon_link(&coupon.code)];
+        let mut cells = vec![coupon.printed_code(), localizer.coupon_link(&coupon.code)];
         if has_status {
             cells.push(localizer.coupon_status(report.language, coupon.status(cx.infra.now())));
             cells.push(local_time::cell(coupon.expires_at, &shop.time_zone));

@@ -81,8 +81,15 @@ impl Engine {
         );
         let short_links = ShortLinksContext::new(&infra, &node.short_links);
         let stock = StockContext::new(&infra, &node.stock);
-        let coupons =
-            CouponsContext::new(&infra, &notify, &identity, &shops, &stock, &node.coupons);
+        let coupons = CouponsContext::new(
+            &infra,
+            &notify,
+            &identity,
+            &shops,
+            &stock,
+            &node.coupons,
+            &options.program,
+        );
         let goods = GoodsContext::new(
             &infra,
             &shops,

@@ -22,7 +22,7 @@ use crate::identity::{accounts, addresses, links};
 const LISTS: &[(&str, &str, &str)] = &[
     (
         "coupons",
-        "SELECT c.id, s.name AS shop, t.name, code, holder, source, c.state, issued_at, c.valid_from, expires_at, \
+        "SELECT c.id, s.name AS shop, t.name, code, own_code, holder, source, c.state, issued_at, c.valid_from, expires_at, \
          IF(EXISTS (SELECT 1 FROM coupon_opt_outs WHERE coupon_id = c.id), 'refused', NULL) AS marketing \
          FROM coupons c JOIN templates t ON t.id = template_id JOIN shops s ON s.id = t.shop_id WHERE wallet_id = ",
         "c.id",

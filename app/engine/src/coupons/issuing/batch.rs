@@ -1,26 +1,23 @@
 //! A batch of coupons being issued under their template's lock.
 
-use std::{borrow::Borrow, collections::HashSet, ops::Deref};
+use std::{borrow::Borrow, ops::Deref};
 
 use dibs_domain::{
     claim::{self, HolderCounts, Stock},
     code::CouponCode,
     coupon::{Coupon, Status},
     holder::Holder,
-    id::{AccountId, CouponId, TemplateId},
+    id::CouponId,
     refusal::Code,
 };
-use dibs_infra::{
-    Result,
-    db::{Columns, Tx},
-    unless_damaged,
-};
 
-use super::{holdings::Holdings, query::ExtraLookup, state::IssueState};
+use super::{holdings::Holdings, state::IssueState};
 use crate::{
-    coupons::store::{NewCoupon, Source},
-    identity::links,
-    stock::{self, StockLock},
+    coupons::{
+        own_codes::store::issues::NextCodes,
+        store::{NewCoupon, Source},
+    },
+    stock::StockLock,
 };
 
 /// A locked template, and the coupons that have been issued from it in memory so far.
@@ -30,58 +27,14 @@ pub struct Issuing {
     /// The stock as it was read. If it is unchanged and nothing was issued, the row is not written.
     pub(super) stock_before: Stock,
     pub(super) issued: Vec<NewCoupon>,
+    /// The own codes that the next coupons get, if the template has any.
+    pub(super) own_codes: NextCodes,
 }
 
 impl Issuing {
-    /// Locks the template's stock row, then reads the template and what `holders` have of it. The
-    /// reads are later statements than the lock, so they see whatever its last holder committed.
-    pub async fn lock(
-        tx: &mut Tx,
-        id: TemplateId,
-        holders: &[Holder],
-        extra: ExtraLookup<'_>,
-    ) -> Result<Self> {
-        let lock = stock::lock_deferred(tx, id);
-        Ok(Self::new(lock, IssueState::read(tx, id, holders, extra).await?))
-    }
-
-    /// Locks a template as [`Self::lock`] does, but only finds which of the `accounts` are linked. It
-    /// looks up no holders, so call [`Self::set_holdings`] or [`Self::assume_first_coupons`] before
-    /// issuing to one.
-    pub async fn lock_for_accounts(
-        tx: &mut Tx,
-        id: TemplateId,
-        accounts: &[AccountId],
-    ) -> Result<(Self, HashSet<AccountId>)> {
-        let lock = stock::lock_deferred(tx, id);
-        let rows = IssueState::select(&[id]).followed_by(links::select(accounts)).fetch(tx).await?;
-        Ok((Self::new(lock, IssueState::find_in(&rows)?), links::found_in(&rows)?))
-    }
-
-    /// Does as [`Self::lock_for_accounts`] for those of the templates that nobody else has locked,
-    /// and never waits.
-    pub async fn lock_skip_locked(
-        tx: &mut Tx,
-        ids: &[TemplateId],
-        accounts: &[AccountId],
-    ) -> Result<(Vec<Self>, HashSet<AccountId>)> {
-        let read = IssueState::select(ids).followed_by(links::select(accounts));
-        let (mut locks, rows) = stock::lock_skip_locked(tx, ids, read).await?;
-        let mut locked = Vec::new();
-        for row in &rows {
-            let id = row.number("id")?;
-            if row.text("kind")? == "template"
-                && let Some(lock) = locks.remove(&TemplateId(id))
-                && let Some(state) = unless_damaged(id, IssueState::from_row(row))?
-            {
-                locked.push(Self::new(lock, state));
-            }
-        }
-        Ok((locked, links::found_in(&rows)?))
-    }
-
-    fn new(lock: StockLock, state: IssueState) -> Self {
-        Self { stock_before: state.holdings.stock, state, lock, issued: Vec::new() }
+    pub(super) fn new(lock: StockLock, state: IssueState) -> Self {
+        let (stock_before, own_codes) = (state.holdings.stock, NextCodes::new());
+        Self { stock_before, state, lock, issued: Vec::new(), own_codes }
     }
 
     /// Replaces the holdings. They must have been read under the lock, before anything was issued.
@@ -103,7 +56,7 @@ impl Issuing {
 
     /// Issues one coupon in memory, if the stock and the per-person limit allow. `holder` is `None`
     /// for a coupon that belongs to nobody. Otherwise it must be one whose holdings were read or
-    /// assumed, or this panics.
+    /// assumed, or this panics. So does issuing more own codes than the lock was taken for.
     pub fn issue(
         &mut self,
         id: CouponId,
@@ -115,6 +68,12 @@ impl Issuing {
         let person = holder.map(|holder| self.person(holder).clone());
         let counts = person.as_ref().map(|person| *self.counts_mut(person)).unwrap_or_default();
         claim::allows(self.state.holdings.stock, counts, self.state.holdings.per_person)?;
+        let (own_number, own_code) = self.own_codes.pop_front().unzip();
+        assert_eq!(
+            own_code.is_some(),
+            self.template.spec.own_codes.is_some(),
+            "too few codes were read"
+        );
         self.state.holdings.stock.issued += 1;
         let mut ordinal = 0;
         if let Some(holder) = holder {
@@ -128,6 +87,7 @@ impl Issuing {
             id,
             template: self.template.id,
             code: CouponCode::random(),
+            own_code,
             holder: holder.cloned(),
             wallet: person.and_then(|person| person.account()).filter(|_| !is_public_use),
             state: Status::Unused,
@@ -138,7 +98,7 @@ impl Issuing {
             valid_from,
             expires_at,
         };
-        self.issued.push(NewCoupon { coupon: coupon.clone(), ordinal, source });
+        self.issued.push(NewCoupon { coupon: coupon.clone(), ordinal, source, own_number });
         Ok(coupon)
     }
 

@@ -5,6 +5,7 @@
 
 mod batch;
 mod holdings;
+mod locking;
 mod query;
 mod state;
 mod writing;
@@ -12,6 +13,7 @@ mod writing;
 pub(crate) use self::{
     batch::Issuing,
     holdings::Holdings,
+    locking::Wanted,
     query::{ExtraLookup, HoldingsQuery},
     state::IssueState,
     writing::write_all,

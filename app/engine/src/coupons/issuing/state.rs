@@ -43,7 +43,17 @@ impl IssueState {
         extra: ExtraLookup<'_>,
     ) -> Result<Self> {
         let query = HoldingsQuery { template: id, holders, extra };
-        let mut select = Self::select(&[id]);
+        Ok(Self::read_after(conn, Self::select(&[id]), query).await?.0)
+    }
+
+    /// Does as [`Self::read`], starting with `select`, which is [`Self::select`] and perhaps more. It
+    /// also returns the rows of that round trip.
+    pub(super) async fn read_after(
+        conn: &mut Conn,
+        mut select: Sql,
+        query: HoldingsQuery<'_>,
+    ) -> Result<(Self, Vec<MySqlRow>)> {
+        let holders = query.holders;
         if !holders.is_empty()
             && let Some(holdings) = Holdings::first_select(query)
         {
@@ -55,7 +65,7 @@ impl IssueState {
             let shop = state.template.shop;
             state.holdings = Holdings::finish_reading(conn, shop, query, &rows).await?;
         }
-        Ok(state)
+        Ok((state, rows))
     }
 
     /// Reads the one template among these rows, with no holder looked up.

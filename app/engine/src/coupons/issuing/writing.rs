@@ -1,7 +1,11 @@
 //! Writes the coupons that were issued in memory. The statements are deferred, so they share the
 //! commit's round trip unless a shop has a webhook.
 
-use dibs_domain::{coupon::Coupon, holder::Holder};
+use dibs_domain::{
+    coupon::Coupon,
+    holder::Holder,
+    id::{CouponId, TemplateId},
+};
 use dibs_infra::{Result, db::Tx};
 use jiff::Timestamp;
 
@@ -9,7 +13,8 @@ use super::batch::Issuing;
 use crate::{
     coupons::{
         self, events,
-        store::{IssueCounts, lots},
+        own_codes::store::issues,
+        store::{IssueCounts, NewCoupon, lots},
     },
     notify::webhooks::Topic,
     stock::{self, StockChange},
@@ -20,6 +25,7 @@ use crate::{
 pub async fn write_all(tx: &mut Tx, batches: &[Issuing]) -> Result<()> {
     stock::save_issues(tx, &Vec::from_iter(batches.iter().filter_map(stock_change)));
     coupons::store::insert(tx, batches.iter().flat_map(|batch| &batch.issued));
+    issues::insert(tx, batches.iter().flat_map(|batch| &batch.issued).filter_map(given_code));
     let mut counts = IssueCounts::default();
     for batch in batches {
         // The coupons of a batch share one time and one source, so the first stands for all.
@@ -45,6 +51,11 @@ pub async fn write_all(tx: &mut Tx, batches: &[Issuing]) -> Result<()> {
         events::announce(tx, batch.template.shop, Topic::CouponIssued, &issued, batch.now).await?;
     }
     Ok(())
+}
+
+/// Returns which own code a coupon got, if any, in the form that [`issues::insert`] takes.
+fn given_code(new: &NewCoupon) -> Option<(TemplateId, u32, CouponId)> {
+    Some((new.coupon.template, new.own_number?, new.coupon.id))
 }
 
 /// Returns the change to a batch's stock row, or `None` if there is none.

@@ -51,12 +51,14 @@ pub struct NewCoupon {
     /// holder.
     pub ordinal: u32,
     pub source: Source,
+    /// The number of its own code among the template's, if it has one.
+    pub own_number: Option<u32>,
 }
 
 /// Inserts the coupons in a deferred statement, and invalidates the wallets that they go into.
 pub fn insert<'a>(tx: &mut Tx, coupons: impl Iterator<Item = &'a NewCoupon> + Clone) {
     coupons.clone().filter_map(|new| new.coupon.wallet).for_each(|id| tx.invalidate(WalletKey(id)));
-    let rows = coupons.map(|NewCoupon { coupon, ordinal, source }| {
+    let rows = coupons.map(|NewCoupon { coupon, ordinal, source, .. }| {
         let (ticket, distribution, row) = match *source {
             Source::Drop(ticket) | Source::Draw(ticket) => (Some(ticket), None, None),
             Source::Distribution(id, row) => (None, Some(id.0), Some(row)),
@@ -77,12 +79,13 @@ pub fn insert<'a>(tx: &mut Tx, coupons: impl Iterator<Item = &'a NewCoupon> + Cl
             coupon.issued_at,
             coupon.valid_from,
             coupon.expires_at,
+            coupon.own_code.as_deref(),
         )
     });
     Sql::defer_insert(
         tx,
         "INSERT INTO coupons (id, template_id, code, holder, ordinal, wallet_id, source, ticket, \
-         distribution_id, list_row, state, issued_at, valid_from, expires_at) VALUES ",
+         distribution_id, list_row, state, issued_at, valid_from, expires_at, own_code) VALUES ",
         rows,
         "",
     );
@@ -104,7 +107,7 @@ pub async fn by_tickets(conn: &mut Conn, ids: &[TicketId]) -> Result<HashMap<Tic
     Ok(won)
 }
 
-/// Finds a coupon by its own code. A use of a public code is `not_found`.
+/// Finds a coupon by the code that Dibs gave it. A use of a public code is `not_found`.
 pub async fn by_code(conn: &mut Conn, code: &CouponCode) -> Result<Coupon> {
     let select = sqlx::query("SELECT * FROM coupons WHERE code = ? AND source <> 'public_code'")
         .bind(code.as_str().as_bytes());
@@ -194,6 +197,7 @@ pub fn from_row(row: &MySqlRow) -> Result<Coupon> {
         id: CouponId(row.try_get("id")?),
         template: TemplateId(row.try_get("template_id")?),
         code: CouponCode::read(row.text("code")?),
+        own_code: row.maybe_text("own_code")?.map(str::to_owned),
         holder: row.maybe_holder("holder")?,
         wallet: row.maybe_id("wallet_id", AccountId)?,
         state: row.word("state")?,

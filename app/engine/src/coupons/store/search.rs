@@ -5,6 +5,7 @@ use dibs_domain::{
     coupon::Coupon,
     holder::Holder,
     id::{CouponId, ShopId},
+    own_code,
 };
 use dibs_infra::{Page, Paged, Result, db::Conn, sql::Sql};
 use sqlx::Row;
@@ -34,7 +35,8 @@ pub(in crate::coupons) async fn matching(
     rows::paged(&select.value(page.rows()).fetch(conn).await?, page)
 }
 
-/// Lists the coupons that any of `holders` holds or has in their wallet, and the one with `code`.
+/// Lists the coupons that any of `holders` holds or has in their wallet, and the one with `code`,
+/// which may be an own code.
 pub(crate) async fn search_by_holders_or_code(
     conn: &mut Conn,
     shop: ShopId,
@@ -48,6 +50,10 @@ pub(crate) async fn search_by_holders_or_code(
         .among(holders.iter().filter_map(Holder::account).map(|account| account.0))
         .then(" UNION SELECT id FROM coupons FORCE INDEX (by_code) WHERE code")
         .among(code.map(CouponCode::as_str))
+        .then(" UNION SELECT coupon_id FROM own_codes JOIN own_code_issues USING (template_id, number) WHERE shop_id = ")
+        .value(shop.0)
+        .then(" AND code_key")
+        .among(code.map(own_code::key))
         .then(") AS found STRAIGHT_JOIN coupons c ON c.id = found.id STRAIGHT_JOIN templates t ON t.id = template_id WHERE shop_id = ");
     let select = select
         .value(shop.0)

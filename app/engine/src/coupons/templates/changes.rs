@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use dibs_domain::{
     guards::Guards,
     id::TemplateId,
+    own_code,
     refusal::{At, Code, Reason},
     spec::{MAX_STOCK, TemplateInput},
     template::{State, Step, Template},
@@ -78,6 +79,7 @@ pub async fn edit_with_photo(
         let at_worst = |(issued, most): (u64, u32)| u64::from(most) + ever_issued - issued;
         let most_held =
             counted.map_or(u64::MAX, at_worst).min(template.spec.per_person.into()) as u32;
+        own_code::check_edit((&template.spec, *stock), ever_issued, (&spec, total))?;
         template.check_edit(*stock, most_held, &spec, total, *now)?;
         let photo = photo.applied_to(template.photo);
         fields.extend((photo != template.photo).then(|| "photo".to_owned()));
@@ -140,6 +142,9 @@ pub async fn restock(
         |LockedTemplate { template, stock, .. }, _| {
             if template.state == State::Ended {
                 return Err(Code::Conflict.because(Reason::AlreadyEnded).into());
+            }
+            if template.spec.own_codes.is_some() {
+                return Err(Code::Conflict.because(Reason::OwnCodesAreStock).into());
             }
             let quantity = text::within(quantity, 1..=MAX_STOCK).at("quantity")?;
             if quantity > MAX_STOCK - stock.total {

@@ -4,6 +4,7 @@
 use dibs_domain::{
     copy_name,
     id::{PictureId, TemplateId},
+    own_code,
     spec::{Spec, TemplateInput},
     template::{State, Template},
 };
@@ -43,6 +44,7 @@ pub async fn create_with_photo(
     key: Option<&str>,
 ) -> Result<TemplateWithStock> {
     let (spec, total) = input.check(auth.shop())?;
+    own_code::check_new(&spec, total)?;
     add(cx, auth, (spec, total, photo), Event::Created, key, input).await
 }
 
@@ -69,7 +71,9 @@ pub async fn duplicate(
         spec.validity.until.take_if(|until| *until <= closing);
         spec.closes_at = Some(closing);
     }
-    add(cx, auth, (spec, stock.total, photo), Event::Duplicated, key, &("duplicate", id)).await
+    // Own codes stay with the template that they were uploaded to.
+    let total = if spec.own_codes.is_some() { 0 } else { stock.total };
+    add(cx, auth, (spec, total, photo), Event::Duplicated, key, &("duplicate", id)).await
 }
 
 /// Stores a draft with a stock of `total`, and logs `event`. If `key` has been used for the same

@@ -69,6 +69,9 @@ impl LockedTemplate {
         if let Some(code) = after.spec.public_code.as_ref().filter(|_| is_publishing) {
             store::check_code_free(tx, after.shop, code).await?;
         }
+        if after.spec.own_codes.is_some() && before.spec.own_codes.is_none() {
+            store::check_not_in_series(tx, after).await?;
+        }
         row::update(tx, &self.lock, after).await?;
         photos::replace(tx, after, before.photo).await?;
         stock::save(tx, &self.lock, self.stock).await?;

@@ -7,7 +7,7 @@ use dibs_domain::{
     code::CouponCode,
     copy_name,
     id::{ShopId, TemplateId},
-    refusal::Code,
+    refusal::{Code, Reason},
     spec::SKUS_NAMED,
     template::Template,
 };
@@ -66,6 +66,19 @@ pub async fn check_code_free(conn: &mut Conn, shop: ShopId, code: &CouponCode) -
     );
     match select.bind(shop.0).bind(code.key().into_bytes()).fetch_optional(conn).await? {
         Some(_) => Err(row::code_taken().into()),
+        None => Ok(()),
+    }
+}
+
+/// Refuses own codes for a template that a series copies, or has published.
+pub async fn check_not_in_series(conn: &mut Conn, template: &Template) -> Result<()> {
+    let select = sqlx::query(
+        "SELECT 1 FROM series WHERE shop_id = ? AND template_id = ? AND state <> 'ended' \
+         UNION ALL SELECT 1 FROM occurrences WHERE template_id = ? LIMIT 1",
+    );
+    let select = select.bind(template.shop.0).bind(template.id.0).bind(template.id.0);
+    match select.fetch_optional(conn).await? {
+        Some(_) => Err(Code::Conflict.because(Reason::TemplateHasOwnCodes).into()),
         None => Ok(()),
     }
 }

@@ -56,6 +56,13 @@ pub struct CouponDetails {
     pub shop: Arc<Shop>,
 }
 
+impl CouponDetails {
+    /// Returns the address that applies the coupon's own code in the shop's store, if there is one.
+    pub fn store_link(&self) -> Option<String> {
+        self.spec.own_codes.as_ref()?.link_for(self.coupon.own_code.as_deref()?)
+    }
+}
+
 /// A template that is no longer a draft, as the caches hold it.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct PublishedTemplate {

@@ -9,6 +9,7 @@ mod guards;
 mod login_codes;
 mod mailings;
 mod members;
+mod own_codes;
 mod people;
 mod redemptions;
 mod run;

@@ -31,7 +31,7 @@ pub const CHECKS: &[&str] = &[
      FROM coupons c LEFT JOIN redemptions r ON r.id = c.redemption_id \
      LEFT JOIN coupon_uses u ON u.coupon_id = c.id AND u.redemption_id = r.id AND is_standing \
      WHERE (c.state = 'held' AND NOT (r.state <=> 'held' AND r.held_until <=> c.held_until)) \
-     OR (c.state = 'used' AND NOT (r.state <=> 'confirmed' AND u.coupon_id IS NOT NULL)) LIMIT ?",
+     OR (c.state = 'used' AND c.own_code IS NULL AND NOT (r.state <=> 'confirmed' AND u.coupon_id IS NOT NULL)) LIMIT ?",
     "SELECT CONCAT('coupon ', coupon_id, ': paid for redemption ', u.redemption_id, ', but is not used by it') \
      FROM coupon_uses u LEFT JOIN coupons c ON c.id = coupon_id \
      WHERE is_standing AND NOT (c.state <=> 'used' AND c.redemption_id <=> u.redemption_id) LIMIT ?",

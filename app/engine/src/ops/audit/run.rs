@@ -13,7 +13,7 @@ use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
 use super::{
     accounts, coupons::CHECKS, dashboard, draws, goods, guards, login_codes, mailings, members,
-    people, redemptions, shops, staff, texts,
+    own_codes, people, redemptions, shops, staff, texts,
 };
 use crate::{
     identity::operator,
@@ -31,6 +31,7 @@ const ALL_CHECKS: &[&[&str]] = &[
     shops::CHECKS,
     login_codes::CHECKS,
     members::CHECKS,
+    own_codes::CHECKS,
     mailings::CHECKS,
     texts::CHECKS,
     draws::CHECKS,

@@ -20,9 +20,10 @@ pub async fn live(cx: &ReportsContext, auth: &ManagerAuth, id: TemplateId) -> Re
     let stored = templates::get(&cx.coupons, auth, id).await?;
     let (stock, mut conn) = (stored.stock, cx.infra.db.stoppable_conn().await?);
     let redeemed = sqlx::query_scalar(
-        "SELECT CAST(COALESCE(SUM(redeemed), 0) AS UNSIGNED) FROM use_totals WHERE template_id = ?",
+        "SELECT CAST(COALESCE(SUM(redeemed), 0) AS UNSIGNED) FROM (SELECT redeemed FROM use_totals \
+         WHERE template_id = ? UNION ALL SELECT marked FROM own_code_uploads WHERE template_id = ?) AS uses",
     );
-    let redeemed = redeemed.bind(id.0).fetch_one(&mut *conn).await?;
+    let redeemed = redeemed.bind(id.0).bind(id.0).fetch_one(&mut *conn).await?;
     if stored.template.spec.is_draw() {
         return Ok(Live { stock, redeemed, last_minute: None });
     }

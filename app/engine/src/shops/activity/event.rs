@@ -32,6 +32,8 @@ pub enum Event {
     CodesMade {
         count: u32,
     },
+    OwnCodesUploaded,
+    UsedCodesUploaded,
     ListRecalled,
     MemberListMade {
         name: String,
