@@ -1,4 +1,4 @@
-//! Shows the progress of a distribution or an upload of members, and refreshes it by polling.
+//! Shows the progress of a distribution or an upload, and refreshes it by polling.
 
 use leptos::{prelude::*, server_fn::codec::GetUrl};
 use serde::{Deserialize, Serialize};
@@ -39,6 +39,18 @@ impl Progress {
             text: cx.language.upload_progress(it),
         }
     }
+
+    pub fn of_own_codes(
+        cx: &dibs_web::RequestContext,
+        it: &dibs_engine::coupons::own_codes::OwnCodeUpload,
+    ) -> Self {
+        let rows = [("rows", cx.language.count(it.rows).into())];
+        Self {
+            stage: <&str>::from(it.state).to_owned(),
+            share: None,
+            text: cx.language.fill("progress-reading", &rows),
+        }
+    }
 }
 
 #[server(prefix = "/fn", endpoint = "progress", input = GetUrl)]
@@ -47,15 +59,20 @@ async fn fetch_progress(
     distribution: String,
 ) -> Result<Answer<Progress>, ServerFnError> {
     Ok(crate::serve(async |cx| {
-        use dibs_engine::{distributions, shops::members::uploads};
+        use dibs_engine::{coupons::own_codes, distributions, shops::members::uploads};
 
         let (auth, engine) = (cx.authorize_manager(crate::id(&shop)?).await?, cx.engine());
         let found = distributions::get(&engine.distributions, &auth, crate::id(&distribution)?);
         match found.await {
             // Ids are unique across kinds, so one that is no distribution's may be an upload's.
             Err(error) if !error.is_transient() => {
-                let it = uploads::get(&engine.shops, &auth, crate::id(&distribution)?).await?;
-                Ok(Progress::of_upload(&cx, &it))
+                match uploads::get(&engine.shops, &auth, crate::id(&distribution)?).await {
+                    Err(error) if !error.is_transient() => {
+                        let it = own_codes::get(&engine.coupons, &auth, crate::id(&distribution)?);
+                        Ok(Progress::of_own_codes(&cx, &it.await?))
+                    }
+                    found => Ok(Progress::of_upload(&cx, &found?)),
+                }
             }
             found => Ok(Progress::of(&cx, &found?)),
         }

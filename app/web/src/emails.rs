@@ -66,12 +66,12 @@ impl CouponMail for Texts {
     ) -> MailText {
         let mut values = self.coupon_values(Language(locale), coupon);
         values.push(("unsubscribe", unsubscribe_link.into()));
-        self.write(
-            locale,
-            Some(&coupon.shop),
-            if is_expiring { "expiry" } else { "coupon" },
-            values,
-        )
+        let mut key = if is_expiring { "expiry" } else { "coupon" };
+        if let Some(link) = coupon.store_link() {
+            values.push(("apply", link));
+            key = if is_expiring { "store-expiry" } else { "store-coupon" };
+        }
+        self.write(locale, Some(&coupon.shop), key, values)
     }
 
     fn coupon_text(&self, locale: Locale, coupon: &CouponDetails, unsubscribe: &str) -> Wording {
@@ -192,7 +192,7 @@ impl Texts {
             ("name", spec.name.clone()),
             ("worth", language.worth(spec.value.discount, shop)),
             ("conditions", lines.join("\n").trim_end().to_owned()),
-            ("code", coupon.code.spaced()),
+            ("code", coupon.printed_code()),
             ("link", self.coupon_link(&coupon.code)),
         ]
     }

@@ -11,7 +11,7 @@ use crate::{Language, logo_path};
 /// It is a control character, which no name or terms can hold, so no one's text becomes a button.
 const MARK: char = '\u{1}';
 /// The values that get markup of their own.
-const MARKED: [&str; 4] = ["link", "results", "unsubscribe", "code"];
+const MARKED: [&str; 5] = ["link", "results", "unsubscribe", "apply", "code"];
 const FONT: &str = "-apple-system,'Segoe UI',Roboto,'PingFang SC','Microsoft YaHei',sans-serif";
 
 /// A shop's look.

@@ -27,7 +27,7 @@ pub fn coupon(
     let variables = vec![
         ("shop", short(&shop.name)),
         ("offer", short(&language.headline(spec, shop))),
-        ("code", coupon.code.as_str().to_owned()),
+        ("code", coupon.own_code.as_deref().unwrap_or(coupon.code.as_str()).to_owned()),
     ];
     let links =
         vec![("link", texts.coupon_link(&coupon.code)), ("unsubscribe", unsubscribe_link.into())];

@@ -26,6 +26,7 @@ mod member_uploads;
 mod members;
 mod offers;
 mod orders;
+mod own_codes;
 mod own_orders;
 mod products;
 mod reminders;
@@ -68,6 +69,7 @@ fn operations() -> Routes {
         ("Dashboard", dashboard::routes()),
         ("Offers", offers::routes()),
         ("Templates", templates::routes()),
+        ("Own codes", own_codes::routes()),
         ("Recurring drops", series::routes()),
         ("Short links", short_links::routes()),
         ("Distributions", distributions::routes().merge(distribution_rows::routes())),

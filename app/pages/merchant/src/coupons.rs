@@ -44,7 +44,8 @@ pub fn holder_link(language: Language, shop: &Shop, held: &Held) -> AnyView {
 
 pub fn code_link(shop: &Shop, coupon: &Coupon) -> AnyView {
     let href = paths::coupon(shop.id, &coupon.code);
-    view! { <a class="code" href=href>{coupon.code.spaced()}</a> }.into_any()
+    let class = if coupon.own_code.is_some() { "code own-code" } else { "code" };
+    view! { <a class=class href=href>{coupon.printed_code()}</a> }.into_any()
 }
 
 /// Renders the button that revokes a coupon, if it is unused. It leads to the page of `customer`, or
@@ -62,5 +63,6 @@ pub fn revoke_button(
     let holder = customer.map(Holder::to_string);
     let mut fields = vec![("id", id.as_str()), ("q", code.as_str())];
     fields.extend(holder.as_deref().map(|holder| ("holder", holder)));
-    parts::confirmed(cx.language, "revoke", format!("{}/coupons", links::shop(shop.id)), &fields)
+    let name = if coupon.own_code.is_some() { "own-code-revoke" } else { "revoke" };
+    parts::confirmed(cx.language, name, format!("{}/coupons", links::shop(shop.id)), &fields)
 }

@@ -19,6 +19,7 @@ mod members;
 mod offer_parts;
 mod offers;
 mod orders;
+mod own_codes;
 mod paths;
 mod places;
 mod poster;
@@ -43,6 +44,7 @@ pub fn routes() -> Router<Site> {
         .merge(members::routes())
         .merge(offers::routes())
         .merge(orders::routes())
+        .merge(own_codes::routes())
         .merge(settings::routes())
         .merge(products::routes())
         .merge(sales::routes())

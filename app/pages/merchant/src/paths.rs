@@ -3,7 +3,7 @@
 use dibs_domain::{
     code::CouponCode,
     holder::Holder,
-    id::{ProductId, ShopId},
+    id::{ProductId, ShopId, TemplateId},
     sale::Sale,
     series::Series,
 };
@@ -33,6 +33,10 @@ pub fn member_list(it: &MemberList) -> String {
 
 pub fn member_upload(it: &MemberUpload) -> String {
     format!("{}/{}/uploads/{}", member_lists(it.shop), it.list, it.id)
+}
+
+pub fn own_codes(shop: ShopId, template: TemplateId) -> String {
+    format!("{}/own-codes", links::template(shop, template))
 }
 
 /// Returns the path of an offer's own page.

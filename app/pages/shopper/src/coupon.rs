@@ -18,6 +18,7 @@ use crate::{
     PageResult,
     codes::{keeping, steps::Step},
     kit::{code_form, form::Form, icons::Icon, layout::Frame, links, parts},
+    own_code,
 };
 
 pub(super) fn path(code: &CouponCode) -> String {
@@ -122,16 +123,17 @@ fn pass(cx: &RequestContext, details: &CouponDetails, template: &Template) -> An
     face.lines.push(language.valid_until(coupon.expires_at, shop));
     let is_spent = coupon.is_spent(now);
     let class = if is_spent { "coupon hero spent" } else { "coupon hero claim" };
-    view! {
-        <article class=class>
-            <CouponFace face />
+    let stub = match coupon.own_code {
+        Some(_) => own_code::stub(language, details, is_spent, badge(cx, coupon)),
+        None => view! {
             <div class="stub pass">
                 {(!is_spent).then(|| parts::qr_code(coupon.code.as_str(), language.say("coupon-qr")))}
                 <div><p class="code">{coupon.code.spaced()}</p>{badge(cx, coupon)}</div>
             </div>
-        </article>
-    }
-    .into_any()
+        }
+        .into_any(),
+    };
+    view! { <article class=class><CouponFace face />{stub}</article> }.into_any()
 }
 
 fn private_link(cx: &RequestContext, code: &CouponCode) -> AnyView {

@@ -99,6 +99,9 @@ impl DrawPanel {
             view! { <div class="won waiting"><h2>{heading}</h2>{note}</div> }.into_any()
         };
         Some(match standing {
+            EntryStatus::Coupon(coupon) if coupon.own_code.is_some() => {
+                prize(coupon.into(), "own-code-show", None)
+            }
             EntryStatus::Coupon(coupon) => {
                 let qr = (!coupon.is_spent(cx.engine().now())).then_some("coupon-qr");
                 prize(coupon.into(), "grab-show", qr)

@@ -17,7 +17,7 @@ use dibs_engine::{
 };
 use dibs_islands::{
     CouponFace, Face,
-    grab::{Live, Won},
+    grab::{Live, Won, Words},
 };
 use dibs_web::{FormBody, Language, PathParams, RequestContext, logo_path, photo_path};
 use leptos::prelude::*;
@@ -117,6 +117,13 @@ async fn page(cx: &RequestContext, drop: DropView, visit: &Visit) -> PageResult 
     let page = frame.with_open_graph(&cx.site, pitch.join(" · "), picture).render(|| {
         let stub = match &draw {
             Some(draw) => draw.view(cx, &form),
+            // The island can draw only the code that Dibs made, so it leads to the coupon's page.
+            None if spec.own_codes.is_some() => form.view(Words {
+                show: language.say("own-code-show"),
+                next_step: language.say("own-code-next-step"),
+                qr: None,
+                ..words(language)
+            }),
             None => form.view(words(language)),
         };
         view! {

@@ -3,6 +3,7 @@
 // `cargo install` reads no .cargo/config.toml, so there the views keep their deeply nested types.
 #![recursion_limit = "512"]
 
+mod barcode;
 mod browser;
 mod claim_form;
 mod claimable;
@@ -14,6 +15,7 @@ mod entries;
 mod front;
 mod offer;
 mod orders;
+mod own_code;
 mod page_cache;
 mod photo;
 mod reminding;

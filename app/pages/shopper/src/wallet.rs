@@ -157,7 +157,10 @@ fn pass(cx: &RequestContext, CouponDetails { coupon, spec, shop }: &CouponDetail
         WalletSection::Upcoming => Some(("valid-from", language.time(coupon.valid_from, shop))),
         WalletSection::Used | WalletSection::Expired => None,
     };
-    let lines = Vec::from_iter(when.map(|(key, time)| language.zoned(key, time, shop)));
+    let mut lines = Vec::from_iter(when.map(|(key, time)| language.zoned(key, time, shop)));
+    if let Some(code) = &coupon.own_code {
+        lines.insert(0, language.fill("own-code-line", &[("code", code.as_str().into())]));
+    }
     let face = Face { lines, ..Face::bare(language, spec, shop) };
     let badge = (coupon.status(now) != Status::Unused).then(|| coupon::badge(cx, coupon));
     let class = if coupon.is_spent(now) { "coupon spent" } else { "coupon" };

@@ -62,10 +62,11 @@ pub(super) async fn page(
             view! { <div><dt>{language.say(key)}</dt><dd>{value}</dd></div> }.into_any()
         };
         let offer = links::template(shop.id, coupon.template);
+        let class = if coupon.own_code.is_some() { "code own-code" } else { "code" };
         let mut facts = vec![
             fact(
                 "column-code",
-                view! { <span class="code">{coupon.code.spaced()}</span> }.into_any(),
+                view! { <span class=class>{coupon.printed_code()}</span> }.into_any(),
             ),
             fact("column-holder", coupons::holder_link(language, shop, held)),
             fact("customers-offer", view! { <a href=offer>{spec.name.clone()}</a> }.into_any()),

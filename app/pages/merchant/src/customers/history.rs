@@ -35,7 +35,7 @@ pub(super) fn view(language: Language, shop: &Shop, history: &History) -> Option
         let code = if coupon.is_public_use() {
             language.source(coupon.source)
         } else {
-            coupon.code.spaced()
+            coupon.printed_code()
         };
         vec![
             language.time(*time, shop).into_any(),

@@ -101,7 +101,7 @@ fn codes(cx: &RequestContext, shop: &Shop, found: &Found) -> Vec<Row> {
         listed.push(Row {
             href: paths::coupon(shop.id, &held.coupon.code),
             icon: Some(Icon::Ticket),
-            title: held.coupon.code.spaced(),
+            title: held.coupon.printed_code(),
             details: [name.clone()].into_iter().chain(holder).collect(),
             badge: Some(parts::status_badge(language, held.coupon.status(cx.engine().now()))),
             ..Row::default()

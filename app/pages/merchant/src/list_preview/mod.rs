@@ -4,4 +4,8 @@ mod reading;
 mod rows;
 mod upload_button;
 
-pub use self::{reading::Reading, rows::PreviewRows, upload_button::upload_button};
+pub use self::{
+    reading::Reading,
+    rows::PreviewRows,
+    upload_button::{labelled_upload_button, upload_button},
+};

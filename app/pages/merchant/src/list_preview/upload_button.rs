@@ -7,8 +7,13 @@ use leptos::prelude::*;
 
 /// Renders the submit button of a form with a file. With the wasm, it posts to `path` under the API.
 pub fn upload_button(language: Language, path: String) -> AnyView {
+    labelled_upload_button(language, "upload", path)
+}
+
+/// Does as [`upload_button`], with the message `label` on the button.
+pub fn labelled_upload_button(language: Language, label: &str, path: String) -> AnyView {
     let words = UploadWords {
-        submit: language.say("upload"),
+        submit: language.say(label),
         uploading: language.say("uploading"),
         lost: language.say("upload-lost"),
         too_large: language
