@@ -15,6 +15,7 @@ mod lists;
 mod load;
 mod members;
 mod node;
+mod own_codes;
 mod sale;
 mod sign_ins;
 
@@ -64,6 +65,7 @@ enum Benchmark {
     Claims,
     Lists,
     Members,
+    OwnCodes,
     Checkout,
     Goods,
     Draws,
@@ -100,6 +102,7 @@ async fn bench(dibs: &Path, benchmarks: &[Benchmark]) -> Result<()> {
                 Benchmark::Goods => goods::run(&node).await,
                 Benchmark::Draws => draws::run(&node).await,
                 Benchmark::Members => members::run(&node).await,
+                Benchmark::OwnCodes => own_codes::run(&node).await,
                 Benchmark::Flood => flood::run(&node).await,
                 Benchmark::Lists => lists::run(&node).await,
             };

@@ -16,6 +16,7 @@ mod list_sending;
 mod long_lists;
 mod members;
 mod offers;
+mod own_codes;
 mod recalls;
 mod series;
 mod shop;

@@ -223,6 +223,10 @@ async fn things(app: &App, shop: &Shop, receiver: &Receiver) -> Vec<(String, Str
     let file = reqwest::multipart::Form::new().text("file", "ana@example.com");
     let upload = shop.owner.api(Method::POST, &format!("{lists}/{members}/uploads"));
     let upload = Answer::to(upload.multipart(file)).await.expect(202).field("id");
+    let coded = shop.draft(json!({ "stock": 0 })).await;
+    let codes = shop.owner.api(Method::POST, &format!("{}/own-codes", coded.path));
+    let file = reqwest::multipart::Form::new().text("file", "A1");
+    let codes = Answer::to(codes.multipart(file)).await.expect(202).field("id");
     let mut at_south = cart(&[], &[100]);
     at_south["branch"] = json!("South");
     shop.checkout().await.hold("1", at_south).await.expect(201);
@@ -256,7 +260,8 @@ async fn things(app: &App, shop: &Shop, receiver: &Receiver) -> Vec<(String, Str
         ("series", get("series").await),
         ("orders", get("orders").await),
     ];
-    let mut things: Vec<(String, String)> = Vec::new();
+    let mut things =
+        vec![("{id}/own-codes/{upload}".to_owned(), format!("{}/own-codes/{codes}", coded.id))];
     for (name, id) in by_path {
         things.extend([
             (format!("{name}/{{id}}"), format!("{name}/{id}")),
