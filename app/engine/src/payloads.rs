@@ -20,6 +20,9 @@ use utoipa::ToSchema;
 pub struct Coupon {
     id: CouponId,
     code: CouponCode,
+    /// The code from the shop's own store, exactly as it was uploaded. Such a coupon is spent there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    own_code: Option<String>,
     template_id: TemplateId,
     /// Its template's name.
     name: String,
@@ -38,6 +41,7 @@ impl Coupon {
         Self {
             id: coupon.id,
             code: coupon.code.clone(),
+            own_code: coupon.own_code.clone(),
             template_id: coupon.template,
             name: spec.name.clone(),
             discount: DiscountInput::from(&spec.value.discount),

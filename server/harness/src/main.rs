@@ -16,6 +16,7 @@ mod load;
 mod members;
 mod node;
 mod offers;
+mod own_codes;
 mod sale;
 mod sign_ins;
 
@@ -65,6 +66,7 @@ enum Benchmark {
     Claims,
     Lists,
     Members,
+    OwnCodes,
     Checkout,
     Offers,
     Goods,
@@ -103,6 +105,7 @@ async fn bench(dibs: &Path, benchmarks: &[Benchmark]) -> Result<()> {
                 Benchmark::Goods => goods::run(&node).await,
                 Benchmark::Draws => draws::run(&node).await,
                 Benchmark::Members => members::run(&node).await,
+                Benchmark::OwnCodes => own_codes::run(&node).await,
                 Benchmark::Flood => flood::run(&node).await,
                 Benchmark::Lists => lists::run(&node).await,
             };

@@ -1,6 +1,10 @@
 //! What this feature's functions are given: connections, other features, and its own state.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
 use dibs_domain::{
     id::{ShopId, TemplateId},
@@ -21,6 +25,8 @@ pub struct CouponsContext {
     pub(super) shops: Arc<ShopsContext>,
     pub(super) stock: Arc<StockContext>,
     pub(super) caches: Arc<CouponCaches>,
+    /// The `dibs` binary, which is run as a child process to read a file of own codes.
+    pub(super) program: PathBuf,
 }
 
 impl CouponsContext {
@@ -31,6 +37,7 @@ impl CouponsContext {
         shops: &Arc<ShopsContext>,
         stock: &Arc<StockContext>,
         caches: &Arc<CouponCaches>,
+        program: &Path,
     ) -> Arc<Self> {
         Arc::new(Self {
             infra: infra.clone(),
@@ -39,6 +46,7 @@ impl CouponsContext {
             shops: shops.clone(),
             stock: stock.clone(),
             caches: caches.clone(),
+            program: program.to_owned(),
         })
     }
 }

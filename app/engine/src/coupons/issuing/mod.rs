@@ -6,6 +6,7 @@
 mod automatic;
 mod batch;
 mod holdings;
+mod locking;
 mod query;
 mod state;
 mod writing;
@@ -14,6 +15,7 @@ pub(crate) use self::{
     automatic::AutomaticUses,
     batch::Issuing,
     holdings::Holdings,
+    locking::Wanted,
     query::{ExtraLookup, HoldingsQuery},
     state::IssueState,
     writing::write_all,

@@ -86,6 +86,19 @@ pub async fn check_budget(
     Err(Code::Conflict.because(Reason::BelowSpentBudget { amount }).at("budget").into())
 }
 
+/// Refuses own codes for a template that a series copies, or has published.
+pub async fn check_not_in_series(conn: &mut Conn, template: &Template) -> Result<()> {
+    let select = sqlx::query(
+        "SELECT 1 FROM series WHERE shop_id = ? AND template_id = ? AND state <> 'ended' \
+         UNION ALL SELECT 1 FROM occurrences WHERE template_id = ? LIMIT 1",
+    );
+    let select = select.bind(template.shop.0).bind(template.id.0).bind(template.id.0);
+    match select.fetch_optional(conn).await? {
+        Some(_) => Err(Code::Conflict.because(Reason::TemplateHasOwnCodes).into()),
+        None => Ok(()),
+    }
+}
+
 /// Returns the names of the shop's templates that a copy of one called `name` might clash with.
 pub async fn names_of_copies(conn: &mut Conn, shop: ShopId, name: &str) -> Result<Vec<String>> {
     let select = sqlx::query_scalar(
