@@ -1,6 +1,6 @@
-//! Flash sales: timed sales of products, with an offer for each product.
+//! Flash sales: timed sales of products, with an offer for each product or size.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -57,6 +57,7 @@ pub struct OfferInput {
     pub sku: String,
     pub price: i64,
     pub stock: i64,
+    /// It counts over all sizes of a product, whose offers must all have the same.
     pub per_person: i64,
 }
 
@@ -74,7 +75,8 @@ pub enum State {
     Cancelled,
 }
 
-/// A flash sale with its offers. Once it is published, only its state changes.
+/// A flash sale with its offers. Once it is published, only its state and its offers' stock
+/// change.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sale {
     pub id: SaleId,
@@ -123,7 +125,7 @@ impl Sale {
         let checkout_url =
             input.checkout_url.as_deref().and_then(text::filled).map(text::web_address);
         let allocation = input.allocation.unwrap_or_default();
-        let mut seen = HashSet::new();
+        let (mut seen, mut limits) = (HashSet::new(), HashMap::new());
         let offer = |(index, (sent, id)): (usize, (&OfferInput, &u64))| {
             let field = |name: &str| format!("offers[{index}].{name}");
             let sku = text::line(&sent.sku, MAX_SKU_CHARS).at(&field("sku"))?;
@@ -135,6 +137,9 @@ impl Sale {
             let stock = text::within(sent.stock, 1..=MAX_STOCK).at(&field("stock"))?;
             let per_person =
                 text::within(sent.per_person, 1..=MAX_PER_PERSON).at(&field("per_person"))?;
+            if *limits.entry(product.group()).or_insert(per_person) != per_person {
+                return Err(Reason::SameLimitForSizes.at(&field("per_person")));
+            }
             money::price(price * i64::from(per_person)).at(&field("price"))?;
             Ok(Offer { id: OfferId(*id), product, price, stock, per_person })
         };
@@ -214,8 +219,21 @@ impl Sale {
         self.offers.iter().find(|offer| offer.id == id)
     }
 
+    /// Returns the sale's offers of all sizes of this offer's product, in order. That is just the
+    /// offer itself if the product has no sizes, and nothing if the sale has no such offer.
+    pub fn sizes(&self, offer: OfferId) -> Vec<&Offer> {
+        let group = self.offer(offer).map(|offer| offer.product.group());
+        self.offers.iter().filter(|offer| Some(offer.product.group()) == group).collect()
+    }
+
+    /// Returns the first offer of each of its products, so that sizes count once.
+    pub fn products(&self) -> Vec<&Offer> {
+        let mut seen = HashSet::new();
+        self.offers.iter().filter(|offer| seen.insert(offer.product.group())).collect()
+    }
+
     /// Returns how many more units of `offer` a shopper may buy, who already has `of_offer` units
-    /// of it and `in_all` units across the sale.
+    /// of it, in any size, and `in_all` units across the sale.
     pub fn allowance(&self, offer: &Offer, of_offer: u32, in_all: u32) -> u32 {
         let across = self.per_person.map_or(u32::MAX, |most| most.saturating_sub(in_all));
         offer.per_person.saturating_sub(of_offer).min(across)

@@ -1,4 +1,5 @@
-//! The form for a flash sale, with decimal money, local times, minutes, and a row for each offer.
+//! The form for a flash sale, with decimal money, local times, minutes, and a row for each
+//! product, however many sizes it has.
 
 use std::collections::BTreeMap;
 
@@ -6,13 +7,15 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::{
+    claim::Stock,
     guards::Guards,
     guards_form, local_time,
+    product::Product,
     redemption::MAX_HOLD_SECONDS,
     refusal::{At, Refusal},
-    sale::{MAX_OFFERS, OfferInput, Sale, SaleInput},
+    sale::{MAX_OFFERS, Offer, OfferInput, Sale, SaleInput},
     shop::Shop,
-    text,
+    size_lists, text,
 };
 
 pub const COLUMNS: [&str; 4] = ["sku", "price", "stock", "per_person"];
@@ -39,6 +42,31 @@ pub fn cell_name(row: usize, column: &str) -> String {
     format!("offers[{row}].{column}")
 }
 
+/// Writes the stock cell of a plain product, or of some sizes of one product.
+fn typed_stock(counts: &[(&Product, u32)]) -> String {
+    match counts {
+        [(product, count)] if product.size.is_none() => count.to_string(),
+        _ => size_lists::typed(counts.iter().copied()),
+    }
+}
+
+/// The offers that a form's rows stand for.
+#[derive(Default)]
+pub struct TypedOffers {
+    offers: Vec<OfferInput>,
+    /// The row of each offer, and its size.
+    origins: Vec<(usize, Option<String>)>,
+}
+
+impl TypedOffers {
+    /// Returns the form's cell and the size that a refusal's `field`, such as `offers[3].stock`, is about.
+    pub fn locate(&self, field: &str) -> Option<(String, Option<&str>)> {
+        let (index, column) = field.strip_prefix("offers[")?.split_once("].")?;
+        let (row, label) = self.origins.get(index.parse::<usize>().ok()?)?;
+        Some((cell_name(*row, column), label.as_deref()))
+    }
+}
+
 impl SaleForm {
     /// Returns the form for a new sale, which opens at once and closes a day later.
     pub fn blank(shop: &Shop, now: Timestamp) -> Self {
@@ -57,11 +85,15 @@ impl SaleForm {
         let (who, member_list_id) = guards_form::typed(sale.guards);
         let ticked = sale.guards.simplified().switches();
         let mut cells = BTreeMap::from_iter(ticked.map(|name| (name.into(), "on".into())));
-        for (row, offer) in sale.offers.iter().enumerate() {
+        let share_a_row = |one: &Offer, next: &Offer| {
+            (one.product.group(), one.price) == (next.product.group(), next.price)
+        };
+        for (row, sizes) in sale.offers.chunk_by(share_a_row).enumerate() {
+            let offer = &sizes[0];
             let texts = [
                 offer.product.sku.clone(),
                 shop.currency.typed(offer.price),
-                offer.stock.to_string(),
+                typed_stock(&Vec::from_iter(sizes.iter().map(|it| (&it.product, it.stock)))),
                 offer.per_person.to_string(),
             ];
             cells.extend(COLUMNS.map(|column| cell_name(row, column)).into_iter().zip(texts));
@@ -78,6 +110,15 @@ impl SaleForm {
             member_list_id,
             cells,
         }
+    }
+
+    /// Fills the first row with all that is in stock of a plain product, or of a product's `sizes`.
+    pub fn offering(mut self, sizes: &[(Product, Stock)], shop: &Shop) -> Self {
+        let Some((first, _)) = sizes.first() else { return self };
+        let counts = Vec::from_iter(sizes.iter().map(|(it, stock)| (it, stock.remaining())));
+        let texts = [first.sku.clone(), shop.currency.typed(first.price), typed_stock(&counts)];
+        self.cells.extend(COLUMNS.map(|column| cell_name(0, column)).into_iter().zip(texts));
+        self
     }
 
     /// Returns the guards that were chosen, which are not checked yet.
@@ -97,21 +138,40 @@ impl SaleForm {
     }
 
     /// Parses the form as an edit of `old`, whose guards are kept if they were left alone.
-    pub fn input_for_edit(&self, old: &SaleInput, shop: &Shop) -> Result<SaleInput, Refusal> {
-        Ok(self.input(shop)?.with_guards(guards_form::edited(old.guards(), self.guards())))
+    pub fn input_for_edit(
+        &self,
+        old: &SaleInput,
+        shop: &Shop,
+        sizes: &[Vec<Product>],
+    ) -> Result<SaleInput, Refusal> {
+        Ok(self.input(shop, sizes)?.with_guards(guards_form::edited(old.guards(), self.guards())))
+    }
+
+    /// Parses the rows. `sizes` has, for each of them, all sizes of its product, if that has any.
+    pub fn offers(&self, shop: &Shop, sizes: &[Vec<Product>]) -> Result<TypedOffers, Refusal> {
+        let mut typed = TypedOffers::default();
+        for (row, [named, price, stock, per_person]) in self.rows().into_iter().enumerate() {
+            let price = shop.currency.read(price).at(&cell_name(row, "price"))?;
+            let counts = match sizes.get(row).filter(|sizes| !sizes.is_empty()) {
+                Some(sizes) => size_lists::offered(stock, named, sizes).map(|offered| {
+                    Vec::from_iter(offered.into_iter().map(|(size, count)| (Some(size), count)))
+                }),
+                None => text::whole_number(stock).map(|count| vec![(None, count)]),
+            };
+            let counts = counts.at(&cell_name(row, "stock"))?;
+            let per_person = text::filled(per_person).map_or(Ok(1), text::whole_number);
+            let per_person = per_person.at(&cell_name(row, "per_person"))?;
+            for (size, stock) in counts {
+                let sku = size.map_or(named, |size| size.sku.as_str()).to_owned();
+                typed.offers.push(OfferInput { sku, price, stock, per_person });
+                typed.origins.push((row, size.and_then(Product::size_label).map(str::to_owned)));
+            }
+        }
+        Ok(typed)
     }
 
     /// Parses the form's numbers. [`Sale::new`] validates the rest, as it does for the JSON API.
-    pub fn input(&self, shop: &Shop) -> Result<SaleInput, Refusal> {
-        let offer = |(row, [sku, price, stock, per_person]): (usize, [&str; 4])| {
-            let per_person = text::filled(per_person).map_or(Ok(1), text::whole_number);
-            Ok(OfferInput {
-                sku: sku.to_owned(),
-                price: shop.currency.read(price).at(&cell_name(row, "price"))?,
-                stock: text::whole_number(stock).at(&cell_name(row, "stock"))?,
-                per_person: per_person.at(&cell_name(row, "per_person"))?,
-            })
-        };
+    pub fn input(&self, shop: &Shop, sizes: &[Vec<Product>]) -> Result<SaleInput, Refusal> {
         let minutes = text::whole_number(&self.pay_minutes)
             .and_then(|n| text::within(n, 1..=MAX_HOLD_SECONDS / 60));
         let guards = self.guards();
@@ -130,12 +190,7 @@ impl SaleForm {
             member_list_id: guards.member_list,
             verified_only: Some(guards.verified_only),
             proof_of_work: Some(guards.proof_of_work),
-            offers: self
-                .rows()
-                .into_iter()
-                .enumerate()
-                .map(offer)
-                .collect::<Result<_, Refusal>>()?,
+            offers: self.offers(shop, sizes)?.offers,
         })
     }
 }

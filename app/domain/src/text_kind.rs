@@ -14,6 +14,8 @@ pub enum TextKind {
     Reminder,
     /// An entrant's result in a draw.
     Draw,
+    /// The news that something which was sold out is available again.
+    Stock,
 }
 
 impl TextKind {

@@ -239,6 +239,23 @@ pub enum Reason {
     PrivateAddress,
     UnknownSku,
     SkuTaken,
+    OneForEachSize {
+        count: i64,
+    },
+    UnknownSize {
+        name: String,
+    },
+    HasNoSizes,
+    SameLimitForSizes,
+    NotInSale,
+    NotSoldOut,
+    UnknownPicture,
+    TooManyPictures {
+        max: i64,
+    },
+    PicturesTooLarge {
+        megabytes: i64,
+    },
     NotPicture,
     PictureTooLarge {
         megabytes: i64,

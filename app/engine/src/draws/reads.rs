@@ -39,7 +39,7 @@ pub async fn prize(cx: &DrawsContext, claimable: ClaimableId) -> Result<Prize> {
         }
         ClaimableId::Offer(id) => {
             let SaleView { sale, shop, .. } = sales::of_offer(&cx.goods, id).await?;
-            let name = sale.offer(id).ok_or(Code::NotFound)?.product.name.clone();
+            let name = sale.offer(id).ok_or(Code::NotFound)?.product.title();
             let is_over = sale.state != dibs_domain::sale::State::Published;
             (name, shop, sale.is_draw().then_some(sale.closes_at), is_over)
         }

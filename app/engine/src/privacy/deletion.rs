@@ -40,6 +40,7 @@ pub async fn delete_guest(cx: &PrivacyContext, id: AccountId) -> Result<()> {
 async fn finish(mut tx: Tx, id: AccountId) -> Result<()> {
     coupons::release_from_wallet(&mut tx, id).await?;
     reminders::remove_all_of(&mut tx, id).await?;
+    reminders::stock_alerts::remove_all_of(&mut tx, id).await?;
     tx.commit().await
 }
 

@@ -29,7 +29,7 @@ const LISTS: &[(&str, &str, &str)] = &[
     ),
     (
         "orders",
-        "SELECT o.id, s.name AS shop, p.name AS product, code, quantity, total, currency, state, o.created_at, paid_at, \
+        "SELECT o.id, s.name AS shop, p.name AS product, size_label AS size, code, quantity, total, currency, state, o.created_at, paid_at, \
          collected_at AS fulfilled_at \
          FROM (SELECT id AS account_id, id AS buyer_id FROM accounts \
          UNION ALL SELECT account_id, guest_id FROM joined_guests) AS own JOIN orders o ON o.account_id = buyer_id \
@@ -53,6 +53,12 @@ const LISTS: &[(&str, &str, &str)] = &[
         "reminders",
         "SELECT occasion_id AS id, queued_at AS sent_at FROM reminders WHERE account_id = ",
         "occasion_id",
+    ),
+    (
+        "stock_alerts",
+        "SELECT claimable_id AS id, asked_at, IF(is_queued, 'sent', 'waiting') AS state \
+         FROM stock_alerts WHERE account_id = ",
+        "claimable_id",
     ),
     (
         "unsent_mail",

@@ -1,6 +1,6 @@
 //! Registers this feature's background work.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use dibs_infra::jobs::{self, Registry};
 
@@ -8,12 +8,16 @@ use super::{
     context::RemindersContext,
     scheduling,
     sending::{self, ReminderMail},
+    stock_alerts,
     store::{SWEEP_OPENINGS, SWEEP_REMINDERS},
 };
 use crate::{
     coupons::Remind,
     notify::messages::{self, ByText},
 };
+
+/// How often a worker looks for units that someone waits for.
+const LOOK_EVERY: Duration = Duration::from_secs(2);
 
 pub fn register(registry: &mut Registry, cx: &Arc<RemindersContext>, texts: Arc<dyn ReminderMail>) {
     registry.handle(cx, |cx, Remind { of }| async move { scheduling::fan_out(&cx, of).await });
@@ -29,6 +33,14 @@ pub fn register(registry: &mut Registry, cx: &Arc<RemindersContext>, texts: Arc<
     messages::handle(registry, &cx.notify, writing, |(cx, texts), ByText(reminder)| async move {
         sending::draft(&cx, &*texts, reminder, true).await
     });
+    registry.repeat(LOOK_EVERY, cx, |cx| async move { stock_alerts::queue_due(&cx).await });
+    messages::handle(registry, &cx.notify, writing, |(cx, texts), alert| async move {
+        stock_alerts::draft(&cx, &*texts, alert, false).await
+    });
+    messages::handle(registry, &cx.notify, writing, |(cx, texts), ByText(alert)| async move {
+        stock_alerts::draft(&cx, &*texts, alert, true).await
+    });
+    registry.sweep(stock_alerts::SWEEP);
     registry.sweep(SWEEP_REMINDERS);
     registry.sweep(SWEEP_OPENINGS);
 }

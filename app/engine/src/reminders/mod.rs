@@ -1,7 +1,7 @@
 //! One mail or text, shortly before a drop or a sale opens, to each shopper who asked for it. If
-//! the opening then moves, they get another.
+//! the opening then moves, they get another. [`stock_alerts`] does the same when a unit comes back.
 //!
-//! It owns the tables `reminders` and `reminder_openings`.
+//! It owns the tables `reminders`, `reminder_openings` and `stock_alerts`.
 
 mod background;
 mod context;
@@ -11,6 +11,7 @@ mod opening;
 mod requests;
 mod scheduling;
 mod sending;
+pub mod stock_alerts;
 mod store;
 
 pub(crate) use self::{

@@ -7,7 +7,9 @@ use super::{
     context::RemindersContext,
     jobs::MailReminder,
     opening::{self, Opening},
-    scheduling, store,
+    scheduling,
+    stock_alerts::Subject,
+    store,
 };
 use crate::{
     identity::{self, texting},
@@ -52,8 +54,10 @@ pub async fn draft(
     identity::mail_from_shop(&cx.identity, id, (&opening.shop, account), text).await
 }
 
-/// Writes the mail or the text that says a drop or a sale is about to open.
+/// Writes the mail or the text that says a drop or a sale is about to open, or has a unit again.
 pub trait ReminderMail: Send + Sync {
     fn reminder(&self, language: Locale, opening: &Opening) -> MailText;
     fn reminder_text(&self, language: Locale, opening: &Opening) -> Wording;
+    fn stock_alert(&self, language: Locale, subject: &Subject) -> MailText;
+    fn stock_alert_text(&self, language: Locale, subject: &Subject) -> Wording;
 }

@@ -45,8 +45,8 @@ fn select(sale: &Sale, offer: &Offer, buyers: &[AccountId], tickets: &[TicketId]
         .value(offer.id.0)
         .then(" UNION ALL SELECT 'ticket', ticket, id, 0, 0, 0 FROM orders FORCE INDEX (by_ticket) WHERE ticket")
         .among(tickets)
-        .then(" UNION ALL SELECT 'buyer', x'', account_id, 0, SUM(quantity * (offer_id = ")
-        .value(offer.id.0)
+        .then(" UNION ALL SELECT 'buyer', x'', account_id, 0, SUM(quantity * (offer_id")
+        .among(sale.sizes(offer.id).iter().map(|size| size.id.0))
         .then(")), SUM(quantity) FROM orders FORCE INDEX (by_buyer) WHERE state IN ('unpaid', 'paid') AND sale_id = ")
         .value(sale.id.0)
         .then(" AND account_id")
@@ -60,7 +60,7 @@ fn from_rows(
     accounts: &[AccountId],
     people: Arc<People>,
 ) -> Result<Availability> {
-    // The units that count against each person: of this offer, and of the whole sale.
+    // The units that count against each person: of this product in any size, and of the whole sale.
     let mut units: HashMap<AccountId, (u32, u32)> =
         accounts.iter().map(|account| (people.account(*account), (0, 0))).collect();
     let (mut remaining, mut used_tickets) = (0, HashMap::new());

@@ -95,7 +95,7 @@ fn line(
         order.code.spaced(),
         localizer.order_status(language, order.status(cx.infra.now())),
         product.sku.clone(),
-        product.name.clone(),
+        product.title(),
         order.quantity.to_string(),
         shop.currency.typed(order.total),
         details.buyer.as_ref().map(|name| localizer.person(language, name)).unwrap_or_default(),

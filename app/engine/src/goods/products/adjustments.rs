@@ -3,7 +3,7 @@
 use dibs_domain::{
     claim::Stock,
     id::ProductId,
-    product::{MovementKind, Product},
+    product::MovementKind,
     reference,
     refusal::{At, Code, Reason},
     spec::MAX_STOCK,
@@ -65,8 +65,7 @@ async fn adjust(
     (kind, adjustment): (MovementKind, &Adjustment),
     key: Option<&str>,
 ) -> Result<ProductWithStock> {
-    let (Product { name, .. }, [activity_id]) =
-        (get(cx, auth, id).await?.0, cx.infra.ids.array().await?);
+    let (name, [activity_id]) = (get(cx, auth, id).await?.0.title(), cx.infra.ids.array().await?);
     let count = text::within(adjustment.quantity, 1..=MAX_STOCK).at("quantity")?;
     let note =
         text::paragraphs(adjustment.note.as_deref().unwrap_or_default(), reference::MAX_CHARS)

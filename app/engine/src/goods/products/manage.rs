@@ -1,77 +1,43 @@
-//! Creates and edits a merchant's products, and keeps their pictures.
+//! Edits a merchant's products. An edit of one size changes what all the sizes share.
 
 use dibs_domain::{
-    claim::Stock,
     id::{PictureId, ProductId},
-    product::{MovementKind, Product, ProductInput},
+    product::Product,
+    refusal::{At, Reason},
+    size,
 };
-use dibs_infra::{Result, boxed, db::Tx, files::Download, idempotency, pictures, public_ids};
+use dibs_infra::{Result, boxed, files, idempotency};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::{
-    adjustments::move_stock,
     reads::{ProductWithStock, get},
     store,
 };
 use crate::{
-    goods::GoodsContext,
+    goods::{GoodsContext, sales},
     shops::{
         ManagerAuth,
         activity::{self, Event},
     },
-    stock, versions,
+    versions,
 };
 
-/// The most pixels that a stored picture has on either side.
-const PICTURE_PIXELS: u32 = 1_000;
-
-#[derive(Deserialize, ToSchema)]
+#[derive(Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ProductChange {
     pub name: Option<String>,
     pub price: Option<i64>,
-    /// The edit is refused if the product's name or price has changed since this version.
+    pub description: Option<String>,
+    /// A new label for this size. The other fields change all sizes of the product.
+    pub size: Option<String>,
+    /// Which of its pictures to keep, in their new order.
+    pub picture_ids: Option<Vec<PictureId>>,
+    /// The edit is refused if the name, price, description or size has changed since this version.
     pub version: Option<String>,
 }
 
-/// Creates a product with its first stock. A repeat of the idempotency `key` returns the product
-/// that the first request created.
-#[boxed]
-pub async fn create(
-    cx: &GoodsContext,
-    auth: &ManagerAuth,
-    input: &ProductInput,
-    key: Option<&str>,
-) -> Result<ProductWithStock> {
-    let (shop, [id, activity_id]) = (auth.shop().id, cx.infra.ids.array().await?);
-    let (product, quantity) = Product::new(ProductId(id), shop, input)?;
-    let mut tx = cx.infra.db.begin().await?;
-    if let Some(first) = idempotency::earlier(&mut tx, shop.0, key, input, id).await? {
-        return store::get(&mut tx, ProductId(first)).await;
-    }
-    let stock = add(&mut tx, auth, &product, quantity, activity_id).await?;
-    public_ids::record(&mut tx, &[id]).await?;
-    tx.commit().await.map(|()| (product, stock))
-}
-
-/// Stores a new product with its first stock, and writes the activity log.
-pub async fn add(
-    tx: &mut Tx,
-    auth: &ManagerAuth,
-    product: &Product,
-    quantity: u32,
-    activity_id: u64,
-) -> Result<Stock> {
-    store::insert(tx, product).await?;
-    stock::insert(tx, product.id, 0).await?;
-    let stock = move_stock(tx, product.id, MovementKind::Restock, quantity, "").await?;
-    let added = Event::ProductAdded { name: product.name.clone() };
-    activity::record(tx, activity_id, auth, None, added)?;
-    Ok(stock)
-}
-
-/// Changes a product's name or price. A sale that is already published keeps the list price that it
+/// Applies a change to a product. A sale that is already published keeps the list price that it
 /// shows.
 #[boxed]
 pub async fn edit(
@@ -80,65 +46,85 @@ pub async fn edit(
     id: ProductId,
     change: &ProductChange,
 ) -> Result<ProductWithStock> {
-    rewrite(cx, auth, id, |product| {
-        let name = change.name.clone().unwrap_or_else(|| product.name.clone());
-        let before = version(product);
-        product.describe(&name, change.price.unwrap_or(product.price))?;
-        versions::check(change.version.as_deref(), &before, version(product) != before)
-    })
-    .await
+    let apply = |product: &mut Product, other_sizes: &[Product]| -> Result<()> {
+        let before = product.clone();
+        product.describe(
+            change.name.as_deref().unwrap_or(&before.name),
+            change.price.unwrap_or(before.price),
+            change.description.as_deref().unwrap_or(&before.description),
+        )?;
+        if let Some(typed) = &change.size {
+            let taken = other_sizes.iter().filter_map(Product::size_label);
+            let own = product.size.as_mut().ok_or(Reason::HasNoSizes).at("size")?;
+            own.label = size::label(typed, taken).at("size")?;
+        }
+        if let Some(kept) = &change.picture_ids {
+            keep_pictures(product, kept)?;
+        }
+        let current = version(&before);
+        versions::check(change.version.as_deref(), &current, version(product) != current)
+    };
+    rewrite(cx, auth, id, None, &apply).await
+}
+
+fn keep_pictures(product: &mut Product, kept: &[PictureId]) -> Result<()> {
+    let current = product.pictures();
+    for (index, picture) in kept.iter().enumerate() {
+        if !current.contains(picture) {
+            return Err(Reason::UnknownPicture.at("picture_ids").into());
+        }
+        if kept[..index].contains(picture) {
+            return Err(Reason::ListedTwice.at("picture_ids").into());
+        }
+    }
+    Ok(product.set_pictures(kept)?)
 }
 
 pub fn version(product: &Product) -> String {
-    versions::of(&(&product.name, product.price))
+    match (product.description.as_str(), product.size_label()) {
+        // The first release gave out this form.
+        ("", None) => versions::of(&(&product.name, product.price)),
+        more => versions::of(&(&product.name, product.price, more)),
+    }
 }
 
-#[boxed]
-pub async fn set_picture(
+/// Changes a product, given its other sizes.
+type Change<'a> = &'a (dyn Fn(&mut Product, &[Product]) -> Result<()> + Sync);
+
+/// Applies `change` to a product under its lock, saves it and writes the activity log, at most once
+/// for each idempotency `key`.
+pub(super) async fn rewrite(
     cx: &GoodsContext,
     auth: &ManagerAuth,
     id: ProductId,
-    uploaded: Vec<u8>,
+    key: Option<&str>,
+    change: Change<'_>,
 ) -> Result<ProductWithStock> {
-    get(cx, auth, id).await?;
-    // A picture's address is public, and has the product's id in it.
-    public_ids::wait_until_known().await;
-    let picture = pictures::store(&cx.infra, uploaded, PICTURE_PIXELS).await?;
-    rewrite(cx, auth, id, |product| {
-        product.picture = Some(picture);
-        Ok(())
-    })
-    .await
-}
-
-/// Returns a product's picture as a JPEG, to anyone who knows both ids.
-#[boxed]
-pub async fn picture(cx: &GoodsContext, id: ProductId, picture: PictureId) -> Result<Download> {
-    cx.infra.require_public_id(id.0).await?;
-    let current = store::get(&mut *cx.infra.db.conn().await?, id).await?.0.picture;
-    pictures::open(&cx.infra, current, picture).await
-}
-
-/// Applies `change` to a product under its lock, saves it and writes the activity log.
-async fn rewrite(
-    cx: &GoodsContext,
-    auth: &ManagerAuth,
-    id: ProductId,
-    change: impl FnOnce(&mut Product) -> Result<()> + Send,
-) -> Result<ProductWithStock> {
-    get(cx, auth, id).await?;
+    let seen = get(cx, auth, id).await?.0;
     let ([activity_id], mut tx) = (cx.infra.ids.array().await?, cx.infra.db.begin().await?);
-    let (mut product, stock) = store::lock(&mut tx, id).await?;
-    let old_picture = product.picture;
-    change(&mut product)?;
+    if idempotency::earlier(&mut tx, seen.shop.0, key, &(id, "edit"), id.0).await?.is_some() {
+        return store::get(&mut tx, id).await;
+    }
+    let (mut product, stock) = store::lock(&mut tx, &seen).await?;
+    let sizes = store::sizes(&mut tx, &[seen.group().0]).await?;
+    let others = Vec::from_iter(sizes.into_iter().map(|(it, _)| it).filter(|it| it.id != id));
+    let old_pictures = product.pictures();
+    change(&mut product, &others)?;
     store::update(&mut tx, &product).await?;
-    pictures::replace(&mut tx, old_picture, product.picture).await?;
-    activity::record(
-        &mut tx,
-        activity_id,
-        auth,
-        None,
-        Event::ProductEdited { name: product.name.clone() },
-    )?;
+    let pictures = product.pictures();
+    for picture in &pictures {
+        if !old_pictures.contains(picture) {
+            files::keep(&mut tx, picture.0).await?;
+        }
+    }
+    for picture in &old_pictures {
+        if !pictures.contains(picture) {
+            files::release(&mut tx, picture.0).await?;
+        }
+    }
+    let changed = Vec::from_iter(others.iter().map(|it| it.id.0).chain([id.0]));
+    sales::invalidate_offering(&mut tx, &changed).await?;
+    let edited = Event::ProductEdited { name: product.name.clone() };
+    activity::record(&mut tx, activity_id, auth, None, edited)?;
     tx.commit().await.map(|()| (product.into_inner(), stock))
 }

@@ -1,16 +1,20 @@
-//! A shop's products and their stock.
+//! A shop's products, their sizes and their stock.
 
 mod adjustments;
+mod creating;
 mod manage;
+mod pictures;
 mod reads;
 mod store;
 
 pub use self::{
     adjustments::{Adjustment, restock, write_off},
-    manage::{ProductChange, create, edit, picture, set_picture, version},
-    reads::{ProductWithStock, by_sku, called_by, get, history, list},
+    creating::{add_size, create, create_with_pictures},
+    manage::{ProductChange, edit, version},
+    pictures::{add_pictures, picture, set_picture},
+    reads::{ProductWithStock, by_sku, called_by, get, history, list, list_with_sizes, sizes},
 };
 pub(super) use self::{
-    manage::add,
+    creating::add,
     store::{by_skus, by_skus_in_any_case, called, from_row},
 };

@@ -1,5 +1,7 @@
 //! Finds and lists a merchant's products, and their stock movements.
 
+use std::collections::HashMap;
+
 use dibs_domain::{
     claim::Stock, id::ProductId, product::Product, refusal::Code, staff::Permission,
 };
@@ -49,6 +51,35 @@ pub async fn list(
     page: Page,
 ) -> Result<Paged<ProductWithStock>> {
     store::of_shop(&mut *cx.infra.db.conn().await?, auth.shop().id, search.trim(), page).await
+}
+
+/// Lists as [`list`] does, but each product once: as all its sizes in order, or else as itself.
+#[boxed]
+pub async fn list_with_sizes(
+    cx: &GoodsContext,
+    auth: &ManagerAuth,
+    search: &str,
+    page: Page,
+) -> Result<Paged<Vec<ProductWithStock>>> {
+    let mut conn = cx.infra.db.conn().await?;
+    let firsts = store::first_sizes(&mut conn, auth.shop().id, search.trim(), page).await?;
+    let groups = Vec::from_iter(firsts.items.iter().map(|(first, _)| first.id.0));
+    let mut by_group = HashMap::<ProductId, Vec<ProductWithStock>>::new();
+    for size in store::sizes(&mut conn, &groups).await? {
+        by_group.entry(size.0.group()).or_default().push(size);
+    }
+    Ok(firsts.map(|first| by_group.remove(&first.0.id).unwrap_or_else(|| vec![first])))
+}
+
+/// Returns all sizes of the product that `id` is a size of, in order. A plain product has none.
+#[boxed]
+pub async fn sizes(
+    cx: &GoodsContext,
+    auth: &ManagerAuth,
+    id: ProductId,
+) -> Result<Vec<ProductWithStock>> {
+    let group = get(cx, auth, id).await?.0.group();
+    store::sizes(&mut *cx.infra.db.conn().await?, &[group.0]).await
 }
 
 /// Lists a product's stock movements, from the replica if there is one.

@@ -6,6 +6,7 @@ mod drafts;
 mod ending;
 mod naming;
 mod reads;
+mod restocking;
 mod sale_stock;
 mod store;
 mod view;
@@ -20,11 +21,12 @@ pub use self::{
     drafts::{create, create_named, edit},
     naming::Naming,
     reads::{another_like, get, list, listed, nearest_offer, of_offer, public},
+    restocking::{OfferRestock, restock},
     view::SaleView,
 };
 pub(super) use self::{
     ending::end_due,
     sale_stock::SaleStock,
-    store::{LockedSale, SaleKey, lock},
+    store::{LockedSale, SaleKey, invalidate_offering, lock},
     view::PublishedSale,
 };

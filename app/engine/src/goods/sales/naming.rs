@@ -56,7 +56,8 @@ impl SpareIds {
                 None => {
                     let name = offer.sku.trim().to_owned();
                     let sku = name.chars().take(MAX_SKU_CHARS).collect();
-                    let new = ProductInput { sku, name, price: offer.price, stock: offer.stock };
+                    let (price, stock) = (offer.price, offer.stock);
+                    let new = ProductInput { sku, name, price, stock, ..ProductInput::default() };
                     let (product, units) = Product::new(ProductId(id), shop, &new)
                         .map_err(|refusal| in_row(refusal, row))?;
                     let added = products::add(tx, auth, &product, units, activity_id).await;

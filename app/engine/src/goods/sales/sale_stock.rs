@@ -9,7 +9,7 @@ use dibs_domain::{
 use dibs_infra::{Result, db::Tx};
 use jiff::Timestamp;
 
-use super::store::LockedSale;
+use super::store::{self, LockedSale};
 use crate::stock::LockedStockRows;
 
 /// A locked sale with its locked stock rows. Changes stay in memory until [`Self::commit`].
@@ -25,9 +25,10 @@ impl SaleStock {
     /// Locks the stock rows of the sale's offers. Unless `sale.state` is published it first locks
     /// those of their products, since units may then move between the two. A caller that is ending
     /// the sale therefore passes it with its final state.
-    pub async fn lock(tx: &mut Tx, lock: LockedSale, sale: Sale) -> Result<Self> {
+    pub async fn lock(tx: &mut Tx, lock: LockedSale, mut sale: Sale) -> Result<Self> {
         let mut stock_rows = LockedStockRows::default();
         if sale.state != State::Published {
+            store::refresh_offer_stocks(tx, &mut sale).await?;
             stock_rows
                 .lock(tx, sale.offers.iter().map(|offer| offer.product.id.into()).collect())
                 .await?;
@@ -87,17 +88,17 @@ impl SaleStock {
     /// more than its own stock.
     pub fn take(&mut self, offer: OfferId, quantity: u32) -> bool {
         let sold = self.stock_rows.stock(offer).issued + quantity;
+        // While the sale runs, the stock row is the only bound: `offer.stock` may predate a restock.
+        let is_running = self.sale.state == State::Published;
         let Some(product) = self
             .sale
             .offer(offer)
-            .filter(|offer| sold <= offer.stock)
+            .filter(|offer| is_running || sold <= offer.stock)
             .map(|offer| offer.product.id)
         else {
             return false;
         };
-        if self.sale.state != State::Published
-            && self.stock_rows.stock(product).remaining() >= quantity
-        {
+        if !is_running && self.stock_rows.stock(product).remaining() >= quantity {
             self.stock_rows.apply(product, MovementKind::SetAside, quantity, &self.sale.name);
             self.stock_rows.offer(offer).total += quantity;
         }

@@ -81,6 +81,42 @@ pub async fn set_state(tx: &mut Tx, lock: &LockedSale, sale: &Sale) -> Result<()
     Ok(())
 }
 
+/// Saves the units that have been set aside for an offer, and invalidates its sale's cache entries.
+pub async fn set_offer_stock(
+    tx: &mut Tx,
+    lock: &LockedSale,
+    id: OfferId,
+    units: u32,
+) -> Result<()> {
+    let sale = lock.held_by(tx).id;
+    tx.invalidate(SaleKey(sale));
+    let update = sqlx::query("UPDATE offers SET stock = ? WHERE id = ?");
+    update.bind(units).bind(id.0).execute(&mut **tx).await?;
+    Ok(())
+}
+
+/// Reads again how much was set aside for each offer, since a cached sale may predate a restock.
+pub async fn refresh_offer_stocks(conn: &mut Conn, sale: &mut Sale) -> Result<()> {
+    let select = sqlx::query_as("SELECT id, stock FROM offers WHERE sale_id = ?");
+    let rows: Vec<(u64, u32)> = select.bind(sale.id.0).fetch_all(conn).await?;
+    for offer in &mut sale.offers {
+        offer.stock = rows.iter().find(|(id, _)| *id == offer.id.0).map_or(offer.stock, |it| it.1);
+    }
+    Ok(())
+}
+
+/// Invalidates the cache entries of the running sales that show any of these products.
+pub async fn invalidate_offering(tx: &mut Tx, products: &[u64]) -> Result<()> {
+    let select = Sql::new(
+        "SELECT DISTINCT sale_id FROM offers JOIN flash_sales s ON s.id = sale_id \
+         WHERE s.state = 'published' AND product_id",
+    );
+    for row in select.among(products).fetch(tx).await? {
+        tx.invalidate(SaleKey(SaleId(row.number("sale_id")?)));
+    }
+    Ok(())
+}
+
 /// What was read of a sale just after its row was locked.
 #[derive(Clone, Copy)]
 pub struct SaleLock {
@@ -165,15 +201,16 @@ pub async fn closed(conn: &mut Conn) -> Result<Vec<SaleId>> {
     Ok(sqlx::query_scalar(select).fetch_all(conn).await?.into_iter().map(SaleId).collect())
 }
 
-/// Returns a product's running offer, or else its next, or else the last that was published.
+/// Returns a product's running offer in any size, or else its next, or else the last that was published.
 pub async fn nearest_offer(conn: &mut Conn, product: ProductId, now: Timestamp) -> Result<OfferId> {
     let select = sqlx::query_scalar(
-        "SELECT offers.id FROM offers JOIN flash_sales s ON s.id = sale_id WHERE product_id = ? AND was_published \
+        "SELECT offers.id FROM (SELECT id AS size_id FROM products WHERE id = ? UNION SELECT p.id FROM products asked \
+         JOIN products p ON p.group_id = asked.group_id WHERE asked.id = ?) AS sizes \
+         JOIN offers ON product_id = size_id JOIN flash_sales s ON s.id = sale_id WHERE was_published \
          ORDER BY IF(state = 'published' AND closes_at > ?, opens_at, TIMESTAMP '9999-01-01 00:00:00'), closes_at DESC LIMIT 1",
     );
-    Ok(OfferId(
-        select.bind(product.0).bind(Utc(now)).fetch_optional(conn).await?.ok_or(Code::NotFound)?,
-    ))
+    let select = select.bind(product.0).bind(product.0).bind(Utc(now));
+    Ok(OfferId(select.fetch_optional(conn).await?.ok_or(Code::NotFound)?))
 }
 
 fn paged(ids: Vec<u64>, page: Page) -> Paged<SaleId> {

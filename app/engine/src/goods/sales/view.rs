@@ -34,6 +34,11 @@ impl SaleView {
             .map(|(offer, sold)| (offer, Stock { total: offer.stock, issued: *sold }))
     }
 
+    /// Returns what [`Self::offers`] does, for the offers of one product in all its sizes.
+    pub fn sizes_of(&self, offer: &Offer) -> Vec<(&Offer, Stock)> {
+        self.offers().filter(|(it, _)| it.product.group() == offer.product.group()).collect()
+    }
+
     /// Returns how many units of an offer can still be bought. That is zero once the sale is over,
     /// since its stock has gone back to the product.
     pub fn remaining(&self, stock: Stock) -> u32 {

@@ -13,6 +13,7 @@ mod people;
 mod redemptions;
 mod run;
 mod shops;
+mod sizes;
 mod staff;
 mod texts;
 

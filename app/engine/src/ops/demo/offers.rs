@@ -25,6 +25,7 @@ const SALE: &str = "SELECT MIN(id) FROM flash_sales WHERE shop_id = ? AND name =
 const PRODUCT: &str = "SELECT MIN(id) FROM products WHERE shop_id = ? AND name = ?";
 const LIST: &str = "SELECT MIN(id) FROM distributions WHERE shop_id = ? AND file_name = ?";
 const LIST_NAME: &str = "newsletter.csv";
+const T_SHIRT: &str = "House T-shirt";
 const READERS: usize = 40;
 
 /// What customers can do with an offer that has started.
@@ -42,6 +43,14 @@ pub(super) async fn stock_shelves(cx: &OpsContext, cafe: &Cafe) -> Result<()> {
             let fields = json!({ "sku": sku, "name": name, "price": price, "stock": 160 });
             products::create(&cx.goods, &cafe.auth, &input(fields)?, None).await?;
         }
+    }
+    if find(cx, cafe, PRODUCT, T_SHIRT).await?.is_none() {
+        let fields = json!({
+            "sku": "TEE", "name": T_SHIRT, "price": 2_800, "stock": 160,
+            "description": "Heavy cotton, with our logo on the chest.\nIt runs a little large.",
+            "sizes": [{ "label": "S" }, { "label": "M" }, { "label": "L" }],
+        });
+        products::create(&cx.goods, &cafe.auth, &input(fields)?, None).await?;
     }
     Ok(())
 }

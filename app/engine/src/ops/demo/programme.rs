@@ -95,7 +95,10 @@ pub fn offers() -> Vec<Planned> {
             Kind::Sale,
             "Brew at home",
             (2, -6),
-            json!({ "offers": [item("MUG", 1_600), item("DRIPPER", 2_700), item("BEANS", 1_400)] }),
+            json!({ "offers": [
+                item("MUG", 1_600), item("DRIPPER", 2_700), item("BEANS", 1_400),
+                item("TEE-S", 1_900), item("TEE-M", 1_900), item("TEE-L", 1_900),
+            ] }),
         ),
     ]
 }

@@ -74,6 +74,10 @@ pub enum Event {
     SalePublished {
         name: String,
     },
+    OfferRestocked {
+        name: String,
+        count: u32,
+    },
     SaleCancelled {
         name: String,
     },
