@@ -105,6 +105,8 @@ impl Preview {
             _ => products::called_by(&cx.engine().goods, auth, typed).await.unwrap_or_default(),
         };
         let name = product.as_ref().map(|product| product.name.as_str()).or(text::filled(typed));
+        // With sizes, what is typed is no total.
+        let units = if product.as_ref().is_some_and(|it| it.size.is_some()) { "" } else { units };
         let units = text::whole_number(units).ok().and_then(|count| u32::try_from(count).ok());
         let units = units.map(|count| {
             language.fill("editor-sale-units", &[("count", language.count(count).into())])

@@ -14,7 +14,7 @@ use dibs_engine::{
     localizer::Localizer,
     notify::{mail::MailText, texts::Wording},
     ops::AlertMail,
-    reminders::{Opening, ReminderMail},
+    reminders::{Opening, ReminderMail, stock_alerts::Subject},
     series::SeriesMail,
 };
 
@@ -127,6 +127,16 @@ impl ReminderMail for Texts {
 
     fn reminder_text(&self, locale: Locale, opening: &Opening) -> Wording {
         sms::reminder(self, Language(locale), opening)
+    }
+
+    fn stock_alert(&self, locale: Locale, Subject { id, name, shop, .. }: &Subject) -> MailText {
+        let link = self.link(&claimable_path(*id));
+        let values = vec![("shop", shop.name.clone()), ("name", name.clone()), link];
+        self.write(locale, Some(shop), "stock-alert", values)
+    }
+
+    fn stock_alert_text(&self, locale: Locale, subject: &Subject) -> Wording {
+        sms::stock_alert(self, Language(locale), subject)
     }
 }
 

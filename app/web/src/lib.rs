@@ -42,12 +42,12 @@ pub use extract::{
 pub use language::Language;
 pub use list_form::position;
 pub use localizer::Texts;
-pub use picture_form::PictureForm;
+pub use picture_form::{PictureForm, PicturesForm};
 pub use places::guess_country;
 pub use problem::{Failure, Problem, ProblemBody, RequestId};
 pub use short_links::long_path;
 pub use site::{
     SHARED, Settings, Site, campaign_path, claimable_path, logo_path, photo_path, picture_path,
-    shop_path,
+    picture_path_of, shop_path, sizes_path,
 };
 pub use wording::BRANCHES_NAMED;

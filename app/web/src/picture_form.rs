@@ -1,10 +1,13 @@
-//! Receives a form that has a picture among its text fields.
+//! Receives a form that has pictures among its text fields.
 
 use axum::{
     extract::{DefaultBodyLimit, FromRequest, Request, multipart::Field},
     http::header::CONTENT_TYPE,
 };
-use dibs_domain::refusal::{Code, Reason};
+use dibs_domain::{
+    product::check_picture_count,
+    refusal::{Code, Reason},
+};
 use dibs_engine::{Error, Result};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -19,6 +22,8 @@ use crate::{
 /// A picture that is too large is still read up to here, so that the text after it is not lost.
 const MAX_BODY_BYTES: usize = 200 << 20;
 const MAX_TEXT_BYTES: usize = 1 << 20;
+/// The most that one form's pictures may take together, since they wait in memory.
+const MAX_PICTURES_BYTES: usize = 48 << 20;
 
 /// Extracts a posted form, multipart or not, whose field `picture` may hold a file.
 pub struct PictureForm<T> {
@@ -29,22 +34,43 @@ pub struct PictureForm<T> {
     pub place: Option<SemaphorePermit<'static>>,
 }
 
+/// Extracts a form as [`PictureForm`] does, but its field `picture` may hold several files.
+pub struct PicturesForm<T> {
+    pub fields: T,
+    pub pictures: Result<Vec<Vec<u8>>>,
+    pub place: Option<SemaphorePermit<'static>>,
+}
+
 impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for PictureForm<T> {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
+        let PicturesForm { fields, pictures, place } =
+            PicturesForm::<T>::from_request(request, state).await?;
+        Ok(Self { fields, picture: pictures.map(|mut all| all.pop()), place })
+    }
+}
+
+impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for PicturesForm<T> {
     type Rejection = Failure;
 
     async fn from_request(mut request: Request, state: &S) -> Result<Self, Failure> {
         let kind = request.headers().get(CONTENT_TYPE);
         if !kind.is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/")) {
             let FormBody(fields) = FormBody::from_request(request, state).await?;
-            return Ok(Self { fields, picture: Ok(None), place: None });
+            return Ok(Self { fields, pictures: Ok(Vec::new()), place: None });
         }
         DefaultBodyLimit::max(MAX_BODY_BYTES).apply(&mut request);
         let mut form = multipart(request).await?;
-        let (mut texts, mut text_bytes, mut picture, mut place) = (Map::new(), 0, Ok(None), None);
+        let (mut texts, mut text_bytes, mut place) = (Map::new(), 0, None);
+        let mut pictures: Result<Vec<Vec<u8>>> = Ok(Vec::new());
         while let Some(mut field) = with_idle_timeout(form.next_field()).await? {
             let name = field.name().unwrap_or_default().to_owned();
             if name == "picture" {
-                picture = read_picture(&mut field, &mut place).await;
+                pictures = match pictures {
+                    Ok(earlier) => read_another(earlier, &mut field, &mut place).await,
+                    refused => refused,
+                };
                 while with_idle_timeout(field.chunk()).await?.is_some() {}
                 continue;
             }
@@ -62,8 +88,23 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for PictureForm<T> {
             texts.insert(name, String::from_utf8_lossy(&text).into());
         }
         let fields = serde_json::from_value(Value::Object(texts)).map_err(|_| Code::Invalid)?;
-        Ok(Self { fields, picture, place })
+        Ok(Self { fields, pictures, place })
     }
+}
+
+/// Adds a file field's picture, if it has one, to those that came before it.
+async fn read_another(
+    mut pictures: Vec<Vec<u8>>,
+    field: &mut Field<'_>,
+    place: &mut Option<SemaphorePermit<'static>>,
+) -> Result<Vec<Vec<u8>>> {
+    pictures.extend(read_picture(field, place).await?);
+    check_picture_count(pictures.len())?;
+    if pictures.iter().map(Vec::len).sum::<usize>() > MAX_PICTURES_BYTES {
+        let why = Reason::PicturesTooLarge { megabytes: (MAX_PICTURES_BYTES >> 20) as i64 };
+        return Err(Code::TooLarge.because(why).at("picture").into());
+    }
+    Ok(pictures)
 }
 
 /// Reads a file field, which is empty if no file was chosen. Its first bytes take a `place`.

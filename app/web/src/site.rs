@@ -6,7 +6,7 @@ use axum::http::{HeaderValue, Uri};
 use cookie::Key;
 use dibs_domain::{
     code::CouponCode,
-    id::{Campaign, ClaimableId, PictureId, ShopId, TemplateId},
+    id::{Campaign, ClaimableId, OfferId, PictureId, ShopId, TemplateId},
     product::Product,
     shop::Shop,
     template::Template,
@@ -104,7 +104,18 @@ impl Site {
 }
 
 pub fn picture_path(product: &Product) -> Option<String> {
-    product.picture.map(|picture| format!("/products/{}/pictures/{picture}", product.id))
+    product.picture.map(|picture| picture_path_of(product, picture))
+}
+
+/// Returns the path of one of a product's pictures. It is the same for all sizes, so that a browser
+/// fetches each picture once.
+pub fn picture_path_of(product: &Product, picture: PictureId) -> String {
+    format!("/products/{}/pictures/{picture}", product.group())
+}
+
+/// Returns the path of an offer's page with no size chosen.
+pub fn sizes_path(offer: OfferId) -> String {
+    format!("/offers/{offer}/sizes")
 }
 
 pub fn photo_path(template: &Template) -> Option<String> {

@@ -7,7 +7,7 @@ use dibs_engine::{
     draws::{EntryStatus, OwnEntry, Prize},
     localizer::Localizer,
     notify::texts::Wording,
-    reminders::Opening,
+    reminders::{Opening, stock_alerts::Subject},
 };
 use jiff::Timestamp;
 
@@ -44,6 +44,12 @@ pub fn reminder(texts: &Texts, language: Language, opening: &Opening) -> Wording
     let link = format!("{}{}", texts.public_url, campaign_path(*of));
     let key = if *allocation == Allocation::Draw { "sms-draw-reminder" } else { "sms-reminder" };
     write(language, (TextKind::Reminder, key), variables, vec![("link", link)])
+}
+
+pub fn stock_alert(texts: &Texts, language: Language, subject: &Subject) -> Wording {
+    let variables = vec![("shop", short(&subject.shop.name)), ("name", short(&subject.name))];
+    let link = format!("{}{}", texts.public_url, claimable_path(subject.id));
+    write(language, (TextKind::Stock, "sms-stock-alert"), variables, vec![("link", link)])
 }
 
 pub fn draw_result(texts: &Texts, language: Language, prize: &Prize, entry: &OwnEntry) -> Wording {

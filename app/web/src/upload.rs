@@ -59,7 +59,7 @@ impl RequestContext {
 }
 
 impl RequestContext {
-    /// Sets a product's picture from the form's `picture` field.
+    /// Replaces a product's first picture with the one in the form's `picture` field.
     pub async fn upload_picture(
         &self,
         auth: &ManagerAuth,

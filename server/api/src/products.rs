@@ -1,14 +1,18 @@
 //! API routes for a shop's products and their stock.
 
-use axum::extract::Request;
-use dibs_domain::{id::ProductId, product::ProductInput};
+use axum::extract::{FromRequest, Request};
+use dibs_domain::{
+    id::{PictureId, ProductId},
+    product::{self, ProductInput},
+    size::SizeInput,
+};
 use dibs_engine::{
     goods::products::{self, Adjustment, ProductChange, ProductWithStock},
     shops::ManagerAuth,
     stock::movements::Movement,
 };
-use dibs_web::{Item, QueryParams, RequestContext};
-use serde::Serialize;
+use dibs_web::{Item, PicturesForm, QueryParams, RequestContext, picture_path_of};
+use serde::{Serialize, de::IgnoredAny};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
@@ -23,6 +27,8 @@ pub fn routes() -> Routes {
         .routes(routes!(create_product, list_products))
         .routes(routes!(get_product, edit_product))
         .routes(routes!(set_picture))
+        .routes(routes!(add_product_pictures))
+        .routes(routes!(add_product_size, list_product_sizes))
         .routes(routes!(restock_product))
         .routes(routes!(write_off_product))
         .routes(routes!(list_movements))
@@ -34,13 +40,34 @@ struct Product {
     sku: String,
     name: String,
     price: i64,
+    description: String,
+    /// Its label, if it is one size of a product.
+    size: Option<String>,
+    /// The id of the product's first size, which all its sizes share. Null without sizes.
+    group_id: Option<ProductId>,
+    /// The first of `pictures`.
     picture: Option<String>,
+    pictures: Vec<ProductPicture>,
     /// All that was put in, less what was written off.
     stock: u32,
     /// Neither deducted nor set aside for a sale.
     available: u32,
-    /// Send it back with an edit, which is then refused if the name or price has changed since.
+    /// Send it back with an edit, which is then refused if its words or price have changed since.
     version: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct ProductPicture {
+    id: PictureId,
+    url: String,
+}
+
+impl ProductPicture {
+    pub(super) fn all_of(cx: &RequestContext, product: &product::Product) -> Vec<Self> {
+        let site = &cx.site.settings.public_url;
+        let picture = |id| Self { id, url: format!("{site}{}", picture_path_of(product, id)) };
+        product.pictures().into_iter().map(picture).collect()
+    }
 }
 
 #[derive(ToSchema)]
@@ -56,6 +83,10 @@ impl Product {
         let (picture, available) = (cx.site.picture_link(&it), stock.remaining());
         Self {
             version: products::version(&it),
+            pictures: ProductPicture::all_of(cx, &it),
+            size: it.size_label().map(str::to_owned),
+            group_id: it.size.as_ref().map(|size| size.group),
+            description: it.description,
             id: it.id,
             sku: it.sku,
             name: it.name,
@@ -76,6 +107,8 @@ async fn id_of(
 }
 
 /// Add a product
+///
+/// With `sizes`, each size becomes a product of its own, and the answer is the first.
 #[utoipa::path(post, path = "/shops/{shop}/products", request_body = ProductInput, responses((status = 201, body = Product)))]
 async fn create_product(
     cx: RequestContext,
@@ -112,7 +145,9 @@ async fn get_product(
     answer::ok(Product::of(&cx, products::by_sku(&cx.engine().goods, &auth, &sku).await?))
 }
 
-/// Change a product's name or price
+/// Change a product
+///
+/// Its name, price, description and pictures change for all its sizes.
 #[utoipa::path(patch, path = "/shops/{shop}/products/{sku}", request_body = ProductChange, responses((status = 200, body = Product)))]
 async fn edit_product(
     cx: RequestContext,
@@ -124,7 +159,7 @@ async fn edit_product(
     answer::ok(Product::of(&cx, products::edit(&cx.engine().goods, &auth, id, &change).await?))
 }
 
-/// Replace a product's picture
+/// Replace a product's first picture
 #[utoipa::path(put, path = "/shops/{shop}/products/{sku}/picture",
     request_body(content = PictureUpload, content_type = "multipart/form-data"), responses((status = 200, body = Product)))]
 async fn set_picture(
@@ -135,6 +170,54 @@ async fn set_picture(
 ) -> Answer<Product> {
     let id = id_of(&cx, &auth, &sku).await?;
     answer::ok(Product::of(&cx, cx.upload_picture(&auth, id, request).await?))
+}
+
+/// Add pictures to a product
+///
+/// The field `picture` may be repeated. A product has up to 8, which all its sizes share.
+#[utoipa::path(post, path = "/shops/{shop}/products/{sku}/pictures",
+    request_body(content = PictureUpload, content_type = "multipart/form-data"), responses((status = 200, body = Product)))]
+async fn add_product_pictures(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(sku): Item<String>,
+    IdempotencyKey(key): IdempotencyKey,
+    request: Request,
+) -> Answer<Product> {
+    let id = id_of(&cx, &auth, &sku).await?;
+    let form = PicturesForm::<IgnoredAny>::from_request(request, &()).await?;
+    let (goods, uploaded) = (&cx.engine().goods, form.pictures?);
+    let product = products::add_pictures(goods, &auth, id, uploaded, key.as_deref()).await?;
+    answer::ok(Product::of(&cx, product))
+}
+
+/// All sizes of a product
+///
+/// The SKU is that of any of them. The list is in order and has one page, and is empty for a product without sizes.
+#[utoipa::path(get, path = "/shops/{shop}/products/{sku}/sizes", responses((status = 200, body = List<Product>)))]
+async fn list_product_sizes(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(sku): Item<String>,
+) -> Answer<List<Product>> {
+    let sizes = products::sizes(&cx.engine().goods, &auth, id_of(&cx, &auth, &sku).await?).await?;
+    answer::list_until(sizes.into_iter().map(|size| Product::of(&cx, size)).collect(), None)
+}
+
+/// Add a size to a product
+///
+/// The SKU is that of any size that it has. The new one comes last, with no stock unless it is given some.
+#[utoipa::path(post, path = "/shops/{shop}/products/{sku}/sizes", request_body = SizeInput, responses((status = 201, body = Product)))]
+async fn add_product_size(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(sku): Item<String>,
+    IdempotencyKey(key): IdempotencyKey,
+    Body(input): Body<SizeInput>,
+) -> Answer<Product> {
+    let id = id_of(&cx, &auth, &sku).await?;
+    let size = products::add_size(&cx.engine().goods, &auth, id, &input, key.as_deref()).await?;
+    answer::created(Product::of(&cx, size))
 }
 
 /// Add to a product's stock

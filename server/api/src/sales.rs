@@ -7,7 +7,7 @@ use dibs_domain::{
     sale::{self, SaleInput, State},
     template::Phase,
 };
-use dibs_engine::goods::sales::{self, SaleView};
+use dibs_engine::goods::sales::{self, OfferRestock, SaleView};
 use dibs_web::{Item, PathParams, RequestContext};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -19,6 +19,7 @@ use super::{
     document::Routes,
     drops::Seller,
     guards::{self, Guards},
+    products::ProductPicture,
     request::{self, Body, IdempotencyKey, Manager, Nothing, Paging, Patch},
 };
 
@@ -29,6 +30,7 @@ pub fn routes() -> Routes {
         .routes(routes!(create_sale, list_sales))
         .routes(routes!(get_sale, edit_sale))
         .routes(routes!(publish_sale))
+        .routes(routes!(restock_sale))
         .routes(routes!(cancel_sale))
 }
 
@@ -58,7 +60,13 @@ struct Offer {
     product_id: ProductId,
     sku: String,
     name: String,
+    description: String,
+    /// Its label, if the offer is for one size of a product.
+    size: Option<String>,
+    /// What the offers of one product's sizes share. Null without sizes.
+    group_id: Option<ProductId>,
     picture: Option<String>,
+    pictures: Vec<ProductPicture>,
     price: i64,
     /// The product's own price when the sale was published.
     list_price: i64,
@@ -76,7 +84,11 @@ impl FlashSale {
             product_id: it.product.id,
             sku: it.product.sku.clone(),
             name: it.product.name.clone(),
+            description: it.product.description.clone(),
+            size: it.product.size_label().map(str::to_owned),
+            group_id: it.product.size.as_ref().map(|size| size.group),
             picture: cx.site.picture_link(&it.product),
+            pictures: ProductPicture::all_of(cx, &it.product),
             price: it.price,
             list_price: it.product.price,
             stock: stock.total,
@@ -198,6 +210,21 @@ async fn publish_sale(
         &cx,
         &sales::publish(&cx.engine().goods, &auth, id, key.as_deref()).await?,
     ))
+}
+
+/// Add units to one of a published sale's offers
+///
+/// They are set aside from the product's stock. It is refused once the sale has closed.
+#[utoipa::path(post, path = "/shops/{shop}/flash-sales/{id}/restock", request_body = OfferRestock, responses((status = 200, body = FlashSale)))]
+async fn restock_sale(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<SaleId>,
+    IdempotencyKey(key): IdempotencyKey,
+    Body(input): Body<OfferRestock>,
+) -> Answer<FlashSale> {
+    let view = sales::restock(&cx.engine().goods, &auth, id, &input, key.as_deref()).await?;
+    answer::ok(FlashSale::of(&cx, &view))
 }
 
 /// Stop a sale and give back what is unsold; its orders stand

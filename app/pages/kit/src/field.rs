@@ -130,8 +130,11 @@ impl Field<'_> {
         self.wrap(view! { <input type="file" accept=PICTURE_TYPES /> }.into_any())
     }
 
-    pub fn required_picture(self) -> AnyView {
-        self.file(PICTURE_TYPES)
+    /// Renders a file input for several pictures.
+    pub fn pictures(self, is_required: bool) -> AnyView {
+        let control =
+            view! { <input type="file" accept=PICTURE_TYPES multiple required=is_required /> };
+        self.wrap(control.into_any())
     }
 
     pub fn area(self) -> AnyView {

@@ -8,7 +8,7 @@ use dibs_domain::{
     template::Phase,
 };
 use dibs_engine::goods::orders::OrderDetails;
-use dibs_web::{Language, RequestContext, picture_path};
+use dibs_web::{Language, Problem, RequestContext, picture_path};
 use leptos::prelude::*;
 
 use super::parts;
@@ -26,6 +26,21 @@ pub fn picture(product: &Product) -> AnyView {
 pub fn prices(language: Language, shop: &Shop, offer: &Offer) -> AnyView {
     let old = || view! { <s><span class="unseen">{language.say("old-price")}</span>{shop.currency.exact(offer.product.price)}</s> };
     view! { <p class="prices"><strong>{shop.currency.exact(offer.price)}</strong>" "{(offer.product.price > offer.price).then(old)}</p> }.into_any()
+}
+
+/// Moves a refusal to the form's `field` that stands for several sizes, and names the one at fault.
+pub fn moved_to(
+    language: Language,
+    mut problem: Problem,
+    field: String,
+    size: Option<&str>,
+) -> Problem {
+    if let Some(size) = size {
+        let values = [("size", size.into()), ("detail", problem.detail.clone().into())];
+        problem.detail = language.fill("about-size", &values);
+    }
+    problem.field = Some(field);
+    problem
 }
 
 pub fn sale_badge(cx: &RequestContext, sale: &Sale) -> AnyView {
@@ -61,7 +76,7 @@ pub fn order_summary(cx: &RequestContext, placed: &OrderDetails) -> AnyView {
         <div class="goods">
             {picture(product)}
             <div>
-                <h2>{format!("{} × {}", order.quantity, product.name)}</h2>
+                <h2>{format!("{} × {}", order.quantity, product.title())}</h2>
                 <p class="hint">{shop.name.clone()}</p>
                 <p class="prices"><strong>{shop.currency.exact(order.total)}</strong>" "{order_badge(cx, placed)}</p>
                 {collection(cx, placed)}

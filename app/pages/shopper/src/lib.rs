@@ -16,11 +16,14 @@ mod offer;
 mod orders;
 mod page_cache;
 mod photo;
+mod product;
+mod product_parts;
 mod reminding;
 mod results;
 mod storefront;
 mod timeline;
 mod wallet;
+mod wish;
 
 use axum::{Router, routing::get};
 use dibs_pages_kit::{self as kit, PageResult};
@@ -36,6 +39,7 @@ pub fn routes() -> Router<Site> {
         .route("/drops/{id}/photos/{picture}", get(photo::show))
         .route("/drops/{id}/draw", get(results::show))
         .route("/drops/{id}/reminder", get(reminding::finish).post(reminding::set_or_cancel))
+        .route("/drops/{id}/stock-alert", get(reminding::finish).post(reminding::set_or_cancel))
         .route("/drops/{id}/calendar.ics", get(reminding::calendar))
         .route("/drops/series/{id}", get(drop::of_series))
         .route("/flash-sales/{id}/reminder", get(reminding::finish).post(reminding::set_or_cancel))
@@ -44,9 +48,11 @@ pub fn routes() -> Router<Site> {
         .route("/drops/by/{id}", get(front::show_shop_by_id))
         .route("/drops/by/{id}/logos/{picture}", get(storefront::logo))
         .route("/flash-sales", get(timeline::show))
-        .route("/flash-sales/{id}", get(offer::show_sale))
+        .route("/flash-sales/{id}", get(product::show_sale))
         .route("/offers/{id}", get(offer::show).post(offer::buy))
-        .route("/products/{id}", get(offer::show_product))
+        .route("/offers/{id}/sizes", get(product::show_sizes).post(product::take_step))
+        .route("/offers/{id}/stock-alert", get(reminding::finish).post(reminding::set_or_cancel))
+        .route("/products/{id}", get(product::show))
         .route("/products/{id}/pictures/{picture}", get(offer::picture))
         .route("/orders", get(orders::list))
         .route("/orders/{id}", get(orders::show).post(orders::cancel))

@@ -1,9 +1,8 @@
-//! An offer's page, with the sale's other offers beside it. A sale's link shows one of its offers,
-//! and a product's link shows its current or next offer.
+//! An offer's page, with the sale's other products beside it. Each size of a product has its own.
 
 use axum::http::HeaderMap;
 use dibs_domain::{
-    id::{ClaimableId, OfferId, PictureId, ProductId, SaleId},
+    id::{ClaimableId, OfferId, PictureId, ProductId},
     order::{Order, Status},
     refusal::Code,
     sale::Offer,
@@ -24,14 +23,14 @@ use super::{
     claimable::Claimable,
     codes::steps::Step,
     draw::DrawPanel,
-    timeline,
+    product_parts, timeline,
 };
 use crate::{
     PageResult,
-    kit::{goods, links, parts},
+    kit::{links, parts},
 };
 
-const ORDERS_SHOWN: u32 = 100;
+pub(super) const ORDERS_SHOWN: u32 = 100;
 /// An order that was not paid in time counts against the limit until a job has expired it. The page
 /// looks again this often meanwhile.
 const EXPIRING_SECONDS: i64 = 5;
@@ -42,23 +41,6 @@ pub(super) async fn show(
     step: Step,
 ) -> PageResult {
     page(&cx, id, &Visit::from(step)).await
-}
-
-pub(super) async fn show_sale(
-    cx: RequestContext,
-    PathParams(id): PathParams<SaleId>,
-) -> PageResult {
-    let view = sales::public(&cx.engine().goods, id).await?;
-    let first =
-        view.offers().min_by_key(|(_, stock)| stock.remaining() == 0).ok_or(Code::NotFound)?.0.id;
-    page(&cx, first, &Visit::default()).await
-}
-
-pub(super) async fn show_product(
-    cx: RequestContext,
-    PathParams(id): PathParams<ProductId>,
-) -> PageResult {
-    page(&cx, sales::nearest_offer(&cx.engine().goods, id).await?, &Visit::default()).await
 }
 
 pub(super) async fn picture(
@@ -86,7 +68,7 @@ pub(super) async fn buy(
     visit.or_retry_form(&cx, Box::pin(page(&cx, id, &visit)).await)
 }
 
-async fn page(cx: &RequestContext, id: OfferId, visit: &Visit) -> PageResult {
+pub(super) async fn page(cx: &RequestContext, id: OfferId, visit: &Visit) -> PageResult {
     let (engine, language, view) =
         (cx.engine(), cx.language, sales::of_offer(&cx.engine().goods, id).await?);
     let (sale, offer) = (&view.sale, view.sale.offer(id).ok_or(Code::NotFound)?);
@@ -126,26 +108,18 @@ async fn page(cx: &RequestContext, id: OfferId, visit: &Visit) -> PageResult {
         },
     ];
     let picture = picture_path(&offer.product).or_else(|| logo_path(&view.shop));
-    let frame = form.frame(offer.product.name.clone()).await?;
+    let frame = form.frame(offer.product.title()).await?;
     let page = frame.with_open_graph(&cx.site, pitch.join(" · "), picture).render(|| {
         let stub = match &draw {
             Some(draw) => draw.view(cx, &form),
             None => form.view(words(language, most, has_paid)),
         };
-        let others = || view! { <section><h2>{language.say("offers-in-sale")}</h2>{timeline::offers(cx, &view, Some(id))}</section> };
         view! {
-            <article class="coupon offer claim">
-                {offer.product.picture.map(|_| goods::picture(&offer.product))}
-                <div class="offer-name">
-                    <p class="hint">{sale.name.clone()}</p>
-                    <h1>{offer.product.name.clone()}</h1>
-                    {goods::prices(language, &view.shop, offer)}
-                </div>
-                <div class="stub">{stub}</div>
-            </article>
+            {product_parts::card(language, &view, (offer, true), stub)}
             {is_cut.then(|| parts::cut_off(language, "newest-orders", ORDERS_SHOWN))}
             {form.extras()}
-            {(sale.offers.len() > 1).then(others)}
+            {product_parts::description(language, &offer.product)}
+            {timeline::rest_of_sale(cx, &view, offer)}
             {facts(language, &view, offer, draw.as_ref())}
             {super::storefront::link(language, &view.shop)}
         }
@@ -157,7 +131,7 @@ async fn page(cx: &RequestContext, id: OfferId, visit: &Visit) -> PageResult {
     Ok(draw.iter().fold(page, |page, draw| draw.follow(cx, page)))
 }
 
-fn facts(
+pub(super) fn facts(
     language: Language,
     SaleView { sale, shop, .. }: &SaleView,
     offer: &Offer,
@@ -168,12 +142,12 @@ fn facts(
         (false, Some(_)) => "pay-online-within",
         (false, None) => "pay-at-till-within",
     };
+    let limit = if offer.product.size.is_some() { "sizes-per-person" } else { "units-per-person" };
     let facts = [
-        draw.is_none().then(|| {
-            language.fill("units-per-person", &[("count", sale.allowance(offer, 0, 0).into())])
-        }),
+        (!sale.is_draw())
+            .then(|| language.fill(limit, &[("count", sale.allowance(offer, 0, 0).into())])),
         sale.per_person
-            .filter(|_| sale.offers.len() > 1)
+            .filter(|_| sale.products().len() > 1)
             .map(|most| language.fill("per-person-in-all", &[("count", most.into())])),
         Some(language.fill(place, &[("span", language.span(sale.pay_within_seconds).into())])),
         Some(language.opens(sale.opens_at, shop, sale.is_draw())),

@@ -66,7 +66,7 @@ fn row(cx: &RequestContext, placed: &OrderDetails) -> Row {
 }
 
 fn name(placed: &OrderDetails) -> String {
-    format!("{} × {}", placed.order.quantity, placed.offer().product.name)
+    format!("{} × {}", placed.order.quantity, placed.offer().product.title())
 }
 
 pub(super) async fn show(

@@ -1,26 +1,28 @@
-//! "Remind me" and the calendar file, under a drop or a sale that has not opened.
+//! "Remind me" and the calendar file, under a drop or a sale that has not opened, and "Tell me if
+//! one comes back", under one that is sold out.
 
 use axum::http::HeaderMap;
 use dibs_domain::{
     account::{AccountKind, Shopper},
-    id::{AccountId, Campaign},
+    id::AccountId,
     refusal::Code,
 };
-use dibs_engine::{Error, Result, identity::accounts, notify::mail, reminders};
-use dibs_web::{AtCampaign, FormBody, QueryParams, RequestContext, campaign_path};
+use dibs_engine::{Error, Result, identity::accounts, notify::mail};
+use dibs_web::{AtCampaign, FormBody, QueryParams, RequestContext};
 use leptos::prelude::*;
 use serde::Deserialize;
 
 use crate::{
     PageResult,
     browser::{PageCookie, with_flag},
-    codes::{prompt::FOR_REMINDER, requirement::account_link},
+    codes::requirement::account_link,
     kit::{
         code_form::{Accepts, remindable},
         form::hidden,
         icons::Icon,
         links,
     },
+    wish::Wish,
 };
 
 /// The cookie that remembers a visitor's press while they sign in, on a site that can deliver no
@@ -35,29 +37,29 @@ pub(super) struct Asked {
 }
 
 impl Asked {
-    fn way_back(&self, of: Campaign) -> String {
-        links::local(&self.next).map_or_else(|| campaign_path(of), str::to_owned)
+    fn way_back(&self, wish: Wish) -> String {
+        links::local(&self.next).map_or_else(|| wish.page(), str::to_owned)
     }
 }
 
 pub(super) async fn set_or_cancel(
     cx: RequestContext,
-    AtCampaign(of): AtCampaign,
+    wish: Wish,
     FormBody(asked): FormBody<Asked>,
 ) -> PageResult {
-    let back = asked.way_back(of);
+    let back = asked.way_back(wish);
     match (cx.maybe_shopper()?, asked.remind) {
-        (Some(Shopper { account, kind: AccountKind::Full }), true) => set(&cx, account, of).await?,
-        (Some(shopper), false) => {
-            reminders::cancel(&cx.engine().reminders, shopper.account, of).await?
+        (Some(Shopper { account, kind: AccountKind::Full }), true) => {
+            wish.set(&cx, account).await?
         }
-        (_, true) if remindable(&cx, Accepts::Either).is_some() => {
-            return links::go(&format!("{}#reminder", with_flag(&back, FOR_REMINDER)));
+        (Some(shopper), false) => wish.cancel(&cx, shopper.account).await?,
+        (_, true) if remindable(&cx, Accepts::Either, wish.text_kind()).is_some() => {
+            return links::go(&format!("{}#reminder", with_flag(&back, wish.flag())));
         }
         (_, true) => {
-            let path = reminder_path(of);
+            let path = wish.path();
             let sign_in = links::sign_in(&links::with_query(&path, &[("next", &back)]));
-            return WISH_COOKIE.set(&cx, &path, &of.id().to_string(), links::go(&sign_in));
+            return WISH_COOKIE.set(&cx, &path, &wish.id().to_string(), links::go(&sign_in));
         }
         (None, false) => return links::go(&links::sign_in(&back)),
     }
@@ -67,33 +69,20 @@ pub(super) async fn set_or_cancel(
 /// Sets the reminder that a visitor asked for before signing in, and returns to the page.
 pub(super) async fn finish(
     cx: RequestContext,
-    AtCampaign(of): AtCampaign,
+    wish: Wish,
     QueryParams(asked): QueryParams<Asked>,
     headers: HeaderMap,
 ) -> PageResult {
-    let has_asked = WISH_COOKIE.read(&headers).is_some_and(|wish| wish == of.id().to_string());
-    let (caller, back) = (full_account(&cx)?, asked.way_back(of));
+    let has_asked = WISH_COOKIE.read(&headers).is_some_and(|id| id == wish.id().to_string());
+    let (caller, back) = (full_account(&cx)?, asked.way_back(wish));
     let Some(account) = caller.filter(|_| has_asked) else { return links::go(&back) };
-    set(&cx, account, of).await?;
-    WISH_COOKIE.remove(&cx, &reminder_path(of), links::go(&back))
+    wish.set(&cx, account).await?;
+    WISH_COOKIE.remove(&cx, &wish.path(), links::go(&back))
 }
 
 /// Returns the caller's account, unless it is a guest's or a customer's, which has no address.
 fn full_account(cx: &RequestContext) -> Result<Option<AccountId>> {
     Ok(cx.maybe_shopper()?.and_then(|shopper| shopper.require_full().ok()))
-}
-
-/// Sets a reminder. One that is too late is no error, since the page then shows that it has opened.
-pub(super) async fn set(cx: &RequestContext, account: AccountId, of: Campaign) -> Result<()> {
-    match reminders::set_before_verifying(&cx.engine().reminders, account, of, cx.language.0).await
-    {
-        Err(error) if matches!(error.code(), Some(Code::Conflict | Code::Closed)) => Ok(()),
-        outcome => outcome,
-    }
-}
-
-fn reminder_path(of: Campaign) -> String {
-    format!("{}/reminder", campaign_path(of))
 }
 
 pub(super) async fn calendar(cx: RequestContext, AtCampaign(of): AtCampaign) -> PageResult {
@@ -112,12 +101,12 @@ pub(super) enum Reminder {
 }
 
 impl Reminder {
-    pub async fn of(cx: &RequestContext, of: Campaign) -> Result<Self> {
+    pub async fn of(cx: &RequestContext, wish: Wish) -> Result<Self> {
         let lookup = async {
             let Some(id) = full_account(cx)? else { return Ok(Self::Off) };
             let account = accounts::get(&cx.engine().identity, id).await?;
-            Ok(match reminders::is_set(&cx.engine().reminders, id, of).await? {
-                true if reminders::is_texted(&cx.engine().reminders, &account) => Self::ByText,
+            Ok(match wish.is_set(cx, id).await? {
+                true if wish.is_texted(cx, &account) => Self::ByText,
                 true if account.is_email_verified => Self::ByMail,
                 true => Self::Unverified,
                 false => Self::Off,
@@ -130,42 +119,43 @@ impl Reminder {
         })
     }
 
-    pub fn view(self, cx: &RequestContext, of: Campaign) -> AnyView {
-        let language = cx.language;
+    pub fn view(self, cx: &RequestContext, wish: Wish) -> AnyView {
         let (button, notice) = match self {
-            Self::Off => (Some(("true", "remind")), None),
+            Self::Off => (Some(("true", "")), None),
             Self::ByMail | Self::ByText | Self::Unverified => {
-                (Some(("false", "remind-cancel")), Some(self.notice(cx)))
+                (Some(("false", "-cancel")), Some(self.notice(cx, wish)))
             }
             Self::Unknown => (None, None),
         };
-        let button = button.map(|(value, key)| {
-            view! { <button class="button" name="remind" value=value>{Icon::Mail.view()}{language.say(key)}</button> }
+        let button = button.map(|(value, suffix)| {
+            view! { <button class="button" name="remind" value=value>{Icon::Mail.view()}{wish.say(cx, suffix)}</button> }
         });
+        let is_opening = matches!(wish, Wish::Opening(_));
+        let calendar = is_opening.then(|| {
+            view! { <a class="button" href=format!("{}/calendar.ics", wish.page())>{Icon::Clock.view()}{cx.language.say("add-to-calendar")}</a> }
+        });
+        let class = if is_opening { "actions reminder" } else { "actions stock-alert" };
         view! {
-            <form class="actions reminder" method="post" action=reminder_path(of)>
+            <form class=class method="post" action=wish.path()>
                 {notice}
                 {hidden(&[("next", cx.uri.path())])}
                 {button}
-                <a class="button" href=format!("{}/calendar.ics", campaign_path(of))>{Icon::Clock.view()}{language.say("add-to-calendar")}</a>
+                {calendar}
             </form>
         }
         .into_any()
     }
 
     /// Says whether a reminder that is set will arrive.
-    fn notice(self, cx: &RequestContext) -> AnyView {
-        let say = |key| cx.language.say(key);
+    fn notice(self, cx: &RequestContext, wish: Wish) -> AnyView {
+        let say = |suffix| wish.say(cx, suffix);
         let (tone, text) = match self {
-            Self::ByText => ("good", say("remind-set-text").into_any()),
-            _ if !mail::is_set_up(&cx.engine().notify) => {
-                ("warning", say("shopper-remind-no-mail").into_any())
+            Self::ByText => ("good", say("-set-text").into_any()),
+            _ if !mail::is_set_up(&cx.engine().notify) => ("warning", say("-no-mail").into_any()),
+            Self::Unverified => {
+                ("warning", view! { <a href=account_link(cx)>{say("-verify")}</a> }.into_any())
             }
-            Self::Unverified => (
-                "warning",
-                view! { <a href=account_link(cx)>{say("remind-verify")}</a> }.into_any(),
-            ),
-            _ => ("good", say("remind-set").into_any()),
+            _ => ("good", say("-set").into_any()),
         };
         view! { <p class=format!("notice small {tone}") role="status">{text}</p> }.into_any()
     }

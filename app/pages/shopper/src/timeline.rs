@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use dibs_domain::{claim::Stock, id::OfferId, sale::Offer};
+use dibs_domain::{claim::Stock, id::ClaimableId, sale::Offer};
 use dibs_engine::goods::sales::{self, SaleView};
-use dibs_web::{QueryParams, RequestContext};
+use dibs_web::{QueryParams, RequestContext, claimable_path, sizes_path};
 use leptos::prelude::*;
 
 use crate::{
     PageResult,
     kit::{goods, layout::Frame, links::PageQuery, parts},
+    product_parts,
 };
 
-/// The timeline shows this many offers of each sale. The sale's own page has the rest.
+/// The timeline shows this many products of each sale. The sale's own page has the rest.
 const OFFERS_SHOWN: usize = 6;
 
 pub(super) async fn show(
@@ -36,8 +37,10 @@ pub(super) fn stops(cx: &RequestContext, sales: &[Arc<SaleView>]) -> AnyView {
     let language = cx.language;
     let stop = |view: &Arc<SaleView>| {
         let SaleView { sale, shop, .. } = &**view;
-        let (path, more) =
-            (format!("/flash-sales/{}", sale.id), sale.offers.len().saturating_sub(OFFERS_SHOWN));
+        let (path, more) = (
+            format!("/flash-sales/{}", sale.id),
+            sale.products().len().saturating_sub(OFFERS_SHOWN),
+        );
         let opens = (sale.opens_at > cx.engine().now())
             .then(|| language.opens(sale.opens_at, shop, sale.is_draw()));
         let closes = match sale.is_draw() {
@@ -60,11 +63,25 @@ pub(super) fn stops(cx: &RequestContext, sales: &[Arc<SaleView>]) -> AnyView {
     view! { <ol class="sale-list">{sales.iter().map(stop).collect_view()}</ol> }.into_any()
 }
 
-/// Renders a sale's offers as cards: all of them on the page of a `current` offer, and otherwise
-/// the first few.
-pub(super) fn offers(cx: &RequestContext, view: &SaleView, current: Option<OfferId>) -> AnyView {
+/// Renders all a sale's products for the page of one, if there are others.
+pub(super) fn rest_of_sale(cx: &RequestContext, view: &SaleView, current: &Offer) -> AnyView {
+    let section = (view.sale.products().len() > 1).then(|| {
+        view! { <section><h2>{cx.language.say("offers-in-sale")}</h2>{offers(cx, view, Some(current))}</section> }
+    });
+    section.into_any()
+}
+
+/// Renders a card for each of a sale's products, however many sizes it has: all of them on the page
+/// of a `current` offer, and otherwise the first few.
+fn offers(cx: &RequestContext, view: &SaleView, current: Option<&Offer>) -> AnyView {
     let language = cx.language;
-    let card = |(offer, stock): (&Offer, Stock)| {
+    let card = |offer: &Offer| {
+        let sizes = view.sizes_of(offer);
+        let sum = |sum: Stock, (_, stock): &(&Offer, Stock)| Stock {
+            total: sum.total.saturating_add(stock.total),
+            issued: sum.issued.saturating_add(stock.issued),
+        };
+        let stock = sizes.iter().fold(Stock { total: 0, issued: 0 }, sum);
         let note = if view.sale.is_draw() {
             language.fill("draw-card", &[("total", language.count(stock.total).into())])
         } else if stock.remaining() == 0 {
@@ -72,13 +89,18 @@ pub(super) fn offers(cx: &RequestContext, view: &SaleView, current: Option<Offer
         } else {
             language.stock_gone(stock)
         };
+        let href = match offer.product.size {
+            Some(_) => sizes_path(offer.id),
+            None => claimable_path(ClaimableId::Offer(offer.id)),
+        };
+        let is_current = current.is_some_and(|it| it.product.group() == offer.product.group());
         view! {
             <li>
-                <a class="card goods" href=format!("/offers/{}", offer.id) aria-current=(current == Some(offer.id)).then_some("page")>
+                <a class="card goods" href=href aria-current=is_current.then_some("page")>
                     {goods::picture(&offer.product)}
                     <div>
                         <strong>{offer.product.name.clone()}</strong>
-                        {goods::prices(language, &view.shop, offer)}
+                        {product_parts::lowest_price(language, view, &sizes)}
                         <progress value=stock.issued max=stock.total aria-hidden="true" />
                         <span class="hint">{note}</span>
                     </div>
@@ -86,6 +108,7 @@ pub(super) fn offers(cx: &RequestContext, view: &SaleView, current: Option<Offer
             </li>
         }
     };
-    let shown = view.offers().take(if current.is_some() { usize::MAX } else { OFFERS_SHOWN });
+    let most = if current.is_some() { usize::MAX } else { OFFERS_SHOWN };
+    let shown = view.sale.products().into_iter().take(most);
     view! { <ul class="cards">{shown.map(card).collect_view()}</ul> }.into_any()
 }

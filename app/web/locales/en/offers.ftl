@@ -51,7 +51,7 @@ offers-units = On offer
 offers-find-order = Find an order
 
 offers-available = { $count } available
-offers-edit-product = Change the name or price
+offers-edit-product = Change the name, price or description
 offers-write-off = Lost or damaged units
 offers-field-lost = Units to write off
 offers-field-reason = Reason (optional)

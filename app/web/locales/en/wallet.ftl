@@ -3,7 +3,7 @@ shopper-zone-note = All times are { $zone }.
 shopper-had-all = You’ve had as many as one person may.
 shopper-use-coupon = Show it at the till, or type the code when you pay online.
 shopper-use-order = Keep this code for paying and collecting.
-shopper-remind-no-mail = This site can’t send email just now, so add it to your calendar too.
+remind-no-mail = This site can’t send email just now, so add it to your calendar too.
 shopper-in-line = You’re number { $place } in line, so a prize that comes free could still reach you.
 
 shopper-coupons = Coupons

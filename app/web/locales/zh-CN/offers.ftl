@@ -51,7 +51,7 @@ offers-units = 活动库存
 offers-find-order = 查找订单
 
 offers-available = 可售 { $count }
-offers-edit-product = 修改名称或价格
+offers-edit-product = 修改名称、价格或描述
 offers-write-off = 报损出库
 offers-field-lost = 报损数量
 offers-field-reason = 原因（选填）

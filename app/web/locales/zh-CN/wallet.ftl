@@ -3,7 +3,7 @@ shopper-zone-note = 以上时间均为{ $zone }。
 shopper-had-all = 你已达到每人限领或限购的数量。
 shopper-use-coupon = 到店出示即可核销，线上付款时也可输入券码。
 shopper-use-order = 付款和取货时请出示此码。
-shopper-remind-no-mail = 本站暂时无法发送邮件，建议同时加入日历。
+remind-no-mail = 本站暂时无法发送邮件，建议同时加入日历。
 shopper-in-line = 你是候补第 { $place } 位，如有名额空出仍有机会中签。
 
 shopper-coupons = 优惠券

@@ -11,9 +11,10 @@ pub fn deliverable(cx: &RequestContext, wanted: Accepts) -> Option<Accepts> {
     narrow(cx, wanted, texts::is_set_up(&cx.engine().notify))
 }
 
-/// Returns those by which a reminder would arrive too. Some providers of texts send only codes.
-pub fn remindable(cx: &RequestContext, wanted: Accepts) -> Option<Accepts> {
-    narrow(cx, wanted, texts::offers(&cx.engine().notify, TextKind::Reminder))
+/// Returns those by which a message of this kind would arrive too. Some providers of texts send only
+/// codes.
+pub fn remindable(cx: &RequestContext, wanted: Accepts, kind: TextKind) -> Option<Accepts> {
+    narrow(cx, wanted, texts::offers(&cx.engine().notify, kind))
 }
 
 fn narrow(cx: &RequestContext, wanted: Accepts, can_text: bool) -> Option<Accepts> {

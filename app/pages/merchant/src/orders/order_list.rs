@@ -76,7 +76,7 @@ pub(crate) fn row(cx: &RequestContext, shop: &Shop, placed: &OrderDetails) -> Ro
     ];
     Row {
         href: format!("{}/{}", filters::path(shop, "orders"), order.id),
-        title: format!("{} × {}", order.quantity, placed.offer().product.name),
+        title: format!("{} × {}", order.quantity, placed.offer().product.title()),
         details,
         figure: Some(shop.currency.exact(order.total)),
         badge: Some(goods::order_badge(cx, placed)),

@@ -114,7 +114,7 @@ async fn page(
                 fact(language.say("orders-customer"), name, href)
             }),
             Some(fact(language.say("orders-offer"), placed.sale().name.clone(), link(paths::sale(placed.sale())))),
-            Some(fact(language.say("column-product"), product.name.clone(), link(paths::product(shop.id, product.id)))),
+            Some(fact(language.say("column-product"), product.title(), link(paths::product(shop.id, product.id)))),
             Some(fact(language.say("orders-each"), shop.currency.exact(placed.offer().price), None)),
             (status == Status::Unpaid).then(|| fact(language.say("orders-pay-by"), language.time(order.expires_at, shop), None)),
         ];

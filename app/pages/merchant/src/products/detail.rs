@@ -1,6 +1,6 @@
-//! A product's page, with its stock movements and the forms for its stock, name, price and picture.
+//! A product's page, with its stock movements and the forms for its stock, sizes, words and pictures.
 
-use axum::extract::Request;
+use axum::extract::{FromRequest, Request};
 use dibs_domain::{
     id::ProductId,
     refusal::{At, Code},
@@ -11,15 +11,21 @@ use dibs_engine::{
     shops::ManagerAuth,
     stock::movements::Movement,
 };
-use dibs_web::{FormBody, Item, ManagerSession, Problem, QueryParams, RequestContext};
+use dibs_web::{
+    FormBody, Item, ManagerSession, PicturesForm, Problem, QueryParams, RequestContext,
+};
 use leptos::prelude::*;
 
-use super::forms::{self, Posted};
+use super::{
+    forms::{self, Posted},
+    pictures, sizes,
+};
 use crate::{
     PageResult, Section,
     kit::{
         form::Form,
         heading::Heading,
+        icons::Icon,
         layout::Frame,
         links::{self, PageQuery},
         parts,
@@ -61,26 +67,39 @@ pub(super) async fn run(
                     &ProductChange {
                         name: Some(posted.name.clone()),
                         price,
+                        description: Some(posted.description.clone()),
+                        size: posted.size.clone(),
+                        picture_ids: None,
                         version: posted.version.clone(),
                     },
                 )
                 .await
             }
+            "size-add" => {
+                products::add_size(&engine.goods, &auth, id, &sizes::input(&posted)?, once).await
+            }
+            "picture-first" | "picture-remove" => pictures::arrange(&cx, &auth, id, &posted).await,
             _ => Err(Code::Invalid.into()),
         }
     };
     finish(&cx, &auth, id, &posted, outcome.await.map(drop)).await
 }
 
-pub(super) async fn set_picture(
+pub(super) async fn add_pictures(
     cx: RequestContext,
     ManagerSession(auth): ManagerSession,
     Item(id): Item<ProductId>,
     request: Request,
 ) -> PageResult {
-    let outcome = cx.upload_picture(&auth, id, request).await.map(drop);
-    finish(&cx, &auth, id, &Posted { command: "picture".into(), ..Posted::default() }, outcome)
-        .await
+    products::get(&cx.engine().goods, &auth, id).await?;
+    let form = PicturesForm::<Posted>::from_request(request, &()).await?;
+    let posted = Posted { command: "picture".into(), ..form.fields };
+    let (goods, once) = (&cx.engine().goods, posted.once.as_deref());
+    let outcome = match form.pictures {
+        Ok(uploaded) => products::add_pictures(goods, &auth, id, uploaded, once).await.map(drop),
+        Err(error) => Err(error),
+    };
+    finish(&cx, &auth, id, &posted, outcome).await
 }
 
 async fn finish(
@@ -111,6 +130,7 @@ async fn page(
     let (language, shop, form) =
         (cx.language, auth.shop(), Form { language: cx.language, problem });
     let (product, stock) = products::get(&cx.engine().goods, auth, id).await?;
+    let all_sizes = products::sizes(&cx.engine().goods, auth, id).await?;
     let history = products::history(&cx.engine().goods, auth, id, place.page(50)?).await?;
     let frame = Frame::staff(cx, auth, Section::Offers, product.name.clone())
         .with_notice(place.done.as_deref());
@@ -126,14 +146,16 @@ async fn page(
         let headings = ["column-when", "column-what", "column-quantity", "count-available"];
         let heading = Heading::new(product.name.clone())
             .back(paths::products(shop.id), language.say("products"))
-            .lead(format!("{} · {} {}", shop.currency.exact(product.price), language.say("column-sku"), product.sku));
+            .lead(format!("{} · {} {}", shop.currency.exact(product.price), language.say("column-sku"), product.sku))
+            .main_action(format!("{}/flash-sales/new?product={id}", links::shop(shop.id)), Icon::Bag, language.say("product-sell"));
         view! {
             {heading.view()}
             {form.alert()}
+            {sizes::section(form, &product, &all_sizes, posted)}
             {parts::figures(language, &[("count-available", stock.remaining()), ("count-out", stock.issued), ("count-put-in", stock.total)])}
             <div class="split">
                 <div class="stack">{forms::stock(form, &product, posted)}</div>
-                <aside class="stack">{forms::details(form, shop, &product, posted)}</aside>
+                <aside class="stack">{pictures::card(form, &product, posted)}{forms::details(form, shop, &product, posted)}</aside>
             </div>
             <section><h2>{language.say("movements")}</h2>{parts::listing(cx, "movements", &headings, history.map(row), &[])}</section>
         }

@@ -1,14 +1,11 @@
 //! The forms on a product's page. Each has one button, so that Enter does what the form says.
 
-use dibs_domain::{product::Product, shop::Shop};
+use dibs_domain::{id::PictureId, product::Product, shop::Shop};
 use dibs_engine::{goods::products, versions};
 use leptos::prelude::*;
 use serde::Deserialize;
 
-use crate::{
-    kit::{form::Form, goods},
-    paths,
-};
+use crate::{kit::form::Form, paths};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -21,6 +18,14 @@ pub(super) struct Posted {
     pub note: String,
     pub name: String,
     pub price: String,
+    pub description: String,
+    /// The label of the size that the page is for.
+    pub size: Option<String>,
+    /// With `sku` and `stock`, this describes a size to add.
+    pub label: String,
+    pub sku: String,
+    pub stock: String,
+    pub picture_id: Option<PictureId>,
     pub once: Option<String>,
     pub version: Option<String>,
 }
@@ -56,28 +61,28 @@ pub(super) fn stock(form: Form, product: &Product, posted: &Posted) -> AnyView {
     .into_any()
 }
 
-/// Renders the form for the picture, and the folded one for the name and the price.
+/// Renders the folded form for the name, the price, the description and the size's label.
 pub(super) fn details(form: Form, shop: &Shop, product: &Product, posted: &Posted) -> AnyView {
     let (language, path) = (form.language, paths::product(product.shop, product.id));
-    let (name, price) = match &*posted.command {
-        "saved" => (posted.name.clone(), posted.price.clone()),
-        _ => (product.name.clone(), shop.currency.typed(product.price)),
+    let (name, price, description) = match &*posted.command {
+        "saved" => (&posted.name, posted.price.clone(), &posted.description),
+        _ => (&product.name, shop.currency.typed(product.price), &product.description),
     };
+    let size = product.size_label().map(|label| {
+        let field = form.field("size", "field-size", posted.size.as_deref().unwrap_or(label));
+        let field = field.input();
+        view! { <p class="hint">{language.say("sizes-shared")}</p>{field} }
+    });
     let edit = view! {
-        <form class="stack" method="post" action=path.clone() novalidate>
+        <form class="stack" method="post" action=path novalidate>
             {form.version(posted.version.as_deref(), &products::version(product))}
-            {form.field("name", "field-product-name", &name).input()}
+            {form.field("name", "field-product-name", name).input()}
             {form.field("price", "field-price", &price).money(shop).input()}
+            {form.field("description", "field-description", description).area()}
+            {size}
             <div><button class="button" name="command" value="saved">{language.say("save")}</button></div>
         </form>
     };
-    view! {
-        <form class="card stack" method="post" action=format!("{path}/picture") enctype="multipart/form-data">
-            {product.picture.map(|_| goods::picture(product))}
-            {form.field("picture", "field-picture", "").required_picture()}
-            <div><button class="button">{language.say("upload-picture")}</button></div>
-        </form>
-        {form.fold("offers-edit-product", &["name", "price", versions::FIELD], edit)}
-    }
-    .into_any()
+    let fields = ["name", "price", "description", "size", versions::FIELD];
+    form.fold("offers-edit-product", &fields, edit)
 }

@@ -20,6 +20,7 @@ use dibs_web::{FormBody, Item, ManagerSession, Problem, QueryParams, RequestCont
 use leptos::prelude::*;
 use serde::Deserialize;
 
+use super::restock;
 use crate::{
     PageResult, Section,
     kit::{
@@ -37,6 +38,8 @@ use crate::{
 #[derive(Deserialize)]
 pub(super) struct Posted {
     command: String,
+    #[serde(flatten)]
+    typed: restock::Typed,
 }
 
 pub(super) async fn show(
@@ -45,23 +48,26 @@ pub(super) async fn show(
     Item(id): Item<SaleId>,
     QueryParams(place): QueryParams<PageQuery>,
 ) -> PageResult {
-    page(&cx, &auth, id, &place, None).await
+    page(&cx, &auth, id, &place, &restock::Typed::default(), None).await
 }
 
 pub(super) async fn run(
     cx: RequestContext,
     ManagerSession(auth): ManagerSession,
     Item(id): Item<SaleId>,
-    FormBody(Posted { command }): FormBody<Posted>,
+    FormBody(Posted { command, typed }): FormBody<Posted>,
 ) -> PageResult {
     let outcome = match &*command {
         "publish" => sales::publish(&cx.engine().goods, &auth, id, None).await,
         "cancel" => sales::cancel(&cx.engine().goods, &auth, id, None).await,
+        "restock" => restock::run(&cx, &auth, id, &typed).await,
         _ => Err(Code::Invalid.into()),
     };
     match outcome {
         Ok(_) => links::go(&format!("{}?done=sale-{command}", cx.uri.path())),
-        Err(error) => page(&cx, &auth, id, &PageQuery::default(), Some(&cx.problem(&error))).await,
+        Err(error) => {
+            page(&cx, &auth, id, &PageQuery::default(), &typed, Some(&cx.problem(&error))).await
+        }
     }
 }
 
@@ -70,6 +76,7 @@ async fn page(
     auth: &ManagerAuth,
     id: SaleId,
     place: &PageQuery,
+    typed: &restock::Typed,
     problem: Option<&Problem>,
 ) -> PageResult {
     let (language, shop, view) =
@@ -91,7 +98,7 @@ async fn page(
         let row = |(index, (offer, stock)): (usize, (&Offer, Stock))| {
             let error = problem.filter(|problem| problem.field == Some(format!("offers[{index}].stock")));
             vec![
-                view! { <a href=paths::product(shop.id, offer.product.id)>{offer.product.name.clone()}</a> }.into_any(),
+                view! { <a href=paths::product(shop.id, offer.product.id)>{offer.product.title()}</a> }.into_any(),
                 goods::prices(language, shop, offer),
                 view! {
                     {format!("{}\u{a0}/\u{a0}{}", language.count(stock.issued), language.count(stock.total))}
@@ -143,6 +150,7 @@ async fn page(
                     {link.map(|link| parts::share(cx, "share-sale", link, links::poster(shop.id, "sale", id.0)))}
                     {(sale.state != State::Draft).then(|| figures(cx, &view))}
                     {parts::table(language, "offers", &headings, view.offers().enumerate().map(row).collect())}
+                    {restock::fold(cx, form, sale, typed)}
                     {crate::mailings::card(cx, auth, &mailing, ().into_any())}
                 </div>
                 <aside class="stack">

@@ -1,10 +1,15 @@
 //! The page that schedules a sale or edits a draft.
 
-use dibs_domain::{id::SaleId, sale::SaleInput, sale_form::SaleForm};
+use dibs_domain::{
+    id::{ProductId, SaleId},
+    product::Product,
+    sale::SaleInput,
+    sale_form::SaleForm,
+};
 use dibs_engine::{
-    Page,
+    Page, Result,
     goods::{
-        products,
+        products::{self, ProductWithStock},
         sales::{self, Naming},
     },
     shops::ManagerAuth,
@@ -20,6 +25,7 @@ use crate::{
     editor::{self, WhoChoices},
     kit::{
         form::{Form, hidden},
+        goods::moved_to,
         heading::Heading,
         links, parts,
     },
@@ -43,18 +49,27 @@ pub(super) struct Posted {
 #[derive(Deserialize)]
 pub(super) struct Like {
     like: Option<SaleId>,
+    /// The product that a new sale starts with.
+    product: Option<ProductId>,
 }
 
 pub(super) async fn show_new(
     cx: RequestContext,
     ManagerSession(auth): ManagerSession,
-    QueryParams(Like { like }): QueryParams<Like>,
+    QueryParams(Like { like, product }): QueryParams<Like>,
 ) -> PageResult {
     let (shop, now) = (auth.shop(), cx.engine().now());
-    let typed = match like {
+    let mut typed = match like {
         Some(id) => SaleForm::of(&sales::another_like(&cx.engine().goods, &auth, id).await?, shop),
         None => SaleForm::blank(shop, now),
     };
+    if let Some(id) = product {
+        let mut offered = products::sizes(&cx.engine().goods, &auth, id).await?;
+        if offered.is_empty() {
+            offered.push(products::get(&cx.engine().goods, &auth, id).await?);
+        }
+        typed = typed.offering(&offered, shop);
+    }
     page(&cx, &auth, None, &Posted { typed, ..Posted::default() }, None).await
 }
 
@@ -95,12 +110,17 @@ async fn submit(
     if posted.command == "rows" {
         return page(cx, auth, id, posted, None).await;
     }
+    let without_stock = |row: Vec<ProductWithStock>| Vec::from_iter(row.into_iter().map(|it| it.0));
+    let mut sizes: Vec<Vec<Product>> = Vec::new();
     let saved = async {
-        let (input, publish) = (posted.typed.input(auth.shop())?, posted.command == "sale-publish");
+        let found = sizes_of_rows(cx, auth, &posted.typed).await?;
+        sizes.extend(found.into_iter().map(without_stock));
+        let (input, publish) =
+            (posted.typed.input(auth.shop(), &sizes)?, posted.command == "sale-publish");
         match id {
             Some(id) => {
                 let rewrite =
-                    |old: SaleInput| Ok(posted.typed.input_for_edit(&old, auth.shop())?);
+                    |old: SaleInput| Ok(posted.typed.input_for_edit(&old, auth.shop(), &sizes)?);
                 let version = posted.version.as_deref();
                 sales::edit(&cx.engine().goods, auth, id, version, &rewrite, Naming::Typed, publish)
                     .await
@@ -118,12 +138,38 @@ async fn submit(
             }
         }
     };
-    match saved.await {
+    let saved = Box::pin(saved).await;
+    match saved {
         Ok(view) => {
             links::go(&links::with_query(&paths::sale(&view.sale), &[("done", &posted.command)]))
         }
-        Err(error) => page(cx, auth, id, posted, Some(&cx.problem(&error))).await,
+        Err(error) => {
+            let mut problem = cx.problem(&error);
+            // If the rows could be read, the refusal counts offers, of which one row may be several.
+            let offers = posted.typed.offers(auth.shop(), &sizes).unwrap_or_default();
+            let place = problem.field.as_deref().and_then(|field| offers.locate(field));
+            if let Some((cell, size)) = place {
+                problem = moved_to(cx.language, problem, cell, size);
+            }
+            page(cx, auth, id, posted, Some(&problem)).await
+        }
     }
+}
+
+/// Returns, for each row, all sizes of the product that it names. A plain or a new one has none.
+async fn sizes_of_rows(
+    cx: &RequestContext,
+    auth: &ManagerAuth,
+    typed: &SaleForm,
+) -> Result<Vec<Vec<ProductWithStock>>> {
+    let (goods, mut rows) = (&cx.engine().goods, Vec::new());
+    for [named, ..] in typed.rows() {
+        rows.push(match products::called_by(goods, auth, named).await? {
+            Some(it) if it.size.is_some() => products::sizes(goods, auth, it.id).await?,
+            _ => Vec::new(),
+        });
+    }
+    Ok(rows)
 }
 
 async fn page(
@@ -139,7 +185,9 @@ async fn page(
         Some(id) => Some(sales::get(goods, auth, id).await?),
         None => None,
     };
-    let known = products::list(goods, auth, "", Page { after: None, limit: MAX_SUGGESTED }).await?;
+    let newest = Page { after: None, limit: MAX_SUGGESTED };
+    let known = products::list_with_sizes(goods, auth, "", newest).await?;
+    let sizes = sizes_of_rows(cx, auth, typed).await?;
     let preview = Preview::of_sale(cx, auth, typed).await;
     let who = WhoChoices::load(cx, auth).await?;
     let title = if id.is_some() { "editor-edit-sale" } else { "editor-goal-sale" };
@@ -159,7 +207,7 @@ async fn page(
                 {stored.as_ref().map(|it| form.version(posted.version.as_deref(), &it.version()))}
                 {hidden(&[Preview::SALE_FIELD])}
                 <section class="card stack">
-                    {editor_fields::offers(form, shop, typed, &known.items, posted.command == "rows")}
+                    {editor_fields::offers(form, shop, typed, &known.items, &sizes, posted.command == "rows")}
                     {known.next.map(|_| parts::cut_off(language, "newest-products", MAX_SUGGESTED))}
                 </section>
                 {editor_fields::rest(form, shop, typed, who)}

@@ -17,27 +17,39 @@ use crate::kit::form::Form;
 const LABELS: [&str; 4] =
     ["editor-sale-product", "column-sale-price", "editor-sale-stock", "column-sale-limit"];
 
-/// Renders a group of fields for each offer, and an empty one if there is none or `wants_more`.
+/// Renders a group of fields for each row, and an empty one if there is none or `wants_more`.
+/// `known` has the shop's products, each as itself or as all its sizes, and `sizes` those of each row.
 pub fn offers(
     form: Form,
     shop: &Shop,
     typed: &SaleForm,
-    known: &[ProductWithStock],
+    known: &[Vec<ProductWithStock>],
+    sizes: &[Vec<ProductWithStock>],
     wants_more: bool,
 ) -> AnyView {
     let (language, mut rows) = (form.language, typed.rows());
     if rows.is_empty() || (wants_more && rows.len() < MAX_OFFERS) {
         rows.push([""; 4]);
     }
+    // A keypad has no keys for a list of counts.
+    let has_sizes = known.iter().any(|product| product[0].0.size.is_some());
     let cell = |row: usize, column: usize| {
         let (name, typed) = (cell_name(row, COLUMNS[column]), rows[row][column]);
         let is_meant = |field: &str| field == name || (field == "offers" && row + column == 0);
         let error = form.problem.filter(|problem| problem.field.as_deref().is_some_and(is_meant));
         let is_added = wants_more && column == 0 && row + 1 == rows.len();
-        let hint = (column == 0).then(|| match known.iter().find(|(it, _)| it.sku == typed) {
-            Some((product, _)) => product.name.clone(),
-            None => language.say("editor-sale-product-hint"),
-        });
+        let hint = match column {
+            0 => Some(match known.iter().flatten().find(|(it, _)| it.sku == typed) {
+                Some((product, _)) => product.name.clone(),
+                None => language.say("editor-sale-product-hint"),
+            }),
+            2 => match sizes.get(row).filter(|sizes| !sizes.is_empty()) {
+                Some(sizes) => Some(stock_by_size(form, sizes)),
+                None => has_sizes.then(|| language.say("sale-sizes-hint")),
+            },
+            _ => None,
+        };
+        let keypad = (column > 0 && (column != 2 || !has_sizes)).then_some("decimal");
         let (id, help_id) = (format!("offer-{row}-{column}"), format!("offer-{row}-{column}-help"));
         let (label_for, described_by) = (id.clone(), help_id.clone());
         let sign = (column == 1).then(|| language.currency_sign(shop));
@@ -57,7 +69,7 @@ pub fn offers(
                         autofocus=error.is_some() || is_added
                         autocomplete="off"
                         list=(column == 0).then_some("products")
-                        inputmode={(column > 0).then_some("decimal")}
+                        inputmode=keypad
                         placeholder=(column == 3).then_some("1")
                     />
                     {unit.map(|sign| view! { <span class="unit">{sign}</span> })}
@@ -85,23 +97,36 @@ pub fn offers(
     .into_any()
 }
 
-/// Suggests each product by its name, or by its SKU if the name could mean another.
-fn suggestions(form: Form, shop: &Shop, known: &[ProductWithStock]) -> AnyView {
+/// Says how many of each size are in stock, and how to offer them.
+fn stock_by_size(form: Form, sizes: &[ProductWithStock]) -> String {
+    let language = form.language;
+    let count = |(size, stock): &ProductWithStock| {
+        format!("{} = {}", size.size_label().unwrap_or_default(), stock.remaining())
+    };
+    let counts = Vec::from_iter(sizes.iter().map(count)).join(", ");
+    let in_stock = language.fill("sale-sizes-stock", &[("sizes", counts.into())]);
+    format!("{in_stock} {}", language.say("sale-sizes-hint"))
+}
+
+/// Suggests each product once, by its name, or by its SKU if the name could mean another.
+fn suggestions(form: Form, shop: &Shop, known: &[Vec<ProductWithStock>]) -> AnyView {
     let mut meanings = HashMap::<String, usize>::new();
-    for (product, _) in known {
+    for (product, _) in known.iter().filter_map(|sizes| sizes.first()) {
         let (name, sku) = (name::fold(&product.name), name::fold(&product.sku));
         if sku != name {
             *meanings.entry(sku).or_default() += 1;
         }
         *meanings.entry(name).or_default() += 1;
     }
-    let option = |(product, stock): &ProductWithStock| {
+    let option = |sizes: &Vec<ProductWithStock>| {
+        let (product, _) = &sizes[0];
+        let available: u64 = sizes.iter().map(|(_, stock)| u64::from(stock.remaining())).sum();
         let is_clear = meanings.get(&name::fold(&product.name)) == Some(&1);
         let value = if is_clear { product.name.clone() } else { product.sku.clone() };
         let facts = [
             ("name", product.name.as_str().into()),
             ("price", shop.currency.exact(product.price).into()),
-            ("count", form.language.count(stock.remaining()).into()),
+            ("count", form.language.count(available).into()),
         ];
         let text = form.language.fill("product-suggestion", &facts);
         view! { <option value=value>{text}</option> }.into_any()

@@ -3,6 +3,7 @@
 mod detail;
 mod editor;
 mod editor_fields;
+mod restock;
 
 use axum::{Router, routing::get};
 use dibs_domain::id::SaleId;

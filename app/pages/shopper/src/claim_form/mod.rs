@@ -9,7 +9,7 @@ mod wording;
 
 pub use self::{
     failed::Posted,
-    posting::{Handled, handle},
+    posting::{Handled, handle, take_step},
     reloading::refreshing,
     state::{ClaimForm, Visit},
     wording::{guard_facts, words},

@@ -32,7 +32,6 @@ use crate::{
         steps::{self, Progress},
     },
     kit::{code_form, links},
-    reminding,
 };
 
 /// It holds an account's id and its ticket, for as long as a ticket is valid.
@@ -56,7 +55,8 @@ pub async fn handle(
 ) -> Result<Handled, Failure> {
     let is_repeated = has_flag(&cx.uri, REPEATED);
     if posted.code_form.is_code_form() && !is_repeated {
-        return Box::pin(take_step(cx, id, &posted.code_form)).await;
+        let claimable = Box::pin(Claimable::load(cx, id)).await?;
+        return Box::pin(take_step(cx, claimable, &posted.code_form)).await;
     }
     if posted.ticket.is_empty() {
         posted.ticket = saved_ticket(cx, headers).unwrap_or_default().to_owned();
@@ -109,12 +109,11 @@ fn repeat_with_ticket(
 }
 
 /// Acts on the page's code form, and once its code is accepted, finishes what it was for.
-async fn take_step(
+pub async fn take_step(
     cx: &RequestContext,
-    id: ClaimableId,
+    claimable: Claimable,
     posted: &code_form::Posted,
 ) -> Result<Handled, Failure> {
-    let claimable = Claimable::load(cx, id).await?;
     let (shopper, shop, path) = (claimable.shopper(cx)?, Some(&*claimable.shop), claimable.path());
     let needs = claimable.admit(cx, shopper).await.needs;
     let prompt = Prompt::of(cx, &claimable, shopper, needs, true).await?;
@@ -134,12 +133,12 @@ async fn take_step(
         Progress::SignedIn(session) => session,
     };
     let next = match prompt {
-        Prompt::Remind(..) => {
-            let set = reminding::set(cx, session.account, claimable.campaign).await;
+        Prompt::Remind(wish, ..) => {
+            let set = wish.set(cx, session.account).await;
             set.map_err(Failure::from).and_then(|()| links::go(&path))
         }
         _ => match first_ticket(cx, &claimable, session.account).await {
-            Some(ticket) => repeat_with_ticket(cx, id, session.account, &ticket),
+            Some(ticket) => repeat_with_ticket(cx, claimable.id, session.account, &ticket),
             None => links::go(&path),
         },
     };
@@ -155,6 +154,7 @@ async fn first_ticket(
     account: AccountId,
 ) -> Option<String> {
     let is_wanted = match claimable.id {
+        _ if claimable.awaits_size => false,
         _ if claimable.is_draw => true,
         ClaimableId::Drop(id) => {
             wallet::holding(&cx.engine().coupons, account, id, 0).await.ok()?.count == 0

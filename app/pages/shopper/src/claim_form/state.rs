@@ -15,6 +15,7 @@ use crate::{
     codes::{keeping, prompt::Prompt, steps::Step},
     kit::layout::Frame,
     reminding::Reminder,
+    wish::Wish,
 };
 
 /// What a request brings to the page besides its session.
@@ -47,6 +48,8 @@ pub struct ClaimForm<'a> {
     pub start: Start,
     prompt: Prompt,
     reminder: Option<Reminder>,
+    /// It is looked up only if the claimable is sold out.
+    stock_alert: Option<Reminder>,
     /// True if the visitor is signed out, or is another shop's customer.
     pub is_stranger: bool,
 }
@@ -71,7 +74,16 @@ impl<'a> ClaimForm<'a> {
             notice: failed_claim.map(|failed_claim| failed_claim.problem.detail.clone()),
         };
         let (prompt, reminder) = (Prompt::Nothing, None);
-        Self { cx, visit, claimable, start, prompt, reminder, is_stranger: false }
+        Self {
+            cx,
+            visit,
+            claimable,
+            start,
+            prompt,
+            reminder,
+            stock_alert: None,
+            is_stranger: false,
+        }
     }
 
     /// Finds what the visitor may do, and returns the result of `look_up` for one who is signed in.
@@ -92,7 +104,10 @@ impl<'a> ClaimForm<'a> {
         };
         let loaded = Box::pin(loading).await;
         if self.claimable.is_upcoming {
-            self.reminder = Some(Reminder::of(cx, self.claimable.campaign).await?);
+            self.reminder = Some(Reminder::of(cx, Wish::Opening(self.claimable.campaign)).await?);
+        }
+        if self.claimable.is_sold_out {
+            self.stock_alert = Some(Reminder::of(cx, Wish::Stock(self.claimable.id)).await?);
         }
         let start = &mut self.start;
         let (found, Admission { ticket, needs }, prompt) = match loaded {
@@ -186,16 +201,31 @@ impl<'a> ClaimForm<'a> {
         Some(note.into_any())
     }
 
-    /// Renders what goes under the coupon: "Remind me", and a guest's offer to keep their win.
+    /// Renders what goes under the coupon: "Remind me", "Tell me if one comes back", and a guest's
+    /// offer to keep their win.
     pub fn extras(&self) -> AnyView {
         let (cx, claimable, step) = (self.cx, &self.claimable, &self.visit.step);
         let reminder = self.prompt.reminder(cx, claimable, step);
-        let reminder = reminder.or_else(|| Some(self.reminder?.view(cx, claimable.campaign)));
+        let stock_alert = reminder.is_none().then(|| self.stock_alert_form());
+        let opening = Wish::Opening(claimable.campaign);
+        let reminder = reminder.or_else(|| Some(self.reminder?.view(cx, opening)));
         // The island wins without a reload, so the style sheet shows the offer once there is a win.
         let keep = matches!(self.prompt, Prompt::Keep).then(|| {
             let is_early = self.start.wins.is_empty() && !step.is_under_way();
             view! { <div class=is_early.then_some("after-win")>{keeping::view(cx, step, &claimable.path())}</div> }
         });
-        view! { {keep}{reminder} }.into_any()
+        view! { {keep}{reminder}{stock_alert} }.into_any()
+    }
+
+    /// Renders "Tell me if one comes back" for someone who may have another. The island sells out
+    /// without a reload, so the form is there before that too, for the style sheet to show.
+    fn stock_alert_form(&self) -> Option<AnyView> {
+        if !self.claimable.takes_stock_alerts || self.start.held >= self.start.live.per_person {
+            return None;
+        }
+        let class = self.stock_alert.is_none().then_some("after-sell-out");
+        let form = self.stock_alert.unwrap_or(Reminder::Off);
+        let form = form.view(self.cx, Wish::Stock(self.claimable.id));
+        Some(view! { <div class=class>{form}</div> }.into_any())
     }
 }

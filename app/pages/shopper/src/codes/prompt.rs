@@ -16,13 +16,11 @@ use super::{
     steps::Step,
 };
 use crate::{
-    browser::{has_flag, with_flag},
+    browser::with_flag,
     claimable::Claimable,
     kit::code_form::{Accepts, deliverable, remindable},
+    wish::Wish,
 };
-
-/// The flag of a page whose visitor has pressed "Remind me", and has no address to be reminded at.
-pub const FOR_REMINDER: &str = "for=reminder";
 
 /// What a page asks of its visitor.
 pub enum Prompt {
@@ -30,7 +28,7 @@ pub enum Prompt {
     /// To prove something, in place of the button.
     TakePart(Box<Requirement>),
     /// To give an address for a reminder, by one of these ways.
-    Remind(Accepts, Option<Box<Account>>),
+    Remind(Wish, Accepts, Option<Box<Account>>),
     /// To keep what they win as a guest.
     Keep,
 }
@@ -46,22 +44,22 @@ impl Prompt {
         has_begun: bool,
     ) -> Result<Self> {
         let kind = shopper.map_or(AccountKind::Guest, |shopper| shopper.kind);
-        let wants_reminder = has_flag(&cx.uri, FOR_REMINDER)
-            && kind != AccountKind::Full
-            && (claimable.is_upcoming || has_begun);
+        let wish = Wish::flagged(cx, claimable, has_begun).filter(|_| kind != AccountKind::Full);
         let mut account = None;
         if let Some(shopper) = shopper
             && kind != AccountKind::Guest
-            && (wants_reminder || needs.is_some())
+            && (wish.is_some() || needs.is_some())
         {
             account = Some(accounts::get(&cx.engine().identity, shopper.account).await?);
         }
         let requirement = needs.map(|needs| Requirement { needs, account: account.clone() });
         // Where it can, the reminder's code also proves what taking part needs.
         let ways = requirement.as_ref().and_then(|it| it.accepts(cx, claimable));
-        let ways = ways.into_iter().chain([Accepts::Either]).find_map(|it| remindable(cx, it));
-        Ok(match (ways.filter(|_| wants_reminder), requirement) {
-            (Some(accepts), _) => Self::Remind(accepts, account.map(Box::new)),
+        let mut ways = ways.into_iter().chain([Accepts::Either]);
+        let accepts =
+            wish.and_then(|wish| ways.find_map(|it| remindable(cx, it, wish.text_kind())));
+        Ok(match (wish.zip(accepts), requirement) {
+            (Some((wish, accepts)), _) => Self::Remind(wish, accepts, account.map(Box::new)),
             (None, Some(requirement)) => Self::TakePart(Box::new(requirement)),
             (None, None) if kind == AccountKind::Guest => Self::Keep,
             (None, None) => Self::Nothing,
@@ -73,7 +71,7 @@ impl Prompt {
         match self {
             Self::Nothing => None,
             Self::TakePart(requirement) => requirement.accepts(cx, claimable),
-            Self::Remind(accepts, _) => Some(*accepts),
+            Self::Remind(_, accepts, _) => Some(*accepts),
             Self::Keep => deliverable(cx, Accepts::Either),
         }
     }
@@ -81,7 +79,7 @@ impl Prompt {
     /// Returns the address that its form posts to.
     pub fn address(&self, claimable: &Claimable) -> String {
         match self {
-            Self::Remind(..) => with_flag(&claimable.path(), FOR_REMINDER),
+            Self::Remind(wish, ..) => with_flag(&claimable.path(), wish.flag()),
             _ => claimable.path(),
         }
     }
@@ -93,12 +91,12 @@ impl Prompt {
         claimable: &Claimable,
         step: &Step,
     ) -> Option<AnyView> {
-        let Self::Remind(accepts, account) = self else { return None };
+        let Self::Remind(wish, accepts, account) = self else { return None };
         let language = cx.language;
         let form = step.view(cx, *accepts, &self.address(claimable));
         let section = view! {
             <section class="card stack" id="reminder">
-                <div><h2>{language.say("remind")}</h2><p class="hint">{language.say("prove-reminder")}</p></div>
+                <div><h2>{wish.say(cx, "")}</h2><p class="hint">{wish.say(cx, "-prove")}</p></div>
                 {account.as_deref().map(|account| replacing(language, account))}
                 {form}
                 <p class="aside"><a href=cx.uri.path().to_owned()>{language.say("prove-not-now")}</a></p>

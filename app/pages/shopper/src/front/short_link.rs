@@ -4,7 +4,7 @@ use dibs_domain::id::LinkTarget;
 use dibs_engine::{shops::storefront, short_links};
 use dibs_web::{PathParams, RequestContext};
 
-use crate::{PageResult, codes::steps::Step, drop, offer};
+use crate::{PageResult, codes::steps::Step, drop, product};
 
 pub(crate) async fn show(
     cx: RequestContext,
@@ -14,6 +14,6 @@ pub(crate) async fn show(
     match short_links::find(&cx.engine().short_links, shop.id, &slug).await? {
         LinkTarget::Drop(id) => Box::pin(drop::show(cx, PathParams(id), Step::Start)).await,
         LinkTarget::Series(id) => Box::pin(drop::of_series(cx, PathParams(id))).await,
-        LinkTarget::Sale(id) => Box::pin(offer::show_sale(cx, PathParams(id))).await,
+        LinkTarget::Sale(id) => Box::pin(product::show_sale(cx, PathParams(id))).await,
     }
 }
