@@ -15,7 +15,7 @@ test("a sale is scheduled, counted down to, bought from and paid at the till", a
   await form.getByLabel("SKU").fill("MUG");
   await form.getByLabel("Usual price").fill("12");
   await form.getByLabel("Units in stock").fill("4");
-  await form.getByRole("button").click();
+  await form.getByRole("button", { name: "Add product" }).click();
   const photo = { name: "mug.png", mimeType: "image/png", buffer: await shopper.screenshot() };
   await merchant.getByLabel("Picture").setInputFiles(photo);
   await merchant.getByRole("button", { name: "Upload picture" }).click();

@@ -7,4 +7,5 @@ mod orders;
 mod products;
 mod races;
 mod sales;
+mod sizes;
 mod warm_up;
