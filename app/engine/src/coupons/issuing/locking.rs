@@ -23,7 +23,11 @@ use super::{
     query::{ExtraLookup, HoldingsQuery},
     state::IssueState,
 };
-use crate::{coupons::own_codes::store::issues, identity::links, stock};
+use crate::{
+    coupons::{own_codes::store::issues, store::spending::CheckoutLock},
+    identity::links,
+    stock,
+};
 
 /// A template to lock, and what the caller expects of it.
 #[derive(Clone, Copy)]

@@ -15,6 +15,7 @@ mod people;
 mod redemptions;
 mod run;
 mod shops;
+mod sizes;
 mod staff;
 mod texts;
 

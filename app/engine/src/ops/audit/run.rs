@@ -13,7 +13,7 @@ use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
 use super::{
     accounts, budgets, coupons::CHECKS, dashboard, draws, goods, guards, login_codes, mailings,
-    members, own_codes, people, redemptions, shops, staff, texts,
+    members, own_codes, people, redemptions, shops, sizes, staff, texts,
 };
 use crate::{
     identity::operator,
@@ -38,6 +38,7 @@ const ALL_CHECKS: &[&[&str]] = &[
     redemptions::CHECKS,
     budgets::CHECKS,
     goods::CHECKS,
+    sizes::CHECKS,
     people::CHECKS,
     guards::CHECKS,
     staff::CHECKS,
