@@ -12,7 +12,9 @@ use super::{
 };
 use crate::{
     cart::MAX_CODES,
+    id::TemplateId,
     refusal::{Code, Refusal},
+    spec::Value,
 };
 
 pub struct Suggestions {
@@ -83,7 +85,9 @@ impl Basket<'_> {
     }
 
     /// Returns how far the cart goes with a discount that depends on it.
-    pub fn reached(&self, candidate: Candidate) -> Option<Reached> {
+    pub fn reached(&self, value: &Value) -> Option<Reached> {
+        let candidate =
+            Candidate { code: None, template: TemplateId(0), name: "", value, budget_left: None };
         Fitted::new(self, candidate).0.reached(self)
     }
 

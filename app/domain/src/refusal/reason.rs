@@ -179,6 +179,7 @@ pub enum Reason {
     },
     FirstOrderOnly,
     BudgetUsedUp,
+    OfferNotRunning,
     AmountOrPercent,
     TiersCountUndiscounted,
     NotForShipping,

@@ -33,6 +33,12 @@ impl Amounts {
         self.items.get(field).map_or("", String::as_str)
     }
 
+    /// True if the cashier typed anything into a row, which starts with no price and a quantity of one.
+    pub fn is_filled(&self, row: &ItemRow) -> bool {
+        !self.item(row.price).trim().is_empty()
+            || !["", "1"].contains(&self.item(row.quantity).trim())
+    }
+
     pub(super) fn item_lines(
         &self,
         value: &Value,
@@ -53,9 +59,9 @@ impl Amounts {
         currency: Currency,
     ) -> Result<Vec<LineInput>, Refusal> {
         let mut lines = Vec::new();
-        for row in rows {
+        for row in rows.iter().filter(|row| self.is_filled(row)) {
             let quantity = text::filled(self.item(row.quantity)).map_or(Ok(1), text::whole_number);
-            if quantity == Ok(0) || (quantity == Ok(1) && self.item(row.price).trim().is_empty()) {
+            if quantity == Ok(0) {
                 continue;
             }
             let price = currency.read(self.item(row.price)).and_then(money::amount).at(row.price)?;

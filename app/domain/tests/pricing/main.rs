@@ -8,11 +8,13 @@ mod model;
 
 use dibs_domain::{
     cart::{Line, LineKind, MAX_CODES, MAX_LINES, MAX_QUANTITY},
+    conditions::MinSpendCounts,
     discount::{BuyGet, Discount},
     money::Currency,
     pricing::{Basket, Candidate, Price},
     redemption::ReturnedLine,
     refusal::Refusal,
+    rules::AppliesTo,
 };
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
@@ -179,4 +181,18 @@ fn the_largest_cart_is_priced_without_counting_out_its_units() {
             |discount| Offer { code: None, template: 1, value: stackable(discount), budget: None },
         );
     assert_eq!(price(&lines, &[], &offers).unwrap().total(), 600 * 1_000_000_000);
+}
+
+#[test]
+fn a_small_offer_is_left_out_if_it_would_cost_a_larger_one() {
+    let offer = |template, value| Offer { code: None, template, value, budget: None };
+    let mut free_shipping = stackable(Discount::Percent { basis_points: 10_000, cap: None });
+    free_shipping.min_spend = Some(5_000);
+    free_shipping.rules.applies_to = AppliesTo::Shipping;
+    free_shipping.conditions.min_spend_counts = MinSpendCounts::CartAfterDiscounts;
+    let offers = [offer(1, stackable(Discount::Amount(100))), offer(2, free_shipping)];
+    for (goods, discount) in [(4_999, 100), (5_099, 700), (5_100, 800)] {
+        let lines = [line(0, 1, goods), line(3, 1, 700)];
+        assert_eq!(price(&lines, &[], &offers).unwrap().discount(), discount);
+    }
 }

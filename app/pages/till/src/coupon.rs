@@ -1,7 +1,7 @@
 //! The till's page for a scanned coupon, which asks for any amounts and then shows what to charge.
 
 use axum::response::Response;
-use dibs_domain::{discount::Discount, pricing::Price, till::RequiredAmounts};
+use dibs_domain::pricing::Price;
 use dibs_engine::checkout::till::Scanned;
 use dibs_islands::{CouponFace, Face};
 use leptos::prelude::*;
@@ -10,9 +10,10 @@ use crate::{
     charge,
     form::{Entered, decide, post_fields, scan_another, verdict},
     kit::{
-        form::{Field, Form, hidden},
+        form::{Form, hidden},
         parts,
     },
+    questions::{self, money},
     receipt,
     station::Station,
 };
@@ -34,9 +35,9 @@ pub fn page(
         let step = match (&price, &scanned.needs) {
             (_, Err(_)) => scanned.receipt.as_ref().map(|used| receipt::used(station, used)),
             (Ok(Some(price)), _) => Some(redeem(form, station, scanned, entered, price)),
-            (_, Ok(needs)) => Some(questions(form, station, scanned, entered, *needs)),
+            (_, Ok(needs)) => Some(questions::view(form, station, scanned, entered, *needs)),
         };
-        let has_field = |name: &str| scanned.needs.is_ok() && ["bill", "eligible", "holder"].contains(&name);
+        let has_field = |name: &str| scanned.needs.is_ok() && questions::has_field(name);
         let alert = form.problem.filter(|problem| !problem.field.as_deref().is_some_and(has_field));
         let was_refused = form.problem.is_none() && !entered.refused.is_empty();
         let class = if scanned.needs.is_ok() { "coupon" } else { "coupon spent" };
@@ -50,57 +51,6 @@ pub fn page(
         }
         .into_any()
     })
-}
-
-fn money<'a>(
-    form: Form<'a>,
-    station: &Station,
-    name: &'static str,
-    label: &'static str,
-    typed: &str,
-) -> Field<'a> {
-    form.field(name, label, typed).money(station.auth.shop())
-}
-
-fn questions(
-    form: Form,
-    station: &Station,
-    scanned: &Scanned,
-    entered: &Entered,
-    needs: RequiredAmounts,
-) -> AnyView {
-    let bill = |label| money(form, station, "bill", label, &entered.amounts.bill);
-    let is_free_item = scanned.template.spec.value.discount == Discount::FreeItem;
-    let amounts = match needs {
-        RequiredAmounts::Nothing => vec![bill("till-optional-bill").input()],
-        RequiredAmounts::Bill if is_free_item => vec![bill("till-other-bill").focused().input()],
-        RequiredAmounts::Bill => vec![bill("field-bill").focused().input()],
-        RequiredAmounts::Eligible => vec![
-            money(form, station, "eligible", "field-eligible", &entered.amounts.eligible)
-                .focused()
-                .input(),
-            bill("field-whole-bill").input(),
-        ],
-    };
-    let customer = scanned.asks_for().map(|kind| {
-        let (label, keypad) = match kind {
-            "phone" => ("field-customer-phone", "tel"),
-            "email" => ("field-customer-email", "email"),
-            "username" => ("field-customer-username", "email"),
-            _ => ("field-customer-id", "text"),
-        };
-        form.field("holder", label, &entered.holder).keypad(keypad).input()
-    });
-    let branch = station.branch_field();
-    view! {
-        <form class="stack" action=station.path() novalidate>
-            {hidden(&[("step", "charge"), ("code", scanned.code.as_str()), ("branch", branch.as_str())])}
-            {amounts}
-            {customer}
-            <button class="button primary big">{form.language.say("till-work-out")}</button>
-        </form>
-    }
-    .into_any()
 }
 
 fn redeem(

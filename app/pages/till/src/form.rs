@@ -1,7 +1,7 @@
 //! What the till's forms and addresses carry, and the parts that several steps render.
 
 use axum::response::Response;
-use dibs_domain::till::Amounts;
+use dibs_domain::till::{Amounts, BOUGHT_ROWS, DISCOUNTED_ROWS};
 use dibs_web::{Language, Problem};
 use leptos::prelude::*;
 use serde::Deserialize;
@@ -18,10 +18,12 @@ use crate::{
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Entered {
-    /// The step is empty to look up a code. For a coupon it is then `charge`, or `change` to go
+    /// The step is empty to look up a code, and `offers` to list the automatic offers. For a coupon it is then `charge`, or `change` to go
     /// back, and then `redeem`. For an order it is `pay`, or `collect` if the order is paid already.
     pub step: String,
     pub code: String,
+    /// The id of an automatic offer, in place of a code.
+    pub offer: String,
     pub branch: String,
     #[serde(flatten)]
     pub amounts: Amounts,
@@ -37,13 +39,22 @@ pub struct Entered {
 impl Entered {
     /// Returns the fields of a coupon's sale at `step`, without the branch.
     pub fn sale<'a>(&'a self, step: &'a str) -> Vec<(&'static str, &'a str)> {
-        vec![
+        let mut fields = vec![
             ("step", step),
             ("code", self.code.as_str()),
             ("bill", self.amounts.bill.as_str()),
             ("eligible", self.amounts.eligible.as_str()),
             ("holder", self.holder.as_str()),
-        ]
+        ];
+        let rows =
+            BOUGHT_ROWS.iter().chain(DISCOUNTED_ROWS).filter(|row| self.amounts.is_filled(row));
+        let items = rows
+            .flat_map(|row| [row.price, row.quantity])
+            .map(|name| (name, self.amounts.item(name)));
+        let rare =
+            [("offer", self.offer.as_str()), ("first_order", self.amounts.first_order.as_str())];
+        fields.extend(rare.into_iter().chain(items).filter(|(_, typed)| !typed.is_empty()));
+        fields
     }
 }
 

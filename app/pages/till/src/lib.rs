@@ -4,12 +4,14 @@
 // `cargo install` reads no .cargo/config.toml, so there the views keep their deeply nested types.
 #![recursion_limit = "512"]
 
+mod automatic;
 mod charge;
 mod coupon;
 mod customer;
 mod form;
 mod no_access;
 mod order;
+mod questions;
 mod receipt;
 mod scanning;
 mod station;

@@ -57,6 +57,9 @@ pub fn next_code(station: &Station) -> AnyView {
 fn scan_form(form: Form, station: &Station, branch: AnyView, code: &str) -> AnyView {
     let language = form.language;
     let look_up = view! { <button class="button">{language.say("till-look")}</button> };
+    let offers = (!station.offers.is_empty()).then(|| {
+        view! { <a class="button" href=station.link("", &[("step", "offers")])>{language.say("till-automatic")}</a> }
+    });
     view! {
         <form class="card till-dock" action=station.path() novalidate>
             {branch}
@@ -65,6 +68,7 @@ fn scan_form(form: Form, station: &Station, branch: AnyView, code: &str) -> AnyV
             <p id="camera-failed" class="notice small warning" role="alert" hidden>{language.say("camera-failed")}</p>
             <p id="camera-needs-https" class="hint" hidden>{language.say("camera-needs-https")}</p>
             <button id="scan" type="button" class="button primary big" hidden>{Icon::Scan.view()}{language.say("till-scan")}</button>
+            {offers}
         </form>
     }
     .into_any()

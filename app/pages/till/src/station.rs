@@ -9,7 +9,7 @@ use axum::{
     },
     response::{IntoResponse, Redirect, Response},
 };
-use dibs_domain::{id::BranchId, refusal::Code, text};
+use dibs_domain::{id::BranchId, refusal::Code, template::Template, text};
 use dibs_engine::{checkout::till, shops::StaffAuth};
 use dibs_web::{Problem, RequestContext, Site, StaffSession};
 use leptos::prelude::*;
@@ -32,6 +32,8 @@ pub struct Station {
     pub auth: StaffAuth,
     /// The branch to which this request books.
     pub branch: Option<BranchId>,
+    /// The automatic offers that are running here.
+    pub offers: Vec<Template>,
     /// The branch that the till was at when the request arrived.
     remembered: Option<BranchId>,
 }
@@ -51,7 +53,10 @@ impl FromRequestParts<Site> for Station {
         };
         // A branch that has closed since, or is no longer the caller's, is forgotten.
         let branch = till::branch(&auth, cookie(&parts.headers)).ok().flatten();
-        Ok(Self { cx, auth, branch, remembered: branch })
+        // The till must open while MySQL is out, to repeat a press whose outcome is unknown.
+        let offers =
+            till::automatic_offers(&cx.engine().checkout, &auth, branch).await.unwrap_or_default();
+        Ok(Self { cx, auth, branch, offers, remembered: branch })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Takes a code from its look-up to its redemption. Only the last step is a post.
 
 use axum::{http::HeaderMap, response::Response};
-use dibs_domain::text;
+use dibs_domain::{refusal::Code, text};
 use dibs_engine::{
     Error, Result,
     checkout::{
@@ -13,7 +13,7 @@ use dibs_engine::{
 use dibs_web::{FormBody, QueryParams};
 
 use crate::{
-    coupon, customer,
+    automatic, coupon, customer,
     form::{Entered, ask_again},
     order, scanning,
     station::Station,
@@ -73,13 +73,16 @@ async fn look_up(mut station: Station, entered: &Entered) -> Response {
     let placed = station.enter(&entered.branch);
     let refuse =
         |error: Error| scanning::start(&station, entered, Some(&station.cx.problem(&error)));
-    match (placed, text::filled(&entered.code)) {
+    match (placed, text::filled(&entered.code).or(text::filled(&entered.offer))) {
         (Err(error), code) if code.is_some() || !entered.branch.is_empty() => return refuse(error),
+        (_, None) if entered.step == "offers" && !station.offers.is_empty() => {
+            return automatic::page(&station);
+        }
         (_, None) => return scanning::start(&station, entered, None),
         _ => {}
     }
     let (engine, auth) = (station.cx.engine(), &station.auth);
-    if entered.step.is_empty() {
+    if entered.step.is_empty() && entered.offer.is_empty() {
         let found = orders::by_code(&engine.goods, auth, &entered.code).await;
         match found.map(|mut found| found.items.pop()) {
             Ok(Some(placed)) => return order::page(&station, &placed, entered, None),
@@ -107,7 +110,14 @@ async fn look_up(mut station: Station, entered: &Entered) -> Response {
 }
 
 async fn scan(station: &Station, entered: &Entered) -> Result<Scanned> {
-    till::scan(&station.cx.engine().checkout, &station.auth, &entered.code, station.branch).await
+    let (checkout, auth) = (&station.cx.engine().checkout, &station.auth);
+    match text::filled(&entered.offer) {
+        Some(id) => {
+            till::pick(checkout, auth, id.parse().map_err(|_| Code::NotFound)?, station.branch)
+                .await
+        }
+        None => till::scan(checkout, auth, &entered.code, station.branch).await,
+    }
 }
 
 fn sale<'a>(scanned: &'a Scanned, entered: &'a Entered) -> Sale<'a> {

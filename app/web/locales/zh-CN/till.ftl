@@ -14,3 +14,22 @@ till-no-access-why = 当前登录的账号 { $name } 不是这家店的员工。
 till-no-access-next = 请向店长索取新的邀请链接，或改用受邀的账号登录。
 till-other-account = 换一个账号
 reason-not_own_branch = 请选择你所在的门店。
+till-automatic = 无需券的优惠
+till-items-all = 账单上的全部商品
+till-items-covered = 适用商品
+till-items-bought = 购买的商品
+till-items-discounted = 享受优惠的商品
+till-item-price = 单价
+till-item-quantity = 数量
+till-more-items = 更多商品
+till-first-order-only = 仅限首单
+till-first-order = 这是该顾客的首单
+till-why-every = 满 { $count } 个{ $spend }，每个减{ $amount }。
+till-why-capped = 满 { $count } 个{ $spend }，最多减{ $cap }。
+till-why-tier = 已满{ $spend }：{ $off }。
+till-why-free = 适用商品中价格最低的 { $count } 件免费。
+till-why-cheapest = 适用商品中价格最低的 { $count } 件享{ $off }。
+till-why-price = { $count ->
+    [0] 没有高于{ $price }的商品，无法享受优惠。
+   *[other] { $count } 件商品按每件{ $price }计。
+}

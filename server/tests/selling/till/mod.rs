@@ -2,5 +2,6 @@
 
 mod branches;
 mod coupons;
+mod discounts;
 mod free_items;
 mod steps;

@@ -1,0 +1,11 @@
+reason-buy_more = 再加购 { $count } 件适用商品即可享受优惠。
+reason-first_order_only = 该优惠仅限首单。
+reason-budget_used_up = 该优惠的额度已用完。
+reason-offer_not_running = 该优惠当前不可用。
+reason-amount_or_percent = 每一档只能填写减免金额或折扣中的一项。
+reason-tiers_count_undiscounted = 阶梯优惠按其他优惠前的金额计算。
+reason-not_for_shipping = 这类优惠不能用于运费。
+reason-budget_needs_open_offer = 只有通用码和自动优惠可以设置预算。
+reason-own_codes_need_coupons = 自有券码可用于抢券或定向发放，不能用作通用码或自动优惠。
+reason-link_needs_code = 请在券码的位置写上 {"{"}code{"}"}，例如 https://shop.example.com/discount/{"{"}code{"}"}
+reason-link_needs_own_codes = 只有使用自有券码的优惠可以设置此链接。
