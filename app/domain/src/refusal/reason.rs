@@ -180,6 +180,7 @@ pub enum Reason {
     FirstOrderOnly,
     BudgetUsedUp,
     OfferNotRunning,
+    OfferLimitReached,
     AmountOrPercent,
     TiersCountUndiscounted,
     NotForShipping,

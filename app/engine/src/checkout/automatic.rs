@@ -71,12 +71,13 @@ impl AutomaticOffers {
     /// Returns the offer that a cashier picked, or why it cannot be used `now`.
     pub fn pick(&self, id: TemplateId, now: Timestamp, shop: &Shop) -> Result<&Template, Refusal> {
         let offer = self.live.iter().find(|offer| offer.id == id);
-        let offer = offer.ok_or(Code::Closed.because(Reason::AlreadyEnded))?;
+        let offer = offer.ok_or(Code::Closed.because(Reason::OfferNotRunning))?;
         allow_at(offer, now, shop).map(|()| offer)
     }
 }
 
-fn allow_at(offer: &Template, now: Timestamp, shop: &Shop) -> Result<(), Refusal> {
-    offer.allow_public_use(now, shop)?;
+/// Checks that an automatic offer is running at `now`.
+pub(super) fn allow_at(offer: &Template, now: Timestamp, shop: &Shop) -> Result<(), Refusal> {
+    offer.allow_public_use(now, shop).map_err(|it| it.code.because(Reason::OfferNotRunning))?;
     offer.spec.value.rules.allow_time(now, shop)
 }

@@ -182,10 +182,11 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
             counts.held = counts.held.max(by_mailbox.len() as u32);
         }
         claim::allows(stock, counts, issuing.holdings.per_person).map_err(|code| {
-            code.because(if code == Code::SoldOut {
-                Reason::CodeUsedUp
-            } else {
-                Reason::CodeLimitReached
+            code.because(match (code, &issuing.template.spec.public_code) {
+                (Code::SoldOut, Some(_)) => Reason::CodeUsedUp,
+                (Code::SoldOut, None) => Reason::BudgetUsedUp,
+                (_, Some(_)) => Reason::CodeLimitReached,
+                (_, None) => Reason::OfferLimitReached,
             })
         })
     }

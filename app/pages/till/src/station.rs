@@ -3,7 +3,7 @@
 use axum::{
     extract::FromRequestParts,
     http::{
-        HeaderMap,
+        HeaderMap, Method,
         header::{COOKIE, SET_COOKIE},
         request::Parts,
     },
@@ -53,9 +53,13 @@ impl FromRequestParts<Site> for Station {
         };
         // A branch that has closed since, or is no longer the caller's, is forgotten.
         let branch = till::branch(&auth, cookie(&parts.headers)).ok().flatten();
-        // The till must open while MySQL is out, to repeat a press whose outcome is unknown.
-        let offers =
-            till::automatic_offers(&cx.engine().checkout, &auth, branch).await.unwrap_or_default();
+        // A press of a button waits for no list, and a sale goes on without one.
+        let mut offers = Vec::new();
+        if parts.method == Method::GET {
+            offers = till::automatic_offers(&cx.engine().checkout, &auth, branch)
+                .await
+                .unwrap_or_default();
+        }
         Ok(Self { cx, auth, branch, offers, remembered: branch })
     }
 }

@@ -164,10 +164,8 @@ fn needs_of_offer(
     offer: &Template,
     branch: Option<BranchId>,
 ) -> Result<RequiredAmounts, Refusal> {
-    let (now, value) = (cx.infra.now(), &offer.spec.value);
-    let is_running = offer.allow_public_use(now, auth.shop());
-    is_running.map_err(|refusal| refusal.code.because(Reason::OfferNotRunning))?;
-    value.rules.allow_time(now, auth.shop())?;
+    let value = &offer.spec.value;
+    automatic::allow_at(offer, cx.infra.now(), auth.shop())?;
     value.rules.allow_branch(branch)?;
     RequiredAmounts::of(value)
 }
