@@ -40,6 +40,8 @@ pub mod sale_form;
 pub mod schedule;
 pub mod series;
 pub mod series_form;
+pub mod shipping;
+pub mod shipping_form;
 pub mod shop;
 pub mod slot;
 pub mod slug;

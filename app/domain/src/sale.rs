@@ -16,6 +16,7 @@ use crate::{
     product::Product,
     redemption::MAX_HOLD_SECONDS,
     refusal::{At, Reason, Refusal},
+    shipping::{Delivery, Method},
     shop::Shop,
     spec::{MAX_NAME_CHARS, MAX_PER_PERSON, MAX_SKU_CHARS, MAX_STOCK},
     template::Phase,
@@ -37,6 +38,15 @@ pub struct SaleInput {
     pub per_person: Option<i64>,
     /// Where buyers pay; it gets `?token=`. Without it, they pay at the till.
     pub checkout_url: Option<String>,
+    /// How the goods reach their buyers. The default is `pickup`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub delivery: Option<Method>,
+    /// With `shipping`, it is added to each order once. The default is 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shipping_fee: Option<i64>,
+    /// With `shipping`, the codes of the countries served. The default is the shop's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ships_to: Option<Vec<String>>,
     /// Who may take part. The default is `account`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub who: Option<Who>,
@@ -86,6 +96,8 @@ pub struct Sale {
     pub pay_within_seconds: u32,
     pub per_person: Option<u32>,
     pub checkout_url: Option<String>,
+    #[serde(default, skip_serializing_if = "Delivery::is_pickup")]
+    pub delivery: Delivery,
     pub allocation: Allocation,
     pub guards: Guards,
     pub offers: Vec<Offer>,
@@ -149,6 +161,12 @@ impl Sale {
                 .at("pay_within_seconds")?,
             per_person: per_person.transpose().at("per_person")?,
             checkout_url: checkout_url.transpose().at("checkout_url")?.map(String::from),
+            delivery: Delivery::new(
+                input.delivery,
+                input.shipping_fee,
+                input.ships_to.as_deref(),
+                &shop.country,
+            )?,
             allocation,
             guards: input.guards().check(allocation)?,
             offers: input
@@ -176,6 +194,9 @@ impl Sale {
             pay_within_seconds: self.pay_within_seconds.into(),
             per_person: self.per_person.map(i64::from),
             checkout_url: self.checkout_url.clone(),
+            delivery: self.delivery.is_shipping().then_some(Method::Shipping),
+            shipping_fee: self.delivery.is_shipping().then(|| self.delivery.fee()),
+            ships_to: self.delivery.is_shipping().then(|| self.delivery.countries().to_vec()),
             who: Some(self.guards.who),
             member_list_id: self.guards.member_list,
             verified_only: Some(self.guards.verified_only),

@@ -11,6 +11,7 @@ use crate::{
     redemption::MAX_HOLD_SECONDS,
     refusal::{At, Refusal},
     sale::{MAX_OFFERS, OfferInput, Sale, SaleInput},
+    shipping_form::ShippingForm,
     shop::Shop,
     text,
 };
@@ -26,6 +27,8 @@ pub struct SaleForm {
     pub pay_minutes: String,
     pub per_person: String,
     pub checkout_url: String,
+    #[serde(flatten)]
+    pub shipping: ShippingForm,
     pub allocation: String,
     pub who: String,
     pub member_list_id: String,
@@ -73,6 +76,7 @@ impl SaleForm {
             pay_minutes: sale.pay_within_seconds.div_ceil(60).to_string(),
             per_person: sale.per_person.map(|most| most.to_string()).unwrap_or_default(),
             checkout_url: sale.checkout_url.clone().unwrap_or_default(),
+            shipping: ShippingForm::of(&sale.delivery, shop),
             allocation: <&str>::from(sale.allocation).into(),
             who,
             member_list_id,
@@ -125,6 +129,9 @@ impl SaleForm {
                 .transpose()
                 .at("per_person")?,
             checkout_url: Some(self.checkout_url.clone()),
+            delivery: self.shipping.method(),
+            shipping_fee: self.shipping.fee(shop)?,
+            ships_to: self.shipping.countries(),
             allocation: self.allocation.parse().ok(),
             who: Some(guards.who),
             member_list_id: guards.member_list,

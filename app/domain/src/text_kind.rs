@@ -14,6 +14,8 @@ pub enum TextKind {
     Reminder,
     /// An entrant's result in a draw.
     Draw,
+    /// Word that an order has shipped.
+    Shipped,
 }
 
 impl TextKind {

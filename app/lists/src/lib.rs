@@ -16,6 +16,7 @@ mod recipient;
 mod results;
 mod sheets;
 mod totals;
+pub mod tracking;
 mod write;
 
 pub use faults::{Fault, Unreadable};

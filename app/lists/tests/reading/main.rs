@@ -7,6 +7,7 @@ mod formats;
 mod members;
 mod names;
 mod people;
+mod tracking;
 
 use std::{fs, path::Path};
 
