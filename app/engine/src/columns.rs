@@ -9,6 +9,7 @@ use dibs_domain::{
     id::{MemberListId, ShopId},
     locale::Locale,
     reference::Reference,
+    shipping::{Address, Delivery, Tracking},
     shop,
 };
 use dibs_infra::{Result, db::Columns};
@@ -72,6 +73,37 @@ pub fn guards(row: &MySqlRow) -> Result<Guards> {
         member_list: row.maybe_id("member_list_id", MemberListId)?,
         verified_only: row.try_get("verified_only")?,
         proof_of_work: row.try_get("proof_of_work")?,
+    })
+}
+
+/// Reads the delivery from a row of `flash_sales`.
+pub fn delivery(row: &MySqlRow) -> Result<Delivery> {
+    let Some(fee) = row.try_get::<Option<i64>, _>("shipping_fee")? else {
+        return Ok(Delivery::Pickup);
+    };
+    let countries = row.text("ships_to")?.split(',').map(str::to_owned).collect();
+    Ok(Delivery::Shipping { fee, countries })
+}
+
+/// Reads the columns of `order_addresses`, which are all NULL in a join that found no address.
+pub fn address(row: &MySqlRow) -> Result<Option<Address>> {
+    let Some(name) = row.maybe_text("name")? else { return Ok(None) };
+    Ok(Some(Address {
+        name: name.to_owned(),
+        lines: row.text("street")?.lines().map(str::to_owned).collect(),
+        city: row.text("city")?.to_owned(),
+        region: row.maybe_text("region")?.map(str::to_owned),
+        postal_code: row.maybe_text("postal_code")?.map(str::to_owned),
+        country: row.text("country")?.to_owned(),
+        phone: row.maybe_text("phone")?.map(str::to_owned),
+    }))
+}
+
+/// Reads the carrier and the number from a row of `shipments`.
+pub fn tracking(row: &MySqlRow) -> Result<Tracking> {
+    Ok(Tracking {
+        carrier: row.maybe_text("carrier")?.map(str::to_owned),
+        number: row.maybe_text("tracking")?.map(str::to_owned),
     })
 }
 

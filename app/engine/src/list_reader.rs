@@ -14,6 +14,7 @@ use dibs_infra::{Error, Result, batcher::MAX_BATCH};
 use dibs_lists::{
     Choice, DetectedLayout, FIRST_ROWS, Row, Unreadable,
     names::{self, Names},
+    tracking::{self, TrackingRow},
 };
 use rustix::process::{Resource, Rlimit, Signal, getrlimit, setpriority_process, setrlimit};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -28,6 +29,8 @@ use tokio::{
 pub const CHILD_COMMAND: &str = "read-list";
 /// Names the subcommand that calls [`run_names_child`].
 pub const NAMES_COMMAND: &str = "read-names";
+/// Names the subcommand that calls [`run_tracking_child`].
+pub const TRACKING_COMMAND: &str = "read-tracking";
 const MAX_MEMORY_BYTES: u64 = 1_536 << 20;
 const MAX_CPU_SECONDS: u64 = 900;
 /// A child that sends nothing for this long is given up on, and its file refused as too heavy.
@@ -35,10 +38,10 @@ const MAX_SILENCE: Duration = Duration::from_secs(300);
 /// A batch ends early once its cells reach this size, so wide rows make shorter batches.
 const MAX_BATCH_BYTES: usize = 512 << 10;
 
-/// A request waits for a list of names, so that gets less time.
+/// A request waits for a list of names or of tracking numbers, so that gets less time.
 const MAX_NAMES_TIME: Duration = Duration::from_secs(20);
 
-/// Limits the children that read names at once, since each may take all its memory.
+/// Limits the children that read such lists at once, since each may take all its memory.
 static NAME_READERS: Semaphore = Semaphore::const_new(2);
 
 /// Carries one line of the child's output, as JSON.
@@ -143,9 +146,28 @@ pub(crate) async fn read_names(
     file: &Path,
     country: &str,
 ) -> Result<Result<Names, Unreadable>> {
+    read_whole(program, NAMES_COMMAND, file, country).await
+}
+
+/// Reads a sheet of tracking numbers in a child process.
+pub(crate) async fn read_tracking(
+    program: &Path,
+    file: &Path,
+    country: &str,
+) -> Result<Result<Vec<TrackingRow>, Unreadable>> {
+    read_whole(program, TRACKING_COMMAND, file, country).await
+}
+
+/// Runs a child that answers with one line, while a request waits.
+async fn read_whole<T: DeserializeOwned>(
+    program: &Path,
+    command: &str,
+    file: &Path,
+    country: &str,
+) -> Result<Result<T, Unreadable>> {
     let _place = NAME_READERS.acquire().await.map_err(Error::failed)?;
-    let mut reader = ListReader::spawn(program, &[NAMES_COMMAND, "--", country], file)?;
-    let answer = reader.receive::<Result<Names, Unreadable>>(MAX_NAMES_TIME).await?;
+    let mut reader = ListReader::spawn(program, &[command, "--", country], file)?;
+    let answer = reader.receive::<Result<T, Unreadable>>(MAX_NAMES_TIME).await?;
     Ok(answer.and_then(|read| read))
 }
 
@@ -153,6 +175,13 @@ pub(crate) async fn read_names(
 pub fn run_names_child(country: &str, file: &Path) -> Result<()> {
     limit_own_resources();
     let line = serde_json::to_string(&names::read(file, country)).map_err(Error::failed)?;
+    Ok(writeln!(stdout(), "{line}")?)
+}
+
+/// Runs in the child process, and writes the sheet's rows or its refusal as one line of JSON.
+pub fn run_tracking_child(country: &str, file: &Path) -> Result<()> {
+    limit_own_resources();
+    let line = serde_json::to_string(&tracking::read(file, country)).map_err(Error::failed)?;
     Ok(writeln!(stdout(), "{line}")?)
 }
 

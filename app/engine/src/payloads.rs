@@ -9,6 +9,7 @@ use dibs_domain::{
     order, pricing, redemption,
     reference::Reference,
     sale::Sale,
+    shipping::{Address, Method, Parcel},
 };
 use jiff::Timestamp;
 use serde::Serialize;
@@ -129,7 +130,12 @@ pub struct Order {
     offer_id: OfferId,
     sku: String,
     quantity: u32,
+    /// With the shipping fee.
     total: i64,
+    shipping_fee: i64,
+    delivery: Method,
+    /// Where it is shipped to, from when the buyer gives that until it is deleted.
+    address: Option<Address>,
     buyer: Holder,
     /// Unguessable. It is also the order's number for people, and what its QR code holds.
     token: CouponCode,
@@ -140,11 +146,14 @@ pub struct Order {
     expires_at: Timestamp,
     payment_ref: Option<Reference>,
     paid_at: Option<Timestamp>,
-    /// When its goods were handed over.
+    /// When its goods were handed over or shipped.
     fulfilled_at: Option<Timestamp>,
+    carrier: Option<String>,
+    tracking: Option<String>,
 }
 
 impl Order {
+    /// Describes an order without its parcel, as a webhook's message is stored.
     pub fn of(order: &order::Order, sale: &Sale, now: Timestamp) -> Self {
         Self {
             id: order.id,
@@ -154,6 +163,9 @@ impl Order {
             sku: sale.offer(order.offer).map(|offer| offer.product.sku.clone()).unwrap_or_default(),
             quantity: order.quantity,
             total: order.total,
+            shipping_fee: sale.delivery.fee(),
+            delivery: sale.delivery.method(),
+            address: None,
             buyer: Holder::Account(order.buyer),
             token: order.code.clone(),
             checkout_url: sale.checkout_url.as_deref().and_then(|url| order.checkout_link(url)),
@@ -162,6 +174,12 @@ impl Order {
             payment_ref: order.payment.as_ref().map(|paid| paid.reference.clone()),
             paid_at: order.payment.as_ref().map(|paid| paid.time),
             fulfilled_at: order.fulfilment.as_ref().map(|it| it.time),
+            carrier: None,
+            tracking: None,
         }
+    }
+
+    pub fn with_parcel(self, Parcel { address, tracking, .. }: Parcel) -> Self {
+        Self { address, carrier: tracking.carrier, tracking: tracking.number, ..self }
     }
 }

@@ -81,6 +81,8 @@ enum Command {
     ReadList { country: String, choice: String, file: PathBuf },
     #[command(name = list_reader::NAMES_COMMAND, hide = true)]
     ReadNames { country: String, file: PathBuf },
+    #[command(name = list_reader::TRACKING_COMMAND, hide = true)]
+    ReadTracking { country: String, file: PathBuf },
 }
 
 impl Cli {
@@ -121,6 +123,9 @@ impl Cli {
             }
             Command::ReadNames { country, file } => {
                 Ok(list_reader::run_names_child(&country, &file).map(|()| ExitCode::SUCCESS)?)
+            }
+            Command::ReadTracking { country, file } => {
+                Ok(list_reader::run_tracking_child(&country, &file).map(|()| ExitCode::SUCCESS)?)
             }
             Command::Backup { file } => {
                 let backup =

@@ -11,6 +11,7 @@ use dibs_infra::{
 use crate::{
     coupons::CouponMail,
     draws::DrawMail,
+    goods::shipping::ShippingMail,
     identity::{AccountMail, login_codes::CodeMail},
     localizer::Localizer,
     ops::AlertMail,
@@ -44,6 +45,14 @@ pub struct Options {
 
 /// Every text that the engine sends out. Each feature names its own, and the web layer writes them.
 pub trait Messages:
-    Localizer + AccountMail + CodeMail + CouponMail + DrawMail + SeriesMail + ReminderMail + AlertMail
+    Localizer
+    + AccountMail
+    + CodeMail
+    + CouponMail
+    + DrawMail
+    + SeriesMail
+    + ShippingMail
+    + ReminderMail
+    + AlertMail
 {
 }

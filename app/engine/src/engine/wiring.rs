@@ -85,9 +85,11 @@ impl Engine {
             CouponsContext::new(&infra, &notify, &identity, &shops, &stock, &node.coupons);
         let goods = GoodsContext::new(
             &infra,
+            &identity,
             &shops,
             &stock,
             &node.goods,
+            &options.program,
             batches.map(|engine| &engine.goods),
         );
         let claims = ClaimsContext::new(
@@ -132,6 +134,7 @@ impl Engine {
         shops::register(&mut jobs, &shops);
         coupons::register(&mut jobs, &coupons, messages.clone());
         goods::register(&mut jobs, &goods);
+        goods::shipping::register(&mut jobs, &goods, &notify, messages.clone());
         claims::register(&mut jobs, &claims);
         distributions::register(&mut jobs, &distributions, messages.clone());
         checkout::register(&mut jobs, &checkout);

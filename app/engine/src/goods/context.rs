@@ -1,6 +1,10 @@
 //! What this feature's functions are given: connections, other features, and its own state.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
 use dibs_domain::{
     id::{OfferId, SaleId, ShopId},
@@ -13,31 +17,38 @@ use super::{
     orders::Change,
     sales::{PublishedSale, SaleKey, SaleView},
 };
-use crate::{shops::ShopsContext, stock::StockContext};
+use crate::{identity::IdentityContext, shops::ShopsContext, stock::StockContext};
 
 /// The `cx` that this feature's functions take.
 #[derive(Clone)]
 pub struct GoodsContext {
     pub(super) infra: Arc<Infra>,
+    pub(super) identity: Arc<IdentityContext>,
     pub(super) shops: Arc<ShopsContext>,
     pub(super) stock: Arc<StockContext>,
     pub(super) state: Arc<GoodsState>,
+    /// The `dibs` binary, which is run again to read a sheet of tracking numbers.
+    pub(super) program: PathBuf,
     for_batches: Option<Arc<Self>>,
 }
 
 impl GoodsContext {
     pub(crate) fn new(
         infra: &Arc<Infra>,
+        identity: &Arc<IdentityContext>,
         shops: &Arc<ShopsContext>,
         stock: &Arc<StockContext>,
         state: &Arc<GoodsState>,
+        program: &Path,
         for_batches: Option<&Arc<Self>>,
     ) -> Arc<Self> {
         Arc::new(Self {
             infra: infra.clone(),
+            identity: identity.clone(),
             shops: shops.clone(),
             stock: stock.clone(),
             state: state.clone(),
+            program: program.to_owned(),
             for_batches: for_batches.cloned(),
         })
     }

@@ -1,6 +1,7 @@
 //! Physical goods: products, the flash sales that offer them, orders, and stock deductions.
 //!
-//! It owns the tables `products`, `flash_sales`, `offers`, `orders`, `deductions` and `returns`.
+//! It owns the tables `products`, `flash_sales`, `offers`, `orders`, `order_addresses`, `shipments`,
+//! `deductions` and `returns`.
 
 mod background;
 mod context;
@@ -8,6 +9,7 @@ pub mod deductions;
 pub mod orders;
 pub mod products;
 pub mod sales;
+pub mod shipping;
 
 pub(crate) use self::{
     background::register,

@@ -6,6 +6,7 @@ use dibs_infra::{Result, boxed, db::Tx, seal::Seal};
 use super::context::PrivacyContext;
 use crate::{
     coupons,
+    goods::shipping,
     identity::{self, confirmation::Confirmation},
     reminders,
     shops::staff,
@@ -14,7 +15,7 @@ use crate::{
 const RECEIPT: &str = "deletion receipt";
 
 /// Deletes an account. Its name, addresses, number, password, sessions, staff
-/// roles and reminders go. Coupons and orders stay in their shops' records under its id. Coupons
+/// roles, delivery addresses and reminders go. Coupons and orders stay in their shops' records under its id. Coupons
 /// that were only kept in its wallet, such as one sent to its address, are free for another wallet.
 #[boxed]
 pub async fn delete_account(cx: &PrivacyContext, confirmation: &Confirmation) -> Result<()> {
@@ -39,6 +40,7 @@ pub async fn delete_guest(cx: &PrivacyContext, id: AccountId) -> Result<()> {
 /// Removes what an erased account had in other features, and commits.
 async fn finish(mut tx: Tx, id: AccountId) -> Result<()> {
     coupons::release_from_wallet(&mut tx, id).await?;
+    shipping::erase_addresses(&mut tx, id).await?;
     reminders::remove_all_of(&mut tx, id).await?;
     tx.commit().await
 }

@@ -30,12 +30,20 @@ const LISTS: &[(&str, &str, &str)] = &[
     (
         "orders",
         "SELECT o.id, s.name AS shop, p.name AS product, code, quantity, total, currency, state, o.created_at, paid_at, \
-         collected_at AS fulfilled_at \
+         collected_at AS fulfilled_at, carrier, tracking \
          FROM (SELECT id AS account_id, id AS buyer_id FROM accounts \
          UNION ALL SELECT account_id, guest_id FROM joined_guests) AS own JOIN orders o ON o.account_id = buyer_id \
-         JOIN shops s ON s.id = o.shop_id JOIN offers f ON f.id = offer_id \
-         JOIN products p ON p.id = product_id WHERE own.account_id = ",
+         JOIN shops s ON s.id = o.shop_id JOIN offers f ON f.id = o.offer_id \
+         JOIN products p ON p.id = product_id LEFT JOIN shipments ON order_id = o.id WHERE own.account_id = ",
         "o.id",
+    ),
+    (
+        "delivery_addresses",
+        "SELECT order_id AS id, name, street, city, region, postal_code, country, phone, changed_at, delete_at \
+         FROM (SELECT id AS account_id, id AS buyer_id FROM accounts \
+         UNION ALL SELECT account_id, guest_id FROM joined_guests) AS own \
+         JOIN order_addresses a ON a.account_id = buyer_id WHERE own.account_id = ",
+        "order_id",
     ),
     (
         "coupon_uses",

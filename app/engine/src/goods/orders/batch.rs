@@ -1,13 +1,14 @@
 //! Runs one batch of changes to a sale's orders. They are decided one after another under the
 //! sale's lock, so a payment that races with an expiry has one outcome.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use dibs_domain::{
     id::{Campaign, OrderId, SaleId},
     order::{Order, Payment, Status},
     refusal::{Code, Reason},
     sale::{Sale, State},
+    shipping::Tracking,
 };
 use dibs_infra::{Result, batcher, cache::InOutage, db::Tx, idempotency::Keys};
 
@@ -22,6 +23,7 @@ use crate::{
     goods::{
         GoodsContext,
         sales::{self, SaleStock},
+        shipping,
     },
     notify::webhooks::Topic,
     shops::activity::{self, Event},
@@ -43,6 +45,8 @@ struct Batch {
     unsaved: BTreeSet<OrderId>,
     /// A copy of the order after each change of state, for the webhook messages.
     history: Vec<Order>,
+    /// The orders that were shipped or given another tracking number.
+    trackings: BTreeMap<OrderId, Tracking>,
 }
 
 /// Decides the changes in one transaction, and returns the order or the refusal for each. In a draw
@@ -68,6 +72,7 @@ pub async fn run(
         orders: found.into_iter().map(|order| (order.id, order)).collect(),
         unsaved: BTreeSet::new(),
         history: Vec::new(),
+        trackings: BTreeMap::new(),
     };
     let keyed = changes
         .iter()
@@ -94,6 +99,12 @@ pub async fn run(
             batch.history.iter().filter(|order| order.state == state).collect();
         events::announce(&mut tx, sale, topic, &orders, *now).await?;
     }
+    if sale.delivery.is_shipping() {
+        let ids = batch.history.iter().map(|order| order.id).chain(batch.trackings.keys().copied());
+        let ids = BTreeSet::from_iter(ids);
+        let changed = Vec::from_iter(ids.iter().map(|id| &batch.orders[id]));
+        shipping::record(&cx, &mut tx, &batch.sale_stock, &changed, &batch.trackings).await?;
+    }
     if sale.is_draw() && !batch.history.is_empty() {
         draw_state::wake(&mut tx, Campaign::Sale(sale.id)).await?;
     }
@@ -108,13 +119,14 @@ impl Batch {
         let (order, now) = (self.order(change.order)?, self.sale_stock.now);
         let conflict = |reason| Err(Code::Conflict.because(reason).into());
         let (mut payment, mut fulfilment) = (order.payment.clone(), order.fulfilment.clone());
+        let is_pickup = self.sale_stock.sale.delivery.is_pickup();
         let state = match (&change.verb, order.status(now)) {
             (Verb::Pay(reference), Status::Unpaid | Status::Expired) => {
                 if !order.has_units() {
                     self.take_again(tx, &order).await?;
                 }
                 let cashier = change.cashier();
-                fulfilment = change.press.is_some().then(|| change.fulfilment(now));
+                fulfilment = (is_pickup && change.press.is_some()).then(|| change.fulfilment(now));
                 payment = Some(Payment { reference: reference.clone(), time: now, cashier });
                 Status::Paid
             }
@@ -130,14 +142,20 @@ impl Batch {
             (Verb::Cancel, Status::Unpaid | Status::Expired) => Status::Cancelled,
             (Verb::Refund, Status::Paid | Status::Refunded) => Status::Refunded,
             (Verb::Refund, _) => return conflict(Reason::OrderNotPaid),
+            (Verb::Fulfil, _) if !is_pickup => return conflict(Reason::OrderIsToBeShipped),
             (Verb::Fulfil, _) => return self.fulfil(order, change),
+            (Verb::Ship(tracking) | Verb::Retrack(tracking), _) => {
+                return self.ship(order, change, tracking);
+            }
             (Verb::Cancel | Verb::Lapse, status) => status,
         };
         if state == order.state {
             return Ok(());
         }
         let (had_units, order) = (order.has_units(), Order { state, payment, fulfilment, ..order });
-        if had_units && !order.has_units() {
+        // What was shipped is with its buyer, even after a refund.
+        let is_shipped = !is_pickup && order.fulfilment.is_some();
+        if had_units && !order.has_units() && !is_shipped {
             self.sale_stock.release(order.offer, order.quantity);
         }
         let name = order.code.spaced();
@@ -169,6 +187,23 @@ impl Batch {
             return Err(Code::Conflict.because(Reason::OrderFulfilled).into());
         }
         Ok(())
+    }
+
+    /// Records that a paid order has shipped, or replaces the tracking of one that has.
+    fn ship(&mut self, order: Order, change: &Change, tracking: &Tracking) -> Result<()> {
+        let is_correction = matches!(change.verb, Verb::Retrack(_));
+        let obstacle = match (order.fulfilment.is_some(), is_correction) {
+            (false, true) => Some(Reason::OrderNotShipped),
+            _ if order.state != Status::Paid => Some(Reason::NothingToShip),
+            _ if self.sale_stock.sale.delivery.is_pickup() => Some(Reason::OrderIsPickedUp),
+            (true, false) => Some(Reason::OrderShipped),
+            _ => None,
+        };
+        if let Some(reason) = obstacle {
+            return Err(Code::Conflict.because(reason).into());
+        }
+        self.trackings.insert(order.id, tracking.clone());
+        if is_correction { Ok(()) } else { self.fulfil(order, change) }
     }
 
     /// Takes an expired order's units again for a late payment. It refuses if they are gone, or if

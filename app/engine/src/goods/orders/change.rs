@@ -4,6 +4,7 @@ use dibs_domain::{
     id::{AccountId, BranchId, OrderId},
     order::Fulfilment,
     reference::Reference,
+    shipping::Tracking,
 };
 use jiff::Timestamp;
 use serde::Serialize;
@@ -31,12 +32,17 @@ pub struct Press {
 /// What a change does. Its serialised form is hashed for idempotency keys, so keep the names.
 #[derive(Serialize)]
 pub enum Verb {
-    /// Marks the order paid, with the payment's reference. At a till it hands the goods over too.
+    /// Marks the order paid, with the payment's reference. At a till it hands the goods over too,
+    /// unless they are to be shipped.
     Pay(Reference),
     Cancel,
     Refund,
     /// Records that the goods were handed over.
     Fulfil,
+    /// Records that the goods were shipped.
+    Ship(Tracking),
+    /// Replaces the carrier and the number of an order that was shipped.
+    Retrack(Tracking),
     /// Expires the order if it is unpaid and its time is up.
     Lapse,
 }

@@ -4,6 +4,7 @@ use dibs_domain::{
     id::{AccountId, OrderId, SaleId},
     order::Order,
     reference::Reference,
+    shipping::{Tracking, TrackingInput},
     staff::Permission,
 };
 use dibs_infra::{Result, batcher::MAX_BATCH, boxed};
@@ -32,17 +33,23 @@ pub async fn pay(
     change(cx, reads::get(cx, auth, id).await?, Some(auth), verb, key).await
 }
 
-/// Records that the shop's own system has handed over a paid order's goods. A second time is refused,
-/// unless it has the same idempotency `key`.
+/// Records that a paid order's goods were shipped, and tells its buyer, or that the shop's own system
+/// has handed them over. A second time is refused, unless it has the same idempotency `key`.
 #[boxed]
 pub async fn fulfil(
     cx: &GoodsContext,
     auth: &StaffAuth,
     id: OrderId,
+    input: &TrackingInput,
     key: Option<&str>,
 ) -> Result<OrderDetails> {
     auth.require(Permission::Checkout)?;
-    change(cx, reads::get(cx, auth, id).await?, Some(auth), Verb::Fulfil, key).await
+    let (details, tracking) = (reads::get(cx, auth, id).await?, Tracking::new(input)?);
+    if details.sale().delivery.is_pickup() && tracking == Tracking::default() {
+        return change(cx, details, Some(auth), Verb::Fulfil, key).await;
+    }
+    change(cx, details, Some(auth), Verb::Ship(tracking), key).await?;
+    reads::get(cx, auth, id).await
 }
 
 /// Hands an order's goods over at a till, first marking it paid if the cashier `takes_payment`.
@@ -80,8 +87,8 @@ pub async fn cancel_own(cx: &GoodsContext, buyer: AccountId, id: OrderId) -> Res
     change(cx, reads::own(cx, buyer, id).await?, None, Verb::Cancel, None).await
 }
 
-/// Records the refund of a paid order, and takes its units back. Dibs itself moves no money.
-/// A manager of some branches may refund only what was handed over there.
+/// Records the refund of a paid order, and takes its units back unless they were shipped. Dibs itself
+/// moves no money. A manager of some branches may refund only what was handed over there.
 #[boxed]
 pub async fn refund(
     cx: &GoodsContext,
@@ -113,7 +120,7 @@ pub async fn expire_due(cx: &GoodsContext) -> Result<()> {
 }
 
 /// Submits a change, and returns the details with the updated order.
-async fn change(
+pub async fn change(
     cx: &GoodsContext,
     details: OrderDetails,
     staff: Option<&StaffAuth>,

@@ -15,11 +15,16 @@ mod store;
 pub(crate) use self::{
     allowances::availability, placing::Placing, reads::of_customer, store::by_ids,
 };
-pub(super) use self::{change::Change, commands::expire_due, store::has_unpaid};
 pub use self::{
     change::Press,
     commands::{cancel, cancel_own, fulfil, hand_over, pay, refund},
     export::{found_workbook, workbook},
     finding::{find, inspect, sale_choices, search},
     reads::{OrderDetails, allowance, at_own_branches, by_code, get, mine, of_buyer, of_sale, own},
+};
+pub(super) use self::{
+    change::{Change, Verb},
+    commands::{change as apply, expire_due},
+    reads::with_details,
+    store::{by_codes, has_unpaid, lock_row},
 };

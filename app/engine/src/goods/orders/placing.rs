@@ -68,7 +68,7 @@ impl Placing {
             buyer,
             code: CouponCode::random(),
             quantity,
-            total: offer.price * i64::from(quantity),
+            total: offer.price * i64::from(quantity) + sale.delivery.fee(),
             state: Status::Unpaid,
             created_at: now,
             expires_at: now + SignedDuration::from_secs(sale.pay_within_seconds.into()),

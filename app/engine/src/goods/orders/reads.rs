@@ -8,6 +8,7 @@ use dibs_domain::{
     order::Order,
     refusal::{At, Code},
     sale::{Offer, Sale},
+    shipping::Parcel,
     shop::Shop,
 };
 use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage, unless_damaged};
@@ -20,6 +21,7 @@ use crate::{
     goods::{
         GoodsContext,
         sales::{self, PublishedOffer},
+        shipping,
     },
     identity::{accounts, links},
     shops::{self, ManagerAuth, StaffAuth},
@@ -36,13 +38,22 @@ pub struct OrderDetails {
     pub cashier: Option<String>,
     /// The username of whoever handed the goods over. It too is looked up only for staff.
     pub fulfilled_by: Option<String>,
+    pub parcel: Parcel,
     pub(super) offer: PublishedOffer,
 }
 
 impl OrderDetails {
-    /// Adds an order's offer and shop from the caches, without any usernames.
+    /// Adds an order's offer, shop and parcel, without any usernames.
     #[boxed]
     pub async fn of(cx: &GoodsContext, order: Order) -> Result<Self> {
+        let mut details = Self::from_caches(cx, order).await?;
+        add_parcels(cx, std::slice::from_mut(&mut details)).await?;
+        Ok(details)
+    }
+
+    /// Adds an order's offer and shop, and leaves its parcel empty.
+    #[boxed]
+    async fn from_caches(cx: &GoodsContext, order: Order) -> Result<Self> {
         let offer = sales::published_offer(cx, order.offer, InOutage::Fail).await?;
         Ok(Self {
             shop: shops::get(&cx.shops, offer.sale().shop).await?,
@@ -50,6 +61,7 @@ impl OrderDetails {
             buyer: None,
             cashier: None,
             fulfilled_by: None,
+            parcel: Parcel::default(),
             offer,
         })
     }
@@ -61,6 +73,29 @@ impl OrderDetails {
     pub fn offer(&self) -> &Offer {
         self.offer.offer()
     }
+
+    /// True if the order is paid and waits to be shipped.
+    pub fn is_to_pack(&self) -> bool {
+        self.sale().delivery.is_shipping() && self.order.awaits_pickup()
+    }
+
+    pub fn is_shipped(&self) -> bool {
+        self.sale().delivery.is_shipping() && self.order.fulfilment.is_some()
+    }
+}
+
+/// Reads the parcels of those orders whose sale ships, in one statement.
+async fn add_parcels(cx: &GoodsContext, all: &mut [OrderDetails]) -> Result<()> {
+    let ids: Vec<OrderId> =
+        all.iter().filter(|it| it.sale().delivery.is_shipping()).map(|it| it.order.id).collect();
+    if ids.is_empty() {
+        return Ok(());
+    }
+    let mut parcels = shipping::parcels(&mut *cx.infra.db.conn().await?, &ids).await?;
+    for details in all {
+        details.parcel = parcels.remove(&details.order.id).unwrap_or_default();
+    }
+    Ok(())
 }
 
 /// Returns one of the buyer's own orders, or of a guest who has joined them. Anyone else's is
@@ -88,8 +123,9 @@ pub async fn of_buyer(
         store::list(&mut *cx.infra.db.conn().await?, OrderFilter::Buyer(buyer), page).await?;
     let mut items = Vec::new();
     for order in found.items {
-        items.extend(unless_damaged(order.id.0, OrderDetails::of(cx, order).await)?);
+        items.extend(unless_damaged(order.id.0, OrderDetails::from_caches(cx, order).await)?);
     }
+    add_parcels(cx, &mut items).await?;
     Ok(Paged { items, next: found.next })
 }
 
@@ -202,8 +238,9 @@ pub async fn with_details(cx: &GoodsContext, found: Paged<Order>) -> Result<Page
             buyer,
             cashier,
             fulfilled_by,
-            ..OrderDetails::of(cx, order).await?
+            ..OrderDetails::from_caches(cx, order).await?
         });
     }
+    add_parcels(cx, &mut items).await?;
     Ok(Paged { items, next: found.next })
 }

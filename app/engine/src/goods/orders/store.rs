@@ -102,6 +102,19 @@ pub async fn by_ids(conn: &mut Conn, ids: &[OrderId]) -> Result<Vec<Order>> {
     select.fetch(conn).await?.iter().map(from_row).collect()
 }
 
+/// Locks an order's row, which holds up any batch that would change it, and reads the order.
+pub async fn lock_row(tx: &mut Tx, id: OrderId) -> Result<Order> {
+    let select = sqlx::query("SELECT * FROM orders WHERE id = ? FOR UPDATE").bind(id.0);
+    from_row(&select.fetch_one(&mut **tx).await?)
+}
+
+pub async fn by_codes(conn: &mut Conn, shop: ShopId, codes: &[CouponCode]) -> Result<Vec<Order>> {
+    let select =
+        Sql::new("SELECT * FROM orders FORCE INDEX (by_code) WHERE shop_id = ").value(shop.0);
+    let select = select.then(" AND code").among(codes.iter().map(CouponCode::as_str));
+    select.fetch(conn).await?.iter().map(from_row).collect()
+}
+
 pub async fn find_by_code(
     conn: &mut Conn,
     shop: ShopId,

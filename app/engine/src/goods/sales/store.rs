@@ -52,6 +52,13 @@ async fn save_draft(tx: &mut Tx, sale: &Sale) -> Result<()> {
          who = VALUES(who), member_list_id = VALUES(member_list_id)",
     )
     .await?;
+    let is_shipping = sale.delivery.is_shipping();
+    sqlx::query("UPDATE flash_sales SET shipping_fee = ?, ships_to = ? WHERE id = ?")
+        .bind(is_shipping.then(|| sale.delivery.fee()))
+        .bind(is_shipping.then(|| sale.delivery.countries().join(",")))
+        .bind(sale.id.0)
+        .execute(&mut **tx)
+        .await?;
     let offers = sale.offers.iter().map(|offer| {
         (offer.id.0, sale.id.0, offer.product.id.0, offer.price, offer.stock, offer.per_person)
     });
@@ -208,6 +215,7 @@ pub async fn with_offers(conn: &mut Conn, row: &MySqlRow) -> Result<Sale> {
         pay_within_seconds: row.try_get("pay_within_seconds")?,
         per_person: row.try_get("per_person")?,
         checkout_url: row.try_get("checkout_url")?,
+        delivery: columns::delivery(row)?,
         allocation: row.word("allocation")?,
         guards: columns::guards(row)?,
         offers: select

@@ -3,6 +3,7 @@
 mod announcing;
 pub mod deliveries;
 mod jobs;
+mod parcels;
 mod sending;
 mod store;
 

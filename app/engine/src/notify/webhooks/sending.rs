@@ -18,7 +18,7 @@ use standardwebhooks::{HEADER_WEBHOOK_ID, HEADER_WEBHOOK_SIGNATURE, HEADER_WEBHO
 use super::{
     deliveries::{self, DeliveryStatus},
     jobs::{Message, PostWebhook},
-    store,
+    parcels, store,
 };
 use crate::{localizer::Localizer, notify::NotifyContext};
 
@@ -69,20 +69,18 @@ pub async fn post(cx: &NotifyContext, id: DeliveryId) -> Result<Next> {
     let Some(delivery) = deliveries::pending(&mut *cx.infra.db.conn().await?, id).await? else {
         return Ok(Next::Done);
     };
+    let body = parcels::fill_in(cx, delivery.body).await?;
     let (message, sent_at) =
         (String::from_utf8_lossy(&delivery.message_id), cx.infra.now().as_second());
     let signer = standardwebhooks::Webhook::new(&delivery.secret).map_err(Error::failed)?;
-    let signature =
-        signer.sign(&message, sent_at, delivery.body.as_bytes()).map_err(Error::failed)?;
+    let signature = signer.sign(&message, sent_at, body.as_bytes()).map_err(Error::failed)?;
     let headers = [
         (HEADER_WEBHOOK_ID, message.into_owned()),
         (HEADER_WEBHOOK_TIMESTAMP, sent_at.to_string()),
         (HEADER_WEBHOOK_SIGNATURE, signature),
     ];
-    let (answer, tries) = (
-        cx.webhook_client.post_json(&delivery.url, &headers, delivery.body).await,
-        delivery.tries + 1,
-    );
+    let (answer, tries) =
+        (cx.webhook_client.post_json(&delivery.url, &headers, body).await, delivery.tries + 1);
     let (status, next) = match answer {
         Ok(200..300) => (DeliveryStatus::Delivered, Next::Done),
         _ if tries >= MAX_TRIES => (DeliveryStatus::Failed, Next::Done),

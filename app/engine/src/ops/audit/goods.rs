@@ -29,7 +29,7 @@ pub const CHECKS: &[&str] = &[
     "SELECT CONCAT('offer ', o.id, ': stock says ', COALESCE(issued, 'nothing'), ' sold, but its orders have ', COALESCE(units, 0)) \
      FROM offers o JOIN flash_sales s ON s.id = sale_id LEFT JOIN stock ON stock.id = o.id \
      LEFT JOIN (SELECT offer_id, SUM(quantity) AS units FROM orders WHERE state IN ('unpaid', 'paid') \
-                GROUP BY offer_id) AS sums ON offer_id = o.id \
+                OR id IN (SELECT order_id FROM shipments WHERE is_shipped) GROUP BY offer_id) AS sums ON offer_id = o.id \
      WHERE was_published AND NOT issued <=> COALESCE(units, 0) LIMIT ?",
     "SELECT CONCAT('offer ', o.id, ': has ', total, ' units, which does not fit a sale that is ', state) \
      FROM offers o JOIN flash_sales s ON s.id = sale_id JOIN stock ON stock.id = o.id \
@@ -41,7 +41,8 @@ pub const CHECKS: &[&str] = &[
      FROM orders o JOIN flash_sales s ON s.id = sale_id WHERE o.state IN ('unpaid', 'paid') AND per_person IS NOT NULL \
      GROUP BY sale_id, account_id, per_person HAVING SUM(quantity) > per_person LIMIT ?",
     "SELECT CONCAT('order ', o.id, ': does not fit its offer') FROM orders o LEFT JOIN offers ON offers.id = offer_id \
-     WHERE NOT (o.sale_id <=> offers.sale_id AND total <=> price * quantity) LIMIT ?",
+     LEFT JOIN flash_sales s ON s.id = o.sale_id \
+     WHERE NOT (o.sale_id <=> offers.sale_id AND total <=> price * quantity + COALESCE(shipping_fee, 0)) LIMIT ?",
     "SELECT CONCAT('order ', id, ': its payment or its timer does not fit its state') FROM orders \
      WHERE (state IN ('paid', 'refunded')) <> (payment_ref IS NOT NULL) \
      OR (state = 'unpaid') <> (lapses_at IS NOT NULL) LIMIT ?",

@@ -12,6 +12,7 @@ mod members;
 mod people;
 mod redemptions;
 mod run;
+mod shipping;
 mod shops;
 mod staff;
 mod texts;

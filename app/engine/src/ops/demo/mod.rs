@@ -6,6 +6,7 @@
 mod cafe;
 mod members;
 mod offers;
+mod parcels;
 mod programme;
 mod seeding;
 mod trade;

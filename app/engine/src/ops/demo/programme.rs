@@ -86,6 +86,12 @@ pub fn offers() -> Vec<Planned> {
             json!({ "discount": off(500), "min_spend": 1_000, "stock": 100, "audience": "private", "valid_days": 30 }),
         ),
         plan(
+            Kind::Sale,
+            "Pour-over kits by post",
+            (5, 3),
+            json!({ "offers": [item("DRIPPER", 2_900)], "delivery": "shipping", "shipping_fee": 600, "ships_to": ["US"] }),
+        ),
+        plan(
             Kind::Draw,
             "Win brunch for two",
             (3, -4),

@@ -14,13 +14,14 @@ use serde_json::json;
 
 use super::{
     cafe::{Cafe, input},
+    parcels,
     programme::PUBLIC_CODE,
 };
 use crate::{
     checkout::{self, till},
     claims::{self, Solution},
     draws,
-    goods::orders::{self, Press},
+    goods::orders::{self, OrderDetails, Press},
     ops::context::OpsContext,
 };
 
@@ -114,9 +115,13 @@ async fn order(
     is_collected: bool,
 ) -> Result<()> {
     let ticket = ticket(cx, buyer, ClaimableId::Offer(offer)).await?;
-    let id =
-        claims::place_order(&cx.claims, Shopper::full(buyer), offer, &ticket, 1).await?.prize.id;
-    if !is_collected {
+    let win = claims::place_order(&cx.claims, Shopper::full(buyer), offer, &ticket, 1).await?;
+    let placed = OrderDetails::of(&cx.goods, win.prize).await?;
+    let (id, is_shipping) = (placed.order.id, placed.sale().delivery.is_shipping());
+    if is_shipping {
+        parcels::give_address(cx, &placed.order).await?;
+    }
+    if is_shipping || !is_collected {
         let payment = format!("card-{}", rand::random_range(10_000..100_000_u32));
         return orders::pay(&cx.goods, &cafe.auth, id, &payment, None).await.map(drop);
     }

@@ -1,0 +1,70 @@
+//! Takes a buyer's delivery address, which is asked for only once they have won.
+
+use dibs_domain::{
+    id::{AccountId, OrderId},
+    locale::Locale,
+    order::Order,
+    refusal::{Code, Reason},
+    sale::Sale,
+    shipping::{Address, AddressInput, check_address_is_open},
+};
+use dibs_infra::{Result, boxed, db::Conn};
+
+use super::address_store;
+use crate::{
+    goods::{
+        GoodsContext,
+        orders::{self, OrderDetails},
+    },
+    identity::accounts,
+};
+
+/// Sets or replaces the address of one of the buyer's own orders, until it ships. `language` is the
+/// one in which they will be told of that.
+#[boxed]
+pub async fn set_address(
+    cx: &GoodsContext,
+    buyer: AccountId,
+    id: OrderId,
+    input: &AddressInput,
+    language: Locale,
+) -> Result<OrderDetails> {
+    let (placed, now) = (orders::own(cx, buyer, id).await?, cx.infra.now());
+    let delivery = &placed.sale().delivery;
+    check_address_is_open(delivery, &placed.order, now)?;
+    let address = Address::new(input, delivery.countries())?;
+    if placed.parcel.address.as_ref() == Some(&address) {
+        return Ok(placed);
+    }
+    let mut tx = cx.infra.db.begin().await?;
+    // Otherwise an address could be stored just after its account's were deleted.
+    if !accounts::hold_unless_erased(&mut tx, buyer).await? {
+        return Err(Code::Unauthenticated.into());
+    }
+    // The order's own row is enough to keep it from shipping meanwhile, and holds up no claim.
+    let order = orders::lock_row(&mut tx, id).await?;
+    check_address_is_open(delivery, &order, now)?;
+    address_store::save(&mut tx, &order, &address, language, now);
+    tx.commit().await?;
+    OrderDetails::of(cx, order).await
+}
+
+/// Refuses an order that is to be shipped and has no address yet.
+pub async fn require_address(conn: &mut Conn, sale: &Sale, order: &Order) -> Result<()> {
+    if sale.delivery.is_shipping() && address_store::language(conn, order.id).await?.is_none() {
+        return Err(Reason::NeedsDeliveryAddress.at("address").into());
+    }
+    Ok(())
+}
+
+/// Returns the address that the buyer last gave to this order's shop, if its sale ships there.
+#[boxed]
+pub async fn last_address(
+    cx: &GoodsContext,
+    buyer: AccountId,
+    placed: &OrderDetails,
+) -> Result<Option<Address>> {
+    let found =
+        address_store::latest(&mut *cx.infra.db.conn().await?, buyer, placed.shop.id).await?;
+    Ok(found.filter(|address| placed.sale().delivery.countries().contains(&address.country)))
+}
