@@ -17,7 +17,7 @@ use dibs_engine::{
     checkout::records,
     coupons::templates::photos,
     distributions::{self, Kind, workbooks},
-    goods::{orders, products},
+    goods::{orders, products, shipping},
     privacy,
     reports::dashboard::{self, Scope},
     shops::{BranchManagerAuth, ManagerAuth, members, storefront},
@@ -86,6 +86,16 @@ impl RequestContext {
         let (goods, texts) = (&self.engine().goods, &*self.site.texts);
         let file = orders::found_workbook(goods, texts, auth, filter, sale, self.locale_in(auth));
         Ok(attachment("orders.xlsx", file.await?))
+    }
+
+    pub async fn packing_workbook(
+        &self,
+        auth: &ManagerAuth,
+        sale: Option<SaleId>,
+    ) -> Result<Response> {
+        let (goods, texts) = (&self.engine().goods, &*self.site.texts);
+        let file = shipping::packing_workbook(goods, texts, auth, sale, self.locale_in(auth));
+        Ok(attachment("packing-list.xlsx", file.await?))
     }
 
     pub async fn redemptions_workbook(

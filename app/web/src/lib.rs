@@ -23,6 +23,7 @@ mod places;
 mod problem;
 pub mod server_functions;
 pub mod sessions;
+mod shipping;
 mod shop_pages;
 mod short_links;
 pub mod sign_in_links;

@@ -5,6 +5,7 @@ use dibs_domain::{draw::Allocation, shop::Shop, text_kind::TextKind};
 use dibs_engine::{
     coupons::templates::CouponDetails,
     draws::{EntryStatus, OwnEntry, Prize},
+    goods::orders::OrderDetails,
     localizer::Localizer,
     notify::texts::Wording,
     reminders::Opening,
@@ -65,6 +66,18 @@ pub fn draw_result(texts: &Texts, language: Language, prize: &Prize, entry: &Own
     let variables =
         vec![("shop", short(&prize.shop.name)), ("name", short(&prize.name)), ("result", result)];
     write(language, (TextKind::Draw, "sms-draw"), variables, vec![("link", link)])
+}
+
+pub fn shipped(texts: &Texts, language: Language, placed: &OrderDetails) -> Wording {
+    let (tracking, url) = (placed.parcel.tracking.clone(), &texts.public_url);
+    let link = tracking.link().unwrap_or_else(|| format!("{url}/orders/{}", placed.order.id));
+    let parcel = Vec::from_iter(tracking.carrier.into_iter().chain(tracking.number)).join(" ");
+    let variables = vec![
+        ("shop", short(&placed.shop.name)),
+        ("name", short(&placed.offer().product.title())),
+        ("tracking", if parcel.is_empty() { language.say("sms-untracked") } else { parcel }),
+    ];
+    write(language, (TextKind::Shipped, "sms-shipped"), variables, vec![("link", link)])
 }
 
 /// Fills in the message `key`. The links are kept out of the variables, since Aliyun refuses them.

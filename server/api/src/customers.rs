@@ -15,6 +15,7 @@ use utoipa_axum::routes;
 use super::{
     answer::{self, Answer, List},
     document::Routes,
+    orders::shape,
     request::{Manager, Paging},
 };
 
@@ -108,7 +109,6 @@ async fn search_shop(
     QueryParams(Asked { q }): QueryParams<Asked>,
 ) -> Answer<SearchResults> {
     let found = search::find(&cx.engine().reports, &auth, &q.unwrap_or_default()).await?;
-    let now = cx.engine().now();
     let code = |it: search::PublicCode| FoundCode {
         template_id: it.template,
         name: it.name,
@@ -121,7 +121,7 @@ async fn search_shop(
             .map(|(held, _)| answer::coupon(&cx.site, &held.coupon))
             .collect(),
         public_codes: found.public_codes.into_iter().map(code).collect(),
-        orders: found.orders.iter().map(|it| Order::of(&it.order, it.sale(), now)).collect(),
+        orders: found.orders.iter().map(|it| shape(&cx, it.clone())).collect(),
         customers: found.customers.into_iter().map(Customer::of).collect(),
         offers: found
             .offers

@@ -32,6 +32,7 @@ mod reminders;
 mod request;
 mod sales;
 mod series;
+mod shipping;
 mod shops;
 mod short_links;
 mod sign_in_links;
@@ -83,6 +84,7 @@ fn operations() -> Routes {
         ("Deductions", deductions::routes()),
         ("Flash sales", sales::routes()),
         ("Orders", own_orders::routes().merge(orders::routes())),
+        ("Shipping", shipping::routes()),
         ("Staff", staff::routes()),
         ("Keys and webhooks", integration::routes()),
     ];

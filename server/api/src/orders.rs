@@ -4,6 +4,7 @@ use axum::response::Response;
 use dibs_domain::{
     id::{OrderId, SaleId},
     list_filter::FilterInput,
+    shipping::TrackingInput,
     staff::Permission,
 };
 use dibs_engine::{
@@ -51,13 +52,13 @@ struct Filter {
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct OfSale {
-    flash_sale_id: Option<SaleId>,
+pub struct OfSale {
+    pub flash_sale_id: Option<SaleId>,
 }
 
 /// Returns an order as the API shows it.
 pub fn shape(cx: &RequestContext, placed: OrderDetails) -> Order {
-    Order::of(&placed.order, placed.sale(), cx.engine().now())
+    Order::of(&placed.order, placed.sale(), cx.engine().now()).with_parcel(placed.parcel)
 }
 
 /// A shop's orders, or the one with a token
@@ -106,16 +107,19 @@ async fn pay_order(
     ))
 }
 
-/// Record that a paid order's goods were handed over, which happens once
-#[utoipa::path(post, path = "/shops/{shop}/orders/{id}/fulfil", responses((status = 200, body = Order)))]
+/// Record that a paid order's goods were handed over or shipped, which happens once
+#[utoipa::path(post, path = "/shops/{shop}/orders/{id}/fulfil", request_body = Option<TrackingInput>, responses((status = 200, body = Order)))]
 async fn fulfil_order(
     cx: RequestContext,
     Caller(auth): Caller,
     Item(id): Item<OrderId>,
     IdempotencyKey(key): IdempotencyKey,
-    _: Body<Nothing>,
+    Body(input): Body<TrackingInput>,
 ) -> Answer<Order> {
-    answer::ok(shape(&cx, orders::fulfil(&cx.engine().goods, &auth, id, key.as_deref()).await?))
+    answer::ok(shape(
+        &cx,
+        orders::fulfil(&cx.engine().goods, &auth, id, &input, key.as_deref()).await?,
+    ))
 }
 
 /// Cancel an unpaid order
@@ -130,7 +134,7 @@ async fn cancel_order(
     answer::ok(shape(&cx, orders::cancel(&cx.engine().goods, &auth, id, key.as_deref()).await?))
 }
 
-/// Record that a paid order was refunded, and take its units back
+/// Record that a paid order was refunded, and take its units back unless they were shipped
 #[utoipa::path(post, path = "/shops/{shop}/orders/{id}/refund", responses((status = 200, body = Order)))]
 async fn refund_order(
     cx: RequestContext,

@@ -5,6 +5,7 @@ use dibs_domain::{
     draw::Allocation,
     id::{OfferId, ProductId, SaleId},
     sale::{self, SaleInput, State},
+    shipping::Method,
     template::Phase,
 };
 use dibs_engine::goods::sales::{self, SaleView};
@@ -43,6 +44,10 @@ struct FlashSale {
     pay_within_seconds: u32,
     per_person: Option<u32>,
     checkout_url: Option<String>,
+    delivery: Method,
+    shipping_fee: i64,
+    /// The codes of the countries served. It is empty for `pickup`.
+    ships_to: Vec<String>,
     allocation: Allocation,
     #[serde(flatten)]
     guards: Guards,
@@ -63,7 +68,7 @@ struct Offer {
     /// The product's own price when the sale was published.
     list_price: i64,
     stock: u32,
-    /// In unpaid and paid orders.
+    /// In unpaid and paid orders, and in refunded ones that were shipped.
     sold: u32,
     remaining: u32,
     per_person: u32,
@@ -95,6 +100,9 @@ impl FlashSale {
             pay_within_seconds: sale.pay_within_seconds,
             per_person: sale.per_person,
             checkout_url: sale.checkout_url.clone(),
+            delivery: sale.delivery.method(),
+            shipping_fee: sale.delivery.fee(),
+            ships_to: sale.delivery.countries().to_vec(),
             allocation: sale.allocation,
             guards: Guards::of(sale.guards),
             offers: view.offers().map(offer).collect(),
@@ -166,7 +174,10 @@ async fn edit_sale(
     Item(id): Item<SaleId>,
     Body(patch): Body<Patch>,
 ) -> Answer<FlashSale> {
-    let rewrite = |old: SaleInput| {
+    let rewrite = |mut old: SaleInput| {
+        if patch.fields.get("delivery").is_some_and(|it| it.as_str() != Some("shipping")) {
+            (old.shipping_fee, old.ships_to) = (None, None);
+        }
         let fields = guards::complete_patch(&patch.fields, old.who, old.allocation);
         Ok(request::patched(&old, &fields)?)
     };

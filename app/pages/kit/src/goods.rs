@@ -11,7 +11,7 @@ use dibs_engine::goods::orders::OrderDetails;
 use dibs_web::{Language, RequestContext, picture_path};
 use leptos::prelude::*;
 
-use super::parts;
+use super::{parcels, parts};
 
 /// Renders a product's picture, or its first letter if it has none. The name is always beside it,
 /// so it needs no alt text.
@@ -48,9 +48,9 @@ pub fn order_badge(cx: &RequestContext, placed: &OrderDetails) -> AnyView {
     parts::badge(tone, cx.language.say(&format!("order-{}", <&str>::from(status))))
 }
 
-/// Renders a line that says whether an order was collected, once there is anything to collect.
+/// Renders a line that says whether an order was collected or shipped, once it is paid.
 pub fn collection(cx: &RequestContext, placed: &OrderDetails) -> AnyView {
-    let text = cx.language.collection(&placed.order, &placed.shop);
+    let text = cx.language.delivery_status(placed);
     text.map(|text| view! { <div class="hint">{text}</div> }).into_any()
 }
 
@@ -64,6 +64,7 @@ pub fn order_summary(cx: &RequestContext, placed: &OrderDetails) -> AnyView {
                 <h2>{format!("{} × {}", order.quantity, product.name)}</h2>
                 <p class="hint">{shop.name.clone()}</p>
                 <p class="prices"><strong>{shop.currency.exact(order.total)}</strong>" "{order_badge(cx, placed)}</p>
+                {parcels::fee(cx.language, placed)}
                 {collection(cx, placed)}
             </div>
         </div>

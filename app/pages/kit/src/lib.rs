@@ -14,6 +14,7 @@ pub mod icons;
 pub mod layout;
 pub mod links;
 mod lists;
+pub mod parcels;
 pub mod parts;
 pub mod rows;
 pub mod trouble;

@@ -72,6 +72,10 @@ pub fn sale(sale: &Sale) -> String {
     format!("{}/flash-sales/{}", links::shop(sale.shop), sale.id)
 }
 
+pub fn shared_addresses(it: &Sale) -> String {
+    format!("{}/shared-addresses", sale(it))
+}
+
 pub fn series(it: &Series) -> String {
     format!("{}/series/{}", links::shop(it.shop), it.id)
 }

@@ -8,6 +8,7 @@ mod claim_form;
 mod claimable;
 mod codes;
 mod coupon;
+mod delivery;
 mod draw;
 mod drop;
 mod entries;
@@ -50,6 +51,10 @@ pub fn routes() -> Router<Site> {
         .route("/products/{id}/pictures/{picture}", get(offer::picture))
         .route("/orders", get(orders::list))
         .route("/orders/{id}", get(orders::show).post(orders::cancel))
+        .route(
+            "/orders/{id}/address",
+            get(delivery::address_page::show).post(delivery::address_page::save),
+        )
         .route("/wallet", get(wallet::show).post(wallet::keep))
         .route("/wallet/entries", get(entries::list))
         .route("/c/{code}", get(coupon::show).post(coupon::add_or_keep))

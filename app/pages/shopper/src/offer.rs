@@ -23,6 +23,7 @@ use super::{
     claim_form::{self, ClaimForm, Handled, Posted, Visit},
     claimable::Claimable,
     codes::steps::Step,
+    delivery,
     draw::DrawPanel,
     timeline,
 };
@@ -130,7 +131,7 @@ async fn page(cx: &RequestContext, id: OfferId, visit: &Visit) -> PageResult {
     let page = frame.with_open_graph(&cx.site, pitch.join(" · "), picture).render(|| {
         let stub = match &draw {
             Some(draw) => draw.view(cx, &form),
-            None => form.view(words(language, most, has_paid)),
+            None => form.view(delivery::reword(language, sale, words(language, most, has_paid))),
         };
         let others = || view! { <section><h2>{language.say("offers-in-sale")}</h2>{timeline::offers(cx, &view, Some(id))}</section> };
         view! {
@@ -176,6 +177,7 @@ fn facts(
             .filter(|_| sale.offers.len() > 1)
             .map(|most| language.fill("per-person-in-all", &[("count", most.into())])),
         Some(language.fill(place, &[("span", language.span(sale.pay_within_seconds).into())])),
+        language.shipping_terms(&sale.delivery, shop),
         Some(language.opens(sale.opens_at, shop, sale.is_draw())),
         Some(language.closes(sale.closes_at, shop)),
     ];

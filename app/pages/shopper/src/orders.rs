@@ -7,6 +7,7 @@ use leptos::prelude::*;
 
 use super::{
     codes::{keeping, steps::Step},
+    delivery,
     wallet::{self, Tab},
 };
 use crate::{
@@ -17,7 +18,7 @@ use crate::{
         icons::Icon,
         layout::Frame,
         links::{self, PageQuery},
-        parts,
+        parcels, parts,
         rows::{Row, rows},
     },
 };
@@ -52,7 +53,7 @@ fn row(cx: &RequestContext, placed: &OrderDetails) -> Row {
         Status::Unpaid => {
             Some(language.zoned("shopper-pay-by", language.time(order.expires_at, shop), shop))
         }
-        _ => language.collection(order, shop),
+        _ => language.delivery_status(placed),
     };
     Row {
         href: format!("/orders/{}", order.id),
@@ -66,7 +67,7 @@ fn row(cx: &RequestContext, placed: &OrderDetails) -> Row {
 }
 
 fn name(placed: &OrderDetails) -> String {
-    format!("{} × {}", placed.order.quantity, placed.offer().product.name)
+    format!("{} × {}", placed.order.quantity, placed.offer().product.title())
 }
 
 pub(super) async fn show(
@@ -98,6 +99,7 @@ async fn page(
     let done = done.filter(|done| *done != "ordered" || status == Status::Unpaid);
     let wait_ms = order.expires_at.as_millisecond() - cx.engine().now().as_millisecond();
     let lapses_in = (status == Status::Unpaid).then_some(wait_ms.max(0) / 1_000 + 1);
+    let address_form = delivery::first_form(cx, &placed).await?;
     let frame = Frame::new(cx, title.clone()).await?.branded(shop).reloading(lapses_in);
     Ok(frame.with_notice(done).refused(problem).render(|| {
         let while_unpaid = || {
@@ -106,6 +108,15 @@ async fn page(
                 <p class="notice warning">{language.zoned(key, language.time(order.expires_at, shop), shop)}</p>
                 {link.clone().map(|link| view! { <a class="button primary big" href=link>{language.say("pay-now")}</a> })}
             }
+        };
+        // An order that is to be shipped offers no way to pay until it has an address.
+        let is_payable = status == Status::Unpaid && address_form.is_none();
+        let ask_for_address = || {
+            let text = match status {
+                Status::Unpaid => language.zoned("address-then-pay-by", language.time(order.expires_at, shop), shop),
+                _ => language.say("address-to-ship"),
+            };
+            view! { <p class="notice warning">{text}</p> }
         };
         let cancel = || {
             view! {
@@ -116,6 +127,7 @@ async fn page(
             }
         };
         let is_live = status == Status::Unpaid || order.awaits_pickup();
+        let is_for_till = if placed.sale().delivery.is_pickup() { is_live } else { is_payable && link.is_none() };
         let offer_path = format!("/offers/{}", order.offer);
         // The offer's page shows this order too, and takes the code's steps.
         let keep = (is_live && keeping::is_guest(cx)).then(|| keeping::view(cx, &Step::Start, &offer_path));
@@ -123,7 +135,8 @@ async fn page(
             <h1 class="unseen">{title}</h1>
             <a class="back" href="/orders">{Icon::Back.view()}<span>{language.say("shopper-all-orders")}</span></a>
             {Form { language, problem }.alert()}
-            {(status == Status::Unpaid).then(while_unpaid)}
+            {is_payable.then(while_unpaid)}
+            {address_form.is_some().then(ask_for_address)}
             {(status == Status::Expired).then(|| view! { <p class="notice info">{language.say(if placed.sale().is_draw() { "draw-order-lapsed" } else { "order-lapsed" })}</p> })}
             <article class="coupon hero">
                 <div class="offer-name goods">
@@ -131,14 +144,16 @@ async fn page(
                     <div>
                         <h2>{name(&placed)}</h2>
                         <p class="prices"><strong>{shop.currency.exact(order.total)}</strong>" "{goods::order_badge(cx, &placed)}</p>
+                        {parcels::fee(language, &placed)}
                         {goods::collection(cx, &placed)}
                     </div>
                 </div>
                 <div class="stub pass">
-                    {is_live.then(|| parts::qr_code(order.code.as_str(), language.say("order-qr")))}
+                    {is_for_till.then(|| parts::qr_code(order.code.as_str(), language.say("order-qr")))}
                     <div><p class="hint">{language.say("order-number")}</p><p class="code">{order.code.spaced()}</p></div>
                 </div>
             </article>
+            {delivery::view(cx, &placed, address_form.as_ref())}
             {keep}
             <ul class="facts">
                 <li><a href=offer_path>{placed.sale().name.clone()}</a></li>

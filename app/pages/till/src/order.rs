@@ -3,7 +3,7 @@
 use axum::response::Response;
 use dibs_domain::{
     id::OrderId,
-    order::{Order, Status},
+    order::Status,
     reference::Reference,
     refusal::{Code, Reason},
 };
@@ -81,14 +81,22 @@ fn reference(once: &str) -> dibs_engine::Result<Reference> {
 /// Returns the tone and the message that tell the cashier what to do. The go-ahead is only for the
 /// press that handed the order over, and only while the order stands.
 fn advice(
-    order: &Order,
+    placed: &OrderDetails,
     status: Status,
     auth: &StaffAuth,
     entered: &Entered,
 ) -> Option<[&'static str; 2]> {
+    let (order, is_shipping) = (&placed.order, placed.sale().delivery.is_shipping());
     let press = entered.once.as_deref().and_then(|once| reference(once).ok());
+    let has_just_paid =
+        order.payment.as_ref().is_some_and(|paid| Some(&paid.reference) == press.as_ref());
     let is_own = press.is_some_and(|press| order.was_fulfilled_by(&press, auth.actor().account()));
     match status {
+        Status::Paid if is_shipping && has_just_paid => Some(["warning", "till-paid-to-ship"]),
+        Status::Paid if is_shipping => Some(["bad", "till-shipping-only"]),
+        Status::Unpaid if is_shipping && entered.refused.is_empty() => {
+            Some(["warning", "till-unpaid-to-ship"])
+        }
         Status::Paid if is_own => Some(["good", "till-paid"]),
         Status::Paid if order.awaits_pickup() => Some(["good", "till-paid-online"]),
         Status::Paid => Some(["bad", "till-paid-before"]),
@@ -109,8 +117,11 @@ pub fn page(
     let is_unpaid = matches!(status, Status::Unpaid | Status::Expired);
     // Once an order is settled, its advice explains a conflict better than the refusal does.
     let form = Form { language, problem: problem.filter(|it| is_unpaid || it.code != "conflict") };
-    let advice = advice(order, status, &station.auth, entered).filter(|_| form.problem.is_none());
+    let advice = advice(placed, status, &station.auth, entered).filter(|_| form.problem.is_none());
     let is_payable = is_unpaid && problem.is_none();
+    let is_pickup = placed.sale().delivery.is_pickup();
+    let (is_to_collect, collected) =
+        (is_pickup && order.awaits_pickup(), order.fulfilment.as_ref().filter(|_| is_pickup));
     station.render(problem, || {
         let button = |step: &str, label: &str| {
             view! {
@@ -128,11 +139,11 @@ pub fn page(
             ("column-order", Some(order.code.spaced())),
             ("column-buyer", placed.buyer.as_ref().map(|name| language.person(name))),
             ("column-paid", order.payment.as_ref().map(|paid| language.time(paid.time, shop))),
-            ("column-collected", order.fulfilment.as_ref().map(|it| language.time(it.time, shop))),
-            ("column-where", order.fulfilment.as_ref().map(|it| language.handed_over_at(it, shop))),
+            ("column-collected", collected.map(|it| language.time(it.time, shop))),
+            ("column-where", collected.map(|it| language.handed_over_at(it, shop))),
             ("column-by", placed.fulfilled_by.clone()),
         ];
-        let is_open = is_payable || order.awaits_pickup();
+        let is_open = is_payable || is_to_collect;
         let next = if is_open { scan_another(station) } else { scanning::next_code(station) };
         view! {
             {form.alert()}
@@ -140,7 +151,7 @@ pub fn page(
             <section class="card stack">
                 {goods::order_summary(cx, placed)}
                 {is_payable.then(charge)}
-                {order.awaits_pickup().then(|| button("collect", "till-collect"))}
+                {is_to_collect.then(|| button("collect", "till-collect"))}
                 {parts::pairs(language, facts)}
             </section>
             {next}

@@ -154,7 +154,7 @@ order-cancel = Cancel order
 order-cancel-confirm = Cancel the order
 order-refund = Refund
 order-refund-confirm = Record the refund
-done-order-refund = Recorded as refunded, and its units are back. Dibs moves no money, so pay the buyer back yourself.
+done-order-refund = Recorded as refunded, and its units are back unless they were shipped. Dibs moves no money, so pay the buyer back yourself.
 
 event-product_added = Added the product { $name }
 event-product_edited = Changed the product { $name }

@@ -142,7 +142,7 @@ order-cancel = 取消订单
 order-cancel-confirm = 确认取消订单
 order-refund = 退款
 order-refund-confirm = 确认已退款
-done-order-refund = 已记为退款，商品已退回库存。Dibs 不经手款项，请自行把钱退给顾客。
+done-order-refund = 已记为退款，商品已退回库存（已发货的除外）。Dibs 不经手款项，请自行把钱退给顾客。
 
 event-product_added = 添加了商品 { $name }
 event-product_edited = 修改了商品 { $name }

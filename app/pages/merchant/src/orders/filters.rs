@@ -3,7 +3,7 @@
 use axum::response::Response;
 use dibs_domain::{list_filter::FilterInput, refusal::Code, shop::Shop};
 use dibs_engine::{Paged, shops::StaffAuth};
-use dibs_web::{Problem, RequestContext};
+use dibs_web::{Language, Problem, RequestContext};
 use leptos::prelude::*;
 
 use crate::{
@@ -21,9 +21,17 @@ use crate::{
 
 pub const PAGE_LENGTH: i64 = 50;
 
-/// Returns the path of the list `name`, which is `orders` or `redemptions`.
+/// Returns the path of the list `name`, which is `orders`, `packing` or `redemptions`.
 pub fn path(shop: &Shop, name: &str) -> String {
     format!("{}/{name}", links::shop(shop.id))
+}
+
+/// Renders the tabs of the lists that this person may see.
+pub fn tabs(language: Language, auth: &StaffAuth, current: &str) -> AnyView {
+    let names = ["orders", "packing", "redemptions"].into_iter();
+    let shown = names.filter(|name| *name != "packing" || auth.manages_shop());
+    let tab = |name: &str| (path(auth.shop(), name), language.say(name), name == current);
+    parts::tabs(language.say("orders-tabs"), shown.map(tab).collect())
 }
 
 pub struct ListPage<'a> {
@@ -74,7 +82,6 @@ impl ListPage<'_> {
                 let href = links::with_query(&format!("{}.xlsx", path(shop, self.name)), &query);
                 heading = heading.action(view! { <a class="button" href=href>{Icon::Download.view()}{language.say("orders-export")}</a> });
             }
-            let tab = |name: &str| (path(shop, name), language.say(name), name == self.name);
             let list = |Paged { items, next }: Paged<Row>| {
                 let clear = Some((path(shop, self.name), "orders-clear"));
                 let body = match (items.is_empty(), next) {
@@ -87,7 +94,7 @@ impl ListPage<'_> {
             };
             view! {
                 {heading.view()}
-                {parts::tabs(language.say("orders-tabs"), vec![tab("orders"), tab("redemptions")])}
+                {tabs(language, auth, self.name)}
                 {self.form(Form { language, problem }, auth)}
                 {found.map(list)}
             }

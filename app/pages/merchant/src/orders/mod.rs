@@ -6,6 +6,7 @@ mod order_page;
 mod redemption_list;
 mod redemption_page;
 mod redemption_sums;
+pub(crate) mod shipping;
 mod timeline;
 
 use axum::{Router, routing::get};
@@ -15,6 +16,7 @@ pub(crate) use self::order_list::row;
 
 pub fn routes() -> Router<Site> {
     Router::new()
+        .merge(shipping::routes())
         .route("/shops/{shop}/orders", get(order_list::show).post(order_page::run_named))
         .route("/shops/{shop}/orders.xlsx", get(order_list::download))
         .route("/shops/{shop}/orders/{id}", get(order_page::show).post(order_page::run))

@@ -64,15 +64,17 @@ pub(crate) fn row(cx: &RequestContext, shop: &Shop, placed: &OrderDetails) -> Ro
     let collection = match &order.fulfilment {
         Some(it) => {
             let date = language.brief_date(it.time, shop, now);
-            Some(language.fill("order-collected", &[("time", date.into())]))
+            let key = if placed.is_shipped() { "shipping-shipped-at" } else { "order-collected" };
+            Some(language.fill(key, &[("time", date.into())]))
         }
-        None => language.collection(order, shop),
+        None => language.delivery_status(placed),
     };
+    let flag = placed.parcel.is_address_shared.then(|| language.say("column-packing-shared"));
     let details = vec![
         order.code.short(),
         language.buyer(placed).unwrap_or_default(),
         language.brief_time(order.created_at, shop, now),
-        collection.unwrap_or_default(),
+        Vec::from_iter(collection.into_iter().chain(flag)).join(" · "),
     ];
     Row {
         href: format!("{}/{}", filters::path(shop, "orders"), order.id),

@@ -1,8 +1,11 @@
-//! The page of one order, from which it is cancelled or refunded.
+//! The page of one order, from which it is shipped, cancelled or refunded.
 
 use dibs_domain::{holder::Holder, id::OrderId, order::Status, refusal::Code};
 use dibs_engine::{
-    goods::orders::{self, OrderDetails},
+    goods::{
+        orders::{self, OrderDetails},
+        shipping,
+    },
     shops::BranchManagerAuth,
 };
 use dibs_web::{BranchManagerSession, FormBody, Item, Problem, QueryParams, RequestContext};
@@ -12,6 +15,7 @@ use serde::Deserialize;
 
 use super::{
     filters,
+    shipping::{parcel, ship_form::Typed},
     timeline::{self, Moment, fact},
 };
 use crate::{
@@ -33,6 +37,10 @@ pub(super) struct Posted {
     command: String,
     /// The order, in a post to the list.
     id: Option<OrderId>,
+    /// The page to return to, if that is not the order's own.
+    next: String,
+    #[serde(flatten)]
+    typed: Typed,
 }
 
 pub(super) async fn show(
@@ -41,7 +49,7 @@ pub(super) async fn show(
     Item(id): Item<OrderId>,
     QueryParams(place): QueryParams<PageQuery>,
 ) -> PageResult {
-    page(&cx, &auth, id, place.done.as_deref(), None).await
+    page(&cx, &auth, id, place.done.as_deref(), None, None).await
 }
 
 pub(super) async fn run(
@@ -50,7 +58,7 @@ pub(super) async fn run(
     Item(id): Item<OrderId>,
     FormBody(posted): FormBody<Posted>,
 ) -> PageResult {
-    change(&cx, &auth, id, &posted.command).await
+    change(&cx, &auth, id, &posted).await
 }
 
 pub(super) async fn run_named(
@@ -58,23 +66,32 @@ pub(super) async fn run_named(
     BranchManagerSession(auth): BranchManagerSession,
     FormBody(posted): FormBody<Posted>,
 ) -> PageResult {
-    change(&cx, &auth, posted.id.ok_or(Code::Invalid)?, &posted.command).await
+    change(&cx, &auth, posted.id.ok_or(Code::Invalid)?, &posted).await
 }
 
 async fn change(
     cx: &RequestContext,
     auth: &BranchManagerAuth,
     id: OrderId,
-    command: &str,
+    posted: &Posted,
 ) -> PageResult {
+    let (command, input, once) =
+        (posted.command.as_str(), posted.typed.input(), posted.typed.once.as_deref());
     let outcome = match command {
         "order-refund" => orders::refund(&cx.engine().goods, auth, id, None).await.map(drop),
         "order-cancel" => orders::cancel(&cx.engine().goods, auth, id, None).await.map(drop),
+        "shared-refund" => orders::refund(&cx.engine().goods, auth, id, None).await.map(drop),
+        "order-ship" => orders::fulfil(&cx.engine().goods, auth, id, &input, once).await.map(drop),
+        "order-retrack" => {
+            shipping::correct_tracking(&cx.engine().goods, auth, id, &input, once).await.map(drop)
+        }
         _ => Err(Code::Invalid.into()),
     };
+    let next = links::local(&posted.next).map_or_else(|| path(auth, id), str::to_owned);
+    let typed = matches!(command, "order-ship" | "order-retrack").then_some(&posted.typed);
     match outcome {
-        Ok(()) => links::go(&links::with_query(&path(auth, id), &[("done", command)])),
-        Err(error) => page(cx, auth, id, None, Some(&cx.problem(&error))).await,
+        Ok(()) => links::go(&links::with_query(&next, &[("done", command)])),
+        Err(error) => page(cx, auth, id, None, typed, Some(&cx.problem(&error))).await,
     }
 }
 
@@ -87,6 +104,7 @@ async fn page(
     auth: &BranchManagerAuth,
     id: OrderId,
     done: Option<&str>,
+    typed: Option<&Typed>,
     problem: Option<&Problem>,
 ) -> PageResult {
     let (placed, voided_at) = orders::inspect(&cx.engine().goods, auth, id).await?;
@@ -96,7 +114,7 @@ async fn page(
     Ok(frame.refused(problem).render(|| {
         let status = order.status(cx.engine().now());
         let mut heading = Heading::new(title).back(filters::path(shop, "orders"), language.say("orders"));
-        if status == Status::Unpaid || order.awaits_pickup() {
+        if status == Status::Unpaid || (order.awaits_pickup() && !placed.is_to_pack()) {
             let href = format!("{}/orders/{id}", Section::Till.path(shop.id));
             heading = heading.action(view! { <a class="button primary" href=href>{language.say("orders-to-till")}</a> });
         }
@@ -127,6 +145,7 @@ async fn page(
                         {goods::order_summary(cx, &placed)}
                         {command.map(|name| parts::confirmed(language, name, path(auth, id), &[("command", name)]))}
                     </section>
+                    {parcel::card(Form { language, problem }, auth, &placed, typed)}
                     {timeline::view(language, shop, moments(cx, &placed, voided_at))}
                 </div>
                 <dl class="card pairs orders-facts">{facts}</dl>
@@ -162,8 +181,11 @@ fn moments(
         ));
     }
     if let Some(it) = &order.fulfilment {
-        let details = vec![Some(language.handed_over_at(it, shop)), placed.fulfilled_by.clone()];
-        moments.push(moment("column-collected", Some(it.time), details));
+        let (key, how) = match placed.is_shipped() {
+            true => ("shipping-shipped", placed.parcel.tracking.carrier.clone()),
+            false => ("column-collected", Some(language.handed_over_at(it, shop))),
+        };
+        moments.push(moment(key, Some(it.time), vec![how, placed.fulfilled_by.clone()]));
     }
     moments.extend(match order.status(cx.engine().now()) {
         Status::Expired => Some(moment("order-expired", Some(order.expires_at), Vec::new())),

@@ -31,7 +31,9 @@ use crate::{
         links::{self, PageQuery},
         parts, rows,
     },
-    offer_parts, paths, who_facts,
+    offer_parts,
+    orders::shipping::shared_addresses,
+    paths, who_facts,
 };
 
 #[derive(Deserialize)]
@@ -83,6 +85,7 @@ async fn page(
     }
     let who = who_facts::describe(cx, auth, sale.guards).await?;
     let crowd = (sale.phase(cx.engine().now()) != Phase::Closed).then(|| Crowd::of_sale(sale));
+    let flagged = shared_addresses::count(cx, auth, sale).await?;
     let form = Form { language, problem };
     let frame = Frame::staff(cx, auth, Section::Offers, sale.name.clone())
         .with_islands()
@@ -112,6 +115,7 @@ async fn page(
             ("field-closes_at", Some(language.end(sale.closes_at, shop))),
             ("time-to-pay", Some(language.span(sale.pay_within_seconds))),
             ("field-sale-limit", sale.per_person.map(|most| language.count(most))),
+            ("shipping-title", language.shipping_terms(&sale.delivery, shop)),
             ("paid-at", Some(sale.checkout_url.clone().unwrap_or_else(|| language.say("till")))),
         ];
         let heading = offer_parts::heading(language, shop.id, sale.name.clone(), goods::sale_badge(cx, sale));
@@ -138,6 +142,7 @@ async fn page(
             {with_actions(form, heading, sale).view()}
             {form.alert()}
             {who_facts::warning(cx, crowd)}
+            {shared_addresses::notice(language, sale, flagged)}
             <div class="split">
                 <div class="stack">
                     {link.map(|link| parts::share(cx, "share-sale", link, links::poster(shop.id, "sale", id.0)))}

@@ -132,6 +132,7 @@ pub fn rest(form: Form, shop: &Shop, typed: &SaleForm, who: AnyView) -> AnyView 
             <p class="hint">{language.zone_note(shop)}</p>
             {form.field("name", "field-sale-name", &typed.name).input()}
         </section>
+        {super::delivery_fields::view(form, shop, &typed.shipping)}
         {who}
         {form.fold("editor-fold-paying", &["pay_within_seconds", "checkout_url"], paying)}
         {form.fold("editor-fold-buyers", &["per_person"], buyers)}

@@ -1,5 +1,6 @@
 //! The merchant's pages for flash sales.
 
+mod delivery_fields;
 mod detail;
 mod editor;
 mod editor_fields;
