@@ -6,6 +6,7 @@ mod checkout;
 mod goods;
 mod keys;
 mod order_lists;
+mod shipping;
 mod till;
 mod validity;
 mod webhooks;

@@ -24,6 +24,7 @@ pub use client::{Answer, Client};
 use dibs::LimitsConfig;
 use dibs_engine::{Clock, Engine, MailOptions, Options, identity::rehearsal, ops::audit};
 use dibs_web::{Settings, Site, Texts, sessions::cookie_headers};
+pub use goods::SaleUnderTest;
 use jiff::{SignedDuration, Timestamp};
 pub use lists::Sent;
 pub use receiver::Receiver;
