@@ -14,6 +14,7 @@ use crate::{
     redemption::MAX_HOLD_SECONDS,
     refusal::{At, Refusal},
     sale::{MAX_OFFERS, Offer, OfferInput, Sale, SaleInput},
+    shipping_form::ShippingForm,
     shop::Shop,
     size_lists, text,
 };
@@ -29,6 +30,8 @@ pub struct SaleForm {
     pub pay_minutes: String,
     pub per_person: String,
     pub checkout_url: String,
+    #[serde(flatten)]
+    pub shipping: ShippingForm,
     pub allocation: String,
     pub who: String,
     pub member_list_id: String,
@@ -105,6 +108,7 @@ impl SaleForm {
             pay_minutes: sale.pay_within_seconds.div_ceil(60).to_string(),
             per_person: sale.per_person.map(|most| most.to_string()).unwrap_or_default(),
             checkout_url: sale.checkout_url.clone().unwrap_or_default(),
+            shipping: ShippingForm::of(&sale.delivery, shop),
             allocation: <&str>::from(sale.allocation).into(),
             who,
             member_list_id,
@@ -185,6 +189,9 @@ impl SaleForm {
                 .transpose()
                 .at("per_person")?,
             checkout_url: Some(self.checkout_url.clone()),
+            delivery: self.shipping.method(),
+            shipping_fee: self.shipping.fee(shop)?,
+            ships_to: self.shipping.countries(),
             allocation: self.allocation.parse().ok(),
             who: Some(guards.who),
             member_list_id: guards.member_list,

@@ -16,6 +16,8 @@ pub enum TextKind {
     Draw,
     /// The news that something which was sold out is available again.
     Stock,
+    /// Word that an order has shipped.
+    Shipped,
 }
 
 impl TextKind {

@@ -18,6 +18,7 @@ mod recipient;
 mod results;
 mod sheets;
 mod totals;
+pub mod tracking;
 mod write;
 
 pub use faults::{Fault, Unreadable};

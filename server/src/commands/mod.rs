@@ -83,6 +83,8 @@ enum Command {
     ReadNames { country: String, file: PathBuf },
     #[command(name = list_reader::CODES_COMMAND, hide = true)]
     ReadCodes { country: String, file: PathBuf },
+    #[command(name = list_reader::TRACKING_COMMAND, hide = true)]
+    ReadTracking { country: String, file: PathBuf },
 }
 
 impl Cli {
@@ -127,6 +129,9 @@ impl Cli {
             Command::ReadCodes { country, file } => {
                 list_reader::run_codes_child(&country, &file);
                 Ok(ExitCode::SUCCESS)
+            }
+            Command::ReadTracking { country, file } => {
+                Ok(list_reader::run_tracking_child(&country, &file).map(|()| ExitCode::SUCCESS)?)
             }
             Command::Backup { file } => {
                 let backup =

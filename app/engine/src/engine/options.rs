@@ -12,6 +12,7 @@ use crate::{
     checkout::BudgetMail,
     coupons::CouponMail,
     draws::DrawMail,
+    goods::shipping::ShippingMail,
     identity::{AccountMail, login_codes::CodeMail},
     localizer::Localizer,
     ops::AlertMail,
@@ -52,6 +53,7 @@ pub trait Messages:
     + CouponMail
     + DrawMail
     + SeriesMail
+    + ShippingMail
     + ReminderMail
     + AlertMail
 {

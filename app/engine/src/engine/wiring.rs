@@ -92,9 +92,11 @@ impl Engine {
         );
         let goods = GoodsContext::new(
             &infra,
+            &identity,
             &shops,
             &stock,
             &node.goods,
+            &options.program,
             batches.map(|engine| &engine.goods),
         );
         let claims = ClaimsContext::new(
@@ -140,6 +142,7 @@ impl Engine {
         shops::register(&mut jobs, &shops);
         coupons::register(&mut jobs, &coupons, messages.clone());
         goods::register(&mut jobs, &goods);
+        goods::shipping::register(&mut jobs, &goods, &notify, messages.clone());
         claims::register(&mut jobs, &claims);
         distributions::register(&mut jobs, &distributions, messages.clone());
         checkout::register(&mut jobs, &checkout, &notify, &identity, messages.clone());

@@ -8,6 +8,7 @@ mod formats;
 mod members;
 mod names;
 mod people;
+mod tracking;
 
 use std::{fs, path::Path};
 

@@ -22,6 +22,7 @@ use super::{
     claim_form::{self, ClaimForm, Handled, Posted, Visit},
     claimable::Claimable,
     codes::steps::Step,
+    delivery,
     draw::DrawPanel,
     product_parts, timeline,
 };
@@ -112,7 +113,7 @@ pub(super) async fn page(cx: &RequestContext, id: OfferId, visit: &Visit) -> Pag
     let page = frame.with_open_graph(&cx.site, pitch.join(" · "), picture).render(|| {
         let stub = match &draw {
             Some(draw) => draw.view(cx, &form),
-            None => form.view(words(language, most, has_paid)),
+            None => form.view(delivery::reword(language, sale, words(language, most, has_paid))),
         };
         view! {
             {product_parts::card(language, &view, (offer, true), stub)}
@@ -150,6 +151,7 @@ pub(super) fn facts(
             .filter(|_| sale.products().len() > 1)
             .map(|most| language.fill("per-person-in-all", &[("count", most.into())])),
         Some(language.fill(place, &[("span", language.span(sale.pay_within_seconds).into())])),
+        language.shipping_terms(&sale.delivery, shop),
         Some(language.opens(sale.opens_at, shop, sale.is_draw())),
         Some(language.closes(sale.closes_at, shop)),
     ];

@@ -14,6 +14,7 @@ mod own_codes;
 mod people;
 mod redemptions;
 mod run;
+mod shipping;
 mod shops;
 mod sizes;
 mod staff;

@@ -13,7 +13,7 @@ use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
 use super::{
     accounts, budgets, coupons::CHECKS, dashboard, draws, goods, guards, login_codes, mailings,
-    members, own_codes, people, redemptions, shops, sizes, staff, texts,
+    members, own_codes, people, redemptions, shipping, shops, sizes, staff, texts,
 };
 use crate::{
     identity::operator,
@@ -39,6 +39,7 @@ const ALL_CHECKS: &[&[&str]] = &[
     budgets::CHECKS,
     goods::CHECKS,
     sizes::CHECKS,
+    shipping::CHECKS,
     people::CHECKS,
     guards::CHECKS,
     staff::CHECKS,
