@@ -93,7 +93,7 @@ export async function seedCafe(merchant: Page, shopper: Page): Promise<Paths> {
   const lists = ["offers", "customers", "coupons", "orders", "redemptions", "products", "dashboard/branches", "search", "activity"];
   const forms = ["offers/new", "templates/new", "series/new", "distributions/new", "flash-sales/new", "give", "till", "till/branch"];
   const settings = ["settings", "look", "branches", "branches/import", "staff", "developers", "webhooks"];
-  const goals = ["send", "code", "draw"].map((goal) => [`new-${goal}`, `${shop}/templates/new?goal=${goal}`] as const);
+  const goals = ["send", "code", "draw", "automatic", "own", "second-cup", "tiers"].map((goal) => [`new-${goal}`, `${shop}/templates/new?goal=${goal}`] as const);
   return {
     merchant: {
       ...Object.fromEntries([...lists, ...forms, ...settings].map((name) => [name.replace("/", "-"), `${shop}/${name}`])),

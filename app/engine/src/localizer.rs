@@ -6,6 +6,8 @@ use dibs_domain::{
     coupon::{self, Channel},
     locale::Locale,
     order, redemption,
+    shop::Shop,
+    spec::Value,
 };
 use dibs_lists::Fault;
 
@@ -15,6 +17,8 @@ pub trait Localizer: Send + Sync {
     fn coupon_link(&self, code: &CouponCode) -> String;
 
     fn coupon_status(&self, language: Locale, status: coupon::Status) -> String;
+    /// States a coupon's worth as its face does.
+    fn deal(&self, language: Locale, value: &Value, shop: &Shop) -> String;
     fn order_status(&self, language: Locale, status: order::Status) -> String;
     fn redemption_status(&self, language: Locale, status: redemption::Status) -> String;
     /// Translates an account's name, if it stands for a guest or a deleted account.

@@ -14,10 +14,11 @@ pub struct Counts {
 #[cfg(feature = "ssr")]
 impl Counts {
     pub fn of(language: dibs_web::Language, live: dibs_engine::reports::dashboard::Live) -> Self {
+        let has_limit = live.stock.total < dibs_domain::spec::MAX_STOCK;
         let figures = [
             ("count-issued", Some(live.stock.issued.into())),
-            ("count-remaining", Some(live.stock.remaining().into())),
-            ("count-stock", Some(live.stock.total.into())),
+            ("count-remaining", has_limit.then(|| live.stock.remaining().into())),
+            ("count-stock", has_limit.then(|| live.stock.total.into())),
             ("count-pace", live.last_minute),
             ("count-redeemed", Some(live.redeemed)),
         ];

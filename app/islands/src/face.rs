@@ -63,7 +63,7 @@ impl Face {
         shop: &dibs_domain::shop::Shop,
     ) -> Self {
         let mut face = Self::bare(language, spec, shop);
-        face.lines.extend(language.validity(spec.validity, shop));
+        face.lines.extend(language.validity_of(spec, shop));
         face
     }
 }

@@ -4,8 +4,9 @@
 use dibs_domain::{
     crowd::Crowd,
     id::TemplateId,
-    refusal::{Code, Reason},
+    refusal::{Code, Reason, Refusal},
     sale_form::SaleForm,
+    spec::Spec,
     template_form::TemplateForm,
     text,
 };
@@ -38,9 +39,10 @@ impl Preview {
         let is_removed = form.ticked.contains_key("remove_photo");
         let photo = form.ticked.get(Self::PHOTO_FIELD).filter(|_| !is_removed).cloned();
         let id = form.ticked.get(Self::TEMPLATE_FIELD).and_then(|id| id.parse::<TemplateId>().ok());
-        let stored_skus = match id.filter(|_| !form.skus.is_empty()) {
+        let stored_skus = match id.filter(|_| !form.listed_skus().is_empty()) {
             Some(id) => {
-                templates::get(&cx.engine().coupons, auth, id).await?.template.spec.value.skus
+                let stored = templates::get(&cx.engine().coupons, auth, id).await?;
+                stored.template.spec.input(stored.stock.total).all_skus()
             }
             None => Vec::new(),
         };
@@ -56,32 +58,12 @@ impl Preview {
         stored_skus: &[String],
     ) -> Self {
         let (language, shop) = (cx.language, auth.shop());
-        let name =
-            text::filled(&form.name).map_or_else(|| language.say("preview-name"), str::to_owned);
-        // What the face does not show must not keep it from being shown.
-        let shown = TemplateForm {
-            name: name.clone(),
-            stock: "1".into(),
-            per_person: "1".into(),
-            audience: "private".into(),
-            ..form.clone()
-        };
-        let coupons = &cx.engine().coupons;
-        let spellings = templates::sku_spellings(coupons, auth, form).await.unwrap_or_default();
-        let checked =
-            shown.input(shop).and_then(|input| spellings.apply(input, stored_skus).check(shop));
-        let face = match checked {
-            Ok((mut spec, _)) => {
-                if !spec.value.skus.is_empty() {
-                    let names = templates::product_names(coupons, auth, &spec.value.skus).await;
-                    spec.value.product_names = names.unwrap_or_default();
-                }
-                Face::of_template(language, &spec, shop)
-            }
+        let face = match Self::spec_of(cx, auth, form, stored_skus).await {
+            Ok(spec) => Face::of_template(language, &spec, shop),
             Err(refusal) => Face {
                 headline: text::filled(&form.headline).map(str::to_owned),
                 worth: language.say("preview-worth"),
-                name,
+                name: name_of(cx, form),
                 shop: shop.name.clone(),
                 lines: vec![match refusal.reason {
                     Some(Reason::Required) => language.say("preview-blank"),
@@ -93,6 +75,26 @@ impl Preview {
         };
         let warning = Crowd::of_template_form(form, shop).and_then(|crowd| cx.crowd_warning(crowd));
         Self { face: Face { photo, ..face }, terms: form.terms.clone(), warning }
+    }
+
+    /// Returns as much of a form's spec as a coupon's face shows, with its products' names.
+    pub async fn spec_of(
+        cx: &RequestContext,
+        auth: &ManagerAuth,
+        form: &TemplateForm,
+        stored_skus: &[String],
+    ) -> std::result::Result<Spec, Refusal> {
+        let (coupons, shop) = (&cx.engine().coupons, auth.shop());
+        let spellings = templates::sku_spellings(coupons, auth, form).await.unwrap_or_default();
+        let input = form.face_only(&name_of(cx, form)).input(shop)?;
+        let (mut spec, _) = spellings.apply(input, stored_skus).check(shop)?;
+        spec.audience = form.audience.parse().unwrap_or_default();
+        let skus = spec.value.shown_skus();
+        if !skus.is_empty() {
+            let names = templates::product_names(coupons, auth, &skus).await;
+            spec.value.product_names = names.unwrap_or_default();
+        }
+        Ok(spec)
     }
 
     /// Shows a sale's first offer, under the sale's name and with its product's picture. It
@@ -135,4 +137,8 @@ impl Preview {
             warning: cx.crowd_warning(Crowd::of_sale_form(form, shop)),
         }
     }
+}
+
+fn name_of(cx: &RequestContext, form: &TemplateForm) -> String {
+    text::filled(&form.name).map_or_else(|| cx.language.say("preview-name"), str::to_owned)
 }

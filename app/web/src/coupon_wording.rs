@@ -1,49 +1,20 @@
-//! Describes a coupon's worth, conditions and validity in the reader's language.
+//! Describes a coupon's headline, conditions and validity in the reader's language.
 
 use dibs_domain::{
+    conditions::MinSpendCounts,
     discount::Discount,
     locale::Locale,
     rules::{AppliesTo, Rules},
     shop::Shop,
-    spec::{SKUS_NAMED, Spec, Validity, Value},
-    zhe,
+    spec::{SKUS_NAMED, Spec, Value},
 };
 use jiff::Timestamp;
 
 use crate::Language;
 
-const YUAN: &str = "元";
+pub(crate) const YUAN: &str = "元";
 
 impl Language {
-    pub fn worth(self, discount: Discount, shop: &Shop) -> String {
-        match discount {
-            Discount::Amount(amount) => {
-                self.fill("worth-amount", &[("amount", self.amount(amount, shop).into())])
-            }
-            Discount::Percent { basis_points: zhe::WHOLE, .. } => self.say("worth-all"),
-            Discount::Percent { basis_points, .. } => {
-                let figure = match self.0 {
-                    Locale::English => (f64::from(basis_points) / 100.0).to_string(),
-                    Locale::Chinese => zhe::figure(basis_points),
-                };
-                self.fill("worth-percent", &[("figure", figure.into())])
-            }
-            Discount::FreeItem => self.say("worth-free"),
-        }
-    }
-
-    /// States a coupon's worth as its face does. Chinese puts the minimum spend into it: 满100减20.
-    pub fn deal(self, value: &Value, shop: &Shop) -> String {
-        let bare = |amount| self.amount(amount, shop).replace(YUAN, "");
-        match (self.0, value.discount, value.min_spend) {
-            (Locale::Chinese, Discount::Amount(amount), Some(minimum)) => self.fill(
-                "worth-over-minimum",
-                &[("minimum", bare(minimum).into()), ("amount", bare(amount).into())],
-            ),
-            _ => self.worth(value.discount, shop),
-        }
-    }
-
     /// Returns the merchant's own headline for a coupon, or else its worth.
     pub fn headline(self, spec: &Spec, shop: &Shop) -> String {
         spec.headline.clone().unwrap_or_else(|| self.deal(&spec.value, shop))
@@ -63,26 +34,58 @@ impl Language {
         if is_yuan { YUAN } else { shop.currency.symbol() }
     }
 
-    /// Describes a coupon's conditions: the minimum spend, the cap, and to what, when and where it
+    /// Describes a coupon's conditions: its minimums, its caps, and to what, when and where it
     /// applies.
     pub fn conditions(self, value: &Value, shop: &Shop) -> Vec<String> {
-        let money = |key, amount| self.fill(key, &[("amount", self.amount(amount, shop).into())]);
-        let mut conditions = Vec::from_iter(value.min_spend.map(|n| money("condition-minimum", n)));
-        if let Discount::Percent { cap: Some(cap), .. } = value.discount {
-            conditions.push(money("condition-cap", cap));
-        }
-        let (named, rest) = value.skus.split_at(value.skus.len().min(SKUS_NAMED));
-        if !named.is_empty() {
-            let name = |sku: &String| value.product_names.get(sku).unwrap_or(sku).clone();
-            let named = Vec::from_iter(named.iter().map(name));
-            let values = [("skus", self.list(&named).into()), ("more", rest.len().into())];
-            conditions.push(self.fill("condition-skus", &values));
-        } else if value.discount != Discount::FreeItem && value.rules.applies_to == AppliesTo::Goods
-        {
-            conditions.push(self.say("condition-whole-shop"));
-        }
-        conditions.extend(self.rules(&value.rules, shop));
-        conditions
+        let mut lines = self.minimums(value, shop);
+        lines.extend(self.discount_details(&value.discount, shop));
+        lines.extend(self.scope(value));
+        lines.extend(value.conditions.first_order_only.then(|| self.say("condition-first-order")));
+        lines.extend(self.rules(&value.rules, shop));
+        lines
+    }
+
+    fn minimums(self, value: &Value, shop: &Shop) -> Vec<String> {
+        let has_threshold = value.min_spend.is_some()
+            || matches!(value.discount, Discount::Every { .. } | Discount::Tiers(_));
+        let counts = match value.conditions.min_spend_counts {
+            MinSpendCounts::Cart if value.is_limited() => Some("condition-counts-cart"),
+            MinSpendCounts::CartAfterDiscounts => Some("condition-counts-after"),
+            MinSpendCounts::Cart | MinSpendCounts::Scope => None,
+        };
+        let least = value.conditions.min_quantity.filter(|count| *count > 1);
+        let lines = [
+            value.min_spend.map(|amount| self.with_amount("condition-minimum", amount, shop)),
+            counts.filter(|_| has_threshold).map(|key| self.say(key)),
+            least.map(|count| self.fill("condition-quantity", &[("count", count.into())])),
+        ];
+        lines.into_iter().flatten().collect()
+    }
+
+    /// Describes the products that a coupon covers, gives and leaves out.
+    fn scope(self, value: &Value) -> Vec<String> {
+        let named = |key: &str, skus: &[String], tags: &[String]| {
+            let product = |sku: &String| value.product_names.get(sku).unwrap_or(sku).clone();
+            let tag = |tag: &String| self.fill("condition-tag", &[("tag", tag.as_str().into())]);
+            let all = skus.iter().map(product).chain(tags.iter().map(tag));
+            let named = Vec::from_iter(all.take(SKUS_NAMED));
+            let more = skus.len() + tags.len() - named.len();
+            let values = [("skus", self.list(&named).into()), ("more", more.into())];
+            (!named.is_empty()).then(|| self.fill(key, &values))
+        };
+        let (conditions, gifts) = (&value.conditions, value.gift_skus());
+        let is_on_anything = !value.is_limited()
+            && gifts.is_empty()
+            && value.discount != Discount::FreeItem
+            && value.rules.applies_to == AppliesTo::Goods;
+        let covered = if gifts.is_empty() { "condition-skus" } else { "condition-bought" };
+        let lines = [
+            is_on_anything.then(|| self.say("condition-whole-shop")),
+            named(covered, &value.skus, &conditions.tags),
+            named("condition-gifts", gifts, &[]),
+            named("condition-except", &conditions.except_skus, &conditions.except_tags),
+        ];
+        lines.into_iter().flatten().collect()
     }
 
     fn rules(self, rules: &Rules, shop: &Shop) -> Vec<String> {
@@ -104,8 +107,11 @@ impl Language {
     }
 
     /// Describes how long a coupon will last, before it is issued.
-    pub fn validity(self, validity: Validity, shop: &Shop) -> Vec<String> {
+    pub fn validity_of(self, spec: &Spec, shop: &Shop) -> Vec<String> {
+        let validity = spec.validity;
         let lasts = match validity.hours {
+            // Nobody gets a public code or an automatic offer, so there is no moment to count from.
+            _ if spec.audience.counts_uses() => None,
             Some(hours) if hours % 24 != 0 => Some(("valid-hours", hours)),
             hours => hours
                 .map(|hours| hours / 24)

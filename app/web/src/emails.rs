@@ -183,14 +183,17 @@ impl Texts {
         language: Language,
         CouponDetails { coupon, spec, shop }: &CouponDetails,
     ) -> Values {
-        let mut lines = language.conditions(&spec.value, shop);
+        let worth = language.worth(&spec.value.discount, shop);
+        // As on the coupon's face, the merchant's own headline comes first, and the worth under it.
+        let mut lines = Vec::from_iter(spec.headline.as_ref().map(|_| worth.clone()));
+        lines.extend(language.conditions(&spec.value, shop));
         lines.extend(spec.validity.from.map(|_| language.valid_from(coupon.valid_from, shop)));
         let until = language.zoned("valid-until", language.end(coupon.expires_at, shop), shop);
         lines.extend([until, spec.value.terms.clone()]);
         vec![
             ("shop", shop.name.clone()),
             ("name", spec.name.clone()),
-            ("worth", language.worth(spec.value.discount, shop)),
+            ("worth", spec.headline.clone().unwrap_or(worth)),
             ("conditions", lines.join("\n").trim_end().to_owned()),
             ("code", coupon.code.spaced()),
             ("link", self.coupon_link(&coupon.code)),

@@ -8,6 +8,7 @@ mod calendar;
 mod code_messages;
 mod context;
 mod coupon_wording;
+mod discount_wording;
 mod download;
 mod emails;
 mod extract;

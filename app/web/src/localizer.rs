@@ -7,6 +7,8 @@ use dibs_domain::{
     coupon::{self, Channel},
     locale::Locale,
     order, redemption,
+    shop::Shop,
+    spec::Value,
 };
 use dibs_engine::{
     distributions::{Distribution, State},
@@ -35,6 +37,10 @@ impl Localizer for Texts {
 
     fn coupon_status(&self, locale: Locale, status: coupon::Status) -> String {
         Language(locale).say(&format!("status-{}", <&str>::from(status)))
+    }
+
+    fn deal(&self, locale: Locale, value: &Value, shop: &Shop) -> String {
+        Language(locale).deal(value, shop)
     }
 
     fn person(&self, locale: Locale, name: &str) -> String {

@@ -120,7 +120,8 @@ async fn generated_codes_are_spent_once_each_and_the_unused_ones_can_be_recalled
     assert_eq!(generate(2100, "k").await.field("id"), id);
 
     let rows = made.workbook("issued.xlsx", "en").await;
-    assert_eq!(rows[0], ["Code", "Private link", "Status", "Expires"]);
+    assert_eq!(rows[0], ["Code", "Private link", "Status", "Expires", "Offer"]);
+    assert_eq!(rows[1][4], "$3 off");
     assert_eq!(rows[1..].iter().map(|row| &row[0]).collect::<HashSet<_>>().len(), 2100);
     checkout.buy("1", cart(&[&rows[1][0]], &[1000])).await;
     assert_eq!(checkout.quote(cart(&[&rows[1][1]], &[1000])).await.gist(), "409 coupon_used");

@@ -26,7 +26,7 @@ async fn a_revoked_run_of_codes_says_so_on_its_pages_and_in_its_workbook() {
     let app = app.with_workers();
     let made = make_codes(&shop, 500).await;
     let rows = made.workbook("issued.xlsx", "en").await;
-    assert_eq!(rows[1][2..], ["Unused", "2099-01-31 18:00:00"]);
+    assert_eq!(rows[1][2..], ["Unused", "2099-01-31 18:00:00", "$3 off"]);
     checkout.buy("1", cart(&[&rows[1][0]], &[1000])).await;
     assert_eq!(made.workbook("issued.xlsx", "en").await[1][2], "Used");
 

@@ -6,8 +6,8 @@ use crate::support::{App, eventually};
 
 const OFFERS: &str = "SELECT (SELECT COUNT(*) FROM templates) + (SELECT COUNT(*) FROM flash_sales) \
     + (SELECT COUNT(*) FROM distributions) + (SELECT COUNT(*) FROM series)";
-/// Ten templates with the recurring drop's first copy, three sales, a list and a series.
-const OFFER_COUNT: i64 = 15;
+/// Fifteen templates with the recurring drop's first copy, three sales, a list and a series.
+const OFFER_COUNT: i64 = 20;
 
 #[tokio::test]
 async fn the_demo_is_a_lived_in_shop_whose_books_balance() {
@@ -24,6 +24,7 @@ async fn the_demo_is_a_lived_in_shop_whose_books_balance() {
         (1, "COUNT(*) FROM distributions WHERE state = 'done' AND issued = 40"),
         (1, "COUNT(*) FROM flash_sales WHERE closes_at > UTC_TIMESTAMP()"),
         (3, "COUNT(*) FROM entries"),
+        (1, "COUNT(*) FROM templates WHERE audience = 'automatic'"),
         (12, "COUNT(*) FROM members"),
         (1, "COUNT(*) FROM shops WHERE colour IS NOT NULL"),
     ];

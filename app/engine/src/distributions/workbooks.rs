@@ -128,12 +128,20 @@ async fn write(
     let distribution = store::get(&mut *cx.infra.db.conn().await?, report.distribution).await?;
     let (shop, has_status) =
         (shops::get(&cx.shops, distribution.shop).await?, shows_status(&distribution, report.kind));
+    // Codes for flyers are merged into print, which must say what they are worth.
+    let mut deal = None;
+    if distribution.makes_codes() && has_status {
+        let conn = &mut *cx.infra.db.conn().await?;
+        let found = coupons::templates::many(conn, vec![distribution.template]).await?;
+        deal = found.first().map(|it| localizer.deal(report.language, &it.spec.value, &shop));
+    }
     let describe = |coupon: &Coupon| {
         let mut cells = vec![coupon.code.spaced(), localizer.coupon_link(&coupon.code)];
         if has_status {
             cells.push(localizer.coupon_status(report.language, coupon.status(cx.infra.now())));
             cells.push(local_time::cell(coupon.expires_at, &shop.time_zone));
         }
+        cells.extend(deal.clone());
         cells
     };
     let named = |(column, heading): (usize, &String)| match heading.trim() {
@@ -142,13 +150,14 @@ async fn write(
     };
     let originals = distribution.survey.headings.iter().enumerate().map(named).collect();
     let heading = |name| localizer.heading(report.language, name);
-    let headings = match report.kind {
+    let mut headings = match report.kind {
         Kind::Failures => [vec![heading("row")], originals, vec![heading("reason")]].concat(),
         Kind::Issued if has_status => {
             [originals, ["code", "link", "status", "expires"].map(heading).into()].concat()
         }
         Kind::Issued => [originals, vec![heading("code"), heading("link")]].concat(),
     };
+    headings.extend(deal.as_ref().map(|_| heading("deal")));
     let (mut workbook, mut done) = (Workbook::new(headings).map_err(Error::failed)?, 0);
     while done < distribution.done_to_row {
         let (step_began, mut conn) = (Instant::now(), cx.infra.db.conn().await?);

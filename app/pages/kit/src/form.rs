@@ -38,11 +38,12 @@ impl Form<'_> {
     /// Renders fields that most people can leave alone, folded under the message `title`. They are
     /// unfolded if the refusal names one of `error_fields`, or something inside one.
     pub fn fold(self, title: &str, error_fields: &[&str], fields: impl IntoAny) -> AnyView {
-        let refused =
-            self.problem.and_then(|problem| problem.field.as_deref()?.split(['.', '[']).next());
+        let refused = self.problem.and_then(|problem| problem.field.as_deref());
+        let outer = refused.and_then(|field| field.split(['.', '[']).next());
+        let is_open = refused.into_iter().chain(outer).any(|field| error_fields.contains(&field));
         let hint = self.language.try_say(&format!("{title}-hint"));
         view! {
-            <details class="fold" open=refused.is_some_and(|field| error_fields.contains(&field))>
+            <details class="fold" open=is_open>
                 <summary>{self.language.say(title)}{hint.map(|hint| view! { <span class="hint">{hint}</span> })}</summary>
                 <div class="stack">{fields.into_any()}</div>
             </details>

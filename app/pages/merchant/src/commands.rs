@@ -1,9 +1,10 @@
 //! The buttons on a template's page, and what they do.
 
 use dibs_domain::{
+    claim::Stock,
     id::TemplateId,
     refusal::{At, Code},
-    spec::Audience,
+    spec::{Audience, MAX_STOCK},
     template::{State, Step, Template},
     text,
 };
@@ -68,6 +69,7 @@ pub(super) async fn perform(
 pub(super) struct Actions<'a> {
     pub form: Form<'a>,
     pub template: &'a Template,
+    pub stock: Stock,
     pub relation: Option<Relation>,
     pub posted: &'a Posted,
 }
@@ -114,7 +116,10 @@ impl Actions<'_> {
             return ().into_any();
         }
         let is_live = template.state != State::Draft;
+        let has_own_codes = template.spec.own_codes.is_some();
+        let may_restock = is_live && !has_own_codes && self.stock.total < MAX_STOCK;
         let may_repeat = template.spec.audience == Audience::Drop
+            && !has_own_codes
             && !matches!(self.relation, Some(Relation::CopyOf(_)));
         let end = if template.spec.is_draw() { "offers-end-draw" } else { "offers-end" };
         let actions = vec![
@@ -123,7 +128,7 @@ impl Actions<'_> {
             may_repeat.then(|| {
                 offer_parts::link(form.language, "series-repeat", self.page_for("series/new"))
             }),
-            is_live.then(|| {
+            may_restock.then(|| {
                 self.number(
                     form.field("quantity", "field-quantity", &posted.quantity),
                     "restock",

@@ -9,6 +9,7 @@ use dibs_domain::{
 };
 use dibs_engine::{
     Paged,
+    checkout::budgets,
     coupons::{
         self, Held,
         templates::{self, TemplateWithStock},
@@ -18,7 +19,7 @@ use dibs_engine::{
     series::{self, Relation},
     shops::ManagerAuth,
 };
-use dibs_islands::{CopyButton, Counts, CouponFace, Face, LiveCounts};
+use dibs_islands::{Counts, CouponFace, Face, LiveCounts};
 use dibs_web::{FormBody, Language, PathParams, Problem, QueryParams, RequestContext};
 use leptos::prelude::*;
 
@@ -32,7 +33,9 @@ use crate::{
         links::{self, PageQuery},
         parts,
     },
-    offer_parts, who_facts,
+    offer_parts,
+    offers::usage,
+    who_facts,
 };
 
 pub(super) async fn show(
@@ -84,12 +87,16 @@ async fn page(
     if template.spec.audience == Audience::Drop {
         who = Some(who_facts::describe(cx, auth, template.spec.guards).await?);
     }
+    let mut budget = None;
+    if let Some(most) = template.spec.budget {
+        budget = Some((most, budgets::spent(&cx.engine().checkout, auth, id).await?));
+    }
     let is_over = template.phase(cx.engine().now()) == Phase::Closed;
     let crowd = Crowd::of_drop(&template.spec, stock.remaining()).filter(|_| !is_over);
 
     let frame = Frame::staff(cx, auth, Section::Offers, template.spec.name.clone()).with_islands();
     Ok(frame.with_notice(place.done.as_deref()).refused(problem).render(|| {
-        let actions = Actions { form, template: &template, relation, posted };
+        let actions = Actions { form, template: &template, stock, relation, posted };
         let badge = parts::phase_badge(cx, &template, stock);
         let heading = offer_parts::heading(language, shop.id, template.spec.name.clone(), badge);
         let results = super::dashboard::of_template(shop, &template, cx.engine().now());
@@ -100,8 +107,10 @@ async fn page(
             {who_facts::warning(cx, crowd)}
             <div class="split">
                 <div class="stack">
+                    {crate::own_codes::section(cx, &template, stock)}
                     {link.map(|link| parts::share(cx, "share", link, links::poster(shop.id, "template", id.0)))}
-                    {public_code(language, &template)}
+                    {usage::how_to_use(language, &template)}
+                    {budget.map(|(budget, spent)| usage::budget_card(language, shop, budget, spent))}
                     <LiveCounts shop=shop.id.to_string() template=id.to_string() initial=Counts::of(language, live) />
                     {draw.map(|draw| draw_card(language, id, draw))}
                     {actions.links(results)}
@@ -157,11 +166,12 @@ fn draw_card(language: Language, id: TemplateId, draw: Summary) -> AnyView {
 fn facts(language: Language, shop: &Shop, template: &Template, who: Option<String>) -> AnyView {
     let opens = template.opens_at().map(|time| language.time(time, shop));
     let closes = template.spec.closes_at.map(|time| language.end(time, shop));
+    let limit = template.spec.limit().map(|most| language.count(most));
     // Nobody grabs a coupon that is only sent, so it has no opening or closing to speak of.
     let has_window = template.spec.audience != Audience::Private;
     let facts = [
         ("field-who", who),
-        ("field-per_person", Some(language.count(template.spec.per_person))),
+        ("field-per_person", Some(limit.unwrap_or_else(|| language.say("offers-no-limit")))),
         (
             "field-opens_at",
             has_window.then(|| opens.unwrap_or_else(|| language.say("opens-on-publishing"))),
@@ -175,27 +185,9 @@ fn facts(language: Language, shop: &Shop, template: &Template, who: Option<Strin
 }
 
 fn holders(cx: &RequestContext, shop: &Shop, template: &Template, held: Paged<Held>) -> AnyView {
-    if template.spec.public_code.is_some() || template.state == State::Draft {
+    if template.spec.audience.counts_uses() || template.state == State::Draft {
         return ().into_any();
     }
     let list = super::coupons::table(cx, shop, "holders", held, "");
     view! { <section><h2>{cx.language.say("holders")}</h2>{list}</section> }.into_any()
-}
-
-fn public_code(language: Language, template: &Template) -> Option<AnyView> {
-    let code = template.spec.public_code.as_ref()?.as_str().to_owned();
-    let uses = format!("{}/redemptions?template={}", links::shop(template.shop), template.id);
-    let shown = code.clone();
-    let card = view! {
-        <section class="card stack">
-            <h2>{language.say("field-public_code")}</h2>
-            <p class="offers-code">{shown}</p>
-            <p class="hint">{language.say("public-code-lead")}</p>
-            <div class="actions">
-                <CopyButton text=code label=language.say("copy") done=language.say("copied") />
-                <a href=uses>{language.say("offers-uses")}</a>
-            </div>
-        </section>
-    };
-    Some(card.into_any())
 }

@@ -1,15 +1,9 @@
 //! Tests of a coupon's form: its choices, its fixed fields, and its Chinese.
 
-use reqwest::Method;
 use serde_json::json;
 
-use super::{TEA, destination, submit};
-use crate::support::{Answer, App, Client};
-
-async fn in_chinese(owner: &Client, path: &str) -> String {
-    let request = owner.request(Method::GET, path).header("accept-language", "zh-CN");
-    Answer::to(request).await.expect(200).text
-}
+use super::{TEA, destination, in_chinese, submit};
+use crate::support::App;
 
 #[tokio::test]
 async fn every_week_makes_one_recurring_drop_or_nothing() {

@@ -1,9 +1,12 @@
 //! Tests of the forms that make and edit offers.
 
 mod coupons;
+mod deals;
 mod photos;
 mod sales;
 mod who;
+
+use reqwest::Method;
 
 use crate::support::{Answer, Client};
 
@@ -16,6 +19,11 @@ fn fields(form: &str) -> Vec<(&str, &str)> {
 
 async fn submit(owner: &Client, path: &str, form: &str) -> Answer {
     owner.submit(path, &fields(form)).await
+}
+
+async fn in_chinese(owner: &Client, path: &str) -> String {
+    let request = owner.request(Method::GET, path).header("accept-language", "zh-CN");
+    Answer::to(request).await.expect(200).text
 }
 
 /// Returns the path that a form led to, without its query.

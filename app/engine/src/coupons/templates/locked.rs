@@ -99,6 +99,6 @@ impl LockedTemplate {
 /// Copies the products' names into the template, so that showing a coupon needs no query for them.
 async fn name_products(tx: &mut Tx, template: &mut Template) -> Result<()> {
     let value = &mut template.spec.value;
-    value.product_names = store::product_names(tx, template.shop, &value.skus).await?;
+    value.product_names = store::product_names(tx, template.shop, &value.shown_skus()).await?;
     Ok(())
 }

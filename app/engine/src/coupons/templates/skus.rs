@@ -19,7 +19,7 @@ impl SkuSpellings {
     /// Respells each SKU that matches exactly one product. Those that the coupon has already
     /// `stored` stay as they are, since the shop's own checkout may spell them so.
     pub fn apply(&self, mut input: TemplateInput, stored: &[String]) -> TemplateInput {
-        for sku in input.skus.iter_mut().flatten() {
+        for sku in input.all_skus_mut() {
             match self.0.get(&sku.to_lowercase()).map(Vec::as_slice) {
                 Some([only]) if !stored.contains(sku) => sku.clone_from(only),
                 _ => {}
@@ -43,7 +43,7 @@ pub async fn sku_spellings(
     let select = Sql::new("SELECT sku FROM products WHERE shop_id = ")
         .value(auth.shop().id.0)
         .then(" AND CAST(LOWER(CONVERT(sku USING utf8mb4)) AS BINARY)")
-        .among(typed.iter().take(MAX_SKUS).map(|sku| sku.to_lowercase()));
+        .among(typed.iter().take(3 * MAX_SKUS).map(|sku| sku.to_lowercase()));
     let rows = select.fetch(&mut *cx.infra.db.conn().await?).await?;
     for row in rows {
         let sku = row.text("sku")?;

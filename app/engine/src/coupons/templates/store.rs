@@ -8,7 +8,6 @@ use dibs_domain::{
     copy_name,
     id::{ShopId, TemplateId},
     refusal::Code,
-    spec::SKUS_NAMED,
     template::Template,
 };
 use dibs_infra::{
@@ -79,7 +78,7 @@ pub async fn names_of_copies(conn: &mut Conn, shop: ShopId, name: &str) -> Resul
     Ok(select.bind(copy_name::MAX_COPIES).fetch_all(conn).await?)
 }
 
-/// Reads the names of the shop's products among the SKUs that a coupon's conditions show.
+/// Reads the names of the shop's products among these SKUs.
 pub async fn product_names(
     conn: &mut Conn,
     shop: ShopId,
@@ -88,7 +87,7 @@ pub async fn product_names(
     if skus.is_empty() {
         return Ok(BTreeMap::new());
     }
-    let shown = Vec::from_iter(skus.iter().take(SKUS_NAMED).map(String::as_str));
+    let shown = Vec::from_iter(skus.iter().map(String::as_str));
     let select = Sql::new("SELECT sku, name FROM products WHERE shop_id = ").value(shop.0);
     let rows = select.then(" AND sku").among(&shown[..]).fetch(conn).await?;
     rows.iter().map(|row| Ok((row.text("sku")?.to_owned(), row.try_get("name")?))).collect()

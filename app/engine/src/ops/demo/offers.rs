@@ -70,9 +70,12 @@ pub(super) async fn start(
     })
 }
 
-/// Starts the offers that are still to open: a drop every Friday, and one in two minutes.
+/// Starts the offers that have no past: the deals, a drop every Friday, and one in two minutes.
 #[boxed]
 pub(super) async fn announce(cx: &OpsContext, cafe: &Cafe) -> Result<()> {
+    for (name, fields) in programme::deals() {
+        publish(cx, cafe, name, fields).await?;
+    }
     let mut croissant = programme::free_coffee("A free croissant", 375, 30);
     croissant["who"] = json!("anyone");
     let model = draft(cx, cafe, "Croissant Friday", croissant).await?;
@@ -94,7 +97,7 @@ async fn draft(cx: &OpsContext, cafe: &Cafe, name: &str, fields: Value) -> Resul
         return Ok(TemplateId(id));
     }
     let mut all = json!({ "name": name, "per_person": 1 });
-    if fields.get("public_code").is_none() {
+    if fields.get("public_code").is_none() && fields["audience"] != "automatic" {
         all["valid_days"] = json!(7);
         all["terms"] = json!("One coupon a visit. Show it at the till before you pay.");
     }

@@ -1,6 +1,7 @@
 //! What the café offers, and when. Days are counted back from the day of the seeding, so a negative
 //! one is still to come.
 
+use dibs_domain::spec::MAX_STOCK;
 use dibs_infra::{Error, Result};
 use jiff::{Span, Timestamp, ZonedDateTime};
 use serde_json::{Value, json};
@@ -96,6 +97,48 @@ pub fn offers() -> Vec<Planned> {
             "Brew at home",
             (2, -6),
             json!({ "offers": [item("MUG", 1_600), item("DRIPPER", 2_700), item("BEANS", 1_400)] }),
+        ),
+    ]
+}
+
+/// Returns the name and the fields of a deal of each kind, which start on the day of the seeding.
+pub fn deals() -> [(&'static str, Value); 5] {
+    let second =
+        |percent: i64| json!({ "kind": "buy_get", "buy": 1, "get": 1, "percent": percent });
+    let tiers =
+        json!([{ "min_spend": 5_000, "amount": 500 }, { "min_spend": 10_000, "amount": 1_500 }]);
+    [
+        (
+            "Bring a friend",
+            json!({ "discount": second(100), "skus": ["Latte"], "stock": 200, "who": "anyone" }),
+        ),
+        (
+            "Iced coffee for two",
+            json!({
+                "discount": second(50), "headline": "Second cup half price", "skus": ["Iced coffee"],
+                "audience": "automatic", "stock": MAX_STOCK, "per_person": null, "budget": 50_000
+            }),
+        ),
+        (
+            "Office orders",
+            json!({
+                "discount": { "kind": "every", "spend": 3_000, "amount": 500 },
+                "public_code": "OFFICE", "stock": 500, "per_person": null
+            }),
+        ),
+        (
+            "Stock up",
+            json!({
+                "discount": { "kind": "tiers", "tiers": tiers }, "except_tags": ["sale"],
+                "public_code": "STOCKUP", "stock": 500, "budget": 100_000
+            }),
+        ),
+        (
+            "Beans for regulars",
+            json!({
+                "discount": { "kind": "price", "unit_price": 1_200, "max_units": 2 },
+                "skus": ["BEANS"], "audience": "private", "stock": 100
+            }),
         ),
     ]
 }

@@ -1,13 +1,17 @@
 //! Merges a page of each table into one page of offers.
 
+use std::collections::HashMap;
+
 use dibs_domain::{
     claim::Stock,
     id::{SeriesId, TemplateId},
     shop::Shop,
+    template::Template,
 };
 use dibs_infra::{
     Error, Page, Paged, Result, boxed,
     db::{Columns, Conn},
+    sql::Sql,
 };
 use sqlx::mysql::MySqlRow;
 
@@ -39,7 +43,7 @@ pub async fn list(
     Ok(listed)
 }
 
-/// Adds each template's settings, and what each series will do next.
+/// Adds each template's settings and spending, and what each series will do next.
 async fn add_details(conn: &mut Conn, shop: &Shop, offers: &mut [OfferSummary]) -> Result<()> {
     let ids: Vec<TemplateId> = offers
         .iter()
@@ -47,7 +51,9 @@ async fn add_details(conn: &mut Conn, shop: &Shop, offers: &mut [OfferSummary]) 
         .map(|offer| TemplateId(offer.id))
         .collect();
     let templates = templates::many(conn, ids).await?;
+    let spent = spent_of_budgets(conn, &templates).await?;
     for offer in offers {
+        offer.spent = spent.get(&offer.id).copied().unwrap_or(0);
         offer.spec = templates.iter().find(|it| it.id.0 == offer.id).map(|it| it.spec.clone());
         if offer.record == OfferRecord::Series {
             let view = series::read_view(conn, shop, SeriesId(offer.id)).await?;
@@ -56,6 +62,17 @@ async fn add_details(conn: &mut Conn, shop: &Shop, offers: &mut [OfferSummary]) 
         }
     }
     Ok(())
+}
+
+/// Reads what each of the templates that have a budget has spent of it.
+async fn spent_of_budgets(conn: &mut Conn, templates: &[Template]) -> Result<HashMap<u64, i64>> {
+    let ids = Vec::from_iter(templates.iter().filter_map(|it| it.spec.budget.map(|_| it.id.0)));
+    if ids.is_empty() {
+        return Ok(HashMap::new());
+    }
+    let select = Sql::new("SELECT template_id, spent FROM budgets WHERE template_id");
+    let rows = select.among(ids.iter().copied()).fetch(conn).await?;
+    rows.iter().map(|row| Ok((row.number("template_id")?, row.number("spent")?))).collect()
 }
 
 fn from_row(record: OfferRecord, row: &MySqlRow) -> Result<OfferSummary> {
@@ -81,6 +98,7 @@ fn from_row(record: OfferRecord, row: &MySqlRow) -> Result<OfferSummary> {
         starts_at: row.maybe_time("starts_at")?,
         ends_at: row.maybe_time("ends_at")?,
         spec: None,
+        spent: 0,
         plan: None,
         obstacle: None,
     })

@@ -36,11 +36,17 @@ const TEMPLATE_NAME: &str = "(SELECT name FROM templates WHERE id = o.template_i
 /// copies.
 const TEMPLATES: Source = Source {
     record: OfferRecord::Template,
-    kinds: &[OfferKind::Drop, OfferKind::Sending, OfferKind::Code, OfferKind::Draw],
+    kinds: &[
+        OfferKind::Drop,
+        OfferKind::Sending,
+        OfferKind::Code,
+        OfferKind::Automatic,
+        OfferKind::Draw,
+    ],
     table: "templates",
     index: "as_offers",
     kind: "CASE WHEN o.allocation = 'draw' THEN 'draw' WHEN o.audience = 'private' THEN 'sending' \
-           WHEN o.audience = 'code' THEN 'code' ELSE 'drop' END",
+           WHEN o.audience = 'code' THEN 'code' WHEN o.audience = 'automatic' THEN 'automatic' ELSE 'drop' END",
     state: "CASE WHEN o.state = 'draft' THEN 'draft' \
             WHEN o.state = 'ended' OR o.closes_at <= UTC_TIMESTAMP(3) OR o.valid_until <= UTC_TIMESTAMP(3) THEN 'ended' \
             WHEN o.state = 'paused' THEN 'paused' WHEN o.opens_at > UTC_TIMESTAMP(3) THEN 'scheduled' ELSE 'running' END",

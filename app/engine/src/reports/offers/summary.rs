@@ -33,6 +33,8 @@ pub enum OfferKind {
     Sending,
     /// A public code, or a run of single-use codes.
     Code,
+    /// A discount that applies with no code.
+    Automatic,
     Draw,
     Sale,
 }
@@ -112,6 +114,8 @@ pub struct OfferSummary {
     pub ends_at: Option<Timestamp>,
     /// A template's settings.
     pub spec: Option<Spec>,
+    /// How much of a template's budget is spent.
+    pub spent: i64,
     /// A series' plan.
     pub plan: Option<Plan>,
     /// What keeps a series from running.

@@ -5,7 +5,7 @@ use dibs_domain::{rules::Weekday, shop::Shop, template_form::TemplateForm};
 use leptos::prelude::*;
 use strum::IntoEnumIterator;
 
-use super::fixed::Fixed;
+use super::{fixed::Fixed, presets::SECOND_CUP};
 use crate::kit::form::{self, Field, Form};
 
 #[derive(Clone, Copy)]
@@ -15,25 +15,21 @@ pub struct Editor<'a> {
     pub shop: &'a Shop,
     pub fixed: Fixed,
     pub goal: &'static str,
+    /// The deal that a new offer was started from, if any.
+    pub preset: Option<&'static str>,
     pub is_new: bool,
 }
 
 impl<'a> Editor<'a> {
     pub fn essentials(&self) -> AnyView {
-        let Self { form, typed, fixed, goal, .. } = *self;
-        let stock_label = match goal {
-            _ if fixed.stock => "field-fixed-stock",
-            "send" => "editor-stock-send",
-            "code" => "editor-stock-code",
-            "draw" => "editor-stock-draw",
-            _ => "editor-stock-drop",
-        };
+        let Self { form, typed, goal, .. } = *self;
         view! {
             <section class="card stack">
                 {form.field("name", "field-name", &typed.name).input()}
-                <div class="for-code">{form.field("public_code", "field-public_code", &typed.public_code).fixed(fixed.audience).input()}</div>
+                {self.asks_headline_first().then(|| self.headline())}
                 {self.discount()}
-                {form.field("stock", stock_label, &typed.stock).keypad("numeric").fixed(fixed.stock).input()}
+                {self.is_about_items().then(|| self.products("deal-products"))}
+                {self.giving_first()}
                 <div class="stack for-drop">
                     {self.opening()}
                     {(goal == "draw").then(|| self.closing())}
@@ -43,29 +39,13 @@ impl<'a> Editor<'a> {
         .into_any()
     }
 
-    fn discount(&self) -> AnyView {
-        let Self { form, typed, .. } = *self;
-        let is_fixed = self.fixed.value.is_some();
-        let (label, unit) =
-            if typed.is_in_zhe() { ("editor-zhe", "折") } else { ("field-percent", "%") };
-        let percent = form.field("percent", label, &typed.percent).error_field("discount.percent");
-        view! {
-            {self.why_fixed()}
-            {form.radios("kind", &["amount", "percent", "free_item"], &typed.kind, is_fixed)}
-            {form.error_at("discount")}
-            <div class="for-amount">
-                {self.money("amount", "field-amount", &typed.amount).error_field("discount.amount").input()}
-            </div>
-            <div class="for-percent pair">
-                {form::hidden(&[("percent_unit", typed.percent_unit.as_str())])}
-                {percent.keypad("decimal").unit(unit).fixed(is_fixed).input()}
-                {self.money("cap", "field-cap", &typed.cap).error_field("discount.cap").input()}
-            </div>
-            <div class="for-free">
-                {self.money("item_value", "field-item_value", &typed.item_value).fixed(false).input()}
-            </div>
-        }
-        .into_any()
+    /// True if a preset wrote the headline, which she must see in order to change it with the deal.
+    pub fn asks_headline_first(&self) -> bool {
+        self.preset == Some(SECOND_CUP)
+    }
+
+    pub fn headline(&self) -> AnyView {
+        self.form.field("headline", "field-headline", &self.typed.headline).input()
     }
 
     fn opening(&self) -> AnyView {
@@ -126,5 +106,10 @@ impl<'a> Editor<'a> {
     /// Starts a field for an amount, which is fixed with the coupon's value.
     pub fn money(&self, name: &'static str, label: &'static str, typed: &str) -> Field<'a> {
         self.form.field(name, label, typed).money(self.shop).fixed(self.fixed.value.is_some())
+    }
+
+    /// Starts a field for a number of items, which is fixed with the coupon's value.
+    pub fn count(&self, name: &'static str, label: &'static str, typed: &str) -> Field<'a> {
+        self.form.field(name, label, typed).keypad("numeric").fixed(self.fixed.value.is_some())
     }
 }

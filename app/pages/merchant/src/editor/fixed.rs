@@ -10,10 +10,16 @@ use super::posted::Posted;
 
 /// These lists have the fields' names in the engine's refusals.
 const AUDIENCE_FIELDS: [&str; 3] = ["audience", "public_code", "allocation"];
-const VALUE_FIELDS: [&str; 11] = [
+const VALUE_FIELDS: [&str; 17] = [
     "discount",
     "min_spend",
+    "min_spend_counts",
+    "min_quantity",
+    "first_order_only",
     "skus",
+    "tags",
+    "except_skus",
+    "except_tags",
     "terms",
     "applies_to",
     "stackable",
@@ -30,6 +36,8 @@ pub struct Fixed {
     /// typed there is either saved or refused.
     pub stock: bool,
     pub audience: bool,
+    /// True once the coupon is published, or has any of the shop's own codes.
+    pub own_codes: bool,
     /// The message that says why the coupon's value is fixed, if it is.
     pub value: Option<&'static str>,
 }
@@ -41,7 +49,13 @@ impl Fixed {
             true => Some("reason-fixed_once_entered"),
             false => (stored.stock.issued > 0).then_some("reason-fixed_once_issued"),
         };
-        Self { stock: is_published && posted.as_draft.is_none(), audience: is_published, value }
+        let has_codes = stored.template.spec.own_codes.is_some() && stored.stock.total > 0;
+        Self {
+            stock: is_published && posted.as_draft.is_none(),
+            audience: is_published,
+            own_codes: is_published || has_codes,
+            value,
+        }
     }
 
     /// Puts the stored values into the fields that are fixed.
@@ -50,11 +64,14 @@ impl Fixed {
         if self.audience {
             typed.restore_audience(&stored);
         }
+        if self.own_codes {
+            typed.restore_own_codes(&stored);
+        }
         if self.value.is_some() {
             typed.restore_value(&stored);
         }
         if self.stock {
-            typed.stock = stored.stock;
+            (typed.stock, typed.automatic_stock) = (stored.stock, stored.automatic_stock);
         }
     }
 

@@ -22,14 +22,16 @@ pub fn beside_preview(
     initial: Preview,
     form: AnyView,
 ) -> AnyView {
+    view! { <div class="editor">{preview(language, shop, initial)}{form}</div> }.into_any()
+}
+
+/// Renders the live preview of the form whose id is `offer`.
+pub fn preview(language: Language, shop: ShopId, initial: Preview) -> AnyView {
     view! {
-        <div class="editor">
-            <aside class="editor-preview" aria-labelledby="preview-title">
-                <h2 id="preview-title">{language.say("preview")}</h2>
-                <LivePreview shop=shop.to_string() form_id="offer".to_owned() initial=initial />
-            </aside>
-            {form}
-        </div>
+        <aside class="editor-preview" aria-labelledby="preview-title">
+            <h2 id="preview-title">{language.say("preview")}</h2>
+            <LivePreview shop=shop.to_string() form_id="offer".to_owned() initial=initial />
+        </aside>
     }
     .into_any()
 }

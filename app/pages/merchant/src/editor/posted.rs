@@ -1,6 +1,6 @@
 //! What a coupon's form posts.
 
-use dibs_domain::template_form::TemplateForm;
+use dibs_domain::{template_form::TemplateForm, trial_cart::TrialCart};
 use dibs_engine::{
     Result,
     coupons::templates::photos::{self, PhotoChange},
@@ -24,9 +24,22 @@ pub struct Posted {
     /// The token of a photo that came with this post, or with an earlier one that was refused.
     pub new_photo: Option<String>,
     pub remove_photo: Option<String>,
+    /// The name of the deal that a new offer was started from.
+    pub preset: String,
+    /// This is present if the button of "Try a cart" was pressed.
+    pub try_cart: Option<String>,
+    /// This is present if the form was sent with the Enter key.
+    pub enter: Option<String>,
 }
 
 impl Posted {
+    /// True if the cart is to be priced, and nothing saved. A post does not say in which field Enter
+    /// was pressed, so once there is a cart, Enter does what is harmless.
+    pub fn is_trial(&self) -> bool {
+        self.try_cart.is_some()
+            || (self.enter.is_some() && !TrialCart::of(&self.typed.ticked).is_blank())
+    }
+
     /// Stores the form's photo, and returns the text with what is to become of the saved photo. The
     /// photo is stored first so that it outlives a refusal, since no page can refill a file field.
     pub async fn receive(

@@ -30,7 +30,8 @@ pub async fn show_new(
     QueryParams(Wanted { goal }): QueryParams<Wanted>,
 ) -> PageResult {
     let typed = goals::blank_form(&cx, &goal, auth.shop());
-    Box::pin(page::show(&cx, &auth, None, Posted { typed, ..Posted::default() }, None)).await
+    let posted = Posted { typed, preset: goal, ..Posted::default() };
+    Box::pin(page::show(&cx, &auth, None, posted, None)).await
 }
 
 pub async fn create(
@@ -48,7 +49,8 @@ pub async fn create(
 }
 
 /// Makes the coupon or the recurring drop, and returns the path to go to next. A recurring drop has
-/// no draft, so until it is published its form is only checked, and there is no path.
+/// no draft, so until it is published its form is only checked, and there is no path. Nor is there
+/// when a cart is tried.
 async fn add(
     cx: &RequestContext,
     auth: &ManagerAuth,
@@ -57,6 +59,9 @@ async fn add(
 ) -> Result<Option<String>> {
     let (engine, shop, key) = (cx.engine(), auth.shop(), posted.once.as_deref());
     let photo = photo?.applied_to(None);
+    if posted.is_trial() {
+        return Ok(None);
+    }
     let spellings = templates::sku_spellings(&engine.coupons, auth, &posted.typed).await?;
     let input = spellings.apply(posted.typed.input(shop)?, &[]);
     if let Some(schedule) = posted.typed.schedule()? {
@@ -100,14 +105,16 @@ pub async fn save(
     let coupons = &cx.engine().coupons;
     let is_draft = templates::get(coupons, &auth, id).await?.template.state == State::Draft;
     let (mut posted, photo) = Box::pin(Posted::receive(&cx, &auth, form)).await;
-    match Box::pin(change(&cx, &auth, id, is_draft, &mut posted, photo)).await {
-        Ok(path) => links::go(&path),
-        Err(error) => {
-            let (current, problem) =
-                (templates::get(coupons, &auth, id).await?, cx.problem(&error));
-            Box::pin(page::show(&cx, &auth, Some(&current), posted, Some(problem))).await
-        }
-    }
+    let error = match posted.is_trial() {
+        true => photo.err(),
+        false => match Box::pin(change(&cx, &auth, id, is_draft, &mut posted, photo)).await {
+            Ok(path) => return links::go(&path),
+            Err(error) => Some(error),
+        },
+    };
+    let problem = error.map(|error| cx.problem(&error));
+    let current = templates::get(coupons, &auth, id).await?;
+    Box::pin(page::show(&cx, &auth, Some(&current), posted, problem)).await
 }
 
 /// Edits the coupon, and returns the path to go to next.
@@ -123,10 +130,9 @@ async fn change(
     let spellings = templates::sku_spellings(&cx.engine().coupons, auth, typed).await?;
     let rewrite = |old: TemplateInput| {
         let new = typed.input_for_edit(&old, auth.shop())?;
-        let new = spellings.apply(new, old.skus.as_deref().unwrap_or_default());
         // A form that was open during a restock must not undo it.
         let stock = if has_stock { new.stock } else { old.stock };
-        Ok(TemplateInput { stock, ..new })
+        Ok(spellings.apply(TemplateInput { stock, ..new }, &old.all_skus()))
     };
     let (coupons, version) = (&cx.engine().coupons, posted.version.as_deref());
     let edited = templates::edit_with_photo(coupons, auth, id, version, photo?, rewrite).await?;

@@ -2,6 +2,7 @@
 
 mod list;
 mod row;
+pub mod usage;
 
 use axum::{
     Router,

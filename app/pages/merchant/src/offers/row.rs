@@ -1,10 +1,11 @@
 //! One offer as a row of a list.
 
-use dibs_domain::shop::Shop;
+use dibs_domain::{shop::Shop, spec::MAX_STOCK};
 use dibs_engine::reports::offers::{OfferKind, OfferRecord, OfferState, OfferSummary, Outcome};
 use dibs_web::{Language, RequestContext};
 use leptos::prelude::*;
 
+use super::usage;
 use crate::{
     kit::{icons::Icon, parts, rows::Row},
     paths,
@@ -17,10 +18,19 @@ pub fn row(cx: &RequestContext, shop: &Shop, offer: &OfferSummary) -> Row {
     let progress = offer.progress.filter(|stock| {
         stock.issued > 0 || (stock.total > 0 && offer.state != OfferState::Draft && !offer.is_draw)
     });
+    // An automatic offer with no limit has the largest stock, which is no use to show.
+    let unlimited =
+        progress.filter(|it| offer.kind == OfferKind::Automatic && it.total == MAX_STOCK);
+    let used = unlimited.map(|it| {
+        language.fill("offers-times-used", &[("count", language.count(it.issued).into())])
+    });
+    let progress = progress.filter(|_| unlimited.is_none());
+    let budget = offer.spec.as_ref().and_then(|spec| spec.budget);
     let details = [
         Some(kind(language, offer)),
         offer.spec.as_ref().map(|spec| language.headline(spec, shop)),
         offer.spec.as_ref().and_then(|spec| Some(spec.public_code.as_ref()?.as_str().to_owned())),
+        budget.map(|budget| usage::budget_left(language, shop, budget, offer.spent)),
         offer.file_name.as_ref().map(|_| offer.name.clone()),
         offer.obstacle.map(|it| language.translate_variant("reason", &it.reason())),
         when(cx, shop, offer),
@@ -33,7 +43,8 @@ pub fn row(cx: &RequestContext, shop: &Shop, offer: &OfferSummary) -> Row {
         title: offer.file_name.as_ref().unwrap_or(&offer.name).clone(),
         details: details.into_iter().flatten().collect(),
         figure: progress
-            .map(|it| format!("{} / {}", language.count(it.issued), language.count(it.total))),
+            .map(|it| format!("{} / {}", language.count(it.issued), language.count(it.total)))
+            .or(used),
         badge: Some(badge(language, offer)),
         progress: progress.map(|it| (it.issued, it.total)),
     }
@@ -45,6 +56,7 @@ fn icon(kind: OfferKind) -> Icon {
         OfferKind::Recurring => Icon::Repeat,
         OfferKind::Sending => Icon::Send,
         OfferKind::Code => Icon::Tag,
+        OfferKind::Automatic => Icon::Check,
         OfferKind::Draw => Icon::Dice,
         OfferKind::Sale => Icon::Bolt,
     }

@@ -1,51 +1,22 @@
-//! The parts of a template's form that depend on a choice or on the template's state: the unit of a
-//! percentage, a weekly schedule, and the fields that can no longer change.
+//! The parts of a template's form that depend on a choice or on the template's state: a weekly
+//! schedule, and the fields that can no longer change.
 
 use strum::IntoEnumIterator;
 
+use super::TemplateForm;
 use crate::{
     guards::Guards,
     guards_form,
     id::TemplateId,
-    locale::Locale,
-    refusal::{At, Reason, Refusal},
+    refusal::{At, Refusal},
     rules::Weekday,
     series::SeriesInput,
-    template_form::TemplateForm,
-    text, zhe,
+    text,
 };
 
 const GUARDS: [&str; 2] = ["verified_only", "proof_of_work"];
 
 impl TemplateForm {
-    pub fn is_in_zhe(&self) -> bool {
-        self.percent_unit == "zhe"
-    }
-
-    /// Reads the percentage in the unit that was posted with it.
-    pub(crate) fn basis_points(&self) -> Result<i64, Reason> {
-        match self.is_in_zhe() {
-            true => zhe::read(&self.percent).map(i64::from),
-            false => text::decimal(&text::plain(&self.percent).replace('%', ""), 2),
-        }
-    }
-
-    /// Restates the percentage as readers of `locale` do. One that is not valid stays as it was
-    /// typed, in its own unit.
-    pub fn state_percent_for(&mut self, locale: Locale) {
-        let wants_zhe = locale == Locale::Chinese;
-        if wants_zhe == self.is_in_zhe() {
-            return;
-        }
-        match self.basis_points() {
-            Ok(points @ 1..=10_000) if wants_zhe => self.percent = zhe::typed(points as u16),
-            Ok(points @ 1..=10_000) => self.percent = (points as f64 / 100.0).to_string(),
-            Err(Reason::Required) => {}
-            _ => return,
-        }
-        self.percent_unit = if wants_zhe { "zhe" } else { "" }.into();
-    }
-
     /// Returns the guards that were chosen, which are not checked yet.
     pub fn guards(&self) -> Guards {
         guards_form::read(&self.who, &self.member_list_id, &self.ticked)
@@ -53,7 +24,9 @@ impl TemplateForm {
 
     /// True if the form asks for a recurring drop, which only first come, first served can do.
     pub fn is_weekly(&self) -> bool {
-        self.opens_when == "weekly" && self.audience == "drop" && self.allocation != "draw"
+        let may_repeat =
+            self.audience == "drop" && self.allocation != "draw" && !self.has_own_codes();
+        self.opens_when == "weekly" && may_repeat
     }
 
     /// Returns the name of the checkbox that repeats the drop on `day`.
@@ -84,6 +57,12 @@ impl TemplateForm {
         self.allocation.clone_from(&stored.allocation);
     }
 
+    /// Takes from `stored` whether the codes are the merchant's own.
+    pub fn restore_own_codes(&mut self, stored: &Self) {
+        self.ticked.remove(Self::OWN_CODES);
+        self.ticked.extend(stored.has_own_codes().then(|| (Self::OWN_CODES.into(), "on".into())));
+    }
+
     /// Takes from `stored` the fields that are fixed once somebody holds the coupon.
     pub fn restore_value(&mut self, stored: &Self) {
         for (typed, stored) in [
@@ -92,8 +71,21 @@ impl TemplateForm {
             (&mut self.percent, &stored.percent),
             (&mut self.percent_unit, &stored.percent_unit),
             (&mut self.cap, &stored.cap),
+            (&mut self.every_spend, &stored.every_spend),
+            (&mut self.buy, &stored.buy),
+            (&mut self.get, &stored.get),
+            (&mut self.reward, &stored.reward),
+            (&mut self.max_sets, &stored.max_sets),
+            (&mut self.get_skus, &stored.get_skus),
+            (&mut self.unit_price, &stored.unit_price),
+            (&mut self.max_units, &stored.max_units),
             (&mut self.min_spend, &stored.min_spend),
+            (&mut self.min_spend_counts, &stored.min_spend_counts),
+            (&mut self.min_quantity, &stored.min_quantity),
             (&mut self.skus, &stored.skus),
+            (&mut self.tags, &stored.tags),
+            (&mut self.except_skus, &stored.except_skus),
+            (&mut self.except_tags, &stored.except_tags),
             (&mut self.terms, &stored.terms),
             (&mut self.applies_to, &stored.applies_to),
             (&mut self.hours_from, &stored.hours_from),
