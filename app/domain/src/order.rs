@@ -59,8 +59,10 @@ pub struct Order {
 pub struct Payment {
     pub reference: Reference,
     pub time: Timestamp,
-    /// The member of staff who recorded the payment, or `None` if an API key did.
+    /// The member of staff who recorded the payment, or `None` if an API key or Dibs did.
     pub cashier: Option<AccountId>,
+    /// True if it was made in the payment provider's test mode, in which no money moves.
+    pub is_test: bool,
 }
 
 /// When, where and by whom an order's goods were handed over.
@@ -83,6 +85,10 @@ impl Order {
         } else {
             self.state
         }
+    }
+
+    pub fn has_test_payment(&self) -> bool {
+        self.payment.as_ref().is_some_and(|paid| paid.is_test)
     }
 
     /// True if the order counts against its offer's stock and its buyer's limits.

@@ -12,6 +12,8 @@ pub enum TextKind {
     Coupon,
     /// A reminder of an opening.
     Reminder,
+    /// Word that a card payment is being refunded.
+    Refund,
     /// An entrant's result in a draw.
     Draw,
 }

@@ -138,6 +138,8 @@ pub struct Order {
     created_at: Timestamp,
     /// Unless it is paid by then.
     expires_at: Timestamp,
+    /// True if it was paid in Stripe's test mode, in which no money moves.
+    test_mode: bool,
     payment_ref: Option<Reference>,
     paid_at: Option<Timestamp>,
     /// When its goods were handed over.
@@ -159,6 +161,7 @@ impl Order {
             checkout_url: sale.checkout_url.as_deref().and_then(|url| order.checkout_link(url)),
             created_at: order.created_at,
             expires_at: order.expires_at,
+            test_mode: order.has_test_payment(),
             payment_ref: order.payment.as_ref().map(|paid| paid.reference.clone()),
             paid_at: order.payment.as_ref().map(|paid| paid.time),
             fulfilled_at: order.fulfilment.as_ref().map(|it| it.time),

@@ -25,6 +25,7 @@ pub mod migrate;
 mod pace;
 mod paging;
 pub mod passwords;
+pub mod payments;
 pub mod pictures;
 pub mod public_ids;
 pub mod rate_counters;

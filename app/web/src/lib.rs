@@ -18,6 +18,7 @@ mod login_codes;
 mod mail_html;
 mod member_lists;
 mod offer_times;
+mod payments;
 mod picture_form;
 mod places;
 mod problem;

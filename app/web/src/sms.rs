@@ -68,7 +68,7 @@ pub fn draw_result(texts: &Texts, language: Language, prize: &Prize, entry: &Own
 }
 
 /// Fills in the message `key`. The links are kept out of the variables, since Aliyun refuses them.
-fn write(
+pub fn write(
     language: Language,
     (kind, key): (TextKind, &str),
     variables: Values,
@@ -83,7 +83,7 @@ fn time(language: Language, time: Timestamp, shop: &Shop) -> String {
     language.brief_time(time, shop, time)
 }
 
-fn short(name: &str) -> String {
+pub fn short(name: &str) -> String {
     if name.chars().count() <= MAX_NAME_CHARS {
         return name.to_owned();
     }

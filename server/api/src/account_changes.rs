@@ -34,10 +34,10 @@ pub fn routes() -> Routes {
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ProofInput {
-    password: Option<String>,
-    code: Option<String>,
+    pub password: Option<String>,
+    pub code: Option<String>,
     /// The id that `POST /login-codes` gave. Without it, any live code will do.
-    code_id: Option<String>,
+    pub code_id: Option<String>,
 }
 
 impl ProofInput {

@@ -27,6 +27,7 @@ mod members;
 mod offers;
 mod orders;
 mod own_orders;
+mod payments;
 mod products;
 mod reminders;
 mod request;
@@ -37,6 +38,7 @@ mod short_links;
 mod sign_in_links;
 mod sms_callback;
 mod staff;
+mod stripe_webhook;
 mod templates;
 
 use axum::Router;
@@ -47,7 +49,10 @@ pub use self::request::bearer;
 
 pub fn routes() -> Router<Site> {
     let (router, described) = operations().split_for_parts();
-    router.merge(document::routes(document::complete(&described))).merge(sms_callback::routes())
+    router
+        .merge(document::routes(document::complete(&described)))
+        .merge(sms_callback::routes())
+        .merge(stripe_webhook::routes())
 }
 
 /// Returns the OpenAPI document that [`routes`] serves.
@@ -83,6 +88,7 @@ fn operations() -> Routes {
         ("Deductions", deductions::routes()),
         ("Flash sales", sales::routes()),
         ("Orders", own_orders::routes().merge(orders::routes())),
+        ("Card payments", payments::routes()),
         ("Staff", staff::routes()),
         ("Keys and webhooks", integration::routes()),
     ];

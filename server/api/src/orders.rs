@@ -130,7 +130,7 @@ async fn cancel_order(
     answer::ok(shape(&cx, orders::cancel(&cx.engine().goods, &auth, id, key.as_deref()).await?))
 }
 
-/// Record that a paid order was refunded, and take its units back
+/// Refund a paid order, and take its units back; a card payment that Dibs took is returned
 #[utoipa::path(post, path = "/shops/{shop}/orders/{id}/refund", responses((status = 200, body = Order)))]
 async fn refund_order(
     cx: RequestContext,

@@ -10,10 +10,12 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use dibs_engine::{
     Secret,
+    goods::payments,
     ops::backup::{self, Backup},
 };
 use tempfile::NamedTempFile;
 
+use super::resealing;
 use crate::{config::Config, private::Sockets};
 
 const PROGRESS_EVERY: Duration = Duration::from_secs(2);
@@ -55,35 +57,41 @@ pub async fn restore(config: &Config, sockets: &Sockets, backup: Backup<File>) -
         false => Ok(()),
     };
     let parsed = secret.parse().context("DIBS_SECRET")?;
+    let old = Vec::from_iter(backup.secret().parse::<Secret>().ok());
     let rows = backup.restore(&database, (&parsed, keep_secret), &mut progress()).await?;
+    let keys = resealing::report(&payments::reseal(&database, &old, &parsed).await?);
     let place = match config.database_url {
         Some(_) => "the database at DIBS_DATABASE_URL".to_owned(),
         None => config.data_dir()?.path().display().to_string(),
     };
-    Ok(format!("Restored {rows} rows to {place}.{note} `dibs audit` checks the books."))
+    Ok(format!("Restored {rows} rows to {place}.{note}{keys} `dibs audit` checks the books."))
 }
 
-/// Changes the installation's secret. It does not need the old one, so it also recovers from a lost
-/// secret, and can be run again if it is interrupted.
-pub async fn rotate(config: &Config, sockets: &Sockets) -> Result<String> {
+/// Changes the installation's secret. It needs the old one only to keep the shops' Stripe keys, so it
+/// also recovers from a lost secret, and can be run again if it is interrupted.
+pub async fn rotate(config: &Config, sockets: &Sockets, old: Option<&str>) -> Result<String> {
     let secret = config.secret.clone().unwrap_or_else(Secret::generate);
     let parsed: Secret = secret.parse().context("DIBS_SECRET")?;
+    let old = resealing::old_secrets(config, old).context("DIBS_OLD_SECRET")?;
+    let database = config.database(sockets)?;
+    let is_changed = parsed.take_over(&database).await?;
+    let outcome: String = if config.secret.is_some() {
+        "The secret is now the one in DIBS_SECRET. Give it to every node, and restart them.".into()
+    } else {
+        let folder = config.data_dir()?;
+        folder.replace_secret(&secret)?;
+        format!(
+            "The new secret is in {}. Restart Dibs, and give it to any other node.",
+            folder.path().join("secret").display()
+        )
+    };
+    // Nothing is sealed under the new secret until that is safely stored.
+    let resealed = payments::reseal(&database, &old, &parsed).await?;
     ensure!(
-        parsed.take_over(&config.database(sockets)?).await?,
+        is_changed || resealed.count > 0,
         "DIBS_SECRET is already this installation's secret; set it to the new one first"
     );
-    if config.secret.is_some() {
-        return Ok(
-            "The secret is now the one in DIBS_SECRET. Give it to every node, and restart them."
-                .into(),
-        );
-    }
-    let folder = config.data_dir()?;
-    folder.replace_secret(&secret)?;
-    Ok(format!(
-        "The new secret is in {}. Restart Dibs, and give it to any other node.",
-        folder.path().join("secret").display()
-    ))
+    Ok(format!("{outcome}{}", resealing::report(&resealed)))
 }
 
 fn progress() -> impl FnMut(&str, u64) + Send {

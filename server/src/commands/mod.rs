@@ -3,6 +3,7 @@
 mod admin;
 mod backups;
 mod check_list;
+mod resealing;
 mod serve;
 mod stores;
 mod tools;
@@ -61,7 +62,11 @@ enum Command {
     /// Load a backup into an installation that has no accounts
     Restore { file: PathBuf },
     /// Change the secret: to DIBS_SECRET if that is set, or else to a new one. Coupons stay valid, and everyone signs in again
-    RotateSecret,
+    RotateSecret {
+        /// The secret until now, if it is not in the data folder. Without it, shops enter their Stripe keys again
+        #[arg(long, env = "DIBS_OLD_SECRET", hide_env_values = true)]
+        old_secret: Option<String>,
+    },
     /// Recover, disable or enable an account
     #[command(subcommand)]
     Account(admin::Account),
@@ -133,8 +138,10 @@ impl Cli {
                     async |sockets: &Sockets| backups::restore(config, sockets, backup).await;
                 tell(stores::with(config, RequiredStores::AnyDatabase, restore).await)
             }
-            Command::RotateSecret => {
-                let rotate = async |sockets: &Sockets| backups::rotate(config, sockets).await;
+            Command::RotateSecret { old_secret } => {
+                let rotate = async |sockets: &Sockets| {
+                    backups::rotate(config, sockets, old_secret.as_deref()).await
+                };
                 tell(stores::with(config, RequiredStores::Database, rotate).await)
             }
             Command::Account(command) => {

@@ -17,7 +17,7 @@ use jiff::SignedDuration;
 use sqlx::mysql::MySqlConnectOptions;
 use url::Url;
 
-use self::values::{Ranges, email, mysql, origin, ranges};
+use self::values::{Ranges, email, mysql, origin, ranges, stripe_url};
 use crate::{data_dir::DataDir, http::assets, private::Sockets, telemetry::log};
 
 #[derive(Args, Clone)]
@@ -103,6 +103,10 @@ pub struct Config {
     #[arg(long, env = "DIBS_WEBHOOK_NETWORKS", global = true, value_parser = ranges)]
     webhook_networks: Option<Ranges>,
 
+    /// Replaces Stripe's address, for tests
+    #[arg(long, env = "DIBS_STRIPE_URL", global = true, value_parser = stripe_url)]
+    pub stripe_url: Option<String>,
+
     /// false turns off rate limits by network address, for rehearsals
     #[arg(long, env = "DIBS_ADDRESS_LIMITS", global = true, default_value = "true")]
     #[arg(action = ArgAction::Set, num_args = 0..=1, default_missing_value = "true")]
@@ -157,6 +161,7 @@ impl Config {
             clock: Clock::wrong_by(SignedDuration::from_secs(self.clock_error.into())),
             mail: self.mail()?,
             sms: self.sms.options(self.data_dir()?.path().join("sms"), self.public_url.as_deref()),
+            stripe_url: self.stripe_url.clone(),
             alerts: self.alerts.clone(),
             alert_email: self.alert_email.clone(),
             webhook_networks: self.webhook_networks.clone().unwrap_or_default().0,

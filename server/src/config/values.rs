@@ -40,3 +40,8 @@ pub fn origin(text: &str) -> Result<String> {
     ensure!(url.path() == "/", "Dibs must be at the root of its host, with no path");
     Ok(url.origin().ascii_serialization())
 }
+
+pub fn stripe_url(text: &str) -> Result<String> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    Ok(url.context("write it like http://127.0.0.1:12111")?.into())
+}

@@ -49,8 +49,9 @@ pub async fn handle(State(site): State<Site>, mut request: Request, next: Next) 
     if let Some(Failure(error)) = response.extensions_mut().remove() {
         let language = meta.language();
         let problem = Problem::new(&error, language, id);
-        let is_for_a_program =
-            ["/api/", "/fn/", "/readyz"].iter().any(|start| uri.path().starts_with(start));
+        let is_for_a_program = ["/api/", "/fn/", "/readyz", "/webhooks/"]
+            .iter()
+            .any(|start| uri.path().starts_with(start));
         let cookies: Vec<HeaderValue> =
             response.headers().get_all(SET_COOKIE).iter().cloned().collect();
         response = match is_for_a_program {

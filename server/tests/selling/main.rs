@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod cards;
 mod checkout;
 mod goods;
 mod keys;

@@ -81,6 +81,7 @@ impl App {
             sms: texts::options(&sockets.join(format!("{name}-sms"))),
             alerts: Default::default(),
             alert_email: None,
+            stripe_url: None,
             webhook_networks: Vec::new(),
             program: env!("CARGO_BIN_EXE_dibs").into(),
             messages: Texts::new(""),

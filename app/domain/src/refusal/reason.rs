@@ -247,6 +247,27 @@ pub enum Reason {
     SaleClosed,
     TooFewLeft,
     OverOwnLimit,
+    NotStripeSecretKey,
+    StripeKeyRefused,
+    /// Stripe refused a call. `message` is its own.
+    StripeRefused {
+        message: String,
+    },
+    StripeBusy,
+    NeedsFreshProof,
+    CurrencyNotAtStripe,
+    BelowStripeMinimum {
+        amount: String,
+    },
+    AboveStripeMaximum {
+        amount: String,
+    },
+    PaymentsUnfinished,
+    NoCardPayments,
+    PaymentPageRefused,
+    PaymentConfirming,
+    PaymentRefunded,
+    OrderLapsed,
     OrderCancelled,
     OrderPaid,
     OrderNotPaid,

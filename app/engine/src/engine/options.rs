@@ -11,6 +11,7 @@ use dibs_infra::{
 use crate::{
     coupons::CouponMail,
     draws::DrawMail,
+    goods::payments::PaymentMail,
     identity::{AccountMail, login_codes::CodeMail},
     localizer::Localizer,
     ops::AlertMail,
@@ -31,6 +32,8 @@ pub struct Options {
     pub clock: Clock,
     pub mail: MailOptions,
     pub sms: SmsOptions,
+    /// The address that replaces Stripe's own, for tests and the demo.
+    pub stripe_url: Option<String>,
     /// The log in which the process gathers its errors.
     pub alerts: Alerts,
     /// The address that is mailed those errors. Without it, the operators are.
@@ -44,6 +47,14 @@ pub struct Options {
 
 /// Every text that the engine sends out. Each feature names its own, and the web layer writes them.
 pub trait Messages:
-    Localizer + AccountMail + CodeMail + CouponMail + DrawMail + SeriesMail + ReminderMail + AlertMail
+    Localizer
+    + AccountMail
+    + CodeMail
+    + CouponMail
+    + DrawMail
+    + PaymentMail
+    + SeriesMail
+    + ReminderMail
+    + AlertMail
 {
 }

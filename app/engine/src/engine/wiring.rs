@@ -11,7 +11,10 @@ use crate::{
     coupons::{self, CouponsContext},
     distributions::{self, DistributionsContext},
     draws::{self, DrawsContext},
-    goods::{self, GoodsContext},
+    goods::{
+        self, GoodsContext,
+        payments::{self, PaymentsContext},
+    },
     identity::{self, IdentityContext},
     joining::{self, JoiningContext},
     notify::{self, NotifyContext},
@@ -37,6 +40,7 @@ pub struct Engine {
     pub short_links: Arc<ShortLinksContext>,
     pub coupons: Arc<CouponsContext>,
     pub goods: Arc<GoodsContext>,
+    pub payments: Arc<PaymentsContext>,
     pub claims: Arc<ClaimsContext>,
     pub distributions: Arc<DistributionsContext>,
     pub checkout: Arc<CheckoutContext>,
@@ -90,6 +94,7 @@ impl Engine {
             &node.goods,
             batches.map(|engine| &engine.goods),
         );
+        let payments = PaymentsContext::new(&infra, &identity, &goods, &node.payments);
         let claims = ClaimsContext::new(
             &infra,
             &identity,
@@ -132,6 +137,7 @@ impl Engine {
         shops::register(&mut jobs, &shops);
         coupons::register(&mut jobs, &coupons, messages.clone());
         goods::register(&mut jobs, &goods);
+        payments::register(&mut jobs, &payments, &notify, messages.clone());
         claims::register(&mut jobs, &claims);
         distributions::register(&mut jobs, &distributions, messages.clone());
         checkout::register(&mut jobs, &checkout);
@@ -166,6 +172,7 @@ impl Engine {
             short_links,
             coupons,
             goods,
+            payments,
             claims,
             distributions,
             checkout,

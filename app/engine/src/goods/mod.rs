@@ -6,6 +6,7 @@ mod background;
 mod context;
 pub mod deductions;
 pub mod orders;
+pub mod payments;
 pub mod products;
 pub mod sales;
 

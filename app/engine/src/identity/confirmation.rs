@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 
 use dibs_domain::{
+    account::AccountKind,
     id::AccountId,
     refusal::{Code, Reason, Refusal},
 };
@@ -14,11 +15,14 @@ use super::{
     accounts::{self, Account, Grant},
     context::IdentityContext,
     proof::{self, Proof},
+    sessions::{self, SessionId},
 };
 
 const PURPOSE: &str = "confirm identity";
 /// It lasts long enough for a code to reach a new number, and to be typed.
 const LIFETIME: SignedDuration = SignedDuration::from_mins(15);
+/// A sign-in counts as fresh proof for this long, where [`by_recent_sign_in`] is accepted.
+const RECENT: SignedDuration = SignedDuration::from_mins(10);
 
 /// Shows that the owner has just proved a way in. It is good until the account's password, verified
 /// address or number changes. A page of several steps carries it in a hidden field, and never in
@@ -39,10 +43,28 @@ pub async fn confirm(
     from: Option<IpAddr>,
 ) -> Result<Confirmation> {
     // The account is read first, so that a change during the check voids the confirmation.
+    let confirmation = as_of_now(cx, id).await?;
+    proof::check(cx, id, given, from).await.map(|()| confirmation)
+}
+
+/// Takes the password or the code that opened a session as the proof, if that was just now.
+#[boxed]
+pub async fn by_recent_sign_in(
+    cx: &IdentityContext,
+    session: SessionId,
+) -> Result<Option<Confirmation>> {
+    let session = sessions::find(cx, session).await?.ok_or(Code::Unauthenticated)?;
+    let began_at = session.expires_at - sessions::LIFETIME;
+    if session.kind != AccountKind::Full || cx.infra.now() > began_at + RECENT {
+        return Ok(None);
+    }
+    as_of_now(cx, session.account).await.map(Some)
+}
+
+async fn as_of_now(cx: &IdentityContext, id: AccountId) -> Result<Confirmation> {
     let mut tx = cx.infra.db.begin().await?;
     let (account, grant) = accounts::lock(&mut tx, id).await?;
     tx.commit().await?;
-    proof::check(cx, id, given, from).await?;
     Ok(Confirmation { grant, contacts: contacts(&account), expires_at: cx.infra.now() + LIFETIME })
 }
 

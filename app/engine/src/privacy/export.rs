@@ -38,6 +38,14 @@ const LISTS: &[(&str, &str, &str)] = &[
         "o.id",
     ),
     (
+        "card_payments",
+        "SELECT p.id, order_id, p.state, amount, refunded, reference, is_test, dispute, p.created_at \
+         FROM (SELECT id AS account_id, id AS buyer_id FROM accounts \
+         UNION ALL SELECT account_id, guest_id FROM joined_guests) AS own JOIN orders o ON o.account_id = buyer_id \
+         JOIN payments p ON p.order_id = o.id WHERE own.account_id = ",
+        "p.id",
+    ),
+    (
         "coupon_uses",
         "SELECT c.id, c.code, r.ref AS order_reference, u.discount, r.total, r.refunded, r.confirmed_at FROM coupons c \
          JOIN coupon_uses u ON u.coupon_id = c.id AND u.is_standing JOIN redemptions r ON r.id = u.redemption_id WHERE wallet_id = ",

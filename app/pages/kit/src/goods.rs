@@ -45,7 +45,11 @@ pub fn order_badge(cx: &RequestContext, placed: &OrderDetails) -> AnyView {
         Status::Paid => "good",
         _ => "plain",
     };
-    parts::badge(tone, cx.language.say(&format!("order-{}", <&str>::from(status))))
+    let badge = parts::badge(tone, cx.language.say(&format!("order-{}", <&str>::from(status))));
+    if !placed.order.has_test_payment() {
+        return badge;
+    }
+    view! { {badge}" "{parts::badge("warning", cx.language.say("paying-test"))} }.into_any()
 }
 
 /// Renders a line that says whether an order was collected, once there is anything to collect.

@@ -15,7 +15,9 @@ mod front;
 mod offer;
 mod orders;
 mod page_cache;
+mod paying;
 mod photo;
+mod receipt;
 mod reminding;
 mod results;
 mod storefront;
@@ -50,6 +52,8 @@ pub fn routes() -> Router<Site> {
         .route("/products/{id}/pictures/{picture}", get(offer::picture))
         .route("/orders", get(orders::list))
         .route("/orders/{id}", get(orders::show).post(orders::cancel))
+        .route("/orders/{id}/pay", get(paying::pay).post(paying::pay))
+        .route("/orders/{id}/paid", get(paying::come_back))
         .route("/wallet", get(wallet::show).post(wallet::keep))
         .route("/wallet/entries", get(entries::list))
         .route("/c/{code}", get(coupon::show).post(coupon::add_or_keep))

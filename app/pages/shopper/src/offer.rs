@@ -11,7 +11,7 @@ use dibs_domain::{
 use dibs_engine::{
     Error, draws,
     goods::{
-        orders,
+        orders, payments,
         sales::{self, SaleView},
     },
 };
@@ -126,6 +126,8 @@ async fn page(cx: &RequestContext, id: OfferId, visit: &Visit) -> PageResult {
         },
     ];
     let picture = picture_path(&offer.product).or_else(|| logo_path(&view.shop));
+    let total = offer.price + sale.delivery.fee();
+    let takes_cards = payments::takes_cards(&engine.payments, &view.shop, sale, total).await?;
     let frame = form.frame(offer.product.name.clone()).await?;
     let page = frame.with_open_graph(&cx.site, pitch.join(" · "), picture).render(|| {
         let stub = match &draw {
@@ -146,7 +148,7 @@ async fn page(cx: &RequestContext, id: OfferId, visit: &Visit) -> PageResult {
             {is_cut.then(|| parts::cut_off(language, "newest-orders", ORDERS_SHOWN))}
             {form.extras()}
             {(sale.offers.len() > 1).then(others)}
-            {facts(language, &view, offer, draw.as_ref())}
+            {facts(language, &view, offer, draw.as_ref(), takes_cards)}
             {super::storefront::link(language, &view.shop)}
         }
         .into_any()
@@ -162,10 +164,12 @@ fn facts(
     SaleView { sale, shop, .. }: &SaleView,
     offer: &Offer,
     draw: Option<&DrawPanel>,
+    takes_cards: bool,
 ) -> AnyView {
     let place = match (sale.is_draw(), &sale.checkout_url) {
         (true, _) => "draw-pay-within",
         (false, Some(_)) => "pay-online-within",
+        (false, None) if takes_cards => "pay-by-card-within",
         (false, None) => "pay-at-till-within",
     };
     let facts = [

@@ -7,6 +7,7 @@ use leptos::prelude::*;
 
 use super::{
     codes::{keeping, steps::Step},
+    receipt::CardPayments,
     wallet::{self, Tab},
 };
 use crate::{
@@ -96,15 +97,18 @@ async fn page(
     let (status, title) = (order.status(cx.engine().now()), language.say("column-order"));
     let link = placed.sale().checkout_url.as_deref().and_then(|url| order.checkout_link(url));
     let done = done.filter(|done| *done != "ordered" || status == Status::Unpaid);
+    let by_card = CardPayments::load(cx, &placed).await?;
+    let done = done.filter(|done| *done != "card-paid" || by_card.is_paid());
     let wait_ms = order.expires_at.as_millisecond() - cx.engine().now().as_millisecond();
     let lapses_in = (status == Status::Unpaid).then_some(wait_ms.max(0) / 1_000 + 1);
     let frame = Frame::new(cx, title.clone()).await?.branded(shop).reloading(lapses_in);
     Ok(frame.with_notice(done).refused(problem).render(|| {
         let while_unpaid = || {
-            let key = if link.is_some() { "pay-online-by" } else { "pay-at-till-by" };
+            let key = if link.is_some() || by_card.can_pay { "pay-online-by" } else { "pay-at-till-by" };
             view! {
                 <p class="notice warning">{language.zoned(key, language.time(order.expires_at, shop), shop)}</p>
                 {link.clone().map(|link| view! { <a class="button primary big" href=link>{language.say("pay-now")}</a> })}
+                {by_card.button(cx, &placed)}
             }
         };
         let cancel = || {
@@ -139,6 +143,7 @@ async fn page(
                     <div><p class="hint">{language.say("order-number")}</p><p class="code">{order.code.spaced()}</p></div>
                 </div>
             </article>
+            {by_card.receipts(cx, &placed)}
             {keep}
             <ul class="facts">
                 <li><a href=offer_path>{placed.sale().name.clone()}</a></li>

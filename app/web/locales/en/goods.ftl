@@ -132,7 +132,7 @@ field-pay-minutes-hint = Then an unpaid order goes back on sale. For pickup the 
 field-sale-limit = Limit across the sale
 field-sale-limit-hint = Units per person over all its products, as for one shoe in five sizes. Empty for none.
 field-checkout-url = Your checkout’s address (optional)
-field-checkout-url-hint = Empty if buyers pay at the till when they pick up.
+field-checkout-url-hint = Empty if buyers pay at the till, or by card once Stripe is set up under Settings.
 offers = Products in this sale
 product-suggestion = { $name } · { $price } · { $count } available
 more-rows = Add another product
@@ -154,7 +154,7 @@ order-cancel = Cancel order
 order-cancel-confirm = Cancel the order
 order-refund = Refund
 order-refund-confirm = Record the refund
-done-order-refund = Recorded as refunded, and its units are back. Dibs moves no money, so pay the buyer back yourself.
+done-order-refund = Recorded as refunded, and its units are back. It wasn’t paid by card through Dibs, so pay the buyer back yourself.
 
 event-product_added = Added the product { $name }
 event-product_edited = Changed the product { $name }

@@ -120,7 +120,7 @@ field-pay-minutes-hint = 超时未付款的订单会退回库存。当天到店�
 field-sale-limit = 全场每人限购
 field-sale-limit-hint = 每人在本场所有商品中合计可买的件数，例如同款鞋的五个尺码。留空表示不限。
 field-checkout-url = 你的收银页网址（选填）
-field-checkout-url-hint = 顾客到店自取时在收银台付款的话，请留空。
+field-checkout-url-hint = 顾客在收银台付款，或已在设置中连接 Stripe 的话，请留空。
 offers = 秒杀商品
 product-suggestion = { $name } · { $price } · 可售 { $count }
 more-rows = 再加一款商品
@@ -142,7 +142,7 @@ order-cancel = 取消订单
 order-cancel-confirm = 确认取消订单
 order-refund = 退款
 order-refund-confirm = 确认已退款
-done-order-refund = 已记为退款，商品已退回库存。Dibs 不经手款项，请自行把钱退给顾客。
+done-order-refund = 已记为退款，商品已退回库存。这笔款项不是 Dibs 收取的，请自行把钱退给顾客。
 
 event-product_added = 添加了商品 { $name }
 event-product_edited = 修改了商品 { $name }

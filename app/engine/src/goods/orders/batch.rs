@@ -21,6 +21,7 @@ use crate::{
     draw_state,
     goods::{
         GoodsContext,
+        payments::Matching,
         sales::{self, SaleStock},
     },
     notify::webhooks::Topic,
@@ -39,6 +40,7 @@ const TOPICS: [(Status, Topic); 4] = [
 struct Batch {
     sale_stock: SaleStock,
     orders: HashMap<OrderId, Order>,
+    payments: Matching,
     /// The orders that have changed since the last [`Self::save`].
     unsaved: BTreeSet<OrderId>,
     /// A copy of the order after each change of state, for the webhook messages.
@@ -59,12 +61,13 @@ pub async fn run(
     let mut tx = cx.infra.db.begin().await?;
     let locked = sales::lock(&mut tx, sale).await?;
     let sale = Sale { state: locked.state, ..cached.sale.clone() };
-    let found =
-        store::by_ids(&mut tx, &Vec::from_iter(changes.iter().map(|change| change.order))).await?;
+    let order_ids = Vec::from_iter(changes.iter().map(|change| change.order));
+    let found = store::by_ids(&mut tx, &order_ids).await?;
     let mut counts = OrderCounts::default();
     counts.count(found.iter(), -1);
     let mut batch = Batch {
         sale_stock: SaleStock::lock(&mut tx, locked, sale).await?,
+        payments: Matching::lock(&mut tx, &order_ids).await?,
         orders: found.into_iter().map(|order| (order.id, order)).collect(),
         unsaved: BTreeSet::new(),
         history: Vec::new(),
@@ -86,6 +89,8 @@ pub async fn run(
     }
     keys.write(&mut tx);
     batch.save(&mut tx);
+    let offered = Vec::from_iter(changes.iter().filter_map(Change::card_payment));
+    batch.payments.write(&mut tx, &batch.orders, &offered).await?;
     let SaleStock { sale, now, .. } = &batch.sale_stock;
     counts.count(batch.orders.values(), 1);
     counts.write(&mut tx, sale);
@@ -110,12 +115,14 @@ impl Batch {
         let (mut payment, mut fulfilment) = (order.payment.clone(), order.fulfilment.clone());
         let state = match (&change.verb, order.status(now)) {
             (Verb::Pay(reference), Status::Unpaid | Status::Expired) => {
+                let is_test = self.payments.admit(order.id, reference)?;
                 if !order.has_units() {
                     self.take_again(tx, &order).await?;
                 }
                 let cashier = change.cashier();
                 fulfilment = change.press.is_some().then(|| change.fulfilment(now));
-                payment = Some(Payment { reference: reference.clone(), time: now, cashier });
+                payment =
+                    Some(Payment { reference: reference.clone(), time: now, cashier, is_test });
                 Status::Paid
             }
             (Verb::Pay(_), Status::Cancelled) => return conflict(Reason::OrderCancelled),

@@ -13,7 +13,7 @@ use crate::shops::StaffAuth;
 pub struct Change {
     pub order: OrderId,
     pub verb: Verb,
-    /// The staff member or API key that asked. It is `None` for the buyer, and for an expiry.
+    /// The staff member or API key that asked. It is `None` for the buyer, and for Dibs itself.
     pub staff: Option<StaffAuth>,
     /// The request's `Idempotency-Key`, if it had one.
     pub key: Option<String>,
@@ -45,6 +45,14 @@ impl Change {
     /// Returns the account of the member of staff who asked, if one did.
     pub fn cashier(&self) -> Option<AccountId> {
         self.staff.as_ref()?.actor().account()
+    }
+
+    /// Returns the reference of the card payment that this change offers, if Dibs itself took one.
+    pub fn card_payment(&self) -> Option<&str> {
+        match &self.verb {
+            Verb::Pay(reference) if self.staff.is_none() => Some(reference.as_str()),
+            _ => None,
+        }
     }
 
     /// Returns the record of this change handing the goods over at `time`.

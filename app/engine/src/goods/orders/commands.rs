@@ -80,7 +80,7 @@ pub async fn cancel_own(cx: &GoodsContext, buyer: AccountId, id: OrderId) -> Res
     change(cx, reads::own(cx, buyer, id).await?, None, Verb::Cancel, None).await
 }
 
-/// Records the refund of a paid order, and takes its units back. Dibs itself moves no money.
+/// Records the refund of a paid order, and takes its units back. A card payment that Dibs took is returned.
 /// A manager of some branches may refund only what was handed over there.
 #[boxed]
 pub async fn refund(
@@ -91,6 +91,23 @@ pub async fn refund(
 ) -> Result<OrderDetails> {
     auth.require_role(Permission::Checkout)?;
     change(cx, reads::at_own_branches(cx, auth, id).await?, Some(auth), Verb::Refund, key).await
+}
+
+/// Pays an order with money that Dibs took. If that is refused, the same commit has it refunded.
+pub async fn record_payment(
+    cx: &GoodsContext,
+    sale: SaleId,
+    order: OrderId,
+    reference: Reference,
+) -> Result<()> {
+    let verb = Verb::Pay(reference);
+    submit(cx, sale, Change { order, verb, staff: None, key: None, press: None }).await.map(drop)
+}
+
+/// Refunds an order whose money was returned at the payment provider.
+pub async fn record_refund(cx: &GoodsContext, sale: SaleId, order: OrderId) -> Result<()> {
+    let verb = Verb::Refund;
+    submit(cx, sale, Change { order, verb, staff: None, key: None, press: None }).await.map(drop)
 }
 
 /// Gives back the units and the allowances of the orders that were not paid in time.

@@ -2,7 +2,9 @@
 
 use std::time::Instant;
 
-use dibs_domain::{id::SaleId, list_filter::FilterInput, local_time, locale::Locale};
+use dibs_domain::{
+    id::SaleId, list_filter::FilterInput, local_time, locale::Locale, order::Payment,
+};
 use dibs_infra::{Page, Result, batcher::MAX_BATCH, boxed, files::Download};
 
 use super::{finding::find, reads::OrderDetails};
@@ -91,6 +93,12 @@ fn line(
     let (OrderDetails { order, shop, .. }, product) = (details, &details.offer().product);
     let time = |time| local_time::cell(time, &shop.time_zone);
     let branch = order.fulfilment.as_ref().and_then(|it| shop.branch(it.branch?));
+    let reference = |paid: &Payment| match paid.is_test {
+        true => {
+            format!("{} · {}", localizer.heading(language, "test-payment"), paid.reference.as_str())
+        }
+        false => paid.reference.as_str().to_owned(),
+    };
     vec![
         order.code.spaced(),
         localizer.order_status(language, order.status(cx.infra.now())),
@@ -101,7 +109,7 @@ fn line(
         details.buyer.as_ref().map(|name| localizer.person(language, name)).unwrap_or_default(),
         time(order.created_at),
         order.payment.as_ref().map(|paid| time(paid.time)).unwrap_or_default(),
-        order.payment.as_ref().map(|paid| paid.reference.as_str().to_owned()).unwrap_or_default(),
+        order.payment.as_ref().map(reference).unwrap_or_default(),
         order.fulfilment.as_ref().map(|it| time(it.time)).unwrap_or_default(),
         branch.map(|branch| branch.name.clone()).unwrap_or_default(),
         details.fulfilled_by.clone().unwrap_or_default(),

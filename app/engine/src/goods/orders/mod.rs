@@ -12,6 +12,7 @@ mod placing;
 mod reads;
 mod store;
 
+pub(super) use self::commands::{record_payment, record_refund};
 pub(crate) use self::{
     allowances::availability, placing::Placing, reads::of_customer, store::by_ids,
 };

@@ -79,7 +79,9 @@ pub fn save(tx: &mut Tx, lock: &LockedSale, changed: &[&Order]) {
             .then(", paid_at = ")
             .value(paid.time)
             .then(", cashier_id = ")
-            .value(paid.cashier.map(|id| id.0));
+            .value(paid.cashier.map(|id| id.0))
+            .then(", is_test_payment = ")
+            .value(paid.is_test);
         if let Some(fulfilment) = &order.fulfilment {
             update = update
                 .then(", collected_at = ")
@@ -153,10 +155,13 @@ pub async fn has_unpaid(conn: &mut Conn, sale: SaleId) -> Result<bool> {
     Ok(select.bind(sale.0).fetch_optional(conn).await?.is_some())
 }
 
-/// Returns up to one batch of unpaid orders whose time is up, oldest first.
+/// Returns up to one batch of unpaid orders whose time is up, oldest first. One that has a payment
+/// page keeps its units for up to 20 seconds more, until that is closed or found to have been paid.
 pub async fn lapsed(conn: &mut Conn) -> Result<Vec<(SaleId, OrderId)>> {
     let select = sqlx::query_as(
-        "SELECT sale_id, id FROM orders FORCE INDEX (by_lapse) WHERE lapses_at <= UTC_TIMESTAMP(3) ORDER BY lapses_at LIMIT ?",
+        "SELECT sale_id, id FROM orders FORCE INDEX (by_lapse) WHERE lapses_at <= UTC_TIMESTAMP(3) \
+         AND (lapses_at <= UTC_TIMESTAMP(3) - INTERVAL 20 SECOND OR NOT EXISTS (SELECT 1 FROM payments p \
+         WHERE p.order_id = orders.id AND p.state IN ('open', 'taken'))) ORDER BY lapses_at LIMIT ?",
     );
     let rows = select.bind(MAX_BATCH as u32).fetch_all(conn).await?;
     Ok(rows.into_iter().map(|(sale, id)| (SaleId(sale), OrderId(id))).collect())
@@ -168,6 +173,7 @@ fn from_row(row: &MySqlRow) -> Result<Order> {
             reference: row.reference("payment_ref")?,
             time,
             cashier: row.maybe_id("cashier_id", AccountId)?,
+            is_test: row.try_get("is_test_payment")?,
         })
     };
     let fulfilment = |time| -> Result<Fulfilment> {

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     draw_state,
-    goods::GoodsContext,
+    goods::{GoodsContext, payments},
     shops::{
         ManagerAuth,
         activity::{self, Event},
@@ -126,6 +126,7 @@ pub async fn finish(
         activity::record(&mut tx, activity_id, auth, None, Event::SaleDrafted { name })?;
         return commit_and_get(cx, auth, tx, id).await;
     }
+    payments::check_prices(&mut tx, auth.shop(), &sale).await?;
     // Nothing but the draft is locked yet, and its ids can no longer change.
     public_ids::wait_until_known().await;
     activity::record(&mut tx, activity_id, auth, None, Event::SalePublished { name })?;

@@ -9,6 +9,7 @@ mod guards;
 mod login_codes;
 mod mailings;
 mod members;
+mod payments;
 mod people;
 mod redemptions;
 mod run;

@@ -13,7 +13,7 @@ use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
 use super::{
     accounts, coupons::CHECKS, dashboard, draws, goods, guards, login_codes, mailings, members,
-    people, redemptions, shops, staff, texts,
+    payments, people, redemptions, shops, staff, texts,
 };
 use crate::{
     identity::operator,
@@ -36,6 +36,7 @@ const ALL_CHECKS: &[&[&str]] = &[
     draws::CHECKS,
     redemptions::CHECKS,
     goods::CHECKS,
+    payments::CHECKS,
     people::CHECKS,
     guards::CHECKS,
     staff::CHECKS,

@@ -1,6 +1,6 @@
 //! Finds what has gone wrong in a shop, and is waiting for the merchant.
 
-use dibs_domain::id::{MailingId, SeriesId, WebhookId};
+use dibs_domain::id::{MailingId, OrderId, SeriesId, WebhookId};
 use dibs_infra::{Result, boxed, db::Columns, sql::Sql};
 use sqlx::mysql::MySqlRow;
 
@@ -10,6 +10,14 @@ use crate::{notify::pauses, reports::ReportsContext, shops::ManagerAuth};
 const MAX_OF_A_KIND: u32 = 5;
 
 pub enum Concern {
+    /// The shop's Stripe key must be entered again.
+    StripeKey,
+    FailedRefund {
+        order: OrderId,
+    },
+    Dispute {
+        order: OrderId,
+    },
     /// The newest message that was tried has not been accepted. The address may hold a secret, so
     /// only its host is given.
     FailingWebhook {
@@ -53,7 +61,17 @@ pub async fn concerns(cx: &ReportsContext, auth: &ManagerAuth) -> Result<Vec<Con
     .followed_by(of_shop(
         "SELECT 'series' AS kind, it.id, name FROM series it JOIN templates t ON t.id = it.template_id \
          WHERE it.state = 'paused'",
-    ));
+    ))
+    .followed_by(of_shop(
+        "SELECT 'refund' AS kind, order_id AS id FROM payments it FORCE INDEX (by_state) \
+         WHERE state = 'refund_failed' AND NOT (dispute <=> 'lost')",
+    ))
+    .followed_by(of_shop(
+        "SELECT 'dispute' AS kind, order_id AS id FROM payments it FORCE INDEX (by_dispute) WHERE dispute = 'open'",
+    ))
+    .followed_by(
+        Sql::new("SELECT 'key' AS kind, shop_id AS id FROM payment_accounts WHERE is_key_refused AND shop_id = ").value(shop),
+    );
     let paused = pauses::channels(&mut conn, cx.infra.now()).await?;
     if paused.mail || paused.texts {
         let waiting = Sql::new(
@@ -79,6 +97,9 @@ fn from_row(row: &MySqlRow) -> Result<Concern> {
         "refused" => {
             Concern::RefusedMail { id: MailingId(id), name: name()?, count: row.number("refused")? }
         }
+        "key" => Concern::StripeKey,
+        "refund" => Concern::FailedRefund { order: OrderId(id) },
+        "dispute" => Concern::Dispute { order: OrderId(id) },
         "stalled" => Concern::StalledMail { id: MailingId(id) },
         _ => Concern::PausedSeries { id: SeriesId(id), name: name()? },
     })

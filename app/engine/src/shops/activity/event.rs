@@ -83,6 +83,14 @@ pub enum Event {
     OrderRefunded {
         name: String,
     },
+    RefundRetried {
+        name: String,
+    },
+    RefundedByHand {
+        name: String,
+    },
+    StripeKeySet,
+    StripeKeyRemoved,
     SeriesStarted,
     SeriesEdited,
     SeriesPaused,

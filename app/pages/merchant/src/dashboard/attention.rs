@@ -27,6 +27,11 @@ pub fn view(language: Language, shop: ShopId, concerns: &[Concern]) -> AnyView {
 
 fn row(language: Language, shop: ShopId, concern: &Concern) -> Row {
     let (key, path, name, count) = match concern {
+        Concern::StripeKey => ("home-stripe-key", "payments".to_owned(), None, 0),
+        Concern::FailedRefund { order } => {
+            ("home-failed-refund", format!("orders/{order}"), None, 0)
+        }
+        Concern::Dispute { order } => ("home-dispute", format!("orders/{order}"), None, 0),
         Concern::FailingWebhook { id, host } => {
             ("home-webhook", format!("webhooks/{id}"), Some(host), 0)
         }

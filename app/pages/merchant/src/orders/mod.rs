@@ -1,5 +1,6 @@
 //! The menu's Orders: flash-sale orders and coupons' redemptions, each with a list and a page.
 
+mod card_payments;
 mod filters;
 mod order_list;
 mod order_page;

@@ -2,7 +2,10 @@
 
 use dibs_domain::{holder::Holder, id::OrderId, order::Status, refusal::Code};
 use dibs_engine::{
-    goods::orders::{self, OrderDetails},
+    goods::{
+        orders::{self, OrderDetails},
+        payments::{self, Remedy},
+    },
     shops::BranchManagerAuth,
 };
 use dibs_web::{BranchManagerSession, FormBody, Item, Problem, QueryParams, RequestContext};
@@ -11,7 +14,7 @@ use leptos::prelude::*;
 use serde::Deserialize;
 
 use super::{
-    filters,
+    card_payments, filters,
     timeline::{self, Moment, fact},
 };
 use crate::{
@@ -67,8 +70,13 @@ async fn change(
     id: OrderId,
     command: &str,
 ) -> PageResult {
+    let remedy = |remedy| payments::remedy(&cx.engine().payments, auth, id, remedy);
     let outcome = match command {
-        "order-refund" => orders::refund(&cx.engine().goods, auth, id, None).await.map(drop),
+        "refund-retry" => remedy(Remedy::Retry).await.map(drop),
+        "refund-by-hand" => remedy(Remedy::ByHand).await.map(drop),
+        "order-refund" | "card-refund" => {
+            orders::refund(&cx.engine().goods, auth, id, None).await.map(drop)
+        }
         "order-cancel" => orders::cancel(&cx.engine().goods, auth, id, None).await.map(drop),
         _ => Err(Code::Invalid.into()),
     };
@@ -90,6 +98,7 @@ async fn page(
     problem: Option<&Problem>,
 ) -> PageResult {
     let (placed, voided_at) = orders::inspect(&cx.engine().goods, auth, id).await?;
+    let by_card = payments::of_order(&cx.engine().payments, &placed).await?;
     let (language, shop, order) = (cx.language, auth.shop(), &placed.order);
     let title = language.fill("orders-title", &[("number", order.code.short().into())]);
     let frame = Frame::staff(cx, auth, Section::Orders, title.clone()).with_notice(done);
@@ -102,6 +111,7 @@ async fn page(
         }
         let command = match status {
             Status::Unpaid => Some("order-cancel"),
+            Status::Paid if by_card.iter().any(|it| it.state == payments::State::Paid) => Some("card-refund"),
             Status::Paid => Some("order-refund"),
             _ => None,
         };
@@ -127,6 +137,7 @@ async fn page(
                         {goods::order_summary(cx, &placed)}
                         {command.map(|name| parts::confirmed(language, name, path(auth, id), &[("command", name)]))}
                     </section>
+                    {card_payments::view(language, &placed, &by_card, &path(auth, id))}
                     {timeline::view(language, shop, moments(cx, &placed, voided_at))}
                 </div>
                 <dl class="card pairs orders-facts">{facts}</dl>

@@ -10,7 +10,7 @@ use dibs_domain::{
 };
 use dibs_engine::{
     goods::{
-        orders,
+        orders, payments,
         sales::{self, SaleView},
     },
     reports::mailings,
@@ -81,6 +81,9 @@ async fn page(
     if sale.state == State::Published {
         link = Some(links::public(cx, shop, LinkTarget::Sale(id), &sale.name).await);
     }
+    let dearest =
+        sale.offers.iter().map(|offer| offer.price).max().unwrap_or(0) + sale.delivery.fee();
+    let takes_cards = payments::takes_cards(&cx.engine().payments, shop, sale, dearest).await?;
     let who = who_facts::describe(cx, auth, sale.guards).await?;
     let crowd = (sale.phase(cx.engine().now()) != Phase::Closed).then(|| Crowd::of_sale(sale));
     let form = Form { language, problem };
@@ -112,7 +115,7 @@ async fn page(
             ("field-closes_at", Some(language.end(sale.closes_at, shop))),
             ("time-to-pay", Some(language.span(sale.pay_within_seconds))),
             ("field-sale-limit", sale.per_person.map(|most| language.count(most))),
-            ("paid-at", Some(sale.checkout_url.clone().unwrap_or_else(|| language.say("till")))),
+            ("paid-at", Some(sale.checkout_url.clone().unwrap_or_else(|| language.say(if takes_cards { "paid-by-card" } else { "till" })))),
         ];
         let heading = offer_parts::heading(language, shop.id, sale.name.clone(), goods::sale_badge(cx, sale));
         let has_orders = !placed.items.is_empty();

@@ -32,6 +32,7 @@ pub(super) async fn show(
         (auth.manages_shop(), "look", Icon::Shop, "settings-shop"),
         (auth.manages_shop(), "branches", Icon::Pin, "branches"),
         (true, "staff", Icon::People, "staff"),
+        (auth.manages_shop(), "payments", Icon::Wallet, "card-payments"),
         (auth.may(Permission::Integrate), "developers", Icon::Key, "developers"),
         (auth.manages_shop(), "activity", Icon::History, "activity"),
     ];

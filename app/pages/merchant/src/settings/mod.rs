@@ -1,10 +1,11 @@
-//! A shop's settings: their index, branches, staff, developers' pages and the activity log.
+//! A shop's settings: their index, branches, staff, payments, developers' pages and the activity log.
 
 mod activity;
 mod branches;
 mod developers;
 mod heading;
 mod index;
+mod payments;
 mod staff;
 
 use axum::{Router, routing::get};
@@ -15,5 +16,6 @@ pub fn routes() -> Router<Site> {
         .merge(branches::routes())
         .merge(staff::routes())
         .route("/shops/{shop}/settings", get(index::show))
+        .route("/shops/{shop}/payments", get(payments::show).post(payments::run))
         .route("/shops/{shop}/activity", get(activity::show))
 }

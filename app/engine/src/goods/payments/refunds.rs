@@ -1,0 +1,97 @@
+//! The step that asks for a refund, and follows the refunds that the provider has of a payment.
+
+use std::time::Duration;
+
+use dibs_infra::{
+    Result,
+    payments::{Failure, Refund, RefundState},
+};
+
+use super::{
+    context::PaymentsContext,
+    payment::{Payment, State},
+    steps::{self, Step},
+};
+use crate::goods::orders;
+
+const LONGEST_POLL: Duration = Duration::from_secs(3_600);
+
+pub async fn follow(cx: &PaymentsContext, seen: &Payment) -> Result<Step> {
+    let reached = steps::reach(cx, seen).await?;
+    let (Some((_, provider)), Some(reference)) = (reached, seen.reference.as_deref()) else {
+        return out_of_reach(cx, seen).await;
+    };
+    let (currency, mut refusal) = (seen.request.currency, None);
+    if seen.state == State::Refunding && seen.refund_id.is_none() {
+        let made = provider.refund(&seen.key("refund"), reference, currency).await;
+        match made {
+            Ok(refund) => return record_own(cx, seen, &refund).await,
+            // It may have been refunded already, which the list will show.
+            Err(Failure::Refused(why)) => refusal = Some(why),
+            Err(failure) => return Err(steps::failed(cx, seen, failure).await),
+        }
+    }
+    let refunds = match provider.refunds(reference, currency).await {
+        Err(Failure::Refused(_)) if refusal.is_some() => Vec::new(),
+        listed => listed?,
+    };
+    let covering = seen.covering_refund(&refunds);
+    if seen.state == State::Paid && covering.is_some() {
+        return refund_order(cx, seen, covering).await;
+    }
+    // The list may be older than another job's. That job's write changes the row, and this one
+    // then reads both again.
+    steps::update(cx, seen.id, &|payment| {
+        if payment == seen {
+            payment.follow_refunds(&refunds, refusal.as_ref());
+        }
+    })
+    .await?;
+    let is_pending = refunds.iter().any(|refund| refund.state == RefundState::Pending);
+    Ok(if is_pending && covering.is_some() { wait(cx, seen) } else { Step::Continue })
+}
+
+/// Records the refund that the provider has just made or begun.
+async fn record_own(cx: &PaymentsContext, seen: &Payment, refund: &Refund) -> Result<Step> {
+    steps::update(cx, seen.id, &|payment| {
+        if payment.state == State::Refunding && payment.refund_id.is_none() {
+            payment.refund_id = Some(refund.id.clone());
+            if refund.state == RefundState::Succeeded && refund.amount >= payment.amount {
+                (payment.state, payment.refunded) = (State::Refunded, refund.amount);
+            }
+        }
+    })
+    .await?;
+    Ok(if refund.state == RefundState::Pending { wait(cx, seen) } else { Step::Continue })
+}
+
+/// Refunds the order whose payment was refunded in full at the provider.
+async fn refund_order(
+    cx: &PaymentsContext,
+    seen: &Payment,
+    refund_id: Option<String>,
+) -> Result<Step> {
+    steps::update(cx, seen.id, &|payment| {
+        if payment.state == State::Paid {
+            payment.refund_id.clone_from(&refund_id);
+        }
+    })
+    .await?;
+    orders::record_refund(&cx.goods, seen.sale, seen.order).await.map(|()| Step::Continue)
+}
+
+/// Fails a refund from an account that the shop has left. The shop must make it there itself.
+async fn out_of_reach(cx: &PaymentsContext, seen: &Payment) -> Result<Step> {
+    steps::update(cx, seen.id, &|payment| {
+        payment.has_news = false;
+        if payment.state == State::Refunding {
+            payment.state = State::RefundFailed;
+        }
+    })
+    .await?;
+    Ok(Step::Continue)
+}
+
+fn wait(cx: &PaymentsContext, seen: &Payment) -> Step {
+    Step::Wait(steps::next_poll(cx, seen, LONGEST_POLL))
+}
