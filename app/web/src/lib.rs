@@ -20,6 +20,7 @@ mod mail_html;
 mod member_lists;
 mod offer_times;
 mod own_codes;
+mod payments;
 mod picture_form;
 mod places;
 mod problem;

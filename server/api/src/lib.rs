@@ -28,6 +28,7 @@ mod offers;
 mod orders;
 mod own_codes;
 mod own_orders;
+mod payments;
 mod products;
 mod reminders;
 mod request;
@@ -39,6 +40,7 @@ mod short_links;
 mod sign_in_links;
 mod sms_callback;
 mod staff;
+mod stripe_webhook;
 mod suggestions;
 mod templates;
 
@@ -50,7 +52,10 @@ pub use self::request::bearer;
 
 pub fn routes() -> Router<Site> {
     let (router, described) = operations().split_for_parts();
-    router.merge(document::routes(document::complete(&described))).merge(sms_callback::routes())
+    router
+        .merge(document::routes(document::complete(&described)))
+        .merge(sms_callback::routes())
+        .merge(stripe_webhook::routes())
 }
 
 /// Returns the OpenAPI document that [`routes`] serves.
@@ -88,6 +93,7 @@ fn operations() -> Routes {
         ("Flash sales", sales::routes()),
         ("Orders", own_orders::routes().merge(orders::routes())),
         ("Shipping", shipping::routes()),
+        ("Card payments", payments::routes()),
         ("Staff", staff::routes()),
         ("Keys and webhooks", integration::routes()),
     ];

@@ -12,6 +12,7 @@ use crate::{
     checkout::BudgetMail,
     coupons::CouponMail,
     draws::DrawMail,
+    goods::payments::PaymentMail,
     goods::shipping::ShippingMail,
     identity::{AccountMail, login_codes::CodeMail},
     localizer::Localizer,
@@ -33,6 +34,8 @@ pub struct Options {
     pub clock: Clock,
     pub mail: MailOptions,
     pub sms: SmsOptions,
+    /// The address that replaces Stripe's own, for tests and the demo.
+    pub stripe_url: Option<String>,
     /// The log in which the process gathers its errors.
     pub alerts: Alerts,
     /// The address that is mailed those errors. Without it, the operators are.
@@ -52,6 +55,7 @@ pub trait Messages:
     + CodeMail
     + CouponMail
     + DrawMail
+    + PaymentMail
     + SeriesMail
     + ShippingMail
     + ReminderMail

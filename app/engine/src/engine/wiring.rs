@@ -11,7 +11,10 @@ use crate::{
     coupons::{self, CouponsContext},
     distributions::{self, DistributionsContext},
     draws::{self, DrawsContext},
-    goods::{self, GoodsContext},
+    goods::{
+        self, GoodsContext,
+        payments::{self, PaymentsContext},
+    },
     identity::{self, IdentityContext},
     joining::{self, JoiningContext},
     notify::{self, NotifyContext},
@@ -37,6 +40,7 @@ pub struct Engine {
     pub short_links: Arc<ShortLinksContext>,
     pub coupons: Arc<CouponsContext>,
     pub goods: Arc<GoodsContext>,
+    pub payments: Arc<PaymentsContext>,
     pub claims: Arc<ClaimsContext>,
     pub distributions: Arc<DistributionsContext>,
     pub checkout: Arc<CheckoutContext>,
@@ -99,6 +103,7 @@ impl Engine {
             &options.program,
             batches.map(|engine| &engine.goods),
         );
+        let payments = PaymentsContext::new(&infra, &identity, &goods, &node.payments);
         let claims = ClaimsContext::new(
             &infra,
             &identity,
@@ -143,6 +148,7 @@ impl Engine {
         coupons::register(&mut jobs, &coupons, messages.clone());
         goods::register(&mut jobs, &goods);
         goods::shipping::register(&mut jobs, &goods, &notify, messages.clone());
+        payments::register(&mut jobs, &payments, &notify, messages.clone());
         claims::register(&mut jobs, &claims);
         distributions::register(&mut jobs, &distributions, messages.clone());
         checkout::register(&mut jobs, &checkout, &notify, &identity, messages.clone());
@@ -177,6 +183,7 @@ impl Engine {
             short_links,
             coupons,
             goods,
+            payments,
             claims,
             distributions,
             checkout,

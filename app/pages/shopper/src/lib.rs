@@ -18,9 +18,11 @@ mod offer;
 mod orders;
 mod own_code;
 mod page_cache;
+mod paying;
 mod photo;
 mod product;
 mod product_parts;
+mod receipt;
 mod reminding;
 mod results;
 mod storefront;
@@ -63,6 +65,8 @@ pub fn routes() -> Router<Site> {
             "/orders/{id}/address",
             get(delivery::address_page::show).post(delivery::address_page::save),
         )
+        .route("/orders/{id}/pay", get(paying::pay).post(paying::pay))
+        .route("/orders/{id}/paid", get(paying::come_back))
         .route("/wallet", get(wallet::show).post(wallet::keep))
         .route("/wallet/entries", get(entries::list))
         .route("/c/{code}", get(coupon::show).post(coupon::add_or_keep))

@@ -10,7 +10,7 @@ use dibs_domain::{
 use dibs_engine::{
     Error, draws,
     goods::{
-        orders,
+        orders, payments,
         sales::{self, SaleView},
     },
 };
@@ -109,6 +109,8 @@ pub(super) async fn page(cx: &RequestContext, id: OfferId, visit: &Visit) -> Pag
         },
     ];
     let picture = picture_path(&offer.product).or_else(|| logo_path(&view.shop));
+    let total = offer.price + sale.delivery.fee();
+    let takes_cards = payments::takes_cards(&engine.payments, &view.shop, sale, total).await?;
     let frame = form.frame(offer.product.title()).await?;
     let page = frame.with_open_graph(&cx.site, pitch.join(" · "), picture).render(|| {
         let stub = match &draw {
@@ -121,7 +123,7 @@ pub(super) async fn page(cx: &RequestContext, id: OfferId, visit: &Visit) -> Pag
             {form.extras()}
             {product_parts::description(language, &offer.product)}
             {timeline::rest_of_sale(cx, &view, offer)}
-            {facts(language, &view, offer, draw.as_ref())}
+            {facts(language, &view, offer, draw.as_ref(), takes_cards)}
             {super::storefront::link(language, &view.shop)}
         }
         .into_any()
@@ -137,10 +139,12 @@ pub(super) fn facts(
     SaleView { sale, shop, .. }: &SaleView,
     offer: &Offer,
     draw: Option<&DrawPanel>,
+    takes_cards: bool,
 ) -> AnyView {
     let place = match (sale.is_draw(), &sale.checkout_url) {
         (true, _) => "draw-pay-within",
         (false, Some(_)) => "pay-online-within",
+        (false, None) if takes_cards => "pay-by-card-within",
         (false, None) => "pay-at-till-within",
     };
     let limit = if offer.product.size.is_some() { "sizes-per-person" } else { "units-per-person" };

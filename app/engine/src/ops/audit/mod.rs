@@ -11,6 +11,7 @@ mod login_codes;
 mod mailings;
 mod members;
 mod own_codes;
+mod payments;
 mod people;
 mod redemptions;
 mod run;

@@ -13,7 +13,7 @@ use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
 use super::{
     accounts, budgets, coupons::CHECKS, dashboard, draws, goods, guards, login_codes, mailings,
-    members, own_codes, people, redemptions, shipping, shops, sizes, staff, texts,
+    members, own_codes, payments, people, redemptions, shipping, shops, sizes, staff, texts,
 };
 use crate::{
     identity::operator,
@@ -40,6 +40,7 @@ const ALL_CHECKS: &[&[&str]] = &[
     goods::CHECKS,
     sizes::CHECKS,
     shipping::CHECKS,
+    payments::CHECKS,
     people::CHECKS,
     guards::CHECKS,
     staff::CHECKS,

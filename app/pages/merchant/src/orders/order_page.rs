@@ -4,6 +4,7 @@ use dibs_domain::{holder::Holder, id::OrderId, order::Status, refusal::Code};
 use dibs_engine::{
     goods::{
         orders::{self, OrderDetails},
+        payments::{self, Remedy},
         shipping,
     },
     shops::BranchManagerAuth,
@@ -14,7 +15,7 @@ use leptos::prelude::*;
 use serde::Deserialize;
 
 use super::{
-    filters,
+    card_payments, filters,
     shipping::{parcel, ship_form::Typed},
     timeline::{self, Moment, fact},
 };
@@ -77,8 +78,13 @@ async fn change(
 ) -> PageResult {
     let (command, input, once) =
         (posted.command.as_str(), posted.typed.input(), posted.typed.once.as_deref());
+    let remedy = |remedy| payments::remedy(&cx.engine().payments, auth, id, remedy);
     let outcome = match command {
-        "order-refund" => orders::refund(&cx.engine().goods, auth, id, None).await.map(drop),
+        "refund-retry" => remedy(Remedy::Retry).await.map(drop),
+        "refund-by-hand" => remedy(Remedy::ByHand).await.map(drop),
+        "order-refund" | "card-refund" => {
+            orders::refund(&cx.engine().goods, auth, id, None).await.map(drop)
+        }
         "order-cancel" => orders::cancel(&cx.engine().goods, auth, id, None).await.map(drop),
         "shared-refund" => orders::refund(&cx.engine().goods, auth, id, None).await.map(drop),
         "order-ship" => orders::fulfil(&cx.engine().goods, auth, id, &input, once).await.map(drop),
@@ -108,6 +114,7 @@ async fn page(
     problem: Option<&Problem>,
 ) -> PageResult {
     let (placed, voided_at) = orders::inspect(&cx.engine().goods, auth, id).await?;
+    let by_card = payments::of_order(&cx.engine().payments, &placed).await?;
     let (language, shop, order) = (cx.language, auth.shop(), &placed.order);
     let title = language.fill("orders-title", &[("number", order.code.short().into())]);
     let frame = Frame::staff(cx, auth, Section::Orders, title.clone()).with_notice(done);
@@ -120,6 +127,7 @@ async fn page(
         }
         let command = match status {
             Status::Unpaid => Some("order-cancel"),
+            Status::Paid if by_card.iter().any(|it| it.state == payments::State::Paid) => Some("card-refund"),
             Status::Paid => Some("order-refund"),
             _ => None,
         };
@@ -146,6 +154,7 @@ async fn page(
                         {command.map(|name| parts::confirmed(language, name, path(auth, id), &[("command", name)]))}
                     </section>
                     {parcel::card(Form { language, problem }, auth, &placed, typed)}
+                    {card_payments::view(language, &placed, &by_card, &path(auth, id))}
                     {timeline::view(language, shop, moments(cx, &placed, voided_at))}
                 </div>
                 <dl class="card pairs orders-facts">{facts}</dl>

@@ -10,7 +10,7 @@ use dibs_domain::{
 };
 use dibs_engine::{
     goods::{
-        orders,
+        orders, payments,
         sales::{self, SaleView},
     },
     reports::mailings,
@@ -90,6 +90,9 @@ async fn page(
     if sale.state == State::Published {
         link = Some(links::public(cx, shop, LinkTarget::Sale(id), &sale.name).await);
     }
+    let dearest =
+        sale.offers.iter().map(|offer| offer.price).max().unwrap_or(0) + sale.delivery.fee();
+    let takes_cards = payments::takes_cards(&cx.engine().payments, shop, sale, dearest).await?;
     let who = who_facts::describe(cx, auth, sale.guards).await?;
     let crowd = (sale.phase(cx.engine().now()) != Phase::Closed).then(|| Crowd::of_sale(sale));
     let flagged = shared_addresses::count(cx, auth, sale).await?;
@@ -123,7 +126,7 @@ async fn page(
             ("time-to-pay", Some(language.span(sale.pay_within_seconds))),
             ("field-sale-limit", sale.per_person.map(|most| language.count(most))),
             ("shipping-title", language.shipping_terms(&sale.delivery, shop)),
-            ("paid-at", Some(sale.checkout_url.clone().unwrap_or_else(|| language.say("till")))),
+            ("paid-at", Some(sale.checkout_url.clone().unwrap_or_else(|| language.say(if takes_cards { "paid-by-card" } else { "till" })))),
         ];
         let heading = offer_parts::heading(language, shop.id, sale.name.clone(), goods::sale_badge(cx, sale));
         let has_orders = !placed.items.is_empty();
