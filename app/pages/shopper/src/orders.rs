@@ -131,7 +131,7 @@ async fn page(
             }
         };
         let is_live = status == Status::Unpaid || order.awaits_pickup();
-        let is_for_till = if placed.sale().delivery.is_pickup() { is_live } else { is_payable && link.is_none() };
+        let is_for_till = if placed.sale().delivery.is_pickup() { is_live } else { is_payable && link.is_none() && !by_card.can_pay };
         let offer_path = format!("/offers/{}", order.offer);
         // The offer's page shows this order too, and takes the code's steps.
         let keep = (is_live && keeping::is_guest(cx)).then(|| keeping::view(cx, &Step::Start, &offer_path));

@@ -12,7 +12,7 @@ use dibs_domain::{
 use dibs_engine::{
     Result, draws,
     goods::{
-        orders,
+        orders, payments,
         sales::{self, SaleView},
     },
 };
@@ -122,6 +122,8 @@ async fn choice(
     let opens = language.opens(sale.opens_at, shop, sale.is_draw());
     let pitch = [shop.currency.exact(lowest), shop.name.clone(), sale.name.clone(), opens];
     let picture = picture_path(&offer.product).or_else(|| logo_path(shop));
+    let total = lowest + sale.delivery.fee();
+    let takes_cards = payments::takes_cards(&cx.engine().payments, shop, sale, total).await?;
     let frame = form.frame(offer.product.name.clone()).await?;
     Ok(frame.with_open_graph(&cx.site, pitch.join(" · "), picture).render(|| {
         let stub = prompt(cx, view, &sizes);
@@ -130,7 +132,7 @@ async fn choice(
             {form.extras()}
             {product_parts::description(language, &offer.product)}
             {timeline::rest_of_sale(cx, view, offer)}
-            {offer::facts(language, view, offer, None)}
+            {offer::facts(language, view, offer, None, takes_cards)}
             {storefront::link(language, shop)}
         }
         .into_any()
