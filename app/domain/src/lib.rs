@@ -52,5 +52,6 @@ mod template_form_choices;
 pub mod text;
 pub mod text_kind;
 pub mod till;
+pub mod time_to_pay;
 pub mod who;
 pub mod zhe;

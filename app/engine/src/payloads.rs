@@ -136,7 +136,8 @@ pub struct Order {
     /// Where the buyer pays, with the token in its query.
     checkout_url: Option<String>,
     created_at: Timestamp,
-    /// Unless it is paid by then.
+    /// Unless it is paid by then. In a draw it moves on while the winner's message has not left,
+    /// for up to an hour.
     expires_at: Timestamp,
     payment_ref: Option<Reference>,
     paid_at: Option<Timestamp>,
@@ -158,7 +159,7 @@ impl Order {
             token: order.code.clone(),
             checkout_url: sale.checkout_url.as_deref().and_then(|url| order.checkout_link(url)),
             created_at: order.created_at,
-            expires_at: order.expires_at,
+            expires_at: order.pay_by(sale, now),
             payment_ref: order.payment.as_ref().map(|paid| paid.reference.clone()),
             paid_at: order.payment.as_ref().map(|paid| paid.time),
             fulfilled_at: order.fulfilment.as_ref().map(|it| it.time),

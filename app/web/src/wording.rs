@@ -79,6 +79,7 @@ impl Language {
             EntryStatus::Lapsed => "standing-lapsed",
             EntryStatus::AtLimit => "standing-at-limit",
             EntryStatus::Ineligible => "standing-ineligible",
+            EntryStatus::Excluded => "standing-excluded",
             EntryStatus::Cancelled => "draw-cancelled",
         })
     }

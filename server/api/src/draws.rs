@@ -1,5 +1,6 @@
 //! API routes for draws, which are the same for a drop and for an offer.
 
+use axum::http::StatusCode;
 use dibs_domain::{
     id::{ClaimableId, CouponId, EntryId, OfferId, OrderId, TemplateId},
     refusal::Code,
@@ -12,7 +13,7 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::{
-    answer::{self, Answer, Id, List, Public},
+    answer::{self, Answer, Id, List, NoContent, Public},
     document::Routes,
     drops::Ticket,
     request::{Body, Paging},
@@ -36,6 +37,8 @@ struct Draw {
     winners: Option<u32>,
     /// How many entries have been given a prize, at closing or since; null until drawn.
     winners_so_far: Option<u32>,
+    /// How many entries the shop excluded; null until drawn.
+    excluded: Option<u32>,
 }
 
 /// One line of the public list.
@@ -43,15 +46,17 @@ struct Draw {
 struct RankedEntry {
     id: EntryId,
     rank: u32,
-    /// The first result, whatever has happened since.
+    /// The first result: its rank is among the winning ones, whatever has happened since.
     won: bool,
     /// How it stands now.
     state: ListedState,
+    /// The shop excluded it before the closing, so it is `passed_over` whatever its rank.
+    excluded: bool,
 }
 
 impl RankedEntry {
-    fn of(ListedEntry { first, state }: ListedEntry) -> Self {
-        Self { id: first.id, rank: first.rank, won: first.won, state }
+    fn of(ListedEntry { first, state, is_excluded }: ListedEntry) -> Self {
+        Self { id: first.id, rank: first.rank, won: first.won, state, excluded: is_excluded }
     }
 }
 
@@ -65,17 +70,35 @@ struct Entry {
     place: Option<u32>,
     coupon_id: Option<CouponId>,
     order_id: Option<OrderId>,
+    /// The offer of the size that it is for; null in a drop.
+    offer_id: Option<OfferId>,
+    /// Once it is drawn, true if the shop excluded it. It is then `lapsed`.
+    excluded: bool,
 }
 
 impl Entry {
-    fn of(OwnEntry { id, rank, standing }: OwnEntry) -> Self {
-        let plain = |state| Self { id, state, rank, place: None, coupon_id: None, order_id: None };
+    fn of(OwnEntry { id, claimable, rank, standing }: OwnEntry) -> Self {
+        let offer_id = match claimable {
+            ClaimableId::Drop(_) => None,
+            ClaimableId::Offer(id) => Some(id),
+        };
+        let plain = |state| Self {
+            id,
+            state,
+            rank,
+            place: None,
+            coupon_id: None,
+            order_id: None,
+            offer_id,
+            excluded: false,
+        };
         match standing {
             EntryStatus::Entered => plain("entered"),
             EntryStatus::Waiting { place } => Self { place: Some(place), ..plain("waiting") },
             EntryStatus::Coupon(coupon) => Self { coupon_id: Some(coupon.id), ..plain("won") },
             EntryStatus::Order(order) => Self { order_id: Some(order.id), ..plain("won") },
             EntryStatus::Lapsed | EntryStatus::AtLimit | EntryStatus::Ineligible => plain("lapsed"),
+            EntryStatus::Excluded => Self { excluded: true, ..plain("lapsed") },
             EntryStatus::Cancelled => plain("cancelled"),
         }
     }
@@ -99,7 +122,7 @@ struct WalletEntry {
 
 impl WalletEntry {
     fn of((prize, entry): (Prize, OwnEntry)) -> Self {
-        let Prize { claimable, name, shop, closes_at, is_over } = prize;
+        let Prize { claimable, name, shop, closes_at, is_over, .. } = prize;
         let (drop_id, offer_id) = match claimable {
             ClaimableId::Drop(id) => (Some(id), None),
             ClaimableId::Offer(id) => (None, Some(id)),
@@ -120,6 +143,7 @@ async fn draw(cx: &RequestContext, claimable: ClaimableId) -> Answer<Draw> {
         entries: summary.entries,
         winners,
         winners_so_far: summary.winners_so_far,
+        excluded: summary.excluded,
     })
 }
 
@@ -136,27 +160,35 @@ async fn list_own_entries(cx: RequestContext, Paging(page): Paging) -> Answer<Li
 }
 
 macro_rules! draws_of {
-    ($module:ident: $enter:ident $entries:literal, $own:ident $mine:literal, $get:ident $draw:literal, $list:ident $ranks:literal) => {
+    ($module:ident: $enter:ident $entries:literal, $own:ident $withdraw:ident $mine:literal, $get:ident $draw:literal, $list:ident $ranks:literal) => {
         mod $module {
             use super::*;
 
             pub fn routes() -> Routes {
-                Routes::new().routes(routes!($enter)).routes(routes!($own)).routes(routes!($get)).routes(routes!($list))
+                Routes::new().routes(routes!($enter)).routes(routes!($own, $withdraw)).routes(routes!($get)).routes(routes!($list))
             }
 
-            /// Enter a draw
+            /// Enter a draw, or move the caller's entry to this size
             #[utoipa::path(post, path = $entries, request_body = Ticket,
                 responses((status = 201, body = Id), (status = 200, description = "The account's entry", body = Id)))]
             async fn $enter(cx: RequestContext, AtClaimable(claimable): AtClaimable, Body(sent): Body<Ticket>) -> Answer<Id> {
                 let (shopper, language) = (cx.shopper_here().await?, cx.language.0);
-                let entry = draws::enter(&cx.engine().draws, shopper, claimable, &sent.ticket, language).await?;
+                let entry = draws::enter(&cx.engine().draws, shopper, claimable, &sent.ticket, language, cx.address).await?;
                 answer::made(!entry.is_repeat, Id::of(entry.prize))
             }
 
-            /// The caller's entry
+            /// The caller's entry, in whichever size it is
             #[utoipa::path(get, path = $mine, responses((status = 200, body = Entry)))]
             async fn $own(cx: RequestContext, AtClaimable(claimable): AtClaimable) -> Answer<Entry> {
                 entry(&cx, claimable).await
+            }
+
+            /// Withdraw the caller's entry, until the closing
+            #[utoipa::path(delete, path = $mine, responses((status = 204)))]
+            async fn $withdraw(cx: RequestContext, AtClaimable(claimable): AtClaimable) -> NoContent {
+                let shopper = cx.shopper_here().await?;
+                draws::withdraw(&cx.engine().draws, shopper, claimable).await?;
+                Ok(StatusCode::NO_CONTENT)
             }
 
             /// A draw's commitment, and its seed once it is drawn
@@ -174,7 +206,7 @@ macro_rules! draws_of {
     };
 }
 
-draws_of!(of_drops: enter_drop "/drops/{id}/entries", get_drop_entry "/drops/{id}/entries/mine",
+draws_of!(of_drops: enter_drop "/drops/{id}/entries", get_drop_entry withdraw_drop_entry "/drops/{id}/entries/mine",
     get_drop_draw "/drops/{id}/draw", list_drop_ranks "/drops/{id}/draw/entries");
-draws_of!(of_offers: enter_offer "/offers/{id}/entries", get_offer_entry "/offers/{id}/entries/mine",
+draws_of!(of_offers: enter_offer "/offers/{id}/entries", get_offer_entry withdraw_offer_entry "/offers/{id}/entries/mine",
     get_offer_draw "/offers/{id}/draw", list_offer_ranks "/offers/{id}/draw/entries");

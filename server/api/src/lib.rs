@@ -16,6 +16,7 @@ mod distributions;
 mod document;
 mod draws;
 mod drops;
+mod entrants;
 mod guards;
 mod guests;
 mod integration;
@@ -62,7 +63,7 @@ fn operations() -> Routes {
         ("Sign-in links", sign_in_links::routes()),
         ("Sign-in codes", login_codes::routes()),
         ("Drops", drops::routes()),
-        ("Draws", draws::routes()),
+        ("Draws", draws::routes().merge(entrants::routes())),
         ("Reminders", reminders::routes()),
         ("Shops", shops::routes()),
         ("Dashboard", dashboard::routes()),

@@ -8,7 +8,10 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use dibs_domain::draw::{Hash, MAX_ENTRIES, Outcome, RankedEntry};
+use dibs_domain::{
+    draw::{Hash, MAX_ENTRIES, Outcome, RankedEntry},
+    id::EntryId,
+};
 use reqwest::{Client, StatusCode};
 use serde::{Deserialize, de::DeserializeOwned};
 use url::Url;
@@ -36,8 +39,20 @@ struct Draw {
 
 #[derive(Deserialize)]
 struct List {
-    items: Vec<RankedEntry>,
+    items: Vec<Line>,
     next: Option<String>,
+}
+
+/// One line of the public list. A site of release 1 sends neither `excluded` nor `state`.
+#[derive(Deserialize)]
+struct Line {
+    id: EntryId,
+    rank: u32,
+    won: bool,
+    #[serde(default)]
+    excluded: bool,
+    #[serde(default)]
+    state: String,
 }
 
 impl VerifyDraw {
@@ -53,11 +68,19 @@ impl VerifyDraw {
         };
         let outcome = Outcome { seed: hash(&seed)?, entries_hash: hash(&entries_hash)? };
         let committed = self.commitment.map_or_else(|| hash(&draw.commitment), Ok)?;
-        let list = entries(&client, url.join("draw/entries")?).await?;
+        let (list, excluded) = entries(&client, url.join("draw/entries")?).await?;
         let winners =
             draw.winners.unwrap_or_else(|| list.iter().filter(|it| it.won).count() as u32);
         if let Err(flaw) = outcome.verify(committed, winners, &list) {
             writeln!(stdout(), "The draw does NOT check out: {flaw}.")?;
+            return Ok(ExitCode::FAILURE);
+        }
+        if let Some(line) = excluded.iter().find(|line| line.state != "passed_over") {
+            let id = line.id;
+            writeln!(
+                stdout(),
+                "The draw does NOT check out: the excluded entry {id} was not passed over."
+            )?;
             return Ok(ExitCode::FAILURE);
         }
         let (commitment, count) = (hex::encode(committed), list.len());
@@ -65,6 +88,9 @@ impl VerifyDraw {
             stdout(),
             "The draw checks out. Entries: {count}. Winners: {winners}.\nCommitment: {commitment}"
         )?;
+        if !excluded.is_empty() {
+            writeln!(stdout(), "Excluded by the shop, and passed over: {}", excluded.len())?;
+        }
         Ok(ExitCode::SUCCESS)
     }
 }
@@ -83,18 +109,19 @@ fn api_address(url: &Url) -> Result<Url> {
     Ok(url.join(&format!("/api/v1/{}/draw", claimable.join("/")))?)
 }
 
-/// Fetches all the draw's entries, and sorts them by rank.
-async fn entries(client: &Client, mut url: Url) -> Result<Vec<RankedEntry>> {
-    let (mut all, mut after) = (Vec::new(), Some(String::new()));
+/// Fetches all the draw's entries, and sorts them by rank. It also returns the excluded ones' lines.
+async fn entries(client: &Client, mut url: Url) -> Result<(Vec<RankedEntry>, Vec<Line>)> {
+    let (mut all, mut excluded, mut after) = (Vec::new(), Vec::new(), Some(String::new()));
     while let Some(key) = after {
         url.query_pairs_mut().clear().append_pair("limit", "1000").append_pair("after", &key);
         let List { items, next } = fetch(client, url.clone()).await?;
         after = next.filter(|_| !items.is_empty());
-        all.extend(items);
+        all.extend(items.iter().map(|it| RankedEntry { id: it.id, rank: it.rank, won: it.won }));
+        excluded.extend(items.into_iter().filter(|line| line.excluded));
         ensure!(all.len() <= MAX_ENTRIES as usize, "the list has more entries than a draw can");
     }
-    all.sort_by_key(|entry| entry.rank);
-    Ok(all)
+    all.sort_by_key(|entry: &RankedEntry| entry.rank);
+    Ok((all, excluded))
 }
 
 async fn fetch<T: DeserializeOwned>(client: &Client, url: Url) -> Result<T> {

@@ -262,6 +262,7 @@ pub enum Reason {
     NotDrawnYet,
     DrawFull,
     MailboxEntered,
+    EntriesFixed,
     DrawUnderWay,
     FixedOnceClosed,
     FixedOnceEntered,

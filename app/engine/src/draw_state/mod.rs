@@ -11,5 +11,5 @@ mod store;
 pub(crate) use self::{
     jobs::{AdvanceDraw, TellEntrants},
     lifecycle::{cancel, reopen, start, wake},
-    store::{Draw, DrawKey, LockedDraw, State, get, lock, many, save},
+    store::{Draw, DrawKey, LockedDraw, State, get, lock, lock_many, many, save},
 };

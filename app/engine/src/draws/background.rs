@@ -9,6 +9,7 @@ use super::{
     drawing,
     jobs::{MailAward, MailEntrant},
     mail::{self, DrawMail, Notice},
+    store::networks,
 };
 use crate::{
     draw_state::{self, AdvanceDraw, TellEntrants},
@@ -30,6 +31,7 @@ pub fn register(
     registry.handle(cx, |cx, TellEntrants { claimable }| async move {
         mail::fan_out(&cx, claimable).await
     });
+    registry.sweep(networks::SWEEP);
     let writing = &(cx.clone(), texts);
     messages::handle(registry, notify, writing, |(cx, texts), job: MailAward| async move {
         mail::draft(&cx, &*texts, job.claimable, job.entry, Notice::AwardMail).await

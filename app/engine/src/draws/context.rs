@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use dibs_domain::id::{EntryId, StockId};
 use dibs_infra::{Infra, batcher::Batcher, cache::LocalCache};
 
-use super::views::{Applicant, Summary};
+use super::views::{Request, Summary};
 use crate::{
     claims::{ClaimsContext, Win},
     coupons::CouponsContext,
@@ -59,7 +59,7 @@ impl DrawsContext {
 
 /// Holds this node's queues of entries, and its cache of what pages show of draws.
 pub struct DrawsState {
-    pub(super) entries: Batcher<StockId, Applicant, Win<EntryId>>,
+    pub(super) entries: Batcher<StockId, Request, Win<EntryId>>,
     pub(super) summaries: LocalCache<StockId, Summary>,
 }
 

@@ -22,9 +22,10 @@ use super::{
     context::DrawsContext,
     jobs::MailAward,
     mail::{self, mailing_of},
+    raffle::Raffle,
     store::{
         entries::{self, Award, Entry},
-        ranks,
+        exclusions, ranks,
     },
 };
 use crate::{
@@ -124,6 +125,8 @@ async fn rank<S: Claimable>(cx: &DrawsContext, claimable: &S, draw: Draw) -> Res
     };
     let (outcome, ranked) = tokio::task::spawn_blocking(compute).await.map_err(Error::failed)?;
     ranks::insert(&mut *cx.infra.db.conn().await?, draw.id, &outcome, &ranked).await?;
+    let raffle = Raffle::find(&cx.goods, claimable.campaign(), draw.id).await?;
+    exclusions::set_ranks(&mut *cx.infra.db.conn().await?, &raffle, draw.id, &ranked).await?;
 
     let mut tx = cx.infra.db.begin().await?;
     claimable.lock(&mut tx, &[]).await?;
@@ -162,10 +165,13 @@ async fn award<S: Claimable>(
     let (can_award, disabled) =
         (locked.can_award(), accounts::disabled_among(&mut tx, &entrants).await?);
     let ineligible = eligibility::ineligible_among(&mut tx, claimable.guards(), &entrants).await?;
+    let ids = Vec::from_iter(line.iter().map(|entry| entry.id));
+    let excluded = exclusions::among(&mut tx, &ids).await?;
     for ((entry, claim), prize) in line.iter().zip(&claims).zip(prizes).filter(|_| can_award) {
         let award = match entry.account {
             // Nobody is passed over before their turn, since they may qualify again by then.
             _ if availability.remaining == 0 => break,
+            _ if excluded.contains(&entry.id) => Award::Ineligible,
             account if disabled.contains(&account) => Award::AtLimit,
             account if ineligible.contains(&account) => Award::Ineligible,
             _ => match claim.check(&availability).and_then(|()| locked.grant(prize, claim)) {
@@ -190,8 +196,9 @@ async fn award<S: Claimable>(
         jobs::enqueue(&mut tx, &[TellEntrants { claimable: id }], None).await?;
     }
     draw_state::save(&mut tx, &draw);
-    // The awards went to the first in line, one each.
-    let served = line.iter().take(awards.len());
+    // The awards went to the first in line, one each. Those who are excluded are told with the
+    // other entrants, since their turn may never come.
+    let served = line.iter().take(awards.len()).filter(|entry| !excluded.contains(&entry.id));
     let told =
         Vec::from_iter(served.map(|it| (it.account, MailAward { claimable: id, entry: it.id })));
     mail::queue(cx, &mut tx, mailing_of(claimable), told).await?;

@@ -1,28 +1,17 @@
-//! Takes entries. They are committed in groups under the claimable's lock, so that each falls
-//! wholly before the closing or is refused.
+//! The entry points for a shopper who enters a draw, changes size or withdraws.
 
-use std::collections::{HashMap, HashSet};
+use std::net::IpAddr;
 
 use dibs_domain::{
     account::Shopper,
-    draw::{Allocation, MAX_ENTRIES},
-    id::{AccountId, ClaimableId, EntryId, StockId},
+    draw::Allocation,
+    id::{ClaimableId, EntryId, StockId},
     locale::Locale,
-    refusal::{Code, Reason},
-    shop,
 };
 use dibs_infra::{Result, boxed};
 
-use super::{
-    context::DrawsContext,
-    store::entries::{self, Entry},
-    views::Applicant,
-};
-use crate::{
-    claims::{self, Claimable, ClaimableDrop, ClaimableOffer, LockedClaimable, Win},
-    draw_state::{self, State},
-    identity::people::People,
-};
+use super::{batch, context::DrawsContext, reads, views::Request};
+use crate::claims::{self, Claimable, ClaimableDrop, ClaimableOffer, Win};
 
 /// Returns true if a drop or an offer is given out by a draw.
 #[boxed]
@@ -35,8 +24,9 @@ pub async fn is_draw(cx: &DrawsContext, claimable: ClaimableId) -> Result<bool> 
 }
 
 /// Enters an account in a draw, and succeeds only after the commit. `sealed` is the shopper's
-/// encrypted ticket. An account that has already entered gets the same entry back, at any time. One
-/// whose mailbox or number has entered under another account is refused.
+/// encrypted ticket, and `from` their IP address. An account that has already entered gets the same
+/// entry back, at any time. If that entry is for another size of the product, it moves to this one.
+/// An account whose mailbox or number has entered under another account is refused.
 #[boxed]
 pub async fn enter(
     cx: &DrawsContext,
@@ -44,77 +34,42 @@ pub async fn enter(
     claimable: ClaimableId,
     sealed: &str,
     language: Locale,
+    from: Option<IpAddr>,
 ) -> Result<Win<EntryId>> {
-    let who = (shopper.account, claimable.into());
+    let (who, kind) = ((shopper.account, StockId::from(claimable)), Allocation::Draw);
+    let ticket = match claimable {
+        ClaimableId::Drop(_) => {
+            claims::open_ticket::<ClaimableDrop>(&cx.claims, who, sealed, kind).await?
+        }
+        ClaimableId::Offer(_) => {
+            claims::open_ticket::<ClaimableOffer>(&cx.claims, who, sealed, kind).await?
+        }
+    };
+    submit(cx, claimable, Request::Enter { ticket, language, from }).await
+}
+
+/// Withdraws an account's entry, in whichever size it is, until the closing. Doing so again changes
+/// nothing, and an account that has no entry gets `not_found`.
+#[boxed]
+pub async fn withdraw(cx: &DrawsContext, shopper: Shopper, claimable: ClaimableId) -> Result<()> {
+    reads::prize(cx, claimable).await?;
+    submit(cx, claimable, Request::Withdraw(shopper.account)).await.map(drop)
+}
+
+/// Queues a request, and waits for its batch.
+async fn submit(
+    cx: &DrawsContext,
+    claimable: ClaimableId,
+    request: Request,
+) -> Result<Win<EntryId>> {
+    let (queues, id) = (&cx.state.entries, StockId::from(claimable));
     match claimable {
-        ClaimableId::Drop(_) => submit::<ClaimableDrop>(cx, who, sealed, language).await,
-        ClaimableId::Offer(_) => submit::<ClaimableOffer>(cx, who, sealed, language)
+        ClaimableId::Drop(_) => {
+            queues.submit(cx.for_batches(), id, request, batch::run::<ClaimableDrop>).await
+        }
+        ClaimableId::Offer(_) => queues
+            .submit(cx.for_batches(), id, request, batch::run::<ClaimableOffer>)
             .await
             .map_err(claims::with_sale_wording),
     }
-}
-
-/// Checks the ticket, then queues the entry and waits for its batch.
-async fn submit<S: Claimable>(
-    cx: &DrawsContext,
-    who: (AccountId, StockId),
-    sealed: &str,
-    language: Locale,
-) -> Result<Win<EntryId>> {
-    let ticket = claims::open_ticket::<S>(&cx.claims, who, sealed, Allocation::Draw).await?;
-    cx.state.entries.submit(cx.for_batches(), who.1, (ticket, language), run::<S>).await
-}
-
-/// Decides one batch of entries in one transaction, and returns an answer for each, in order.
-async fn run<S: Claimable>(
-    cx: DrawsContext,
-    id: StockId,
-    batch: Vec<Applicant>,
-) -> Result<Vec<Result<Win<EntryId>>>> {
-    let (claimable, ids) = (S::find(&cx.claims, id).await?, cx.infra.ids.take(batch.len()).await?);
-    let _local_lock = claimable.lock_mutex(&cx.claims).await?;
-    let mut tx = cx.infra.db.begin().await?;
-    let (locked, _) = claimable.lock(&mut tx, &[]).await?;
-    let (mut draw, mut new) = (draw_state::lock(&mut tx, id).await?, Vec::new());
-    let accounts = Vec::from_iter(batch.iter().map(|(ticket, _)| ticket.account));
-    let (mut found, linked) = entries::of_applicants(&mut tx, id, &accounts).await?;
-    let mut people = People::default();
-    if !linked.is_empty() {
-        people = People::of_shoppers(&mut tx, claimable.shop(), &linked).await?;
-        found.extend(entries::of_accounts(&mut tx, id, &people.accounts()).await?);
-    }
-    let mut known: HashMap<_, _> = found.iter().map(|entry| (entry.account, entry.id)).collect();
-    let mut entered: HashSet<AccountId> =
-        found.iter().flat_map(|entry| people.accounts_limited_by(entry.account)).collect();
-    let window =
-        if draw.state == State::Open { locked.phase().require_open() } else { Err(Code::Closed) };
-
-    let decide = |((ticket, language), id): (Applicant, u64)| {
-        if let Some(first) = known.get(&ticket.account) {
-            return Ok(Win { prize: *first, is_repeat: true });
-        }
-        if locked.is_shop_suspended() {
-            return Err(shop::suspended().into());
-        }
-        window?;
-        if ticket.is_expired(locked.now()) {
-            return Err(Code::BadTicket.into());
-        }
-        if entered.contains(&ticket.account) {
-            return Err(Code::LimitReached.because(Reason::MailboxEntered).into());
-        }
-        if draw.entries >= MAX_ENTRIES {
-            return Err(Code::Conflict.because(Reason::DrawFull).into());
-        }
-        draw.entries += 1;
-        known.insert(ticket.account, EntryId(id));
-        entered.extend(people.accounts_limited_by(ticket.account));
-        new.push(Entry { id: EntryId(id), account: ticket.account, language });
-        Ok(Win { prize: EntryId(id), is_repeat: false })
-    };
-    let answers = batch.into_iter().zip(ids).map(decide).collect();
-    entries::insert(&mut tx, &draw, &new);
-    draw_state::save(&mut tx, &draw);
-    tx.commit().await?;
-    Ok(answers)
 }

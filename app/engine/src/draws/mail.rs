@@ -7,18 +7,19 @@ use dibs_domain::{
     locale::Locale,
     text_kind::TextKind,
 };
-use dibs_infra::{Result, batcher::MAX_BATCH, db::Tx, jobs::Next};
+use dibs_infra::{Result, batcher::MAX_BATCH, cache::InOutage, db::Tx, jobs::Next};
 
 use super::{
     context::DrawsContext,
     jobs::MailEntrant,
-    reads,
+    own, reads,
     store::entries,
     views::{EntryStatus, OwnEntry, Prize},
 };
 use crate::{
     claims::{Claimable, ClaimableDrop, ClaimableOffer},
     draw_state,
+    goods::{orders, sales},
     identity::{self, texting},
     notify::{
         mail::MailText,
@@ -76,7 +77,8 @@ pub enum Notice {
     EntrantText,
 }
 
-/// Drafts an entrant's result. An entrant who has an award gets only the notice of that.
+/// Drafts an entrant's result. An entrant who has an award gets only the notice of that. A
+/// winner's message starts their time to pay, and names the deadline that it would have if it left now.
 pub async fn draft(
     cx: &DrawsContext,
     texts: &dyn DrawMail,
@@ -87,7 +89,7 @@ pub async fn draft(
     let is_award = matches!(notice, Notice::AwardMail | Notice::AwardText);
     let found = entries::by_ids(&mut *cx.infra.db.conn().await?, claimable.into(), &[id]).await?;
     let Some(entry) = found.first() else { return Ok(Draft::Needless) };
-    let own_entry = reads::of_entry(cx, claimable, id).await?;
+    let mut own_entry = own::of_entry(cx, claimable, id).await?;
     let kind = match (&own_entry.standing, is_award) {
         (
             EntryStatus::Coupon(_)
@@ -97,17 +99,30 @@ pub async fn draft(
             | EntryStatus::Lapsed,
             true,
         ) => "award",
-        (EntryStatus::Waiting { .. } | EntryStatus::Cancelled, false) => "entry",
+        (EntryStatus::Waiting { .. } | EntryStatus::Excluded | EntryStatus::Cancelled, false) => {
+            "entry"
+        }
         _ => return Ok(Draft::Needless),
     };
+    let mut start_time_to_pay = None;
+    if let EntryStatus::Order(order) = &mut own_entry.standing {
+        let published = sales::published(&cx.goods, order.sale, InOutage::Fail).await?;
+        order.expires_at = order.pay_by(&published.sale, cx.infra.now());
+        start_time_to_pay = Some(orders::start_time_to_pay(&published.sale, order.id));
+    }
     let (prize, id) = (reads::prize(cx, claimable).await?, format!("{kind}-{id}"));
-    if matches!(notice, Notice::AwardText | Notice::EntrantText) {
+    let draft = if matches!(notice, Notice::AwardText | Notice::EntrantText) {
         let wording = texts.draw_result_text(entry.language, &prize, &own_entry);
         let parties = (prize.shop.id, entry.account);
-        return texting::text_from_shop(&cx.identity, id, parties, wording).await;
-    }
-    let text = texts.draw_result(entry.language, &prize, &own_entry);
-    identity::mail_from_shop(&cx.identity, id, (&prize.shop, entry.account), text).await
+        texting::text_from_shop(&cx.identity, id, parties, wording).await?
+    } else {
+        let text = texts.draw_result(entry.language, &prize, &own_entry);
+        identity::mail_from_shop(&cx.identity, id, (&prize.shop, entry.account), text).await?
+    };
+    Ok(match start_time_to_pay {
+        Some(statement) => Draft::OnceSent(Box::new(draft), statement),
+        None => draft,
+    })
 }
 
 /// Writes the mail or the text that tells an entrant how they fared.

@@ -1,11 +1,11 @@
 //! What pages and mail are told of a draw.
 
-use std::sync::Arc;
+use std::{net::IpAddr, sync::Arc};
 
 use dibs_domain::{
     coupon::Coupon,
     draw::{Hash, Outcome, RankedEntry},
-    id::{ClaimableId, EntryId},
+    id::{AccountId, ClaimableId, EntryId},
     locale::Locale,
     order::Order,
     shop::Shop,
@@ -14,15 +14,36 @@ use jiff::Timestamp;
 use serde::Serialize;
 use strum::{EnumString, IntoStaticStr};
 
+use super::raffle::Raffle;
 use crate::claims::Ticket;
 
-/// Holds a queued request to enter: the shopper's ticket, and the language for their mail.
-pub type Applicant = (Ticket, Locale);
+/// Holds a shopper's request while it waits for its batch.
+pub enum Request {
+    /// Enters the draw, or moves an entry to its size. The language is for the entrant's mail.
+    Enter {
+        ticket: Ticket,
+        language: Locale,
+        from: Option<IpAddr>,
+    },
+    Withdraw(AccountId),
+}
+
+impl Request {
+    pub fn account(&self) -> AccountId {
+        match self {
+            Self::Enter { ticket, .. } => ticket.account,
+            Self::Withdraw(account) => *account,
+        }
+    }
+}
 
 /// Describes what a draw is for: a drop's coupon, or an offer's product.
 pub struct Prize {
     pub claimable: ClaimableId,
+    /// The coupon's name, or the product's with its size.
     pub name: String,
+    pub name_without_size: String,
+    pub raffle: Raffle,
     pub shop: Arc<Shop>,
     pub closes_at: Timestamp,
     /// Whether it is too late for a freed prize to pass to the next in line.
@@ -51,6 +72,8 @@ pub struct Summary {
     pub result: Option<(Outcome, u32)>,
     /// The number of entries that have been given a prize, at closing or since, once it is drawn.
     pub winners_so_far: Option<u32>,
+    /// The number of entries that the shop excluded, once it is drawn.
+    pub excluded: Option<u32>,
 }
 
 /// Holds one line of the public list: an entry's first result, and how it stands now.
@@ -58,6 +81,8 @@ pub struct Summary {
 pub struct ListedEntry {
     pub first: RankedEntry,
     pub state: ListedState,
+    /// Whether the shop excluded it before the closing. It is then passed over, whatever its rank.
+    pub is_excluded: bool,
 }
 
 /// Says what anyone may know of how a ranked entry stands now.
@@ -70,7 +95,8 @@ pub enum ListedState {
     Won,
     /// It won, but the order was not paid in time or was cancelled, or the coupon was revoked.
     Lapsed,
-    /// Its turn came, but the account had reached its limit, was gone, or could no longer take part.
+    /// The shop excluded it, or by its turn the account had reached its limit, was gone, or could no
+    /// longer take part.
     PassedOver,
 }
 
@@ -78,6 +104,8 @@ pub enum ListedState {
 #[derive(Clone, Debug)]
 pub struct OwnEntry {
     pub id: EntryId,
+    /// The drop, or the offer of the size that it is for.
+    pub claimable: ClaimableId,
     /// The entry's rank, counted from 1, once the draw is drawn.
     pub rank: Option<u32>,
     pub standing: EntryStatus,
@@ -100,5 +128,7 @@ pub enum EntryStatus {
     AtLimit,
     /// It was passed over, because the account had left the member list or lost its address.
     Ineligible,
+    /// The shop excluded it. Until the draw that could be undone, so it is told only then.
+    Excluded,
     Cancelled,
 }

@@ -5,7 +5,7 @@ use dibs_infra::{Result, boxed, db::Tx, seal::Seal};
 
 use super::context::PrivacyContext;
 use crate::{
-    coupons,
+    coupons, draws,
     identity::{self, confirmation::Confirmation},
     reminders,
     shops::staff,
@@ -39,6 +39,7 @@ pub async fn delete_guest(cx: &PrivacyContext, id: AccountId) -> Result<()> {
 /// Removes what an erased account had in other features, and commits.
 async fn finish(mut tx: Tx, id: AccountId) -> Result<()> {
     coupons::release_from_wallet(&mut tx, id).await?;
+    draws::forget_networks(&mut tx, id);
     reminders::remove_all_of(&mut tx, id).await?;
     tx.commit().await
 }

@@ -48,7 +48,18 @@ const LISTS: &[(&str, &str, &str)] = &[
         "SELECT guest_id AS id, joined_at FROM joined_guests WHERE account_id = ",
         "guest_id",
     ),
-    ("draw_entries", "SELECT id, draw_id FROM entries WHERE account_id = ", "id"),
+    (
+        "draw_entries",
+        "SELECT e.id, e.draw_id, IF(x.entry_id IS NULL, NULL, 'yes') AS excluded, n.network AS network_hash FROM entries e \
+         LEFT JOIN exclusions x ON x.entry_id = e.id LEFT JOIN entry_networks n ON n.entry_id = e.id WHERE account_id = ",
+        "e.id",
+    ),
+    (
+        "withdrawn_entries",
+        "SELECT w.entry_id AS id, w.raffle_id AS draw_id, IF(x.entry_id IS NULL, NULL, 'yes') AS excluded \
+         FROM withdrawn_entries w LEFT JOIN exclusions x ON x.entry_id = w.entry_id WHERE account_id = ",
+        "w.entry_id",
+    ),
     (
         "reminders",
         "SELECT occasion_id AS id, queued_at AS sent_at FROM reminders WHERE account_id = ",

@@ -66,9 +66,15 @@ impl Won {
         match claimable {
             _ if draws::is_draw(&engine.draws, claimable).await? => {
                 let enter = async {
-                    let entry =
-                        draws::enter(&engine.draws, shopper, claimable, ticket, cx.language.0)
-                            .await?;
+                    let entry = draws::enter(
+                        &engine.draws,
+                        shopper,
+                        claimable,
+                        ticket,
+                        cx.language.0,
+                        cx.address,
+                    )
+                    .await?;
                     Ok(Self::entry(&draws::prize(&engine.draws, claimable).await?, entry.prize))
                 };
                 Box::pin(enter).await

@@ -103,7 +103,7 @@ async fn page(
                     {link.map(|link| parts::share(cx, "share", link, links::poster(shop.id, "template", id.0)))}
                     {public_code(language, &template)}
                     <LiveCounts shop=shop.id.to_string() template=id.to_string() initial=Counts::of(language, live) />
-                    {draw.map(|draw| draw_card(language, id, draw))}
+                    {draw.map(|draw| draw_card(language, shop, id, draw))}
                     {actions.links(results)}
                     {actions.more()}
                     {crate::mailings::card(cx, auth, &mailing, ().into_any())}
@@ -138,7 +138,7 @@ fn under_series(
     heading.back(path, language.say("offers-kind-recurring")).lead(language.say(lead))
 }
 
-fn draw_card(language: Language, id: TemplateId, draw: Summary) -> AnyView {
+fn draw_card(language: Language, shop: &Shop, id: TemplateId, draw: Summary) -> AnyView {
     let facts = [
         ("column-status", Some(language.say(&format!("progress-{}", <&str>::from(draw.progress))))),
         ("draw-entries", Some(language.count(draw.entries))),
@@ -149,6 +149,7 @@ fn draw_card(language: Language, id: TemplateId, draw: Summary) -> AnyView {
         <section class="card">
             <div class="heading"><h2>{language.say("allocation-draw")}</h2><a href=format!("/drops/{id}/draw")>{language.say("draw-see")}</a></div>
             {parts::pairs(language, facts.into())}
+            <p><a href=crate::paths::entrants(shop.id, id.0)>{language.say("entrants")}</a></p>
         </section>
     }
     .into_any()

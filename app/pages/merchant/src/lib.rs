@@ -11,6 +11,7 @@ mod dashboard;
 mod detail;
 mod distributions;
 mod editor;
+mod entrants;
 mod layout;
 mod list_preview;
 mod look;
@@ -40,6 +41,7 @@ pub fn routes() -> Router<Site> {
     distributions::routes()
         .merge(customers::routes())
         .merge(dashboard::routes())
+        .merge(entrants::routes())
         .merge(members::routes())
         .merge(offers::routes())
         .merge(orders::routes())

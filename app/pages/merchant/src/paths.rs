@@ -23,6 +23,11 @@ pub fn distribution(it: &Distribution) -> String {
     format!("{}/{}", distributions(it.shop), it.id)
 }
 
+/// Returns the path of the entrants of the drop or the offer that has this id.
+pub fn entrants(shop: ShopId, draw: u64) -> String {
+    format!("{}/draws/{draw}/entrants", links::shop(shop))
+}
+
 pub fn member_lists(shop: ShopId) -> String {
     format!("{}/member-lists", links::shop(shop))
 }

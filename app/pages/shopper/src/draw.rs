@@ -13,6 +13,7 @@ use leptos::prelude::*;
 use super::{
     claim_form::{self, ClaimForm, refreshing},
     codes::keeping,
+    own_entry,
 };
 use crate::kit::{icons::Icon, links};
 
@@ -28,7 +29,7 @@ pub(super) struct DrawPanel {
 }
 
 impl DrawPanel {
-    /// Loads the draw and the form, into which it puts the shopper's entry.
+    /// Loads the draw and the form, into which it puts the shopper's entry if it is for this size.
     pub async fn load(cx: &RequestContext, form: &mut ClaimForm<'_>) -> Result<Self> {
         let (engine, claimable) = (cx.engine(), form.claimable.id);
         let (prize, summary) = (
@@ -37,7 +38,7 @@ impl DrawPanel {
         );
         let found = form.load(|account| draws::mine(&engine.draws, account, claimable)).await?;
         let mine = found.flatten();
-        if let Some(mine) = &mine {
+        if let Some(mine) = mine.as_ref().filter(|mine| mine.claimable == claimable) {
             (form.start.held, form.start.wins) = (1, vec![Won::entry(&prize, mine.id)]);
         }
         Ok(Self { prize, summary, mine })
@@ -45,12 +46,18 @@ impl DrawPanel {
 
     pub fn view(&self, cx: &RequestContext, form: &ClaimForm<'_>) -> AnyView {
         let (language, start) = (cx.language, &form.start);
+        let mine = self.mine.as_ref();
+        let notice = own_entry::notice(cx, mine);
         // An entry whose outcome is unknown keeps its button.
         if start.live.window != Window::Closed || start.is_unsure {
+            let controls =
+                (!form.is_stranger).then(|| own_entry::controls(language, &self.prize, mine));
             return view! {
                 <div class="draw">
                     <p class="draw-notice">{Icon::Dice.view()}<span>{self.closing(language)}</span></p>
-                    {form.view(words(language))}
+                    {notice}
+                    {form.view(self.open_words(language))}
+                    {controls}
                 </div>
             }
             .into_any();
@@ -59,7 +66,9 @@ impl DrawPanel {
             (form.is_stranger || keeping::is_guest(cx)).then(|| links::sign_in(cx.uri.path()));
         view! {
             <div class="grab draw-result">
+                {notice}
                 {self.standing(cx)}
+                {mine.and_then(|mine| own_entry::size(language, &self.prize, mine))}
                 <p class="grab-status" role="status">{self.headline(language)}</p>
                 <p class="hint">{start.live.stock_text.clone()}</p>
                 {start.notice.clone().map(|text| view! { <p class="notice warning">{text}</p> })}
@@ -68,6 +77,19 @@ impl DrawPanel {
             </div>
         }
         .into_any()
+    }
+
+    /// Returns the island's texts. For someone who has entered for another size, its button moves
+    /// their entry.
+    fn open_words(&self, language: Language) -> Words {
+        let Prize { claimable, raffle, .. } = &self.prize;
+        let mut words = words(language);
+        if let Some(size) = raffle.size(*claimable)
+            && self.mine.as_ref().is_some_and(|mine| mine.claimable != *claimable)
+        {
+            words.grab = language.fill("entry-change-to", &[("size", size.into())]);
+        }
+        words
     }
 
     /// Says that this is a draw, and when it closes.
@@ -117,16 +139,19 @@ impl DrawPanel {
     }
 
     pub fn fact(&self, language: Language) -> AnyView {
-        view! { <li>{language.say("draw-fact")}" "<a href=self.results_path()>{language.say("draw-how")}</a></li> }.into_any()
+        let key =
+            if self.prize.raffle.has_sizes() { "entry-one-for-all-sizes" } else { "draw-fact" };
+        view! { <li>{language.say(key)}" "<a href=self.results_path()>{language.say("draw-how")}</a></li> }.into_any()
     }
 
     fn results_path(&self) -> String {
         format!("{}/draw", claimable_path(self.prize.claimable))
     }
 
-    /// True if the draw has no result yet, and was not called off.
+    /// True if the draw, or that of the shopper's own size, has no result yet and was not called off.
     fn is_pending(&self) -> bool {
         matches!(self.summary.progress, Progress::Open | Progress::Drawing)
+            || self.mine.as_ref().is_some_and(|mine| matches!(mine.standing, EntryStatus::Entered))
     }
 
     /// Makes the browser reload the page between the draw's closing and its result, and then while

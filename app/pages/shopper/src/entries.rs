@@ -59,6 +59,9 @@ fn row(cx: &RequestContext, (prize, OwnEntry { standing, .. }): &(Prize, OwnEntr
         EntryStatus::AtLimit | EntryStatus::Ineligible => {
             ("plain", "draw-passed-over", Some(language.standing(prize, standing)))
         }
+        EntryStatus::Excluded => {
+            ("plain", "draw-excluded", Some(language.standing(prize, standing)))
+        }
         EntryStatus::Cancelled => ("plain", "progress-cancelled", None),
     };
     let href = match standing {

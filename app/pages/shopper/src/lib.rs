@@ -14,6 +14,7 @@ mod entries;
 mod front;
 mod offer;
 mod orders;
+mod own_entry;
 mod page_cache;
 mod photo;
 mod reminding;
@@ -22,7 +23,10 @@ mod storefront;
 mod timeline;
 mod wallet;
 
-use axum::{Router, routing::get};
+use axum::{
+    Router,
+    routing::{get, post},
+};
 use dibs_pages_kit::{self as kit, PageResult};
 use dibs_web::Site;
 
@@ -34,12 +38,14 @@ pub fn routes() -> Router<Site> {
         .route("/drops", get(front::show))
         .route("/drops/{id}", get(drop::show).post(drop::grab))
         .route("/drops/{id}/photos/{picture}", get(photo::show))
+        .route("/drops/{id}/entries/mine", post(own_entry::withdraw))
         .route("/drops/{id}/draw", get(results::show))
         .route("/drops/{id}/reminder", get(reminding::finish).post(reminding::set_or_cancel))
         .route("/drops/{id}/calendar.ics", get(reminding::calendar))
         .route("/drops/series/{id}", get(drop::of_series))
         .route("/flash-sales/{id}/reminder", get(reminding::finish).post(reminding::set_or_cancel))
         .route("/flash-sales/{id}/calendar.ics", get(reminding::calendar))
+        .route("/offers/{id}/entries/mine", post(own_entry::withdraw))
         .route("/offers/{id}/draw", get(results::show))
         .route("/drops/by/{id}", get(front::show_shop_by_id))
         .route("/drops/by/{id}/logos/{picture}", get(storefront::logo))

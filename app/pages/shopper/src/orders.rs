@@ -50,7 +50,8 @@ fn row(cx: &RequestContext, placed: &OrderDetails) -> Row {
     let (language, OrderDetails { order, shop, .. }) = (cx.language, placed);
     let note = match order.status(cx.engine().now()) {
         Status::Unpaid => {
-            Some(language.zoned("shopper-pay-by", language.time(order.expires_at, shop), shop))
+            let pay_by = order.pay_by(placed.sale(), cx.engine().now());
+            Some(language.zoned("shopper-pay-by", language.time(pay_by, shop), shop))
         }
         _ => language.collection(order, shop),
     };
@@ -96,14 +97,15 @@ async fn page(
     let (status, title) = (order.status(cx.engine().now()), language.say("column-order"));
     let link = placed.sale().checkout_url.as_deref().and_then(|url| order.checkout_link(url));
     let done = done.filter(|done| *done != "ordered" || status == Status::Unpaid);
-    let wait_ms = order.expires_at.as_millisecond() - cx.engine().now().as_millisecond();
+    let pay_by = order.pay_by(placed.sale(), cx.engine().now());
+    let wait_ms = pay_by.as_millisecond() - cx.engine().now().as_millisecond();
     let lapses_in = (status == Status::Unpaid).then_some(wait_ms.max(0) / 1_000 + 1);
     let frame = Frame::new(cx, title.clone()).await?.branded(shop).reloading(lapses_in);
     Ok(frame.with_notice(done).refused(problem).render(|| {
         let while_unpaid = || {
             let key = if link.is_some() { "pay-online-by" } else { "pay-at-till-by" };
             view! {
-                <p class="notice warning">{language.zoned(key, language.time(order.expires_at, shop), shop)}</p>
+                <p class="notice warning">{language.zoned(key, language.time(pay_by, shop), shop)}</p>
                 {link.clone().map(|link| view! { <a class="button primary big" href=link>{language.say("pay-now")}</a> })}
             }
         };

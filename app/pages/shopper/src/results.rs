@@ -26,7 +26,8 @@ pub(super) async fn show(
     );
     let (mut panel, mut ranking) = (DrawPanel { prize, summary, mine: None }, None);
     if let Some(account) = cx.maybe_account_id()? {
-        panel.mine = draws::mine(&engine.draws, account, claimable).await?;
+        let mine = draws::mine(&engine.draws, account, claimable).await?;
+        panel.mine = mine.filter(|mine| mine.claimable == claimable);
     }
     if summary.result.is_some() {
         ranking = Some(draws::ranking(&engine.draws, claimable, page).await?);
@@ -46,6 +47,7 @@ pub(super) async fn show(
         let mut counts = vec![("draw-entries", summary.entries)];
         counts.extend(summary.result.map(|(_, winners)| ("draw-winners", winners)));
         counts.extend(summary.winners_so_far.map(|count| ("draw-winners-so-far", count)));
+        counts.extend(summary.excluded.filter(|count| *count > 0).map(|count| ("draw-excluded-count", count)));
         counts.extend(panel.mine.as_ref().and_then(|mine| Some(("draw-your-rank", mine.rank?))));
         view! {
             {Heading::new(title).back(claimable_path(claimable), prize.name.clone()).lead(status).view()}
@@ -80,7 +82,7 @@ fn proof(cx: &RequestContext, DrawPanel { summary, .. }: &DrawPanel) -> AnyView 
     let command = format!("dibs verify-draw {}{}", cx.site.settings.public_url, cx.uri.path());
     view! {
         <dl class="card stack">{hashes.map(hash).collect_view()}</dl>
-        {["draw-how", "draw-proves", "draw-cannot", "draw-passing"].map(section).collect_view()}
+        {["draw-how", "draw-proves", "draw-cannot", "draw-passing", "draw-excluding"].map(section).collect_view()}
         <details class="fold">
             <summary>{language.say("draw-check")}</summary>
             <div class="stack">
@@ -95,9 +97,10 @@ fn proof(cx: &RequestContext, DrawPanel { summary, .. }: &DrawPanel) -> AnyView 
 
 fn list(cx: &RequestContext, panel: &DrawPanel, ranking: Paged<ListedEntry>) -> AnyView {
     let language = cx.language;
-    let row = |ListedEntry { first: RankedEntry { id, rank, won }, state }| {
+    let row = |ListedEntry { first: RankedEntry { id, rank, won }, state, is_excluded }| {
         let is_mine = panel.mine.as_ref().is_some_and(|mine| mine.id == id);
         let since = match state {
+            _ if is_excluded => Some(("plain", "draw-excluded")),
             ListedState::Won if !won => Some(("good", "draw-won-since")),
             ListedState::Lapsed if !won => Some(("plain", "draw-won-since-lapsed")),
             ListedState::Lapsed => Some(("plain", "draw-lapsed")),
@@ -105,7 +108,7 @@ fn list(cx: &RequestContext, panel: &DrawPanel, ranking: Paged<ListedEntry>) -> 
             ListedState::Won | ListedState::Waiting => None,
         };
         let badges = view! {
-            {won.then(|| parts::badge("good", language.say("draw-won")))}" "
+            {(won && !is_excluded).then(|| parts::badge("good", language.say("draw-won")))}" "
             {since.map(|(tone, key)| parts::badge(tone, language.say(key)))}" "
             {is_mine.then(|| parts::badge("info", language.say("draw-you")))}
         };

@@ -6,15 +6,16 @@ use dibs_domain::{
 };
 use dibs_infra::{
     Page, Paged, Result,
-    db::{Columns, Conn, Tx},
+    db::{Conn, Tx},
     sql::Sql,
 };
 use sqlx::{Row, mysql::MySqlRow};
 
-use crate::{columns::DomainColumns, draw_state::LockedDraw, identity::links};
+use crate::{columns::DomainColumns, draw_state::LockedDraw};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Entry {
+    pub draw: StockId,
     pub id: EntryId,
     pub account: AccountId,
     pub language: Locale,
@@ -27,15 +28,18 @@ pub enum Award {
     Prize(u64),
     /// It was passed over, because the entrant was at their limit or their account is gone.
     AtLimit,
-    /// It was passed over, because the entrant could no longer take part.
+    /// It was passed over, because the entrant could no longer take part or was excluded.
     Ineligible,
 }
 
-/// Inserts entries. The statement is deferred until the transaction's next one or its commit.
-pub(in crate::draws) fn insert(tx: &mut Tx, draw: &LockedDraw, entries: &[Entry]) {
-    let draw = draw.held_by(tx).id;
-    let rows =
-        entries.iter().map(|entry| (draw.0, entry.id.0, entry.account.0, entry.language.tag()));
+/// Inserts entries, in a deferred statement. `lock` is that of any draw of their raffle.
+pub(in crate::draws) fn insert(
+    tx: &mut Tx,
+    lock: &LockedDraw,
+    entries: impl Iterator<Item = Entry>,
+) {
+    lock.held_by(tx);
+    let rows = entries.map(|it| (it.draw.0, it.id.0, it.account.0, it.language.tag()));
     Sql::defer_insert(
         tx,
         "INSERT INTO entries (draw_id, id, account_id, language) VALUES ",
@@ -44,33 +48,31 @@ pub(in crate::draws) fn insert(tx: &mut Tx, draw: &LockedDraw, entries: &[Entry]
     );
 }
 
-pub(in crate::draws) async fn of_accounts(
-    conn: &mut Conn,
-    draw: StockId,
-    accounts: &[AccountId],
-) -> Result<Vec<Entry>> {
-    let select = Sql::new("SELECT * FROM entries FORCE INDEX (by_account) WHERE draw_id = ");
-    let select = select.value(draw.0).then(" AND account_id").among(accounts.iter().map(|id| id.0));
-    select.fetch(conn).await?.iter().map(from_row).collect()
+/// Moves an entry to another draw of its raffle, in a deferred statement.
+pub(in crate::draws) fn move_to(tx: &mut Tx, lock: &LockedDraw, entry: Entry, draw: StockId) {
+    lock.held_by(tx);
+    Sql::new("UPDATE entries SET draw_id = ").value(draw.0).part(&only(entry)).defer(tx);
 }
 
-/// Returns what [`of_accounts`] does, and in the same round trip, those of them that are linked.
-pub(in crate::draws) async fn of_applicants(
+/// Deletes an entry, in a deferred statement.
+pub(in crate::draws) fn remove(tx: &mut Tx, lock: &LockedDraw, entry: Entry) {
+    lock.held_by(tx);
+    Sql::new("DELETE FROM entries").part(&only(entry)).defer(tx);
+}
+
+fn only(entry: Entry) -> Sql {
+    Sql::new(" WHERE draw_id = ").value(entry.draw.0).then(" AND id = ").value(entry.id.0)
+}
+
+/// Returns the entries that these accounts have in these draws.
+pub(in crate::draws) async fn of_accounts(
     conn: &mut Conn,
-    draw: StockId,
+    draws: &[StockId],
     accounts: &[AccountId],
-) -> Result<(Vec<Entry>, Vec<AccountId>)> {
-    let select = Sql::new("SELECT 'entry' AS kind, e.* FROM entries e FORCE INDEX (by_account)");
-    let select = select.then(" WHERE draw_id = ").value(draw.0).then(" AND account_id");
-    let select = select.among(accounts.iter().map(|id| id.0)).followed_by(links::select(accounts));
-    let (mut found, mut linked) = (Vec::new(), Vec::new());
-    for row in select.fetch(conn).await? {
-        match row.text("kind")? {
-            "entry" => found.push(from_row(&row)?),
-            _ => linked.push(AccountId(row.number("id")?)),
-        }
-    }
-    Ok((found, linked))
+) -> Result<Vec<Entry>> {
+    let select = Sql::new("SELECT * FROM entries FORCE INDEX (by_account) WHERE draw_id");
+    let select = select.among(draws.iter().map(|id| id.0)).then(" AND account_id");
+    select.among(accounts.iter().map(|id| id.0)).fetch(conn).await?.iter().map(from_row).collect()
 }
 
 /// Lists an account's entries, each with what it is for, newest draw first.
@@ -149,8 +151,9 @@ pub(in crate::draws) async fn award(
     }))
 }
 
-fn from_row(row: &MySqlRow) -> Result<Entry> {
+pub(super) fn from_row(row: &MySqlRow) -> Result<Entry> {
     Ok(Entry {
+        draw: StockId(row.try_get("draw_id")?),
         id: EntryId(row.try_get("id")?),
         account: AccountId(row.try_get("account_id")?),
         language: row.language("language")?,

@@ -94,7 +94,9 @@ pub async fn run(
             batch.history.iter().filter(|order| order.state == state).collect();
         events::announce(&mut tx, sale, topic, &orders, *now).await?;
     }
-    if sale.is_draw() && !batch.history.is_empty() {
+    // A draw's sale may be waiting for its last parcel before it ends.
+    let may_end = sale.state == State::Published && !batch.trackings.is_empty();
+    if sale.is_draw() && (may_end || !batch.history.is_empty()) {
         draw_state::wake(&mut tx, Campaign::Sale(sale.id)).await?;
     }
     batch.sale_stock.commit(tx).await?;

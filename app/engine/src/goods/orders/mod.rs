@@ -11,11 +11,17 @@ mod finding;
 mod placing;
 mod reads;
 mod store;
+mod time_to_pay;
 
+pub(crate) use self::time_to_pay::start_time_to_pay;
 pub(crate) use self::{
     allowances::availability, placing::Placing, reads::of_customer, store::by_ids,
 };
-pub(super) use self::{change::Change, commands::expire_due, store::has_unpaid};
+pub(super) use self::{
+    change::Change,
+    commands::expire_due,
+    store::{has_unfulfilled, has_unpaid},
+};
 pub use self::{
     change::Press,
     commands::{cancel, cancel_own, fulfil, hand_over, pay, refund},

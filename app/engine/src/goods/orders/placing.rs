@@ -5,9 +5,10 @@ use dibs_domain::{
     id::{AccountId, OrderId},
     order::{Order, Status},
     sale::{Sale, State},
+    time_to_pay,
 };
 use dibs_infra::{Result, db::Tx};
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
 use super::{events, store};
 use crate::{
@@ -71,7 +72,7 @@ impl Placing {
             total: offer.price * i64::from(quantity),
             state: Status::Unpaid,
             created_at: now,
-            expires_at: now + SignedDuration::from_secs(sale.pay_within_seconds.into()),
+            expires_at: time_to_pay::latest_deadline(sale, now),
             payment: None,
             fulfilment: None,
         };

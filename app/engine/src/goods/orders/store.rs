@@ -2,7 +2,7 @@
 
 use dibs_domain::{
     code::CouponCode,
-    id::{AccountId, BranchId, OfferId, OrderId, SaleId, ShopId},
+    id::{AccountId, BranchId, OfferId, OrderId, SaleId, ShopId, StockId},
     order::{Fulfilment, Order, Payment, Status},
 };
 use dibs_infra::{
@@ -151,6 +151,15 @@ pub async fn has_unpaid(conn: &mut Conn, sale: SaleId) -> Result<bool> {
         "SELECT 1 FROM orders FORCE INDEX (by_lapse) WHERE lapses_at IS NOT NULL AND sale_id = ? LIMIT 1",
     );
     Ok(select.bind(sale.0).fetch_optional(conn).await?.is_some())
+}
+
+/// Says whether any of these offers of a sale has a paid order whose goods have not yet gone out.
+pub async fn has_unfulfilled(conn: &mut Conn, sale: SaleId, offers: &[StockId]) -> Result<bool> {
+    let select = Sql::new("SELECT 1 FROM orders FORCE INDEX (by_sale) WHERE sale_id = ");
+    let select =
+        select.value(sale.0).then(" AND state = 'paid' AND collected_at IS NULL AND offer_id");
+    let select = select.among(offers.iter().map(|offer| offer.0)).then(" ORDER BY id DESC LIMIT 1");
+    Ok(!select.fetch(conn).await?.is_empty())
 }
 
 /// Returns up to one batch of unpaid orders whose time is up, oldest first.

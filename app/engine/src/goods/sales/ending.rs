@@ -31,7 +31,8 @@ pub async fn end_due(cx: &GoodsContext) -> Result<()> {
 }
 
 /// Ends a draw's sale once no unit can pass to another entrant: no order is unpaid, and each offer
-/// has been drawn and has run out of stock or of waiting entrants.
+/// has been drawn and has run out of stock or of waiting entrants. A sale that ships also waits for
+/// the parcels of each offer that has a line, since a shop checks addresses after they are paid for.
 pub async fn end_if_drawn(cx: &GoodsContext, id: SaleId) -> Result<()> {
     let mut tx = cx.infra.db.begin().await?;
     let lock = store::lock(&mut tx, id).await?;
@@ -44,10 +45,15 @@ pub async fn end_if_drawn(cx: &GoodsContext, id: SaleId) -> Result<()> {
         draw.state == draw_state::State::Drawn
             && draw.waiting().min(stocks[&draw.id].remaining()) == 0
     };
-    match draw_state::many(&mut tx, &claimables(&sale)).await?.iter().all(is_over) {
-        true => close(tx, lock, sale, State::Ended).await,
-        false => Ok(()),
+    let draws = draw_state::many(&mut tx, &claimables(&sale)).await?;
+    if !draws.iter().all(is_over) {
+        return Ok(());
     }
+    let with_a_line = Vec::from_iter(draws.iter().filter(|it| it.waiting() > 0).map(|it| it.id));
+    if sale.delivery.is_shipping() && orders::has_unfulfilled(&mut tx, id, &with_a_line).await? {
+        return Ok(());
+    }
+    close(tx, lock, sale, State::Ended).await
 }
 
 /// Returns the stock ids of the sale's offers.

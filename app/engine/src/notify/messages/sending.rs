@@ -33,6 +33,9 @@ pub enum Draft {
     Needless,
     /// Ask again after this delay.
     Wait(Duration),
+    /// Do as the inner draft says. If the message then leaves, run this statement in the
+    /// transaction that ends its job.
+    OnceSent(Box<Self>, Sql),
 }
 
 pub fn register(registry: &mut Registry, cx: &NotifyContext) {
@@ -77,34 +80,50 @@ async fn send(
     let unsent = |to: &Holder, cause, reply: &str| -> Vec<Sql> {
         mailing.into_iter().flat_map(|id| store::count_unsent(id, to, cause, reply)).collect()
     };
-    let counted = |count: fn(MailingId) -> Sql| Next::DoneWith(Vec::from_iter(mailing.map(count)));
-    let (to, mail) = match draft.await? {
-        Draft::Mail(to, mail) => (to, mail),
-        Draft::Text(to, text) => {
-            return Ok(match Box::pin(texts::send(&cx, *text, is_bulk_text)).await? {
-                Delivery::Sent => counted(store::count_sent),
-                Delivery::Unsent(cause, why) => Next::DoneWith(unsent(&to, cause, &why)),
-                Delivery::Deferred(why) => {
-                    Next::Retry { at_last: unsent(&to, Cause::Refused, &why), why }
-                }
-                Delivery::Wait(delay) => Next::Again(delay),
-            });
+    let (mut draft, mut once_sent) = (draft.await?, Vec::new());
+    let (to, mail) = loop {
+        match draft {
+            Draft::OnceSent(inner, statement) => {
+                once_sent.push(statement);
+                draft = *inner;
+            }
+            Draft::Mail(to, mail) => break (to, mail),
+            Draft::Text(to, text) => {
+                return Ok(match Box::pin(texts::send(&cx, *text, is_bulk_text)).await? {
+                    Delivery::Sent => after_sending(once_sent, mailing.map(store::count_sent)),
+                    Delivery::Unsent(cause, why) => Next::DoneWith(unsent(&to, cause, &why)),
+                    Delivery::Deferred(why) => {
+                        Next::Retry { at_last: unsent(&to, Cause::Refused, &why), why }
+                    }
+                    Delivery::Wait(delay) => Next::Again(delay),
+                });
+            }
+            Draft::Skip(to, cause) => return Ok(Next::DoneWith(unsent(&to, cause, ""))),
+            Draft::Needless => {
+                return Ok(Next::DoneWith(Vec::from_iter(mailing.map(store::uncount))));
+            }
+            Draft::Wait(delay) => return Ok(Next::Again(delay)),
         }
-        Draft::Skip(to, cause) => return Ok(Next::DoneWith(unsent(&to, cause, ""))),
-        Draft::Needless => return Ok(counted(store::uncount)),
-        Draft::Wait(delay) => return Ok(Next::Again(delay)),
     };
     let (id, outcome) = (mail.id.clone(), mail::send(&cx, *mail).await?);
     if let Outcome::Refused(why) | Outcome::Deferred(why) = &outcome {
         tracing::warn!("the mail {id} was not accepted: {}", without_addresses(why));
     }
     Ok(match outcome {
-        Outcome::Sent if !mail::is_set_up(&cx) => Next::DoneWith(unsent(&to, Cause::NoServer, "")),
-        Outcome::Sent => counted(store::count_sent),
+        Outcome::Sent if !mail::is_set_up(&cx) => {
+            after_sending(once_sent, unsent(&to, Cause::NoServer, ""))
+        }
+        Outcome::Sent => after_sending(once_sent, mailing.map(store::count_sent)),
         Outcome::Refused(why) => Next::DoneWith(unsent(&to, Cause::Refused, &why)),
         Outcome::Deferred(why) => Next::Retry { at_last: unsent(&to, Cause::Refused, &why), why },
         // It waits longer than the pause, so that another message is tried first. If this one
         // alone is the cause, the others then go on.
         Outcome::Blocked(_) => Next::Again(cx.mailer.pause().unwrap_or_default() * 2),
     })
+}
+
+/// Ends the job of a message that has left. The counts come last, since the feature's statements
+/// may take a lock that comes before the mailing's row.
+fn after_sending(once_sent: Vec<Sql>, counts: impl IntoIterator<Item = Sql>) -> Next {
+    Next::DoneWith(once_sent.into_iter().chain(counts).collect())
 }

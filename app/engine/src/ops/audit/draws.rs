@@ -1,4 +1,4 @@
-//! The audit's checks on draws, their entries, and the prizes behind their awards.
+//! The audit's checks on draws, their entries and exclusions, and the prizes behind their awards.
 
 pub const CHECKS: &[&str] = &[
     "SELECT CONCAT('draw ', id, ': says ', entry_count, ' entries, but there are ', COALESCE(counted, 0)) \
@@ -20,4 +20,16 @@ pub const CHECKS: &[&str] = &[
      WHERE (SELECT COUNT(prize_id) FROM awards WHERE draw_id = d.id) <> \
      (SELECT COUNT(*) FROM coupons WHERE template_id = d.id) + \
      (SELECT COUNT(*) FROM offers f JOIN orders o ON o.sale_id = f.sale_id AND offer_id = f.id WHERE f.id = d.id) LIMIT ?",
+    "SELECT CONCAT('draw ', a.draw_id, ': entry ', a.entry_id, ' is excluded, but has a prize') \
+     FROM awards a JOIN exclusions x ON x.entry_id = a.entry_id WHERE prize_id IS NOT NULL LIMIT ?",
+    "SELECT CONCAT('draw ', d.id, ': the excluded entry ', e.id, ' is noted under another rank') \
+     FROM entries e STRAIGHT_JOIN exclusions x ON x.entry_id = e.id JOIN draws d ON d.id = e.draw_id \
+     LEFT JOIN ranks r ON r.draw_id = x.draw_id AND r.first_rank = x.entry_rank - (x.entry_rank - 1) MOD 1000 \
+     WHERE d.entries_hash IS NOT NULL AND NOT (x.draw_id <=> d.id AND \
+     SUBSTRING(r.entry_ids, (x.entry_rank - r.first_rank) * 8 + 1, 8) <=> UNHEX(LPAD(HEX(e.id), 16, '0'))) LIMIT ?",
+    "SELECT CONCAT('draw ', e.draw_id, ': entry ', e.id, ' is both entered and withdrawn') \
+     FROM entries e STRAIGHT_JOIN withdrawn_entries w ON w.entry_id = e.id LIMIT ?",
+    "SELECT CONCAT('sale ', f.sale_id, ': account ', e.account_id, ' has entered for several sizes of product ', p.group_id) \
+     FROM offers f JOIN products p ON p.id = f.product_id JOIN entries e ON e.draw_id = f.id \
+     WHERE p.group_id IS NOT NULL GROUP BY f.sale_id, p.group_id, e.account_id HAVING COUNT(*) > 1 LIMIT ?",
 ];

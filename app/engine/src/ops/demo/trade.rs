@@ -77,7 +77,9 @@ async fn grab(cx: &OpsContext, account: AccountId, id: TemplateId) -> Result<Cou
 async fn enter(cx: &OpsContext, account: AccountId, id: TemplateId) -> Result<()> {
     let draw = ClaimableId::Drop(id);
     let ticket = ticket(cx, account, draw).await?;
-    draws::enter(&cx.draws, Shopper::full(account), draw, &ticket, Locale::English).await.map(drop)
+    draws::enter(&cx.draws, Shopper::full(account), draw, &ticket, Locale::English, None)
+        .await
+        .map(drop)
 }
 
 async fn spend(cx: &OpsContext, cafe: &Cafe, code: &CouponCode) -> Result<()> {

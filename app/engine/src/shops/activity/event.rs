@@ -83,6 +83,14 @@ pub enum Event {
     OrderRefunded {
         name: String,
     },
+    EntriesExcluded {
+        name: String,
+        count: u32,
+    },
+    ExclusionsUndone {
+        name: String,
+        count: u32,
+    },
     SeriesStarted,
     SeriesEdited,
     SeriesPaused,

@@ -116,7 +116,7 @@ async fn page(
             Some(fact(language.say("orders-offer"), placed.sale().name.clone(), link(paths::sale(placed.sale())))),
             Some(fact(language.say("column-product"), product.name.clone(), link(paths::product(shop.id, product.id)))),
             Some(fact(language.say("orders-each"), shop.currency.exact(placed.offer().price), None)),
-            (status == Status::Unpaid).then(|| fact(language.say("orders-pay-by"), language.time(order.expires_at, shop), None)),
+            (status == Status::Unpaid).then(|| fact(language.say("orders-pay-by"), language.time(order.pay_by(placed.sale(), cx.engine().now()), shop), None)),
         ];
         view! {
             {heading.view()}

@@ -99,7 +99,7 @@ async fn page(
                 }
                 .into_any(),
                 match sale.is_draw() && sale.state != State::Draft {
-                    true => view! { <a href=format!("/offers/{}/draw", offer.id)>{language.say("draw-see")}</a> }.into_any(),
+                    true => view! { <a href=format!("/offers/{}/draw", offer.id)>{language.say("draw-see")}</a>" · "<a href=paths::entrants(shop.id, offer.id.0)>{language.say("entrants")}</a> }.into_any(),
                     false => language.count(offer.per_person).into_any(),
                 },
             ]
