@@ -236,9 +236,14 @@ async fn things(app: &App, shop: &Shop, receiver: &Receiver) -> Vec<(String, Str
         json!({ "template_id": template.id, "cron": "@yearly", "stock": 1, "open_minutes": 1 });
     shop.owner.post(&format!("{}/series", shop.path), series).await.expect(201);
     app.finish_jobs().await;
+    let window = json!({ "allocation": "draw", "closes_at": "2999-01-01" });
+    let (draw, entrant) = (shop.publish(window).await.id, app.shopper().await);
+    let ticket = entrant.post(&format!("/drops/{draw}/tickets"), json!({})).await.json;
+    let entry = entrant.post(&format!("/drops/{draw}/entries"), ticket).await.expect(201);
     let by_path = [
         ("templates", template.id.clone()),
         ("drops", template.id.clone()),
+        ("draws", draw),
         ("distributions", get("distributions").await),
         ("mailings", get("distributions").await),
         ("member-lists", members),
@@ -272,6 +277,7 @@ async fn things(app: &App, shop: &Shop, receiver: &Receiver) -> Vec<(String, Str
         ("{slug}", link.field("url").rsplit('/').next().unwrap().to_owned()),
         ("{delivery}", get(&format!("webhooks/{webhook}/deliveries")).await),
         ("{code}", coupon.field("code")),
+        ("{entry}", entry.field("id")),
         ("{ref}", "1".into()),
         ("{sku}", "A".into()),
         ("{holder}", "customer:1".into()),

@@ -1,13 +1,13 @@
 //! Tests of draws whose prizes are flash-sale orders.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 
 use super::DrawUnderTest;
 use crate::support::{Answer, App, Client, Inbox, eventually};
 
 /// Closes the sale by changing its row, since a published sale cannot be edited.
-async fn close(app: &App) {
+pub(super) async fn close(app: &App) {
     app.sql("UPDATE flash_sales SET closes_at = UTC_TIMESTAMP(3)").await;
     let is_frozen = async || {
         app.sql("UPDATE jobs SET run_at = UTC_TIMESTAMP(3) WHERE run_at > UTC_TIMESTAMP() + INTERVAL 1 MINUTE").await;
@@ -16,7 +16,7 @@ async fn close(app: &App) {
     eventually("the caches let go of the old time", is_frozen).await;
 }
 
-async fn order(claimable: &DrawUnderTest, winner: &Client) -> Answer {
+pub(super) async fn order(claimable: &DrawUnderTest, winner: &Client) -> Answer {
     winner
         .get(&format!("/orders/{}", claimable.mine(winner).await.field("order_id")))
         .await
@@ -46,10 +46,10 @@ async fn a_lapsed_order_goes_to_the_next_in_line_with_a_time_to_pay_of_its_own()
     let second = order(&claimable, &line[1]).await;
     let time = |order: &Answer, name| order.field(name).parse::<Timestamp>().unwrap();
     assert!(time(&second, "created_at") > time(&first, "created_at"));
-    assert_eq!(
-        time(&second, "expires_at").duration_since(time(&second, "created_at")).as_secs(),
-        600
-    );
+    // Its ten minutes start when its mail has left, which is between its making and now.
+    let start = time(&second, "expires_at") - SignedDuration::from_mins(10);
+    let slack = SignedDuration::from_secs(1);
+    assert!(time(&second, "created_at") - slack <= start && start <= Timestamp::now() + slack);
     assert_eq!(
         inbox.take(&second_email).await.link("/orders/"),
         format!("/orders/{}", second.field("id"))

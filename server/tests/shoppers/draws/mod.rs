@@ -2,6 +2,7 @@
 
 mod coupons;
 mod goods;
+mod raffles;
 mod results;
 pub mod verifying;
 

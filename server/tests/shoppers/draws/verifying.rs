@@ -62,7 +62,7 @@ async fn the_result_follows_from_the_published_formula_and_no_tampered_one_passe
     });
     let expected = ids.iter().zip(1..).map(|(id, rank)| {
         let state = if rank <= 7 { "won" } else { "waiting" };
-        json!({ "id": id, "rank": rank, "won": rank <= 7, "state": state })
+        json!({ "id": id, "rank": rank, "won": rank <= 7, "state": state, "excluded": false })
     });
     assert_eq!(items, Vec::from_iter(expected));
 
@@ -74,7 +74,7 @@ async fn the_result_follows_from_the_published_formula_and_no_tampered_one_passe
     assert_eq!(verify(&[&page, "--commitment", &"0".repeat(64)]).await.0, 1);
 
     type Tampering = fn(&mut Value, &mut Vec<Value>);
-    let tamperings: [(&str, Tampering); 7] = [
+    let tamperings: [(&str, Tampering); 8] = [
         ("checks out", |_, _| {}),
         ("committed to", |draw, _| draw["seed"] = "1".repeat(64).into()),
         ("entries_hash", |_, items| _ = items.pop()),
@@ -84,6 +84,7 @@ async fn the_result_follows_from_the_published_formula_and_no_tampered_one_passe
             (items[0]["id"], items[9]["id"]) = (items[9]["id"].clone(), items[0]["id"].clone())
         }),
         ("see rank 21", |_, items| items[20]["won"] = true.into()),
+        ("was not passed over", |_, items| items[0]["excluded"] = true.into()),
     ];
     for (words, tamper) in tamperings {
         let (mut draw, mut items) = (draw.json.clone(), items.clone());

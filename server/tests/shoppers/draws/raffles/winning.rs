@@ -1,0 +1,90 @@
+//! Tests of a winner's time to pay, and of the units that come free after the draw.
+
+use dibs_domain::shop::time_zone;
+use jiff::{SignedDuration, Timestamp};
+use serde_json::json;
+
+use super::shoe;
+use crate::{
+    draws::goods::{close, order},
+    support::{App, Inbox, eventually},
+};
+
+const TIME_TO_PAY: SignedDuration = SignedDuration::from_mins(10);
+
+/// True if `text` names, on the shop's clock, the deadline of a time to pay that began after `since`.
+fn names_a_deadline(text: &str, since: Timestamp) -> bool {
+    let zone = time_zone("America/New_York").unwrap();
+    let minutes = Timestamp::now().duration_since(since).as_mins() + 1;
+    (0..=minutes).any(|minute| {
+        let deadline = since + TIME_TO_PAY + SignedDuration::from_mins(minute);
+        text.contains(&zone.to_datetime(deadline).strftime(", %H:%M").to_string())
+    })
+}
+
+#[tokio::test]
+async fn the_time_to_pay_starts_when_the_message_has_left_or_an_hour_after_the_draw() {
+    let (inbox, app) = Inbox::with_app(1_000.0).await;
+    let (shop, winner, since) = (app.shop().await, app.shopper().await, Timestamp::now());
+    let (_, [draw, _]) = shoe(&shop, json!({})).await;
+    draw.enter(&winner).await.expect(201);
+    inbox.object(Some(("RCPT", "451 not now")));
+    close(&app).await;
+    draw.drawn(&app).await;
+    let stored = "SELECT TIMESTAMPDIFF(MINUTE, created_at, lapses_at) FROM orders";
+    assert_eq!(app.count(stored).await, 70);
+
+    // Twice the time to pay goes by, and the mail server still takes nothing.
+    let older = ["created_at", "expires_at", "lapses_at"];
+    let older = older.map(|column| format!("{column} = {column} - INTERVAL 20 MINUTE"));
+    app.sql(&format!("UPDATE orders SET {}", older.join(", "))).await;
+    let waiting = order(&draw, &winner).await;
+    assert_eq!(waiting.field("status"), "unpaid");
+    let page = winner.page(&format!("/orders/{}", waiting.field("id"))).await.text;
+    assert!(names_a_deadline(&page, since), "the page promises no more than is certain");
+
+    inbox.object(None);
+    eventually("the mail had left", async || app.count(stored).await < 60).await;
+    let mail = inbox.take(&app.email_of(&winner).await).await;
+    assert!(names_a_deadline(&mail.subject, since), "{}", mail.subject);
+    let told: Timestamp = waiting.field("expires_at").parse().unwrap();
+    let due: Timestamp = order(&draw, &winner).await.field("expires_at").parse().unwrap();
+    // The node's clock follows MySQL's to well within a second.
+    let slack = SignedDuration::from_secs(1);
+    assert!(told - slack <= due && due <= Timestamp::now() + TIME_TO_PAY + slack, "{told} {due}");
+    app.assert_books_balance().await;
+}
+
+#[tokio::test]
+async fn a_unit_passes_on_when_its_order_is_cancelled_or_refunded_before_it_ships() {
+    let app = App::start().await.with_workers();
+    let (shop, shoppers) = (app.shop().await, app.shoppers(4).await);
+    let (sale, [draw, _]) = shoe(&shop, json!({ "delivery": "shipping" })).await;
+    let checkout = shop.checkout().await;
+    draw.enter_all(&shoppers).await;
+    close(&app).await;
+    draw.drawn(&app).await;
+    let line = draw.by_rank(&shoppers).await;
+    checkout.settle(&order(&draw, &line[0]).await, "cancel").await.expect(200);
+    draw.expect(&line, "lapsed won waiting1 waiting2").await;
+
+    let second = order(&draw, &line[1]).await;
+    checkout.settle(&second, "pay 1").await.expect(200);
+    let due = "SELECT COUNT(*) FROM jobs WHERE queue = 'draws' AND run_at < UTC_TIMESTAMP() + INTERVAL 1 MINUTE";
+    eventually("the draw had seen the payment", async || app.count(due).await == 0).await;
+    checkout.settle(&second, "refund").await.expect(200);
+    draw.expect(&line, "lapsed lapsed won waiting1").await;
+
+    let third = order(&draw, &line[2]).await;
+    let address = json!({
+        "name": "Ana Lee", "lines": ["1 Main St"], "city": "Albany", "region": "NY",
+        "postal_code": "12207", "country": "US",
+    });
+    line[2].put(&format!("/orders/{}/address", third.field("id")), address).await.expect(200);
+    checkout.settle(&third, "pay 2").await.expect(200);
+    eventually("the draw had seen the payment", async || app.count(due).await == 0).await;
+    checkout.settle(&third, "fulfil").await.expect(200);
+    let has_ended = async || shop.owner.get(&sale).await.field("state") == "ended";
+    eventually("the sale ended once all had shipped", has_ended).await;
+    app.assert_books_balance().await;
+}
