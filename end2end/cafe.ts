@@ -110,6 +110,7 @@ export async function seedCafe(merchant: Page, shopper: Page): Promise<Paths> {
       "series-edit": `${shop}/series/${series}/edit`,
       template: `${shop}/templates/${lunch}`,
       "draw-template": `${shop}/templates/${drawing}`,
+      entrants: `${shop}/draws/${drawn}/entrants`,
       poster: `${shop}/poster?template=${lunch}`,
       history: `${shop}/coupons?q=1042`,
       "one-series": `${shop}/series/${series}`,

@@ -3,7 +3,7 @@ import { randomInt } from "node:crypto";
 import { readFile, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { type Page, expect } from "@playwright/test";
-import PostalMime from "postal-mime";
+import PostalMime, { type Email } from "postal-mime";
 import { newName, post, publishIn } from "./helpers";
 
 export const newAddress = (): string => `${newName()}@example.com`;
@@ -15,6 +15,12 @@ async function readAll(folder: string, ending: string): Promise<string[]> {
   return Promise.all(names.map((name) => readFile(join(folder, name), "utf8")));
 }
 
+/** Returns the mails that the site with a mail server has sent to `to`. */
+export async function mailsTo(to: string): Promise<Email[]> {
+  const mails = await Promise.all((await readAll(process.env.INBOX_FOLDER ?? "", ".eml")).map((mail) => PostalMime.parse(mail)));
+  return mails.filter((mail) => mail.to?.[0]?.address === to);
+}
+
 /** Returns the subjects of the mails, or the bodies of the texts, that either site has sent to `to`. */
 async function messagesTo(to: string): Promise<string[]> {
   if (!to.includes("@")) {
@@ -22,8 +28,7 @@ async function messagesTo(to: string): Promise<string[]> {
     const texts = await Promise.all(folders.map((folder) => readAll(join(folder ?? "", "sms"), ".txt")));
     return texts.flat().filter((text) => text.startsWith(`To: ${to}\n`));
   }
-  const mails = await Promise.all((await readAll(process.env.INBOX_FOLDER ?? "", ".eml")).map((mail) => PostalMime.parse(mail)));
-  return mails.filter((mail) => mail.to?.[0]?.address === to).map((mail) => mail.subject ?? "");
+  return (await mailsTo(to)).map((mail) => mail.subject ?? "");
 }
 
 /** Presses the button that sends a code to `to`, and returns that code once it has come. */
