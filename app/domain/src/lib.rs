@@ -59,6 +59,7 @@ pub mod template_form;
 pub mod text;
 pub mod text_kind;
 pub mod till;
+pub mod time_to_pay;
 pub mod trial_cart;
 pub mod who;
 pub mod zhe;

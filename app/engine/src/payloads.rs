@@ -171,7 +171,8 @@ pub struct Order {
     /// Where the buyer pays, with the token in its query.
     checkout_url: Option<String>,
     created_at: Timestamp,
-    /// Unless it is paid by then.
+    /// Unless it is paid by then. In a draw it moves on while the winner's message has not left,
+    /// for up to an hour.
     expires_at: Timestamp,
     /// True if it was paid in Stripe's test mode, in which no money moves.
     test_mode: bool,
@@ -201,7 +202,7 @@ impl Order {
             token: order.code.clone(),
             checkout_url: sale.checkout_url.as_deref().and_then(|url| order.checkout_link(url)),
             created_at: order.created_at,
-            expires_at: order.expires_at,
+            expires_at: order.pay_by(sale, now),
             test_mode: order.has_test_payment(),
             payment_ref: order.payment.as_ref().map(|paid| paid.reference.clone()),
             paid_at: order.payment.as_ref().map(|paid| paid.time),

@@ -88,7 +88,7 @@ impl Drop {
             stock: stock.total,
             remaining: stock.remaining(),
             per_person: template.spec.per_person,
-            discount: template.spec.value.discount.into(),
+            discount: (&template.spec.value.discount).into(),
             min_spend: template.spec.value.min_spend,
             allocation: template.spec.allocation,
             guards: Guards::of(template.spec.guards),

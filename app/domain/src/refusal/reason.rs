@@ -359,6 +359,7 @@ pub enum Reason {
     NotDrawnYet,
     DrawFull,
     MailboxEntered,
+    EntriesFixed,
     DrawUnderWay,
     FixedOnceClosed,
     FixedOnceEntered,

@@ -5,7 +5,7 @@ use dibs_infra::{Result, boxed, db::Tx, seal::Seal};
 
 use super::context::PrivacyContext;
 use crate::{
-    coupons,
+    coupons, draws,
     goods::shipping,
     identity::{self, confirmation::Confirmation},
     reminders,
@@ -41,6 +41,7 @@ pub async fn delete_guest(cx: &PrivacyContext, id: AccountId) -> Result<()> {
 async fn finish(mut tx: Tx, id: AccountId) -> Result<()> {
     coupons::release_from_wallet(&mut tx, id).await?;
     shipping::erase_addresses(&mut tx, id).await?;
+    draws::forget_networks(&mut tx, id);
     reminders::remove_all_of(&mut tx, id).await?;
     reminders::stock_alerts::remove_all_of(&mut tx, id).await?;
     tx.commit().await

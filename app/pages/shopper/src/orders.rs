@@ -52,7 +52,8 @@ fn row(cx: &RequestContext, placed: &OrderDetails) -> Row {
     let (language, OrderDetails { order, shop, .. }) = (cx.language, placed);
     let note = match order.status(cx.engine().now()) {
         Status::Unpaid => {
-            Some(language.zoned("shopper-pay-by", language.time(order.expires_at, shop), shop))
+            let pay_by = order.pay_by(placed.sale(), cx.engine().now());
+            Some(language.zoned("shopper-pay-by", language.time(pay_by, shop), shop))
         }
         _ => language.delivery_status(placed),
     };
@@ -100,7 +101,8 @@ async fn page(
     let done = done.filter(|done| *done != "ordered" || status == Status::Unpaid);
     let by_card = CardPayments::load(cx, &placed).await?;
     let done = done.filter(|done| *done != "card-paid" || by_card.is_paid());
-    let wait_ms = order.expires_at.as_millisecond() - cx.engine().now().as_millisecond();
+    let pay_by = order.pay_by(placed.sale(), cx.engine().now());
+    let wait_ms = pay_by.as_millisecond() - cx.engine().now().as_millisecond();
     let lapses_in = (status == Status::Unpaid).then_some(wait_ms.max(0) / 1_000 + 1);
     let address_form = delivery::first_form(cx, &placed).await?;
     let frame = Frame::new(cx, title.clone()).await?.branded(shop).reloading(lapses_in);
@@ -108,7 +110,7 @@ async fn page(
         let while_unpaid = || {
             let key = if link.is_some() || by_card.can_pay { "pay-online-by" } else { "pay-at-till-by" };
             view! {
-                <p class="notice warning">{language.zoned(key, language.time(order.expires_at, shop), shop)}</p>
+                <p class="notice warning">{language.zoned(key, language.time(pay_by, shop), shop)}</p>
                 {link.clone().map(|link| view! { <a class="button primary big" href=link>{language.say("pay-now")}</a> })}
                 {by_card.button(cx, &placed)}
             }
@@ -117,7 +119,7 @@ async fn page(
         let is_payable = status == Status::Unpaid && address_form.is_none();
         let ask_for_address = || {
             let text = match status {
-                Status::Unpaid => language.zoned("address-then-pay-by", language.time(order.expires_at, shop), shop),
+                Status::Unpaid => language.zoned("address-then-pay-by", language.time(pay_by, shop), shop),
                 _ => language.say("address-to-ship"),
             };
             view! { <p class="notice warning">{text}</p> }

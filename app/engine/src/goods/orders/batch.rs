@@ -110,7 +110,9 @@ pub async fn run(
         let changed = Vec::from_iter(ids.iter().map(|id| &batch.orders[id]));
         shipping::record(&cx, &mut tx, &batch.sale_stock, &changed, &batch.trackings).await?;
     }
-    if sale.is_draw() && !batch.history.is_empty() {
+    // A draw's sale may be waiting for its last parcel before it ends.
+    let may_end = sale.state == State::Published && !batch.trackings.is_empty();
+    if sale.is_draw() && (may_end || !batch.history.is_empty()) {
         draw_state::wake(&mut tx, Campaign::Sale(sale.id)).await?;
     }
     batch.sale_stock.commit(tx).await?;

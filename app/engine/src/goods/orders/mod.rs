@@ -11,10 +11,16 @@ mod finding;
 mod placing;
 mod reads;
 mod store;
+mod time_to_pay;
 
-pub(super) use self::commands::{record_payment, record_refund};
+pub(crate) use self::time_to_pay::start_time_to_pay;
 pub(crate) use self::{
     allowances::availability, placing::Placing, reads::of_customer, store::by_ids,
+};
+pub(super) use self::{
+    change::Change,
+    commands::{expire_due, record_payment, record_refund},
+    store::{has_unfulfilled, has_unpaid},
 };
 pub use self::{
     change::Press,

@@ -97,6 +97,14 @@ pub enum Event {
     },
     StripeKeySet,
     StripeKeyRemoved,
+    EntriesExcluded {
+        name: String,
+        count: u32,
+    },
+    ExclusionsUndone {
+        name: String,
+        count: u32,
+    },
     SeriesStarted,
     SeriesEdited,
     SeriesPaused,
