@@ -13,14 +13,9 @@ mod reads;
 mod store;
 mod time_to_pay;
 
-pub(crate) use self::time_to_pay::start_time_to_pay;
 pub(crate) use self::{
     allowances::availability, placing::Placing, reads::of_customer, store::by_ids,
-};
-pub(super) use self::{
-    change::Change,
-    commands::{expire_due, record_payment, record_refund},
-    store::{has_unfulfilled, has_unpaid},
+    time_to_pay::start_time_to_pay,
 };
 pub use self::{
     change::Press,
@@ -31,7 +26,7 @@ pub use self::{
 };
 pub(super) use self::{
     change::{Change, Verb},
-    commands::{change as apply, expire_due},
+    commands::{change as apply, expire_due, record_payment, record_refund},
     reads::with_details,
-    store::{by_codes, has_unpaid, lock_row},
+    store::{by_codes, has_unfulfilled, has_unpaid, lock_row},
 };
