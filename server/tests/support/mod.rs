@@ -13,6 +13,7 @@ mod receiver;
 mod sessions;
 mod shop;
 mod smtp;
+mod stripe;
 mod texts;
 mod tls;
 
