@@ -15,6 +15,7 @@ mod lists;
 mod load;
 mod members;
 mod node;
+mod payments;
 mod sale;
 mod sign_ins;
 
@@ -22,6 +23,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand, ValueEnum};
+use dibs_pretend_stripe::{Config, PretendStripe};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use self::node::Node;
@@ -66,6 +68,7 @@ enum Benchmark {
     Members,
     Checkout,
     Goods,
+    Payments,
     Draws,
     Flood,
 }
@@ -86,7 +89,9 @@ async fn main() -> Result<()> {
 async fn bench(dibs: &Path, benchmarks: &[Benchmark]) -> Result<()> {
     for benchmark in Benchmark::value_variants() {
         if benchmarks.is_empty() || benchmarks.contains(benchmark) {
-            let node = Node::for_benchmarks(dibs, *benchmark == Benchmark::Flood).await?;
+            let stripe = PretendStripe::start(Config::default()).await?;
+            let more = [("DIBS_STRIPE_URL", stripe.url())];
+            let node = Node::for_benchmarks(dibs, *benchmark == Benchmark::Flood, &more).await?;
             let outcome = match benchmark {
                 Benchmark::Comparison => sale::comparison::run(&node).await,
                 Benchmark::ReadOnly => sale::read_only::run(&node).await,
@@ -98,6 +103,7 @@ async fn bench(dibs: &Path, benchmarks: &[Benchmark]) -> Result<()> {
                 Benchmark::Claims => claims::run(&node).await,
                 Benchmark::Checkout => checkout::run(&node).await,
                 Benchmark::Goods => goods::run(&node).await,
+                Benchmark::Payments => payments::run(&node, &stripe).await,
                 Benchmark::Draws => draws::run(&node).await,
                 Benchmark::Members => members::run(&node).await,
                 Benchmark::Flood => flood::run(&node).await,

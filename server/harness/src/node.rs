@@ -47,15 +47,21 @@ impl Node {
         Ok(Self { dibs: dibs.to_owned(), folder, child, address })
     }
 
-    /// Starts a node with the benchmarks' settings. `limit_by_address` turns on the rate limit by
-    /// network address, which most benchmarks leave off because all their load comes from one.
-    pub async fn for_benchmarks(dibs: &Path, limit_by_address: bool) -> Result<Self> {
+    /// Starts a node with the benchmarks' settings and `more`. `limit_by_address` turns on the rate
+    /// limit by network address, which most benchmarks leave off because all their load comes from one.
+    pub async fn for_benchmarks(
+        dibs: &Path,
+        limit_by_address: bool,
+        more: &[(&str, &str)],
+    ) -> Result<Self> {
+        let limit_by_address = limit_by_address.to_string();
         let settings = [
             // The merchant's connection is idle for whole rounds, and must stay open.
             ("DIBS_IDLE_SECONDS", "3600"),
-            ("DIBS_ADDRESS_LIMITS", &limit_by_address.to_string()),
+            ("DIBS_ADDRESS_LIMITS", limit_by_address.as_str()),
             ("DIBS_METRICS_LISTEN", "127.0.0.1:0"),
         ];
+        let settings = [&settings[..], more].concat();
         // The data goes beside the binary, since /tmp may be in memory, where a commit is free.
         Self::start(dibs, dibs.parent().context("the binary has no folder")?, &settings).await
     }

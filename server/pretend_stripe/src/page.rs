@@ -67,6 +67,7 @@ async fn show(State(shared): State<Arc<Shared>>, Path(id): Path<String>) -> Resp
 
 /// Takes the payment. A page that is no longer open takes none, and is shown as it now is.
 async fn pay(State(shared): State<Arc<Shared>>, Path(id): Path<String>) -> Response {
+    // Anyone can post here, so the accounts are saved only if there is something to pay.
     let is_open = shared
         .lock()
         .find_session(&id)

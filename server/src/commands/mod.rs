@@ -3,6 +3,7 @@
 mod admin;
 mod backups;
 mod check_list;
+mod pretend_stripe;
 mod serve;
 mod stores;
 mod tools;
@@ -77,6 +78,8 @@ enum Command {
     CheckList(check_list::CheckList),
     /// Recompute a draw from its public data. Exit 0 if the published result follows, 1 if not
     VerifyDraw(verify_draw::VerifyDraw),
+    #[command(hide = true)]
+    PretendStripe,
     #[command(name = list_reader::CHILD_COMMAND, hide = true)]
     ReadList { country: String, choice: String, file: PathBuf },
     #[command(name = list_reader::NAMES_COMMAND, hide = true)]
@@ -115,6 +118,7 @@ impl Cli {
                 serve::run(config, demo, &roles).await.map(|()| ExitCode::SUCCESS)
             }
             Command::CheckList(command) => command.run().await,
+            Command::PretendStripe => pretend_stripe::run().await,
             Command::VerifyDraw(command) => command.run().await,
             Command::ReadList { country, choice, file } => {
                 Ok(list_reader::run_child(&country, &choice, &file).map(|()| ExitCode::SUCCESS)?)

@@ -19,6 +19,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
+use super::pretend_stripe;
 use crate::{config::Config, http, private::Servers, telemetry::metrics};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum, strum::Display)]
@@ -72,6 +73,7 @@ async fn serve(
     let Some(engine) = starting.await.transpose()? else { return Ok(()) };
     let site = Site::new(engine.clone(), settings);
     let mut greeting = greeting(&site, with_demo).await?;
+    let demo_pages = pretend_stripe::start_for_demo(config, &site, with_demo).await?;
     if let Some(address) = &config.metrics_listen {
         let (listener, stopping) =
             (listen(address, "DIBS_METRICS_LISTEN").await?, stopping.clone());
@@ -95,7 +97,7 @@ async fn serve(
         (false, true) => http::grab_routes(),
         (false, false) => axum::Router::new(),
     };
-    let router = http::with_layers(&site, routes, config.limits.requests())?;
+    let router = http::with_layers(&site, routes, config.limits.requests())?.merge(demo_pages);
     http::serve(listener, router, config.limits.connections(), &site, stopping).await;
     engine.stop().await;
     Ok(())

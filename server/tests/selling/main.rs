@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod card_faults;
 mod checkout;
 mod goods;
 mod keys;

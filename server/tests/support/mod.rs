@@ -3,6 +3,7 @@
 #![allow(dead_code, unused_imports, reason = "each suite uses only some of the helpers")]
 
 pub mod binary;
+mod card_sale;
 mod checkout;
 mod client;
 mod codes;
@@ -19,6 +20,7 @@ mod tls;
 
 use std::{path::PathBuf, time::Duration};
 
+pub use card_sale::{CardSale, Winner};
 pub use checkout::{Checkout, cart, lines};
 use clap::Parser;
 pub use client::{Answer, Client};

@@ -4,28 +4,36 @@
 //! same account. `stripe.pay(&url)` pays on a page, and returns the address that the buyer is sent
 //! back to.
 
+use std::sync::OnceLock;
+
 use dibs_pretend_stripe::{Config, PretendStripe};
 use serde_json::json;
 
-use super::{Answer, App, Client, PASSWORD, Shop, eventually};
+use super::{Answer, App, Client, Shop, eventually};
 
 impl App {
     /// Starts a stand-in with no rate limit, and a node with workers that uses it.
     pub async fn with_stripe() -> (Self, PretendStripe) {
+        let (app, stripe) = Self::with_idle_stripe().await;
+        (app.with_workers(), stripe)
+    }
+
+    /// Starts the same, with no workers.
+    pub async fn with_idle_stripe() -> (Self, PretendStripe) {
         let stripe = PretendStripe::start(Config::default()).await.unwrap();
         stripe.set_faults(|faults| faults.calls_per_second = Some(usize::MAX));
         let url = stripe.url().to_owned();
-        (Self::start_with(|options| options.stripe_url = Some(url)).await.with_workers(), stripe)
+        (Self::start_with(|options| options.stripe_url = Some(url)).await, stripe)
     }
 
-    /// Opens a shop whose owner has a password, as setting a Stripe key needs.
+    /// Opens a shop whose owner has a password.
     pub async fn shop_with_password(&self) -> Shop {
         Shop::open(self.visitor().register(&format!("owner{}", rand::random::<u32>())).await).await
     }
 
     /// Opens a shop that takes payments into a Stripe account of its own.
     pub async fn stripe_shop(&self) -> Shop {
-        let shop = self.shop_with_password().await;
+        let shop = self.shop().await;
         shop.set_stripe_key(&shop.stripe_key()).await.expect(200);
         shop
     }
@@ -49,11 +57,15 @@ impl Client {
         self.post(&format!("/orders/{}/payment", order.field("id")), json!({})).await
     }
 
-    /// Presses Pay, and returns the address of the payment page.
+    /// Presses Pay until the answer is not `busy`, and returns the address of the payment page.
     pub async fn payment_page(&self, order: &Answer) -> String {
-        let answer = self.ask_to_pay(order).await;
-        assert!(answer.status < 300, "{}", answer.text);
-        answer.field("url")
+        let url = OnceLock::new();
+        eventually("there is a payment page", async || {
+            let answer = self.ask_to_pay(order).await;
+            answer.status != 503 && url.set(answer.expect(200).field("url")).is_ok()
+        })
+        .await;
+        url.into_inner().unwrap()
     }
 
     /// Waits until one of this shopper's orders has a status.

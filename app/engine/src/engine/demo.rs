@@ -1,4 +1,5 @@
-//! Runs the demo's seeding on a second engine, whose clock can be turned back.
+//! Runs the demo's seeding on a second engine, whose clock can be turned back, and sets up its
+//! card payments.
 
 use dibs_infra::{boxed, clock::Clock};
 
@@ -21,5 +22,17 @@ impl Engine {
             outcome?;
         }
         Ok(Demo::of(&self.ops))
+    }
+
+    /// Has the demo take cards through the stand-in for Stripe at `stand_in_url`. Only its own key
+    /// leads there, so any other shop still reaches Stripe.
+    #[boxed]
+    pub async fn pay_demo_through(
+        &self,
+        stand_in_url: &str,
+        public_url: &str,
+    ) -> anyhow::Result<()> {
+        self.payments.pretend_at(stand_in_url);
+        Ok(demo::connect(&self.ops, &self.payments, public_url).await?)
     }
 }

@@ -3,6 +3,7 @@
 use std::{cell::RefCell, fs::File, path::PathBuf};
 
 use anyhow::Result;
+use dibs_pretend_stripe::{Config, PretendStripe};
 use futures_util::future::OptionFuture;
 use rustix::process::Signal;
 use sqlx::{AssertSqlSafe, ConnectOptions, Executor, mysql::MySqlConnectOptions};
@@ -29,6 +30,7 @@ pub struct Cluster<'a> {
     processes: [RefCell<Option<NodeProcess>>; 2],
     pub redis: RedisDeployment,
     pub replica: Option<Replica<'a>>,
+    pub stripe: PretendStripe,
 }
 
 struct NodeProcess {
@@ -50,8 +52,9 @@ impl<'a> Cluster<'a> {
             .await?;
         let proxies = [Proxy::start(host.socket()).await?, Proxy::start(host.socket()).await?];
         let redis = RedisDeployment::start(setup, host.folder.path().into()).await?;
+        let stripe = PretendStripe::start(Config::default()).await?;
         let cluster =
-            Self { host, database, proxies, processes: Default::default(), redis, replica };
+            Self { host, database, proxies, processes: Default::default(), redis, replica, stripe };
         // Both start at once on an empty database, which tests concurrent migration.
         tokio::try_join!(cluster.start_node(0), cluster.start_node(1))?;
         Ok(cluster)
@@ -81,6 +84,7 @@ impl<'a> Cluster<'a> {
             format!("mysql://root@127.0.0.1:{port}/{}?ssl-mode=disabled", self.database),
         );
         command.env("DIBS_REDIS_URL", self.redis.url());
+        command.env("DIBS_STRIPE_URL", self.stripe.url());
         command.envs(self.replica.as_ref().map(|replica| ("DIBS_REPLICA_URL", replica.url())));
         command.kill_on_drop(true);
         command
@@ -102,6 +106,9 @@ impl<'a> Cluster<'a> {
         )
         .await?;
         self.processes[node].replace(Some(NodeProcess { child, address, metrics }));
+        // The stand-in plays the load balancer too, since a node comes back on another port.
+        self.stripe
+            .send_events_to((0..2).filter_map(|node| self.address(node).parse().ok()).collect());
         Ok(())
     }
 

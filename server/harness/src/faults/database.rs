@@ -8,6 +8,7 @@ use sqlx::{AssertSqlSafe, Executor, MySqlConnection, Row};
 
 use super::{
     Run,
+    fixture::CARD_SALES,
     history::{Kind, Operation},
 };
 use crate::node::text;
@@ -23,7 +24,7 @@ pub struct StoredWin {
     pub units: u64,
 }
 
-async fn rows<const COLUMNS: usize>(
+pub async fn rows<const COLUMNS: usize>(
     mysql: &mut MySqlConnection,
     select: &str,
 ) -> Result<Vec<[String; COLUMNS]>> {
@@ -31,13 +32,17 @@ async fn rows<const COLUMNS: usize>(
     Ok(rows.iter().map(|row| std::array::from_fn(|at| row.get_unchecked(at))).collect())
 }
 
+/// Returns every win, except the orders that are paid by card, which are checked against Stripe.
 pub async fn stored_wins(mysql: &mut MySqlConnection) -> Result<Vec<StoredWin>> {
-    let select = "SELECT id, template_id, wallet_id, state, 1 FROM coupons WHERE source = 'drop' UNION ALL \
-                  SELECT id, offer_id, account_id, CAST(state AS BINARY), IF(state = 'cancelled', 0, quantity) FROM orders";
+    let select = format!(
+        "SELECT id, template_id, wallet_id, state, 1 FROM coupons WHERE source = 'drop' UNION ALL \
+                  SELECT id, offer_id, account_id, CAST(state AS BINARY), IF(state = 'cancelled', 0, quantity) FROM orders \
+                  WHERE sale_id NOT IN (SELECT id FROM flash_sales WHERE name = '{CARD_SALES}')"
+    );
     let read = |[id, claimable, account, state, units]: [String; 5]| {
         Ok(StoredWin { id, claimable, account, state, units: units.parse()? })
     };
-    rows(mysql, select).await?.into_iter().map(read).collect()
+    rows(mysql, &select).await?.into_iter().map(read).collect()
 }
 
 /// Returns every difference between what clients were told and what MySQL stores, and every broken

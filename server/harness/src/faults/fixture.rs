@@ -3,6 +3,9 @@
 
 use std::cell::RefCell;
 
+/// The sales that are paid by card have this name. They last for the whole run.
+pub const CARD_SALES: &str = "Cards";
+
 /// A fixture is what is on sale during one fault.
 pub struct Fixture {
     /// In order, these are a scarce drop, a plentiful drop, a scarce offer and a plentiful offer.

@@ -22,6 +22,8 @@ use crate::node::text;
 const MAX_SCENARIOS: usize = 4_000;
 /// One scenario in this many is that of the guests, which sends about ten times the usual requests.
 const GUESTS_EVERY: usize = 50;
+/// Card payments start at the same rate in every run, well within what Stripe allows.
+const CARDS_PER_SECOND: usize = 2;
 /// A sign-out must take effect on every node within this time.
 const SIGN_OUT_DELAY: Duration = Duration::from_secs(5);
 /// A win must show in the merchant's list within this time, whatever state the replica is in.
@@ -46,11 +48,15 @@ pub async fn run(run: &Run<'_>, is_over: &Cell<bool>) -> Result<()> {
 }
 
 impl Run<'_> {
-    /// Runs one scenario, chosen at random. The guests have fixed turns instead, so that even the
-    /// shortest run has some.
+    /// Runs one scenario, chosen at random. Guests and card payments have fixed turns instead, so
+    /// that even the shortest run has some.
     async fn run_scenario(&self, number: usize, mut rng: StdRng) -> Result<()> {
         if number.is_multiple_of(GUESTS_EVERY) {
             return self.play_guests(number, &mut rng).await;
+        }
+        let cards_every = self.options.scenarios_per_second() / CARDS_PER_SECOND;
+        if number % cards_every == 1 {
+            return Box::pin(self.pay_by_card(number / cards_every, &mut rng)).await;
         }
         let (fixture, rng) = (self.current_fixture()?, &mut rng);
         let claimable = fixture.claimables.choose(rng).context("no drops or offers")?;

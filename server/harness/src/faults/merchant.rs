@@ -37,15 +37,20 @@ impl Run<'_> {
     }
 
     /// Creates a product, publishes a sale of all its stock, and returns the offer's id.
-    async fn publish_offer(&self, sku: &str, stock: u64) -> Result<String> {
+    pub async fn publish_offer(
+        &self,
+        (name, seconds_to_pay): (&str, u64),
+        sku: &str,
+        (stock, per_person): (u64, u64),
+    ) -> Result<String> {
         self.post_as_merchant(
             "/products",
             json!({ "sku": sku, "name": sku, "price": 900, "stock": stock }),
         )
         .await?;
         let sale = json!({
-            "name": "Faults", "opens_at": just_now(), "closes_at": "2999-01-01", "pay_within_seconds": 86_400,
-            "offers": [{ "sku": sku, "price": 500, "stock": stock, "per_person": PER_PERSON }],
+            "name": name, "opens_at": just_now(), "closes_at": "2999-01-01", "pay_within_seconds": seconds_to_pay,
+            "offers": [{ "sku": sku, "price": 500, "stock": stock, "per_person": per_person }],
         });
         let sale = self.post_as_merchant("/flash-sales", sale).await?;
         self.post_as_merchant(&format!("/flash-sales/{}/publish", text(&sale["id"])?), json!({}))
@@ -71,7 +76,8 @@ impl Run<'_> {
             })
         };
         let publish_offer = async |name, stock| {
-            let id = self.publish_offer(&format!("{name}-{number}"), stock).await?;
+            let sku = format!("{name}-{number}");
+            let id = self.publish_offer(("Faults", 86_400), &sku, (stock, PER_PERSON)).await?;
             let has_cancellations = stock > scarce;
             anyhow::Ok(Claimable {
                 id,

@@ -1,11 +1,12 @@
 //! The fault run puts two nodes under a seeded load, and injects one fault after another. It
 //! records every answer, and afterwards checks the answers against each other and against MySQL.
 //!
-//! `inject` causes the faults, `load`, `guests` and `merchant` make the traffic, and `history` records
-//! it. `answers`, `refusals`, `database` and `joining` are the checks, and `control` proves that a
-//! check can fail.
+//! `inject` causes the faults, `load`, `guests`, `cards` and `merchant` make the traffic, and `history`
+//! records it. `answers`, `refusals`, `database`, `joining` and `ledger` are the checks, and `control`
+//! proves that a check can fail.
 
 mod answers;
+mod cards;
 mod client;
 mod cluster;
 mod commits;
@@ -17,6 +18,7 @@ mod guests;
 mod history;
 mod inject;
 mod joining;
+mod ledger;
 mod load;
 mod merchant;
 mod options;
@@ -87,6 +89,7 @@ impl Run<'_> {
         let (mut rng, mut windows) = (StdRng::seed_from_u64(self.options.seed), Vec::new());
         let is_over = Cell::new(false);
         self.cluster.wait_for_recovery(&self.client).await?;
+        self.open_card_sales().await?;
         self.next_fixture().await?;
         let faults = async {
             for _ in 0..self.options.rounds() {
@@ -113,11 +116,14 @@ impl Run<'_> {
         violations.extend(answers::check(&self.history));
         violations.extend(refusals::check(self));
         violations.extend(database::check(self, &mut mysql).await?);
+        violations.extend(ledger::check_once_settled(self, &mut mysql).await?);
         violations.extend(report::check_logs(self)?);
         report::print_totals(self).await?;
+        ledger::print_totals(self)?;
         let shown = violations[..violations.len().min(20)].join("\n");
         ensure!(violations.is_empty(), "{} promises were broken:\n{shown}", violations.len());
         print!("  {}", self.cluster.command(&["audit"]).await?);
-        control::run(self, &mut mysql).await
+        control::run(self, &mut mysql).await?;
+        control::run_on_payments(self, &mut mysql).await
     }
 }

@@ -43,6 +43,10 @@ pub struct Run<'a> {
     pub fixtures: RefCell<Vec<Rc<Fixture>>>,
     /// Each person whose guests have all signed in is kept for the checks.
     pub people: RefCell<Vec<Rc<Person>>>,
+    /// These are the ids of the offers that are paid by card.
+    pub card_offers: RefCell<Vec<String>>,
+    /// Each payment page that a buyer was shown is kept, with whether its money must stay paid.
+    pub card_pages: RefCell<Vec<(String, bool)>>,
     /// While this is set, some requests close their connection without waiting for the answer.
     pub are_hanging_up: Cell<bool>,
 }
@@ -70,6 +74,8 @@ impl<'a> Run<'a> {
             shop: "/api/v1/shops".into(),
             fixtures: RefCell::default(),
             people: RefCell::default(),
+            card_offers: RefCell::default(),
+            card_pages: RefCell::default(),
             are_hanging_up: false.into(),
         };
         let shop =

@@ -51,7 +51,7 @@ struct Installation<'a> {
 
 pub async fn run(dibs: &Path, empty: &Node) -> Result<()> {
     println!("\nWith {} coupons stored on {}", TEMPLATES * COUPONS_EACH, empty.flavour()?);
-    let full = Node::for_benchmarks(dibs, false).await?;
+    let full = Node::for_benchmarks(dibs, false, &[]).await?;
     let outcome = compare(&full, empty).await;
     outcome.and(full.stop().await)
 }

@@ -2,6 +2,7 @@
 
 mod backups;
 mod checkout_race;
+mod killed_payments;
 mod killed_workers;
 mod mysql_settings;
 mod outages;

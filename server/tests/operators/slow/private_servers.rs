@@ -10,7 +10,7 @@ use serde_json::json;
 use sqlx::{ConnectOptions, Executor, MySqlConnection, mysql::MySqlConnectOptions};
 
 use crate::support::{
-    Answer, Shop,
+    Answer, Client, Shop,
     binary::{Serving, dibs, is_alive, run, server},
     eventually,
 };
@@ -38,6 +38,8 @@ async fn private_servers_keep_their_data_through_kills_and_stops() {
     let (_, cookies) = run(&mut dibs(&folder, &["seed-shoppers", "3"]));
     let shoppers: Vec<_> =
         cookies.lines().map(|cookie| first.visitor().with_cookie(cookie)).collect();
+    let (cafe, order) =
+        buy_from_the_demo(first.visitor().with_cookie(&merchant), &shoppers[2]).await;
     let mut drop =
         Shop::open(first.visitor().with_cookie(&merchant)).await.publish(json!({})).await;
     let ticket = drop.ticket(&shoppers[0]).await;
@@ -53,6 +55,10 @@ async fn private_servers_keep_their_data_through_kills_and_stops() {
     let shoppers: Vec<_> = shoppers.iter().map(|shopper| shopper.at(&second.url)).collect();
     drop.owner = drop.owner.at(&second.url);
     assert_eq!(second.visitor().get("/drops").await.items().len(), 5, "the demo is seeded once");
+    drop.owner.post(&format!("{cafe}/orders/{order}/refund"), json!({})).await.expect(200);
+    let payments = format!("{cafe}/orders/{order}/payments");
+    let is_refunded = async || drop.owner.get(&payments).await.items()[0]["status"] == "refunded";
+    eventually("the pretend payment has outlasted the restart", is_refunded).await;
 
     // A server that dies is started again, and no win is lost with it.
     let killed = server(&folder, "mysql");
@@ -111,4 +117,17 @@ async fn assert_private_and_durable(folder: &Path, scratch: &Path) {
     let settings = "SELECT 1 FROM DUAL WHERE @@skip_networking AND @@sync_binlog = 1 \
                     AND @@innodb_flush_log_at_trx_commit = 1 AND @@binlog_expire_logs_seconds > 0";
     assert!(connect(folder, scratch).await.fetch_optional(settings).await.unwrap().is_some());
+}
+
+/// Pays for an order on the demo's pretend page, and returns the café's path and the order's id.
+async fn buy_from_the_demo(owner: Client, buyer: &Client) -> (String, String) {
+    let id = owner.get("/shops").await.items()[0]["id"].clone();
+    let cafe = Shop { path: format!("/shops/{}", id.as_str().unwrap()), owner };
+    let order = cafe.sale(&[("A", 1, 1)], json!({})).await.buy(buyer, 0, 1).await.expect(201);
+    let page = buyer.payment_page(&order).await.replace(&buyer.url, "");
+    assert!(buyer.page(&page).await.expect(200).text.contains("no money moves"));
+    let paid = buyer.submit(&page, &[]).await.expect(303);
+    buyer.page(&paid.header("location").replace(&buyer.url, "")).await;
+    buyer.wait_for_status(&order, "paid").await;
+    (cafe.path, order.field("id"))
 }

@@ -6,9 +6,13 @@
 mod cafe;
 mod members;
 mod offers;
+mod paying;
 mod programme;
 mod seeding;
 mod trade;
 
 pub use self::cafe::{Demo, SignIn};
-pub(crate) use self::seeding::{is_seeded, seed};
+pub(crate) use self::{
+    paying::connect,
+    seeding::{is_seeded, seed},
+};

@@ -21,7 +21,7 @@ use crate::{coupons, ops::context::OpsContext};
 
 /// The names of the stored settings: the shop once it is finished, when its seeding began, and the
 /// day that was last begun.
-const SEEDED: &str = "demo_seeded";
+pub(super) const SEEDED: &str = "demo_seeded";
 const START: &str = "demo_start";
 const DAY: &str = "demo_day";
 /// An id can be made for a past time only in a slot that no node has used since. An installation
