@@ -17,6 +17,7 @@ mod members;
 mod node;
 mod offers;
 mod own_codes;
+mod payments;
 mod sale;
 mod sign_ins;
 
@@ -24,6 +25,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand, ValueEnum};
+use dibs_pretend_stripe::{Config, PretendStripe};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use self::node::Node;
@@ -70,6 +72,7 @@ enum Benchmark {
     Checkout,
     Offers,
     Goods,
+    Payments,
     Draws,
     Flood,
 }
@@ -90,7 +93,9 @@ async fn main() -> Result<()> {
 async fn bench(dibs: &Path, benchmarks: &[Benchmark]) -> Result<()> {
     for benchmark in Benchmark::value_variants() {
         if benchmarks.is_empty() || benchmarks.contains(benchmark) {
-            let node = Node::for_benchmarks(dibs, *benchmark == Benchmark::Flood).await?;
+            let stripe = PretendStripe::start(Config::default()).await?;
+            let more = [("DIBS_STRIPE_URL", stripe.url())];
+            let node = Node::for_benchmarks(dibs, *benchmark == Benchmark::Flood, &more).await?;
             let outcome = match benchmark {
                 Benchmark::Comparison => sale::comparison::run(&node).await,
                 Benchmark::ReadOnly => sale::read_only::run(&node).await,
@@ -103,6 +108,7 @@ async fn bench(dibs: &Path, benchmarks: &[Benchmark]) -> Result<()> {
                 Benchmark::Checkout => checkout::run(&node).await,
                 Benchmark::Offers => offers::run(&node).await,
                 Benchmark::Goods => goods::run(&node).await,
+                Benchmark::Payments => payments::run(&node, &stripe).await,
                 Benchmark::Draws => draws::run(&node).await,
                 Benchmark::Members => members::run(&node).await,
                 Benchmark::OwnCodes => own_codes::run(&node).await,
