@@ -12,6 +12,6 @@ pub use self::{
         Answer, Change, Credentials, Dispute, Endpoint, Event, Failure, NewPage, Page, PageState,
         Provider, Refund, RefundState,
     },
-    providers::Providers,
+    providers::{PRETEND_KEY, Providers},
     stripe::{check_amount, check_currency, check_key, is_test_key},
 };

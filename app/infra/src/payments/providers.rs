@@ -13,6 +13,8 @@ use super::{
 };
 use crate::{http_client::use_ring_for_tls, pace::Pace};
 
+/// The demo's key, which leads to its stand-in for Stripe and is never sent anywhere else.
+pub const PRETEND_KEY: &str = "sk_test_pretend";
 const TIMEOUT: Duration = Duration::from_secs(15);
 /// An idle connection is used again only for this long, since routers forget them silently.
 const MAX_IDLE: Duration = Duration::from_secs(20);
@@ -20,6 +22,7 @@ const PACE_IDLE: Duration = Duration::from_secs(600);
 
 pub struct Providers {
     stripe_url: Option<String>,
+    pretend_url: OnceLock<String>,
     /// The client is made on first use, since it reads the system's certificates.
     client: OnceLock<Result<Client, String>>,
     paces: moka::sync::Cache<(u64, Duration), Arc<Pace>>,
@@ -30,9 +33,15 @@ impl Providers {
     pub fn new(stripe_url: Option<&str>) -> Self {
         Self {
             stripe_url: stripe_url.map(|url| url.trim_end_matches('/').to_owned()),
+            pretend_url: OnceLock::new(),
             client: OnceLock::new(),
             paces: moka::sync::Cache::builder().time_to_idle(PACE_IDLE).build(),
         }
+    }
+
+    /// Names the address of the demo's stand-in.
+    pub fn pretend_at(&self, url: &str) {
+        _ = self.pretend_url.set(url.to_owned());
     }
 
     /// True if the provider would post to this address. Stripe itself posts only by HTTPS.
@@ -43,9 +52,16 @@ impl Providers {
     /// Returns the account that has these credentials. All calls for one `owner` share a pace.
     pub fn account(&self, owner: u64, credentials: Credentials) -> Box<dyn Provider> {
         let gap = stripe::gap_between_calls(&credentials.key);
+        let url = match credentials.key.as_str() {
+            PRETEND_KEY => self.pretend_url.get().map(String::as_str),
+            _ => Some(self.stripe_url.as_deref().unwrap_or(stripe::URL)),
+        };
         let http = Http {
-            client: self.client.get_or_init(new_client).clone(),
-            url: self.stripe_url.as_deref().unwrap_or(stripe::URL).to_owned(),
+            client: match url {
+                Some(_) => self.client.get_or_init(new_client).clone(),
+                None => Err("this node does not run the demo".into()),
+            },
+            url: url.unwrap_or_default().to_owned(),
             secret_key: credentials.key,
             pace: self.paces.get_with((owner, gap), || Arc::new(Pace::new(gap))),
         };

@@ -30,6 +30,11 @@ impl PaymentsContext {
             state: state.clone(),
         })
     }
+
+    /// Names the address of the demo's stand-in for Stripe.
+    pub(crate) fn pretend_at(&self, url: &str) {
+        self.state.providers.pretend_at(url);
+    }
 }
 
 /// This node's client for the provider, and its cache of which shops have an account there.
