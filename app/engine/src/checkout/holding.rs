@@ -37,10 +37,9 @@ impl Batch {
             _ => self.working_set.await_lapses(cart, command.attempt)?,
         }
         let price = self.working_set.price(cart, old.as_ref(), guesser, &mut self.guesses);
-        // A repeat of a live hold keeps its price, even if the hold can no longer be renewed at that.
+        let held_until = Some(now + SignedDuration::from_secs(seconds.into()));
         if let Some(old) = old.as_ref().filter(|_| is_repeat && status == Some(Status::Held))
-            && (cart.first_order || !self.needs_first_order(old))
-            && !price.as_ref().is_ok_and(|new| new.discount() >= old.price.discount())
+            && self.keep_price(old, cart, price.as_ref().ok(), held_until)
         {
             return Ok(());
         }
@@ -60,7 +59,6 @@ impl Batch {
             Some(old) => old.id,
             None => RedemptionId(self.next_id()?),
         };
-        let held_until = Some(now + SignedDuration::from_secs(seconds.into()));
         let (mut coupons, mut uses) = (Vec::new(), Vec::new());
         for priced in &price.codes {
             coupons.push(self.coupon_for(&priced.code, cart, &kept)?);
@@ -95,13 +93,6 @@ impl Batch {
             confirmed_at: None,
         });
         Ok(())
-    }
-
-    /// True if any of a redemption's discounts is only for a first order.
-    fn needs_first_order(&self, redemption: &Redemption) -> bool {
-        let mut templates =
-            redemption.uses.iter().map(|it| &self.working_set.templates[&it.template]);
-        templates.any(|template| template.spec.value.conditions.first_order_only)
     }
 
     /// Holds and confirms in one step, for the till. A repeat succeeds and changes nothing.

@@ -23,6 +23,7 @@ mod public_codes;
 mod quoting;
 pub mod records;
 mod refunding;
+mod repeating;
 mod run;
 mod store;
 mod submit;

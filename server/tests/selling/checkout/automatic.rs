@@ -128,3 +128,27 @@ async fn a_use_shows_in_the_figures_the_records_and_the_export_but_is_no_coupon(
     assert_eq!(offer.stored().await["issued"], 0);
     app.assert_books_balance().await;
 }
+
+#[tokio::test]
+async fn a_better_offer_does_not_move_the_total_of_a_hold_that_is_sent_again() {
+    let (app, shop, checkout) = App::with_checkout().await;
+    shop.automatic(off("Small", 100, true)).await;
+    let order = || cart(&[], &[1000]);
+    for name in ["paying", "new-customer"] {
+        assert_eq!(checkout.hold(name, order()).await.expect(201).number("total"), 900);
+    }
+    shop.automatic(off("Medium", 200, true)).await;
+    let mut welcome = off("Welcome", 50, true);
+    welcome["first_order_only"] = true.into();
+    shop.automatic(welcome).await;
+
+    app.age_holds(600).await;
+    assert_eq!(checkout.hold("paying", order()).await.expect(200).number("total"), 900);
+    let mut first = order();
+    first["first_order"] = true.into();
+    assert_eq!(checkout.hold("new-customer", first).await.expect(200).number("total"), 650);
+    // Without its renewal, the hold would be over by now.
+    app.age_holds(600).await;
+    app.assert_books_balance().await;
+    assert_eq!(checkout.end("paying", "confirm").await.expect(200).number("total"), 900);
+}
