@@ -152,3 +152,29 @@ async fn a_better_offer_does_not_move_the_total_of_a_hold_that_is_sent_again() {
     app.assert_books_balance().await;
     assert_eq!(checkout.end("paying", "confirm").await.expect(200).number("total"), 900);
 }
+
+#[tokio::test]
+async fn a_shop_has_at_most_200_offers_and_one_cart_can_get_them_all() {
+    let (app, shop, checkout) = App::with_checkout().await;
+    let mut fields = off("A cent", 1, true);
+    (fields["audience"], fields["per_person"]) = ("automatic".into(), Value::Null);
+    let mut offers = Vec::new();
+    for _ in 0..201 {
+        offers.push(shop.draft(fields.clone()).await);
+    }
+    let mut refused = Vec::new();
+    for group in offers.chunks(34) {
+        let answers = join_all(group.iter().map(|offer| offer.step("publish"))).await;
+        refused.extend(group.iter().zip(answers).filter(|(_, answer)| answer.status != 200));
+    }
+    let gists = Vec::from_iter(refused.iter().map(|(_, answer)| answer.gist()));
+    assert_eq!(gists, ["409 conflict"]);
+    assert_eq!(checkout.buy("1", by("customer:1")).await.number("discount"), 200);
+
+    let extra = refused[0].0;
+    offers[0].step("pause").await.expect(200);
+    extra.step("publish").await.expect(409);
+    offers[0].step("end").await.expect(200);
+    extra.step("publish").await.expect(200);
+    app.assert_books_balance().await;
+}
