@@ -142,7 +142,26 @@ impl<'a> Fitted<'a> {
         };
         basket.require_spend(spent, self.minimum)?;
         let budget = self.candidate.budget_left.map(|left| (left, balance.clone()));
-        let discount = match self.effect {
+        let discount = self.take_off(spent, balance);
+        if let Some((_, before)) = budget.filter(|(left, _)| discount > *left) {
+            *balance = before;
+            return Err(Code::SoldOut.because(Reason::BudgetUsedUp));
+        }
+        Ok(discount)
+    }
+
+    /// Returns the most that it takes off, whatever comes before it. Earlier discounts only leave it
+    /// less, except that they can move a free item on to a dearer unit.
+    pub fn ceiling(&self, basket: &Basket) -> i64 {
+        let prices = self.scope.iter().map(|line| basket.lines[*line].unit_price);
+        match self.effect {
+            Effect::FreeItem => prices.max().unwrap_or(0),
+            _ => self.take_off(self.spent, &mut Balance::new(basket.lines)),
+        }
+    }
+
+    fn take_off(&self, spent: i64, balance: &mut Balance) -> i64 {
+        match self.effect {
             Effect::Price(price, most) => unit_price::apply(price, most, &self.scope, balance),
             Effect::FreeItem => free_item::apply(&self.scope, balance),
             Effect::BuyGet(deal, ref sets) => buy_get::apply(deal, sets, balance),
@@ -151,12 +170,7 @@ impl<'a> Fitted<'a> {
             Effect::Every { spend, amount, cap } => {
                 amount::apply(every::amount(spent, spend, amount, cap), &self.scope, balance)
             }
-        };
-        if let Some((_, before)) = budget.filter(|(left, _)| discount > *left) {
-            *balance = before;
-            return Err(Code::SoldOut.because(Reason::BudgetUsedUp));
         }
-        Ok(discount)
     }
 
     /// Returns how far the undiscounted cart goes with a discount that depends on it.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{balance::Balance, basket::Basket, fitted::Fitted};
 use crate::{refusal::Refusal, rules::AppliesTo};
 
-/// Every combination is tried of up to this many offers that fit, combine, and may be left out.
+/// The best combination is found of up to this many offers that fit, combine, and may be left out.
 pub const MAX_EXACT: usize = 10;
 
 /// An offer's part in a search.
@@ -95,21 +95,30 @@ pub fn all<'a>(basket: &Basket, mut choices: Vec<Choice<'a>>) -> Result<Combinat
     Ok(combination)
 }
 
-/// Tries every combination that has the typed codes. More is not always better: a small discount
-/// can take the cart below a larger one's minimum.
+/// Finds the best combination that has the typed codes, by branch and bound. More is not always
+/// better: a small discount can take the cart below a larger one's minimum.
 pub fn exact<'a>(basket: &Basket, mut choices: Vec<Choice<'a>>) -> Option<Combination<'a>> {
     sort(&mut choices);
-    best_with(basket, Combination::none(basket), &choices)
+    let bounded = Vec::from_iter(choices.into_iter().map(|it| (it, it.offer.ceiling(basket))));
+    best_with(basket, Combination::none(basket), &bounded, 0)
 }
 
+/// Completes a combination from the `rest` of the offers, each of which has the most that it can take
+/// off. Returns `None` unless the discount comes to at least `to_match`.
 fn best_with<'a>(
     basket: &Basket,
     mut so_far: Combination<'a>,
-    rest: &[Choice<'a>],
+    rest: &[(Choice<'a>, i64)],
+    to_match: i64,
 ) -> Option<Combination<'a>> {
-    let Some((next, rest)) = rest.split_first() else { return Some(so_far) };
+    if so_far.discount() + rest.iter().map(|(_, ceiling)| ceiling).sum::<i64>() < to_match {
+        return None;
+    }
+    let Some(((next, _), rest)) = rest.split_first() else { return Some(so_far) };
     let without = (next.role != Role::Typed).then(|| so_far.clone());
     let is_in = so_far.add(basket, *next).ok()?;
-    let without = without.filter(|_| is_in).and_then(|it| best_with(basket, it, rest));
-    best_with(basket, so_far, rest).into_iter().chain(without).reduce(Combination::or_better)
+    let with = best_with(basket, so_far, rest, to_match);
+    let to_match = with.as_ref().map_or(to_match, Combination::discount);
+    let without = without.filter(|_| is_in).and_then(|it| best_with(basket, it, rest, to_match));
+    with.into_iter().chain(without).reduce(Combination::or_better)
 }

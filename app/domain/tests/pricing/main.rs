@@ -196,3 +196,17 @@ fn a_small_offer_is_left_out_if_it_would_cost_a_larger_one() {
         assert_eq!(price(&lines, &[], &offers).unwrap().discount(), discount);
     }
 }
+
+/// The second free item is worth far more after the first than by itself.
+#[test]
+fn an_offer_that_adds_nothing_to_two_free_items_is_left_out() {
+    let offer = |template, it| Offer { code: None, template, value: stackable(it), budget: None };
+    let offers = [
+        offer(1, Discount::Price { unit_price: 4_900, max_units: None }),
+        offer(2, Discount::FreeItem),
+        offer(3, Discount::FreeItem),
+    ];
+    let priced = price(&[line(0, 1, 100), line(1, 1, 5_000)], &[], &offers).unwrap();
+    let given = Vec::from_iter(priced.automatic.iter().map(|it| (it.template.0, it.discount)));
+    assert_eq!(given, [(2, 100), (3, 5_000)]);
+}
