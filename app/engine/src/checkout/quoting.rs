@@ -20,7 +20,7 @@ use dibs_domain::{
     spec::Value,
     till,
 };
-use dibs_infra::Result;
+use dibs_infra::{Result, batcher::TimeSlice};
 
 use super::{
     command::{Attempt, Lookup, QuoteRequest},
@@ -48,14 +48,24 @@ pub async fn run(
         })
         .collect();
     let working_set = WorkingSet::read(&cx, shop, &lookups).await?;
-    let answer = |(request, attempt): &(QuoteRequest, Attempt)| -> Result<Price> {
-        working_set.await_lapses(&request.cart, *attempt)?;
-        let own = request.own.as_ref().and_then(|own| working_set.redemptions.get(own));
-        Ok(working_set.price(&request.cart, own, &request.guesser, &mut guesses)?)
-    };
-    let answers = requests.iter().map(answer).collect();
+    let (mut answers, mut slice) = (Vec::new(), TimeSlice::start());
+    for (request, attempt) in &requests {
+        answers.push(answer(&working_set, request, *attempt, &mut guesses));
+        slice.yield_if_spent().await;
+    }
     guesses.save(&cx.infra).await;
     Ok(answers)
+}
+
+fn answer(
+    working_set: &WorkingSet<IssueState>,
+    request: &QuoteRequest,
+    attempt: Attempt,
+    guesses: &mut Guesses,
+) -> Result<Price> {
+    working_set.await_lapses(&request.cart, attempt)?;
+    let own = request.own.as_ref().and_then(|own| working_set.redemptions.get(own));
+    Ok(working_set.price(&request.cart, own, &request.guesser, guesses)?)
 }
 
 impl<P: Borrow<IssueState>> WorkingSet<P> {

@@ -4,7 +4,12 @@
 use std::collections::{BTreeSet, HashSet};
 
 use dibs_domain::{id::ShopId, pricing::MAX_AUTOMATIC, redemption::Refund, reference::Reference};
-use dibs_infra::{Result, batcher, db::Tx, idempotency::Keys};
+use dibs_infra::{
+    Result,
+    batcher::{self, TimeSlice},
+    db::Tx,
+    idempotency::Keys,
+};
 
 use super::{
     batch::Batch,
@@ -46,12 +51,13 @@ pub async fn run(
     };
     let keyed = commands.iter().map(Command::keyed).collect();
     let mut keys = Keys::reserve(&mut tx, batch.working_set.shop.id.0, keyed).await?;
-    let mut outcomes = Vec::new();
+    let (mut outcomes, mut slice) = (Vec::new(), TimeSlice::start());
     for (index, command) in commands.iter().enumerate() {
         outcomes.push(batcher::isolate_refusal(match keys.is_repeat(index) {
             Ok(false) => batch.decide(&mut tx, command).await.inspect(|_| keys.spend(index)),
             repeat => repeat.and_then(|_| batch.outcome(&command.reference, None, false)),
         })?);
+        slice.yield_if_spent().await;
     }
     batch.write(&mut tx).await?;
     keys.write(&mut tx);

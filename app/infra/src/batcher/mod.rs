@@ -2,6 +2,8 @@
 //! one ran, so a lone request waits for no timer. Each key runs one batch at a time: two would each
 //! be half as large, and would only wait for the same row lock.
 
+mod time_slice;
+
 use anyhow::anyhow;
 use dibs_domain::refusal::Code;
 use futures_util::FutureExt;
@@ -14,6 +16,7 @@ use std::{
 };
 use tokio::{sync::oneshot, time::timeout};
 
+pub use self::time_slice::TimeSlice;
 use crate::{Result, background::Background, bulk_throttle::BulkThrottle};
 
 pub const MAX_BATCH: usize = 1_000;

@@ -32,3 +32,13 @@ async fn a_panic_fails_one_batch_and_the_next_runs() {
     assert!(batcher.submit(&(), (), true, sizes).await.is_err());
     assert_eq!(batcher.submit(&(), (), false, sizes).await.unwrap(), 1);
 }
+
+#[tokio::test]
+async fn a_batch_that_never_waits_still_lets_another_task_run() {
+    let (other, began) = (tokio::spawn(async {}), std::time::Instant::now());
+    let mut slice = super::TimeSlice::start();
+    while !other.is_finished() {
+        assert!(began.elapsed().as_secs() < 30, "the other task never ran");
+        slice.yield_if_spent().await;
+    }
+}
