@@ -27,6 +27,11 @@ pub const BOUGHT_ROWS: &[ItemRow] = rows!(1 2 3 4 5 6 7 8 9 10 11 12);
 /// The rows for the items that a `buy_get` discounts, if those are other products.
 pub const DISCOUNTED_ROWS: &[ItemRow] = rows!(13 14 15 16);
 
+/// True if a till's line with this id came from an [`ItemRow`].
+pub fn is_item_row(id: &str) -> bool {
+    BOUGHT_ROWS.iter().chain(DISCOUNTED_ROWS).any(|row| row.price == id)
+}
+
 impl Amounts {
     /// Returns what was typed into a field of an [`ItemRow`].
     pub fn item(&self, field: &str) -> &str {

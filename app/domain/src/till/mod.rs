@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-pub use self::items::{BOUGHT_ROWS, DISCOUNTED_ROWS, ItemRow};
+pub use self::items::{BOUGHT_ROWS, DISCOUNTED_ROWS, ItemRow, is_item_row};
 use self::stand_ins::StandIn;
 use crate::{
     cart::{self, Line, LineInput, LineKind},

@@ -85,6 +85,13 @@ async fn each_kind_asks_for_the_bill_or_the_items_and_explains_its_charge() {
         assert!(shop.owner.page(answer.header("location")).await.text.contains(why), "{why}");
         let stored = shop.owner.get(&format!("{}/redemptions?q={code}", shop.path)).await.items();
         assert_eq!(stored[0]["total"], total, "{why}");
+        let path = format!("{}/redemptions/{}", shop.path, stored[0]["id"].as_str().unwrap());
+        let record = shop.owner.page(&path).await.expect(200).text;
+        let names =
+            [(" × Item", "price1="), ("items it covers", "eligible="), ("Other items", "&bill=")];
+        for (name, field) in names {
+            assert_eq!(record.contains(name), typed.contains(field), "{name} for {why}");
+        }
     }
 
     let code = shop.coupon(json!({ "discount": pairs })).await;

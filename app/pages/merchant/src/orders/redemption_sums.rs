@@ -4,7 +4,7 @@ use dibs_domain::{
     cart::LineKind,
     pricing::PricedLine,
     shop::Shop,
-    till::{ELIGIBLE_LINE, ITEM_LINE},
+    till::{self, ELIGIBLE_LINE, ITEM_LINE},
 };
 use dibs_engine::checkout::records::Story;
 use dibs_web::Language;
@@ -48,20 +48,26 @@ pub fn view(language: Language, shop: &Shop, story: &Story) -> AnyView {
 }
 
 fn line_name(language: Language, story: &Story, priced: &PricedLine) -> String {
-    let line = &priced.line;
-    if story.record.redemption.is_at_till {
+    let (it, line) = (&story.record.redemption, &priced.line);
+    if it.is_at_till && !till::is_item_row(line.id.as_str()) {
+        let is_rest =
+            |other: &PricedLine| ![ELIGIBLE_LINE, ITEM_LINE].contains(&other.line.id.as_str());
+        let is_whole_bill =
+            line.sku.is_empty() && line.tags.is_empty() && !it.price.lines.iter().any(is_rest);
         return language.say(match line.id.as_str() {
             ITEM_LINE => "worth-free",
-            ELIGIBLE_LINE if line.sku.is_empty() => "field-bill",
+            ELIGIBLE_LINE if is_whole_bill => "field-bill",
             ELIGIBLE_LINE => "field-eligible",
             _ => "orders-other-items",
         });
     }
+    // A cashier types no product, so a till's SKU only stands for the offer's scope.
+    let sku = if it.is_at_till { "" } else { line.sku.as_str() };
     // A shop's own checkout may sell what Dibs knows only by its SKU.
-    let name = story.product_names.get(&line.sku).cloned().unwrap_or_else(|| match line.kind {
+    let name = story.product_names.get(sku).cloned().unwrap_or_else(|| match line.kind {
         LineKind::Shipping => language.say("orders-shipping"),
-        _ if line.sku.is_empty() => language.say("orders-item"),
-        _ => line.sku.clone(),
+        _ if sku.is_empty() => language.say("orders-item"),
+        _ => sku.to_owned(),
     });
     let name = format!("{} × {name}", line.quantity);
     match priced.returned {
