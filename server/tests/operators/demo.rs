@@ -6,8 +6,8 @@ use crate::support::{App, eventually};
 
 const OFFERS: &str = "SELECT (SELECT COUNT(*) FROM templates) + (SELECT COUNT(*) FROM flash_sales) \
     + (SELECT COUNT(*) FROM distributions) + (SELECT COUNT(*) FROM series)";
-/// Fifteen templates with the recurring drop's first copy, four sales, a list and a series.
-const OFFER_COUNT: i64 = 21;
+/// Sixteen templates with the recurring drop's first copy, four sales, a list and a series.
+const OFFER_COUNT: i64 = 22;
 
 #[tokio::test]
 async fn the_demo_is_a_lived_in_shop_whose_books_balance() {
@@ -26,6 +26,10 @@ async fn the_demo_is_a_lived_in_shop_whose_books_balance() {
         (1, "COUNT(*) FROM shipments JOIN order_addresses USING (order_id)"),
         (3, "COUNT(*) FROM entries"),
         (1, "COUNT(*) FROM templates WHERE audience = 'automatic'"),
+        (
+            50,
+            "CAST(total AS SIGNED) FROM stock JOIN templates USING (id) WHERE has_own_codes AND state = 'published'",
+        ),
         (12, "COUNT(*) FROM members"),
         (1, "COUNT(*) FROM shops WHERE colour IS NOT NULL"),
     ];

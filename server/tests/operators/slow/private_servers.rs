@@ -30,7 +30,7 @@ async fn private_servers_keep_their_data_through_kills_and_stops() {
     let merchant = first.visitor().sign_in("demo-merchant", &password).await.expect(200).cookie();
     let phases: Vec<_> =
         first.visitor().get("/drops").await.items().iter().map(|d| d["phase"].clone()).collect();
-    assert_eq!(phases, ["upcoming", "upcoming", "open", "open"]);
+    assert_eq!(phases, ["upcoming", "upcoming", "open", "open", "open", "open"]);
     assert_private_and_durable(&folder, scratch.path()).await;
     let (code, printed) = run(&mut dibs(&folder, &["serve"]));
     assert!(code == 2 && printed.contains("already using"), "{printed}");
@@ -54,7 +54,7 @@ async fn private_servers_keep_their_data_through_kills_and_stops() {
     assert_ne!(server(&folder, "mysql"), orphan);
     let shoppers: Vec<_> = shoppers.iter().map(|shopper| shopper.at(&second.url)).collect();
     drop.owner = drop.owner.at(&second.url);
-    assert_eq!(second.visitor().get("/drops").await.items().len(), 5, "the demo is seeded once");
+    assert_eq!(second.visitor().get("/drops").await.items().len(), 7, "the demo is seeded once");
     drop.owner.post(&format!("{cafe}/orders/{order}/refund"), json!({})).await.expect(200);
     let payments = format!("{cafe}/orders/{order}/payments");
     let is_refunded = async || drop.owner.get(&payments).await.items()[0]["status"] == "refunded";

@@ -15,7 +15,7 @@ use serde::Serialize;
 use super::{
     running,
     store::uploads,
-    upload::{OwnCodeUpload, State},
+    upload::{LoadOwnCodes, OwnCodeUpload, State},
 };
 use crate::{
     coupons::{
@@ -121,4 +121,14 @@ pub async fn cancel(cx: &CouponsContext, of: &OwnCodeUpload) -> Result<()> {
         State::Cancelled | State::Failed => {}
     }
     tx.commit().await
+}
+
+/// Does the work of a short upload's job now. The job stays queued, and finishes whatever is left.
+#[boxed]
+pub async fn load_at_once(
+    cx: &CouponsContext,
+    auth: &ManagerAuth,
+    upload: OwnCodeUploadId,
+) -> Result<()> {
+    running::run(cx, LoadOwnCodes { shop: auth.shop().id, upload }).await.map(drop)
 }

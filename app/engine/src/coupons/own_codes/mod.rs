@@ -14,7 +14,7 @@ pub(super) mod store;
 mod upload;
 
 pub(super) use self::background::register;
-pub(crate) use self::store::codes::known_among;
+pub(crate) use self::{commands::load_at_once, store::codes::known_among};
 pub use self::{
     commands::{NewUpload, cancel, create},
     reads::{failures, get, list},

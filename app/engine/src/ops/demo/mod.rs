@@ -10,6 +10,7 @@ mod parcels;
 mod paying;
 mod programme;
 mod seeding;
+mod store_codes;
 mod trade;
 
 pub use self::cafe::{Demo, SignIn};

@@ -101,7 +101,12 @@ pub(super) async fn announce(cx: &OpsContext, cafe: &Cafe) -> Result<()> {
     publish(cx, cafe, "Flat white, any size", coffee).await.map(drop)
 }
 
-async fn draft(cx: &OpsContext, cafe: &Cafe, name: &str, fields: Value) -> Result<TemplateId> {
+pub(super) async fn draft(
+    cx: &OpsContext,
+    cafe: &Cafe,
+    name: &str,
+    fields: Value,
+) -> Result<TemplateId> {
     if let Some(id) = find(cx, cafe, TEMPLATE, name).await? {
         return Ok(TemplateId(id));
     }
@@ -116,7 +121,12 @@ async fn draft(cx: &OpsContext, cafe: &Cafe, name: &str, fields: Value) -> Resul
     Ok(templates::create(&cx.coupons, &cafe.auth, &input(all)?, None).await?.template.id)
 }
 
-async fn publish(cx: &OpsContext, cafe: &Cafe, name: &str, fields: Value) -> Result<TemplateId> {
+pub(super) async fn publish(
+    cx: &OpsContext,
+    cafe: &Cafe,
+    name: &str,
+    fields: Value,
+) -> Result<TemplateId> {
     let id = draft(cx, cafe, name, fields).await?;
     if templates::get(&cx.coupons, &cafe.auth, id).await?.template.state == State::Draft {
         templates::step(&cx.coupons, &cafe.auth, id, Step::Publish, None).await?;
@@ -163,7 +173,7 @@ async fn send_list(cx: &OpsContext, cafe: &Cafe, template: TemplateId) -> Result
     distributions::deliver_at_once(&cx.distributions, &cafe.auth, id).await
 }
 
-async fn find(
+pub(super) async fn find(
     cx: &OpsContext,
     cafe: &Cafe,
     select: &'static str,

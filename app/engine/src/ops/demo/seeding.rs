@@ -15,6 +15,7 @@ use super::{
     members,
     offers::{self, Started},
     programme::{self, Calendar, FIRST_DAY},
+    store_codes,
     trade::{self, Visit},
 };
 use crate::{coupons, ops::context::OpsContext};
@@ -66,6 +67,7 @@ pub async fn seed(cx: &OpsContext, present: &Clock) -> Result<()> {
     clock.set(present.now());
     story.start_offers(0).await?;
     story.fill_wallet().await?;
+    store_codes::publish(cx, &story.cafe).await?;
     offers::announce(cx, &story.cafe).await?;
     let shop = story.cafe.auth.shop().id.to_string();
     settings::set_once(&mut *cx.infra.db.conn().await?, SEEDED, &shop).await.map(drop)
