@@ -5,7 +5,7 @@
 //! leaves the others alone.
 
 use axum::Router;
-pub use dibs_pages_kit::trouble::trouble;
+pub use dibs_pages_kit::trouble::{embed_trouble, trouble};
 use dibs_web::Site;
 
 pub fn routes() -> Router<Site> {

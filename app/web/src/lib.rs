@@ -11,6 +11,7 @@ mod coupon_wording;
 mod discount_wording;
 mod download;
 mod emails;
+mod embed;
 mod extract;
 mod language;
 mod list_form;

@@ -1,4 +1,4 @@
-//! API routes that give a published offer's short link.
+//! API routes that give a published offer's short link and its embed.
 
 use dibs_domain::{
     id::{LinkTarget, SaleId, SeriesId, TemplateId},
@@ -6,7 +6,7 @@ use dibs_domain::{
     sale::State,
 };
 use dibs_engine::{coupons::templates, goods::sales, series, shops::ManagerAuth};
-use dibs_web::{Item, RequestContext};
+use dibs_web::{Item, Language, RequestContext};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -27,6 +27,8 @@ pub fn routes() -> Routes {
 #[derive(Serialize, ToSchema)]
 struct ShortLink {
     url: String,
+    /// One line of HTML that shows the offer on another site.
+    embed_html: String,
 }
 
 /// Answers with the link of an offer that shoppers can see, and refuses any other.
@@ -37,7 +39,8 @@ async fn link(
     name: &str,
 ) -> Answer<ShortLink> {
     let target = public.ok_or(Code::Conflict.because(Reason::NoPublicPage))?;
-    answer::ok(ShortLink { url: cx.short_link(auth.shop(), target, name).await? })
+    let embed_html = cx.site.embed_html(target, Language(auth.shop().language));
+    answer::ok(ShortLink { url: cx.short_link(auth.shop(), target, name).await?, embed_html })
 }
 
 /// A published drop's short link

@@ -7,6 +7,7 @@ mod cookies;
 mod functions;
 mod hang_up;
 mod min_rate_body;
+mod other_origins;
 mod outer_layer;
 mod rate_limits;
 mod roles;

@@ -13,7 +13,10 @@ use axum::{
 use dibs_web::{Failure, Problem, RequestId, RequestMeta, Site};
 use futures_util::FutureExt;
 
-use super::cookies;
+use super::{
+    cookies,
+    other_origins::{self, Access},
+};
 use crate::telemetry::metrics;
 
 static HEADERS: [(HeaderName, HeaderValue); 6] = [
@@ -36,13 +39,20 @@ const fn header(name: &'static str, value: &'static str) -> (HeaderName, HeaderV
 
 pub async fn handle(State(site): State<Site>, mut request: Request, next: Next) -> Response {
     cookies::keep_ascii(request.headers_mut());
+    let access = Access::of(&request);
+    if access == Access::Embed {
+        other_origins::prepare_embed(&mut request);
+    }
     let id = RequestId(rand::random());
     let (uri, meta) = (request.uri().clone(), RequestMeta::new(id, request.headers()));
     request.extensions_mut().insert(meta);
     let (began, method) = (Instant::now(), request.method().clone());
     let route = request.extensions().get::<MatchedPath>().cloned();
 
-    let answer = AssertUnwindSafe(next.run(request)).catch_unwind().await;
+    let answer = match access {
+        Access::Preflight => Ok(StatusCode::NO_CONTENT.into_response()),
+        _ => AssertUnwindSafe(next.run(request)).catch_unwind().await,
+    };
     let mut response =
         answer.unwrap_or_else(|_| Failure::from(anyhow!("a request panicked")).into_response());
 
@@ -56,12 +66,17 @@ pub async fn handle(State(site): State<Site>, mut request: Request, next: Next) 
             response.headers().get_all(SET_COOKIE).iter().cloned().collect();
         response = match is_for_a_program {
             true => problem.json(),
+            false if access == Access::Embed => {
+                dibs_pages::embed_trouble(&site, language, &uri, &problem)
+            }
             false => dibs_pages::trouble(&site, language, &uri, &problem),
         };
         response.headers_mut().extend(cookies.into_iter().map(|cookie| (SET_COOKIE, cookie)));
     }
     metrics::count_request(&method, route.as_ref(), response.status(), began.elapsed());
-    add_headers(&site, id, response)
+    let mut response = add_headers(&site, id, response);
+    access.allow(response.headers_mut());
+    response
 }
 
 fn add_headers(site: &Site, id: RequestId, mut response: Response) -> Response {

@@ -11,9 +11,10 @@ use dibs_web::{Failure, Site};
 
 /// The path prefixes that a grab node serves, as pages and in the API. `docs/nginx.conf` has the
 /// same list.
-const GRAB_ROUTES: [&str; 10] = [
+const GRAB_ROUTES: [&str; 11] = [
     "/s/",
     "/drops",
+    "/embed/",
     "/flash-sales",
     "/guests",
     "/offers",

@@ -32,3 +32,16 @@ pub fn trouble(site: &Site, language: Language, uri: &Uri, problem: &Problem) ->
         .into_any()
     })
 }
+
+/// Renders the same for the embed, in a page that may be framed and that tries again by itself.
+pub fn embed_trouble(site: &Site, language: Language, uri: &Uri, problem: &Problem) -> Response {
+    let is_passing =
+        problem.status.is_server_error() || problem.status == StatusCode::TOO_MANY_REQUESTS;
+    let (key, class) = match is_passing {
+        true => ("embed-trouble", "embed-notice live"),
+        false => ("embed-unavailable", "embed-notice"),
+    };
+    Frame::embed(site, language, uri, language.say("embed-title"))
+        .refused(Some(problem))
+        .render(|| view! { <h1 class=class>{language.say(key)}</h1> }.into_any())
+}

@@ -96,6 +96,7 @@ async fn page(
 
     let frame = Frame::staff(cx, auth, Section::Offers, template.spec.name.clone()).with_islands();
     Ok(frame.with_notice(place.done.as_deref()).refused(problem).render(|| {
+        let embed = link.is_some().then(|| crate::embed::fold(cx, LinkTarget::Drop(id)));
         let actions = Actions { form, template: &template, stock, relation, posted };
         let badge = parts::phase_badge(cx, &template, stock);
         let heading = offer_parts::heading(language, shop.id, template.spec.name.clone(), badge);
@@ -109,6 +110,7 @@ async fn page(
                 <div class="stack">
                     {crate::own_codes::section(cx, &template, stock)}
                     {link.map(|link| parts::share(cx, "share", link, links::poster(shop.id, "template", id.0)))}
+                    {embed}
                     {usage::how_to_use(language, &template)}
                     {budget.map(|(budget, spent)| usage::budget_card(language, shop, budget, spent))}
                     <LiveCounts shop=shop.id.to_string() template=id.to_string() initial=Counts::of(language, live) />

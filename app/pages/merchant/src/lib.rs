@@ -11,6 +11,7 @@ mod dashboard;
 mod detail;
 mod distributions;
 mod editor;
+mod embed;
 mod layout;
 mod list_preview;
 mod look;

@@ -27,6 +27,7 @@ use super::{
     claimable::Claimable,
     codes::steps::Step,
     draw::DrawPanel,
+    embed::one_tap,
 };
 use crate::{
     PageResult,
@@ -134,6 +135,7 @@ async fn page(cx: &RequestContext, drop: DropView, visit: &Visit) -> PageResult 
             </div>
             {is_cut.then(|| parts::cut_off(language, "newest-wins", WINS_SHOWN))}
             {form.extras()}
+            {one_tap::script(cx, &form)}
             {facts(language, &drop, draw.as_ref())}
             {parts::terms(language, &spec.value.terms)}
             {super::storefront::link(language, shop)}

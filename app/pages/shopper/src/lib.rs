@@ -12,6 +12,7 @@ mod coupon;
 mod delivery;
 mod draw;
 mod drop;
+mod embed;
 mod entries;
 mod front;
 mod offer;
@@ -47,6 +48,9 @@ pub fn routes() -> Router<Site> {
         .route("/drops/{id}/stock-alert", get(reminding::finish).post(reminding::set_or_cancel))
         .route("/drops/{id}/calendar.ics", get(reminding::calendar))
         .route("/drops/series/{id}", get(drop::of_series))
+        .route("/embed/drops/{id}", get(embed::show_drop))
+        .route("/embed/drops/series/{id}", get(embed::show_series))
+        .route("/embed/flash-sales/{id}", get(embed::show_sale))
         .route("/flash-sales/{id}/reminder", get(reminding::finish).post(reminding::set_or_cancel))
         .route("/flash-sales/{id}/calendar.ics", get(reminding::calendar))
         .route("/offers/{id}/draw", get(results::show))

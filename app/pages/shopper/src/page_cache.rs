@@ -10,11 +10,13 @@ use axum::{
 use dibs_web::RequestContext;
 use moka::sync::Cache;
 
-use crate::PageResult;
+use crate::{PageResult, embed::one_tap::FROM_EMBED};
 
 const MAX_PAGES: u64 = 1_000;
 /// A page is cached for as long as a shared cache may keep it.
 const LIFETIME: Duration = Duration::from_secs(1);
+/// The queries that a crowd brings from a shop's own site. A page with any other is not cached.
+const CACHED_QUERIES: [&str; 3] = [FROM_EMBED, "language=en", "language=zh-CN"];
 
 /// Caches pages by URL and language. `L` is the state that must never be shown stale: a page is
 /// rendered again when that changes.
@@ -37,7 +39,8 @@ impl<L: PartialEq + Send + Sync + 'static> PageCache<L> {
         rendered_from: L,
         render: impl Future<Output = PageResult>,
     ) -> PageResult {
-        if !matches!(cx.maybe_account_id(), Ok(None)) || cx.uri.query().is_some() {
+        let is_common = cx.uri.query().is_none_or(|query| CACHED_QUERIES.contains(&query));
+        if !matches!(cx.maybe_account_id(), Ok(None)) || !is_common {
             return render.await;
         }
         let key = (cx.uri.clone(), cx.language.tag());

@@ -37,10 +37,7 @@ pub(super) fn stops(cx: &RequestContext, sales: &[Arc<SaleView>]) -> AnyView {
     let language = cx.language;
     let stop = |view: &Arc<SaleView>| {
         let SaleView { sale, shop, .. } = &**view;
-        let (path, more) = (
-            format!("/flash-sales/{}", sale.id),
-            sale.products().len().saturating_sub(OFFERS_SHOWN),
-        );
+        let path = format!("/flash-sales/{}", sale.id);
         let opens = (sale.opens_at > cx.engine().now())
             .then(|| language.opens(sale.opens_at, shop, sale.is_draw()));
         let closes = match sale.is_draw() {
@@ -52,15 +49,24 @@ pub(super) fn stops(cx: &RequestContext, sales: &[Arc<SaleView>]) -> AnyView {
         view! {
             <li>
                 <div>
-                    <p><a href=path.clone()>{sale.name.clone()}</a>" "{goods::sale_badge(cx, sale)}</p>
+                    <p><a href=path>{sale.name.clone()}</a>" "{goods::sale_badge(cx, sale)}</p>
                     <p class="hint">{facts.join(" · ")}</p>
                 </div>
-                {offers(cx, view, None)}
-                {(more > 0).then(|| view! { <a href=path.clone()>{language.fill("more-offers", &[("count", more.into())])}</a> })}
+                {first_offers(cx, view)}
             </li>
         }
     };
     view! { <ol class="sale-list">{sales.iter().map(stop).collect_view()}</ol> }.into_any()
+}
+
+/// Renders a sale's first few products, and a link to the rest.
+pub(super) fn first_offers(cx: &RequestContext, view: &SaleView) -> AnyView {
+    let more = view.sale.products().len().saturating_sub(OFFERS_SHOWN);
+    let link = (more > 0).then(|| {
+        let text = cx.language.fill("more-offers", &[("count", more.into())]);
+        view! { <a href=format!("/flash-sales/{}", view.sale.id)>{text}</a> }
+    });
+    view! { {offers(cx, view, None)}{link} }.into_any()
 }
 
 /// Renders all a sale's products for the page of one, if there are others.

@@ -14,6 +14,7 @@ impl Frame {
                 public_shell::header(language, self.path(), self.brand.as_ref(), visitor),
             ),
             Shell::Staff(shell) => (shell.class(), shell.view(language)),
+            Shell::Embed => return self.embed_document(body),
         };
         let (head, other) = (self.head(), language.other());
         // Where the header leads to the shop, the footer leads to the front page.
@@ -61,8 +62,11 @@ impl Frame {
         properties
     }
 
-    fn head(&self) -> AnyView {
-        let (assets, path) = (self.site.settings.assets_path, self.path());
+    pub(super) fn head(&self) -> AnyView {
+        let is_embed = matches!(self.shell, Shell::Embed);
+        // The embed reloads with its query, which may name its language.
+        let path = if is_embed { self.here.as_str() } else { self.path() };
+        let assets = self.site.settings.assets_path;
         let reload = |seconds: i64| {
             let (refresh, path) = (format!("{seconds}; url={path}"), path.to_owned());
             view! {
@@ -77,7 +81,7 @@ impl Frame {
         };
         let brand = match &self.shell {
             Shell::Staff(shell) => Some(&shell.brand),
-            Shell::Public(_) => self.brand.as_ref(),
+            Shell::Public(_) | Shell::Embed => self.brand.as_ref(),
         };
         let site_name = brand.map_or("Dibs", |brand| brand.name.as_str());
         let icon = brand.and_then(|brand| brand.logo.clone());
@@ -97,6 +101,7 @@ impl Frame {
                 <meta charset="utf-8" />
                 <meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover" />
                 <title inner_html=title></title>
+                {is_embed.then(|| leptos::html::base().target("_blank"))}
                 {self.properties().into_iter().map(property).collect_view()}
                 <link rel="icon" href=icon.unwrap_or_else(|| format!("{assets}/icon.svg")) />
                 <link rel="stylesheet" href=format!("{assets}/dibs.css") />

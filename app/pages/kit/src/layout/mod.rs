@@ -1,6 +1,7 @@
 //! The layout that surrounds every page.
 
 mod document;
+mod embed_shell;
 mod public_shell;
 mod staff_shell;
 
@@ -16,7 +17,7 @@ use dibs_engine::shops::{StaffAuth, storefront};
 use dibs_web::{Language, Problem, RequestContext, SHARED, Site};
 use leptos::prelude::*;
 
-pub use self::staff_shell::Section;
+pub use self::{embed_shell::EMBED_RELOAD_SECONDS, staff_shell::Section};
 use self::{
     public_shell::{Brand, Visitor},
     staff_shell::StaffShell,
@@ -45,6 +46,7 @@ pub struct Frame {
 enum Shell {
     Public(Visitor),
     Staff(StaffShell),
+    Embed,
 }
 
 impl Frame {
@@ -160,7 +162,7 @@ impl Frame {
 
     pub fn render(mut self, body: impl FnOnce() -> AnyView) -> Response {
         let is_shared = self.is_public
-            && matches!(self.shell, Shell::Public(Visitor::SignedOut))
+            && matches!(self.shell, Shell::Public(Visitor::SignedOut) | Shell::Embed)
             && self.problem.is_none();
         let caching =
             if is_shared { SHARED } else { HeaderValue::from_static("private, no-store") };

@@ -101,6 +101,7 @@ async fn page(
         .with_islands()
         .with_notice(place.done.as_deref());
     Ok(frame.refused(problem).render(|| {
+        let embed = link.is_some().then(|| crate::embed::fold(cx, LinkTarget::Sale(id)));
         let row = |(index, (offer, stock)): (usize, (&Offer, Stock))| {
             let error = problem.filter(|problem| problem.field == Some(format!("offers[{index}].stock")));
             vec![
@@ -156,6 +157,7 @@ async fn page(
             <div class="split">
                 <div class="stack">
                     {link.map(|link| parts::share(cx, "share-sale", link, links::poster(shop.id, "sale", id.0)))}
+                    {embed}
                     {(sale.state != State::Draft).then(|| figures(cx, &view))}
                     {parts::table(language, "offers", &headings, view.offers().enumerate().map(row).collect())}
                     {restock::fold(cx, form, sale, typed)}

@@ -69,6 +69,7 @@ pub(super) async fn show(
     let (form, path) = (Form { language, problem: None }, paths::series(&it));
     let frame = Frame::staff(&cx, &auth, Section::Offers, name.clone()).with_islands();
     Ok(frame.with_notice(place.done.as_deref()).render(|| {
+        let embed = link.is_some().then(|| crate::embed::fold(&cx, LinkTarget::Series(id)));
         let row = |OccurrenceView { opens_at, drop }| {
             let time = language.time(opens_at, shop);
             match drop {
@@ -90,6 +91,7 @@ pub(super) async fn show(
             <div class="split">
                 <div class="stack">
                     {link.map(|link| parts::share(&cx, "share-series", link, links::poster(shop.id, "series", id.0)))}
+                    {embed}
                     {(!next_times.is_empty()).then(|| plan::next_times(language, shop, next_times))}
                 </div>
                 <aside class="stack">
