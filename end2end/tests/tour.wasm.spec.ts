@@ -42,9 +42,10 @@ for (const [locale, colorScheme, axeSize] of [["en-US", "light", "phone"], ["zh-
     const shopper = await verified(await open({ locale, colorScheme }));
     const paths = await seedCafe(merchant, shopper);
     const signedOut = { "sign-in": `/sign-in?next=${paths.shopper.drop ?? ""}`, register: "/register", missing: "/drops/1" };
+    const embeds = { embed: `/embed${paths.shopper.drop ?? ""}`, "embed-sale": `/embed${paths.shopper.offer ?? ""}`, "embed-missing": "/embed/drops/1" };
     const found: string[] = [];
     const states = await seedWaysIn(merchant, paths.merchant["shop-home"] ?? "", shopper, () => open({ locale, colorScheme }));
-    for (const [page, all] of [...states, [merchant, paths.merchant], [shopper, paths.shopper], [visitor, signedOut]] as const) {
+    for (const [page, all] of [...states, [merchant, paths.merchant], [shopper, paths.shopper], [visitor, { ...signedOut, ...embeds }]] as const) {
       for (const [name, path] of Object.entries(all)) found.push(...(await findProblems(page, `${locale}-${name}`, path, axeSize)));
     }
     expect(found).toEqual([]);

@@ -8,6 +8,7 @@ mod accounts;
 mod batches;
 mod claims;
 mod draws;
+mod embed;
 mod front;
 mod leaving;
 mod login_codes;

@@ -1,5 +1,7 @@
 //! Tests of authorisation: every route and server function is called by every kind of caller.
 
+mod origins;
+
 use std::collections::BTreeSet;
 
 use reqwest::Method;
@@ -150,6 +152,7 @@ async fn each_door_lets_in_exactly_whom_it_should() {
                 knock(caller, method, &url(&shop)).await,
                 refusal(name, level, path.starts_with("/api/v1"), names_record),
             );
+            wrong.extend(origins::fault([method, path, level, fields], &answer.headers));
             // An authorised caller may still get `not_found`, if the id is made up or an earlier
             // caller deleted the record.
             let may_be_gone = level == "public"
