@@ -35,6 +35,7 @@ pub mod place;
 pub mod pricing;
 pub mod product;
 pub mod product_form;
+pub mod providers;
 pub mod redemption;
 pub mod reference;
 pub mod refusal;

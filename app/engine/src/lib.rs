@@ -42,7 +42,7 @@ pub mod sign_in_links;
 mod engine;
 
 pub use dibs_infra::{
-    Error, Page, Paged, Result,
+    Error, Page, Paged, Result, TestAnswer,
     alerts::{Alerts, Digest, ErrorGroup},
     clock::Clock,
     db::durability::UnsafeSetting,

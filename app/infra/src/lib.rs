@@ -30,6 +30,7 @@ pub mod pictures;
 pub mod public_ids;
 pub mod rate_counters;
 pub mod redis;
+mod replaceable;
 pub mod scan;
 pub mod seal;
 pub mod secret;
@@ -37,6 +38,7 @@ pub mod settings;
 mod side_runtime;
 pub mod sms;
 pub mod sql;
+mod test_answer;
 
 /// Makes an `async fn` return a boxed future, so that it is compiled once, where it is defined.
 /// Otherwise every crate that awaits it compiles it again, with everything that it awaits in turn.
@@ -48,4 +50,5 @@ pub use self::{
     error::{Error, Result, inserted, unless_damaged},
     infra::Infra,
     paging::{Page, Paged},
+    test_answer::TestAnswer,
 };

@@ -32,7 +32,8 @@ impl Pace {
     /// Waits until a message could go at once. It reserves nothing.
     pub async fn ready(&self) {
         while let Some(time) = self.held_until() {
-            sleep_until(time).await;
+            // New settings end a pause early.
+            sleep_until(time.min(Instant::now() + FIRST_PAUSE)).await;
         }
     }
 

@@ -78,8 +78,9 @@ impl Shop {
             Self::List => {
                 let (mut lines, mut after) = (Vec::new(), Some(u64::MAX));
                 while after.is_some() {
-                    let shops =
-                        shops::admin::list(&engine.shops, Page::new(after, None)?).await?.map(line);
+                    let shops = shops::admin::list(&engine.shops, "", Page::new(after, None)?)
+                        .await?
+                        .map(line);
                     after = shops.next;
                     lines.extend(shops.items);
                 }

@@ -63,7 +63,7 @@ enum Command {
     Restore { file: PathBuf },
     /// Change the secret: to DIBS_SECRET if that is set, or else to a new one. Coupons stay valid, and everyone signs in again
     RotateSecret {
-        /// The secret until now, if it is not in the data folder. Without it, shops enter their Stripe keys again
+        /// The secret until now, if it is not in the data folder. Without it, sealed credentials must be entered again
         #[arg(long, env = "DIBS_OLD_SECRET", hide_env_values = true)]
         old_secret: Option<String>,
     },

@@ -55,11 +55,11 @@ pub struct Config {
     #[arg(long, env = "DIBS_SECRET", global = true, hide_env_values = true)]
     pub secret: Option<String>,
 
-    /// smtps://user:password@host, or smtp://host:587?tls=required [default: .eml files in mail/ in the data folder]
+    /// smtps://user:password@host, or smtp://host:587?tls=required [default: the server on the operator's page, or else .eml files in mail/ in the data folder]
     #[arg(long, env = "DIBS_SMTP_URL", global = true, hide_env_values = true)]
     smtp_url: Option<String>,
 
-    /// The sender of mail [default: dibs@ the public URL's host]
+    /// The sender of mail [default: the sender on the operator's page, or else dibs@ the public URL's host]
     #[arg(long, env = "DIBS_MAIL_FROM", global = true)]
     mail_from: Option<String>,
 
@@ -178,6 +178,7 @@ messages: dibs_web::Texts::new(self.public_url.as_deref().unwrap_or_default()),
             smtp_url: self.smtp_url.clone(),
             folder: self.data_dir()?.path().join("mail"),
             from: self.mail_from.clone().unwrap_or_else(|| format!("Dibs <dibs@{host}>")),
+            is_from_set: self.mail_from.is_some(),
             per_second: self.mail_rate,
             timeout: std::time::Duration::from_secs(60),
         })

@@ -13,7 +13,7 @@ const TIMEOUT: Duration = Duration::from_secs(20);
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Texts")]
 pub struct SmsConfig {
-    /// twilio://…, aliyun://…, an https://… gateway, or file: for .txt files in sms/ in the data folder [default: no texts]
+    /// twilio://…, aliyun://…, an https://… gateway, or file: for .txt files in sms/ in the data folder [default: the provider on the operator's page, or else no texts]
     #[arg(long, env = "DIBS_SMS_URL", global = true, hide_env_values = true)]
     sms_url: Option<String>,
 

@@ -76,6 +76,7 @@ impl App {
                 smtp_url: None,
                 folder: sockets.join(&name),
                 from: "dibs@shop.example".into(),
+                is_from_set: false,
                 per_second: 1_000.0,
                 timeout: Duration::from_secs(600),
             },

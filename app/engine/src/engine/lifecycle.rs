@@ -6,7 +6,7 @@ use dibs_infra::{Infra, boxed, leases::Leases, secret::Secret};
 use jiff::Timestamp;
 
 use super::{node::NodeState, options::Options, wiring::Engine};
-use crate::{identity::sessions, shops};
+use crate::{identity::sessions, notify::providers, shops};
 
 impl Engine {
     /// Migrates the database and connects. Redis need not be up.
@@ -15,6 +15,7 @@ impl Engine {
         let node = Arc::new(NodeState::open(options).await?);
         let for_batches = Arc::new(Self::wire(&node, node.connections.batches.clone(), None));
         sessions::start_polling(&for_batches.identity).await?;
+        providers::start_polling(&for_batches.notify).await?;
         let engine = Self::wire(&node, node.connections.requests.clone(), Some(for_batches));
         shops::give_missing_slugs(&engine.shops).await?;
         node.connections.start_upkeep(engine.ops.jobs.sweeps().to_vec());

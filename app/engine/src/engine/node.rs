@@ -20,6 +20,7 @@ use crate::{
     goods::{GoodsState, payments::PaymentsState},
     identity::{guests::GuestQueue, login_codes::CodeQueues, sessions::SessionCache},
     joining::JoiningQueue,
+    notify::providers::ProviderState,
     ops::OpsState,
     series::{self, CurrentDrop},
     shops::ShopCaches,
@@ -34,6 +35,7 @@ pub struct NodeState {
     pub connections: Connections,
     pub mailer: Arc<Mailer>,
     pub sms: Arc<SmsClient>,
+    pub providers: Arc<ProviderState>,
     pub webhook_client: Arc<WebhookClient>,
     pub password_hashers: Arc<PasswordHashers>,
     pub guests: Arc<GuestQueue>,
@@ -71,6 +73,7 @@ impl NodeState {
         Ok(Self {
             mailer: Arc::new(Mailer::new(&options.mail)?),
             sms: Arc::new(SmsClient::new(&options.sms)?),
+            providers: Arc::default(),
             webhook_client: Arc::new(WebhookClient::new(&options.webhook_networks)),
             password_hashers: Arc::default(),
             guests: Arc::new(GuestQueue::new(batches, &sessions)),

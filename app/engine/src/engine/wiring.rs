@@ -66,7 +66,13 @@ impl Engine {
         for_batches: Option<Arc<Self>>,
     ) -> Self {
         let (infra, options, batches) = (Arc::new(infra), &node.options, for_batches.as_deref());
-        let notify = NotifyContext::new(&infra, &node.mailer, &node.sms, &node.webhook_client);
+        let notify = NotifyContext::new(
+            &infra,
+            &node.mailer,
+            &node.sms,
+            &node.providers,
+            &node.webhook_client,
+        );
         let identity = IdentityContext::new(
             &infra,
             &notify,

@@ -1,4 +1,5 @@
-//! What the command line can do to an account. Access to the database is the only authority needed.
+//! What the command line can do to an account. Access to the database is the only authority needed,
+//! so a page comes here through `ops::oversight`, which checks its caller.
 
 use dibs_domain::{
     account::Password,

@@ -1,14 +1,15 @@
 //! Outgoing messages: those to people, which go by mail or by text, and webhooks.
 //!
 //! It owns the tables `mailings`, `unsent_messages`, `unsubscribes`, `text_counts`, `text_stops`,
-//! `text_tries`, `webhooks`, `webhook_messages` and `webhook_deliveries`. The features that use it
-//! decide what to say, and to whom.
+//! `text_tries`, `provider_settings`, `webhooks`, `webhook_messages` and `webhook_deliveries`. The
+//! features that use it decide what to say, and to whom.
 
 mod background;
 mod context;
 pub mod mail;
 pub mod messages;
 pub(crate) mod pauses;
+pub mod providers;
 pub mod texts;
 pub(crate) mod unsubscribes;
 pub mod webhooks;

@@ -10,7 +10,9 @@ pub mod dead_jobs;
 pub mod demo;
 mod findings;
 mod jobs;
+pub mod oversight;
 pub mod reconciler;
+pub mod sending;
 pub mod status;
 
 pub(crate) use self::{

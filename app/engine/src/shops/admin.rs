@@ -1,14 +1,15 @@
-//! What the command line can do to a shop. Access to the database is the only authority needed.
+//! What the command line can do to a shop. Access to the database is the only authority needed, so
+//! a page comes here through `ops::oversight`, which checks its caller.
 
 use dibs_domain::{id::ShopId, shop::Shop};
 use dibs_infra::{Page, Paged, Result, boxed};
 
 use super::{context::ShopsContext, store};
 
-/// Lists every shop, newest first and without its branches.
+/// Lists the shops whose name or slug holds `search`, newest first and without their branches.
 #[boxed]
-pub async fn list(cx: &ShopsContext, page: Page) -> Result<Paged<Shop>> {
-    store::all(&mut *cx.infra.db.conn().await?, page).await
+pub async fn list(cx: &ShopsContext, search: &str, page: Page) -> Result<Paged<Shop>> {
+    store::all(&mut *cx.infra.db.conn().await?, search, page).await
 }
 
 /// Suspends or reinstates a shop. A suspended shop has no public page, tickets, till or API, and

@@ -13,7 +13,7 @@ use dibs_infra::{
     cache::CacheKey,
     db::{Columns, Conn, Locked, Tx},
     locks,
-    sql::Sql,
+    sql::{self, Sql},
 };
 use serde_json::json;
 use sqlx::{Row, mysql::MySqlRow};
@@ -80,9 +80,13 @@ pub async fn lock(tx: &mut Tx, id: ShopId) -> Result<LockedShop> {
     Ok(Locked::new(tx, shop, LockWitness(())))
 }
 
-/// Lists every shop, newest first and without its branches.
-pub async fn all(conn: &mut Conn, page: Page) -> Result<Paged<Shop>> {
-    let select = sqlx::query("SELECT * FROM shops WHERE id < ? ORDER BY id DESC LIMIT ?");
+/// Lists the shops whose name or slug holds `search`, newest first and without their branches.
+pub async fn all(conn: &mut Conn, search: &str, page: Page) -> Result<Paged<Shop>> {
+    let select = sqlx::query(
+        "SELECT * FROM shops WHERE CONCAT(name, ' /s/', slug) COLLATE utf8mb4_unicode_520_ci \
+         LIKE ? ESCAPE '!' AND id < ? ORDER BY id DESC LIMIT ?",
+    );
+    let select = select.bind(sql::containing(search));
     page.read_undamaged(
         &select.bind(page.below()).bind(page.rows()).fetch_all(conn).await?,
         from_row,

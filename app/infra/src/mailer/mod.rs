@@ -1,62 +1,68 @@
 //! Sends mail by SMTP at a set rate, or with no server, writes it to a folder.
 
 mod message;
+mod options;
 mod replies;
+mod route;
 mod server;
 mod smtp;
 
-use std::{path::PathBuf, time::Duration};
+use std::time::Duration;
 
 use anyhow::Context;
+use dibs_domain::refusal::{Code, Reason};
 use futures_util::future::BoxFuture;
-use lettre::message::Mailbox;
 
+use self::route::Route;
 pub use self::{
     message::Mail,
+    options::MailOptions,
     replies::{Outcome, without_addresses},
+    route::MailSettings,
 };
-use self::{server::Server, smtp::Client};
-use crate::{Result, folder, jobs::Throttle, pace::Pace};
-
-#[derive(Clone)]
-pub struct MailOptions {
-    pub smtp_url: Option<String>,
-    /// Where mail is written as `.eml` files, when there is no server.
-    pub folder: PathBuf,
-    pub from: String,
-    /// The most mails that each node sends in a second.
-    pub per_second: f64,
-    /// How long the server may take to accept a sender, and again to accept one mail.
-    pub timeout: Duration,
-}
+use crate::{Result, TestAnswer, folder, jobs::Throttle, pace::Pace, replaceable::Replaceable};
 
 pub struct Mailer {
-    smtp: Option<Client>,
-    folder: PathBuf,
-    from: Mailbox,
+    options: MailOptions,
+    route: Replaceable<Route>,
     pace: Pace,
 }
 
 impl Mailer {
     pub fn new(options: &MailOptions) -> anyhow::Result<Self> {
-        let server = options.smtp_url.as_deref().map(Server::parse).transpose().context(
-            "DIBS_SMTP_URL is not an SMTP URL; write it like smtps://user:password@host",
-        )?;
-        let from = message::sender(&options.from).context(
-            "DIBS_MAIL_FROM is not an email address; write it like Name <name@example.com>",
-        )?;
+        let route = Replaceable::new(Route::of(options)?);
         let gap = Duration::try_from_secs_f64(options.per_second.recip())
             .context("DIBS_MAIL_RATE must be above 0")?;
-        Ok(Self {
-            smtp: server.map(|server| Client::new(server, options.timeout)),
-            folder: options.folder.clone(),
-            from,
-            pace: Pace::new(gap),
-        })
+        Ok(Self { options: options.clone(), route, pace: Pace::new(gap) })
     }
 
     pub fn has_server(&self) -> bool {
-        self.smtp.is_some()
+        self.route.get().smtp.is_some()
+    }
+
+    /// True if the options name a server, which nothing replaces.
+    pub fn is_fixed(&self) -> bool {
+        self.options.smtp_url.is_some()
+    }
+
+    /// Returns the sender that the options give in place of any other, if they do.
+    pub fn fixed_sender(&self) -> Option<&str> {
+        self.options.is_from_set.then_some(self.options.from.as_str())
+    }
+
+    /// Fails if [`Self::configure`] could not use these settings. It connects to nothing.
+    pub fn check(&self, settings: &MailSettings) -> anyhow::Result<()> {
+        Route::with(&self.options, settings).map(drop)
+    }
+
+    /// Sends later mail by these settings, or with none, by the options. It ends any pause.
+    pub fn configure(&self, settings: Option<&MailSettings>) -> anyhow::Result<()> {
+        self.route.replace(match settings.filter(|_| !self.is_fixed()) {
+            Some(settings) => Route::with(&self.options, settings)?,
+            None => Route::of(&self.options)?,
+        });
+        self.pace.resume();
+        Ok(())
     }
 
     /// Returns how long one node takes to send this many mails.
@@ -73,14 +79,15 @@ impl Mailer {
     /// Sends a mail, within the rate but whether or not mail is paused. The only error is a failure
     /// to write to the folder.
     pub async fn send(&self, mail: Mail) -> Result<Outcome> {
-        let id = mail.id.clone();
-        let message = match message::compose(&self.from, mail) {
+        let (id, route) = (mail.id.clone(), self.route.get());
+        let message = match message::compose(&route.from, mail) {
             Ok(message) => message,
             Err(error) => return Ok(Outcome::Refused(format!("{error:#}"))),
         };
-        let Some(smtp) = &self.smtp else {
+        let Some(smtp) = &route.smtp else {
             let (name, content) = (format!("{id}.eml"), message.formatted());
-            return folder::write(&self.folder, &name, content).await.map(|()| Outcome::Sent);
+            let written = folder::write(&self.options.folder, &name, content).await;
+            return written.map(|()| Outcome::Sent);
         };
         self.pace.take_turn().await;
         let outcome = smtp.send(&id, &message).await;
@@ -90,6 +97,14 @@ impl Mailer {
             Outcome::Refused(_) | Outcome::Deferred(_) => {}
         }
         Ok(outcome)
+    }
+
+    /// Sends a mail at once, and returns what the server said. A failure pauses nothing.
+    pub async fn test(&self, mail: Mail) -> Result<TestAnswer> {
+        let route = self.route.get();
+        let smtp = route.smtp.as_ref().ok_or(Code::Conflict.because(Reason::NothingToTest))?;
+        let message = message::compose(&route.from, mail).map_err(|_| Reason::NotEmail.at("to"))?;
+        Ok(Box::pin(smtp.test(&message)).await)
     }
 }
 

@@ -17,6 +17,7 @@ use lettre::{
         client::AsyncSmtpConnection,
         commands::{Data, Mail, Rcpt},
         extension::{Extension, MailParameter},
+        response::Response,
     },
 };
 use tokio::time::timeout;
@@ -25,9 +26,13 @@ use super::{
     replies::{Failures, Outcome},
     server::Server,
 };
+use crate::TestAnswer;
 
 /// An idle connection is used again only for this long, since routers forget them silently.
 const MAX_IDLE: Duration = Duration::from_secs(20);
+/// Somebody is waiting for a test, so it is given up sooner than other mail.
+const TEST_TIMEOUT: Duration = Duration::from_secs(20);
+const NO_ANSWER: &str = "the mail server does not answer";
 
 pub struct Client {
     server: Server,
@@ -45,13 +50,13 @@ impl Client {
         let mut connection = match timeout(self.timeout, self.begin(message)).await {
             Ok(Ok(connection)) => connection,
             Ok(Err(error)) => return Outcome::Blocked(words(&error)),
-            Err(_) => return Outcome::Blocked("the mail server does not answer".into()),
+            Err(_) => return Outcome::Blocked(NO_ANSWER.into()),
         };
         if needs_utf8(message) && !offers_utf8(&connection) {
             return Outcome::Refused("the mail server takes only ASCII addresses".into());
         }
         match timeout(self.timeout, finish(&mut connection, message)).await {
-            Ok(Ok(())) => {
+            Ok(Ok(_)) => {
                 lock(&self.failures).clear();
                 lock(&self.idle).push((connection, Instant::now()));
                 Outcome::Sent
@@ -61,6 +66,23 @@ impl Client {
                 None => Outcome::Deferred(error.to_string()),
             },
             Err(_) => Outcome::Deferred("the mail server went silent over this mail".into()),
+        }
+    }
+
+    /// Sends a mail on a new connection, so that signing in is tried too.
+    pub async fn test(&self, message: &Message) -> TestAnswer {
+        let exchange = async {
+            let mut connection = self.server.connect().await?;
+            name_sender(&mut connection, message).await?;
+            finish(&mut connection, message).await
+        };
+        match timeout(TEST_TIMEOUT, Box::pin(exchange)).await {
+            Ok(Ok(response)) => {
+                let text = Vec::from_iter(response.message()).join(" ");
+                TestAnswer::new(true, &format!("{} {text}", response.code()))
+            }
+            Ok(Err(error)) => TestAnswer::new(false, &words(&error)),
+            Err(_) => TestAnswer::new(false, NO_ANSWER),
         }
     }
 
@@ -86,13 +108,16 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Gives the server the recipient and the text.
-async fn finish(connection: &mut AsyncSmtpConnection, message: &Message) -> Result<(), Error> {
+/// Gives the server the recipient and the text, and returns its last reply.
+async fn finish(
+    connection: &mut AsyncSmtpConnection,
+    message: &Message,
+) -> Result<Response, Error> {
     for recipient in message.envelope().to() {
         connection.command(Rcpt::new(recipient.clone(), Vec::new())).await?;
     }
     connection.command(Data).await?;
-    connection.message(&message.formatted()).await.map(drop)
+    connection.message(&message.formatted()).await
 }
 
 async fn name_sender(connection: &mut AsyncSmtpConnection, message: &Message) -> Result<(), Error> {

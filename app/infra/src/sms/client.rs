@@ -8,45 +8,28 @@ use std::{
 };
 
 use anyhow::{Context, anyhow};
-use dibs_domain::{refusal::Code, text_kind::TextKind};
+use dibs_domain::{
+    refusal::{Code, Reason},
+    text_kind::TextKind,
+};
 use futures_util::future::BoxFuture;
 use reqwest::{Client, redirect::Policy};
 
 use super::{
     callback::{Callback, Reply},
     message::{Outcome, Sms, Unclear},
+    options::{SmsLimits, SmsOptions},
     provider::Provider,
 };
-use crate::{Result, folder, http_client::use_ring_for_tls, jobs::Throttle, pace::Pace};
+use crate::{
+    Result, TestAnswer, folder, http_client::use_ring_for_tls, jobs::Throttle, pace::Pace,
+    replaceable::Replaceable,
+};
 
 /// This many different texts in a row must fail for no clear cause before the sender is taken for it.
 const TEXTS_TO_BLAME_SENDER: usize = 5;
 /// An idle connection is used again only for this long, since routers forget them silently.
 const MAX_IDLE: Duration = Duration::from_secs(20);
-
-#[derive(Clone)]
-pub struct SmsOptions {
-    /// Names the provider, with its credentials. Without one, nothing is texted.
-    pub url: Option<String>,
-    /// Where texts are written as `.txt` files, when the URL is `file:`.
-    pub folder: PathBuf,
-    /// The public address at which the provider can report on a text.
-    pub callback_url: Option<String>,
-    /// The most texts that each node sends in a second.
-    pub per_second: f64,
-    /// How long the provider may take over one text.
-    pub timeout: Duration,
-    pub limits: SmsLimits,
-}
-
-/// The operator's limits on what texts may cost. The client's callers enforce them.
-#[derive(Clone)]
-pub struct SmsLimits {
-    /// The countries that the operator has listed, such as `US`, if any.
-    pub countries: Option<Vec<String>>,
-    pub daily_cap: u32,
-    pub shop_daily_cap: u32,
-}
 
 enum Route {
     Off,
@@ -54,11 +37,21 @@ enum Route {
     Provider(Box<Provider>),
 }
 
+impl Route {
+    fn parse(url: Option<&str>, options: &SmsOptions) -> anyhow::Result<Self> {
+        Ok(match url.map(str::trim) {
+            None | Some("") => Self::Off,
+            Some("file:" | "file://") => Self::Folder(options.folder.clone()),
+            Some(url) => Self::Provider(Provider::parse(url, options.callback_url.clone())?.into()),
+        })
+    }
+}
+
 pub struct SmsClient {
     pub limits: SmsLimits,
-    route: Route,
+    options: SmsOptions,
+    route: Replaceable<Route>,
     pace: Pace,
-    timeout: Duration,
     /// The HTTP client is made on first use, since it reads the system's certificates.
     http: OnceLock<Result<Client, String>>,
     /// The texts that have failed for no clear cause since the provider last accepted one.
@@ -67,29 +60,42 @@ pub struct SmsClient {
 
 impl SmsClient {
     pub fn new(options: &SmsOptions) -> anyhow::Result<Self> {
-        let route = match options.url.as_deref().map(str::trim) {
-            None | Some("") => Route::Off,
-            Some("file:" | "file://") => Route::Folder(options.folder.clone()),
-            Some(url) => {
-                let provider = Provider::parse(url, options.callback_url.clone());
-                Route::Provider(Box::new(provider.context("DIBS_SMS_URL cannot be used")?))
-            }
-        };
+        let route =
+            Route::parse(options.url.as_deref(), options).context("DIBS_SMS_URL cannot be used")?;
         let gap = Duration::try_from_secs_f64(options.per_second.recip())
             .context("DIBS_SMS_RATE must be above 0")?;
         Ok(Self {
             limits: options.limits.clone(),
-            route,
+            options: options.clone(),
+            route: Replaceable::new(route),
             pace: Pace::new(gap),
-            timeout: options.timeout,
             http: OnceLock::new(),
             unclear: Mutex::default(),
         })
     }
 
+    /// True if the options name a provider, which nothing replaces.
+    pub fn is_fixed(&self) -> bool {
+        self.options.url.as_deref().is_some_and(|url| !url.trim().is_empty())
+    }
+
+    /// Fails if [`Self::configure`] could not use this URL. It connects to nothing.
+    pub fn check(&self, url: &str) -> anyhow::Result<()> {
+        Route::parse(Some(url), &self.options).map(drop)
+    }
+
+    /// Sends later texts by this URL, or with none, by the options. It ends any pause.
+    pub fn configure(&self, url: Option<&str>) -> anyhow::Result<()> {
+        let url = if self.is_fixed() { self.options.url.as_deref() } else { url };
+        self.route.replace(Route::parse(url, &self.options)?);
+        self.unclear.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        self.pace.resume();
+        Ok(())
+    }
+
     /// Returns `twilio`, `aliyun`, `gateway` or `file`, or `None` if texts are not set up.
     pub fn provider_name(&self) -> Option<&'static str> {
-        match &self.route {
+        match &*self.route.get() {
             Route::Off => None,
             Route::Folder(_) => Some("file"),
             Route::Provider(provider) => Some(provider.name()),
@@ -98,11 +104,11 @@ impl SmsClient {
 
     /// True if the provider withholds sign-in codes too from a number that has replied STOP.
     pub fn stop_blocks_codes(&self) -> bool {
-        matches!(&self.route, Route::Provider(provider) if provider.stop_blocks_codes())
+        matches!(&*self.route.get(), Route::Provider(provider) if provider.stop_blocks_codes())
     }
 
     pub fn offers(&self, kind: TextKind) -> bool {
-        match &self.route {
+        match &*self.route.get() {
             Route::Off => false,
             Route::Folder(_) => true,
             Route::Provider(provider) => provider.offers(kind),
@@ -121,7 +127,8 @@ impl SmsClient {
 
     /// Sends a text, within the rate but whether or not texts are paused.
     pub async fn send(&self, sms: &Sms) -> Result<Outcome> {
-        let provider = match &self.route {
+        let route = self.route.get();
+        let provider = match &*route {
             Route::Off => return Err(anyhow!("texts are not set up").into()),
             Route::Folder(path) => {
                 let name = format!("{}-{}.txt", sms.to, sms.id);
@@ -139,9 +146,19 @@ impl SmsClient {
         Ok(self.note(sms, answer))
     }
 
+    /// Sends a text at once, and returns what the provider said. A failure pauses nothing.
+    pub async fn test(&self, sms: &Sms) -> Result<TestAnswer> {
+        let route = self.route.get();
+        match (&*route, self.http()) {
+            (Route::Provider(provider), Ok(http)) => Box::pin(provider.test(http, sms)).await,
+            (Route::Provider(_), Err(why)) => Ok(TestAnswer::new(false, why)),
+            _ => Err(Code::Conflict.because(Reason::NothingToTest).into()),
+        }
+    }
+
     /// Checks a callback's signature, and returns what it asks for a number, if anything.
     pub fn read_callback(&self, callback: &Callback) -> Result<Option<(String, Reply)>, Code> {
-        match &self.route {
+        match &*self.route.get() {
             Route::Provider(provider) => provider.read_callback(callback),
             Route::Off | Route::Folder(_) => Err(Code::NotFound),
         }
@@ -173,7 +190,8 @@ impl SmsClient {
             use_ring_for_tls();
             // A redirect would carry a text to an address that the operator did not name.
             let client = Client::builder().redirect(Policy::none()).no_proxy().user_agent("Dibs");
-            let client = client.timeout(self.timeout).connect_timeout(self.timeout / 2);
+            let client =
+                client.timeout(self.options.timeout).connect_timeout(self.options.timeout / 2);
             let client = client.pool_idle_timeout(MAX_IDLE).build();
             client.map_err(|error| format!("{:#}", anyhow::Error::from(error)))
         })

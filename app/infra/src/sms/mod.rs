@@ -6,12 +6,14 @@ mod callback;
 mod client;
 mod gateway;
 mod message;
+mod options;
 mod provider;
 mod provider_url;
 mod twilio;
 
 pub use self::{
     callback::{CALLBACK_PATH, Callback, Reply},
-    client::{SmsClient, SmsLimits, SmsOptions},
+    client::SmsClient,
     message::{Outcome, Sms},
+    options::{SmsLimits, SmsOptions},
 };

@@ -2,7 +2,7 @@
 
 use anyhow::bail;
 use dibs_domain::{refusal::Code, text_kind::TextKind};
-use reqwest::{Client, Response};
+use reqwest::{Client, RequestBuilder, Response};
 use serde_json::Value;
 use url::Url;
 
@@ -13,9 +13,11 @@ use super::{
     message::{Outcome, Sms, Unclear},
     twilio::{self, Twilio},
 };
-use crate::Result;
+use crate::{Result, TestAnswer};
 
 const MAX_ANSWER_BYTES: usize = 64 << 10;
+/// The fields of an answer in which providers say what came of a text.
+const ANSWER_FIELDS: [&str; 6] = ["status", "code", "Code", "message", "Message", "error"];
 
 pub enum Provider {
     Twilio(Twilio),
@@ -51,22 +53,45 @@ impl Provider {
     }
 
     pub async fn send(&self, http: &Client, sms: &Sms) -> Result<Result<Outcome, Unclear>> {
-        let request = match self {
-            Self::Twilio(twilio) => twilio.request(http, sms),
-            Self::Aliyun(aliyun) => aliyun.request(http, sms),
-            Self::Gateway(gateway) => gateway.request(http, sms)?,
-        };
-        let response = match request.send().await {
+        Ok(match self.request(http, sms)?.send().await {
+            Ok(response) => self.outcome(response.status().as_u16(), &read_json(response).await),
+            Err(error) => Ok(unanswered(error)),
+        })
+    }
+
+    /// Sends a text, and returns the provider's answer in more detail than the log may have.
+    pub async fn test(&self, http: &Client, sms: &Sms) -> Result<TestAnswer> {
+        let response = match self.request(http, sms)?.send().await {
             Ok(response) => response,
-            Err(error) => return Ok(Ok(unanswered(error))),
+            Err(error) => return Ok(TestAnswer::new(false, &cause(error))),
         };
         let status = response.status().as_u16();
         let answer = read_json(response).await;
-        Ok(match self {
-            Self::Twilio(_) => twilio::outcome(status, &answer),
-            Self::Aliyun(_) => aliyun::outcome(status, &answer),
+        let mut words = format!("HTTP {status}");
+        for name in ANSWER_FIELDS {
+            match &answer[name] {
+                Value::String(text) => words += &format!(", {name}: {text}"),
+                Value::Number(number) => words += &format!(", {name}: {number}"),
+                _ => {}
+            }
+        }
+        Ok(TestAnswer::new(self.outcome(status, &answer) == Ok(Outcome::Sent), &words))
+    }
+
+    fn request(&self, http: &Client, sms: &Sms) -> Result<RequestBuilder> {
+        match self {
+            Self::Twilio(twilio) => Ok(twilio.request(http, sms)),
+            Self::Aliyun(aliyun) => Ok(aliyun.request(http, sms)),
+            Self::Gateway(gateway) => gateway.request(http, sms),
+        }
+    }
+
+    fn outcome(&self, status: u16, answer: &Value) -> Result<Outcome, Unclear> {
+        match self {
+            Self::Twilio(_) => twilio::outcome(status, answer),
+            Self::Aliyun(_) => aliyun::outcome(status, answer),
             Self::Gateway(_) => gateway::outcome(status),
-        })
+        }
     }
 
     pub fn read_callback(&self, callback: &Callback) -> Result<Option<(String, Reply)>, Code> {
@@ -81,8 +106,12 @@ impl Provider {
 /// Judges a request that got no answer. Only one that never left is certain to have sent nothing.
 fn unanswered(error: reqwest::Error) -> Outcome {
     let never_left = error.is_connect() || error.is_builder();
-    let words = anyhow::Error::from(error.without_url()).root_cause().to_string();
+    let words = cause(error);
     if never_left { Outcome::Blocked(words) } else { Outcome::Unconfirmed(words) }
+}
+
+fn cause(error: reqwest::Error) -> String {
+    anyhow::Error::from(error.without_url()).root_cause().to_string()
 }
 
 /// Reads an answer's body. One that is cut short, too long or no JSON gives `null`.

@@ -7,6 +7,7 @@ mod grant;
 mod names;
 mod passwordless;
 mod registering;
+mod search;
 mod signing_in;
 mod store;
 mod throttle;
@@ -23,6 +24,7 @@ pub(crate) use self::{
     credentials::find_credentials,
     names::{named, open_to_shop, shown_as, usernames},
     passwordless::insert_customers,
+    search::search,
     signing_in::verify_password,
     store::{AccountKey, disabled_among, fresh, hold_unless_erased, operators_emails},
 };

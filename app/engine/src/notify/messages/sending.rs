@@ -94,12 +94,14 @@ async fn send(
         Draft::Needless => return Ok(counted(store::uncount)),
         Draft::Wait(delay) => return Ok(Next::Again(delay)),
     };
+    // This is asked first, since the operator may remove the server while it takes the mail.
+    let has_server = mail::is_set_up(&cx);
     let (id, outcome) = (mail.id.clone(), mail::send(&cx, *mail).await?);
     if let Outcome::Refused(why) | Outcome::Deferred(why) = &outcome {
         tracing::warn!("the mail {id} was not accepted: {}", without_addresses(why));
     }
     Ok(match outcome {
-        Outcome::Sent if !mail::is_set_up(&cx) => Next::DoneWith(unsent(&to, Cause::NoServer, "")),
+        Outcome::Sent if !has_server => Next::DoneWith(unsent(&to, Cause::NoServer, "")),
         Outcome::Sent => counted(store::count_sent),
         Outcome::Refused(why) => Next::DoneWith(unsent(&to, Cause::Refused, &why)),
         Outcome::Deferred(why) => Next::Retry { at_last: unsent(&to, Cause::Refused, &why), why },

@@ -70,12 +70,13 @@ pub async fn status(cx: &NotifyContext) -> Result<Option<TextStatus>> {
 pub fn register(registry: &mut Registry, cx: &Arc<NotifyContext>) {
     registry.sweep(counts::SWEEP_COUNTS);
     registry.sweep(store::SWEEP_TRIES);
-    if numbers::is_set_up(cx) {
-        registry.repeat(WATCH_EVERY, cx, watch_codes);
-    }
+    registry.repeat(WATCH_EVERY, cx, watch_codes);
 }
 
 async fn watch_codes(cx: Arc<NotifyContext>) -> Result<()> {
+    if !numbers::is_set_up(&cx) {
+        return Ok(());
+    }
     let found = few_codes_entered(&mut *cx.infra.db.conn().await?, cx.infra.now()).await?;
     if let Some((entered, asked)) = found {
         tracing::error!(
