@@ -33,6 +33,7 @@ pub mod sign_in_links;
 mod signing_in;
 mod site;
 mod sms;
+mod test_message;
 mod upload;
 mod who_warnings;
 mod wording;

@@ -15,7 +15,11 @@ use leptos::prelude::*;
 use super::next::Next;
 use crate::{
     PageResult,
-    kit::{form::Form, links},
+    kit::{
+        form::Form,
+        links,
+        setup_steps::{self, Step},
+    },
 };
 
 pub(super) async fn show(cx: RequestContext, QueryParams(next): QueryParams<Next>) -> PageResult {
@@ -60,7 +64,7 @@ pub(super) async fn submit_setup(
     match open_session(&cx, &typed, operator::register(&cx.engine().identity, &token, &typed).await)
         .await
     {
-        Ok(_) => links::go("/shops/new?done=operator"),
+        Ok(_) => links::go(&format!("{}?done=operator", setup_steps::MAIL_PATH)),
         Err(error) => page(&cx, None, &typed, Some(&cx.problem(&error))).await,
     }
 }
@@ -98,6 +102,7 @@ async fn page(
             view! { <p class="aside">{language.say("have-account")} " " {link}</p> }
         });
         view! {
+            {next.is_none().then(|| setup_steps::view(language, Step::Account))}
             <h1>{title}</h1>
             {next.is_none().then(|| view! { <p class="lead">{language.say("setup-lead")}</p> })}
             <form class="card stack" method="post" novalidate>

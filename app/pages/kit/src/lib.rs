@@ -8,6 +8,7 @@ mod choices;
 pub mod code_form;
 mod field;
 pub mod form;
+pub mod fresh_proof;
 pub mod goods;
 pub mod heading;
 pub mod icons;
@@ -17,6 +18,7 @@ mod lists;
 pub mod parcels;
 pub mod parts;
 pub mod rows;
+pub mod setup_steps;
 pub mod trouble;
 
 /// What a page's handler returns.

@@ -21,6 +21,7 @@ use crate::{
         links::{self, PageQuery},
         parts,
         rows::{Row, rows},
+        setup_steps::{self, Step},
     },
     places,
 };
@@ -155,9 +156,12 @@ async fn page(
             {account.is_operator.then(|| form.field("owner", "field-owner", &typed.owner).input())}
         };
         let fresh = (typed.once.is_none() && problem.is_none()).then_some("");
+        let is_step = cx.uri.path_and_query().is_some_and(|it| it.as_str() == setup_steps::SHOP_PATH);
+        let action = if is_step { setup_steps::SHOP_PATH } else { "/shops/new" };
         view! {
+            {is_step.then(|| setup_steps::view(language, Step::Shop))}
             {heading.view()}
-            <form id="open-shop" class="card stack" method="post" action="/shops/new" data-countries=places::as_rows() data-fresh=fresh novalidate>
+            <form id="open-shop" class="card stack" method="post" action=action data-countries=places::as_rows() data-fresh=fresh novalidate>
                 {form.alert()}
                 {form.once(typed.once.as_deref())}
                 {hidden(&[("guessed", typed.country.as_str())])}

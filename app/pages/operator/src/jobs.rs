@@ -5,7 +5,10 @@ use dibs_web::{FormBody, QueryParams, RequestContext};
 use leptos::prelude::*;
 use serde::Deserialize;
 
-use super::paths::JOBS;
+use super::{
+    paths::JOBS,
+    tabs::{self, Tab},
+};
 use crate::{
     PageResult,
     kit::{
@@ -59,6 +62,7 @@ pub(super) async fn show(
             false => parts::table(language, "dead-jobs", &headings, dead.items.iter().map(row).collect()),
         };
         view! {
+            {tabs::view(language, Tab::Status)}
             <div class="heading"><h1>{language.say("dead-jobs")}</h1>{(!dead.items.is_empty()).then(retry_all)}</div>
             <p class="lead">{language.say("dead-jobs-lead")}</p>
             {list}

@@ -14,6 +14,7 @@ use leptos::prelude::*;
 use super::{
     findings,
     paths::{JOBS, STATUS},
+    tabs::{self, Tab},
     texts,
     time::ago,
 };
@@ -37,6 +38,7 @@ pub(super) async fn show(cx: RequestContext) -> PageResult {
         let warnings = warnings(&cx, &it);
         let warn = |text: String| view! { <p class="notice warning">{text}</p> };
         view! {
+            {tabs::view(language, Tab::Status)}
             <div class="heading">
                 <h1>{language.say("ops-status")}</h1>
                 <a class="button" href=STATUS>{language.say("ops-refresh")}</a>

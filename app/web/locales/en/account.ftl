@@ -21,7 +21,7 @@ field-new-password-hint = At least 8 characters. Your other devices will be sign
 
 done-signed-out = You’re signed out.
 done-password = Password changed. Your other devices are signed out.
-done-operator = You’re the operator. Now open the first shop.
+done-operator = You’re the operator now.
 
 field-address = Email
 email-lead = With a verified address you can sign in, reset your password, and find the coupons that shops send to it.

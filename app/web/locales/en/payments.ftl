@@ -121,7 +121,6 @@ stripe-needs-key = This key no longer works, so buyers can’t pay by card and r
 stripe-no-webhook = Stripe can’t send updates to this site, because its address doesn’t start with https. Payments still work, but refunds and disputes made at Stripe can take ten minutes to show.
 stripe-owner-only = Only an owner can set the Stripe key.
 stripe-sign-in-lead = To change the Stripe key, sign in again first, so that we can be sure it’s you.
-stripe-sign-in = Sign in again
 stripe-remove = Stop taking cards
 stripe-remove-warning = Buyers can no longer pay by card, and earlier payments can only be refunded in Stripe’s dashboard.
 stripe-remove-confirm = Yes, remove the key

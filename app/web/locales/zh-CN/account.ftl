@@ -21,7 +21,7 @@ field-new-password-hint = 至少 8 个字符。修改后其他设备将退出登
 
 done-signed-out = 你已退出登录。
 done-password = 密码已修改，其他设备已退出登录。
-done-operator = 你已成为管理员，现在来开设第一家店铺吧。
+done-operator = 你已成为管理员。
 
 field-address = 邮箱
 email-lead = 验证邮箱后，可以用它登录、找回密码，并收到店铺发到该邮箱的券。

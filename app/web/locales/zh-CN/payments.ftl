@@ -121,7 +121,6 @@ stripe-needs-key = 密钥已失效，顾客无法用银行卡付款，退款也�
 stripe-no-webhook = 本站网址不是 https，Stripe 无法推送通知。付款不受影响，但在 Stripe 发生的退款和拒付最长 10 分钟后才会显示。
 stripe-owner-only = 只有店主可以设置 Stripe 密钥。
 stripe-sign-in-lead = 为确认是你本人，请重新登录后再更改 Stripe 密钥。
-stripe-sign-in = 重新登录
 stripe-remove = 停用银行卡收款
 stripe-remove-warning = 停用后顾客无法再用银行卡付款，之前的款项只能在 Stripe 后台退款。
 stripe-remove-confirm = 确认移除密钥

@@ -1,9 +1,8 @@
 //! The page on which an owner sets, replaces or removes the shop's Stripe key.
 
-use dibs_domain::{refusal::Reason, staff::Permission};
+use dibs_domain::staff::Permission;
 use dibs_engine::{
     goods::payments::{self, Connection, KEY_FIELD},
-    identity::proof::Proof,
     shops::ManagerAuth,
 };
 use dibs_web::{FormBody, Language, ManagerSession, Problem, QueryParams, RequestContext};
@@ -15,6 +14,7 @@ use crate::{
     PageResult, Section,
     kit::{
         form::Form,
+        fresh_proof::{self, Asks},
         links::{self, PageQuery},
         parts,
     },
@@ -28,14 +28,6 @@ pub(super) struct Posted {
     password: String,
     /// `remove` removes the key. Without it, the form sets one.
     command: String,
-}
-
-/// What the forms must ask for, to be sure that it is the owner.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Asks {
-    Nothing,
-    Password,
-    SignIn,
 }
 
 pub(super) async fn show(
@@ -64,10 +56,7 @@ async fn change(
     auth: &ManagerAuth,
     posted: &Posted,
 ) -> dibs_engine::Result<&'static str> {
-    let confirmation = match posted.password.is_empty() {
-        true => cx.recent_sign_in().await?.ok_or(Reason::NeedsFreshProof.at("password"))?,
-        false => cx.confirm(&Proof::Password(posted.password.clone())).await?,
-    };
+    let confirmation = fresh_proof::confirm(cx, &posted.password).await?;
     let (engine, owner) = (cx.engine(), (auth, &confirmation));
     if posted.command == "remove" {
         return payments::disconnect(&engine.payments, owner).await.map(|()| "stripe-removed");
@@ -83,11 +72,7 @@ async fn page(
     problem: Option<&Problem>,
 ) -> PageResult {
     let connection = payments::connection(&cx.engine().payments, auth).await?;
-    let asks = match cx.recent_sign_in().await? {
-        Some(_) => Asks::Nothing,
-        None if cx.account().await?.has_password => Asks::Password,
-        None => Asks::SignIn,
-    };
+    let asks = Asks::of(cx).await?;
     let (language, is_connected) = (cx.language, connection.is_some());
     let form = Form { language, problem };
     let done = done.filter(|done| (*done == "stripe-saved") == is_connected);
@@ -95,7 +80,7 @@ async fn page(
     Ok(frame.refused(problem).render(|| {
         let change = match (auth.may(Permission::Own), asks) {
             (false, _) => view! { <p class="hint">{language.say("stripe-owner-only")}</p> }.into_any(),
-            (true, Asks::SignIn) => sign_in_again(cx),
+            (true, Asks::SignIn) => fresh_proof::sign_in_again(cx, "stripe-sign-in-lead"),
             (true, _) => key_form(form, is_connected, asks == Asks::Password),
         };
         view! {
@@ -154,18 +139,6 @@ fn key_form(form: Form, is_connected: bool, asks_password: bool) -> AnyView {
             {asks_password.then(|| form.password("password", "field-own-password", "current-password"))}
             {form.submit("stripe-save")}
             {is_connected.then(removal)}
-        </form>
-    }
-    .into_any()
-}
-
-/// Renders the way to fresh proof for an account that has no password.
-fn sign_in_again(cx: &RequestContext) -> AnyView {
-    let action = links::with_query("/sign-out", &[("next", cx.uri.path())]);
-    view! {
-        <form class="card stack" method="post" action=action>
-            <p>{cx.language.say("stripe-sign-in-lead")}</p>
-            <button class="button primary">{cx.language.say("stripe-sign-in")}</button>
         </form>
     }
     .into_any()
