@@ -131,6 +131,10 @@ export async function seedCafe(merchant: Page, shopper: Page): Promise<Paths> {
       shops: "/shops",
       "shops-new": "/shops/new",
       status: "/operator",
+      sending: "/operator/sending",
+      "sending-mail": "/operator/sending/mail",
+      "operator-accounts": "/operator/accounts?q=u",
+      "operator-shops": "/operator/shops?q=corner",
       jobs: "/operator/jobs",
     },
     shopper: {

@@ -19,8 +19,8 @@ export default async function serve(): Promise<Stop> {
   };
 }
 
-/** Starts a site, and tells the tests of it in the variables `{name}_URL` and `{name}_FOLDER`. */
-async function start(name: string, ...more: string[]): Promise<Stop> {
+/** Starts a site, and tells the tests of it in the variables `{name}_URL`, `{name}_SETUP_LINK` and `{name}_FOLDER`. */
+export async function start(name: string, ...more: string[]): Promise<Stop> {
   const folder = await mkdtemp(join(tmpdir(), "dibs-"));
   const settings = ["--listen", "127.0.0.1:0", "--data-dir", folder, "--open-shops", "true", ...more];
   const dibs = spawn(process.env.DIBS_BINARY ?? "../target/debug/dibs", ["serve", ...settings], {
@@ -29,9 +29,11 @@ async function start(name: string, ...more: string[]): Promise<Stop> {
   });
   const exited = once(dibs, "exit");
   for await (const line of createInterface(dibs.stdout)) {
-    const url = /running at (\S+)/.exec(line)?.[1];
+    // A new site has no operator, so its greeting ends with the set-up link.
+    const [link, url] = /(http\S+)\/setup\/\S+/.exec(line) ?? [];
     if (url) {
       process.env[`${name}_URL`] = url;
+      process.env[`${name}_SETUP_LINK`] = link;
       process.env[`${name}_FOLDER`] = folder;
       return async () => {
         dibs.kill();

@@ -4,3 +4,4 @@ mod messages;
 mod queue;
 mod results;
 mod servers;
+mod settings;

@@ -10,15 +10,15 @@ use serde_json::{Value, json};
 
 use crate::support::{App, Authority, PASSWORD, eventually, free_port};
 
-struct Mailpit {
+pub struct Mailpit {
     process: Child,
-    port: u16,
+    pub port: u16,
     api: String,
 }
 
 impl Mailpit {
     /// Starts a server that offers STARTTLS, with a certificate from the folder's own authority.
-    async fn start(folder: &Path, arguments: &[&str]) -> Self {
+    pub async fn start(folder: &Path, arguments: &[&str]) -> Self {
         let (port, api) = (free_port(), format!("127.0.0.1:{}", free_port()));
         let process = Command::new("mailpit")
             .current_dir(folder)
@@ -46,7 +46,7 @@ impl Mailpit {
             .unwrap()
     }
 
-    async fn messages(&self) -> Vec<Value> {
+    pub async fn messages(&self) -> Vec<Value> {
         self.get("/messages").await["messages"].as_array().unwrap().clone()
     }
 
@@ -70,7 +70,7 @@ impl Drop for Mailpit {
     }
 }
 
-fn folder() -> tempfile::TempDir {
+pub fn folder() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     Authority::new(folder.path());
     fs::write(folder.path().join("passwords"), "dibs:p@ss/word\n").unwrap();

@@ -2,5 +2,6 @@
 
 mod nodes;
 mod oversight;
+mod oversight_pages;
 mod reconciler;
 mod status;

@@ -3,6 +3,7 @@
 mod limits;
 mod messages;
 mod providers;
+mod settings;
 mod stand_in;
 
 use serde_json::{Value, json};
