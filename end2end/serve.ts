@@ -13,7 +13,7 @@ type Stop = () => Promise<void>;
 export default async function serve(): Promise<Stop> {
   const smtp = await startSmtp();
   process.env.INBOX_FOLDER = smtp.folder;
-  const stripe = await run("pretend-stripe");
+  const stripe = await run(/running at (\S+)/, "pretend-stripe");
   const cards = ["--stripe-url", stripe.url];
   const stops = [await start("SITE", ...cards), await start("MAIL_SITE", ...cards, "--smtp-url", smtp.url), smtp.stop, stripe.stop];
   return async () => {
@@ -21,11 +21,13 @@ export default async function serve(): Promise<Stop> {
   };
 }
 
-/** Starts a site, and tells the tests of it in the variables `{name}_URL` and `{name}_FOLDER`. */
-async function start(name: string, ...more: string[]): Promise<Stop> {
+/** Starts a site, and tells the tests of it in the variables `{name}_URL`, `{name}_SETUP_LINK` and `{name}_FOLDER`. */
+export async function start(name: string, ...more: string[]): Promise<Stop> {
   const folder = await mkdtemp(join(tmpdir(), "dibs-"));
   const settings = ["--listen", "127.0.0.1:0", "--data-dir", folder, "--open-shops", "true", ...more];
-  const { url, stop } = await run("serve", ...settings);
+  // A new site has no operator, so its greeting ends with the set-up link.
+  const { link, url, stop } = await run(/(http\S+)\/setup\/\S+/, "serve", ...settings);
+  process.env[`${name}_SETUP_LINK`] = link;
   process.env[`${name}_URL`] = url;
   process.env[`${name}_FOLDER`] = folder;
   return async () => {
@@ -35,7 +37,7 @@ async function start(name: string, ...more: string[]): Promise<Stop> {
 }
 
 /** Runs a `dibs` command that serves, and waits until it has printed its address. */
-async function run(...args: string[]): Promise<{ url: string; stop: Stop }> {
+async function run(announcement: RegExp, ...args: string[]): Promise<{ link: string; url: string; stop: Stop }> {
   const dibs = spawn(process.env.DIBS_BINARY ?? "../target/debug/dibs", args, {
     env: { ...process.env, DIBS_SMS_URL: "file:" },
     stdio: ["ignore", "pipe", "inherit"],
@@ -46,8 +48,8 @@ async function run(...args: string[]): Promise<{ url: string; stop: Stop }> {
     await exited;
   };
   for await (const line of createInterface(dibs.stdout)) {
-    const url = /running at (\S+)/.exec(line)?.[1];
-    if (url) return { url, stop };
+    const [link, url] = announcement.exec(line) ?? [];
+    if (link && url) return { link, url, stop };
   }
   throw new Error("dibs did not start");
 }

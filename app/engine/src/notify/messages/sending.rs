@@ -105,14 +105,14 @@ async fn send(
             Draft::Wait(delay) => return Ok(Next::Again(delay)),
         }
     };
+    // This is asked first, since the operator may remove the server while it takes the mail.
+    let has_server = mail::is_set_up(&cx);
     let (id, outcome) = (mail.id.clone(), mail::send(&cx, *mail).await?);
     if let Outcome::Refused(why) | Outcome::Deferred(why) = &outcome {
         tracing::warn!("the mail {id} was not accepted: {}", without_addresses(why));
     }
     Ok(match outcome {
-        Outcome::Sent if !mail::is_set_up(&cx) => {
-            after_sending(once_sent, unsent(&to, Cause::NoServer, ""))
-        }
+        Outcome::Sent if !has_server => after_sending(once_sent, unsent(&to, Cause::NoServer, "")),
         Outcome::Sent => after_sending(once_sent, mailing.map(store::count_sent)),
         Outcome::Refused(why) => Next::DoneWith(unsent(&to, Cause::Refused, &why)),
         Outcome::Deferred(why) => Next::Retry { at_last: unsent(&to, Cause::Refused, &why), why },
