@@ -12,6 +12,7 @@ pub mod copy_name;
 pub mod coupon;
 pub mod crowd;
 pub mod deduction;
+pub mod device;
 pub mod discount;
 pub mod draw;
 pub mod former_zones;

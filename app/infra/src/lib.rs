@@ -37,6 +37,7 @@ pub mod settings;
 mod side_runtime;
 pub mod sms;
 pub mod sql;
+pub mod totp;
 
 /// Makes an `async fn` return a boxed future, so that it is compiled once, where it is defined.
 /// Otherwise every crate that awaits it compiles it again, with everything that it awaits in turn.

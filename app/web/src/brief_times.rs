@@ -19,6 +19,17 @@ impl Language {
         shop.time_zone.to_datetime(time).strftime(&self.say(format)).to_string()
     }
 
+    /// Formats a time relative to now, for pages that belong to no shop and so have no time zone.
+    pub fn ago(self, now: Timestamp, time: Timestamp) -> String {
+        let (unit, count) = match now.duration_since(time).as_secs().max(0) {
+            seconds @ ..120 => ("seconds", seconds),
+            seconds @ ..7_200 => ("minutes", seconds / 60),
+            seconds @ ..172_800 => ("hours", seconds / 3_600),
+            seconds => ("days", seconds / 86_400),
+        };
+        self.fill(&format!("ago-{unit}"), &[("count", count.into())])
+    }
+
     /// Formats the end of a period. An end at midnight is shown as the day before.
     pub fn brief_end(self, end: Timestamp, shop: &Shop, now: Timestamp) -> String {
         match local_time::last_day(end, &shop.time_zone) {

@@ -5,10 +5,11 @@ use std::net::IpAddr;
 use anyhow::Context;
 use axum::{
     extract::FromRequestParts,
-    http::{HeaderMap, HeaderValue, Uri, request::Parts},
+    http::{HeaderMap, HeaderValue, Uri, header::USER_AGENT, request::Parts},
 };
 use dibs_domain::{
     account::{AccountKind, Shopper},
+    device::Device,
     holder::Actor,
     id::{AccountId, ShopId},
     locale::Locale,
@@ -64,6 +65,8 @@ pub struct RequestContext {
     /// The client's address, or `None` when limits by address are off.
     pub address: Option<IpAddr>,
     request: RequestId,
+    /// It is parsed only by a request that signs in.
+    user_agent: Option<HeaderValue>,
     /// Whoever was signed in when the request arrived. If the session lookup failed, the handler
     /// decides what that means.
     shopper: Result<Option<Shopper>>,
@@ -97,6 +100,7 @@ impl RequestContext {
             uri: parts.uri.clone(),
             address: peer.map(|peer| address::client(peer.0, &parts.headers, trusted)),
             request: meta.id,
+            user_agent: parts.headers.get(USER_AGENT).cloned(),
             session: None,
         }
     }
@@ -127,6 +131,12 @@ impl RequestContext {
     /// Returns the caller's session and whom it stands for, for a sign-in that replaces it.
     pub(crate) fn present_session(&self) -> Result<Option<(SessionId, Shopper)>> {
         Ok(self.session_id.zip(self.maybe_shopper()?))
+    }
+
+    /// Names the caller's browser, for the session that a sign-in opens.
+    pub(crate) fn device(&self) -> Device {
+        let header = self.user_agent.as_ref().map(HeaderValue::as_bytes).unwrap_or_default();
+        Device::from_user_agent(&String::from_utf8_lossy(header))
     }
 
     /// Returns the account of a session of any kind. It grants nothing by itself.

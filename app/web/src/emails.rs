@@ -12,7 +12,7 @@ use dibs_engine::{
     checkout::BudgetMail,
     coupons::{CouponMail, templates::CouponDetails},
     draws::{DrawMail, EntryStatus, OwnEntry, Prize},
-    identity::AccountMail,
+    identity::{AccountMail, FactorEvent},
     localizer::Localizer,
     notify::{mail::MailText, texts::Wording},
     ops::AlertMail,
@@ -44,6 +44,11 @@ impl AccountMail for Texts {
 
     fn address_replaced(&self, locale: Locale, email: &str) -> MailText {
         self.write(locale, None, "replaced", vec![("email", email.into()), self.link("/account")])
+    }
+
+    fn second_factor(&self, locale: Locale, username: &str, event: FactorEvent) -> MailText {
+        let key = format!("second-factor-{}", <&str>::from(event));
+        self.write(locale, None, &key, vec![("username", username.into()), self.link("/account")])
     }
 
     fn password_reset(

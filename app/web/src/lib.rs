@@ -24,6 +24,7 @@ mod payments;
 mod picture_form;
 mod places;
 mod problem;
+pub mod second_factor;
 pub mod server_functions;
 pub mod sessions;
 mod shipping;

@@ -58,6 +58,7 @@ pub struct Problem {
     pub needs: Option<Who>,
     coupon_code: Option<CouponCode>,
     shortfall: Option<i64>,
+    second_factor_token: Option<String>,
     retry_after_seconds: Option<i64>,
     request: RequestId,
 }
@@ -85,6 +86,9 @@ pub struct ProblemBody {
     /// What the caller must prove to take part in a drop or a sale.
     #[serde(skip_serializing_if = "Option::is_none")]
     needs: Option<Who>,
+    /// The first step of signing in was right. Send this, with a code, to `/session/second-factor`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    second_factor_token: Option<String>,
 }
 
 impl Problem {
@@ -102,6 +106,7 @@ impl Problem {
                     needs: None,
                     coupon_code: None,
                     shortfall: None,
+                    second_factor_token: None,
                     retry_after_seconds: None,
                     request,
                 };
@@ -110,6 +115,7 @@ impl Problem {
         metrics::counter!("dibs_refusals_total", "code" => <&str>::from(refusal.code)).increment(1);
         let retry_after_seconds = match (refusal.code, &refusal.reason) {
             (_, Some(Reason::TooManyTries { minutes })) => Some(minutes * 60),
+            (_, Some(Reason::SecondFactorLocked { minutes })) => Some(minutes * 60),
             (_, Some(Reason::TooManyLoginCodes { minutes })) => Some(minutes * 60),
             (_, Some(Reason::TooManyLoginCodesToday { hours })) => Some(hours * 3_600),
             (Code::Busy | Code::RateLimited, _) => Some(1),
@@ -123,6 +129,10 @@ impl Problem {
             needs: refusal.needs,
             coupon_code: refusal.coupon_code.clone(),
             shortfall: refusal.shortfall,
+            second_factor_token: match &refusal.reason {
+                Some(Reason::SecondFactorNeeded { token }) => Some(token.clone()),
+                _ => None,
+            },
             retry_after_seconds,
             request,
         }
@@ -147,6 +157,7 @@ impl Problem {
             coupon_code: self.coupon_code.clone(),
             shortfall: self.shortfall,
             needs: self.needs,
+            second_factor_token: self.second_factor_token.clone(),
         };
         self.mark(([(CONTENT_TYPE, "application/problem+json")], Json(body)))
     }

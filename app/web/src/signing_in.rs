@@ -11,6 +11,7 @@ use dibs_engine::{
     identity::{
         accounts::{self, Grant, PasswordChange},
         login_codes::CodeAttempt,
+        second_factor,
     },
     joining,
 };
@@ -36,14 +37,20 @@ impl RequestContext {
     /// `Set-Cookie` value that the response must carry.
     pub async fn sign_in_by_code(&self, attempt: &CodeAttempt) -> Result<(AccountId, HeaderValue)> {
         let present = self.present_session()?;
-        let signed_in = joining::sign_in_by_code(&self.engine().joining, attempt, present).await?;
+        let signed_in =
+            joining::sign_in_by_code(&self.engine().joining, attempt, present, self.device())
+                .await?;
         Ok((signed_in.account, sessions::set_cookie(&self.site, signed_in.session)))
     }
 
     /// Ends the session that the browser had, if any, and opens one under a new id. A guest joins
     /// the account first, so that no failure can leave its wins out of reach.
+    ///
+    /// An account with a second factor is refused, with nothing changed: see
+    /// [`Self::second_factor_detour`].
     pub async fn open_session(&self, grant: Grant) -> Result<AccountId> {
         let session = self.session()?;
+        second_factor::check_grant(&self.engine().identity, grant).await?;
         if let Some(Shopper { account: guest, kind: AccountKind::Guest }) = self.maybe_shopper()? {
             joining::join_guest(&self.engine().joining, guest, grant.account).await?;
         }

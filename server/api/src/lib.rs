@@ -28,11 +28,13 @@ mod offers;
 mod orders;
 mod own_codes;
 mod own_orders;
+mod own_sessions;
 mod payments;
 mod products;
 mod reminders;
 mod request;
 mod sales;
+mod second_factor;
 mod series;
 mod shipping;
 mod shops;
@@ -69,6 +71,8 @@ fn operations() -> Routes {
         ("Guests", guests::routes()),
         ("Sign-in links", sign_in_links::routes()),
         ("Sign-in codes", login_codes::routes()),
+        ("Second factor", second_factor::routes()),
+        ("Sessions", own_sessions::routes()),
         ("Drops", drops::routes()),
         ("Draws", draws::routes()),
         ("Reminders", reminders::routes()),

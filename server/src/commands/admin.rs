@@ -18,6 +18,8 @@ pub enum Account {
         #[arg(long)]
         operator: bool,
     },
+    /// Remove a second factor that its owner has lost, and end its sessions
+    RemoveSecondFactor { login: String },
     /// Sign it out, and keep it from signing in
     Disable { login: String },
     /// Undo a disabling
@@ -45,7 +47,21 @@ impl Account {
                 } else {
                     ""
                 };
-                Ok(format!("{first}Sign in as {login}, and then change this password: {password}"))
+                let factor = if admin::has_second_factor(&engine.identity, login).await? {
+                    "Its second factor stays: `dibs account remove-second-factor` removes that. "
+                } else {
+                    ""
+                };
+                Ok(format!(
+                    "{first}{factor}Sign in as {login}, and then change this password: {password}"
+                ))
+            }
+            Self::RemoveSecondFactor { login } => {
+                let had_one = admin::remove_second_factor(&engine.identity, login).await?;
+                Ok(match had_one {
+                    true => format!("{login} no longer has a second factor, and is signed out."),
+                    false => format!("{login} has no second factor."),
+                })
             }
             Self::Disable { login } => admin::set_disabled(&engine.identity, login, true)
                 .await

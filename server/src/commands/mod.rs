@@ -67,7 +67,7 @@ enum Command {
         #[arg(long, env = "DIBS_OLD_SECRET", hide_env_values = true)]
         old_secret: Option<String>,
     },
-    /// Recover, disable or enable an account
+    /// Recover, disable or enable an account, or remove its second factor
     #[command(subcommand)]
     Account(admin::Account),
     /// List, suspend or resume shops

@@ -12,7 +12,13 @@ use dibs_web::Failure;
 const MAX_KNOWN_STAFF: u64 = 100_000;
 const KNOWN_STAFF_IDLE: Duration = Duration::from_secs(24 * 60 * 60);
 /// The paths by which staff reach their shop, before anything shows that they are staff.
-pub const SIGN_IN_PATHS: [&str; 3] = ["/sign-in", "/api/v1/session", "/shops"];
+pub const SIGN_IN_PATHS: [&str; 5] = [
+    "/sign-in",
+    "/sign-in/second-factor",
+    "/api/v1/session",
+    "/api/v1/session/second-factor",
+    "/shops",
+];
 
 /// The kind of caller, which decides the limits that apply to a request.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -75,7 +75,11 @@ async fn a_new_password_ends_the_other_sessions_on_every_node_whatever_redis_hol
     eventually("the other node heard", async || !phone.at(&other_node.url).is_signed_in().await)
         .await;
     assert!(!phone.at(&app.node(0).await.url).is_signed_in().await, "a new node knows at once");
-    assert!(sessions::open(&app.engine.identity, [7; 16], stale_grant).await.is_err());
+    assert!(
+        sessions::open(&app.engine.identity, [7; 16], stale_grant, Default::default())
+            .await
+            .is_err()
+    );
     app.visitor().sign_in("ana", PASSWORD).await.expect(401);
     app.visitor().sign_in("ana", "battery staple").await.expect(200);
 }

@@ -91,6 +91,21 @@ pub enum Reason {
     TooManyTries {
         minutes: i64,
     },
+    /// A sign-in's first step was right. `token` goes with the code of the second.
+    SecondFactorNeeded {
+        token: String,
+    },
+    SignInEnded,
+    NotSecondFactorCode,
+    WrongAppCode,
+    AppCodeUsed,
+    WrongRecoveryCode,
+    SecondFactorLocked {
+        minutes: i64,
+    },
+    SecondFactorUnreadable,
+    SecondFactorAlreadyOn,
+    NoSecondFactor,
     SetupUsed,
     OperatorOnly,
     NeedsOwnAccount,

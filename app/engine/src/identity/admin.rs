@@ -10,7 +10,7 @@ use super::{
     accounts::{self, Credentials},
     context::IdentityContext,
     operator::FIRST_OPERATOR,
-    sessions,
+    second_factor, sessions,
 };
 
 /// Gives an account a random password and ends its sessions. With `as_operator`, it also makes the
@@ -46,6 +46,25 @@ pub async fn set_disabled(cx: &IdentityContext, login: &str, is_disabled: bool) 
         sessions::end_all(&mut tx, account).await?;
     }
     tx.commit().await
+}
+
+/// Removes a second factor that its owner has lost, and ends the account's sessions, since the lost
+/// phone may hold one. Returns `false`, and changes nothing, if the account has none.
+#[boxed]
+pub async fn remove_second_factor(cx: &IdentityContext, login: &str) -> Result<bool> {
+    let (account, mut tx) = (find(cx, login).await?.account, cx.infra.db.begin().await?);
+    accounts::lock(&mut tx, account).await?;
+    let had_one = second_factor::remove_locked(&mut tx, account).await?;
+    if had_one {
+        sessions::end_all(&mut tx, account).await?;
+    }
+    tx.commit().await.map(|()| had_one)
+}
+
+#[boxed]
+pub async fn has_second_factor(cx: &IdentityContext, login: &str) -> Result<bool> {
+    let account = find(cx, login).await?.account;
+    Ok(second_factor::status_of(cx, account).await?.is_some())
 }
 
 async fn find(cx: &IdentityContext, login: &str) -> Result<Credentials> {

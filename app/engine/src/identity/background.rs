@@ -23,6 +23,9 @@ pub fn register(registry: &mut Registry, cx: &Arc<IdentityContext>, texts: Arc<d
     messages::handle(registry, &cx.notify, writing, |(cx, texts), job| async move {
         mail::reset(&cx, &*texts, job).await
     });
+    messages::handle(registry, &cx.notify, writing, |(cx, texts), job| async move {
+        mail::factor_notice(&cx, &*texts, job).await
+    });
     registry.repeat(
         guests::SWEEP_EVERY,
         cx,

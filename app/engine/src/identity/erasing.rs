@@ -3,7 +3,7 @@
 use dibs_domain::id::AccountId;
 use dibs_infra::{Result, db::Tx};
 
-use super::{accounts, addresses, context::IdentityContext, login_codes, sessions};
+use super::{accounts, addresses, context::IdentityContext, login_codes, second_factor, sessions};
 
 /// Says whether an account has been erased. It waits for an erasure that is under way.
 pub async fn is_erased(cx: &IdentityContext, id: AccountId) -> Result<bool> {
@@ -23,10 +23,11 @@ pub async fn erase_guest(tx: &mut Tx, id: AccountId) -> Result<bool> {
     Ok(is_live)
 }
 
-/// Erases an account's name, addresses and password, and ends its sessions.
+/// Erases an account's name, addresses, password and second factor, and ends its sessions.
 pub async fn erase_account(tx: &mut Tx, id: AccountId) -> Result<()> {
     accounts::erase(tx, id).await?;
     login_codes::erase_of_account(tx, id).await?;
+    second_factor::delete(tx, id);
     addresses::release_all(tx, id).await?;
     sessions::end_all(tx, id).await
 }

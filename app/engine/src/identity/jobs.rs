@@ -7,6 +7,7 @@ use dibs_infra::{
     jobs::{Job, Queue},
 };
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 use crate::notify::messages::{self, Message};
 
@@ -55,6 +56,33 @@ impl Message for MailReplaced {
     const PRIORITY: Queue = messages::ACCOUNT;
 }
 
+/// Something that happened to an account's second factor, of which its owner is told.
+#[derive(Clone, Copy, Serialize, Deserialize, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum FactorEvent {
+    Added,
+    Removed,
+    CodesRenewed,
+    RecoveryCodeUsed,
+    /// Wrong codes have caused a wait, so someone has passed the first step of signing in.
+    Locked,
+}
+
+/// Tells an account's address of a [`FactorEvent`].
+#[derive(Serialize, Deserialize)]
+pub struct MailFactorEvent {
+    pub account: AccountId,
+    pub event: FactorEvent,
+    pub language: Locale,
+    pub nonce: u32,
+}
+
+impl Message for MailFactorEvent {
+    const KIND: &str = "mail_second_factor";
+    const PRIORITY: Queue = messages::ACCOUNT;
+}
+
 /// Adds the coupons sent to a newly verified address to its account's wallet. `coupons` runs it.
 #[derive(Serialize, Deserialize)]
 pub struct FillWallet {
@@ -76,4 +104,15 @@ pub async fn ask_to_verify(
 ) -> Result<()> {
     let (nonce, next) = (rand::random(), next.map(str::to_owned));
     messages::queue_for_account(tx, MailVerification { account, language, nonce, next }).await
+}
+
+/// Queues the notice of something that happened to an account's second factor.
+pub async fn tell_of_factor(
+    tx: &mut Tx,
+    account: AccountId,
+    language: Locale,
+    event: FactorEvent,
+) -> Result<()> {
+    let notice = MailFactorEvent { account, event, language, nonce: rand::random() };
+    messages::queue_for_account(tx, notice).await
 }

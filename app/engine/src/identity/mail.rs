@@ -6,7 +6,7 @@ use dibs_infra::{Result, mailer::Mail};
 use super::{
     accounts::{self, Account},
     context::IdentityContext,
-    jobs::{MailReplaced, MailReset, MailVerification},
+    jobs::{FactorEvent, MailFactorEvent, MailReplaced, MailReset, MailVerification},
     recovery, verification,
 };
 use crate::notify::{
@@ -54,6 +54,22 @@ pub fn replaced(texts: &dyn AccountMail, job: MailReplaced) -> Draft {
     Draft::Mail(Holder::Account(account), mail.into())
 }
 
+/// Drafts the notice about a second factor, if the account has a verified address. An operator's
+/// need not be verified, as for alerts.
+pub async fn factor_notice(
+    cx: &IdentityContext,
+    texts: &dyn AccountMail,
+    job: MailFactorEvent,
+) -> Result<Draft> {
+    let MailFactorEvent { account: id, event, language, nonce } = job;
+    let account = accounts::fresh(&mut *cx.infra.db.conn().await?, id).await?;
+    let is_trusted = account.is_email_verified || account.is_operator;
+    let Some(to) = account.email.clone().filter(|_| is_trusted) else { return Ok(Draft::Needless) };
+    let text = texts.second_factor(language, &account.into_name(), event);
+    let mail = text.addressed(format!("second-factor-{id}-{nonce}"), to);
+    Ok(Draft::Mail(Holder::Account(id), mail.into()))
+}
+
 /// Drafts the mail with a reset link. Whether anyone has the address is found out only here, in a job, so that
 /// whoever asked cannot tell from the time that their request took.
 pub async fn reset(cx: &IdentityContext, texts: &dyn AccountMail, job: MailReset) -> Result<Draft> {
@@ -98,6 +114,7 @@ pub trait AccountMail: Send + Sync {
         next: Option<&str>,
     ) -> MailText;
     fn address_replaced(&self, language: Locale, email: &str) -> MailText;
+    fn second_factor(&self, language: Locale, username: &str, event: FactorEvent) -> MailText;
     fn password_reset(
         &self,
         language: Locale,

@@ -27,12 +27,12 @@ pub mod phone;
 pub mod proof;
 pub mod recovery;
 pub mod rehearsal;
+pub mod second_factor;
 pub mod sessions;
 pub(crate) mod texting;
 pub mod verification;
 pub(crate) mod wallet_jobs;
 
-pub use self::mail::AccountMail;
 pub(crate) use self::{
     background::register,
     context::IdentityContext,
@@ -40,3 +40,4 @@ pub(crate) use self::{
     jobs::FillWallet,
     mail::mail_from_shop,
 };
+pub use self::{jobs::FactorEvent, mail::AccountMail};

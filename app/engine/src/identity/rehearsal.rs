@@ -1,12 +1,13 @@
 //! Makes shoppers in bulk, for load rehearsals and for the demo.
 
-use dibs_domain::{account::AccountKind, id::AccountId};
+use dibs_domain::{device::Device, id::AccountId};
 use dibs_infra::{Result, boxed};
 
 use super::{
     accounts, addresses,
     context::IdentityContext,
-    sessions::{self, SessionId},
+    second_factor::Cleared,
+    sessions::{self, NewSession, SessionId},
 };
 
 const MAX_AT_ONCE: usize = 5_000;
@@ -21,13 +22,15 @@ pub async fn seed(cx: &IdentityContext, count: usize) -> Result<Vec<SessionId>> 
         ids.iter().map(|id| (format!("shopper-{id}@rehearsal.invalid"), *id)).collect();
     let names = Vec::from_iter(ids.iter().map(|id| format!("shopper-{id}")));
     let now = cx.infra.now();
-    let shoppers = Vec::from_iter(ids.iter().map(|id| (*id, AccountKind::Full)));
+    let cleared = ids.iter().map(|id| Cleared::of_new_account(*id));
+    let opened = Vec::from_iter(cleared.map(|it| NewSession::full(it, Device::default(), now)));
 
     let mut tx = cx.infra.db.begin().await?;
     accounts::insert_rehearsal(&mut tx, &names, &emails, now).await?;
     addresses::insert(&mut tx, &emails).await?;
-    let opened = sessions::open_all(&mut tx, &shoppers, now).await?;
-    tx.commit().await.map(|()| opened)
+    sessions::insert(&mut tx, &opened);
+    tx.commit().await?;
+    Ok(opened.iter().map(NewSession::id).collect())
 }
 
 /// Returns a verified account with no usable password for each username, and makes those that are

@@ -1,12 +1,13 @@
 //! The ways in which an account comes by what it did not win itself.
 
-use dibs_domain::{account::Shopper, id::AccountId};
+use dibs_domain::{account::Shopper, device::Device, id::AccountId};
 use dibs_infra::{Result, boxed};
 
 use super::{context::JoiningContext, moving};
 use crate::identity::{
     joins,
     login_codes::{self, CodeAttempt, SignedIn},
+    second_factor,
     sessions::SessionId,
 };
 
@@ -17,9 +18,25 @@ pub async fn sign_in_by_code(
     cx: &JoiningContext,
     attempt: &CodeAttempt,
     present: Option<(SessionId, Shopper)>,
+    device: Device,
 ) -> Result<SignedIn> {
-    let signed_in = login_codes::redeem(&cx.identity, attempt, present).await?;
+    let signed_in = login_codes::redeem(&cx.identity, attempt, present, device).await?;
     // An earlier sign-in may have committed a join and then failed, so this never skips the move.
+    moving::now(cx, signed_in.account).await;
+    Ok(signed_in)
+}
+
+/// Finishes a sign-in with its token and a second factor's code, and fills the wallet as
+/// [`sign_in_by_code`] does.
+#[boxed]
+pub async fn sign_in_by_second_factor(
+    cx: &JoiningContext,
+    token: &str,
+    code: &str,
+    present: Option<(SessionId, Shopper)>,
+    device: Device,
+) -> Result<SignedIn> {
+    let signed_in = second_factor::sign_in(&cx.identity, (token, code), present, device).await?;
     moving::now(cx, signed_in.account).await;
     Ok(signed_in)
 }

@@ -9,7 +9,7 @@ mod background;
 mod context;
 mod moving;
 
-pub use self::api::{fill_wallet, join_guest, sign_in_by_code};
+pub use self::api::{fill_wallet, join_guest, sign_in_by_code, sign_in_by_second_factor};
 pub(crate) use self::{
     background::register,
     context::{JoiningContext, JoiningQueue},

@@ -15,7 +15,7 @@ use serde_json::{Map, Value, json};
 use sqlx::{Column, Row, mysql::MySqlRow};
 
 use super::context::PrivacyContext;
-use crate::identity::{accounts, addresses, links};
+use crate::identity::{accounts, addresses, links, sessions};
 
 /// The lists in an export. Each has a name, a query that lacks only the account's id, and the
 /// column that it pages by, which the query selects as `id`.
@@ -108,6 +108,12 @@ const LISTS: &[(&str, &str, &str)] = &[
         "c.id",
     ),
     (
+        "second_factor",
+        "SELECT account_id AS id, added_at, codes_made_at AS recovery_codes_made_at, wrong_tries \
+         FROM second_factors WHERE account_id = ",
+        "account_id",
+    ),
+    (
         "stopped_texts",
         "SELECT CAST(SUBSTRING(phone, 2) AS UNSIGNED) AS id, phone, s.created_at AS stopped_at \
          FROM text_stops s JOIN verified_phones USING (phone) WHERE account_id = ",
@@ -161,6 +167,8 @@ pub async fn export_account(cx: &PrivacyContext, id: AccountId) -> Result<Downlo
     write!(out, "{{\n\"account\": {head}")?;
     let released = links::released_by(&mut conn, id).await?;
     write!(out, ",\n\"former_contacts\": {}", json!(released))?;
+    let signed_in = sessions::details(&mut conn, id, None, cx.infra.now()).await?;
+    write!(out, ",\n\"sessions\": {}", json!(signed_in))?;
     for &(name, query, key) in LISTS {
         write!(out, ",\n\"{name}\": [")?;
         let mut after = 0;

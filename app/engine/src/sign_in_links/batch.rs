@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use dibs_domain::{account::AccountKind, id::AccountId, refusal::Code};
+use dibs_domain::{id::AccountId, refusal::Code};
 use dibs_infra::{Infra, Result};
 
 use super::{
@@ -11,7 +11,10 @@ use super::{
     link::{self, Attempt, Opened},
     store::{self, Use},
 };
-use crate::identity::{accounts, sessions};
+use crate::identity::{
+    accounts,
+    sessions::{self, NewSession},
+};
 
 const MAX_TRIES: usize = 3;
 
@@ -36,6 +39,7 @@ async fn decide(infra: &Infra, batch: &[Attempt]) -> Result<Option<Vec<Result<Op
     let mut customers = store::customers(&mut tx, batch).await?;
     let (mut new_customers, mut new_sessions, mut new_uses) = (Vec::new(), Vec::new(), Vec::new());
     let (mut replaced, mut answers) = (Vec::new(), Vec::<Result<Opened>>::new());
+    let mut returning = Vec::new();
     for (Attempt { link, browser, replaces }, spare_id) in batch.iter().zip(spare_ids) {
         if let Some(first) = uses.get(&link.id) {
             let again = first.opened.filter(|_| browser.is_some() && *browser == first.browser);
@@ -46,8 +50,10 @@ async fn decide(infra: &Infra, batch: &[Attempt]) -> Result<Option<Vec<Result<Op
             new_customers.push((AccountId(spare_id), link.shop, link.customer.clone()));
             AccountId(spare_id)
         });
-        let (id, session) = sessions::draft(account, AccountKind::Customer(link.shop), now);
-        new_sessions.push((id, session));
+        let new = NewSession::customer(account, link.shop, now);
+        let id = new.id();
+        new_sessions.push(new);
+        returning.extend((account != AccountId(spare_id)).then_some(account));
         new_uses.push((link.id, *browser, id));
         uses.insert(link.id, Use { browser: *browser, opened: Some((account, id)) });
         replaced.extend(*replaces);
@@ -56,6 +62,7 @@ async fn decide(infra: &Infra, batch: &[Attempt]) -> Result<Option<Vec<Result<Op
     if !replaced.is_empty() {
         sessions::revoke(&mut tx, &replaced).await?;
     }
+    sessions::make_room(&mut tx, &returning).await?;
     store::insert_uses(&mut tx, &mut new_uses, now);
     store::insert_customers(&mut tx, &mut new_customers);
     accounts::insert_customers(&mut tx, &new_customers, now);

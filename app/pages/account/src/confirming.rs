@@ -36,6 +36,10 @@ pub struct Posted {
     pub phone: String,
     pub new_password: String,
     pub receipt: String,
+    /// The token of an authenticator app's new key, and the app's first code.
+    pub setup: String,
+    pub app_code: String,
+    pub once: String,
     #[serde(flatten)]
     pub code: code_form::Posted,
 }

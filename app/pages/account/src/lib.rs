@@ -6,6 +6,7 @@
 mod brand;
 mod changes;
 mod confirming;
+mod devices;
 mod email_links;
 mod join;
 mod leaving;
@@ -13,6 +14,7 @@ mod next;
 mod own_session;
 mod recovery;
 mod register;
+mod second_factor;
 mod settings;
 mod sign_in;
 mod welcome;
@@ -29,7 +31,10 @@ use dibs_pages_kit::{self as kit, PageResult};
 use dibs_web::{FormBody, Language, RequestContext, Site, sessions};
 use serde::Deserialize;
 
-use crate::kit::links;
+use crate::{
+    kit::links,
+    second_factor::{adding, managing, signing_in},
+};
 
 pub fn routes() -> Router<Site> {
     Router::new()
@@ -60,6 +65,14 @@ pub fn routes() -> Router<Site> {
         .route("/join/{token}", get(join::show).post(join::accept))
         .route("/language", post(switch_language))
         .route_layer(from_fn(sessions::with_writable_session))
+        .route(dibs_web::second_factor::PATH, get(signing_in::show).post(signing_in::submit))
+        .route("/account/second-factor", get(adding::show).post(adding::submit))
+        .route(
+            "/account/second-factor/recovery-codes",
+            get(managing::show_renew).post(managing::renew),
+        )
+        .route("/account/second-factor/remove", get(managing::show_remove).post(managing::remove))
+        .route("/account/sessions", get(devices::show).post(devices::end))
         .route("/me", get(own_session::show))
         .route("/welcome/{token}", get(welcome::show).post(welcome::submit))
 }

@@ -97,10 +97,13 @@ pub(super) async fn reset(
             Ok(grant) => Box::pin(cx.open_session(grant)).await,
             Err(error) => Err(error),
         };
-    match opened {
-        Ok(_) => links::go(links::local(&Next::of(&cx).next).unwrap_or("/account?done=password")),
-        Err(error) => reset_page(&cx, &token, Some(error)).await,
+    let next = Next::of(&cx);
+    let path = links::local(&next.next).unwrap_or("/account?done=password");
+    let Err(error) = opened else { return links::go(path) };
+    if let Some(detour) = cx.second_factor_detour(&error, path) {
+        return Ok(detour);
     }
+    reset_page(&cx, &token, Some(error)).await
 }
 
 /// Renders the form. It names the account, since anyone can pass on a link to their own, and a guest

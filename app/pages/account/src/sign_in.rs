@@ -49,6 +49,9 @@ pub(super) async fn submit(
     match Box::pin(cx.sign_in(&typed.login, &typed.password)).await {
         Ok(account) => next.follow(&cx, account).await,
         Err(error) => {
+            if let Some(detour) = cx.second_factor_detour(&error, &next.next) {
+                return Ok(detour);
+            }
             let problem = cx.problem(&error);
             page(&cx, &next, accepts.map(CodeForm::new), &typed.login, Some(&problem)).await
         }
@@ -69,7 +72,10 @@ async fn by_code(
                 // The cookie must arrive even if the look-up of where to go fails.
                 return Ok(([(SET_COOKIE, cookie)], next.follow(cx, account).await).into_response());
             }
-            Err(error) => CodeForm::refused(cx, accepts, posted, &error),
+            Err(error) => match cx.second_factor_detour(&error, &next.next) {
+                Some(detour) => return Ok(detour),
+                None => CodeForm::refused(cx, accepts, posted, &error),
+            },
         },
     };
     page(cx, next, Some(form), "", None).await

@@ -20,6 +20,7 @@ job-mail_reset = Email a password reset
 job-mail_login_code = Email a sign-in code
 job-text_login_code = Text a sign-in code
 job-mail_replaced = Email a notice to a replaced address
+job-mail_second_factor = Email a notice about two-step verification
 job-fill_wallet = Fill a wallet
 job-fill_wallets = Fill wallets after signing in
 done-job-retried = Queued again.

@@ -20,6 +20,7 @@ job-mail_reset = 发送重置密码邮件
 job-mail_login_code = 发送验证码邮件
 job-text_login_code = 发送验证码短信
 job-mail_replaced = 发送邮箱更换通知
+job-mail_second_factor = 发送两步验证通知
 job-fill_wallet = 同步卡包
 job-fill_wallets = 登录后同步卡包
 done-job-retried = 已重新排队。

@@ -13,7 +13,7 @@ use crate::RequestContext;
 /// read the cookie, which is much less work.
 pub async fn with_writable_session(cx: RequestContext, request: Request, next: Next) -> Response {
     let site = &cx.site;
-    let layer = SessionManagerLayer::new(Store(site.engine.clone()))
+    let layer = SessionManagerLayer::new(Store(site.engine.clone(), cx.device()))
         .with_name(COOKIE_NAME)
         .with_same_site(SameSite::Lax)
         .with_secure(site.is_https())

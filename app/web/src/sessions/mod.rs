@@ -7,7 +7,7 @@ use std::fmt;
 use async_trait::async_trait;
 use axum::http::{HeaderMap, HeaderValue, header::COOKIE};
 use cookie::{Cookie, CookieJar, Key, SameSite};
-use dibs_domain::{account::Shopper, refusal::Code};
+use dibs_domain::{account::Shopper, device::Device, refusal::Code};
 use dibs_engine::{
     Engine, Error,
     identity::sessions::{self, SessionId},
@@ -92,15 +92,18 @@ pub(crate) fn bytes(id: Id) -> SessionId {
     id.0.to_le_bytes()
 }
 
+/// The sessions of one request. A new one is recorded as opened with that request's device.
 #[derive(Clone)]
-struct Store(Engine);
+struct Store(Engine, Device);
 
 #[async_trait]
 impl SessionStore for Store {
     async fn create(&self, record: &mut Record) -> Result<()> {
         let grant = serde_json::from_value(record.data.remove(GRANT).unwrap_or_default());
         let grant = grant.map_err(|error| StoreError::Decode(error.to_string()))?;
-        sessions::open(&self.0.identity, bytes(record.id), grant).await.map_err(to_store_error)
+        sessions::open(&self.0.identity, bytes(record.id), grant, self.1)
+            .await
+            .map_err(to_store_error)
     }
 
     /// Does nothing. A session never changes once it is made, so no late write can revive one that

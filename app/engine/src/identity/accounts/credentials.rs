@@ -54,12 +54,10 @@ pub async fn find_credentials(conn: &mut Conn, login: &str) -> Result<Option<Cre
     }))
 }
 
-/// Reads the password's version under a shared lock, which holds off a change of password until
-/// `tx` ends. Returns `None` if the account is disabled or missing.
-pub async fn hold_password_version(tx: &mut Tx, id: AccountId) -> Result<Option<u32>> {
-    let select =
-        "SELECT password_version FROM accounts WHERE id = ? AND NOT is_disabled LOCK IN SHARE MODE";
-    Ok(sqlx::query_scalar(select).bind(id.0).fetch_optional(&mut **tx).await?)
+/// Stores whether a sign-in must pass a second factor, deferred.
+pub fn set_has_second_factor(tx: &mut Tx, id: AccountId, has_one: bool) {
+    let update = Sql::new("UPDATE accounts SET has_second_factor = ").value(has_one);
+    update.then(" WHERE id = ").value(id.0).defer(tx);
 }
 
 /// Stores a new hash, and forgets a pending address, which whoever knew the old password may have

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::credentials::Credentials;
 
-/// The right to open a session, good until the account's password changes.
+/// The right to open a session, good until the account's password changes. It is not enough for an
+/// account that has a second factor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Grant {
     pub account: AccountId,

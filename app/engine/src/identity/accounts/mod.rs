@@ -28,7 +28,7 @@ pub(crate) use self::{
 };
 pub(super) use self::{
     changing::{lock, set_pending_email},
-    credentials::{Credentials, hold_password_version},
+    credentials::{Credentials, set_has_second_factor},
     passwordless::{
         clear_contact, delete_guests, insert_guests, insert_passwordless, promote_guest,
         retire_guest, set_contact,

@@ -2,13 +2,13 @@
 
 use std::{net::IpAddr, sync::Arc};
 
-use dibs_domain::{account::AccountKind, id::AccountId};
+use dibs_domain::id::AccountId;
 use dibs_infra::{Result, boxed};
 
 use super::{queue::GuestQueue, store};
 use crate::identity::{
     IdentityContext, accounts,
-    sessions::{self, SessionId},
+    sessions::{self, NewSession, SessionId},
 };
 
 /// Makes a guest and its session. It refuses with `rate_limited` if `from` has had too many.
@@ -31,10 +31,10 @@ async fn run(
             answers.push(Err(refusal.into()));
             continue;
         }
-        let (session_id, session) = sessions::draft(AccountId(id), AccountKind::Guest, now);
-        answers.push(Ok((session.account, session_id)));
-        guests.push(session.account);
-        opened.push((session_id, session));
+        let new = NewSession::guest(AccountId(id), now);
+        answers.push(Ok((AccountId(id), new.id())));
+        guests.push(AccountId(id));
+        opened.push(new);
     }
     if !guests.is_empty() {
         let mut tx = queue.infra.db.begin().await?;
@@ -43,8 +43,8 @@ async fn run(
         store::insert(&mut tx, &guests, now);
         tx.commit().await?;
     }
-    for (id, session) in opened {
-        queue.sessions.insert(id, session);
+    for new in opened {
+        queue.sessions.insert(new.id(), new.session());
     }
     Ok(answers)
 }

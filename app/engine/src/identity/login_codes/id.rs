@@ -80,11 +80,16 @@ pub struct CodeAttempt {
     pub code: String,
 }
 
-/// Reads six digits, whatever spaces and dashes stand among them and however wide they are.
-pub fn read_digits(typed: &str) -> Result<String, Reason> {
+/// Returns a typed code without its spaces and dashes, and with its characters at normal width.
+pub fn without_fillers(typed: &str) -> String {
     let is_filler =
         |c: char| c.is_whitespace() || text::is_invisible(c) || matches!(c, '#' | '-' | '‐'..='―');
-    let digits = text::plain(typed).replace(is_filler, "");
+    text::plain(typed).replace(is_filler, "")
+}
+
+/// Reads six digits, whatever spaces and dashes stand among them and however wide they are.
+pub fn read_digits(typed: &str) -> Result<String, Reason> {
+    let digits = without_fillers(typed);
     let is_code = digits.len() == DIGITS && digits.bytes().all(|byte| byte.is_ascii_digit());
     if is_code { Ok(digits) } else { Err(Reason::NotLoginCode) }
 }

@@ -29,4 +29,8 @@ pub use self::{
     requests::{Caller, CodeRequest, CodeSender, SignedIn},
 };
 pub(crate) use self::{delivery::register, queues::CodeQueues, redeeming::redeem, spending::spend};
-pub(super) use self::{spending::spend_own, store::erase_of_account};
+pub(super) use self::{
+    id::{read_digits, without_fillers},
+    spending::spend_own,
+    store::erase_of_account,
+};

@@ -1,70 +1,78 @@
 //! Finds or makes the account of each address that a batch has proved, and opens its session.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
-use anyhow::Context;
 use dibs_domain::{
     account::{AccountKind, Shopper},
     contact::Contact,
+    device::Device,
     id::AccountId,
-    refusal::{Code, Reason},
+    refusal::{Code, Reason, Refusal},
 };
-use dibs_infra::{Result, db::Tx};
+use dibs_infra::{Infra, Result, db::Tx};
 use jiff::Timestamp;
 
-use super::{requests::SignedIn, store};
+use super::requests::SignedIn;
 use crate::identity::{
     accounts, addresses,
-    sessions::{self, SessionId},
+    second_factor::{self, Access, Cleared},
+    sessions::{self, NewSession, SessionId},
 };
 
 /// An address or a number that a caller has just proved.
 pub struct Proved {
     pub to: Contact,
     pub present: Option<(SessionId, Shopper)>,
+    pub device: Device,
     /// The id of its account, should it need a new one.
     pub spare_id: AccountId,
 }
 
-/// Signs each caller in, in order. The answer is `None` for one whose account is disabled.
+/// Signs each caller in, in order. One whose account is disabled or has a second factor is refused,
+/// and keeps the session that they have.
 ///
 /// It refuses with `conflict` if an address changed hands meanwhile, and the batch must then start
 /// over.
 pub async fn sign_in_all(
+    infra: &Infra,
     tx: &mut Tx,
     proved: &[Proved],
     now: Timestamp,
-) -> Result<Vec<Option<SignedIn>>> {
-    let contacts = Vec::from_iter(proved.iter().map(|it| &it.to));
-    let mut owners = addresses::current_owners(tx, &contacts).await?;
-    let mut disabled = HashSet::new();
-    if !owners.is_empty() {
-        disabled = store::hold_accounts(tx, &Vec::from_iter(owners.values().copied())).await?;
-        if addresses::current_owners(tx, &contacts).await? != owners {
-            return Err(Code::Conflict.because(Reason::ChangedMeanwhile).into());
-        }
-    }
-
+) -> Result<Vec<Result<SignedIn, Refusal>>> {
+    let mut owners = hold_owners(tx, &Vec::from_iter(proved.iter().map(|it| &it.to))).await?;
     let (mut made, mut verified, mut ended) = (Vec::new(), Vec::new(), Vec::new());
-    let mut entries = Vec::new();
-    for Proved { to, present, spare_id } in proved {
+    let (mut returning, mut joins) = (Vec::new(), Vec::new());
+    let (mut opened, mut answers) = (Vec::new(), Vec::new());
+    for Proved { to, present, device, spare_id } in proved {
         let guest = present.filter(|(_, shopper)| shopper.kind == AccountKind::Guest);
         let guest = guest.map(|(_, shopper)| shopper.account);
-        let entry = match owners.get(to).copied() {
-            Some(account) if disabled.contains(&account) => None,
-            Some(account) => Some((account, retired(tx, guest).await?)),
+        let entry = owners.get(to).map(|access| access.require(infra));
+        let cleared = match entry {
+            Some(Err(refusal)) => {
+                answers.push(Err(refusal));
+                continue;
+            }
+            Some(Ok(cleared)) => {
+                let joined = retired(tx, guest).await?;
+                joins.extend(joined.map(|guest| (guest, cleared.account())));
+                returning.push(cleared.account());
+                cleared
+            }
             None => {
                 let account = promoted(tx, guest, to).await?.unwrap_or_else(|| {
                     made.push((*spare_id, to.clone()));
                     *spare_id
                 });
-                owners.insert(to.clone(), account);
+                let cleared = Cleared::of_new_account(account);
+                owners.insert(to.clone(), Access::Cleared(cleared));
                 verified.push((to.clone(), account));
-                Some((account, None))
+                cleared
             }
         };
-        ended.extend(present.filter(|_| entry.is_some()).map(|(session, _)| session));
-        entries.push(entry);
+        ended.extend(present.map(|(session, _)| session));
+        let new = NewSession::full(cleared, *device, now);
+        answers.push(Ok(SignedIn { account: cleared.account(), session: new.id() }));
+        opened.push(new);
     }
 
     accounts::insert_passwordless(tx, &made, now).await?;
@@ -72,21 +80,27 @@ pub async fn sign_in_all(
     if !ended.is_empty() {
         sessions::revoke(tx, &ended).await?;
     }
-    let full = Vec::from_iter(entries.iter().flatten().map(|it| (it.0, AccountKind::Full)));
-    let mut opened = sessions::open_all(tx, &full, now).await?.into_iter();
-    let mut answers = Vec::new();
-    for entry in entries {
-        let Some((account, joined_guest)) = entry else {
-            answers.push(None);
-            continue;
-        };
-        if let Some(guest) = joined_guest {
-            addresses::join_guest(tx, guest, account).await?;
-        }
-        let session = opened.next().context("an account got no session")?;
-        answers.push(Some(SignedIn { account, session }));
+    sessions::make_room(tx, &returning).await?;
+    sessions::insert(tx, &opened);
+    for (guest, account) in joins {
+        addresses::join_guest(tx, guest, account).await?;
     }
     Ok(answers)
+}
+
+/// Finds the account of each address that has one, and holds it as it is until `tx` ends. It
+/// refuses with `conflict` if one changed hands meanwhile.
+pub async fn hold_owners(tx: &mut Tx, contacts: &[&Contact]) -> Result<HashMap<Contact, Access>> {
+    let owners = addresses::current_owners(tx, contacts).await?;
+    if owners.is_empty() {
+        return Ok(HashMap::new());
+    }
+    let held = second_factor::hold_accounts(tx, &Vec::from_iter(owners.values().copied())).await?;
+    if addresses::current_owners(tx, contacts).await? != owners {
+        return Err(Code::Conflict.because(Reason::ChangedMeanwhile).into());
+    }
+    let access = |account: AccountId| held.get(&account).copied().unwrap_or(Access::Disabled);
+    Ok(owners.into_iter().map(|(to, account)| (to, access(account))).collect())
 }
 
 /// Makes the guest the address's account, and returns it. There is none if it has stopped being a

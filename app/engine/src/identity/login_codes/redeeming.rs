@@ -1,11 +1,14 @@
 //! Signs in with a code, in batches.
 
+use anyhow::Context;
 use dibs_domain::{
     account::Shopper,
+    contact::Contact,
+    device::Device,
     id::AccountId,
     refusal::{Code, Reason, Refusal},
 };
-use dibs_infra::{Error, Result};
+use dibs_infra::{Error, Infra, Result, db::Tx};
 
 use super::{
     checker::{Accepted, Checker},
@@ -13,21 +16,23 @@ use super::{
     opening::{self, Proved},
     requests::{SignedIn, SigningIn},
 };
-use crate::identity::{context::IdentityContext, sessions::SessionId};
+use crate::identity::{context::IdentityContext, second_factor::Access, sessions::SessionId};
 
 /// How often a batch starts over because one of its addresses changed hands, before it is `busy`.
 const MAX_STARTS: usize = 3;
 
 /// Uses a code up, and opens a session of the account whose current verified address it went to, or
 /// else of a new one. The `present` session ends. If that is a guest's, the guest becomes the new
-/// account, or joins the old one. A wrong, used or old code is `unauthenticated`.
+/// account, or joins the old one. A wrong, used or old code is `unauthenticated`. So is a right one
+/// for an account with a second factor, whose refusal has the token for that step.
 pub async fn redeem(
     cx: &IdentityContext,
     attempt: &CodeAttempt,
     present: Option<(SessionId, Shopper)>,
+    device: Device,
 ) -> Result<SignedIn> {
     let digits = id::read_digits(&attempt.code).map_err(refusal)?;
-    let item = SigningIn { id: attempt.id.clone(), digits, present };
+    let item = SigningIn { id: attempt.id.clone(), digits, present, device };
     cx.codes.sign_ins.submit(cx, (), item, run_batch).await
 }
 
@@ -60,12 +65,13 @@ async fn decide(
     let rows = Vec::from_iter(tries.iter().map(|it| it.id.row));
     let mut checker = Checker::lock(&mut tx, &cx.infra.secret, &rows, &[]).await?;
     let (mut verdicts, mut proved) = (Vec::new(), Vec::new());
-    for (SigningIn { id, digits, present }, spare_id) in tries.iter().zip(spare_ids) {
+    for (SigningIn { id, digits, present, device }, spare_id) in tries.iter().zip(spare_ids) {
         let verdict = checker.check(id, digits, None);
         if let Ok(Accepted { to, is_repeat: false, .. }) = &verdict {
             proved.push(Proved {
                 to: to.clone(),
                 present: *present,
+                device: *device,
                 spare_id: AccountId(*spare_id),
             });
         }
@@ -73,18 +79,20 @@ async fn decide(
     }
     let opened = match proved.is_empty() {
         true => Vec::new(),
-        false => opening::sign_in_all(&mut tx, &proved, checker.now).await?,
+        false => opening::sign_in_all(&cx.infra, &mut tx, &proved, checker.now).await?,
     };
     let (mut opened, mut answers) = (opened.into_iter(), Vec::new());
     for verdict in verdicts {
         let answer = match verdict {
             Ok(Accepted { row, is_repeat: false, .. }) => {
-                let signed_in = opened.next().flatten();
-                signed_in
-                    .inspect(|it| checker.record_session(row, it.account, it.session))
-                    .ok_or_else(|| Code::Forbidden.because(Reason::AccountDisabled))
+                let signed_in = opened.next().context("a right code got no answer")?;
+                signed_in.inspect(|it| checker.record_session(row, it.account, it.session))
             }
-            Ok(Accepted { row, .. }) => repeated(&checker, row),
+            Ok(Accepted { row, to, .. }) => match checker.live_session(row) {
+                // The browser may have thrown away the answer to the first post of a double tap.
+                Some((account, session)) => Ok(SignedIn { account, session }),
+                None => Err(refuse_repeat(&cx.infra, &mut tx, &to).await?),
+            },
             Err(reason) => Err(refusal(reason)),
         };
         answers.push(answer.map_err(Error::from));
@@ -94,10 +102,11 @@ async fn decide(
     Ok(answers)
 }
 
-/// Answers the second post of a double tap with the session of the first, whose answer the browser
-/// may have thrown away. Once that session has ended, the code opens no other.
-fn repeated(checker: &Checker, row: u64) -> Result<SignedIn, Refusal> {
-    let (account, session) =
-        checker.live_session(row).ok_or_else(|| refusal(Reason::LoginCodeEnded))?;
-    Ok(SignedIn { account, session })
+/// Refuses the second post of a double tap whose first has no live session. It leads to the second
+/// factor if the account has one. Otherwise that session has ended, and the code opens no other.
+async fn refuse_repeat(infra: &Infra, tx: &mut Tx, to: &Contact) -> Result<Refusal> {
+    let access = opening::hold_owners(tx, &[to]).await?.remove(to);
+    let waiting = access.filter(|access| matches!(access, Access::NeedsFactor(_)));
+    let asking = waiting.and_then(|access| access.require(infra).err());
+    Ok(asking.unwrap_or_else(|| refusal(Reason::LoginCodeEnded)))
 }

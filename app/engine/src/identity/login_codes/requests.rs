@@ -6,6 +6,7 @@ use dibs_domain::{
     account::Shopper,
     colour::Colour,
     contact::Contact,
+    device::Device,
     id::{AccountId, PictureId, ShopId},
     locale::Locale,
     shop::Shop,
@@ -86,6 +87,7 @@ pub struct SigningIn {
     pub digits: String,
     /// The session that the caller has, which ends if the digits are right.
     pub present: Option<(SessionId, Shopper)>,
+    pub device: Device,
 }
 
 /// A try that waits for its batch, and only proves an address or a number.

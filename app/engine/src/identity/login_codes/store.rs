@@ -1,6 +1,6 @@
 //! The `login_codes` table.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use anyhow::anyhow;
 use dibs_domain::{contact::Contact, holder::Holder, id::AccountId};
@@ -147,20 +147,6 @@ fn save<'a>(tx: &mut Tx, codes: impl Iterator<Item = &'a LoginCode>, changes: &'
     let head = "INSERT INTO login_codes (id, recipient, seed, mailbox, network, browser, created_at, \
         sends, sent_at, wrong_tries, used_at, form, session_id) VALUES ";
     Sql::defer_insert(tx, head, rows, changes);
-}
-
-/// Keeps accounts from being disabled, deleted or given another address until the transaction ends.
-/// Returns those that are disabled already.
-pub async fn hold_accounts(tx: &mut Tx, accounts: &[AccountId]) -> Result<HashSet<AccountId>> {
-    let select = Sql::new("SELECT id, is_disabled FROM accounts WHERE id");
-    let select = select.among(accounts.iter().map(|id| id.0)).then(" LOCK IN SHARE MODE");
-    let mut disabled = HashSet::new();
-    for row in select.fetch(tx).await? {
-        if row.try_get("is_disabled")? {
-            disabled.insert(AccountId(row.try_get("id")?));
-        }
-    }
-    Ok(disabled)
 }
 
 /// Deletes the codes that went to an account's verified addresses and numbers. It must run before

@@ -9,6 +9,7 @@ use dibs_infra::{Infra, batcher::Batcher, cache::jittered};
 use jiff::Timestamp;
 
 use super::{
+    last_seen::SeenSessions,
     revocations::EndedSessions,
     store::{Session, SessionId, SessionKey},
 };
@@ -25,6 +26,7 @@ pub struct SessionCache {
     /// times itself would take far more memory.
     pub(super) known: quick_cache::sync::Cache<SessionId, (Session, Instant)>,
     pub(super) ended: EndedSessions,
+    pub(super) seen: SeenSessions,
     /// The cached sessions that the current round of reconciliation has yet to check.
     pub(super) unchecked: Mutex<Vec<SessionId>>,
     pub(super) lookups: Batcher<(), SessionId, Option<Session>>,
@@ -40,6 +42,7 @@ impl SessionCache {
             infra: infra.clone(),
             known: quick_cache::sync::Cache::new(MAX_IN_PROCESS),
             ended,
+            seen: SeenSessions::default(),
             unchecked: Mutex::default(),
             lookups: Batcher::new("sessions", &infra.background),
         }

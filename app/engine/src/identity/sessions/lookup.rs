@@ -40,8 +40,10 @@ async fn look_up(
     if !missing.is_empty() {
         found.extend(from_mysql(&cache.infra, &missing).await?);
     }
+    let now = cache.infra.now();
     for (id, session) in &found {
         cache.insert(*id, *session);
+        cache.seen.note(*id, session, now);
     }
     Ok(ids.iter().map(|id| Ok(found.get(id).copied())).collect())
 }

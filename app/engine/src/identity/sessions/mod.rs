@@ -1,9 +1,13 @@
-//! Sessions live in MySQL, with Redis and a local cache in front. A session never changes, so a
-//! cached one can be wrong in only one way: it may have ended. Revocations cover that.
+//! Sessions live in MySQL, with Redis and a local cache in front. What is cached of a session never
+//! changes, so a copy can be wrong in only one way: it may have ended. Revocations cover that.
 
 mod cache;
+mod last_seen;
 mod lifecycle;
+mod lifetimes;
+mod listing;
 mod lookup;
+mod opening;
 mod polling;
 mod reconciling;
 mod revocations;
@@ -11,17 +15,21 @@ mod store;
 
 pub(crate) use self::{
     cache::SessionCache,
-    lifecycle::{draft, open_all},
+    listing::details,
+    opening::{NewSession, insert, make_room},
     polling::start_polling,
     reconciling::reconcile,
-    store::{insert, revoke},
+    store::revoke,
 };
 pub use self::{
-    lifecycle::{GUEST_LIFETIME, LIFETIME, end, open},
+    lifecycle::end,
+    lifetimes::{GUEST_LIFETIME, LIFETIME},
+    listing::{SessionDetails, end_all_but, end_listed, list},
     lookup::find,
+    opening::{MAX_PER_ACCOUNT, open},
     store::{Session, SessionId},
 };
 pub(super) use self::{
     lifecycle::{end_all, end_others},
-    store::{SWEEP_REVOCATIONS, SWEEP_SESSIONS, delete_uncached},
+    store::{SWEEP_REVOCATIONS, SWEEP_SESSIONS, delete_uncached, is_stored},
 };

@@ -8,7 +8,7 @@ use std::{
 use dibs_infra::{Error, Result, db::Utc};
 use jiff::Timestamp;
 
-use super::{revocations::EndedSessions, store::SessionId};
+use super::{last_seen::STORE_EVERY, revocations::EndedSessions, store::SessionId};
 use crate::identity::IdentityContext;
 
 const POLL_EVERY: Duration = Duration::from_secs(1);
@@ -35,9 +35,13 @@ async fn poll_revocations(cx: Arc<IdentityContext>) -> Result<()> {
 }
 
 /// Polls once, and then every second. `cx` must be on the batches' connections: a poll that fell
-/// behind a crowd would send that whole crowd to MySQL for its sessions.
+/// behind a crowd would send that whole crowd to MySQL for its sessions. It also starts the timer
+/// that records which sessions were seen.
 pub async fn start_polling(cx: &Arc<IdentityContext>) -> Result<()> {
     poll_revocations(cx.clone()).await?;
     cx.infra.background.repeat(POLL_EVERY, cx.clone(), poll_revocations);
+    cx.infra.background.repeat(STORE_EVERY, cx.clone(), |cx: Arc<IdentityContext>| async move {
+        cx.sessions.seen.store_batch(&cx.infra).await
+    });
     Ok(())
 }

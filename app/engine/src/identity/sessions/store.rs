@@ -1,7 +1,10 @@
 //! The `sessions` and `session_revocations` tables.
 
+use std::collections::HashMap;
+
 use dibs_domain::{
     account::{AccountKind, Shopper},
+    device::Device,
     id::AccountId,
 };
 use dibs_infra::{
@@ -33,12 +36,18 @@ impl Session {
 }
 
 /// Inserts sessions, deferred.
-pub fn insert(tx: &mut Tx, sessions: &[(SessionId, Session)]) {
-    let rows = sessions.iter().map(|(id, Session { account, kind, expires_at })| {
-        (id, account.0, kind.name(), kind.shop().map(|shop| shop.0), expires_at)
+pub fn insert_rows(tx: &mut Tx, sessions: impl Iterator<Item = (SessionId, Session, Device)>) {
+    let rows = sessions.map(|(id, Session { account, kind, expires_at }, device)| {
+        let shop = kind.shop().map(|shop| shop.0);
+        (id, account.0, kind.name(), shop, expires_at, device.browser, device.platform)
     });
-    let head = "INSERT INTO sessions (id, account_id, kind, shop_id, expires_at) VALUES ";
+    let head = "INSERT INTO sessions (id, account_id, kind, shop_id, expires_at, browser, platform) \
+        VALUES ";
     Sql::defer_insert(tx, head, rows, "");
+}
+
+pub async fn is_stored(conn: &mut Conn, id: SessionId) -> Result<bool> {
+    Ok(!among(conn, &[id]).await?.is_empty())
 }
 
 /// Reads those of the sessions that are stored, including any that have expired.
@@ -65,6 +74,39 @@ pub async fn of_account(tx: &mut Tx, account: AccountId) -> Result<Vec<SessionId
     let select = sqlx::query_scalar("SELECT id FROM sessions WHERE account_id = ?");
     let ids: Vec<Vec<u8>> = select.bind(account.0).fetch_all(&mut **tx).await?;
     Ok(ids.into_iter().filter_map(|id| id.try_into().ok()).collect())
+}
+
+/// Counts the sessions of those accounts that have any. It names the index, since a crowd can fill
+/// a table that MySQL's statistics still take for empty.
+pub async fn counts(tx: &mut Tx, accounts: &[AccountId]) -> Result<HashMap<AccountId, u32>> {
+    let select = Sql::new(
+        "SELECT account_id, COUNT(*) AS held FROM sessions FORCE INDEX (by_account) WHERE account_id",
+    );
+    let select = select.among(accounts.iter().map(|id| id.0)).then(" GROUP BY account_id");
+    let rows = select.fetch(tx).await?;
+    rows.iter().map(|row| Ok((AccountId(row.number("account_id")?), row.number("held")?))).collect()
+}
+
+/// Returns the `count` sessions of an account that were opened first.
+pub async fn oldest(tx: &mut Tx, account: AccountId, count: u32) -> Result<Vec<SessionId>> {
+    let select = sqlx::query_scalar(
+        "SELECT id FROM sessions FORCE INDEX (by_account) WHERE account_id = ? \
+         ORDER BY expires_at LIMIT ?",
+    );
+    let ids: Vec<Vec<u8>> = select.bind(account.0).bind(count).fetch_all(&mut **tx).await?;
+    Ok(ids.into_iter().filter_map(|id| id.try_into().ok()).collect())
+}
+
+/// Records that sessions were in use at `now`, except those already seen after `recently`.
+pub async fn set_seen(
+    conn: &mut Conn,
+    ids: &[SessionId],
+    recently: Timestamp,
+    now: Timestamp,
+) -> Result<()> {
+    let update = Sql::new("UPDATE sessions FORCE INDEX (PRIMARY) SET seen_at = ").value(now);
+    let update = update.then(" WHERE (seen_at IS NULL OR seen_at < ").value(recently);
+    update.then(") AND id").among(ids).execute(conn).await.map(drop)
 }
 
 /// Deletes sessions, and records their revocations for every node to poll.

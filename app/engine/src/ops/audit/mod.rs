@@ -15,6 +15,7 @@ mod payments;
 mod people;
 mod redemptions;
 mod run;
+mod second_factors;
 mod shipping;
 mod shops;
 mod sizes;

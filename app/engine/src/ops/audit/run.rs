@@ -13,7 +13,8 @@ use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
 use super::{
     accounts, budgets, coupons::CHECKS, dashboard, draws, goods, guards, login_codes, mailings,
-    members, own_codes, payments, people, redemptions, shipping, shops, sizes, staff, texts,
+    members, own_codes, payments, people, redemptions, second_factors, shipping, shops, sizes,
+    staff, texts,
 };
 use crate::{
     identity::operator,
@@ -30,6 +31,7 @@ const ALL_CHECKS: &[&[&str]] = &[
     accounts::CHECKS,
     shops::CHECKS,
     login_codes::CHECKS,
+    second_factors::CHECKS,
     members::CHECKS,
     own_codes::CHECKS,
     mailings::CHECKS,

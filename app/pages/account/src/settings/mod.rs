@@ -3,7 +3,7 @@
 mod sections;
 
 use dibs_engine::{
-    identity::{accounts::PasswordChange, email},
+    identity::{accounts::PasswordChange, email, second_factor::status_of},
     shops,
 };
 use dibs_web::{FormBody, Problem, QueryParams, RequestContext};
@@ -13,12 +13,14 @@ use self::sections::Sections;
 use crate::{
     PageResult, changes,
     confirming::Posted,
+    devices,
     kit::{
         form::Form,
         heading::Heading,
         links::{self, PageQuery},
     },
     next::Next,
+    second_factor::managing,
 };
 
 /// The refusal that the page shows, by the section that it belongs to.
@@ -74,6 +76,7 @@ pub(super) async fn remove_former_email(
 async fn page(cx: &RequestContext, done: Option<&str>, problems: Problems<'_>) -> PageResult {
     let (language, next, account) = (cx.language, Next::of(cx), cx.account().await?);
     let former = email::former(&cx.engine().identity, account.id).await?;
+    let factor = status_of(&cx.engine().identity, account.id).await?;
     let may_open = shops::may_open(&cx.engine().shops, &account);
     let link =
         |href: &'static str, key| view! { <a class="button" href=href>{language.say(key)}</a> };
@@ -94,6 +97,8 @@ async fn page(cx: &RequestContext, done: Option<&str>, problems: Problems<'_>) -
             {sections.email(Form { language, problem: problems.email }, &former)}
             {sections.phone()}
             {sections.password(Form { language, problem: problems.password })}
+            {managing::section(language, &next, factor.as_ref())}
+            {devices::section(language, &next)}
             <section class="card">
                 <h2>{language.say("your-data")}</h2>
                 <div class="actions">{link("/account/export", "export-account")}{link("/account/delete", "delete-account")}</div>

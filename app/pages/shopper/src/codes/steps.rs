@@ -135,7 +135,10 @@ pub async fn take(
         Outcome::Show(form) => form,
         Outcome::Attempt(attempt) => match Box::pin(cx.sign_in_by_code(&attempt)).await {
             Ok((account, cookie)) => return Ok(Progress::SignedIn(SignedIn { account, cookie })),
-            Err(error) => Box::new(CodeForm::refused(cx, accepts, posted, &error)),
+            Err(error) => match cx.second_factor_detour(&error, address) {
+                Some(detour) => return Ok(Progress::Redirect(detour)),
+                None => Box::new(CodeForm::refused(cx, accepts, posted, &error)),
+            },
         },
     };
     let is_accepted = form.problem().is_none();

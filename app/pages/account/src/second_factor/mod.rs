@@ -1,0 +1,6 @@
+//! The pages of the second factor, which they call two-step verification.
+
+pub mod adding;
+pub mod managing;
+mod recovery_codes;
+pub mod signing_in;

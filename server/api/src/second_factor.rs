@@ -1,0 +1,140 @@
+//! API routes for the second factor: signing in with it, and managing it.
+
+use axum::http::StatusCode;
+use dibs_engine::identity::second_factor::{self, SecondFactorStatus, Setup};
+use dibs_web::RequestContext;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{
+    account_changes::ProofInput,
+    answer::{self, Answer, Id, NoContent},
+    document::Routes,
+    request::{Body, IdempotencyKey},
+};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(sign_in_by_second_factor))
+        .routes(routes!(begin_second_factor))
+        .routes(routes!(get_second_factor, add_second_factor, remove_second_factor))
+        .routes(routes!(renew_recovery_codes))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct SecondStep {
+    /// The `second_factor_token` of the refusal that the first step got.
+    second_factor_token: String,
+    /// The six digits from the authenticator app, or a recovery code.
+    code: String,
+}
+
+#[derive(Serialize, ToSchema)]
+struct OwnSecondFactor {
+    /// This is null if the account has none.
+    second_factor: Option<SecondFactorStatus>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct SecondFactorSetup {
+    /// Send this back with the app's first code, within 15 minutes.
+    setup_token: String,
+    /// The key to type into the app, in base 32.
+    key: String,
+    /// The `otpauth:` address to show as a QR code.
+    uri: String,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct FirstAppCode {
+    setup_token: String,
+    /// The six digits that the app shows for the new key.
+    code: String,
+}
+
+#[derive(Serialize, ToSchema)]
+struct RecoveryCodes {
+    /// Each signs in once in place of the app's code. They cannot be read again.
+    recovery_codes: Vec<String>,
+}
+
+/// Finish signing in with a second factor
+///
+/// For an account with a second factor, a right password or sign-in code is answered with 401 and a
+/// `second_factor_token`. Send that here within ten minutes, with a code. Each code works once.
+#[utoipa::path(post, path = "/session/second-factor", request_body = SecondStep, responses((status = 200, body = Id)))]
+async fn sign_in_by_second_factor(
+    cx: RequestContext,
+    Body(sent): Body<SecondStep>,
+) -> answer::SignedIn {
+    let (account, cookie) =
+        cx.sign_in_by_second_factor(&sent.second_factor_token, &sent.code).await?;
+    answer::signed_in(Some(cookie), answer::ok(Id::of(account)))
+}
+
+/// The caller's second factor
+///
+/// Says whether the account has one, and how many recovery codes are left.
+#[utoipa::path(get, path = "/account/second-factor", responses((status = 200, body = OwnSecondFactor)))]
+async fn get_second_factor(cx: RequestContext) -> Answer<OwnSecondFactor> {
+    let status = second_factor::status_of(&cx.engine().identity, cx.account_id()?).await?;
+    answer::ok(OwnSecondFactor { second_factor: status })
+}
+
+/// Make a key for an authenticator app
+///
+/// Takes fresh proof. Nothing changes until the key is confirmed with `PUT /account/second-factor`.
+#[utoipa::path(post, path = "/account/second-factor/setups", request_body = ProofInput, responses((status = 201, body = SecondFactorSetup)))]
+async fn begin_second_factor(
+    cx: RequestContext,
+    Body(proof): Body<ProofInput>,
+) -> Answer<SecondFactorSetup> {
+    let (confirmation, account) = (proof.confirm(&cx).await?, cx.account().await?);
+    let setup = Setup::begin(&cx.engine().identity, confirmation, None);
+    let uri = setup.uri(&cx.site.settings.public_url, &account.into_name());
+    answer::created(SecondFactorSetup { key: setup.typed_key(), uri, setup_token: setup.token })
+}
+
+/// Turn the second factor on
+///
+/// Confirms a new key with the app's code. It replaces any earlier key and recovery codes, and ends
+/// the account's other sessions. A repeat within a minute gets the same recovery codes.
+#[utoipa::path(put, path = "/account/second-factor", request_body = FirstAppCode, responses((status = 200, body = RecoveryCodes)))]
+async fn add_second_factor(
+    cx: RequestContext,
+    Body(sent): Body<FirstAppCode>,
+) -> Answer<RecoveryCodes> {
+    let identity = &cx.engine().identity;
+    let setup = Setup::open(identity, cx.account_id()?, &sent.setup_token)?;
+    let recovery_codes =
+        second_factor::add(identity, &setup, &sent.code, cx.session_id(), cx.language.0).await?;
+    answer::ok(RecoveryCodes { recovery_codes })
+}
+
+/// Turn the second factor off
+///
+/// Takes fresh proof, and deletes the key and the recovery codes.
+#[utoipa::path(delete, path = "/account/second-factor", request_body = ProofInput, responses((status = 204)))]
+async fn remove_second_factor(cx: RequestContext, Body(proof): Body<ProofInput>) -> NoContent {
+    second_factor::remove(&cx.engine().identity, &proof.confirm(&cx).await?).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Replace the recovery codes
+///
+/// Takes fresh proof. The old codes stop working. A repeat within a minute, with the same
+/// `Idempotency-Key` header, gets the same new ones.
+#[utoipa::path(post, path = "/account/second-factor/recovery-codes", request_body = ProofInput, responses((status = 200, body = RecoveryCodes)))]
+async fn renew_recovery_codes(
+    cx: RequestContext,
+    key: IdempotencyKey,
+    Body(proof): Body<ProofInput>,
+) -> Answer<RecoveryCodes> {
+    let (identity, confirmation) = (&cx.engine().identity, proof.confirm(&cx).await?);
+    let recovery_codes =
+        second_factor::renew_recovery_codes(identity, &confirmation, key.0.as_deref()).await?;
+    answer::ok(RecoveryCodes { recovery_codes })
+}
