@@ -13,6 +13,7 @@ mod leaving;
 mod login_codes;
 mod people;
 mod reminders;
+mod second_factor;
 mod sessions;
 mod shopper_pages;
 mod storefront;
