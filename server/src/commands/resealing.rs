@@ -3,7 +3,7 @@
 use std::fs;
 
 use anyhow::Result;
-use dibs_engine::{Secret, goods::payments, notify::providers};
+use dibs_engine::{Secret, goods::payments, identity::second_factor, notify::providers};
 use sqlx::mysql::MySqlConnectOptions;
 
 use crate::config::Config;
@@ -39,6 +39,12 @@ pub async fn reseal(
     let settings = providers::reseal(database, old, new).await?;
     report.add_resealed("Settings for mail and texts", settings.count);
     report.add_lost("The operator must enter these settings again", &settings.lost);
+    let factors = second_factor::reseal(database, old, new).await?;
+    report.add_resealed("Second factors", factors.count);
+    report.add_lost(
+        "These accounts must sign in with a recovery code and set up their authenticator app again",
+        &factors.lost,
+    );
     Ok(report)
 }
 
