@@ -90,6 +90,9 @@ pub struct Coupon {
     pub issued_at: Timestamp,
     pub valid_from: Timestamp,
     pub expires_at: Timestamp,
+    /// When its stored state last changed, if it has. [`Self::last_change`] also counts the expiry.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub updated_at: Option<Timestamp>,
 }
 
 impl Coupon {
@@ -111,6 +114,13 @@ impl Coupon {
             Status::Unused if now >= self.expires_at => Status::Expired,
             state => state,
         }
+    }
+
+    /// Returns when the coupon was issued, changed its state or expired, whichever was last.
+    pub fn last_change(&self, now: Timestamp) -> Timestamp {
+        let stored = self.updated_at.unwrap_or(self.issued_at);
+        let has_expired = self.state == Status::Unused && now >= self.expires_at;
+        if has_expired { stored.max(self.expires_at) } else { stored }
     }
 
     /// Returns the state that the coupon takes when a redemption releases it. A public code's use

@@ -49,6 +49,7 @@ pub struct Order {
     /// The stored status. [`Self::status`] also takes the time into account.
     pub state: Status,
     pub created_at: Timestamp,
+    pub updated_at: Timestamp,
     pub expires_at: Timestamp,
     pub payment: Option<Payment>,
     /// The hand-over of the goods, which happens at most once. A refund does not undo it.

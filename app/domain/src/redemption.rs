@@ -53,6 +53,7 @@ pub struct Redemption {
     /// There is one use for each of `price.codes` and then for each of `price.automatic`, in order.
     pub uses: Vec<Use>,
     pub created_at: Timestamp,
+    pub updated_at: Timestamp,
     pub held_until: Option<Timestamp>,
     pub confirmed_at: Option<Timestamp>,
 }

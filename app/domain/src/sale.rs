@@ -103,6 +103,9 @@ pub struct Sale {
     pub allocation: Allocation,
     pub guards: Guards,
     pub offers: Vec<Offer>,
+    /// When it last changed. `None` stands for the time at which it was made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub updated_at: Option<Timestamp>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -174,6 +177,7 @@ impl Sale {
             )?,
             allocation,
             guards: input.guards().check(allocation)?,
+            updated_at: None,
             offers: input
                 .offers()?
                 .iter()

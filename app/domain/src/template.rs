@@ -65,6 +65,9 @@ pub struct Template {
     #[serde(default)]
     pub photo: Option<PictureId>,
     pub published_at: Option<Timestamp>,
+    /// When it last changed. `None` stands for the time at which it was made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub updated_at: Option<Timestamp>,
 }
 
 impl State {

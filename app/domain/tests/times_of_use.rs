@@ -60,6 +60,7 @@ fn a_bare_last_day_lasts_to_its_end_in_the_shop() {
         issued_at,
         valid_from,
         expires_at,
+        updated_at: None,
     };
     let spend =
         |time| coupon.allow_spending(None, at(time), &new_york()).map_err(|refusal| refusal.code);

@@ -44,6 +44,7 @@ mod engine;
 pub use dibs_infra::{
     Error, Page, Paged, Result,
     alerts::{Alerts, Digest, ErrorGroup},
+    changes::last_change,
     clock::Clock,
     db::durability::UnsafeSetting,
     files::Download,

@@ -33,6 +33,8 @@ pub struct Coupon {
     issued_at: Timestamp,
     valid_from: Timestamp,
     expires_at: Timestamp,
+    /// When it was issued, changed its status or expired, whichever was last.
+    updated_at: Timestamp,
     /// Shows the coupon without sign-in.
     link: String,
 }
@@ -51,6 +53,7 @@ impl Coupon {
             issued_at: coupon.issued_at,
             valid_from: coupon.valid_from,
             expires_at: coupon.expires_at,
+            updated_at: coupon.last_change(now),
             link,
         }
     }
@@ -130,6 +133,8 @@ pub struct Redemption {
     holder: Option<Holder>,
     branch: Option<BranchId>,
     created_at: Timestamp,
+    /// When it was last held, confirmed, ended or refunded.
+    updated_at: Timestamp,
     held_until: Option<Timestamp>,
     confirmed_at: Option<Timestamp>,
 }
@@ -145,6 +150,7 @@ impl Redemption {
             holder: redemption.holder.clone(),
             branch: redemption.branch,
             created_at: redemption.created_at,
+            updated_at: redemption.updated_at,
             held_until: redemption.held_until,
             confirmed_at: redemption.confirmed_at,
         }
@@ -171,6 +177,8 @@ pub struct Order {
     /// Where the buyer pays, with the token in its query.
     checkout_url: Option<String>,
     created_at: Timestamp,
+    /// When its status, its fulfilment, its address or its tracking last changed.
+    updated_at: Timestamp,
     /// Unless it is paid by then.
     expires_at: Timestamp,
     /// True if it was paid in Stripe's test mode, in which no money moves.
@@ -201,6 +209,7 @@ impl Order {
             token: order.code.clone(),
             checkout_url: sale.checkout_url.as_deref().and_then(|url| order.checkout_link(url)),
             created_at: order.created_at,
+            updated_at: order.updated_at,
             expires_at: order.expires_at,
             test_mode: order.has_test_payment(),
             payment_ref: order.payment.as_ref().map(|paid| paid.reference.clone()),

@@ -6,6 +6,7 @@ pub mod background;
 pub mod batcher;
 pub mod bulk_throttle;
 pub mod cache;
+pub mod changes;
 pub mod clock;
 mod connections;
 pub mod db;

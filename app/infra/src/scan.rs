@@ -5,12 +5,15 @@ use sqlx::{Row, mysql::MySqlRow};
 
 use crate::{
     Page, Paged, Result,
+    changes::{self, Changes},
     db::{Columns, Conn},
     sql::Sql,
 };
 
 /// The most rows that one page tests against the conditions.
 pub const MAX_SCANNED: u32 = 50_000;
+/// The most [recorded changes](changes) that one page tests.
+const MAX_CHANGES: u32 = 1_000;
 
 /// A search of a table with the columns `id` and `created_at`, newest first. A page that reaches
 /// [`MAX_SCANNED`] may be short or empty, and the next one goes on from there.
@@ -21,10 +24,35 @@ pub struct Scan {
     pub from: Option<Timestamp>,
     /// The end of the period, which is exclusive.
     pub until: Option<Timestamp>,
+    /// Keeps to the rows that were made or changed at or after a time. The table then needs the
+    /// column `updated_at`.
+    pub updated_since: Option<(Changes, Timestamp)>,
 }
 
 impl Scan {
     pub async fn page<T>(
+        &self,
+        conn: &mut Conn,
+        page: Page,
+        read: fn(&MySqlRow) -> Result<T>,
+        key: fn(&T) -> u64,
+    ) -> Result<Paged<T>> {
+        let Some((changes, since)) = self.updated_since else {
+            return self.whole_page(conn, page, read, key).await;
+        };
+        let older = changes.older_ids(conn, since, page.below(), MAX_CHANGES).await?;
+        let source = self.source.clone().then(" AND (id >= ");
+        let source = source.value(changes::first_recent_id(since)).then(" OR id").among(&older);
+        let mut conditions = self.conditions.clone();
+        conditions.push(Sql::new("COALESCE(updated_at, created_at) >= ").value(since));
+        let narrowed = Self { source: source.then(")"), conditions, ..*self };
+        let found = narrowed.whole_page(conn, page, read, key).await?;
+        let beyond = older.get(MAX_CHANGES as usize - 1).copied();
+        Ok(Paged { next: found.next.or(beyond), items: found.items })
+    }
+
+    /// Reads a page of everything that the source has, whenever it changed.
+    async fn whole_page<T>(
         &self,
         conn: &mut Conn,
         page: Page,

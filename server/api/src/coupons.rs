@@ -1,6 +1,9 @@
 //! API routes that issue, find and revoke a shop's coupons.
 
-use dibs_domain::id::{CouponId, TemplateId};
+use dibs_domain::{
+    id::{CouponId, TemplateId},
+    list_filter::StatusFilterInput,
+};
 use dibs_engine::{
     claims::{self, CustomerClaim},
     coupons::{self, Gift, Search},
@@ -50,27 +53,31 @@ async fn claim_for_customer(
     answer::made(!win.is_repeat, answer::coupon(&cx.site, &win.prize).await?)
 }
 
-/// Find coupons by holder or code
-#[utoipa::path(get, path = "/shops/{shop}/coupons", params(Search), responses((status = 200, body = List<Coupon>)))]
+/// Find coupons by holder, code, status or time of change
+///
+/// The newest come first. A filtered page can be short or empty and still have a `next`.
+#[utoipa::path(get, path = "/shops/{shop}/coupons", params(Search, StatusFilterInput), responses((status = 200, body = List<Coupon>)))]
 async fn find_coupons(
     cx: RequestContext,
     Caller(auth): Caller,
     QueryParams(search): QueryParams<Search>,
+    QueryParams(filter): QueryParams<StatusFilterInput>,
     Paging(page): Paging,
 ) -> Answer<List<Coupon>> {
-    let found = coupons::find(&cx.engine().coupons, &auth, &search, page).await?;
+    let found = coupons::find(&cx.engine().coupons, &auth, &search, &filter, page).await?;
     answer::coupons(&cx.site, found.map(|held| held.coupon)).await
 }
 
 /// A template's coupons
-#[utoipa::path(get, path = "/shops/{shop}/templates/{id}/coupons", responses((status = 200, body = List<Coupon>)))]
+#[utoipa::path(get, path = "/shops/{shop}/templates/{id}/coupons", params(StatusFilterInput), responses((status = 200, body = List<Coupon>)))]
 async fn list_template_coupons(
     cx: RequestContext,
     Manager(auth): Manager,
     Item(id): Item<TemplateId>,
+    QueryParams(filter): QueryParams<StatusFilterInput>,
     Paging(page): Paging,
 ) -> Answer<List<Coupon>> {
-    let found = coupons::of_template(&cx.engine().coupons, &auth, id, page).await?;
+    let found = coupons::find_of_template(&cx.engine().coupons, &auth, id, &filter, page).await?;
     answer::coupons(&cx.site, found.map(|held| held.coupon)).await
 }
 

@@ -3,6 +3,7 @@
 use axum::extract::Request;
 use dibs_domain::{
     id::{DistributionId, TemplateId},
+    list_filter::StatusFilterInput,
     text_kind::TextKind,
 };
 use dibs_engine::{
@@ -10,7 +11,7 @@ use dibs_engine::{
     notify::texts,
     shops::ManagerAuth,
 };
-use dibs_web::{Item, RequestContext};
+use dibs_web::{Item, QueryParams, RequestContext};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -60,6 +61,8 @@ struct Distribution {
     /// The most texts that `text` sends: one for each mobile number in a country that may be texted.
     texts: u32,
     send_at: Option<Timestamp>,
+    /// When it last changed or made progress.
+    updated_at: Timestamp,
     /// Why the file was refused as a whole.
     error: Option<FileError>,
 }
@@ -118,6 +121,7 @@ impl Distribution {
             text: it.is_texted,
             texts: it.survey.mobiles_in(countries),
             send_at: it.send_at,
+            updated_at: it.updated_at,
             error: it.unreadable.as_ref().map(error),
             file_name: it.file_name,
         }
@@ -161,15 +165,16 @@ async fn generate_codes(
 }
 
 /// A shop's distributions
-#[utoipa::path(get, path = "/shops/{shop}/distributions", responses((status = 200, body = List<Distribution>)))]
+#[utoipa::path(get, path = "/shops/{shop}/distributions", params(StatusFilterInput), responses((status = 200, body = List<Distribution>)))]
 async fn list_distributions(
     cx: RequestContext,
     Manager(auth): Manager,
+    QueryParams(filter): QueryParams<StatusFilterInput>,
     Paging(page): Paging,
 ) -> Answer<List<Distribution>> {
     let countries = texts::countries(&cx.engine().notify, TextKind::Coupon).await?;
     answer::list(
-        distributions::list(&cx.engine().distributions, &auth, page)
+        distributions::list(&cx.engine().distributions, &auth, &filter, page)
             .await?
             .map(|it| Distribution::of(&cx, it, &countries)),
     )

@@ -3,7 +3,10 @@
 use axum::http::StatusCode;
 use dibs_domain::id::{DeliveryId, KeyId, ShopId, WebhookId};
 use dibs_engine::{
-    notify::webhooks::{Webhook, deliveries::Delivery},
+    notify::webhooks::{
+        Webhook,
+        deliveries::{Delivery, DeliveryDetails},
+    },
     shops::{
         api_keys::{self, ApiKey, KeyInput},
         webhooks::{self, WebhookInput},
@@ -26,7 +29,9 @@ pub fn routes() -> Routes {
         .routes(routes!(revoke_key))
         .routes(routes!(create_webhook, list_webhooks))
         .routes(routes!(delete_webhook))
+        .routes(routes!(test_webhook))
         .routes(routes!(list_deliveries))
+        .routes(routes!(get_delivery))
         .routes(routes!(resend_delivery))
 }
 
@@ -104,6 +109,22 @@ async fn delete_webhook(
     Ok(StatusCode::NO_CONTENT)
 }
 
+/// Send a test to a webhook
+///
+/// It posts one `webhook.test` message, with no retry, and waits up to 20 seconds for the receiver.
+/// `status`, `outcome` and `answer` say how that went, and `pending` means that it has not been tried
+/// yet. A shop may send 20 in 15 minutes.
+#[utoipa::path(post, path = "/shops/{shop}/webhooks/{id}/test", responses((status = 200, body = Delivery)))]
+async fn test_webhook(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<WebhookId>,
+    IdempotencyKey(key): IdempotencyKey,
+    _: Body<Nothing>,
+) -> Answer<Delivery> {
+    answer::ok(webhooks::send_test(&cx.engine().shops, &auth, id, key.as_deref()).await?)
+}
+
 /// A webhook's last 30 days, newest first
 #[utoipa::path(get, path = "/shops/{shop}/webhooks/{id}/deliveries", responses((status = 200, body = List<Delivery>)))]
 async fn list_deliveries(
@@ -113,6 +134,19 @@ async fn list_deliveries(
     Paging(page): Paging,
 ) -> Answer<List<Delivery>> {
     answer::list(webhooks::deliveries(&cx.engine().shops, &auth, id, page).await?)
+}
+
+/// A delivery, with its message
+///
+/// An order in the message has no `address`, `carrier` or `tracking`, which are added to each post.
+#[utoipa::path(get, path = "/shops/{shop}/webhooks/{id}/deliveries/{delivery}", responses((status = 200, body = DeliveryDetails)))]
+async fn get_delivery(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    PathParams(path): PathParams<(ShopId, WebhookId, DeliveryId)>,
+) -> Answer<DeliveryDetails> {
+    let (_, id, delivery) = path;
+    answer::ok(webhooks::delivery(&cx.engine().shops, &auth, id, delivery).await?)
 }
 
 /// Send a message again, as a new delivery

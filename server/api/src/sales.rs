@@ -4,12 +4,16 @@ use dibs_domain::{
     claim::Stock,
     draw::Allocation,
     id::{OfferId, ProductId, SaleId},
+    list_filter::StatusFilterInput,
     sale::{self, SaleInput, State},
     shipping::Method,
     template::Phase,
 };
-use dibs_engine::goods::sales::{self, OfferRestock, SaleView};
-use dibs_web::{Item, PathParams, RequestContext};
+use dibs_engine::{
+    goods::sales::{self, OfferRestock, SaleView},
+    last_change,
+};
+use dibs_web::{Item, PathParams, QueryParams, RequestContext};
 use jiff::Timestamp;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -55,6 +59,8 @@ struct FlashSale {
     guards: Guards,
     offers: Vec<Offer>,
     shop: Seller,
+    /// When it was last edited, restocked, drawn or moved to another state. Orders leave it.
+    updated_at: Timestamp,
     /// Send it back with an edit, which is then refused if the sale has changed since.
     version: String,
 }
@@ -119,6 +125,7 @@ impl FlashSale {
             guards: Guards::of(sale.guards),
             offers: view.offers().map(offer).collect(),
             shop: Seller::of(&view.shop),
+            updated_at: last_change(sale.id.0, sale.updated_at),
             version: view.version(),
         }
     }
@@ -155,15 +162,15 @@ async fn create_sale(
 }
 
 /// A shop's sales
-#[utoipa::path(get, path = "/shops/{shop}/flash-sales", responses((status = 200, body = List<FlashSale>)))]
+#[utoipa::path(get, path = "/shops/{shop}/flash-sales", params(StatusFilterInput), responses((status = 200, body = List<FlashSale>)))]
 async fn list_sales(
     cx: RequestContext,
     Manager(auth): Manager,
+    QueryParams(filter): QueryParams<StatusFilterInput>,
     Paging(page): Paging,
 ) -> Answer<List<FlashSale>> {
-    answer::list(
-        sales::list(&cx.engine().goods, &auth, page).await?.map(|view| FlashSale::of(&cx, &view)),
-    )
+    let listed = sales::list(&cx.engine().goods, &auth, &filter, page).await?;
+    answer::list(listed.map(|view| FlashSale::of(&cx, &view)))
 }
 
 /// One of a shop's sales

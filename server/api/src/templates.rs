@@ -5,12 +5,14 @@ use std::collections::HashMap;
 use axum::extract::Request;
 use dibs_domain::{
     id::{MemberListId, TemplateId},
+    list_filter::StatusFilterInput,
     spec::TemplateInput,
     template::{Phase, State, Step},
 };
 use dibs_engine::{
     checkout::budgets,
     coupons::templates::{self, TemplateWithStock, photos::PhotoChange},
+    last_change,
     shops::ManagerAuth,
 };
 use dibs_web::{Failure, Item, QueryParams, RequestContext};
@@ -60,6 +62,8 @@ struct Template {
     state: State,
     phase: Phase,
     published_at: Option<Timestamp>,
+    /// When it was last edited, restocked, drawn or moved to another state. Issuing leaves it.
+    updated_at: Timestamp,
     issued: u32,
     remaining: u32,
     /// Send it back with an edit, which is then refused if the template has changed since.
@@ -112,6 +116,7 @@ impl Template {
             state: template.state,
             phase: template.phase(cx.engine().now()),
             published_at: template.published_at,
+            updated_at: last_change(template.id.0, template.updated_at),
             issued: stock.issued,
             remaining: stock.remaining(),
             version,
@@ -132,14 +137,16 @@ async fn create_template(
 }
 
 /// A shop's templates
-#[utoipa::path(get, path = "/shops/{shop}/templates", params(Search), responses((status = 200, body = List<Template>)))]
+#[utoipa::path(get, path = "/shops/{shop}/templates", params(Search, StatusFilterInput), responses((status = 200, body = List<Template>)))]
 async fn list_templates(
     cx: RequestContext,
     Manager(auth): Manager,
     QueryParams(Search { q }): QueryParams<Search>,
+    QueryParams(filter): QueryParams<StatusFilterInput>,
     Paging(page): Paging,
 ) -> Answer<List<Template>> {
-    let listed = templates::list(&cx.engine().coupons, &auth, &q.unwrap_or_default(), page).await?;
+    let search = q.unwrap_or_default();
+    let listed = templates::list(&cx.engine().coupons, &auth, &search, &filter, page).await?;
     let all = Vec::from_iter(listed.items.iter().map(|stocked| &stocked.template));
     let left = budgets::left(&cx.engine().checkout, &auth, &all).await?;
     answer::list(listed.map(|stocked| Template::of(&cx, stocked, &left)))

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use dibs_domain::{id::CouponId, redemption::Redemption, reference::Reference, refusal::Code};
 use dibs_infra::{Result, db::Tx};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{
     guesses::Guesses,
@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     coupons::{self, CheckoutLock, issuing::Issuing},
-    notify::webhooks::{self, Topic},
+    notify::webhooks::{self, Topic, items::RefundItem},
     payloads,
 };
 
@@ -31,7 +31,7 @@ pub struct Batch {
     /// The redemptions that this batch has confirmed.
     pub confirmed: Vec<Reference>,
     /// The webhook payload of each refund that this batch has made.
-    pub refunded: Vec<Value>,
+    pub refunded: Vec<RefundItem>,
     /// The changes to the dashboard's daily sums.
     pub counts: UseCounts,
 }
@@ -44,7 +44,8 @@ impl Batch {
 
     /// Puts a new or changed redemption in the working set, marks it to be written, and adjusts the
     /// budgets and the daily sums.
-    pub fn update_redemption(&mut self, redemption: Redemption) {
+    pub fn update_redemption(&mut self, mut redemption: Redemption) {
+        redemption.updated_at = self.working_set.now;
         self.changed.insert(redemption.reference.clone());
         let WorkingSet { shop, coupons, redemptions, budgets, .. } = &mut self.working_set;
         self.counts.count(shop, &redemption, coupons, 1);
@@ -57,7 +58,7 @@ impl Batch {
 
     /// Writes everything that the batch has changed. The caller then commits.
     pub async fn write(&mut self, tx: &mut Tx) -> Result<()> {
-        let WorkingSet { shop, coupons, redemptions, issuing, mailbox_uses, budgets, .. } =
+        let WorkingSet { shop, coupons, redemptions, issuing, mailbox_uses, budgets, now, .. } =
             &mut self.working_set;
         // Queuing webhooks reads MySQL, so it comes first. The deferred writes can then all be sent
         // with the commit.
@@ -67,8 +68,10 @@ impl Batch {
             json!(payloads::Redemption::of(redemption))
         })
         .await?;
-        webhooks::announce(tx, shop.id, Topic::RedemptionRefunded, &self.refunded, Value::clone)
-            .await?;
+        webhooks::announce(tx, shop.id, Topic::RedemptionRefunded, &self.refunded, |item| {
+            json!(item)
+        })
+        .await?;
         let mut low = Vec::new();
         for (id, issuing) in issuing.iter() {
             if let Some(budget) = issuing.template.spec.budget
@@ -83,9 +86,9 @@ impl Batch {
             issuing.write(tx).await?;
         }
         let changed: Vec<_> = self.changed_coupons.iter().map(|id| &coupons[id]).collect();
-        coupons::save_states(tx, &self.lock, &changed);
+        coupons::save_states(tx, &self.lock, &changed, *now);
         let saved: Vec<_> = self.changed.iter().map(|reference| &redemptions[reference]).collect();
-        store::save(tx, &self.lock, &saved);
+        store::save(tx, &self.lock, &saved, *now);
         uses::insert(tx, &self.lock, &confirmed);
         mailbox_uses.write(tx, &self.lock);
         std::mem::take(&mut self.counts).write(tx, shop.id);

@@ -91,6 +91,7 @@ impl Batch {
             price,
             uses,
             created_at: old.map_or(now, |old| old.created_at),
+            updated_at: now,
             held_until,
             confirmed_at: None,
         });

@@ -8,12 +8,12 @@ use dibs_domain::{
     refusal::{Code, Reason},
 };
 use dibs_infra::{Result, db::Tx, idempotency::Put};
-use serde_json::json;
 
 use super::{
     batch::Batch,
     store::{refunds, uses},
 };
+use crate::{coupons, notify::webhooks::items::RefundItem};
 
 impl Batch {
     /// Refunds lines of a confirmed redemption. `reference` is the refund's own, and a repeat of it
@@ -80,10 +80,7 @@ impl Batch {
             restored_codes,
         };
         refunds::insert(tx, &self.lock, redemption.id, &refund, self.working_set.now).await?;
-        let mut item = json!(refund);
-        (item["refund_ref"], item["ref"], item["id"]) =
-            (json!(refund.reference), json!(redemption.reference), json!(redemption.id));
-        self.refunded.push(item);
+        self.refunded.push(RefundItem::of(&redemption, refund.clone()));
         self.update_redemption(redemption);
         Ok(refund)
     }
@@ -113,7 +110,9 @@ impl Batch {
             match redemption.state {
                 // The customer came in time and is still at the counter, so give them a few minutes.
                 Status::Undone if is_over => {
-                    self.update_coupon(Coupon { expires_at: now + UNDO_WINDOW, ..coupon.clone() })
+                    let extended = Coupon { expires_at: now + UNDO_WINDOW, ..coupon.clone() };
+                    coupons::time_new_expiry(tx, &extended);
+                    self.update_coupon(extended);
                 }
                 Status::Undone => {}
                 _ if is_over || !spec.value.rules.restore_on_refund => continue,

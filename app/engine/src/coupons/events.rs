@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::{store::refs, templates};
 use crate::{
-    notify::webhooks::{self, Topic},
+    notify::webhooks::{self, Topic, items::CouponItem},
     payloads,
 };
 
@@ -34,10 +34,10 @@ pub async fn announce(
     let found = templates::many(tx, Vec::from_iter(ids)).await?;
     let specs: HashMap<_, _> = found.iter().map(|it| (it.id, &it.spec)).collect();
     let item = |coupon: &&Coupon| {
-        let spec = specs[&coupon.template];
-        let mut item = json!(payloads::Coupon::of(coupon, spec, now, String::new()));
-        item["ref"] = json!(refs.get(&coupon.id));
-        item
+        json!(CouponItem {
+            coupon: payloads::Coupon::of(coupon, specs[&coupon.template], now, String::new()),
+            reference: refs.get(&coupon.id).cloned(),
+        })
     };
     let items = coupons.iter().map(item).collect();
     webhooks::enqueue_messages(tx, shop, topic, items).await

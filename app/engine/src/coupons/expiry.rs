@@ -1,5 +1,5 @@
 //! Mails the holders of coupons that will soon expire, and tells webhooks of those that have. The
-//! expiry itself writes nothing: a coupon's status follows from the clock.
+//! expiry changes no coupon's row: its status follows from the clock.
 
 use dibs_domain::coupon::Status;
 use dibs_infra::{Result, db::Tx};
@@ -49,6 +49,7 @@ async fn announce_lot(tx: &mut Tx, lot: &Lot) -> Result<()> {
         let mails = Vec::from_iter(coupons.iter().map(|coupon| MailExpiry { coupon: coupon.id }));
         return messages::queue(tx, Mailing::about(template.id.0, template.shop), mails).await;
     }
+    lots::keep_expired(tx, template.shop, lot);
     if !webhooks::is_wanted(tx, template.shop, Topic::CouponExpired).await? {
         return Ok(());
     }

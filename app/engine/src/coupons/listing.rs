@@ -4,6 +4,7 @@ use dibs_domain::{
     code::CouponCode,
     coupon::Coupon,
     id::{AccountId, TemplateId},
+    list_filter::StatusFilterInput,
     refusal::At,
     staff::Permission,
     text,
@@ -13,7 +14,7 @@ use serde::Deserialize;
 
 use super::{
     context::CouponsContext,
-    store::{self, search},
+    store::{self, filtering::Selection, search},
     templates::{self, TemplateWithStock},
 };
 use crate::{
@@ -35,6 +36,7 @@ pub async fn find(
     cx: &CouponsContext,
     auth: &StaffAuth,
     search: &Search,
+    filter: &StatusFilterInput,
     page: Page,
 ) -> Result<Paged<Held>> {
     auth.require(Permission::Checkout)?;
@@ -42,13 +44,18 @@ pub async fn find(
     let holder = search.holder.as_ref().map(|named| named.replace("phone: ", "phone:+"));
     let holder = holders::maybe(&cx.infra, auth.shop(), holder.as_deref()).await?;
     let code = search.code.as_deref().and_then(text::filled).map(CouponCode::offered);
-    let (shop, mut conn) = (auth.shop().id, cx.infra.db.conn().await?);
+    let (shop, filter) = (auth.shop().id, filter.check(auth.shop())?);
+    let selection = Selection { shop, template: None, filter, now: cx.infra.now() };
+    let mut conn = cx.infra.db.conn().await?;
     let found = match (holder.as_ref(), code.transpose().at("code")?.as_ref()) {
         (None, None) => {
             auth.require(Permission::Manage)?;
-            search::all(&mut conn, shop, page).await?
+            match selection.is_filtered() {
+                true => selection.page(&mut conn, page).await?,
+                false => search::all(&mut conn, shop, page).await?,
+            }
         }
-        filters => search::matching(&mut conn, shop, filters, page).await?,
+        named => search::matching(&mut conn, shop, named, &selection.condition(), page).await?,
     };
     with_usernames(&mut conn, found).await
 }
@@ -69,6 +76,20 @@ pub async fn of_template(
     id: TemplateId,
     page: Page,
 ) -> Result<Paged<Held>> {
+    find_of_template(cx, auth, id, &StatusFilterInput::default(), page).await
+}
+
+/// Lists those of a template's coupons that a filter shows, as [`of_template`] lists them all.
+#[boxed]
+pub async fn find_of_template(
+    cx: &CouponsContext,
+    auth: &ManagerAuth,
+    id: TemplateId,
+    filter: &StatusFilterInput,
+    page: Page,
+) -> Result<Paged<Held>> {
+    let (shop, filter) = (auth.shop().id, filter.check(auth.shop())?);
+    let selection = &Selection { shop, template: Some(id), filter, now: cx.infra.now() };
     let TemplateWithStock { template, .. } = templates::get(cx, auth, id).await?;
     if template.spec.audience.counts_uses() {
         // Its uses are redemptions, with no coupon that anyone could be shown.
@@ -76,7 +97,10 @@ pub async fn of_template(
     }
     cx.infra
         .read_from_replica(|mut conn| async move {
-            let coupons = store::of_template(&mut conn, id, page).await?;
+            let coupons = match selection.is_filtered() {
+                true => selection.page(&mut conn, page).await?,
+                false => store::of_template(&mut conn, id, page).await?,
+            };
             with_usernames(&mut conn, coupons).await
         })
         .await

@@ -1,8 +1,8 @@
 //! Templates, the coupons issued from them, and shoppers' wallets.
 //!
 //! This feature owns the tables `templates`, `coupons`, `coupon_refs`, `coupon_lots`,
-//! `coupon_opt_outs`, `automatic_revisions` and `issue_counts`, and those of [`own_codes`]. Every coupon is made through
-//! [`issuing`].
+//! `expired_lots`, `coupon_opt_outs`, `automatic_revisions` and `issue_counts`, and those of
+//! [`own_codes`]. Every coupon is made through [`issuing`].
 
 mod background;
 mod context;
@@ -31,6 +31,7 @@ pub(crate) use self::{
     revoking::revoke_unspent,
     scheduled_lists::{CancelList, DELIVERY},
     store::{
+        lots::time_new_expiry,
         opt_outs,
         rows::{Source, by_ids, by_list_row, by_tickets, of_distribution},
         search::{heads, search_by_holders_or_code},
@@ -43,7 +44,7 @@ pub(crate) use self::{
 pub use self::{
     direct::{Gift, issue},
     giving::{GiftForm, give},
-    listing::{Held, Search, find, of_template},
+    listing::{Held, Search, find, find_of_template, of_template},
     mail::CouponMail,
     revoking::revoke,
 };

@@ -79,10 +79,15 @@ pub async fn revoke_unspent(
     let now = db::now(tx).await?;
     let unspent =
         coupons.into_iter().filter(|c| matches!(c.status(now), Status::Unused | Status::Expired));
-    let revoke =
-        |coupon| Coupon { state: Status::Revoked, redemption: None, held_until: None, ..coupon };
+    let revoke = |coupon| Coupon {
+        state: Status::Revoked,
+        redemption: None,
+        held_until: None,
+        updated_at: Some(now),
+        ..coupon
+    };
     let revoked: Vec<Coupon> = unspent.map(revoke).collect();
-    spending::save_states(tx, checkout, &Vec::from_iter(&revoked));
+    spending::save_states(tx, checkout, &Vec::from_iter(&revoked), now);
     let own_codes = revoked.iter().filter(|coupon| coupon.own_code.is_some()).count() as u32;
     let (total, issued) = (before.total - own_codes, before.issued - revoked.len() as u32);
     stock::save(tx, &stock_lock, Stock { total, issued }).await?;

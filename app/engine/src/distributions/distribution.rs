@@ -22,6 +22,18 @@ pub enum State {
     Failed,
 }
 
+/// The state and the clock together, as the API names them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Status {
+    Draft,
+    Scheduled,
+    Running,
+    Done,
+    Cancelled,
+    Failed,
+}
+
 /// Describes one push of a template to a list, and its progress.
 #[derive(Clone, Debug)]
 pub struct Distribution {
@@ -63,6 +75,8 @@ pub struct Distribution {
     /// The number of the last row that a recall has dealt with, while one is under way.
     pub(super) revoked_to_row: Option<u32>,
     pub created_at: Timestamp,
+    /// When its row was last written, as of its reading. Saving leaves this copy as it is.
+    pub updated_at: Timestamp,
     pub send_at: Option<Timestamp>,
     pub started_at: Option<Timestamp>,
     /// Whether its file and the contents of its rows have been erased.
@@ -105,6 +119,7 @@ impl Distribution {
             revoked: 0,
             revoked_to_row: None,
             created_at,
+            updated_at: created_at,
             send_at: None,
             started_at: None,
             is_erased: false,
@@ -128,8 +143,10 @@ impl Distribution {
     /// Returns the name that the API gives its state.
     pub fn status(&self, now: Timestamp) -> &'static str {
         match self.state {
-            State::Sending if self.send_at.is_some_and(|time| time > now) => "scheduled",
-            State::Sending | State::Cancelling => "running",
+            State::Sending if self.send_at.is_some_and(|time| time > now) => {
+                Status::Scheduled.into()
+            }
+            State::Sending | State::Cancelling => Status::Running.into(),
             state => state.into(),
         }
     }

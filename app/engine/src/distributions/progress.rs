@@ -8,13 +8,14 @@ use dibs_infra::{
     jobs::{self, Next},
 };
 use dibs_lists::Unreadable;
+use serde_json::json;
 
 use super::{
     distribution::{Distribution, State},
     jobs::{Deliver, ReadList},
     store::{self, LockedDistribution},
 };
-use crate::notify::webhooks::{self, Topic};
+use crate::notify::webhooks::{self, Topic, items::DistributionItem};
 
 /// Saves a distribution, and queues the job that its state calls for.
 pub async fn save_and_queue_next(tx: &mut Tx, distribution: &LockedDistribution) -> Result<()> {
@@ -24,23 +25,16 @@ pub async fn save_and_queue_next(tx: &mut Tx, distribution: &LockedDistribution)
 
 /// Queues the webhook message that says a distribution has finished.
 pub async fn announce_end(tx: &mut Tx, distribution: &Distribution) -> Result<()> {
-    webhooks::announce(
-        tx,
-        distribution.shop,
-        Topic::DistributionFinished,
-        &[distribution],
-        |distribution| {
-            serde_json::json!({
-                "id": distribution.id,
-                "template_id": distribution.template,
-                "status": <&str>::from(distribution.state),
-                "rows": distribution.rows,
-                "issued": distribution.issued,
-                "failed": distribution.failed,
-            })
-        },
-    )
-    .await
+    let item = DistributionItem {
+        id: distribution.id,
+        template_id: distribution.template,
+        status: distribution.state.into(),
+        rows: distribution.rows,
+        issued: distribution.issued,
+        failed: distribution.failed,
+    };
+    let topic = Topic::DistributionFinished;
+    webhooks::announce(tx, distribution.shop, topic, &[item], |item| json!(item)).await
 }
 
 /// Winds a distribution up after the operator has discarded one of its jobs. If the file was not

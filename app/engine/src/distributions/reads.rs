@@ -1,6 +1,6 @@
 //! What a merchant sees of distributions.
 
-use dibs_domain::{id::DistributionId, refusal::Code};
+use dibs_domain::{id::DistributionId, list_filter::StatusFilterInput, refusal::Code};
 use dibs_infra::{Page, Paged, Result, boxed};
 use dibs_lists::Row;
 
@@ -24,13 +24,16 @@ pub async fn get(
     if found.shop == auth.shop().id { Ok(found) } else { Err(Code::NotFound.into()) }
 }
 
+/// Lists the shop's distributions that a filter shows, newest first.
 #[boxed]
 pub async fn list(
     cx: &DistributionsContext,
     auth: &ManagerAuth,
+    filter: &StatusFilterInput,
     page: Page,
 ) -> Result<Paged<Distribution>> {
-    store::of_shop(&mut *cx.infra.db.conn().await?, auth.shop().id, page).await
+    let filter = (filter.check(auth.shop())?, cx.infra.now());
+    store::of_shop(&mut *cx.infra.db.conn().await?, auth.shop().id, filter, page).await
 }
 
 /// Returns the first batch of rows as the reader understood them, for a preview.

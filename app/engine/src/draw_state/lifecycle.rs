@@ -1,12 +1,13 @@
 //! Starts a draw, cancels it, and queues the job that advances it.
 
 use dibs_domain::{
-    id::{Campaign, ClaimableId, OfferId, StockId},
+    id::{Campaign, ClaimableId, OfferId, ShopId, StockId},
     refusal::{Code, Reason},
 };
 use dibs_infra::{Result, db::Tx, jobs};
 
 use super::{
+    events,
     jobs::{AdvanceDraw, TellEntrants},
     store::{self, State},
 };
@@ -37,7 +38,7 @@ pub async fn wake(tx: &mut Tx, campaign: Campaign) -> Result<()> {
 /// the winners from their prizes.
 pub async fn cancel(
     tx: &mut Tx,
-    campaign: Campaign,
+    (shop, campaign): (ShopId, Campaign),
     claimables: &[StockId],
     has_closed: bool,
 ) -> Result<()> {
@@ -47,6 +48,7 @@ pub async fn cancel(
             State::Open if !has_closed => {
                 draw.state = State::Cancelled;
                 store::save(tx, &draw);
+                events::announce_end(tx, (shop, campaign), &draw).await?;
                 let claimable = match campaign {
                     Campaign::Drop(id) => ClaimableId::Drop(id),
                     Campaign::Sale(_) => ClaimableId::Offer(OfferId(draw.id.0)),

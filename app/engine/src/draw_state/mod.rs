@@ -4,11 +4,13 @@
 //! transaction, so it lies here, where `coupons` and `goods` can reach it. The `draws` feature does
 //! the rest: entries, ranks and prizes.
 
+mod events;
 mod jobs;
 mod lifecycle;
 mod store;
 
 pub(crate) use self::{
+    events::announce_end,
     jobs::{AdvanceDraw, TellEntrants},
     lifecycle::{cancel, reopen, start, wake},
     store::{Draw, DrawKey, LockedDraw, State, get, lock, many, save},

@@ -20,6 +20,7 @@ use dibs_infra::{
 
 use super::{
     context::DrawsContext,
+    events,
     jobs::MailAward,
     mail::{self, mailing_of},
     store::{
@@ -101,6 +102,7 @@ async fn freeze<S: Claimable>(
         // No worker came until its coupons would have expired.
         draw.state = State::Cancelled;
         draw_state::save(&mut tx, &draw);
+        events::announce_end(&mut tx, (claimable.shop(), claimable.campaign()), &draw).await?;
         jobs::enqueue(&mut tx, &[TellEntrants { claimable: id }], None).await?;
     }
     tx.commit().await.map(|()| None)
@@ -187,6 +189,7 @@ async fn award<S: Claimable>(
         && (awards.is_empty() || availability.remaining.min(draw.waiting()) == 0)
     {
         draw.state = State::Drawn;
+        events::announce_end(&mut tx, (claimable.shop(), claimable.campaign()), &draw).await?;
         jobs::enqueue(&mut tx, &[TellEntrants { claimable: id }], None).await?;
     }
     draw_state::save(&mut tx, &draw);

@@ -6,6 +6,7 @@ mod background;
 mod context;
 mod drawing;
 mod entering;
+mod events;
 mod jobs;
 mod mail;
 mod reads;

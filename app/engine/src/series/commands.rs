@@ -64,7 +64,15 @@ pub async fn create_with_model(
     spec.check_not_over(now)?;
     let [model_id, created_id, id, drop_id, started_id] = cx.infra.ids.array().await?;
     let (template, state) = (TemplateId(model_id), template::State::Draft);
-    let draft = Template { id: template, shop: shop.id, state, spec, photo, published_at: None };
+    let draft = Template {
+        id: template,
+        shop: shop.id,
+        state,
+        spec,
+        photo,
+        published_at: None,
+        updated_at: None,
+    };
     if let Some(opening) = plan.free_times(shop, now, &[]).next() {
         plan.drop_at(&draft, opening).map_err(|obstacle| obstacle.reason().at("valid_until"))?;
     }

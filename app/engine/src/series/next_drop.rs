@@ -100,7 +100,15 @@ pub async fn publish(
         Some(locked) => locked,
         None => {
             let (shop, published_at) = (series.shop, Some(now));
-            let draft = Template { id, shop, state: State::Draft, spec, photo, published_at };
+            let draft = Template {
+                id,
+                shop,
+                state: State::Draft,
+                spec,
+                photo,
+                published_at,
+                updated_at: None,
+            };
             LockedTemplate::insert(tx, draft, stock, now).await?
         }
     };

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::notify::webhooks::{
     self, Topic, Webhook,
-    deliveries::{self, Delivery},
+    deliveries::{self, Delivery, DeliveryDetails},
 };
 
 const MAX_WEBHOOKS: usize = 10;
@@ -27,13 +27,13 @@ const MAX_WEBHOOKS: usize = 10;
 #[serde(deny_unknown_fields)]
 pub struct WebhookInput {
     pub url: String,
-    /// By default, all of them.
+    /// By default all of them, including types that are added later.
     pub events: Option<Vec<Topic>>,
 }
 
-/// Returns every topic that a webhook can subscribe to.
+/// Returns every topic that a webhook can subscribe to. A test needs no subscription.
 pub fn topics() -> Vec<Topic> {
-    Topic::iter().collect()
+    Topic::iter().filter(|topic| *topic != Topic::WebhookTest).collect()
 }
 
 #[boxed]
@@ -53,6 +53,7 @@ pub async fn create(
         events: Topic::iter().filter(|topic| chosen.contains(topic)).collect(),
         secret: format!("whsec_{}", BASE64_STANDARD.encode(rand::random::<[u8; 32]>())),
         created_at: cx.infra.now(),
+        failing: false,
     };
     let mut tx = authorizing::lock_access_as(cx, auth).await?;
     if let Some(first) = idempotency::earlier(&mut tx, shop.0, key, input, id).await? {
@@ -120,6 +121,38 @@ pub async fn deliveries(
     deliveries::list(&mut *cx.infra.db.conn().await?, id, page).await
 }
 
+/// Returns one delivery of one of the shop's webhooks, with its message.
+#[boxed]
+pub async fn delivery(
+    cx: &ShopsContext,
+    auth: &ManagerAuth,
+    webhook: WebhookId,
+    id: DeliveryId,
+) -> Result<DeliveryDetails> {
+    get(cx, auth, webhook).await?;
+    deliveries::details(&mut *cx.infra.db.conn().await?, webhook, id).await
+}
+
+/// Sends a test to one of the shop's webhooks, and waits for its receiver's answer.
+#[boxed]
+pub async fn send_test(
+    cx: &ShopsContext,
+    auth: &ManagerAuth,
+    webhook: WebhookId,
+    key: Option<&str>,
+) -> Result<Delivery> {
+    get(cx, auth, webhook).await?;
+    let (shop, [id]) = (auth.shop().id, cx.infra.ids.array().await?);
+    let mut tx = cx.infra.db.begin().await?;
+    let first = idempotency::earlier(&mut tx, shop.0, key, &("test", webhook), id).await?;
+    if first.is_none() {
+        webhooks::count_test(&cx.notify, shop).await?;
+        webhooks::queue_test(&cx.notify, &mut tx, (shop, webhook), DeliveryId(id)).await?;
+    }
+    tx.commit().await?;
+    webhooks::wait_for_answer(&cx.notify, webhook, DeliveryId(first.unwrap_or(id))).await
+}
+
 /// Sends an earlier delivery's message again, as a new delivery with tries of its own.
 #[boxed]
 pub async fn resend(
@@ -131,10 +164,13 @@ pub async fn resend(
     get(cx, auth, webhook).await?;
     let [id] = cx.infra.ids.array().await?;
     let mut tx = cx.infra.db.begin().await?;
-    let message = deliveries::get(&mut tx, webhook, old).await?.message_id;
+    let Delivery { message_id, topic, .. } = deliveries::get(&mut tx, webhook, old).await?;
     let first = idempotency::earlier(&mut tx, auth.shop().id.0, key, &("resend", old), id).await?;
     if first.is_none() {
-        webhooks::dispatch(&mut tx, DeliveryId(id), webhook, &message, cx.infra.now()).await?;
+        if topic == <&str>::from(Topic::WebhookTest) {
+            webhooks::count_test(&cx.notify, auth.shop().id).await?;
+        }
+        webhooks::dispatch(&mut tx, DeliveryId(id), webhook, &message_id, cx.infra.now()).await?;
     }
     let delivery = deliveries::get(&mut tx, webhook, DeliveryId(first.unwrap_or(id))).await?;
     tx.commit().await.map(|()| delivery)

@@ -6,7 +6,7 @@ use std::{sync::OnceLock, time::Duration};
 
 use dibs_domain::{refusal::Reason, text};
 use ipnet::IpNet;
-use reqwest::{Client, header::CONTENT_TYPE, redirect::Policy};
+use reqwest::{Client, Response, header::CONTENT_TYPE, redirect::Policy};
 use url::Url;
 
 use self::filter::Filter;
@@ -40,21 +40,24 @@ impl WebhookClient {
         if self.filter.allows_host(&url) { Ok(url) } else { Err(Reason::PrivateAddress) }
     }
 
-    /// Posts JSON, and returns the answer's status, or why there was none. The answer's body is
-    /// never read.
+    /// Posts JSON, and returns the answer's status and the first `answer_bytes` of its body, or why
+    /// there was no answer.
     pub async fn post_json(
         &self,
         url: &str,
         headers: &[(&'static str, String)],
         body: String,
-    ) -> Result<u16, String> {
+        answer_bytes: usize,
+    ) -> Result<(u16, String), String> {
         let url = self.check(url).map_err(|_| filter::REFUSAL)?;
         let mut request = self.client()?.post(url).header(CONTENT_TYPE, "application/json");
         for (name, value) in headers {
             request = request.header(*name, value);
         }
         match request.body(body).send().await {
-            Ok(response) => Ok(response.status().as_u16()),
+            Ok(response) => {
+                Ok((response.status().as_u16(), start_of(response, answer_bytes).await))
+            }
             Err(error) => Err(anyhow::Error::from(error.without_url()).root_cause().to_string()),
         }
     }
@@ -68,4 +71,15 @@ impl WebhookClient {
         };
         self.client.get_or_init(build).as_ref().map_err(Clone::clone)
     }
+}
+
+/// Reads up to `max` bytes of a body as text. One that breaks off gives what has come.
+async fn start_of(mut response: Response, max: usize) -> String {
+    let mut bytes = Vec::new();
+    while bytes.len() < max {
+        let Ok(Some(chunk)) = response.chunk().await else { break };
+        bytes.extend_from_slice(&chunk);
+    }
+    bytes.truncate(max);
+    String::from_utf8_lossy(&bytes).into_owned()
 }

@@ -92,4 +92,4 @@ macro_rules! row_literals {
     };
 }
 
-row_literals!(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P);
+row_literals!(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q);

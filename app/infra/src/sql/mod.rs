@@ -17,6 +17,7 @@ use crate::{
 /// A statement with its values written in. Preparing one for each batch size would churn the
 /// statement cache and cost a round trip. Only static text and [`Literal`]s can get in, and all
 /// other text goes as hexadecimal, so nothing needs escaping.
+#[derive(Clone)]
 pub struct Sql(String);
 
 impl Sql {

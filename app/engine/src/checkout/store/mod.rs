@@ -13,5 +13,5 @@ pub(super) use self::{
     counts::UseCounts,
     customers::unspent_codes,
     mailbox_uses::MailboxUses,
-    redemptions::{by_refs, get, lapsed, save, scan},
+    redemptions::{by_refs, changes, get, lapsed, save, scan},
 };

@@ -11,10 +11,12 @@ use dibs_domain::{
 use dibs_infra::{
     Page, Paged, Result,
     batcher::MAX_BATCH,
+    changes::Changes,
     db::{Columns, Conn, Tx},
     scan::Scan,
     sql::Sql,
 };
+use jiff::Timestamp;
 use serde_json::json;
 use sqlx::{Row, mysql::MySqlRow};
 
@@ -106,9 +108,14 @@ pub async fn lapsed(conn: &mut Conn, shop: Option<ShopId>) -> Result<Vec<(ShopId
     rows.iter().map(|row| Ok((ShopId(row.try_get("shop_id")?), row.reference("ref")?))).collect()
 }
 
-/// Inserts the new redemptions and updates the others, in a deferred statement.
-pub fn save(tx: &mut Tx, lock: &CheckoutLock, redemptions: &[&Redemption]) {
-    let shop = lock.held_by(tx);
+/// Names a shop's redemptions in the record of changes.
+pub fn changes(shop: ShopId) -> Changes {
+    Changes { table: "redemptions", scope: shop.0 }
+}
+
+/// Inserts the new redemptions and updates the others, which changed `now`, in deferred statements.
+pub fn save(tx: &mut Tx, lock: &CheckoutLock, redemptions: &[&Redemption], now: Timestamp) {
+    let shop = *lock.held_by(tx);
     let rows = redemptions.iter().map(|redemption| {
         (
             redemption.id.0,
@@ -127,21 +134,25 @@ pub fn save(tx: &mut Tx, lock: &CheckoutLock, redemptions: &[&Redemption]) {
             redemption.created_at,
             redemption.held_until,
             redemption.confirmed_at,
+            now,
         )
     });
     Sql::defer_insert(
         tx,
         "INSERT INTO redemptions (id, shop_id, ref, state, holder, branch_id, account_id, is_at_till, \
-         price, uses, total, discount, refunded, created_at, held_until, confirmed_at) VALUES ",
+         price, uses, total, discount, refunded, created_at, held_until, confirmed_at, updated_at) VALUES ",
         rows,
         " ON DUPLICATE KEY UPDATE state = VALUES(state), holder = VALUES(holder), \
          branch_id = VALUES(branch_id), account_id = VALUES(account_id), price = VALUES(price), \
          uses = VALUES(uses), total = VALUES(total), discount = VALUES(discount), \
-         refunded = VALUES(refunded), held_until = VALUES(held_until), confirmed_at = VALUES(confirmed_at)",
+         refunded = VALUES(refunded), held_until = VALUES(held_until), confirmed_at = VALUES(confirmed_at), \
+         updated_at = VALUES(updated_at)",
     );
+    changes(shop).record(tx, redemptions.iter().map(|redemption| redemption.id.0), now);
 }
 
 fn from_row(row: &MySqlRow) -> Result<Redemption> {
+    let created_at = row.time("created_at")?;
     Ok(Redemption {
         id: RedemptionId(row.try_get("id")?),
         reference: row.reference("ref")?,
@@ -152,7 +163,8 @@ fn from_row(row: &MySqlRow) -> Result<Redemption> {
         is_at_till: row.try_get("is_at_till")?,
         price: row.json("price")?,
         uses: row.json("uses")?,
-        created_at: row.time("created_at")?,
+        created_at,
+        updated_at: row.maybe_time("updated_at")?.unwrap_or(created_at),
         held_until: row.maybe_time("held_until")?,
         confirmed_at: row.maybe_time("confirmed_at")?,
     })

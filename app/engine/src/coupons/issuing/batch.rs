@@ -97,6 +97,7 @@ impl Issuing {
             issued_at: self.now,
             valid_from,
             expires_at,
+            updated_at: None,
         };
         self.issued.push(NewCoupon { coupon: coupon.clone(), ordinal, source, own_number });
         Ok(coupon)

@@ -14,7 +14,7 @@ use crate::{
     coupons::{
         self, events,
         own_codes::store::issues,
-        store::{IssueCounts, NewCoupon, lots},
+        store::{IssueCounts, NewCoupon, lots, rows},
     },
     notify::webhooks::Topic,
     stock::{self, StockChange},
@@ -46,6 +46,11 @@ pub async fn write_all(tx: &mut Tx, batches: &[Issuing]) -> Result<()> {
             .filter(|batch| batch.issued.first().is_some_and(|new| !new.coupon.is_public_use()))
     };
     lots::insert(tx, real_coupon_batches().flat_map(expiry_timers));
+    for batch in real_coupon_batches() {
+        // This is no statement, unless the batch was held up for long after it took its ids.
+        let ids = batch.issued.iter().map(|new| new.coupon.id.0);
+        rows::changes(batch.template.shop).record(tx, ids, batch.now);
+    }
     for batch in Vec::from_iter(real_coupon_batches().filter(|batch| batch.has_webhooks)) {
         let issued: Vec<&Coupon> = batch.issued.iter().map(|new| &new.coupon).collect();
         events::announce(tx, batch.template.shop, Topic::CouponIssued, &issued, batch.now).await?;

@@ -7,7 +7,10 @@ use dibs_domain::{
     coupon::{Coupon, Status},
     own_code::Fault,
 };
-use dibs_infra::{Result, db::Tx};
+use dibs_infra::{
+    Result,
+    db::{self, Tx},
+};
 use dibs_lists::codes::CodeRow;
 
 use super::store::{
@@ -38,7 +41,8 @@ pub async fn mark(tx: &mut Tx, upload: &mut LockedUpload, rows: &[CodeRow]) -> R
             }
         }
     }
-    spending::save_states(tx, &checkout, &Vec::from_iter(&marked));
+    let now = db::now(tx).await?;
+    spending::save_states(tx, &checkout, &Vec::from_iter(&marked), now);
     if !ungiven.is_empty() {
         codes::withdraw(tx, upload, &ungiven).await?;
         let total = before.total - ungiven.len() as u32;

@@ -1,7 +1,10 @@
 //! Timers for coupons' expiry. Coupons that are issued together expire together, so one row (a lot)
 //! serves a whole batch, and no claim pays for an index on the expiry.
 
-use dibs_domain::{coupon::Coupon, id::TemplateId};
+use dibs_domain::{
+    coupon::Coupon,
+    id::{ShopId, TemplateId},
+};
 use dibs_infra::{
     Result,
     db::{Columns, Conn, Tx, Utc},
@@ -10,7 +13,7 @@ use dibs_infra::{
 use jiff::Timestamp;
 use sqlx::{Row, mysql::MySqlRow};
 
-use super::rows;
+use super::{rows, search::IdRange};
 
 /// The most lots that [`due`] returns.
 const MAX_DUE: u32 = 100;
@@ -44,6 +47,13 @@ pub(in crate::coupons) fn insert<'a>(
     );
 }
 
+/// Inserts a timer for a coupon whose expiry was put off, in a deferred statement.
+pub(crate) fn time_new_expiry(tx: &mut Tx, coupon: &Coupon) {
+    if !coupon.is_public_use() {
+        insert(tx, [(coupon, coupon, coupon.expires_at, false)]);
+    }
+}
+
 /// Returns the lots that are due, earliest first.
 pub(in crate::coupons) async fn due(conn: &mut Conn) -> Result<Vec<Lot>> {
     let select = sqlx::query(
@@ -67,6 +77,44 @@ pub(in crate::coupons) async fn due(conn: &mut Conn) -> Result<Vec<Lot>> {
 pub(in crate::coupons) async fn take(tx: &mut Tx, lot: &Lot) -> Result<bool> {
     let delete = sqlx::query("DELETE FROM coupon_lots WHERE due_at = ? AND first_coupon = ?");
     Ok(delete.bind(Utc(lot.due_at)).bind(lot.first).execute(&mut **tx).await?.rows_affected() == 1)
+}
+
+/// Keeps an expiry's lot that was taken, for [`expired_between`], in a deferred statement.
+pub(in crate::coupons) fn keep_expired(tx: &mut Tx, shop: ShopId, lot: &Lot) {
+    Sql::new("INSERT IGNORE INTO expired_lots (shop_id, due_at, first_coupon, last_coupon, template_id) VALUES ")
+        .value((shop.0, lot.due_at, lot.first, lot.last, lot.template.0))
+        .defer(tx);
+}
+
+/// Returns a range of ids for each of a shop's templates, which has all its coupons under `below`
+/// that expired in a period. One statement reads both tables, since a lot may be moving between them.
+pub(super) async fn expired_between(
+    conn: &mut Conn,
+    shop: ShopId,
+    (since, now): (Timestamp, Timestamp),
+    below: u64,
+) -> Result<Vec<IdRange>> {
+    let condition = Sql::new(" shop_id = ").value(shop.0).then(" AND first_coupon < ").value(below);
+    let condition = condition.then(" AND due_at BETWEEN ").value(since).then(" AND ").value(now);
+    let select = Sql::new(
+        "SELECT template_id, MIN(first_coupon) AS lowest, MAX(last_coupon) AS highest \
+         FROM (SELECT template_id, first_coupon, last_coupon FROM expired_lots WHERE",
+    )
+    .part(&condition)
+    .then(
+        " UNION ALL SELECT template_id, first_coupon, last_coupon FROM coupon_lots \
+         STRAIGHT_JOIN templates t ON t.id = template_id WHERE NOT is_notice AND",
+    )
+    .part(&condition)
+    .then(") AS lots GROUP BY template_id");
+    let range = |row: &MySqlRow| {
+        Ok(IdRange {
+            template: row.number("template_id")?,
+            lowest: row.number("lowest")?,
+            below: below.min(row.number::<u64>("highest")? + 1),
+        })
+    };
+    select.fetch(conn).await?.iter().map(range).collect()
 }
 
 /// Reads the coupons of a lot, whatever their state.

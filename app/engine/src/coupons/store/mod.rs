@@ -2,6 +2,7 @@
 
 mod counts;
 pub(super) mod filling;
+pub(super) mod filtering;
 pub(super) mod lots;
 pub(crate) mod opt_outs;
 pub(super) mod refs;

@@ -6,12 +6,13 @@ use dibs_domain::{
     code::CouponCode,
     coupon::{Channel, Coupon},
     holder::Holder,
-    id::{AccountId, CouponId, DistributionId, RedemptionId, TemplateId},
+    id::{AccountId, CouponId, DistributionId, RedemptionId, ShopId, TemplateId},
     refusal::Code,
 };
 use dibs_infra::{
     Error, Page, Paged, Result,
     cache::CacheKey,
+    changes::Changes,
     db::{Columns, Conn, Tx},
     sql::Sql,
 };
@@ -92,6 +93,11 @@ pub fn insert<'a>(tx: &mut Tx, coupons: impl Iterator<Item = &'a NewCoupon> + Cl
         rows,
         "",
     );
+}
+
+/// Names a shop's coupons in the record of changes.
+pub fn changes(shop: ShopId) -> Changes {
+    Changes { table: "coupons", scope: shop.0 }
 }
 
 pub async fn by_ids(conn: &mut Conn, ids: &[CouponId]) -> Result<Vec<Coupon>> {
@@ -212,6 +218,7 @@ pub fn from_row(row: &MySqlRow) -> Result<Coupon> {
         issued_at: row.time("issued_at")?,
         valid_from: row.time("valid_from")?,
         expires_at: row.time("expires_at")?,
+        updated_at: row.maybe_time("updated_at")?,
     })
 }
 

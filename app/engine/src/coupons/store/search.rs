@@ -1,5 +1,7 @@
 //! Searches a shop's coupons across its templates. Results come newest first.
 
+use std::ops::Range;
+
 use dibs_domain::{
     code::CouponCode,
     coupon::Coupon,
@@ -12,19 +14,22 @@ use sqlx::Row;
 
 use super::rows;
 
-/// Lists the coupons that match the holder and the code, of which at least one must be given. Uses
-/// of public codes are left out.
+/// Lists the coupons that match the holder and the code, of which at least one must be given, and
+/// a `condition` on the coupon `c`. Uses of public codes are left out.
 pub(in crate::coupons) async fn matching(
     conn: &mut Conn,
     shop: ShopId,
     (holder, code): (Option<&Holder>, Option<&CouponCode>),
+    condition: &Sql,
     page: Page,
 ) -> Result<Paged<Coupon>> {
     let mut select = Sql::new(
         "SELECT c.* FROM coupons c FORCE INDEX (by_holder, by_code) STRAIGHT_JOIN templates t \
          ON t.id = template_id WHERE source NOT IN ('public_code', 'automatic') AND shop_id = ",
     )
-    .value(shop.0);
+    .value(shop.0)
+    .then(" AND ")
+    .part(condition);
     if let Some(holder) = holder {
         select = select.then(" AND holder = ").value(holder.to_string());
     }
@@ -63,32 +68,62 @@ pub(crate) async fn search_by_holders_or_code(
     rows::paged(&select.value(page.rows()).fetch(conn).await?, page)
 }
 
-/// Lists all of a shop's coupons. Coupons have no index by shop, so it finds each template's newest
-/// coupon (its head), and then merges the templates whose heads are newest.
+/// Lists all of a shop's coupons.
 pub(in crate::coupons) async fn all(
     conn: &mut Conn,
     shop: ShopId,
     page: Page,
 ) -> Result<Paged<Coupon>> {
-    let heads = heads(conn, shop, page.below(), page.rows()).await?;
-    // If the heads alone fill the page, no coupon below the lowest head can be on it.
-    let lowest_id = heads.get(page.limit as usize).map_or(0, |(_, head)| *head);
-    let mut select = Sql::new("(SELECT id FROM coupons WHERE FALSE)");
-    for (template, head) in heads {
-        select = select.then(
-            " UNION ALL (SELECT id FROM coupons FORCE INDEX (by_template) WHERE template_id = ",
-        );
-        select = select
-            .value(template)
-            .then(" AND id BETWEEN ")
-            .value(lowest_id)
-            .then(" AND ")
-            .value(head);
-        select = select.then(" ORDER BY id DESC LIMIT ").value(page.rows()).then(")");
-    }
-    let rows = select.then(" ORDER BY id DESC LIMIT ").value(page.rows()).fetch(conn).await?;
-    let ids = rows.iter().map(|row| Ok(CouponId(row.try_get(0)?))).collect::<Result<Vec<_>>>()?;
+    let ranges = newest_ranges(conn, shop, 0..page.below(), page.rows()).await?;
+    let ids = highest_ids(conn, &ranges, page.rows()).await?;
+    let ids = Vec::from_iter(ids.into_iter().map(CouponId));
     Ok(page.of(rows::by_ids(conn, &ids).await?, |coupon| coupon.id.0))
+}
+
+/// The coupons of one template whose ids are at least `lowest` and less than `below`.
+#[derive(Clone, Copy)]
+pub(super) struct IdRange {
+    pub template: u64,
+    pub lowest: u64,
+    pub below: u64,
+}
+
+/// Returns ranges that have a shop's newest `limit` coupons among `ids`. Coupons have no index by
+/// shop, so it finds each template's newest coupon (its head), and takes those whose heads are newest.
+pub(super) async fn newest_ranges(
+    conn: &mut Conn,
+    shop: ShopId,
+    ids: Range<u64>,
+    limit: u32,
+) -> Result<Vec<IdRange>> {
+    let heads = heads(conn, shop, ids.end, limit).await?;
+    // If the heads alone reach the limit, no coupon below the lowest head can be within it.
+    let lowest = heads.get(limit as usize - 1).map_or(0, |(_, head)| *head).max(ids.start);
+    let range = |(template, head): (u64, u64)| IdRange { template, lowest, below: head + 1 };
+    Ok(heads.into_iter().map(range).collect())
+}
+
+/// Returns the highest `limit` ids in ranges that do not overlap. The highest comes first.
+pub(super) async fn highest_ids(
+    conn: &mut Conn,
+    ranges: &[IdRange],
+    limit: u32,
+) -> Result<Vec<u64>> {
+    let mut select = Sql::new("(SELECT id FROM coupons WHERE FALSE)");
+    for range in ranges.iter().filter(|range| range.lowest < range.below) {
+        select = select
+            .then(
+                " UNION ALL (SELECT id FROM coupons FORCE INDEX (by_template) WHERE template_id = ",
+            )
+            .value(range.template)
+            .then(" AND id BETWEEN ")
+            .value(range.lowest)
+            .then(" AND ")
+            .value(range.below - 1);
+        select = select.then(" ORDER BY id DESC LIMIT ").value(limit).then(")");
+    }
+    let rows = select.then(" ORDER BY id DESC LIMIT ").value(limit).fetch(conn).await?;
+    rows.iter().map(|row| Ok(row.try_get(0)?)).collect()
 }
 
 /// Returns up to `limit` of a shop's templates, each with the id of its newest coupon under `below`,

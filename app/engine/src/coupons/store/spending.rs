@@ -11,6 +11,7 @@ use dibs_infra::{
     locks,
     sql::Sql,
 };
+use jiff::Timestamp;
 
 use super::rows::{self, WalletKey};
 
@@ -30,9 +31,9 @@ pub(crate) async fn by_codes_or_ids(
 }
 
 /// Writes back every column that spending, restoring or revoking a coupon can change, in deferred
-/// statements.
-pub(crate) fn save_states(tx: &mut Tx, lock: &CheckoutLock, coupons: &[&Coupon]) {
-    lock.held_by(tx);
+/// statements. `now` becomes their time of change.
+pub(crate) fn save_states(tx: &mut Tx, lock: &CheckoutLock, coupons: &[&Coupon], now: Timestamp) {
+    let shop = *lock.held_by(tx);
     coupons.iter().filter_map(|coupon| coupon.wallet).for_each(|id| tx.invalidate(WalletKey(id)));
     for part in coupons.chunks(ROWS_PER_STATEMENT) {
         let mut update = Sql::new(
@@ -49,11 +50,15 @@ pub(crate) fn save_states(tx: &mut Tx, lock: &CheckoutLock, coupons: &[&Coupon])
             .then(
                 ") AS changed ON changed.id = coupons.id SET coupons.state = changed.state, \
                  coupons.redemption_id = changed.redemption_id, coupons.held_until = changed.held_until, \
-                 coupons.expires_at = changed.expires_at WHERE coupons.id",
+                 coupons.expires_at = changed.expires_at, coupons.updated_at = ",
             )
+            .value(now)
+            .then(" WHERE coupons.id")
             .among(part.iter().map(|coupon| coupon.id.0))
             .defer(tx);
     }
+    let listed = coupons.iter().filter(|coupon| !coupon.is_public_use());
+    rows::changes(shop).record(tx, listed.map(|coupon| coupon.id.0), now);
 }
 
 /// Stores the time of revoking, which a coupon's history shows, in a deferred statement.

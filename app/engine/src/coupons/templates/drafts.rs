@@ -102,7 +102,15 @@ async fn add(
             store::check_code_free(&mut tx, shop, code).await?;
         }
     }
-    let template = Template { id, shop, state: State::Draft, spec, photo, published_at: None };
+    let template = Template {
+        id,
+        shop,
+        state: State::Draft,
+        spec,
+        photo,
+        published_at: None,
+        updated_at: None,
+    };
     LockedTemplate::insert(&mut tx, template, total, cx.infra.now()).await?;
     activity::record(&mut tx, activity_id, auth, Some(id), event)?;
     public_ids::record(&mut tx, &[id.0]).await?;

@@ -6,13 +6,18 @@ use dibs_domain::{
     id::{Campaign, TemplateId},
     template::{Phase, State, Template},
 };
-use dibs_infra::{Result, db::Tx, jobs};
+use dibs_infra::{
+    Result,
+    db::{self, Tx},
+    jobs,
+};
 use jiff::Timestamp;
 
-use super::{automatic, photos, row, store};
+use super::{automatic, events, photos, row, store};
 use crate::{
     coupons::{jobs::Remind, scheduled_lists},
     draw_state,
+    notify::webhooks::Topic,
     stock::{self, StockLock},
 };
 
@@ -27,13 +32,23 @@ pub struct LockedTemplate {
     lock: StockLock,
     /// The template as it is stored.
     saved: Template,
+    /// The total of the stock as it is stored.
+    saved_total: u32,
 }
 
 impl LockedTemplate {
     pub async fn lock(tx: &mut Tx, id: TemplateId) -> Result<Self> {
         let (lock, stock) = stock::lock(tx, id).await?;
         let (template, now) = store::current(tx, id).await?;
-        Ok(Self { saved: template.clone(), template, stock, now, may_come_back: false, lock })
+        Ok(Self {
+            saved: template.clone(),
+            saved_total: stock.total,
+            template,
+            stock,
+            now,
+            may_come_back: false,
+            lock,
+        })
     }
 
     /// Stores a new draft with a stock of `total`.
@@ -44,13 +59,17 @@ impl LockedTemplate {
         now: Timestamp,
     ) -> Result<Self> {
         name_products(tx, &mut draft).await?;
+        draft.updated_at = Some(db::now(tx).await?);
         row::insert(tx, &draft).await?;
         photos::replace(tx, &draft, None).await?;
         let lock = stock::insert(tx, draft.id, total).await?;
+        let stock = Stock { total, issued: 0 };
+        events::announce(tx, Topic::TemplateCreated, (&draft, stock), now).await?;
         Ok(Self {
             saved: draft.clone(),
+            saved_total: total,
             template: draft,
-            stock: Stock { total, issued: 0 },
+            stock,
             now,
             may_come_back: false,
             lock,
@@ -60,9 +79,15 @@ impl LockedTemplate {
     /// Writes back the template and its stock. If it is a draw, publishing starts the draw, ending
     /// cancels it, and any other change after publishing wakes its job. A drop that is paused,
     /// resumed or moved has its reminders looked at again. Ending a template also cancels its
-    /// scheduled lists.
+    /// scheduled lists. Any change is announced to the shop's webhooks.
     pub async fn save(&mut self, tx: &mut Tx) -> Result<()> {
         name_products(tx, &mut self.template).await?;
+        if self.template != self.saved || self.stock.total != self.saved_total {
+            let now = db::now(tx).await?;
+            (self.template.updated_at, self.saved_total) = (Some(now), self.stock.total);
+            let topic = events::topic(self.saved.state, self.template.state);
+            events::announce(tx, topic, (&self.template, self.stock), now).await?;
+        }
         let after = &self.template;
         let before = std::mem::replace(&mut self.saved, after.clone());
         let is_publishing = before.state == State::Draft && after.state != State::Draft;
@@ -91,7 +116,7 @@ impl LockedTemplate {
             (State::Draft, _) => draw_state::start(tx, campaign, &draws).await,
             (_, State::Ended) => {
                 let has_closed = before.phase(self.now) == Phase::Closed;
-                draw_state::cancel(tx, campaign, &draws, has_closed).await
+                draw_state::cancel(tx, (after.shop, campaign), &draws, has_closed).await
             }
             // Only a series does this, to a drop that it withdrew before the opening.
             (State::Ended, _) => draw_state::reopen(tx, campaign, after.id.into()).await,

@@ -4,6 +4,7 @@ pub(crate) mod automatic;
 mod cache;
 mod changes;
 mod drafts;
+mod events;
 mod locked;
 pub mod photos;
 mod reads;
@@ -21,6 +22,7 @@ pub(super) use self::{
 pub(crate) use self::{
     cache::{reconcile, with_ids},
     locked::LockedTemplate,
+    row::note_change,
     store::{current, for_checkout, many},
     views::PublishedTemplate,
 };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use dibs_domain::id::TemplateId;
+use dibs_domain::{id::TemplateId, list_filter::StatusFilterInput};
 use dibs_infra::{Page, Paged, Result, boxed};
 
 use super::{store, views::TemplateWithStock};
@@ -27,16 +27,18 @@ pub async fn product_names(
     store::product_names(&mut *cx.infra.db.conn().await?, auth.shop().id, skus).await
 }
 
-/// Lists the shop's templates whose names contain `search`, newest first.
+/// Lists the shop's templates that a filter shows and whose names contain `search`, newest first.
 #[boxed]
 pub async fn list(
     cx: &CouponsContext,
     auth: &ManagerAuth,
     search: &str,
+    filter: &StatusFilterInput,
     page: Page,
 ) -> Result<Paged<TemplateWithStock>> {
+    let filter = filter.check(auth.shop())?;
     let mut conn = cx.infra.db.conn().await?;
-    Ok(store::of_shop(&mut conn, auth.shop().id, search.trim(), page)
+    Ok(store::of_shop(&mut conn, auth.shop().id, search.trim(), filter, page)
         .await?
         .map(TemplateWithStock::from))
 }

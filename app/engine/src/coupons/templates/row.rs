@@ -37,7 +37,7 @@ macro_rules! assignments {
          who = ?, member_list_id = ?, verified_only = ?, proof_of_work = ?, \
          allocation = ?, expiry_notice_days = ?, valid_days = ?, \
          headline = ?, item_value = ?, photo_id = ?, product_names = ?, \
-         discount = ?, conditions = ?, budget = ?, has_own_codes = ?, own_code_link = ?"
+         discount = ?, conditions = ?, budget = ?, has_own_codes = ?, own_code_link = ?, updated_at = ?"
     };
 }
 
@@ -62,6 +62,15 @@ pub async fn update(tx: &mut Tx, lock: &StockLock, template: &Template) -> Resul
         true => Ok(()),
         false => Err(code_taken().into()),
     }
+}
+
+/// Moves a template's time of change, for a change that is stored elsewhere. The caller holds its
+/// stock row's lock.
+pub async fn note_change(tx: &mut Tx, id: TemplateId) -> Result<()> {
+    tx.invalidate(TemplateKey(id));
+    let update = sqlx::query("UPDATE templates SET updated_at = UTC_TIMESTAMP(3) WHERE id = ?");
+    update.bind(id.0).execute(&mut **tx).await?;
+    Ok(())
 }
 
 /// Returns the refusal for a public code that is already in use.
@@ -126,6 +135,7 @@ fn bind(statement: &'static str, template: &Template) -> Query<'static, MySql, M
         .bind(spec.budget)
         .bind(spec.own_codes.is_some())
         .bind(spec.own_codes.as_ref().and_then(|own| own.link.as_deref()))
+        .bind(template.updated_at.map(Utc))
 }
 
 pub fn from_row(row: &MySqlRow) -> Result<Template> {
@@ -176,6 +186,7 @@ pub fn from_row(row: &MySqlRow) -> Result<Template> {
         spec,
         photo: row.maybe_id("photo_id", PictureId)?,
         published_at: row.maybe_time("published_at")?,
+        updated_at: row.maybe_time("updated_at")?,
     })
 }
 

@@ -7,12 +7,13 @@ use dibs_domain::{
     code::CouponCode,
     copy_name,
     id::{ShopId, TemplateId},
+    list_filter::StatusFilter,
     money::Currency,
     refusal::{Code, Reason},
-    template::Template,
+    template::{State, Template},
 };
 use dibs_infra::{
-    Page, Paged, Result,
+    Page, Paged, Result, changes,
     db::{Columns, Conn, Utc},
     sql::{self, Sql},
 };
@@ -122,20 +123,22 @@ pub async fn product_names(
     rows.iter().map(|row| Ok((row.text("sku")?.to_owned(), row.try_get("name")?))).collect()
 }
 
-/// Lists a shop's templates whose names contain `search`, newest first.
+/// Lists a shop's templates that a filter shows and whose names contain `search`, newest first.
 pub async fn of_shop(
     conn: &mut Conn,
     shop: ShopId,
     search: &str,
+    filter: StatusFilter<State>,
     page: Page,
 ) -> Result<Paged<(Template, Stock)>> {
-    let select = sqlx::query(
-        "SELECT * FROM templates JOIN stock USING (id) \
-         WHERE shop_id = ? AND id < ? AND name LIKE ? ESCAPE '!' ORDER BY id DESC LIMIT ?",
-    );
-    let select =
-        select.bind(shop.0).bind(page.below()).bind(sql::containing(search)).bind(page.rows());
-    page.read(&select.fetch_all(conn).await?, with_stock, |(template, _)| template.id.0)
+    let select = Sql::new("SELECT * FROM templates JOIN stock USING (id) WHERE shop_id = ")
+        .value(shop.0)
+        .then(" AND name LIKE CONVERT(")
+        .value(sql::containing(search))
+        .then(" USING utf8mb4) COLLATE utf8mb4_unicode_520_ci ESCAPE '!'");
+    let state = filter.status.map(|state| Sql::new("state = ").value(<&str>::from(state)));
+    let select = changes::select_page(select, state, filter.updated_since, page);
+    page.read(&select.fetch(conn).await?, with_stock, |(template, _)| template.id.0)
 }
 
 /// Lists those of a shop's templates that it can send now and whose names contain `search`, newest

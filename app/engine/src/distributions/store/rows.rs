@@ -2,27 +2,30 @@
 
 use dibs_domain::{
     id::{DistributionId, MemberListId, ShopId, TemplateId},
+    list_filter::StatusFilter,
     refusal::Code,
 };
 use dibs_infra::{
-    Page, Paged, Result,
+    Page, Paged, Result, changes,
     db::{Columns, Conn, Locked, Tx, Utc},
+    sql::Sql,
 };
+use jiff::Timestamp;
 use serde_json::json;
 use sqlx::{Row, mysql::MySqlRow};
 
-use crate::distributions::Distribution;
+use crate::distributions::distribution::{Distribution, Status};
 
 async fn upsert(tx: &mut Tx, distribution: &Distribution) -> Result<()> {
     let statement = sqlx::query(
         "INSERT INTO distributions (id, shop_id, template_id, file_id, file_name, created_at, state, \
          notify, choice, survey, unreadable, reading_id, is_read, row_count, faulty, issued, failed, \
-         done_to_row, send_at, started_at, revoked, revoked_to_row, is_recalled, is_texted) \
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) \
+         done_to_row, send_at, started_at, revoked, revoked_to_row, is_recalled, is_texted, updated_at) \
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, UTC_TIMESTAMP(3)) \
          ON DUPLICATE KEY UPDATE state = ?, notify = ?, choice = ?, survey = ?, unreadable = ?, \
          reading_id = ?, is_read = ?, row_count = ?, faulty = ?, issued = ?, failed = ?, \
          done_to_row = ?, send_at = ?, started_at = ?, revoked = ?, revoked_to_row = ?, is_recalled = ?, \
-         is_texted = ?",
+         is_texted = ?, updated_at = UTC_TIMESTAMP(3)",
     );
     let mut statement =
         statement.bind(distribution.id.0).bind(distribution.shop.0).bind(distribution.template.0);
@@ -66,12 +69,30 @@ pub async fn lock(tx: &mut Tx, id: DistributionId) -> Result<LockedDistribution>
     Ok(Locked::new(tx, from_row(&row)?, LockWitness(())))
 }
 
-pub async fn of_shop(conn: &mut Conn, shop: ShopId, page: Page) -> Result<Paged<Distribution>> {
-    let select = sqlx::query(
-        "SELECT * FROM distributions WHERE shop_id = ? AND id < ? ORDER BY id DESC LIMIT ?",
-    );
-    let rows = select.bind(shop.0).bind(page.below()).bind(page.rows()).fetch_all(conn).await?;
+/// Lists a shop's distributions that a filter shows, newest first.
+pub async fn of_shop(
+    conn: &mut Conn,
+    shop: ShopId,
+    (filter, now): (StatusFilter<Status>, Timestamp),
+    page: Page,
+) -> Result<Paged<Distribution>> {
+    let select = Sql::new("SELECT * FROM distributions WHERE shop_id = ").value(shop.0);
+    let status = filter.status.map(|status| having_status(status, now));
+    let rows = changes::select_page(select, status, filter.updated_since, page).fetch(conn).await?;
     page.read(&rows, from_row, |distribution| distribution.id.0)
+}
+
+/// Returns the condition for a status as [`Distribution::status`] gives it.
+fn having_status(status: Status, now: Timestamp) -> Sql {
+    match status {
+        Status::Scheduled => Sql::new("state = 'sending' AND send_at > ").value(now),
+        Status::Running => Sql::new(
+            "state = 'cancelling' OR state = 'sending' AND (send_at IS NULL OR send_at <= ",
+        )
+        .value(now)
+        .then(")"),
+        _ => Sql::new("state = ").value(<&str>::from(status)),
+    }
 }
 
 fn from_row(row: &MySqlRow) -> Result<Distribution> {
@@ -99,6 +120,7 @@ fn from_row(row: &MySqlRow) -> Result<Distribution> {
         revoked: row.try_get("revoked")?,
         revoked_to_row: row.try_get("revoked_to_row")?,
         created_at: row.time("created_at")?,
+        updated_at: changes::last_change(row.try_get("id")?, row.maybe_time("updated_at")?),
         send_at: row.maybe_time("send_at")?,
         started_at: row.maybe_time("started_at")?,
         is_erased: row.try_get("is_erased")?,

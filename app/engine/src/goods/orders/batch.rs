@@ -30,14 +30,6 @@ use crate::{
     shops::activity::{self, Event},
 };
 
-/// The webhook topic that announces each new state of an order.
-const TOPICS: [(Status, Topic); 4] = [
-    (Status::Paid, Topic::OrderPaid),
-    (Status::Cancelled, Topic::OrderCancelled),
-    (Status::Expired, Topic::OrderExpired),
-    (Status::Refunded, Topic::OrderRefunded),
-];
-
 /// The locked sale and the orders that a batch works on, changed in memory until it commits.
 struct Batch {
     sale_stock: SaleStock,
@@ -45,8 +37,10 @@ struct Batch {
     payments: Matching,
     /// The orders that have changed since the last [`Self::save`].
     unsaved: BTreeSet<OrderId>,
-    /// A copy of the order after each change of state, for the webhook messages.
-    history: Vec<Order>,
+    /// The orders whose state has changed.
+    moved: BTreeSet<OrderId>,
+    /// A copy of the order after each change, with the topic that announces it.
+    history: Vec<(Topic, Order)>,
     /// The orders that were shipped or given another tracking number.
     trackings: BTreeMap<OrderId, Tracking>,
 }
@@ -74,6 +68,7 @@ pub async fn run(
         payments: Matching::lock(&mut tx, &order_ids).await?,
         orders: found.into_iter().map(|order| (order.id, order)).collect(),
         unsaved: BTreeSet::new(),
+        moved: BTreeSet::new(),
         history: Vec::new(),
         trackings: BTreeMap::new(),
     };
@@ -99,18 +94,16 @@ pub async fn run(
     let SaleStock { sale, now, .. } = &batch.sale_stock;
     counts.count(batch.orders.values(), 1);
     counts.write(&mut tx, sale);
-    for (state, topic) in TOPICS.into_iter().filter(|_| batch.sale_stock.lock.has_webhooks) {
-        let orders: Vec<&Order> =
-            batch.history.iter().filter(|order| order.state == state).collect();
-        events::announce(&mut tx, sale, topic, &orders, *now).await?;
+    if batch.sale_stock.lock.has_webhooks {
+        events::announce_changes(&mut tx, sale, &batch.history, *now).await?;
     }
     if sale.delivery.is_shipping() {
-        let ids = batch.history.iter().map(|order| order.id).chain(batch.trackings.keys().copied());
+        let ids = batch.moved.iter().chain(batch.trackings.keys()).copied();
         let ids = BTreeSet::from_iter(ids);
         let changed = Vec::from_iter(ids.iter().map(|id| &batch.orders[id]));
         shipping::record(&cx, &mut tx, &batch.sale_stock, &changed, &batch.trackings).await?;
     }
-    if sale.is_draw() && !batch.history.is_empty() {
+    if sale.is_draw() && !batch.moved.is_empty() {
         draw_state::wake(&mut tx, Campaign::Sale(sale.id)).await?;
     }
     batch.sale_stock.commit(tx).await?;
@@ -159,6 +152,7 @@ impl Batch {
         if state == order.state {
             return Ok(());
         }
+        let is_handed_over = order.fulfilment.is_none() && fulfilment.is_some();
         let (had_units, order) = (order.has_units(), Order { state, payment, fulfilment, ..order });
         // What was shipped is with its buyer, even after a refund.
         let is_shipped = !is_pickup && order.fulfilment.is_some();
@@ -174,10 +168,20 @@ impl Batch {
         if let Some((auth, event)) = change.staff.as_ref().zip(event) {
             activity::record(tx, activity_id, auth, None, event)?;
         }
-        self.unsaved.insert(order.id);
-        self.history.push(order.clone());
-        self.orders.insert(order.id, order);
+        self.moved.insert(order.id);
+        self.update(events::topic(state), order.clone());
+        if is_handed_over {
+            self.update(Topic::OrderFulfilled, order);
+        }
         Ok(())
+    }
+
+    /// Puts a changed order back, and marks it to be written and announced.
+    fn update(&mut self, topic: Topic, order: Order) {
+        let order = Order { updated_at: self.sale_stock.now, ..order };
+        self.unsaved.insert(order.id);
+        self.history.push((topic, order.clone()));
+        self.orders.insert(order.id, order);
     }
 
     /// Records the hand-over of a paid order. Only a retry of the press that did so succeeds again.
@@ -188,8 +192,7 @@ impl Batch {
         }
         if order.awaits_pickup() {
             let fulfilment = Some(change.fulfilment(self.sale_stock.now));
-            self.unsaved.insert(order.id);
-            self.orders.insert(order.id, Order { fulfilment, ..order });
+            self.update(Topic::OrderFulfilled, Order { fulfilment, ..order });
         } else if !change.press.as_ref().is_some_and(is_retry) {
             return Err(Code::Conflict.because(Reason::OrderFulfilled).into());
         }
@@ -210,7 +213,11 @@ impl Batch {
             return Err(Code::Conflict.because(reason).into());
         }
         self.trackings.insert(order.id, tracking.clone());
-        if is_correction { Ok(()) } else { self.fulfil(order, change) }
+        if !is_correction {
+            return self.fulfil(order, change);
+        }
+        self.update(Topic::OrderTrackingUpdated, order);
+        Ok(())
     }
 
     /// Takes an expired order's units again for a late payment. It refuses if they are gone, or if
@@ -245,6 +252,7 @@ impl Batch {
     fn save(&mut self, tx: &mut Tx) {
         let changed: Vec<&Order> =
             std::mem::take(&mut self.unsaved).iter().map(|id| &self.orders[id]).collect();
-        store::save(tx, &self.sale_stock.lock, &changed);
+        let SaleStock { lock, sale, now, .. } = &self.sale_stock;
+        store::save(tx, lock, sale.shop, &changed, *now);
     }
 }

@@ -109,7 +109,8 @@ fn scan(
             .map(|ids| Sql::new("collected_branch_id").among(ids.iter().map(|id| id.0))),
     ];
     let conditions = conditions.into_iter().flatten().collect();
-    Scan { source, conditions, from: filter.from, until: filter.until }
+    let updated_since = filter.updated_since.map(|since| (store::changes(auth.shop().id), since));
+    Scan { source, conditions, from: filter.from, until: filter.until, updated_since }
 }
 
 fn matching(typed: &str, buyers: &[AccountId]) -> Sql {

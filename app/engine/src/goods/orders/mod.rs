@@ -27,5 +27,5 @@ pub(super) use self::{
     change::{Change, Verb},
     commands::{change as apply, expire_due},
     reads::with_details,
-    store::{by_codes, has_unpaid, lock_row},
+    store::{by_codes, has_unpaid, lock_row, note_change},
 };

@@ -71,6 +71,7 @@ impl Placing {
             total: offer.price * i64::from(quantity) + sale.delivery.fee(),
             state: Status::Unpaid,
             created_at: now,
+            updated_at: now,
             expires_at: now + SignedDuration::from_secs(sale.pay_within_seconds.into()),
             payment: None,
             fulfilment: None,

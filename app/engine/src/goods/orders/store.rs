@@ -8,10 +8,12 @@ use dibs_domain::{
 use dibs_infra::{
     Page, Paged, Result,
     batcher::MAX_BATCH,
+    changes::Changes,
     db::{Columns, Conn, Tx},
     scan::Scan,
     sql::Sql,
 };
+use jiff::Timestamp;
 use sqlx::{Row, mysql::MySqlRow};
 
 use crate::{columns::DomainColumns, goods::sales::LockedSale, identity::links, stock::TicketId};
@@ -28,9 +30,14 @@ pub enum OrderFilter {
     Sale(SaleId),
 }
 
+/// Names a shop's orders in the record of changes.
+pub fn changes(shop: ShopId) -> Changes {
+    Changes { table: "orders", scope: shop.0 }
+}
+
 /// Inserts new orders, each with the ticket that won it, in a deferred statement.
 pub fn insert(tx: &mut Tx, lock: &LockedSale, shop: ShopId, placed: &[(Order, TicketId)]) {
-    let sale = lock.held_by(tx).id;
+    let (sale, now) = (lock.held_by(tx).id, lock.now);
     let rows = placed.iter().map(|(order, ticket)| {
         let (code, state) = (order.code.as_str(), <&str>::from(order.state));
         (
@@ -52,16 +59,19 @@ pub fn insert(tx: &mut Tx, lock: &LockedSale, shop: ShopId, placed: &[(Order, Ti
     let head = "INSERT INTO orders (id, shop_id, sale_id, offer_id, account_id, ticket, code, quantity, total, \
                 state, created_at, expires_at, lapses_at) VALUES ";
     Sql::defer_insert(tx, head, rows, "");
+    changes(shop).record(tx, placed.iter().map(|(order, _)| order.id.0), now);
 }
 
 /// Writes back orders that are no longer unpaid, in deferred statements. It clears `lapses_at`,
-/// which only unpaid orders have.
-pub fn save(tx: &mut Tx, lock: &LockedSale, changed: &[&Order]) {
+/// which only unpaid orders have. `now` becomes their time of change.
+pub fn save(tx: &mut Tx, lock: &LockedSale, shop: ShopId, changed: &[&Order], now: Timestamp) {
     lock.held_by(tx);
     let update = |state: Status| {
         let is_voided = matches!(state, Status::Cancelled | Status::Refunded);
         Sql::new("UPDATE orders FORCE INDEX (PRIMARY) SET lapses_at = NULL, state = ")
             .value(<&str>::from(state))
+            .then(", updated_at = ")
+            .value(now)
             .then(if is_voided { ", voided_at = UTC_TIMESTAMP(3)" } else { "" })
     };
     for state in [Status::Cancelled, Status::Expired] {
@@ -97,6 +107,18 @@ pub fn save(tx: &mut Tx, lock: &LockedSale, changed: &[&Order]) {
         }
         update.then(" WHERE id = ").value(order.id.0).defer(tx);
     }
+    changes(shop).record(tx, changed.iter().map(|order| order.id.0), now);
+}
+
+/// Moves an order's time of change, for a change that is stored elsewhere, in deferred statements.
+/// The caller holds the lock on its row.
+pub fn note_change(tx: &mut Tx, shop: ShopId, id: OrderId, now: Timestamp) {
+    Sql::new("UPDATE orders SET updated_at = ")
+        .value(now)
+        .then(" WHERE id = ")
+        .value(id.0)
+        .defer(tx);
+    changes(shop).record(tx, [id.0], now);
 }
 
 pub async fn by_ids(conn: &mut Conn, ids: &[OrderId]) -> Result<Vec<Order>> {
@@ -199,6 +221,7 @@ fn from_row(row: &MySqlRow) -> Result<Order> {
             press: press.transpose()?,
         })
     };
+    let created_at = row.time("created_at")?;
     Ok(Order {
         id: OrderId(row.try_get("id")?),
         sale: SaleId(row.try_get("sale_id")?),
@@ -208,7 +231,8 @@ fn from_row(row: &MySqlRow) -> Result<Order> {
         quantity: row.try_get("quantity")?,
         total: row.try_get("total")?,
         state: row.word("state")?,
-        created_at: row.time("created_at")?,
+        created_at,
+        updated_at: row.maybe_time("updated_at")?.unwrap_or(created_at),
         expires_at: row.time("expires_at")?,
         payment: row.maybe_time("paid_at")?.map(payment).transpose()?,
         fulfilment: row.maybe_time("collected_at")?.map(fulfilment).transpose()?,

@@ -63,8 +63,13 @@ pub async fn cancel(
     };
     if sale.is_draw() && sale.state == State::Published {
         let has_closed = db::now(&mut tx).await? >= sale.closes_at;
-        draw_state::cancel(&mut tx, Campaign::Sale(id), &ending::claimables(&sale), has_closed)
-            .await?;
+        draw_state::cancel(
+            &mut tx,
+            (sale.shop, Campaign::Sale(id)),
+            &ending::claimables(&sale),
+            has_closed,
+        )
+        .await?;
     }
     activity::record(
         &mut tx,

@@ -14,6 +14,7 @@ mod view;
 pub(crate) use self::{
     cache::{lock_mutex, published, published_offer, reconcile},
     ending::end_if_drawn,
+    store::note_change,
     view::PublishedOffer,
 };
 pub use self::{

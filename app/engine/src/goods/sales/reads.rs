@@ -5,6 +5,7 @@ use std::sync::Arc;
 use dibs_domain::{
     copy_name,
     id::{OfferId, ProductId, SaleId, ShopId},
+    list_filter::StatusFilterInput,
     refusal::Code,
     sale::Sale,
 };
@@ -35,11 +36,17 @@ pub async fn another_like(cx: &GoodsContext, auth: &ManagerAuth, id: SaleId) -> 
     Ok(sale)
 }
 
-/// Lists the shop's sales, newest first.
+/// Lists the shop's sales that a filter shows, newest first.
 #[boxed]
-pub async fn list(cx: &GoodsContext, auth: &ManagerAuth, page: Page) -> Result<Paged<SaleView>> {
+pub async fn list(
+    cx: &GoodsContext,
+    auth: &ManagerAuth,
+    filter: &StatusFilterInput,
+    page: Page,
+) -> Result<Paged<SaleView>> {
+    let filter = filter.check(auth.shop())?;
     let (mut conn, mut items) = (cx.infra.db.conn().await?, Vec::new());
-    let listed = store::of_shop(&mut conn, auth.shop().id, page).await?;
+    let listed = store::of_shop(&mut conn, auth.shop().id, filter, page).await?;
     for id in listed.items {
         items.push(read_view(&mut conn, auth, id).await?);
     }

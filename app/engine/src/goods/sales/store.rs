@@ -4,6 +4,7 @@
 use dibs_domain::{
     copy_name,
     id::{OfferId, ProductId, SaleId, ShopId},
+    list_filter::StatusFilter,
     product::Product,
     refusal::Code,
     sale::{Offer, Sale, State},
@@ -11,6 +12,7 @@ use dibs_domain::{
 use dibs_infra::{
     Page, Paged, Result,
     cache::CacheKey,
+    changes,
     db::{Columns, Conn, Locked, Tx, Utc},
     sql::{self, Sql},
 };
@@ -53,7 +55,7 @@ async fn save_draft(tx: &mut Tx, sale: &Sale) -> Result<()> {
     )
     .await?;
     let is_shipping = sale.delivery.is_shipping();
-    sqlx::query("UPDATE flash_sales SET shipping_fee = ?, ships_to = ? WHERE id = ?")
+    sqlx::query("UPDATE flash_sales SET shipping_fee = ?, ships_to = ?, updated_at = UTC_TIMESTAMP(3) WHERE id = ?")
         .bind(is_shipping.then(|| sale.delivery.fee()))
         .bind(is_shipping.then(|| sale.delivery.countries().join(",")))
         .bind(sale.id.0)
@@ -77,7 +79,7 @@ pub async fn set_state(tx: &mut Tx, lock: &LockedSale, sale: &Sale) -> Result<()
     let id = lock.held_by(tx).id;
     tx.invalidate(SaleKey(id));
     let update = sqlx::query(
-        "UPDATE flash_sales SET state = ?, was_published = was_published OR ? WHERE id = ?",
+        "UPDATE flash_sales SET state = ?, was_published = was_published OR ?, updated_at = UTC_TIMESTAMP(3) WHERE id = ?",
     );
     let is_published = sale.state == State::Published;
     update.bind(<&str>::from(sale.state)).bind(is_published).bind(id.0).execute(&mut **tx).await?;
@@ -96,9 +98,17 @@ pub async fn set_offer_stock(
     units: u32,
 ) -> Result<()> {
     let sale = lock.held_by(tx).id;
-    tx.invalidate(SaleKey(sale));
     let update = sqlx::query("UPDATE offers SET stock = ? WHERE id = ?");
     update.bind(units).bind(id.0).execute(&mut **tx).await?;
+    note_change(tx, sale).await
+}
+
+/// Moves a sale's time of change and invalidates its cache entries, for a change that is stored
+/// elsewhere. The caller holds its lock.
+pub async fn note_change(tx: &mut Tx, id: SaleId) -> Result<()> {
+    tx.invalidate(SaleKey(id));
+    let update = sqlx::query("UPDATE flash_sales SET updated_at = UTC_TIMESTAMP(3) WHERE id = ?");
+    update.bind(id.0).execute(&mut **tx).await?;
     Ok(())
 }
 
@@ -174,12 +184,17 @@ pub async fn names_of_copies(conn: &mut Conn, shop: ShopId, name: &str) -> Resul
     Ok(select.bind(copy_name::MAX_COPIES).fetch_all(conn).await?)
 }
 
-/// Lists the ids of a shop's sales, newest first.
-pub async fn of_shop(conn: &mut Conn, shop: ShopId, page: Page) -> Result<Paged<SaleId>> {
-    let select = sqlx::query_scalar(
-        "SELECT id FROM flash_sales WHERE shop_id = ? AND id < ? ORDER BY id DESC LIMIT ?",
-    );
-    Ok(paged(select.bind(shop.0).bind(page.below()).bind(page.rows()).fetch_all(conn).await?, page))
+/// Lists the ids of a shop's sales that a filter shows, newest first.
+pub async fn of_shop(
+    conn: &mut Conn,
+    shop: ShopId,
+    filter: StatusFilter<State>,
+    page: Page,
+) -> Result<Paged<SaleId>> {
+    let select = Sql::new("SELECT id FROM flash_sales WHERE shop_id = ").value(shop.0);
+    let state = filter.status.map(|state| Sql::new("state = ").value(<&str>::from(state)));
+    let rows = changes::select_page(select, state, filter.updated_since, page).fetch(conn).await?;
+    Ok(paged(rows.iter().map(|row| row.number("id")).collect::<Result<_>>()?, page))
 }
 
 /// Lists the ids of running and upcoming sales, in the order that they open: one shop's, or those
@@ -255,6 +270,7 @@ pub async fn with_offers(conn: &mut Conn, row: &MySqlRow) -> Result<Sale> {
         delivery: columns::delivery(row)?,
         allocation: row.word("allocation")?,
         guards: columns::guards(row)?,
+        updated_at: row.maybe_time("updated_at")?,
         offers: select
             .bind(id.0)
             .fetch_all(conn)

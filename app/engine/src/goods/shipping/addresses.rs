@@ -8,7 +8,10 @@ use dibs_domain::{
     sale::Sale,
     shipping::{Address, AddressInput, check_address_is_open},
 };
-use dibs_infra::{Result, boxed, db::Conn};
+use dibs_infra::{
+    Result, boxed,
+    db::{self, Conn},
+};
 
 use super::address_store;
 use crate::{
@@ -45,8 +48,10 @@ pub async fn set_address(
     let order = orders::lock_row(&mut tx, id).await?;
     check_address_is_open(delivery, &order, now)?;
     address_store::save(&mut tx, &order, &address, language, now);
+    let updated_at = db::now(&mut tx).await?;
+    orders::note_change(&mut tx, placed.shop.id, id, updated_at);
     tx.commit().await?;
-    OrderDetails::of(cx, order).await
+    OrderDetails::of(cx, Order { updated_at, ..order }).await
 }
 
 /// Refuses an order that is to be shipped and has no address yet.

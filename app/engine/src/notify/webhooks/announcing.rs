@@ -9,17 +9,14 @@ use dibs_infra::{
 };
 use serde_json::Value;
 
-use super::{
-    jobs::Message,
-    store::{self, Topic},
-};
+use super::{jobs::Message, store, topics::Topic};
 
 /// A batch of events is one message, unless its items come to more than this.
 const MAX_MESSAGE_BYTES: usize = 512 << 10;
 
 /// Says whether any of a shop's webhooks subscribes to a topic.
 pub async fn is_wanted(conn: &mut Conn, shop: ShopId, topic: Topic) -> Result<bool> {
-    Ok(store::of_shop(conn, shop).await?.iter().any(|webhook| webhook.wants(topic)))
+    Ok(!store::subscribers(conn, shop, topic).await?.is_empty())
 }
 
 /// Queues a message about `subjects`, if any of the shop's webhooks wants the topic. `to_item`
@@ -47,11 +44,7 @@ pub async fn enqueue_messages(
 ) -> Result<()> {
     let created_at = db::now(tx).await?;
     let parts = batcher::split(items, MAX_MESSAGE_BYTES, |item| item.to_string().len());
-    let job = |items| {
-        // Leading with the time keeps the inserts into the messages' key close together.
-        let id = format!("msg_{:011x}{:016x}", created_at.as_millisecond(), rand::random::<u64>());
-        Message { id, topic, created_at, shop_id, items }
-    };
+    let job = |items| Message::new(shop_id, topic, items, created_at);
     let messages: Vec<Message> = parts.into_iter().map(job).collect();
     jobs::enqueue(tx, &messages, None).await
 }

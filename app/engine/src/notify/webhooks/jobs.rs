@@ -5,18 +5,30 @@ use dibs_infra::jobs::{Job, Queue};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use utoipa::ToSchema;
 
-use super::store::Topic;
+use super::topics::Topic;
 
 /// A webhook's body. It is also the job that hands that body to each of the shop's webhooks.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = WebhookMessage, description = "A webhook's body. Its `type` decides what the items are.")]
 pub struct Message {
     pub id: String,
     #[serde(rename = "type")]
     pub topic: Topic,
     pub created_at: Timestamp,
     pub shop_id: ShopId,
+    #[schema(value_type = Vec<Object>)]
     pub items: Vec<Value>,
+}
+
+impl Message {
+    /// Makes a message with a new id.
+    pub(super) fn new(shop_id: ShopId, topic: Topic, items: Vec<Value>, now: Timestamp) -> Self {
+        // Leading with the time keeps the inserts into the messages' key close together.
+        let id = format!("msg_{:011x}{:016x}", now.as_millisecond(), rand::random::<u64>());
+        Self { id, topic, created_at: now, shop_id, items }
+    }
 }
 
 impl Job for Message {

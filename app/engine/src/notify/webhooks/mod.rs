@@ -2,18 +2,26 @@
 
 mod announcing;
 pub mod deliveries;
+pub mod items;
 mod jobs;
 mod parcels;
 mod sending;
 mod store;
+mod testing;
+mod topics;
 
-pub use self::store::Webhook;
 pub(crate) use self::{
     announcing::{announce, enqueue_messages, is_wanted},
     sending::{check_url, dispatch},
-    store::{Topic, delete, get, insert, of_shop},
+    store::{IS_FAILING, delete, get, insert, of_shop},
+    testing::{count_test, queue_test, wait_for_answer},
+};
+pub use self::{
+    jobs::Message,
+    store::Webhook,
+    topics::{Payload, Topic},
 };
 pub(super) use self::{
-    jobs::{Message, PostWebhook},
+    jobs::PostWebhook,
     sending::{fan_out, post},
 };

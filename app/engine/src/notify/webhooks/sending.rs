@@ -1,7 +1,5 @@
 //! The jobs that hand a message to each webhook that wants it, and post it until it is accepted.
 
-use std::time::Duration;
-
 use dibs_domain::{
     code::CouponCode,
     id::{DeliveryId, WebhookId},
@@ -19,11 +17,15 @@ use super::{
     deliveries::{self, DeliveryStatus},
     jobs::{Message, PostWebhook},
     parcels, store,
+    topics::Topic,
 };
 use crate::{localizer::Localizer, notify::NotifyContext};
 
 /// The delay between tries doubles from two seconds, so this many span about 18 hours.
 const MAX_TRIES: u32 = 16;
+/// A test keeps this much of the receiver's answer. No other delivery reads any, since a receiver
+/// may echo a buyer's address.
+const MAX_ANSWER_BYTES: usize = 1_000;
 
 /// Fills in a message's coupon links, stores it, and queues a delivery to each webhook that wants
 /// it. A second run finds the message stored, and queues nothing.
@@ -36,16 +38,13 @@ pub async fn fan_out(
         let code = CouponCode::read(item["code"].as_str().unwrap_or_default());
         item["link"] = localizer.coupon_link(&code).into();
     }
-    let mut subscribers = store::of_shop(&mut *cx.infra.db.conn().await?, message.shop_id).await?;
-    subscribers.retain(|webhook| webhook.wants(message.topic));
+    let subscribers =
+        store::subscribers(&mut *cx.infra.db.conn().await?, message.shop_id, message.topic).await?;
     let ids = cx.infra.ids.take(subscribers.len()).await?;
-    let body = serde_json::to_string(&message).map_err(Error::failed)?;
     let mut tx = cx.infra.db.begin().await?;
-    if deliveries::insert_message(&mut tx, &message.id, message.topic, message.items.len(), &body)
-        .await?
-    {
-        for (webhook, id) in subscribers.iter().zip(ids) {
-            dispatch(&mut tx, DeliveryId(id), webhook.id, &message.id, cx.infra.now()).await?;
+    if deliveries::insert_message(&mut tx, &message).await? {
+        for (webhook, id) in subscribers.into_iter().zip(ids) {
+            dispatch(&mut tx, DeliveryId(id), webhook, &message.id, cx.infra.now()).await?;
         }
     }
     tx.commit().await.map(|()| Next::Done)
@@ -64,7 +63,7 @@ pub async fn dispatch(
 }
 
 /// Signs a delivery and tries once to post it. A receiver's failure never makes a dead job: it is
-/// for the merchant to see, in the delivery log.
+/// for the merchant to see, in the delivery log. A test is not tried again.
 pub async fn post(cx: &NotifyContext, id: DeliveryId) -> Result<Next> {
     let Some(delivery) = deliveries::pending(&mut *cx.infra.db.conn().await?, id).await? else {
         return Ok(Next::Done);
@@ -79,15 +78,19 @@ pub async fn post(cx: &NotifyContext, id: DeliveryId) -> Result<Next> {
         (HEADER_WEBHOOK_TIMESTAMP, sent_at.to_string()),
         (HEADER_WEBHOOK_SIGNATURE, signature),
     ];
-    let (answer, tries) =
-        (cx.webhook_client.post_json(&delivery.url, &headers, body).await, delivery.tries + 1);
+    let (is_test, tries) = (delivery.topic == <&str>::from(Topic::WebhookTest), delivery.tries + 1);
+    let answer_bytes = if is_test { MAX_ANSWER_BYTES } else { 0 };
+    let answer = cx.webhook_client.post_json(&delivery.url, &headers, body, answer_bytes).await;
     let (status, next) = match answer {
-        Ok(200..300) => (DeliveryStatus::Delivered, Next::Done),
-        _ if tries >= MAX_TRIES => (DeliveryStatus::Failed, Next::Done),
-        _ => (DeliveryStatus::Pending, Next::Again(Duration::from_secs(1 << tries))),
+        Ok((200..300, _)) => (DeliveryStatus::Delivered, Next::Done),
+        _ if is_test || tries >= MAX_TRIES => (DeliveryStatus::Failed, Next::Done),
+        _ => (DeliveryStatus::Pending, Next::Again(deliveries::delay_after(tries))),
     };
-    let outcome = answer.map_or_else(|why| why, |status| format!("HTTP {status}"));
-    deliveries::record_try(&mut *cx.infra.db.conn().await?, id, status, &outcome)
+    let (outcome, said) = match answer {
+        Ok((code, said)) => (format!("HTTP {code}"), is_test.then_some(said)),
+        Err(why) => (why, None),
+    };
+    deliveries::record_try(&mut *cx.infra.db.conn().await?, id, status, &outcome, said.as_deref())
         .await
         .map(|()| next)
 }

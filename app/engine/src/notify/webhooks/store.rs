@@ -10,67 +10,29 @@ use dibs_infra::{
     sql::Sql,
 };
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
 use sqlx::{Row, mysql::MySqlRow};
-use strum::{EnumIter, IntoStaticStr};
 use utoipa::ToSchema;
 
-/// The type of a webhook's message.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumIter, IntoStaticStr, ToSchema,
-)]
-pub enum Topic {
-    #[serde(rename = "coupon.issued")]
-    #[strum(serialize = "coupon.issued")]
-    CouponIssued,
-    #[serde(rename = "coupon.expired")]
-    #[strum(serialize = "coupon.expired")]
-    CouponExpired,
-    #[serde(rename = "coupon.revoked")]
-    #[strum(serialize = "coupon.revoked")]
-    CouponRevoked,
-    #[serde(rename = "redemption.confirmed")]
-    #[strum(serialize = "redemption.confirmed")]
-    RedemptionConfirmed,
-    #[serde(rename = "redemption.refunded")]
-    #[strum(serialize = "redemption.refunded")]
-    RedemptionRefunded,
-    #[serde(rename = "distribution.finished")]
-    #[strum(serialize = "distribution.finished")]
-    DistributionFinished,
-    #[serde(rename = "order.created")]
-    #[strum(serialize = "order.created")]
-    OrderCreated,
-    #[serde(rename = "order.paid")]
-    #[strum(serialize = "order.paid")]
-    OrderPaid,
-    #[serde(rename = "order.cancelled")]
-    #[strum(serialize = "order.cancelled")]
-    OrderCancelled,
-    #[serde(rename = "order.expired")]
-    #[strum(serialize = "order.expired")]
-    OrderExpired,
-    #[serde(rename = "order.refunded")]
-    #[strum(serialize = "order.refunded")]
-    OrderRefunded,
-}
+use super::topics::Topic;
+
+/// The condition that the newest message that was tried at the webhook `it` has not been accepted.
+/// It is NULL if none has been tried.
+pub const IS_FAILING: &str = "(SELECT state FROM webhook_deliveries d \
+    WHERE webhook_id = it.id AND tries > 0 ORDER BY d.id DESC LIMIT 1) <> 'delivered'";
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Webhook {
     pub id: WebhookId,
     pub url: String,
-    /// Empty for all.
+    /// Empty for all, including types that are added later.
     pub events: Vec<Topic>,
     /// Signs its messages, as Standard Webhooks describes.
     pub secret: String,
     pub created_at: Timestamp,
-}
-
-impl Webhook {
-    pub fn wants(&self, topic: Topic) -> bool {
-        self.events.is_empty() || self.events.contains(&topic)
-    }
+    /// True if the newest message that was tried has not been accepted.
+    pub failing: bool,
 }
 
 pub async fn insert(tx: &mut Tx, shop: ShopId, webhook: &Webhook) -> Result<()> {
@@ -103,8 +65,22 @@ pub async fn get(conn: &mut Conn, shop: ShopId, id: WebhookId) -> Result<Webhook
 
 /// Returns all of a shop's webhooks, newest first. A shop has only a few.
 pub async fn of_shop(conn: &mut Conn, shop: ShopId) -> Result<Vec<Webhook>> {
-    let select = sqlx::query("SELECT * FROM webhooks WHERE shop_id = ? ORDER BY id DESC");
-    select.bind(shop.0).fetch_all(conn).await?.iter().map(from_row).collect()
+    let select = Sql::new("SELECT it.*, ").then(IS_FAILING);
+    let select = select.then(" AS is_failing FROM webhooks it WHERE shop_id = ").value(shop.0);
+    select.then(" ORDER BY id DESC").fetch(conn).await?.iter().map(from_row).collect()
+}
+
+/// Returns those of a shop's webhooks that want a topic.
+pub async fn subscribers(conn: &mut Conn, shop: ShopId, topic: Topic) -> Result<Vec<WebhookId>> {
+    let select = sqlx::query("SELECT id, events FROM webhooks WHERE shop_id = ?").bind(shop.0);
+    let mut found = Vec::new();
+    for row in select.fetch_all(conn).await? {
+        let events: Vec<Topic> = row.json("events")?;
+        if events.is_empty() || events.contains(&topic) {
+            found.push(WebhookId(row.try_get("id")?));
+        }
+    }
+    Ok(found)
 }
 
 fn from_row(row: &MySqlRow) -> Result<Webhook> {
@@ -114,5 +90,6 @@ fn from_row(row: &MySqlRow) -> Result<Webhook> {
         events: row.json("events")?,
         secret: row.try_get("secret")?,
         created_at: row.time("created_at")?,
+        failing: row.maybe_text("is_failing")? == Some("1"),
     })
 }

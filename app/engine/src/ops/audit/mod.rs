@@ -2,6 +2,7 @@
 
 mod accounts;
 mod budgets;
+mod changes;
 mod coupons;
 mod dashboard;
 mod draws;

@@ -12,8 +12,9 @@ use dibs_infra::{
 use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
 use super::{
-    accounts, budgets, coupons::CHECKS, dashboard, draws, goods, guards, login_codes, mailings,
-    members, own_codes, payments, people, redemptions, shipping, shops, sizes, staff, texts,
+    accounts, budgets, changes, coupons::CHECKS, dashboard, draws, goods, guards, login_codes,
+    mailings, members, own_codes, payments, people, redemptions, shipping, shops, sizes, staff,
+    texts,
 };
 use crate::{
     identity::operator,
@@ -37,6 +38,7 @@ const ALL_CHECKS: &[&[&str]] = &[
     draws::CHECKS,
     redemptions::CHECKS,
     budgets::CHECKS,
+    changes::CHECKS,
     goods::CHECKS,
     sizes::CHECKS,
     shipping::CHECKS,

@@ -5,7 +5,10 @@ use dibs_infra::{Result, boxed, db::Columns, sql::Sql};
 use sqlx::mysql::MySqlRow;
 
 use crate::{
-    checkout::LOW_BUDGET_DIVISOR, notify::pauses, reports::ReportsContext, shops::ManagerAuth,
+    checkout::LOW_BUDGET_DIVISOR,
+    notify::{pauses, webhooks},
+    reports::ReportsContext,
+    shops::ManagerAuth,
 };
 
 /// At most this many concerns of each kind are listed, newest first.
@@ -54,11 +57,8 @@ pub async fn concerns(cx: &ReportsContext, auth: &ManagerAuth) -> Result<Vec<Con
         let select = Sql::new(select).then(" AND it.shop_id = ").value(shop);
         select.then(" ORDER BY it.id DESC LIMIT ").value(MAX_OF_A_KIND)
     };
-    let mut select = of_shop(
-        "SELECT 'webhook' AS kind, id, url AS name FROM webhooks it \
-         WHERE (SELECT state FROM webhook_deliveries d WHERE webhook_id = it.id AND tries > 0 \
-                ORDER BY d.id DESC LIMIT 1) <> 'delivered'",
-    )
+    let mut select = Sql::new("SELECT 'webhook' AS kind, id, url AS name FROM webhooks it WHERE ")
+    .part(&of_shop(webhooks::IS_FAILING))
     .followed_by(of_shop(
         "SELECT 'refused' AS kind, id, refused, COALESCE((SELECT file_name FROM distributions WHERE id = it.id), \
          (SELECT name FROM templates WHERE id = it.id), (SELECT name FROM flash_sales WHERE id = it.id), '') AS name \

@@ -94,8 +94,14 @@ async fn all(
     problem: Option<&Problem>,
 ) -> PageResult {
     let (language, shop) = (cx.language, auth.shop());
-    let found =
-        coupons::find(&cx.engine().coupons, auth, &Search::default(), place.page(50)?).await?;
+    let found = coupons::find(
+        &cx.engine().coupons,
+        auth,
+        &Search::default(),
+        &Default::default(),
+        place.page(50)?,
+    )
+    .await?;
     let frame = Frame::staff(cx, auth, Section::Customers, language.say("coupons"));
     Ok(frame.with_notice(place.done.as_deref()).refused(problem).render(|| {
         let heading = Heading::new(language.say("coupons"))

@@ -104,7 +104,7 @@ impl ListPage<'_> {
 
     fn form(&self, form: Form, auth: &StaffAuth) -> AnyView {
         let language = form.language;
-        let [q, status, from, until, branch] = self.filter.pairs().map(|(_, typed)| typed);
+        let [q, status, from, until, branch, _] = self.filter.pairs().map(|(_, typed)| typed);
         let (offer_name, offer) = (self.offer.0, self.offer.1.as_str());
         let is_open = [status, from, until, branch, offer].iter().any(|typed| !typed.is_empty());
         let label = language.say(&format!("{}-search", self.name));

@@ -1,25 +1,16 @@
-//! A shop's webhooks, and each one's delivery log.
+//! The list of a shop's webhooks, with the form that adds one.
 
 use std::collections::HashMap;
 
-use dibs_domain::{
-    id::{DeliveryId, ShopId, WebhookId},
-    refusal::Code,
-};
 use dibs_engine::{
     Page,
-    notify::webhooks::{
-        Webhook,
-        deliveries::{Delivery, DeliveryStatus},
-    },
+    notify::webhooks::Webhook,
     shops::{
         ManagerAuth,
         webhooks::{self, WebhookInput},
     },
 };
-use dibs_web::{
-    FormBody, Language, ManagerSession, PathParams, Problem, QueryParams, RequestContext,
-};
+use dibs_web::{FormBody, Language, ManagerSession, Problem, QueryParams, RequestContext};
 use leptos::prelude::*;
 use serde::Deserialize;
 
@@ -28,14 +19,11 @@ use crate::{
     PageResult, Section,
     kit::{
         form::{self, Form},
-        heading::Heading,
         links::{self, PageQuery},
         parts,
     },
     layout,
 };
-
-type Address = PathParams<(ShopId, WebhookId)>;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -45,13 +33,6 @@ pub(super) struct Typed {
     /// The ticked checkboxes, which are named after event types.
     #[serde(flatten)]
     ticked: HashMap<String, String>,
-}
-
-#[derive(Deserialize)]
-pub(super) struct Posted {
-    command: String,
-    id: u64,
-    once: Option<String>,
 }
 
 pub(super) async fn list(
@@ -93,7 +74,8 @@ async fn list_page(
     Ok(frame.refused(problem).render(|| {
         let row = |it: Webhook| {
             let href = format!("{}/{}", cx.uri.path(), it.id);
-            vec![view! { <a href=href>{it.url.clone()}</a> }.into_any(), events(language, &it).into_any()]
+            let address = view! { <a href=href>{it.url.clone()}</a>" "{health(language, &it)} };
+            vec![address.into_any(), events(language, &it).into_any()]
         };
         let topics = webhooks::topics().into_iter().map(<&str>::from);
         let boxes = topics.map(|name| form::checkbox(name, event(language, name), typed.ticked.contains_key(name), false));
@@ -115,79 +97,18 @@ async fn list_page(
     }))
 }
 
+/// Renders a badge if the webhook is failing, and otherwise nothing.
+pub(super) fn health(language: Language, webhook: &Webhook) -> AnyView {
+    webhook.failing.then(|| parts::badge("bad", language.say("webhook-failing"))).into_any()
+}
+
 /// Says what a type of event is, beside the name that its messages carry.
-fn event(language: Language, name: &str) -> String {
+pub(super) fn event(language: Language, name: &str) -> String {
     language.fill(&format!("topic-{}", name.replace('.', "-")), &[("name", name.into())])
 }
 
-fn events(language: Language, webhook: &Webhook) -> String {
+pub(super) fn events(language: Language, webhook: &Webhook) -> String {
     let names: Vec<String> =
         webhook.events.iter().map(|topic| event(language, <&str>::from(topic))).collect();
     if names.is_empty() { language.say("all-events") } else { language.list(&names) }
-}
-
-pub(super) async fn run(
-    cx: RequestContext,
-    ManagerSession(auth): ManagerSession,
-    PathParams((shop, id)): Address,
-    FormBody(posted): FormBody<Posted>,
-) -> PageResult {
-    if posted.command == "remove" {
-        match webhooks::delete(&cx.engine().shops, &auth, id).await {
-            // After a double tap, the first request has removed it.
-            Err(error) if error.code() == Some(Code::NotFound) => {}
-            outcome => outcome?,
-        }
-        return links::go(&format!("{}/webhooks?done=webhook-removed", links::shop(shop)));
-    }
-    webhooks::resend(
-        &cx.engine().shops,
-        &auth,
-        (id, DeliveryId(posted.id)),
-        posted.once.as_deref(),
-    )
-    .await?;
-    links::go(&format!("{}?done=resent", cx.uri.path()))
-}
-
-pub(super) async fn show(
-    cx: RequestContext,
-    ManagerSession(auth): ManagerSession,
-    PathParams((_, id)): Address,
-    QueryParams(place): QueryParams<PageQuery>,
-) -> PageResult {
-    let (language, webhook) = (cx.language, webhooks::get(&cx.engine().shops, &auth, id).await?);
-    let log = webhooks::deliveries(&cx.engine().shops, &auth, id, place.page(50)?).await?;
-    Ok(layout::frame(&cx, &auth, Section::Settings, "webhooks").with_notice(place.done.as_deref()).render(|| {
-        let row = |it: Delivery| {
-            let tone = match it.status {
-                DeliveryStatus::Delivered => "good",
-                DeliveryStatus::Pending => "info",
-                DeliveryStatus::Failed => "bad",
-            };
-            vec![
-                language.time(it.created_at, auth.shop()).into_any(),
-                format!("{}\u{a0}×\u{a0}{}", event(language, &it.topic), language.count(it.items)).into_any(),
-                parts::badge(tone, language.say(&format!("delivery-{}", <&str>::from(it.status)))),
-                it.tries.into_any(),
-                it.outcome.into_any(),
-                parts::command(language, "resend", it.id.0),
-            ]
-        };
-        let headings = ["column-when", "field-events", "column-status", "column-tries", "column-answer", "column-action"];
-        let list = format!("{}/webhooks", links::shop(auth.shop().id));
-        let removal = parts::confirmed(language, "developers-remove", cx.uri.path().to_owned(), &[("command", "remove"), ("id", id.to_string().as_str())]);
-        view! {
-            {Heading::new(language.say("developers-webhook")).back(list, language.say("webhooks")).view()}
-            <section class="card stack">
-                <p class="url">{webhook.url.clone()}</p>
-                <p class="hint">{events(language, &webhook)}</p>
-                <details><summary>{language.say("signing-secret")}</summary><p class="url">{webhook.secret.clone()}</p></details>
-                {removal}
-            </section>
-            <h2>{language.say("deliveries")}</h2>
-            {parts::listing(&cx, "deliveries", &headings, log.map(row), &[])}
-        }
-        .into_any()
-    }))
 }

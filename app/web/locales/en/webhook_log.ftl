@@ -1,0 +1,12 @@
+command-test-webhook = Send a test
+webhook-failing = Failing
+webhook-failing-hint = This address did not accept its latest message. The log below shows why. Once that is fixed, send a test.
+delivery-title = Delivery
+delivery-event = Event
+delivery-last-try = Last try
+delivery-due = Next try
+delivery-next-try = Next try: { $time }
+delivery-answer = What the receiver said
+delivery-message = Message
+delivery-cut-off = Only the first { $count } items are shown. The API has the whole message.
+delivery-no-parcels = Shipping addresses and tracking numbers are added as a message is sent, and are not kept in this log.

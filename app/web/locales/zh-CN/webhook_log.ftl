@@ -1,0 +1,12 @@
+command-test-webhook = 发送测试消息
+webhook-failing = 投递失败
+webhook-failing-hint = 这个网址没有接收最近一条消息，原因见下方的投递记录。修复后可以发送测试消息确认。
+delivery-title = 投递详情
+delivery-event = 事件
+delivery-last-try = 最近一次尝试
+delivery-due = 下次尝试
+delivery-next-try = 下次尝试：{ $time }
+delivery-answer = 对方返回的内容
+delivery-message = 消息内容
+delivery-cut-off = 这里只显示前 { $count } 项，完整消息可通过 API 获取。
+delivery-no-parcels = 收货地址和快递单号在发送时才加入消息，不保存在投递记录里。

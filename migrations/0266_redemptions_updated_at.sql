@@ -1,0 +1,2 @@
+-- NULL stands for the time at which the row was made, so no stored row is rewritten.
+ALTER TABLE redemptions ADD COLUMN updated_at DATETIME(3);
