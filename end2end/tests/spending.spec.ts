@@ -67,4 +67,5 @@ test("a merchant makes flyer codes, revokes one and then all, and makes a key", 
   await expect(page.getByRole("status")).toContainText(/dibs_\w{48}/);
   await page.getByRole("link", { name: "Webhooks" }).click();
   await expect(page.getByLabel("coupon.issued")).toBeVisible();
+  await expect(page.getByLabel("draw.drawn")).toBeVisible();
 });

@@ -7,9 +7,11 @@ mod checkout;
 mod goods;
 mod keys;
 mod order_lists;
+mod polling;
 mod shipping;
 mod till;
 mod validity;
+mod webhook_tests;
 mod webhooks;
 
 #[path = "../support/mod.rs"]

@@ -1,6 +1,7 @@
 //! Tests of webhooks: signing, batching, retries and refused addresses.
 
-use serde_json::json;
+use jiff::Timestamp;
+use serde_json::{Value, json};
 
 use crate::support::{App, Receiver, cart, eventually};
 
@@ -81,7 +82,7 @@ async fn a_failure_is_retried_logged_given_up_and_resent_and_no_redirect_is_foll
         format!(
             "{}/webhooks/{}/deliveries",
             shop.path,
-            receiver.subscribe(&shop, path, &[]).await.field("id")
+            receiver.subscribe(&shop, path, &["coupon.issued"]).await.field("id")
         )
     };
     let (flaky, moved) = (log("flaky").await, log("moved").await);
@@ -93,6 +94,19 @@ async fn a_failure_is_retried_logged_given_up_and_resent_and_no_redirect_is_foll
     assert_eq!(
         json!([delivered["tries"], delivered["outcome"], delivered["type"]]),
         json!([2, "HTTP 204", "coupon.issued"])
+    );
+
+    assert_eq!(json!([delivered["next_try_at"], delivered["answer"]]), json!([null, null]));
+    let details = shop.owner.get(&format!("{flaky}/{}", delivered["id"].as_str().unwrap())).await;
+    assert_eq!(details.json["message"], receiver.calls("flaky")[0].body.parse::<Value>().unwrap());
+
+    eventually("it was tried", async || newest(&moved).await["tries"] != 0).await;
+    let waiting = newest(&moved).await;
+    let time = |name: &str| waiting[name].as_str().unwrap().parse::<Timestamp>().unwrap();
+    let delay = time("next_try_at").duration_since(time("tried_at"));
+    assert_eq!(delay.as_secs(), 1 << waiting["tries"].as_u64().unwrap());
+    assert!(
+        shop.owner.page(moved.trim_end_matches("/deliveries")).await.text.contains("Next try: ")
     );
 
     app.sql("UPDATE webhook_deliveries SET tries = 15 WHERE state = 'pending'").await;

@@ -1,5 +1,5 @@
 //! A webhook receiver on loopback. `/ok` accepts a message, `/flaky` only from the second try,
-//! `/moved` redirects to `/ok`, and `/stuck` never answers.
+//! `/moved` redirects to `/ok`, and `/stuck` never answers. `/flaky` refuses with a long page.
 
 use std::sync::{Arc, Mutex};
 
@@ -42,7 +42,9 @@ impl Receiver {
                 "flaky" if own.calls("flaky").len() == 1 => StatusCode::INTERNAL_SERVER_ERROR,
                 _ => StatusCode::NO_CONTENT,
             };
-            (status, [("location", "/ok")])
+            let said =
+                if status.is_server_error() { "<b>Oops</b>".repeat(500) } else { String::new() };
+            (status, [("location", "/ok")], said)
         };
         tokio::spawn(
             axum::serve(listener, Router::new().route("/{path}", post(take))).into_future(),

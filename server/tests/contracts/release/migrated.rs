@@ -31,6 +31,19 @@ fn public_code(id: usize, code: &str, amount: usize) -> String {
 }
 
 #[tokio::test]
+async fn a_webhook_that_took_all_events_keeps_to_the_types_of_its_release() {
+    let it = upgrade_after("UPDATE webhooks SET events = '[]'").await;
+    let released = super::read_json("v1", "openapi.json");
+    let listed = it.shop.owner.get(&format!("{}/webhooks", it.shop.path)).await.items();
+    assert_eq!(listed[0]["events"], released["components"]["schemas"]["Topic"]["enum"]);
+
+    let messages = "SELECT payload FROM jobs WHERE queue = 'announcements'";
+    let before = it.stores.column(messages).await.len();
+    it.shop.publish(json!({})).await.give("customer:new").await.expect(201);
+    assert_eq!(it.stores.column(messages).await.len(), before + 1, "only the coupon is announced");
+}
+
+#[tokio::test]
 async fn stored_public_codes_go_on_matching_and_two_that_collide_keep_their_spellings() {
     let codes = ["İNDİRİM10", "İKİ", "IKI", "セール10", "セル10", "GROẞ", "A\u{1160}BC"];
     let rows = codes.iter().enumerate().map(|(at, code)| public_code(at + 1, code, at + 1));
