@@ -10,6 +10,7 @@ mod drawing;
 mod entering;
 mod entrant;
 mod entrants;
+mod events;
 mod excluding;
 mod jobs;
 mod locked_entries;

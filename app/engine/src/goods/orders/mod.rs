@@ -28,5 +28,5 @@ pub(super) use self::{
     change::{Change, Verb},
     commands::{change as apply, expire_due, record_payment, record_refund},
     reads::with_details,
-    store::{by_codes, has_unfulfilled, has_unpaid, lock_row},
+    store::{by_codes, has_unfulfilled, has_unpaid, lock_row, note_change},
 };

@@ -72,6 +72,7 @@ impl Placing {
             total: offer.price * i64::from(quantity) + sale.delivery.fee(),
             state: Status::Unpaid,
             created_at: now,
+            updated_at: now,
             expires_at: time_to_pay::latest_deadline(sale, now),
             payment: None,
             fulfilment: None,
