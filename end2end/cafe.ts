@@ -132,6 +132,7 @@ export async function seedCafe(merchant: Page, shopper: Page): Promise<Paths> {
       "shops-new": "/shops/new",
       status: "/operator",
       jobs: "/operator/jobs",
+      backups: "/operator/backups",
     },
     shopper: {
       ...Object.fromEntries(["wallet", "wallet/entries", "account", "account/email", "account/phone", "account/password", "account/delete", "forgot"].map((name) => [name.replace("/", "-"), `/${name}`])),

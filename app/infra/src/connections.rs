@@ -15,8 +15,11 @@ use crate::{
     clock::Clock,
     db::{
         CircuitBreaker, Db,
+        readiness::Readiness,
         replica::{self, Replica},
+        write_check,
     },
+    disks::Disks,
     files,
     http_client::use_ring_for_tls,
     idempotency,
@@ -37,6 +40,7 @@ pub struct ConnectionOptions<'a> {
     pub redis_prefix: &'a str,
     pub secret: &'a Secret,
     pub clock: &'a Clock,
+    pub disks: &'a Disks,
 }
 
 /// A node's two sets of connections.
@@ -47,6 +51,7 @@ pub struct Connections {
     /// batch's round trips would wait behind the hundreds of answers that the batch before it had
     /// just released.
     pub batches: Infra,
+    readiness: Readiness,
     /// Ends the health checks of MySQL and Redis, which must outlast all other work.
     closed: CancellationToken,
     _batch_thread: SideRuntime,
@@ -55,7 +60,8 @@ pub struct Connections {
 impl Connections {
     /// Migrates the database and connects. Redis need not be up.
     pub async fn open(options: ConnectionOptions<'_>) -> anyhow::Result<Self> {
-        let ConnectionOptions { database, replica, redis, redis_prefix, secret, clock } = options;
+        let ConnectionOptions { database, replica, redis, redis_prefix, secret, clock, disks } =
+            options;
         migrate::run(database).await?;
         let (batch_thread, breaker) = (SideRuntime::start("batches")?, CircuitBreaker::default());
         let (main_runtime, batch_runtime) = (&Handle::current(), &batch_thread.handle);
@@ -69,6 +75,9 @@ impl Connections {
         // It runs on the batch thread, where a crowd of requests cannot make MySQL seem silent.
         let health_check = breaker.clone().watch(database.clone(), clock.clone());
         batch_runtime.spawn(closed.clone().run_until_cancelled_owned(health_check));
+        let writes = write_check::watch(breaker.clone(), database.clone(), disks.clone());
+        batch_runtime.spawn(closed.clone().run_until_cancelled_owned(writes));
+        let readiness = Readiness::new(Db::new(database.clone(), breaker.clone()));
 
         use_ring_for_tls();
         let (redis, batch_redis) = tokio::join!(
@@ -87,6 +96,7 @@ impl Connections {
             ids: Arc::new(Ids::new(Db::new(database.clone(), breaker), clock.clone())),
             rate_counters: Arc::new(RateCounters::new(redis.clone())),
             bulk_throttle: BulkThrottle::default(),
+            disks: Arc::new(disks.clone()),
             public_ids: Arc::default(),
             replica: replica.map(|options| Arc::new(Replica::new(options.clone()))),
             redis,
@@ -98,7 +108,12 @@ impl Connections {
             background: requests.background.on(batch_runtime),
             ..requests.clone()
         };
-        Ok(Self { requests, batches, closed, _batch_thread: batch_thread })
+        Ok(Self { requests, batches, readiness, closed, _batch_thread: batch_thread })
+    }
+
+    /// Says whether a write could commit now.
+    pub async fn is_writable(&self) -> bool {
+        self.readiness.check().await
     }
 
     /// Starts checking the replica's lag, and deleting old rows: this crate's own, and those that
@@ -123,6 +138,7 @@ impl Connections {
     pub async fn close(&self) {
         self.requests.background.stop().await;
         self.closed.cancel();
+        self.readiness.close().await;
         self.batches.db.close().await;
         self.requests.db.close().await;
         if let Some(replica) = &self.requests.replica {

@@ -3,7 +3,7 @@
 use std::{io::ErrorKind, sync::Arc};
 
 use anyhow::anyhow;
-use dibs_domain::refusal::{Code, Refusal};
+use dibs_domain::refusal::{Code, Reason, Refusal};
 use sqlx::mysql::MySqlDatabaseError;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -21,6 +21,15 @@ pub enum Error {
 impl Error {
     pub fn failed(error: impl Into<anyhow::Error>) -> Self {
         Self::Failed(Arc::new(error.into()))
+    }
+
+    /// Makes the refusal of a bulk write for which a disk has no room.
+    pub fn low_disk_space() -> Self {
+        Code::Busy.because(Reason::LowDiskSpace).into()
+    }
+
+    pub fn is_low_disk_space(&self) -> bool {
+        matches!(self, Self::Refused(Refusal { reason: Some(Reason::LowDiskSpace), .. }))
     }
 
     /// Says whether this is `busy` or a failure. Those say nothing about the request itself, so a
@@ -53,9 +62,17 @@ impl From<anyhow::Error> for Error {
     }
 }
 
+/// Turns a lack of space into a refusal, and blames the temporary folder. Code that writes anywhere
+/// else must convert its own errors.
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
-        Self::failed(error)
+        use ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+        if !matches!(error.kind(), FileTooLarge | QuotaExceeded | StorageFull) {
+            return Self::failed(error);
+        }
+        let folder = std::env::temp_dir();
+        tracing::error!("the temporary folder {} has no room: {}", folder.display(), error.kind());
+        Self::low_disk_space()
     }
 }
 
@@ -65,11 +82,16 @@ const TRANSIENT_ERRORS: [u16; 11] =
     [1317, 1213, 1053, 1152, 1158, 1159, 1160, 1161, 1927, 3169, 4031];
 /// MySQL's errors that may need the operator: a lock's time-out, too many connections, and a
 /// read-only server.
-const PERSISTENT_ERRORS: [u16; 6] = [1205, 1040, 1203, 1226, 1290, 1836];
+const PERSISTENT_ERRORS: [u16; 6] = [LOCK_TIMEOUT, 1040, 1203, 1226, 1290, 1836];
 /// MySQL's errors that are safe to log in full, since they quote names and never values: denied
-/// access, unknown names, a full table and a broken constraint.
-const LOGGABLE_ERRORS: [u16; 8] = [1044, 1045, 1049, 1054, 1114, 1142, 1146, 3819];
+/// access, unknown names and a broken constraint.
+const LOGGABLE_ERRORS: [u16; 7] = [1044, 1045, 1049, 1054, 1142, 1146, 3819];
+/// MySQL's errors for a full disk. "The table is full" is one of them.
+const DISK_FULL_ERRORS: [u16; 3] = [1021, 1114, 3675];
+/// MySQL's errors that pass on the system's own, from a file, a storage engine or a commit.
+const SYSTEM_ERRORS: [u16; 3] = [1026, 1030, 1180];
 const DUPLICATE_KEY: u16 = 1062;
+pub(crate) const LOCK_TIMEOUT: u16 = 1205;
 
 /// Turns a temporary error into `busy`, which means that the outcome is unknown and a retry is
 /// safe. Any other error is a failure.
@@ -88,6 +110,7 @@ impl From<sqlx::Error> for Error {
             Io(cause) if cause.kind() == ErrorKind::NotConnected => {}
             PoolTimedOut => tracing::error!("no connection to MySQL came free in time"),
             Io(_) | PoolClosed => tracing::warn!("MySQL is busy: {message}"),
+            _ if is_disk_full(&error) => tracing::error!("MySQL's disk is full: {message}"),
             _ if is_among(&TRANSIENT_ERRORS) => tracing::warn!("MySQL is busy: {message}"),
             _ if is_among(&PERSISTENT_ERRORS) => {
                 tracing::error!("MySQL turned work away: {message}")
@@ -109,6 +132,13 @@ impl From<sqlx::Error> for Error {
 
 pub(crate) fn mysql_error_number(error: &sqlx::Error) -> Option<u16> {
     Some(error.as_database_error()?.try_downcast_ref::<MySqlDatabaseError>()?.number())
+}
+
+pub(crate) fn is_disk_full(error: &sqlx::Error) -> bool {
+    mysql_error_number(error).is_some_and(|number| {
+        DISK_FULL_ERRORS.contains(&number)
+            || (SYSTEM_ERRORS.contains(&number) && error.to_string().contains("No space left"))
+    })
 }
 
 /// Leaves an item out of work that many shops share, such as a public list, if it fails to load.

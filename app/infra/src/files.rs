@@ -10,22 +10,25 @@ use std::path::Path;
 use tempfile::NamedTempFile;
 use tokio::{
     fs::File,
-    io::{AsyncReadExt, AsyncWriteExt},
+    io::{AsyncRead, AsyncReadExt, AsyncWriteExt},
     sync::{Semaphore, SemaphorePermit},
 };
 use tokio_util::io::ReaderStream;
 
 use crate::{
-    Result,
+    Infra, Result,
     db::{Conn, Db},
 };
 
 const CHUNK_BYTES: u64 = 1 << 20;
+/// MySQL writes a stored file this many times: to its table, and to the binary log.
+const COPIES: u64 = 2;
 
 /// Takes a permit to build a download while its caller waits. A process has two, and a third caller
-/// is told `busy`.
-pub fn export_permit() -> Result<SemaphorePermit<'static>> {
+/// is told `busy`. So is every caller while the temporary folder is short of space.
+pub fn export_permit(infra: &Infra) -> Result<SemaphorePermit<'static>> {
     static PERMITS: Semaphore = Semaphore::const_new(2);
+    infra.disks.require_temporary(0)?;
     Ok(PERMITS.try_acquire().map_err(|_| Code::Busy)?)
 }
 
@@ -36,16 +39,35 @@ pub struct Download {
 }
 
 /// Copies a file from disk into MySQL. It is loose, and will be swept away after a day, unless
-/// [`keep`] is committed.
-pub async fn store(db: &Db, id: u64, path: &Path) -> Result<()> {
+/// [`keep`] is committed. It is refused if the disk has no room for it.
+pub async fn store(infra: &Infra, id: u64, path: &Path) -> Result<()> {
     let mut file = File::open(path).await?;
     let bytes = file.metadata().await?.len();
+    store_from(infra, id, &mut file, bytes).await
+}
+
+/// Stores a file that is in memory, as [`store`] does one on disk.
+pub async fn store_bytes(infra: &Infra, id: u64, mut content: &[u8]) -> Result<()> {
+    let bytes = content.len() as u64;
+    store_from(infra, id, &mut content, bytes).await
+}
+
+async fn store_from(
+    infra: &Infra,
+    id: u64,
+    file: &mut (dyn AsyncRead + Send + Unpin),
+    bytes: u64,
+) -> Result<()> {
+    let db = &infra.db;
+    infra.require_space(bytes * COPIES)?;
     let insert =
         sqlx::query("INSERT INTO files (id, bytes, loose_since) VALUES (?, ?, UTC_TIMESTAMP(3))");
     insert.bind(id).bind(bytes).execute(&mut *db.conn().await?).await?;
     for position in 0..bytes.div_ceil(CHUNK_BYTES) {
+        // Other files are stored at the same time.
+        infra.require_space(CHUNK_BYTES.min(bytes) * COPIES)?;
         let mut chunk = Vec::with_capacity(CHUNK_BYTES as usize);
-        (&mut file).take(CHUNK_BYTES).read_to_end(&mut chunk).await?;
+        (&mut *file).take(CHUNK_BYTES).read_to_end(&mut chunk).await?;
         let insert =
             sqlx::query("INSERT INTO file_chunks (file_id, position, content) VALUES (?, ?, ?)");
         insert.bind(id).bind(position).bind(chunk).execute(&mut *db.conn().await?).await?;
@@ -95,9 +117,11 @@ pub fn from_disk(file: std::fs::File) -> Result<Download> {
     })
 }
 
-/// Copies a stored file to a temporary file on disk.
-pub async fn temporary_copy(db: &Db, id: u64) -> Result<NamedTempFile> {
-    let (copy, mut chunks) = (NamedTempFile::new()?, open(db, id).await?.chunks);
+/// Copies a stored file to a temporary file on disk. It is refused if that disk has no room for it.
+pub async fn temporary_copy(infra: &Infra, id: u64) -> Result<NamedTempFile> {
+    let Download { bytes, mut chunks } = open(&infra.db, id).await?;
+    infra.disks.require_temporary(bytes)?;
+    let copy = NamedTempFile::new()?;
     let mut file = File::from_std(copy.reopen()?);
     while let Some(chunk) = chunks.try_next().await? {
         file.write_all(&chunk).await?;

@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
+use dibs_domain::refusal::Code;
 use jiff::Timestamp;
 
 use crate::{
-    Result,
+    Error, Result,
     background::Background,
     bulk_throttle::BulkThrottle,
     cache::SharedCache,
     clock::Clock,
-    db::{Conn, Db, replica::Replica},
+    db::{Conn, Db, WriteFailure, replica::Replica},
+    disks::Disks,
     ids::Ids,
     public_ids::PublicIds,
     rate_counters::RateCounters,
@@ -32,6 +34,7 @@ pub struct Infra {
     pub ids: Arc<Ids>,
     pub rate_counters: Arc<RateCounters>,
     pub bulk_throttle: BulkThrottle,
+    pub disks: Arc<Disks>,
     pub(crate) public_ids: Arc<PublicIds>,
     pub(crate) replica: Option<Arc<Replica>>,
 }
@@ -70,6 +73,17 @@ impl Infra {
     /// Says whether the replica is in use, or `None` if there is no replica.
     pub fn is_replica_used(&self) -> Option<bool> {
         self.replica.as_ref().map(|replica| replica.is_usable(self.now()))
+    }
+
+    /// Refuses a bulk write to MySQL if that is failing to write, or if `bytes` more would take from
+    /// the reserve on the data folder's disk. Bulk jobs call it with 0 before each step.
+    pub fn require_space(&self, bytes: u64) -> Result<()> {
+        self.disks.require_data(bytes)?;
+        match self.db.write_failure() {
+            None => Ok(()),
+            Some(WriteFailure::DiskFull) => Err(Error::low_disk_space()),
+            Some(_) => Err(Code::Busy.into()),
+        }
     }
 
     /// Refuses with `not_found`, usually without a query, if nothing public can have this id.

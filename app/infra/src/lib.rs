@@ -9,6 +9,7 @@ pub mod cache;
 pub mod clock;
 mod connections;
 pub mod db;
+pub mod disks;
 mod error;
 pub mod files;
 mod folder;

@@ -51,14 +51,13 @@ async fn store_on(
     pixels: u32,
     ground: Ground,
 ) -> Result<PictureId> {
+    infra.require_space(0)?;
     let [id] = infra.ids.array().await?;
     let permit = CONVERTING.acquire().await.map_err(Error::failed)?;
     let shrunk =
         tokio::task::spawn_blocking(move || (convert(&uploaded, pixels, ground), permit).0).await;
     let shrunk = shrunk.map_err(Error::failed)?.map_err(|_| Reason::NotPicture.at("picture"))?;
-    let file = tempfile::NamedTempFile::new()?;
-    tokio::fs::write(&file, shrunk).await?;
-    files::store(&infra.db, id, file.path()).await.map(|()| PictureId(id))
+    files::store_bytes(infra, id, &shrunk).await.map(|()| PictureId(id))
 }
 
 /// Keeps the new picture's file and releases the old one's, in the transaction that changes the

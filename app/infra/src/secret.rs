@@ -4,7 +4,7 @@ use anyhow::ensure;
 use hkdf::Hkdf;
 use sha2::Sha256;
 use sqlx::{MySqlConnection, mysql::MySqlConnectOptions};
-use std::{fmt, str::FromStr};
+use std::{fmt, str::FromStr, sync::Arc};
 
 use crate::{
     db::{self, CircuitBreaker, Conn, Db},
@@ -16,7 +16,10 @@ const FINGERPRINT: &str = "secret_fingerprint";
 const LASTING: &str = "lasting_secret";
 
 #[derive(Clone)]
-pub struct Secret(Hkdf<Sha256>);
+pub struct Secret {
+    keys: Hkdf<Sha256>,
+    text: Arc<str>,
+}
 
 impl Secret {
     /// Makes the text of a new, random secret.
@@ -24,10 +27,15 @@ impl Secret {
         hex::encode(rand::random::<[u8; 32]>())
     }
 
+    /// Returns the secret as it was given, for a backup to carry.
+    pub fn reveal(&self) -> &str {
+        &self.text
+    }
+
     /// Derives the key for a purpose.
     pub fn key<const BYTES: usize>(&self, purpose: &str) -> [u8; BYTES] {
         let mut key = [0; BYTES];
-        self.0.expand(purpose.as_bytes(), &mut key).expect("keys are far below HKDF's limit");
+        self.keys.expand(purpose.as_bytes(), &mut key).expect("keys are far below HKDF's limit");
         key
     }
 
@@ -91,7 +99,7 @@ impl FromStr for Secret {
 
     fn from_str(text: &str) -> anyhow::Result<Self> {
         ensure!(text.chars().count() >= MIN_CHARS, "a secret needs {MIN_CHARS} characters or more");
-        Ok(Self(Hkdf::new(Some(b"dibs"), text.as_bytes())))
+        Ok(Self { keys: Hkdf::new(Some(b"dibs"), text.as_bytes()), text: text.into() })
     }
 }
 

@@ -20,6 +20,7 @@ mod sheets;
 mod totals;
 pub mod tracking;
 mod write;
+mod write_errors;
 
 pub use faults::{Fault, Unreadable};
 pub use mobiles::{count_mobiles, mobile_country};
@@ -28,6 +29,7 @@ pub use read::read;
 pub use recipient::Recipient;
 pub use results::{Choice, DetectedLayout, Row};
 pub use write::{Workbook, column_name};
+pub use write_errors::is_caught_panic;
 
 pub const MAX_FILE_BYTES: u64 = 200 << 20;
 /// The limit on a zipped workbook's size once it is inflated, and on all of a list's text.

@@ -1,8 +1,10 @@
 //! Writes workbooks of any length in constant memory.
 
-use std::path::Path;
+use std::{io, path::Path};
 
 use rust_xlsxwriter::{Format, FormatAlign, XlsxError};
+
+use crate::write_errors::catch;
 
 /// Excel allows this many rows in a sheet, and `MAX_CELL_CHARS` characters in a cell.
 const ROWS_A_SHEET: u32 = 1_048_576;
@@ -19,11 +21,11 @@ pub struct Workbook {
 }
 
 impl Workbook {
-    pub fn new(headings: Vec<String>) -> Result<Self, XlsxError> {
+    pub fn new(headings: Vec<String>) -> io::Result<Self> {
         Self::with_sheets_of(ROWS_A_SHEET, headings)
     }
 
-    pub fn with_sheets_of(rows_a_sheet: u32, headings: Vec<String>) -> Result<Self, XlsxError> {
+    pub fn with_sheets_of(rows_a_sheet: u32, headings: Vec<String>) -> io::Result<Self> {
         let mut book = Self {
             book: rust_xlsxwriter::Workbook::new(),
             headings,
@@ -31,17 +33,25 @@ impl Workbook {
             sheet: 0,
             next_row: 0,
         };
-        book.start_sheet()?;
+        catch(|| book.start_sheet())?;
         Ok(book)
     }
 
-    pub fn push(&mut self, cells: &[String]) -> Result<(), XlsxError> {
+    pub fn push(&mut self, cells: &[String]) -> io::Result<()> {
         self.push_with(cells, &[])
     }
 
     /// Appends a row of text cells followed by numbers. When a sheet is full, it starts a new one
     /// with the same headings.
-    pub fn push_with(&mut self, cells: &[String], numbers: &[f64]) -> Result<(), XlsxError> {
+    pub fn push_with(&mut self, cells: &[String], numbers: &[f64]) -> io::Result<()> {
+        catch(|| self.write_row(cells, numbers))
+    }
+
+    pub fn save(mut self, path: &Path) -> io::Result<()> {
+        catch(|| self.book.save(path))
+    }
+
+    fn write_row(&mut self, cells: &[String], numbers: &[f64]) -> Result<(), XlsxError> {
         if self.next_row == self.rows_a_sheet {
             self.sheet += 1;
             self.start_sheet()?;
@@ -56,10 +66,6 @@ impl Workbook {
         }
         self.next_row += 1;
         Ok(())
-    }
-
-    pub fn save(mut self, path: &Path) -> Result<(), XlsxError> {
-        self.book.save(path)
     }
 
     fn start_sheet(&mut self) -> Result<(), XlsxError> {

@@ -3,7 +3,7 @@
 use axum::extract::{DefaultBodyLimit, Request};
 use dibs_domain::refusal::{Code, Reason};
 use dibs_engine::{
-    Error, Result,
+    Disks, Error, Result,
     shops::{
         ManagerAuth,
         branches::{self, BranchList, Imported},
@@ -36,7 +36,7 @@ impl RequestContext {
         pasted: &mut PastedBranches,
     ) -> Result<Imported> {
         let _place = PLACES.try_acquire().map_err(|_| Code::Busy)?;
-        let file = receive(request, pasted).await.map_err(name_the_limit)?;
+        let file = receive(self.engine().disks(), request, pasted).await.map_err(name_the_limit)?;
         let list =
             BranchList { pasted: &pasted.names, file: file.as_ref().map(NamedTempFile::path) };
         branches::import(&self.engine().shops, auth, &list, key.or(pasted.once.as_deref())).await
@@ -44,11 +44,12 @@ impl RequestContext {
 }
 
 async fn receive(
+    disks: &Disks,
     mut request: Request,
     pasted: &mut PastedBranches,
 ) -> Result<Option<NamedTempFile>> {
     DefaultBodyLimit::max(MAX_BYTES).apply(&mut request);
-    let (mut form, mut file) = (multipart(request).await?, None);
+    let (mut form, mut content) = (multipart(request).await?, None);
     while let Some(field) = with_idle_timeout(form.next_field()).await? {
         let name = field.name().unwrap_or_default().to_owned();
         let bytes = with_idle_timeout(field.bytes()).await?;
@@ -57,14 +58,15 @@ async fn receive(
             "once" => pasted.once = Some(String::from_utf8_lossy(&bytes).into_owned()),
             // A browser sends an empty part when no file was chosen.
             "file" if bytes.is_empty() => {}
-            "file" if file.is_none() => {
-                let path = file.insert(NamedTempFile::new()?).path();
-                tokio::fs::write(path, &bytes).await?;
-            }
+            "file" if content.is_none() => content = Some(bytes),
             _ => return Err(Reason::UnknownField.at(&name).into()),
         }
     }
-    Ok(file)
+    let Some(content) = content else { return Ok(None) };
+    disks.require_temporary(content.len() as u64)?;
+    let file = NamedTempFile::new()?;
+    tokio::fs::write(file.path(), &content).await?;
+    Ok(Some(file))
 }
 
 fn name_the_limit(error: Error) -> Error {

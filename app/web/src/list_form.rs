@@ -13,7 +13,7 @@ use dibs_domain::{
     refusal::{At, Code, Reason},
     text,
 };
-use dibs_engine::Result;
+use dibs_engine::{Disks, Result};
 use dibs_lists::{Choice, MAX_FILE_BYTES};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
@@ -40,13 +40,18 @@ pub struct Received {
 
 pub struct ListForm {
     fields: HashMap<&'static str, String>,
-    received: Option<Received>,
+    /// The file, or the refusal if there was no room for it. The fields are there either way.
+    received: Option<Result<Received>>,
     _place: SemaphorePermit<'static>,
 }
 
 impl ListForm {
     /// Reads the request's `file` and its other fields, which must be among those that are `known`.
-    pub async fn receive(mut request: Request, known: &[&'static str]) -> Result<Self> {
+    pub async fn receive(
+        disks: &Disks,
+        mut request: Request,
+        known: &[&'static str],
+    ) -> Result<Self> {
         let length = request
             .headers()
             .get(CONTENT_LENGTH)
@@ -61,7 +66,12 @@ impl ListForm {
         while let Some(mut field) = with_idle_timeout(form.next_field()).await? {
             let name = field.name().unwrap_or_default().to_owned();
             if name == "file" && received.is_none() {
-                received = Some(receive(field).await?);
+                received = match receive(disks, &mut field, length.unwrap_or(0)).await {
+                    Err(error) if !error.is_low_disk_space() => return Err(error),
+                    outcome => Some(outcome),
+                };
+                // A browser shows no answer until it has sent the whole file.
+                while with_idle_timeout(field.chunk()).await?.is_some() {}
                 continue;
             }
             let name = known
@@ -87,8 +97,11 @@ impl ListForm {
     }
 
     pub fn file(&self) -> Result<&Received> {
-        let received = self.received.as_ref().filter(|file| !file.name.is_empty());
-        Ok(received.ok_or(Reason::Required.at("file"))?)
+        match &self.received {
+            Some(Ok(file)) if !file.name.is_empty() => Ok(file),
+            Some(Err(error)) => Err(error.clone()),
+            _ => Err(Reason::Required.at("file").into()),
+        }
     }
 
     pub fn choice(&self) -> Result<Choice> {
@@ -106,7 +119,9 @@ pub(crate) async fn multipart(request: Request) -> Result<Multipart> {
     form.map_err(|error| Failure::rejected(error.status(), error.body_text()).0)
 }
 
-async fn receive(mut field: Field<'_>) -> Result<Received> {
+/// Writes a field of about `expected_bytes` to a temporary file.
+async fn receive(disks: &Disks, field: &mut Field<'_>, expected_bytes: u64) -> Result<Received> {
+    disks.require_temporary(expected_bytes)?;
     let (file, mut hash, mut bytes) = (NamedTempFile::new()?, Sha256::new(), 0);
     let mut writer = tokio::fs::File::from_std(file.reopen()?);
     while let Some(chunk) = with_idle_timeout(field.chunk()).await? {
@@ -114,6 +129,7 @@ async fn receive(mut field: Field<'_>) -> Result<Received> {
         if bytes > MAX_FILE_BYTES {
             return Err(too_large());
         }
+        disks.require_temporary(chunk.len() as u64)?;
         hash.update(&chunk);
         writer.write_all(&chunk).await?;
     }

@@ -112,6 +112,7 @@ impl Problem {
             (_, Some(Reason::TooManyTries { minutes })) => Some(minutes * 60),
             (_, Some(Reason::TooManyLoginCodes { minutes })) => Some(minutes * 60),
             (_, Some(Reason::TooManyLoginCodesToday { hours })) => Some(hours * 3_600),
+            (_, Some(Reason::LowDiskSpace)) => Some(60),
             (Code::Busy | Code::RateLimited, _) => Some(1),
             _ => None,
         };

@@ -35,7 +35,7 @@ impl RequestContext {
         request: Request,
         key: Option<&str>,
     ) -> Result<DistributionId> {
-        let form = ListForm::receive(request, &FIELDS).await?;
+        let form = ListForm::receive(self.engine().disks(), request, &FIELDS).await?;
         let field = |name| form.field(name);
         let template = field("template_id").ok_or(Reason::Required.at("template_id"))?;
         let received = form.file()?;

@@ -11,9 +11,11 @@ use anyhow::{Context, Result, ensure};
 use dibs_engine::{
     Secret,
     goods::payments,
-    ops::backup::{self, Backup},
+    ops::{
+        backup::{self, Backup, Written},
+        nightly,
+    },
 };
-use tempfile::NamedTempFile;
 
 use super::resealing;
 use crate::{config::Config, private::Sockets};
@@ -25,14 +27,13 @@ const PROGRESS_EVERY: Duration = Duration::from_secs(2);
 pub async fn backup(config: &Config, sockets: &Sockets, file: &Path) -> Result<String> {
     let (name, path) = (file.display(), path::absolute(file)?);
     ensure!(!path.exists(), "{name} is already there; give a new name");
-    let folder = path.parent().context("give the name of a file")?;
-    let draft = NamedTempFile::new_in(folder).with_context(|| format!("could not write {name}"))?;
-    let rows =
-        backup::write(&config.database(sockets)?, &config.secret()?, &draft, &mut progress())
-            .await?;
-    draft.as_file().sync_all()?;
-    draft.persist_noclobber(&path)?;
-    File::open(folder)?.sync_all()?;
+    let (database, secret) = (config.database(sockets)?, config.secret()?);
+    // Only the data folder's disk keeps its reserve. Any other is for whoever typed the name to judge.
+    let disks = config.data_dir().ok().map(|folder| config.upkeep.disks(folder.path()));
+    let disks = disks.filter(|disks| disks.is_on_data_disk(&path));
+    let Written { rows, bytes } =
+        backup::write_file(&database, &secret, &path, disks.as_ref(), &mut progress()).await?;
+    nightly::note_backup(&database, &path, bytes).await;
     Ok(format!(
         "Backed up {rows} rows to {name}. It holds the secret and every coupon's code: keep it private."
     ))

@@ -3,6 +3,7 @@
 pub mod advice;
 pub mod limits;
 mod sms;
+mod upkeep;
 mod values;
 
 use std::{net::SocketAddr, path::PathBuf};
@@ -119,6 +120,9 @@ pub struct Config {
     #[command(flatten)]
     sms: sms::SmsConfig,
 
+    #[command(flatten)]
+    pub upkeep: upkeep::UpkeepConfig,
+
     #[arg(skip)]
     pub alerts: Alerts,
 }
@@ -159,6 +163,8 @@ impl Config {
             secret: self.secret()?.parse().context("DIBS_SECRET")?,
             open_shops: self.open_shops,
             clock: Clock::wrong_by(SignedDuration::from_secs(self.clock_error.into())),
+            disks: self.upkeep.disks(self.data_dir()?.path()),
+            nightly: self.upkeep.nightly(self.data_dir()?.path())?,
             mail: self.mail()?,
             sms: self.sms.options(self.data_dir()?.path().join("sms"), self.public_url.as_deref()),
             stripe_url: self.stripe_url.clone(),

@@ -38,6 +38,9 @@ pub fn start(format: Format, alerts: &Alerts) {
         .with(Alerting(alerts.clone()).with_filter(own_errors))
         .init();
     std::panic::set_hook(Box::new(|panic| {
+        if dibs_lists::is_caught_panic(panic) {
+            return;
+        }
         let trace =
             Some(Backtrace::capture()).filter(|it| it.status() == BacktraceStatus::Captured);
         let backtrace = trace.map(tracing::field::display);

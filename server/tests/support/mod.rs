@@ -22,7 +22,11 @@ pub use checkout::{Checkout, cart, lines};
 use clap::Parser;
 pub use client::{Answer, Client};
 use dibs::LimitsConfig;
-use dibs_engine::{Clock, Engine, MailOptions, Options, identity::rehearsal, ops::audit};
+use dibs_engine::{
+    Clock, Disks, Engine, MailOptions, Options,
+    identity::rehearsal,
+    ops::{audit, nightly::NightlyOptions},
+};
 use dibs_web::{Settings, Site, Texts, sessions::cookie_headers};
 pub use goods::SaleUnderTest;
 use jiff::{SignedDuration, Timestamp};
@@ -72,6 +76,16 @@ impl App {
             secret: SECRET.parse().unwrap(),
             open_shops: true,
             clock: Clock::default(),
+            // The smallest reserve, so that no test depends on how full this machine is.
+            disks: Disks {
+                data_folder: sockets.clone(),
+                reserve_bytes: Some(0),
+                warning_bytes: None,
+            },
+            nightly: NightlyOptions {
+                folder: sockets.join(format!("{name}-backups")),
+                ..NightlyOptions::default()
+            },
             mail: MailOptions {
                 smtp_url: None,
                 folder: sockets.join(&name),

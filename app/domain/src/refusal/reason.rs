@@ -135,6 +135,7 @@ pub enum Reason {
     NotSendable,
     NotFinished,
     StillBuilding,
+    LowDiskSpace,
     UnknownMemberList,
     MemberListEmpty,
     TooManyMemberLists {

@@ -47,8 +47,8 @@ pub struct Sending {
     pub version: Option<String>,
 }
 
-/// Checks that the template can be sent, and returns the time that `sending` asks for, if any.
-/// Sending a private draft publishes it, which shows it to nobody else.
+/// Checks that the template can be sent and that the disk has room, and returns the time that
+/// `sending` asks for, if any. Sending a private draft publishes it, which shows it to nobody else.
 pub async fn prepare(
     cx: &DistributionsContext,
     auth: &ManagerAuth,
@@ -66,6 +66,7 @@ pub async fn prepare(
     if sending.is_some_and(|sending| sending.text) && !coupons::can_be_texted(&cx.coupons) {
         return Err(Reason::NoTexts.at("text").into());
     }
+    cx.infra.require_space(0)?;
     let refuse = |reason| Err(Code::Conflict.because(reason).at("template_id").into());
     match (template.state, template.spec.audience) {
         (_, Audience::Code) => refuse(Reason::PublicCodeNotIssued),

@@ -39,6 +39,7 @@ pub async fn run(cx: &DistributionsContext, id: DistributionId) -> Result<Next> 
     let began = Instant::now();
     while began.elapsed() < TIME_SLICE {
         let step_began = Instant::now();
+        cx.infra.require_space(0)?;
         if !deliver_next(cx, id).await? {
             return Ok(Next::Done);
         }

@@ -26,6 +26,7 @@ pub async fn run(cx: &DistributionsContext, id: DistributionId) -> Result<Next> 
     else {
         return Ok(Next::Done);
     };
+    cx.infra.require_space(0)?;
     distribution.discard_reading();
     store::save(&mut tx, &distribution).await?;
     tx.commit().await?;
@@ -34,6 +35,7 @@ pub async fn run(cx: &DistributionsContext, id: DistributionId) -> Result<Next> 
     let mut reader = RowSource::open(cx, &distribution, file).await?;
     loop {
         let step_began = Instant::now();
+        cx.infra.require_space(0)?;
         let message = reader.next().await?;
         let mut tx = cx.infra.db.begin().await?;
         let mut current = store::lock(&mut tx, id).await?;

@@ -27,7 +27,7 @@ pub enum RowSource {
 impl RowSource {
     pub async fn open(cx: &DistributionsContext, of: &Distribution, file: u64) -> Result<Self> {
         let Some(list) = of.member_list else {
-            let copy = files::temporary_copy(&cx.infra.db, file).await?;
+            let copy = files::temporary_copy(&cx.infra, file).await?;
             let shop = shops::get(&cx.shops, of.shop).await?;
             let reader = ListReader::start(&cx.program, copy.path(), &shop.country, &of.choice)?;
             return Ok(Self::File { reader: Box::new(reader), _copy: copy });

@@ -45,7 +45,7 @@ pub async fn create(
     let send_at = prepare(cx, auth, upload.template, upload.sending.as_ref()).await;
     let [id, file] = cx.infra.ids.array().await?;
     if send_at.is_ok() {
-        files::store(&cx.infra.db, file, upload.file).await?;
+        files::store(&cx.infra, file, upload.file).await?;
     }
     let new = Distribution {
         file: Some(file),

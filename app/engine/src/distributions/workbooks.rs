@@ -14,7 +14,7 @@ use dibs_domain::{
     refusal::{Code, Reason},
 };
 use dibs_infra::{
-    Error, Page, Result,
+    Page, Result,
     batcher::MAX_BATCH,
     boxed,
     db::{Conn, Tx},
@@ -22,9 +22,9 @@ use dibs_infra::{
     ids,
     jobs::{self, Next},
 };
-use dibs_lists::{Row, Workbook, column_name};
+use dibs_lists::{Row, column_name};
 use tempfile::NamedTempFile;
-use tokio::{task::spawn_blocking, time::sleep};
+use tokio::time::sleep;
 
 use super::{
     context::DistributionsContext,
@@ -36,7 +36,7 @@ use super::{
         failures, reports,
     },
 };
-use crate::{coupons, localizer::Localizer, shops};
+use crate::{coupons, export::Export, localizer::Localizer, shops};
 
 /// A request waits this long for its workbook. It is then answered `busy`, and the job goes on.
 const MAX_WAIT: Duration = Duration::from_secs(55);
@@ -73,7 +73,7 @@ pub async fn fetch(
     let report =
         BuildReport { distribution: distribution.id, kind, language, variant: variant.clone() };
     if has_status && distribution.rows <= MAX_ROWS_IN_REQUEST {
-        let _permit = files::export_permit()?;
+        let _permit = files::export_permit(&cx.infra)?;
         return files::from_disk(write(cx, localizer, &report).await?.into_file());
     }
     if has_status {
@@ -83,6 +83,8 @@ pub async fn fetch(
     }
     let mut tx = cx.infra.db.begin().await?;
     if reports::request(&mut tx, distribution.id, &variant).await? {
+        cx.infra.require_space(0)?;
+        cx.infra.disks.require_temporary(0)?;
         jobs::enqueue(&mut tx, &[report], None).await?;
     }
     tx.commit().await?;
@@ -110,8 +112,9 @@ pub(super) async fn build(
     localizer: &dyn Localizer,
     report: &BuildReport,
 ) -> Result<Next> {
+    cx.infra.require_space(0)?;
     let (file, [id]) = (write(cx, localizer, report).await?, cx.infra.ids.array().await?);
-    files::store(&cx.infra.db, id, file.path()).await?;
+    files::store(&cx.infra, id, file.path()).await?;
     let mut tx = cx.infra.db.begin().await?;
     if reports::fulfil(&mut tx, report.distribution, &report.variant, id).await? {
         files::keep(&mut tx, id).await?;
@@ -158,7 +161,7 @@ async fn write(
         Kind::Issued => [originals, vec![heading("code"), heading("link")]].concat(),
     };
     headings.extend(deal.as_ref().map(|_| heading("deal")));
-    let (mut workbook, mut done) = (Workbook::new(headings).map_err(Error::failed)?, 0);
+    let (mut workbook, mut done) = (Export::unlimited(&cx.infra, headings)?, 0);
     while done < distribution.done_to_row {
         let (step_began, mut conn) = (Instant::now(), cx.infra.db.conn().await?);
         let Some(batch) = batches::after(&mut conn, &distribution, done).await? else { break };
@@ -166,14 +169,11 @@ async fn write(
         let lines =
             lines(&mut conn, localizer, report, &distribution, (after, batch), describe).await?;
         drop(conn);
-        let write =
-            move || lines.iter().try_for_each(|line| workbook.push(line)).map(|()| workbook);
-        workbook = spawn_blocking(write).await.map_err(Error::failed)?.map_err(Error::failed)?;
+        let lines = lines.into_iter().map(|texts| (texts, Vec::new())).collect();
+        workbook = workbook.append(lines).await?;
         cx.infra.bulk_throttle.pause(step_began).await;
     }
-    let file = NamedTempFile::new()?;
-    let save = move || workbook.save(file.path()).map(|()| file);
-    spawn_blocking(save).await.map_err(Error::failed)?.map_err(Error::failed)
+    workbook.save().await
 }
 
 /// Returns the workbook's lines for one batch. `after` is the last row of the batch before it, and

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dibs_infra::{Infra, boxed, leases::Leases, secret::Secret};
+use dibs_infra::{Infra, boxed, disks::Disks, leases::Leases, secret::Secret};
 use jiff::Timestamp;
 
 use super::{node::NodeState, options::Options, wiring::Engine};
@@ -44,11 +44,15 @@ impl Engine {
         self.node.connections.close().await;
     }
 
-    /// Says whether claims can be taken, which needs MySQL but not Redis.
+    /// Says whether claims can be taken, which needs MySQL to commit writes, but not Redis.
     #[boxed]
     pub async fn is_ready(&self) -> bool {
         !self.infra.background.stopping().is_cancelled()
-            && self.infra.db.for_public().now().await.is_ok()
+            && self.node.connections.is_writable().await
+    }
+
+    pub fn disks(&self) -> &Disks {
+        &self.infra.disks
     }
 
     pub fn secret(&self) -> &Secret {

@@ -1,6 +1,6 @@
 //! What a node has only one of: its connections, and each feature's caches and queues.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use dibs_domain::{
     claim::Stock,
@@ -64,6 +64,7 @@ impl NodeState {
             redis_prefix: &options.redis_prefix,
             secret: &options.secret,
             clock: &options.clock,
+            disks: &options.disks,
         })
         .await?;
         let Connections { requests, batches, .. } = &connections;
@@ -94,6 +95,10 @@ impl NodeState {
                 texts: options.messages.clone(),
                 batch_redis: batches.redis.clone(),
                 suspects: Arc::default(),
+                name: OnceLock::new(),
+                database: options.database.clone(),
+                nightly: options.nightly.clone(),
+                backup_disk_turn: Arc::default(),
             }),
             connections,
             options,

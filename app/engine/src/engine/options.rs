@@ -4,8 +4,8 @@ use std::{path::PathBuf, sync::Arc};
 
 use dibs_domain::account::Email;
 use dibs_infra::{
-    alerts::Alerts, clock::Clock, mailer::MailOptions, redis::RedisConfig, secret::Secret,
-    sms::SmsOptions,
+    alerts::Alerts, clock::Clock, disks::Disks, mailer::MailOptions, redis::RedisConfig,
+    secret::Secret, sms::SmsOptions,
 };
 
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
     goods::shipping::ShippingMail,
     identity::{AccountMail, login_codes::CodeMail},
     localizer::Localizer,
-    ops::AlertMail,
+    ops::{AlertMail, nightly::NightlyOptions},
     reminders::ReminderMail,
     series::SeriesMail,
 };
@@ -32,6 +32,8 @@ pub struct Options {
     /// True if any account may open a shop, and not only the operator.
     pub open_shops: bool,
     pub clock: Clock,
+    pub disks: Disks,
+    pub nightly: NightlyOptions,
     pub mail: MailOptions,
     pub sms: SmsOptions,
     /// The address that replaces Stripe's own, for tests and the demo.

@@ -2,12 +2,14 @@
 
 use std::{
     collections::HashSet,
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, OnceLock},
 };
 
 use dibs_domain::account::Email;
 use dibs_infra::{Infra, alerts::Alerts, jobs::Registry, redis::Redis};
+use sqlx::mysql::MySqlConnectOptions;
 
+use super::nightly::NightlyOptions;
 use crate::{
     checkout::CheckoutContext,
     claims::ClaimsContext,
@@ -50,6 +52,19 @@ pub struct OpsState {
     /// The batches' connection, whose health is reported together with the requests' own.
     pub(crate) batch_redis: Redis,
     pub(crate) suspects: Arc<Suspects>,
+    /// The node's name, once its monitor has started.
+    pub(crate) name: OnceLock<String>,
+    /// How a backup connects to MySQL, which it does outside the pool.
+    pub(crate) database: MySqlConnectOptions,
+    pub(crate) nightly: NightlyOptions,
+    /// Is held while the backups' disk is measured.
+    pub(crate) backup_disk_turn: Arc<tokio::sync::Mutex<()>>,
+}
+
+impl OpsState {
+    pub(crate) fn node_name(&self) -> &str {
+        self.name.get().map_or("", String::as_str)
+    }
 }
 
 /// Holds the gates that were wrong in the reconciler's last round, each with what MySQL had then.

@@ -1,6 +1,6 @@
 //! Running an installation: the audit, the reconciler, status, dead jobs, backups and the demo.
 //!
-//! It owns the tables `nodes`, `audits` and `drift`.
+//! It owns the tables `nodes`, `audits`, `drift` and `nightly_tasks`.
 
 pub mod audit;
 mod background;
@@ -10,6 +10,7 @@ pub mod dead_jobs;
 pub mod demo;
 mod findings;
 mod jobs;
+pub mod nightly;
 pub mod reconciler;
 pub mod status;
 

@@ -143,7 +143,7 @@ const LISTS: &[(&str, &str, &str)] = &[
 /// minor units.
 #[boxed]
 pub async fn export_account(cx: &PrivacyContext, id: AccountId) -> Result<Download> {
-    let (_permit, mut conn) = (files::export_permit()?, cx.infra.db.conn().await?);
+    let (_permit, mut conn) = (files::export_permit(&cx.infra)?, cx.infra.db.conn().await?);
     let (account, emails) =
         (accounts::fresh(&mut conn, id).await?, addresses::of_account(&mut conn, id).await?);
     let head = json!({
@@ -177,6 +177,7 @@ pub async fn export_account(cx: &PrivacyContext, id: AccountId) -> Result<Downlo
             if rows.len() < MAX_BATCH {
                 break;
             }
+            cx.infra.disks.require_temporary(0)?;
         }
         write!(out, "\n]")?;
     }

@@ -9,7 +9,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{columns::Utc, direct};
+use super::{columns::Utc, direct, write_health::WriteHealth};
 use crate::clock::Clock;
 
 pub(super) const NOW: &str = "SELECT UTC_TIMESTAMP(3)";
@@ -22,6 +22,7 @@ const TIMEOUT: Duration = Duration::from_millis(2_500);
 #[derive(Clone, Debug, Default)]
 pub struct CircuitBreaker {
     is_down: watch::Sender<bool>,
+    pub(super) writes: WriteHealth,
 }
 
 impl CircuitBreaker {

@@ -14,7 +14,10 @@ use std::{io, time::Duration};
 use tokio::{sync::OwnedSemaphorePermit, time::timeout};
 
 use super::{breaker::CircuitBreaker, session::Session};
-use crate::batcher;
+use crate::{
+    batcher,
+    error::{LOCK_TIMEOUT, is_disk_full, mysql_error_number},
+};
 
 /// About the most SQL that is sent in one round trip. It is far below any server's
 /// `max_allowed_packet`.
@@ -106,10 +109,26 @@ impl Conn {
         let pooled = self.pooled.as_mut().filter(|_| !self.is_lost).ok_or_else(lost)?;
         self.is_lost = true;
         let outcome = self.breaker.while_up(timeout(self.statement_timeout, run(pooled))).await;
-        let outcome = outcome.ok_or_else(lost)?.map_err(io::Error::from)?;
+        let outcome =
+            outcome.ok_or_else(lost)?.unwrap_or_else(|late| Err(io::Error::from(late).into()));
         self.is_lost = matches!(outcome, Err(sqlx::Error::Io(_) | sqlx::Error::Protocol(_)));
-        outcome
+        outcome.map_err(|error| diagnose(&self.breaker, error))
     }
+}
+
+/// Notes a full disk. While commits are known to stall, it turns a time-out into the error of an
+/// outage, so that the log does not blame locks for what it has already explained.
+fn diagnose(breaker: &CircuitBreaker, error: sqlx::Error) -> sqlx::Error {
+    // A query's temporary table may be on another disk than the data.
+    if is_disk_full(&error) && !error.to_string().contains("#sql") {
+        breaker.writes.note_full();
+    }
+    let is_timeout = mysql_error_number(&error) == Some(LOCK_TIMEOUT)
+        || matches!(&error, sqlx::Error::Io(cause) if cause.kind() == io::ErrorKind::TimedOut);
+    if is_timeout && breaker.writes.is_stalled() {
+        return io::Error::from(io::ErrorKind::NotConnected).into();
+    }
+    error
 }
 
 impl<'c> Executor<'c> for &'c mut Conn {

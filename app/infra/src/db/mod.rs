@@ -8,10 +8,13 @@ mod direct;
 pub mod durability;
 mod locked;
 mod pool;
+pub(crate) mod readiness;
 pub mod replica;
 pub(crate) mod requirements;
 mod session;
 mod tx;
+pub(crate) mod write_check;
+mod write_health;
 
 pub(crate) use self::conn::SEND_BYTES;
 pub use self::{
@@ -22,4 +25,5 @@ pub use self::{
     locked::Locked,
     pool::{Db, now},
     tx::{Invalidation, Tx},
+    write_health::WriteFailure,
 };

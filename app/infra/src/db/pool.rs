@@ -17,6 +17,7 @@ use super::{
     requirements::SESSION_SETTINGS,
     session::{IDENTIFY, Session},
     tx::Tx,
+    write_health::WriteFailure,
 };
 use crate::{Result, cache::SharedCache, clock::Clock};
 
@@ -111,6 +112,11 @@ impl Db {
         self.breaker.is_up()
     }
 
+    /// Says why MySQL commits no writes, or `None` if it does, as far as this node knows.
+    pub fn write_failure(&self) -> Option<WriteFailure> {
+        self.breaker.writes.failure()
+    }
+
     /// Takes a connection from the pool. It answers `busy` if MySQL is down, or none comes free in
     /// time.
     pub async fn conn(&self) -> Result<Box<Conn>> {
@@ -148,7 +154,13 @@ impl Db {
     /// `wait_timeout`, and so frees its locks. `innodb_lock_wait_timeout` (2 s, which MySQL may
     /// overrun by 1 s) must stay below those 4 s. Otherwise another transaction of the frozen node
     /// could get the lock and hold it 4 s more.
+    ///
+    /// While commits stall, it answers `busy` at once. They would otherwise fill the pool, and stop
+    /// reads too.
     pub async fn begin(&self) -> Result<Tx> {
+        if self.breaker.writes.is_stalled() {
+            return Err(Code::Busy.into());
+        }
         Ok(Tx::start(self.conn().await?, "SET SESSION wait_timeout = 4; BEGIN", self.cache.clone()))
     }
 

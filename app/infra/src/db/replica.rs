@@ -64,7 +64,8 @@ impl Replica {
             "INSERT INTO pulse (id, beat_at) VALUES (1, UTC_TIMESTAMP(3)) ON DUPLICATE KEY UPDATE beat_at = VALUES(beat_at)",
         );
         beat.execute(&mut *primary.conn().await?).await?;
-        let select = sqlx::query_scalar("SELECT beat_at FROM pulse").fetch_optional(&self.db.pool);
+        let select = sqlx::query_scalar("SELECT beat_at FROM pulse WHERE id = 1")
+            .fetch_optional(&self.db.pool);
         let problem = match timeout(CHECK_TIMEOUT, select).await {
             Ok(Ok(beat)) => {
                 let beat = beat.map_or(0, |Utc(time)| time.as_millisecond());

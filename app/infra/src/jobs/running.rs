@@ -22,6 +22,8 @@ const RENEW_EVERY: Duration = Duration::from_secs(2);
 /// The delay between tries doubles from two seconds up to this, so sixteen tries span about five
 /// hours.
 const MAX_DELAY: Duration = Duration::from_secs(3_600);
+/// A job that lacks disk space runs again after this long, for as long as it takes.
+const WAIT_FOR_SPACE: Duration = Duration::from_secs(30);
 
 /// A job that this worker has leased.
 pub struct LeasedJob {
@@ -94,6 +96,9 @@ pub async fn run(
         Ok(Next::Again(delay)) => put_back(db, job, Some(delay), 0, "").await,
         Ok(Next::Retry { at_last, .. }) if retry_delay.is_none() => finish(db, job, at_last).await,
         Ok(Next::Retry { why, .. }) => put_back(db, job, retry_delay, job.tries, &why).await,
+        Err(error) if error.is_low_disk_space() => {
+            put_back(db, job, Some(WAIT_FOR_SPACE), 0, "it waits for disk space").await
+        }
         Err(error) => {
             match error.code() {
                 Some(Code::Busy) if retry_delay.is_some() => {}

@@ -3,8 +3,11 @@
 // `cargo install` reads no .cargo/config.toml, so there the views keep their deeply nested types.
 #![recursion_limit = "512"]
 
+mod backups;
+mod disks;
 mod findings;
 mod jobs;
+mod nightly;
 mod paths;
 mod status;
 mod texts;
@@ -20,4 +23,5 @@ pub fn routes() -> Router<Site> {
     Router::new()
         .route(STATUS, get(status::show).post(status::audit))
         .route(JOBS, get(jobs::show).post(jobs::run))
+        .route(paths::BACKUPS, get(backups::show).post(backups::run))
 }

@@ -12,7 +12,7 @@ use dibs_web::{Language, RequestContext};
 use leptos::prelude::*;
 
 use super::{
-    findings,
+    disks, findings, nightly,
     paths::{JOBS, STATUS},
     texts,
     time::ago,
@@ -53,10 +53,12 @@ pub(super) async fn show(cx: RequestContext) -> PageResult {
                 </div>
                 {queues(&cx, &it.queues)}
             </section>
+            {disks::section(language, &it)}
             {it.texts.as_ref().map(|status| texts::section(language, status))}
             {findings::errors(&cx, &it)}
             {findings::drift(&cx, &it)}
             {findings::audit(&cx, &it)}
+            {nightly::section(&cx, &it.nightly)}
         }
         .into_any()
     }))
@@ -91,7 +93,8 @@ fn warnings(cx: &RequestContext, it: &Status) -> Vec<String> {
         .map(|why| language.fill("ops-mail-paused", &[("why", why.into())]));
     let about_texts = it.texts.iter().flat_map(|status| texts::warnings(language, status));
     let warnings = it.unsafe_settings.iter().map(unsafe_setting).chain(mail_pause);
-    warnings.chain(about_texts).chain(others).collect()
+    let upkeep = [disks::warnings(language, it), nightly::warnings(language, &it.nightly)];
+    upkeep.into_iter().flatten().chain(warnings).chain(about_texts).chain(others).collect()
 }
 
 fn state(language: Language, is_up: bool) -> AnyView {

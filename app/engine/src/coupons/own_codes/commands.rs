@@ -55,7 +55,7 @@ pub async fn create(
     // Ownership is checked before the lock is taken, so that no shop can hold up another's drop.
     templates::get(cx, auth, new.template).await?;
     let (shop, [id, file, activity_id]) = (auth.shop().id, cx.infra.ids.array().await?);
-    files::store(&cx.infra.db, file, new.file).await?;
+    files::store(&cx.infra, file, new.file).await?;
     let mut tx = cx.infra.db.begin().await?;
     if let Some(first) = idempotency::earlier(&mut tx, shop.0, key, new, id).await? {
         return Ok(OwnCodeUploadId(first));

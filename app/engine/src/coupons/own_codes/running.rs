@@ -28,9 +28,10 @@ pub async fn run(cx: &CouponsContext, job: LoadOwnCodes) -> Result<Next> {
         return Ok(Next::Done);
     }
     let shop = shops::get(&cx.shops, job.shop).await?;
-    let file = files::temporary_copy(&cx.infra.db, began.file).await?;
+    let file = files::temporary_copy(&cx.infra, began.file).await?;
     let mut reader = ListReader::start_codes(&cx.program, file.path(), &shop.country)?;
     loop {
+        cx.infra.require_space(0)?;
         let (message, step_began) = (reader.next_codes().await?, Instant::now());
         let state = match message {
             CodesMessage::Rows(rows) if rows.iter().all(|it| it.number <= began.done_to_row) => {

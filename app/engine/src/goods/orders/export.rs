@@ -68,7 +68,7 @@ async fn build(
     max_rows: usize,
 ) -> Result<Download> {
     let headings = COLUMNS.map(|name| localizer.heading(language, name)).into();
-    let (mut export, mut after) = (Export::start(headings, max_rows)?, None);
+    let (mut export, mut after) = (Export::start(&cx.infra, headings, max_rows)?, None);
     loop {
         let (started, page) = (Instant::now(), Page { after, limit: MAX_BATCH as u32 });
         let listed = find(cx, auth, input, sale, page).await?;

@@ -42,7 +42,7 @@ pub async fn packing_workbook(
     language: Locale,
 ) -> Result<Download> {
     let headings = COLUMNS.map(|name| localizer.heading(language, name)).into();
-    let (mut export, mut after) = (Export::start(headings, MAX_ROWS)?, None);
+    let (mut export, mut after) = (Export::start(&cx.infra, headings, MAX_ROWS)?, None);
     loop {
         let (started, page) = (Instant::now(), Page { after, limit: MAX_BATCH as u32 });
         let listed = to_pack(cx, auth, sale, page).await?;

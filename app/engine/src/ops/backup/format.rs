@@ -11,7 +11,7 @@ use sqlx::{Executor, MySqlConnection, Row};
 
 /// These tables are not backed up. They describe the running installation, and mean nothing in
 /// another.
-const LEFT_OUT: [&str; 4] = ["id_slots", "locks", "nodes", "pulse"];
+const LEFT_OUT: [&str; 5] = ["id_slots", "locks", "nightly_tasks", "nodes", "pulse"];
 
 /// Is called after each row, with the current table and the number of rows so far in all tables.
 pub type Progress<'a> = &'a mut (dyn FnMut(&str, u64) + Send);

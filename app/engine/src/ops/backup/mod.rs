@@ -1,7 +1,12 @@
 //! Writes a whole installation to one file, and restores it.
 
+mod file;
 mod format;
 mod restoring;
 mod writing;
 
-pub use self::{restoring::Backup, writing::write};
+pub(super) use self::file::delete_abandoned_drafts;
+pub use self::{
+    file::{Written, write_file},
+    restoring::Backup,
+};

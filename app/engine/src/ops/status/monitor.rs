@@ -1,5 +1,5 @@
-//! Makes a serving node's trouble visible: the node reports on itself, checks MySQL's settings and
-//! its own caches, and mails its errors.
+//! Makes a serving node's trouble visible: the node reports on itself, checks MySQL's settings, its
+//! disks, its caches and the nightly tasks, and mails its errors.
 
 use std::{
     sync::Arc,
@@ -10,12 +10,13 @@ use dibs_infra::{Result, alerts::Digest, db::durability, mailer::Outcome};
 use tokio::{sync::Mutex, time::timeout};
 
 use super::{
+    disks,
     nodes::{self, Node},
     report,
 };
 use crate::{
     notify::mail,
-    ops::{OpsContext, reconciler},
+    ops::{OpsContext, nightly, reconciler},
 };
 
 const REPORT_EVERY: Duration = Duration::from_secs(5);
@@ -32,12 +33,15 @@ struct Monitor {
 /// Starts the node's reports, checks and alerts, which run until it stops. It then removes itself
 /// from the list of nodes.
 pub fn start_monitor(cx: &OpsContext, name: String, roles: Vec<String>) {
+    _ = cx.state.name.set(name.clone());
     let node = Node { name, roles, version: env!("CARGO_PKG_VERSION").into(), ..Node::default() };
     let monitor = Arc::new(Monitor { cx: cx.clone(), node, addresses: Mutex::default() });
     let background = &cx.infra.background;
     background.repeat(REPORT_EVERY, monitor.clone(), Monitor::report);
     background.repeat(MAIL_TICK, monitor.clone(), Monitor::mail_if_due);
     background.repeat(SETTINGS_EVERY, cx.clone(), warn_of_settings);
+    background.repeat(nightly::EVERY, cx.clone(), nightly::tick);
+    disks::start_watching(cx);
     background.repeat(
         reconciler::EVERY,
         cx.clone(),
@@ -61,6 +65,7 @@ impl Monitor {
             is_redis_up: report::is_redis_up(cx),
             clock_offset_ms: cx.infra.clock.offset_ms(),
             waiting: report::waiting(cx),
+            disks: disks::measure(cx).await,
             troubles: cx.state.alerts.all().troubles,
             ..self.node.clone()
         };

@@ -9,6 +9,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use sqlx::mysql::MySqlRow;
 
+use super::disks::FolderSpace;
+
 const MAX_LISTED: u32 = 200;
 
 /// Holds a node's report on itself. It is stored as JSON that nodes of other versions read, so a
@@ -24,6 +26,7 @@ pub struct Node {
     pub clock_offset_ms: i64,
     /// The number of requests in its batch queues.
     pub waiting: u32,
+    pub disks: Vec<FolderSpace>,
     /// The errors that it has logged, in groups.
     pub troubles: Vec<ErrorGroup>,
 }

@@ -5,19 +5,25 @@ use std::collections::HashMap;
 use dibs_domain::id::AccountId;
 use dibs_infra::{
     Result, boxed,
-    db::durability::{self, UnsafeSetting},
+    db::{
+        WriteFailure,
+        durability::{self, UnsafeSetting},
+    },
     jobs::{self, Backlog, Job, Queue},
 };
 use jiff::{SignedDuration, Timestamp};
 
-use super::nodes::{self, Node};
+use super::{
+    disks::{self, FolderSpace},
+    nodes::{self, Node},
+};
 use crate::{
     identity::{accounts, operator},
     notify::{
         mail, pauses,
         texts::{self, TextStatus},
     },
-    ops::{AuditResult, Drift, OpsContext, findings, jobs::Audit},
+    ops::{AuditResult, Drift, OpsContext, findings, jobs::Audit, nightly},
 };
 
 /// A node counts as silent after this long, which is several missed reports.
@@ -31,6 +37,12 @@ pub struct Status {
     /// Whether reads are going to the MySQL replica, or `None` if there is no replica.
     pub is_replica_used: Option<bool>,
     pub unsafe_settings: Vec<UnsafeSetting>,
+    /// Why MySQL commits no writes, if this node has found that it does not.
+    pub write_failure: Option<WriteFailure>,
+    /// The name of the node that answers.
+    pub node_name: String,
+    /// That node's disks as they are now, since it can store no report while MySQL's is full.
+    pub disks: Vec<FolderSpace>,
     pub alert_addresses: Vec<String>,
     /// The mail server's words, if mail is paused because of them.
     pub mail_pause: Option<String>,
@@ -40,6 +52,7 @@ pub struct Status {
     pub queues: Vec<Backlog>,
     pub drift: Vec<Drift>,
     pub last_audit: Option<AuditResult>,
+    pub nightly: nightly::Summary,
 }
 
 pub struct NodeStatus {
@@ -56,6 +69,13 @@ impl Status {
             .any(|status| !status.is_silent && status.node.roles.iter().any(|name| name == role))
     }
 
+    /// Lists the disks of each node that is still reporting, after its name. This node is first.
+    pub fn disks_by_node(&self) -> Vec<(&str, &[FolderSpace])> {
+        let others = self.nodes.iter().filter(|it| !it.is_silent && it.node.name != self.node_name);
+        let others = others.map(|it| (it.node.name.as_str(), it.node.disks.as_slice()));
+        [(self.node_name.as_str(), self.disks.as_slice())].into_iter().chain(others).collect()
+    }
+
     /// Returns true if an audit job is queued or running.
     pub fn is_auditing(&self) -> bool {
         self.queues
@@ -70,6 +90,7 @@ pub async fn get(cx: &OpsContext, caller: AccountId) -> Result<Status> {
     operator::require(&cx.identity, caller).await?;
     let (redis_version, alert_addresses) = (redis_version(cx).await, alert_addresses(cx).await?);
     let texts = texts::status(&cx.notify).await?;
+    let own_disks = disks::measure(cx).await;
     let (conn, now) = (&mut *cx.infra.db.with_long_timeout().conn().await?, cx.infra.now());
     let node_status =
         |(node, seen_at)| NodeStatus { node, seen_at, is_silent: seen_at + SILENT_AFTER < now };
@@ -78,6 +99,9 @@ pub async fn get(cx: &OpsContext, caller: AccountId) -> Result<Status> {
         redis_version,
         is_replica_used: cx.infra.is_replica_used(),
         unsafe_settings: durability::check(conn).await?,
+        write_failure: cx.infra.db.write_failure(),
+        node_name: cx.state.node_name().to_owned(),
+        disks: own_disks,
         alert_addresses,
         mail_pause: mail::pause(conn, now).await?,
         texts,
@@ -85,6 +109,7 @@ pub async fn get(cx: &OpsContext, caller: AccountId) -> Result<Status> {
         queues: jobs::backlog(conn).await?,
         drift: findings::drift(conn).await?,
         last_audit: findings::last_audit(conn).await?,
+        nightly: Box::pin(nightly::summary(cx, conn)).await?,
     })
 }
 
@@ -101,6 +126,11 @@ pub async fn measure(cx: &OpsContext) -> Result<()> {
     metrics::gauge!("dibs_waiting_requests").set(waiting(cx));
     metrics::gauge!("dibs_clock_offset_seconds").set(cx.infra.clock.offset_ms() as f64 / 1e3);
     metrics::counter!("dibs_errors_total").absolute(cx.state.alerts.all().count);
+    metrics::gauge!("dibs_writes_failing").set(u8::from(cx.infra.db.write_failure().is_some()));
+    for FolderSpace { folder, space } in disks::measure(cx).await {
+        let name: &'static str = folder.into();
+        metrics::gauge!("dibs_disk_free_bytes", "folder" => name).set(space.free_bytes as f64);
+    }
 
     let conn = &mut *cx.infra.db.with_long_timeout().conn().await?;
     let backlog = jobs::backlog(conn).await?;
@@ -116,6 +146,9 @@ pub async fn measure(cx: &OpsContext) -> Result<()> {
     metrics::gauge!("dibs_mail_paused").set(u8::from(paused.mail));
     metrics::gauge!("dibs_texts_paused").set(u8::from(paused.texts));
     metrics::gauge!("dibs_unsafe_settings").set(durability::check(conn).await?.len() as u32);
+    if let Some(last) = nightly::last_backup(conn).await? {
+        metrics::gauge!("dibs_backup_timestamp_seconds").set(last.finished_at.as_second() as f64);
+    }
     if let Some(audit) = findings::last_audit(conn).await? {
         metrics::gauge!("dibs_audit_mismatches").set(audit.mismatches);
         metrics::gauge!("dibs_audit_timestamp_seconds").set(audit.finished_at.as_second() as f64);

@@ -4,20 +4,16 @@
 use std::collections::HashMap;
 
 use dibs_domain::{locale::Locale, refusal::Reason};
-use dibs_infra::{
-    Error, Result, boxed,
-    db::Columns,
-    files::{self, Download},
-};
-use dibs_lists::Workbook;
-use tokio::task::spawn_blocking;
+use dibs_infra::{Result, boxed, db::Columns, files::Download};
 
 use super::{
     figures::Figures,
     scope::{Scope, template_name},
     sums::{self, FLASH_SALE, Rows, Subject, Sums},
 };
-use crate::{localizer::Localizer, reports::ReportsContext, shops::BranchManagerAuth};
+use crate::{
+    export::Export, localizer::Localizer, reports::ReportsContext, shops::BranchManagerAuth,
+};
 
 const MAX_ROWS: u32 = 200_000;
 const COLUMNS: [&str; 9] = [
@@ -44,7 +40,8 @@ pub async fn workbook(
 ) -> Result<Download> {
     let rows = Rows::within(scope.branches(auth)?.as_deref(), Rows::EveryBranch);
     template_name(cx, auth, scope).await?;
-    let (shop, _permit) = (auth.shop(), files::export_permit()?);
+    let headings = COLUMNS.map(|name| localizer.heading(language, name)).into();
+    let (shop, export) = (auth.shop(), Export::start(&cx.infra, headings, MAX_ROWS as usize)?);
     let query = &Sums::new(shop, scope, rows)?;
     let read = |mut conn: Box<_>| async move {
         let select = query.by("day, template_id, source, branch_id", Subject::Both);
@@ -66,26 +63,15 @@ pub async fn workbook(
             FLASH_SALE => localizer.heading(language, "sold-in-sale"),
             _ => localizer.source(language, row.word("source")?),
         };
-        let texts: [String; 4] =
-            [row.text("day")?.into(), row.text("name")?.into(), source, branch.into()];
+        let texts: Vec<String> =
+            vec![row.text("day")?.into(), row.text("name")?.into(), source, branch.into()];
         let it = Figures::of(&row)?;
         let [discount, sales] =
             [it.net_discount, it.all_sales()].map(|amount| shop.currency.in_major_units(amount));
         lines.push((
             texts,
-            [it.issued as f64, it.redeemed as f64, discount, sales, it.orders as f64],
+            vec![it.issued as f64, it.redeemed as f64, discount, sales, it.orders as f64],
         ));
     }
-    let (headings, file) = (
-        COLUMNS.map(|name| localizer.heading(language, name)).into(),
-        tempfile::NamedTempFile::new()?,
-    );
-    let write = move || {
-        let mut book = Workbook::new(headings)?;
-        lines.iter().try_for_each(|(texts, numbers)| book.push_with(texts, numbers))?;
-        book.save(file.path()).map(|()| file)
-    };
-    files::from_disk(
-        spawn_blocking(write).await.map_err(Error::failed)?.map_err(Error::failed)?.into_file(),
-    )
+    export.append(lines).await?.finish().await
 }

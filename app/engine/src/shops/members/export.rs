@@ -36,8 +36,11 @@ pub async fn workbook(
         return Err(Code::Invalid.because(reason).into());
     }
     let refusals = ["member-no-mail", "member-no-texts"].map(|it| localizer.heading(language, it));
-    let mut export =
-        Export::start([headings(localizer, language), refusals.into()].concat(), usize::MAX)?;
+    let mut export = Export::start(
+        &cx.infra,
+        [headings(localizer, language), refusals.into()].concat(),
+        usize::MAX,
+    )?;
     let mut cursor = Cursor::new(&list);
     loop {
         let step_began = Instant::now();

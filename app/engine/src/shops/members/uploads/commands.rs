@@ -58,7 +58,7 @@ pub async fn create(
     key: Option<&str>,
 ) -> Result<MemberUploadId> {
     let (shop, [id, file, reading, activity_id]) = (auth.shop(), cx.infra.ids.array().await?);
-    files::store(&cx.infra.db, file, new.file).await?;
+    files::store(&cx.infra, file, new.file).await?;
     let mut tx = cx.infra.db.begin().await?;
     let mut list = lists::lock(&mut tx, shop.id, new.list).await?;
     if let Some(first) = idempotency::earlier(&mut tx, shop.id.0, key, new, id).await? {

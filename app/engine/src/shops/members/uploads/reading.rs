@@ -34,12 +34,13 @@ const MIN_INVALID_TO_REFUSE: u32 = 10;
 /// Goes through the rows that are not yet dealt with. It returns at the end of the file, or as soon
 /// as the upload is no longer as `began` shows it.
 pub async fn run(cx: &ShopsContext, began: &MemberUpload) -> Result<()> {
-    let file = files::temporary_copy(&cx.infra.db, began.file).await?;
+    let file = files::temporary_copy(&cx.infra, began.file).await?;
     let choice = Choice { as_members: true, ..began.choice.clone() };
     let reader = ListReader::start(&cx.program, file.path(), &began.country, &choice)?;
     let mut messages = reader.read_ahead(BATCHES_AT_ONCE);
     let is_merging = began.state == State::Loading && began.staged.is_none();
     loop {
+        cx.infra.require_space(0)?;
         let (step_began, mut ready) = (Instant::now(), Vec::new());
         if messages.recv_many(&mut ready, if is_merging { 1 } else { BATCHES_AT_ONCE }).await == 0 {
             return Err(anyhow!("the list reader stopped without a word").into());
