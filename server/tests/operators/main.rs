@@ -14,6 +14,7 @@ mod operating;
 mod slow;
 mod suspension;
 mod texts;
+mod upkeep;
 
 #[path = "../support/mod.rs"]
 mod support;
