@@ -137,6 +137,7 @@ export async function seedCafe(merchant: Page, shopper: Page): Promise<Paths> {
       "operator-accounts": "/operator/accounts?q=u",
       "operator-shops": "/operator/shops?q=corner",
       jobs: "/operator/jobs",
+      backups: "/operator/backups",
     },
     shopper: {
       ...Object.fromEntries(["wallet", "wallet/entries", "account", "account/email", "account/phone", "account/password", "account/delete", "forgot"].map((name) => [name.replace("/", "-"), `/${name}`])),

@@ -10,6 +10,7 @@ pub mod changes;
 pub mod clock;
 mod connections;
 pub mod db;
+pub mod disks;
 mod error;
 pub mod files;
 mod folder;

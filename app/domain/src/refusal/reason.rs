@@ -157,6 +157,7 @@ pub enum Reason {
     NotSendable,
     NotFinished,
     StillBuilding,
+    LowDiskSpace,
     UnknownMemberList,
     MemberListEmpty,
     TooManyMemberLists {

@@ -4,8 +4,11 @@
 #![recursion_limit = "512"]
 
 mod accounts;
+mod backups;
+mod disks;
 mod findings;
 mod jobs;
+mod nightly;
 mod paths;
 mod sending;
 mod shops;
@@ -35,4 +38,5 @@ pub fn routes() -> Router<Site> {
         .route(ACCOUNTS, get(accounts::show).post(accounts::run))
         .route(SHOPS, get(shops::show).post(shops::run))
         .route(JOBS, get(jobs::show).post(jobs::run))
+        .route(paths::BACKUPS, get(backups::show).post(backups::run))
 }
