@@ -14,6 +14,7 @@ use super::{
     claim_form::{self, ClaimForm, refreshing},
     codes::keeping,
     own_entry,
+    won_order::WonOrder,
 };
 use crate::kit::{icons::Icon, links};
 
@@ -26,9 +27,24 @@ pub(super) struct DrawPanel {
     pub prize: Prize,
     pub summary: Summary,
     pub mine: Option<OwnEntry>,
+    /// The order that the shopper's entry has won, if it has won one.
+    order: Option<WonOrder>,
 }
 
 impl DrawPanel {
+    pub async fn new(
+        cx: &RequestContext,
+        prize: Prize,
+        summary: Summary,
+        mine: Option<OwnEntry>,
+    ) -> Result<Self> {
+        let mut order = None;
+        if let Some(OwnEntry { standing: EntryStatus::Order(won), .. }) = &mine {
+            order = Some(Box::pin(WonOrder::load(cx, won)).await?);
+        }
+        Ok(Self { prize, summary, mine, order })
+    }
+
     /// Loads the draw and the form, into which it puts the shopper's entry if it is for this size.
     pub async fn load(cx: &RequestContext, form: &mut ClaimForm<'_>) -> Result<Self> {
         let (engine, claimable) = (cx.engine(), form.claimable.id);
@@ -41,7 +57,7 @@ impl DrawPanel {
         if let Some(mine) = mine.as_ref().filter(|mine| mine.claimable == claimable) {
             (form.start.held, form.start.wins) = (1, vec![Won::entry(&prize, mine.id)]);
         }
-        Ok(Self { prize, summary, mine })
+        Self::new(cx, prize, summary, mine).await
     }
 
     pub fn view(&self, cx: &RequestContext, form: &ClaimForm<'_>) -> AnyView {
@@ -128,8 +144,8 @@ impl DrawPanel {
                 let qr = (!coupon.is_spent(cx.engine().now())).then_some("coupon-qr");
                 prize(coupon.into(), "grab-show", qr)
             }
-            EntryStatus::Order(order) => {
-                prize(order.into(), "buy-show", order.fulfilment.is_none().then_some("order-qr"))
+            EntryStatus::Order(_) => {
+                self.order.as_ref()?.view(cx, Words { won: heading.clone(), ..words(language) })
             }
             EntryStatus::Waiting { place } if !self.prize.is_over => {
                 let note =

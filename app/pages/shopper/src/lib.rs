@@ -30,6 +30,7 @@ mod storefront;
 mod timeline;
 mod wallet;
 mod wish;
+mod won_order;
 
 use axum::{
     Router,

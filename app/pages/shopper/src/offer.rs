@@ -115,7 +115,10 @@ pub(super) async fn page(cx: &RequestContext, id: OfferId, visit: &Visit) -> Pag
     let page = frame.with_open_graph(&cx.site, pitch.join(" · "), picture).render(|| {
         let stub = match &draw {
             Some(draw) => draw.view(cx, &form),
-            None => form.view(delivery::reword(language, sale, words(language, most, has_paid))),
+            None => {
+                let at_till = words(language, most, has_paid);
+                form.view(delivery::reword(language, sale, takes_cards && !has_paid, at_till))
+            }
         };
         view! {
             {product_parts::card(language, &view, (offer, true), stub)}

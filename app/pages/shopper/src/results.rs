@@ -24,11 +24,12 @@ pub(super) async fn show(
         draws::prize(&engine.draws, claimable).await?,
         draws::summary(&engine.draws, claimable).await?,
     );
-    let (mut panel, mut ranking) = (DrawPanel { prize, summary, mine: None }, None);
+    let (mut mine, mut ranking) = (None, None);
     if let Some(account) = cx.maybe_account_id()? {
-        let mine = draws::mine(&engine.draws, account, claimable).await?;
-        panel.mine = mine.filter(|mine| mine.claimable == claimable);
+        let found = draws::mine(&engine.draws, account, claimable).await?;
+        mine = found.filter(|found| found.claimable == claimable);
     }
+    let panel = Box::pin(DrawPanel::new(&cx, prize, summary, mine)).await?;
     if summary.result.is_some() {
         ranking = Some(draws::ranking(&engine.draws, claimable, page).await?);
     }

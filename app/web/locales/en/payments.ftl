@@ -3,6 +3,7 @@
 pay-by-card-within = Pay by card within { $span } of ordering.
 paying-pay = Pay { $amount }
 paying-or-at-till = You pay by card on Stripe’s page. Or show this order at the till, and pay there.
+paying-next-step = Open your order to pay by card.
 paying-starting = Getting your payment page ready
 paying-starting-lead = It’s taking a moment. This page keeps trying, and takes you there by itself.
 paying-starting-link = Try now

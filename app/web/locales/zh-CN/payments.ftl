@@ -3,6 +3,7 @@
 pay-by-card-within = 下单后 { $span }内用银行卡在线付款。
 paying-pay = 支付 { $amount }
 paying-or-at-till = 将前往 Stripe 用银行卡付款。也可以到收银台出示本订单付款。
+paying-next-step = 请打开订单，用银行卡付款。
 paying-starting = 正在准备付款页
 paying-starting-lead = 请稍候。本页会自动重试，准备好后自动跳转。
 paying-starting-link = 立即重试

@@ -15,6 +15,9 @@ async fn a_buyer_waits_for_stripe_pays_and_gets_a_receipt_and_the_shop_mends_a_f
     let own = format!("/orders/{}", order.field("id"));
     let (pay, in_shop) = (format!("{own}/pay"), format!("{}{own}", shop.path));
     assert!(buyer.page(&own).await.text.contains("Pay $50.00"));
+    let won = async || buyer.page(&format!("/offers/{}", sale.offers[0])).await.text;
+    let unpaid = won().await;
+    assert!(unpaid.contains("Pay now") && !unpaid.contains("qr.svg"));
 
     stripe.set_faults(|faults| faults.is_down = true);
     let waiting = buyer.submit(&pay, &[]).await.expect(200);
@@ -32,6 +35,7 @@ async fn a_buyer_waits_for_stripe_pays_and_gets_a_receipt_and_the_shop_mends_a_f
     for words in ["Your payment has arrived", "Receipt", "Test payment", "$50.00"] {
         assert!(receipt.contains(words), "{words}");
     }
+    assert!(won().await.contains("qr.svg"), "a paid order is collected with its code");
     assert_eq!(buyer.get(&own).await.json["test_mode"], true);
     assert!(shop.owner.page(&format!("{}/orders", shop.path)).await.text.contains("Test payment"));
     assert_eq!(buyer.get("/account/export").await.json["card_payments"][0]["amount"], "5000");

@@ -42,6 +42,9 @@ async fn the_time_to_pay_starts_when_the_message_has_left_or_an_hour_after_the_d
     assert_eq!(waiting.field("status"), "unpaid");
     let page = winner.page(&format!("/orders/{}", waiting.field("id"))).await.text;
     assert!(names_a_deadline(&page, since), "the page promises no more than is certain");
+    let panel = winner.page(&draw.0).await.text;
+    assert!(panel.contains("Pay by") && names_a_deadline(&panel, since));
+    assert!(panel.contains("qr.svg"), "this order is paid and collected at the till");
 
     inbox.object(None);
     eventually("the mail had left", async || app.count(stored).await < 60).await;
@@ -69,6 +72,11 @@ async fn a_unit_passes_on_when_its_order_is_cancelled_or_refunded_before_it_ship
     draw.expect(&line, "lapsed won waiting1 waiting2").await;
 
     let second = order(&draw, &line[1]).await;
+    for path in [draw.0.clone(), format!("{}/draw", draw.0)] {
+        let page = line[1].page(&path).await.text;
+        assert!(page.contains(&format!("/orders/{}", second.field("id"))), "{path}");
+        assert!(!page.contains("qr.svg"), "no till hands over what is shipped");
+    }
     checkout.settle(&second, "pay 1").await.expect(200);
     let due = "SELECT COUNT(*) FROM jobs WHERE queue = 'draws' AND run_at < UTC_TIMESTAMP() + INTERVAL 1 MINUTE";
     eventually("the draw had seen the payment", async || app.count(due).await == 0).await;

@@ -1,0 +1,43 @@
+//! The order that an entrant has won, as a draw's pages show it.
+
+use dibs_domain::order::{Order, Status};
+use dibs_engine::{
+    Result,
+    goods::{orders::OrderDetails, payments},
+};
+use dibs_islands::grab::{Won, Words, won_panel};
+use dibs_web::RequestContext;
+use leptos::prelude::*;
+
+use super::delivery;
+
+pub(super) struct WonOrder {
+    placed: OrderDetails,
+    can_pay_by_card: bool,
+}
+
+impl WonOrder {
+    pub async fn load(cx: &RequestContext, order: &Order) -> Result<Self> {
+        let placed = OrderDetails::of(&cx.engine().goods, order.clone()).await?;
+        let (cards, sale) = (&cx.engine().payments, placed.sale());
+        let can_pay_by_card = order.state == Status::Unpaid
+            && payments::takes_cards(cards, &placed.shop, sale, order.total).await?;
+        Ok(Self { placed, can_pay_by_card })
+    }
+
+    /// Renders the winner's panel with the heading in `words`, and the deadline while it is unpaid.
+    pub fn view(&self, cx: &RequestContext, words: Words) -> AnyView {
+        let (language, OrderDetails { order, shop, .. }) = (cx.language, &self.placed);
+        let (sale, now) = (self.placed.sale(), cx.engine().now());
+        let qr = order.fulfilment.is_none().then(|| language.say("order-qr"));
+        let at_till = Words { show: language.say("buy-show"), qr, ..words };
+        let words = delivery::reword(language, sale, self.can_pay_by_card, at_till);
+        let deadline = (order.state == Status::Unpaid).then(|| {
+            let time = language.time(order.pay_by(sale, now), shop);
+            let text = language.zoned("shopper-pay-by", time, shop);
+            view! { <p class="notice warning">{text}</p> }
+        });
+        let panel = won_panel(vec![Won::from(order)], words).into_any();
+        view! { {panel}{deadline} }.into_any()
+    }
+}
