@@ -41,6 +41,14 @@ async fn a_buyer_waits_for_stripe_pays_and_gets_a_receipt_and_the_shop_mends_a_f
     assert_eq!(buyer.get("/account/export").await.json["card_payments"][0]["amount"], "5000");
     assert_eq!(buyer.page(&pay).await.status, 409);
 
+    // Only the order for which real money was paid is among the shop's figures.
+    let for_cash = sale.buy(&app.shopper().await, 0, 1).await.expect(201);
+    shop.checkout().await.settle(&for_cash, "pay 1").await.expect(200);
+    let figures = shop.owner.get(&format!("{}/dashboard", shop.path)).await.expect(200).json;
+    assert_eq!(figures["total"]["orders"], 1);
+    assert_eq!(figures["total"]["order_sales"], 5000);
+    app.assert_books_balance().await;
+
     let payments = format!("{in_shop}/payments");
     let reaches = async |status: &str| {
         let has_it = async || shop.owner.get(&payments).await.items()[0]["status"] == status;

@@ -20,10 +20,12 @@ pub struct OrderCounts(BTreeMap<(u64, Timestamp), [i64; 2]>);
 impl OrderCounts {
     /// Adds the paid ones among these orders, times `sign`, to the time of their payment and the
     /// branch that handed them over. A batch passes -1 for its orders as they were, and 1 for them
-    /// as they are.
+    /// as they are. A test payment brought in no money, so it is left out.
     pub fn count<'a>(&mut self, orders: impl Iterator<Item = &'a Order>, sign: i64) {
         for order in orders.filter(|order| order.state == Status::Paid) {
-            let Some(payment) = &order.payment else { continue };
+            let Some(payment) = order.payment.as_ref().filter(|paid| !paid.is_test) else {
+                continue;
+            };
             let branch = order.fulfilment.as_ref().and_then(|fulfilment| fulfilment.branch);
             for branch in [branch.map_or(NO_BRANCH, |id| id.0), ALL_BRANCHES] {
                 let sums = self.0.entry((branch, slot::start(payment.time))).or_default();

@@ -15,8 +15,8 @@ pub const CHECKS: &[&str] = &[
      HAVING SUM(redeemed) <> 0 OR SUM(public_uses) <> 0 OR SUM(discount) <> 0 OR SUM(sales) <> 0 LIMIT ?",
     "SELECT CONCAT('sale ', sale_id, ': the orders on the dashboard are not its paid orders') FROM \
      (SELECT sale_id, branch_id, orders, sales FROM order_counts \
-      UNION ALL SELECT sale_id, COALESCE(collected_branch_id, 0), -1, -total FROM orders WHERE state = 'paid' \
-      UNION ALL SELECT sale_id, 1, -1, -total FROM orders WHERE state = 'paid') AS parts \
+      UNION ALL SELECT sale_id, COALESCE(collected_branch_id, 0), -1, -total FROM orders WHERE state = 'paid' AND NOT is_test_payment \
+      UNION ALL SELECT sale_id, 1, -1, -total FROM orders WHERE state = 'paid' AND NOT is_test_payment) AS parts \
      GROUP BY sale_id, branch_id HAVING SUM(orders) <> 0 OR SUM(sales) <> 0 LIMIT ?",
     "WITH partly AS (SELECT shop_id, branch_id, SUM(unit_price * returned) - refunded AS amount \
           FROM redemptions CROSS JOIN JSON_TABLE(price, '$.lines[*]' COLUMNS (quantity BIGINT PATH '$.quantity', \
