@@ -6,9 +6,11 @@ use crate::{
     draw::Allocation,
     guards::Guards,
     local_time::{self, DayBoundary},
-    sale::Sale,
+    product::Product,
+    sale::{Offer, Sale},
     sale_form::SaleForm,
     shop::Shop,
+    size_lists,
     spec::{Audience, Spec},
     template_form::TemplateForm,
     text,
@@ -31,8 +33,12 @@ impl Crowd {
             .then(|| Self::new(spec.guards, spec.allocation, stocks, spec.opens_at))
     }
 
+    /// Returns a sale's crowd. A product's sizes share one limit, so their stocks are added up.
     pub fn of_sale(sale: &Sale) -> Self {
-        let stocks = sale.offers.iter().map(|offer| (offer.stock, offer.per_person));
+        let units = |offer: &Offer| {
+            sale.sizes(offer.id).iter().map(|size| size.stock).fold(0, u32::saturating_add)
+        };
+        let stocks = sale.products().into_iter().map(|offer| (units(offer), offer.per_person));
         Self::new(sale.guards, sale.allocation, stocks, Some(sale.opens_at))
     }
 
@@ -46,8 +52,11 @@ impl Crowd {
     }
 
     /// Estimates from a sale's form that is still being typed, and skips what it cannot read.
-    pub fn of_sale_form(form: &SaleForm, shop: &Shop) -> Self {
-        let stocks = form.rows().into_iter().map(|[_, _, stock, each]| (count(stock), count(each)));
+    /// `sizes` has all sizes of each row's product, if it has any. Rows past its end are skipped.
+    pub fn of_sale_form(form: &SaleForm, shop: &Shop, sizes: &[Vec<Product>]) -> Self {
+        let rows = form.rows().into_iter().zip(sizes);
+        let stocks =
+            rows.map(|([named, _, stock, each], sizes)| (units(stock, named, sizes), count(each)));
         let allocation = form.allocation.parse().unwrap_or_default();
         Self::new(form.guards(), allocation, stocks, time(&form.opens_at, shop))
     }
@@ -68,6 +77,15 @@ impl Crowd {
             opens_at: opens_at.filter(|_| !is_draw),
         }
     }
+}
+
+/// Returns how many units a row of a sale's form offers, in all its product's `sizes`.
+fn units(typed: &str, named: &str, sizes: &[Product]) -> u32 {
+    if sizes.is_empty() {
+        return count(typed);
+    }
+    let offered = size_lists::offered(typed, named, sizes).unwrap_or_default();
+    offered.iter().map(|(_, each)| u32::try_from(*each).unwrap_or(0)).fold(0, u32::saturating_add)
 }
 
 fn count(typed: &str) -> u32 {

@@ -113,12 +113,21 @@ impl Preview {
         let units = units.map(|count| {
             language.fill("editor-sale-units", &[("count", language.count(count).into())])
         });
-        let mut lines = Vec::from_iter(units);
+        let (mut lines, mut sizes) = (Vec::from_iter(units), Vec::new());
         for [typed, ..] in form.rows().into_iter().take(OFFERS_LOOKED_UP) {
-            let Some(typed) = text::filled(typed) else { continue };
-            if matches!(products::called_by(&cx.engine().goods, auth, typed).await, Ok(None)) {
-                lines.push(language.fill("editor-sale-new-product", &[("name", typed.into())]));
+            let mut of_row = Vec::new();
+            if let Some(typed) = text::filled(typed) {
+                let found = products::called_by(&cx.engine().goods, auth, typed).await;
+                if matches!(found, Ok(None)) {
+                    lines.push(language.fill("editor-sale-new-product", &[("name", typed.into())]));
+                }
+                let sized = found.ok().flatten().filter(|it| it.size.is_some());
+                if let Some(sized) = sized {
+                    let all = products::sizes(&cx.engine().goods, auth, sized.id).await;
+                    of_row.extend(all.unwrap_or_default().into_iter().map(|(size, _)| size));
+                }
             }
+            sizes.push(of_row);
         }
         let price = shop.currency.read(price).and_then(dibs_domain::money::price);
         let face = Face {
@@ -136,7 +145,7 @@ impl Preview {
         Self {
             face,
             terms: String::new(),
-            warning: cx.crowd_warning(Crowd::of_sale_form(form, shop)),
+            warning: cx.crowd_warning(Crowd::of_sale_form(form, shop, &sizes)),
         }
     }
 }

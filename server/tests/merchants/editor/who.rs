@@ -76,4 +76,25 @@ async fn a_crowd_whose_codes_would_take_too_long_is_warned_of() {
     let form = "command=rows&who=email&offers[0].stock=24000&offers[0].per_person=2";
     let html = submit(&shop.owner, &format!("{}/flash-sales/new", shop.path), form).await.text;
     assert!(html.contains("If 12,000 people") && html.contains("about 6,000 codes in 10 minutes"));
+
+    // A person has one limit for all sizes, so those add up.
+    let sizes = json!([{ "label": "S" }, { "label": "M" }]);
+    let tee = json!({ "sku": "TEE", "name": "Tee", "price": 900, "stock": 4000, "sizes": sizes });
+    shop.owner.post(&format!("{}/products", shop.path), tee).await.expect(201);
+    for (how_many, people) in
+        [("4000", Some("8,000")), ("4000, 3000", Some("7,000")), ("100 200", None)]
+    {
+        let form = [
+            ("command", "rows"),
+            ("who", "email"),
+            ("offers[0].sku", "Tee"),
+            ("offers[0].stock", how_many),
+        ];
+        let html = shop.owner.submit(&format!("{}/flash-sales/new", shop.path), &form).await.text;
+        let names = |people| html.contains(&format!("If {people} people"));
+        assert!(people.map_or(!html.contains("ask for a code"), names), "{how_many}");
+    }
+    let offers = [("TEE-S", 4000, 1), ("TEE-M", 4000, 1)];
+    let sale = shop.draft_sale(&offers, json!({ "who": "email" })).await;
+    assert!(shop.owner.page(&sale.path).await.text.contains("If 8,000 people"));
 }
