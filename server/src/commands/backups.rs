@@ -19,6 +19,10 @@ use super::resealing;
 use crate::{config::Config, private::Sockets};
 
 const PROGRESS_EVERY: Duration = Duration::from_secs(2);
+/// No audit can find a payment whose row is not in the backup, so a restore says who must look.
+const CARD_PAYMENTS: &str = " Card payments that began after the backup are at Stripe, but not here: \
+    have each shop that takes cards compare its Stripe dashboard with its orders. Once it serves, \
+    this installation can refund through their keys, so run no second copy of it.";
 
 /// Writes a backup to `file`. The file appears only once it is complete, and only its owner can
 /// read it.
@@ -59,12 +63,16 @@ pub async fn restore(config: &Config, sockets: &Sockets, backup: Backup<File>) -
     let parsed = secret.parse().context("DIBS_SECRET")?;
     let old = Vec::from_iter(backup.secret().parse::<Secret>().ok());
     let rows = backup.restore(&database, (&parsed, keep_secret), &mut progress()).await?;
-    let keys = resealing::report(&payments::reseal(&database, &old, &parsed).await?);
+    let resealed = payments::reseal(&database, &old, &parsed).await?;
+    let keys = resealing::report(&resealed);
+    let cards = if resealed.shops > 0 { CARD_PAYMENTS } else { "" };
     let place = match config.database_url {
         Some(_) => "the database at DIBS_DATABASE_URL".to_owned(),
         None => config.data_dir()?.path().display().to_string(),
     };
-    Ok(format!("Restored {rows} rows to {place}.{note}{keys} `dibs audit` checks the books."))
+    Ok(format!(
+        "Restored {rows} rows to {place}.{note}{keys}{cards} `dibs audit` checks the books."
+    ))
 }
 
 /// Changes the installation's secret. It needs the old one only to keep the shops' Stripe keys, so it

@@ -17,7 +17,7 @@ pub fn old_secrets(config: &Config, given: Option<&str>) -> Result<Vec<Secret>> 
 }
 
 /// Says what became of the shops' Stripe keys, in sentences that each start with a space.
-pub fn report(Resealed { count, lost }: &Resealed) -> String {
+pub fn report(Resealed { count, lost, .. }: &Resealed) -> String {
     let mut report = String::new();
     if *count > 0 {
         report += &format!(" Stripe keys sealed anew: {count}.");

@@ -55,13 +55,21 @@ async fn only_an_owner_with_fresh_proof_sets_a_stripe_key_and_no_open_page_is_le
 }
 
 #[tokio::test]
-async fn a_new_secret_keeps_the_stripe_keys_only_with_the_old_one() {
+async fn a_restore_warns_of_payments_and_a_new_secret_keeps_the_stripe_keys_only_with_the_old_one()
+{
     let (app, _stripe) = App::with_stripe().await;
     let (shop, other) = (app.stripe_shop().await, "another secret, also of 32 characters");
     let path = format!("{}/payments", shop.path);
     let needs_key = async || shop.owner.get(&path).await.json["stripe"]["needs_key"] == true;
     let (old, new): (Secret, Secret) = (SECRET.parse().unwrap(), other.parse().unwrap());
     let database = &app.options.database;
+
+    let scratch = tempfile::tempdir().unwrap();
+    let file = scratch.path().join("dibs.backup").display().to_string();
+    assert_eq!(app.command(&["backup", &file]).await.0, 0);
+    let empty = App::start().await;
+    let (status, said) = empty.command(&["restore", &file]).await;
+    assert!(status == 0 && said.contains("compare its Stripe dashboard"), "{said}");
 
     assert_eq!(payments::reseal(database, &[], &new).await.unwrap().lost, ["Café"]);
     assert_eq!(payments::reseal(database, &[old], &new).await.unwrap().count, 1);

@@ -11,6 +11,8 @@ use super::{account, store::accounts};
 
 #[derive(Default)]
 pub struct Resealed {
+    /// How many shops have a key, whether or not it had to be sealed anew.
+    pub shops: usize,
     pub count: usize,
     /// The names of the shops whose keys none of the secrets could open.
     pub lost: Vec<String>,
@@ -26,6 +28,7 @@ pub async fn reseal(
     let db = Db::new(database.clone(), CircuitBreaker::default());
     let (mut conn, mut resealed) = (db.conn().await?, Resealed::default());
     for (account, shop_name) in accounts::all(&mut conn).await? {
+        resealed.shops += 1;
         if account.credentials(new).is_some() {
             continue;
         }
