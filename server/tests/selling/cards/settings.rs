@@ -67,7 +67,7 @@ async fn a_restore_warns_of_payments_and_a_new_secret_keeps_the_stripe_keys_only
     let scratch = tempfile::tempdir().unwrap();
     let file = scratch.path().join("dibs.backup").display().to_string();
     assert_eq!(app.command(&["backup", &file]).await.0, 0);
-    let empty = App::start().await;
+    let (empty, _its_stripe) = App::with_stripe().await;
     let (status, said) = empty.command(&["restore", &file]).await;
     assert!(status == 0 && said.contains("compare its Stripe dashboard"), "{said}");
 
