@@ -22,6 +22,8 @@ pub fn old_secrets(config: &Config, given: Option<&str>) -> Result<Vec<Secret>> 
 pub struct Report {
     /// How many were sealed anew.
     pub count: usize,
+    /// True if any shop has a Stripe key.
+    pub takes_cards: bool,
     /// Sentences for the operator, each of which starts with a space.
     pub text: String,
 }
@@ -34,6 +36,7 @@ pub async fn reseal(
 ) -> Result<Report> {
     let mut report = Report::default();
     let keys = payments::reseal(database, old, new).await?;
+    report.takes_cards = keys.shops > 0;
     report.add_resealed("Stripe keys", keys.count);
     report.add_lost("These shops must enter their Stripe keys again", &keys.lost);
     let settings = providers::reseal(database, old, new).await?;
