@@ -14,6 +14,6 @@ USER dibs
 WORKDIR /var/lib/dibs
 ENV DIBS_LISTEN=0.0.0.0:3000 DIBS_DATA_DIR=/var/lib/dibs
 VOLUME /var/lib/dibs
-EXPOSE 3000
+EXPOSE 3000 80 443
 ENTRYPOINT ["dibs"]
 CMD ["serve"]

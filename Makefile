@@ -1,4 +1,4 @@
-.PHONY: run build test quick lint e2e bench faults package check-install
+.PHONY: run build test quick lint e2e bench faults package check-install check-deb
 
 # Build, and serve the demo.
 run: build
@@ -29,10 +29,15 @@ bench: build
 faults: build
 	@scripts/faults.sh
 
-# A tarball of the binary and the manual, in target/package.
+# A tarball of the binary and the manual, and a Debian package, in target/package.
 package: build
 	@scripts/package.sh
+	@scripts/package-deb.sh
 
 # Runs a drop from that tarball, and from `cargo install`.
 check-install: build
 	@scripts/check-install.sh tarball cargo
+
+# Installs the Debian package in a bare system, and runs a drop from it over HTTPS. It needs root.
+check-deb: build
+	@scripts/check-deb.sh

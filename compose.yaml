@@ -1,5 +1,6 @@
 # Put MYSQL_PASSWORD (letters and digits) and any DIBS_ settings in a file called .env, then run
-# `docker compose up`. Its log has the link that makes the operator.
+# `docker compose up`. Its log has the set-up link. This file is for a TLS proxy on the same machine;
+# compose.https.yaml does without one.
 services:
   dibs:
     build: .
@@ -7,6 +8,8 @@ services:
     environment:
       DIBS_DATABASE_URL: mysql://dibs:${MYSQL_PASSWORD:?set it in .env}@mysql/dibs
       DIBS_REDIS_URL: redis://redis
+      # What a proxy on the host sends to the port below arrives from the network's gateway.
+      DIBS_TRUSTED_PROXIES: ${DIBS_TRUSTED_PROXIES-172.29.83.1}
     ports: ["127.0.0.1:3000:3000"]
     volumes: ["dibs:/var/lib/dibs"]
     depends_on:
@@ -34,6 +37,11 @@ services:
     image: valkey/valkey:8
     command: ["valkey-server", "--save", "", "--maxmemory", "512mb", "--maxmemory-policy", "allkeys-lru"]
     restart: unless-stopped
+
+networks:
+  default:
+    ipam:
+      config: [{ subnet: 172.29.83.0/24, gateway: 172.29.83.1 }]
 
 volumes:
   dibs:

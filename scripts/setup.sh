@@ -137,6 +137,11 @@ need_shell_tools() {
   if ! have curl || ! have jq; then from_system "curl jq" "curl jq"; fi
 }
 
+# Pebble stands in for Let's Encrypt. Without it, only the tests that need it fail, and they say so.
+want_pebble() {
+  if ! have pebble-challtestsrv && have apt-get; then from_system pebble ""; fi
+}
+
 # Debian has no Mailpit. Without it, only the tests that need it fail, and they say so.
 want_mailpit() {
   have mailpit && return

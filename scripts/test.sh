@@ -74,7 +74,7 @@ lint() {
   need_node
   cargo fmt --all --check
   cargo deny --locked check --hide-inclusion-graph licenses bans sources
-  shellcheck --external-sources .ci/run scripts/*.sh
+  shellcheck --external-sources .ci/run scripts/*.sh packaging/p*
   npm run --silent --prefix end2end check
   cargo clippy --locked --workspace --all-targets -- --deny warnings
   PATH="$cache/wasm/bin:$PATH" cargo clippy --locked --package dibs-islands --features hydrate --lib --examples \
@@ -92,6 +92,7 @@ files_named() {
 rust() {
   need_shell_tools
   want_mailpit
+  want_pebble
   [ -n "$blank" ] || find_blank
   export DIBS_TEST_SOCKETS="$scratch/servers"
   # It is always the whole workspace, since a part of it would get other features and be built again.
