@@ -15,6 +15,7 @@ pub mod notify;
 
 pub mod identity;
 
+pub mod certificates;
 pub mod shops;
 
 mod draw_state;

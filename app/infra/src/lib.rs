@@ -1,6 +1,7 @@
 //! What the engine's features are built on: MySQL, Redis, transactions, jobs, batching, caches,
 //! files, ids, the clock, and outgoing mail, texts and HTTP. Nothing here knows any business rule.
 
+pub mod acme;
 pub mod alerts;
 pub mod background;
 pub mod batcher;
@@ -37,6 +38,7 @@ pub mod settings;
 mod side_runtime;
 pub mod sms;
 pub mod sql;
+pub mod tls;
 
 /// Makes an `async fn` return a boxed future, so that it is compiled once, where it is defined.
 /// Otherwise every crate that awaits it compiles it again, with everything that it awaits in turn.

@@ -10,7 +10,6 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use dibs_engine::{
     Secret,
-    goods::payments,
     ops::backup::{self, Backup},
 };
 use tempfile::NamedTempFile;
@@ -59,7 +58,7 @@ pub async fn restore(config: &Config, sockets: &Sockets, backup: Backup<File>) -
     let parsed = secret.parse().context("DIBS_SECRET")?;
     let old = Vec::from_iter(backup.secret().parse::<Secret>().ok());
     let rows = backup.restore(&database, (&parsed, keep_secret), &mut progress()).await?;
-    let keys = resealing::report(&payments::reseal(&database, &old, &parsed).await?);
+    let keys = resealing::reseal(&database, &old, &parsed).await?.text;
     let place = match config.database_url {
         Some(_) => "the database at DIBS_DATABASE_URL".to_owned(),
         None => config.data_dir()?.path().display().to_string(),
@@ -67,7 +66,7 @@ pub async fn restore(config: &Config, sockets: &Sockets, backup: Backup<File>) -
     Ok(format!("Restored {rows} rows to {place}.{note}{keys} `dibs audit` checks the books."))
 }
 
-/// Changes the installation's secret. It needs the old one only to keep the shops' Stripe keys, so it
+/// Changes the installation's secret. It needs the old one only to keep the sealed credentials, so it
 /// also recovers from a lost secret, and can be run again if it is interrupted.
 pub async fn rotate(config: &Config, sockets: &Sockets, old: Option<&str>) -> Result<String> {
     let secret = config.secret.clone().unwrap_or_else(Secret::generate);
@@ -86,12 +85,12 @@ pub async fn rotate(config: &Config, sockets: &Sockets, old: Option<&str>) -> Re
         )
     };
     // Nothing is sealed under the new secret until that is safely stored.
-    let resealed = payments::reseal(&database, &old, &parsed).await?;
+    let resealed = resealing::reseal(&database, &old, &parsed).await?;
     ensure!(
         is_changed || resealed.count > 0,
         "DIBS_SECRET is already this installation's secret; set it to the new one first"
     );
-    Ok(format!("{outcome}{}", resealing::report(&resealed)))
+    Ok(format!("{outcome}{}", resealed.text))
 }
 
 fn progress() -> impl FnMut(&str, u64) + Send {

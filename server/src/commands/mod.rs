@@ -3,6 +3,7 @@
 mod admin;
 mod backups;
 mod check_list;
+mod https;
 mod resealing;
 mod serve;
 mod stores;
@@ -32,6 +33,7 @@ const GETTING_STARTED: &str =
     "To try it, put MySQL's mysqld (or mariadbd) and redis-server on PATH, and run:
   dibs serve --demo
 It prints its address, how to sign in, and a link that makes you the operator.
+To go live, set DIBS_DOMAIN to a name that points at this machine.
 To use servers of your own, set DIBS_DATABASE_URL and DIBS_REDIS_URL.";
 
 /// Self-hosted coupons and flash sales
@@ -117,7 +119,7 @@ impl Cli {
     }
 
     async fn dispatch(self) -> Result<ExitCode> {
-        let config = &self.config;
+        let config = &self.config.with_domain()?;
         match self.command {
             Command::Serve { demo, roles } => {
                 config::advice::warn_of_unknown(&Self::command());

@@ -3,7 +3,8 @@
 use std::fs;
 
 use anyhow::Result;
-use dibs_engine::{Secret, goods::payments::Resealed};
+use dibs_engine::{Secret, certificates, goods::payments};
+use sqlx::mysql::MySqlConnectOptions;
 
 use crate::config::Config;
 
@@ -16,18 +17,43 @@ pub fn old_secrets(config: &Config, given: Option<&str>) -> Result<Vec<Secret>> 
     Ok(secrets)
 }
 
-/// Says what became of the shops' Stripe keys, in sentences that each start with a space.
-pub fn report(Resealed { count, lost }: &Resealed) -> String {
-    let mut report = String::new();
-    if *count > 0 {
-        report += &format!(" Stripe keys sealed anew: {count}.");
+/// What became of all the sealed credentials.
+#[derive(Default)]
+pub struct Report {
+    /// How many were sealed anew.
+    pub count: usize,
+    /// Sentences for the operator, each of which starts with a space.
+    pub text: String,
+}
+
+/// Seals under `new` each credential, of every kind, that one of the `old` secrets opens.
+pub async fn reseal(
+    database: &MySqlConnectOptions,
+    old: &[Secret],
+    new: &Secret,
+) -> Result<Report> {
+    let mut report = Report::default();
+    let keys = payments::reseal(database, old, new).await?;
+    report.add_resealed("Stripe keys", keys.count);
+    report.add_lost("These shops must enter their Stripe keys again", &keys.lost);
+    report.add_resealed("Certificate keys", certificates::reseal(database, old, new).await?);
+    Ok(report)
+}
+
+impl Report {
+    fn add_resealed(&mut self, kind: &str, count: usize) {
+        if count > 0 {
+            self.count += count;
+            self.text += &format!(" {kind} sealed anew: {count}.");
+        }
     }
-    if !lost.is_empty() {
-        report += &format!(
-            " These shops must enter their Stripe keys again, unless you set DIBS_OLD_SECRET and run \
-             `dibs rotate-secret`: {}.",
-            lost.join(", ")
-        );
+
+    fn add_lost(&mut self, advice: &str, names: &[String]) {
+        if !names.is_empty() {
+            self.text += &format!(
+                " {advice}, unless you set DIBS_OLD_SECRET and run `dibs rotate-secret`: {}.",
+                names.join(", ")
+            );
+        }
     }
-    report
 }

@@ -1,10 +1,13 @@
 //! `dibs serve`: starts the engine, the workers and the HTTP server, and stops them on a signal.
 
-use std::io::{IsTerminal, Write, stdout};
+use std::{
+    io::{IsTerminal, Write, stdout},
+    net::SocketAddr,
+};
 
 use anyhow::{Context, Result};
 use dibs_engine::{
-    Engine, Options,
+    Engine, Options, certificates,
     identity::operator,
     ops::{demo::SignIn, status},
 };
@@ -19,7 +22,13 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::{config::Config, http, private::Servers, telemetry::metrics};
+use super::https::Ports;
+use crate::{
+    config::Config,
+    http::{self, Listener},
+    private::Servers,
+    telemetry::metrics,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum, strum::Display)]
 #[strum(serialize_all = "snake_case")]
@@ -65,6 +74,8 @@ async fn serve(
     };
     let listener = listen(&config.listen, "DIBS_LISTEN").await?;
     let bound = listener.local_addr()?;
+    let has_visitors = roles.iter().any(|role| *role != Role::Worker);
+    let ports = if has_visitors { Ports::open(&config.https).await? } else { None };
     let settings = config.site(bound);
     let options =
         Options { messages: Texts::new(&settings.public_url), ..config.engine(&sockets)? };
@@ -72,6 +83,8 @@ async fn serve(
     let Some(engine) = starting.await.transpose()? else { return Ok(()) };
     let site = Site::new(engine.clone(), settings);
     let mut greeting = greeting(&site, with_demo).await?;
+    certificates::start(&engine.certificates).await?;
+    greeting += &about_https(&site, bound);
     if let Some(address) = &config.metrics_listen {
         let (listener, stopping) =
             (listen(address, "DIBS_METRICS_LISTEN").await?, stopping.clone());
@@ -96,7 +109,10 @@ async fn serve(
         (false, false) => axum::Router::new(),
     };
     let router = http::with_layers(&site, routes, config.limits.requests())?;
-    http::serve(listener, router, config.limits.connections(), &site, stopping).await;
+    let mut listeners =
+        Vec::from_iter(ports.into_iter().flat_map(|it| it.listeners(&site, &router)));
+    listeners.push(Listener { socket: listener, router, is_tls: false });
+    http::serve_all(listeners, config.limits.connections(), &site, stopping).await;
     engine.stop().await;
     Ok(())
 }
@@ -105,6 +121,18 @@ async fn listen(address: &str, setting: &str) -> Result<TcpListener> {
     let advice =
         || format!("could not listen on {address}; set {setting} to a free address and port");
     http::listen(address).await.with_context(advice)
+}
+
+/// Says what else to know about a node that has a domain.
+fn about_https(site: &Site, bound: SocketAddr) -> String {
+    let Some(status) = certificates::status(&site.engine.certificates) else {
+        return String::new();
+    };
+    let mut text = format!("\nOn this machine it also answers at http://{bound}\n");
+    if status.expires_at.is_none() {
+        text += "HTTPS works once the certificate has come. This log says when, or why not.\n";
+    }
+    text
 }
 
 async fn greeting(site: &Site, with_demo: bool) -> Result<String> {

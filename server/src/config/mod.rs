@@ -1,6 +1,7 @@
 //! Settings. Each is a flag and an environment variable.
 
 pub mod advice;
+pub mod https;
 pub mod limits;
 mod sms;
 mod values;
@@ -27,7 +28,7 @@ pub struct Config {
     #[arg(long, env = "DIBS_LISTEN", global = true, default_value = "127.0.0.1:3000")]
     pub listen: String,
 
-    /// The address in links; https makes cookies Secure [default: from the listen address]
+    /// The address in links; https makes cookies Secure [default: from the domain, or else the listen address]
     #[arg(long, env = "DIBS_PUBLIC_URL", global = true, value_parser = origin)]
     public_url: Option<String>,
 
@@ -114,6 +115,9 @@ pub struct Config {
     address_limits: bool,
 
     #[command(flatten)]
+    pub https: https::HttpsConfig,
+
+    #[command(flatten)]
     pub limits: limits::LimitsConfig,
 
     #[command(flatten)]
@@ -124,6 +128,12 @@ pub struct Config {
 }
 
 impl Config {
+    /// Fills in the public URL from the domain, if there is one.
+    pub fn with_domain(mut self) -> Result<Self> {
+        self.public_url = self.https.public_url(self.public_url.take())?;
+        Ok(self)
+    }
+
     pub fn data_dir(&self) -> Result<DataDir> {
         let platform = || Some(choose_native_strategy().ok()?.data_dir().join("dibs"));
         DataDir::new(&self.data_dir.clone().or_else(platform).context("set DIBS_DATA_DIR")?)
@@ -158,6 +168,7 @@ impl Config {
             redis_prefix: self.redis_prefix.clone(),
             secret: self.secret()?.parse().context("DIBS_SECRET")?,
             open_shops: self.open_shops,
+            acme: self.https.options()?,
             clock: Clock::wrong_by(SignedDuration::from_secs(self.clock_error.into())),
             mail: self.mail()?,
             sms: self.sms.options(self.data_dir()?.path().join("sms"), self.public_url.as_deref()),

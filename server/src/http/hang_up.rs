@@ -12,10 +12,11 @@ use std::{
 
 use hyper::{Method, Request};
 use tokio::{
-    io::{AsyncRead, AsyncWrite, ReadBuf},
+    io::{AsyncBufRead, AsyncRead, AsyncWrite, ReadBuf},
     net::TcpStream,
     time::sleep,
 };
+use tokio_rustls::server::TlsStream;
 
 /// A client that has only closed its sending half looks as if it had gone. It still gets any report
 /// that is done within this time.
@@ -34,25 +35,43 @@ pub fn is_for_report<B>(request: &Request<B>) -> bool {
     is_report && request.method() == Method::GET
 }
 
+/// A connection that can say whether its client has sent more, without taking it.
+pub trait Peek: AsyncRead + AsyncWrite + Send + Unpin + 'static {
+    /// Is ready with true once there is more to read, and with false once the client has gone.
+    fn poll_has_more(&mut self, cx: &mut Context<'_>) -> Poll<bool>;
+}
+
+impl Peek for TcpStream {
+    fn poll_has_more(&mut self, cx: &mut Context<'_>) -> Poll<bool> {
+        self.poll_peek(cx, &mut ReadBuf::new(&mut [0])).map(|peeked| matches!(peeked, Ok(1..)))
+    }
+}
+
+/// This looks above TLS, since on the wire a client's goodbye is itself more bytes.
+impl Peek for TlsStream<TcpStream> {
+    fn poll_has_more(&mut self, cx: &mut Context<'_>) -> Poll<bool> {
+        Pin::new(self).poll_fill_buf(cx).map(|read| read.is_ok_and(|bytes| !bytes.is_empty()))
+    }
+}
+
 /// A connection that a request can watch while the server holds it. Only one task ever uses it.
 #[derive(Clone)]
-pub struct WatchedStream(Arc<Mutex<TcpStream>>);
+pub struct WatchedStream(Arc<Mutex<dyn Peek>>);
 
 impl WatchedStream {
-    pub fn new(stream: TcpStream) -> Self {
+    pub fn new(stream: impl Peek) -> Self {
         Self(Arc::new(Mutex::new(stream)))
     }
 
     /// Returns when the client has hung up. If it sends more instead, this never returns.
     pub async fn hung_up(self) {
         sleep(GRACE).await;
-        let peeked = poll_fn(|cx| self.lock().poll_peek(cx, &mut ReadBuf::new(&mut [0]))).await;
-        if matches!(peeked, Ok(1..)) {
+        if poll_fn(|cx| self.lock().poll_has_more(cx)).await {
             pending::<()>().await;
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, TcpStream> {
+    fn lock(&self) -> MutexGuard<'_, dyn Peek + 'static> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

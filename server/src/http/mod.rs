@@ -3,12 +3,14 @@
 mod admission;
 pub mod assets;
 mod callers;
+mod connection;
 mod cookies;
 mod functions;
 mod hang_up;
 mod min_rate_body;
 mod outer_layer;
 mod rate_limits;
+pub mod redirect;
 mod roles;
 mod server;
 mod start_throttle;
@@ -29,7 +31,7 @@ use self::admission::Admission;
 pub use self::{
     rate_limits::Limits,
     roles::grab_routes,
-    server::{Connections, listen, serve},
+    server::{Connections, Listener, listen, serve, serve_all},
 };
 
 /// The default limit on a request's body. It is several times the size of the largest coupon

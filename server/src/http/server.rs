@@ -1,34 +1,35 @@
-//! Accepts connections, and closes those that are slow or idle. `axum::serve` would not close them,
-//! nor set TCP_NODELAY.
+//! Accepts connections, up to the node's limits. `axum::serve` has no limits, closes no slow
+//! connection, and does not set TCP_NODELAY.
 
-use std::{collections::HashMap, convert::Infallible, io, net::IpAddr, sync::Arc, time::Duration};
+use std::{
+    collections::HashMap,
+    io,
+    net::{IpAddr, SocketAddr},
+    sync::Arc,
+    time::Duration,
+};
 
 use axum::Router;
-use dibs_web::{Peer, Site};
-use hyper::{Request, body::Incoming, server::conn::http1, service::service_fn};
-use hyper_util::{
-    rt::{TokioIo, TokioTimer},
-    server::graceful::GracefulShutdown,
+use dibs_engine::certificates;
+use dibs_web::Site;
+use futures_util::{
+    FutureExt, StreamExt,
+    stream::{self, BoxStream},
 };
+use hyper_util::server::graceful::GracefulShutdown;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::{TcpListener, TcpSocket, TcpStream, lookup_host},
     sync::Semaphore,
     time::timeout,
 };
-use tokio_io_timeout::TimeoutWriter;
 use tokio_util::sync::CancellationToken;
-use tower::ServiceExt;
 
-use super::{
-    hang_up::{self, WatchedStream},
-    min_rate_body::MinRateBody,
-};
+use super::{connection::Connection, hang_up::WatchedStream};
 
 /// The listen backlog is large because a crowd connects in the same second. The system may cap it
 /// lower.
 const BACKLOG: u32 = 16_384;
-const MAX_HEADER_BYTES: usize = 32 << 10;
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
 const FULL: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\nconnection: close\r\n\
     content-type: application/problem+json\r\ncontent-length: 141\r\n\r\n\
@@ -38,9 +39,16 @@ const FULL: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\nconn
 #[derive(Clone, Copy, Debug)]
 pub struct Connections {
     pub most: u32,
-    /// The idle timeout. It bounds the wait for a request's headers, for the start of its body, and
-    /// for a client that has stopped reading.
+    /// The idle timeout. It bounds a TLS handshake, and the wait for a request's headers, for the
+    /// start of its body, and for a client that has stopped reading.
     pub idle_timeout: Duration,
+}
+
+/// A port, and what is served on it.
+pub struct Listener {
+    pub socket: TcpListener,
+    pub router: Router,
+    pub is_tls: bool,
 }
 
 pub async fn listen(address: &str) -> io::Result<TcpListener> {
@@ -51,25 +59,31 @@ pub async fn listen(address: &str) -> io::Result<TcpListener> {
     socket.listen(BACKLOG)
 }
 
-/// Serves until `stopping`, then lets the requests in flight finish.
+/// Serves plain HTTP on one port, as [`serve_all`] does.
 pub async fn serve(
-    listener: TcpListener,
+    socket: TcpListener,
     router: Router,
     limits: Connections,
     site: &Site,
     stopping: &CancellationToken,
 ) {
-    let mut http = http1::Builder::new();
-    // Allow half-closing, so that a client that hangs up cannot cancel its request between a commit
-    // and the work that must follow it. Only a report is given up: see `hang_up`.
-    http.timer(TokioTimer::new())
-        .half_close(true)
-        .header_read_timeout(limits.idle_timeout)
-        .max_buf_size(MAX_HEADER_BYTES);
+    serve_all(vec![Listener { socket, router, is_tls: false }], limits, site, stopping).await;
+}
+
+/// Serves until `stopping`, then lets the requests in flight finish. The ports share the limits, and
+/// a connection counts from before its handshake.
+pub async fn serve_all(
+    listeners: Vec<Listener>,
+    limits: Connections,
+    site: &Site,
+    stopping: &CancellationToken,
+) {
+    let mut arrivals = stream::select_all(listeners.into_iter().map(arrivals_at));
     let (connections, places) =
         (GracefulShutdown::new(), Arc::new(Semaphore::new(limits.most as usize)));
     let mut shares = HashMap::<IpAddr, Arc<()>>::new();
-    while let Some(accepted) = stopping.run_until_cancelled(listener.accept()).await {
+    while let Some(Some(arrival)) = stopping.run_until_cancelled(arrivals.next()).await {
+        let Arrival { accepted, router, is_tls } = arrival;
         let (stream, peer) = match accepted {
             Ok(accepted) => accepted,
             Err(error) => {
@@ -89,46 +103,45 @@ pub async fn serve(
             .as_ref()
             .is_none_or(|share| Arc::strong_count(share) - 1 <= limits.most.div_ceil(2) as usize);
         let Some(place) = places.clone().try_acquire_owned().ok().filter(|_| is_fair) else {
-            tokio::spawn(timeout(Duration::from_secs(1), reject_busy(stream)));
+            metrics::counter!("dibs_refusals_total", "code" => "busy").increment(1);
+            // Over TLS an answer would cost a handshake, which is the work that the limit bounds.
+            if !is_tls {
+                tokio::spawn(timeout(Duration::from_secs(1), reject_busy(stream)));
+            }
             continue;
         };
         _ = stream.set_nodelay(true);
-        let watched = WatchedStream::new(stream);
-        let mut stream = TimeoutWriter::new(watched.clone());
-        stream.set_timeout(Some(limits.idle_timeout));
-        let router = router.clone();
-        let service = service_fn(move |mut request: Request<Incoming>| {
-            request.extensions_mut().insert(Peer(peer.ip()));
-            let hung_up =
-                hang_up::is_for_report(&request).then(|| Box::pin(watched.clone().hung_up()));
-            let request = request.map(|body| MinRateBody::new(body, limits.idle_timeout));
-            let answer = router.clone().oneshot(request);
-            async move {
-                let answered = match hung_up {
-                    None => answer.await,
-                    Some(hung_up) => tokio::select! {
-                        answered = answer => answered,
-                        () = hung_up => return Err(io::Error::from(io::ErrorKind::ConnectionAborted)),
-                    },
-                };
-                answered.map_err(|never: Infallible| -> io::Error { match never {} })
-            }
-        });
-        let serving =
-            connections.watch(http.serve_connection(TokioIo::new(Box::pin(stream)), service));
-        tokio::spawn(async move {
-            _ = serving.await;
-            drop((place, share));
-        });
+        let (idle_timeout, shutdown) = (limits.idle_timeout, connections.watcher());
+        let connection = Connection { peer: peer.ip(), router, idle_timeout, shutdown };
+        let release = move |()| drop((place, share));
+        if !is_tls {
+            tokio::spawn(connection.serve(WatchedStream::new(stream)).map(release));
+        } else if let Some(tls) = certificates::tls_config(&site.engine.certificates) {
+            tokio::spawn(connection.serve_tls(stream, tls.into(), stopping.clone()).map(release));
+        }
     }
-    drop(listener);
+    drop(arrivals);
     _ = timeout(DRAIN_TIMEOUT, connections.shutdown()).await;
+}
+
+/// A new connection, with what its port serves.
+struct Arrival {
+    accepted: io::Result<(TcpStream, SocketAddr)>,
+    router: Router,
+    is_tls: bool,
+}
+
+fn arrivals_at(listener: Listener) -> BoxStream<'static, Arrival> {
+    let Listener { socket, router, is_tls } = listener;
+    Box::pin(stream::poll_fn(move |cx| {
+        let arrival = |accepted| Some(Arrival { accepted, router: router.clone(), is_tls });
+        socket.poll_accept(cx).map(arrival)
+    }))
 }
 
 /// Answers `busy` on a connection that is over the limit, and then drains it. Closing with the
 /// request unread would reset the connection, and could lose the response.
 async fn reject_busy(mut stream: TcpStream) -> io::Result<u64> {
-    metrics::counter!("dibs_refusals_total", "code" => "busy").increment(1);
     stream.read_u8().await?;
     stream.write_all(FULL).await?;
     stream.shutdown().await?;

@@ -8,6 +8,7 @@ mod demo;
 mod environment;
 mod floods;
 mod hardening;
+mod https;
 mod limits;
 mod mail;
 mod operating;

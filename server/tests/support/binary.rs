@@ -21,6 +21,8 @@ pub fn dibs(folder: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_dibs"));
     command.args(arguments).env("DIBS_DATA_DIR", folder).env("DIBS_LISTEN", "127.0.0.1:0");
     command.env("DIBS_OPEN_SHOPS", "true");
+    // A domain from the developer's shell would order a certificate from a real authority.
+    command.env_remove("DIBS_DOMAIN");
     command
 }
 

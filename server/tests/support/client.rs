@@ -33,7 +33,11 @@ impl Client {
         let http =
             reqwest::Client::builder().no_proxy().redirect(Policy::none()).tls_certs_only(roots);
         dibs_engine::use_ring_for_tls();
-        Self { http: http.build().unwrap(), url: url.to_owned(), cookie: String::new(), key: None }
+        Self::over(http.build().unwrap(), url)
+    }
+
+    pub fn over(http: reqwest::Client, url: &str) -> Self {
+        Self { http, url: url.to_owned(), cookie: String::new(), key: None }
     }
 
     pub fn with_key(&self, key: &str) -> Self {

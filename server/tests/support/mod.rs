@@ -71,6 +71,7 @@ impl App {
             redis_prefix: format!("{name}:"),
             secret: SECRET.parse().unwrap(),
             open_shops: true,
+            acme: None,
             clock: Clock::default(),
             mail: MailOptions {
                 smtp_url: None,

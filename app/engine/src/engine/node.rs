@@ -13,6 +13,7 @@ use dibs_infra::{
 
 use super::options::Options;
 use crate::{
+    certificates::CertificateState,
     checkout::CheckoutQueues,
     claims::ClaimState,
     coupons::CouponCaches,
@@ -39,6 +40,7 @@ pub struct NodeState {
     pub guests: Arc<GuestQueue>,
     pub sessions: Arc<SessionCache>,
     pub login_codes: Arc<CodeQueues>,
+    pub certificates: Arc<CertificateState>,
     pub shops: Arc<ShopCaches>,
     pub short_links: Arc<LinkCaches>,
     pub sign_in_links: Arc<LinkQueue>,
@@ -75,6 +77,7 @@ impl NodeState {
             password_hashers: Arc::default(),
             guests: Arc::new(GuestQueue::new(batches, &sessions)),
             sessions,
+            certificates: Arc::new(CertificateState::new(options.acme.clone())),
             shops: Arc::new(ShopCaches::new(requests)),
             login_codes: Arc::new(CodeQueues::new(batches)),
             short_links: Arc::new(LinkCaches::new(requests)),

@@ -4,8 +4,8 @@ use std::{path::PathBuf, sync::Arc};
 
 use dibs_domain::account::Email;
 use dibs_infra::{
-    alerts::Alerts, clock::Clock, mailer::MailOptions, redis::RedisConfig, secret::Secret,
-    sms::SmsOptions,
+    acme::AcmeOptions, alerts::Alerts, clock::Clock, mailer::MailOptions, redis::RedisConfig,
+    secret::Secret, sms::SmsOptions,
 };
 
 use crate::{
@@ -31,6 +31,8 @@ pub struct Options {
     pub secret: Secret,
     /// True if any account may open a shop, and not only the operator.
     pub open_shops: bool,
+    /// The domain to get a certificate for, and from whom. Without it, this node serves no HTTPS.
+    pub acme: Option<AcmeOptions>,
     pub clock: Clock,
     pub mail: MailOptions,
     pub sms: SmsOptions,

@@ -6,6 +6,7 @@ use dibs_infra::{Infra, jobs::Registry};
 
 use super::node::NodeState;
 use crate::{
+    certificates::{self, CertificatesContext},
     checkout::{self, CheckoutContext},
     claims::{self, ClaimsContext},
     coupons::{self, CouponsContext},
@@ -36,6 +37,7 @@ pub struct Engine {
     pub(super) infra: Arc<Infra>,
     pub notify: Arc<NotifyContext>,
     pub identity: Arc<IdentityContext>,
+    pub certificates: Arc<CertificatesContext>,
     pub shops: Arc<ShopsContext>,
     pub short_links: Arc<ShortLinksContext>,
     pub coupons: Arc<CouponsContext>,
@@ -75,6 +77,7 @@ impl Engine {
             &node.sessions,
             &node.login_codes,
         );
+        let certificates = CertificatesContext::new(&infra, &identity, &node.certificates);
         let shops = ShopsContext::new(
             &infra,
             &notify,
@@ -144,6 +147,7 @@ impl Engine {
         notify::register(&mut jobs, &notify, messages.clone());
         identity::register(&mut jobs, &identity, messages.clone());
         identity::login_codes::register(&mut jobs, &identity, messages.clone());
+        certificates::register(&mut jobs, &certificates);
         shops::register(&mut jobs, &shops);
         coupons::register(&mut jobs, &coupons, messages.clone());
         goods::register(&mut jobs, &goods);
@@ -179,6 +183,7 @@ impl Engine {
             infra,
             notify,
             identity,
+            certificates,
             shops,
             short_links,
             coupons,

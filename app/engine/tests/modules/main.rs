@@ -14,7 +14,7 @@ const ORDER: [&[&str]; 11] = [
     &["columns", "export", "list_reader", "localizer", "payloads", "puzzle", "versions"],
     &["notify"],
     &["identity"],
-    &["shops"],
+    &["certificates", "shops"],
     &["stock", "draw_state", "short_links"],
     &["coupons", "goods"],
     &["claims", "distributions", "checkout"],

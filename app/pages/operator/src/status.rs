@@ -12,7 +12,7 @@ use dibs_web::{Language, RequestContext};
 use leptos::prelude::*;
 
 use super::{
-    findings,
+    certificate, findings,
     paths::{JOBS, STATUS},
     texts,
     time::ago,
@@ -44,6 +44,7 @@ pub(super) async fn show(cx: RequestContext) -> PageResult {
             {warnings.is_empty().then(|| view! { <p class="notice good">{language.say("ops-well")}</p> })}
             {warnings.into_iter().map(warn).collect_view()}
             {cx.site.is_loopback().then(|| view! { <p class="notice info">{language.say("ops-loopback")}</p> })}
+            {certificate::section(&cx)}
             <section><h2>{language.say("ops-servers")}</h2>{servers(language, &it)}</section>
             <section><h2>{language.say("ops-nodes")}</h2>{nodes(&cx, &it.nodes)}</section>
             <section>
@@ -91,7 +92,7 @@ fn warnings(cx: &RequestContext, it: &Status) -> Vec<String> {
         .map(|why| language.fill("ops-mail-paused", &[("why", why.into())]));
     let about_texts = it.texts.iter().flat_map(|status| texts::warnings(language, status));
     let warnings = it.unsafe_settings.iter().map(unsafe_setting).chain(mail_pause);
-    warnings.chain(about_texts).chain(others).collect()
+    warnings.chain(certificate::warnings(cx)).chain(about_texts).chain(others).collect()
 }
 
 fn state(language: Language, is_up: bool) -> AnyView {
