@@ -3,7 +3,9 @@
 use std::fs;
 
 use anyhow::Result;
-use dibs_engine::{Secret, goods::payments, identity::second_factor, notify::providers};
+use dibs_engine::{
+    Secret, certificates, goods::payments, identity::second_factor, notify::providers,
+};
 use sqlx::mysql::MySqlConnectOptions;
 
 use crate::config::Config;
@@ -48,6 +50,7 @@ pub async fn reseal(
         "These accounts must sign in with a recovery code and set up their authenticator app again",
         &factors.lost,
     );
+    report.add_resealed("Certificate keys", certificates::reseal(database, old, new).await?);
     Ok(report)
 }
 

@@ -3,6 +3,7 @@
 mod admission;
 pub mod assets;
 mod callers;
+mod connection;
 mod cookies;
 mod functions;
 mod hang_up;
@@ -10,6 +11,7 @@ mod min_rate_body;
 mod other_origins;
 mod outer_layer;
 mod rate_limits;
+pub mod redirect;
 mod roles;
 mod server;
 mod start_throttle;
@@ -30,7 +32,7 @@ use self::admission::Admission;
 pub use self::{
     rate_limits::Limits,
     roles::grab_routes,
-    server::{Connections, listen, serve},
+    server::{Connections, Listener, listen, serve, serve_all},
 };
 
 /// The default limit on a request's body. It is several times the size of the largest coupon

@@ -78,6 +78,7 @@ impl App {
             redis_prefix: format!("{name}:"),
             secret: SECRET.parse().unwrap(),
             open_shops: true,
+            acme: None,
             clock: Clock::default(),
             // The smallest reserve, so that no test depends on how full this machine is.
             disks: Disks {

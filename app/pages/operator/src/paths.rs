@@ -1,5 +1,6 @@
 //! The paths of the operator's pages.
 
+pub const CERTIFICATE: &str = "/operator/certificate";
 pub const STATUS: &str = "/operator";
 pub const ACCOUNTS: &str = "/operator/accounts";
 pub const BACKUPS: &str = "/operator/backups";
