@@ -30,6 +30,10 @@ pub struct ShopInput {
     pub language: Option<String>,
     /// The username of the merchant that the operator opens the shop for; else the caller.
     pub owner: Option<String>,
+    /// Opens a test shop, for good: it is never listed, takes only a Stripe test key, and shows its
+    /// mail and texts in place of sending them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_test: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -50,6 +54,8 @@ pub struct Shop {
     pub is_listed: bool,
     /// True if the operator has suspended the shop.
     pub is_suspended: bool,
+    /// True if it was opened as a test shop. That never changes.
+    pub is_test: bool,
     pub branches: Vec<Branch>,
 }
 
@@ -86,8 +92,9 @@ impl Shop {
             language,
             colour: None,
             logo: None,
-            is_listed: true,
+            is_listed: !input.is_test,
             is_suspended: false,
+            is_test: input.is_test,
             branches: Vec::new(),
         })
     }

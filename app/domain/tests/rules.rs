@@ -122,6 +122,7 @@ fn a_template_survives_the_trip_through_its_form() {
         country: "cn".into(),
         language: None,
         owner: None,
+        is_test: false,
     };
     let shop = Shop::new(ShopId(1), &input).unwrap();
     let typed = TemplateForm {

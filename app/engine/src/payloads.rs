@@ -11,6 +11,7 @@ use dibs_domain::{
     reference::Reference,
     sale::Sale,
     shipping::{Address, Method, Parcel},
+    shop::Shop,
     spec::Spec,
 };
 use jiff::Timestamp;
@@ -35,6 +36,9 @@ pub struct Coupon {
     expires_at: Timestamp,
     /// Shows the coupon without sign-in.
     link: String,
+    /// True if it is a test shop's, and otherwise left out. A webhook has this on its message.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    test_shop: bool,
 }
 
 impl Coupon {
@@ -52,7 +56,13 @@ impl Coupon {
             valid_from: coupon.valid_from,
             expires_at: coupon.expires_at,
             link,
+            test_shop: false,
         }
+    }
+
+    /// Marks it if its shop is a test shop.
+    pub fn in_shop(self, shop: &Shop) -> Self {
+        Self { test_shop: shop.is_test, ..self }
     }
 }
 
@@ -182,6 +192,9 @@ pub struct Order {
     fulfilled_at: Option<Timestamp>,
     carrier: Option<String>,
     tracking: Option<String>,
+    /// True if it is a test shop's, and otherwise left out. A webhook has this on its message.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    test_shop: bool,
 }
 
 impl Order {
@@ -209,7 +222,13 @@ impl Order {
             fulfilled_at: order.fulfilment.as_ref().map(|it| it.time),
             carrier: None,
             tracking: None,
+            test_shop: false,
         }
+    }
+
+    /// Marks it if its shop is a test shop.
+    pub fn in_shop(self, shop: &Shop) -> Self {
+        Self { test_shop: shop.is_test, ..self }
     }
 
     pub fn with_parcel(self, Parcel { address, tracking, .. }: Parcel) -> Self {

@@ -12,7 +12,8 @@ pub fn take_deferred(tx: &mut Tx, purpose: &'static str, id: u64) {
     statement(purpose, id).defer(tx);
 }
 
-fn statement(purpose: &'static str, id: u64) -> Sql {
+/// Returns the statement that takes the lock, for a transaction that another function runs.
+pub fn statement(purpose: &'static str, id: u64) -> Sql {
     let insert = Sql::new("INSERT INTO locks (purpose, id) VALUES ").value((purpose, id));
     insert.then(" ON DUPLICATE KEY UPDATE id = id")
 }

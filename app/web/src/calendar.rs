@@ -22,7 +22,7 @@ impl RequestContext {
     pub async fn calendar(&self, of: Campaign) -> Result<Response> {
         let it = reminders::find_opening(&self.engine().reminders, of).await?;
         let link = format!("{}{}", self.site.settings.public_url, campaign_path(of));
-        let title = escape_text(format!("{} · {}", it.name, it.shop.name));
+        let title = escape_text(format!("{} · {}", it.name, self.language.shop_name(&it.shop)));
         let end = it.closes_at.unwrap_or(Timestamp::MAX).min(it.opens_at + LONGEST_EVENT);
         let mut event = Event::new(format!("dibs-{}", of.id()), utc(self.engine().now()));
         event.push(DtStart::new(utc(it.opens_at)));

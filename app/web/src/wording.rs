@@ -40,6 +40,14 @@ impl Language {
         }
     }
 
+    /// Returns a shop's name for a list that mixes shops, where a test shop's says what it is.
+    pub fn shop_name(self, shop: &Shop) -> String {
+        match shop.is_test {
+            true => self.fill("test-shop-named", &[("shop", shop.name.as_str().into())]),
+            false => shop.name.clone(),
+        }
+    }
+
     /// Returns an account's name, with words in place of a guest's or a deleted account's.
     pub fn person(self, name: &str) -> String {
         match name {

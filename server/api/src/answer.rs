@@ -9,8 +9,12 @@ use axum::{
         header::{CACHE_CONTROL, SET_COOKIE},
     },
 };
-use dibs_domain::{coupon::Coupon, template::Template};
-use dibs_engine::{Paged, coupons::wallet, payloads};
+use dibs_domain::coupon::Coupon;
+use dibs_engine::{
+    Paged,
+    coupons::{templates::CouponDetails, wallet},
+    payloads,
+};
 use dibs_web::{Failure, SHARED, Site};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -80,7 +84,7 @@ pub fn public<T>(answer: Answer<T>) -> Public<T> {
 
 /// Describes a coupon, with the name and discount of its cached template.
 pub async fn coupon(site: &Site, coupon: &Coupon) -> Result<payloads::Coupon, Failure> {
-    Ok(describe(site, coupon, &wallet::template_of(&site.engine.coupons, coupon).await?))
+    Ok(describe(site, coupon, &wallet::describe(&site.engine.coupons, coupon.clone()).await?))
 }
 
 /// Responds with a page of coupons, and looks each of their templates up once.
@@ -88,12 +92,14 @@ pub async fn coupons(site: &Site, page: Paged<Coupon>) -> Answer<List<payloads::
     let mut templates = HashMap::new();
     for coupon in &page.items {
         if let Entry::Vacant(unread) = templates.entry(coupon.template) {
-            unread.insert(wallet::template_of(&site.engine.coupons, coupon).await?);
+            unread.insert(wallet::describe(&site.engine.coupons, coupon.clone()).await?);
         }
     }
     list(page.map(|coupon| describe(site, &coupon, &templates[&coupon.template])))
 }
 
-fn describe(site: &Site, coupon: &Coupon, template: &Template) -> payloads::Coupon {
-    payloads::Coupon::of(coupon, &template.spec, site.engine.now(), site.coupon_link(&coupon.code))
+/// `like` holds the details of any coupon of the same template.
+fn describe(site: &Site, coupon: &Coupon, like: &CouponDetails) -> payloads::Coupon {
+    let link = site.coupon_link(&coupon.code);
+    payloads::Coupon::of(coupon, &like.spec, site.engine.now(), link).in_shop(&like.shop)
 }

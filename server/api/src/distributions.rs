@@ -130,7 +130,8 @@ async fn current(
     id: DistributionId,
 ) -> Answer<Distribution> {
     let it = distributions::get(&cx.engine().distributions, auth, id).await?;
-    let countries = texts::countries(&cx.engine().notify, TextKind::Coupon).await?;
+    let countries =
+        texts::countries_for(&cx.engine().notify, auth.shop(), TextKind::Coupon).await?;
     answer::ok(Distribution::of(cx, it, &countries))
 }
 
@@ -167,7 +168,8 @@ async fn list_distributions(
     Manager(auth): Manager,
     Paging(page): Paging,
 ) -> Answer<List<Distribution>> {
-    let countries = texts::countries(&cx.engine().notify, TextKind::Coupon).await?;
+    let countries =
+        texts::countries_for(&cx.engine().notify, auth.shop(), TextKind::Coupon).await?;
     answer::list(
         distributions::list(&cx.engine().distributions, &auth, page)
             .await?

@@ -64,6 +64,8 @@ pub struct Seller {
     id: ShopId,
     name: String,
     currency: &'static str,
+    /// True if it is a test shop, whose offers are not real.
+    is_test: bool,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -74,7 +76,12 @@ pub struct Ticket {
 
 impl Seller {
     pub fn of(shop: &Shop) -> Self {
-        Self { id: shop.id, name: shop.name.clone(), currency: shop.currency.code() }
+        Self {
+            id: shop.id,
+            name: shop.name.clone(),
+            currency: shop.currency.code(),
+            is_test: shop.is_test,
+        }
     }
 }
 

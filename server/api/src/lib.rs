@@ -44,8 +44,9 @@ mod staff;
 mod stripe_webhook;
 mod suggestions;
 mod templates;
+mod test_shops;
 
-use axum::Router;
+use axum::{Router, middleware};
 use dibs_web::Site;
 
 use self::document::Routes;
@@ -54,6 +55,7 @@ pub use self::request::bearer;
 pub fn routes() -> Router<Site> {
     let (router, described) = operations().split_for_parts();
     router
+        .route_layer(middleware::from_fn(test_shops::mark))
         .merge(document::routes(document::complete(&described)))
         .merge(sms_callback::routes())
         .merge(stripe_webhook::routes())
@@ -85,7 +87,7 @@ fn operations() -> Routes {
             "Member lists",
             member_lists::routes().merge(members::routes()).merge(member_uploads::routes()),
         ),
-        ("Mail", mailings::routes()),
+        ("Mail", mailings::routes().merge(test_shops::routes())),
         ("Coupons", coupons::routes()),
         ("Customers and search", customers::routes()),
         ("Checkout", checkout::routes()),

@@ -58,7 +58,9 @@ pub struct OfSale {
 
 /// Returns an order as the API shows it.
 pub fn shape(cx: &RequestContext, placed: OrderDetails) -> Order {
-    Order::of(&placed.order, placed.sale(), cx.engine().now()).with_parcel(placed.parcel)
+    Order::of(&placed.order, placed.sale(), cx.engine().now())
+        .in_shop(&placed.shop)
+        .with_parcel(placed.parcel)
 }
 
 /// A shop's orders, or the one with a token

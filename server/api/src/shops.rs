@@ -49,6 +49,8 @@ struct Shop {
     logo: Option<String>,
     /// True if its offers are shown on the site's front page.
     is_listed: bool,
+    /// True if it was opened as a test shop. That cannot be changed.
+    is_test: bool,
     /// Send it back with an edit, which is then refused if the shop has changed since.
     version: String,
 }
@@ -68,6 +70,7 @@ impl Shop {
             link: url(shop_path(shop)),
             logo: logo_path(shop).map(url),
             is_listed: shop.is_listed,
+            is_test: shop.is_test,
             version: Look::of(shop).version(),
         }
     }

@@ -62,10 +62,11 @@ impl Shop {
     pub async fn run(self, config: &Config, sockets: &Sockets) -> Result<String> {
         let line = |shop: dibs_domain::shop::Shop| {
             format!(
-                "{}  {:<9}  {}",
+                "{}  {:<9}  {}{}",
                 shop.id,
                 if shop.is_suspended { "suspended" } else { "active" },
-                shop.name
+                shop.name,
+                if shop.is_test { " (test shop)" } else { "" }
             )
         };
         with_engine(config, sockets, async |engine| match self {

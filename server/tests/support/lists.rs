@@ -124,7 +124,7 @@ impl Sent {
     /// Returns the counts of its mail that are not 0, such as `1 refused, 2 sent`.
     pub async fn mail(&self) -> String {
         let counts = self.owner.get(&self.mailing()).await.expect(200).json;
-        let shown = ["refused", "sent", "skipped", "stopped", "waiting"]
+        let shown = ["refused", "sent", "shown", "skipped", "stopped", "waiting"]
             .into_iter()
             .filter(|name| counts[name] != 0);
         Vec::from_iter(shown.map(|name| format!("{} {name}", counts[name]))).join(", ")

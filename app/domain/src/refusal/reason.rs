@@ -208,6 +208,7 @@ pub enum Reason {
     BranchClosed {
         name: String,
     },
+    TestShopIsUnlisted,
     NoBranchesListed,
     FileUnreadable,
     RowUnreadable {
@@ -295,6 +296,7 @@ pub enum Reason {
     TooFewLeft,
     OverOwnLimit,
     NotStripeSecretKey,
+    TestShopNeedsTestKey,
     StripeKeyRefused,
     /// Stripe refused a call. `message` is its own.
     StripeRefused {

@@ -49,7 +49,7 @@ pub async fn tell_owners(tx: &mut Tx, shop: ShopId, low: Vec<(TemplateId, i64)>)
             mails.push(MailLowBudget { template, owner, budget });
         }
     }
-    messages::queue_for_accounts(tx, mails).await
+    messages::queue_for_staff(tx, shop, mails).await
 }
 
 /// Drafts the mail to one owner, unless the offer has closed or has another budget by now.

@@ -62,7 +62,9 @@ pub async fn draft(
     let mail =
         text.addressed(format!("{}-{id}", if is_expiring { "expiry" } else { "coupon" }), to);
     let mail = Mail { from_name: Some(shop.name.clone()), unsubscribe_link: Some(link), ..mail };
-    Ok(Draft::Mail(recipient, mail.into()))
+    // A test shop's staff read who it is for, and must not learn whose wallet a number leads to.
+    let holder = described.coupon.holder.clone().filter(|_| shop.is_test);
+    Ok(Draft::Mail(holder.unwrap_or(recipient), mail.into()))
 }
 
 /// Writes the mails and the text about a coupon.

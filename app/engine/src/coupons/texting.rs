@@ -1,6 +1,6 @@
 //! Texts a coupon to the phone number that a list named.
 
-use dibs_domain::{holder::Holder, id::CouponId, text_kind::TextKind};
+use dibs_domain::{holder::Holder, id::CouponId, shop::Shop, text_kind::TextKind};
 use dibs_infra::Result;
 
 use super::{
@@ -13,9 +13,9 @@ use crate::notify::{
     texts, unsubscribes,
 };
 
-/// Says whether this installation can text coupons.
-pub fn can_be_texted(cx: &CouponsContext) -> bool {
-    texts::offers(&cx.notify, TextKind::Coupon)
+/// Says whether a shop can text coupons.
+pub fn can_be_texted(cx: &CouponsContext, shop: &Shop) -> bool {
+    texts::offers_for(&cx.notify, shop, TextKind::Coupon)
 }
 
 /// Drafts the text that tells a coupon's holder that it was sent.

@@ -63,7 +63,9 @@ pub async fn prepare(
     if send_at.is_some_and(|time| time + STILL_NOW <= cx.infra.now()) {
         return Err(Reason::InThePast.at("send_at").into());
     }
-    if sending.is_some_and(|sending| sending.text) && !coupons::can_be_texted(&cx.coupons) {
+    if sending.is_some_and(|sending| sending.text)
+        && !coupons::can_be_texted(&cx.coupons, auth.shop())
+    {
         return Err(Reason::NoTexts.at("text").into());
     }
     let refuse = |reason| Err(Code::Conflict.because(reason).at("template_id").into());

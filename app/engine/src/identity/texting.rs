@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use dibs_domain::{
     holder::Holder,
     id::{AccountId, ShopId},
+    shop::Shop,
     text_kind::TextKind,
 };
 use dibs_infra::{
@@ -19,13 +20,16 @@ use super::{
 };
 use crate::notify::{
     messages::{self, ByText, Cause, Draft, Mailing, Textable},
+    test_shops,
     texts::{self, Wording},
 };
 
-/// True if messages of this kind reach an account by text. Mail costs nothing, so that is only for
-/// an account with a verified number and no verified address.
-pub fn is_texted(cx: &IdentityContext, account: &Account, kind: TextKind) -> bool {
-    texts::offers(&cx.notify, kind) && account.phone.is_some() && !account.is_email_verified
+/// True if a shop's messages of this kind go to an account by text. Mail costs nothing, so that is
+/// only for an account with a verified number and no verified address.
+pub fn is_texted(cx: &IdentityContext, shop: &Shop, account: &Account, kind: TextKind) -> bool {
+    texts::offers_for(&cx.notify, shop, kind)
+        && account.phone.is_some()
+        && !account.is_email_verified
 }
 
 /// Queues each account's message in a shop's name, as a text where [`is_texted`] says so, and
@@ -37,7 +41,9 @@ pub async fn queue_from_shop<M: Textable>(
     addressed: Vec<(AccountId, M)>,
 ) -> Result<()> {
     let mut texted = HashSet::new();
-    if texts::offers(&cx.notify, kind) && !addressed.is_empty() {
+    if !addressed.is_empty()
+        && (texts::offers(&cx.notify, kind) || test_shops::is_test(tx, mailing.shop).await?)
+    {
         let ids = Vec::from_iter(addressed.iter().map(|(account, _)| account.0));
         texted = with_only_a_number(tx, &ids).await?;
     }

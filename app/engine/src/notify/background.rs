@@ -6,7 +6,7 @@ use dibs_infra::jobs::Registry;
 
 use super::{
     context::NotifyContext,
-    messages, texts,
+    messages, test_shops, texts,
     webhooks::{self, Message, PostWebhook, deliveries},
 };
 use crate::localizer::Localizer;
@@ -18,6 +18,7 @@ pub fn register(registry: &mut Registry, cx: &Arc<NotifyContext>, localizer: Arc
     registry
         .handle(cx, |cx, job: PostWebhook| async move { webhooks::post(&cx, job.delivery).await });
     messages::register(registry, cx);
+    registry.sweep(test_shops::store::SWEEP_MESSAGES);
     texts::register(registry, cx);
     registry.sweep(deliveries::SWEEP_DELIVERIES);
     registry.sweep(deliveries::SWEEP_MESSAGES);

@@ -2,13 +2,14 @@
 //!
 //! It owns the tables `mailings`, `unsent_messages`, `unsubscribes`, `text_counts`, `text_stops`,
 //! `text_tries`, `webhooks`, `webhook_messages` and `webhook_deliveries`. The features that use it
-//! decide what to say, and to whom.
+//! decide what to say, and to whom. It also owns `test_messages`, where a test shop's messages end.
 
 mod background;
 mod context;
 pub mod mail;
 pub mod messages;
 pub(crate) mod pauses;
+pub mod test_shops;
 pub mod texts;
 pub(crate) mod unsubscribes;
 pub mod webhooks;

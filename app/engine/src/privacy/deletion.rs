@@ -8,6 +8,7 @@ use crate::{
     coupons, draws,
     goods::shipping,
     identity::{self, confirmation::Confirmation},
+    notify::test_shops,
     reminders,
     shops::staff,
 };
@@ -42,6 +43,7 @@ async fn finish(mut tx: Tx, id: AccountId) -> Result<()> {
     coupons::release_from_wallet(&mut tx, id).await?;
     shipping::erase_addresses(&mut tx, id).await?;
     draws::forget_networks(&mut tx, id);
+    test_shops::store::erase_of_account(&mut tx, id);
     reminders::remove_all_of(&mut tx, id).await?;
     reminders::stock_alerts::remove_all_of(&mut tx, id).await?;
     tx.commit().await

@@ -111,6 +111,15 @@ const LISTS: &[(&str, &str, &str)] = &[
         "u.id",
     ),
     (
+        "test_messages",
+        "SELECT m.id, s.name AS shop, channel, recipient, subject, body, m.created_at FROM test_messages m JOIN \
+         (SELECT id AS account_id, CAST(CONCAT('account:', id) AS BINARY) AS holder FROM accounts \
+         UNION ALL SELECT account_id, CONCAT('email:', email) FROM verified_emails \
+         UNION ALL SELECT account_id, CONCAT('phone:', phone) FROM verified_phones) AS own \
+         ON holder = recipient JOIN shops s ON s.id = m.shop_id WHERE account_id = ",
+        "m.id",
+    ),
+    (
         "sign_in_codes",
         "SELECT c.id, recipient, created_at, used_at, wrong_tries FROM \
          (SELECT account_id, CONCAT('email:', email) AS holder FROM verified_emails \

@@ -1,9 +1,12 @@
 //! Sets and cancels a reminder.
 
+use std::sync::Arc;
+
 use dibs_domain::{
     id::{AccountId, Campaign},
     locale::Locale,
     refusal::{Code, Reason},
+    shop::Shop,
     template::Phase,
     text_kind::TextKind,
 };
@@ -15,9 +18,9 @@ use crate::identity::{
     texting,
 };
 
-/// True if this account's reminders come by text.
-pub fn is_texted(cx: &RemindersContext, account: &Account) -> bool {
-    texting::is_texted(&cx.identity, account, TextKind::Reminder)
+/// True if this account's reminders from a shop come by text.
+pub fn is_texted(cx: &RemindersContext, shop: &Shop, account: &Account) -> bool {
+    texting::is_texted(&cx.identity, shop, account, TextKind::Reminder)
 }
 
 /// Sets a reminder for an account that mail or a text can reach, if the opening is still to come.
@@ -29,9 +32,9 @@ pub async fn set(
     campaign: Campaign,
     language: Locale,
 ) -> Result<()> {
-    require_upcoming(cx, campaign).await?;
+    let shop = require_upcoming(cx, campaign).await?;
     let found = accounts::get(&cx.identity, account).await?;
-    if !found.is_email_verified && !is_texted(cx, &found) {
+    if !found.is_email_verified && !is_texted(cx, &shop, &found) {
         return Err(Code::Forbidden.because(Reason::ReminderNeedsEmail).into());
     }
     add(cx, account, campaign, language).await
@@ -46,19 +49,19 @@ pub async fn set_before_verifying(
     campaign: Campaign,
     language: Locale,
 ) -> Result<()> {
-    require_upcoming(cx, campaign).await?;
-    let shop = opening::find_opening(cx, campaign).await?.shop.id;
+    let shop = require_upcoming(cx, campaign).await?.id;
     accounts::require_reach(&cx.identity, account, shop).await?;
     add(cx, account, campaign, language).await
 }
 
-async fn require_upcoming(cx: &RemindersContext, campaign: Campaign) -> Result<()> {
+/// Returns the campaign's shop, if its opening is still to come.
+async fn require_upcoming(cx: &RemindersContext, campaign: Campaign) -> Result<Arc<Shop>> {
     match opening::find_opening(cx, campaign).await? {
         opening if opening.phase == Phase::Closed => Err(Code::Closed.into()),
         opening if opening.opens_at <= cx.infra.now() => {
             Err(Code::Conflict.because(Reason::AlreadyOpen).into())
         }
-        _ => Ok(()),
+        opening => Ok(opening.shop),
     }
 }
 

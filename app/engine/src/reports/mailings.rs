@@ -12,6 +12,7 @@ use crate::{
     notify::{
         messages::{Channels, Counts, Unsent, store},
         pauses,
+        test_shops::{self, TestMessage},
     },
     shops::ManagerAuth,
 };
@@ -35,7 +36,7 @@ pub async fn get(cx: &ReportsContext, auth: &ManagerAuth, id: MailingId) -> Resu
     let conn = &mut *cx.infra.db.conn().await?;
     let ((about, name), counts) = (subject(conn, auth, id).await?, store::counts(conn, id).await?);
     let (channels, mut paused) = (store::channels(conn, id).await?, Channels::default());
-    if counts.is_some_and(|counts| counts.waiting > 0) {
+    if !auth.shop().is_test && counts.is_some_and(|counts| counts.waiting > 0) {
         let all = pauses::channels(conn, cx.infra.now()).await?;
         paused = Channels { mail: channels.mail && all.mail, texts: channels.texts && all.texts };
     }
@@ -53,6 +54,17 @@ pub async fn unsent(
     let conn = &mut *cx.infra.db.conn().await?;
     subject(conn, auth, id).await?;
     store::unsent(conn, id, page).await
+}
+
+/// Lists the messages that a test shop has shown in place of sending them, newest first. A real
+/// shop has none.
+#[boxed]
+pub async fn shown(
+    cx: &ReportsContext,
+    auth: &ManagerAuth,
+    page: Page,
+) -> Result<Paged<TestMessage>> {
+    test_shops::store::list(&mut *cx.infra.db.conn().await?, auth.shop().id, page).await
 }
 
 /// Returns what a mailing is about, which must be this shop's, and its name.

@@ -79,11 +79,10 @@ async fn tell_shop(tx: &mut Tx, series: &Series, obstacle: Obstacle, activity: u
     let event = Event::SeriesStopped { obstacle: <&str>::from(obstacle).into() };
     let (dibs, model) = ((series.shop, Actor::System), series.plan.template);
     activity::record_as(tx, activity, dibs, Some(model), event)?;
-    for owner in staff::owners(tx, series.shop).await? {
-        let mail = MailSeriesStopped { series: series.id, owner, obstacle, activity };
-        messages::queue_for_account(tx, mail).await?;
-    }
-    Ok(())
+    let owners = staff::owners(tx, series.shop).await?;
+    let mail = |owner| MailSeriesStopped { series: series.id, owner, obstacle, activity };
+    let mails = Vec::from_iter(owners.into_iter().map(mail));
+    messages::queue_for_staff(tx, series.shop, mails).await
 }
 
 /// Marks the last planned occurrence as skipped if its drop has closed with no claim and no entry.

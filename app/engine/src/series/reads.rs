@@ -91,7 +91,9 @@ pub async fn current_drop(cx: &SeriesContext, id: SeriesId) -> Result<CurrentDro
         drops.sort_by_key(|drop| drop.opens_at());
         match drops.iter().rfind(|drop| drop.phase(now) == Phase::Open).or(drops.first()) {
             Some(drop) => Ok(CurrentDrop::Drop(drop.id)),
-            None => Ok(CurrentDrop::Nowhere(store::get(&mut conn, id).await?.state)),
+            None => {
+                store::get(&mut conn, id).await.map(|it| CurrentDrop::Nowhere(it.state, it.shop))
+            }
         }
     };
     cx.current_drops.get_or(InOutage::ServeStale, id, load).await

@@ -1,7 +1,7 @@
 //! What pages are told of a series.
 
 use dibs_domain::{
-    id::{SeriesId, TemplateId},
+    id::{SeriesId, ShopId, TemplateId},
     series::{Obstacle, Series, State},
     template::Template,
 };
@@ -37,8 +37,8 @@ pub struct OccurrenceView {
 pub enum CurrentDrop {
     /// It leads to the drop that is open, or else to the next one.
     Drop(TemplateId),
-    /// No drop is open or coming. The series' state lets the page say why.
-    Nowhere(State),
+    /// No drop is open or coming. The series' state lets the page say why, in its shop's name.
+    Nowhere(State, ShopId),
 }
 
 /// Says what a template is to a series.

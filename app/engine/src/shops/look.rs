@@ -79,6 +79,9 @@ impl Look {
         }
         shop.language =
             Locale::from_tag(&self.language).ok_or(Reason::UnknownLanguage).at("language")?;
+        if shop.is_test && self.is_listed {
+            return Err(Reason::TestShopIsUnlisted.at("is_listed"));
+        }
         shop.is_listed = self.is_listed;
         Ok(())
     }

@@ -23,8 +23,8 @@ use crate::columns::DomainColumns;
 pub async fn insert(tx: &mut Tx, shop: &Shop) -> Result<()> {
     tx.invalidate(ShopKey(shop.id));
     sqlx::query(
-        "INSERT INTO shops (id, name, slug, currency, time_zone, country, language, created_at) \
-         VALUES (?, ?, ?, ?, ?, ?, ?, UTC_TIMESTAMP(3))",
+        "INSERT INTO shops (id, name, slug, currency, time_zone, country, language, is_listed, is_test, created_at) \
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, UTC_TIMESTAMP(3))",
     )
     .bind(shop.id.0)
     .bind(&shop.name)
@@ -33,6 +33,8 @@ pub async fn insert(tx: &mut Tx, shop: &Shop) -> Result<()> {
     .bind(shop.zone_name())
     .bind(&shop.country)
     .bind(shop.language.tag())
+    .bind(shop.is_listed)
+    .bind(shop.is_test)
     .execute(&mut **tx)
     .await?;
     Ok(())
@@ -67,9 +69,11 @@ pub async fn save(tx: &mut Tx, shop: &LockedShop) -> Result<()> {
     Ok(())
 }
 
-/// Returns the id of the installation's shop, if it has exactly one.
+/// Returns the id of the installation's shop, if it has exactly one besides test shops.
 pub async fn only(conn: &mut Conn) -> Result<Option<ShopId>> {
-    let ids: Vec<u64> = sqlx::query_scalar("SELECT id FROM shops LIMIT 2").fetch_all(conn).await?;
+    let ids: Vec<u64> = sqlx::query_scalar("SELECT id FROM shops WHERE NOT is_test LIMIT 2")
+        .fetch_all(conn)
+        .await?;
     Ok(ids.first().filter(|_| ids.len() == 1).map(|id| ShopId(*id)))
 }
 
@@ -139,6 +143,7 @@ fn from_row(row: &MySqlRow) -> Result<Shop> {
         colour: row.maybe_text("colour")?.map(Colour::parse).transpose().map_err(damaged)?,
         logo: row.maybe_id("logo_id", PictureId)?,
         is_suspended: row.try_get("is_suspended")?,
+        is_test: row.try_get("is_test")?,
     })
 }
 

@@ -37,8 +37,8 @@ pub async fn by_slug(cx: &ShopsContext, typed: &str) -> Result<Arc<Shop>> {
     cache::for_display(cx, slugs::find(cx, slug).await?).await
 }
 
-/// Returns the installation's shop, if it has exactly one and that is not suspended. The answer
-/// is cached as a shop is.
+/// Returns the installation's shop, if it has exactly one and that is not suspended. Test shops
+/// don't count. The answer is cached as a shop is.
 #[boxed]
 pub async fn only(cx: &ShopsContext) -> Result<Option<Arc<Shop>>> {
     let load = async { store::only(&mut *cx.infra.db.conn().await?).await };

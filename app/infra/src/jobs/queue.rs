@@ -23,6 +23,12 @@ pub trait Job: Serialize + DeserializeOwned + Send + Sync + 'static {
     const KIND: &'static str;
     const QUEUE: Queue;
 
+    /// Returns the queue that this job goes on. Any other than its kind's must be given to
+    /// `Registry::serve`.
+    fn queue(&self) -> Queue {
+        Self::QUEUE
+    }
+
     /// Jobs for the same party share a lane. Lanes take turns, and a node runs only a few jobs
     /// from one lane at once. 0 means no lane.
     fn lane(&self) -> u64 {
@@ -48,7 +54,7 @@ pub async fn enqueue<J: Job>(conn: &mut Conn, jobs: &[J], run_at: Option<Timesta
     let mut rows = Vec::new();
     for job in jobs {
         let payload = serde_json::to_string(&Payload { job: J::KIND, fields: job });
-        rows.push((J::QUEUE.name, job.lane(), payload.map_err(Error::failed)?, Due(run_at)));
+        rows.push((job.queue().name, job.lane(), payload.map_err(Error::failed)?, Due(run_at)));
     }
     Sql::insert(conn, "INSERT INTO jobs (queue, lane, payload, run_at) VALUES ", rows, "").await
 }

@@ -47,8 +47,13 @@ impl Registry {
         };
         let earlier = self.handlers.insert(J::KIND, Box::new(run));
         assert!(earlier.is_none(), "two kinds of job are called {}", J::KIND);
-        if !self.queues.contains(&J::QUEUE) {
-            self.queues.push(J::QUEUE);
+        self.serve(J::QUEUE);
+    }
+
+    /// Has workers serve a queue, even if it is no kind of job's own.
+    pub fn serve(&mut self, queue: Queue) {
+        if !self.queues.contains(&queue) {
+            self.queues.push(queue);
         }
     }
 

@@ -72,6 +72,10 @@ pub fn shop(shop: ShopId) -> String {
     format!("/shops/{shop}")
 }
 
+pub fn test_messages(id: ShopId) -> String {
+    format!("{}/test-messages", shop(id))
+}
+
 pub fn template(shop: ShopId, id: TemplateId) -> String {
     format!("/shops/{shop}/templates/{id}")
 }

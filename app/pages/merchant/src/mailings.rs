@@ -43,7 +43,10 @@ pub fn card(
         true => Some(("warning", "texts-paused")),
         false => (channels.texts && is_waiting).then_some(("info", "texts-queued")),
     };
-    let notes = about_mail.into_iter().chain(about_texts);
+    let notes = match auth.shop().is_test {
+        true => vec![("info", "test-messages-not-sent")],
+        false => Vec::from_iter(about_mail.into_iter().chain(about_texts)),
+    };
     let href = format!("{}/mailings/{}", links::shop(auth.shop().id), mailing.id);
     let link = || view! { <a href=href>{language.say("mailing-unsent")}</a> };
     view! {
@@ -52,17 +55,20 @@ pub fn card(
                 <h2>{language.say("mailing")}</h2>
                 {(counts.refused + counts.skipped > 0).then(link)}
             </div>
-            {figures(cx, counts)}
-            {notes.map(|(tone, key)| view! { <p class=format!("notice small {tone}")>{language.say(key)}</p> }).collect_view()}
+            {figures(cx, auth, counts)}
+            {notes.into_iter().map(|(tone, key)| view! { <p class=format!("notice small {tone}")>{language.say(key)}</p> }).collect_view()}
             {action}
         </section>
     }
     .into_any()
 }
 
-fn figures(cx: &RequestContext, counts: Counts) -> AnyView {
+fn figures(cx: &RequestContext, auth: &ManagerAuth, counts: Counts) -> AnyView {
     let always = [
-        ("mailing-sent", counts.sent),
+        match auth.shop().is_test {
+            true => ("mailing-shown", counts.shown),
+            false => ("mailing-sent", counts.sent),
+        },
         ("mailing-waiting", counts.waiting),
         ("mailing-refused", counts.refused),
     ];
@@ -93,7 +99,7 @@ pub(super) async fn show(
         let headings = ["column-recipient", "column-reason"];
         view! {
             {Heading::new(language.say("mailing-unsent")).back(back, mailing.name).view()}
-            {figures(&cx, mailing.counts.unwrap_or_default())}
+            {figures(&cx, &auth, mailing.counts.unwrap_or_default())}
             {parts::listing(&cx, "mailing-unsent", &headings, unsent.map(row), &[])}
         }
         .into_any()

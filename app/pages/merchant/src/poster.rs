@@ -47,6 +47,7 @@ pub(super) async fn show(
                     {parts::qr_code(&link, language.say("share-qr"))}
                     <p class="face-name">{language.say(if is_draw { "poster-scan-draw" } else { "poster-scan" })}</p>
                     <p class="hint">{link.clone()}</p>
+                    {auth.shop().is_test.then(|| view! { <p class="notice warning">{language.say("test-shop-not-for-use")}</p> })}
                 </div>
             </article>
         }

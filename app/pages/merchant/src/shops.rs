@@ -14,7 +14,7 @@ use serde::Deserialize;
 use crate::{
     PageResult,
     kit::{
-        form::{Form, hidden},
+        form::{Form, checkbox, hidden},
         heading::Heading,
         icons::Icon,
         layout::Frame,
@@ -37,6 +37,7 @@ pub(super) struct Typed {
     guessed: String,
     language: String,
     owner: String,
+    is_test: Option<String>,
     once: Option<String>,
 }
 
@@ -77,7 +78,7 @@ pub(super) async fn list(
         let row = |shop: &Shop| Row {
             href: links::shop(shop.id),
             icon: Some(Icon::Shop),
-            title: shop.name.clone(),
+            title: language.shop_name(shop),
             details: vec![
                 place::currency_name(shop.currency, language.0).to_owned(),
                 language.zone(shop),
@@ -126,6 +127,7 @@ pub(super) async fn open(cx: RequestContext, FormBody(mut typed): FormBody<Typed
         country: typed.country.clone(),
         language: Some(typed.language.clone()),
         owner: Some(typed.owner.clone()),
+        is_test: typed.is_test.is_some(),
     };
     match shops::open(&cx.engine().shops, cx.actor()?, &input, typed.once.as_deref()).await {
         Ok(id) if cx.authorize_manager(id).await.err().is_none_or(|error| error.is_transient()) => {
@@ -150,6 +152,7 @@ async fn page(
     let frame = Frame::new(cx, language.say("open-shop")).await?.with_script("till.js");
     Ok(frame.with_notice(done).refused(problem).render(|| {
         let heading = Heading::new(language.say("open-shop")).lead(language.say("shop-open-lead"));
+        let as_test = checkbox("is_test", language.say("test-shop-choice-tick"), typed.is_test.is_some(), false);
         let more = view! {
             {form.field("language", "field-language", &typed.language).select_or("by-country", places::languages(language))}
             {account.is_operator.then(|| form.field("owner", "field-owner", &typed.owner).input())}
@@ -165,6 +168,7 @@ async fn page(
                 {places::country(form, &typed.country)}
                 {places::currency(form, &typed.currency)}
                 {places::zone(form, "field-time-zone", (typed.country.as_str(), typed.time_zone.as_str()), None)}
+                {form.group("test-shop-choice", vec![as_test])}
                 {form.fold("shop-more", &["language", "owner"], more)}
                 {form.submit("open-shop-submit")}
             </form>

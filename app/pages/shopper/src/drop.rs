@@ -78,12 +78,13 @@ pub(super) async fn of_series(
     PathParams(id): PathParams<SeriesId>,
 ) -> PageResult {
     let (language, title) = (cx.language, cx.language.say("series-link"));
-    let why = match dibs_engine::series::current_drop(&cx.engine().series, id).await? {
+    let (why, shop) = match dibs_engine::series::current_drop(&cx.engine().series, id).await? {
         CurrentDrop::Drop(id) => return links::go(&format!("/drops/{id}")),
-        CurrentDrop::Nowhere(State::Ended) => "series-link-ended",
-        CurrentDrop::Nowhere(_) => "series-link-waiting",
+        CurrentDrop::Nowhere(State::Ended, shop) => ("series-link-ended", shop),
+        CurrentDrop::Nowhere(_, shop) => ("series-link-waiting", shop),
     };
-    Ok(Frame::new(&cx, title.clone()).await?.public().render(|| {
+    let frame = Frame::new(&cx, title.clone()).await?.branded_by_id(&cx, shop).await;
+    Ok(frame.public().render(|| {
         view! { <h1>{title}</h1>{parts::empty(language, why, Some(("/".into(), "see-drops")))} }
             .into_any()
     }))

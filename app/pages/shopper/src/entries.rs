@@ -73,7 +73,7 @@ fn row(cx: &RequestContext, (prize, OwnEntry { standing, .. }): &(Prize, OwnEntr
         href,
         icon: Some(Icon::Dice),
         title: prize.name.clone(),
-        details: [shop.name.clone()].into_iter().chain(note).collect(),
+        details: [language.shop_name(shop)].into_iter().chain(note).collect(),
         badge: Some(parts::badge(tone, language.say(state))),
         ..Row::default()
     }

@@ -61,7 +61,7 @@ fn row(cx: &RequestContext, placed: &OrderDetails) -> Row {
         href: format!("/orders/{}", order.id),
         icon: Some(Icon::Bag),
         title: name(placed),
-        details: [shop.name.clone()].into_iter().chain(note).collect(),
+        details: [language.shop_name(shop)].into_iter().chain(note).collect(),
         figure: Some(shop.currency.exact(order.total)),
         badge: Some(goods::order_badge(cx, placed)),
         ..Row::default()

@@ -6,6 +6,7 @@ use dibs_domain::{
     account::{AccountKind, Shopper},
     id::AccountId,
     refusal::Code,
+    shop::Shop,
 };
 use dibs_engine::{Error, Result, identity::accounts, notify::mail};
 use dibs_web::{AtCampaign, FormBody, QueryParams, RequestContext};
@@ -94,6 +95,8 @@ pub(super) enum Reminder {
     Off,
     ByMail,
     ByText,
+    /// It is set in a test shop, which sends nothing.
+    InTestShop,
     /// It is set, but the account has no verified address or number to send it to yet.
     Unverified,
     /// MySQL is unavailable. The rest of the page still renders.
@@ -101,12 +104,13 @@ pub(super) enum Reminder {
 }
 
 impl Reminder {
-    pub async fn of(cx: &RequestContext, wish: Wish) -> Result<Self> {
+    pub async fn of(cx: &RequestContext, shop: &Shop, wish: Wish) -> Result<Self> {
         let lookup = async {
             let Some(id) = full_account(cx)? else { return Ok(Self::Off) };
             let account = accounts::get(&cx.engine().identity, id).await?;
             Ok(match wish.is_set(cx, id).await? {
-                true if wish.is_texted(cx, &account) => Self::ByText,
+                true if shop.is_test => Self::InTestShop,
+                true if wish.is_texted(cx, shop, &account) => Self::ByText,
                 true if account.is_email_verified => Self::ByMail,
                 true => Self::Unverified,
                 false => Self::Off,
@@ -122,7 +126,7 @@ impl Reminder {
     pub fn view(self, cx: &RequestContext, wish: Wish) -> AnyView {
         let (button, notice) = match self {
             Self::Off => (Some(("true", "")), None),
-            Self::ByMail | Self::ByText | Self::Unverified => {
+            Self::ByMail | Self::ByText | Self::InTestShop | Self::Unverified => {
                 (Some(("false", "-cancel")), Some(self.notice(cx, wish)))
             }
             Self::Unknown => (None, None),
@@ -151,6 +155,7 @@ impl Reminder {
         let say = |suffix| wish.say(cx, suffix);
         let (tone, text) = match self {
             Self::ByText => ("good", say("-set-text").into_any()),
+            Self::InTestShop => ("info", say("-set-test").into_any()),
             _ if !mail::is_set_up(&cx.engine().notify) => ("warning", say("-no-mail").into_any()),
             Self::Unverified => {
                 ("warning", view! { <a href=account_link(cx)>{say("-verify")}</a> }.into_any())

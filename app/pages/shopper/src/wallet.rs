@@ -161,6 +161,9 @@ fn pass(cx: &RequestContext, CouponDetails { coupon, spec, shop }: &CouponDetail
     if let Some(code) = &coupon.own_code {
         lines.insert(0, language.fill("own-code-line", &[("code", code.as_str().into())]));
     }
+    if shop.is_test {
+        lines.insert(0, language.say("test-shop-not-for-use"));
+    }
     let face = Face { lines, ..Face::bare(language, spec, shop) };
     let badge = (coupon.status(now) != Status::Unused).then(|| coupon::badge(cx, coupon));
     let class = if coupon.is_spent(now) { "coupon spent" } else { "coupon" };

@@ -4,6 +4,7 @@ use axum::{extract::FromRequestParts, http::request::Parts};
 use dibs_domain::{
     id::{AccountId, Campaign, ClaimableId, StockId},
     refusal::Code,
+    shop::Shop,
     text_kind::TextKind,
 };
 use dibs_engine::{
@@ -123,10 +124,10 @@ impl Wish {
         }
     }
 
-    pub fn is_texted(self, cx: &RequestContext, account: &Account) -> bool {
+    pub fn is_texted(self, cx: &RequestContext, shop: &Shop, account: &Account) -> bool {
         match self {
-            Self::Opening(_) => reminders::is_texted(&cx.engine().reminders, account),
-            Self::Stock(_) => stock_alerts::is_texted(&cx.engine().reminders, account),
+            Self::Opening(_) => reminders::is_texted(&cx.engine().reminders, shop, account),
+            Self::Stock(_) => stock_alerts::is_texted(&cx.engine().reminders, shop, account),
         }
     }
 }

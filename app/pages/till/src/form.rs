@@ -69,7 +69,7 @@ pub fn ask_again(station: &Station, problem: &Problem, entered: &Entered, step: 
     let (cx, language) = (&station.cx, station.cx.language);
     let form = Form { language, problem: Some(problem) };
     let frame = Frame::bare(&cx.site, language, step, language.say("till"));
-    frame.with_script("till.js").refused(form.problem).render(|| {
+    frame.branded(station.auth.shop()).with_script("till.js").refused(form.problem).render(|| {
         view! {
             <h1>{language.say("till")}</h1>
             <form id="decide" class="stack" method="post">

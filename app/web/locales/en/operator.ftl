@@ -69,6 +69,7 @@ ops-later = Running or later
 ops-dead = Dead
 ops-queue-accounts = Account mail
 ops-queue-coupon_mail = Mail to lists and entrants
+ops-queue-test_messages = Test shops’ messages
 ops-queue-account_texts = Codes by text
 ops-queue-winner_texts = Texts to winners
 ops-queue-reminder_texts = Reminders by text

@@ -69,6 +69,7 @@ ops-later = 执行中或稍后
 ops-dead = 已失败
 ops-queue-accounts = 账号邮件
 ops-queue-coupon_mail = 群发邮件
+ops-queue-test_messages = 测试店铺的消息
 ops-queue-account_texts = 验证码短信
 ops-queue-winner_texts = 中签短信
 ops-queue-reminder_texts = 开抢提醒短信

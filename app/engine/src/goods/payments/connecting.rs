@@ -74,6 +74,9 @@ pub async fn connect(
     payments::check_currency(auth.shop().currency).at(KEY_FIELD)?;
     let (is_test, mut credentials) =
         (payments::is_test_key(&key), Credentials { key, endpoint: None });
+    if auth.shop().is_test && !is_test {
+        return Err(Reason::TestShopNeedsTestKey.at(KEY_FIELD).into());
+    }
     let provider = cx.state.providers.account(shop.0, credentials.clone());
     let id = provider.account().await.map_err(endpoints::refusal)?;
 

@@ -13,6 +13,7 @@ pub(crate) use self::{
     queue::{
         ACCOUNT, ACCOUNT_TEXT, BULK, BULK_TEXT, ByText, Mailing, Message, REMINDER, REMINDER_TEXT,
         Textable, WINNER, WINNER_TEXT, queue, queue_for_account, queue_for_accounts,
+        queue_for_staff,
     },
     sending::{Draft, handle, register},
 };

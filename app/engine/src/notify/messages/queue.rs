@@ -9,6 +9,7 @@ use dibs_infra::{
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::store::{self, Channels};
+use crate::notify::test_shops;
 
 // The rate limit keeps few messages in flight. Each queue has room for many, so that some can hang.
 
@@ -33,6 +34,10 @@ pub const REMINDER_TEXT: Queue = Queue { name: "reminder_texts", concurrency: 32
 pub const BULK_TEXT: Queue = Queue { name: "bulk_texts", concurrency: 32 };
 
 pub const TEXT_ORDER: [&[Queue]; 2] = [&[ACCOUNT_TEXT], &[WINNER_TEXT, REMINDER_TEXT, BULK_TEXT]];
+
+/// All of the test shops' messages. Nothing is sent from it, so it has no rate and is never paused,
+/// and takes no turn from real messages.
+pub const TEST: Queue = Queue { name: "test_messages", concurrency: 4 };
 
 /// A kind of message. It is stored as a JSON object, so its fields may be added to but never
 /// renamed.
@@ -81,14 +86,21 @@ pub struct Queued<M> {
     pub message: M,
     /// This is `None` for an account's messages, and for those that release 1 queued.
     pub mailing: Option<Mailing>,
+    /// The test shop whose staff are shown it, in place of its being sent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub test_shop: Option<ShopId>,
 }
 
 impl<M: Message> Job for Queued<M> {
     const KIND: &str = M::KIND;
     const QUEUE: Queue = M::PRIORITY;
 
+    fn queue(&self) -> Queue {
+        if self.test_shop.is_some() { TEST } else { M::PRIORITY }
+    }
+
     fn lane(&self) -> u64 {
-        self.mailing.map_or(0, |mailing| mailing.shop.0)
+        self.mailing.map(|mailing| mailing.shop).or(self.test_shop).map_or(0, |shop| shop.0)
     }
 }
 
@@ -100,17 +112,38 @@ pub async fn queue<M: Message>(tx: &mut Tx, mailing: Mailing, messages: Vec<M>) 
     let is_text = TEXT_ORDER.iter().any(|tier| tier.contains(&M::PRIORITY));
     let channels = Channels { mail: !is_text, texts: is_text };
     store::add(tx, mailing.id, mailing.shop, messages.len() as u32, channels);
-    let queued = |message| Queued { message, mailing: Some(mailing) };
+    queue_of_shop(tx, mailing.shop, Some(mailing), messages).await
+}
+
+/// Queues messages from a shop to its own staff, which belong to no mailing.
+pub async fn queue_for_staff<M: Message>(
+    tx: &mut Tx,
+    shop: ShopId,
+    messages: Vec<M>,
+) -> Result<()> {
+    queue_of_shop(tx, shop, None, messages).await
+}
+
+async fn queue_of_shop<M: Message>(
+    tx: &mut Tx,
+    shop: ShopId,
+    mailing: Option<Mailing>,
+    messages: Vec<M>,
+) -> Result<()> {
+    let test_shop = test_shops::is_test(tx, shop).await?.then_some(shop);
+    let queued = |message| Queued { message, mailing, test_shop };
     jobs::enqueue(tx, &Vec::from_iter(messages.into_iter().map(queued)), None).await
 }
 
-/// Queues a batch of messages from the installation itself.
+/// Queues a batch of messages from the installation itself. They are really sent even if a test
+/// shop's page caused them, so a message that proves who someone is must be queued this way.
 pub async fn queue_for_accounts<M: Message>(conn: &mut Conn, messages: Vec<M>) -> Result<()> {
-    let queued = messages.into_iter().map(|message| Queued { message, mailing: None });
+    let queued =
+        messages.into_iter().map(|message| Queued { message, mailing: None, test_shop: None });
     jobs::enqueue(conn, &Vec::from_iter(queued), None).await
 }
 
 /// Queues a message from the installation itself.
 pub async fn queue_for_account<M: Message>(conn: &mut Conn, message: M) -> Result<()> {
-    jobs::enqueue(conn, &[Queued { message, mailing: None }], None).await
+    jobs::enqueue(conn, &[Queued { message, mailing: None, test_shop: None }], None).await
 }

@@ -2,7 +2,10 @@
 
 use std::{sync::Arc, time::Duration};
 
-use dibs_domain::{holder::Holder, id::MailingId};
+use dibs_domain::{
+    holder::Holder,
+    id::{MailingId, ShopId},
+};
 use dibs_infra::{
     Result,
     jobs::{Next, Registry},
@@ -12,12 +15,12 @@ use dibs_infra::{
 use futures_util::future::BoxFuture;
 
 use super::{
-    queue::{BULK_TEXT, Message, ORDER, Queued, TEXT_ORDER},
+    queue::{BULK_TEXT, Message, ORDER, Queued, TEST, TEXT_ORDER},
     store::{self, Cause},
 };
 use crate::notify::{
     context::NotifyContext,
-    mail,
+    mail, test_shops,
     texts::{self, Delivery, Text},
 };
 
@@ -41,6 +44,7 @@ pub enum Draft {
 pub fn register(registry: &mut Registry, cx: &NotifyContext) {
     registry.share_worker(&ORDER, cx.mailer.clone());
     registry.share_worker(&TEXT_ORDER, cx.sms.clone());
+    registry.serve(TEST);
     registry.sweep(store::SWEEP_UNSENT);
 }
 
@@ -56,9 +60,10 @@ pub fn handle<C, M, F>(
     F: Future<Output = Result<Draft>> + Send + 'static,
 {
     let context = &(notify.clone(), context.clone(), write);
-    registry.handle(context, |(notify, context, write), Queued::<M> { message, mailing }| {
+    registry.handle(context, |(notify, context, write), queued: Queued<M>| {
+        let Queued { message, mailing, test_shop } = queued;
         let (mailing, is_bulk_text) = (mailing.map(|mailing| mailing.id), M::PRIORITY == BULK_TEXT);
-        send(notify, mailing, is_bulk_text, Box::pin(write(context, message)))
+        send(notify, mailing, test_shop, is_bulk_text, Box::pin(write(context, message)))
     });
     registry.on_discard(|tx, Queued::<M> { mailing, .. }| {
         mailing.into_iter().for_each(|mailing| store::count_discarded(mailing.id).defer(tx));
@@ -69,6 +74,7 @@ pub fn handle<C, M, F>(
 async fn send(
     cx: Arc<NotifyContext>,
     mailing: Option<MailingId>,
+    test_shop: Option<ShopId>,
     is_bulk_text: bool,
     draft: BoxFuture<'static, Result<Draft>>,
 ) -> Result<Next> {
@@ -80,6 +86,10 @@ async fn send(
     let unsent = |to: &Holder, cause, reply: &str| -> Vec<Sql> {
         mailing.into_iter().flat_map(|id| store::count_unsent(id, to, cause, reply)).collect()
     };
+    // A test shop's message has the same effects as one that has left.
+    let shown = |once_sent, kept: [Sql; 3]| {
+        after_sending(once_sent, kept.into_iter().chain(mailing.map(store::count_sent)))
+    };
     let (mut draft, mut once_sent) = (draft.await?, Vec::new());
     let (to, mail) = loop {
         match draft {
@@ -87,8 +97,17 @@ async fn send(
                 once_sent.push(statement);
                 draft = *inner;
             }
-            Draft::Mail(to, mail) => break (to, mail),
+            Draft::Mail(to, mail) => {
+                let Some(shop) = test_shop else { break (to, mail) };
+                return Ok(shown(once_sent, test_shops::keep_mail(shop, &to, *mail)));
+            }
             Draft::Text(to, text) => {
+                if let Some(shop) = test_shop {
+                    return Ok(match Box::pin(texts::check_for_test(&cx, *text)).await? {
+                        Ok(sms) => shown(once_sent, test_shops::keep_text(shop, &to, sms)),
+                        Err(cause) => Next::DoneWith(unsent(&to, cause, "")),
+                    });
+                }
                 return Ok(match Box::pin(texts::send(&cx, *text, is_bulk_text)).await? {
                     Delivery::Sent => after_sending(once_sent, mailing.map(store::count_sent)),
                     Delivery::Unsent(cause, why) => Next::DoneWith(unsent(&to, cause, &why)),

@@ -26,6 +26,8 @@ pub struct Counts {
     pub waiting: u32,
     /// The mail server or the provider of texts accepted them.
     pub sent: u32,
+    /// A test shop showed them to its staff in place of sending them.
+    pub shown: u32,
     /// It refused their recipients.
     pub refused: u32,
     /// They were never handed over, or were texts that the provider did not confirm.
@@ -136,16 +138,20 @@ fn update(id: MailingId, change: &'static str) -> Sql {
     Sql::new("UPDATE mailings SET ").then(change).then(" WHERE id = ").value(id.0)
 }
 
-/// Returns a mailing's counts, or `None` if it has never had a message.
+/// Returns a mailing's counts, or `None` if it has never had a message. The column `sent` of a test
+/// shop's mailing counts what was shown.
 pub async fn counts(conn: &mut Conn, id: MailingId) -> Result<Option<Counts>> {
     let select = Sql::new(
-        "SELECT sent, refused, skipped, IF(is_stopped, 0, total - sent - refused - skipped) AS waiting, \
-         IF(is_stopped, total - sent - refused - skipped, 0) AS stopped FROM mailings WHERE id = ",
+        "SELECT IF(is_test, 0, sent) AS sent, IF(is_test, sent, 0) AS shown, refused, skipped, \
+         IF(is_stopped, 0, total - sent - refused - skipped) AS waiting, \
+         IF(is_stopped, total - sent - refused - skipped, 0) AS stopped \
+         FROM mailings m JOIN shops s ON s.id = m.shop_id WHERE m.id = ",
     );
     let read = |row: &MySqlRow| {
         Ok(Counts {
             waiting: row.number("waiting")?,
             sent: row.number("sent")?,
+            shown: row.number("shown")?,
             refused: row.number("refused")?,
             skipped: row.number("skipped")?,
             stopped: row.number("stopped")?,

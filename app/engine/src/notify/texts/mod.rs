@@ -16,10 +16,13 @@ mod text;
 
 pub use dibs_infra::sms::{CALLBACK_PATH, Callback};
 
-pub(super) use self::sending::{Delivery, send};
+pub(super) use self::sending::{Delivery, check_for_test, send};
 pub use self::{
     limits::coupons_a_day,
-    numbers::{check_number, countries, is_set_up, offers, stop_blocks_codes, time_to_send},
+    numbers::{
+        check_number, countries, countries_for, is_set_up, offers, offers_for, stop_blocks_codes,
+        time_to_send,
+    },
     replies::receive,
     status::TextStatus,
     text::Wording,

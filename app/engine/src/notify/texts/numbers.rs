@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use dibs_domain::{refusal::Reason, text_kind::TextKind};
+use dibs_domain::{refusal::Reason, shop::Shop, text_kind::TextKind};
 use dibs_infra::{Result, boxed};
 
 use super::store;
@@ -16,6 +16,12 @@ pub fn is_set_up(cx: &NotifyContext) -> bool {
 /// Says whether texts of one kind can be sent. Aliyun sends only those that it has a template for.
 pub fn offers(cx: &NotifyContext, kind: TextKind) -> bool {
     cx.sms.offers(kind)
+}
+
+/// Says whether a shop may use texts of one kind. A test shop's need no provider, except for codes,
+/// which are really sent.
+pub fn offers_for(cx: &NotifyContext, shop: &Shop, kind: TextKind) -> bool {
+    offers(cx, kind) || (shop.is_test && kind != TextKind::Code)
 }
 
 /// True if the provider withholds sign-in codes too from a number that has replied STOP.
@@ -32,8 +38,17 @@ pub fn time_to_send(cx: &NotifyContext, texts: u32) -> Duration {
 /// else the shops' own. There are none for a kind that is not offered.
 #[boxed]
 pub async fn countries(cx: &NotifyContext, kind: TextKind) -> Result<Vec<String>> {
+    if offers(cx, kind) { allowed_countries(cx).await } else { Ok(Vec::new()) }
+}
+
+/// Returns the same as [`countries`], for the kinds that [`offers_for`] allows a shop.
+#[boxed]
+pub async fn countries_for(cx: &NotifyContext, shop: &Shop, kind: TextKind) -> Result<Vec<String>> {
+    if offers_for(cx, shop, kind) { allowed_countries(cx).await } else { Ok(Vec::new()) }
+}
+
+async fn allowed_countries(cx: &NotifyContext) -> Result<Vec<String>> {
     match &cx.sms.limits.countries {
-        _ if !offers(cx, kind) => Ok(Vec::new()),
         Some(listed) => Ok(listed.clone()),
         None => store::countries_of_shops(&mut *cx.infra.db.conn().await?).await,
     }
@@ -63,11 +78,20 @@ pub(super) async fn obstacle(
     if !offers(cx, kind) {
         return Ok(Some(Reason::NoTexts));
     }
+    obstacle_in_number(cx, number, shop_country).await
+}
+
+/// Returns the reason why no text of any kind may go to a number, if there is one.
+pub(super) async fn obstacle_in_number(
+    cx: &NotifyContext,
+    number: &str,
+    shop_country: Option<&str>,
+) -> Result<Option<Reason>> {
     // A calling code would not do, since +1 is shared by countries whose texts cost far more.
     let Some(country) = dibs_lists::mobile_country(number) else {
         return Ok(Some(Reason::NotMobile));
     };
     let is_own = cx.sms.limits.countries.is_none() && shop_country == Some(country);
-    let is_allowed = is_own || countries(cx, kind).await?.iter().any(|it| it == country);
+    let is_allowed = is_own || allowed_countries(cx).await?.iter().any(|it| it == country);
     Ok((!is_allowed).then_some(Reason::CountryNotTexted))
 }

@@ -72,13 +72,26 @@ pub async fn send(cx: &NotifyContext, Text { sms, shop }: Text, is_bulk: bool) -
     record(cx, &sms, outcome).await
 }
 
+/// Checks a test shop's text as far as its number goes, and gives it back unsent. It asks nothing of
+/// the provider, and counts towards no cap.
+pub async fn check_for_test(cx: &NotifyContext, text: Text) -> Result<Result<Sms, Cause>> {
+    let obstacle = numbers::obstacle_in_number(cx, &text.sms.to, None).await?;
+    Ok(obstacle.map_or(Ok(text.sms), |reason| Err(cause_of(&reason))))
+}
+
+fn cause_of(reason: &Reason) -> Cause {
+    match reason {
+        Reason::NotMobile => Cause::NotMobile,
+        Reason::CountryNotTexted => Cause::OtherCountry,
+        _ => Cause::NoTexts,
+    }
+}
+
 /// Returns why a text may not go to its number, if it may not. A code goes even after a STOP, since
 /// its recipient has just asked for it.
 async fn obstacle(cx: &NotifyContext, sms: &Sms) -> Result<Option<Cause>> {
     Ok(match numbers::obstacle(cx, sms.kind, &sms.to, None).await? {
-        Some(Reason::NotMobile) => Some(Cause::NotMobile),
-        Some(Reason::CountryNotTexted) => Some(Cause::OtherCountry),
-        Some(_) => Some(Cause::NoTexts),
+        Some(reason) => Some(cause_of(&reason)),
         None if sms.kind == TextKind::Code => None,
         None => {
             let has_stopped = store::has_stopped(&mut *cx.infra.db.conn().await?, &sms.to).await?;

@@ -50,7 +50,7 @@ pub async fn enqueue_messages(
     let job = |items| {
         // Leading with the time keeps the inserts into the messages' key close together.
         let id = format!("msg_{:011x}{:016x}", created_at.as_millisecond(), rand::random::<u64>());
-        Message { id, topic, created_at, shop_id, items }
+        Message { id, topic, created_at, shop_id, test_shop: false, items }
     };
     let messages: Vec<Message> = parts.into_iter().map(job).collect();
     jobs::enqueue(tx, &messages, None).await

@@ -16,6 +16,9 @@ pub struct Message {
     pub topic: Topic,
     pub created_at: Timestamp,
     pub shop_id: ShopId,
+    /// True if the shop is a test shop, and otherwise left out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub test_shop: bool,
     pub items: Vec<Value>,
 }
 

@@ -20,18 +20,23 @@ use super::{
     jobs::{Message, PostWebhook},
     parcels, store,
 };
-use crate::{localizer::Localizer, notify::NotifyContext};
+use crate::{
+    localizer::Localizer,
+    notify::{NotifyContext, test_shops},
+};
 
 /// The delay between tries doubles from two seconds, so this many span about 18 hours.
 const MAX_TRIES: u32 = 16;
 
-/// Fills in a message's coupon links, stores it, and queues a delivery to each webhook that wants
-/// it. A second run finds the message stored, and queues nothing.
+/// Fills in a message's coupon links and its mark of a test shop, stores it, and queues a delivery
+/// to each webhook that wants it. A second run finds the message stored, and queues nothing.
 pub async fn fan_out(
     cx: &NotifyContext,
     localizer: &dyn Localizer,
     mut message: Message,
 ) -> Result<Next> {
+    message.test_shop =
+        test_shops::is_test(&mut *cx.infra.db.conn().await?, message.shop_id).await?;
     for item in message.items.iter_mut().filter(|item| item["link"] == "") {
         let code = CouponCode::read(item["code"].as_str().unwrap_or_default());
         item["link"] = localizer.coupon_link(&code).into();

@@ -19,6 +19,7 @@ mod shipping;
 mod shops;
 mod sizes;
 mod staff;
+mod test_shops;
 mod texts;
 
 pub(super) use self::run::job;

@@ -13,7 +13,8 @@ use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
 use super::{
     accounts, budgets, coupons::CHECKS, dashboard, draws, goods, guards, login_codes, mailings,
-    members, own_codes, payments, people, redemptions, shipping, shops, sizes, staff, texts,
+    members, own_codes, payments, people, redemptions, shipping, shops, sizes, staff, test_shops,
+    texts,
 };
 use crate::{
     identity::operator,
@@ -33,6 +34,7 @@ const ALL_CHECKS: &[&[&str]] = &[
     members::CHECKS,
     own_codes::CHECKS,
     mailings::CHECKS,
+    test_shops::CHECKS,
     texts::CHECKS,
     draws::CHECKS,
     redemptions::CHECKS,

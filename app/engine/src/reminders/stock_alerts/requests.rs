@@ -1,9 +1,12 @@
 //! Sets and cancels a stock alert.
 
+use std::sync::Arc;
+
 use dibs_domain::{
     id::{AccountId, ClaimableId},
     locale::Locale,
     refusal::{Code, Reason},
+    shop::Shop,
     template::Phase,
     text_kind::TextKind,
 };
@@ -20,9 +23,9 @@ use crate::{
     reminders::context::RemindersContext,
 };
 
-/// True if this account's stock alerts come by text.
-pub fn is_texted(cx: &RemindersContext, account: &Account) -> bool {
-    texting::is_texted(&cx.identity, account, TextKind::Stock)
+/// True if this account's stock alerts from a shop come by text.
+pub fn is_texted(cx: &RemindersContext, shop: &Shop, account: &Account) -> bool {
+    texting::is_texted(&cx.identity, shop, account, TextKind::Stock)
 }
 
 /// Sets an alert for an account that mail or a text can reach, if the drop or the offer is sold out.
@@ -34,9 +37,9 @@ pub async fn set(
     id: ClaimableId,
     language: Locale,
 ) -> Result<()> {
-    require_sold_out(cx, account, id).await?;
+    let shop = require_sold_out(cx, account, id).await?;
     let found = accounts::get(&cx.identity, account).await?;
-    if !found.is_email_verified && !is_texted(cx, &found) {
+    if !found.is_email_verified && !is_texted(cx, &shop, &found) {
         return Err(Code::Forbidden.because(Reason::ReminderNeedsEmail).into());
     }
     store::add(&mut *cx.infra.db.conn().await?, account, id, language).await
@@ -55,19 +58,20 @@ pub async fn set_before_verifying(
     store::add(&mut *cx.infra.db.conn().await?, account, id, language).await
 }
 
-/// Refuses a draw too, since a unit that comes back there goes to the next entrant in line.
+/// Returns the shop of a drop or an offer that is sold out. It refuses a draw too, since a unit that
+/// comes back there goes to the next entrant in line.
 async fn require_sold_out(
     cx: &RemindersContext,
     account: AccountId,
     id: ClaimableId,
-) -> Result<()> {
+) -> Result<Arc<Shop>> {
     let subject = Subject::find(cx, id).await?;
     accounts::require_reach(&cx.identity, account, subject.shop.id).await?;
     match subject {
         Subject { is_draw: true, .. } => Err(Code::Conflict.because(Reason::IsDraw).into()),
         Subject { phase: Phase::Closed, .. } => Err(Code::Closed.into()),
         Subject { remaining: 1.., .. } => Err(Code::Conflict.because(Reason::NotSoldOut).into()),
-        _ => Ok(()),
+        Subject { shop, .. } => Ok(shop),
     }
 }
 

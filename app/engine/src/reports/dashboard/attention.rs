@@ -91,7 +91,8 @@ pub async fn concerns(cx: &ReportsContext, auth: &ManagerAuth) -> Result<Vec<Con
     if paused.mail || paused.texts {
         let waiting = Sql::new(
             "SELECT 'stalled' AS kind, id FROM mailings \
-             WHERE NOT is_stopped AND total > sent + refused + skipped AND shop_id = ",
+             WHERE NOT is_stopped AND total > sent + refused + skipped \
+             AND NOT (SELECT is_test FROM shops WHERE shops.id = mailings.shop_id) AND shop_id = ",
         );
         let waiting = waiting.value(shop).then(" AND (has_mail AND ").value(paused.mail);
         let waiting = waiting.then(" OR has_texts AND ").value(paused.texts);

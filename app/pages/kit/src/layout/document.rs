@@ -16,7 +16,7 @@ impl Frame {
             Shell::Staff(shell) => (shell.class(), shell.view(language)),
             Shell::Embed => return self.embed_document(body),
         };
-        let (head, other) = (self.head(), language.other());
+        let (head, test_notice, other) = (self.head(), self.test_notice(), language.other());
         // Where the header leads to the shop, the footer leads to the front page.
         let credit = self.brand.is_some().then(|| view! { <a class="link" href="/">"Dibs"</a> });
         view! {
@@ -26,6 +26,7 @@ impl Frame {
                     <a class="skip" href="#main">{language.say("skip")}</a>
                     {navigation}
                     <main id="main">
+                        {test_notice}
                         {self.done.map(|done| view! { <p class="notice good" role="status">{done}</p> })}
                         {body}
                     </main>
@@ -57,7 +58,15 @@ impl Frame {
             let (logo, url) =
                 (brand.logo.as_ref().filter(|_| !has_picture), &self.site.settings.public_url);
             properties.extend(logo.map(|path| ("og:image", format!("{url}{path}"))));
-            properties.push(("og:site_name", brand.name.clone()));
+            properties.push((
+                "og:site_name",
+                match brand.is_test {
+                    true => self
+                        .language
+                        .fill("test-shop-named", &[("shop", brand.name.as_str().into())]),
+                    false => brand.name.clone(),
+                },
+            ));
         }
         properties
     }
@@ -79,10 +88,9 @@ impl Frame {
         let property = |(name, content): (&'static str, String)| {
             leptos::html::meta().attr("property", name).content(content)
         };
-        let brand = match &self.shell {
-            Shell::Staff(shell) => Some(&shell.brand),
-            Shell::Public(_) | Shell::Embed => self.brand.as_ref(),
-        };
+        let brand = self.shown_brand();
+        let robots =
+            self.is_of_test_shop().then(|| view! { <meta name="robots" content="noindex" /> });
         let site_name = brand.map_or("Dibs", |brand| brand.name.as_str());
         let icon = brand.and_then(|brand| brand.logo.clone());
         let colours = self.brand.as_ref().and_then(|brand| brand.colour).map(|colour| {
@@ -101,6 +109,7 @@ impl Frame {
                 <meta charset="utf-8" />
                 <meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover" />
                 <title inner_html=title></title>
+                {robots}
                 {is_embed.then(|| leptos::html::base().target("_blank"))}
                 {self.properties().into_iter().map(property).collect_view()}
                 <link rel="icon" href=icon.unwrap_or_else(|| format!("{assets}/icon.svg")) />

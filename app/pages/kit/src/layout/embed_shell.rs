@@ -19,8 +19,8 @@ impl Frame {
     }
 
     pub(super) fn embed_document(self, body: AnyView) -> AnyView {
-        let (tag, head) = (self.language.tag(), self.head());
-        view! { <html lang=tag>{head}<body class="embed"><main>{body}</main></body></html> }
+        let (tag, head, notice) = (self.language.tag(), self.head(), self.test_notice());
+        view! { <html lang=tag>{head}<body class="embed"><main>{notice}{body}</main></body></html> }
             .into_any()
     }
 }

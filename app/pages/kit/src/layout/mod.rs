@@ -4,6 +4,7 @@ mod document;
 mod embed_shell;
 mod public_shell;
 mod staff_shell;
+mod test_notice;
 
 use axum::{
     http::{
@@ -12,7 +13,7 @@ use axum::{
     },
     response::{Html, IntoResponse, Response},
 };
-use dibs_domain::shop::Shop;
+use dibs_domain::{id::ShopId, shop::Shop};
 use dibs_engine::shops::{StaffAuth, storefront};
 use dibs_web::{Language, Problem, RequestContext, SHARED, Site};
 use leptos::prelude::*;
@@ -100,6 +101,22 @@ impl Frame {
     /// Gives a shopper's page the shop's name, logo and colour in place of Dibs's.
     pub fn branded(self, shop: &Shop) -> Self {
         Self { brand: Some(Brand::of(shop)), ..self }
+    }
+
+    /// Does what [`Self::branded`] does, unless the shop cannot be looked up.
+    pub async fn branded_by_id(self, cx: &RequestContext, shop: ShopId) -> Self {
+        match storefront::get(&cx.engine().shops, shop).await {
+            Ok(shop) => self.branded(&shop),
+            Err(_) => self,
+        }
+    }
+
+    /// Returns the brand that the page wears, whichever its shell.
+    fn shown_brand(&self) -> Option<&Brand> {
+        match &self.shell {
+            Shell::Staff(shell) => Some(&shell.brand),
+            Shell::Public(_) | Shell::Embed => self.brand.as_ref(),
+        }
     }
 
     /// Keeps the page to one phone-sized column, even on a laptop.

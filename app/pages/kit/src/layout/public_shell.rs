@@ -43,6 +43,7 @@ pub struct Brand {
     pub path: String,
     pub logo: Option<String>,
     pub colour: Option<Colour>,
+    pub is_test: bool,
 }
 
 impl Brand {
@@ -52,6 +53,7 @@ impl Brand {
             path: shop_path(shop),
             logo: logo_path(shop),
             colour: shop.colour,
+            is_test: shop.is_test,
         }
     }
 

@@ -69,6 +69,11 @@ impl StaffShell {
         Self { brand: Brand::of(auth.shop()), shop: auth.shop().id, current, sections }
     }
 
+    /// Returns the path of a test shop's messages, if the caller manages the whole shop.
+    pub fn test_messages_path(&self) -> Option<String> {
+        self.sections.contains(&Section::Offers).then(|| links::test_messages(self.shop))
+    }
+
     /// Returns the class that lays out the document's body.
     pub fn class(&self) -> &'static str {
         if self.sections.is_empty() { "cashier" } else { "office" }

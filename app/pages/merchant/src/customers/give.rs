@@ -44,7 +44,13 @@ pub(super) async fn send(
     match coupons::give(&cx.engine().coupons, &auth, &typed).await {
         Ok(coupon) => {
             let done = match (&typed.notify, &coupon.holder) {
-                (Some(_), Some(holder)) if holder.may_have_address() => "given-mailed",
+                (Some(_), Some(holder)) if holder.may_have_address() => {
+                    if auth.shop().is_test {
+                        "given-shown"
+                    } else {
+                        "given-mailed"
+                    }
+                }
                 (Some(_), _) => "given-unmailed",
                 (None, _) => "given",
             };
@@ -101,7 +107,7 @@ async fn page(
         let search = (is_cut || !q.is_empty()).then(|| search(cx, typed, q));
         let make_one = (format!("{}/offers/new", links::shop(shop.id)), "customers-first-offer");
         let kinds = KINDS.map(|kind| (kind.to_owned(), language.say(&format!("give-kind-{kind}"))));
-        let notify = mail::is_set_up(&engine.notify).then(|| {
+        let notify = (shop.is_test || mail::is_set_up(&engine.notify)).then(|| {
             let tick = checkbox("notify", language.say("give-notify"), typed.notify.is_some(), false);
             form.group("give-mail", vec![tick])
         });

@@ -100,7 +100,8 @@ async fn page(
     let send_time = it.send_at.unwrap_or_default().max(engine.now());
     let is_too_late = (is_previewed || is_waiting) && !stocked.template.can_be_sent(send_time);
     let mailing = mailings::get(&engine.reports, auth, MailingId(id.0)).await?;
-    let texts = if is_previewed { TextCount::of(cx, &it).await? } else { TextCount::default() };
+    let texts =
+        if is_previewed { TextCount::of(cx, shop, &it).await? } else { TextCount::default() };
     let form = Form { language, problem };
 
     let frame =

@@ -76,7 +76,12 @@ impl Preview<'_> {
             language.other_lists(&it.survey),
             language.opted_out(it.survey.opted_out),
             (people > left).then(|| language.fill("stock-short", &counts)),
-            (!mail::is_set_up(&cx.engine().notify)).then(|| language.say("mail-not-set-up")),
+            match self.shop.is_test {
+                true => Some(language.say("test-messages-not-sent")),
+                false => {
+                    (!mail::is_set_up(&cx.engine().notify)).then(|| language.say("mail-not-set-up"))
+                }
+            },
             cx.site.is_loopback().then(|| language.say("loopback-links")),
         ];
         let warning = |text| view! { <p class="notice warning small">{text}</p> };

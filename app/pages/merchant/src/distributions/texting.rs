@@ -1,6 +1,6 @@
 //! The choice to text a list its coupons, with the number of texts that it would send.
 
-use dibs_domain::text_kind::TextKind;
+use dibs_domain::{shop::Shop, text_kind::TextKind};
 use dibs_engine::{Result, distributions::Distribution, notify::texts};
 use dibs_web::{Language, RequestContext};
 use leptos::prelude::*;
@@ -16,14 +16,17 @@ pub struct TextCount {
 
 impl TextCount {
     /// Counts the texts of a list that has been read. All is 0 if coupons cannot be texted.
-    pub async fn of(cx: &RequestContext, it: &Distribution) -> Result<Self> {
+    pub async fn of(cx: &RequestContext, shop: &Shop, it: &Distribution) -> Result<Self> {
         let notify = &cx.engine().notify;
-        if it.survey.mobiles.is_empty() || !texts::offers(notify, TextKind::Coupon) {
+        if it.survey.mobiles.is_empty() || !texts::offers_for(notify, shop, TextKind::Coupon) {
             return Ok(Self::default());
         }
-        let texts = it.survey.mobiles_in(&texts::countries(notify, TextKind::Coupon).await?);
+        let texts =
+            it.survey.mobiles_in(&texts::countries_for(notify, shop, TextKind::Coupon).await?);
         let elsewhere = it.survey.mobiles.values().sum::<u32>() - texts;
-        Ok(Self { texts, elsewhere, a_day: texts::coupons_a_day(notify) })
+        // No cap holds back a test shop's texts.
+        let a_day = if shop.is_test { u32::MAX } else { texts::coupons_a_day(notify) };
+        Ok(Self { texts, elsewhere, a_day })
     }
 
     pub fn view(self, language: Language, is_checked: bool) -> AnyView {

@@ -20,6 +20,10 @@ pub fn view(form: Form, shop: &Shop, posted: &Posted) -> AnyView {
     let currency = place::currency_name(shop.currency, language.0);
     // A checkbox that is not ticked posts nothing, so a hidden field before it says "off".
     let listed = checkbox("is_listed", language.say("shop-listed"), look.is_listed, false);
+    let listed = match shop.is_test {
+        true => view! { <p class="hint">{language.say("test-shop-unlisted")}</p> }.into_any(),
+        false => form.group("shop-front-page", vec![listed]),
+    };
     let zone = (look.country.as_str(), look.time_zone.as_str());
     view! {
         <form class="stack shop-form" method="post" action=format!("{}/look", links::shop(shop.id)) enctype="multipart/form-data" novalidate>
@@ -30,7 +34,7 @@ pub fn view(form: Form, shop: &Shop, posted: &Posted) -> AnyView {
                 {form.field("name", "field-shop-name", &look.name).input()}
                 {form.field("slug", "shop-slug", &look.slug).keypad("url").prefix("/s/").input()}
                 {hidden(&[("is_listed", "off")])}
-                {form.group("shop-front-page", vec![listed])}
+                {listed}
             </section>
             <section class="card stack">
                 <h2>{language.say("shop-place")}</h2>

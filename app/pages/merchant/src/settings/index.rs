@@ -34,6 +34,7 @@ pub(super) async fn show(
         (true, "staff", Icon::People, "staff"),
         (auth.manages_shop(), "payments", Icon::Wallet, "card-payments"),
         (auth.may(Permission::Integrate), "developers", Icon::Key, "developers"),
+        (auth.manages_shop() && shop.is_test, "test-messages", Icon::Mail, "test-messages"),
         (auth.manages_shop(), "activity", Icon::History, "activity"),
     ];
     let title = Section::Settings.label(language);

@@ -7,6 +7,7 @@ mod heading;
 mod index;
 mod payments;
 mod staff;
+mod test_messages;
 
 use axum::{Router, routing::get};
 use dibs_web::Site;
@@ -18,4 +19,5 @@ pub fn routes() -> Router<Site> {
         .route("/shops/{shop}/settings", get(index::show))
         .route("/shops/{shop}/payments", get(payments::show).post(payments::run))
         .route("/shops/{shop}/activity", get(activity::show))
+        .route("/shops/{shop}/test-messages", get(test_messages::show))
 }

@@ -103,6 +103,7 @@ async fn page(
             <div class="stack settings-column">
                 {form.alert()}
                 {connection.map(|connection| status(language, connection))}
+                {auth.shop().is_test.then(|| view! { <p class="hint">{language.say("test-shop-stripe")}</p> })}
                 {change}
             </div>
         }

@@ -104,10 +104,14 @@ impl<'a> ClaimForm<'a> {
         };
         let loaded = Box::pin(loading).await;
         if self.claimable.is_upcoming {
-            self.reminder = Some(Reminder::of(cx, Wish::Opening(self.claimable.campaign)).await?);
+            self.reminder = Some(
+                Reminder::of(cx, &self.claimable.shop, Wish::Opening(self.claimable.campaign))
+                    .await?,
+            );
         }
         if self.claimable.is_sold_out {
-            self.stock_alert = Some(Reminder::of(cx, Wish::Stock(self.claimable.id)).await?);
+            self.stock_alert =
+                Some(Reminder::of(cx, &self.claimable.shop, Wish::Stock(self.claimable.id)).await?);
         }
         let start = &mut self.start;
         let (found, Admission { ticket, needs }, prompt) = match loaded {

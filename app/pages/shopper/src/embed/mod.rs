@@ -48,12 +48,15 @@ pub(super) async fn show_series(
     cx: RequestContext,
     PathParams(id): PathParams<SeriesId>,
 ) -> PageResult {
-    let why = match series::current_drop(&cx.engine().series, id).await? {
+    let (why, shop) = match series::current_drop(&cx.engine().series, id).await? {
         CurrentDrop::Drop(id) => return Box::pin(show_drop(cx, PathParams(id))).await,
-        CurrentDrop::Nowhere(State::Ended) => "series-link-ended",
-        CurrentDrop::Nowhere(_) => "embed-waiting",
+        CurrentDrop::Nowhere(State::Ended, shop) => ("series-link-ended", shop),
+        CurrentDrop::Nowhere(_, shop) => ("embed-waiting", shop),
     };
-    Ok(Frame::embed(&cx.site, cx.language, &cx.uri, cx.language.say("series-link"))
+    let frame = Frame::embed(&cx.site, cx.language, &cx.uri, cx.language.say("series-link"));
+    Ok(frame
+        .branded_by_id(&cx, shop)
+        .await
         .render(|| view! { <h1 class="embed-notice">{cx.language.say(why)}</h1> }.into_any()))
 }
 
