@@ -22,6 +22,7 @@ mod series;
 mod shop;
 mod staff;
 mod templates;
+mod test_shops;
 
 #[path = "../support/mod.rs"]
 mod support;
