@@ -231,6 +231,7 @@ pub enum Reason {
     BranchClosed {
         name: String,
     },
+    TestShopIsUnlisted,
     NoBranchesListed,
     FileUnreadable,
     RowUnreadable {
@@ -318,6 +319,7 @@ pub enum Reason {
     TooFewLeft,
     OverOwnLimit,
     NotStripeSecretKey,
+    TestShopNeedsTestKey,
     StripeKeyRefused,
     /// Stripe refused a call. `message` is its own.
     StripeRefused {

@@ -14,7 +14,7 @@ use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 use super::{
     accounts, budgets, changes, coupons::CHECKS, dashboard, draws, goods, guards, login_codes,
     mailings, members, own_codes, payments, people, redemptions, second_factors, shipping, shops,
-    sizes, staff, texts,
+    sizes, staff, test_shops, texts,
 };
 use crate::{
     identity::operator,
@@ -35,6 +35,7 @@ const ALL_CHECKS: &[&[&str]] = &[
     members::CHECKS,
     own_codes::CHECKS,
     mailings::CHECKS,
+    test_shops::CHECKS,
     texts::CHECKS,
     draws::CHECKS,
     redemptions::CHECKS,
