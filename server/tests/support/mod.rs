@@ -61,6 +61,11 @@ impl App {
     }
 
     pub async fn start_with(change: impl FnOnce(&mut Options)) -> Self {
+        // A test that fails then shows why the server did.
+        _ = tracing_subscriber::fmt()
+            .with_max_level(tracing::Level::WARN)
+            .with_test_writer()
+            .try_init();
         let sockets = std::env::var_os("DIBS_TEST_SOCKETS").map(PathBuf::from);
         let sockets = sockets.expect("these tests need servers: run `make quick` or `make test`");
         let name = format!("test_{}", rand::random::<u64>());

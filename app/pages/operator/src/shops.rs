@@ -60,11 +60,11 @@ pub(super) async fn show(
         let row = |shop: Shop| {
             let (name, state) = match shop.is_suspended {
                 true => (
-                    shop.name.clone().into_any(),
+                    language.shop_name(&shop).into_any(),
                     parts::badge("warning", language.say("shop-suspended")),
                 ),
                 false => (
-                    view! { <a href=shop_path(&shop)>{shop.name.clone()}</a> }.into_any(),
+                    view! { <a href=shop_path(&shop)>{language.shop_name(&shop)}</a> }.into_any(),
                     parts::badge("good", language.say("ops-active")),
                 ),
             };

@@ -30,7 +30,7 @@ impl Message {
     pub(super) fn new(shop_id: ShopId, topic: Topic, items: Vec<Value>, now: Timestamp) -> Self {
         // Leading with the time keeps the inserts into the messages' key close together.
         let id = format!("msg_{:011x}{:016x}", now.as_millisecond(), rand::random::<u64>());
-        Self { id, topic, created_at: now, shop_id, items }
+        Self { id, topic, created_at: now, shop_id, test_shop: false, items }
     }
 }
 

@@ -15,7 +15,7 @@ use super::{
     sending,
     topics::Topic,
 };
-use crate::notify::NotifyContext;
+use crate::notify::{NotifyContext, test_shops};
 
 /// The most tests that a shop may send in [`rate_counters::WINDOW`].
 const MAX_TESTS: u32 = 20;
@@ -39,7 +39,8 @@ pub async fn queue_test(
     delivery: DeliveryId,
 ) -> Result<()> {
     let (item, now) = (json!(TestItem { webhook_id: webhook }), cx.infra.now());
-    let message = Message::new(shop, Topic::WebhookTest, vec![item], now);
+    let mut message = Message::new(shop, Topic::WebhookTest, vec![item], now);
+    message.test_shop = test_shops::is_test(tx, shop).await?;
     deliveries::insert_message(tx, &message).await?;
     sending::dispatch(tx, delivery, webhook, &message.id, now).await
 }
