@@ -9,7 +9,11 @@ use axum::{
 };
 use cookie::Cookie;
 use dibs_domain::{id::AccountId, refusal::Reason};
-use dibs_engine::{Error, Result, identity::second_factor::SIGN_IN_LIFETIME, joining};
+use dibs_engine::{
+    Error, Result,
+    identity::second_factor::{Recheck, SIGN_IN_LIFETIME},
+    joining,
+};
 use jiff::SignedDuration;
 
 use crate::{RequestContext, Site, sessions};
@@ -30,6 +34,11 @@ impl RequestContext {
         };
         let cookie = token_cookie(&self.site, token, SIGN_IN_LIFETIME);
         Some(([(SET_COOKIE, cookie)], Redirect::to(&address)).into_response())
+    }
+
+    /// Pairs the caller's session with the code that they typed to change their second factor.
+    pub fn recheck<'a>(&self, code: &'a str) -> Recheck<'a> {
+        Recheck { session: self.session_id(), code }
     }
 
     /// Finishes a sign-in with an app's code or a recovery code, in place of the present session.

@@ -53,6 +53,29 @@ struct FirstAppCode {
     setup_token: String,
     /// The six digits that the app shows for the new key.
     code: String,
+    /// A code of the factor that this replaces, if there is one. It is not needed within ten minutes
+    /// of signing in.
+    second_factor_code: Option<String>,
+}
+
+/// Fresh proof, by password or by sign-in code, and a code of the second factor.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct ProofWithFactor {
+    password: Option<String>,
+    /// A code that went to the account's verified address or number.
+    code: Option<String>,
+    /// The id that `POST /login-codes` gave. Without it, any live code will do.
+    code_id: Option<String>,
+    /// The app's code, or a recovery code. It is not needed within ten minutes of signing in.
+    second_factor_code: Option<String>,
+}
+
+impl ProofWithFactor {
+    fn split(self) -> (ProofInput, String) {
+        let Self { password, code, code_id, second_factor_code } = self;
+        (ProofInput { password, code, code_id }, second_factor_code.unwrap_or_default())
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -109,32 +132,37 @@ async fn add_second_factor(
 ) -> Answer<RecoveryCodes> {
     let identity = &cx.engine().identity;
     let setup = Setup::open(identity, cx.account_id()?, &sent.setup_token)?;
+    let given = cx.recheck(sent.second_factor_code.as_deref().unwrap_or_default());
     let recovery_codes =
-        second_factor::add(identity, &setup, &sent.code, cx.session_id(), cx.language.0).await?;
+        second_factor::add(identity, &setup, &sent.code, &given, cx.language.0).await?;
     answer::ok(RecoveryCodes { recovery_codes })
 }
 
 /// Turn the second factor off
 ///
-/// Takes fresh proof, and deletes the key and the recovery codes.
-#[utoipa::path(delete, path = "/account/second-factor", request_body = ProofInput, responses((status = 204)))]
-async fn remove_second_factor(cx: RequestContext, Body(proof): Body<ProofInput>) -> NoContent {
-    second_factor::remove(&cx.engine().identity, &proof.confirm(&cx).await?).await?;
+/// Takes fresh proof and a code of the factor, and deletes the key and the recovery codes.
+#[utoipa::path(delete, path = "/account/second-factor", request_body = ProofWithFactor, responses((status = 204)))]
+async fn remove_second_factor(cx: RequestContext, Body(sent): Body<ProofWithFactor>) -> NoContent {
+    let (proof, code) = sent.split();
+    let confirmation = proof.confirm(&cx).await?;
+    second_factor::remove(&cx.engine().identity, &confirmation, &cx.recheck(&code)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
 /// Replace the recovery codes
 ///
-/// Takes fresh proof. The old codes stop working. A repeat within a minute, with the same
-/// `Idempotency-Key` header, gets the same new ones.
-#[utoipa::path(post, path = "/account/second-factor/recovery-codes", request_body = ProofInput, responses((status = 200, body = RecoveryCodes)))]
+/// Takes fresh proof and a code of the factor. The old codes stop working. A repeat within a minute,
+/// with the same `Idempotency-Key` header, gets the same new ones.
+#[utoipa::path(post, path = "/account/second-factor/recovery-codes", request_body = ProofWithFactor, responses((status = 200, body = RecoveryCodes)))]
 async fn renew_recovery_codes(
     cx: RequestContext,
     key: IdempotencyKey,
-    Body(proof): Body<ProofInput>,
+    Body(sent): Body<ProofWithFactor>,
 ) -> Answer<RecoveryCodes> {
+    let (proof, code) = sent.split();
     let (identity, confirmation) = (&cx.engine().identity, proof.confirm(&cx).await?);
+    let (given, key) = (cx.recheck(&code), key.0.as_deref());
     let recovery_codes =
-        second_factor::renew_recovery_codes(identity, &confirmation, key.0.as_deref()).await?;
+        second_factor::renew_recovery_codes(identity, &confirmation, &given, key).await?;
     answer::ok(RecoveryCodes { recovery_codes })
 }

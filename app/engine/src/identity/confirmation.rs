@@ -15,7 +15,7 @@ use super::{
     accounts::{self, Account, Grant},
     context::IdentityContext,
     proof::{self, Proof},
-    sessions::{self, SessionId},
+    sessions::{self, Session, SessionId},
 };
 
 const PURPOSE: &str = "confirm identity";
@@ -54,11 +54,15 @@ pub async fn by_recent_sign_in(
     session: SessionId,
 ) -> Result<Option<Confirmation>> {
     let session = sessions::find(cx, session).await?.ok_or(Code::Unauthenticated)?;
-    let began_at = session.expires_at - sessions::LIFETIME;
-    if session.kind != AccountKind::Full || cx.infra.now() > began_at + RECENT {
+    if !is_recent(&session, cx.infra.now()) {
         return Ok(None);
     }
     as_of_now(cx, session.account).await.map(Some)
+}
+
+/// True for a full account's session that has only just begun.
+pub(super) fn is_recent(session: &Session, now: Timestamp) -> bool {
+    session.kind == AccountKind::Full && now <= session.expires_at - sessions::LIFETIME + RECENT
 }
 
 async fn as_of_now(cx: &IdentityContext, id: AccountId) -> Result<Confirmation> {

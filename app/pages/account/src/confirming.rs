@@ -39,6 +39,8 @@ pub struct Posted {
     /// The token of an authenticator app's new key, and the app's first code.
     pub setup: String,
     pub app_code: String,
+    /// A code of the second factor that is being replaced or removed.
+    pub second_factor_code: String,
     pub once: String,
     #[serde(flatten)]
     pub code: code_form::Posted,

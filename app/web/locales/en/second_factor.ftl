@@ -21,6 +21,8 @@ factor-type-key = Or type this key into the app:
 factor-open-app = Open in an app on this device
 factor-first-code = Then enter the six digits that the app shows. Nothing changes until you do.
 factor-app-code = Code from the app
+factor-present-code = Code from the app that you’ve used until now
+factor-present-code-hint = A recovery code works too. Leave this empty if you signed in within the last ten minutes.
 factor-confirm = Turn on
 done-factor-added = Two-step verification is on. Your other devices are signed out.
 
@@ -88,7 +90,7 @@ mail-second-factor-recovery-code-used-body = Someone has signed in to the accoun
     If it wasn’t you, change your password and get new recovery codes at once.
 mail-second-factor-recovery-code-used-action = Open my account
 mail-second-factor-locked-subject = Wrong codes were tried on your account
-mail-second-factor-locked-body = Someone passed the first step of signing in to the account { $username }, and then entered several wrong codes. Your app’s codes are refused for a while. Your recovery codes still work.
+mail-second-factor-locked-body = Someone gave the password or a sign-in code for the account { $username }, and then entered several wrong codes for its two-step verification. Your app’s codes are refused for a while. Your recovery codes still work.
 
     { $link }
 

@@ -20,6 +20,8 @@ factor-type-key = 也可以在应用中手动输入密钥：
 factor-open-app = 用本机的验证器打开
 factor-first-code = 然后输入应用显示的 6 位动态码，验证通过后才会生效。
 factor-app-code = 动态码
+factor-present-code = 当前已绑定验证器的动态码
+factor-present-code-hint = 也可以输入恢复码。10 分钟内刚登录过的，无需填写。
 factor-confirm = 确认开启
 done-factor-added = 两步验证已开启，其他设备已退出登录。
 
@@ -84,7 +86,7 @@ mail-second-factor-recovery-code-used-body = 有人用恢复码登录了账号 {
     如果不是你本人操作，请立即修改密码并重新生成恢复码。
 mail-second-factor-recovery-code-used-action = 前往我的账号
 mail-second-factor-locked-subject = 你的账号多次输错动态码
-mail-second-factor-locked-body = 有人在登录账号 { $username } 时通过了第一步验证，随后多次输错动态码。动态码登录已暂时锁定，恢复码仍可使用。
+mail-second-factor-locked-body = 有人输入了账号 { $username } 的正确密码或登录验证码，随后多次输错动态码。动态码登录已暂时锁定，恢复码仍可使用。
 
     { $link }
 

@@ -87,6 +87,45 @@ async fn each_code_works_once_and_all_nodes_share_the_limit_on_wrong_ones() {
 }
 
 #[tokio::test]
+async fn an_older_session_needs_the_factor_itself_to_remove_or_replace_it() {
+    let app = App::start().await;
+    let ana = app.visitor().register("ana").await;
+    let (phone, codes) = turn_on(&ana).await;
+    app.sql("UPDATE sessions SET expires_at = expires_at - INTERVAL 11 MINUTE").await;
+    let proof = |code: &str| json!({ "password": PASSWORD, "second_factor_code": code });
+    let remove =
+        async |code: &str| Answer::to(ana.api(Method::DELETE, PATH).json(&proof(code))).await;
+    let renew = async |code: &str| ana.post(&format!("{PATH}/recovery-codes"), proof(code)).await;
+    let setup = ana.post(&format!("{PATH}/setups"), json!({ "password": PASSWORD })).await;
+    let (token, new_phone) =
+        (setup.field("setup_token"), Authenticator::with_key(&setup.field("key")));
+    let replace = async |code: &str| {
+        let first = new_phone.code(0);
+        ana.put(PATH, json!({ "setup_token": token, "code": first, "second_factor_code": code }))
+            .await
+    };
+
+    for code in [String::new(), phone.wrong_code()] {
+        for answer in [remove(&code).await, renew(&code).await, replace(&code).await] {
+            assert_eq!(answer.gist(), "422 invalid second_factor_code");
+        }
+    }
+    let page = format!("{PATH}/remove");
+    let refused = ana.submit(&page, &[("password", PASSWORD)]).await.expect(422);
+    assert!(refused.text.contains("name=\"second_factor_code\""), "{}", refused.text);
+    sign_in_with(&app.visitor(), &phone.wrong_code()).await.expect(401);
+    assert_eq!(remove(&phone.wrong_code()).await.header("retry-after"), "900", "the fifth");
+
+    codes_in(renew(&codes[0]).await);
+    let codes = codes_in(replace(&phone.unused_code(&app).await).await);
+    let fields = [("password", PASSWORD), ("second_factor_code", codes[0].as_str())];
+    for _tap in 0..2 {
+        ana.submit(&page, &fields).await.expect(303);
+    }
+    assert_eq!(status(&ana).await, Value::Null);
+}
+
+#[tokio::test]
 async fn a_lost_secret_leaves_the_recovery_codes_and_the_operator_can_remove_a_factor() {
     let (app, other) = (App::start().await, "another secret, also of 32 characters");
     let (visitor, ana) = (app.visitor(), app.visitor().register("ana").await);

@@ -8,6 +8,7 @@ mod changing;
 mod factor;
 mod gate;
 mod pending;
+mod rechecking;
 mod recovery_codes;
 mod resealing;
 mod setup;
@@ -25,6 +26,7 @@ pub use self::{
     changing::{add, remove, renew_recovery_codes},
     gate::check_grant,
     pending::SIGN_IN_LIFETIME,
+    rechecking::Recheck,
     resealing::{Resealed, reseal},
     setup::Setup,
     status::{SecondFactorStatus, status_of},

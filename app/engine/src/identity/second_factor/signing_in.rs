@@ -46,7 +46,7 @@ pub async fn sign_in(
     // session of the first, whose answer the browser may have thrown away.
     let plain = login_codes::without_fillers(typed);
     let session: SessionId = secret.key(&format!("second factor session {token} {plain}"));
-    if sessions::is_stored(&mut tx, session).await? {
+    if sessions::stored(&mut tx, session).await?.is_some() {
         return Ok(SignedIn { account, session });
     }
 

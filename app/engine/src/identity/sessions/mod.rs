@@ -31,5 +31,5 @@ pub use self::{
 };
 pub(super) use self::{
     lifecycle::{end_all, end_others},
-    store::{SWEEP_REVOCATIONS, SWEEP_SESSIONS, delete_uncached, is_stored},
+    store::{SWEEP_REVOCATIONS, SWEEP_SESSIONS, delete_uncached, stored},
 };

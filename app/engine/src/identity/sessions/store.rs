@@ -46,8 +46,9 @@ pub fn insert_rows(tx: &mut Tx, sessions: impl Iterator<Item = (SessionId, Sessi
     Sql::defer_insert(tx, head, rows, "");
 }
 
-pub async fn is_stored(conn: &mut Conn, id: SessionId) -> Result<bool> {
-    Ok(!among(conn, &[id]).await?.is_empty())
+/// Reads one session from MySQL, past every cache.
+pub async fn stored(conn: &mut Conn, id: SessionId) -> Result<Option<Session>> {
+    Ok(among(conn, &[id]).await?.pop().map(|(_, session)| session))
 }
 
 /// Reads those of the sessions that are stored, including any that have expired.

@@ -11,7 +11,7 @@ use dibs_engine::{
 use dibs_web::{FormBody, Problem, RequestContext};
 use leptos::prelude::*;
 
-use super::recovery_codes;
+use super::{present_code, recovery_codes};
 use crate::{
     PageResult,
     confirming::{Change, Posted, Progress, Step, paragraph},
@@ -54,8 +54,8 @@ async fn finish(cx: &RequestContext, posted: &Posted) -> PageResult {
         Ok(setup) => setup,
         Err(error) => return start_again(cx, posted, &error).await,
     };
-    let (code, keep) = (&posted.app_code, cx.session_id());
-    match second_factor::add(identity, &setup, code, keep, cx.language.0).await {
+    let (code, given) = (&posted.app_code, cx.recheck(&posted.second_factor_code));
+    match second_factor::add(identity, &setup, code, &given, cx.language.0).await {
         Ok(codes) => recovery_codes::page(cx, "factor-added", &codes).await,
         Err(Error::Refused(refusal)) if refusal.reason == Some(Reason::SecondFactorAlreadyOn) => {
             links::go(&Next::of(cx).carried_to("/account"))
@@ -73,6 +73,7 @@ async fn key_page(cx: &RequestContext, setup: &Setup, problem: Option<&Problem>)
     let (language, next, account) = (cx.language, Next::of(cx), cx.account().await?);
     let (title, form) = (language.say("factor-add"), Form { language, problem });
     let uri = setup.uri(&cx.site.settings.public_url, account.name().unwrap_or_default());
+    let is_replacing = second_factor::status_of(&cx.engine().identity, account.id).await?.is_some();
     let key = setup.typed_key();
     let groups = Vec::from_iter(key.as_bytes().chunks(4).map(String::from_utf8_lossy)).join(" ");
     Ok(next.frame(cx, title.clone()).await?.refused(problem).render(|| {
@@ -92,6 +93,7 @@ async fn key_page(cx: &RequestContext, setup: &Setup, problem: Option<&Problem>)
                 <p>{language.say("factor-first-code")}</p>
                 {hidden(&[("setup", setup.token.as_str())])}
                 {code.keypad("numeric").autocomplete("one-time-code").input()}
+                {is_replacing.then(|| present_code::field(form))}
                 {form.submit("factor-confirm")}
             </form>
         }

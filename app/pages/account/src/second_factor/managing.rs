@@ -6,7 +6,7 @@ use dibs_engine::identity::second_factor::{self, SecondFactorStatus};
 use dibs_web::{FormBody, Language, RequestContext};
 use leptos::prelude::*;
 
-use super::recovery_codes;
+use super::{present_code, recovery_codes};
 use crate::{
     PageResult,
     confirming::{Change, Posted, Progress, paragraph},
@@ -22,7 +22,7 @@ static RENEW: Change = Change {
     takes_password: true,
     is_dangerous: false,
     lead: |cx, _| paragraph(cx, "factor-renew-lead"),
-    fields: |_, form, _| form.once(None),
+    fields: |_, form, _| view! { {form.once(None)} {present_code::field(form)} }.into_any(),
 };
 
 static REMOVE: Change = Change {
@@ -30,7 +30,7 @@ static REMOVE: Change = Change {
     takes_password: true,
     is_dangerous: true,
     lead: |cx, _| paragraph(cx, "factor-remove-lead"),
-    fields: |_, _, _| ().into_any(),
+    fields: |_, form, _| present_code::field(form),
 };
 
 /// Renders the section of the settings page.
@@ -96,7 +96,8 @@ pub async fn renew(cx: RequestContext, FormBody(posted): FormBody<Posted>) -> Pa
         Progress::Page(page) => return Ok(page),
     };
     let (identity, once) = (&cx.engine().identity, text::filled(&posted.once));
-    match second_factor::renew_recovery_codes(identity, &confirmation, once).await {
+    let given = cx.recheck(&posted.second_factor_code);
+    match second_factor::renew_recovery_codes(identity, &confirmation, &given, once).await {
         Ok(codes) => recovery_codes::page(&cx, "factor-renewed", &codes).await,
         Err(error) => RENEW.refused(&cx, &posted, &confirmation, &error).await,
     }
@@ -107,7 +108,8 @@ pub async fn remove(cx: RequestContext, FormBody(posted): FormBody<Posted>) -> P
         Progress::Confirmed(confirmation) => confirmation,
         Progress::Page(page) => return Ok(page),
     };
-    match second_factor::remove(&cx.engine().identity, &confirmation).await {
+    let given = cx.recheck(&posted.second_factor_code);
+    match second_factor::remove(&cx.engine().identity, &confirmation, &given).await {
         Ok(()) => Next::of(&cx).done("/account", "factor-removed"),
         Err(error) => REMOVE.refused(&cx, &posted, &confirmation, &error).await,
     }

@@ -2,5 +2,6 @@
 
 pub mod adding;
 pub mod managing;
+mod present_code;
 mod recovery_codes;
 pub mod signing_in;
