@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Receiver;
+use crate::support::{Receiver, Shop};
 
 #[tokio::test]
 async fn a_test_shows_the_receivers_answer_is_sent_once_and_is_limited() {
     let (receiver, app) = Receiver::with_app().await;
-    let shop = app.shop().await;
+    let shop = Shop::open(app.operator().await).await;
     let made = receiver.subscribe(&shop, "flaky", &["order.paid"]).await.expect(201);
     receiver.subscribe(&shop, "ok", &[]).await.expect(201);
     let (owner, list) = (&shop.owner, format!("{}/webhooks", shop.path));
@@ -58,4 +58,11 @@ async fn a_test_shows_the_receivers_answer_is_sent_once_and_is_limited() {
     assert_eq!(owner.post(&test, json!({})).await.gist(), "429 rate_limited");
     assert!(owner.submit(&path, &button).await.expect(429).text.contains("Too many tries"));
     assert_eq!(tap().await.expect(200).json, refused);
+
+    // The receiver has a private address, whose words are for the operator alone.
+    let (private, tenant) = (Receiver::start().await, app.shop().await);
+    let id = private.subscribe(&tenant, "flaky", &[]).await.expect(201).field("id");
+    let test = format!("{}/webhooks/{id}/test", tenant.path);
+    let tried = tenant.owner.post(&test, json!({})).await.expect(200).json;
+    assert_eq!(json!([tried["outcome"], tried["answer"]]), json!(["HTTP 500", null]));
 }

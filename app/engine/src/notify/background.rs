@@ -15,8 +15,7 @@ pub fn register(registry: &mut Registry, cx: &Arc<NotifyContext>, localizer: Arc
     registry.handle(&(cx.clone(), localizer), |(cx, localizer), message: Message| async move {
         webhooks::fan_out(&cx, &*localizer, message).await
     });
-    registry
-        .handle(cx, |cx, job: PostWebhook| async move { webhooks::post(&cx, job.delivery).await });
+    registry.handle(cx, |cx, job: PostWebhook| async move { webhooks::post(&cx, job).await });
     messages::register(registry, cx);
     texts::register(registry, cx);
     registry.sweep(deliveries::SWEEP_DELIVERIES);

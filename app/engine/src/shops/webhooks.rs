@@ -16,9 +16,12 @@ use super::{
     authorizing,
     context::ShopsContext,
 };
-use crate::notify::webhooks::{
-    self, Topic, Webhook,
-    deliveries::{self, Delivery, DeliveryDetails},
+use crate::{
+    identity::accounts,
+    notify::webhooks::{
+        self, Topic, Webhook,
+        deliveries::{self, Delivery, DeliveryDetails},
+    },
 };
 
 const MAX_WEBHOOKS: usize = 10;
@@ -142,12 +145,17 @@ pub async fn send_test(
     key: Option<&str>,
 ) -> Result<Delivery> {
     get(cx, auth, webhook).await?;
+    let is_by_operator = match auth.actor().account() {
+        Some(account) => accounts::get(&cx.identity, account).await?.is_operator,
+        None => false,
+    };
     let (shop, [id]) = (auth.shop().id, cx.infra.ids.array().await?);
     let mut tx = cx.infra.db.begin().await?;
     let first = idempotency::earlier(&mut tx, shop.0, key, &("test", webhook), id).await?;
     if first.is_none() {
         webhooks::count_test(&cx.notify, shop).await?;
-        webhooks::queue_test(&cx.notify, &mut tx, (shop, webhook), DeliveryId(id)).await?;
+        webhooks::queue_test(&cx.notify, &mut tx, (shop, webhook), DeliveryId(id), is_by_operator)
+            .await?;
     }
     tx.commit().await?;
     webhooks::wait_for_answer(&cx.notify, webhook, DeliveryId(first.unwrap_or(id))).await

@@ -25,10 +25,17 @@ static NOT_PUBLIC: LazyLock<Vec<IpNet>> = LazyLock::new(|| {
 #[derive(Clone)]
 pub struct Filter(pub Arc<[IpNet]>);
 
+pub fn is_public(address: IpAddr) -> bool {
+    !is_in(&NOT_PUBLIC, address)
+}
+
+fn is_in(ranges: &[IpNet], address: IpAddr) -> bool {
+    ranges.iter().any(|range| range.contains(&address.to_canonical()))
+}
+
 impl Filter {
     fn allows(&self, address: IpAddr) -> bool {
-        let is_in = |ranges: &[IpNet]| ranges.iter().any(|r| r.contains(&address.to_canonical()));
-        is_in(&self.0) || !is_in(&NOT_PUBLIC)
+        is_in(&self.0, address) || is_public(address)
     }
 
     /// Checks a URL's host without resolving it. This is needed because a literal address never

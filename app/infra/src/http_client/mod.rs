@@ -12,6 +12,16 @@ use url::Url;
 use self::filter::Filter;
 
 const TIMEOUT: Duration = Duration::from_secs(15);
+const MAX_BODY_BYTES: usize = 1_000;
+
+/// Says when the start of an answer's body is read. The operator may have allowed posts to a private
+/// range, which is no leave to read what its servers say.
+#[derive(Clone, Copy)]
+pub enum ReadBody {
+    Never,
+    IfPublic,
+    Always,
+}
 
 pub struct WebhookClient {
     filter: Filter,
@@ -40,15 +50,15 @@ impl WebhookClient {
         if self.filter.allows_host(&url) { Ok(url) } else { Err(Reason::PrivateAddress) }
     }
 
-    /// Posts JSON, and returns the answer's status and the first `answer_bytes` of its body, or why
-    /// there was no answer.
+    /// Posts JSON, and returns the answer's status and what was read of its body, or why there was
+    /// no answer.
     pub async fn post_json(
         &self,
         url: &str,
         headers: &[(&'static str, String)],
         body: String,
-        answer_bytes: usize,
-    ) -> Result<(u16, String), String> {
+        read: ReadBody,
+    ) -> Result<(u16, Option<String>), String> {
         let url = self.check(url).map_err(|_| filter::REFUSAL)?;
         let mut request = self.client()?.post(url).header(CONTENT_TYPE, "application/json");
         for (name, value) in headers {
@@ -56,7 +66,13 @@ impl WebhookClient {
         }
         match request.body(body).send().await {
             Ok(response) => {
-                Ok((response.status().as_u16(), start_of(response, answer_bytes).await))
+                let (status, peer) = (response.status().as_u16(), response.remote_addr());
+                let may_read = match read {
+                    ReadBody::Never => false,
+                    ReadBody::IfPublic => peer.is_some_and(|peer| filter::is_public(peer.ip())),
+                    ReadBody::Always => true,
+                };
+                Ok((status, if may_read { Some(start_of(response).await) } else { None }))
             }
             Err(error) => Err(anyhow::Error::from(error.without_url()).root_cause().to_string()),
         }
@@ -73,13 +89,13 @@ impl WebhookClient {
     }
 }
 
-/// Reads up to `max` bytes of a body as text. One that breaks off gives what has come.
-async fn start_of(mut response: Response, max: usize) -> String {
+/// Reads the start of a body as text. One that breaks off gives what has come.
+async fn start_of(mut response: Response) -> String {
     let mut bytes = Vec::new();
-    while bytes.len() < max {
+    while bytes.len() < MAX_BODY_BYTES {
         let Ok(Some(chunk)) = response.chunk().await else { break };
         bytes.extend_from_slice(&chunk);
     }
-    bytes.truncate(max);
+    bytes.truncate(MAX_BODY_BYTES);
     String::from_utf8_lossy(&bytes).into_owned()
 }

@@ -45,7 +45,8 @@ pub struct Delivery {
     pub tried_at: Option<Timestamp>,
     /// When the next try is due. Null unless it is `pending`.
     pub next_try_at: Option<Timestamp>,
-    /// The first 1,000 bytes of the body that the receiver answered with. Only a test keeps it.
+    /// The first 1,000 bytes of the body that the receiver answered with. Only a test keeps it, and
+    /// from a private address only a test that the operator sent.
     pub answer: Option<String>,
 }
 

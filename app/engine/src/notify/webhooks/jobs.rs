@@ -41,6 +41,9 @@ impl Job for Message {
 pub struct PostWebhook {
     pub webhook: WebhookId,
     pub delivery: DeliveryId,
+    /// True for a test that an operator asked for, who may read a private server's answer.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_by_operator: bool,
 }
 
 impl Job for PostWebhook {

@@ -8,6 +8,7 @@ use dibs_domain::{
 use dibs_infra::{
     Error, Result,
     db::Tx,
+    http_client::ReadBody,
     jobs::{self, Next},
 };
 use jiff::Timestamp;
@@ -23,9 +24,6 @@ use crate::{localizer::Localizer, notify::NotifyContext};
 
 /// The delay between tries doubles from two seconds, so this many span about 18 hours.
 const MAX_TRIES: u32 = 16;
-/// A test keeps this much of the receiver's answer. No other delivery reads any, since a receiver
-/// may echo a buyer's address.
-const MAX_ANSWER_BYTES: usize = 1_000;
 
 /// Fills in a message's coupon links, stores it, and queues a delivery to each webhook that wants
 /// it. A second run finds the message stored, and queues nothing.
@@ -59,12 +57,13 @@ pub async fn dispatch(
     now: Timestamp,
 ) -> Result<()> {
     deliveries::insert(tx, delivery, webhook, message, now).await?;
-    jobs::enqueue(tx, &[PostWebhook { webhook, delivery }], None).await
+    jobs::enqueue(tx, &[PostWebhook { webhook, delivery, is_by_operator: false }], None).await
 }
 
 /// Signs a delivery and tries once to post it. A receiver's failure never makes a dead job: it is
 /// for the merchant to see, in the delivery log. A test is not tried again.
-pub async fn post(cx: &NotifyContext, id: DeliveryId) -> Result<Next> {
+pub async fn post(cx: &NotifyContext, job: PostWebhook) -> Result<Next> {
+    let id = job.delivery;
     let Some(delivery) = deliveries::pending(&mut *cx.infra.db.conn().await?, id).await? else {
         return Ok(Next::Done);
     };
@@ -79,15 +78,20 @@ pub async fn post(cx: &NotifyContext, id: DeliveryId) -> Result<Next> {
         (HEADER_WEBHOOK_SIGNATURE, signature),
     ];
     let (is_test, tries) = (delivery.topic == <&str>::from(Topic::WebhookTest), delivery.tries + 1);
-    let answer_bytes = if is_test { MAX_ANSWER_BYTES } else { 0 };
-    let answer = cx.webhook_client.post_json(&delivery.url, &headers, body, answer_bytes).await;
+    let read = match (is_test, job.is_by_operator) {
+        // A receiver may echo a buyer's address.
+        (false, _) => ReadBody::Never,
+        (true, false) => ReadBody::IfPublic,
+        (true, true) => ReadBody::Always,
+    };
+    let answer = cx.webhook_client.post_json(&delivery.url, &headers, body, read).await;
     let (status, next) = match answer {
         Ok((200..300, _)) => (DeliveryStatus::Delivered, Next::Done),
         _ if is_test || tries >= MAX_TRIES => (DeliveryStatus::Failed, Next::Done),
         _ => (DeliveryStatus::Pending, Next::Again(deliveries::delay_after(tries))),
     };
     let (outcome, said) = match answer {
-        Ok((code, said)) => (format!("HTTP {code}"), is_test.then_some(said)),
+        Ok((code, said)) => (format!("HTTP {code}"), said),
         Err(why) => (why, None),
     };
     deliveries::record_try(&mut *cx.infra.db.conn().await?, id, status, &outcome, said.as_deref())

@@ -4,15 +4,14 @@
 use std::time::{Duration, Instant};
 
 use dibs_domain::id::{DeliveryId, ShopId, WebhookId};
-use dibs_infra::{Result, db::Tx, rate_counters};
+use dibs_infra::{Result, db::Tx, jobs, rate_counters};
 use serde_json::json;
 use tokio::time::sleep;
 
 use super::{
     deliveries::{self, Delivery, DeliveryStatus},
     items::TestItem,
-    jobs::Message,
-    sending,
+    jobs::{Message, PostWebhook},
     topics::Topic,
 };
 use crate::notify::NotifyContext;
@@ -37,11 +36,13 @@ pub async fn queue_test(
     tx: &mut Tx,
     (shop, webhook): (ShopId, WebhookId),
     delivery: DeliveryId,
+    is_by_operator: bool,
 ) -> Result<()> {
     let (item, now) = (json!(TestItem { webhook_id: webhook }), cx.infra.now());
     let message = Message::new(shop, Topic::WebhookTest, vec![item], now);
     deliveries::insert_message(tx, &message).await?;
-    sending::dispatch(tx, delivery, webhook, &message.id, now).await
+    deliveries::insert(tx, delivery, webhook, &message.id, now).await?;
+    jobs::enqueue(tx, &[PostWebhook { webhook, delivery, is_by_operator }], None).await
 }
 
 /// Returns a test's delivery once it has been tried. It is still pending if no worker got to it in time.
