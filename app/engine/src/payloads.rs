@@ -177,7 +177,7 @@ pub struct Order {
     /// Where the buyer pays, with the token in its query.
     checkout_url: Option<String>,
     created_at: Timestamp,
-    /// When its status, its fulfilment, its address or its tracking last changed.
+    /// When its status, deadline, fulfilment, address or tracking last changed.
     updated_at: Timestamp,
     /// Unless it is paid by then. In a draw it moves on while the winner's message has not left,
     /// for up to an hour.

@@ -3,7 +3,7 @@
 //! Ids rise with time, so a row that was made or changed soon after its id is found by that id
 //! alone. Only a later change is recorded, in the table `changes`, which this module owns.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use sqlx::Row;
 
 use crate::{
@@ -36,6 +36,22 @@ impl Changes {
             older.map(|id| (id, self.scope, self.table, time)),
             " ON DUPLICATE KEY UPDATE changed_at = VALUES(changed_at)",
         );
+    }
+
+    /// Returns a statement that does what [`Self::record`] does, for a row whose `updated_at` MySQL
+    /// has just set.
+    pub fn record_stored(self, id: u64) -> Sql {
+        Sql::new("INSERT INTO changes (id, scope_id, kind, changed_at) SELECT id, ")
+            .value(self.scope)
+            .then(", ")
+            .value(self.table)
+            .then(", updated_at FROM ")
+            .then(self.table)
+            .then(" WHERE id = ")
+            .value(id)
+            .then(" AND updated_at > ")
+            .value(ids::time_of(id) + SignedDuration::from_millis(UNRECORDED_MS))
+            .then(" ON DUPLICATE KEY UPDATE changed_at = VALUES(changed_at)")
     }
 
     /// Returns the highest `limit` ids under `below`, of the rows that have changed `since` and are

@@ -42,9 +42,12 @@ async fn the_time_to_pay_starts_when_the_message_has_left_or_an_hour_after_the_d
     assert_eq!(waiting.field("status"), "unpaid");
     let page = winner.page(&format!("/orders/{}", waiting.field("id"))).await.text;
     assert!(names_a_deadline(&page, since), "the page promises no more than is certain");
+    let changed = format!("{}/orders?updated_since={since}", shop.path);
+    assert!(shop.owner.get(&changed).await.items().is_empty());
 
     inbox.object(None);
     eventually("the mail had left", async || app.count(stored).await < 60).await;
+    assert_eq!(shop.owner.get(&changed).await.items().len(), 1, "a poll finds the deadline");
     let mail = inbox.take(&app.email_of(&winner).await).await;
     assert!(names_a_deadline(&mail.subject, since), "{}", mail.subject);
     let told: Timestamp = waiting.field("expires_at").parse().unwrap();
