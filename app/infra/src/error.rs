@@ -90,6 +90,8 @@ const LOGGABLE_ERRORS: [u16; 7] = [1044, 1045, 1049, 1054, 1142, 1146, 3819];
 const DISK_FULL_ERRORS: [u16; 3] = [1021, 1114, 3675];
 /// MySQL's errors that pass on the system's own, from a file, a storage engine or a commit.
 const SYSTEM_ERRORS: [u16; 3] = [1026, 1030, 1180];
+/// Those of both kinds that come from InnoDB's tables or from a commit.
+const DATA_DISK_ERRORS: [u16; 3] = [1114, 1180, 3675];
 const DUPLICATE_KEY: u16 = 1062;
 pub(crate) const LOCK_TIMEOUT: u16 = 1205;
 
@@ -139,6 +141,14 @@ pub(crate) fn is_disk_full(error: &sqlx::Error) -> bool {
         DISK_FULL_ERRORS.contains(&number)
             || (SYSTEM_ERRORS.contains(&number) && error.to_string().contains("No space left"))
     })
+}
+
+/// Says whether it is the disk of MySQL's data that is full. A report can fill the one for temporary
+/// tables and files, which stops no claim.
+pub(crate) fn is_data_disk_full(error: &sqlx::Error) -> bool {
+    mysql_error_number(error).is_some_and(|number| DATA_DISK_ERRORS.contains(&number))
+        && is_disk_full(error)
+        && !error.to_string().contains("#sql")
 }
 
 /// Leaves an item out of work that many shops share, such as a public list, if it fails to load.

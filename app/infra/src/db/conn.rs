@@ -16,7 +16,7 @@ use tokio::{sync::OwnedSemaphorePermit, time::timeout};
 use super::{breaker::CircuitBreaker, session::Session};
 use crate::{
     batcher,
-    error::{LOCK_TIMEOUT, is_disk_full, mysql_error_number},
+    error::{LOCK_TIMEOUT, is_data_disk_full, mysql_error_number},
 };
 
 /// About the most SQL that is sent in one round trip. It is far below any server's
@@ -119,8 +119,7 @@ impl Conn {
 /// Notes a full disk. While commits are known to stall, it turns a time-out into the error of an
 /// outage, so that the log does not blame locks for what it has already explained.
 fn diagnose(breaker: &CircuitBreaker, error: sqlx::Error) -> sqlx::Error {
-    // A query's temporary table may be on another disk than the data.
-    if is_disk_full(&error) && !error.to_string().contains("#sql") {
+    if is_data_disk_full(&error) {
         breaker.writes.note_full();
     }
     let is_timeout = mysql_error_number(&error) == Some(LOCK_TIMEOUT)

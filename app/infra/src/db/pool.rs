@@ -25,7 +25,7 @@ const MAX_CONNECTIONS: u32 = 20;
 const PUBLIC_CONNECTIONS: usize = 12;
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(3);
 /// The time limit for a statement that somebody is waiting for. It is above the wait for a lock.
-const STATEMENT_TIMEOUT: Duration = Duration::from_secs(4);
+pub(super) const STATEMENT_TIMEOUT: Duration = Duration::from_secs(4);
 /// A connection that has been idle for longer than this is pinged before it is used, and gets as
 /// long to answer.
 const TRUSTED_IDLE: Duration = Duration::from_secs(1);

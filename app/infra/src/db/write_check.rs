@@ -1,12 +1,12 @@
 //! Commits a small write, over and over, on a connection and a row of its own. So it finds a full
 //! disk that this node cannot see, and no crowd of requests can keep it waiting.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use sqlx::{Executor, MySqlConnection, mysql::MySqlConnectOptions};
 use tokio::time::{sleep, timeout};
 
-use super::{breaker::CircuitBreaker, direct, write_health::WriteFailure};
+use super::{breaker::CircuitBreaker, direct, pool::STATEMENT_TIMEOUT, write_health::WriteFailure};
 use crate::{
     disks::{Disks, Pressure},
     error::{LOCK_TIMEOUT, is_disk_full, mysql_error_number},
@@ -16,7 +16,9 @@ const PAUSE: Duration = Duration::from_secs(2);
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
 /// Writes count as failing once this many in a row have failed, so that one slow commit is no outage.
 const FAILURES_IN_A_ROW: u32 = 3;
-const TIMEOUT: Duration = Duration::from_secs(3);
+/// A write gets as long as a claim's commit does, so a disk that is only slow refuses no claim that
+/// could have won.
+const TIMEOUT: Duration = STATEMENT_TIMEOUT;
 /// The time limit once writes count as failing. It is long because each write that is given up
 /// keeps one of MySQL's threads.
 const TIMEOUT_WHILE_FAILING: Duration = Duration::from_secs(30);
@@ -69,10 +71,13 @@ async fn write(
             conn
         }
     };
+    let began = Instant::now();
     let Ok(answer) = timeout(limit, sqlx::query(WRITE).bind(row).execute(&mut conn)).await else {
         return Some(Err(WriteFailure::Stalled));
     };
     let outcome = match answer {
+        // A claim would have given up by now. To count this as recovery would make readiness flap.
+        Ok(_) if began.elapsed() > TIMEOUT => Err(WriteFailure::Stalled),
         Ok(_) => Ok(()),
         Err(error) if is_disk_full(&error) => Err(WriteFailure::DiskFull),
         // The row is still locked by the write that was given up before this one.

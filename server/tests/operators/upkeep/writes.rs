@@ -36,8 +36,23 @@ async fn a_node_is_ready_only_while_writes_commit_and_status_says_why_not() {
     fail_inserts("pulse", 1290, "running with the read-only option").await;
     becomes(503).await;
     eventually("Status quoted MySQL", async || says("with the read-only option").await).await;
+
+    // A commit that comes too late for a claim is no recovery.
+    app.sql("CREATE TRIGGER slow BEFORE INSERT ON pulse FOR EACH ROW SET @slept = SLEEP(4.1)")
+        .await;
     app.sql("DROP TRIGGER fail").await;
+    eventually("the late commit was judged", async || {
+        ana.page("/readyz").await.expect(503);
+        says("MySQL answers, but saves nothing").await
+    })
+    .await;
+    app.sql("DROP TRIGGER slow").await;
     becomes(200).await;
+
+    fail_inserts("coupons", 1026, "Error writing a temporary file: No space left on device").await;
+    assert_eq!(lunch.grab(&ana).await.gist(), "503 busy");
+    ana.page("/readyz").await.expect(200);
+    app.sql("DROP TRIGGER fail").await;
 
     // A table that cannot grow fails claims, though the check's own row can still be written.
     fail_inserts("coupons", 1114, "The table coupons is full").await;
