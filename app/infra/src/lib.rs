@@ -1,6 +1,7 @@
 //! What the engine's features are built on: MySQL, Redis, transactions, jobs, batching, caches,
 //! files, ids, the clock, and outgoing mail, texts and HTTP. Nothing here knows any business rule.
 
+pub mod acme;
 pub mod alerts;
 pub mod background;
 pub mod batcher;
@@ -41,6 +42,7 @@ mod side_runtime;
 pub mod sms;
 pub mod sql;
 mod test_answer;
+pub mod tls;
 pub mod totp;
 
 /// Makes an `async fn` return a boxed future, so that it is compiled once, where it is defined.

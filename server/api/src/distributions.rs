@@ -134,7 +134,8 @@ async fn current(
     id: DistributionId,
 ) -> Answer<Distribution> {
     let it = distributions::get(&cx.engine().distributions, auth, id).await?;
-    let countries = texts::countries(&cx.engine().notify, TextKind::Coupon).await?;
+    let countries =
+        texts::countries_for(&cx.engine().notify, auth.shop(), TextKind::Coupon).await?;
     answer::ok(Distribution::of(cx, it, &countries))
 }
 
@@ -172,7 +173,8 @@ async fn list_distributions(
     QueryParams(filter): QueryParams<StatusFilterInput>,
     Paging(page): Paging,
 ) -> Answer<List<Distribution>> {
-    let countries = texts::countries(&cx.engine().notify, TextKind::Coupon).await?;
+    let countries =
+        texts::countries_for(&cx.engine().notify, auth.shop(), TextKind::Coupon).await?;
     answer::list(
         distributions::list(&cx.engine().distributions, &auth, &filter, page)
             .await?

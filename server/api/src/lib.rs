@@ -46,8 +46,9 @@ mod staff;
 mod stripe_webhook;
 mod suggestions;
 mod templates;
+mod test_shops;
 
-use axum::Router;
+use axum::{Router, middleware};
 use dibs_web::Site;
 
 use self::document::Routes;
@@ -56,6 +57,7 @@ pub use self::request::bearer;
 pub fn routes() -> Router<Site> {
     let (router, described) = operations().split_for_parts();
     router
+        .route_layer(middleware::from_fn(test_shops::mark))
         .merge(document::routes(document::complete(&described)))
         .merge(sms_callback::routes())
         .merge(stripe_webhook::routes())
@@ -89,7 +91,7 @@ fn operations() -> Routes {
             "Member lists",
             member_lists::routes().merge(members::routes()).merge(member_uploads::routes()),
         ),
-        ("Mail", mailings::routes()),
+        ("Mail", mailings::routes().merge(test_shops::routes())),
         ("Coupons", coupons::routes()),
         ("Customers and search", customers::routes()),
         ("Checkout", checkout::routes()),

@@ -3,7 +3,9 @@
 use std::fs;
 
 use anyhow::Result;
-use dibs_engine::{Secret, goods::payments, identity::second_factor, notify::providers};
+use dibs_engine::{
+    Secret, certificates, goods::payments, identity::second_factor, notify::providers,
+};
 use sqlx::mysql::MySqlConnectOptions;
 
 use crate::config::Config;
@@ -22,6 +24,8 @@ pub fn old_secrets(config: &Config, given: Option<&str>) -> Result<Vec<Secret>> 
 pub struct Report {
     /// How many were sealed anew.
     pub count: usize,
+    /// True if any shop has a Stripe key.
+    pub takes_cards: bool,
     /// Sentences for the operator, each of which starts with a space.
     pub text: String,
 }
@@ -34,6 +38,7 @@ pub async fn reseal(
 ) -> Result<Report> {
     let mut report = Report::default();
     let keys = payments::reseal(database, old, new).await?;
+    report.takes_cards = keys.shops > 0;
     report.add_resealed("Stripe keys", keys.count);
     report.add_lost("These shops must enter their Stripe keys again", &keys.lost);
     let settings = providers::reseal(database, old, new).await?;
@@ -45,6 +50,7 @@ pub async fn reseal(
         "These accounts must sign in with a recovery code and set up their authenticator app again",
         &factors.lost,
     );
+    report.add_resealed("Certificate keys", certificates::reseal(database, old, new).await?);
     Ok(report)
 }
 

@@ -1,6 +1,7 @@
 //! Settings. Each is a flag and an environment variable.
 
 pub mod advice;
+pub mod https;
 pub mod limits;
 mod sms;
 mod upkeep;
@@ -28,7 +29,7 @@ pub struct Config {
     #[arg(long, env = "DIBS_LISTEN", global = true, default_value = "127.0.0.1:3000")]
     pub listen: String,
 
-    /// The address in links; https makes cookies Secure [default: from the listen address]
+    /// The address in links; https makes cookies Secure [default: from the domain, or else the listen address]
     #[arg(long, env = "DIBS_PUBLIC_URL", global = true, value_parser = origin)]
     public_url: Option<String>,
 
@@ -115,6 +116,9 @@ pub struct Config {
     address_limits: bool,
 
     #[command(flatten)]
+    pub https: https::HttpsConfig,
+
+    #[command(flatten)]
     pub limits: limits::LimitsConfig,
 
     #[command(flatten)]
@@ -128,6 +132,12 @@ pub struct Config {
 }
 
 impl Config {
+    /// Fills in the public URL from the domain, if there is one.
+    pub fn with_domain(mut self) -> Result<Self> {
+        self.public_url = self.https.public_url(self.public_url.take())?;
+        Ok(self)
+    }
+
     pub fn data_dir(&self) -> Result<DataDir> {
         let platform = || Some(choose_native_strategy().ok()?.data_dir().join("dibs"));
         DataDir::new(&self.data_dir.clone().or_else(platform).context("set DIBS_DATA_DIR")?)
@@ -162,6 +172,7 @@ impl Config {
             redis_prefix: self.redis_prefix.clone(),
             secret: self.secret()?.parse().context("DIBS_SECRET")?,
             open_shops: self.open_shops,
+            acme: self.https.options()?,
             clock: Clock::wrong_by(SignedDuration::from_secs(self.clock_error.into())),
             disks: self.upkeep.disks(self.data_dir()?.path()),
             nightly: self.upkeep.nightly(self.data_dir()?.path())?,

@@ -2,7 +2,7 @@
 //!
 //! It owns the tables `mailings`, `unsent_messages`, `unsubscribes`, `text_counts`, `text_stops`,
 //! `text_tries`, `provider_settings`, `webhooks`, `webhook_messages` and `webhook_deliveries`. The
-//! features that use it decide what to say, and to whom.
+//! features that use it decide what to say, and to whom. It also owns `test_messages`, where a test shop's messages end.
 
 mod background;
 mod context;
@@ -10,6 +10,7 @@ pub mod mail;
 pub mod messages;
 pub(crate) mod pauses;
 pub mod providers;
+pub mod test_shops;
 pub mod texts;
 pub(crate) mod unsubscribes;
 pub mod webhooks;

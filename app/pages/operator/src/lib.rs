@@ -5,6 +5,7 @@
 
 mod accounts;
 mod backups;
+mod certificate;
 mod disks;
 mod findings;
 mod jobs;
@@ -18,13 +19,16 @@ mod tabs;
 mod texts;
 mod time;
 
-use axum::{Router, routing::get};
+use axum::{
+    Router,
+    routing::{get, post},
+};
 use dibs_pages_kit::{self as kit, PageResult};
 use dibs_web::Site;
 
 use crate::{
     kit::setup_steps,
-    paths::{ACCOUNTS, JOBS, MAIL, SENDING, SHOPS, STATUS, TEXTS},
+    paths::{ACCOUNTS, CERTIFICATE, JOBS, MAIL, SENDING, SHOPS, STATUS, TEXTS},
     sending::{channel, overview},
 };
 
@@ -37,6 +41,7 @@ pub fn routes() -> Router<Site> {
         .route(setup_steps::MAIL_PATH, get(channel::show).post(channel::run))
         .route(ACCOUNTS, get(accounts::show).post(accounts::run))
         .route(SHOPS, get(shops::show).post(shops::run))
+        .route(CERTIFICATE, post(certificate::retry))
         .route(JOBS, get(jobs::show).post(jobs::run))
         .route(paths::BACKUPS, get(backups::show).post(backups::run))
 }
