@@ -115,7 +115,7 @@ impl<'a> CardSale<'a> {
 
     /// Sets `run_at` of the payments' jobs that are not running. It goes by id, as a worker does,
     /// so that the two cannot deadlock.
-    async fn reschedule(&self, run_at: &str) {
+    pub async fn reschedule(&self, run_at: &str) {
         let mut mysql = self.app.mysql().await;
         let select = sqlx::query_scalar("SELECT id FROM jobs WHERE queue LIKE 'payment%'");
         let ids: Vec<u64> = select.fetch_all(&mut mysql).await.unwrap();

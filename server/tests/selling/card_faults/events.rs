@@ -144,6 +144,13 @@ async fn payments_refunds_and_disputes_are_found_when_no_event_comes() {
     let is_new = async || slow.buyer.payment_page(&slow.order).await != slow.page;
     sale.hurry_until("there is a new page", is_new).await;
 
+    // Only its poll follows that page, and a dead job follows nothing.
+    sale.stop_polling().await;
+    app.assert_books_balance().await;
+    sale.reschedule("NULL").await;
+    assert!(app.mismatches().await[0].contains("is open, but no job follows it"));
+    sale.reschedule("UTC_TIMESTAMP(3)").await;
+
     assert!(stripe.refund(&returning.page, 5000));
     assert!(stripe.dispute(&leaving.page, "needs_response"));
     app.sql("UPDATE payment_accounts SET asked_at = asked_at - INTERVAL 1 HOUR").await;

@@ -19,7 +19,7 @@ pub const CHECKS: &[&str] = &[
     "SELECT CONCAT('payment ', p.id, ': is ', state, ', but no job follows it') FROM payments p LEFT JOIN \
      (SELECT DISTINCT CAST(JSON_UNQUOTE(JSON_EXTRACT(payload, '$.payment')) AS UNSIGNED) AS payment_id, \
       CAST(JSON_UNQUOTE(JSON_EXTRACT(payload, '$.wake')) AS UNSIGNED) AS wake FROM jobs \
-      WHERE queue IN ('payments', 'payment_polls') AND payload LIKE '%\"wake\":%') AS followed \
+      WHERE queue IN ('payments', 'payment_polls') AND run_at IS NOT NULL AND payload LIKE '%\"wake\":%') AS followed \
      ON payment_id = p.id AND wake = wakes \
      WHERE state IN ('starting', 'open', 'processing', 'taken', 'refunding') AND payment_id IS NULL LIMIT ?",
 ];
