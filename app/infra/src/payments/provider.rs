@@ -98,15 +98,10 @@ pub struct Page {
 }
 
 pub enum PageState {
+    /// It has taken no payment, and still may.
     Open,
-    /// The payer has finished, and their bank has not yet answered.
-    Processing,
     /// `reference` is the provider's id for the payment.
-    Paid {
-        reference: String,
-        amount: i64,
-        is_in_currency: bool,
-    },
+    Paid { reference: String, amount: i64, is_in_currency: bool },
     /// It took no payment, and never will.
     Closed,
 }

@@ -65,7 +65,6 @@ card-cause = Why it’s refunded
 card-stripe-said = Stripe said: { $words }
 card-state-starting = Not started
 card-state-open = Waiting for the buyer
-card-state-processing = Waiting for the bank
 card-state-closed = No payment page could be made
 card-state-taken = Being recorded
 card-state-paid = Paid

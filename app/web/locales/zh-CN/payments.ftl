@@ -65,7 +65,6 @@ card-cause = 退款原因
 card-stripe-said = Stripe 的答复：{ $words }
 card-state-starting = 尚未开始
 card-state-open = 等待顾客付款
-card-state-processing = 等待银行确认
 card-state-closed = 未能创建付款页
 card-state-taken = 正在入账
 card-state-paid = 已付款

@@ -87,9 +87,7 @@ async fn step(cx: &PaymentsContext, payment: &Payment) -> Result<Step> {
     }
     match (payment.state, payment.has_news) {
         (State::Starting, _) => pages::open(cx, payment).await,
-        (State::Open | State::Processing, _) | (State::Closed, true) => {
-            pages::check(cx, payment).await
-        }
+        (State::Open, _) | (State::Closed, true) => pages::check(cx, payment).await,
         (State::Taken, _) => offer_to_order(cx, payment).await,
         (State::Refunding, _) | (State::Paid | State::Refunded | State::RefundFailed, true) => {
             refunds::follow(cx, payment).await

@@ -22,7 +22,6 @@ use crate::goods::orders;
 /// for the provider to accept.
 const GIVE_UP_AFTER: SignedDuration = SignedDuration::from_mins(20);
 const LONGEST_POLL: Duration = Duration::from_secs(120);
-const LONGEST_POLL_OF_BANK: Duration = Duration::from_secs(3_600);
 
 /// Makes the page. If the answer is lost, the same key gets it again. A page whose address was never
 /// stored has been shown to nobody, so it is safe to forget.
@@ -90,9 +89,6 @@ pub async fn check(cx: &PaymentsContext, seen: &Payment) -> Result<Step> {
         (PageState::Open, State::Open, Some(time_left)) => {
             Ok(Step::Wait(steps::next_poll(cx, seen, LONGEST_POLL).min(time_left)))
         }
-        (PageState::Open | PageState::Processing, State::Processing, _) => {
-            Ok(Step::Wait(steps::next_poll(cx, seen, LONGEST_POLL_OF_BANK)))
-        }
         _ => {
             steps::update(cx, seen.id, &|payment| record(payment, seen, &page)).await?;
             Ok(Step::Continue)
@@ -112,7 +108,6 @@ fn record(payment: &mut Payment, seen: &Payment, page: &PageState) {
             }
         }
         _ if payment != seen => return,
-        PageState::Processing if payment.state == State::Open => payment.state = State::Processing,
         _ => payment.state = State::Closed,
     }
     payment.has_news = false;

@@ -25,8 +25,6 @@ pub enum State {
     /// The buyer has pressed Pay, and the page is not yet made.
     Starting,
     Open,
-    /// The buyer has finished, and their bank has not yet answered.
-    Processing,
     /// The page has ended with no payment.
     Closed,
     /// The money was taken, and its order has not yet accepted or refused it.
@@ -112,7 +110,7 @@ pub struct Payment {
 impl State {
     /// True until the page has ended, in a payment or without one.
     pub(super) fn has_live_page(self) -> bool {
-        matches!(self, Self::Starting | Self::Open | Self::Processing)
+        matches!(self, Self::Starting | Self::Open)
     }
 }
 

@@ -9,7 +9,7 @@ pub const CHECKS: &[&str] = &[
      WHERE reference IS NOT NULL AND p.state <> 'taken' \
      AND (p.state = 'paid') <> (o.state = 'paid' AND o.payment_ref <=> reference) LIMIT ?",
     "SELECT CONCAT('payment ', id, ': its money or its refund does not fit its state') FROM payments \
-     WHERE (state IN ('starting', 'open', 'processing', 'closed')) <> (reference IS NULL) \
+     WHERE (state IN ('starting', 'open', 'closed')) <> (reference IS NULL) \
      OR (state IN ('refunding', 'refunded', 'refund_failed', 'refunded_by_hand')) <> (refund_cause IS NOT NULL) \
      OR (state = 'refunded' AND refunded < amount) OR refunded > amount LIMIT ?",
     "SELECT CONCAT('shop ', shop_id, ': the money of ', reference, ' is counted ', COUNT(*), ' times') FROM payments \
@@ -21,5 +21,5 @@ pub const CHECKS: &[&str] = &[
       CAST(JSON_UNQUOTE(JSON_EXTRACT(payload, '$.wake')) AS UNSIGNED) AS wake FROM jobs \
       WHERE queue IN ('payments', 'payment_polls') AND run_at IS NOT NULL AND payload LIKE '%\"wake\":%') AS followed \
      ON payment_id = p.id AND wake = wakes \
-     WHERE state IN ('starting', 'open', 'processing', 'taken', 'refunding') AND payment_id IS NULL LIMIT ?",
+     WHERE state IN ('starting', 'open', 'taken', 'refunding') AND payment_id IS NULL LIMIT ?",
 ];

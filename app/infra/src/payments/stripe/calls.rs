@@ -72,7 +72,7 @@ impl Provider for Stripe {
     fn read_page<'a>(&'a self, id: &'a str, currency: Currency) -> Answer<'a, PageState> {
         Box::pin(async move {
             match self.http.find(&format!("{SESSIONS}/{id}")).await? {
-                Some(session) => self.state_of(&session, currency).await,
+                Some(session) => read_session(&session, currency),
                 None => Ok(PageState::Closed),
             }
         })
@@ -83,7 +83,7 @@ impl Provider for Stripe {
         let key = format!("dibs-expire-{:x}", rand::random::<u128>());
         Box::pin(async move {
             match self.http.post(&format!("{SESSIONS}/{id}/expire"), &key, &[]).await {
-                Ok(session) => self.state_of(&session, currency).await,
+                Ok(session) => read_session(&session, currency),
                 Err(_) => self.read_page(id, currency).await,
             }
         })
@@ -139,30 +139,6 @@ impl Provider for Stripe {
 }
 
 impl Stripe {
-    async fn state_of(&self, session: &Value, currency: Currency) -> Result<PageState, Failure> {
-        if session["payment_status"] == "paid" {
-            return Ok(PageState::Paid {
-                reference: text(session, "payment_intent")?,
-                amount: amount(session, "amount_total", currency)?,
-                is_in_currency: text(session, "currency")?.eq_ignore_ascii_case(currency.code()),
-            });
-        }
-        match (session["status"].as_str(), session["payment_intent"].as_str()) {
-            (Some("open"), _) => Ok(PageState::Open),
-            (Some("expired"), _) => Ok(PageState::Closed),
-            // The session looks the same whether a slow payment is on its way or has failed.
-            (Some("complete"), Some(intent)) => {
-                let intent = self.http.get(&format!("/v1/payment_intents/{intent}"), &[]).await?;
-                Ok(match intent["status"].as_str() {
-                    Some("canceled" | "requires_payment_method") => PageState::Closed,
-                    _ => PageState::Processing,
-                })
-            }
-            (Some("complete"), None) => Ok(PageState::Processing),
-            _ => Err(missing("status")),
-        }
-    }
-
     async fn list(&self, path: &str, filter: &[(&str, &str)]) -> Result<Vec<Value>, Failure> {
         let mut items: Vec<Value> = Vec::new();
         for _ in 0..MAX_PAGES {
@@ -177,6 +153,23 @@ impl Stripe {
             }
         }
         Ok(items)
+    }
+}
+
+fn read_session(session: &Value, currency: Currency) -> Result<PageState, Failure> {
+    if session["payment_status"] == "paid" {
+        return Ok(PageState::Paid {
+            reference: text(session, "payment_intent")?,
+            amount: amount(session, "amount_total", currency)?,
+            is_in_currency: text(session, "currency")?.eq_ignore_ascii_case(currency.code()),
+        });
+    }
+    match session["status"].as_str() {
+        // A card's page is never complete and unpaid. If one were, its money might still come, so
+        // it must go on being polled.
+        Some("open" | "complete") => Ok(PageState::Open),
+        Some("expired") => Ok(PageState::Closed),
+        _ => Err(missing("status")),
     }
 }
 
@@ -201,4 +194,22 @@ fn amount(object: &Value, field: &str, currency: Currency) -> Result<i64, Failur
 
 fn missing(field: &str) -> Failure {
     Failure::Broken(format!("the answer has no {field}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn an_unpaid_stripe_page_counts_as_closed_only_once_it_has_expired() {
+        let read = |status: &str| {
+            let session = json!({ "status": status, "payment_status": "unpaid" });
+            read_session(&session, Currency::parse("USD").unwrap())
+        };
+        assert!(matches!(read("complete"), Ok(PageState::Open)));
+        assert!(matches!(read("expired"), Ok(PageState::Closed)));
+        assert!(matches!(read("unheard_of"), Err(Failure::Broken(_))));
+    }
 }

@@ -7,12 +7,8 @@ use sha2::Sha256;
 
 use crate::payments::provider::{Change, Dispute, Event};
 
-pub const ABOUT_PAGES: [&str; 4] = [
-    "checkout.session.completed",
-    "checkout.session.async_payment_succeeded",
-    "checkout.session.async_payment_failed",
-    "checkout.session.expired",
-];
+const COMPLETED: &str = "checkout.session.completed";
+pub const ABOUT_PAGES: [&str; 2] = [COMPLETED, "checkout.session.expired"];
 pub const ABOUT_PAYMENTS: [&str; 6] = [
     "charge.refunded",
     "refund.created",
@@ -42,7 +38,7 @@ pub fn is_signed(secret: &str, header: &str, body: &[u8], now: Timestamp) -> boo
 pub fn read(event: &Value) -> Option<Event> {
     let (kind, object) = (event["type"].as_str()?, &event["data"]["object"]);
     if ABOUT_PAGES.contains(&kind) {
-        let is_completed = ABOUT_PAGES[..2].contains(&kind);
+        let is_completed = kind == COMPLETED;
         return Some(Event::Page { id: object["id"].as_str()?.to_owned(), is_completed });
     }
     let reference = object["payment_intent"].as_str().filter(|_| ABOUT_PAYMENTS.contains(&kind))?;

@@ -147,13 +147,13 @@ fn update(payment: &Payment, is_changed_now: bool) -> Sql {
 
 /// True if the shop has a page or a refund that needs its present account to be finished.
 pub async fn has_unfinished(conn: &mut Conn, shop: ShopId) -> Result<bool> {
-    let states = "state IN ('starting', 'open', 'processing', 'taken', 'refunding')";
+    let states = "state IN ('starting', 'open', 'taken', 'refunding')";
     exists(conn, shop, Sql::new(states)).await
 }
 
 /// True if the shop has a page from before `time` that may have taken money unnoticed.
 pub async fn has_page_from(conn: &mut Conn, shop: ShopId, time: Timestamp) -> Result<bool> {
-    let condition = Sql::new("state IN ('open', 'processing') AND created_at <= ").value(time);
+    let condition = Sql::new("state = 'open' AND created_at <= ").value(time);
     exists(conn, shop, condition).await
 }
 
