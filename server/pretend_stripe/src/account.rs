@@ -58,7 +58,7 @@ impl Account {
     }
 
     pub fn pay(&mut self, index: usize) -> Result<()> {
-        let payment = Payment { id: new_id("pi"), refunds: Vec::new(), dispute: None };
+        let payment = Payment { id: new_id("pi"), refunds: Vec::new(), disputes: Vec::new() };
         self.open_session(index)?.payment = Some(payment);
         self.announce("checkout.session.completed", self.sessions[index].json());
         Ok(())
@@ -82,7 +82,7 @@ impl Account {
         let amount = amount.unwrap_or(session.kept());
         if session.kept() == 0 {
             return Err(Error::new(400, "It has been refunded.").code("charge_already_refunded"));
-        } else if session.dispute().is_some_and(|status| status != "won") {
+        } else if session.disputes().iter().any(|it| it != "won" && !it.starts_with("warning_")) {
             return Err(Error::new(400, "It has been charged back.").code("charge_disputed"));
         } else if amount > session.kept() {
             return Err(Error::invalid("amount", "more than is left").code("amount_too_large"));
@@ -110,13 +110,18 @@ impl Account {
         Ok(())
     }
 
-    /// Opens a dispute, or closes the one that is open.
+    /// Gives the dispute that is open a new status, or else opens another.
     pub fn dispute(&mut self, index: usize, status: &str) -> Result<()> {
-        let kind = match self.payment(index)?.dispute.replace(status.into()) {
+        let is_closed = |status: &str| ["won", "lost", "warning_closed"].contains(&status);
+        let disputes = &mut self.payment(index)?.disputes;
+        let kind = match disputes.pop_if(|last| !is_closed(last.as_str())) {
             None => "charge.dispute.created",
-            Some(_) => "charge.dispute.closed",
+            Some(_) if is_closed(status) => "charge.dispute.closed",
+            Some(_) => "charge.dispute.updated",
         };
-        self.announce(kind, self.sessions[index].dispute_json());
+        disputes.push(status.into());
+        let shown = self.sessions[index].disputes_json().pop().unwrap_or_default();
+        self.announce(kind, shown);
         Ok(())
     }
 

@@ -66,6 +66,10 @@ pub fn run(
                 params,
             )
         }
+        Operation::ListDisputes => {
+            let index = account.find_payment(params.require("payment_intent")?)?;
+            list(account.sessions[index].disputes_json(), params)
+        }
         Operation::ListEvents => {
             let since = params.number("created[gte]", 0..=i64::MAX, Some(0))?;
             let kinds = params.list("types[]");

@@ -34,8 +34,10 @@ pub struct Session {
 pub struct Payment {
     pub id: String,
     pub refunds: Vec<Refund>,
-    /// The status of its dispute, such as `needs_response`, `won` or `lost`.
-    pub dispute: Option<String>,
+    /// The status of each of its disputes, oldest first, such as `needs_response`, `won` or `lost`.
+    /// That of an inquiry starts with `warning_`.
+    #[serde(default)]
+    pub disputes: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -84,8 +86,8 @@ impl Session {
         self.success_url.replace("{CHECKOUT_SESSION_ID}", &self.id)
     }
 
-    pub(crate) fn dispute(&self) -> Option<&str> {
-        self.payment.as_ref()?.dispute.as_deref()
+    pub(crate) fn disputes(&self) -> &[String] {
+        self.payment.as_ref().map(|payment| payment.disputes.as_slice()).unwrap_or_default()
     }
 
     /// Returns the id of the payment's PaymentIntent (`pi`), Charge (`ch`) or Dispute (`dp`).
@@ -110,16 +112,19 @@ impl Session {
             "id": self.id_of("ch"), "object": "charge", "livemode": self.is_live, "status": "succeeded",
             "payment_intent": self.id_of("pi"), "amount": self.amount, "currency": self.currency,
             "paid": true, "amount_refunded": self.refunded(), "refunded": self.kept() == 0,
-            "disputed": self.dispute().is_some(), "metadata": self.payment_metadata,
+            "disputed": !self.disputes().is_empty(), "metadata": self.payment_metadata,
         })
     }
 
-    pub(crate) fn dispute_json(&self) -> Value {
-        json!({
-            "id": self.id_of("dp"), "object": "dispute", "livemode": self.is_live, "reason": "general",
-            "status": self.dispute(), "amount": self.amount, "currency": self.currency,
-            "charge": self.id_of("ch"), "payment_intent": self.id_of("pi"),
-        })
+    pub(crate) fn disputes_json(&self) -> Vec<Value> {
+        let show = |(index, status): (usize, &String)| {
+            json!({
+                "id": self.id_of("dp").map(|id| format!("{id}{index}")), "object": "dispute",
+                "livemode": self.is_live, "reason": "general", "status": status, "amount": self.amount,
+                "currency": self.currency, "charge": self.id_of("ch"), "payment_intent": self.id_of("pi"),
+            })
+        };
+        self.disputes().iter().enumerate().map(show).collect()
     }
 
     pub(crate) fn refund_json(&self, refund: &Refund) -> Value {

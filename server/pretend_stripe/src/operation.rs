@@ -10,6 +10,7 @@ pub enum Operation {
     ExpireSession,
     CreateRefund,
     ListRefunds,
+    ListDisputes,
     ListEvents,
 }
 
@@ -26,6 +27,7 @@ impl Operation {
             ("POST", ["checkout", "sessions", id, "expire"]) => (Self::ExpireSession, *id),
             ("POST", ["refunds"]) => (Self::CreateRefund, ""),
             ("GET", ["refunds"]) => (Self::ListRefunds, ""),
+            ("GET", ["disputes"]) => (Self::ListDisputes, ""),
             ("GET", ["events"]) => (Self::ListEvents, ""),
             _ => return None,
         })
@@ -43,7 +45,7 @@ impl Operation {
                  line_items[0][price_data][unit_amount] line_items[0][price_data][product_data][name]"
             }
             Self::CreateRefund => "payment_intent amount metadata[*]",
-            Self::ListRefunds => "payment_intent limit starting_after",
+            Self::ListRefunds | Self::ListDisputes => "payment_intent limit starting_after",
             Self::ListEvents => "created[gte] types[] limit starting_after",
             Self::ReadAccount | Self::DeleteEndpoint | Self::ReadSession | Self::ExpireSession => {
                 ""

@@ -93,8 +93,8 @@ impl PretendStripe {
         self.shared.change_session(page, |it, index| it.update_refund(index, status)).is_ok()
     }
 
-    /// Opens a dispute as `needs_response`, or closes it as `won` or `lost`. It returns false if
-    /// nothing was paid.
+    /// Opens a dispute as `needs_response`, or closes it as `won` or `lost`. An inquiry goes from
+    /// `warning_needs_response` to `warning_closed`. It returns false if nothing was paid.
     pub fn dispute(&self, page: &str, status: &str) -> bool {
         self.shared.change_session(page, |it, index| it.dispute(index, status)).is_ok()
     }

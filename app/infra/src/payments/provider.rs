@@ -34,6 +34,8 @@ pub trait Provider: Send + Sync {
     ) -> Answer<'a, Refund>;
     /// Lists a payment's refunds, whoever made them.
     fn refunds<'a>(&'a self, reference: &'a str, currency: Currency) -> Answer<'a, Vec<Refund>>;
+    /// Lists the state of each of a payment's disputes.
+    fn disputes<'a>(&'a self, reference: &'a str) -> Answer<'a, Vec<Dispute>>;
 
     /// Lists the refunds and disputes since a time, in case their events were never delivered.
     fn changes_since(&self, time: Timestamp) -> Answer<'_, Vec<Change>>;
@@ -133,29 +135,16 @@ pub enum Event {
 #[derive(Serialize, Deserialize)]
 pub struct Change {
     pub reference: String,
-    /// The state of a dispute. Without one, the change is to a refund.
-    pub dispute: Option<Dispute>,
+    /// True if the change is to a dispute, and false if it is to a refund.
+    pub is_dispute: bool,
     pub is_failed_refund: bool,
 }
 
-/// A dispute's states, in the only order in which it can pass through them.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    EnumString,
-    IntoStaticStr,
-)]
-#[serde(rename_all = "snake_case")]
+/// A dispute's state. A payment with several disputes shows the greatest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Dispute {
-    Open,
-    Lost,
     Won,
+    Lost,
+    Open,
 }

@@ -54,6 +54,15 @@ async fn stripe_events_that_repeat_and_come_in_reverse_count_once() {
     // Stripe refuses to refund what the bank has taken back, and Dibs does not say that it did.
     sale.settle(&disputed, "refund").await.expect(200);
     sale.reach(&disputed, "refunded: refund_failed order_refunded lost; 5000 kept").await;
+
+    // An inquiry that has closed does not hide the dispute that follows it.
+    stripe.set_faults(|faults| faults.events = Events::Sent);
+    for (status, shown) in
+        [("warning_needs_response", "open"), ("warning_closed", "won"), ("needs_response", "open")]
+    {
+        assert!(stripe.dispute(&partly.page, status));
+        sale.reach(&partly, &format!("paid: paid {shown}; 4000 kept")).await;
+    }
     app.assert_books_balance().await;
 }
 

@@ -57,7 +57,7 @@ pub async fn queue_changes(conn: &mut Conn, shop: ShopId, changes: Vec<Change>) 
     jobs::enqueue(conn, &Vec::from_iter(changes.into_iter().map(job)), None).await
 }
 
-/// Records a dispute, or has a payment's refunds read. Word of either can come before the payment
+/// Has a payment's refunds and disputes read. Word of either can come before the payment
 /// itself is known, so it waits for as long as an older page might turn out to be the one.
 pub async fn note_change(cx: &PaymentsContext, job: NotePaymentChange) -> Result<Next> {
     let NotePaymentChange { shop, change, heard_at } = job;
@@ -69,10 +69,8 @@ pub async fn note_change(cx: &PaymentsContext, job: NotePaymentChange) -> Result
     };
     drop(conn);
     steps::update(cx, found.id, &|payment| {
-        payment.dispute = payment.dispute.max(change.dispute);
         // Only a failure can change a refund that has succeeded.
-        if change.dispute.is_none() && (payment.state != State::Refunded || change.is_failed_refund)
-        {
+        if change.is_dispute || change.is_failed_refund || payment.state != State::Refunded {
             payment.has_news = true;
             payment.wake();
         }

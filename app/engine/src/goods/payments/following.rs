@@ -89,9 +89,7 @@ async fn step(cx: &PaymentsContext, payment: &Payment) -> Result<Step> {
         (State::Starting, _) => pages::open(cx, payment).await,
         (State::Open, _) | (State::Closed, true) => pages::check(cx, payment).await,
         (State::Taken, _) => offer_to_order(cx, payment).await,
-        (State::Refunding, _) | (State::Paid | State::Refunded | State::RefundFailed, true) => {
-            refunds::follow(cx, payment).await
-        }
+        (State::Refunding, _) | (_, true) => refunds::follow(cx, payment).await,
         _ => Ok(Step::Rest),
     }
 }

@@ -91,6 +91,7 @@ pub struct Payment {
     pub(super) refund_id: Option<String>,
     /// How much the provider has returned.
     pub refunded: i64,
+    /// The state of its disputes, as the provider last listed them.
     pub dispute: Option<Dispute>,
     /// The provider's words, if it refused the page or the refund.
     pub refusal: Option<String>,
@@ -178,7 +179,7 @@ impl Payment {
     pub(super) fn follow_refunds(&mut self, refunds: &[Refund], refusal: Option<&String>) {
         let succeeded = refunds.iter().filter(|refund| refund.state == RefundState::Succeeded);
         (self.refunded, self.has_news) = (succeeded.map(|refund| refund.amount).sum(), false);
-        if self.state == State::Paid {
+        if matches!(self.state, State::Paid | State::RefundedByHand) {
             return;
         }
         if let Some(id) = self.covering_refund(refunds) {

@@ -1,10 +1,10 @@
-//! The step that asks for a refund, and follows the refunds that the provider has of a payment.
+//! The step that asks for a refund, and follows the provider's list of a payment's refunds and disputes.
 
 use std::time::Duration;
 
 use dibs_infra::{
     Result,
-    payments::{Failure, Refund, RefundState},
+    payments::{Dispute, Failure, Provider, Refund, RefundState},
 };
 
 use super::{
@@ -39,16 +39,37 @@ pub async fn follow(cx: &PaymentsContext, seen: &Payment) -> Result<Step> {
     if seen.state == State::Paid && covering.is_some() {
         return refund_order(cx, seen, covering).await;
     }
-    // The list may be older than another job's. That job's write changes the row, and this one
-    // then reads both again.
+    // A dispute may be why a refund has failed, before any event has told of it.
+    let dispute = match seen.has_news || covering.is_none() {
+        true => read_dispute(&*provider, seen, reference).await?,
+        false => seen.dispute,
+    };
+    // The lists may be older than another job's. That job's write changes the row, and this one
+    // then reads them again.
     steps::update(cx, seen.id, &|payment| {
         if payment == seen {
+            payment.dispute = dispute;
             payment.follow_refunds(&refunds, refusal.as_ref());
         }
     })
     .await?;
     let is_pending = refunds.iter().any(|refund| refund.state == RefundState::Pending);
     Ok(if is_pending && covering.is_some() { wait(cx, seen) } else { Step::Continue })
+}
+
+/// Returns the state of a payment's disputes. A key that may not read them holds up no refund.
+async fn read_dispute(
+    provider: &dyn Provider,
+    seen: &Payment,
+    reference: &str,
+) -> Result<Option<Dispute>> {
+    match provider.disputes(reference).await {
+        Err(Failure::Refused(why)) => {
+            tracing::warn!("a payment's disputes could not be read: {why}");
+            Ok(seen.dispute)
+        }
+        listed => Ok(listed?.into_iter().max()),
+    }
 }
 
 /// Records the refund that the provider has just made or begun.

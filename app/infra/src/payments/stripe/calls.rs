@@ -11,7 +11,7 @@ use super::{
     http::{Http, VERSION},
 };
 use crate::payments::provider::{
-    Answer, Change, Endpoint, Event, Failure, NewPage, Page, PageState, Provider, Refund,
+    Answer, Change, Dispute, Endpoint, Event, Failure, NewPage, Page, PageState, Provider, Refund,
     RefundState,
 };
 
@@ -108,6 +108,13 @@ impl Provider for Stripe {
         })
     }
 
+    fn disputes<'a>(&'a self, reference: &'a str) -> Answer<'a, Vec<Dispute>> {
+        Box::pin(async move {
+            let listed = self.list("/v1/disputes", &[("payment_intent", reference)]).await?;
+            Ok(listed.iter().map(read_dispute).collect())
+        })
+    }
+
     fn changes_since(&self, time: Timestamp) -> Answer<'_, Vec<Change>> {
         Box::pin(async move {
             let since = time.as_second().to_string();
@@ -182,6 +189,14 @@ fn read_refund(refund: &Value, currency: Currency) -> Result<Refund, Failure> {
         _ => RefundState::Pending,
     };
     Ok(Refund { id: text(refund, "id")?, amount: amount(refund, "amount", currency)?, state })
+}
+
+fn read_dispute(dispute: &Value) -> Dispute {
+    match dispute["status"].as_str() {
+        Some("won" | "warning_closed" | "prevented") => Dispute::Won,
+        Some("lost") => Dispute::Lost,
+        _ => Dispute::Open,
+    }
 }
 
 fn text(object: &Value, field: &str) -> Result<String, Failure> {

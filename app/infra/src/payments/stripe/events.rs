@@ -5,16 +5,17 @@ use jiff::Timestamp;
 use serde_json::Value;
 use sha2::Sha256;
 
-use crate::payments::provider::{Change, Dispute, Event};
+use crate::payments::provider::{Change, Event};
 
 const COMPLETED: &str = "checkout.session.completed";
 pub const ABOUT_PAGES: [&str; 2] = [COMPLETED, "checkout.session.expired"];
-pub const ABOUT_PAYMENTS: [&str; 6] = [
+pub const ABOUT_PAYMENTS: [&str; 7] = [
     "charge.refunded",
     "refund.created",
     "refund.updated",
     "refund.failed",
     "charge.dispute.created",
+    "charge.dispute.updated",
     "charge.dispute.closed",
 ];
 const MAX_AGE_SECONDS: u64 = 300;
@@ -43,13 +44,9 @@ pub fn read(event: &Value) -> Option<Event> {
     }
     let reference = object["payment_intent"].as_str().filter(|_| ABOUT_PAYMENTS.contains(&kind))?;
     let status = object["status"].as_str().unwrap_or_default();
-    let dispute = kind.starts_with("charge.dispute.").then(|| match status {
-        "lost" => Dispute::Lost,
-        _ if kind.ends_with(".closed") => Dispute::Won,
-        _ => Dispute::Open,
-    });
+    let is_dispute = kind.starts_with("charge.dispute.");
     let is_failed_refund = kind == "refund.failed" || matches!(status, "failed" | "canceled");
-    Some(Event::Payment(Change { reference: reference.to_owned(), dispute, is_failed_refund }))
+    Some(Event::Payment(Change { reference: reference.to_owned(), is_dispute, is_failed_refund }))
 }
 
 #[cfg(test)]
