@@ -14,6 +14,8 @@ pub enum TextKind {
     Reminder,
     /// Word that a card payment is being refunded.
     Refund,
+    /// Word that the refund of a card payment has failed.
+    RefundFailed,
     /// An entrant's result in a draw.
     Draw,
     /// The news that something which was sold out is available again.

@@ -59,8 +59,10 @@ impl Language {
     pub fn refund_news(self, payment: &Payment) -> Option<String> {
         let key = match payment.state {
             State::Refunded => "paying-refund-sent",
+            State::RefundFailed if payment.is_disputed() => "paying-refund-disputed",
             State::RefundFailed => "paying-refund-failed",
             State::RefundedByHand => "paying-refund-by-hand",
+            _ if payment.is_refund_unanswered() => "paying-refund-asking",
             _ => "paying-refund-due",
         };
         self.refund_cause(payment).map(|why| self.fill(key, &[("why", why.into())]))
@@ -83,11 +85,15 @@ impl PaymentMail for Texts {
             ("why", language.refund_cause(payment).unwrap_or_default()),
             ("link", request.order_url.clone()),
         ];
-        let key = if notice == Notice::Receipt { "card-receipt" } else { "card-refund" };
+        let key = match notice {
+            Notice::Receipt => "card-receipt",
+            Notice::Refund => "card-refund",
+            Notice::Failure => "card-refund-failed",
+        };
         self.write_as(request.language, Some(Brand::of(&placed.shop)), key, values)
     }
 
-    fn refund_text(&self, placed: &OrderDetails, payment: &Payment) -> Wording {
+    fn refund_text(&self, placed: &OrderDetails, payment: &Payment, notice: Notice) -> Wording {
         let language = Language(payment.request.language);
         let variables = vec![
             ("shop", sms::short(&placed.shop.name)),
@@ -95,7 +101,11 @@ impl PaymentMail for Texts {
             ("amount", marked_amount(language, payment)),
         ];
         let links = vec![("link", payment.request.order_url.clone())];
-        sms::write(language, (TextKind::Refund, "sms-refund"), variables, links)
+        let message = match notice {
+            Notice::Failure => (TextKind::RefundFailed, "sms-refund-failed"),
+            _ => (TextKind::Refund, "sms-refund"),
+        };
+        sms::write(language, message, variables, links)
     }
 }
 

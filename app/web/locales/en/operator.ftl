@@ -90,6 +90,7 @@ ops-texts-kind-code = sign-in codes
 ops-texts-kind-coupon = coupons
 ops-texts-kind-shipped = shipping notices
 ops-texts-kind-refund = refunds
+ops-texts-kind-refund_failed = failed refunds
 ops-texts-kind-reminder = reminders
 ops-texts-kind-stock = back-in-stock alerts
 ops-texts-kind-draw = draw results

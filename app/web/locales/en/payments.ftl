@@ -32,9 +32,11 @@ paying-cause-too_late = Your payment reached us after the time to pay, and the i
 paying-cause-cancelled = Your payment came after the order was cancelled.
 paying-cause-paid_twice = This order was already paid in another way.
 paying-cause-wrong_amount = The amount that was charged didn’t match your order.
+paying-refund-asking = { $why } We’re asking Stripe to refund your card.
 paying-refund-due = { $why } The money is being refunded to your card.
 paying-refund-sent = { $why } The money was sent back to your card, where it can take up to ten working days to show.
 paying-refund-failed = { $why } The refund to your card didn’t go through. Please contact the shop.
+paying-refund-disputed = { $why } You’ve disputed this payment, so the money can only come back through your bank.
 paying-refund-by-hand = { $why } The shop says that it has returned the money in another way.
 
 mail-card-receipt-subject = Receipt for { $amount }: { $name }
@@ -55,6 +57,16 @@ mail-card-refund-body = { $why }
     { $link }
 mail-card-refund-action = See your refund
 sms-refund = { $shop } is refunding your { $amount } for { $name }. Details: { $link }
+mail-card-refund-failed-subject = Your refund of { $amount } didn’t go through: { $name }
+mail-card-refund-failed-body = { $why }
+
+    The refund of your card payment of { $amount } for { $name } didn’t go through. Please contact { $shop } to get your money back.
+
+    Order number: { $code }
+
+    { $link }
+mail-card-refund-failed-action = Open your order
+sms-refund-failed = The refund of your { $amount } for { $name } failed. Please contact { $shop }. { $link }
 
 ## An order, for its shop
 
@@ -81,10 +93,16 @@ card-dispute-open = The buyer has disputed this payment with their bank. Answer 
 card-dispute-lost = The buyer disputed this payment, and their bank has taken the money back.
 card-dispute-won = The buyer disputed this payment. The dispute is closed, and you keep the money.
 card-refund-failed = The buyer hasn’t got their money back. Try again, or return it in Stripe’s dashboard or in another way. If you’ve changed Stripe accounts, it’s in the old one.
+card-refund-blocked-open = The refund didn’t go through. Don’t return the money in another way while the dispute is open, or the buyer may get it twice. If you win, you can try again here.
+card-refund-blocked-lost = The buyer has the disputed money back from their bank. Don’t return it again.
 card-refund = Refund
 card-refund-warning = The money goes back to the buyer’s card, for good. Units that weren’t shipped go back in stock.
 card-refund-confirm = Refund to the card
 done-card-refund = The order is refunded. Its card payment, below, shows how far the money has come.
+disputed-refund = Refund
+disputed-refund-warning = The order is refunded for good, and units that weren’t shipped go back in stock. Stripe won’t refund money that the buyer’s bank has taken back.
+disputed-refund-confirm = Refund the order
+done-disputed-refund = The order is refunded. Its card payment, below, shows what has become of the money.
 refund-retry = Try the refund again
 done-refund-retry = Dibs is asking Stripe again.
 refund-by-hand = Mark as returned

@@ -90,6 +90,7 @@ ops-texts-kind-code = 登录验证码
 ops-texts-kind-coupon = 优惠券
 ops-texts-kind-shipped = 发货通知
 ops-texts-kind-refund = 退款通知
+ops-texts-kind-refund_failed = 退款失败通知
 ops-texts-kind-reminder = 开抢提醒
 ops-texts-kind-stock = 到货通知
 ops-texts-kind-draw = 抽签结果

@@ -32,9 +32,11 @@ paying-cause-too_late = 收到付款时已超过付款期限，商品已无法�
 paying-cause-cancelled = 付款时订单已取消。
 paying-cause-paid_twice = 这笔订单已通过其他方式付款。
 paying-cause-wrong_amount = 扣款金额与订单不符。
+paying-refund-asking = { $why }正在向 Stripe 申请原路退款。
 paying-refund-due = { $why }款项正在原路退回。
 paying-refund-sent = { $why }款项已原路退回，最长 10 个工作日到账。
 paying-refund-failed = { $why }原路退款未成功，请联系店铺。
+paying-refund-disputed = { $why }你已对这笔付款发起拒付，款项只能由你的发卡行退回。
 paying-refund-by-hand = { $why }店铺表示已通过其他方式退还款项。
 
 mail-card-receipt-subject = 已收到 { $amount }：{ $name }
@@ -55,6 +57,16 @@ mail-card-refund-body = { $why }
     { $link }
 mail-card-refund-action = 查看退款
 sms-refund = 你在{ $shop }为{ $name }支付的{ $amount }将原路退回 { $link }
+mail-card-refund-failed-subject = { $amount } 退款未成功：{ $name }
+mail-card-refund-failed-body = { $why }
+
+    你为 { $name } 支付的 { $amount } 未能原路退回，请联系 { $shop } 办理退款。
+
+    订单号：{ $code }
+
+    { $link }
+mail-card-refund-failed-action = 查看订单
+sms-refund-failed = 你在{ $shop }为{ $name }支付的{ $amount }退款未成功，请联系店铺 { $link }
 
 ## An order, for its shop
 
@@ -81,10 +93,16 @@ card-dispute-open = 顾客已向银行发起拒付，请到 Stripe 后台处理�
 card-dispute-lost = 顾客拒付成功，银行已扣回这笔款项。
 card-dispute-won = 顾客曾发起拒付，现已结案，款项仍归你所有。
 card-refund-failed = 顾客尚未收到退款。请重试，或在 Stripe 后台、通过其他方式退还。如果更换过 Stripe 账户，这笔款项在原账户中。
+card-refund-blocked-open = 退款未成功。拒付结案前请勿通过其他方式退款，以免重复退款。申诉成功后可在此重试。
+card-refund-blocked-lost = 银行已将拒付的款项退还顾客，请勿重复退款。
 card-refund = 退款
 card-refund-warning = 款项将原路退回顾客的银行卡，且无法撤回。未发货的商品会退回库存。
 card-refund-confirm = 确认原路退款
 done-card-refund = 订单已退款，到账进度见下方的银行卡付款。
+disputed-refund = 退款
+disputed-refund-warning = 订单将记为已退款且无法撤回，未发货的商品会退回库存。已被银行扣回的款项，Stripe 不会再次退款。
+disputed-refund-confirm = 确认退款
+done-disputed-refund = 订单已退款，款项去向见下方的银行卡付款。
 refund-retry = 重试退款
 done-refund-retry = 正在重新向 Stripe 发起退款。
 refund-by-hand = 标记为已线下退款

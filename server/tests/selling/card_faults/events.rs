@@ -5,7 +5,8 @@ use jiff::Timestamp;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::support::{Answer, App, CardSale, eventually};
+use super::mail;
+use crate::support::{Answer, App, CardSale, Winner, eventually};
 
 #[tokio::test]
 async fn stripe_events_that_repeat_and_come_in_reverse_count_once() {
@@ -63,6 +64,24 @@ async fn stripe_events_that_repeat_and_come_in_reverse_count_once() {
         assert!(stripe.dispute(&partly.page, status));
         sale.reach(&partly, &format!("paid: paid {shown}; 4000 kept")).await;
     }
+
+    // Nobody is asked to return money that a bank has taken back, until the shop has won it again.
+    sale.settle(&partly, "refund").await.expect(200);
+    sale.reach(&partly, "refunded: refund_failed order_refunded open; 4000 kept").await;
+    sale.stop_polling().await;
+    let (owner, owed) = (&sale.shop.owner, "got their money back");
+    let path = |winner: &Winner| format!("{}/orders/{}", sale.shop.path, winner.order.field("id"));
+    for (winner, warning) in [(&disputed, "return it again"), (&partly, "may get it twice")] {
+        let page = owner.page(&path(winner)).await.text;
+        assert!(page.contains(warning) && !page.contains(owed), "{page}");
+        let own = winner.buyer.page(&format!("/orders/{}", winner.order.field("id"))).await.text;
+        assert!(own.contains("through your bank"), "{own}");
+    }
+    assert!(!owner.page(&sale.shop.path).await.text.contains("A refund has failed"));
+    assert_eq!(app.count("SELECT COUNT(*) FROM payments WHERE told = 'failure'").await, 0);
+    assert!(stripe.dispute(&partly.page, "won"));
+    assert!(mail(&sale, &partly, "failure").await.contains("Please contact"));
+    assert!(owner.page(&path(&partly)).await.text.contains(owed));
     app.assert_books_balance().await;
 }
 

@@ -1,12 +1,10 @@
 //! Tests of payments that meet an order which has lapsed, is cancelled, or is paid already.
 
-use std::fs;
-
 use dibs_pretend_stripe::{Events, Moment, Operation};
-use mail_parser::MessageParser;
 use serde_json::json;
 
-use crate::support::{App, CardSale, Winner, eventually};
+use super::mail;
+use crate::support::{App, CardSale, eventually};
 
 #[tokio::test]
 async fn an_order_that_ends_closes_its_payment_page_unless_that_was_just_paid() {
@@ -86,17 +84,4 @@ async fn a_late_card_payment_takes_a_free_unit_and_any_other_is_refunded_with_a_
     assert_eq!(sale.outcome(&twice).await, "refunded: refunded paid_twice; 0 kept");
     assert_eq!(stripe.session(&twice.page).unwrap().refunds().len(), 1);
     app.assert_books_balance().await;
-}
-
-/// Waits for the `receipt` or the `refund` mail about a winner's payment, and returns its text.
-async fn mail(sale: &CardSale<'_>, winner: &Winner, kind: &str) -> String {
-    let name = format!("{kind}-{}", sale.payments(winner).await[0]["id"].as_str().unwrap());
-    let find = || {
-        let files = fs::read_dir(&sale.app.options.mail.folder).ok()?.flatten();
-        let mut paths = files.map(|file| file.path().display().to_string());
-        paths.find(|path| path.contains(&name) && path.ends_with(".eml"))
-    };
-    eventually(&name, async || find().is_some()).await;
-    let raw = fs::read(find().unwrap()).unwrap();
-    MessageParser::default().parse(&raw).unwrap().body_text(0).unwrap().into_owned()
 }

@@ -5,7 +5,8 @@ use dibs_pretend_stripe::{
     Operation::{CreateRefund, CreateSession, ExpireSession, ReadSession},
 };
 
-use crate::support::{App, CardSale};
+use super::{mail, mail_files};
+use crate::support::{App, CardSale, eventually};
 
 const REFUNDED: &str = "refunded: refunded order_refunded; 0 kept";
 
@@ -40,15 +41,24 @@ async fn a_stripe_that_is_slow_down_or_limiting_only_delays_payments_and_refunds
     sale.hurry_until("both calls were limited", async || has_failed(429)).await;
     assert_eq!(sale.outcome(&slow).await, "unpaid: ; 5000 kept");
     assert_eq!(sale.outcome(&payer).await, "refunded: refunding order_refunded; 5000 kept");
+    assert_eq!(app.count("SELECT COUNT(*) FROM payments WHERE told = 'refund'").await, 0);
 
     stripe
         .set_faults(|faults| (faults.calls_per_second, faults.are_refunds_pending) = (None, true));
     sale.reach(&slow, "paid: paid; 5000 kept").await;
     sale.reach(&payer, "refunded: refunding order_refunded; 0 kept").await;
+    assert!(mail(&sale, &payer, "refund").await.contains("is refunding your card payment"));
     assert!(stripe.update_refund(&payer.page, "succeeded"));
     sale.reach(&payer, REFUNDED).await;
     assert_eq!(stripe.session(&payer.page).unwrap().refunds().len(), 1);
     assert_eq!(stripe.ledger().len(), 3);
+
+    // The buyer hears of a failure, and then of the second refund in a mail with an id of its own.
+    assert!(stripe.update_refund(&payer.page, "failed"));
+    assert!(mail(&sale, &payer, "failure").await.contains("Please contact"));
+    sale.settle(&payer, "payments/retry-refund").await.expect(200);
+    let is_told_again = async || mail_files(&sale, &payer, "refund").await.len() == 2;
+    eventually("the buyer is told again", is_told_again).await;
     app.assert_books_balance().await;
 }
 

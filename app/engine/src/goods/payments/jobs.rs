@@ -85,11 +85,14 @@ impl Job for CatchUpPayments {
     }
 }
 
-/// Sends a buyer a receipt, or tells them of a refund.
+/// Sends a buyer a receipt, or tells them that a refund is on its way or has failed.
 #[derive(Serialize, Deserialize)]
 pub struct MailPayment {
     pub payment: PaymentId,
     pub notice: Notice,
+    /// The payment's count of wakes, which gives the notice of a second refund an id of its own.
+    #[serde(default)]
+    pub wakes: u32,
 }
 
 impl Message for MailPayment {

@@ -24,8 +24,6 @@ mod steps;
 mod store;
 mod telling;
 
-pub use dibs_infra::payments::Dispute;
-
 pub use self::{
     account::KEY_FIELD,
     connecting::{Connection, connect, connection, disconnect},

@@ -56,7 +56,10 @@ pub enum RefundCause {
 #[strum(serialize_all = "snake_case")]
 pub enum Notice {
     Receipt,
+    /// The provider has accepted the refund.
     Refund,
+    /// The refund has failed.
+    Failure,
 }
 
 /// What a payment's page is made from. It is stored as JSON, so the names must not change.
@@ -116,6 +119,21 @@ impl State {
 }
 
 impl Payment {
+    /// True if the buyer's bank has taken the money back, or may do so.
+    pub fn is_disputed(&self) -> bool {
+        matches!(self.dispute, Some(Dispute::Open | Dispute::Lost))
+    }
+
+    /// True if its refund has failed, and no dispute may return the money instead.
+    pub fn is_owed(&self) -> bool {
+        self.state == State::RefundFailed && !self.is_disputed()
+    }
+
+    /// True if it is to be refunded, and the provider has neither accepted nor refused that yet.
+    pub fn is_refund_unanswered(&self) -> bool {
+        self.state == State::Refunding && self.refund_id.is_none()
+    }
+
     pub(super) fn page_ends_at(&self) -> Timestamp {
         self.created_at + PAGE_LIFETIME
     }
@@ -130,10 +148,18 @@ impl Payment {
         self.wakes += 1;
     }
 
+    /// Returns the notice that is true of it now, if there is one.
+    pub(super) fn notice(&self) -> Option<Notice> {
+        match self.state {
+            State::Paid => Some(Notice::Receipt),
+            State::Refunding if self.is_refund_unanswered() => None,
+            State::Refunding | State::Refunded => Some(Notice::Refund),
+            _ => self.is_owed().then_some(Notice::Failure),
+        }
+    }
+
     pub(super) fn notice_due(&self) -> Option<Notice> {
-        let receipt = (self.state == State::Paid).then_some(Notice::Receipt);
-        let notice = self.refund_cause.map(|_| Notice::Refund).or(receipt);
-        notice.filter(|notice| self.told != Some(*notice))
+        self.notice().filter(|notice| self.told != Some(*notice))
     }
 
     pub(super) fn start_refund(&mut self, cause: RefundCause) {

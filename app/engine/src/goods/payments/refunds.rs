@@ -9,7 +9,7 @@ use dibs_infra::{
 
 use super::{
     context::PaymentsContext,
-    payment::{Payment, State},
+    payment::{Notice, Payment, State},
     steps::{self, Step},
 };
 use crate::goods::orders;
@@ -22,9 +22,10 @@ pub async fn follow(cx: &PaymentsContext, seen: &Payment) -> Result<Step> {
         return out_of_reach(cx, seen).await;
     };
     let (currency, mut refusal) = (seen.request.currency, None);
-    if seen.state == State::Refunding && seen.refund_id.is_none() {
+    if seen.is_refund_unanswered() {
         let made = provider.refund(&seen.key("refund"), reference, currency).await;
         match made {
+            Ok(Refund { state: RefundState::Failed(why), .. }) => refusal = Some(why),
             Ok(refund) => return record_own(cx, seen, &refund).await,
             // It may have been refunded already, which the list will show.
             Err(Failure::Refused(why)) => refusal = Some(why),
@@ -54,7 +55,10 @@ pub async fn follow(cx: &PaymentsContext, seen: &Payment) -> Result<Step> {
     })
     .await?;
     let is_pending = refunds.iter().any(|refund| refund.state == RefundState::Pending);
-    Ok(if is_pending && covering.is_some() { wait(cx, seen) } else { Step::Continue })
+    // The buyer is told of a refund that is new before any waiting.
+    let is_waiting = is_pending && covering.is_some() && seen.notice() == Some(Notice::Refund);
+    let pause = steps::next_poll(cx, seen, LONGEST_POLL);
+    Ok(if is_waiting { Step::Wait(pause) } else { Step::Continue })
 }
 
 /// Returns the state of a payment's disputes. A key that may not read them holds up no refund.
@@ -75,7 +79,7 @@ async fn read_dispute(
 /// Records the refund that the provider has just made or begun.
 async fn record_own(cx: &PaymentsContext, seen: &Payment, refund: &Refund) -> Result<Step> {
     steps::update(cx, seen.id, &|payment| {
-        if payment.state == State::Refunding && payment.refund_id.is_none() {
+        if payment.is_refund_unanswered() {
             payment.refund_id = Some(refund.id.clone());
             if refund.state == RefundState::Succeeded && refund.amount >= payment.amount {
                 (payment.state, payment.refunded) = (State::Refunded, refund.amount);
@@ -83,7 +87,7 @@ async fn record_own(cx: &PaymentsContext, seen: &Payment, refund: &Refund) -> Re
         }
     })
     .await?;
-    Ok(if refund.state == RefundState::Pending { wait(cx, seen) } else { Step::Continue })
+    Ok(Step::Continue)
 }
 
 /// Refunds the order whose payment was refunded in full at the provider.
@@ -111,8 +115,4 @@ async fn out_of_reach(cx: &PaymentsContext, seen: &Payment) -> Result<Step> {
     })
     .await?;
     Ok(Step::Continue)
-}
-
-fn wait(cx: &PaymentsContext, seen: &Payment) -> Step {
-    Step::Wait(steps::next_poll(cx, seen, LONGEST_POLL))
 }

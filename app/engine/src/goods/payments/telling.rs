@@ -1,4 +1,6 @@
-//! Queues and drafts the buyer's receipt, and the word of a refund.
+//! Queues and drafts the buyer's receipt, and the word of a refund or of its failure.
+
+use std::time::Duration;
 
 use dibs_domain::{id::PaymentId, refusal::Code, text_kind::TextKind};
 use dibs_infra::Result;
@@ -19,25 +21,32 @@ use crate::{
     },
 };
 
+/// A message waits this long at a time for the answer to a refund that is being tried again.
+const PAUSE: Duration = Duration::from_secs(10);
+
 /// Queues the notice that is due, once. A receipt is not worth a text, and a refund is.
 pub async fn queue(cx: &PaymentsContext, id: PaymentId) -> Result<()> {
     let mut tx = cx.infra.db.begin().await?;
     let locked = rows::lock(&mut tx, id).await?;
     let payment = locked.first().ok_or(Code::NotFound)?;
     let Some(notice) = payment.notice_due() else { return Ok(()) };
-    let (mailing, message) =
-        (Mailing::about(payment.sale.0, payment.shop), MailPayment { payment: id, notice });
+    let (mailing, message) = (
+        Mailing::about(payment.sale.0, payment.shop),
+        MailPayment { payment: id, notice, wakes: payment.wakes },
+    );
     rows::save(&mut tx, &locked, &|payment| payment.told = Some(notice)).await?;
     if notice == Notice::Receipt {
         messages::queue(&mut tx, mailing, vec![message]).await?;
     } else {
         let addressed = vec![(rows::buyer(&mut tx, payment.order).await?, message)];
-        texting::queue_from_shop(&cx.identity, &mut tx, (mailing, TextKind::Refund), addressed)
-            .await?;
+        let kind =
+            if notice == Notice::Failure { TextKind::RefundFailed } else { TextKind::Refund };
+        texting::queue_from_shop(&cx.identity, &mut tx, (mailing, kind), addressed).await?;
     }
     tx.commit().await
 }
 
+/// Drafts a message, unless it is about a refund and has stopped being true while it was queued.
 pub async fn draft(
     cx: &PaymentsContext,
     texts: &dyn PaymentMail,
@@ -46,13 +55,20 @@ pub async fn draft(
 ) -> Result<Draft> {
     let mut conn = cx.infra.db.conn().await?;
     let payment = rows::get(&mut conn, job.payment).await?;
+    if job.notice != Notice::Receipt && payment.notice() != Some(job.notice) {
+        return Ok(if payment.is_refund_unanswered() {
+            Draft::Wait(PAUSE)
+        } else {
+            Draft::Needless
+        });
+    }
     let buyer = rows::buyer(&mut conn, payment.order).await?;
     let order = orders::by_ids(&mut conn, &[payment.order]).await?.pop().ok_or(Code::NotFound)?;
     drop(conn);
     let placed = OrderDetails::of(&cx.goods, order).await?;
-    let id = format!("{}-{}", <&str>::from(job.notice), payment.id);
+    let id = format!("{}-{}-{}", <&str>::from(job.notice), payment.id, job.wakes);
     if is_text {
-        let wording = texts.refund_text(&placed, &payment);
+        let wording = texts.refund_text(&placed, &payment, job.notice);
         return texting::text_from_shop(&cx.identity, id, (payment.shop, buyer), wording).await;
     }
     let text = texts.payment(&placed, &payment, job.notice);
@@ -66,5 +82,5 @@ pub async fn draft(
 /// Writes the messages about a payment, in the language in which its buyer pressed Pay.
 pub trait PaymentMail: Send + Sync {
     fn payment(&self, placed: &OrderDetails, payment: &Payment, notice: Notice) -> MailText;
-    fn refund_text(&self, placed: &OrderDetails, payment: &Payment) -> Wording;
+    fn refund_text(&self, placed: &OrderDetails, payment: &Payment, notice: Notice) -> Wording;
 }

@@ -71,7 +71,7 @@ pub async fn concerns(cx: &ReportsContext, auth: &ManagerAuth) -> Result<Vec<Con
     ))
     .followed_by(of_shop(
         "SELECT 'refund' AS kind, order_id AS id FROM payments it FORCE INDEX (by_state) \
-         WHERE state = 'refund_failed' AND NOT (dispute <=> 'lost')",
+         WHERE state = 'refund_failed' AND (dispute IS NULL OR dispute = 'won')",
     ))
     .followed_by(of_shop(
         "SELECT 'dispute' AS kind, order_id AS id FROM payments it FORCE INDEX (by_dispute) WHERE dispute = 'open'",

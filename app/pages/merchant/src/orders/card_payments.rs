@@ -2,7 +2,7 @@
 
 use dibs_engine::goods::{
     orders::OrderDetails,
-    payments::{Dispute, Payment, State},
+    payments::{Payment, State},
 };
 use dibs_web::Language;
 use leptos::prelude::*;
@@ -20,7 +20,8 @@ pub fn view(
 }
 
 fn card(language: Language, placed: &OrderDetails, payment: &Payment, action: &str) -> AnyView {
-    let has_failed = payment.state == State::RefundFailed && payment.dispute != Some(Dispute::Lost);
+    let has_failed = payment.is_owed();
+    let blocker = payment.dispute.filter(|_| payment.state == State::RefundFailed && !has_failed);
     let word = |group: &str, name: &str| language.say(&format!("card-{group}-{name}"));
     let says =
         |words: &String| language.fill("card-stripe-said", &[("words", words.as_str().into())]);
@@ -29,6 +30,7 @@ fn card(language: Language, placed: &OrderDetails, payment: &Payment, action: &s
         ("notice bad", has_failed.then(|| language.say("card-refund-failed"))),
         ("hint", payment.refusal.as_ref().map(says)),
         ("notice warning", payment.dispute.map(|dispute| word("dispute", dispute.into()))),
+        ("notice info", blocker.map(|dispute| word("refund-blocked", dispute.into()))),
     ];
     let mut facts = vec![
         ("card-status", Some(word("state", payment.state.into()))),

@@ -82,7 +82,7 @@ async fn change(
     let outcome = match command {
         "refund-retry" => remedy(Remedy::Retry).await.map(drop),
         "refund-by-hand" => remedy(Remedy::ByHand).await.map(drop),
-        "order-refund" | "card-refund" => {
+        "order-refund" | "card-refund" | "disputed-refund" => {
             orders::refund(&cx.engine().goods, auth, id, None).await.map(drop)
         }
         "order-cancel" => orders::cancel(&cx.engine().goods, auth, id, None).await.map(drop),
@@ -125,9 +125,11 @@ async fn page(
             let href = format!("{}/orders/{id}", Section::Till.path(shop.id));
             heading = heading.action(view! { <a class="button primary" href=href>{language.say("orders-to-till")}</a> });
         }
+        let paid_with = by_card.iter().find(|it| it.state == payments::State::Paid);
         let command = match status {
             Status::Unpaid => Some("order-cancel"),
-            Status::Paid if by_card.iter().any(|it| it.state == payments::State::Paid) => Some("card-refund"),
+            Status::Paid if paid_with.is_some_and(payments::Payment::is_disputed) => Some("disputed-refund"),
+            Status::Paid if paid_with.is_some() => Some("card-refund"),
             Status::Paid => Some("order-refund"),
             _ => None,
         };
