@@ -23,6 +23,8 @@ pub struct Parcel {
     pub address_changed_at: Option<Timestamp>,
     /// True if another buyer has an unpaid or paid order for this address in the same sale.
     pub is_address_shared: bool,
+    /// True if the card payment for the order has a dispute that is open or lost.
+    pub is_disputed: bool,
     pub tracking: Tracking,
 }
 

@@ -95,6 +95,7 @@ column-packing-carrier = Carrier
 column-packing-tracking = Tracking number
 column-packing-no-address = No address
 column-packing-shared = Shared address
+column-packing-disputed = Payment disputed
 order-ship = Mark as shipped
 done-order-ship = Marked as shipped.
 order-retrack-fold = Correct the tracking

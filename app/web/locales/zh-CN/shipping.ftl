@@ -94,6 +94,7 @@ column-packing-carrier = 快递公司
 column-packing-tracking = 快递单号
 column-packing-no-address = 无收货地址
 column-packing-shared = 地址重复
+column-packing-disputed = 顾客已拒付
 order-ship = 确认发货
 done-order-ship = 已标记为发货。
 order-retrack-fold = 修改物流信息

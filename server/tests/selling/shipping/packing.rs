@@ -7,7 +7,7 @@ use reqwest::{
 use serde_json::json;
 
 use super::{Shipper, address, own};
-use crate::support::{Answer, App, Inbox, Sent};
+use crate::support::{Answer, App, Inbox, Sent, eventually};
 
 async fn upload(it: &Shipper, sheet: &str) -> Answer {
     let file = Part::text(sheet.to_owned()).file_name("labels.csv");
@@ -70,6 +70,24 @@ async fn an_order_ships_once_its_buyer_is_told_and_a_refund_then_restocks_nothin
         ("UPDATE order_addresses SET account_id = 1", "has an address that it should not"),
     ];
     it.app.assert_audit_names(&damage).await;
+}
+
+#[tokio::test]
+async fn a_parcel_is_flagged_while_its_card_payment_is_disputed() {
+    let (app, stripe) = App::with_stripe().await;
+    let it = Shipper::start(app).await;
+    it.shop.set_stripe_key(&it.shop.stripe_key()).await.expect(200);
+    let buyer = it.app.shopper().await;
+    let page = buyer.pay_by_card(&stripe, &it.unpaid(&buyer, "1 Main St").await).await;
+    let (flag, packing) = ("Payment disputed", format!("{}/packing", it.shop.path));
+    let files = Sent { owner: it.shop.owner.clone(), path: it.shop.path.clone() };
+    for (status, is_flagged) in [("needs_response", true), ("won", false)] {
+        assert!(stripe.dispute(&page, status));
+        let shows = async |path: &str| it.shop.owner.page(path).await.text.contains(flag);
+        eventually("the flag follows", async || shows(&packing).await == is_flagged).await;
+        assert_eq!(shows(&format!("{packing}/print")).await, is_flagged);
+        assert_eq!(files.workbook("packing.xlsx", "en").await[1][13].contains(flag), is_flagged);
+    }
 }
 
 #[tokio::test]

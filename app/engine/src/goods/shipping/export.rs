@@ -83,6 +83,7 @@ fn line(localizer: &dyn Localizer, language: Locale, placed: &OrderDetails) -> V
     let flags = [
         parcel.address.is_none().then_some("packing-no-address"),
         parcel.is_address_shared.then_some("packing-shared"),
+        parcel.is_disputed.then_some("packing-disputed"),
         order.has_test_payment().then_some("test-payment"),
     ];
     let flags = flags.into_iter().flatten().map(|name| localizer.heading(language, name));

@@ -48,7 +48,8 @@ pub async fn parcels(conn: &mut Conn, ids: &[OrderId]) -> Result<HashMap<OrderId
         Sql::new("SELECT o.id, a.*, s.carrier, s.tracking, o.state IN ('unpaid', 'paid') AND ")
             .then(IS_SHARED)
             .then(
-                " AS is_shared FROM orders o LEFT JOIN order_addresses a ON a.order_id = o.id \
+                " AS is_shared, EXISTS (SELECT 1 FROM payments p WHERE p.order_id = o.id AND p.state = 'paid' \
+             AND p.dispute IN ('open', 'lost')) AS is_disputed FROM orders o LEFT JOIN order_addresses a ON a.order_id = o.id \
              LEFT JOIN shipments s ON s.order_id = o.id WHERE o.id",
             )
             .among(ids.iter().map(|id| id.0));
@@ -57,6 +58,7 @@ pub async fn parcels(conn: &mut Conn, ids: &[OrderId]) -> Result<HashMap<OrderId
             address: columns::address(row)?,
             address_changed_at: row.maybe_time("changed_at")?,
             is_address_shared: row.number::<u32>("is_shared")? > 0,
+            is_disputed: row.number::<u32>("is_disputed")? > 0,
             tracking: columns::tracking(row)?,
         };
         Ok((OrderId(row.try_get("id")?), parcel))

@@ -89,7 +89,7 @@ pub(super) async fn show(
 fn row(language: Language, placed: &OrderDetails) -> Vec<AnyView> {
     let (order, product) = (&placed.order, &placed.offer().product);
     vec![
-        view! { <span class="tick">{order.code.spaced()}</span>" "{parcel::test_badge(language, placed)} }.into_any(),
+        view! { <span class="tick">{order.code.spaced()}</span>" "{parcel::payment_badges(language, placed)} }.into_any(),
         product.sku.clone().into_any(),
         product.name.clone().into_any(),
         product.size.as_ref().map(|size| size.label.clone()).into_any(),

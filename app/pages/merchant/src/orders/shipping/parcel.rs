@@ -33,10 +33,13 @@ pub fn destination(language: Language, placed: &OrderDetails) -> AnyView {
     view! { <div>{parcels::address(language, address)}{changed}{shared}</div> }.into_any()
 }
 
-/// Marks an order for which no real money was paid, so that it is not packed by mistake.
-pub fn test_badge(language: Language, placed: &OrderDetails) -> AnyView {
-    let badge = || parts::badge("warning", language.say("paying-test"));
-    placed.order.has_test_payment().then(badge).into_any()
+/// Marks an order whose payment was a test or is disputed, so that it is not packed by mistake.
+pub fn payment_badges(language: Language, placed: &OrderDetails) -> AnyView {
+    let test = placed.order.has_test_payment();
+    let test = test.then(|| parts::badge("warning", language.say("paying-test")));
+    let disputed = placed.parcel.is_disputed;
+    let disputed = disputed.then(|| parts::badge("bad", language.say("column-packing-disputed")));
+    view! { {test}" "{disputed} }.into_any()
 }
 
 /// Renders the card on the page of an order whose sale ships. `posted` is what its form was refused with.

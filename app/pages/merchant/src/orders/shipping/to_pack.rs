@@ -162,7 +162,7 @@ fn item(form: Form, placed: &OrderDetails, typed: &Typed) -> AnyView {
             <div>
                 <h2>{format!("{} × {}", order.quantity, product.title())}</h2>
                 <p class="hint">{product.sku.clone()}</p>
-                <a href=href>{order.code.spaced()}</a>" "{parcel::test_badge(form.language, placed)}
+                <a href=href>{order.code.spaced()}</a>" "{parcel::payment_badges(form.language, placed)}
             </div>
             {parcel::destination(form.language, placed)}
             {ship_form::view(form, order.id, "order-ship", typed)}
