@@ -236,6 +236,13 @@ impl Sale {
         self.allocation == Allocation::Draw
     }
 
+    /// True if an order of this offer costs nothing and ships, so that its address takes the place
+    /// of a payment. A shop's own checkout settles its orders itself, even the free ones.
+    pub fn is_giveaway(&self, offer: &Offer) -> bool {
+        let is_free = offer.price == 0 && self.delivery.fee() == 0;
+        is_free && self.delivery.is_shipping() && self.checkout_url.is_none()
+    }
+
     pub fn offer(&self, id: OfferId) -> Option<&Offer> {
         self.offers.iter().find(|offer| offer.id == id)
     }

@@ -250,7 +250,7 @@ impl Texts {
                     ("time", language.time(order.expires_at, shop)),
                     ("zone", language.zone_note(shop)),
                 ]);
-                "won-order"
+                if prize.is_giveaway { "won-giveaway" } else { "won-order" }
             }
             standing => {
                 values.push(("outcome", language.standing(prize, standing)));

@@ -60,7 +60,8 @@ pub fn draw_result(texts: &Texts, language: Language, prize: &Prize, entry: &Own
         EntryStatus::Coupon(coupon) => (language.say("sms-won"), texts.coupon_link(&coupon.code)),
         EntryStatus::Order(order) => {
             let due = [("time", time(language, order.expires_at, &prize.shop).into())];
-            (language.fill("sms-won-order", &due), format!("{url}/orders/{}", order.id))
+            let key = if prize.is_giveaway { "sms-won-giveaway" } else { "sms-won-order" };
+            (language.fill(key, &due), format!("{url}/orders/{}", order.id))
         }
         EntryStatus::Waiting { place } if !prize.is_over => {
             (language.fill("sms-in-line", &[("place", language.count(*place).into())]), page)

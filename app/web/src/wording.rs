@@ -75,6 +75,7 @@ impl Language {
             EntryStatus::Entered => "standing-entered",
             EntryStatus::Coupon(_) => "standing-won",
             EntryStatus::Order(order) if order.payment.is_some() => "buy-yours",
+            EntryStatus::Order(_) if prize.is_giveaway => "standing-giveaway",
             EntryStatus::Order(_) => "standing-pay",
             EntryStatus::Lapsed => "standing-lapsed",
             EntryStatus::AtLimit => "standing-at-limit",

@@ -37,11 +37,13 @@ pub async fn prize(cx: &DrawsContext, claimable: ClaimableId) -> Result<Prize> {
                 shop,
                 closes_at: spec.closes_at.filter(|_| spec.is_draw()).ok_or_else(not_draw)?,
                 is_over: !template.can_be_sent(cx.infra.now()),
+                is_giveaway: false,
             }
         }
         ClaimableId::Offer(id) => {
             let SaleView { sale, shop, .. } = sales::of_offer(&cx.goods, id).await?;
-            let product = &sale.offer(id).ok_or(Code::NotFound)?.product;
+            let offer = sale.offer(id).ok_or(Code::NotFound)?;
+            let product = &offer.product;
             Prize {
                 claimable,
                 name: product.title(),
@@ -50,6 +52,7 @@ pub async fn prize(cx: &DrawsContext, claimable: ClaimableId) -> Result<Prize> {
                 shop,
                 closes_at: sale.is_draw().then_some(sale.closes_at).ok_or_else(not_draw)?,
                 is_over: sale.state != sale::State::Published,
+                is_giveaway: sale.is_giveaway(offer),
             }
         }
     })

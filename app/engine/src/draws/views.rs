@@ -48,6 +48,8 @@ pub struct Prize {
     pub closes_at: Timestamp,
     /// Whether it is too late for a freed prize to pass to the next in line.
     pub is_over: bool,
+    /// True if a winner gives an address in place of a payment.
+    pub is_giveaway: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, IntoStaticStr, utoipa::ToSchema)]

@@ -116,7 +116,10 @@ pub(super) async fn page(cx: &RequestContext, id: OfferId, visit: &Visit) -> Pag
         let stub = match &draw {
             Some(draw) => draw.view(cx, &form),
             None => {
-                let at_till = words(language, most, has_paid);
+                let mut at_till = words(language, most, has_paid);
+                if sale.is_giveaway(offer) && !has_paid {
+                    at_till.won = language.say("giveaway-ordered");
+                }
                 form.view(delivery::reword(language, sale, takes_cards && !has_paid, at_till))
             }
         };
@@ -145,6 +148,7 @@ pub(super) fn facts(
     takes_cards: bool,
 ) -> AnyView {
     let place = match (sale.is_draw(), &sale.checkout_url) {
+        _ if sale.is_giveaway(offer) => "giveaway-within",
         (true, _) => "draw-pay-within",
         (false, Some(_)) => "pay-online-within",
         (false, None) if takes_cards => "pay-by-card-within",

@@ -51,10 +51,7 @@ pub(super) async fn list(
 fn row(cx: &RequestContext, placed: &OrderDetails) -> Row {
     let (language, OrderDetails { order, shop, .. }) = (cx.language, placed);
     let note = match order.status(cx.engine().now()) {
-        Status::Unpaid => {
-            let pay_by = order.pay_by(placed.sale(), cx.engine().now());
-            Some(language.zoned("shopper-pay-by", language.time(pay_by, shop), shop))
-        }
+        Status::Unpaid => Some(delivery::deadline(cx, placed)),
         _ => language.delivery_status(placed),
     };
     Row {
@@ -98,7 +95,8 @@ async fn page(
     let OrderDetails { order, shop, .. } = &placed;
     let (status, title) = (order.status(cx.engine().now()), language.say("column-order"));
     let link = placed.sale().checkout_url.as_deref().and_then(|url| order.checkout_link(url));
-    let done = done.filter(|done| *done != "ordered" || status == Status::Unpaid);
+    let is_free = placed.awaits_only_address();
+    let done = done.filter(|done| *done != "ordered" || (status == Status::Unpaid && !is_free));
     let by_card = CardPayments::load(cx, &placed).await?;
     let done = done.filter(|done| *done != "card-paid" || by_card.is_paid());
     let pay_by = order.pay_by(placed.sale(), cx.engine().now());
@@ -119,6 +117,7 @@ async fn page(
         let is_payable = status == Status::Unpaid && address_form.is_none();
         let ask_for_address = || {
             let text = match status {
+                Status::Unpaid if is_free => language.zoned("giveaway-address-or-lose", language.time(pay_by, shop), shop),
                 Status::Unpaid => language.zoned("address-then-pay-by", language.time(pay_by, shop), shop),
                 _ => language.say("address-to-ship"),
             };
@@ -143,7 +142,7 @@ async fn page(
             {Form { language, problem }.alert()}
             {is_payable.then(while_unpaid)}
             {address_form.is_some().then(ask_for_address)}
-            {(status == Status::Expired).then(|| view! { <p class="notice info">{language.say(if placed.sale().is_draw() { "draw-order-lapsed" } else { "order-lapsed" })}</p> })}
+            {(status == Status::Expired).then(|| view! { <p class="notice info">{language.say(if placed.sale().is_giveaway(placed.offer()) { "giveaway-lapsed" } else if placed.sale().is_draw() { "draw-order-lapsed" } else { "order-lapsed" })}</p> })}
             <article class="coupon hero">
                 <div class="offer-name goods">
                     {goods::picture(&placed.offer().product)}

@@ -27,14 +27,13 @@ impl WonOrder {
 
     /// Renders the winner's panel with the heading in `words`, and the deadline while it is unpaid.
     pub fn view(&self, cx: &RequestContext, words: Words) -> AnyView {
-        let (language, OrderDetails { order, shop, .. }) = (cx.language, &self.placed);
-        let (sale, now) = (self.placed.sale(), cx.engine().now());
+        let (language, OrderDetails { order, .. }) = (cx.language, &self.placed);
+        let sale = self.placed.sale();
         let qr = order.fulfilment.is_none().then(|| language.say("order-qr"));
         let at_till = Words { show: language.say("buy-show"), qr, ..words };
         let words = delivery::reword(language, sale, self.can_pay_by_card, at_till);
         let deadline = (order.state == Status::Unpaid).then(|| {
-            let time = language.time(order.pay_by(sale, now), shop);
-            let text = language.zoned("shopper-pay-by", time, shop);
+            let text = delivery::deadline(cx, &self.placed);
             view! { <p class="notice warning">{text}</p> }
         });
         let panel = won_panel(vec![Won::from(order)], words).into_any();

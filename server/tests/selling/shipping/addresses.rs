@@ -60,6 +60,39 @@ async fn a_winner_pays_the_fee_once_and_gives_an_address_on_a_form_that_fits_the
 }
 
 #[tokio::test]
+async fn a_free_order_that_ships_is_confirmed_by_its_address() {
+    let it = Shipper::start(App::start().await).await;
+    let buyer = it.app.shopper().await;
+    let order_free = async |mut fields: Value| {
+        fields["offers"] = json!([{ "sku": "A", "price": 0, "stock": 1, "per_person": 1 }]);
+        let sale = it.shop.draft_sale(&[], fields).await;
+        sale.step("publish").await.expect(200);
+        sale.buy(&buyer, 0, 1).await.expect(201)
+    };
+    let save = async |order: &Answer| {
+        buyer.put(&format!("{}/address", own(order)), address("1 Main St")).await.expect(200)
+    };
+    assert_eq!(order_free(json!({})).await.field("status"), "unpaid");
+    for fields in [
+        json!({ "delivery": "shipping", "shipping_fee": 700 }),
+        json!({ "delivery": "shipping", "checkout_url": "https://shop.example/pay" }),
+    ] {
+        assert_eq!(save(&order_free(fields).await).await.field("status"), "unpaid");
+    }
+
+    let order = order_free(json!({ "delivery": "shipping" })).await;
+    let page = buyer.page(&own(&order)).await.text;
+    assert!(page.contains("nothing to pay") && !page.contains("then pay by"), "{page}");
+    for _ in 0..2 {
+        assert_eq!(save(&order).await.field("status"), "paid");
+    }
+    assert_eq!(it.stored(&order).await["payment_ref"], "free");
+    let to_pack = it.shop.owner.get(&format!("{}/packing", it.shop.path)).await.items();
+    assert_eq!(Vec::from_iter(to_pack.iter().map(|it| &it["id"])), [&order.json["id"]]);
+    it.app.assert_books_balance().await;
+}
+
+#[tokio::test]
 async fn orders_of_different_buyers_to_one_door_are_flagged_until_one_buyer_is_left() {
     let it = Shipper::start(App::start().await).await;
     let [ana, ben, cai, dev] = it.app.people().await;

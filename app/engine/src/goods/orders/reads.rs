@@ -5,7 +5,7 @@ use std::sync::Arc;
 use dibs_domain::{
     code::CouponCode,
     id::{AccountId, OrderId, SaleId},
-    order::Order,
+    order::{Order, Status},
     refusal::{At, Code},
     sale::{Offer, Sale},
     shipping::Parcel,
@@ -77,6 +77,11 @@ impl OrderDetails {
     /// True if the order is paid and waits to be shipped.
     pub fn is_to_pack(&self) -> bool {
         self.sale().delivery.is_shipping() && self.order.awaits_pickup()
+    }
+
+    /// True if the order is free and unpaid, so that saving its address confirms it.
+    pub fn awaits_only_address(&self) -> bool {
+        self.order.state == Status::Unpaid && self.sale().is_giveaway(self.offer())
     }
 
     pub fn is_shipped(&self) -> bool {

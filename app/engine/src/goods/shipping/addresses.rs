@@ -4,6 +4,7 @@ use dibs_domain::{
     id::{AccountId, OrderId},
     locale::Locale,
     order::Order,
+    reference::Reference,
     refusal::{Code, Reason},
     sale::Sale,
     shipping::{Address, AddressInput, check_address_is_open},
@@ -14,13 +15,16 @@ use super::address_store;
 use crate::{
     goods::{
         GoodsContext,
-        orders::{self, OrderDetails},
+        orders::{self, OrderDetails, Verb},
     },
     identity::accounts,
 };
 
+/// The payment reference of an order that cost nothing.
+const FREE: &str = "free";
+
 /// Sets or replaces the address of one of the buyer's own orders, until it ships. `language` is the
-/// one in which they will be told of that.
+/// one in which they will be told of that. An order that is given away becomes paid.
 #[boxed]
 pub async fn set_address(
     cx: &GoodsContext,
@@ -34,7 +38,7 @@ pub async fn set_address(
     check_address_is_open(delivery, &placed.order, now)?;
     let address = Address::new(input, delivery.countries())?;
     if placed.parcel.address.as_ref() == Some(&address) {
-        return Ok(placed);
+        return confirm_if_free(cx, placed).await;
     }
     let mut tx = cx.infra.db.begin().await?;
     // Otherwise an address could be stored just after its account's were deleted.
@@ -46,7 +50,17 @@ pub async fn set_address(
     check_address_is_open(delivery, &order, now)?;
     address_store::save(&mut tx, &order, &address, language, now);
     tx.commit().await?;
-    OrderDetails::of(cx, order).await
+    confirm_if_free(cx, OrderDetails::of(cx, order).await?).await
+}
+
+/// Marks an order that is given away as paid. If that fails, saving the address again repeats it.
+#[boxed]
+async fn confirm_if_free(cx: &GoodsContext, placed: OrderDetails) -> Result<OrderDetails> {
+    if !placed.awaits_only_address() {
+        return Ok(placed);
+    }
+    let verb = Verb::Pay(Reference::parse(FREE, "payment_ref")?);
+    orders::apply(cx, placed, None, verb, None).await
 }
 
 /// Refuses an order that is to be shipped and has no address yet.

@@ -7,5 +7,5 @@ mod wording;
 
 pub(super) use self::{
     section::{first_form, view},
-    wording::reword,
+    wording::{deadline, reword},
 };

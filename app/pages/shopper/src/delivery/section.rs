@@ -18,8 +18,12 @@ pub fn is_open(cx: &RequestContext, placed: &OrderDetails) -> bool {
 /// Returns the form for an order that still needs an address. It holds the one that the buyer last
 /// gave to the shop, if there is one.
 pub async fn first_form(cx: &RequestContext, placed: &OrderDetails) -> Result<Option<AddressForm>> {
-    if placed.parcel.address.is_some() || !is_open(cx, placed) {
+    if !is_open(cx, placed) {
         return Ok(None);
+    }
+    if let Some(address) = &placed.parcel.address {
+        // A free order whose address was saved, but which was not confirmed, needs it saved again.
+        return Ok(placed.awaits_only_address().then(|| AddressForm::of(address)));
     }
     let last = shipping::last_address(&cx.engine().goods, cx.shopper_id()?, placed).await?;
     let blank = || AddressForm::blank(placed.sale().delivery.countries(), &placed.shop.country);
