@@ -2,15 +2,14 @@
 import { randomUUID } from "node:crypto";
 import { type Page, expect } from "@playwright/test";
 
-/** Returns the secret key of a new account at the stand-in. */
-export function stripeKey(): string {
-  return `sk_test_${randomUUID().replaceAll("-", "")}`;
-}
-
-/** Lets a shop take cards. `shop` is its path, and `merchant` its owner, as `openShop` made them. */
+/** Lets a shop take cards, by pasting a key under Settings. `shop` is its path, and `merchant` its owner, as `openShop` made them. */
 export async function connectStripe(merchant: Page, shop: string): Promise<void> {
-  const data = { stripe_secret_key: stripeKey() };
-  await expect(await merchant.request.put(`/api/v1${shop}/payments`, { data })).toBeOK();
+  await merchant.goto(`${shop}/settings`);
+  await merchant.getByRole("link", { name: "Payments" }).click();
+  // Any key opens a new account at the stand-in. A pasted one often comes with a space.
+  await merchant.getByLabel("Stripe secret key").fill(`sk_test_${randomUUID().replaceAll("-", "")} `);
+  await merchant.getByRole("button", { name: "Save the key" }).click();
+  await expect(merchant.getByText("Buyers can now pay by card.")).toBeVisible();
 }
 
 /** Pays on the stand-in's page, which the buyer's press of Pay has opened, and waits to be back at the shop. */
