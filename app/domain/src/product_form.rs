@@ -32,7 +32,7 @@ impl ProductForm {
             description: text::filled(&self.description).map(str::to_owned),
             ..ProductInput::default()
         };
-        let labels = size_lists::split(&self.sizes);
+        let labels = size_lists::labels(&self.sizes);
         if labels.is_empty() {
             input.stock = text::whole_number(&self.stock).at("stock")?;
             return Ok(input);
@@ -55,7 +55,17 @@ impl ProductForm {
     /// Returns the form's field and the size that a refusal's `field`, such as `sizes[1].sku`, is about.
     pub fn locate(&self, field: &str) -> Option<(String, String)> {
         let (index, part) = field.strip_prefix("sizes[")?.split_once("].")?;
-        let label = size_lists::split(&self.sizes).into_iter().nth(index.parse().ok()?)?;
+        let label = size_lists::labels(&self.sizes).into_iter().nth(index.parse().ok()?)?;
         Some((if part == "label" { "sizes" } else { part }.to_owned(), label))
+    }
+}
+
+/// Reads the label of one size to add. A list is refused, since it would become a single size that
+/// can never be removed.
+pub fn one_label(typed: &str) -> Result<String, Reason> {
+    // With another separator after it, the comma of `42,5` counts as a decimal mark.
+    match size_lists::labels(&format!("{typed};")).len() {
+        0 | 1 => Ok(typed.to_owned()),
+        _ => Err(Reason::OneSizeAtATime),
     }
 }

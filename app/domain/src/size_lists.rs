@@ -25,10 +25,47 @@ pub fn split(typed: &str) -> Vec<String> {
     items.into_iter().filter_map(text::filled).map(str::to_owned).collect()
 }
 
+/// Splits a list of labels. One without commas is split too where it can only be a list, as are
+/// `S/M/L`, `40 41 42`, and `US 8 US 9`, which is what a browser makes of a pasted column.
+pub fn labels(typed: &str) -> Vec<String> {
+    let items = split(typed);
+    if items.len() != 1 {
+        return items;
+    }
+    let words = Vec::from_iter(items[0].split_whitespace());
+    // Two parts may be one size, such as `S/M` or `32 34`.
+    for parts in [&words, &Vec::from_iter(items[0].split('/').map(str::trim))] {
+        if parts.len() > 2 && parts.iter().copied().all(is_bare_size) {
+            return parts.iter().copied().map(str::to_owned).collect();
+        }
+    }
+    let is_like_first = |pair: &[&str]| pair.len() == 2 && pair[0] == words[0];
+    match words.chunks(2).all(is_like_first) {
+        true => words.chunks(2).map(|pair| pair.join(" ")).collect(),
+        false => items.clone(),
+    }
+}
+
+/// True for a size that is only a number or letters, such as `9.5`, `M` or `2XL`.
+fn is_bare_size(word: &str) -> bool {
+    let is_part = |c: char| c.is_ascii_digit() || ".XSMLxsml".contains(c);
+    !word.is_empty() && word.chars().all(is_part)
+}
+
 /// Reads one count, or a count for each of so many `sizes`.
 pub fn counts(typed: &str, sizes: usize) -> Result<Vec<i64>, Reason> {
-    let parts = Vec::from_iter(typed.split(is_gap).filter(|part| !part.is_empty()));
-    // No list has an item such as the end of "1,000".
+    // In "2,000, 500", a comma with no space after it marks thousands.
+    let spaced = typed.split(|c: char| c != ',' && is_gap(c)).map(|part| part.trim_matches(','));
+    let mut parts = Vec::from_iter(spaced.filter(|part| !part.is_empty()));
+    let has_thousands = match parts[..] {
+        // But "100,200" is two counts.
+        [only] => only.len() == "1,500".len() && is_in_thousands(only),
+        _ => parts.iter().copied().any(is_in_thousands),
+    };
+    if !has_thousands {
+        parts = Vec::from_iter(typed.split(is_gap).filter(|part| !part.is_empty()));
+    }
+    // No list has an item such as the end of "10,000".
     let is_one = parts.len() < 2 || parts.iter().any(|it| it.len() == 3 && it.starts_with('0'));
     if is_one {
         return Ok(vec![text::whole_number(typed)?]);
@@ -37,6 +74,10 @@ pub fn counts(typed: &str, sizes: usize) -> Result<Vec<i64>, Reason> {
         return Err(Reason::OneForEachSize { count: sizes as i64 });
     }
     parts.into_iter().map(text::whole_number).collect()
+}
+
+fn is_in_thousands(count: &str) -> bool {
+    count.contains(',') && count.split(',').skip(1).all(|group| group.len() == 3)
 }
 
 /// Reads how many of each of a product's `sizes` a sale offers, and leaves out those with none.

@@ -7,6 +7,7 @@ use dibs_domain::{
     id::ShopId,
     local_time::{self, DayBoundary},
     money::Currency,
+    product_form::{self, ProductForm},
     refusal::Reason,
     shop::{self, Shop, ShopInput},
     spec::Validity,
@@ -113,8 +114,7 @@ fn codes_carry_sixty_bits_and_read_back_however_they_are_typed() {
     assert_eq!(CouponCode::read(" ａｃ３－d4 — e6").as_str(), "AC3D4E6");
 }
 
-#[test]
-fn a_template_survives_the_trip_through_its_form() {
+fn cafe() -> Shop {
     let input = ShopInput {
         name: "Café".into(),
         currency: "cny".into(),
@@ -123,7 +123,38 @@ fn a_template_survives_the_trip_through_its_form() {
         language: None,
         owner: None,
     };
-    let shop = Shop::new(ShopId(1), &input).unwrap();
+    Shop::new(ShopId(1), &input).unwrap()
+}
+
+#[test]
+fn sizes_and_their_stock_are_read_as_people_type_them() {
+    let shop = cafe();
+    for (sizes, stock, read) in [
+        ("S M  L 2XL", "3", "S=3|M=3|L=3|2XL=3"),
+        ("40 / 41 / 42.5", "1,2, 3", "40=1|41=2|42.5=3"),
+        ("US 8 US 9", "100,200", "US 8=100|US 9=200"),
+        ("S/M, L/XL", "2,000, 500", "S/M=2000|L/XL=500"),
+        ("S，M", "1,500", "S=1500|M=1500"),
+        ("42 2/3", "10,000", "42 2/3=10000"),
+        ("One size fits all", "1 000", "One size fits all=1000"),
+        ("S, M, L", "2,000, 500", "refused"),
+    ] {
+        let (sizes, stock, price) = (sizes.into(), stock.into(), "9".into());
+        let form = ProductForm { sizes, stock, price, ..ProductForm::default() };
+        let shown = form.input(&shop).map(|input| {
+            let each = input.sizes.iter();
+            let each = each.map(|it| format!("{}={}", it.label, it.stock.unwrap_or(input.stock)));
+            Vec::from_iter(each).join("|")
+        });
+        assert_eq!(shown.as_deref().unwrap_or("refused"), read);
+    }
+    assert_eq!(product_form::one_label("42,5"), Ok("42,5".to_owned()));
+    assert_eq!(product_form::one_label("US 13, US 14"), Err(Reason::OneSizeAtATime));
+}
+
+#[test]
+fn a_template_survives_the_trip_through_its_form() {
+    let shop = cafe();
     let typed = TemplateForm {
         name: "Tea".into(),
         kind: "percent".into(),

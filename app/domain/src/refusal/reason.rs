@@ -272,6 +272,7 @@ pub enum Reason {
     OneForEachSize {
         count: i64,
     },
+    OneSizeAtATime,
     UnknownSize {
         name: String,
     },

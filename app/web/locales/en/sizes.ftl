@@ -65,6 +65,7 @@ mail-stock-alert-action = Go to the offer
 sms-stock-alert = { $shop }: { $name } is available again. { $link }
 
 reason-one_for_each_size = Type one for all the sizes, or { $count } with commas between them: one for each size.
+reason-one_size_at_a_time = Add one size at a time.
 reason-unknown_size = This product has no size “{ $name }”.
 reason-has_no_sizes = This product has no sizes. Add a new product that has them.
 reason-same_limit_for_sizes = The limit counts over all sizes of a product, so give each size the same one.

@@ -62,6 +62,7 @@ mail-stock-alert-action = 前往活动页
 sms-stock-alert = { $shop }的{ $name }又有货了 { $link }
 
 reason-one_for_each_size = 请只填一个（各尺码通用），或用逗号隔开填 { $count } 个（每个尺码一个）。
+reason-one_size_at_a_time = 每次只能添加一个尺码。
 reason-unknown_size = 该商品没有“{ $name }”这个尺码。
 reason-has_no_sizes = 该商品不分尺码。请另外添加一个带尺码的商品。
 reason-same_limit_for_sizes = 限购数量按商品的所有尺码合计，各尺码须填写相同的数量。

@@ -3,6 +3,7 @@
 use dibs_domain::{
     id::ProductId,
     product::Product,
+    product_form,
     refusal::{At, Refusal},
     size::SizeInput,
     text,
@@ -18,7 +19,7 @@ use crate::{
 
 pub(super) fn input(posted: &Posted) -> Result<SizeInput, Refusal> {
     Ok(SizeInput {
-        label: posted.label.clone(),
+        label: product_form::one_label(&posted.label).at("label")?,
         sku: text::filled(&posted.sku).map(str::to_owned),
         stock: text::filled(&posted.stock).map(text::whole_number).transpose().at("stock")?,
     })
