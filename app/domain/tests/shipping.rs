@@ -42,6 +42,10 @@ fn an_address_is_tidied_and_written_as_its_country_writes_it() {
         ("CN|西湖区文三路1号|杭州市|浙江省|", "浙江省 杭州市/西湖区文三路1号/China"),
         ("SG|1 Orchard Rd|||238824", "1 Orchard Rd/Singapore 238824/Singapore"),
         ("QA|1 Corniche|Doha||", "1 Corniche/Doha/Qatar"),
+        ("QA|1 Corniche/-/\u{200b}|Doha|None|N/A", "1 Corniche/Doha/Qatar"),
+        ("CN|文三路1号/无|杭州市|浙江省|无", "浙江省 杭州市/文三路1号/China"),
+        ("JP|1-1 Ōtemachi|Chiyoda|Tokyo|1000004", "1-1 Ōtemachi/Chiyoda Tokyo 100-0004/Japan"),
+        ("JP|1-1|千代田区|東京都|1000004", "100-0004 東京都 千代田区/1-1/Japan"),
     ];
     for (typed, label) in cases {
         let written = address(typed).unwrap().label(Locale::English).join("/");

@@ -19,6 +19,8 @@ const MAX_LINES: usize = 3;
 const MAX_PART_CHARS: usize = 100;
 const MAX_PHONE_CHARS: usize = 40;
 const MIN_PHONE_DIGITS: usize = 6;
+/// Unicode's main blocks of Latin letters and their modifiers end here.
+const LAST_LATIN: char = '\u{2FF}';
 
 #[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -86,7 +88,7 @@ impl Address {
             Vec::from_iter(parts.iter().copied().filter(|it| !it.is_empty())).join(" ")
         };
         // In Latin letters, an East Asian address too runs from the street up.
-        let is_latin = street.iter().all(|it| it.is_ascii());
+        let is_latin = street.iter().all(|it| is_in_latin(it)) && is_in_latin(city);
         let body = match Format::of(&self.country).layout {
             Layout::Chinese if !is_latin => {
                 [vec![line(&[region, city])], street, vec![line(&[postal])]].concat()
@@ -106,6 +108,11 @@ impl Address {
     }
 }
 
+/// True if a text has no letter of another script. Accents and curly quotes do not count.
+fn is_in_latin(written: &str) -> bool {
+    text::plain(written).chars().all(|c| !c.is_alphabetic() || c <= LAST_LATIN)
+}
+
 /// Validates one part. The line breaks and runs of spaces that come with pasting become one space.
 fn part(typed: &str) -> Result<String, Reason> {
     name::parse(&Vec::from_iter(typed.split_whitespace()).join(" "), MAX_PART_CHARS)
@@ -113,11 +120,17 @@ fn part(typed: &str) -> Result<String, Reason> {
 
 /// Validates the lines that are not blank.
 fn street(typed: &[String]) -> Result<Vec<String>, Refusal> {
-    let filled = typed.iter().enumerate().filter(|(_, line)| text::filled(line).is_some());
+    let filled = typed.iter().enumerate().filter(|(_, line)| !says_nothing(line));
     let read = |(index, line): (usize, &String)| part(line).at(&format!("lines[{index}]"));
     let lines: Vec<String> = filled.map(read).collect::<Result<_, _>>()?;
     text::at_least_one(&lines).and_then(|all| text::at_most(all, MAX_LINES)).at("lines")?;
     Ok(lines)
+}
+
+/// True for a field that is blank, or has what people type when they have nothing to put there.
+fn says_nothing(typed: &str) -> bool {
+    let folded = name::fold(typed);
+    !folded.contains(char::is_alphanumeric) || ["n/a", "none", "无"].contains(&folded.as_str())
 }
 
 fn optional(
@@ -125,7 +138,7 @@ fn optional(
     need: Need,
     read: &dyn Fn(&str) -> Result<String, Reason>,
 ) -> Result<Option<String>, Reason> {
-    match typed.and_then(text::filled) {
+    match typed.filter(|it| !says_nothing(it)).map(str::trim) {
         None if need == Need::Required => Err(Reason::Required),
         filled => filled.map(read).transpose(),
     }
