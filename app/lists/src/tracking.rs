@@ -17,12 +17,13 @@ const MAX_CHARS: usize = 120;
 const MIN_NUMBER_DIGITS: usize = 6;
 
 // A heading is matched by a part of its letters and digits.
-const NUMBER_HEADINGS: &str = "tracking trackno waybill awb consignment sendungsnummer \
-    paketnummer suivi seguimiento 运单 運單 快递单号 物流单号 快递号 面单号 追踪 追跡";
+const NUMBER_HEADINGS: &str = "tracking trackno tracknumber parcelno parcelnumber waybill awb \
+    consignment sendungsnummer paketnummer suivi seguimiento 运单 運單 快递单号 物流单号 快递号 面单号 追踪 追跡";
 const CARRIER_HEADINGS: &str = "carrier courier shippingcompany trackingcompany shippingprovider \
     trackingprovider transporteur versanddienstleister 快递公司 物流公司 承运 物流商";
 /// A heading with one of these is about the tracking, but is not over the number or the carrier.
-const OTHER_HEADINGS: &str = "url link status date fee cost account 链接 状态 时间";
+const OTHER_HEADINGS: &str = "url link status date fee cost account email phone notif return \
+    链接 状态 时间 电话 通知 退货";
 
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TrackingRow {
@@ -101,8 +102,9 @@ fn by_content(lines: &[Line], order: usize, width: usize) -> Option<Columns> {
     let has_numbers = |at: &usize| {
         lines.iter().any(|line| cell::digits(line.cell(*at)).count() >= MIN_NUMBER_DIGITS)
     };
+    let is_used = |at: &usize| lines.iter().any(|line| !line.cell(*at).trim().is_empty());
     let (numbers, words): (Vec<usize>, Vec<usize>) =
-        (0..width).filter(|at| *at != order).partition(has_numbers);
+        (0..width).filter(|at| *at != order && is_used(at)).partition(has_numbers);
     let is_plain = numbers.len() == 1 && words.len() <= 1;
     is_plain.then(|| Columns {
         order,
@@ -135,6 +137,14 @@ fn order_number(typed: &str) -> Option<CouponCode> {
     [whole].into_iter().chain(pieces).map(CouponCode::read).find(CouponCode::is_random)
 }
 
+/// Undoes a spreadsheet's format for amounts, as in `771,234,567,890.00`.
+fn without_number_format(typed: &str) -> String {
+    let whole = typed.strip_suffix(".00").or(typed.strip_suffix(".0")).unwrap_or(typed);
+    let is_amount = whole.bytes().all(|byte| byte.is_ascii_digit() || byte == b',')
+        && whole.split(',').skip(1).all(|group| group.len() == 3);
+    if is_amount { whole.replace(',', "") } else { typed.to_owned() }
+}
+
 fn rows(lines: &[Line], columns: &Columns) -> Vec<TrackingRow> {
     let text = |line: &Line, at: usize| {
         let bare = cell::bare(&String::from_iter(line.cell(at).trim().chars().take(MAX_CHARS)));
@@ -150,7 +160,7 @@ fn rows(lines: &[Line], columns: &Columns) -> Vec<TrackingRow> {
             row: line.number,
             order: order.map_or_else(|| text(line, columns.order), |code| code.spaced()),
             carrier: columns.carrier.map(|at| text(line, at)).unwrap_or_default(),
-            tracking,
+            tracking: without_number_format(&tracking),
         })
     };
     lines[columns.start..].iter().filter_map(row).collect()

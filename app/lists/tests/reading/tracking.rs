@@ -22,6 +22,12 @@ fn read_text(text: &str) -> Result<Vec<String>, Unreadable> {
 fn the_columns_are_found_in_sheets_as_people_save_them() {
     let cases = [
         ("@,1Z9990001,UPS\n", vec!["1 @|UPS|1Z9990001"]),
+        (",@,,771234567890.0,FedEx\n", vec!["1 @|FedEx|771234567890"]),
+        (
+            "Order;Tracking email;Return tracking;Courier phone;Courier;Parcel No.\n\
+             @;sent 2;1Z0000009;2125550123;DPD;771,234,567,890.00\n",
+            vec!["2 @|DPD|771234567890"],
+        ),
         (
             "\u{feff}Tracking, May\n\nTracking URL;Carrier tracking no.;Tracking company;Ref\r\n\
              x;'00340434;DHL;Order #acdefghjkmnpqrt\r\n;#N/A;;@\r\n;77001122;;typo\r\n;2;;Total\r\n",

@@ -112,7 +112,8 @@ async fn a_sheet_ships_its_good_rows_reports_the_others_and_is_safe_to_upload_ag
 
     let sheet = format!(
         "Order;Carrier;Tracking number\n{first};UPS;1Z001\n{};;9400 1\n{first};UPS;1z001\n{first};UPS;1Z009\n\
-         {blank};;\n{rounded};;9400111899223100000000\n{unpaid};;1Z005\n{foreign};;1Z006\n",
+         {blank};;\n{rounded};;9400111899223100000000\n{unpaid};;1Z005\n{foreign};;1Z006\n\
+         {blank};;ships 12/5\n",
         second.to_lowercase()
     );
     for counts in [[2, 1, 1], [0, 3, 1]] {
@@ -122,7 +123,7 @@ async fn a_sheet_ships_its_good_rows_reports_the_others_and_is_safe_to_upload_ag
         let failed = failed.map(|it| format!("{} {}", it["row"], it["code"].as_str().unwrap()));
         assert_eq!(
             Vec::from_iter(failed),
-            ["5 conflict", "7 invalid", "8 conflict", "9 not_found"]
+            ["5 conflict", "7 invalid", "8 conflict", "9 not_found", "10 invalid"]
         );
         assert_eq!(it.app.count("SELECT CAST(SUM(total) AS SIGNED) FROM mailings").await, 2);
     }

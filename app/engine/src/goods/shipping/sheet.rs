@@ -28,6 +28,8 @@ use crate::{
 const EXACT_DIGITS: usize = 15;
 /// So many zeros after those are no chance.
 const TELLING_ZEROS: usize = 3;
+/// A date has at most this many digits, and the tracking numbers of carriers have more.
+const MAX_NOTE_DIGITS: usize = 8;
 
 /// Says what became of a sheet's rows.
 #[derive(Default)]
@@ -121,8 +123,7 @@ fn plan(
     if tracking.has_number_of(before) {
         return Ok(None);
     }
-    // People also write notes in that column, such as "sold out".
-    if !cells.tracking.contains(|c: char| c.is_ascii_digit()) {
+    if is_note(&cells.tracking) {
         return Err(Reason::NotTrackingNumber.at("tracking"));
     }
     if ends_in_lost_digits(&cells.tracking) {
@@ -154,6 +155,14 @@ async fn carry_out(
     // With this key, the two uploads of a double click both succeed, and the buyer is told once.
     let key = format!("sheet {} {}", placed.order.id, versions::of(&verb));
     orders::apply(cx, placed, Some(auth), verb, Some(&key)).await.map(|_| true)
+}
+
+/// True for what people also write in the column of numbers, such as "sold out" or "ships 12/5".
+fn is_note(cell: &str) -> bool {
+    let digits = cell.bytes().filter(u8::is_ascii_digit).count();
+    let has_word = cell.split_whitespace().any(|word| word.chars().all(char::is_alphabetic));
+    let is_prose = has_word || cell.contains('/') || !cell.is_ascii();
+    digits == 0 || (digits <= MAX_NOTE_DIGITS && is_prose)
 }
 
 /// True for a long number whose end a spreadsheet has rounded to zeros.
