@@ -7,7 +7,7 @@ use reqwest::{
 use serde_json::json;
 
 use super::{Shipper, address, own};
-use crate::support::{Answer, App, Inbox, Sent};
+use crate::support::{Answer, App, Inbox, Sent, eventually};
 
 async fn upload(it: &Shipper, sheet: &str) -> Answer {
     let file = Part::text(sheet.to_owned()).file_name("labels.csv");
@@ -73,6 +73,24 @@ async fn an_order_ships_once_its_buyer_is_told_and_a_refund_then_restocks_nothin
 }
 
 #[tokio::test]
+async fn a_parcel_is_flagged_while_its_card_payment_is_disputed() {
+    let (app, stripe) = App::with_stripe().await;
+    let it = Shipper::start(app).await;
+    it.shop.set_stripe_key(&it.shop.stripe_key()).await.expect(200);
+    let buyer = it.app.shopper().await;
+    let page = buyer.pay_by_card(&stripe, &it.unpaid(&buyer, "1 Main St").await).await;
+    let (flag, packing) = ("Payment disputed", format!("{}/packing", it.shop.path));
+    let files = Sent { owner: it.shop.owner.clone(), path: it.shop.path.clone() };
+    for (status, is_flagged) in [("needs_response", true), ("won", false)] {
+        assert!(stripe.dispute(&page, status));
+        let shows = async |path: &str| it.shop.owner.page(path).await.text.contains(flag);
+        eventually("the flag follows", async || shows(&packing).await == is_flagged).await;
+        assert_eq!(shows(&format!("{packing}/print")).await, is_flagged);
+        assert_eq!(files.workbook("packing.xlsx", "en").await[1][13].contains(flag), is_flagged);
+    }
+}
+
+#[tokio::test]
 async fn a_sheet_ships_its_good_rows_reports_the_others_and_is_safe_to_upload_again() {
     let it = Shipper::start(App::start().await).await;
     let [ana, ben] = it.app.people().await;
@@ -94,7 +112,8 @@ async fn a_sheet_ships_its_good_rows_reports_the_others_and_is_safe_to_upload_ag
 
     let sheet = format!(
         "Order;Carrier;Tracking number\n{first};UPS;1Z001\n{};;9400 1\n{first};UPS;1z001\n{first};UPS;1Z009\n\
-         {blank};;\n{rounded};;9400111899223100000000\n{unpaid};;1Z005\n{foreign};;1Z006\n",
+         {blank};;\n{rounded};;9400111899223100000000\n{unpaid};;1Z005\n{foreign};;1Z006\n\
+         {blank};;ships 12/5\n",
         second.to_lowercase()
     );
     for counts in [[2, 1, 1], [0, 3, 1]] {
@@ -104,7 +123,7 @@ async fn a_sheet_ships_its_good_rows_reports_the_others_and_is_safe_to_upload_ag
         let failed = failed.map(|it| format!("{} {}", it["row"], it["code"].as_str().unwrap()));
         assert_eq!(
             Vec::from_iter(failed),
-            ["5 conflict", "7 invalid", "8 conflict", "9 not_found"]
+            ["5 conflict", "7 invalid", "8 conflict", "9 not_found", "10 invalid"]
         );
         assert_eq!(it.app.count("SELECT CAST(SUM(total) AS SIGNED) FROM mailings").await, 2);
     }

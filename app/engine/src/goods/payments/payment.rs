@@ -25,8 +25,6 @@ pub enum State {
     /// The buyer has pressed Pay, and the page is not yet made.
     Starting,
     Open,
-    /// The buyer has finished, and their bank has not yet answered.
-    Processing,
     /// The page has ended with no payment.
     Closed,
     /// The money was taken, and its order has not yet accepted or refused it.
@@ -58,7 +56,10 @@ pub enum RefundCause {
 #[strum(serialize_all = "snake_case")]
 pub enum Notice {
     Receipt,
+    /// The provider has accepted the refund.
     Refund,
+    /// The refund has failed.
+    Failure,
 }
 
 /// What a payment's page is made from. It is stored as JSON, so the names must not change.
@@ -93,6 +94,7 @@ pub struct Payment {
     pub(super) refund_id: Option<String>,
     /// How much the provider has returned.
     pub refunded: i64,
+    /// The state of its disputes, as the provider last listed them.
     pub dispute: Option<Dispute>,
     /// The provider's words, if it refused the page or the refund.
     pub refusal: Option<String>,
@@ -112,11 +114,26 @@ pub struct Payment {
 impl State {
     /// True until the page has ended, in a payment or without one.
     pub(super) fn has_live_page(self) -> bool {
-        matches!(self, Self::Starting | Self::Open | Self::Processing)
+        matches!(self, Self::Starting | Self::Open)
     }
 }
 
 impl Payment {
+    /// True if the buyer's bank has taken the money back, or may do so.
+    pub fn is_disputed(&self) -> bool {
+        matches!(self.dispute, Some(Dispute::Open | Dispute::Lost))
+    }
+
+    /// True if its refund has failed, and no dispute may return the money instead.
+    pub fn is_owed(&self) -> bool {
+        self.state == State::RefundFailed && !self.is_disputed()
+    }
+
+    /// True if it is to be refunded, and the provider has neither accepted nor refused that yet.
+    pub fn is_refund_unanswered(&self) -> bool {
+        self.state == State::Refunding && self.refund_id.is_none()
+    }
+
     pub(super) fn page_ends_at(&self) -> Timestamp {
         self.created_at + PAGE_LIFETIME
     }
@@ -131,10 +148,18 @@ impl Payment {
         self.wakes += 1;
     }
 
+    /// Returns the notice that is true of it now, if there is one.
+    pub(super) fn notice(&self) -> Option<Notice> {
+        match self.state {
+            State::Paid => Some(Notice::Receipt),
+            State::Refunding if self.is_refund_unanswered() => None,
+            State::Refunding | State::Refunded => Some(Notice::Refund),
+            _ => self.is_owed().then_some(Notice::Failure),
+        }
+    }
+
     pub(super) fn notice_due(&self) -> Option<Notice> {
-        let receipt = (self.state == State::Paid).then_some(Notice::Receipt);
-        let notice = self.refund_cause.map(|_| Notice::Refund).or(receipt);
-        notice.filter(|notice| self.told != Some(*notice))
+        self.notice().filter(|notice| self.told != Some(*notice))
     }
 
     pub(super) fn start_refund(&mut self, cause: RefundCause) {
@@ -180,7 +205,7 @@ impl Payment {
     pub(super) fn follow_refunds(&mut self, refunds: &[Refund], refusal: Option<&String>) {
         let succeeded = refunds.iter().filter(|refund| refund.state == RefundState::Succeeded);
         (self.refunded, self.has_news) = (succeeded.map(|refund| refund.amount).sum(), false);
-        if self.state == State::Paid {
+        if matches!(self.state, State::Paid | State::RefundedByHand) {
             return;
         }
         if let Some(id) = self.covering_refund(refunds) {

@@ -5,20 +5,17 @@ use jiff::Timestamp;
 use serde_json::Value;
 use sha2::Sha256;
 
-use crate::payments::provider::{Change, Dispute, Event};
+use crate::payments::provider::{Change, Event};
 
-pub const ABOUT_PAGES: [&str; 4] = [
-    "checkout.session.completed",
-    "checkout.session.async_payment_succeeded",
-    "checkout.session.async_payment_failed",
-    "checkout.session.expired",
-];
-pub const ABOUT_PAYMENTS: [&str; 6] = [
+const COMPLETED: &str = "checkout.session.completed";
+pub const ABOUT_PAGES: [&str; 2] = [COMPLETED, "checkout.session.expired"];
+pub const ABOUT_PAYMENTS: [&str; 7] = [
     "charge.refunded",
     "refund.created",
     "refund.updated",
     "refund.failed",
     "charge.dispute.created",
+    "charge.dispute.updated",
     "charge.dispute.closed",
 ];
 const MAX_AGE_SECONDS: u64 = 300;
@@ -42,18 +39,14 @@ pub fn is_signed(secret: &str, header: &str, body: &[u8], now: Timestamp) -> boo
 pub fn read(event: &Value) -> Option<Event> {
     let (kind, object) = (event["type"].as_str()?, &event["data"]["object"]);
     if ABOUT_PAGES.contains(&kind) {
-        let is_completed = ABOUT_PAGES[..2].contains(&kind);
+        let is_completed = kind == COMPLETED;
         return Some(Event::Page { id: object["id"].as_str()?.to_owned(), is_completed });
     }
     let reference = object["payment_intent"].as_str().filter(|_| ABOUT_PAYMENTS.contains(&kind))?;
     let status = object["status"].as_str().unwrap_or_default();
-    let dispute = kind.starts_with("charge.dispute.").then(|| match status {
-        "lost" => Dispute::Lost,
-        _ if kind.ends_with(".closed") => Dispute::Won,
-        _ => Dispute::Open,
-    });
+    let is_dispute = kind.starts_with("charge.dispute.");
     let is_failed_refund = kind == "refund.failed" || matches!(status, "failed" | "canceled");
-    Some(Event::Payment(Change { reference: reference.to_owned(), dispute, is_failed_refund }))
+    Some(Event::Payment(Change { reference: reference.to_owned(), is_dispute, is_failed_refund }))
 }
 
 #[cfg(test)]
