@@ -53,7 +53,7 @@ pub use dibs_infra::{
     http_client::use_ring_for_tls,
     jobs::{Backlog, DeadJob},
     mailer::MailOptions,
-    migrate::check as check_schema,
+    migrate::{check as check_schema, run as migrate},
     redis::RedisConfig,
     secret::Secret,
     sms::{SmsLimits, SmsOptions},

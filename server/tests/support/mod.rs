@@ -11,6 +11,7 @@ pub mod conformance;
 mod goods;
 mod lists;
 mod receiver;
+mod schema;
 mod sessions;
 mod shop;
 mod smtp;
@@ -71,8 +72,7 @@ impl App {
         let name = format!("test_{}", rand::random::<u64>());
         let server = MySqlConnectOptions::new().socket(sockets.join("mysql.sock")).username("root");
         let server = server.ssl_mode(MySqlSslMode::Disabled);
-        let create = AssertSqlSafe(format!("CREATE DATABASE {name}"));
-        server.connect().await.unwrap().execute(create).await.unwrap();
+        schema::create(&server, &name).await;
         let mut options = Options {
             database: server.database(&name),
             redis: ConnectionAddr::Unix(sockets.join("redis.sock"))
