@@ -18,5 +18,6 @@ CREATE TABLE IF NOT EXISTS own_code_uploads (
     -- Every row up to this number has been dealt with.
     done_to_row INT UNSIGNED    NOT NULL,
     created_at  DATETIME(3)     NOT NULL,
+    KEY by_shop (shop_id, added),
     KEY by_template (template_id, id)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;

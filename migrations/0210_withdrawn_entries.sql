@@ -5,5 +5,6 @@ CREATE TABLE IF NOT EXISTS withdrawn_entries (
     raffle_id  BIGINT UNSIGNED NOT NULL,
     entry_id   BIGINT UNSIGNED NOT NULL,
     PRIMARY KEY (account_id, raffle_id),
+    KEY by_raffle (raffle_id),
     UNIQUE KEY by_entry (entry_id)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;

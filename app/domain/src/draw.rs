@@ -10,6 +10,10 @@ use crate::id::EntryId;
 /// The most entries that a draw accepts. Ranking takes 24 bytes of memory for each.
 pub const MAX_ENTRIES: u32 = 5_000_000;
 
+/// A draw's entries and ranks are kept, so that anyone can check it, until this many days after it
+/// last gave a prize or was called off.
+pub const ENTRIES_KEPT_DAYS: u32 = 400;
+
 pub type Hash = [u8; 32];
 
 #[derive(

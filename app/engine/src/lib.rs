@@ -9,6 +9,7 @@ pub mod list_reader;
 pub mod localizer;
 pub mod payloads;
 pub mod puzzle;
+mod quotas;
 pub mod versions;
 
 pub mod notify;
@@ -48,7 +49,7 @@ pub use dibs_infra::{
     db::durability::UnsafeSetting,
     files::Download,
     http_client::use_ring_for_tls,
-    jobs::{Backlog, DeadJob},
+    jobs::{Backlog, DEAD_KEPT_DAYS, DeadJob},
     mailer::MailOptions,
     migrate::check as check_schema,
     redis::RedisConfig,

@@ -55,13 +55,16 @@ pub async fn store(db: &Db, id: u64, path: &Path) -> Result<()> {
 
 /// Marks a file as in use, so that it is never swept away.
 pub async fn keep(conn: &mut Conn, id: u64) -> Result<()> {
-    sqlx::query("UPDATE files SET loose_since = NULL WHERE id = ?").bind(id).execute(conn).await?;
+    sqlx::query("UPDATE files SET loose_since = NULL, is_released = FALSE WHERE id = ?")
+        .bind(id)
+        .execute(conn)
+        .await?;
     Ok(())
 }
 
 /// Marks a file as loose again, to be swept away after a day.
 pub async fn release(conn: &mut Conn, id: u64) -> Result<()> {
-    sqlx::query("UPDATE files SET loose_since = UTC_TIMESTAMP(3) WHERE id = ?")
+    sqlx::query("UPDATE files SET loose_since = UTC_TIMESTAMP(3), is_released = TRUE WHERE id = ?")
         .bind(id)
         .execute(conn)
         .await?;

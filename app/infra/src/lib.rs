@@ -10,6 +10,7 @@ pub mod clock;
 mod connections;
 pub mod db;
 mod error;
+pub mod file_quota;
 pub mod files;
 mod folder;
 pub mod http_client;

@@ -81,6 +81,18 @@ pub enum Unreadable {
     TooManyMembers {
         max: u32,
     },
+    /// The file's people and those of all the shop's member lists could together pass its quota.
+    TooManyShopMembers {
+        max: u32,
+    },
+    /// The file's rows and those of the shop's other lists pass its quota.
+    TooManyListRows {
+        max: u32,
+    },
+    /// The file's codes and all that the shop has uploaded before could together pass its quota.
+    TooManyOwnCodes {
+        max: u32,
+    },
 }
 
 impl Unreadable {

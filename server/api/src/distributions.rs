@@ -29,6 +29,7 @@ pub fn routes() -> Routes {
         .routes(routes!(get_distribution))
         .routes(routes!(send_distribution))
         .routes(routes!(cancel_distribution))
+        .routes(routes!(erase_distribution))
         .routes(routes!(revoke_distribution))
 }
 
@@ -208,6 +209,22 @@ async fn cancel_distribution(
     _: Body<Nothing>,
 ) -> Answer<Distribution> {
     distributions::cancel(&cx.engine().distributions, &auth, id, key.as_deref()).await?;
+    current(&cx, &auth, id).await
+}
+
+/// Delete its file, rows and workbooks now
+///
+/// They are otherwise deleted after 30 days, and count towards the shop's quotas until then. Its
+/// coupons and its counts stay. It is a `conflict` until the distribution has ended. Generated codes
+/// have no file, and are left as they are.
+#[utoipa::path(post, path = "/shops/{shop}/distributions/{id}/erase", responses((status = 200, body = Distribution)))]
+async fn erase_distribution(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<DistributionId>,
+    _: Body<Nothing>,
+) -> Answer<Distribution> {
+    distributions::erase(&cx.engine().distributions, &auth, id).await?;
     current(&cx, &auth, id).await
 }
 

@@ -39,6 +39,8 @@ struct Draw {
     winners_so_far: Option<u32>,
     /// How many entries the shop excluded; null until drawn.
     excluded: Option<u32>,
+    /// True once its entries have been deleted, 400 days after its last prize. It can then no longer be checked.
+    entries_deleted: bool,
 }
 
 /// One line of the public list.
@@ -144,6 +146,7 @@ async fn draw(cx: &RequestContext, claimable: ClaimableId) -> Answer<Draw> {
         winners,
         winners_so_far: summary.winners_so_far,
         excluded: summary.excluded,
+        entries_deleted: summary.is_swept,
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use axum::extract::Request;
+use axum::{extract::Request, http::StatusCode};
 use dibs_domain::{
     id::{MemberListId, TemplateId},
     spec::TemplateInput,
@@ -20,7 +20,7 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::{
-    answer::{self, Answer, List},
+    answer::{self, Answer, List, NoContent},
     document::Routes,
     guards,
     products::PictureUpload,
@@ -30,7 +30,7 @@ use super::{
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(create_template, list_templates))
-        .routes(routes!(get_template, edit_template))
+        .routes(routes!(get_template, edit_template, delete_template))
         .routes(routes!(set_template_photo, remove_template_photo))
         .routes(routes!(restock_template))
         .routes(routes!(duplicate_template))
@@ -233,6 +233,20 @@ async fn duplicate_template(
 ) -> Answer<Template> {
     let stocked = templates::duplicate(&cx.engine().coupons, &auth, id, key.as_deref());
     answer::created(Template::read(&cx, &auth, stocked.await?).await?)
+}
+
+/// Delete a draft
+///
+/// This makes room in the shop's quota of drafts. It is a `conflict` if the template has been
+/// published, or if a distribution, a series or an upload of own codes names it.
+#[utoipa::path(delete, path = "/shops/{shop}/templates/{id}", responses((status = 204)))]
+async fn delete_template(
+    cx: RequestContext,
+    Manager(auth): Manager,
+    Item(id): Item<TemplateId>,
+) -> NoContent {
+    templates::delete_draft(&cx.engine().coupons, &auth, id).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 macro_rules! steps {

@@ -35,6 +35,8 @@ struct Draw {
     seed: Option<String>,
     entries_hash: Option<String>,
     winners: Option<u32>,
+    #[serde(default)]
+    entries_deleted: bool,
 }
 
 #[derive(Deserialize)]
@@ -60,6 +62,10 @@ impl VerifyDraw {
         dibs_engine::use_ring_for_tls();
         let (client, url) = (Client::builder().timeout(TIMEOUT).build()?, api_address(&self.url)?);
         let draw: Draw = fetch(&client, url.clone()).await?;
+        ensure!(
+            !draw.entries_deleted,
+            "it can no longer be checked: the site has deleted its entries for their age"
+        );
         let Some((seed, entries_hash)) = draw.seed.zip(draw.entries_hash) else {
             bail!(
                 "it has not been drawn. Its commitment, to keep for later, is {}",

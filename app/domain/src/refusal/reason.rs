@@ -37,6 +37,45 @@ pub enum Reason {
     TooManyBranches {
         max: i64,
     },
+    TooManyApiKeys {
+        max: i64,
+    },
+    TooManyInvitations {
+        max: i64,
+    },
+    TooManyShops {
+        max: i64,
+    },
+    TooManyProducts {
+        max: i64,
+    },
+    TooManyCouponDrafts {
+        max: i64,
+    },
+    TooManySaleDrafts {
+        max: i64,
+    },
+    TooManyLists {
+        max: i64,
+    },
+    TooManyShopMembers {
+        max: i64,
+    },
+    TooManyGuests {
+        max: i64,
+    },
+    TooManyMailboxAccounts {
+        max: i64,
+    },
+    UploadsFull {
+        gigabytes: i64,
+    },
+    PicturesFull {
+        gigabytes: i64,
+    },
+    NotDraft,
+    DraftInUse,
+    ListNotFinished,
     TooManySeries {
         max: i64,
     },
@@ -357,6 +396,9 @@ pub enum Reason {
     IsDraw,
     NotDraw,
     NotDrawnYet,
+    EntriesDeleted {
+        days: i64,
+    },
     DrawFull,
     MailboxEntered,
     EntriesFixed,

@@ -1,12 +1,42 @@
-//! Erases the personal data in old lists.
+//! Erases the personal data in a list, once it is old or when its shop asks.
 
+use dibs_domain::{
+    id::DistributionId,
+    refusal::{Code, Reason},
+};
 use dibs_infra::{Result, boxed};
 
 use super::{
     context::DistributionsContext,
     distribution::State,
+    reads,
     store::{self, erasing},
 };
+use crate::shops::{
+    ManagerAuth,
+    activity::{self, Event},
+};
+
+/// Erases a finished distribution's file, cells and workbooks now, which makes room in the shop's
+/// quotas. Its coupons and its counts stay. Asking again changes nothing.
+#[boxed]
+pub async fn erase(
+    cx: &DistributionsContext,
+    auth: &ManagerAuth,
+    id: DistributionId,
+) -> Result<()> {
+    let distribution = reads::get(cx, auth, id).await?;
+    if distribution.is_erased || distribution.makes_codes() {
+        return Ok(());
+    }
+    if !distribution.is_finished() {
+        return Err(Code::Conflict.because(Reason::ListNotFinished).into());
+    }
+    erasing::erase(&mut *cx.infra.db.with_long_timeout().conn().await?, &distribution).await?;
+    let ([activity_id], mut tx) = (cx.infra.ids.array().await?, cx.infra.db.begin().await?);
+    activity::record(&mut tx, activity_id, auth, Some(distribution.template), Event::ListErased)?;
+    tx.commit().await
+}
 
 /// Erases some of the lists that are older than [`erasing::KEPT_DAYS`]. A draft that nobody has
 /// sent in that time is cancelled first.

@@ -31,7 +31,7 @@ pub(crate) use self::{
 pub use self::{
     commands::{Sending, cancel, choose, revoke, send},
     distribution::{Distribution, State},
-    erasing::erase_old,
+    erasing::{erase, erase_old},
     jobs::Kind,
     mail::stop_mail,
     reads::{failures, first_rows, get, list, problems},

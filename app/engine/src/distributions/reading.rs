@@ -12,7 +12,7 @@ use super::{
     source::RowSource,
     store::{self, batches},
 };
-use crate::list_reader::Message;
+use crate::{list_reader::Message, quotas};
 
 /// Reads the file, and stores each batch in a transaction of its own. Each attempt starts over
 /// under a higher reading number, and writes only while that is still the distribution's. So of
@@ -40,6 +40,11 @@ pub async fn run(cx: &DistributionsContext, id: DistributionId) -> Result<Next> 
         if current.reading != distribution.reading || current.is_finished() {
             return Ok(Next::Done);
         }
+        let more = if let Message::Rows(rows) = &message { rows.len() } else { 0 };
+        let message = match quotas::LIST_ROWS.exceeded(&mut tx, current.shop.0, more).await? {
+            Some(why) => Message::End(Box::new(current.survey.clone()), Some(why)),
+            None => message,
+        };
         match message {
             Message::Rows(mut rows) => {
                 recipients::mark_unknown_accounts(&mut tx, current.shop, &mut rows).await?;

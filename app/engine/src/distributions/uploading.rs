@@ -14,9 +14,13 @@ use super::{
     distribution::{Distribution, State},
     progress,
 };
-use crate::shops::{
-    ManagerAuth,
-    activity::{self, Event},
+use crate::{
+    coupons::templates,
+    quotas,
+    shops::{
+        ManagerAuth,
+        activity::{self, Event},
+    },
 };
 
 /// Describes an uploaded list. Its serialised form identifies the request for idempotency.
@@ -47,6 +51,10 @@ pub async fn create(
     if send_at.is_ok() {
         files::store(&cx.infra.db, file, upload.file).await?;
     }
+    let send_at = match send_at {
+        Ok(at) => quotas::UPLOADS.charge(&cx.infra.db, auth.shop().id.0, file).await.map(|()| at),
+        refused => refused,
+    };
     let new = Distribution {
         file: Some(file),
         file_name: upload.file_name.chars().filter(|c| !c.is_control()).take(200).collect(),
@@ -72,6 +80,8 @@ pub async fn start(
     }
     // A refusal counts only now: a repeated request gets its first answer after its time has passed.
     let send_at = send_at?;
+    quotas::LISTS.require(&mut tx, new.shop.0, 1).await?;
+    templates::hold(&mut tx, new.shop, new.template).await?;
     let distribution = Distribution {
         state: if sending.is_some() { State::Sending } else { State::Draft },
         notify: sending.is_some_and(|sending| sending.notify),

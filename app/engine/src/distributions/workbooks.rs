@@ -36,7 +36,7 @@ use super::{
         failures, reports,
     },
 };
-use crate::{coupons, localizer::Localizer, shops};
+use crate::{coupons, localizer::Localizer, quotas, shops};
 
 /// A request waits this long for its workbook. It is then answered `busy`, and the job goes on.
 const MAX_WAIT: Duration = Duration::from_secs(55);
@@ -116,6 +116,10 @@ pub(super) async fn build(
     if reports::fulfil(&mut tx, report.distribution, &report.variant, id).await? {
         files::keep(&mut tx, id).await?;
     }
+    tx.commit().await?;
+    // This follows the commit, so the later of two builders sees both workbooks.
+    let mut tx = cx.infra.db.begin().await?;
+    reports::trim(&mut tx, report.distribution, quotas::WORKBOOK_BYTES).await?;
     tx.commit().await.map(|()| Next::Done)
 }
 

@@ -7,9 +7,11 @@
 mod jobs;
 mod lifecycle;
 mod store;
+mod sweeping;
 
 pub(crate) use self::{
     jobs::{AdvanceDraw, TellEntrants},
     lifecycle::{cancel, reopen, start, wake},
     store::{Draw, DrawKey, LockedDraw, State, get, lock, lock_many, many, save},
+    sweeping::{finish_sweep, start_sweep},
 };

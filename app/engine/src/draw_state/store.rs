@@ -44,6 +44,8 @@ pub struct Draw {
     /// The last entry, in id order, for which [`TellEntrants`](super::TellEntrants) has queued a
     /// mail.
     pub told_to: EntryId,
+    /// Whether its entries and ranks have been deleted for their age, or are being deleted.
+    pub is_swept: bool,
 }
 
 impl Draw {
@@ -54,7 +56,7 @@ impl Draw {
 
     /// Returns the number of entries that are still in line for a prize.
     pub fn waiting(&self) -> u32 {
-        self.entries - self.served
+        if self.is_swept { 0 } else { self.entries - self.served }
     }
 }
 
@@ -69,6 +71,8 @@ pub fn save(tx: &mut Tx, draw: &LockedDraw) {
     let draw = draw.held_by(tx);
     tx.invalidate(DrawKey(draw.id));
     let update = Sql::new("UPDATE draws SET state = ").value(<&str>::from(draw.state));
+    // A series may reopen a draw that it withdrew long ago, and whose empty list has been swept.
+    let update = update.then(if draw.state == State::Open { ", entry_rows = 'kept'" } else { "" });
     let update = update.then(", entry_count = ").value(draw.entries);
     let update = update.then(", entries_hash = ").value(draw.entries_hash);
     let update =
@@ -76,7 +80,7 @@ pub fn save(tx: &mut Tx, draw: &LockedDraw) {
     update
         .then(", told_to = ")
         .value(draw.told_to.0)
-        .then(" WHERE id = ")
+        .then(", saved_at = UTC_TIMESTAMP(3) WHERE id = ")
         .value(draw.id.0)
         .defer(tx);
 }
@@ -102,6 +106,7 @@ fn from_row(row: &MySqlRow) -> Result<Draw> {
         winners: row.try_get("winners")?,
         served: row.try_get("served")?,
         told_to: EntryId(row.try_get("told_to")?),
+        is_swept: row.text("entry_rows")? != "kept",
     })
 }
 

@@ -9,7 +9,7 @@ use super::{
     drawing,
     jobs::{MailAward, MailEntrant},
     mail::{self, DrawMail, Notice},
-    store::networks,
+    store::{networks, sweeping},
 };
 use crate::{
     draw_state::{self, AdvanceDraw, TellEntrants},
@@ -32,6 +32,7 @@ pub fn register(
         mail::fan_out(&cx, claimable).await
     });
     registry.sweep(networks::SWEEP);
+    registry.repeat(sweeping::EVERY, cx, |cx| async move { sweeping::run(&cx.infra.db).await });
     let writing = &(cx.clone(), texts);
     messages::handle(registry, notify, writing, |(cx, texts), job: MailAward| async move {
         mail::draft(&cx, &*texts, job.claimable, job.entry, Notice::AwardMail).await

@@ -69,6 +69,7 @@ async fn advance<S: Claimable>(cx: &DrawsContext, id: ClaimableId) -> Result<Nex
     loop {
         let draw = draw_state::get(&mut *cx.infra.db.conn().await?, id).await?;
         let stop = match draw.state {
+            _ if draw.is_swept => Some(Next::Done),
             State::Cancelled => Some(Next::Done),
             State::Open => freeze(cx, &claimable, id).await?.map(Next::Again),
             State::Frozen => rank(cx, &claimable, draw).await.map(|()| None)?,
@@ -158,7 +159,7 @@ async fn award<S: Claimable>(
         return Err(shop::suspended().into());
     }
     let (mut draw, mut awards) = (draw_state::lock(&mut tx, id).await?, Vec::new());
-    if (draw.state, draw.served) != (seen.state, seen.served) {
+    if (draw.state, draw.served) != (seen.state, seen.served) || draw.is_swept {
         return Ok(None);
     }
     let entrants = Vec::from_iter(line.iter().map(|entry| entry.account));

@@ -21,6 +21,8 @@ pub struct RaffleSummary {
     pub excluded: u32,
     /// True once exclusions can no longer change.
     pub is_closed: bool,
+    /// True once the entries of any of its draws have been deleted for their age.
+    pub is_swept: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -50,6 +50,7 @@ pub async fn raffle_summary(
         entries: draws.iter().map(|draw| draw.entries).sum(),
         excluded,
         is_closed: !is_open || prize.closes_at <= cx.infra.now(),
+        is_swept: draws.iter().any(|draw| draw.is_swept),
         prize,
     })
 }

@@ -83,6 +83,7 @@ pub async fn summary(cx: &DrawsContext, claimable: ClaimableId) -> Result<Summar
             result,
             winners_so_far,
             excluded,
+            is_swept: draw.is_swept,
         })
     };
     cx.state.summaries.get_or(InOutage::ServeStale, claimable.into(), load).await
@@ -100,6 +101,10 @@ pub async fn ranking(
     let draw = draw_state::get(&mut conn, claimable).await?;
     if draw.state != State::Drawn {
         return Err(Code::Conflict.because(Reason::NotDrawnYet).into());
+    }
+    if draw.is_swept {
+        let days = draw::ENTRIES_KEPT_DAYS.into();
+        return Err(Code::NotFound.because(Reason::EntriesDeleted { days }).into());
     }
     let after = page.after.unwrap_or(0).min(draw.entries.into()) as u32;
     let ids = ranks::following(&mut conn, draw.id, after, page.rows()).await?;

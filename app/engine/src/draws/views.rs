@@ -74,6 +74,8 @@ pub struct Summary {
     pub winners_so_far: Option<u32>,
     /// The number of entries that the shop excluded, once it is drawn.
     pub excluded: Option<u32>,
+    /// Whether its entries have been deleted for their age, so that it can no longer be checked.
+    pub is_swept: bool,
 }
 
 /// Holds one line of the public list: an entry's first result, and how it stands now.

@@ -15,8 +15,10 @@ use dibs_infra::{
 };
 use sqlx::Row;
 
-use super::{accounts::AccountKey, links, mailboxes, wallet_jobs};
-use crate::columns::DomainColumns;
+use super::{
+    accounts::AccountKey, links, mailbox_accounts::MailboxAccounts, mailboxes, wallet_jobs,
+};
+use crate::{columns::DomainColumns, quotas};
 
 /// The account that has verified an address or a number.
 struct Owner {
@@ -32,6 +34,7 @@ struct Owner {
 /// If one is another account's current address or number, this refuses with `conflict` because
 /// [`Reason::EmailTaken`], and the caller must not commit. It waits for a transaction that is
 /// verifying the same one, and then refuses so too. A caller that found it free can try again.
+/// A mailbox that has too many accounts is a `conflict` as well.
 pub(crate) async fn verify_all(tx: &mut Tx, verified: &[(Contact, AccountId)]) -> Result<()> {
     if verified.is_empty() {
         return Ok(());
@@ -53,7 +56,14 @@ pub(crate) async fn verify_all(tx: &mut Tx, verified: &[(Contact, AccountId)]) -
     }
     let holders =
         Vec::from_iter(verified.iter().map(|(to, id)| (to.clone(), Holder::Account(*id))));
-    mailboxes::record(tx, &holders).await?;
+    let sharing = mailboxes::lock(tx, &holders).await?;
+    if !sharing.is_empty() {
+        let mut known = MailboxAccounts::read(tx, &contacts).await?;
+        for (contact, account) in verified {
+            known.admit(contact, *account).map_err(|reason| Code::Conflict.because(reason))?;
+        }
+    }
+    sharing.save(tx);
     wallet_jobs::fill_later(tx, Vec::from_iter(verified.iter().map(|(_, id)| *id))).await
 }
 
@@ -173,8 +183,10 @@ pub(super) async fn release_all(tx: &mut Tx, account: AccountId) -> Result<()> {
 }
 
 /// Makes a guest's wins an account's, and queues the job that moves them. The caller has retired the
-/// guest in this transaction.
+/// guest in this transaction, and must not commit if the account has too many guests: that is a
+/// `conflict`, and leaves the guest with all that it has.
 pub(crate) async fn join_guest(tx: &mut Tx, guest: AccountId, account: AccountId) -> Result<()> {
+    quotas::GUESTS.require(tx, account.0, 1).await?;
     links::add_guest(tx, guest, account);
     wallet_jobs::fill_later(tx, vec![account]).await
 }

@@ -4,13 +4,14 @@
 use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Context;
-use dibs_domain::{contact::Contact, holder::Holder, mailbox};
+use dibs_domain::{contact::Contact, holder::Holder, id::AccountId, mailbox};
 use dibs_infra::{
     Error, Result,
     db::{Columns, Conn, Tx},
     settings,
     sql::Sql,
 };
+use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 use sqlx::{Row, mysql::MySqlRow};
 
@@ -24,13 +25,38 @@ const KEY: &str = "mailbox_key";
 
 /// Records that each holder has the mailbox of its address or number, for good. If another holder
 /// has it too, their limits are linked from the commit on.
-///
-/// The mailboxes' rows are locked first, in order. So of two holders who come at once, the second
-/// waits, and then sees the first.
 pub async fn record(tx: &mut Tx, holders: &[(Contact, Holder)]) -> Result<()> {
+    let sharing = lock(tx, holders).await?;
+    sharing.save(tx);
+    Ok(())
+}
+
+/// Holds the rows that link holders who turn out to share mailboxes, until they are saved.
+#[derive(Default)]
+pub(super) struct Sharing {
+    shared: BTreeSet<(MailboxHash, String, Timestamp)>,
+    linked: BTreeSet<AccountId>,
+}
+
+impl Sharing {
+    pub fn is_empty(&self) -> bool {
+        self.shared.is_empty()
+    }
+
+    /// Saves the rows, in deferred statements.
+    pub fn save(self, tx: &mut Tx) {
+        let head = "INSERT IGNORE INTO shared_mailboxes (mailbox_hash, holder, shared_at) VALUES ";
+        Sql::defer_insert(tx, head, self.shared, "");
+        links::mark(tx, self.linked);
+    }
+}
+
+/// Does the first half of [`record`]: it inserts or locks the mailboxes' rows, in order. So of two
+/// holders who come at once, the second waits, and then sees the first.
+pub(super) async fn lock(tx: &mut Tx, holders: &[(Contact, Holder)]) -> Result<Sharing> {
     let mut own = hashed(tx, holders).await?;
     if own.is_empty() {
-        return Ok(());
+        return Ok(Sharing::default());
     }
     own.sort_by_key(|(hash, _)| *hash);
     Sql::defer_insert(
@@ -55,10 +81,7 @@ pub async fn record(tx: &mut Tx, holders: &[(Contact, Holder)]) -> Result<()> {
             linked.extend(sharer.account());
         }
     }
-    let head = "INSERT IGNORE INTO shared_mailboxes (mailbox_hash, holder, shared_at) VALUES ";
-    Sql::defer_insert(tx, head, shared, "");
-    links::mark(tx, linked);
-    Ok(())
+    Ok(Sharing { shared, linked })
 }
 
 /// Returns the mailbox of each holder that is an address or a number, and all that each account has

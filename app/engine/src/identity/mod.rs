@@ -20,6 +20,7 @@ pub(crate) mod joins;
 pub(crate) mod links;
 pub mod login_codes;
 mod mail;
+mod mailbox_accounts;
 pub(crate) mod mailboxes;
 pub mod operator;
 pub(crate) mod people;

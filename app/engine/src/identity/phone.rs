@@ -45,9 +45,11 @@ pub async fn set(
 
 /// Rewords the refusal of an address that is taken as that of a number.
 fn about_number(error: Error) -> Error {
-    match error.code() {
-        Some(Code::Conflict) => Code::Conflict.because(Reason::PhoneTaken).into(),
-        _ => error,
+    match error {
+        Error::Refused(refusal) if refusal.reason == Some(Reason::EmailTaken) => {
+            Code::Conflict.because(Reason::PhoneTaken).into()
+        }
+        other => other,
     }
 }
 

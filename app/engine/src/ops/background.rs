@@ -7,6 +7,7 @@ use dibs_infra::{Infra, jobs::Registry};
 use super::{
     audit,
     context::OpsState,
+    findings::SWEEP_AUDITS,
     jobs::Audit,
     reconciler::{self, EVERY},
     status::SWEEP_NODES,
@@ -19,4 +20,5 @@ pub fn register(registry: &mut Registry, infra: &Arc<Infra>, state: &OpsState) {
         reconciler::repair_gates(&infra, &suspects).await
     });
     registry.sweep(SWEEP_NODES);
+    registry.sweep(SWEEP_AUDITS);
 }

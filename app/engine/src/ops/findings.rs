@@ -10,6 +10,10 @@ use sqlx::{Row, mysql::MySqlRow};
 /// An audit's stored result describes at most this many of its mismatches.
 const MAX_KEPT: usize = 10;
 
+/// Deletes audits' results after 90 days, except the last, which the status page shows.
+pub const SWEEP_AUDITS: &str = "DELETE FROM audits WHERE finished_at < UTC_TIMESTAMP(3) - INTERVAL 90 DAY \
+    AND id < (SELECT last_id FROM (SELECT MAX(id) AS last_id FROM audits) AS latest) ORDER BY id LIMIT ?";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum DriftKind {

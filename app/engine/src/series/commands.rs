@@ -19,7 +19,8 @@ use super::{
     views::SeriesView,
 };
 use crate::{
-    coupons::templates::LockedTemplate,
+    coupons::templates::{self, LockedTemplate},
+    quotas,
     shops::{
         self, ManagerAuth,
         activity::{self, Event},
@@ -74,6 +75,7 @@ pub async fn create_with_model(
         drop(tx);
         return reads::get(cx, auth, SeriesId(first)).await;
     }
+    quotas::COUPON_DRAFTS.require(&mut tx, shop.id.0, 1).await?;
     shops::guards::check(&cx.shops, &mut tx, shop.id, None, draft.spec.guards).await?;
     LockedTemplate::insert(&mut tx, draft, total, now).await?;
     activity::record(&mut tx, created_id, auth, Some(template), Event::Created)?;
@@ -89,6 +91,7 @@ async fn start(
     [id, drop_id, activity_id]: [u64; 3],
 ) -> Result<()> {
     let shop = auth.shop();
+    templates::hold(&mut tx, shop.id, plan.template).await?;
     locks::take(&mut tx, "series", shop.id.0).await?;
     if store::count_unended(&mut tx, shop.id).await? >= MAX_SERIES.into() {
         return Err(Code::Conflict
@@ -171,6 +174,7 @@ async fn change(
             let before = versions::of(&series.plan.input());
             series.plan = rewrite(series.plan.input())?.check(shop, cx.infra.now())?;
             versions::check(version, &before, versions::of(&series.plan.input()) != before)?;
+            templates::hold(&mut tx, shop.id, series.plan.template).await?;
             Event::SeriesEdited
         }
         Change::State(state) => {

@@ -19,7 +19,7 @@ use super::{
     jobs::FollowZone,
     slugs, store,
 };
-use crate::versions;
+use crate::{quotas, versions};
 
 const LOGO_PIXELS: u32 = 400;
 /// Series follow a new zone after this long, when no node's cache can plan one in the old zone.
@@ -97,7 +97,11 @@ pub async fn edit(
     let logo = match logo {
         Logo::Keep => None,
         Logo::Remove => Some(None),
-        Logo::Set(file) => Some(Some(pictures::store_logo(&cx.infra, file, LOGO_PIXELS).await?)),
+        Logo::Set(file) => {
+            let logo = pictures::store_logo(&cx.infra, file, LOGO_PIXELS).await?;
+            quotas::PICTURES.charge(&cx.infra.db, auth.shop().id.0, logo.0).await?;
+            Some(Some(logo))
+        }
     };
     let ([activity_id], mut tx) = (cx.infra.ids.array().await?, cx.infra.db.begin().await?);
     let mut shop = store::lock(&mut tx, auth.shop().id).await?;

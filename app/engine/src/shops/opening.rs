@@ -18,7 +18,10 @@ use super::{
     staff::{self, Post},
     store,
 };
-use crate::identity::accounts::{self, Account};
+use crate::{
+    identity::accounts::{self, Account},
+    quotas,
+};
 
 /// Returns true if the account may open a shop. An operator always may.
 pub fn may_open(cx: &ShopsContext, account: &Account) -> bool {
@@ -26,7 +29,7 @@ pub fn may_open(cx: &ShopsContext, account: &Account) -> bool {
 }
 
 /// Opens a shop, owned by the caller or by the account that `input.owner` names. Of signed-in
-/// callers, only an operator may name an owner.
+/// callers, only an operator may name an owner, or pass the limit on an account's shops.
 #[boxed]
 pub async fn open(
     cx: &ShopsContext,
@@ -35,11 +38,13 @@ pub async fn open(
     key: Option<&str>,
 ) -> Result<ShopId> {
     let named_owner = input.owner.as_deref().and_then(text::filled);
+    let mut is_limited = false;
     if let Actor::Account(id) = actor {
         let account = accounts::get(&cx.identity, id).await?;
         if !may_open(cx, &account) || (named_owner.is_some() && !account.is_operator) {
             return Err(Code::Forbidden.because(Reason::OperatorOnly).into());
         }
+        is_limited = !account.is_operator;
     }
     let [id, activity_id] = cx.infra.ids.array().await?;
     let mut shop = Shop::new(ShopId(id), input)?;
@@ -54,6 +59,9 @@ pub async fn open(
     let mut tx = cx.infra.db.begin().await?;
     if let Some(first) = idempotency::earlier(&mut tx, owner.0, key, input, id).await? {
         return Ok(ShopId(first));
+    }
+    if is_limited {
+        quotas::SHOPS.require(&mut tx, owner.0, 1).await?;
     }
     shop.slug = slugs::reserve_suggested(&mut tx, &shop).await?;
     let public = [id, slugs::public_id(&shop.slug)];

@@ -17,7 +17,7 @@ pub(crate) use self::{
     context::{StockContext, new_cache},
     locked_rows::LockedStockRows,
     store::{
-        StockChange, StockLock, ever_issued, from_row, insert, lock, lock_all_deferred,
+        StockChange, StockLock, delete, ever_issued, from_row, insert, lock, lock_all_deferred,
         lock_deferred, lock_skip_locked, many, save, save_issues, take,
     },
 };

@@ -61,6 +61,13 @@ pub async fn save(tx: &mut Tx, lock: &StockLock, stock: Stock) -> Result<()> {
     Ok(())
 }
 
+/// Deletes a locked row, in a deferred statement.
+pub fn delete(tx: &mut Tx, lock: &StockLock) {
+    let id = *lock.held_by(tx);
+    tx.invalidate(StockKey(id));
+    Sql::new("DELETE FROM stock WHERE id = ").value(id.0).defer(tx);
+}
+
 /// A template's stock row after a batch of coupons was issued.
 pub struct StockChange<'a> {
     pub lock: &'a StockLock,

@@ -11,7 +11,7 @@ use graph::{Graph, ModulePath, graph, read_sources};
 
 /// Each of the engine's modules may use only those on the lines above its own.
 const ORDER: [&[&str]; 11] = [
-    &["columns", "export", "list_reader", "localizer", "payloads", "puzzle", "versions"],
+    &["columns", "export", "list_reader", "localizer", "payloads", "puzzle", "quotas", "versions"],
     &["notify"],
     &["identity"],
     &["shops"],

@@ -170,6 +170,14 @@ impl Db {
         Ok(())
     }
 
+    /// Sweeps the rows of one id, with a `DELETE … WHERE column = ? LIMIT ?`.
+    pub async fn sweep_of(&self, delete: &'static str, id: u64) -> Result<()> {
+        let mut conn = self.with_long_timeout().conn().await?;
+        let batch = || sqlx::query(delete).bind(id).bind(SWEEP_ROWS);
+        while batch().execute(&mut *conn).await?.rows_affected() > 0 {}
+        Ok(())
+    }
+
     pub async fn close(&self) {
         _ = timeout(STATEMENT_TIMEOUT, self.pool.close()).await;
     }

@@ -5,6 +5,9 @@ use crate::{
     db::{Conn, Db, Tx},
 };
 
+/// A dead job that nobody retries is discarded after this many days.
+pub const DEAD_KEPT_DAYS: u32 = 90;
+
 #[derive(Clone, Debug)]
 pub struct DeadJob {
     pub id: u64,
@@ -48,6 +51,15 @@ pub async fn retry_dead(db: &Db, id: Option<u64>) -> Result<()> {
         update.bind(last).bind(highest).execute(&mut *db.conn().await?).await?;
         highest = last - 1;
     }
+}
+
+/// Returns up to a thousand jobs that have been dead for over [`DEAD_KEPT_DAYS`].
+pub async fn long_dead(conn: &mut Conn) -> Result<Vec<u64>> {
+    let select = sqlx::query_scalar(
+        "SELECT id FROM jobs WHERE run_at IS NULL AND put_back_at < UTC_TIMESTAMP(3) - INTERVAL ? DAY \
+         ORDER BY id LIMIT 1000",
+    );
+    Ok(select.bind(DEAD_KEPT_DAYS).fetch_all(conn).await?)
 }
 
 /// Deletes a job if it is dead, and returns its payload.

@@ -11,7 +11,7 @@ mod worker;
 
 pub use self::{
     backlog::{Backlog, backlog, has_any},
-    dead::{DeadJob, dead, retry_dead},
+    dead::{DEAD_KEPT_DAYS, DeadJob, dead, retry_dead},
     queue::{Job, Next, Queue, enqueue},
     registry::Registry,
     worker::Throttle,

@@ -3,10 +3,11 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use anyhow::anyhow;
+use dibs_domain::refusal::Code;
 use futures_util::{FutureExt, future::BoxFuture};
 
 use super::{
-    dead::remove_dead,
+    dead::{long_dead, remove_dead},
     queue::{Job, Next, Queue, kind_of},
     worker::{Throttle, Worker},
 };
@@ -20,6 +21,8 @@ type Handler = Box<dyn Fn(&str) -> Result<BoxFuture<'static, Result<Next>>> + Se
 type DiscardHook =
     Box<dyn for<'a> Fn(&'a mut Tx, &str) -> Option<BoxFuture<'a, Result<()>>> + Send + Sync>;
 type Timer = Box<dyn Fn() -> BoxFuture<'static, Result<()>> + Send + Sync>;
+
+const DISCARD_EVERY: Duration = Duration::from_secs(600);
 
 #[derive(Default)]
 pub struct Registry {
@@ -116,6 +119,23 @@ impl Registry {
         for (pause, timer) in &self.timers {
             background.repeat(*pause, timer.clone(), |timer| timer());
         }
+        let discard =
+            |(registry, db): (Arc<Self>, Db)| async move { registry.discard_long_dead(&db).await };
+        background.repeat(DISCARD_EVERY, (self.clone(), db.clone()), discard);
+    }
+
+    /// Discards some of the jobs that have long been dead. A plain sweep would skip their hooks.
+    async fn discard_long_dead(&self, db: &Db) -> Result<()> {
+        let ids = long_dead(&mut *db.conn().await?).await?;
+        for id in ids {
+            // A hook that fails must not hold up the other jobs for ever.
+            match self.discard(db, id).await {
+                Err(error) if error.code() == Some(Code::Busy) => return Err(error),
+                Err(error) => tracing::warn!(job = id, "a dead job was not discarded: {error}"),
+                Ok(()) => {}
+            }
+        }
+        Ok(())
     }
 
     async fn run(&self, payload: &str) -> Result<Next> {

@@ -146,7 +146,8 @@ async fn put_back(
 ) -> Result<()> {
     let update = sqlx::query(
         "UPDATE jobs SET run_at = UTC_TIMESTAMP(3) + INTERVAL ? MICROSECOND, tries = ?, \
-         last_error = LEFT(?, 1000), lease = lease ^ 1 WHERE id = ? AND lease = ?",
+         last_error = LEFT(?, 1000), put_back_at = UTC_TIMESTAMP(3), lease = lease ^ 1 \
+         WHERE id = ? AND lease = ?",
     );
     let update = update.bind(delay.map(|delay| delay.as_micros() as u64)).bind(tries).bind(error);
     update.bind(job.id).bind(job.lease).execute(&mut *db.conn().await?).await?;

@@ -14,6 +14,7 @@ use leptos::prelude::*;
 use serde::Deserialize;
 
 use crate::{
+    Section,
     kit::{
         form::{Field, Form},
         heading::Heading,
@@ -45,6 +46,13 @@ pub(super) async fn perform(
             let count = text::whole_number(&posted.count).at("count")?;
             let made = codes::generate(&engine.distributions, auth, id, count, key).await?;
             return Ok(format!("{}/distributions/{made}", links::shop(auth.shop().id)));
+        }
+        "delete" => {
+            return match templates::delete_draft(&engine.coupons, auth, id).await {
+                Err(error) if error.code() != Some(Code::NotFound) => Err(error),
+                // The second post of a double tap finds it gone.
+                _ => Ok(format!("{}?done=draft-deleted", Section::Offers.path(auth.shop().id))),
+            };
         }
         "duplicate" => templates::duplicate(&engine.coupons, auth, id, key).await?,
         "restock" => {
@@ -144,6 +152,14 @@ impl Actions<'_> {
             }),
             is_live
                 .then(|| parts::confirmed(form.language, end, self.path(), &[("command", "end")])),
+            (!is_live && !self.is_draft_of_series()).then(|| {
+                parts::confirmed(
+                    form.language,
+                    "delete-draft",
+                    self.path(),
+                    &[("command", "delete")],
+                )
+            }),
         ];
         offer_parts::more_actions(form, &["quantity", "count"], actions)
     }

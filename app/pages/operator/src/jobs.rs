@@ -1,6 +1,6 @@
 //! The operator's list of dead jobs.
 
-use dibs_engine::{DeadJob, ops::dead_jobs};
+use dibs_engine::{DEAD_KEPT_DAYS, DeadJob, ops::dead_jobs};
 use dibs_web::{FormBody, QueryParams, RequestContext};
 use leptos::prelude::*;
 use serde::Deserialize;
@@ -61,6 +61,7 @@ pub(super) async fn show(
         view! {
             <div class="heading"><h1>{language.say("dead-jobs")}</h1>{(!dead.items.is_empty()).then(retry_all)}</div>
             <p class="lead">{language.say("dead-jobs-lead")}</p>
+            <p class="hint">{language.fill("dead-jobs-kept", &[("days", DEAD_KEPT_DAYS.into())])}</p>
             {list}
             {parts::more(&cx, dead.next, &[])}
         }

@@ -1,6 +1,6 @@
 //! A draw's public page: its commitment, its results, and how to verify them.
 
-use dibs_domain::draw::RankedEntry;
+use dibs_domain::draw::{ENTRIES_KEPT_DAYS, RankedEntry};
 use dibs_engine::{
     Paged,
     draws::{self, ListedEntry, ListedState, Progress},
@@ -29,7 +29,7 @@ pub(super) async fn show(
         let mine = draws::mine(&engine.draws, account, claimable).await?;
         panel.mine = mine.filter(|mine| mine.claimable == claimable);
     }
-    if summary.result.is_some() {
+    if summary.result.is_some() && !summary.is_swept {
         ranking = Some(draws::ranking(&engine.draws, claimable, page).await?);
     }
     let prize = &panel.prize;
@@ -80,8 +80,16 @@ fn proof(cx: &RequestContext, DrawPanel { summary, .. }: &DrawPanel) -> AnyView 
         view! { <section><h2>{language.say(name)}</h2><p>{language.say(&format!("{name}-text"))}</p></section> }
     };
     let command = format!("dibs verify-draw {}{}", cx.site.settings.public_url, cx.uri.path());
+    let (hashes, days) = (hashes.map(hash).collect_view(), [("days", ENTRIES_KEPT_DAYS.into())]);
+    if summary.is_swept {
+        return view! {
+            <p class="notice info">{language.fill("draw-entries-deleted", &days)}</p>
+            <dl class="card stack">{hashes}</dl>
+        }
+        .into_any();
+    }
     view! {
-        <dl class="card stack">{hashes.map(hash).collect_view()}</dl>
+        <dl class="card stack">{hashes}</dl>
         {["draw-how", "draw-proves", "draw-cannot", "draw-passing", "draw-excluding"].map(section).collect_view()}
         <details class="fold">
             <summary>{language.say("draw-check")}</summary>
@@ -89,6 +97,7 @@ fn proof(cx: &RequestContext, DrawPanel { summary, .. }: &DrawPanel) -> AnyView 
                 <p>{language.say("draw-check-text")}</p>
                 <p class="hash">{command}</p>
                 <p class="hint">{language.say("draw-formula")}</p>
+                <p class="hint">{language.fill("draw-entries-kept", &days)}</p>
             </div>
         </details>
     }

@@ -111,4 +111,4 @@ unreadable-too_heavy = Reading the file needed too much memory or time. Save it 
 unreadable-ambiguous_sheets = The sheets “{ $first }” and “{ $second }” look like parts of one list. Choose one, and send the other afterwards.
 other-lists = Other sheets hold lists too, and won’t be sent: { $sheets }.
 list-kept = Your file and these workbooks are deleted { $days } days after sending. The coupons stay.
-list-erased = Your file and its workbooks were deleted { $days } days after sending.
+list-erased = Your file and its workbooks have been deleted. None is kept for more than { $days } days after sending.

@@ -107,5 +107,5 @@ reason-shorter_period = That is too much for one workbook. Choose fewer days.
 reason-shop_suspended = The site’s operator has suspended this shop.
 reason-account_disabled = The site’s operator has disabled this account.
 reason-owns_shop = You are the only owner of { $name }. Invite another owner first.
-reason-list_erased = This list was deleted, as every list is after a time.
+reason-list_erased = This list’s file and workbooks have been deleted.
 reason-fixed_once_entered = The draw has opened, so its prizes are promised and can only be added to.

@@ -108,4 +108,4 @@ unreadable-too_heavy = 读取该文件所需的内存或时间过多，请另存
 unreadable-ambiguous_sheets = 工作表“{ $first }”和“{ $second }”像是同一份名单的两部分。请先选择一个，之后再发放另一个。
 other-lists = 以下工作表也包含名单，但不会发放：{ $sheets }。
 list-kept = 上传的文件和这些表格会在发放 { $days } 天后删除，优惠券不受影响。
-list-erased = 上传的文件及相关表格已在发放 { $days } 天后删除。
+list-erased = 上传的文件及相关表格已删除（发放后最多保留 { $days } 天）。

@@ -104,5 +104,5 @@ reason-shorter_period = 数据太多，请缩短日期范围后再导出。
 reason-shop_suspended = 该店铺已被本站管理员停用。
 reason-account_disabled = 该账号已被本站管理员停用。
 reason-owns_shop = 你是 { $name } 的唯一店主，请先邀请另一位店主。
-reason-list_erased = 该名单已到期删除。
+reason-list_erased = 该名单已删除。
 reason-fixed_once_entered = 抽签已开始报名，奖品不能再修改，只能追加数量。

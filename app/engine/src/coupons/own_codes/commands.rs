@@ -22,6 +22,7 @@ use crate::{
         context::CouponsContext,
         templates::{self, LockedTemplate},
     },
+    quotas,
     shops::{
         ManagerAuth,
         activity::{self, Event},
@@ -56,10 +57,13 @@ pub async fn create(
     templates::get(cx, auth, new.template).await?;
     let (shop, [id, file, activity_id]) = (auth.shop().id, cx.infra.ids.array().await?);
     files::store(&cx.infra.db, file, new.file).await?;
+    let charged = quotas::UPLOADS.charge(&cx.infra.db, shop.0, file).await;
     let mut tx = cx.infra.db.begin().await?;
     if let Some(first) = idempotency::earlier(&mut tx, shop.0, key, new, id).await? {
         return Ok(OwnCodeUploadId(first));
     }
+    // A refusal counts only now, so that a repeated request gets its first answer.
+    charged?;
     prepare_template(&mut tx, new).await?;
     if uploads::count_running(&mut tx, new.template).await? >= MAX_RUNNING {
         let reason = Reason::TooManyCodeUploads { max: MAX_RUNNING };

@@ -19,7 +19,7 @@ use crate::{
     coupons::{context::CouponsContext, templates},
     draw_state,
     list_reader::{CodesMessage, ListReader},
-    shops,
+    quotas, shops,
 };
 
 pub async fn run(cx: &CouponsContext, job: LoadOwnCodes) -> Result<Next> {
@@ -64,6 +64,10 @@ async fn store_batch(
     rows.retain(|row| row.number > upload.done_to_row);
     if upload.marks_used {
         marking::mark(&mut tx, &mut upload, &rows).await?;
+    } else if let Some(why) = quotas::OWN_CODES.exceeded(&mut tx, job.shop.0, rows.len()).await? {
+        upload.unreadable = Some(why);
+        end(&mut tx, &mut upload, State::Failed).await?;
+        return tx.commit().await.map(|()| State::Failed);
     } else if !adding::add(&mut tx, &mut upload, &rows).await? {
         // Rolling back takes the batch's codes out again.
         drop(tx);

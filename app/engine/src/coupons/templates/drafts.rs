@@ -15,6 +15,7 @@ use serde::Serialize;
 use super::{locked::LockedTemplate, photos, reads, store, views::TemplateWithStock};
 use crate::{
     coupons::CouponsContext,
+    quotas,
     shops::{
         self, ManagerAuth,
         activity::{self, Event},
@@ -94,6 +95,7 @@ async fn add(
         drop(tx);
         return reads::get(cx, auth, TemplateId(first)).await;
     }
+    quotas::COUPON_DRAFTS.require(&mut tx, shop.0, 1).await?;
     spec.check_not_over(cx.infra.now())?;
     // A copy can be mended as a draft, so it is not checked until it is published.
     if event == Event::Created {

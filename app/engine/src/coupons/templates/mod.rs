@@ -3,6 +3,7 @@
 pub(crate) mod automatic;
 mod cache;
 mod changes;
+mod deleting;
 mod drafts;
 mod locked;
 pub mod photos;
@@ -20,12 +21,14 @@ pub(super) use self::{
 };
 pub(crate) use self::{
     cache::{reconcile, with_ids},
+    deleting::hold,
     locked::LockedTemplate,
     store::{current, for_checkout, many},
     views::PublishedTemplate,
 };
 pub use self::{
     changes::{edit, edit_with_photo, restock, step},
+    deleting::delete_draft,
     drafts::{create, create_with_photo, duplicate},
     reads::{get, list, product_names, sendable},
     skus::{SkuSpellings, sku_spellings},

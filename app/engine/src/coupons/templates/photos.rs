@@ -16,7 +16,7 @@ use dibs_infra::{
 use jiff::{SignedDuration, Timestamp};
 
 use super::store;
-use crate::{coupons::CouponsContext, shops::ManagerAuth};
+use crate::{coupons::CouponsContext, quotas, shops::ManagerAuth};
 
 /// The most pixels that a stored photo has on either side.
 const PHOTO_PIXELS: u32 = 1_200;
@@ -46,6 +46,7 @@ impl PhotoChange {
 #[boxed]
 pub async fn upload(cx: &CouponsContext, auth: &ManagerAuth, file: Vec<u8>) -> Result<String> {
     let picture = pictures::store(&cx.infra, file, PHOTO_PIXELS).await?;
+    quotas::PICTURES.charge(&cx.infra.db, auth.shop().id.0, picture.0).await?;
     Ok(seal(cx).seal_json(&(auth.shop().id, picture, cx.infra.now() + HELD_FOR)))
 }
 

@@ -13,6 +13,7 @@ use dibs_infra::{
     cache::CacheKey,
     db::{Columns, Tx, Utc},
     inserted,
+    sql::Sql,
 };
 use jiff::Timestamp;
 use sqlx::{
@@ -62,6 +63,13 @@ pub async fn update(tx: &mut Tx, lock: &StockLock, template: &Template) -> Resul
         true => Ok(()),
         false => Err(code_taken().into()),
     }
+}
+
+/// Deletes a locked template's row, in a deferred statement.
+pub fn delete(tx: &mut Tx, lock: &StockLock) {
+    let id = TemplateId(lock.held_by(tx).0);
+    tx.invalidate(TemplateKey(id));
+    Sql::new("DELETE FROM templates WHERE id = ").value(id.0).defer(tx);
 }
 
 /// Returns the refusal for a public code that is already in use.

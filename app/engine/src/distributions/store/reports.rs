@@ -75,12 +75,40 @@ pub(in crate::distributions) async fn delete_statuses_before(
     );
     let stale: Vec<u64> = select.bind(id.0).bind(oldest).fetch_all(&mut *conn).await?;
     for file in stale {
-        // The file goes first, so that after a failure the next request finds what is left.
-        files::delete(conn, file).await?;
-        let delete = sqlx::query(
-            "DELETE FROM distribution_reports WHERE distribution_id = ? AND file_id = ?",
-        );
-        delete.bind(id.0).bind(file).execute(&mut *conn).await?;
+        delete(conn, id, file).await?;
     }
+    Ok(())
+}
+
+/// Deletes the oldest workbooks of a distribution's shop, until the rest take at most `max_bytes`.
+/// The newest stays whatever its size, since somebody is waiting for it.
+pub(in crate::distributions) async fn trim(
+    tx: &mut Tx,
+    of: DistributionId,
+    max_bytes: u64,
+) -> Result<()> {
+    let select = sqlx::query_as(
+        "SELECT d.id, r.file_id, f.bytes FROM distributions own \
+         JOIN distributions d ON d.shop_id = own.shop_id AND d.is_erased = FALSE \
+         JOIN distribution_reports r ON r.distribution_id = d.id JOIN files f ON f.id = r.file_id \
+         WHERE own.id = ? ORDER BY r.file_id DESC",
+    );
+    let built: Vec<(u64, u64, u64)> = select.bind(of.0).fetch_all(&mut **tx).await?;
+    let mut total = 0;
+    for (place, (id, file, bytes)) in built.into_iter().enumerate() {
+        total += bytes;
+        if place > 0 && total > max_bytes {
+            delete(tx, DistributionId(id), file).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn delete(conn: &mut Conn, id: DistributionId, file: u64) -> Result<()> {
+    // The file goes first, so that after a failure the next request finds what is left.
+    files::delete(conn, file).await?;
+    let delete =
+        sqlx::query("DELETE FROM distribution_reports WHERE distribution_id = ? AND file_id = ?");
+    delete.bind(id.0).bind(file).execute(conn).await?;
     Ok(())
 }

@@ -7,4 +7,5 @@ pub(super) mod listing;
 pub(super) mod networks;
 pub(super) mod ranks;
 pub(super) mod results;
+pub(super) mod sweeping;
 pub(super) mod withdrawals;

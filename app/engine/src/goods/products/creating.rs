@@ -17,6 +17,7 @@ use super::{
 };
 use crate::{
     goods::GoodsContext,
+    quotas,
     shops::{
         ManagerAuth,
         activity::{self, Event},
@@ -49,11 +50,12 @@ pub async fn create_with_pictures(
     let mut ids = cx.infra.ids.take(input.count()?).await?;
     ids.sort_unstable();
     let sizes = Product::in_sizes(&ids, shop, input)?;
-    let shown = pictures::convert(cx, uploaded).await?;
+    let shown = pictures::convert(cx, shop, uploaded).await?;
     let mut tx = cx.infra.db.begin().await?;
     if let Some(first) = idempotency::earlier(&mut tx, shop.0, key, input, ids[0]).await? {
         return store::get(&mut tx, ProductId(first)).await;
     }
+    quotas::PRODUCTS.require(&mut tx, shop.0, sizes.len()).await?;
     for (index, (mut product, quantity)) in sizes.into_iter().enumerate() {
         product.set_pictures(&shown)?;
         insert(&mut tx, &product, quantity).await.map_err(|error| match error {
@@ -94,6 +96,7 @@ pub async fn add_size(
     if let Some(first) = earlier {
         return store::get(&mut tx, ProductId(first)).await;
     }
+    quotas::PRODUCTS.lock(&mut tx, seen.shop.0);
     let (model, _) = store::lock(&mut tx, &seen).await?;
     let sizes = store::sizes(&mut tx, &[seen.group().0]).await?;
     let others = Vec::from_iter(sizes.iter().map(|(other, _)| other));
@@ -112,6 +115,7 @@ pub async fn add(
     quantity: u32,
     activity_id: u64,
 ) -> Result<Stock> {
+    quotas::PRODUCTS.require(tx, product.shop.0, 1).await?;
     let stock = insert(tx, product, quantity).await?;
     activity::record(tx, activity_id, auth, None, Event::ProductAdded { name: product.title() })?;
     Ok(stock)

@@ -1,7 +1,7 @@
 //! Adds pictures to a product, and serves them.
 
 use dibs_domain::{
-    id::{PictureId, ProductId},
+    id::{PictureId, ProductId, ShopId},
     product::{self, Product},
     refusal::{At, Code},
     text,
@@ -13,17 +13,23 @@ use super::{
     reads::{ProductWithStock, get},
     store,
 };
-use crate::{goods::GoodsContext, shops::ManagerAuth};
+use crate::{goods::GoodsContext, quotas, shops::ManagerAuth};
 
 /// The most pixels that a stored picture has on either side.
 const PICTURE_PIXELS: u32 = 1_000;
 
 /// Shrinks and stores uploaded pictures. Their files are swept away unless a product keeps them.
-pub(super) async fn convert(cx: &GoodsContext, uploaded: Vec<Vec<u8>>) -> Result<Vec<PictureId>> {
+pub(super) async fn convert(
+    cx: &GoodsContext,
+    shop: ShopId,
+    uploaded: Vec<Vec<u8>>,
+) -> Result<Vec<PictureId>> {
     product::check_picture_count(uploaded.len())?;
     let mut ids = Vec::new();
     for bytes in uploaded {
-        ids.push(dibs_infra::pictures::store(&cx.infra, bytes, PICTURE_PIXELS).await?);
+        let picture = dibs_infra::pictures::store(&cx.infra, bytes, PICTURE_PIXELS).await?;
+        quotas::PICTURES.charge(&cx.infra.db, shop.0, picture.0).await?;
+        ids.push(picture);
     }
     Ok(ids)
 }
@@ -72,7 +78,7 @@ async fn convert_for(
     get(cx, auth, id).await?;
     // A picture's address is public, and has the product's id in it.
     public_ids::wait_until_known().await;
-    convert(cx, uploaded).await
+    convert(cx, auth.shop().id, uploaded).await
 }
 
 /// Returns one of a product's pictures as a JPEG, to anyone who knows both ids.

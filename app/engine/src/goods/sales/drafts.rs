@@ -17,6 +17,7 @@ use super::{
 };
 use crate::{
     goods::{GoodsContext, products},
+    quotas,
     shops::{self, ManagerAuth},
     versions,
 };
@@ -56,6 +57,9 @@ pub async fn create_named(
             true => commands::publish(cx, auth, SaleId(first), None).await,
             false => reads::get(cx, auth, SaleId(first)).await,
         };
+    }
+    if !publish {
+        quotas::SALE_DRAFTS.require(&mut tx, auth.shop().id.0, 1).await?;
     }
     let input = spare_ids.resolve(&mut tx, auth, input.clone()).await?;
     let sale = draft(&mut tx, auth, (SaleId(id), &offers), &input).await?;

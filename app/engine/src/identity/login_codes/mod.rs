@@ -5,6 +5,7 @@
 //! a code, read `requesting`, `delivery`, `redeeming` and `opening`, in that order.
 
 mod bot_check;
+mod caps;
 mod checker;
 mod code;
 mod delivery;

@@ -8,6 +8,7 @@ use dibs_domain::{
 use dibs_infra::{Error, Result};
 
 use super::{
+    caps,
     checker::{Accepted, Checker},
     id::{self, CodeAttempt},
     opening::{self, Proved},
@@ -41,8 +42,8 @@ async fn run_batch(
     tries: Vec<SigningIn>,
 ) -> Result<Vec<Result<SignedIn>>> {
     let spare_ids = cx.codes.infra.ids.take(tries.len()).await?;
-    for _ in 0..MAX_STARTS {
-        match Box::pin(decide(&cx, &tries, &spare_ids)).await {
+    for start in 0..MAX_STARTS {
+        match Box::pin(decide(&cx, &tries, &spare_ids, start > 0)).await {
             Err(error) if error.code() == Some(Code::Conflict) => {}
             answers => return answers,
         }
@@ -55,6 +56,7 @@ async fn decide(
     cx: &IdentityContext,
     tries: &[SigningIn],
     spare_ids: &[u64],
+    is_restart: bool,
 ) -> Result<Vec<Result<SignedIn>>> {
     let mut tx = cx.codes.infra.db.begin().await?;
     let rows = Vec::from_iter(tries.iter().map(|it| it.id.row));
@@ -70,6 +72,9 @@ async fn decide(
             });
         }
         verdicts.push(verdict);
+    }
+    if is_restart {
+        caps::refuse_excess(&mut tx, &mut verdicts, &mut proved).await?;
     }
     let opened = match proved.is_empty() {
         true => Vec::new(),

@@ -14,6 +14,9 @@ pub enum Event {
     ShopEdited,
     Created,
     Duplicated,
+    DraftDeleted {
+        name: String,
+    },
     /// A template was edited. `fields` has the changed fields' names in the JSON API.
     Edited {
         fields: Vec<String>,
@@ -25,6 +28,7 @@ pub enum Event {
     ListUploaded,
     ListSent,
     ListCancelled,
+    ListErased,
     ListMailStopped,
     Restocked {
         quantity: u32,

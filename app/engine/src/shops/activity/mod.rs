@@ -4,5 +4,5 @@ mod event;
 mod reads;
 mod store;
 
-pub(crate) use self::store::{record, record_as};
+pub(crate) use self::store::{SWEEP, record, record_as};
 pub use self::{event::Event, reads::list, store::Activity};

@@ -18,6 +18,11 @@ use crate::{
     shops::{ManagerAuth, StaffAuth},
 };
 
+/// Deletes lines after two years. A change to a limit per person stays, since the audit tells by it
+/// why somebody holds more than the limit now allows.
+pub const SWEEP: &str = "DELETE FROM activity WHERE happened_at < UTC_TIMESTAMP(3) - INTERVAL 2 YEAR \
+    AND event NOT LIKE '%per_person%' ORDER BY happened_at LIMIT ?";
+
 /// Describes one line of the activity log.
 #[derive(Clone, Debug)]
 pub struct Activity {

@@ -15,10 +15,13 @@ use sha2::{Digest, Sha256};
 use sqlx::Row;
 
 use super::store::{self, ApiKey};
-use crate::shops::{
-    self, ManagerAuth, ShopsContext, StaffAuth,
-    activity::{self, Event},
-    authorizing, staff,
+use crate::{
+    quotas,
+    shops::{
+        self, ManagerAuth, ShopsContext, StaffAuth,
+        activity::{self, Event},
+        authorizing, staff,
+    },
 };
 
 /// A key's `last_used_at` is updated no more often than this.
@@ -66,6 +69,7 @@ pub async fn create(
     let id = KeyId(first.unwrap_or(id));
     let key = format!("dibs_{}", cx.infra.secret.token_for(id.0, idempotency_key));
     if first.is_none() {
+        quotas::API_KEYS.require(&mut tx, shop.0, 1).await?;
         store::insert(&mut tx, shop, id, (&name, input.scope.unwrap_or_default()), &key).await?;
         activity::record(&mut tx, activity_id, auth, None, Event::KeyCreated { name })?;
     }

@@ -3,7 +3,7 @@
 mod manage;
 mod store;
 
-pub(super) use self::store::{AllApiKeys, get};
+pub(super) use self::store::{AllApiKeys, SWEEP_REVOKED, get};
 pub use self::{
     manage::{KeyInput, authorize, create, list, revoke},
     store::ApiKey,

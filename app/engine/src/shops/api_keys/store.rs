@@ -19,6 +19,10 @@ use sqlx::{Row, mysql::MySqlRow};
 /// This many of a key's last characters are stored in clear, so that people can tell keys apart.
 const HINT_CHARS: usize = 4;
 
+/// Deletes a revoked key once the activity log no longer needs its name.
+pub const SWEEP_REVOKED: &str =
+    "DELETE FROM api_keys WHERE revoked_at < UTC_TIMESTAMP(3) - INTERVAL 2 YEAR LIMIT ?";
+
 #[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
 pub struct ApiKey {
     pub id: KeyId,

@@ -17,10 +17,13 @@ use super::{
         people, uploads,
     },
 };
-use crate::shops::{
-    ManagerAuth,
-    activity::{self, Event},
-    context::ShopsContext,
+use crate::{
+    quotas,
+    shops::{
+        ManagerAuth,
+        activity::{self, Event},
+        context::ShopsContext,
+    },
 };
 
 /// Adds whoever has this holder, unless a member has it already, and returns the member.
@@ -41,6 +44,7 @@ pub async fn add(
             let reason = Reason::MemberListFull { max: MAX_MEMBERS.into() };
             return Err(Code::Conflict.because(reason).into());
         }
+        quotas::MEMBERS.require(&mut tx, list.shop.0, 1).await?;
         people::insert(&mut tx, list.generation, std::slice::from_ref(&member));
         list.members += 1;
         record(&mut tx, activity_id, auth, Event::MemberAdded { name: list.name.clone() })?;

@@ -18,10 +18,13 @@ use super::{
     post::Post,
     store::{self, Invitation},
 };
-use crate::shops::{
-    self, BranchManagerAuth, ShopsContext,
-    activity::{self, Event},
-    authorizing,
+use crate::{
+    quotas,
+    shops::{
+        self, BranchManagerAuth, ShopsContext,
+        activity::{self, Event},
+        authorizing,
+    },
 };
 
 const INVITATION_LIFETIME: SignedDuration = SignedDuration::from_hours(7 * 24);
@@ -63,6 +66,7 @@ pub async fn invite(
         Invitation { id, shop, post, expires_at: cx.infra.now() + INVITATION_LIFETIME };
     let token = cx.infra.secret.token_for(id.0, idempotency_key);
     if first.is_none() {
+        quotas::INVITATIONS.require(&mut tx, shop.0, 1).await?;
         let inviter = actor.account().map(|id| id.0).or(actor.key().map(|id| id.0));
         store::invite(&mut tx, &invitation, &token, inviter).await?;
         let role = <&str>::from(input.role).to_owned();

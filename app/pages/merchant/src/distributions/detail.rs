@@ -75,6 +75,7 @@ async fn perform(
             distributions::send(&engine.distributions, auth, id, &sending, None).await
         }
         "cancel" => distributions::cancel(&engine.distributions, auth, id, None).await,
+        "erase" => distributions::erase(&engine.distributions, auth, id).await,
         "stop-mail" => distributions::stop_mail(&engine.distributions, auth, id).await,
         "revoke" => distributions::revoke(&engine.distributions, auth, id, None).await,
         _ => Err(Code::Invalid.into()),
@@ -113,6 +114,8 @@ async fn page(
         };
         let cancel = cancel.map(|name| parts::confirmed(language, name, paths::distribution(&it), &[("command", "cancel")]));
         let recall = (it.issued > 0).then(|| parts::confirmed(language, "recall", paths::distribution(&it), &[("command", "revoke")]));
+        let is_erasable = it.is_finished() && it.rows > 0 && !it.is_erased && !it.makes_codes();
+        let erase = is_erasable.then(|| parts::confirmed(language, "erase-list", paths::distribution(&it), &[("command", "erase")]));
         let mut heading = offer_parts::heading(language, shop.id, title(cx, &it), badge(cx, &it));
         if it.is_finished() && it.issued > 0 && !it.is_erased {
             let workbook = format!("{}/issued.xlsx", paths::distribution(&it));
@@ -140,7 +143,7 @@ async fn page(
             {(it.is_finished() && it.rows > 0).then(|| results::view(cx, &it, failures))}
             {results::mail(cx, auth, &it, &mailing)}
             // Stopping a list may be urgent, so these are not folded away.
-            <div class="actions">{cancel}{recall}</div>
+            <div class="actions">{cancel}{recall}{erase}</div>
         }
         .into_any()
     }))

@@ -100,6 +100,7 @@ async fn page(
         let is_on_network = matches!(filter, EntrantFilter::Network(_));
         let list = match (&filter, listed.next) {
             _ if !listed.items.is_empty() => rows::table(cx, &raffle, &listed.items),
+            _ if raffle.is_swept => parts::empty(language, "entrants-deleted", None),
             (_, Some(_)) => parts::empty(language, "entrants-none-so-far", None),
             (EntrantFilter::All, _) => parts::empty(language, "entrants-empty", None),
             (EntrantFilter::Named(_), _) => parts::empty(language, "entrants-not-found", None),

@@ -26,7 +26,7 @@ pub(super) async fn show(
         let rows = listed.map(|entry| row(&cx, auth.shop(), entry));
         let headings = ["column-when", "column-who", "column-what", "activity-column-offer"];
         view! {
-            {heading(language, shop, "activity").view()}
+            {heading(language, shop, "activity").lead(language.say("activity-kept")).view()}
             <div class="settings-log">{parts::listing(&cx, "activity", &headings, rows, &[])}</div>
         }
         .into_any()

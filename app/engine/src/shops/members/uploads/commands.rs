@@ -15,6 +15,7 @@ use super::{
     upload::{MemberUpload, State},
 };
 use crate::{
+    quotas,
     shops::{
         ManagerAuth,
         activity::{self, Event},
@@ -59,11 +60,14 @@ pub async fn create(
 ) -> Result<MemberUploadId> {
     let (shop, [id, file, reading, activity_id]) = (auth.shop(), cx.infra.ids.array().await?);
     files::store(&cx.infra.db, file, new.file).await?;
+    let charged = quotas::UPLOADS.charge(&cx.infra.db, shop.id.0, file).await;
     let mut tx = cx.infra.db.begin().await?;
     let mut list = lists::lock(&mut tx, shop.id, new.list).await?;
     if let Some(first) = idempotency::earlier(&mut tx, shop.id.0, key, new, id).await? {
         return Ok(MemberUploadId(first));
     }
+    // A refusal counts only now, so that a repeated request gets its first answer.
+    charged?;
     if uploads::count_unfinished(&mut tx, list.id).await? >= MAX_UNFINISHED {
         return Err(Code::Conflict.because(Reason::TooManyUploads { max: MAX_UNFINISHED }).into());
     }

@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     list_reader::{ListReader, Message},
+    quotas,
     shops::{
         context::ShopsContext,
         members::{
@@ -62,6 +63,11 @@ pub async fn run(cx: &ShopsContext, began: &MemberUpload) -> Result<()> {
         if !upload.is_read {
             count(&mut tx, &mut upload, &batch)?;
         }
+        if let Some(why) = past_quota(&mut tx, &list, &upload, batch.len()).await? {
+            upload.unreadable = Some(why);
+            ending::end(&mut tx, &list, &mut upload, State::Failed).await?;
+            return tx.commit().await;
+        }
         if upload.state == State::Loading {
             load(&mut tx, &mut list, &mut upload, batch).await?;
         }
@@ -95,6 +101,21 @@ fn count(tx: &mut Tx, upload: &mut MemberUpload, batch: &[Row]) -> Result<()> {
         upload.rows += 1;
     }
     rows::insert(tx, upload.reading, &kept)
+}
+
+/// Says why a staged generation cannot take more rows, if it cannot. It needs no room of its own
+/// until it outgrows the generation that it will replace.
+async fn past_quota(
+    tx: &mut Tx,
+    list: &LockedList,
+    upload: &MemberUpload,
+    rows: usize,
+) -> Result<Option<Unreadable>> {
+    if upload.staged.is_none() {
+        return Ok(None);
+    }
+    let spare = list.members.saturating_sub(upload.added) as usize;
+    quotas::MEMBERS_BY_FILE.exceeded(tx, list.shop.0, rows.saturating_sub(spare)).await
 }
 
 async fn load(

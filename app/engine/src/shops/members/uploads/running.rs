@@ -7,17 +7,20 @@ use dibs_infra::{Result, db::Tx, jobs::Next};
 use dibs_lists::Unreadable;
 
 use super::{ending, reading, upload::State};
-use crate::shops::{
-    context::ShopsContext,
-    members::{
-        changes::replay,
-        jobs::{Leftover, LoadMembers},
-        store::{
-            changes,
-            lists::{self, LockedList},
-            uploads::{self, LockedUpload},
+use crate::{
+    quotas,
+    shops::{
+        context::ShopsContext,
+        members::{
+            changes::replay,
+            jobs::{Leftover, LoadMembers},
+            store::{
+                changes,
+                lists::{self, LockedList},
+                uploads::{self, LockedUpload},
+            },
+            sweeping,
         },
-        sweeping,
     },
 };
 
@@ -76,6 +79,12 @@ async fn start_loading(
     }
     if !is_staged && list.members + upload.people() > MAX_MEMBERS {
         upload.unreadable = Some(Unreadable::TooManyMembers { max: MAX_MEMBERS });
+        return ending::end(tx, list, upload, State::Failed).await;
+    }
+    // A staged file may not have been read yet, so it is checked a batch at a time.
+    let more = if is_staged { 0 } else { upload.rows as usize };
+    if let Some(why) = quotas::MEMBERS_BY_FILE.exceeded(tx, list.shop.0, more).await? {
+        upload.unreadable = Some(why);
         return ending::end(tx, list, upload, State::Failed).await;
     }
     upload.state = State::Loading;

@@ -1,0 +1,1 @@
+ALTER TABLE activity ADD KEY by_age (happened_at);
