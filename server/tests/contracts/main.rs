@@ -5,6 +5,7 @@
 mod authorization;
 mod documents;
 mod release;
+mod tables;
 
 #[path = "../support/mod.rs"]
 mod support;

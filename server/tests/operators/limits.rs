@@ -12,7 +12,7 @@ use serde_json::json;
 use crate::support::{Answer, App, PASSWORD, Shop};
 
 /// Makes a black square of one bit a pixel, which the image library cannot write.
-fn png(side: u32) -> Vec<u8> {
+pub fn png(side: u32) -> Vec<u8> {
     let chunk = |kind: &[u8], data: &[u8]| {
         let (body, mut crc) = ([kind, data].concat(), Crc::new());
         crc.update(&body);

@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod audit;
+mod bounds;
 mod demo;
 mod environment;
 mod floods;

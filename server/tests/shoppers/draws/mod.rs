@@ -4,6 +4,7 @@ mod coupons;
 mod goods;
 mod raffles;
 mod results;
+mod sweeping;
 pub mod verifying;
 
 use futures_util::future::join_all;
