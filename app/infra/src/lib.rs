@@ -13,6 +13,7 @@ mod connections;
 pub mod db;
 pub mod disks;
 mod error;
+pub mod file_quota;
 pub mod files;
 mod folder;
 pub mod http_client;

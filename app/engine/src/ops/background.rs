@@ -7,6 +7,7 @@ use dibs_infra::{Infra, jobs::Registry};
 use super::{
     audit,
     context::OpsState,
+    findings::SWEEP_AUDITS,
     jobs::{Audit, BackUp},
     nightly,
     reconciler::{self, EVERY},
@@ -25,4 +26,5 @@ pub fn register(registry: &mut Registry, infra: &Arc<Infra>, state: &Arc<OpsStat
         reconciler::repair_gates(&infra, &suspects).await
     });
     registry.sweep(SWEEP_NODES);
+    registry.sweep(SWEEP_AUDITS);
 }

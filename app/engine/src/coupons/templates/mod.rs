@@ -3,6 +3,7 @@
 pub(crate) mod automatic;
 mod cache;
 mod changes;
+mod deleting;
 mod drafts;
 mod events;
 mod locked;
@@ -21,6 +22,7 @@ pub(super) use self::{
 };
 pub(crate) use self::{
     cache::{reconcile, with_ids},
+    deleting::hold,
     locked::LockedTemplate,
     row::note_change,
     store::{current, for_checkout, many},
@@ -28,6 +30,7 @@ pub(crate) use self::{
 };
 pub use self::{
     changes::{edit, edit_with_photo, restock, step},
+    deleting::delete_draft,
     drafts::{create, create_with_photo, duplicate},
     reads::{get, list, product_names, sendable},
     skus::{SkuSpellings, sku_spellings},

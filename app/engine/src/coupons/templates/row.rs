@@ -13,6 +13,7 @@ use dibs_infra::{
     cache::CacheKey,
     db::{Columns, Tx, Utc},
     inserted,
+    sql::Sql,
 };
 use jiff::Timestamp;
 use sqlx::{
@@ -71,6 +72,13 @@ pub async fn note_change(tx: &mut Tx, id: TemplateId) -> Result<()> {
     let update = sqlx::query("UPDATE templates SET updated_at = UTC_TIMESTAMP(3) WHERE id = ?");
     update.bind(id.0).execute(&mut **tx).await?;
     Ok(())
+}
+
+/// Deletes a locked template's row, in a deferred statement.
+pub fn delete(tx: &mut Tx, lock: &StockLock) {
+    let id = TemplateId(lock.held_by(tx).0);
+    tx.invalidate(TemplateKey(id));
+    Sql::new("DELETE FROM templates WHERE id = ").value(id.0).defer(tx);
 }
 
 /// Returns the refusal for a public code that is already in use.
