@@ -12,7 +12,7 @@ use super::{
     context::CertificatesContext,
     jobs::OrderCertificate,
     row::{Row, Subject, seal},
-    store,
+    schedule, store,
 };
 
 const OTHER_SETTINGS: &str =
@@ -26,7 +26,7 @@ pub async fn run(cx: &CertificatesContext, job: &OrderCertificate) -> Result<Nex
     let (mut conn, domain) = (cx.infra.db.conn().await?, &job.subject.domain);
     match outcome {
         Ok((issued, certificate)) => {
-            row.schedule.plan_renewal(&certificate);
+            row.schedule.plan_renewal(cx.infra.now(), schedule::renewal_time(&certificate));
             let sealed_key = seal(&cx.infra.secret).seal(issued.key.as_bytes());
             store::succeed(&mut conn, &row, &issued.chain, &sealed_key).await?;
             tracing::info!(

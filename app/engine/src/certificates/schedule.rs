@@ -46,11 +46,19 @@ impl Schedule {
         self.next_try_at = self.next_try_at.max(self.earliest_try_at);
     }
 
-    /// Plans to renew a new certificate when a third of its life is left.
-    pub fn plan_renewal(&mut self, certificate: &Certificate) {
-        self.tries = 0;
-        self.next_try_at = self.earliest_try_at.max(last_part(certificate, 3));
+    /// Plans to renew a new certificate when that is `due`. If it is due already, as by a wrong
+    /// clock, the back-off goes on. Otherwise a week's allowance of certificates would go in seconds.
+    pub fn plan_renewal(&mut self, now: Timestamp, due: Timestamp) {
+        if due > now {
+            self.tries = 0;
+            self.next_try_at = self.earliest_try_at.max(due);
+        }
     }
+}
+
+/// Returns when a certificate is due for renewal, which is when a third of its life is left.
+pub fn renewal_time(certificate: &Certificate) -> Timestamp {
+    last_part(certificate, 3)
 }
 
 /// True if less than a quarter of a certificate's life is left, so that it should have been renewed.
@@ -82,6 +90,17 @@ mod tests {
     fn failures_back_off_and_no_hour_has_over_five_tries_however_often_the_operator_asks() {
         assert_eq!(minutes(|it| it.next_try_at), [0, 2, 6, 14, 30, 62, 126, 254, 510, 870, 1_230]);
         assert_eq!(minutes(|it| it.earliest_try_at), [0, 0, 0, 0, 0, 61, 61, 61, 61, 61, 122]);
+    }
+
+    #[test]
+    fn only_a_certificate_that_is_not_yet_due_ends_the_back_off() {
+        let now = Timestamp::UNIX_EPOCH;
+        for (due, tries, next) in [(-60, 1, 120), (86_400, 0, 86_400)] {
+            let mut schedule = Schedule::default();
+            schedule.start_try(now);
+            schedule.plan_renewal(now, now + SignedDuration::from_secs(due));
+            assert_eq!((schedule.tries, schedule.next_try_at.as_second()), (tries, next));
+        }
     }
 
     #[test]
