@@ -64,8 +64,8 @@ impl Coupon {
     }
 
     /// Marks it if its shop is a test shop.
-    pub fn in_shop(self, shop: &Shop) -> Self {
-        Self { test_shop: shop.is_test, ..self }
+    pub fn marked(self, test_shop: bool) -> Self {
+        Self { test_shop, ..self }
     }
 }
 

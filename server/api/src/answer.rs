@@ -12,7 +12,7 @@ use axum::{
 use dibs_domain::coupon::Coupon;
 use dibs_engine::{
     Paged,
-    coupons::{templates::CouponDetails, wallet},
+    coupons::{templates::PublishedTemplate, wallet},
     payloads,
 };
 use dibs_web::{Failure, SHARED, Site};
@@ -84,7 +84,8 @@ pub fn public<T>(answer: Answer<T>) -> Public<T> {
 
 /// Describes a coupon, with the name and discount of its cached template.
 pub async fn coupon(site: &Site, coupon: &Coupon) -> Result<payloads::Coupon, Failure> {
-    Ok(describe(site, coupon, &wallet::describe(&site.engine.coupons, coupon.clone()).await?))
+    let published = wallet::cached_template(&site.engine.coupons, coupon).await?;
+    Ok(describe(site, coupon, &published))
 }
 
 /// Responds with a page of coupons, and looks each of their templates up once.
@@ -92,14 +93,14 @@ pub async fn coupons(site: &Site, page: Paged<Coupon>) -> Answer<List<payloads::
     let mut templates = HashMap::new();
     for coupon in &page.items {
         if let Entry::Vacant(unread) = templates.entry(coupon.template) {
-            unread.insert(wallet::describe(&site.engine.coupons, coupon.clone()).await?);
+            unread.insert(wallet::cached_template(&site.engine.coupons, coupon).await?);
         }
     }
     list(page.map(|coupon| describe(site, &coupon, &templates[&coupon.template])))
 }
 
-/// `like` holds the details of any coupon of the same template.
-fn describe(site: &Site, coupon: &Coupon, like: &CouponDetails) -> payloads::Coupon {
+fn describe(site: &Site, coupon: &Coupon, published: &PublishedTemplate) -> payloads::Coupon {
     let link = site.coupon_link(&coupon.code);
-    payloads::Coupon::of(coupon, &like.spec, site.engine.now(), link).in_shop(&like.shop)
+    payloads::Coupon::of(coupon, &published.template.spec, site.engine.now(), link)
+        .marked(published.is_test)
 }

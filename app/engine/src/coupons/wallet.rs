@@ -1,6 +1,6 @@
 //! A shopper's coupons.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, sync::Arc};
 
 use dibs_domain::{
     code::CouponCode,
@@ -16,7 +16,7 @@ use super::{
     context::CouponsContext,
     issuing::{ExtraLookup, Holdings, HoldingsQuery},
     store::{self, WalletKey, filling, wallets},
-    templates::{self, CouponDetails},
+    templates::{self, CouponDetails, PublishedTemplate},
 };
 use crate::{
     identity::{
@@ -133,6 +133,16 @@ pub async fn describe(cx: &CouponsContext, coupon: Coupon) -> Result<CouponDetai
 #[boxed]
 pub async fn template_of(cx: &CouponsContext, coupon: &Coupon) -> Result<Template> {
     Ok(templates::published(cx, coupon.template, InOutage::Fail).await?.template.clone())
+}
+
+/// Returns a coupon's template as the cache holds it. It copies nothing and reads no shop, since it
+/// runs between a claim's commit and its answer.
+#[boxed]
+pub async fn cached_template(
+    cx: &CouponsContext,
+    coupon: &Coupon,
+) -> Result<Arc<PublishedTemplate>> {
+    templates::published(cx, coupon.template, InOutage::Fail).await
 }
 
 /// Invalidates the cached wallets of shoppers who ask again about an earlier win. The node that

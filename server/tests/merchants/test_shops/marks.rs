@@ -112,3 +112,17 @@ async fn its_pages_answers_and_webhooks_are_marked_and_a_real_shops_are_not() {
         assert_eq!(message["test_shop"], mark);
     }
 }
+
+#[tokio::test]
+async fn a_win_is_answered_and_marked_without_reading_its_shop() {
+    let app = App::start().await;
+    let (ana, drop) = (app.shopper().await, test_shop(&app).await.publish(json!({})).await);
+    let ticket = drop.ticket(&ana).await;
+    // A new node has no shop in its cache, and can no longer load this one.
+    app.sql("UPDATE shops SET currency = '123'").await;
+    let node = app.node(0).await;
+    let ana = ana.at(&node.url);
+    drop.ask_ticket(&ana).await.expect(500);
+    assert_eq!(drop.claim(&ana, &ticket).await.expect(201).json["test_shop"], true);
+    assert_eq!(ana.get("/wallet").await.expect(200).items()[0]["test_shop"], true);
+}

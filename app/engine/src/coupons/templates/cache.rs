@@ -43,11 +43,15 @@ pub async fn with_ids(
 
 /// Reads a published template from MySQL.
 async fn from_mysql(cx: &CouponsContext, id: TemplateId) -> Result<PublishedTemplate> {
-    let select = sqlx::query("SELECT * FROM templates WHERE id = ? AND drop_code IS NOT NULL");
+    let select = sqlx::query(
+        "SELECT t.*, s.is_test FROM templates t JOIN shops s ON s.id = t.shop_id \
+         WHERE t.id = ? AND t.drop_code IS NOT NULL",
+    );
     let mut conn = cx.infra.db.conn().await?;
     let found = select.bind(id.0).fetch_optional(&mut *conn).await?.ok_or(Code::NotFound)?;
     let drop_code = found.try_get::<&[u8], _>("drop_code")?.try_into().map_err(Error::failed)?;
-    Ok(PublishedTemplate { template: row::from_row(&found)?, drop_code })
+    let is_test = found.try_get("is_test")?;
+    Ok(PublishedTemplate { template: row::from_row(&found)?, drop_code, is_test })
 }
 
 /// Invalidates the recently read templates whose entries differ from MySQL, and counts them.

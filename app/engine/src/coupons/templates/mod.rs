@@ -24,12 +24,11 @@ pub(crate) use self::{
     locked::LockedTemplate,
     row::note_change,
     store::{current, for_checkout, many},
-    views::PublishedTemplate,
 };
 pub use self::{
     changes::{edit, edit_with_photo, restock, step},
     drafts::{create, create_with_photo, duplicate},
     reads::{get, list, product_names, sendable},
     skus::{SkuSpellings, sku_spellings},
-    views::{CouponDetails, DropView, TemplateWithStock},
+    views::{CouponDetails, DropView, PublishedTemplate, TemplateWithStock},
 };

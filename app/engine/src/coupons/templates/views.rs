@@ -69,5 +69,8 @@ pub struct PublishedTemplate {
     pub template: Template,
     /// The random code that is sealed into the drop's tickets. It never reaches a client
     /// unencrypted.
-    pub drop_code: [u8; 16],
+    pub(crate) drop_code: [u8; 16],
+    /// True if its shop is a test shop. That never changes, so a claim's answer need not read the shop.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_test: bool,
 }
