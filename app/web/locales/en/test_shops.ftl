@@ -23,6 +23,7 @@ test-messages-real-shop = This isn’t a test shop, so its emails and texts aren
 test-messages-not-sent = This is a test shop, so emails and texts aren’t sent. They appear in Test messages.
 test-message-email = Email for { $to }
 test-message-text = Text for { $to }
+test-message-account = account { $id }
 test-message-no-subject = Text message
 
 mailing-shown = Shown, not sent

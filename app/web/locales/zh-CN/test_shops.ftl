@@ -23,6 +23,7 @@ test-messages-real-shop = 本店不是测试店铺，邮件和短信不会显示
 test-messages-not-sent = 本店是测试店铺，邮件和短信不会真实发送，可在“测试消息”中查看。
 test-message-email = 给 { $to } 的邮件
 test-message-text = 给 { $to } 的短信
+test-message-account = 账号 { $id }
 test-message-no-subject = 短信
 
 mailing-shown = 仅显示，未发送

@@ -131,3 +131,17 @@ async fn what_the_shop_says_is_only_shown_and_what_proves_who_someone_is_is_only
     Answer::to(leave).await.expect(204);
     assert_eq!(shown(&shop).await.len(), 1);
 }
+
+#[tokio::test]
+async fn a_reminder_does_not_tell_staff_the_address_that_an_account_is_named_by() {
+    let (_inbox, app) = Inbox::with_app(1_000.0).await;
+    let shop = test_shop(&app).await;
+    let drop = shop.publish(json!({ "opens_at": in_minutes(5) })).await;
+    let cy = app.sign_in_by_code(&app.visitor(), "email:cy@x.example").await;
+    cy.put(&format!("/drops/{}/reminder", drop.id), json!({})).await.expect(200);
+    let listed = json!(wait_for(&shop, 1).await).to_string();
+    let page = shop.owner.page(&format!("{}/test-messages", shop.path)).await.expect(200).text;
+    let id = cy.get("/account").await.field("id");
+    assert!(page.contains(&format!("Email for account {id}")), "{page}");
+    assert!(!page.contains("cy@x.example") && !listed.contains("cy@x.example"), "{page}{listed}");
+}

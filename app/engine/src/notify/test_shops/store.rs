@@ -50,7 +50,8 @@ pub struct Content {
 pub struct TestMessage {
     pub id: u64,
     pub recipient: Holder,
-    /// The recipient's name, if it is an account.
+    /// The recipient's name, if it is an account. One that a code made has none here: its name is
+    /// its address or number, and it may have done no more than ask for a reminder.
     pub username: Option<String>,
     pub content: Content,
     pub created_at: Timestamp,
@@ -85,8 +86,11 @@ pub(super) fn add(shop: ShopId, to: &Holder, content: Content) -> [Sql; 3] {
 
 /// Lists a shop's messages, newest first.
 pub async fn list(conn: &mut Conn, shop: ShopId, page: Page) -> Result<Paged<TestMessage>> {
-    let select = Sql::new("SELECT m.*, ").then(ACCOUNT_NAME).then(
-        " AS username FROM test_messages m LEFT JOIN accounts \
+    let select = Sql::new(
+        "SELECT m.*, IF(accounts.username LIKE CONCAT('user-', accounts.id, '-%'), NULL, ",
+    );
+    let select = select.then(ACCOUNT_NAME).then(
+        ") AS username FROM test_messages m LEFT JOIN accounts \
          ON accounts.id = IF(recipient LIKE 'account:%', CAST(SUBSTRING(recipient, 9) AS UNSIGNED), NULL) \
          WHERE m.shop_id = ",
     );

@@ -49,7 +49,10 @@ pub(super) async fn show(
 /// Renders a message's plain text. A mail's HTML is never put into a page.
 fn card(cx: &RequestContext, shop: &Shop, message: TestMessage) -> AnyView {
     let (language, Content { channel, subject, body, .. }) = (cx.language, message.content);
-    let to = language.holder(&message.recipient, message.username.as_deref());
+    let to = match (message.recipient.account(), message.username.as_deref()) {
+        (Some(id), None) => language.fill("test-message-account", &[("id", id.to_string().into())]),
+        (_, name) => language.holder(&message.recipient, name),
+    };
     let to =
         language.fill(&format!("test-message-{}", <&str>::from(channel)), &[("to", to.into())]);
     let time = language.brief_time(message.created_at, shop, cx.engine().now());
