@@ -2,7 +2,7 @@
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { promisify } from "node:util";
-import { type BrowserContextOptions, type Page, test as base, expect } from "@playwright/test";
+import { type BrowserContextOptions, type Locator, type Page, test as base, expect } from "@playwright/test";
 
 export const password = "correct horse";
 export const phone = { viewport: { width: 375, height: 720 } };
@@ -47,6 +47,11 @@ export async function post(page: Page, path: string, data: object = {}): Promise
   const response = await page.request.post(`/api/v1${path}`, { data });
   await expect(response).toBeOK();
   return (await response.json()) as { id: string };
+}
+
+/** Gets JSON from the API as the user of `page`, until it has these fields. */
+export async function awaitAnswer(page: Page, path: string, fields: Record<string, unknown>): Promise<void> {
+  await expect.poll(async (): Promise<unknown> => (await page.request.get(`/api/v1${path}`)).json()).toMatchObject(fields);
 }
 
 /** Signs `page` in to a new account, and returns it. */
@@ -113,6 +118,18 @@ export async function unfold(page: Page, title: string): Promise<void> {
 /** Waits until the page's wasm has loaded and its islands are interactive. */
 export async function hydrated(page: Page): Promise<void> {
   await expect(page.locator("html[data-hydrated]")).toBeAttached();
+}
+
+/**
+ * Waits until an open page shows what somebody else has changed. With JavaScript it must do so by itself.
+ * Without, it is reloaded, and more than once if need be, since the server caches stock for a moment.
+ */
+export async function catchUp(shown: Locator, javaScriptEnabled: boolean): Promise<void> {
+  if (javaScriptEnabled) return expect(shown).toBeVisible();
+  await expect(async () => {
+    await shown.page().reload();
+    await expect(shown).toBeVisible({ timeout: 500 });
+  }).toPass({ timeout: 20_000 });
 }
 
 /** Invites a cashier, who makes an account and ends up at the till. */

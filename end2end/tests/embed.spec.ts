@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { type Locator, type Page, expect } from "@playwright/test";
-import { hydrated, publish, signedIn, test as base, unfold } from "../helpers";
+import { catchUp, hydrated, publish, signedIn, test as base, unfold } from "../helpers";
 
 const narrow = { viewport: { width: 320, height: 640 } };
 
@@ -56,24 +56,20 @@ test("a plain page on another site shows a drop and its stock, and wins a coupon
   for (const page of [shopper, embed]) {
     expect(await page.locator("html").evaluate((html) => html.scrollWidth - html.clientWidth)).toBe(0);
   }
+  // This comes before the tap, since Chromium may exempt a site whose tab was opened from here.
+  if (javaScriptEnabled) expect(await embed.locator("html").evaluate(keepsCookies), "third-party cookies are blocked").toBe(false);
 
   await rival.goto(drop);
   await rival.getByRole("button", { name: "Grab" }).click();
   await expect(rival.getByText("You won!")).toBeVisible();
-  await expect(async () => {
-    // Without JavaScript the frame would reload by itself only after half a minute.
-    if (!javaScriptEnabled) await shopper.reload();
-    await expect(embed.getByText("4 of 5 left")).toBeVisible({ timeout: 2_000 });
-  }).toPass();
+  await catchUp(embed.getByText("4 of 5 left"), javaScriptEnabled);
 
   const tab = await follow(grab);
   if (!javaScriptEnabled) await tab.getByRole("button", { name: "Grab" }).click();
   await expect(tab.getByText("You won!")).toBeVisible();
   await tab.goto(`${process.env.SITE_URL ?? ""}/wallet`);
   await expect(tab.getByRole("link", { name: "Lunch" })).toHaveCount(1);
-  if (!javaScriptEnabled) return;
-  expect(await embed.locator("html").evaluate(keepsCookies), "third-party cookies are blocked").toBe(false);
-  expect(await tab.evaluate(keepsCookies)).toBe(true);
+  if (javaScriptEnabled) expect(await tab.evaluate(keepsCookies)).toBe(true);
 });
 
 test.describe(() => {

@@ -17,7 +17,7 @@ test("a sale is scheduled, counted down to, bought from and paid at the till", a
   await form.getByLabel("Units in stock").fill("4");
   await form.getByRole("button", { name: "Add product" }).click();
   const photo = { name: "mug.png", mimeType: "image/png", buffer: await shopper.screenshot() };
-  await merchant.getByLabel("Picture").setInputFiles(photo);
+  await merchant.getByLabel("Picture", { exact: true }).setInputFiles(photo);
   await merchant.getByRole("button", { name: "Upload picture" }).click();
   await expect(merchant.getByRole("status")).toHaveText("The picture is saved.");
   const product = merchant.url();

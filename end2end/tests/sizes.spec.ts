@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { openShop, phone, signedIn, test } from "../helpers";
+import { catchUp, openShop, phone, signedIn, test } from "../helpers";
 
 test("a shoe in three sizes is one form, one row and one page, and a size that sells out is restocked", async ({ open, javaScriptEnabled }) => {
   const [merchant, first, second] = [await open(), await signedIn(await open(phone)), await signedIn(await open(phone))];
@@ -37,7 +37,7 @@ test("a shoe in three sizes is one form, one row and one page, and a size that s
   await expect(tellMe).toBeHidden();
   await first.getByRole("button", { name: "Buy" }).click();
   await expect(first.getByText("It’s yours")).toBeVisible();
-  if (!javaScriptEnabled) await second.reload();
+  await catchUp(tellMe, javaScriptEnabled);
   await tellMe.click();
   await expect(second.getByRole("button", { name: "Don’t tell me" })).toBeVisible();
   await expect(second.getByRole("link", { name: "US 9 Sold out" })).toBeVisible();
@@ -47,6 +47,5 @@ test("a shoe in three sizes is one form, one row and one page, and a size that s
   await merchant.getByLabel("Units to add").fill("1");
   await merchant.getByRole("button", { name: "Add units", exact: true }).click();
   await expect(merchant.getByText("The units are added to the sale.")).toBeVisible();
-  if (!javaScriptEnabled) await second.reload();
-  await expect(second.getByRole("button", { name: "Buy" })).toBeEnabled();
+  await catchUp(second.getByRole("button", { name: "Buy", disabled: false }), javaScriptEnabled);
 });

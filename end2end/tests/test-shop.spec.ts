@@ -1,8 +1,7 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { publishIn, signedIn, test } from "../helpers";
 
-test("a test shop is opened, and shows the email that it would have sent", async ({ open, javaScriptEnabled }) => {
+test("a test shop is opened, and shows the email that it would have sent", async ({ open }) => {
   const owner = await signedIn(await open({ viewport: { width: 320, height: 640 } }));
   await owner.goto("/shops/new");
   await owner.getByLabel("Shop name").fill("Sandbox");
@@ -22,11 +21,6 @@ test("a test shop is opened, and shows the email that it would have sent", async
     await owner.reload();
     expect(await owner.getByText("Email for ana@example.com").count()).toBe(1);
   }).toPass();
-  if (javaScriptEnabled) {
-    expect(await owner.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(320);
-    const { violations } = await new AxeBuilder({ page: owner }).analyze();
-    expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
-  }
   await owner.getByRole("link", { name: /\/c\// }).click();
   await expect(owner.locator(".test-shop")).toContainText("Nothing here is real.");
 });

@@ -1,11 +1,12 @@
 // Runs a raffle of one shoe in five sizes on phones, from the merchant's forms to the tracking message.
+// It waits for a real closing, so the file's name keeps it to once a run.
 import { type Page, expect } from "@playwright/test";
 import { mailsTo, newAddress } from "../getting-in";
 import { hydrated, openShop, phone, post, test, unfold } from "../helpers";
 import { connectStripe, payOnStripe } from "../stripe";
 
 /** A published sale's closing is fixed, so entering and excluding must fit into this time. */
-const OPEN_SECONDS = 45;
+const OPEN_SECONDS = 30;
 const TRACKING = "1Z999AA10123456784";
 
 /** Waits for the mail to `to` whose subject matches, and returns its subject and its text. */
@@ -24,7 +25,7 @@ async function signIn(page: Page): Promise<string> {
   return to;
 }
 
-test("a raffle of one shoe in five sizes goes from the form to the tracking message", async ({ open, javaScriptEnabled }) => {
+test("a raffle of one shoe in five sizes goes from the form to the tracking message", async ({ open }) => {
   test.slow();
   const options = { ...phone, baseURL: process.env.MAIL_SITE_URL };
   const [merchant, winner, rival] = [await open(options), await open(options), await open(options)];
@@ -35,7 +36,7 @@ test("a raffle of one shoe in five sizes goes from the form to the tracking mess
     const picker = shopper.getByRole("navigation", { name: "Size" });
     await picker.getByRole("link", { name: size }).click();
     await expect(picker.locator("[aria-current]")).toHaveText(size);
-    if (javaScriptEnabled) await hydrated(shopper);
+    await hydrated(shopper);
     await shopper.getByRole("button", { name: button }).click();
     await expect(shopper.getByText("You’re in the draw.")).toBeVisible();
     await expect(shopper.locator(".own-size:visible")).toHaveText(`Your size: ${size}`);
