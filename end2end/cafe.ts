@@ -2,23 +2,32 @@
 import { type Page, expect } from "@playwright/test";
 import { closeDraw, dibs, newName, password, post } from "./helpers";
 
+/** One thing to look at: a page's path, or the steps to a state that has no path of its own. */
+export type View = string | ((page: Page) => Promise<void>);
+
+/** A browser, and what it looks at, by name and in order. */
+export type Visits = [Page, Record<string, View>];
+
 /** These map a name for each page to its path, by who can open the page. */
 export interface Paths {
+  /** The shop's own path, and the id of one of its branches. */
+  shop: string;
+  branch: string;
   merchant: Record<string, string>;
   shopper: Record<string, string>;
 }
 
-const inHours = (hours: number): string => new Date(Date.now() + hours * 3600_000).toISOString();
+export const inHours = (hours: number): string => new Date(Date.now() + hours * 3600_000).toISOString();
 
 /** Fills a name up to the limit of 100 characters, partly with one word that is wider than a phone. */
-const long = (name: string): string => `${name} ${"Wm".repeat(20)} and as many more words as the limit on a name has room for`.slice(0, 100).trim();
+export const long = (name: string): string => `${name} ${"Wm".repeat(20)} and as many more words as the limit on a name has room for`.slice(0, 100).trim();
 
-async function put(page: Page, path: string, data: object): Promise<void> {
+export async function put(page: Page, path: string, data: object): Promise<void> {
   await expect(await page.request.put(`/api/v1${path}`, { data })).toBeOK();
 }
 
 /** Gets a ticket for the drop or offer at `path`, and spends it on a claim, a draw entry or an order. */
-async function grab(shopper: Page, path: string, action: string): Promise<{ id: string; code?: string }> {
+export async function grab(shopper: Page, path: string, action: string): Promise<{ id: string; code?: string }> {
   return post(shopper, `${path}/${action}`, await post(shopper, `${path}/tickets`));
 }
 
@@ -88,13 +97,17 @@ export async function seedCafe(merchant: Page, shopper: Page): Promise<Paths> {
   };
   await post(merchant, `${shop}/flash-sales/${sale.id}/publish`);
   const order = (await grab(shopper, `/offers/${sale.offers[0]?.id ?? ""}`, "orders")).id;
-  const webhook = (await post(merchant, `${shop}/webhooks`, { url: `https://hooks.invalid/${"dibs".repeat(40)}` })).id;
+  const url = `${process.env.RECEIVER_URL ?? ""}/${"dibs".repeat(40)}`;
+  const webhook = `${shop}/webhooks/${(await post(merchant, `${shop}/webhooks`, { url })).id}`;
+  const delivery = (await post(merchant, `${webhook}/test`)).id;
 
   const lists = ["offers", "customers", "coupons", "orders", "redemptions", "products", "dashboard/branches", "search", "activity"];
   const forms = ["offers/new", "templates/new", "series/new", "distributions/new", "flash-sales/new", "give", "till", "till/branch"];
   const settings = ["settings", "look", "branches", "branches/import", "staff", "developers", "webhooks"];
-  const goals = ["send", "code", "draw", "automatic", "own", "second-cup", "tiers"].map((goal) => [`new-${goal}`, `${shop}/templates/new?goal=${goal}`] as const);
+  const goals = ["send", "code", "draw", "automatic", "own"].map((goal) => [`new-${goal}`, `${shop}/templates/new?goal=${goal}`] as const);
   return {
+    shop,
+    branch,
     merchant: {
       ...Object.fromEntries([...lists, ...forms, ...settings].map((name) => [name.replace("/", "-"), `${shop}/${name}`])),
       ...Object.fromEntries(goals),
@@ -126,7 +139,8 @@ export async function seedCafe(merchant: Page, shopper: Page): Promise<Paths> {
       "till-customer": `${shop}/till?code=${address.replace("email:", "")}&branch=${branch}`,
       product: `${shop}/products/${product}`,
       sale: `${shop}/flash-sales/${sale.id}`,
-      webhook: `${shop}/webhooks/${webhook}`,
+      webhook,
+      delivery: `${webhook}/deliveries/${delivery}`,
       receipt: `${shop}/till/${redemption}`,
       "till-order": `${shop}/till/orders/${order}`,
       shops: "/shops",
@@ -134,6 +148,7 @@ export async function seedCafe(merchant: Page, shopper: Page): Promise<Paths> {
       status: "/operator",
       sending: "/operator/sending",
       "sending-mail": "/operator/sending/mail",
+      "sending-texts": "/operator/sending/texts",
       "operator-accounts": "/operator/accounts?q=u",
       "operator-shops": "/operator/shops?q=corner",
       jobs: "/operator/jobs",

@@ -6,6 +6,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { startReceiver } from "./receiver";
 import { startSmtp } from "./smtp";
 
 type Stop = () => Promise<void>;
@@ -15,7 +16,10 @@ export default async function serve(): Promise<Stop> {
   process.env.INBOX_FOLDER = smtp.folder;
   const stripe = await run(/running at (\S+)/, "pretend-stripe");
   const cards = ["--stripe-url", stripe.url];
-  const stops = [await start("SITE", ...cards), await start("MAIL_SITE", ...cards, "--smtp-url", smtp.url), smtp.stop, stripe.stop];
+  const receiver = await startReceiver();
+  process.env.RECEIVER_URL = receiver.url;
+  const sites = [await start("SITE", ...cards, "--webhook-networks", "127.0.0.1"), await start("MAIL_SITE", ...cards, "--smtp-url", smtp.url)];
+  const stops = [...sites, smtp.stop, stripe.stop, receiver.stop];
   return async () => {
     for (const stop of stops) await stop();
   };

@@ -2,12 +2,15 @@
 import { randomUUID } from "node:crypto";
 import { type Page, expect } from "@playwright/test";
 
+/** Returns the key of a new account at the stand-in, where any key opens one. */
+export const newStripeKey = (): string => `sk_test_${randomUUID().replaceAll("-", "")}`;
+
 /** Lets a shop take cards, by pasting a key under Settings. `shop` is its path, and `merchant` its owner, as `openShop` made them. */
 export async function connectStripe(merchant: Page, shop: string): Promise<void> {
   await merchant.goto(`${shop}/settings`);
   await merchant.getByRole("link", { name: "Payments" }).click();
-  // Any key opens a new account at the stand-in. A pasted one often comes with a space.
-  await merchant.getByLabel("Stripe secret key").fill(`sk_test_${randomUUID().replaceAll("-", "")} `);
+  // A pasted key often comes with a space.
+  await merchant.getByLabel("Stripe secret key").fill(`${newStripeKey()} `);
   await merchant.getByRole("button", { name: "Save the key" }).click();
   await expect(merchant.getByText("Buyers can now pay by card.")).toBeVisible();
 }

@@ -1,18 +1,7 @@
 // Sets up an authenticator app from its typed key, signs in with it, and ends another session.
-import { createHmac } from "node:crypto";
 import { type Page, expect } from "@playwright/test";
+import { appCode } from "../authenticator";
 import { newName, password, phone, post, test } from "../helpers";
-
-/** Returns the code that an app with this key will show after `steps` steps of 30 seconds. */
-function appCode(key: string, steps: number): string {
-  const bitsOf = (letter: string) => "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567".indexOf(letter).toString(2).padStart(5, "0");
-  const bits = (key.match(/\w/g) ?? []).map(bitsOf).join("");
-  const bytes = Buffer.from((bits.match(/.{8}/g) ?? []).map((byte) => parseInt(byte, 2)));
-  const step = Buffer.alloc(8);
-  step.writeUInt32BE(Math.floor(Date.now() / 30_000) + steps, 4);
-  const hash = createHmac("sha1", bytes).update(step).digest();
-  return String((hash.readUInt32BE(hash.readUInt8(19) & 15) & 0x7fffffff) % 1_000_000).padStart(6, "0");
-}
 
 async function firstStep(page: Page, username: string): Promise<void> {
   await page.goto("/account");
