@@ -64,7 +64,8 @@ impl App {
     pub async fn start_with(change: impl FnOnce(&mut Options)) -> Self {
         // A test that fails then shows why the server did.
         _ = tracing_subscriber::fmt()
-            .with_max_level(tracing::Level::WARN)
+            .with_env_filter("warn,sqlx=error")
+            .with_ansi(false)
             .with_test_writer()
             .try_init();
         let sockets = std::env::var_os("DIBS_TEST_SOCKETS").map(PathBuf::from);

@@ -28,7 +28,7 @@ pub struct Use {
 /// Reads the uses of those of the batch's links that have one.
 pub async fn uses(conn: &mut Conn, batch: &[Attempt]) -> Result<HashMap<LinkId, Use>> {
     let select = Sql::new(
-        "SELECT u.id, browser, session_id, account_id FROM used_sign_in_links u \
+        "SELECT u.id, u.browser, session_id, account_id FROM used_sign_in_links u \
          LEFT JOIN sessions s ON s.id = session_id WHERE u.id",
     );
     let select = select.among(batch.iter().map(|attempt| attempt.link.id));
