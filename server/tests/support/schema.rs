@@ -17,6 +17,8 @@ pub async fn create(server: &MySqlConnectOptions, name: &str) {
 async fn script(server: &MySqlConnectOptions) -> String {
     let model = format!("model_{}", rand::random::<u64>());
     let mut conn = server.connect().await.unwrap();
+    // A file for each table would more than double the time to make them.
+    conn.execute("SET GLOBAL innodb_file_per_table = OFF").await.unwrap();
     conn.execute(AssertSqlSafe(format!("CREATE DATABASE {model}; USE {model}"))).await.unwrap();
     dibs_engine::migrate(&server.clone().database(&model)).await.unwrap();
     let mut script = String::new();
