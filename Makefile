@@ -29,6 +29,11 @@ bench: build
 faults: build
 	@scripts/faults.sh
 
+# Generated requests to every operation of the API, on a demo. SEED=7 picks other inputs.
+.PHONY: check-api
+check-api: build
+	@scripts/check-api.sh
+
 # A tarball of the binary and the manual, in target/package.
 package: build
 	@scripts/package.sh

@@ -16,6 +16,6 @@ export default defineConfig({
   },
   projects: [
     { name: "with JavaScript", use: { javaScriptEnabled: true } },
-    { name: "without JavaScript", use: { javaScriptEnabled: false }, testIgnore: "*.wasm.spec.ts" },
+    { name: "without JavaScript", use: { javaScriptEnabled: false }, testIgnore: ["*.wasm.spec.ts", "client.spec.ts"] },
   ],
 });

@@ -147,6 +147,15 @@ want_mailpit() {
   fi
 }
 
+need_schemathesis() {
+  local folder="$cache/schemathesis" version=4.32.5
+  "$folder/bin/schemathesis" --version 2>/dev/null | grep -qF "$version" && return
+  python3 -c 'import ensurepip' 2>/dev/null || from_system python3-venv python
+  say "Installing schemathesis from PyPI into $folder"
+  python3 -m venv --clear "$folder"
+  "$folder/bin/pip" install --quiet "schemathesis==$version" >&2
+}
+
 need_linters() {
   have shellcheck || from_system shellcheck shellcheck
   if ! have cargo-deny; then

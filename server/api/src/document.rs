@@ -1,10 +1,10 @@
 //! The OpenAPI document and its Swagger UI page. Each handler describes its own operation, and what
 //! all operations share is added here.
 
-use std::sync::Arc;
+use std::sync::LazyLock;
 
 use axum::{
-    Json, Router,
+    Router,
     http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE},
     response::{IntoResponse, Response},
     routing::get,
@@ -23,20 +23,17 @@ const PATH: &str = "/api/openapi.json";
 /// The docs page needs a looser content security policy, since it uses data URLs for icons and
 /// inline styles.
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
+/// The records whose `PATCH` takes any of the fields that made them, and the stems of their
+/// schemas' names.
+const PATCHES: [(&str, &str); 3] =
+    [("templates", "Template"), ("series", "Series"), ("flash-sales", "Sale")];
+const WORKBOOK: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
-pub fn tagged(mut routes: Routes, name: &str) -> Routes {
-    for item in routes.get_openapi_mut().paths.paths.values_mut() {
-        let operations =
-            [&mut item.get, &mut item.put, &mut item.post, &mut item.patch, &mut item.delete];
-        operations.into_iter().flatten().for_each(|one| one.tags = Some(vec![name.to_owned()]));
-    }
-    routes
-}
-
-pub fn routes(document: Value) -> Router<Site> {
-    let document = Arc::new(document);
+/// Serves the document's JSON, which is made when it is first asked for, and its page.
+pub fn routes(document: &'static LazyLock<String>) -> Router<Site> {
+    let serve = move || async move { ([(CONTENT_TYPE, "application/json")], document.as_str()) };
     Router::new()
-        .route(PATH, get(async move || Json(&*document).into_response()))
+        .route(PATH, get(serve))
         .route("/api/docs", get(async || page_file("index.html")))
         .route(
             "/api/docs/{file}",
@@ -61,12 +58,7 @@ fn page_file(name: &str) -> Result<Response, Failure> {
 /// Adds what all operations share to what their handlers described.
 pub fn complete(described: &OpenApi) -> Value {
     let mut document = json!(described);
-    document["info"] = json!({
-        "title": "Dibs",
-        "version": "1",
-        "description": "Ids are strings, money is an integer of minor units, and times are RFC 3339. \
-                        Tolerate new fields, codes and statuses in answers.",
-    });
+    document["info"] = json!({ "title": "Dibs", "version": "1" });
     document["components"]["schemas"]["Problem"] = json!(ProblemBody::schema());
     document["components"]["securitySchemes"] = json!({
         "key": { "type": "http", "scheme": "bearer" },
@@ -84,12 +76,29 @@ pub fn complete(described: &OpenApi) -> Value {
     {
         required.push("per_person".into());
     }
+    describe_patches(&mut document);
     for (path, item) in document["paths"].as_object_mut().into_iter().flatten() {
         for (method, operation) in item.as_object_mut().into_iter().flatten() {
             complete_operation(path, method, operation);
         }
     }
     document
+}
+
+/// Gives each of [`PATCHES`] a schema: its input's, with a `version` and with no field required.
+fn describe_patches(document: &mut Value) {
+    for (records, name) in PATCHES {
+        let schemas = &mut document["components"]["schemas"];
+        let mut fields = schemas[format!("{name}Input")]["properties"].clone();
+        fields["version"] = json!({
+            "type": ["string", "null"],
+            "description": "The version that was read. The edit is refused if it has changed since.",
+        });
+        schemas[format!("{name}Change")] = json!({ "type": "object", "properties": fields });
+        let path = format!("/api/v1/shops/{{shop}}/{records}/{{id}}");
+        document["paths"][path]["patch"]["requestBody"]["content"]["application/json"]["schema"] =
+            json!({ "$ref": format!("#/components/schemas/{name}Change") });
+    }
 }
 
 /// An answer may extend a request's schema with `allOf`. If that schema refuses unknown fields, no
@@ -134,11 +143,17 @@ fn complete_operation(path: &str, method: &str, operation: &mut Value) {
         ]);
     }
     if path.contains("{shop}") {
-        operation["security"] = json!([{ "key": [] }, { "session": [] }]);
+        if operation["security"].is_null() {
+            operation["security"] = json!([{ "key": [] }, { "session": [] }]);
+        }
         parameters
             .extend((method == "post").then(|| parameter("Idempotency-Key", "header", "string")));
     }
     operation["parameters"] = parameters.into();
+    if path.ends_with(".xlsx") {
+        operation["responses"]["200"]["content"][WORKBOOK] =
+            json!({ "schema": { "type": "string", "format": "binary" } });
+    }
     for (status, response) in operation["responses"].as_object_mut().into_iter().flatten() {
         if response["description"].as_str().is_none_or(str::is_empty) {
             let status = status.parse::<axum::http::StatusCode>().unwrap_or_default();

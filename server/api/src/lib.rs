@@ -31,6 +31,7 @@ mod own_codes;
 mod own_orders;
 mod payments;
 mod products;
+mod reference;
 mod reminders;
 mod request;
 mod sales;
@@ -45,59 +46,70 @@ mod stripe_webhook;
 mod suggestions;
 mod templates;
 
-use axum::Router;
+use std::sync::LazyLock;
+
+use axum::{Router, middleware};
 use dibs_web::Site;
 
 use self::document::Routes;
 pub use self::request::bearer;
 
+static DOCUMENT: LazyLock<String> = LazyLock::new(|| reference::to_text(&openapi()));
+
 pub fn routes() -> Router<Site> {
-    let (router, described) = operations().split_for_parts();
+    let (router, _) = operations().split_for_parts();
     router
-        .merge(document::routes(document::complete(&described)))
+        .route_layer(middleware::from_fn(test_shops::mark))
+        .merge(document::routes(&DOCUMENT))
         .merge(sms_callback::routes())
         .merge(stripe_webhook::routes())
 }
 
 /// Returns the OpenAPI document that [`routes`] serves.
 pub fn openapi() -> serde_json::Value {
-    document::complete(operations().get_openapi())
+    let mut completed = document::complete(operations().get_openapi());
+    reference::add_to(&mut completed);
+    completed
 }
 
 fn operations() -> Routes {
-    let groups = [
-        ("Accounts", accounts::routes()),
-        ("Guests", guests::routes()),
-        ("Sign-in links", sign_in_links::routes()),
-        ("Sign-in codes", login_codes::routes()),
-        ("Drops", drops::routes()),
-        ("Draws", draws::routes().merge(entrants::routes())),
-        ("Reminders", reminders::routes()),
-        ("Shops", shops::routes()),
-        ("Dashboard", dashboard::routes()),
-        ("Offers", offers::routes()),
-        ("Templates", templates::routes()),
-        ("Own codes", own_codes::routes()),
-        ("Recurring drops", series::routes()),
-        ("Short links", short_links::routes()),
-        ("Distributions", distributions::routes().merge(distribution_rows::routes())),
-        (
-            "Member lists",
-            member_lists::routes().merge(members::routes()).merge(member_uploads::routes()),
-        ),
-        ("Mail", mailings::routes()),
-        ("Coupons", coupons::routes()),
-        ("Customers and search", customers::routes()),
-        ("Checkout", checkout::routes()),
-        ("Products", products::routes()),
-        ("Deductions", deductions::routes()),
-        ("Flash sales", sales::routes()),
-        ("Orders", own_orders::routes().merge(orders::routes())),
-        ("Shipping", shipping::routes()),
-        ("Card payments", payments::routes()),
-        ("Staff", staff::routes()),
-        ("Keys and webhooks", integration::routes()),
+    let parts = [
+        accounts::routes(),
+        checkout::routes(),
+        coupons::routes(),
+        customers::routes(),
+        dashboard::routes(),
+        deductions::routes(),
+        distribution_rows::routes(),
+        distributions::routes(),
+        draws::routes(),
+        drops::routes(),
+        entrants::routes(),
+        guests::routes(),
+        integration::routes(),
+        login_codes::routes(),
+        mailings::routes(),
+        member_lists::routes(),
+        member_uploads::routes(),
+        members::routes(),
+        offers::routes(),
+        orders::routes(),
+        own_codes::routes(),
+        own_orders::routes(),
+        own_sessions::routes(),
+        payments::routes(),
+        products::routes(),
+        reminders::routes(),
+        sales::routes(),
+        second_factor::routes(),
+        series::routes(),
+        shipping::routes(),
+        shops::routes(),
+        short_links::routes(),
+        sign_in_links::routes(),
+        staff::routes(),
+        templates::routes(),
+        test_shops::routes(),
     ];
-    let tagged = groups.into_iter().map(|(name, routes)| document::tagged(routes, name));
-    Routes::new().nest("/api/v1", tagged.fold(Routes::new(), Routes::merge))
+    Routes::new().nest("/api/v1", parts.into_iter().fold(Routes::new(), Routes::merge))
 }

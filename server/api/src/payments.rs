@@ -126,7 +126,8 @@ async fn get_payment_settings(
 }
 
 /// Set the Stripe key, as an owner, and register the webhook endpoint with Stripe
-#[utoipa::path(put, path = "/shops/{shop}/payments", request_body = StripeKeyInput, responses((status = 200, body = PaymentSettings)))]
+#[utoipa::path(put, path = "/shops/{shop}/payments", request_body = StripeKeyInput,
+    security(("session" = [])), responses((status = 200, body = PaymentSettings)))]
 async fn set_stripe_key(
     cx: RequestContext,
     Manager(auth): Manager,
@@ -140,7 +141,8 @@ async fn set_stripe_key(
 }
 
 /// Remove the Stripe key, as an owner
-#[utoipa::path(delete, path = "/shops/{shop}/payments", request_body = Option<ProofInput>, responses((status = 204)))]
+#[utoipa::path(delete, path = "/shops/{shop}/payments", request_body = Option<ProofInput>,
+    security(("session" = [])), responses((status = 204)))]
 async fn remove_stripe_key(
     cx: RequestContext,
     Manager(auth): Manager,

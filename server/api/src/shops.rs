@@ -73,6 +73,22 @@ impl Shop {
     }
 }
 
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it only describes the body, which is read as a patch")]
+struct ShopChange {
+    name: Option<String>,
+    slug: Option<String>,
+    /// Such as `#c2330f`.
+    colour: Option<String>,
+    country: Option<String>,
+    time_zone: Option<String>,
+    /// `en` or `zh-CN`.
+    language: Option<String>,
+    is_listed: Option<bool>,
+    /// The version that was read. The edit is refused if it has changed since.
+    version: Option<String>,
+}
+
 #[derive(Serialize, ToSchema)]
 struct Branch {
     id: BranchId,
@@ -142,7 +158,7 @@ async fn get_shop(cx: RequestContext, Caller(auth): Caller) -> Answer<Shop> {
 }
 
 /// Change a shop's `name`, `slug`, `colour`, `country`, `time_zone`, `language` or `is_listed`
-#[utoipa::path(patch, path = "/shops/{shop}", request_body = Object, responses((status = 200, body = Shop)))]
+#[utoipa::path(patch, path = "/shops/{shop}", request_body = ShopChange, responses((status = 200, body = Shop)))]
 async fn edit_shop(
     cx: RequestContext,
     Manager(auth): Manager,

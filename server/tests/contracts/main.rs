@@ -4,6 +4,7 @@
 
 mod authorization;
 mod documents;
+mod reference;
 mod release;
 
 #[path = "../support/mod.rs"]
