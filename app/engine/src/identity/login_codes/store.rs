@@ -45,7 +45,7 @@ pub async fn to_mailboxes(conn: &mut Conn, mailboxes: &[Key]) -> Result<Vec<Logi
 /// statistics still take for empty.
 fn select(index: &'static str, column: &'static str) -> Sql {
     Sql::new(
-        "SELECT c.id, recipient, seed, mailbox, network, browser, c.created_at, sends, sent_at, \
+        "SELECT c.id, recipient, seed, mailbox, network, c.browser, c.created_at, sends, sent_at, \
          wrong_tries, used_at, form, session_id, s.account_id FROM login_codes c FORCE INDEX (",
     )
     .then(index)
