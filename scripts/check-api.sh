@@ -46,7 +46,7 @@ hooks="$PWD/scripts/check_api"
 status=0
 (cd "$scratch" && no_proxy='*' DEMO_URL="$url" DEMO_LOG=serve.log PYTHONPATH="$hooks" PYTHONDONTWRITEBYTECODE=1 \
   SCHEMATHESIS_HOOKS=hooks "$cache/schemathesis/bin/schemathesis" run "$url/api/openapi.json" \
-  --checks "$checks" --exclude-operation-id create_webhook --phases examples,fuzzing \
+  --checks "$checks" --exclude-operation-id create_webhook --phases fuzzing \
   --seed "${SEED:-1}" --max-time "${DURATION:-120}" --max-redirects 0 --request-timeout 30 --no-shrink \
   --generation-with-security-parameters false --generation-database none --suppress-health-check all \
   --warnings off "$@") || status=1

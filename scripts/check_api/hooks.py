@@ -96,7 +96,10 @@ def before_call(context, case, kwargs):
     known = {name: lambda kind=kind: [unquote(it) for it in ids(f"{demo.shop}/{kind}")] for name, kind in REFERENCES.items()}
     known["ticket"] = lambda: [demo.ticket(path.format(**case.path_parameters).rpartition("/")[0])]
     known["password"] = known["current_password"] = lambda: [caller.password]
-    known["codes"] = demo.codes
+    known["codes"], known["shop_id"] = demo.codes, lambda: [demo.shop_id]
+    if path.endswith(("/products", "/sizes")):
+        # There a SKU names a new product.
+        del known["sku"]
     body = near_example(case, chance) if chance.random() < 0.6 else case.body
     case.body = with_real_references(body, known, choose)
 
