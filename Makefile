@@ -22,17 +22,17 @@ lint:
 e2e:
 	@scripts/test.sh e2e
 
+# Generated requests to every operation of the API, on a demo. SEED=7 picks other inputs.
+.PHONY: check-api
+check-api: build
+	@scripts/check-api.sh
+
 bench: build
 	@scripts/bench.sh
 
 # The full fault run, on the release binary. SEED=7 picks another history.
 faults: build
 	@scripts/faults.sh
-
-# Generated requests to every operation of the API, on a demo. SEED=7 picks other inputs.
-.PHONY: check-api
-check-api: build
-	@scripts/check-api.sh
 
 # A tarball of the binary and the manual, in target/package.
 package: build

@@ -53,4 +53,4 @@ status=0
 
 if grep -E ' ERROR |panicked' "$scratch/serve.log"; then fail "Dibs logged those errors."; fi
 "$binary" audit --data-dir "$scratch"
-exit "$status"
+((status == 0)) || fail "Schemathesis found the faults above."
