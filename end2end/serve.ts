@@ -42,8 +42,10 @@ export async function start(name: string, ...more: string[]): Promise<Stop> {
 
 /** Runs a `dibs` command that serves, and waits until it has printed its address. */
 async function run(announcement: RegExp, ...args: string[]): Promise<{ link: string; url: string; stop: Stop }> {
+  // A developer's own settings must not steer the tests.
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("DIBS_"));
   const dibs = spawn(process.env.DIBS_BINARY ?? "../target/debug/dibs", args, {
-    env: { ...process.env, DIBS_SMS_URL: "file:" },
+    env: { ...Object.fromEntries(inherited), DIBS_SMS_URL: "file:" },
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exited = once(dibs, "exit");

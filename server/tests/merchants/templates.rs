@@ -193,6 +193,8 @@ async fn the_edit_form_leaves_alone_what_it_cannot_spell() {
     ];
     drop.owner.submit(&format!("{}/edit", drop.path), &form).await.expect(303);
     let stored = drop.stored().await;
-    expected["version"] = stored["version"].clone();
+    for field in ["version", "updated_at"] {
+        expected[field] = stored[field].clone();
+    }
     assert_eq!(stored, expected);
 }

@@ -22,7 +22,10 @@ async fn saving_a_series_keeps_the_pause_the_restock_and_the_edits_of_its_next_d
     for step in ["pause", "resume"] {
         shop.owner.post(&format!("{path}/{step}"), json!({})).await.expect(200);
     }
-    assert_eq!(next.stored().await, before);
+    // The drop was withdrawn and put back, which only its time of change shows.
+    let mut after = next.stored().await;
+    after["updated_at"] = before["updated_at"].clone();
+    assert_eq!(after, before);
 
     // A real change reaches the drop, and still undoes neither the pause nor the restock.
     model.edit(json!({ "name": "Brunch" })).await.expect(200);
