@@ -22,6 +22,11 @@ lint:
 e2e:
 	@scripts/test.sh e2e
 
+# Generated requests to every operation of the API, on a demo. SEED=7 picks other inputs.
+.PHONY: check-api
+check-api: build
+	@scripts/check-api.sh
+
 bench: build
 	@scripts/bench.sh
 

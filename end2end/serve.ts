@@ -6,6 +6,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { startReceiver } from "./receiver";
 import { startSmtp } from "./smtp";
 
 type Stop = () => Promise<void>;
@@ -15,7 +16,10 @@ export default async function serve(): Promise<Stop> {
   process.env.INBOX_FOLDER = smtp.folder;
   const stripe = await run(/running at (\S+)/, "pretend-stripe");
   const cards = ["--stripe-url", stripe.url];
-  const stops = [await start("SITE", ...cards), await start("MAIL_SITE", ...cards, "--smtp-url", smtp.url), smtp.stop, stripe.stop];
+  const receiver = await startReceiver();
+  process.env.RECEIVER_URL = receiver.url;
+  const sites = [await start("SITE", ...cards, "--webhook-networks", "127.0.0.1"), await start("MAIL_SITE", ...cards, "--smtp-url", smtp.url)];
+  const stops = [...sites, smtp.stop, stripe.stop, receiver.stop];
   return async () => {
     for (const stop of stops) await stop();
   };
@@ -38,8 +42,10 @@ export async function start(name: string, ...more: string[]): Promise<Stop> {
 
 /** Runs a `dibs` command that serves, and waits until it has printed its address. */
 async function run(announcement: RegExp, ...args: string[]): Promise<{ link: string; url: string; stop: Stop }> {
+  // A developer's own settings must not steer the tests.
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("DIBS_"));
   const dibs = spawn(process.env.DIBS_BINARY ?? "../target/debug/dibs", args, {
-    env: { ...process.env, DIBS_SMS_URL: "file:" },
+    env: { ...Object.fromEntries(inherited), DIBS_SMS_URL: "file:" },
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exited = once(dibs, "exit");
