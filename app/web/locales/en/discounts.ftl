@@ -10,6 +10,6 @@ reason-tiers_count_undiscounted = Tiers count prices before other discounts.
 reason-not_for_shipping = This kind of offer can’t apply to shipping.
 reason-budget_needs_open_offer = Only a public code or an automatic offer can have a budget.
 reason-own_codes_need_coupons = Your own codes can be dropped or sent, but not used as a public code or an automatic offer.
-reason-link_needs_code = Put {"{"}code{"}"} where the code goes, such as https://shop.example.com/discount/{"{"}code{"}"}
+reason-link_needs_code = The link needs the word “code” in curly brackets where the code goes, as in the example.
 reason-link_needs_own_codes = Only an offer with your own codes can have this link.
 reason-offer_limit_reached = This customer has had this offer as often as it allows.

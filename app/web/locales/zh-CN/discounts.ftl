@@ -7,6 +7,6 @@ reason-tiers_count_undiscounted = 阶梯优惠按其他优惠前的金额计算�
 reason-not_for_shipping = 这类优惠不能用于运费。
 reason-budget_needs_open_offer = 只有通用码和自动优惠可以设置预算。
 reason-own_codes_need_coupons = 自有券码可用于抢券或定向发放，不能用作通用码或自动优惠。
-reason-link_needs_code = 请在券码的位置写上 {"{"}code{"}"}，例如 https://shop.example.com/discount/{"{"}code{"}"}
+reason-link_needs_code = 请参照示例，在链接中券码的位置写上带花括号的 code。
 reason-link_needs_own_codes = 只有使用自有券码的优惠可以设置此链接。
 reason-offer_limit_reached = 该顾客享受此优惠的次数已达上限。
