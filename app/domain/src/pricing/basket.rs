@@ -53,8 +53,12 @@ impl<'a> Basket<'a> {
     fn find(&self, skus: &[String], tags: &[String]) -> Vec<usize> {
         let by_sku = skus.iter().filter_map(|sku| self.by_sku.get(sku.as_str()));
         let by_tag = tags.iter().filter_map(|tag| self.by_tag.get(&conditions::tag_key(tag)));
+        let mut found = by_sku.chain(by_tag).flatten().peekable();
+        if found.peek().is_none() {
+            return Vec::new();
+        }
         let mut is_found = vec![false; self.lines.len()];
-        by_sku.chain(by_tag).flatten().for_each(|line| is_found[*line] = true);
+        found.for_each(|line| is_found[*line] = true);
         (0..self.lines.len()).filter(|line| is_found[*line]).collect()
     }
 

@@ -46,13 +46,20 @@ impl Basket<'_> {
             1..=MAX_EXACT => search::exact(self, together),
             _ => search::all(self, together).ok(),
         };
-        let best = match (best, search::all(self, required)) {
+        let mut best = match (best, search::all(self, required)) {
             (Some(best), Ok(typed_alone)) => best.or_better(typed_alone),
             (best, typed_alone) => best.map_or(typed_alone, Ok)?,
         };
         let rivals = automatic.iter().filter(|offer| typed.is_empty() && !is_stackable(offer));
-        let alone = rivals.filter_map(|offer| self.alone(offer, Role::Automatic).ok());
-        Ok(self.priced(alone.fold(best, Combination::or_better)))
+        let mut rivals = Vec::from_iter(rivals.map(|offer| (offer.ceiling(self), offer)));
+        rivals.sort_by_key(|(ceiling, _)| Reverse(*ceiling));
+        for (ceiling, offer) in rivals {
+            if ceiling < best.discount() {
+                break;
+            }
+            best = best.or_better(self.alone(offer, Role::Automatic)?);
+        }
+        Ok(self.priced(best))
     }
 
     /// Finds the coupons that make the largest total, with the automatic offers. Among equals it takes

@@ -156,6 +156,8 @@ impl<'a> Fitted<'a> {
         let prices = self.scope.iter().map(|line| basket.lines[*line].unit_price);
         match self.effect {
             Effect::FreeItem => prices.max().unwrap_or(0),
+            Effect::Amount(amount) => amount.min(basket.amount_of(&self.scope)),
+            Effect::Percent(off, cap) => percent::capped(basket.amount_of(&self.scope), off, cap),
             _ => self.take_off(self.spent, &mut Balance::new(basket.lines)),
         }
     }

@@ -8,7 +8,10 @@ pub fn of(base: i64, basis_points: u16) -> i64 {
     (base * i64::from(basis_points) + 5_000) / 10_000
 }
 
+pub fn capped(base: i64, basis_points: u16, cap: Option<i64>) -> i64 {
+    of(base, basis_points).min(cap.unwrap_or(base))
+}
+
 pub fn apply(basis_points: u16, cap: Option<i64>, scope: &[usize], balance: &mut Balance) -> i64 {
-    let uncapped = of(balance.left_on(scope), basis_points);
-    amount::apply(uncapped.min(cap.unwrap_or(uncapped)), scope, balance)
+    amount::apply(capped(balance.left_on(scope), basis_points, cap), scope, balance)
 }
