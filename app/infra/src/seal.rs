@@ -12,6 +12,15 @@ use crate::secret::Secret;
 const NONCE_BYTES: usize = 12;
 const MAX_SEALED_CHARS: usize = 2_000;
 
+/// What became of one kind of stored credential after the installation's secret changed.
+#[derive(Default)]
+pub struct Resealed {
+    /// How many were sealed anew.
+    pub count: usize,
+    /// The names of the accounts or channels whose credentials none of the secrets could open.
+    pub lost: Vec<String>,
+}
+
 /// Encrypts and authenticates tokens for one purpose.
 pub struct Seal(Aes256Gcm);
 

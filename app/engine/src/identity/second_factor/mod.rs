@@ -27,7 +27,7 @@ pub use self::{
     gate::check_grant,
     pending::SIGN_IN_LIFETIME,
     rechecking::Recheck,
-    resealing::{Resealed, reseal},
+    resealing::reseal,
     setup::Setup,
     status::{SecondFactorStatus, status_of},
 };

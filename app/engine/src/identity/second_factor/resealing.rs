@@ -4,19 +4,13 @@ use dibs_domain::id::AccountId;
 use dibs_infra::{
     Result, boxed,
     db::{CircuitBreaker, Db},
+    seal::Resealed,
     secret::Secret,
 };
 use sqlx::mysql::MySqlConnectOptions;
 
 use super::{factor, store};
 use crate::identity::accounts;
-
-#[derive(Default)]
-pub struct Resealed {
-    pub count: usize,
-    /// The names of the accounts whose keys none of the secrets could open.
-    pub lost: Vec<String>,
-}
 
 /// Seals under `new` each key that one of the `old` secrets opens. Any other stays as it is, so its
 /// account still needs a second factor, and a later run with the right secret can save it.

@@ -19,6 +19,6 @@ pub(crate) use self::{
     view::view,
 };
 pub use self::{
-    resealing::{Resealed, reseal},
+    resealing::reseal,
     view::{ChannelView, Source},
 };

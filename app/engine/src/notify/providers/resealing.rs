@@ -4,19 +4,13 @@ use dibs_domain::providers::Channel;
 use dibs_infra::{
     Result, boxed,
     db::{CircuitBreaker, Db},
+    seal::Resealed,
     secret::Secret,
 };
 use sqlx::mysql::MySqlConnectOptions;
 use strum::IntoEnumIterator;
 
 use super::store;
-
-#[derive(Default)]
-pub struct Resealed {
-    pub count: usize,
-    /// The names of the channels whose settings none of the secrets could open.
-    pub lost: Vec<String>,
-}
 
 /// Seals under `new` the settings that one of the `old` secrets opens. Any others stay as they are,
 /// so a later run with the right secret can save them.
