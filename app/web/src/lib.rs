@@ -18,6 +18,7 @@ mod list_form;
 mod localizer;
 mod login_codes;
 mod mail_html;
+mod mail_values;
 mod member_lists;
 mod offer_times;
 mod own_codes;

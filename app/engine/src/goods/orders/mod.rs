@@ -5,6 +5,7 @@ mod batch;
 mod change;
 mod commands;
 mod counts;
+mod deciding;
 mod events;
 mod export;
 mod finding;

@@ -1,23 +1,16 @@
 //! Reads a list in a child process with limits on its memory and time, and a low priority. A
 //! failed allocation aborts a process, so a hostile file must never be opened in the server's own.
 
-use std::{
-    io::{BufWriter, Write, stdout},
-    os::unix::process::ExitStatusExt,
-    path::Path,
-    process::Stdio,
-    time::Duration,
-};
+mod child;
+
+use std::{os::unix::process::ExitStatusExt, path::Path, process::Stdio, time::Duration};
 
 use anyhow::{Context, anyhow};
-use dibs_infra::{Error, Result, batcher::MAX_BATCH};
+use dibs_infra::{Error, Result};
 use dibs_lists::{
-    Choice, DetectedLayout, FIRST_ROWS, Row, Unreadable,
-    codes::{self, CodeRow},
-    names::{self, Names},
-    tracking::{self, TrackingRow},
+    Choice, DetectedLayout, Row, Unreadable, codes::CodeRow, names::Names, tracking::TrackingRow,
 };
-use rustix::process::{Resource, Rlimit, Signal, getrlimit, setpriority_process, setrlimit};
+use rustix::process::Signal;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tokio::{
     io::{AsyncBufReadExt, BufReader, Lines},
@@ -25,6 +18,8 @@ use tokio::{
     sync::{Semaphore, mpsc},
     time::timeout,
 };
+
+pub use self::child::{run_child, run_codes_child, run_names_child, run_tracking_child};
 
 /// Names the subcommand of the `dibs` binary that calls [`run_child`].
 pub const CHILD_COMMAND: &str = "read-list";
@@ -34,12 +29,8 @@ pub const NAMES_COMMAND: &str = "read-names";
 pub const CODES_COMMAND: &str = "read-list-of-codes";
 /// Names the subcommand that calls [`run_tracking_child`].
 pub const TRACKING_COMMAND: &str = "read-tracking";
-const MAX_MEMORY_BYTES: u64 = 1_536 << 20;
-const MAX_CPU_SECONDS: u64 = 900;
 /// A child that sends nothing for this long is given up on, and its file refused as too heavy.
 const MAX_SILENCE: Duration = Duration::from_secs(300);
-/// A batch ends early once its cells reach this size, so wide rows make shorter batches.
-const MAX_BATCH_BYTES: usize = 512 << 10;
 
 /// A request waits for a list of names or of tracking numbers, so that gets less time.
 const MAX_NAMES_TIME: Duration = Duration::from_secs(20);
@@ -191,85 +182,4 @@ async fn read_whole<T: DeserializeOwned>(
     let mut reader = ListReader::spawn(program, &[command, "--", country], file)?;
     let answer = reader.receive::<Result<T, Unreadable>>(MAX_NAMES_TIME).await?;
     Ok(answer.and_then(|read| read))
-}
-
-/// Runs in the child process, and writes the file's names or its refusal as one line of JSON.
-pub fn run_names_child(country: &str, file: &Path) -> Result<()> {
-    limit_own_resources();
-    let line = serde_json::to_string(&names::read(file, country)).map_err(Error::failed)?;
-    Ok(writeln!(stdout(), "{line}")?)
-}
-
-/// Runs in the child process, and writes a file's own codes to standard output in batches.
-pub fn run_codes_child(country: &str, file: &Path) {
-    limit_own_resources();
-    let (mut send, mut batch) = (sender::<CodesMessage>(), Vec::new());
-    let outcome = codes::read(file, country, |row| {
-        batch.push(row);
-        if batch.len() == MAX_BATCH {
-            send(CodesMessage::Rows(std::mem::take(&mut batch)));
-        }
-    });
-    if !batch.is_empty() {
-        send(CodesMessage::Rows(batch));
-    }
-    send(CodesMessage::End(outcome.err()));
-}
-
-/// Returns what writes each of a child's messages as a line of JSON.
-fn sender<M: Serialize>() -> impl FnMut(M) {
-    let mut out = BufWriter::with_capacity(1 << 16, stdout().lock());
-    move |message: M| {
-        if serde_json::to_writer(&mut out, &message).is_err()
-            || writeln!(out).and(out.flush()).is_err()
-        {
-            // The parent has gone.
-            std::process::exit(1);
-        }
-    }
-}
-
-/// Runs in the child process, and writes the sheet's rows or its refusal as one line of JSON.
-pub fn run_tracking_child(country: &str, file: &Path) -> Result<()> {
-    limit_own_resources();
-    let line = serde_json::to_string(&tracking::read(file, country)).map_err(Error::failed)?;
-    Ok(writeln!(stdout(), "{line}")?)
-}
-
-fn limit_own_resources() {
-    for (resource, limit) in
-        [(Resource::Data, MAX_MEMORY_BYTES), (Resource::Cpu, MAX_CPU_SECONDS), (Resource::Core, 0)]
-    {
-        // It fails only where the limit is already lower.
-        _ = setrlimit(resource, Rlimit { current: Some(limit), ..getrlimit(resource) });
-    }
-    _ = setpriority_process(None, 10);
-}
-
-/// Runs in the child process: limits its own resources, reads the file, and writes each [`Message`]
-/// to standard output. `choice` is a [`Choice`] as JSON.
-pub fn run_child(country: &str, choice: &str, file: &Path) -> Result<()> {
-    limit_own_resources();
-    let mut send = sender::<Message>();
-    let choice: Choice = serde_json::from_str(choice).map_err(Error::failed)?;
-    let (mut layout, mut batch, mut bytes) = (DetectedLayout::default(), Vec::new(), 0);
-    let mut rows = 0;
-    let outcome = dibs_lists::read(file, country, &choice, &mut layout, |mut row| {
-        rows += 1;
-        // A member list keeps the cells only of the rows that it shows.
-        if choice.as_members && row.recipient.is_ok() && rows > FIRST_ROWS {
-            row.cells = Vec::new();
-        }
-        bytes += row.cells.iter().map(|cell| cell.len() + 3).sum::<usize>();
-        batch.push(row);
-        if batch.len() == MAX_BATCH || bytes >= MAX_BATCH_BYTES {
-            send(Message::Rows(std::mem::take(&mut batch)));
-            bytes = 0;
-        }
-    });
-    if !batch.is_empty() {
-        send(Message::Rows(batch));
-    }
-    send(Message::End(Box::new(layout), outcome.err()));
-    Ok(())
 }
