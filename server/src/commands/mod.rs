@@ -51,7 +51,7 @@ pub struct Cli {
 enum Command {
     /// Migrate, then serve. With no database or Redis URL, run private servers in the data folder
     Serve {
-        /// Add a shop, two drops, a merchant and a shopper, and print how to sign in
+        /// Add a café with offers, sales, staff and customers, and print how to sign in
         #[arg(long, env = "DIBS_DEMO")]
         demo: bool,
         /// web answers all requests; grab only those for drops and sales; worker runs distributions, mail and other jobs

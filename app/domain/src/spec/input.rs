@@ -30,7 +30,7 @@ pub struct TemplateInput {
     pub skus: Option<Vec<String>>,
     pub terms: Option<String>,
     pub stock: i64,
-    /// Null, for no limit, only on a public code or an automatic offer.
+    /// Null or left out, for no limit, only on a public code or an automatic offer.
     pub per_person: Option<i64>,
     pub audience: Option<Audience>,
     pub opens_at: Option<String>,
