@@ -82,7 +82,8 @@ fn is_in_thousands(count: &str) -> bool {
 
 /// Reads how many of each of a product's `sizes` a sale offers, and leaves out those with none.
 /// `typed` is one count, a count for each size, or pairs such as `US 8 = 2, US 9 = 4`. One count is
-/// for every size, unless the product was `named` by the SKU of one.
+/// for every size, unless the product was `named` by the SKU of one. The first size's SKU does not
+/// count, since forms fill it in for the whole product.
 pub fn offered<'a>(
     typed: &str,
     named: &str,
@@ -92,7 +93,7 @@ pub fn offered<'a>(
     let mut offered = match ['=', '＝', ':', '：'].into_iter().find(|mark| typed.contains(*mark))
     {
         Some(mark) => pairs(typed, mark, sizes)?,
-        None => match (&counts(typed, sizes.len())?[..], sizes.iter().find(is_named)) {
+        None => match (&counts(typed, sizes.len())?[..], sizes.iter().skip(1).find(is_named)) {
             (&[count], Some(only)) => vec![(only, count)],
             (&[count], None) => sizes.iter().map(|it| (it, count)).collect(),
             (each, _) => sizes.iter().zip(each.iter().copied()).collect(),
