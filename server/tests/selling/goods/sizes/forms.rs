@@ -112,6 +112,7 @@ async fn one_row_of_a_sales_form_stands_for_all_sizes_and_keeps_their_refusals()
     for (product, stock, offered) in [
         ("tee", "2", "S=2 M=2 L=2"),
         ("TEE-M", "2", "M=2"),
+        ("TEE-S", "1", "S=1 M=1 L=1"),
         ("Tee", "3，0，1", "S=3 L=1"),
         ("TEE-S", "l: 1; M: 4", "M=4 L=1"),
     ] {
