@@ -12,7 +12,7 @@ worth-second-off = Second one { $off }
 worth-some-off = Buy { $buy }, get { $get } more { $off }
 worth-gift = Buy { $buy }, get { $get } as a gift
 worth-add-on = Buy { $buy }, add { $get } at { $off }
-condition-cheapest = The discount is on the cheapest
+condition-cheapest = The discount is on the cheapest items that qualify
 condition-sets = { $count ->
     [1] Once per order
    *[other] Up to { $count } times per order
