@@ -91,11 +91,20 @@ impl Basket<'_> {
         }
     }
 
+    /// True if the undiscounted cart meets an offer's conditions.
+    pub fn fits(&self, value: &Value) -> bool {
+        self.fit(value).1.is_ok()
+    }
+
     /// Returns how far the cart goes with a discount that depends on it.
     pub fn reached(&self, value: &Value) -> Option<Reached> {
+        self.fit(value).0.reached(self)
+    }
+
+    fn fit<'a>(&self, value: &'a Value) -> (Fitted<'a>, Result<(), Refusal>) {
         let candidate =
             Candidate { code: None, template: TemplateId(0), name: "", value, budget_left: None };
-        Fitted::new(self, candidate).0.reached(self)
+        Fitted::new(self, candidate)
     }
 
     /// Combines stackable coupons, which come with the largest first, and automatic offers. If there

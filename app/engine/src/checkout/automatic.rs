@@ -5,6 +5,7 @@ use std::sync::Arc;
 use dibs_domain::{
     cart::Cart,
     id::{ShopId, TemplateId},
+    pricing::Basket,
     refusal::{Code, Reason, Refusal},
     shop::Shop,
     template::Template,
@@ -62,6 +63,23 @@ impl AutomaticOffers {
         let running =
             (0..live.len()).filter(|at| allow_at(&live[*at], now, shop).is_ok()).collect();
         Ok((now, Self { live, running, has_due_holds: due.is_some() }))
+    }
+
+    /// Leaves running only the offers that one of the `carts` fits or names, so that no other's stock
+    /// and counts are read or locked.
+    pub fn keep_those_for<'a>(&mut self, carts: impl Iterator<Item = &'a Cart>, shop: &Shop) {
+        let mut others = std::mem::take(&mut self.running);
+        for cart in carts.filter(|cart| are_wanted_by(cart)) {
+            if others.is_empty() {
+                break;
+            }
+            let basket = Basket::new(&cart.lines, cart.first_order, shop.currency);
+            self.running.extend(others.extract_if(.., |at| {
+                let offer = &self.live[*at];
+                cart.automatic.map_or_else(|| basket.fits(&offer.spec.value), |id| id == offer.id)
+            }));
+        }
+        self.running.sort_unstable();
     }
 
     pub fn running(&self) -> impl Iterator<Item = &Template> {

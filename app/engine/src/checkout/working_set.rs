@@ -100,10 +100,11 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
         coupons.retain(|coupon| templates.contains_key(&coupon.template));
 
         let wants_offers = lookups.iter().filter_map(|it| it.cart).any(automatic::are_wanted_by);
-        let (now, automatic) = match wants_offers {
+        let (now, mut automatic) = match wants_offers {
             true => AutomaticOffers::read(cx, conn, &shop).await?,
             false => (db::now(conn).await?, AutomaticOffers::default()),
         };
+        automatic.keep_those_for(lookups.iter().filter_map(|it| it.cart), &shop);
         let issued = coupons.iter().filter(|coupon| !coupon.is_public_use());
         let mut working_set = Self {
             now,
