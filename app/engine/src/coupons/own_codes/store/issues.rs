@@ -20,16 +20,18 @@ pub type NextCodes = VecDeque<(u32, String)>;
 
 /// Selects up to `count` of a template's next codes, as rows whose `kind` is `own_code`. It reads the
 /// cursor itself, so it can follow the lock in the same round trip.
+///
+/// With `BETWEEN`, MySQL would read all of the template's codes and filter them.
 pub fn select_next(template: TemplateId, count: usize) -> Sql {
     Sql::new(
         "SELECT 'own_code' AS kind, template_id AS id, number, code FROM stock FORCE INDEX (PRIMARY) \
-         STRAIGHT_JOIN own_codes FORCE INDEX (by_number) ON template_id = stock.id \
-         AND number BETWEEN movements + 1 AND movements + ",
+         STRAIGHT_JOIN own_codes FORCE INDEX (by_number) ON number > movements AND template_id = ",
     )
-    .value(count as u64)
+    .value(template.0)
     .then(" WHERE stock.id = ")
     .value(template.0)
-    .then(" ORDER BY number")
+    .then(" ORDER BY number LIMIT ")
+    .value(count as u64)
 }
 
 /// Reads one template's rows of [`select_next`], among those of other statements that have a `kind`.
