@@ -1,7 +1,6 @@
 //! Coupon codes: how they are generated, normalised and displayed.
 
 use icu_properties::{CodePointSetData, props::Dash};
-use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
@@ -25,10 +24,27 @@ pub struct CouponCode(String);
 
 impl CouponCode {
     pub fn random() -> Self {
-        let mut rng = rand::rng();
-        Self(
-            (0..LENGTH).map(|_| char::from(ALPHABET[rng.random_range(..ALPHABET.len())])).collect(),
-        )
+        Self::from_number(rand::random_range(..(ALPHABET.len() as u128).pow(LENGTH as u32)))
+    }
+
+    /// Writes a number as a code. The characters of [`ALPHABET`] are its digits, the highest first.
+    pub fn from_number(mut number: u128) -> Self {
+        let radix = ALPHABET.len() as u128;
+        let mut letters = ['0'; LENGTH];
+        for letter in letters.iter_mut().rev() {
+            *letter = ALPHABET[(number % radix) as usize].into();
+            number /= radix;
+        }
+        Self(String::from_iter(letters))
+    }
+
+    /// Undoes [`Self::from_number`]. A public code has no number.
+    pub fn number(&self) -> Option<u128> {
+        let append = |number: u128, byte: u8| {
+            let digit = ALPHABET.iter().position(|letter| *letter == byte)?;
+            Some(number * ALPHABET.len() as u128 + digit as u128)
+        };
+        (self.0.len() == LENGTH).then(|| self.0.bytes().try_fold(0, append))?
     }
 
     /// Normalises a typed code, ignoring case, spaces, dashes and what stands in for them, invisible
@@ -89,8 +105,7 @@ impl CouponCode {
         if !looks_random(&self.0) {
             return self.0.clone();
         }
-        let characters: Vec<char> = self.0.chars().collect();
-        characters.chunks(GROUP).map(String::from_iter).collect::<Vec<_>>().join("-")
+        [0, GROUP, 2 * GROUP].map(|start| &self.0[start..start + GROUP]).join("-")
     }
 
     /// Formats a random code as its last group, for a list with no room. A public code is left whole.

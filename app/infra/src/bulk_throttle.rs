@@ -10,7 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::shares::current_party;
+use crate::shares::{NO_PARTY, current_party};
 
 const MAX_PAUSE: Duration = Duration::from_secs(2);
 /// A party counts as active for this long after a request. A till's requests are so short that a
@@ -67,11 +67,7 @@ impl BulkThrottle {
     /// Says whether a party may start another of the short jobs that come in thousands, such as a
     /// list's mails. Work that is nobody's always may.
     pub(crate) fn may_start_job(&self, party: u64, queue: &'static str) -> bool {
-        party == 0
-            || self
-                .parties()
-                .charge(party, Work::Jobs(queue), Duration::ZERO, Instant::now())
-                .is_zero()
+        party == NO_PARTY || !self.parties().must_yield(party, Work::Jobs(queue), Instant::now())
     }
 
     /// Charges a party for such a job. Its own time says little, since it may wait for an outside
@@ -106,14 +102,22 @@ impl Parties {
     /// Adds a step to its party's debt, and returns how long the party's job must pause. A party
     /// that is alone runs up no more than the free debt, and so yields as soon as another comes.
     fn charge(&mut self, party: u64, work: Work, step: Duration, now: Instant) -> Duration {
-        let mut active = self.active.iter().flatten();
-        let is_alone = active.all(|(other, at)| *other == party || *at + ACTIVE_FOR <= now);
-        let max_debt = if is_alone { FREE_DEBT } else { FREE_DEBT + MAX_PAUSE };
+        let max_debt = if self.is_alone(party, now) { FREE_DEBT } else { FREE_DEBT + MAX_PAUSE };
         self.paid_at.retain(|_, at| *at > now);
         let paid_at = self.paid_at.entry((party, work)).or_insert(now);
         let debt = (*paid_at - now + step * COST).min(max_debt);
         *paid_at = now + debt;
         debt.saturating_sub(FREE_DEBT)
+    }
+
+    /// True if another party is active, and this one owes more than the free debt.
+    fn must_yield(&self, party: u64, work: Work, now: Instant) -> bool {
+        !self.is_alone(party, now)
+            && self.paid_at.get(&(party, work)).is_some_and(|at| *at > now + FREE_DEBT)
+    }
+
+    fn is_alone(&self, party: u64, now: Instant) -> bool {
+        self.active.iter().flatten().all(|(other, at)| *other == party || *at + ACTIVE_FOR <= now)
     }
 }
 

@@ -118,9 +118,7 @@ impl From<sqlx::Error> for Error {
             Io(_) | PoolClosed => tracing::warn!("MySQL is busy: {message}"),
             _ if is_disk_full(&error) => tracing::error!("MySQL's disk is full: {message}"),
             _ if is_among(&TRANSIENT_ERRORS) => tracing::warn!("MySQL is busy: {message}"),
-            _ if is_among(&PERSISTENT_ERRORS) || is_not_primary(&error) => {
-                tracing::error!("MySQL turned work away: {message}")
-            }
+            _ if is_server_state(&error) => tracing::error!("MySQL turned work away: {message}"),
             // A quoted value may be a secret, so the message is cut at the first quote.
             sqlx::Error::Database(_) if !is_among(&LOGGABLE_ERRORS) => {
                 return anyhow!(
@@ -138,6 +136,12 @@ impl From<sqlx::Error> for Error {
 
 pub(crate) fn mysql_error_number(error: &sqlx::Error) -> Option<u16> {
     Some(error.as_database_error()?.try_downcast_ref::<MySqlDatabaseError>()?.number())
+}
+
+/// True for an error that comes from the server's state and says nothing against the statement.
+pub(crate) fn is_server_state(error: &sqlx::Error) -> bool {
+    let lists = [&TRANSIENT_ERRORS[..], &PERSISTENT_ERRORS, &NOT_PRIMARY_ERRORS];
+    mysql_error_number(error).is_some_and(|number| lists.iter().any(|list| list.contains(&number)))
 }
 
 pub(crate) fn is_not_primary(error: &sqlx::Error) -> bool {

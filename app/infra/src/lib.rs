@@ -30,6 +30,7 @@ mod pace;
 mod paging;
 pub mod passwords;
 pub mod payments;
+pub mod permutation;
 pub mod pictures;
 pub mod public_ids;
 pub mod rate_counters;

@@ -51,11 +51,11 @@ impl Default for PublicIds {
 impl PublicIds {
     /// Refuses with `not_found` if nothing public can have this id.
     pub async fn require(&self, db: &Db, id: u64) -> Result<()> {
-        let filter = &self.filter;
-        if !filter.contains(&id) {
-            timeout(MAX_WAIT, Box::pin(self.catch_up(db))).await.map_err(|_| Code::Busy)??;
+        if self.filter.contains(&id) {
+            return Ok(());
         }
-        if filter.contains(&id) { Ok(()) } else { Err(Code::NotFound.into()) }
+        Box::pin(timeout(MAX_WAIT, self.catch_up(db))).await.map_err(|_| Code::Busy)??;
+        if self.filter.contains(&id) { Ok(()) } else { Err(Code::NotFound.into()) }
     }
 
     /// Adds newly recorded ids to the filter, unless it was complete less than `FRESH_FOR` ago.

@@ -36,9 +36,8 @@ async fn serve<T, F>(body: impl FnOnce(dibs_web::RequestContext) -> F) -> Answer
 where
     F: Future<Output = dibs_engine::Result<T>>,
 {
-    let cx = dibs_web::CALLER.get();
-    body(cx.clone()).await.map_err(|error| {
-        let problem = cx.problem(&error);
+    body(dibs_web::CALLER.get()).await.map_err(|error| {
+        let problem = dibs_web::CALLER.with(|cx| cx.problem(&error));
         Refused { code: problem.code.into(), message: problem.detail }
     })
 }

@@ -86,10 +86,9 @@ impl<S: Send + Sync> FromRequestParts<S> for RequestContext {
 
 impl RequestContext {
     /// Builds the context, once for each request. Handlers find it in the request's extensions.
-    pub async fn of(parts: &Parts, site: &Site) -> Self {
-        let peer = parts.extensions.get::<Peer>().filter(|_| site.settings.address_limits);
+    pub async fn of(parts: &Parts, site: &Site, peer: Option<Peer>, meta: RequestMeta) -> Self {
+        let peer = peer.filter(|_| site.settings.address_limits);
         let trusted = &site.settings.trusted_proxies;
-        let meta: RequestMeta = parts.extensions.get().copied().unwrap_or_default();
         let present = sessions::present(site, &parts.headers).await;
         Self {
             session_id: present.as_ref().ok().and_then(|present| present.map(|(id, _)| id)),

@@ -39,7 +39,8 @@ impl Language {
     /// browser prefers.
     pub(crate) fn asked_for(headers: &HeaderMap) -> Option<Self> {
         let text = |name| headers.get_all(name).into_iter().filter_map(|line| line.to_str().ok());
-        let mut cookies = text(COOKIE).flat_map(Cookie::split_parse).flatten();
+        let lines = text(COOKIE).filter(|line| line.contains(COOKIE_NAME));
+        let mut cookies = lines.flat_map(Cookie::split_parse).flatten();
         let chosen = cookies.find(|cookie| cookie.name() == COOKIE_NAME);
         let mut accepted = text(ACCEPT_LANGUAGE).flat_map(accept_language::parse);
         chosen

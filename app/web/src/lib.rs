@@ -28,6 +28,7 @@ mod places;
 mod problem;
 pub mod second_factor;
 pub mod server_functions;
+mod session_cookie;
 pub mod sessions;
 mod shipping;
 mod shop_pages;

@@ -1,6 +1,6 @@
 //! Turns the engine's errors into HTTP responses.
 
-use std::fmt;
+use std::{fmt, sync::LazyLock};
 
 use axum::{
     Extension, Json,
@@ -12,11 +12,13 @@ use axum::{
 };
 use dibs_domain::{
     code::CouponCode,
+    locale::Locale,
     refusal::{Code, Reason, Refusal},
     who::Who,
 };
 use dibs_engine::Error;
 use serde::Serialize;
+use strum::IntoEnumIterator;
 
 use crate::Language;
 
@@ -195,11 +197,23 @@ fn status(code: Code) -> StatusCode {
     }
 }
 
+/// Each code's message in English and in Chinese. They are looked up once, since most of a crowd is
+/// told the same.
+static CODE_MESSAGES: LazyLock<Vec<[String; 2]>> = LazyLock::new(|| {
+    let say =
+        |locale, code: Code| Language(locale).try_say(&format!("code-{}", <&str>::from(code)));
+    let both =
+        |code| [Locale::English, Locale::Chinese].map(|it| say(it, code).unwrap_or_default());
+    Code::iter().map(both).collect()
+});
+
 impl Language {
     pub fn explain(self, refusal: &Refusal) -> String {
         match &refusal.reason {
             Some(reason) => self.translate_variant("reason", reason),
-            None => self.say(&format!("code-{}", <&str>::from(refusal.code))),
+            None => {
+                CODE_MESSAGES[refusal.code as usize][usize::from(self.0 == Locale::Chinese)].clone()
+            }
         }
     }
 }

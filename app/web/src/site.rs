@@ -14,7 +14,7 @@ use dibs_domain::{
 use dibs_engine::{Engine, localizer::Localizer};
 use ipnet::IpNet;
 
-use crate::{TestShopPaths, Texts, address};
+use crate::{TestShopPaths, Texts, address, session_cookie::CookieReader};
 
 /// The `Cache-Control` value for responses that are the same for everyone. A shared cache may keep
 /// them for one second.
@@ -38,6 +38,7 @@ pub struct Shared {
     pub settings: Settings,
     pub test_shop_paths: Arc<TestShopPaths>,
     pub(crate) cookie_key: Key,
+    pub(crate) cookie_reader: CookieReader,
     pub(crate) texts: Arc<Texts>,
 }
 
@@ -56,6 +57,7 @@ impl Site {
 
     fn sharing(engine: Engine, settings: Settings, test_shop_paths: Arc<TestShopPaths>) -> Self {
         Self(Arc::new(Shared {
+            cookie_reader: CookieReader::new(&cookie_key(&engine)),
             cookie_key: cookie_key(&engine),
             texts: Texts::new(&settings.public_url),
             engine,

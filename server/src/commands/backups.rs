@@ -99,6 +99,7 @@ pub async fn rotate(config: &Config, sockets: &Sockets, old: Option<&str>) -> Re
         is_changed || resealed.count > 0,
         "DIBS_SECRET is already this installation's secret; set it to the new one first"
     );
+    dibs_engine::coupons::start_new_code_key(&database).await?;
     Ok(format!("{outcome}{}", resealed.text))
 }
 

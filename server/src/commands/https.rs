@@ -6,13 +6,12 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use axum::Router;
 use dibs_web::Site;
 use tokio::net::TcpListener;
 
 use crate::{
     config::https::HttpsConfig,
-    http::{self, Listener},
+    http::{self, Listener, Service},
 };
 
 pub struct Ports {
@@ -31,10 +30,14 @@ impl Ports {
     }
 
     /// Puts the site on the HTTPS port, and the redirect to it on the other.
-    pub fn listeners(self, site: &Site, router: &Router) -> [Listener; 2] {
+    pub fn listeners(self, site: &Site, service: &Service) -> [Listener; 2] {
         [
-            Listener { socket: self.https, router: router.clone(), is_tls: true },
-            Listener { socket: self.http, router: http::redirect::router(site), is_tls: false },
+            Listener { socket: self.https, service: service.clone(), is_tls: true },
+            Listener {
+                socket: self.http,
+                service: http::redirect::router(site).into(),
+                is_tls: false,
+            },
         ]
     }
 }

@@ -94,7 +94,9 @@ async fn serve(
         greeting += &format!("\nMetrics are at http://{}/metrics\n", listener.local_addr()?);
         let router = metrics::start(engine.clone())?;
         let (limits, site) = (config.limits.connections(), site.clone());
-        tokio::spawn(async move { http::serve(listener, router, limits, &site, &stopping).await });
+        tokio::spawn(async move {
+            http::serve(listener, router.into(), limits, &site, &stopping).await
+        });
     }
     // Standard output may be closed, which is no reason to stop.
     _ = writeln!(stdout(), "{greeting}");
@@ -111,10 +113,11 @@ async fn serve(
         (false, true) => http::grab_routes(),
         (false, false) => axum::Router::new(),
     };
-    let router = http::with_layers(&site, routes, config.limits.requests())?.merge(demo_pages);
+    let mut service = http::with_layers(&site, routes, config.limits.requests())?;
+    service.router = service.router.merge(demo_pages);
     let mut listeners =
-        Vec::from_iter(ports.into_iter().flat_map(|it| it.listeners(&site, &router)));
-    listeners.push(Listener { socket: listener, router, is_tls: false });
+        Vec::from_iter(ports.into_iter().flat_map(|it| it.listeners(&site, &service)));
+    listeners.push(Listener { socket: listener, service, is_tls: false });
     http::serve_all(listeners, config.limits.connections(), &site, stopping).await;
     engine.stop().await;
     newer_schema.try_recv().map_or(Ok(()), Err)

@@ -1,6 +1,5 @@
-//! Admission control: rate limits, and limits on concurrent requests. The public and a shop's own
-//! staff and keys have separate limits, so that a flood of shoppers cannot lock a shop out. The shops
-//! share the latter, so that one shop cannot lock another out either.
+//! Admission control: it finds out what kind of caller a request has, and applies that kind's rate
+//! limits and limits on concurrent requests.
 
 use std::{pin::pin, sync::Arc, time::Duration};
 
@@ -12,12 +11,11 @@ use axum::{
     response::Response,
 };
 use dibs_domain::{account::AccountKind, refusal::Code};
-use dibs_engine::Shares;
 use dibs_web::{Failure, RequestContext, Site};
-use tokio::sync::Semaphore;
 
 use super::{
     callers::{Class, KnownStaff, SIGN_IN_PATHS, shop_in},
+    permits::Permits,
     rate_limits::{Limits, RateLimits},
     start_throttle::StartThrottle,
 };
@@ -25,47 +23,28 @@ use super::{
 const TIDY_EVERY: Duration = Duration::from_secs(10);
 /// A request whose body is larger than this, or of unknown length, also needs one of the few
 /// permits for large bodies.
-const SMALL_BODY_BYTES: u64 = 8 << 10;
-const LARGE_BODIES: usize = 128;
+pub const SMALL_BODY_BYTES: u64 = 8 << 10;
 
 pub struct Admission {
     site: Site,
     /// The site as everyone but known staff gets it, with only a part of the MySQL pool.
-    public_site: Site,
+    pub public_site: Site,
     rates: RateLimits,
     known_staff: KnownStaff,
-    public_requests: Semaphore,
-    public_large_bodies: Semaphore,
-    /// The concurrency limits for callers on a shop's routes whom this node has not yet authorised.
-    /// A slow body is held for long, so each caller gets only a share of those places.
-    unproven_requests: Semaphore,
-    unproven_large_bodies: Shares,
-    /// The concurrency limits for known staff and keys. One shop gets half of each, which is as
-    /// many as the public has.
-    staff_requests: Shares,
-    staff_large_bodies: Shares,
+    pub permits: Permits,
     start_throttle: StartThrottle,
-    /// The permits that a sign-in may take when the public's are all in use.
-    spare_for_sign_ins: Semaphore,
     sign_in_throttle: StartThrottle,
 }
 
 impl Admission {
     pub fn new(site: &Site, limits: Limits) -> Arc<Self> {
-        let a_tenth = || Semaphore::new(limits.requests.div_ceil(10) as usize);
         let admission = Arc::new(Self {
             site: site.clone(),
             public_site: site.for_public(),
             rates: RateLimits::new(limits),
             known_staff: KnownStaff::new(),
-            public_requests: Semaphore::new(limits.requests as usize),
-            public_large_bodies: Semaphore::new(LARGE_BODIES),
-            unproven_requests: a_tenth(),
-            unproven_large_bodies: Shares::new(2 * LARGE_BODIES),
-            staff_requests: Shares::new(2 * limits.requests as usize),
-            staff_large_bodies: Shares::new(2 * LARGE_BODIES),
+            permits: Permits::new(limits.requests as usize),
             start_throttle: StartThrottle::new(),
-            spare_for_sign_ins: a_tenth(),
             sign_in_throttle: StartThrottle::new(),
         });
         let weak = Arc::downgrade(&admission);
@@ -77,7 +56,34 @@ impl Admission {
         admission
     }
 
-    fn throttle_of(&self, class: Class) -> &StartThrottle {
+    /// Applies the rate limits. It returns the kind of caller, and on a shop's routes the caller's hash.
+    pub fn check_rates(
+        &self,
+        parts: &Parts,
+        cx: &RequestContext,
+    ) -> Result<(Class, Option<u64>), Code> {
+        let shopper = cx.maybe_shopper().unwrap_or(None);
+        let account = shopper.map(|shopper| shopper.account);
+        // Guests cost nothing to make, so they share the limits of signed-out visitors. Only a full
+        // account can be on a shop's staff.
+        let proven = shopper.filter(|it| it.kind != AccountKind::Guest).map(|it| it.account);
+        let full = shopper.filter(|it| it.kind == AccountKind::Full).map(|it| it.account);
+        let caller = self.known_staff.shop_caller_hash(parts, full);
+        let class = match (caller, proven) {
+            (Some(caller), _) if self.known_staff.contains(caller) => Class::KnownStaff,
+            (Some(_), _) => Class::UnprovenStaff,
+            (None, _) if SIGN_IN_PATHS.contains(&parts.uri.path()) => Class::SigningIn,
+            (None, Some(_)) => Class::Shopper,
+            (None, None) => Class::Visitor,
+        };
+        let is_let_in = match caller.filter(|_| class == Class::KnownStaff) {
+            Some(staff) => self.rates.is_within_staff_rate(staff),
+            None => self.rates.is_within_rates(account, cx.address, class),
+        };
+        if is_let_in { Ok((class, caller)) } else { Err(Code::RateLimited) }
+    }
+
+    pub fn throttle_of(&self, class: Class) -> &StartThrottle {
         if class == Class::SigningIn { &self.sign_in_throttle } else { &self.start_throttle }
     }
 }
@@ -89,28 +95,9 @@ pub async fn admit(
     next: Next,
 ) -> Result<Response, Failure> {
     let (mut parts, mut body) = request.into_parts();
-    let mut cx = RequestContext::of(&parts, &admission.site).await;
-    let shopper = cx.maybe_shopper().unwrap_or(None);
-    let account = shopper.map(|shopper| shopper.account);
-    // Guests cost nothing to make, so they share the limits of signed-out visitors. Only a full
-    // account can be on a shop's staff.
-    let proven = shopper.filter(|it| it.kind != AccountKind::Guest).map(|it| it.account);
-    let full = shopper.filter(|it| it.kind == AccountKind::Full).map(|it| it.account);
-    let caller = admission.known_staff.shop_caller_hash(&parts, full);
-    let class = match (caller, proven) {
-        (Some(caller), _) if admission.known_staff.contains(caller) => Class::KnownStaff,
-        (Some(_), _) => Class::UnprovenStaff,
-        (None, _) if SIGN_IN_PATHS.contains(&parts.uri.path()) => Class::SigningIn,
-        (None, Some(_)) => Class::Shopper,
-        (None, None) => Class::Visitor,
-    };
-    let is_let_in = match caller.filter(|_| class == Class::KnownStaff) {
-        Some(staff) => admission.rates.is_within_staff_rate(staff),
-        None => admission.rates.is_within_rates(account, cx.address, class),
-    };
-    if !is_let_in {
-        return Err(Code::RateLimited.into());
-    }
+    let (peer, meta) = (parts.extensions.get().copied(), parts.extensions.get().copied());
+    let mut cx = RequestContext::of(&parts, &admission.site, peer, meta.unwrap_or_default()).await;
+    let (class, caller) = admission.check_rates(&parts, &cx)?;
     let is_large = body.size_hint().upper().is_none_or(|bytes| bytes > SMALL_BODY_BYTES);
     if !is_large && !body.is_end_stream() {
         // Read a small body before taking a permit, so that a slow client holds none.
@@ -121,27 +108,11 @@ pub async fn admit(
     }
     // Only a known caller's path is proof of whose request it is.
     let shop = shop_in(parts.uri.path()).filter(|_| class == Class::KnownStaff);
-    let (_places, _unproven, _permits);
-    if let Some(shop) = shop {
-        let large = is_large.then(|| admission.staff_large_bodies.try_take(shop.0)).transpose()?;
-        _places = (large, admission.staff_requests.try_take(shop.0)?);
-        if slows_bulk_work(&parts) {
-            admission.site.engine.note_active(shop);
-        }
-    } else if let Some(caller) = caller {
-        let large =
-            is_large.then(|| admission.unproven_large_bodies.try_take(caller)).transpose()?;
-        _unproven = (large, admission.unproven_requests.try_acquire().map_err(|_| Code::Busy)?);
-        cx.site = admission.public_site.clone();
-    } else {
-        let large = is_large.then(|| admission.public_large_bodies.try_acquire());
-        let large = large.transpose().map_err(|_| Code::Busy)?;
-        let spare =
-            (class == Class::SigningIn && !is_large).then_some(&admission.spare_for_sign_ins);
-        let permit =
-            admission.public_requests.try_acquire().ok().or_else(|| spare?.try_acquire().ok());
-        _permits = (large, permit.ok_or(Code::Busy)?);
-        cx.site = admission.public_site.clone();
+    let _permits = admission.permits.take(class, (caller, shop), is_large)?;
+    match shop {
+        Some(shop) if slows_bulk_work(&parts) => admission.site.engine.note_active(shop),
+        Some(_) => {}
+        None => cx.site = admission.public_site.clone(),
     }
     parts.extensions.insert(cx);
     let answer = next.run(Request::from_parts(parts, body));

@@ -1,6 +1,6 @@
 //! Serves one connection, and closes it if it is slow or idle.
 
-use std::{convert::Infallible, io, net::IpAddr, time::Duration};
+use std::{convert::Infallible, io, net::IpAddr, sync::Arc, time::Duration};
 
 use axum::Router;
 use dibs_web::Peer;
@@ -17,15 +17,29 @@ use tokio_util::sync::CancellationToken;
 use tower::ServiceExt;
 
 use super::{
+    direct::{DirectCalls, Function},
     hang_up::{self, WatchedStream},
     min_rate_body::MinRateBody,
 };
 
 const MAX_HEADER_BYTES: usize = 32 << 10;
 
+/// What a port serves.
+#[derive(Clone)]
+pub struct Service {
+    pub router: Router,
+    pub(super) direct: Option<Arc<DirectCalls>>,
+}
+
+impl From<Router> for Service {
+    fn from(router: Router) -> Self {
+        Self { router, direct: None }
+    }
+}
+
 pub struct Connection {
     pub peer: IpAddr,
-    pub router: Router,
+    pub service: Service,
     pub idle_timeout: Duration,
     pub shutdown: Watcher,
 }
@@ -42,14 +56,17 @@ impl Connection {
     }
 
     pub fn serve(self, watched: WatchedStream) -> impl Future<Output = ()> + Send {
-        let Self { peer, router, idle_timeout, shutdown } = self;
+        let Self { peer, service: Service { router, direct }, idle_timeout, shutdown } = self;
         let mut stream = TimeoutWriter::new(watched.clone());
         stream.set_timeout(Some(idle_timeout));
-        let service = service_fn(move |mut request: Request<Incoming>| {
+        let service = service_fn(move |request: Request<Incoming>| {
+            let mut request = request.map(|body| MinRateBody::new(body, idle_timeout));
+            if let Some((function, direct)) = Function::called_by(&request).zip(direct.as_ref()) {
+                return direct.clone().serve(function, Peer(peer), request).map(Ok).left_future();
+            }
             request.extensions_mut().insert(Peer(peer));
             let hung_up =
                 hang_up::is_for_report(&request).then(|| Box::pin(watched.clone().hung_up()));
-            let request = request.map(|body| MinRateBody::new(body, idle_timeout));
             let answer = router.clone().oneshot(request);
             async move {
                 let answered = match hung_up {
@@ -60,7 +77,7 @@ impl Connection {
                     },
                 };
                 answered.map_err(|never: Infallible| -> io::Error { match never {} })
-            }
+            }.right_future()
         });
         let mut http = http1::Builder::new();
         // Allow half-closing, so that a client that hangs up cannot cancel its request between a

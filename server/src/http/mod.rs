@@ -5,16 +5,20 @@ pub mod assets;
 mod callers;
 mod connection;
 mod cookies;
+mod direct;
 mod functions;
 mod hang_up;
 mod min_rate_body;
 mod other_origins;
 mod outer_layer;
+mod permits;
 mod rate_limits;
 pub mod redirect;
 mod roles;
 mod server;
 mod start_throttle;
+
+use std::sync::Arc;
 
 use anyhow::Result;
 use axum::{
@@ -28,8 +32,9 @@ use dibs_domain::refusal::{Code, Reason};
 use dibs_web::{Failure, Site};
 use tower_http::csrf::CsrfLayer;
 
-use self::admission::Admission;
+use self::{admission::Admission, direct::DirectCalls};
 pub use self::{
+    connection::Service,
     rate_limits::Limits,
     roles::grab_routes,
     server::{Connections, Listener, listen, serve, serve_all},
@@ -45,11 +50,14 @@ pub fn routes() -> Router<Site> {
 
 /// Wraps the routes in their layers. A request passes the outer layer, the CSRF check, the body
 /// limit and admission, in that order. Assets and health checks skip admission.
-pub fn with_layers(site: &Site, routes: Router<Site>, limits: Limits) -> Result<Router> {
+pub fn with_layers(site: &Site, routes: Router<Site>, limits: Limits) -> Result<Service> {
     let cross_site = |_| Failure::from(Code::Forbidden.because(Reason::CrossSite)).into_response();
     let csrf = CsrfLayer::new().add_trusted_origin(&site.settings.public_url)?;
-    Ok(routes
-        .layer(middleware::from_fn_with_state(Admission::new(site, limits), admission::admit))
+    let admission = Admission::new(site, limits);
+    // A node that has any routes has those for grabbing.
+    let direct = routes.has_routes().then(|| Arc::new(DirectCalls::new(admission.clone())));
+    let router = routes
+        .layer(middleware::from_fn_with_state(admission, admission::admit))
         .route(&format!("{}/{{name}}", assets::PATH), get(assets::serve))
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(readiness))
@@ -60,7 +68,8 @@ pub fn with_layers(site: &Site, routes: Router<Site>, limits: Limits) -> Result<
             csrf.with_rejection_response(cross_site),
             DefaultBodyLimit::max(MAX_BODY_BYTES),
         ))
-        .with_state(site.clone()))
+        .with_state(site.clone());
+    Ok(Service { router, direct })
 }
 
 async fn readiness(State(site): State<Site>) -> Result<&'static str, Failure> {

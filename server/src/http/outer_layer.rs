@@ -83,7 +83,7 @@ pub async fn handle(State(site): State<Site>, mut request: Request, next: Next) 
     response
 }
 
-fn add_headers(site: &Site, id: RequestId, mut response: Response) -> Response {
+pub fn add_headers(site: &Site, id: RequestId, mut response: Response) -> Response {
     let is_failure = response.status() == StatusCode::INTERNAL_SERVER_ERROR;
     let headers = response.headers_mut();
     // A response that sets a cookie must never be cached, so let `no-store` below apply.

@@ -9,7 +9,6 @@ use std::{
     time::Duration,
 };
 
-use axum::Router;
 use dibs_engine::certificates;
 use dibs_web::Site;
 use futures_util::{
@@ -25,7 +24,10 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{connection::Connection, hang_up::WatchedStream};
+use super::{
+    connection::{Connection, Service},
+    hang_up::WatchedStream,
+};
 
 /// The listen backlog is large because a crowd connects in the same second. The system may cap it
 /// lower.
@@ -47,7 +49,7 @@ pub struct Connections {
 /// A port, and what is served on it.
 pub struct Listener {
     pub socket: TcpListener,
-    pub router: Router,
+    pub service: Service,
     pub is_tls: bool,
 }
 
@@ -62,12 +64,12 @@ pub async fn listen(address: &str) -> io::Result<TcpListener> {
 /// Serves plain HTTP on one port, as [`serve_all`] does.
 pub async fn serve(
     socket: TcpListener,
-    router: Router,
+    service: Service,
     limits: Connections,
     site: &Site,
     stopping: &CancellationToken,
 ) {
-    serve_all(vec![Listener { socket, router, is_tls: false }], limits, site, stopping).await;
+    serve_all(vec![Listener { socket, service, is_tls: false }], limits, site, stopping).await;
 }
 
 /// Serves until `stopping`, then lets the requests in flight finish. The ports share the limits, and
@@ -83,7 +85,7 @@ pub async fn serve_all(
         (GracefulShutdown::new(), Arc::new(Semaphore::new(limits.most as usize)));
     let mut shares = HashMap::<IpAddr, Arc<()>>::new();
     while let Some(Some(arrival)) = stopping.run_until_cancelled(arrivals.next()).await {
-        let Arrival { accepted, router, is_tls } = arrival;
+        let Arrival { accepted, service, is_tls } = arrival;
         let (stream, peer) = match accepted {
             Ok(accepted) => accepted,
             Err(error) => {
@@ -112,7 +114,7 @@ pub async fn serve_all(
         };
         _ = stream.set_nodelay(true);
         let (idle_timeout, shutdown) = (limits.idle_timeout, connections.watcher());
-        let connection = Connection { peer: peer.ip(), router, idle_timeout, shutdown };
+        let connection = Connection { peer: peer.ip(), service, idle_timeout, shutdown };
         let release = move |()| drop((place, share));
         if !is_tls {
             tokio::spawn(connection.serve(WatchedStream::new(stream)).map(release));
@@ -127,14 +129,14 @@ pub async fn serve_all(
 /// A new connection, with what its port serves.
 struct Arrival {
     accepted: io::Result<(TcpStream, SocketAddr)>,
-    router: Router,
+    service: Service,
     is_tls: bool,
 }
 
 fn arrivals_at(listener: Listener) -> BoxStream<'static, Arrival> {
-    let Listener { socket, router, is_tls } = listener;
+    let Listener { socket, service, is_tls } = listener;
     Box::pin(stream::poll_fn(move |cx| {
-        let arrival = |accepted| Some(Arrival { accepted, router: router.clone(), is_tls });
+        let arrival = |accepted| Some(Arrival { accepted, service: service.clone(), is_tls });
         socket.poll_accept(cx).map(arrival)
     }))
 }

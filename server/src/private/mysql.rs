@@ -41,7 +41,12 @@ pub async fn prepare(folder: &Path) -> Result<Program> {
         initialise(flavour, &path, folder, &data).await?;
     }
     let own: &[&str] = match flavour {
-        MYSQL => &["--mysqlx=OFF", "--innodb-redo-log-capacity=512M"],
+        MYSQL => &[
+            "--mysqlx=OFF",
+            "--innodb-redo-log-capacity=512M",
+            // This history lets a replica apply commits side by side, and costs each row a look-up.
+            "--binlog-transaction-dependency-history-size=1",
+        ],
         _ => &["--innodb-log-file-size=256M"],
     };
     // The socket's path is relative to the data folder, so that it is short wherever that is.

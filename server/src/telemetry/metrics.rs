@@ -1,6 +1,6 @@
 //! Prometheus metrics, on a port of their own so that the public one never shows them.
 
-use std::time::Duration;
+use std::{sync::OnceLock, time::Duration};
 
 use anyhow::Result;
 use axum::{
@@ -10,6 +10,7 @@ use axum::{
     routing::get,
 };
 use dibs_engine::{Engine, ops::status};
+use metrics::{Counter, Histogram};
 use metrics_exporter_prometheus::{Matcher, PrometheusBuilder};
 use tokio::time::sleep;
 
@@ -51,9 +52,39 @@ pub fn count_request(
     took: Duration,
 ) {
     let method = METHODS.iter().find(|known| *known == method).map_or("other", Method::as_str);
-    let route = format!("{method} {}", route.map_or("other", MatchedPath::as_str));
+    let (count, seconds) =
+        handles(format!("{method} {}", route.map_or("other", MatchedPath::as_str)), status);
+    count.increment(1);
+    seconds.record(took);
+}
+
+fn handles(route: String, status: StatusCode) -> (Counter, Histogram) {
     let status = status.as_str().to_owned();
-    metrics::counter!("dibs_requests_total", "route" => route.clone(), "status" => status)
-        .increment(1);
-    metrics::histogram!("dibs_request_seconds", "route" => route).record(took);
+    (
+        metrics::counter!("dibs_requests_total", "route" => route.clone(), "status" => status),
+        metrics::histogram!("dibs_request_seconds", "route" => route),
+    )
+}
+
+/// The metrics of one busy route. Those of its successes are looked up only once.
+pub struct RouteMetrics {
+    route: String,
+    of_successes: OnceLock<(Counter, Histogram)>,
+}
+
+impl RouteMetrics {
+    pub fn of_posts_to(path: &str) -> Self {
+        Self { route: format!("POST {path}"), of_successes: OnceLock::new() }
+    }
+
+    /// Does as [`count_request`].
+    pub fn count(&self, status: StatusCode, took: Duration) {
+        let look_up = || handles(self.route.clone(), status);
+        let (count, seconds) = match status {
+            StatusCode::OK => self.of_successes.get_or_init(look_up),
+            _ => &look_up(),
+        };
+        count.increment(1);
+        seconds.record(took);
+    }
 }

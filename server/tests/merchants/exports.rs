@@ -102,3 +102,31 @@ async fn one_shops_endless_exports_hold_up_no_other_and_stop_when_cancelled() {
     app.sql("RENAME TABLE broken TO file_chunks").await;
     quiet.owner.get(&orders).await.expect(200);
 }
+
+#[tokio::test]
+async fn a_lists_workbook_is_kept_for_a_program_that_gave_up_waiting() {
+    let app = App::start().await;
+    let (shop, worker) = (app.shop().await, app.node(0).await.with_workers());
+    let codes = format!("{}/codes", shop.publish(json!({})).await.path);
+    let id = shop.owner.post(&codes, json!({ "count": 2 })).await.field("id");
+    let made =
+        Sent { owner: shop.owner.clone(), path: format!("{}/distributions/{id}", shop.path) };
+    assert_eq!(made.outcome().await, "done: 2 + 0 of 2");
+    worker.engine.stop().await;
+
+    // With no worker, the program waits until Dibs takes it to have gone.
+    let kept = "SELECT COUNT(*) FROM exports WHERE deferred_until IS NOT NULL";
+    tokio::select! {
+        _ = made.download("issued.xlsx", "en") => panic!("a workbook came with no worker"),
+        () = eventually("it is kept", async || app.count(kept).await == 1) => {}
+    }
+    let app = app.with_workers();
+    let ready = "SELECT COUNT(*) FROM exports WHERE state = 'ready'";
+    eventually("it is built", async || app.count(ready).await == 1).await;
+
+    // The next try gets that one, and a later request gets newer rows.
+    for exports in [1, 2] {
+        assert_eq!(made.workbook("issued.xlsx", "en").await.len(), 3);
+        assert_eq!(app.count("SELECT COUNT(*) FROM exports").await, exports);
+    }
+}

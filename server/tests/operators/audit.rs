@@ -28,6 +28,8 @@ async fn the_audit_names_each_kind_of_damaged_row() {
         (to_first("template_id = 5"), format!("coupon {first}: template 5 is missing")),
         (to_first("wallet_id = NULL"), "but not in that wallet".into()),
         (to_first("wallet_id = 5"), "its wallet 5 is no account".into()),
+        (to_first("holder = 'email:a@x.example'"), "its wallet would not list it".into()),
+        ("UPDATE coupons SET ticket = REPEAT('a', 16)".into(), "its ticket had already won".into()),
         (to_first("ticket = NULL"), "with no ticket".into()),
         (to_first("state = 'lost'"), "its state is unknown".into()),
         (to_first("expires_at = issued_at"), "expired when it was issued".into()),

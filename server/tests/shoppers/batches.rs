@@ -53,21 +53,23 @@ async fn many_drops_at_once_each_keep_their_stock_and_a_locked_one_holds_up_no_o
 }
 
 #[tokio::test]
-async fn a_large_batch_finds_the_holders_whom_the_gate_did_not_know() {
+async fn a_large_batch_finds_the_holders_whom_it_took_for_newcomers() {
     let app = App::start().await;
     let (shop, shoppers, mut holder) =
         (app.shop().await, app.shoppers(50).await, app.mysql().await);
     record_inserts(&app).await;
-    for (past, gist) in [
-        ("given", "409 limit_reached"),
-        ("mailed", "409 limit_reached"),
-        ("revoked", "201"),
-        ("won", "200"),
+    for (past, per_person, gist) in [
+        ("given", 1, "409 limit_reached"),
+        ("given", 3, "201"),
+        ("mailed", 1, "409 limit_reached"),
+        ("revoked", 1, "201"),
+        ("won", 1, "200"),
+        ("won", 3, "200"),
     ] {
-        let drop = shop.publish(json!({ "stock": 100 })).await;
+        let drop = shop.publish(json!({ "stock": 100, "per_person": per_person })).await;
         drop.grab(&app.shopper().await).await.expect(201);
         let tickets = join_all(shoppers.iter().map(|one| drop.ticket(one))).await;
-        for (shopper, ticket) in shoppers.iter().zip(&tickets).step_by(10) {
+        for (shopper, ticket) in shoppers.iter().zip(&tickets).skip(1).step_by(10) {
             let account = format!("account:{}", shopper.get("/account").await.field("id"));
             let coupon = match past {
                 "won" => drop.claim(shopper, ticket).await,
@@ -79,7 +81,6 @@ async fn a_large_batch_finds_the_holders_whom_the_gate_did_not_know() {
                 shop.owner.post(&revoke, json!({})).await.expect(200);
             }
         }
-        app.redis::<()>(&["DEL", &format!("~gate:{{{}}}:counts", drop.id)]).await;
         // While the first claim waits for the lock, the rest gather into one batch.
         let lock = format!("BEGIN; SELECT 1 FROM stock WHERE id = {} FOR UPDATE", drop.id);
         holder.execute(AssertSqlSafe(lock)).await.unwrap();
@@ -95,7 +96,7 @@ async fn a_large_batch_finds_the_holders_whom_the_gate_did_not_know() {
         };
         let (first, rest, ()) = tokio::join!(first, rest, release);
         for (place, answer) in [&first].into_iter().chain(&rest).enumerate() {
-            assert_eq!(answer.gist(), if place % 10 == 0 { gist } else { "201" }, "{past}");
+            assert_eq!(answer.gist(), if place % 10 == 1 { gist } else { "201" }, "{past}");
         }
         // Once a coupon has gone to an address, holders are looked up before the insert.
         assert_eq!(took_the_fallback(&app).await, past != "mailed", "{past}");
@@ -104,7 +105,7 @@ async fn a_large_batch_finds_the_holders_whom_the_gate_did_not_know() {
 }
 
 #[tokio::test]
-async fn a_holder_whom_the_gate_did_not_know_costs_no_other_drop_its_win() {
+async fn a_holder_who_was_taken_for_a_newcomer_costs_no_other_drop_its_win() {
     let (receiver, app) = Receiver::with_app().await;
     let (shop, listening, mut holder) = (app.shop().await, app.shop().await, app.mysql().await);
     receiver.subscribe(&listening, "ok", &["coupon.issued"]).await.expect(201);
@@ -120,7 +121,6 @@ async fn a_holder_whom_the_gate_did_not_know_costs_no_other_drop_its_win() {
         let beside = join_all((0..3).map(|_| neighbour.publish(stock.clone()))).await;
         let (used, spare) = (drop.ticket(&winner).await, drop.ticket(&winner).await);
         drop.claim(&winner, &used).await.expect(201);
-        app.redis::<()>(&["DEL", &format!("~gate:{{{}}}:counts", drop.id)]).await;
 
         // While one shared transaction waits to count its coupon, the rest gather into the next.
         let lock =
@@ -139,8 +139,11 @@ async fn a_holder_whom_the_gate_did_not_know_costs_no_other_drop_its_win() {
         let (first, (again, others), ()) = tokio::join!(plug.grab(&other), rush, release);
         assert_eq!(again.gist(), if is_replay { "200" } else { "409 limit_reached" });
         others.iter().chain([&first]).for_each(|answer| assert_eq!(answer.gist(), "201"));
-        // Beside a shop with a webhook, holders are looked up before the insert.
-        assert_eq!(took_the_fallback(&app).await, neighbour.path == shop.path);
+        assert!(took_the_fallback(&app).await);
+        // The drop's holders are now looked up first.
+        assert_eq!(drop.grab(&other).await.gist(), "201");
+        assert_eq!(drop.claim(&winner, &spare).await.gist(), "409 limit_reached");
+        assert!(!took_the_fallback(&app).await);
     }
     app.assert_books_balance().await;
 }
@@ -175,4 +178,35 @@ async fn a_batch_that_is_too_large_for_one_round_trip_is_written_whole() {
         assert_eq!(checkout.client.get(&checkout.path(code)).await.json, answer.expect(201).json);
     }
     app.assert_books_balance().await;
+}
+
+#[tokio::test]
+async fn a_win_is_announced_once_and_as_it_was_issued_however_late_its_job_runs() {
+    let (receiver, app) = (Receiver::start().await, App::start_with(Receiver::allow).await);
+    let (shop, deaf) = (app.shop().await, app.shop().await);
+    receiver.subscribe(&shop, "ok", &["coupon.issued"]).await.expect(201);
+    receiver.subscribe(&deaf, "ok", &["coupon.revoked"]).await.expect(201);
+    let ana = app.shopper().await;
+    deaf.publish(json!({})).await.grab(&ana).await.expect(201);
+    let won = shop.publish(json!({})).await.grab(&ana).await.expect(201);
+    shop.owner
+        .post(&format!("{}/coupons/{}/revoke", shop.path, won.field("id")), json!({}))
+        .await
+        .expect(200);
+    // A second copy of the job stands for a worker that died after its commit.
+    let jobs = "FROM jobs WHERE queue = 'announcements' AND payload LIKE '%announce_issued%'";
+    assert_eq!(app.count(&format!("SELECT COUNT(*) {jobs}")).await, 1);
+    app.sql(&format!(
+        "INSERT INTO jobs (queue, lane, payload, run_at) SELECT queue, lane, payload, run_at {jobs}"
+    ))
+    .await;
+
+    let app = app.with_workers();
+    app.finish_jobs().await;
+    let [item] = &receiver.messages("coupon.issued", 1).await.concat()[..] else {
+        panic!("told twice")
+    };
+    for field in ["id", "code", "status", "issued_at", "expires_at", "updated_at", "link"] {
+        assert_eq!(item[field], won.json[field], "{field}");
+    }
 }

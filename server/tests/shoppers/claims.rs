@@ -5,7 +5,7 @@ use redis::{ConnectionAddr, IntoConnectionInfo};
 use serde_json::json;
 use sqlx::Executor;
 
-use crate::support::{App, eventually, in_minutes};
+use crate::support::{App, DropUnderTest, eventually, in_minutes};
 
 #[tokio::test]
 async fn limits_and_stock_hold_and_a_restock_serves_whoever_was_refused() {
@@ -87,8 +87,10 @@ async fn a_wrong_gate_changes_no_answer_and_is_put_right() {
         (vec!["SET", &stock, "500"], &cy, "409 sold_out"),
         (vec!["SET", &stock, "nonsense"], &cy, "409 sold_out"),
     ] {
+        // A node asks the gate about its first batch, since it has seen no other.
+        let node = app.node(0).await;
         app.redis::<()>(&lie).await;
-        assert_eq!(drop.grab(shopper).await.gist(), gist, "after {lie:?}");
+        assert_eq!(drop.grab(&shopper.at(&node.url)).await.gist(), gist, "after {lie:?}");
     }
     eventually("the gate is right", async || {
         drop.grab(&cy).await;
@@ -137,5 +139,29 @@ async fn the_ordinal_of_a_revoked_coupon_is_never_used_again() {
     app.sql("UPDATE coupons SET state = 'revoked'; UPDATE stock SET issued = 0; UPDATE issue_counts SET issued = 0").await;
     drop.grab(&ana).await.expect(201);
     assert_eq!(app.count("SELECT COUNT(*) FROM coupons WHERE ordinal = 2").await, 1);
+    app.assert_books_balance().await;
+}
+
+#[tokio::test]
+async fn a_nodes_last_batch_changes_no_answer_when_another_node_has_changed_the_drop() {
+    let app = App::start().await;
+    let drop = app.shop().await.publish(json!({ "stock": 2 })).await;
+    let (other, [ana, ben, cy, dee]) = (app.node(0).await, app.people().await);
+    let elsewhere = DropUnderTest {
+        owner: drop.owner.at(&other.url),
+        id: drop.id.clone(),
+        path: drop.path.clone(),
+    };
+    drop.grab(&ana).await.expect(201);
+    elsewhere.give(&format!("email:{}", app.email_of(&ben).await)).await.expect(201);
+    assert_eq!(drop.grab(&ben).await.gist(), "409 limit_reached");
+    assert_eq!(drop.grab(&cy).await.gist(), "409 sold_out");
+    elsewhere.restock(5).await.expect(200);
+    drop.grab(&cy).await.expect(201);
+    drop.grab(&dee).await.expect(201);
+
+    let stock = format!("~gate:{{{}}}:stock", drop.id);
+    eventually("the gate has been told", async || app.redis::<i64>(&["GET", &stock]).await == 3)
+        .await;
     app.assert_books_balance().await;
 }

@@ -90,12 +90,12 @@ async fn coupons_sent_to_an_address_outlast_an_account_that_is_deleted_just_afte
     app.finish_jobs().await;
     assert_eq!(app.count("SELECT COUNT(wallet_id) FROM coupons").await, 0);
     // A list's batch that commits during the deletion leaves the coupon there after all.
-    app.sql(&format!("UPDATE coupons SET wallet_id = {deleted}")).await;
+    app.sql(&format!("UPDATE coupons SET wallet_id = {deleted}; INSERT IGNORE INTO wallet_entries SELECT wallet_id, id FROM coupons")).await;
     let (again, id) = join().await;
     assert_eq!(again.get("/wallet").await.items()[0]["code"], code);
 
     // A migration frees the coupons that the first release left in a deleted account's wallet.
-    app.sql(&format!("UPDATE coupons SET wallet_id = {deleted}")).await;
+    app.sql(&format!("UPDATE coupons SET wallet_id = {deleted}; INSERT IGNORE INTO wallet_entries SELECT wallet_id, id FROM coupons")).await;
     let migrations = std::fs::read_dir("../migrations").unwrap().map(|file| file.unwrap().path());
     for path in migrations.filter(|path| path.to_string_lossy().contains("deleted_accounts")) {
         app.sql(&std::fs::read_to_string(path).unwrap()).await;

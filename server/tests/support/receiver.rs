@@ -54,10 +54,12 @@ impl Receiver {
 
     /// Starts a receiver, and a node with workers that is allowed to reach it.
     pub async fn with_app() -> (Self, App) {
-        let app = App::start_with(|options| {
-            options.webhook_networks = vec!["127.0.0.1/32".parse().unwrap()]
-        });
-        (Self::start().await, app.await.with_workers())
+        (Self::start().await, App::start_with(Self::allow).await.with_workers())
+    }
+
+    /// Lets a node reach receivers.
+    pub fn allow(options: &mut dibs_engine::Options) {
+        options.webhook_networks = vec!["127.0.0.1/32".parse().unwrap()];
     }
 
     pub async fn subscribe(&self, shop: &Shop, path: &str, events: &[&str]) -> Answer {

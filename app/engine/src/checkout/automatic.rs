@@ -13,9 +13,10 @@ use dibs_domain::{
 use dibs_infra::{
     Result,
     db::{Columns, Conn},
+    sql::Sql,
 };
 use jiff::Timestamp;
-use sqlx::Row;
+use sqlx::{Row, mysql::MySqlRow};
 
 use super::context::CheckoutContext;
 use crate::coupons::templates;
@@ -41,28 +42,32 @@ pub fn are_wanted_by(cart: &Cart) -> bool {
 }
 
 impl AutomaticOffers {
-    /// Reads MySQL's time, and the offers as of then. Unless they have changed, that takes one
-    /// statement. `conn` is in a snapshot, or has the shop's checkout lock.
+    /// Returns the columns that [`Self::read`] needs, for a statement that also reads `now`.
+    pub fn columns(shop: ShopId) -> Sql {
+        Sql::new("(SELECT revision FROM automatic_revisions WHERE shop_id = ")
+            .value(shop.0)
+            .then(") AS revision, (SELECT id FROM redemptions FORCE INDEX (by_lapse)")
+            .then(" WHERE held_until <= UTC_TIMESTAMP(3) AND shop_id = ")
+            .value(shop.0)
+            .then(" LIMIT 1) AS due")
+    }
+
+    /// Returns the offers as of the `row` with their [columns](Self::columns). Unless they have changed,
+    /// that takes no statement. `conn` is in a snapshot, or has the shop's checkout lock.
     pub async fn read(
         cx: &CheckoutContext,
         conn: &mut Conn,
         shop: &Shop,
-    ) -> Result<(Timestamp, Self)> {
-        let select = sqlx::query(
-            "SELECT UTC_TIMESTAMP(3) AS now, \
-             (SELECT revision FROM automatic_revisions WHERE shop_id = ?) AS revision, \
-             (SELECT id FROM redemptions FORCE INDEX (by_lapse) \
-              WHERE held_until <= UTC_TIMESTAMP(3) AND shop_id = ? LIMIT 1) AS due",
-        );
-        let row = select.bind(shop.id.0).bind(shop.id.0).fetch_one(&mut *conn).await?;
+        row: &MySqlRow,
+    ) -> Result<Self> {
         let (now, due) = (row.time("now")?, row.try_get_unchecked::<Option<u64>, _>("due")?);
         let Some(revision) = row.try_get_unchecked::<Option<u64>, _>("revision")? else {
-            return Ok((now, Self::default()));
+            return Ok(Self::default());
         };
         let live = templates::automatic::at_revision(&cx.coupons, conn, shop.id, revision).await?;
         let running =
             (0..live.len()).filter(|at| allow_at(&live[*at], now, shop).is_ok()).collect();
-        Ok((now, Self { live, running, has_due_holds: due.is_some() }))
+        Ok(Self { live, running, has_due_holds: due.is_some() })
     }
 
     /// Leaves running only the offers that one of the `carts` fits or names, so that no other's stock

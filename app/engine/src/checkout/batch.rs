@@ -60,20 +60,15 @@ impl Batch {
 
     /// Writes everything that the batch has changed. The caller then commits.
     pub async fn write(&mut self, tx: &mut Tx) -> Result<()> {
-        let WorkingSet { shop, coupons, redemptions, issuing, mailbox_uses, budgets, now, .. } =
-            &mut self.working_set;
         // Queuing webhooks reads MySQL, so it comes first. The deferred writes can then all be sent
         // with the commit.
+        if self.working_set.has_webhooks {
+            self.announce(tx).await?;
+        }
+        let WorkingSet { shop, coupons, redemptions, issuing, mailbox_uses, budgets, now, .. } =
+            &mut self.working_set;
         let confirmed: Vec<_> =
             self.confirmed.iter().map(|reference| &redemptions[reference]).collect();
-        webhooks::announce(tx, shop.id, Topic::RedemptionConfirmed, &confirmed, |redemption| {
-            json!(payloads::Redemption::of(redemption))
-        })
-        .await?;
-        webhooks::announce(tx, shop.id, Topic::RedemptionRefunded, &self.refunded, |item| {
-            json!(item)
-        })
-        .await?;
         let mut low = Vec::new();
         for (id, issuing) in issuing.iter() {
             if let Some(budget) = issuing.template.spec.budget
@@ -85,7 +80,7 @@ impl Batch {
         low_budget::tell_owners(tx, shop.id, low).await?;
         std::mem::take(budgets).write(tx, &self.lock);
         for issuing in std::mem::take(issuing).into_values() {
-            issuing.write(tx).await?;
+            issuing.write(tx)?;
         }
         let changed: Vec<_> = self.changed_coupons.iter().map(|id| &coupons[id]).collect();
         coupons::save_states(tx, &self.lock, &changed, *now);
@@ -95,5 +90,14 @@ impl Batch {
         mailbox_uses.write(tx, &self.lock);
         std::mem::take(&mut self.counts).write(tx, shop.id);
         Ok(())
+    }
+
+    async fn announce(&self, tx: &mut Tx) -> Result<()> {
+        let WorkingSet { shop, redemptions, .. } = &self.working_set;
+        let to_item = |reference: &_| json!(payloads::Redemption::of(&redemptions[reference]));
+        webhooks::announce(tx, shop.id, Topic::RedemptionConfirmed, &self.confirmed, to_item)
+            .await?;
+        webhooks::announce(tx, shop.id, Topic::RedemptionRefunded, &self.refunded, |it| json!(it))
+            .await
     }
 }

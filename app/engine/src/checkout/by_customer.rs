@@ -44,7 +44,7 @@ pub async fn find(
     let Ok(contact) = contacts::read(typed, &shop.country) else { return Ok(None) };
     let mut conn = cx.infra.db.conn().await?;
     let code = CouponCode::read(typed);
-    if !templates::for_checkout(&mut conn, shop.id, &[], &[&code]).await?.is_empty() {
+    if templates::has_public_code(&mut conn, shop.id, &code).await? {
         return Ok(None);
     }
     count_look_up(cx, auth).await?;

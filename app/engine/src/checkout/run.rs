@@ -32,13 +32,13 @@ pub async fn run(
     // How many automatic offers a cart will use is not known until the lock is held.
     let most_ids: usize = carts.iter().map(|(cart, _)| 1 + cart.codes.len() + MAX_AUTOMATIC).sum();
     let ids = cx.infra.ids.take(most_ids).await?;
-    let guesses =
-        Guesses::load(&cx.infra, carts.iter().map(|(_, guesser)| *guesser).collect()).await;
+    let guesses = Guesses::load(&cx.infra, carts.iter().map(|(_, guesser)| *guesser).collect());
     let lookups: Vec<Lookup> = commands.iter().map(Command::lookup).collect();
     let shop = shops::get(&cx.shops, shop).await?;
 
     let mut tx = cx.infra.db.begin().await?;
-    let (lock, working_set) = WorkingSet::lock(&cx, &mut tx, shop, &lookups).await?;
+    let (locked, guesses) = tokio::join!(WorkingSet::lock(&cx, &mut tx, shop, &lookups), guesses);
+    let (lock, working_set) = locked?;
     let refund_facts = RefundFacts::read(&mut tx, &lock, &working_set, &commands).await?;
     let mut batch = Batch {
         lock,

@@ -6,11 +6,12 @@ use std::{
     sync::Arc,
 };
 
+use anyhow::Context;
 use dibs_domain::{
     code::CouponCode,
     coupon::{Channel, Coupon},
     holder::Holder,
-    id::{CouponId, TemplateId},
+    id::{CouponId, ShopId, TemplateId},
     redemption::Redemption,
     reference::Reference,
     shop::Shop,
@@ -18,7 +19,8 @@ use dibs_domain::{
 };
 use dibs_infra::{
     Result,
-    db::{self, Conn},
+    db::{Columns, Conn},
+    sql::Sql,
 };
 use jiff::Timestamp;
 
@@ -27,10 +29,10 @@ use super::{
     command::Lookup,
     context::CheckoutContext,
     public_codes::PublicCodes,
-    store::{self, Budgets, MailboxUses},
+    store::{Budgets, MailboxUses, redemptions},
 };
 use crate::{
-    coupons::{self, issuing::IssueState, own_codes, templates},
+    coupons::{self, CodeMatches, issuing::IssueState, own_codes},
     identity::people::{Folding, People},
 };
 
@@ -42,6 +44,8 @@ pub struct WorkingSet<P> {
     pub shop: Arc<Shop>,
     /// MySQL's time when the set was loaded.
     pub now: Timestamp,
+    /// True if the shop has any webhook, whatever its topics.
+    pub has_webhooks: bool,
     pub redemptions: HashMap<Reference, Redemption>,
     pub coupons: HashMap<CouponId, Coupon>,
     pub templates: HashMap<TemplateId, Template>,
@@ -86,28 +90,36 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
         lookups: &[Lookup<'_>],
     ) -> Result<Self> {
         let refs: Vec<&Reference> = lookups.iter().filter_map(|lookup| lookup.reference).collect();
-        let found = store::by_refs(conn, shop.id, &refs).await?;
         let codes: Vec<&CouponCode> =
             lookups.iter().filter_map(|lookup| lookup.cart).flat_map(|cart| &cart.codes).collect();
+        let wants_offers = lookups.iter().filter_map(|it| it.cart).any(automatic::are_wanted_by);
+        let selects = [
+            redemptions::select_by_refs(shop.id, &refs),
+            CodeMatches::select(&codes),
+            select_shop_state(shop.id, wants_offers),
+        ];
+        let [found, matches, shop_state] = Sql::fetch_each(selects, conn).await?;
+        let shop_state = shop_state.first().context("MySQL did not say the time")?;
+        let found = redemptions::from_rows(conn, &found).await?;
+
         let ids: Vec<CouponId> =
             found.iter().flat_map(|redemption| &redemption.uses).map(|used| used.coupon).collect();
-        let mut coupons = coupons::by_codes_or_ids(conn, &codes, &ids).await?;
-        let ids: Vec<TemplateId> = coupons.iter().map(|coupon| coupon.template).collect();
-        let templates = templates::for_checkout(conn, shop.id, &ids, &codes).await?;
+        let named = CodeMatches::from_rows(&matches, &codes)?.condition_or(&ids);
+        let (mut coupons, templates) = coupons::for_checkout(conn, shop.id, &named, &codes).await?;
         let public_codes = PublicCodes::of(&templates);
         let templates: HashMap<_, _> =
             templates.into_iter().map(|template| (template.id, template)).collect();
         coupons.retain(|coupon| templates.contains_key(&coupon.template));
 
-        let wants_offers = lookups.iter().filter_map(|it| it.cart).any(automatic::are_wanted_by);
-        let (now, mut automatic) = match wants_offers {
-            true => AutomaticOffers::read(cx, conn, &shop).await?,
-            false => (db::now(conn).await?, AutomaticOffers::default()),
+        let mut automatic = match wants_offers {
+            true => AutomaticOffers::read(cx, conn, &shop, shop_state).await?,
+            false => AutomaticOffers::default(),
         };
         automatic.keep_those_for(lookups.iter().filter_map(|it| it.cart), &shop);
         let issued = coupons.iter().filter(|coupon| !coupon.is_public_use());
         let mut working_set = Self {
-            now,
+            now: shop_state.time("now")?,
+            has_webhooks: shop_state.number::<u32>("has_webhooks")? > 0,
             automatic,
             redemptions: found
                 .into_iter()
@@ -193,4 +205,12 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
                 || self.people.former_owner(holder, coupon.wallet).as_ref() == Some(person)
         })
     }
+}
+
+/// Selects one row with MySQL's time, and what else a batch must know of its shop as of then.
+fn select_shop_state(shop: ShopId, wants_offers: bool) -> Sql {
+    let select =
+        Sql::new("SELECT UTC_TIMESTAMP(3) AS now, EXISTS(SELECT 1 FROM webhooks WHERE shop_id = ");
+    let select = select.value(shop.0).then(") AS has_webhooks");
+    if wants_offers { select.then(", ").part(&AutomaticOffers::columns(shop)) } else { select }
 }

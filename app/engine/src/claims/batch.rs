@@ -1,38 +1,32 @@
-//! Runs one batch of claims on one claimable, from the gate to the answers.
+//! Runs one batch of claims on one claimable, from its screening to its answers.
 //!
-//! The gate only predicts who will win. Every answer comes from MySQL: from an unlocked read, if
+//! Screening only predicts who will win. Every answer comes from MySQL: from an unlocked read, if
 //! that proves a refusal or an earlier win, and otherwise from one transaction under the lock.
 
 use std::collections::{HashMap, HashSet};
 
 use anyhow::anyhow;
-use dibs_domain::{
-    id::{AccountId, StockId},
-    shop,
-    template::Phase,
-};
-use dibs_infra::Result;
+use dibs_domain::{id::StockId, refusal::Code, shop, template::Phase};
+use dibs_infra::{Result, batcher::Answers, db::Invalidation};
 
 use super::{
     claim::{Claim, Decisions, Verdict, Win},
     claimable::{Claimable, Prize},
-    context::ClaimsContext,
+    context::{ClaimsContext, MAX_CLAIMS_TO_SHARE},
     decide,
+    forecast::Forecast,
+    screening::Screening,
 };
-use crate::stock::{
-    Availability,
-    gate::{self, Prediction},
-};
+use crate::stock::Availability;
 
 /// What has been learnt and decided so far about one batch.
 struct Batch<S: Claimable> {
     cx: ClaimsContext,
     claimable: S,
     verdicts: HashMap<Claim, Verdict<Prize<S>>>,
-    /// The units left, as MySQL last showed them. The gate is corrected with this.
-    remaining: u32,
-    /// How many more units each account may have, as MySQL last showed it.
-    allowances: HashMap<AccountId, u32>,
+    /// What MySQL last showed, with the allowances from every read.
+    seen: Option<Availability>,
+    invalidation: Invalidation,
 }
 
 /// Decides a batch, and returns one answer for each claim, in order. An outer error fails them all.
@@ -40,52 +34,44 @@ pub async fn run<S: Claimable>(
     cx: ClaimsContext,
     id: StockId,
     claims: Vec<Claim>,
-) -> Result<Vec<Result<Win<Prize<S>>>>> {
+) -> Result<Answers<Win<Prize<S>>>> {
     // Copies of one claim, as from a double click or a retry, are decided once.
     let mut seen = HashSet::new();
     let distinct: Vec<Claim> =
         claims.iter().filter(|claim| seen.insert(**claim)).copied().collect();
 
-    // Ask the gate which claims are likely to win. Claims that seem late skip it and go straight to
-    // the lock, because "closed" and "expired" may be answered only there.
+    // Claims that seem late go straight to the lock, because "closed" and "expired" may be answered
+    // only there.
     let (claimable, now) = (S::find(&cx, id).await?, cx.infra.now());
-    let (is_open, per_person) = (claimable.phase(now) == Phase::Open, claimable.per_person());
+    let is_open = claimable.phase(now) == Phase::Open;
     let in_time: Vec<Claim> =
         distinct.iter().filter(|claim| is_open && !claim.ticket.is_expired(now)).copied().collect();
-    let requests: Vec<(AccountId, u32)> =
-        in_time.iter().map(|claim| (claim.ticket.account, claim.quantity)).collect();
-    let prediction = if in_time.is_empty() {
-        None
-    } else {
-        gate::admit(&cx.infra, id, per_person, &requests).await
-    };
+    let screening = Screening::of(&cx, &claimable, id, &in_time).await;
+    let claimable = cx.state.forecasts.last_batch(id).into_iter().fold(claimable, S::after);
 
     // Try to answer the likely losers without the lock, then decide all that is left under it.
-    let mut batch =
-        Batch { cx, claimable, verdicts: HashMap::new(), remaining: 0, allowances: HashMap::new() };
-    let is_admitted = |index: usize| {
-        prediction.as_ref().is_some_and(|gate| gate.admitted.get(index) == Some(&true))
-    };
-    let likely_losers: Vec<Claim> =
-        (0..in_time.len()).filter(|i| !is_admitted(*i)).map(|i| in_time[i]).collect();
-    batch.decide_without_lock(&likely_losers).await?;
-    let undecided: Vec<Claim> =
-        distinct.into_iter().filter(|claim| !batch.verdicts.contains_key(claim)).collect();
-    batch.decide_under_lock(&undecided).await?;
-
-    // If the gate was missing or predicted wrongly, overwrite it with what MySQL showed.
-    let won = |claim: &Claim| matches!(batch.verdicts.get(claim), Some(Verdict::Won(_)));
-    let actual =
-        Prediction { admitted: in_time.iter().map(won).collect(), remaining: batch.remaining };
-    if !in_time.is_empty() && prediction != Some(actual) {
-        let held: Vec<_> = batch
-            .allowances
-            .iter()
-            .map(|(account, left)| (*account, per_person.saturating_sub(*left)))
-            .collect();
-        gate::overwrite(&batch.cx.infra, id, batch.remaining, &held).await;
+    let (verdicts, invalidation) =
+        (HashMap::with_capacity(distinct.len()), Invalidation::default());
+    let mut batch = Batch { cx, claimable, verdicts, seen: None, invalidation };
+    if screening.forecast == Forecast::SoldOut && !in_time.is_empty() {
+        let losers = batch.claimable.find_sold_out(&batch.cx, &in_time).await?;
+        batch.verdicts.extend(losers.into_iter().map(|it| (it, Verdict::Refused(Code::SoldOut))));
     }
-    batch.answer(&claims).await
+    batch.decide_without_lock(&batch.undecided(&screening.likely_losers)).await?;
+    if !batch.decide_by_fast_path(&batch.undecided(&distinct)).await? {
+        // The drop may be locked for long, and nothing has yet looked for the losers among these.
+        if screening.forecast == Forecast::MostWillWin && distinct.len() <= MAX_CLAIMS_TO_SHARE {
+            batch.decide_without_lock(&in_time).await?;
+        }
+        batch.decide_in_own_transaction(&batch.undecided(&distinct)).await?;
+    }
+
+    if let Some(seen) = batch.seen.as_ref().filter(|_| !in_time.is_empty()) {
+        let won = |claim: &Claim| matches!(batch.verdicts.get(claim), Some(Verdict::Won(_)));
+        screening.learn(&batch.cx, in_time.iter().map(won).collect(), seen).await;
+    }
+    let after = batch.invalidation.clone();
+    Ok(Answers { items: batch.answer(&claims).await?, after })
 }
 
 impl<S: Claimable> Batch<S> {
@@ -111,29 +97,41 @@ impl<S: Claimable> Batch<S> {
         Ok(())
     }
 
-    /// Decides the claims in one transaction, under the claimable's lock. Each wins or loses by
-    /// itself.
-    async fn decide_under_lock(&mut self, claims: &[Claim]) -> Result<()> {
+    /// Decides the claims under the lock in the cheapest way, and returns false if there is none.
+    async fn decide_by_fast_path(&mut self, claims: &[Claim]) -> Result<bool> {
         if claims.is_empty() {
-            return Ok(());
+            return Ok(true);
         }
-        let Decisions { verdicts, availability } =
-            match self.claimable.try_fast_path(&self.cx, claims).await? {
-                Some(decisions) => decisions,
-                None => decide::in_own_transaction(&self.cx, &self.claimable, claims).await?,
-            };
-        self.verdicts.extend(claims.iter().copied().zip(verdicts));
-        let wins =
-            self.verdicts.values().filter(|verdict| matches!(verdict, Verdict::Won(_))).count();
-        metrics::counter!("dibs_wins_total").increment(wins as u64);
-        self.record_availability(availability);
+        let decisions = self.claimable.try_fast_path(&self.cx, claims).await?;
+        Ok(decisions.map(|decisions| self.record(claims, decisions)).is_some())
+    }
+
+    async fn decide_in_own_transaction(&mut self, claims: &[Claim]) -> Result<()> {
+        if !claims.is_empty() {
+            let decisions = decide::in_own_transaction(&self.cx, &self.claimable, claims).await?;
+            self.record(claims, decisions);
+        }
         Ok(())
     }
 
-    /// Keeps what MySQL just showed, for correcting the gate.
-    fn record_availability(&mut self, availability: Availability) {
-        self.remaining = availability.remaining;
-        self.allowances.extend(availability.allowances);
+    fn undecided(&self, claims: &[Claim]) -> Vec<Claim> {
+        claims.iter().filter(|claim| !self.verdicts.contains_key(claim)).copied().collect()
+    }
+
+    fn record(&mut self, claims: &[Claim], decisions: Decisions<Prize<S>>) {
+        let Decisions { verdicts, availability, invalidation } = decisions;
+        let wins = verdicts.iter().filter(|verdict| matches!(verdict, Verdict::Won(_))).count();
+        metrics::counter!("dibs_wins_total").increment(wins as u64);
+        self.verdicts.extend(claims.iter().copied().zip(verdicts));
+        self.invalidation = invalidation;
+        self.record_availability(availability);
+    }
+
+    fn record_availability(&mut self, mut availability: Availability) {
+        for (account, left) in self.seen.take().into_iter().flat_map(|seen| seen.allowances) {
+            availability.allowances.entry(account).or_insert(left);
+        }
+        self.seen = Some(availability);
     }
 
     /// Turns the verdicts into one answer for each claim. If a winning claim was sent more than

@@ -2,7 +2,7 @@
 
 use super::ticket::Ticket;
 use crate::stock::{Availability, TicketId};
-use dibs_domain::{coupon::Coupon, holder::Holder, refusal::Code};
+use dibs_domain::{holder::Holder, refusal::Code};
 use dibs_infra::Result;
 use dibs_infra::db::Invalidation;
 
@@ -45,6 +45,8 @@ pub struct Decisions<P> {
     pub verdicts: Vec<Verdict<P>>,
     /// What is still available after these wins.
     pub availability: Availability,
+    /// The commit's cache invalidation, which must be done before a winner is told.
+    pub invalidation: Invalidation,
 }
 
 impl Claim {
@@ -58,7 +60,3 @@ impl Claim {
         availability.take(self.ticket.account, self.quantity, self.ticket.id, prize);
     }
 }
-
-/// What one drop's batch gets from a shared transaction: its decisions, unless it was left out, and
-/// the commit's cache invalidation.
-pub type SharedOutcome = (Option<Decisions<Coupon>>, Invalidation);

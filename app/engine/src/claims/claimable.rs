@@ -19,6 +19,7 @@ use tokio::sync::OwnedMutexGuard;
 use super::{
     claim::{Claim, Decisions},
     context::ClaimsContext,
+    forecast::LastBatch,
 };
 use crate::stock::Availability;
 
@@ -30,6 +31,8 @@ use crate::stock::Availability;
 pub trait Claimable: Sized + Send + Sync + 'static {
     /// The claimable under its lock.
     type Locked: LockedClaimable;
+    /// True if a small batch first tries a transaction that waits for no lock.
+    const SHARES_COMMITS: bool = false;
 
     /// Loads the published drop or offer, through the caches.
     fn find(cx: &ClaimsContext, id: StockId) -> impl Future<Output = Result<Self>> + Send;
@@ -56,6 +59,19 @@ pub trait Claimable: Sized + Send + Sync + 'static {
         conn: &mut Conn,
         claims: &[Claim],
     ) -> impl Future<Output = Result<Availability>> + Send;
+    /// Returns those of the claims that it can cheaply prove to be `sold_out`. It is called when the
+    /// last batch left nothing.
+    fn find_sold_out(
+        &self,
+        _: &ClaimsContext,
+        _: &[Claim],
+    ) -> impl Future<Output = Result<Vec<Claim>>> + Send {
+        async { Ok(Vec::new()) }
+    }
+    /// Takes note of what this node's last batch found, which may save reads.
+    fn after(self, _: LastBatch) -> Self {
+        self
+    }
     /// Decides and commits the claims more cheaply than [`super::decide::in_own_transaction`]
     /// would. Returns `None`, with nothing written, if it cannot.
     fn try_fast_path(

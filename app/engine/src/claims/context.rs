@@ -7,19 +7,28 @@ use dibs_domain::{
     id::{AccountId, MemberListId, ShopId, StockId, TemplateId},
     order::Order,
 };
-use dibs_infra::{Infra, batcher::Batcher, seal::Seal};
+use dibs_infra::{
+    Infra,
+    batcher::{Batcher, Turn},
+    seal::Seal,
+};
 
 use super::{
-    claim::{Claim, SharedOutcome, ShopClaim, Win},
+    claim::{Claim, Decisions, ShopClaim, Win},
+    forecast::Forecasts,
     qualifications::Qualifications,
+    sold_out::SoldOutDrops,
 };
 use crate::{
     coupons::{CouponsContext, issuing::Wanted},
     goods::GoodsContext,
     identity::IdentityContext,
     shops::ShopsContext,
-    stock::StockContext,
+    stock::{StockContext, late_updates::LateUpdates},
 };
+
+/// The largest batch that shares a transaction. A larger one is worth a commit of its own.
+pub const MAX_CLAIMS_TO_SHARE: usize = 16;
 
 /// A queue of claims for each claimable whose prizes are of type `P`.
 pub type Queues<P> = Batcher<StockId, Claim, Win<P>>;
@@ -83,6 +92,9 @@ impl ClaimsContext {
 pub struct ClaimState {
     pub(super) tickets: Seal,
     pub(super) challenges: Seal,
+    pub(super) forecasts: Forecasts,
+    pub(super) sold_out: SoldOutDrops,
+    pub(super) gate_updates: LateUpdates,
     /// A queue for each drop.
     pub(super) drops: Queues<Coupon>,
     /// A queue for each drop, of the claims that its shop makes for customers.
@@ -90,7 +102,9 @@ pub struct ClaimState {
     /// A queue for each offer.
     pub(super) offers: Queues<Order>,
     /// One queue in which the small batches of all drops wait to share a transaction.
-    pub(super) group_commit: Batcher<(), (Wanted, Vec<Claim>), SharedOutcome>,
+    pub(super) group_commit: Batcher<(), (Wanted, Vec<Claim>), Option<Decisions<Coupon>>>,
+    /// Held while a shared transaction runs.
+    pub(super) group_turn: Turn,
     /// A queue for each member list, of the accounts that are asking for a ticket.
     pub(super) member_look_ups: Batcher<MemberListId, AccountId, Qualifications>,
 }
@@ -99,10 +113,17 @@ impl ClaimState {
     /// Makes the keys and the empty queues. `batches` has the thread that the batches run on.
     pub(crate) fn new(batches: &Infra) -> Self {
         let Infra { secret, background, bulk_throttle, .. } = batches;
+        let group_turn = Turn::default();
         Self {
             tickets: Seal::new(secret, "tickets"),
             challenges: Seal::new(secret, "challenges"),
-            drops: Batcher::new("claims", background).with_priority_over(bulk_throttle),
+            forecasts: Forecasts::new(),
+            sold_out: SoldOutDrops::default(),
+            gate_updates: LateUpdates::default(),
+            drops: Batcher::new("claims", background)
+                .with_priority_over(bulk_throttle)
+                .with_small_batches_after(&group_turn, MAX_CLAIMS_TO_SHARE),
+            group_turn,
             for_customers: Batcher::new("shop_claims", background)
                 .with_priority_over(bulk_throttle),
             offers: Batcher::new("orders", background).with_priority_over(bulk_throttle),

@@ -1,7 +1,7 @@
 //! Decides claims under their claimable's lock. Each claim wins or loses by itself.
 
 use dibs_domain::refusal::Code;
-use dibs_infra::Result;
+use dibs_infra::{Result, db::Invalidation};
 
 use super::{
     claim::{Claim, Decisions, Verdict},
@@ -22,7 +22,7 @@ pub async fn in_own_transaction<S: Claimable>(
     let (mut locked, availability) = claimable.lock(&mut tx, claims).await?;
     let decisions = in_memory(&mut locked, availability, claims, ids);
     locked.write(&mut tx).await?;
-    tx.commit().await.map(|()| decisions)
+    Ok(Decisions { invalidation: tx.commit_and_invalidate_aside().await?, ..decisions })
 }
 
 /// Decides the claims in order, in memory. The wins are collected in `locked`, which the caller
@@ -49,5 +49,6 @@ pub fn in_memory<O: LockedClaimable>(
             .inspect(|_| claim.record_win(&mut availability, id))
             .map_or_else(Verdict::Refused, Verdict::Won),
     };
-    Decisions { verdicts: claims.iter().zip(ids).map(verdict).collect(), availability }
+    let verdicts = claims.iter().zip(ids).map(verdict).collect();
+    Decisions { verdicts, availability, invalidation: Invalidation::default() }
 }

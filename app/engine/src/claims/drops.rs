@@ -19,15 +19,16 @@ use jiff::Timestamp;
 use super::{
     claim::{Claim, Decisions},
     claimable::Claimable,
-    context::ClaimsContext,
-    group_commit::{self, MAX_CLAIMS_TO_SHARE},
+    context::{ClaimsContext, MAX_CLAIMS_TO_SHARE},
+    forecast::LastBatch,
+    group_commit,
     locked_drop::{self, ClaimLookup},
     optimistic,
 };
 use crate::{
     coupons::{
         self, drops,
-        issuing::{Holdings, HoldingsQuery, Issuing, Wanted},
+        issuing::{Holdings, Issuing, Wanted},
         templates::PublishedTemplate,
         wallet,
     },
@@ -36,67 +37,81 @@ use crate::{
 
 /// A published drop, from the cache.
 #[derive(Clone)]
-pub struct ClaimableDrop(Arc<PublishedTemplate>);
+pub struct ClaimableDrop {
+    published: Arc<PublishedTemplate>,
+    /// False if the last batch found that none of its coupons had gone to an address or a number.
+    may_be_addressed: bool,
+}
 
 impl ClaimableDrop {
     pub fn id(&self) -> TemplateId {
-        self.0.template.id
+        self.published.template.id
     }
 
     /// Says what to read with the drop's lock, for a batch of claims.
     fn wanted(&self, claims: &[Claim]) -> Wanted {
-        let has_own_codes = self.0.template.spec.own_codes.is_some();
+        let has_own_codes = self.published.template.spec.own_codes.is_some();
         Wanted { template: self.id(), count: claims.len(), has_own_codes }
     }
 }
 
 impl Claimable for ClaimableDrop {
     type Locked = Issuing;
+    const SHARES_COMMITS: bool = true;
 
     async fn find(cx: &ClaimsContext, id: StockId) -> Result<Self> {
-        drops::published(&cx.coupons, TemplateId(id.0), InOutage::Fail).await.map(Self)
+        let published = drops::published(&cx.coupons, TemplateId(id.0), InOutage::Fail).await?;
+        Ok(Self { published, may_be_addressed: true })
     }
 
     fn phase(&self, now: Timestamp) -> Phase {
-        self.0.template.phase(now)
+        self.published.template.phase(now)
     }
 
     fn shop(&self) -> ShopId {
-        self.0.template.shop
+        self.published.template.shop
     }
 
     fn campaign(&self) -> Campaign {
-        Campaign::Drop(self.0.template.id)
+        Campaign::Drop(self.published.template.id)
     }
 
     fn per_person(&self) -> u32 {
-        self.0.template.spec.per_person
+        self.published.template.spec.per_person
     }
 
     fn allocation(&self) -> Allocation {
-        self.0.template.spec.allocation
+        self.published.template.spec.allocation
     }
 
     fn guards(&self) -> Guards {
-        self.0.template.spec.guards
+        self.published.template.spec.guards
     }
 
     fn opens_at(&self) -> Option<Timestamp> {
-        self.0.template.spec.opens_at
+        self.published.template.spec.opens_at
     }
 
     fn ticket_secret(&self) -> [u8; 16] {
-        self.0.drop_code
+        self.published.drop_code
     }
 
     async fn read_availability(&self, conn: &mut Conn, claims: &[Claim]) -> Result<Availability> {
-        let lookup = ClaimLookup::of(self.id(), claims);
+        let lookup = ClaimLookup::of(self.id(), claims, self.may_be_addressed);
         let holdings = Holdings::read(conn, self.shop(), lookup.query()).await?;
-        Ok(locked_drop::availability_of(&holdings, &self.0.template))
+        Ok(locked_drop::availability_of(&holdings, &self.published.template))
+    }
+
+    async fn find_sold_out(&self, cx: &ClaimsContext, claims: &[Claim]) -> Result<Vec<Claim>> {
+        cx.state.sold_out.losers(&cx.infra, self.id(), claims).await
+    }
+
+    fn after(self, last: LastBatch) -> Self {
+        Self { may_be_addressed: last.is_addressed, ..self }
     }
 
     /// Sends a small batch to the group commit. A larger one gets an optimistic transaction of its
-    /// own if the limit is one a person, and otherwise has no fast path.
+    /// own, unless its holders will have to be looked up.
     async fn try_fast_path(
         &self,
         cx: &ClaimsContext,
@@ -104,7 +119,9 @@ impl Claimable for ClaimableDrop {
     ) -> Result<Option<Decisions<Coupon>>> {
         match claims.len() {
             ..=MAX_CLAIMS_TO_SHARE => group_commit::submit(cx, self.wanted(claims), claims).await,
-            _ if self.per_person() == 1 => {
+            _ if !self.may_be_addressed
+                && cx.state.forecasts.expects_only_newcomers(self.id().into()) =>
+            {
                 optimistic::in_own_transaction(cx, self.wanted(claims), claims).await
             }
             _ => Ok(None),
@@ -112,9 +129,8 @@ impl Claimable for ClaimableDrop {
     }
 
     async fn lock(&self, tx: &mut Tx, claims: &[Claim]) -> Result<(Issuing, Availability)> {
-        let lookup = ClaimLookup::of(self.id(), claims);
-        let HoldingsQuery { holders, extra, .. } = lookup.query();
-        let issuing = Issuing::lock_wanted(tx, self.wanted(claims), holders, extra).await?;
+        let lookup = ClaimLookup::of(self.id(), claims, self.may_be_addressed);
+        let issuing = Issuing::lock_wanted(tx, self.wanted(claims), lookup.query()).await?;
         let availability = locked_drop::availability_of(&issuing.holdings, &issuing.template);
         Ok((issuing, availability))
     }

@@ -10,14 +10,11 @@ use dibs_domain::coupon::Coupon;
 use dibs_infra::{Result, batcher::MAX_BATCH};
 
 use super::{
-    claim::{Claim, Decisions, SharedOutcome},
+    claim::{Claim, Decisions},
     context::ClaimsContext,
     optimistic::{self, Batches},
 };
 use crate::coupons::issuing::{Issuing, Wanted};
-
-/// The largest batch that shares a transaction. A larger one is worth a commit of its own.
-pub const MAX_CLAIMS_TO_SHARE: usize = 16;
 
 /// Queues one drop's batch for the next shared transaction, and waits for the commit. Returns
 /// `None` if the batch was left out or rolled back, and so is still undecided.
@@ -26,11 +23,7 @@ pub async fn submit(
     wanted: Wanted,
     claims: &[Claim],
 ) -> Result<Option<Decisions<Coupon>>> {
-    let queued = cx.state.group_commit.submit(cx, (), (wanted, claims.to_vec()), run);
-    let (decisions, invalidation) = queued.await?;
-    // Each drop waits for Redis here, so that a slow Redis cannot hold up the one shared queue.
-    invalidation.done().await;
-    Ok(decisions)
+    cx.state.group_commit.submit(cx, (), (wanted, claims.to_vec()), run).await
 }
 
 /// Decides the queued batches, up to [`MAX_BATCH`] claims in all, in one transaction.
@@ -38,7 +31,7 @@ async fn run(
     cx: ClaimsContext,
     (): (),
     batches: Vec<(Wanted, Vec<Claim>)>,
-) -> Result<Vec<Result<SharedOutcome>>> {
+) -> Result<Vec<Result<Option<Decisions<Coupon>>>>> {
     // A batch whose caller timed out may still be queued, beside the same drop's next batch. Only
     // the first batch of each drop is taken.
     let (mut count, mut taken, mut drops) = (0, Batches::new(), Vec::new());
@@ -53,11 +46,11 @@ async fn run(
         }
     }
     let accounts = Vec::from_iter(taken.values().copied().flatten().map(|it| it.ticket.account));
+    let _turn = cx.state.group_turn.take().await;
     let ids = cx.infra.ids.take(count).await?;
     let mut tx = cx.infra.db.begin().await?;
     let (locked, linked) = Issuing::lock_skip_locked(&mut tx, &drops, &accounts).await?;
-    let (mut outcomes, invalidation) =
-        optimistic::decide_and_commit(tx, locked, &linked, &taken, ids).await?;
-    let outcome = batches.iter().map(|(wanted, _)| outcomes.remove(&wanted.template));
-    Ok(outcome.map(|decisions| Ok((decisions, invalidation.clone()))).collect())
+    let mut outcomes =
+        optimistic::decide_and_commit(&cx, tx, (locked, &linked), &taken, ids).await?;
+    Ok(batches.iter().map(|(wanted, _)| Ok(outcomes.remove(&wanted.template))).collect())
 }

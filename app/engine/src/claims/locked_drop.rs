@@ -49,7 +49,7 @@ impl LockedClaimable for Issuing {
     }
 
     async fn write(self, tx: &mut Tx) -> Result<()> {
-        Issuing::write(self, tx).await
+        Issuing::write(self, tx)
     }
 }
 
@@ -58,15 +58,16 @@ pub struct ClaimLookup {
     template: TemplateId,
     pub holders: Vec<Holder>,
     tickets: Vec<TicketId>,
+    with_addresses: bool,
 }
 
 impl ClaimLookup {
-    pub fn of(template: TemplateId, claims: &[Claim]) -> Self {
+    pub fn of(template: TemplateId, claims: &[Claim], with_addresses: bool) -> Self {
         let (holders, tickets) = claims
             .iter()
             .map(|claim| (Holder::Account(claim.ticket.account), claim.ticket.id))
             .unzip();
-        Self { template, holders, tickets }
+        Self { template, holders, tickets, with_addresses }
     }
 
     /// Borrows the look-up as a query for [`Holdings::read`].
@@ -75,6 +76,7 @@ impl ClaimLookup {
             template: self.template,
             holders: &self.holders,
             extra: ExtraLookup::Tickets(&self.tickets),
+            with_addresses: self.with_addresses,
         }
     }
 }
@@ -97,5 +99,6 @@ pub fn availability_of(holdings: &Holdings, template: &Template) -> Availability
             .map(|(ticket, coupon)| (*ticket, coupon.0))
             .collect(),
         people: holdings.people.clone(),
+        is_addressed: holdings.is_addressed,
     }
 }

@@ -2,7 +2,7 @@
 //! Claims are decided and committed in batches.
 //!
 //! This feature owns no table: a win is written by `coupons` or `goods`. To follow a claim, read
-//! `api`, `batch` and `decide`, in that order. `group_commit` and `optimistic` are faster ways to
+//! `api`, `batch`, `screening` and `decide`, in that order. `group_commit` and `optimistic` are faster ways to
 //! run `decide` for drops. `shop_api` and `on_behalf` are the path of a shop that grabs for a customer.
 
 mod api;
@@ -15,13 +15,16 @@ mod context;
 mod decide;
 mod drops;
 pub(crate) mod eligibility;
+mod forecast;
 mod group_commit;
 mod locked_drop;
 mod offers;
 mod on_behalf;
 mod optimistic;
 mod qualifications;
+mod screening;
 mod shop_api;
+mod sold_out;
 mod status;
 mod ticket;
 pub mod warm_up;

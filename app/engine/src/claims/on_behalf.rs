@@ -1,8 +1,8 @@
 //! Grabs that a shop's own system makes for its customers, each under the shop's own reference.
 //!
 //! They queue for each drop, and a batch is decided under the drop's lock by the rules of any grab.
-//! They have no gate, since a shop's system is no crowd. A reference is hashed into a ticket id, so
-//! the coupon's own row is what makes a repeat return it.
+//! They have no gate, since a shop's system is no crowd. A reference is hashed into a ticket id, and
+//! stored with its coupon, so that a repeat returns it.
 
 use std::collections::HashSet;
 
@@ -44,7 +44,7 @@ pub async fn run(
     let mut tx = cx.infra.db.begin().await?;
     // The drop's lock is not enough, since one reference may be sent for two drops at once.
     locks::take_deferred(&mut tx, "claim refs", shop.0);
-    let mut won = coupons::by_tickets(&mut tx, &tickets).await?;
+    let mut won = coupons::claimed_under(&mut tx, &tickets).await?;
     let earlier_winners = Vec::from_iter(won.values().filter_map(|coupon| coupon.wallet));
     let mut issuing = Issuing::lock(&mut tx, id, &holders, ExtraLookup::Tickets(&[])).await?;
     let mut listed = None;
@@ -52,7 +52,7 @@ pub async fn run(
         listed = Some(members_among(&mut tx, list, &holders).await?);
     }
 
-    let (mut answers, mut addresses) = (Vec::new(), Vec::new());
+    let (mut answers, mut addresses, mut new_refs) = (Vec::new(), Vec::new(), Vec::new());
     for (claim, coupon) in claims.iter().zip(ids) {
         if let Some(first) = won.get(&claim.ticket) {
             answers.push(repeat(first, id, claim));
@@ -61,6 +61,7 @@ pub async fn run(
         let issued = grant(&mut issuing, CouponId(coupon), claim, listed.as_ref());
         if let Ok(coupon) = &issued {
             won.insert(claim.ticket, coupon.clone());
+            new_refs.push((claim.ticket, coupon.id));
             let address = claim.holder.contact().filter(|_| claim.holder.email().is_some());
             addresses.extend(address.map(|address| (address, claim.holder.clone())));
         }
@@ -68,7 +69,8 @@ pub async fn run(
     }
     // From now on, the mailbox's other spellings find what these addresses have grabbed.
     mailboxes::record(&mut tx, &addresses).await?;
-    issuing.write(&mut tx).await?;
+    issuing.write(&mut tx)?;
+    coupons::record_claims(&mut tx, &new_refs);
     tx.commit().await?;
     wallet::invalidate(&cx.coupons, &earlier_winners).await;
     Ok(answers)

@@ -1,9 +1,9 @@
 //! Decides claims on locked drops, where possible without looking up what the shoppers hold.
 //!
-//! On a drop of one coupon a person, the gate admits hardly anyone who has already had one. If it
-//! does, the insert breaks the coupons' unique key, because a holder's first coupon always has the
-//! ordinal 1. Nothing is then written, and the claims are decided again with the look-up. That key
-//! knows nothing of guests or shared mailboxes, so a batch with a linked account is always looked up.
+//! In a rush, hardly anyone has had one of the drop's coupons before. If someone has, the insert
+//! breaks the coupons' unique key, because a holder's first coupon always has the ordinal 1. Nothing
+//! is then written, and these claims and those of the next seconds are decided with the look-up. That
+//! key knows nothing of guests or shared mailboxes, so a batch with a linked account is always looked up.
 
 use std::collections::{HashMap, HashSet};
 
@@ -11,10 +11,7 @@ use dibs_domain::{
     coupon::Coupon,
     id::{AccountId, TemplateId},
 };
-use dibs_infra::{
-    Result,
-    db::{Invalidation, Tx},
-};
+use dibs_infra::{Result, db::Tx};
 
 use super::{
     claim::{Claim, Decisions},
@@ -43,9 +40,8 @@ pub async fn in_own_transaction(
     let ids = cx.infra.ids.take(claims.len()).await?;
     let mut tx = cx.infra.db.begin().await?;
     let (locked, linked) = Issuing::lock_for_accounts(&mut tx, wanted, &accounts).await?;
-    let (mut outcomes, invalidation) =
-        decide_and_commit(tx, vec![locked], &linked, &Batches::from([(id, claims)]), ids).await?;
-    invalidation.done().await;
+    let batches = Batches::from([(id, claims)]);
+    let mut outcomes = decide_and_commit(cx, tx, (vec![locked], &linked), &batches, ids).await?;
     Ok(outcomes.remove(&id))
 }
 
@@ -53,24 +49,21 @@ pub async fn in_own_transaction(
 /// yet, so it reads them for each drop where skipping that is unsafe. `linked` was read under the
 /// locks. Returns the decisions of all the drops, or of none if the insert hit a duplicate.
 pub async fn decide_and_commit(
+    cx: &ClaimsContext,
     mut tx: Tx,
-    mut locked: Vec<Issuing>,
-    linked: &HashSet<AccountId>,
+    (mut locked, linked): (Vec<Issuing>, &HashSet<AccountId>),
     batches: &Batches<'_>,
     ids: impl IntoIterator<Item = u64>,
-) -> Result<(Outcomes, Invalidation)> {
-    // Queuing webhook messages sends the insert before the commit. A duplicate would then be an
-    // error, instead of a reason to decide again.
-    let no_webhooks = !locked.iter().any(|issuing| issuing.has_webhooks);
+) -> Result<Outcomes> {
     let mut lookups = Vec::new();
     for issuing in &mut locked {
         let (id, claims) = (issuing.template.id, batches[&issuing.template.id]);
-        let lookup = ClaimLookup::of(id, claims);
+        let lookup = ClaimLookup::of(id, claims, issuing.holdings.is_addressed);
         if claims.iter().any(|claim| linked.contains(&claim.ticket.account)) {
             let shop = issuing.template.shop;
             let holdings = Holdings::read_linked(&mut tx, shop, lookup.query(), linked).await?;
             issuing.set_holdings(holdings);
-        } else if !(no_webhooks
+        } else if !(cx.state.forecasts.expects_only_newcomers(id.into())
             && would_all_win(issuing, claims)
             && issuing.assume_first_coupons(&lookup.holders))
         {
@@ -93,9 +86,13 @@ pub async fn decide_and_commit(
         let availability = locked_drop::availability_of(&issuing.holdings, &issuing.template);
         outcomes.insert(id, decide::in_memory(issuing, availability, batches[&id], &mut ids));
     }
-    issuing::write_all(&mut tx, &locked).await?;
-    let committed = tx.commit_unless_duplicate().await?;
-    Ok(committed.map(|invalidation| (outcomes, invalidation)).unwrap_or_default())
+    issuing::write_all(&mut tx, &locked)?;
+    let Some(invalidation) = tx.commit_unless_duplicate().await? else {
+        outcomes.into_keys().for_each(|id| cx.state.forecasts.note_duplicate(id.into()));
+        return Ok(Outcomes::new());
+    };
+    outcomes.values_mut().for_each(|decisions| decisions.invalidation = invalidation.clone());
+    Ok(outcomes)
 }
 
 /// True if every claim would win. Only then may the holder look-up be skipped: the unique key

@@ -6,16 +6,27 @@ use dibs_infra::jobs::Registry;
 
 use super::{
     context::CouponsContext,
-    expiry,
-    jobs::{MailCoupon, MailExpiry},
+    events, expiry,
+    jobs::{AnnounceIssued, MailCoupon, MailExpiry},
     mail::{self, CouponMail},
     own_codes, texting,
 };
-use crate::notify::messages::{self, ByText};
+use crate::{
+    localizer::Localizer,
+    notify::messages::{self, ByText},
+};
 
 const EXPIRY_CHECK_EVERY: Duration = Duration::from_secs(1);
 
-pub fn register(registry: &mut Registry, cx: &Arc<CouponsContext>, texts: Arc<dyn CouponMail>) {
+pub fn register(
+    registry: &mut Registry,
+    cx: &Arc<CouponsContext>,
+    texts: Arc<dyn CouponMail>,
+    localizer: Arc<dyn Localizer>,
+) {
+    registry.handle(&(cx.clone(), localizer), |(cx, localizer), job: AnnounceIssued| async move {
+        events::announce_issued(&cx, &*localizer, job).await
+    });
     let writing = &(cx.clone(), texts);
     messages::handle(
         registry,

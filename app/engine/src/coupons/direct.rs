@@ -85,7 +85,7 @@ pub async fn issue(
         _ => {}
     }
     let coupon = issuing.issue(id, Some(&holder), Source::Api)?;
-    issuing.write(&mut tx).await?;
+    issuing.write(&mut tx)?;
     if gift.notify == Some(true) && holder.may_have_address() {
         let mails = vec![MailCoupon { coupon: id }];
         messages::queue(&mut tx, Mailing::about(template.0, shop.id), mails).await?;

@@ -70,7 +70,7 @@ pub async fn holding(
 ) -> Result<Holding> {
     let shop = templates::published(cx, id, InOutage::Fail).await?.template.shop;
     let (mut conn, holders) = (cx.infra.db.conn().await?, [Holder::Account(account)]);
-    let query = HoldingsQuery { template: id, holders: &holders, extra: ExtraLookup::Tickets(&[]) };
+    let query = HoldingsQuery::new(id, &holders, ExtraLookup::Tickets(&[]));
     let count = Holdings::read(&mut conn, shop, query).await?.count_against(&holders[0]);
 
     let mut newest = Vec::new();

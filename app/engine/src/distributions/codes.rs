@@ -22,7 +22,7 @@ use super::{
 use crate::{
     coupons::{
         Source,
-        issuing::{ExtraLookup, Issuing, Wanted},
+        issuing::{ExtraLookup, HoldingsQuery, Issuing, Wanted},
         templates,
     },
     shops::{
@@ -75,7 +75,8 @@ pub(super) async fn deliver(
 ) -> Result<()> {
     let last_row = distribution.rows.min(distribution.done_to_row + MAX_BATCH as u32);
     let wanted = Wanted { template: distribution.template, count: MAX_BATCH, has_own_codes: false };
-    let mut issuing = Issuing::lock_wanted(tx, wanted, &[], ExtraLookup::Nothing).await?;
+    let nobody = HoldingsQuery::new(distribution.template, &[], ExtraLookup::Nothing);
+    let mut issuing = Issuing::lock_wanted(tx, wanted, nobody).await?;
     if !issuing.template.can_be_sent(issuing.now) {
         distribution.state = State::Cancelling;
     }
@@ -93,7 +94,7 @@ pub(super) async fn deliver(
             code: code.into(),
         }));
     }
-    issuing.write(tx).await?;
+    issuing.write(tx)?;
     let batch = Batch { rows: Vec::new(), last_row, coupons: ids[0]..=ids[ids.len() - 1] };
     batches::insert_delivered(tx, distribution, &batch).await?;
     failures::insert(tx, distribution.id, &failed).await?;

@@ -28,7 +28,7 @@ use crate::{
         issuing::{ExtraLookup, Issuing},
     },
     notify::messages::{self, ByText, Mailing},
-    shops,
+    shops, stock,
 };
 
 /// The job yields after this long, so that other distributions make progress too.
@@ -92,13 +92,8 @@ async fn deliver(
     let known: Vec<Holder> = holders.iter().flatten().cloned().collect();
     let mut issuing = None;
     if distribution.state == State::Sending && !known.is_empty() {
-        let locked = Issuing::lock(
-            tx,
-            distribution.template,
-            &known,
-            ExtraLookup::Distribution(distribution.id),
-        )
-        .await?;
+        let extra = what_to_look_up(tx, distribution).await?;
+        let locked = Issuing::lock(tx, distribution.template, &known, extra).await?;
         match locked.template.can_be_sent(locked.now) {
             true => issuing = Some(locked),
             false => distribution.state = State::Cancelling,
@@ -137,7 +132,7 @@ async fn deliver(
     }
 
     if let Some(issuing) = issuing {
-        issuing.write(tx).await?;
+        issuing.write(tx)?;
         coupons::opt_outs::insert(tx, distribution.id, &opted_out).await?;
         batches::set_coupon_range(tx, distribution, batch).await?;
     }
@@ -149,4 +144,19 @@ async fn deliver(
     let mailing = Mailing::about(distribution.id.0, distribution.shop);
     messages::queue(tx, mailing, mails).await?;
     messages::queue(tx, mailing, texts).await
+}
+
+/// Locks the template, and says which holders may already have a coupon. Reading a file marks its
+/// duplicates, but two members can share a number.
+async fn what_to_look_up(
+    tx: &mut Tx,
+    distribution: &LockedDistribution,
+) -> Result<ExtraLookup<'static>> {
+    stock::lock_deferred(tx, distribution.template);
+    let is_sole =
+        stock::ever_issued(tx, distribution.template).await? == u64::from(distribution.issued);
+    Ok(match is_sole && distribution.member_list.is_none() {
+        true => ExtraLookup::SoleDistribution(distribution.id),
+        false => ExtraLookup::Distribution(distribution.id),
+    })
 }

@@ -91,7 +91,8 @@ pub async fn get(conn: &mut Conn, id: impl Into<StockId>) -> Result<Draw> {
 
 /// Reads the draws with these ids. An id that has no draw is left out.
 pub async fn many(conn: &mut Conn, ids: &[StockId]) -> Result<Vec<Draw>> {
-    let select = Sql::new("SELECT * FROM draws WHERE id").among(ids.iter().map(|id| id.0));
+    let select = Sql::new("SELECT * FROM draws FORCE INDEX (PRIMARY) WHERE id")
+        .among(ids.iter().map(|id| id.0));
     select.fetch(conn).await?.iter().map(from_row).collect()
 }
 

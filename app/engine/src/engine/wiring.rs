@@ -159,7 +159,7 @@ impl Engine {
         identity::login_codes::register(&mut jobs, &identity, messages.clone());
         certificates::register(&mut jobs, &certificates);
         shops::register(&mut jobs, &shops);
-        coupons::register(&mut jobs, &coupons, messages.clone());
+        coupons::register(&mut jobs, &coupons, messages.clone(), messages.clone());
         goods::register(&mut jobs, &goods);
         goods::shipping::register(&mut jobs, &goods, &notify, messages.clone());
         payments::register(&mut jobs, &payments, &notify, messages.clone());

@@ -69,7 +69,9 @@ pub async fn download(
     let first_wait = if waits_while_running { MAX_WAIT } else { PATIENCE };
     let is_finished = wait(cx, shop, id, first_wait, waits_while_running).await?;
     store::set_deferred(&mut *cx.infra.db.conn().await?, id, !is_finished).await?;
-    if !is_finished && !wait(cx, shop, id, MAX_WAIT - first_wait, false).await? {
+    if !is_finished
+        && (waits_while_running || !wait(cx, shop, id, MAX_WAIT - PATIENCE, false).await?)
+    {
         return Err(Code::Busy.because(Reason::StillBuilding).into());
     }
     open_after_waiting(cx, auth, id).await

@@ -16,15 +16,11 @@ use sqlx::mysql::MySqlRow;
 /// Selects those of the accounts that are linked, as rows whose `kind` is `linked`. A shop's
 /// customer always is, since its coupons are held under the shop's id for it.
 ///
-/// It names the indexes, since a crowd can fill a table that MySQL's statistics still take for empty.
+/// It names the index, since a crowd can fill a table that MySQL's statistics still take for empty.
 pub(crate) fn select(accounts: &[AccountId]) -> Sql {
-    let ids = || accounts.iter().map(|account| account.0);
     Sql::new("SELECT 'linked' AS kind, account_id AS id FROM linked_accounts")
         .then(" FORCE INDEX (PRIMARY) WHERE account_id")
-        .among(ids())
-        .then(" UNION ALL SELECT 'linked', account_id FROM shop_customers")
-        .then(" FORCE INDEX (by_account) WHERE account_id")
-        .among(ids())
+        .among(accounts.iter().map(|account| account.0))
 }
 
 /// Reads the rows of [`select`], among those of other statements that have a `kind` column.
@@ -34,7 +30,7 @@ pub(crate) fn found_in(rows: &[MySqlRow]) -> Result<HashSet<AccountId>> {
 }
 
 /// Marks accounts as linked, in a deferred statement. Whatever links them must commit with it.
-pub(super) fn mark(tx: &mut Tx, accounts: BTreeSet<AccountId>) {
+pub(crate) fn mark(tx: &mut Tx, accounts: BTreeSet<AccountId>) {
     if !accounts.is_empty() {
         Sql::new(
             "INSERT IGNORE INTO linked_accounts (account_id) SELECT id FROM accounts WHERE id",

@@ -13,7 +13,7 @@ use crate::localizer::Localizer;
 
 pub fn register(registry: &mut Registry, cx: &Arc<NotifyContext>, localizer: Arc<dyn Localizer>) {
     registry.handle(&(cx.clone(), localizer), |(cx, localizer), message: Message| async move {
-        webhooks::fan_out(&cx, &*localizer, message).await
+        webhooks::fan_out(&cx, &*localizer, vec![message]).await
     });
     registry.count_as_bulk(Message::QUEUE);
     registry.handle(cx, |cx, job: PostWebhook| async move { webhooks::post(&cx, job).await });

@@ -17,14 +17,26 @@ use sqlx::{Column, Row, mysql::MySqlRow};
 use super::context::PrivacyContext;
 use crate::identity::{accounts, addresses, links, sessions};
 
+/// Joins each coupon `c` that is in the wallet of the account `own.account_id`.
+macro_rules! wallet {
+    () => {
+        "(SELECT a.id AS account_id, h.id FROM accounts a STRAIGHT_JOIN coupons h FORCE INDEX (by_holder) \
+         ON h.holder = CAST(CONCAT('account:', a.id) AS BINARY) UNION ALL SELECT wallet_id, coupon_id FROM wallet_entries) AS own \
+         STRAIGHT_JOIN coupons c ON c.id = own.id AND c.wallet_id = own.account_id"
+    };
+}
+
 /// The lists in an export. Each has a name, a query that lacks only the account's id, and the
 /// column that it pages by, which the query selects as `id`.
 const LISTS: &[(&str, &str, &str)] = &[
     (
         "coupons",
-        "SELECT c.id, s.name AS shop, t.name, code, own_code, holder, source, c.state, issued_at, c.valid_from, expires_at, \
-         IF(EXISTS (SELECT 1 FROM coupon_opt_outs WHERE coupon_id = c.id), 'refused', NULL) AS marketing \
-         FROM coupons c JOIN templates t ON t.id = template_id JOIN shops s ON s.id = t.shop_id WHERE wallet_id = ",
+        concat!(
+            "SELECT c.id, s.name AS shop, t.name, code, own_code, holder, source, c.state, issued_at, c.valid_from, expires_at, \
+         IF(EXISTS (SELECT 1 FROM coupon_opt_outs WHERE coupon_id = c.id), 'refused', NULL) AS marketing FROM ",
+            wallet!(),
+            " JOIN templates t ON t.id = template_id JOIN shops s ON s.id = t.shop_id WHERE own.account_id = "
+        ),
         "c.id",
     ),
     (
@@ -55,8 +67,12 @@ const LISTS: &[(&str, &str, &str)] = &[
     ),
     (
         "coupon_uses",
-        "SELECT c.id, c.code, r.ref AS order_reference, u.discount, r.total, r.refunded, r.confirmed_at FROM coupons c \
-         JOIN coupon_uses u ON u.coupon_id = c.id AND u.is_standing JOIN redemptions r ON r.id = u.redemption_id WHERE wallet_id = ",
+        concat!(
+            "SELECT c.id, c.code, r.ref AS order_reference, u.discount, r.total, r.refunded, r.confirmed_at FROM ",
+            wallet!(),
+            " JOIN coupon_uses u ON u.coupon_id = c.id AND u.is_standing JOIN redemptions r ON r.id = u.redemption_id \
+             WHERE own.account_id = "
+        ),
         "c.id",
     ),
     (

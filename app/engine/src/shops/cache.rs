@@ -9,7 +9,10 @@ use super::{context::ShopsContext, store};
 
 /// Returns a shop with its branches, even if it is suspended.
 pub async fn get(cx: &ShopsContext, id: ShopId) -> Result<Arc<Shop>> {
-    lookup(cx, id, InOutage::Fail).await
+    match cx.caches.shops.peek(&id) {
+        Some(shop) => Ok(shop),
+        None => Box::pin(lookup(cx, id, InOutage::Fail)).await,
+    }
 }
 
 async fn lookup(cx: &ShopsContext, id: ShopId, in_outage: InOutage) -> Result<Arc<Shop>> {

@@ -66,6 +66,10 @@ async fn decide(infra: &Infra, batch: &[Attempt]) -> Result<Option<Vec<Result<Op
     store::insert_uses(&mut tx, &mut new_uses, now);
     store::insert_customers(&mut tx, &mut new_customers);
     accounts::insert_customers(&mut tx, &new_customers, now);
+    crate::identity::links::mark(
+        &mut tx,
+        new_customers.iter().map(|(account, ..)| *account).collect(),
+    );
     sessions::insert(&mut tx, &new_sessions);
     let Some(invalidation) = tx.commit_unless_duplicate().await? else { return Ok(None) };
     invalidation.done().await;

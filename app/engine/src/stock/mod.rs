@@ -7,6 +7,7 @@ mod availability;
 mod cache;
 mod context;
 pub(crate) mod gate;
+pub(crate) mod late_updates;
 mod locked_rows;
 pub mod movements;
 mod store;

@@ -118,7 +118,7 @@ pub fn take<T, W>(tx: &mut Tx, sale_lock: &Locked<T, W>, id: OfferId, units: u32
 
 /// Reads these stock rows without locking them.
 pub async fn many(conn: &mut Conn, ids: Vec<StockId>) -> Result<HashMap<StockId, Stock>> {
-    let rows = Sql::new("SELECT * FROM stock WHERE id")
+    let rows = Sql::new("SELECT * FROM stock FORCE INDEX (PRIMARY) WHERE id")
         .among(ids.iter().map(|id| id.0))
         .fetch(conn)
         .await?;

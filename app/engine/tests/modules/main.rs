@@ -72,7 +72,7 @@ fn uses_in_cycles(mut graph: Graph) -> Vec<String> {
 #[test]
 fn each_feature_uses_only_those_before_it() {
     let graph = graph_of("src");
-    assert!(graph[&path("claims::batch")].contains(&path("stock::gate")));
+    assert!(graph[&path("claims::screening")].contains(&path("stock::gate")));
     assert_eq!(uses_against_the_order(&graph), [""; 0]);
 }
 

@@ -6,6 +6,10 @@ use instant_acme::{
     Account, AuthorizationStatus, ChallengeType, Error, Identifier, Key, NewOrder, OrderStatus,
     RetryPolicy,
 };
+use rcgen::{
+    CertificateParams, CertificateSigningRequest, DistinguishedName, KeyPair,
+    PKCS_ECDSA_P256_SHA256,
+};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 
 use super::{
@@ -20,6 +24,7 @@ const NO_CHALLENGE: &str = "an HTTP-01 challenge";
 pub struct Order {
     client: Client,
     order: instant_acme::Order,
+    domain: String,
     /// The challenge's answer, which starts with its token and a dot. There is none if the authority
     /// still trusts an earlier proof.
     pub key_authorization: Option<String>,
@@ -43,7 +48,9 @@ impl Order {
         let client = Client::new(options)
             .map_err(|error| Failure::new(Cause::Local, anyhow::Error::from(error)))?;
         match new_order(client.clone(), options, account_key).await {
-            Ok((order, key_authorization)) => Ok(Self { client, order, key_authorization }),
+            Ok((order, key_authorization)) => {
+                Ok(Self { client, order, domain: options.domain.clone(), key_authorization })
+            }
             Err(error) => Err(Failure::of(error, client.retry_after())),
         }
     }
@@ -51,8 +58,10 @@ impl Order {
     /// Has the authority check the challenge's answer, and then sign a new key.
     #[boxed]
     pub async fn complete(self) -> Result<Issued, Failure> {
-        let Self { client, order, .. } = self;
-        validate_and_issue(order).await.map_err(|error| Failure::of(error, client.retry_after()))
+        let Self { client, order, domain, .. } = self;
+        validate_and_issue(order, domain)
+            .await
+            .map_err(|error| Failure::of(error, client.retry_after()))
     }
 }
 
@@ -79,7 +88,10 @@ async fn new_order(
     Ok((order, key_authorization))
 }
 
-async fn validate_and_issue(mut order: instant_acme::Order) -> Result<Issued, Error> {
+async fn validate_and_issue(
+    mut order: instant_acme::Order,
+    domain: String,
+) -> Result<Issued, Error> {
     let mut authorizations = order.authorizations();
     if let Some(mut authorization) = authorizations.next().await.transpose()?
         && authorization.status == AuthorizationStatus::Pending
@@ -95,6 +107,19 @@ async fn validate_and_issue(mut order: instant_acme::Order) -> Result<Issued, Er
         let problem = challenges.iter().find_map(|challenge| challenge.error.clone());
         return Err(problem.map_or(Error::Str("why the order is invalid"), Error::Api));
     }
-    let key = order.finalize().await?;
-    Ok(Issued { chain: order.poll_certificate(&POLLING).await?, key })
+    let (key, request) = new_key_and_request(domain).map_err(|error| Error::Other(error.into()))?;
+    order.finalize_csr(request.der()).await?;
+    Ok(Issued { chain: order.poll_certificate(&POLLING).await?, key: key.serialize_pem() })
+}
+
+/// The key is on the curve P-256. The library would choose P-384, whose signature would take most of
+/// each handshake's time.
+fn new_key_and_request(
+    domain: String,
+) -> Result<(KeyPair, CertificateSigningRequest), rcgen::Error> {
+    let (key, mut subject) =
+        (KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256)?, CertificateParams::new([domain])?);
+    subject.distinguished_name = DistinguishedName::new();
+    let request = subject.serialize_request(&key)?;
+    Ok((key, request))
 }

@@ -2,7 +2,9 @@
 //! one ran, so a lone request waits for no timer. Each key runs one batch at a time: two would each
 //! be half as large, and would only wait for the same row lock.
 
+mod answers;
 mod time_slice;
+mod turn;
 
 use anyhow::anyhow;
 use dibs_domain::refusal::Code;
@@ -16,7 +18,7 @@ use std::{
 };
 use tokio::{sync::oneshot, time::timeout};
 
-pub use self::time_slice::TimeSlice;
+pub use self::{answers::Answers, time_slice::TimeSlice, turn::Turn};
 use crate::{Result, background::Background, bulk_throttle::BulkThrottle};
 
 pub const MAX_BATCH: usize = 1_000;
@@ -39,6 +41,8 @@ pub struct Batcher<K, I, O> {
     background: Background,
     /// This is set if bulk work must slow down while this batcher has work.
     bulk_throttle: Option<BulkThrottle>,
+    /// A batch of up to this many items waits for this turn before it takes them.
+    small_batches: Option<(usize, Turn)>,
 }
 
 impl<K, I, O> Batcher<K, I, O>
@@ -48,12 +52,24 @@ where
     O: Send + 'static,
 {
     pub fn new(name: &'static str, background: &Background) -> Self {
-        Self { name, queues: Arc::default(), background: background.clone(), bulk_throttle: None }
+        Self {
+            name,
+            queues: Arc::default(),
+            background: background.clone(),
+            bulk_throttle: None,
+            small_batches: None,
+        }
     }
 
     /// Gives this batcher priority over bulk work.
     pub fn with_priority_over(self, bulk: &BulkThrottle) -> Self {
         Self { bulk_throttle: Some(bulk.clone()), ..self }
+    }
+
+    /// Says that a batch of up to `max_items` will have to wait for `turn`. It then waits first, and
+    /// so also takes the items that come meanwhile.
+    pub fn with_small_batches_after(self, turn: &Turn, max_items: usize) -> Self {
+        Self { small_batches: Some((max_items, turn.clone())), ..self }
     }
 
     /// Counts the items that are queued and not yet in a batch.
@@ -66,7 +82,7 @@ where
     /// `run` must return one answer for each item, in order. It runs in a task of its own, so a
     /// caller that hangs up cannot stop a batch that has begun. That task keeps the `context` and
     /// `run` of the caller who started it.
-    pub async fn submit<C, F>(
+    pub async fn submit<C, F, A>(
         &self,
         context: &C,
         key: K,
@@ -75,15 +91,21 @@ where
     ) -> Result<O>
     where
         C: Clone + Send + 'static,
-        F: Future<Output = Result<Vec<Result<O>>>> + Send + 'static,
+        F: Future<Output = Result<A>> + Send + 'static,
+        A: Into<Answers<O>> + 'static,
     {
         let (reply, answer) = oneshot::channel();
         {
             let mut queues = lock(&self.queues);
             let queue = queues.entry(key).or_insert_with(|| {
                 let urgent = self.bulk_throttle.as_ref().map(BulkThrottle::urgent_task);
-                let batches =
-                    run_batches(self.name, self.queues.clone(), context.clone(), key, run);
+                let batches = run_batches(
+                    self.name,
+                    (self.queues.clone(), self.small_batches.clone()),
+                    context.clone(),
+                    key,
+                    run,
+                );
                 self.background.spawn(batches.map(move |()| drop(urgent)));
                 VecDeque::new()
             });
@@ -126,24 +148,30 @@ pub fn split<T>(items: Vec<T>, max: usize, weigh: impl Fn(&T) -> usize) -> Vec<V
 }
 
 /// Runs one key's batches, one after another, until its queue is empty.
-async fn run_batches<K, I, O, C, F>(
+async fn run_batches<K, I, O, C, F, A>(
     name: &'static str,
-    queues: Queues<K, I, O>,
+    (queues, small_batches): (Queues<K, I, O>, Option<(usize, Turn)>),
     context: C,
     key: K,
     run: fn(C, K, Vec<I>) -> F,
 ) where
     K: Copy + Hash + Eq,
     C: Clone,
-    F: Future<Output = Result<Vec<Result<O>>>>,
+    O: Send + 'static,
+    F: Future<Output = Result<A>>,
+    A: Into<Answers<O>>,
 {
-    while let Some((items, replies)) = next_batch(&queues, key) {
+    loop {
+        if let Some((max_items, turn)) = &small_batches
+            && lock(&queues).get(&key).is_some_and(|queue| (1..=*max_items).contains(&queue.len()))
+        {
+            turn.wait().await;
+        }
+        let Some((items, replies)) = next_batch(&queues, key) else { return };
         let began = Instant::now();
         metrics::histogram!("dibs_batch_items", "queue" => name).record(items.len() as u32);
         match AssertUnwindSafe(run(context.clone(), key, items)).catch_unwind().await {
-            Ok(Ok(answers)) => {
-                replies.into_iter().zip(answers).for_each(|(reply, answer)| _ = reply.send(answer));
-            }
+            Ok(Ok(answers)) => answers.into().send(replies),
             Ok(Err(error)) => {
                 replies.into_iter().for_each(|reply| _ = reply.send(Err(error.clone())))
             }

@@ -71,6 +71,13 @@ impl<K: Hash + Eq + Clone, V: Clone> LocalCache<K, V> {
         Self(Arc::new(Shared { lifetime, entries, inserting, last_values }))
     }
 
+    /// Returns the cached value, if there is one. A busy caller tries this before it makes a load, whose
+    /// future would add its size to the caller's own.
+    pub fn peek(&self, key: &K) -> Option<V> {
+        let entry = self.0.entries.get(key).filter(|entry| Instant::now() < entry.expires_at)?;
+        entry.value.get()?.as_ref().ok().cloned()
+    }
+
     /// Returns the cached value, or else loads it. An error is shared with the callers who are
     /// already waiting, but is not cached.
     pub fn get(

@@ -74,18 +74,25 @@ impl Conn {
     /// Runs a statement in one round trip with the deferred ones, or in several if they are too
     /// long for one.
     pub(crate) async fn send(&mut self, statement: String) -> sqlx::Result<Vec<MySqlRow>> {
-        if self.deferred.is_empty() {
-            return self.run_with_timeout(|conn| conn.fetch_all(AssertSqlSafe(statement))).await;
-        }
+        Ok(self.exchange(statement).await?.into_iter().filter_map(Either::right).collect())
+    }
+
+    /// Does as [`Self::send`], but after each statement's rows it also returns that statement's end.
+    pub(crate) async fn exchange(
+        &mut self,
+        statement: String,
+    ) -> sqlx::Result<Vec<Either<MySqlQueryResult, MySqlRow>>> {
+        let has_deferred = !self.deferred.is_empty();
         self.deferred.push(statement);
-        let mut rows = Vec::new();
+        let mut steps = Vec::new();
         for part in batcher::split(std::mem::take(&mut self.deferred), SEND_BYTES, String::len) {
+            let sql = AssertSqlSafe(part.join(";"));
             let outcome =
-                self.run_with_timeout(|conn| conn.fetch_all(AssertSqlSafe(part.join(";")))).await;
-            self.is_lost |= outcome.is_err();
-            rows = outcome?;
+                self.run_with_timeout(|conn| conn.fetch_many(sql).try_collect().boxed()).await;
+            self.is_lost |= has_deferred && outcome.is_err();
+            steps = outcome?;
         }
-        Ok(rows)
+        Ok(steps)
     }
 
     /// Sends any deferred statements in a round trip of their own, and then calls `run`.

@@ -7,6 +7,7 @@ mod conn;
 mod direct;
 pub mod durability;
 pub(crate) mod health_check;
+mod invalidation;
 mod locked;
 mod pool;
 mod pool_options;
@@ -26,8 +27,9 @@ pub use self::{
     columns::{Columns, Utc},
     conn::Conn,
     direct::connect,
+    invalidation::Invalidation,
     locked::Locked,
     pool::{Db, now},
-    tx::{Invalidation, Tx},
+    tx::Tx,
     write_health::WriteFailure,
 };

@@ -8,12 +8,9 @@ use std::{
     },
 };
 
-use futures_util::{
-    FutureExt,
-    future::{BoxFuture, Shared},
-};
+use futures_util::future::BoxFuture;
 
-use super::conn::Conn;
+use super::{conn::Conn, invalidation::Invalidation};
 use crate::{
     Result,
     cache::{CacheKey, SharedCache},
@@ -66,19 +63,21 @@ impl Tx {
         Ok(())
     }
 
-    /// Commits, or returns `None` with nothing written if a deferred insert broke a unique key. It
-    /// does not wait for the caches to be invalidated, so a caller that serves many can go on to
-    /// its next transaction while they wait for Redis.
+    /// Commits, and does not wait for the caches to be invalidated. So a caller that serves many can
+    /// go on to its next transaction while they wait for Redis.
+    pub async fn commit_and_invalidate_aside(mut self) -> Result<Invalidation> {
+        self.send(COMMIT.into()).await?;
+        Ok(Invalidation::start(self.after_commit()))
+    }
+
+    /// Does as [`Self::commit_and_invalidate_aside`], or returns `None` with nothing written if a
+    /// deferred insert broke a unique key.
     pub async fn commit_unless_duplicate(mut self) -> Result<Option<Invalidation>> {
         let is_committed = inserted(self.send(COMMIT.into()).await)?;
         // `send` marks the connection as lost on any error. After a duplicate key it is still
         // usable, so clear the mark, and dropping it will roll back.
         self.conn.is_lost = false;
-        Ok(is_committed.then(|| {
-            Invalidation(
-                self.after_commit().map(|run| tokio::spawn(run).map(drop).boxed().shared()),
-            )
-        }))
+        Ok(is_committed.then(|| Invalidation::start(self.after_commit())))
     }
 
     /// Returns what invalidates the caches, if there is anything to invalidate.
@@ -89,19 +88,6 @@ impl Tx {
         drop(conn);
         let cache = cache.filter(|_| !stale_keys.is_empty())?;
         Some(Box::pin(async move { cache.invalidate(stale_keys).await }))
-    }
-}
-
-/// A commit's cache invalidation, which is running in a task of its own.
-#[derive(Clone, Default)]
-#[must_use = "nobody may be told of the commit until this is done"]
-pub struct Invalidation(Option<Shared<BoxFuture<'static, ()>>>);
-
-impl Invalidation {
-    pub async fn done(self) {
-        if let Some(running) = self.0 {
-            running.await;
-        }
     }
 }
 

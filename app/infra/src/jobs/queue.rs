@@ -2,7 +2,7 @@
 
 use crate::{
     Error, Result,
-    db::Conn,
+    db::{Conn, Tx},
     sql::{Literal, Sql},
 };
 use jiff::Timestamp;
@@ -51,7 +51,12 @@ pub enum Next {
 
 /// Queues jobs of one kind. With no `run_at`, they are due now.
 pub async fn enqueue<J: Job>(conn: &mut Conn, jobs: &[J], run_at: Option<Timestamp>) -> Result<()> {
-    insert(conn, None, jobs, run_at).await
+    Sql::insert(conn, INSERT, rows(None, jobs, run_at)?, "").await
+}
+
+/// Queues jobs that are due now, in a deferred statement.
+pub fn enqueue_deferred<J: Job>(tx: &mut Tx, jobs: &[J]) -> Result<()> {
+    rows(None, jobs, None).map(|rows| Sql::defer_insert(tx, INSERT, rows, ""))
 }
 
 /// Queues jobs as [`enqueue`] does, for a kind whose fields do not say whose it is.
@@ -61,22 +66,23 @@ pub async fn enqueue_in_lane<J: Job>(
     jobs: &[J],
     run_at: Option<Timestamp>,
 ) -> Result<()> {
-    insert(conn, Some(lane), jobs, run_at).await
+    Sql::insert(conn, INSERT, rows(Some(lane), jobs, run_at)?, "").await
 }
 
-async fn insert<J: Job>(
-    conn: &mut Conn,
+const INSERT: &str = "INSERT INTO jobs (queue, lane, payload, run_at) VALUES ";
+
+fn rows<J: Job>(
     lane: Option<u64>,
     jobs: &[J],
     run_at: Option<Timestamp>,
-) -> Result<()> {
+) -> Result<Vec<(&'static str, u64, String, Due)>> {
     let mut rows = Vec::new();
     for job in jobs {
         let payload = serde_json::to_string(&Payload { job: J::KIND, fields: job });
         let lane = lane.unwrap_or_else(|| job.lane());
         rows.push((job.queue().name, lane, payload.map_err(Error::failed)?, Due(run_at)));
     }
-    Sql::insert(conn, "INSERT INTO jobs (queue, lane, payload, run_at) VALUES ", rows, "").await
+    Ok(rows)
 }
 
 /// A job's `run_at` in SQL, where `None` is written as MySQL's current time.

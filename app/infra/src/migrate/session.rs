@@ -13,7 +13,7 @@ use tokio::time::{sleep, timeout};
 use super::steps;
 use crate::{
     db::{self, requirements},
-    error::{is_not_primary, mysql_error_number},
+    error::is_server_state,
 };
 
 /// MySQL counts as silent once it has left a short statement unanswered for this long.
@@ -23,9 +23,6 @@ const ASK_EVERY: Duration = Duration::from_secs(2);
 /// Under READ COMMITTED, a backfill does not lock the rows that it only reads.
 const SETUP: &str = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; \
                      SET SESSION wait_timeout = 8, default_storage_engine = InnoDB";
-/// MySQL's errors that say nothing against the statement: too many connections, a shutdown, a lock's
-/// time-out, a deadlock, and the ways that it ends a statement or a session.
-const PASSING_ERRORS: [u16; 8] = [1040, 1053, 1205, 1213, 1317, 1927, 3169, 4031];
 
 /// A connection to a server that takes writes and has all that Dibs needs.
 pub struct Session {
@@ -74,11 +71,10 @@ pub async fn connect(database: &MySqlConnectOptions) -> Result<MySqlConnection> 
 /// may succeed.
 pub fn is_interruption(error: &anyhow::Error) -> bool {
     use sqlx::Error::{Io, Protocol, Tls};
-    error.chain().filter_map(|cause| cause.downcast_ref::<sqlx::Error>()).any(|cause| {
-        matches!(cause, Io(_) | Protocol(_) | Tls(_))
-            || is_not_primary(cause)
-            || mysql_error_number(cause).is_some_and(|number| PASSING_ERRORS.contains(&number))
-    })
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<sqlx::Error>())
+        .any(|cause| matches!(cause, Io(_) | Protocol(_) | Tls(_)) || is_server_state(cause))
 }
 
 /// Returns once MySQL is silent, or the server that new connections reach has no such session.

@@ -11,7 +11,7 @@ mod tests;
 
 pub(crate) use self::{
     party::{current_party, on_behalf_of},
-    rule::{Places, RoundRobin},
+    rule::{NO_PARTY, Places, RoundRobin},
 };
 pub use self::{
     pool::{Place, Shares},

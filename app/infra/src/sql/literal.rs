@@ -24,7 +24,12 @@ number_literals!(bool, u32, u64, i64);
 impl Literal for [u8] {
     fn write(&self, sql: &mut String) {
         sql.push_str("x'");
-        sql.push_str(&hex::encode(self));
+        let mut digits = [0; 256];
+        for part in self.chunks(digits.len() / 2) {
+            let digits = &mut digits[..part.len() * 2];
+            hex::encode_to_slice(part, digits).expect("there are two digits for each byte");
+            sql.push_str(str::from_utf8(digits).expect("digits are ASCII"));
+        }
         sql.push('\'');
     }
 }

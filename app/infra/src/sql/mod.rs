@@ -3,8 +3,9 @@
 mod literal;
 
 use futures_util::future::BoxFuture;
+use serde::Serialize;
 use sqlx::{
-    AssertSqlSafe, Executor,
+    AssertSqlSafe, Either, Executor,
     mysql::{MySqlQueryResult, MySqlRow},
 };
 
@@ -65,6 +66,19 @@ impl Sql {
         sql.then(close)
     }
 
+    /// Appends a table of these rows, whose `columns` are given as `JSON_TABLE` takes them.
+    ///
+    /// A join from it looks each row up by an index. For a long `IN`, MySQL takes longer to plan than
+    /// to run, and scans a whole index if its statistics date from before a table filled.
+    pub fn table(self, rows: &[impl Serialize], columns: &'static str) -> Self {
+        let json = serde_json::to_vec(rows).expect("rows of numbers and text are JSON");
+        let table = self
+            .then("JSON_TABLE(CONVERT(")
+            .value(&json[..])
+            .then(" USING utf8mb4), '$[*]' COLUMNS (");
+        table.then(columns).then("))")
+    }
+
     /// Inserts any number of rows of any size, in as few statements as fit. Each statement is
     /// `head`, some rows, and `tail`, which may be an `ON DUPLICATE KEY` clause.
     pub fn insert<'a>(
@@ -115,6 +129,23 @@ impl Sql {
     /// Runs the statement and returns its rows. Any deferred statements share its round trip.
     pub async fn fetch(self, conn: &mut Conn) -> Result<Vec<MySqlRow>> {
         Ok(conn.send(self.0).await?)
+    }
+
+    /// Runs single statements in one round trip, as [`Self::fetch`] does, and returns the rows of each.
+    pub async fn fetch_each<const COUNT: usize>(
+        statements: [Self; COUNT],
+        conn: &mut Conn,
+    ) -> Result<[Vec<MySqlRow>; COUNT]> {
+        let (mut results, mut rows) = (Vec::new(), Vec::new());
+        for step in conn.exchange(statements.map(|sql| sql.0).join(";")).await? {
+            match step {
+                Either::Left(_end) => results.push(std::mem::take(&mut rows)),
+                Either::Right(row) => rows.push(row),
+            }
+        }
+        // Those of any deferred statements come first.
+        let own = results.split_off(results.len().saturating_sub(COUNT));
+        own.try_into().map_err(|_| anyhow::anyhow!("MySQL gave too few results").into())
     }
 
     /// Holds back a statement that returns nothing, to share a round trip with the next

@@ -21,7 +21,7 @@ use leptos::{ev::SubmitEvent, prelude::*, wasm_bindgen::JsCast};
 pub use self::guests::shopper_or_guest;
 use self::state::State;
 pub use self::{
-    calls::{Live, Target, Window, Won},
+    calls::{FetchTicket, Live, SubmitClaim, Target, Window, Won},
     prize::won_panel,
     props::{Start, Words},
     state::COOKIES_REFUSED,

@@ -29,6 +29,7 @@ done-job-retried = Queued again.
 done-job-dropped = Dropped.
 job-recall = Revoke a batch of coupons
 job-announce = Prepare a webhook message
+job-announce_issued = Prepare a webhook message about new coupons
 job-post_webhook = Post a webhook
 job-recall_held = Revoke coupons that orders were holding
 job-audit = Audit the books

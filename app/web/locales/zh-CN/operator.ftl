@@ -29,6 +29,7 @@ done-job-retried = 已重新排队。
 done-job-dropped = 已丢弃。
 job-recall = 作废一次发放
 job-announce = 准备 Webhook 消息
+job-announce_issued = 准备新发优惠券的 Webhook 消息
 job-post_webhook = 发送 Webhook
 job-recall_held = 作废曾被订单占用的券
 job-audit = 核对账目

@@ -6,8 +6,8 @@ use dibs_engine::identity::sessions;
 use tower::{Layer, ServiceExt};
 use tower_sessions::{Expiry, SessionManagerLayer};
 
-use super::{COOKIE_NAME, Store};
-use crate::RequestContext;
+use super::Store;
+use crate::{RequestContext, session_cookie::COOKIE_NAME};
 
 /// Runs the session middleware around the routes that open or end sessions. All other routes only
 /// read the cookie, which is much less work.

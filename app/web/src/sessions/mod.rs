@@ -21,9 +21,8 @@ use tower_sessions::{
 };
 
 pub use self::middleware::with_writable_session;
-use crate::{Site, site::cookie_key};
+use crate::{Site, session_cookie::COOKIE_NAME, site::cookie_key};
 
-const COOKIE_NAME: &str = "dibs_session";
 pub(crate) const ACCOUNT: &str = "account";
 /// The session key of the engine's `Grant`. It is present only during the request that signs in.
 pub(crate) const GRANT: &str = "grant";
@@ -33,13 +32,8 @@ pub(crate) async fn present(
     site: &Site,
     headers: &HeaderMap,
 ) -> dibs_engine::Result<Option<(SessionId, Shopper)>> {
-    let Some(id) = id_in(headers, &site.cookie_key).map(bytes) else { return Ok(None) };
+    let Some(id) = site.cookie_reader.id_in(headers).map(bytes) else { return Ok(None) };
     Ok(sessions::find(&site.engine.identity, id).await?.map(|session| (id, session.shopper())))
-}
-
-fn id_in(headers: &HeaderMap, key: &Key) -> Option<Id> {
-    let encrypted = cookie_named(headers, COOKIE_NAME)?;
-    CookieJar::new().private(key).decrypt(encrypted)?.value().parse().ok()
 }
 
 /// Returns a request's last cookie of this name.

@@ -68,7 +68,7 @@ async fn a_crowd_that_asks_for_one_thing_shares_one_load() {
     let (drop, ana) = (app.shop().await.publish(json!({})).await, app.shopper().await);
     drop.grab(&ana).await.expect(201);
     let account = ana.get("/account").await.field("id").parse().unwrap();
-    let proxied = app.proxied("by_wallet").await;
+    let proxied = app.proxied("wallet_entries").await;
     let page = Page::new(None, None).unwrap();
     let wallets = join_all(
         (0..200).map(|_| Box::pin(wallet::list(&proxied.node.engine.coupons, account, None, page))),

@@ -2,14 +2,16 @@
 
 use std::sync::Mutex;
 
-use reqwest::Method;
+use reqwest::{Method, Response};
 use serde_json::json;
-use sqlx::Executor;
+use sqlx::{Executor, MySqlConnection};
 use tokio::{io::AsyncWriteExt, net::TcpStream, task::JoinSet};
 
-use crate::support::{App, Shop, eventually};
+use crate::support::{App, DropUnderTest, Sent, Shop, eventually};
 
 const LIST: &str = "email\nana@x.example";
+const HUNG: &str = "SELECT COUNT(*) FROM information_schema.processlist \
+    WHERE db = DATABASE() AND state = 'User lock'";
 
 fn id_of(shop: &Shop) -> &str {
     shop.path.trim_start_matches("/shops/")
@@ -25,6 +27,32 @@ async fn stalled_upload(app: &App, shop: &Shop) -> TcpStream {
     let mut stream = TcpStream::connect(app.url.trim_start_matches("http://")).await.unwrap();
     stream.write_all(start.as_bytes()).await.unwrap();
     stream
+}
+
+/// Fills a shop's share of slow work with reads of a list's problems, until the returned connection
+/// releases its locks.
+async fn use_up_share(
+    app: &App,
+    greedy: &Shop,
+    list: &Sent,
+) -> (MySqlConnection, JoinSet<reqwest::Result<Response>>) {
+    app.finish_jobs().await;
+    // A list's problems have a long time limit, and reading them now hangs for as long as this
+    // test holds the named lock.
+    let (name, mut blocker) = (format!("problems {}", id_of(greedy)), app.mysql().await);
+    sqlx::query("SELECT GET_LOCK(?, 0)").bind(&name).execute(&mut blocker).await.unwrap();
+    app.sql(&format!(
+        "RENAME TABLE distribution_batches TO batches; \
+         CREATE VIEW distribution_batches AS SELECT * FROM batches \
+         WHERE GET_LOCK('{name}', 600 + last_row) + RELEASE_LOCK('{name}') > 0"
+    ))
+    .await;
+    let mut reads = JoinSet::new();
+    for _ in 0..30 {
+        reads.spawn(greedy.owner.api(Method::GET, &format!("{}/problems", list.path)).send());
+    }
+    eventually("the shop has its share", async || app.count(HUNG).await >= 6).await;
+    (blocker, reads)
 }
 
 #[tokio::test]
@@ -92,9 +120,7 @@ async fn a_list_goes_out_while_another_shops_lists_are_stuck() {
     ))
     .await;
     let app = app.with_workers();
-    let hung = "SELECT COUNT(*) FROM information_schema.processlist \
-        WHERE db = DATABASE() AND state = 'User lock'";
-    eventually("the shop has its share", async || app.count(hung).await >= 2).await;
+    eventually("the shop has its share", async || app.count(HUNG).await >= 2).await;
 
     let ours = quiet.publish(json!({})).await.send(LIST, &[]).await;
     assert_eq!(ours.outcome().await, "done: 1 + 0 of 1");
@@ -114,28 +140,40 @@ async fn a_shops_slow_reports_leave_connections_for_another() {
     let list = theirs.send(format!("{LIST}\nnobody@"), &[("draft", "true")]).await;
     let app = app.with_workers();
     assert_eq!(list.problems().await.len(), 1);
-    app.finish_jobs().await;
-    // A list's problems have a long time limit, and reading them now hangs for as long as this
-    // test holds the named lock.
-    let (name, mut blocker) = (format!("problems {}", id_of(&greedy)), app.mysql().await);
-    sqlx::query("SELECT GET_LOCK(?, 0)").bind(&name).execute(&mut blocker).await.unwrap();
-    app.sql(&format!(
-        "RENAME TABLE distribution_batches TO batches; \
-         CREATE VIEW distribution_batches AS SELECT * FROM batches \
-         WHERE GET_LOCK('{name}', 600 + last_row) + RELEASE_LOCK('{name}') > 0"
-    ))
-    .await;
-    let mut reads = JoinSet::new();
-    for _ in 0..30 {
-        reads.spawn(greedy.owner.api(Method::GET, &format!("{}/problems", list.path)).send());
-    }
-    let hung = "SELECT COUNT(*) FROM information_schema.processlist \
-        WHERE db = DATABASE() AND state = 'User lock'";
-    eventually("the shop has its share", async || app.count(hung).await >= 6).await;
+    let (mut blocker, _reads) = use_up_share(&app, &greedy, &list).await;
 
     quiet.coupon(json!({})).await;
     let dashboard = quiet.owner.get(&format!("{}/dashboard", quiet.path)).await.expect(200);
     assert_eq!(dashboard.json["total"]["issued"], 1);
-    assert_eq!(app.count(hung).await, 6);
+    assert_eq!(app.count(HUNG).await, 6);
     blocker.execute("DO RELEASE_ALL_LOCKS()").await.unwrap();
+}
+
+#[tokio::test]
+async fn erasing_a_list_and_lowering_a_limit_wait_for_the_shops_share() {
+    let app = App::start().await.with_workers();
+    let (greedy, quiet) = (app.shop().await, app.shop().await);
+    let mut work = Vec::new();
+    for shop in [&greedy, &quiet] {
+        let drop = shop.publish(json!({ "per_person": 3 })).await;
+        let list = drop.send(LIST, &[]).await;
+        assert_eq!(list.outcome().await, "done: 1 + 0 of 1");
+        work.push((drop, list));
+    }
+    let erase =
+        async |list: &Sent| list.owner.post(&format!("{}/erase", list.path), json!({})).await;
+    let lower = async |drop: &DropUnderTest| drop.edit(json!({ "per_person": 2 })).await;
+
+    let failed = work[0].0.send("email\nnobody@", &[("draft", "true")]).await;
+    assert_eq!(failed.problems().await.len(), 1);
+    let (mut blocker, _reads) = use_up_share(&app, &greedy, &failed).await;
+    let (erased, lowered) = tokio::join!(erase(&work[0].1), lower(&work[0].0));
+    assert_eq!([erased.gist(), lowered.gist()], ["503 busy"; 2]);
+    lower(&work[1].0).await.expect(200);
+
+    blocker.execute("DO RELEASE_ALL_LOCKS()").await.unwrap();
+    app.sql("DROP VIEW distribution_batches; RENAME TABLE batches TO distribution_batches").await;
+    erase(&work[1].1).await.expect(200);
+    erase(&work[0].1).await.expect(200);
+    lower(&work[0].0).await.expect(200);
 }

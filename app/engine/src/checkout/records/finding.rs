@@ -11,6 +11,7 @@ use jiff::Timestamp;
 use sqlx::Row;
 
 use super::record::{Record, with_names};
+use crate::coupons::CodeMatches;
 use crate::{
     checkout::{context::CheckoutContext, store},
     shops::BranchManagerAuth,
@@ -75,11 +76,12 @@ async fn exact_matches(cx: &CheckoutContext, shop: ShopId, typed: &str) -> Resul
         .value(typed);
     let code = CouponCode::read(typed);
     if code::looks_random(code.as_str()) {
+        let with_code = CodeMatches::read(&mut *cx.infra.db.conn().await?, &[&code]).await?;
         let of_code = |start: &'static str| {
             let select = Sql::new(start).then(" JOIN templates t ON t.id = c.template_id");
             select
-                .then(" WHERE c.code = ")
-                .value(code.as_str())
+                .then(" WHERE ")
+                .part(&with_code.condition())
                 .then(" AND t.shop_id = ")
                 .value(shop.0)
         };

@@ -22,19 +22,19 @@ pub async fn unspent_codes(
     account: Option<AccountId>,
     limit: u32,
 ) -> Result<Vec<CouponCode>> {
-    let unspent = |index| {
-        Sql::new("SELECT c.code, c.expires_at FROM coupons c FORCE INDEX (")
-            .then(index)
-            .then(") STRAIGHT_JOIN templates t ON t.id = c.template_id WHERE t.shop_id = ")
+    let unspent = |tables: Sql| {
+        Sql::new("SELECT c.code, c.expires_at FROM ")
+            .part(&tables)
+            .then(" STRAIGHT_JOIN templates t ON t.id = c.template_id WHERE t.shop_id = ")
             .value(shop.0)
             .then(" AND c.state IN ('unused', 'held') AND c.source NOT IN ('public_code', 'automatic')")
-            .then(" AND c.expires_at > UTC_TIMESTAMP(3) AND ")
+            .then(" AND c.expires_at > UTC_TIMESTAMP(3)")
     };
-    let mut select =
-        unspent("by_holder").then("c.holder").among(holders.iter().map(Holder::to_string));
+    let mut select = unspent(Sql::new("coupons c FORCE INDEX (by_holder)"))
+        .then(" AND c.holder")
+        .among(holders.iter().map(Holder::to_string));
     if let Some(account) = account {
-        let in_wallet = unspent("by_wallet").then("c.wallet_id = ").value(account.0);
-        select = select.then(" UNION ").part(&in_wallet);
+        select = select.then(" UNION ").part(&unspent(crate::coupons::in_wallets(&[account])));
     }
     let rows = select.then(" ORDER BY expires_at, code LIMIT ").value(limit).fetch(conn).await?;
     rows.iter().map(|row| Ok(CouponCode::read(row.text("code")?))).collect()

@@ -27,15 +27,18 @@ pub async fn by_refs(
     shop: ShopId,
     refs: &[&Reference],
 ) -> Result<Vec<Redemption>> {
-    if refs.is_empty() {
-        return Ok(Vec::new());
-    }
+    let rows = select_by_refs(shop, refs).fetch(conn).await?;
+    from_rows(conn, &rows).await
+}
+
+pub fn select_by_refs(shop: ShopId, refs: &[&Reference]) -> Sql {
     let select = Sql::new("SELECT * FROM redemptions FORCE INDEX (by_ref) WHERE shop_id = ");
-    let select = select
-        .value(shop.0)
-        .then(" AND ref")
-        .among(refs.iter().map(|reference| reference.as_str()));
-    let mut found = select.fetch(conn).await?.iter().map(from_row).collect::<Result<Vec<_>>>()?;
+    select.value(shop.0).then(" AND ref").among(refs.iter().map(|reference| reference.as_str()))
+}
+
+/// Reads the rows of [`select_by_refs`].
+pub async fn from_rows(conn: &mut Conn, rows: &[MySqlRow]) -> Result<Vec<Redemption>> {
+    let mut found = rows.iter().map(from_row).collect::<Result<Vec<_>>>()?;
     name_codes(conn, &mut found).await.map(|()| found)
 }
 

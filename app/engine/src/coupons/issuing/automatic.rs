@@ -92,9 +92,8 @@ impl AutomaticUses {
             zone: shop.time_zone.clone(),
             former_zones: shop.former_zones.clone(),
             is_shop_suspended: shop.is_suspended,
-            // A use is neither announced nor claimed, so nothing reads these two.
-            has_webhooks: false,
-            is_addressed: true,
+            code_key: None,
+            is_announced: false,
         })
     }
 }

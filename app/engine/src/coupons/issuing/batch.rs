@@ -43,15 +43,14 @@ impl Issuing {
     }
 
     /// Assumes that these accounts, which are not linked, have never had a coupon of this template,
-    /// and returns true, if a wrong assumption would make the insert break a unique key. Otherwise
-    /// it returns false: the key is no guard if a second coupon is allowed, or if an account may hold
-    /// one under its address or number.
+    /// and returns true, if a wrong assumption would make the insert break a unique key. It returns
+    /// false if an account may hold one under its address or number, which that key would miss.
     pub fn assume_first_coupons(&mut self, holders: &[Holder]) -> bool {
-        let is_safe = !self.is_addressed && self.holdings.per_person == 1;
-        if is_safe {
-            self.state.holdings = Holdings::new(self.holdings.stock, 1, holders);
+        let Holdings { stock, per_person, is_addressed, .. } = self.holdings;
+        if !is_addressed {
+            self.state.holdings = Holdings::new(stock, per_person, holders);
         }
-        is_safe
+        !is_addressed
     }
 
     /// Issues one coupon in memory, if the stock and the per-person limit allow. `holder` is `None`
@@ -86,7 +85,7 @@ impl Issuing {
         let coupon = Coupon {
             id,
             template: self.template.id,
-            code: CouponCode::random(),
+            code: self.code_key.as_ref().map_or_else(CouponCode::random, |key| key.code_of(id)),
             own_code,
             holder: holder.cloned(),
             wallet: person.and_then(|person| person.account()).filter(|_| !is_public_use),

@@ -21,7 +21,7 @@ use dibs_infra::{
 };
 use sqlx::{Row, mysql::MySqlRow};
 
-use super::query::{self, HoldingsQuery};
+use super::query::{self, ExtraLookup, HoldingsQuery};
 use crate::{
     columns::DomainColumns,
     identity::{links, people::People},
@@ -33,6 +33,8 @@ pub struct Holdings {
     pub stock: Stock,
     /// The most coupons that one person may have.
     pub per_person: u32,
+    /// True if any of the template's coupons has ever gone to an email address or a phone number.
+    pub is_addressed: bool,
     /// The counts of every holder that was asked about, and of their persons. Ordinals are counted
     /// for a holder, and everything else for a person.
     pub holder_counts: HashMap<Holder, HolderCounts>,
@@ -70,11 +72,20 @@ impl Holdings {
             return Self::read_linked(conn, shop, query, &linked).await;
         }
         let holdings = Self::from_rows(rows, &[query], &Arc::default())?.remove(&query.template);
-        Ok(holdings.ok_or(Code::NotFound)?)
+        let holdings = holdings.ok_or(Code::NotFound)?;
+        if holdings.is_addressed && !query.with_addresses {
+            return Box::pin(Self::read(
+                conn,
+                shop,
+                HoldingsQuery { with_addresses: true, ..query },
+            ))
+            .await;
+        }
+        Ok(holdings)
     }
 
     /// Reads the holdings for each query, whose holders are known to be accounts that are not
-    /// linked. A template that does not exist is left out.
+    /// linked. The caller holds the locks, and has set `with_addresses` by what it read under them.
     pub async fn read_unlinked(
         conn: &mut Conn,
         queries: &[HoldingsQuery<'_>],
@@ -98,9 +109,17 @@ impl Holdings {
         let people = Arc::new(People::read(conn, shop, &asked, query.folding()).await?);
         // One that has been linked to these persons since must not be counted twice.
         unlinked.retain(|account| !people.includes(&Holder::Account(*account)));
-        let mut names = people.holders();
+        let mut names = match query.extra {
+            ExtraLookup::SoleDistribution(_) => {
+                people.names_of(&Vec::from_iter(people.accounts().into_iter().map(Holder::Account)))
+            }
+            _ => people.holders(),
+        };
         names.extend(unlinked.iter().copied().map(Holder::Account));
-        let select = query::of_all_names(&[HoldingsQuery { holders: &names, ..query }], &unlinked);
+        let select = query::of_all_names(
+            &[HoldingsQuery { holders: &names, with_addresses: true, ..query }],
+            &unlinked,
+        );
         let rows = select.fetch(conn).await?;
         let holdings = Self::from_rows(&rows, &[query], &people)?.remove(&query.template);
         Ok(holdings.ok_or(Code::NotFound)?)
@@ -127,13 +146,15 @@ impl Holdings {
                 "stock" => {
                     holdings.stock = Stock { total: count("total")?, issued: count("issued")? };
                     holdings.per_person = count("per_person")?;
-                }
-                "ticket" => {
-                    let ticket =
-                        row.try_get::<&[u8], _>("name")?.try_into().map_err(Error::failed)?;
-                    holdings.used_tickets.insert(ticket, row.number("coupon_id")?);
+                    holdings.is_addressed = count("is_addressed")? > 0;
                 }
                 "holder" => {
+                    if let Some(ticket) =
+                        row.try_get_unchecked::<Option<&[u8]>, _>("used_ticket")?
+                    {
+                        let ticket = ticket.try_into().map_err(Error::failed)?;
+                        holdings.used_tickets.insert(ticket, row.number("coupon_id")?);
+                    }
                     let coupons = HolderCounts {
                         held: count("held")?,
                         last_ordinal: count("last_ordinal")?,
@@ -156,7 +177,7 @@ impl Holdings {
         let holder_counts =
             holders.iter().map(|holder| (holder.clone(), HolderCounts::default())).collect();
         let (used_tickets, people) = (HashMap::new(), Arc::default());
-        Self { stock, per_person, holder_counts, used_tickets, people }
+        Self { stock, per_person, is_addressed: false, holder_counts, used_tickets, people }
     }
 
     /// Adds blank counts for the holders' persons, and for the names under which they would win.

@@ -62,18 +62,16 @@ impl Issuing {
         extra: ExtraLookup<'_>,
     ) -> Result<Self> {
         let wanted = Wanted { template: id, count: holders.len(), has_own_codes: false };
-        Self::lock_wanted(tx, wanted, holders, extra).await
+        Self::lock_wanted(tx, wanted, HoldingsQuery::new(id, holders, extra)).await
     }
 
     /// Does as [`Self::lock`] for a caller who knows more, or who issues to nobody.
     pub async fn lock_wanted(
         tx: &mut Tx,
         wanted: Wanted,
-        holders: &[Holder],
-        extra: ExtraLookup<'_>,
+        query: HoldingsQuery<'_>,
     ) -> Result<Self> {
         let lock = stock::lock_deferred(tx, wanted.template);
-        let query = HoldingsQuery { template: wanted.template, holders, extra };
         let (state, rows) = IssueState::read_after(tx, select(&[wanted]), query).await?;
         let mut issuing = Self::new(lock, state).with_own_codes(&rows)?;
         issuing.ensure_own_codes(tx, wanted.count).await?;

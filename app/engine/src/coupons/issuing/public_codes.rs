@@ -82,7 +82,7 @@ impl Issuing {
 fn queries(holders: &BTreeMap<TemplateId, Vec<Holder>>) -> Vec<HoldingsQuery<'_>> {
     let mut queries = Vec::new();
     for (id, holders) in holders.iter().filter(|(_, holders)| !holders.is_empty()) {
-        queries.push(HoldingsQuery { template: *id, holders, extra: ExtraLookup::Nothing });
+        queries.push(HoldingsQuery::new(*id, holders, ExtraLookup::Nothing));
     }
     queries
 }

@@ -18,6 +18,9 @@ pub enum ExtraLookup<'a> {
     Tickets(&'a [TicketId]),
     /// A distribution is delivering its list, and may already have reached some of the holders.
     Distribution(DistributionId),
+    /// As [`Self::Distribution`], for a list that has issued all of the template's coupons and has no
+    /// holder twice. Only an account can then have one already, under another of its names.
+    SoleDistribution(DistributionId),
     /// The shop is issuing directly, or the caller needs nothing more looked up.
     Nothing,
 }
@@ -28,9 +31,16 @@ pub struct HoldingsQuery<'a> {
     pub template: TemplateId,
     pub holders: &'a [Holder],
     pub extra: ExtraLookup<'a>,
+    /// False if the caller expects that none of the template's coupons has gone to an address or a
+    /// number. That saves two look-ups for each account, and costs a second read if it is wrong.
+    pub with_addresses: bool,
 }
 
-impl HoldingsQuery<'_> {
+impl<'a> HoldingsQuery<'a> {
+    pub fn new(template: TemplateId, holders: &'a [Holder], extra: ExtraLookup<'a>) -> Self {
+        Self { template, holders, extra, with_addresses: true }
+    }
+
     /// Returns the holders as accounts, or `None` if any is of another kind.
     pub(super) fn accounts(&self) -> Option<Vec<AccountId>> {
         self.holders.iter().map(Holder::account).collect()
@@ -48,102 +58,106 @@ impl HoldingsQuery<'_> {
     pub(super) fn folding(&self) -> Folding {
         match self.extra {
             ExtraLookup::Tickets(_) => Folding::ByMailbox,
-            ExtraLookup::Distribution(_) | ExtraLookup::Nothing => Folding::Exact,
+            _ => Folding::Exact,
         }
     }
 }
 
 /// The tables that lead from an account to the coupons of its verified addresses and numbers.
 const ADDRESSED: [&str; 2] = [
-    "verified_emails FORCE INDEX (by_account) STRAIGHT_JOIN coupons FORCE INDEX (by_holder) \
-     ON holder = CONCAT('email:', email)",
-    "verified_phones FORCE INDEX (by_account) STRAIGHT_JOIN coupons FORCE INDEX (by_holder) \
-     ON holder = CONCAT('phone:', phone)",
+    "verified_emails FORCE INDEX (by_account) ON account_id = asked.account \
+     STRAIGHT_JOIN coupons FORCE INDEX (by_holder) ON holder = CONCAT('email:', email)",
+    "verified_phones FORCE INDEX (by_account) ON account_id = asked.account \
+     STRAIGHT_JOIN coupons FORCE INDEX (by_holder) ON holder = CONCAT('phone:', phone)",
 ];
+const ACCOUNT_COLUMNS: &str =
+    "template BIGINT UNSIGNED PATH '$[0]', account BIGINT UNSIGNED PATH '$[1]'";
+const HOLDER_COLUMNS: &str = "template BIGINT UNSIGNED PATH '$[0]', holder_name VARCHAR(600) CHARACTER SET utf8mb4 PATH '$[1]'";
 
 /// Builds the statement for accounts that are not linked.
 pub(super) fn of_unlinked(queries: &[HoldingsQuery]) -> Sql {
-    let accounts = queries.iter().flat_map(|query| query.holders).filter_map(Holder::account);
-    let sql = of_holders(queries).then(" GROUP BY holder, template_id");
-    with_addressed(sql, queries, &Vec::from_iter(accounts))
+    let mut accounts = HashSet::new();
+    for query in queries.iter().filter(|query| query.with_addresses) {
+        let asked = query.holders.iter().filter_map(Holder::account);
+        accounts.extend(asked.map(|account| (query.template.0, account.0)));
+    }
+    let sql = of_holders(queries).then(" GROUP BY holder, template_id, used_ticket");
+    with_addressed(sql, queries, accounts)
 }
 
 /// Builds the statement for queries that list every name of their persons and their siblings, but for
 /// the addresses and numbers of the `unlinked` accounts. It has a row for each holder and wallet.
 pub(super) fn of_all_names(queries: &[HoldingsQuery], unlinked: &[AccountId]) -> Sql {
-    let sql = of_holders(queries).then(" GROUP BY holder, template_id, wallet_id");
-    with_addressed(sql, queries, unlinked)
+    let mut accounts = HashSet::new();
+    for query in queries {
+        accounts.extend(unlinked.iter().map(|account| (query.template.0, account.0)));
+    }
+    let sql = of_holders(queries).then(" GROUP BY holder, template_id, used_ticket, wallet_id");
+    with_addressed(sql, queries, accounts)
 }
 
-/// Adds what the accounts' verified addresses and numbers hold, in rows under each account's own name.
-fn with_addressed(mut sql: Sql, queries: &[HoldingsQuery], accounts: &[AccountId]) -> Sql {
+/// Adds what accounts' verified addresses and numbers hold, in rows under each account's own name.
+/// Each of `accounts` is the ids of a template and an account.
+fn with_addressed(mut sql: Sql, queries: &[HoldingsQuery], accounts: HashSet<(u64, u64)>) -> Sql {
     if accounts.is_empty() {
         return sql;
     }
-    let templates = Sql::new("").among(queries.iter().map(|query| query.template.0));
-    let accounts = Sql::new("").among(accounts.iter().map(|account| account.0));
+    let asked = Sql::new("").table(&Vec::from_iter(accounts), ACCOUNT_COLUMNS);
     for tables in ADDRESSED {
         sql = sql
             .then(
                 " UNION ALL SELECT 'holder', stock.id, CONCAT('account:', account_id), \
-                 0, 0, 0, 0, SUM(state <> 'revoked'), 0, 0, 0, SUM(distribution_id <=> ",
+                 0, 0, 0, 0, NULL, 0, SUM(state <> 'revoked'), 0, 0, 0, SUM(distribution_id <=> ",
             )
             .value(distribution_id(queries))
-            .then(") FROM stock STRAIGHT_JOIN ")
+            .then(") FROM ")
+            .part(&asked)
+            .then(" AS asked STRAIGHT_JOIN stock FORCE INDEX (PRIMARY) ON stock.id = asked.template STRAIGHT_JOIN ")
             .then(tables)
-            .then(" AND template_id = stock.id WHERE is_addressed AND stock.id")
-            .part(&templates)
-            .then(" AND account_id")
-            .part(&accounts)
-            .then(" GROUP BY stock.id, account_id");
+            .then(" AND template_id = stock.id WHERE is_addressed GROUP BY stock.id, account_id");
     }
     sql
 }
 
-/// Builds the statement up to its `GROUP BY`. A row's `kind` is `stock` for a template, `ticket` for
-/// a used ticket, or `holder` for a holder's coupons.
+/// Builds the statement up to its `GROUP BY`. A row's `kind` is `stock` for a template, or
+/// `holder` for a holder's coupons. One that was won by one of the tickets has a row to itself. A
+/// ticket is good for one person, so it can have won nobody else's.
 ///
 /// It must be one statement. With several, the tickets could be from before a win and the stock
 /// from after it, and the winner would be told "sold out".
 fn of_holders(queries: &[HoldingsQuery]) -> Sql {
-    let mut tickets = Vec::<&TicketId>::new();
+    let (mut tickets, mut holders) = (Vec::<&TicketId>::new(), HashSet::new());
     for query in queries {
+        holders.extend(query.holders.iter().map(|holder| (query.template.0, holder)));
         if let ExtraLookup::Tickets(more) = query.extra {
             tickets.extend(more);
         }
     }
     // Each kind of row fills its own columns, and leaves zeros in the others.
-    let mut sql = Sql::new(
-        "SELECT 'stock' AS kind, id, x'' AS name, total, issued, per_person, 0 AS coupon_id, \
-         0 AS held, 0 AS grabbed, 0 AS wallet, 0 AS last_ordinal, 0 AS from_this_list ",
+    Sql::new(
+        "SELECT 'stock' AS kind, id, x'' AS name, total, issued, per_person, is_addressed, NULL AS used_ticket, \
+         0 AS coupon_id, 0 AS held, 0 AS grabbed, 0 AS wallet, 0 AS last_ordinal, 0 AS from_this_list ",
     )
-    .then("FROM stock JOIN templates USING (id) WHERE id")
-    .among(queries.iter().map(|query| query.template.0));
-    if !tickets.is_empty() {
-        sql = sql
-            .then(" UNION ALL SELECT 'ticket', template_id, ticket, 0, 0, 0, id, 0, 0, 0, 0, 0 ")
-            .then("FROM coupons FORCE INDEX (by_ticket) WHERE ticket")
-            .among(tickets);
-    }
-    sql = sql
-        .then(
-            " UNION ALL SELECT 'holder', template_id, holder, 0, 0, 0, 0, SUM(state <> 'revoked'), \
-             SUM(state <> 'revoked' AND ticket IS NOT NULL), COALESCE(MAX(wallet_id), 0), \
-             MAX(ordinal), SUM(distribution_id <=> ",
-        )
+    .then("FROM stock FORCE INDEX (PRIMARY) JOIN templates FORCE INDEX (PRIMARY) USING (id) WHERE id")
+    .among(queries.iter().map(|query| query.template.0))
+    .then(" UNION ALL SELECT 'holder', template_id, holder, 0, 0, 0, 0, IF(ticket")
+    .among(tickets)
+    .then(
+        ", ticket, NULL) AS used_ticket, MAX(id), SUM(state <> 'revoked'), \
+         SUM(state <> 'revoked' AND ticket IS NOT NULL), COALESCE(MAX(wallet_id), 0), \
+         MAX(ordinal), SUM(distribution_id <=> ",
+    )
         .value(distribution_id(queries))
-        .then(") FROM coupons FORCE INDEX (by_holder) WHERE FALSE");
-    for query in queries {
-        sql = sql.then(" OR template_id = ").value(query.template.0);
-        sql = sql.then(" AND holder").among(query.holders.iter().map(Holder::to_string));
-    }
-    sql
+        .then(") FROM ")
+        .table(&Vec::from_iter(holders.iter().map(|(id, holder)| (id, holder.to_string()))), HOLDER_COLUMNS)
+        .then(" AS asked STRAIGHT_JOIN coupons FORCE INDEX (by_holder)")
+        .then(" ON holder = CAST(holder_name AS BINARY) AND template_id = asked.template")
 }
 
 /// Returns the id of the distribution that is being delivered, or 0.
 fn distribution_id(queries: &[HoldingsQuery]) -> u64 {
     let id = |query: &HoldingsQuery| match query.extra {
-        ExtraLookup::Distribution(id) => Some(id.0),
+        ExtraLookup::Distribution(id) | ExtraLookup::SoleDistribution(id) => Some(id.0),
         ExtraLookup::Tickets(_) | ExtraLookup::Nothing => None,
     };
     queries.iter().find_map(id).unwrap_or(0)

@@ -12,7 +12,12 @@ use jiff::{Timestamp, tz::TimeZone};
 use sqlx::mysql::MySqlRow;
 
 use super::{holdings::Holdings, query::HoldingsQuery};
-use crate::{columns::DomainColumns, coupons::templates, stock};
+use crate::{
+    columns::DomainColumns,
+    coupons::{store::codes::CodeKey, templates},
+    notify::webhooks::{self, Topic},
+    stock,
+};
 
 /// A template with its stock, and what some holders have of it. It can only tell what would be
 /// allowed. To issue, use [`super::Issuing`], which also holds the lock.
@@ -24,11 +29,11 @@ pub struct IssueState {
     /// The shop's time zone, which decides a coupon's days.
     pub(super) zone: TimeZone,
     pub(super) former_zones: FormerZones,
-    /// True if the shop has any webhook, whatever its topics.
-    pub has_webhooks: bool,
+    /// The key that makes the coupons' codes. An automatic offer has none, since no use of it is shown.
+    pub(super) code_key: Option<CodeKey>,
+    /// True if one of the shop's webhooks wants to hear of issued coupons.
+    pub(super) is_announced: bool,
     pub is_shop_suspended: bool,
-    /// True if any of the template's coupons has ever gone to an email address or a phone number.
-    pub(super) is_addressed: bool,
 }
 
 impl IssueState {
@@ -64,8 +69,13 @@ impl IssueState {
     pub(super) fn select(ids: &[TemplateId]) -> Sql {
         Sql::new(
             "SELECT 'template' AS kind, t.*, total, issued, is_addressed, time_zone, former_zones, \
-             UTC_TIMESTAMP(3) AS now, \
-             EXISTS(SELECT 1 FROM webhooks WHERE shop_id = t.shop_id) AS has_webhooks, is_suspended \
+             UTC_TIMESTAMP(3) AS now, is_suspended, ",
+        )
+        .then(CodeKey::NEWEST)
+        .then(" AS newest_code_key, EXISTS(SELECT 1 FROM webhooks WHERE shop_id = t.shop_id AND ")
+        .part(&webhooks::wants(Topic::CouponIssued))
+        .then(
+            ") AS is_announced \
              FROM templates t FORCE INDEX (PRIMARY) STRAIGHT_JOIN stock FORCE INDEX (PRIMARY) ON stock.id = t.id \
              STRAIGHT_JOIN shops FORCE INDEX (PRIMARY) ON shops.id = t.shop_id WHERE t.id",
 ).among(ids.iter().map(|id| id.0))
@@ -76,13 +86,16 @@ impl IssueState {
         let (template, stock) = (templates::from_row(row)?, stock::from_row(row)?);
         Ok(Self {
             now: row.time("now")?,
-            holdings: Holdings::new(stock, template.spec.per_person, &[]),
+            holdings: Holdings {
+                is_addressed: row.number::<u32>("is_addressed")? > 0,
+                ..Holdings::new(stock, template.spec.per_person, &[])
+            },
             template,
             zone: row.time_zone("time_zone")?,
             former_zones: row.former_zones("former_zones")?,
-            has_webhooks: row.number::<u32>("has_webhooks")? > 0,
+            code_key: Some(CodeKey::parse(row.text("newest_code_key")?)?),
+            is_announced: row.number::<u32>("is_announced")? > 0,
             is_shop_suspended: row.number::<u32>("is_suspended")? > 0,
-            is_addressed: row.number::<u32>("is_addressed")? > 0,
         })
     }
 

@@ -1,28 +1,28 @@
 //! Writes the coupons that were issued in memory. The statements are deferred, so they share the
-//! commit's round trip unless a shop has a webhook.
+//! commit's round trip.
 
 use dibs_domain::{
     coupon::Coupon,
     holder::Holder,
     id::{CouponId, TemplateId},
 };
-use dibs_infra::{Result, db::Tx};
+use dibs_infra::{Result, db::Tx, jobs};
 use jiff::Timestamp;
 
 use super::batch::Issuing;
 use crate::{
     coupons::{
-        self, events,
+        self,
+        jobs::AnnounceIssued,
         own_codes::store::issues,
         store::{IssueCounts, NewCoupon, lots, rows},
     },
-    notify::webhooks::Topic,
     stock::{self, StockChange},
 };
 
-/// Writes these batches' stock rows, coupons, daily counts, expiry timers and webhook messages. The
+/// Writes these batches' stock rows, coupons, daily counts, expiry timers and webhook jobs. The
 /// caller then commits.
-pub async fn write_all(tx: &mut Tx, batches: &[Issuing]) -> Result<()> {
+pub fn write_all(tx: &mut Tx, batches: &[Issuing]) -> Result<()> {
     stock::save_issues(tx, &Vec::from_iter(batches.iter().filter_map(stock_change)));
     coupons::store::insert(tx, batches.iter().flat_map(|batch| &batch.issued));
     issues::insert(tx, batches.iter().flat_map(|batch| &batch.issued).filter_map(given_code));
@@ -51,11 +51,16 @@ pub async fn write_all(tx: &mut Tx, batches: &[Issuing]) -> Result<()> {
         let ids = batch.issued.iter().map(|new| new.coupon.id.0);
         rows::changes(batch.template.shop).record(tx, ids, batch.now);
     }
-    for batch in Vec::from_iter(real_coupon_batches().filter(|batch| batch.has_webhooks)) {
-        let issued: Vec<&Coupon> = batch.issued.iter().map(|new| &new.coupon).collect();
-        events::announce(tx, batch.template.shop, Topic::CouponIssued, &issued, batch.now).await?;
-    }
-    Ok(())
+    let announced = real_coupon_batches().filter(|batch| batch.is_announced);
+    jobs::enqueue_deferred(tx, &Vec::from_iter(announced.filter_map(announcement)))
+}
+
+fn announcement(batch: &Issuing) -> Option<AnnounceIssued> {
+    Some(AnnounceIssued {
+        shop: batch.template.shop,
+        coupons: batch.issued.iter().map(|new| new.coupon.id).collect(),
+        expires_at: batch.issued.first()?.coupon.expires_at,
+    })
 }
 
 /// Returns which own code a coupon got, if any, in the form that [`issues::insert`] takes.
@@ -92,7 +97,7 @@ fn expiry_timers(batch: &Issuing) -> impl Iterator<Item = (&Coupon, &Coupon, Tim
 
 impl Issuing {
     /// Writes what was issued. The caller then commits.
-    pub async fn write(self, tx: &mut Tx) -> Result<()> {
-        write_all(tx, &[self]).await
+    pub fn write(self, tx: &mut Tx) -> Result<()> {
+        write_all(tx, &[self])
     }
 }

@@ -9,7 +9,7 @@ use dibs_infra::{
     sql::Sql,
 };
 
-use super::rows::WalletKey;
+use super::{rows::WalletKey, wallet_entries};
 
 /// The ids of coupons, by the wallet that they belong in and the one that they are in.
 type Moves = BTreeMap<(AccountId, Option<AccountId>), Vec<u64>>;
@@ -31,7 +31,14 @@ pub(in crate::coupons) async fn find(conn: &mut Conn, accounts: &[AccountId]) ->
     let ids = Sql::new(" a.account_id").among(accounts.iter().map(|account| account.0));
     let mut select = Sql::new(
         "SELECT c.id, a.account_id, wallet_id FROM joined_guests a FORCE INDEX (by_account) \
-         STRAIGHT_JOIN coupons c FORCE INDEX (by_wallet) ON wallet_id = guest_id WHERE",
+         STRAIGHT_JOIN coupons c FORCE INDEX (by_holder) ON holder = CAST(CONCAT('account:', guest_id) AS BINARY) \
+         WHERE wallet_id = guest_id AND",
+    )
+    .part(&ids)
+    .then(
+        "; SELECT c.id, a.account_id, c.wallet_id FROM joined_guests a FORCE INDEX (by_account) \
+         STRAIGHT_JOIN wallet_entries w ON w.wallet_id = guest_id STRAIGHT_JOIN coupons c ON c.id = coupon_id \
+         WHERE c.wallet_id = guest_id AND",
     )
     .part(&ids);
     for tables in SENT {
@@ -64,8 +71,10 @@ pub(in crate::coupons) async fn move_in(tx: &mut Tx, accounts: &[AccountId]) -> 
             .then(" WHERE wallet_id <=> ")
             .value(from.map(|wallet| wallet.0))
             .then(" AND id")
-            .among(coupons)
+            .among(&coupons)
             .defer(tx);
+        wallet_entries::insert_moved(tx, &coupons);
+        from.into_iter().for_each(|wallet| wallet_entries::delete_moved(tx, wallet));
     }
     Ok(())
 }

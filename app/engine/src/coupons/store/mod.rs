@@ -1,5 +1,6 @@
 //! The SQL for issued coupons.
 
+pub(super) mod codes;
 mod counts;
 pub(super) mod filling;
 pub(super) mod filtering;
@@ -10,7 +11,9 @@ pub(super) mod rows;
 pub(super) mod search;
 pub(super) mod spending;
 pub(super) mod unspent;
+pub(super) mod wallet_entries;
 pub(super) mod wallets;
+pub(crate) mod winners;
 
 pub(super) use self::{
     counts::IssueCounts,

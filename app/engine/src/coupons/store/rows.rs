@@ -10,7 +10,7 @@ use dibs_domain::{
     refusal::Code,
 };
 use dibs_infra::{
-    Error, Page, Paged, Result,
+    Page, Paged, Result,
     cache::CacheKey,
     changes::Changes,
     db::{Columns, Conn, Tx},
@@ -18,6 +18,7 @@ use dibs_infra::{
 };
 use sqlx::{Row, mysql::MySqlRow};
 
+use super::{codes::CodeMatches, wallet_entries};
 use crate::{columns::DomainColumns, stock::TicketId};
 
 /// How a coupon came to be issued: its [`Channel`], with the details that its row stores.
@@ -62,6 +63,7 @@ pub struct NewCoupon {
 /// Inserts the coupons in a deferred statement, and invalidates the wallets that they go into.
 pub fn insert<'a>(tx: &mut Tx, coupons: impl Iterator<Item = &'a NewCoupon> + Clone) {
     coupons.clone().filter_map(|new| new.coupon.wallet).for_each(|id| tx.invalidate(WalletKey(id)));
+    wallet_entries::insert(tx, coupons.clone().map(|new| &new.coupon));
     let rows = coupons.map(|NewCoupon { coupon, ordinal, source, .. }| {
         let (ticket, distribution, row) = match *source {
             Source::Drop(ticket) | Source::Draw(ticket) => (Some(ticket), None, None),
@@ -101,28 +103,17 @@ pub fn changes(shop: ShopId) -> Changes {
 }
 
 pub async fn by_ids(conn: &mut Conn, ids: &[CouponId]) -> Result<Vec<Coupon>> {
-    let select = Sql::new("SELECT * FROM coupons WHERE id").among(ids.iter().map(|id| id.0));
+    let select = Sql::new("SELECT * FROM coupons FORCE INDEX (PRIMARY) WHERE id")
+        .among(ids.iter().map(|id| id.0));
     select.fetch(conn).await?.iter().map(from_row).collect()
-}
-
-/// Returns the coupon that each of these tickets has won, if it has.
-pub async fn by_tickets(conn: &mut Conn, ids: &[TicketId]) -> Result<HashMap<TicketId, Coupon>> {
-    let select = Sql::new("SELECT * FROM coupons FORCE INDEX (by_ticket) WHERE ticket").among(ids);
-    let mut won = HashMap::new();
-    for row in select.fetch(conn).await? {
-        let ticket = TicketId::try_from(row.try_get::<&[u8], _>("ticket")?);
-        won.insert(ticket.map_err(Error::failed)?, from_row(&row)?);
-    }
-    Ok(won)
 }
 
 /// Finds a coupon by the code that Dibs gave it. A use of a public code is `not_found`.
 pub async fn by_code(conn: &mut Conn, code: &CouponCode) -> Result<Coupon> {
-    let select = sqlx::query(
-        "SELECT * FROM coupons WHERE code = ? AND source NOT IN ('public_code', 'automatic')",
-    )
-    .bind(code.as_str().as_bytes());
-    from_row(&select.fetch_optional(conn).await?.ok_or(Code::NotFound)?)
+    let select =
+        Sql::new("SELECT * FROM coupons c WHERE source NOT IN ('public_code', 'automatic') AND ");
+    let select = select.part(&CodeMatches::read(conn, &[code]).await?.condition());
+    from_row(select.fetch(conn).await?.first().ok_or(Code::NotFound)?)
 }
 
 /// Lists a template's coupons, newest first.

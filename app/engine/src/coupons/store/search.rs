@@ -12,7 +12,7 @@ use dibs_domain::{
 use dibs_infra::{Page, Paged, Result, db::Conn, sql::Sql};
 use sqlx::Row;
 
-use super::rows;
+use super::{codes::CodeMatches, rows};
 
 /// Lists the coupons that match the holder and the code, of which at least one must be given, and
 /// a `condition` on the coupon `c`. Uses of public codes are left out.
@@ -23,18 +23,18 @@ pub(in crate::coupons) async fn matching(
     condition: &Sql,
     page: Page,
 ) -> Result<Paged<Coupon>> {
-    let mut select = Sql::new(
-        "SELECT c.* FROM coupons c FORCE INDEX (by_holder, by_code) STRAIGHT_JOIN templates t \
-         ON t.id = template_id WHERE source NOT IN ('public_code', 'automatic') AND shop_id = ",
-    )
-    .value(shop.0)
-    .then(" AND ")
-    .part(condition);
+    let mut select = Sql::new("SELECT c.* FROM coupons c FORCE INDEX ")
+        .then(if code.is_some() { "(PRIMARY)" } else { "(by_holder)" })
+        .then(" STRAIGHT_JOIN templates t ON t.id = template_id")
+        .then(" WHERE source NOT IN ('public_code', 'automatic') AND shop_id = ")
+        .value(shop.0)
+        .then(" AND ")
+        .part(condition);
     if let Some(holder) = holder {
         select = select.then(" AND holder = ").value(holder.to_string());
     }
     if let Some(code) = code {
-        select = select.then(" AND code = ").value(code.as_str());
+        select = select.then(" AND ").part(&CodeMatches::read(conn, &[code]).await?.condition());
     }
     let select = select.then(" AND c.id < ").value(page.below()).then(" ORDER BY c.id DESC LIMIT ");
     rows::paged(&select.value(page.rows()).fetch(conn).await?, page)
@@ -49,12 +49,13 @@ pub(crate) async fn search_by_holders_or_code(
     code: Option<&CouponCode>,
     page: Page,
 ) -> Result<Paged<Coupon>> {
+    let with_code = CodeMatches::read(conn, code.as_slice()).await?;
     let select = Sql::new("SELECT c.* FROM (SELECT id FROM coupons FORCE INDEX (by_holder) WHERE holder")
         .among(holders.iter().map(Holder::to_string))
-        .then(" UNION SELECT id FROM coupons FORCE INDEX (by_wallet) WHERE wallet_id")
+        .then(" UNION SELECT coupon_id FROM wallet_entries WHERE wallet_id")
         .among(holders.iter().filter_map(Holder::account).map(|account| account.0))
-        .then(" UNION SELECT id FROM coupons FORCE INDEX (by_code) WHERE code")
-        .among(code.map(CouponCode::as_str))
+        .then(" UNION SELECT id FROM coupons c WHERE ")
+        .part(&with_code.condition())
         .then(" UNION SELECT coupon_id FROM own_codes JOIN own_code_issues USING (template_id, number) WHERE shop_id = ")
         .value(shop.0)
         .then(" AND code_key")

@@ -11,7 +11,10 @@ use dibs_infra::{
     sql::Sql,
 };
 
-use super::rows::{self, WalletKey};
+use super::{
+    rows::{self, WalletKey},
+    wallet_entries,
+};
 use crate::identity::{links, people::People};
 
 /// The part of a wallet that Redis keeps: its newest coupons. Pages beyond it come from MySQL.
@@ -71,17 +74,20 @@ pub(in crate::coupons) async fn add(
     let update =
         sqlx::query("UPDATE coupons SET wallet_id = ? WHERE id = ? AND COALESCE(wallet_id, ?) = ?");
     let update = update.bind(account.0).bind(coupon.0).bind(account.0).bind(account.0);
-    Ok(update.execute(&mut **tx).await?.rows_affected() == 1)
+    let is_added = update.execute(&mut **tx).await?.rows_affected() == 1;
+    wallet_entries::insert_moved(tx, &[coupon.0]);
+    Ok(is_added)
 }
 
 /// Takes out of the account's wallet every coupon that neither it nor one of its guests holds.
 pub(crate) async fn release_from_wallet(tx: &mut Tx, account: AccountId) -> Result<()> {
     tx.invalidate(WalletKey(account));
     let update = sqlx::query(
-        "UPDATE coupons FORCE INDEX (by_wallet) SET wallet_id = NULL \
-         WHERE wallet_id = ? AND (holder IS NULL OR holder NOT LIKE 'account:%')",
+        "UPDATE wallet_entries w STRAIGHT_JOIN coupons c ON c.id = coupon_id AND c.wallet_id = w.wallet_id \
+         SET c.wallet_id = NULL WHERE w.wallet_id = ? AND (holder IS NULL OR holder NOT LIKE 'account:%')",
     );
     update.bind(account.0).execute(&mut **tx).await?;
+    wallet_entries::delete_moved(tx, account);
     Ok(())
 }
 
@@ -95,8 +101,8 @@ async fn from_mysql(
 ) -> Result<Paged<Coupon>> {
     let mut conn = infra.db.conn().await?;
     let wallets = links::with_guests(&mut conn, account).await?;
-    let select = Sql::new("SELECT * FROM coupons FORCE INDEX (by_wallet) WHERE wallet_id");
-    let select = select.among(wallets.iter().map(|it| it.0)).then(" AND id < ").value(page.below());
+    let select = Sql::new("SELECT c.* FROM ").part(&wallet_entries::in_wallets(&wallets));
+    let select = select.then(" WHERE listed.id < ").value(page.below());
     let select = match section {
         None => select,
         Some(WalletSection::Used) => select.then(" AND state = 'used'"),
@@ -112,6 +118,6 @@ async fn from_mysql(
             .value(infra.now())
             .then(")"),
     };
-    let select = select.then(" ORDER BY id DESC LIMIT ").value(page.rows());
+    let select = select.then(" ORDER BY listed.id DESC LIMIT ").value(page.rows());
     rows::paged(&select.fetch(&mut conn).await?, page)
 }

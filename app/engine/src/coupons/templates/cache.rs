@@ -24,9 +24,12 @@ pub async fn published(
     id: TemplateId,
     in_outage: InOutage,
 ) -> Result<Arc<PublishedTemplate>> {
+    if let Some(published) = cx.caches.templates.peek(&id) {
+        return Ok(published);
+    }
     let from_redis =
         async { Box::pin(cx.infra.cache.get(TemplateKey(id), from_mysql(cx, id))).await };
-    cx.caches.templates.get_or(in_outage, id, from_redis.map_ok(Arc::new)).await
+    Box::pin(cx.caches.templates.get_or(in_outage, id, from_redis.map_ok(Arc::new))).await
 }
 
 /// Returns the templates of some coupons, with one statement for all that this node has not cached.

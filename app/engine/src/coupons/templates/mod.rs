@@ -25,7 +25,7 @@ pub(crate) use self::{
     deleting::hold,
     locked::LockedTemplate,
     row::note_change,
-    store::{current, for_checkout, many},
+    store::{current, has_public_code, many},
 };
 pub use self::{
     changes::{edit, edit_with_photo, restock, step},

@@ -32,7 +32,8 @@ pub async fn current(conn: &mut Conn, id: TemplateId) -> Result<(Template, Times
 
 /// Reads the templates that have these ids, in no particular order.
 pub async fn many(conn: &mut Conn, ids: Vec<TemplateId>) -> Result<Vec<Template>> {
-    let select = Sql::new("SELECT * FROM templates WHERE id").among(ids.iter().map(|id| id.0));
+    let select = Sql::new("SELECT * FROM templates FORCE INDEX (PRIMARY) WHERE id")
+        .among(ids.iter().map(|id| id.0));
     select.fetch(conn).await?.iter().map(row::from_row).collect()
 }
 
@@ -43,20 +44,12 @@ pub async fn in_shop(conn: &mut Conn, shop: ShopId, id: TemplateId) -> Result<(T
     with_stock(&select.bind(id.0).bind(shop.0).fetch_optional(conn).await?.ok_or(Code::NotFound)?)
 }
 
-/// Reads the shop's templates, other than drafts, that have one of these ids or public codes.
-pub async fn for_checkout(
-    conn: &mut Conn,
-    shop: ShopId,
-    ids: &[TemplateId],
-    codes: &[&CouponCode],
-) -> Result<Vec<Template>> {
-    let published = |select: Sql| select.then(" AND state <> 'draft' AND shop_id = ").value(shop.0);
-    let by_id = Sql::new("SELECT * FROM templates FORCE INDEX (PRIMARY) WHERE id")
-        .among(ids.iter().map(|id| id.0));
-    let by_code = published(by_id)
-        .then(" UNION ALL SELECT * FROM templates FORCE INDEX (by_code_key) WHERE code_key")
-        .among(codes.iter().map(|code| code.key()));
-    published(by_code).fetch(conn).await?.iter().map(row::from_row).collect()
+/// True if one of the shop's templates, other than a draft, has this public code.
+pub async fn has_public_code(conn: &mut Conn, shop: ShopId, code: &CouponCode) -> Result<bool> {
+    let select = sqlx::query(
+        "SELECT 1 FROM templates WHERE shop_id = ? AND code_key = ? AND state <> 'draft' LIMIT 1",
+    );
+    Ok(select.bind(shop.0).bind(code.key().into_bytes()).fetch_optional(conn).await?.is_some())
 }
 
 /// Refuses a public code that one of the shop's live templates has, in any spelling. Between two

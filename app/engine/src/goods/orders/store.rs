@@ -122,7 +122,8 @@ pub fn note_change(tx: &mut Tx, shop: ShopId, id: OrderId, now: Timestamp) {
 }
 
 pub async fn by_ids(conn: &mut Conn, ids: &[OrderId]) -> Result<Vec<Order>> {
-    let select = Sql::new("SELECT * FROM orders WHERE id").among(ids.iter().map(|id| id.0));
+    let select = Sql::new("SELECT * FROM orders FORCE INDEX (PRIMARY) WHERE id")
+        .among(ids.iter().map(|id| id.0));
     select.fetch(conn).await?.iter().map(from_row).collect()
 }
 

@@ -14,7 +14,9 @@ use crate::columns::ACCOUNT_NAME;
 
 /// Returns each account's `Account::name`, or `GUEST_NAME` for a guest.
 pub async fn usernames(conn: &mut Conn, ids: &[AccountId]) -> Result<HashMap<AccountId, String>> {
-    let select = Sql::new("SELECT id, ").then(ACCOUNT_NAME).then(" AS name FROM accounts WHERE id");
+    let select = Sql::new("SELECT id, ")
+        .then(ACCOUNT_NAME)
+        .then(" AS name FROM accounts FORCE INDEX (PRIMARY) WHERE id");
     let rows = select.among(ids.iter().map(|id| id.0)).fetch(conn).await?;
     rows.iter().map(|row| Ok((AccountId(row.try_get(0)?), row.text("name")?.to_owned()))).collect()
 }
@@ -34,8 +36,8 @@ pub async fn open_to_shop(
         .value(shop.0)
         .then(
             ", (a.kind = 'full' AND a.username NOT LIKE CONCAT('user-', a.id, '-%')) OR COALESCE(\
-             (SELECT 1 FROM coupons c FORCE INDEX (by_wallet) STRAIGHT_JOIN templates t ON t.id = c.template_id \
-             WHERE c.wallet_id = a.id AND t.shop_id = ",
+             (SELECT 1 FROM wallet_entries w STRAIGHT_JOIN coupons c ON c.id = coupon_id \
+             STRAIGHT_JOIN templates t ON t.id = c.template_id WHERE w.wallet_id = a.id AND t.shop_id = ",
         )
         .value(shop.0)
         .then(

@@ -52,7 +52,7 @@ pub async fn lock_idle(tx: &mut Tx, cutoff: Timestamp) -> Result<Vec<AccountId>>
 pub async fn empty_among(conn: &mut Conn, guests: &[AccountId]) -> Result<Vec<AccountId>> {
     let select = Sql::new(
         "SELECT a.id FROM accounts a WHERE a.kind = 'guest' AND NOT a.is_disabled \
-         AND (SELECT 1 FROM coupons FORCE INDEX (by_wallet) WHERE wallet_id = a.id LIMIT 1) IS NULL \
+         AND (SELECT 1 FROM wallet_entries WHERE wallet_id = a.id LIMIT 1) IS NULL \
          AND (SELECT 1 FROM coupons FORCE INDEX (by_holder) \
          WHERE holder = CAST(CONCAT('account:', a.id) AS BINARY) LIMIT 1) IS NULL \
          AND (SELECT 1 FROM orders WHERE account_id = a.id LIMIT 1) IS NULL \

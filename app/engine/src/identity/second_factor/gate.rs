@@ -81,7 +81,7 @@ pub async fn check_grant(cx: &IdentityContext, grant: Grant) -> Result<()> {
 
 async fn read(tx: &mut Tx, ids: &[AccountId], lock: &'static str) -> Result<Vec<(Grant, Access)>> {
     let select = Sql::new(
-        "SELECT id, password_version, is_disabled, has_second_factor FROM accounts WHERE id",
+        "SELECT id, password_version, is_disabled, has_second_factor FROM accounts FORCE INDEX (PRIMARY) WHERE id",
     );
     let select = select.among(ids.iter().map(|id| id.0)).then(lock);
     let mut found = Vec::new();

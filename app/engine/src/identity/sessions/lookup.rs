@@ -14,14 +14,17 @@ use crate::identity::{IdentityContext, guests};
 
 /// Returns a session, unless it has expired or ended. It looks in this process, then in Redis, and
 /// then in MySQL.
-#[boxed]
 pub async fn find(cx: &IdentityContext, id: SessionId) -> Result<Option<Session>> {
-    let cache = &cx.sessions;
-    let session = match cache.get(&id) {
+    let session = match cx.sessions.get(&id) {
         Some(session) => Some(session),
-        None => cache.lookups.submit(cache, (), id, look_up).await?,
+        None => find_elsewhere(&cx.sessions, id).await?,
     };
-    Ok(session.filter(|session| session.expires_at > cx.infra.now() && !cache.ended.contains(&id)))
+    Ok(session.filter(|it| it.expires_at > cx.infra.now() && !cx.sessions.ended.contains(&id)))
+}
+
+#[boxed]
+async fn find_elsewhere(cache: &Arc<SessionCache>, id: SessionId) -> Result<Option<Session>> {
+    cache.lookups.submit(cache, (), id, look_up).await
 }
 
 /// Looks up one batch of sessions, and caches those that it finds in this process.
@@ -83,7 +86,9 @@ async fn from_mysql(infra: &Infra, ids: &[SessionId]) -> Result<Vec<(SessionId, 
         fill.set_ex(key(infra, id), entry, jittered(REDIS_LIFETIME).as_secs()).ignore();
     }
     if !sessions.is_empty() {
-        infra.redis.pipeline(&fill).await;
+        // Nobody need wait for this, since a copy that comes late or never is as good as none.
+        let redis = infra.redis.clone();
+        infra.background.spawn(async move { _ = redis.pipeline(&fill).await });
     }
     Ok(sessions)
 }

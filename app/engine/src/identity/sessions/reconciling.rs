@@ -24,10 +24,12 @@ pub async fn reconcile(cx: &IdentityContext) -> Result<u64> {
         return Ok(0);
     }
     // One statement, or a session that ends in the ordinary way could be in neither table.
-    let select = Sql::new("SELECT id FROM sessions WHERE expires_at > UTC_TIMESTAMP(3) AND id")
-        .among(&ids)
-        .then(" UNION ALL SELECT session_id FROM session_revocations WHERE session_id")
-        .among(&ids);
+    let select = Sql::new(
+        "SELECT id FROM sessions FORCE INDEX (PRIMARY) WHERE expires_at > UTC_TIMESTAMP(3) AND id",
+    )
+    .among(&ids)
+    .then(" UNION ALL SELECT session_id FROM session_revocations WHERE session_id")
+    .among(&ids);
     let mut conn = cx.infra.db.conn().await?;
     let rows = select.fetch(&mut conn).await?;
     let stored = rows.iter().map(|row| row.try_get(0)).collect::<Result<HashSet<&[u8]>, _>>()?;

@@ -53,8 +53,9 @@ pub async fn stored(conn: &mut Conn, id: SessionId) -> Result<Option<Session>> {
 
 /// Reads those of the sessions that are stored, including any that have expired.
 pub async fn among(conn: &mut Conn, ids: &[SessionId]) -> Result<Vec<(SessionId, Session)>> {
-    let select =
-        Sql::new("SELECT id, account_id, kind, shop_id, expires_at FROM sessions WHERE id");
+    let select = Sql::new(
+        "SELECT id, account_id, kind, shop_id, expires_at FROM sessions FORCE INDEX (PRIMARY) WHERE id",
+    );
     let mut sessions = Vec::new();
     for row in select.among(ids).fetch(conn).await? {
         let id = row.try_get::<&[u8], _>("id")?.try_into().map_err(Error::failed)?;
@@ -125,7 +126,7 @@ pub async fn set_seen(
 pub async fn revoke(tx: &mut Tx, ids: &[SessionId]) -> Result<()> {
     Sql::new(
         "INSERT IGNORE INTO session_revocations (session_id, revoked_at) \
-         SELECT id, UTC_TIMESTAMP(3) FROM sessions WHERE id",
+         SELECT id, UTC_TIMESTAMP(3) FROM sessions FORCE INDEX (PRIMARY) WHERE id",
     )
     .among(ids)
     .execute(tx)

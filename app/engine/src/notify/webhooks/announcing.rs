@@ -3,16 +3,13 @@
 
 use dibs_domain::id::ShopId;
 use dibs_infra::{
-    Result, batcher,
+    Result,
     db::{self, Conn, Tx},
     jobs,
 };
 use serde_json::Value;
 
 use super::{jobs::Message, store, topics::Topic};
-
-/// A batch of events is one message, unless its items come to more than this.
-const MAX_MESSAGE_BYTES: usize = 512 << 10;
 
 /// Says whether any of a shop's webhooks subscribes to a topic.
 pub async fn is_wanted(conn: &mut Conn, shop: ShopId, topic: Topic) -> Result<bool> {
@@ -43,8 +40,6 @@ pub async fn enqueue_messages(
     items: Vec<Value>,
 ) -> Result<()> {
     let created_at = db::now(tx).await?;
-    let parts = batcher::split(items, MAX_MESSAGE_BYTES, |item| item.to_string().len());
-    let job = |items| Message::new(shop_id, topic, items, created_at);
-    let messages: Vec<Message> = parts.into_iter().map(job).collect();
+    let messages = Message::split(shop_id, topic, items, (created_at, rand::random()));
     jobs::enqueue(tx, &messages, None).await
 }

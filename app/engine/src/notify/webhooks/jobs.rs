@@ -1,13 +1,19 @@
 //! The jobs that this feature queues.
 
 use dibs_domain::id::{DeliveryId, ShopId, WebhookId};
-use dibs_infra::jobs::{Job, Queue};
+use dibs_infra::{
+    batcher,
+    jobs::{Job, Queue},
+};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::topics::Topic;
+
+/// A batch of events is one message, unless its items come to more than this.
+const MAX_MESSAGE_BYTES: usize = 512 << 10;
 
 /// A webhook's body. It is also the job that hands that body to each of the shop's webhooks.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -26,11 +32,29 @@ pub struct Message {
 }
 
 impl Message {
-    /// Makes a message with a new id.
-    pub(super) fn new(shop_id: ShopId, topic: Topic, items: Vec<Value>, now: Timestamp) -> Self {
+    /// Makes a message whose id follows from its time and a `number` that no other of that time has.
+    pub(super) fn new(
+        shop_id: ShopId,
+        topic: Topic,
+        items: Vec<Value>,
+        (now, number): (Timestamp, u64),
+    ) -> Self {
         // Leading with the time keeps the inserts into the messages' key close together.
-        let id = format!("msg_{:011x}{:016x}", now.as_millisecond(), rand::random::<u64>());
+        let id = format!("msg_{:011x}{number:016x}", now.as_millisecond());
         Self { id, topic, created_at: now, shop_id, test_shop: false, items }
+    }
+
+    /// Makes as few messages as hold the items, and numbers them on from `first`.
+    pub(crate) fn split(
+        shop_id: ShopId,
+        topic: Topic,
+        items: Vec<Value>,
+        (now, first): (Timestamp, u64),
+    ) -> Vec<Self> {
+        let parts = batcher::split(items, MAX_MESSAGE_BYTES, |item| item.to_string().len());
+        let message =
+            |(items, part)| Self::new(shop_id, topic, items, (now, first.wrapping_add(part)));
+        parts.into_iter().zip(0..).map(message).collect()
     }
 }
 

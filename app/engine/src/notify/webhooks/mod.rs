@@ -12,8 +12,8 @@ mod topics;
 
 pub(crate) use self::{
     announcing::{announce, enqueue_messages, is_wanted},
-    sending::{check_url, dispatch},
-    store::{IS_FAILING, delete, get, insert, of_shop},
+    sending::{check_url, dispatch, fan_out},
+    store::{IS_FAILING, delete, get, insert, of_shop, wants},
     testing::{count_test, queue_test, wait_for_answer},
 };
 pub use self::{
@@ -21,7 +21,4 @@ pub use self::{
     store::Webhook,
     topics::{Payload, Topic},
 };
-pub(super) use self::{
-    jobs::PostWebhook,
-    sending::{fan_out, post},
-};
+pub(super) use self::{jobs::PostWebhook, sending::post};

@@ -32,26 +32,31 @@ const MAX_TRIES: u32 = 16;
 /// A delivery whose shop has its share of calls open looks again after this long.
 const WAIT_FOR_PLACE: Duration = Duration::from_secs(1);
 
-/// Fills in a message's coupon links and its mark of a test shop, stores it, and queues a delivery
-/// to each webhook that wants it. A second run finds the message stored, and queues nothing.
+/// Fills in the coupon links and the mark of a test shop in the messages of one event, stores them,
+/// and queues a delivery to each webhook that wants them. A second run finds them stored, and queues
+/// nothing.
 pub async fn fan_out(
     cx: &NotifyContext,
     localizer: &dyn Localizer,
-    mut message: Message,
+    messages: Vec<Message>,
 ) -> Result<Next> {
-    message.test_shop =
-        test_shops::is_test(&mut *cx.infra.db.conn().await?, message.shop_id).await?;
-    for item in message.items.iter_mut().filter(|item| item["link"] == "") {
-        let code = CouponCode::read(item["code"].as_str().unwrap_or_default());
-        item["link"] = localizer.coupon_link(&code).into();
-    }
-    let subscribers =
-        store::subscribers(&mut *cx.infra.db.conn().await?, message.shop_id, message.topic).await?;
-    let ids = cx.infra.ids.take(subscribers.len()).await?;
+    let Some(&Message { shop_id, topic, .. }) = messages.first() else { return Ok(Next::Done) };
+    let mut conn = cx.infra.db.conn().await?;
+    let is_test = test_shops::is_test(&mut conn, shop_id).await?;
+    let subscribers = store::subscribers(&mut conn, shop_id, topic).await?;
+    drop(conn);
+    let mut ids = cx.infra.ids.take(messages.len() * subscribers.len()).await?.into_iter();
     let mut tx = cx.infra.db.begin().await?;
-    if deliveries::insert_message(&mut tx, &message).await? {
-        for (webhook, id) in subscribers.into_iter().zip(ids) {
-            dispatch(&mut tx, DeliveryId(id), webhook, &message.id, cx.infra.now()).await?;
+    for mut message in messages {
+        message.test_shop = is_test;
+        for item in message.items.iter_mut().filter(|item| item["link"] == "") {
+            let code = CouponCode::read(item["code"].as_str().unwrap_or_default());
+            item["link"] = localizer.coupon_link(&code).into();
+        }
+        if deliveries::insert_message(&mut tx, &message).await? {
+            for (webhook, id) in subscribers.iter().zip(&mut ids) {
+                dispatch(&mut tx, DeliveryId(id), *webhook, &message.id, cx.infra.now()).await?;
+            }
         }
     }
     tx.commit().await.map(|()| Next::Done)

@@ -72,15 +72,13 @@ pub async fn of_shop(conn: &mut Conn, shop: ShopId) -> Result<Vec<Webhook>> {
 
 /// Returns those of a shop's webhooks that want a topic.
 pub async fn subscribers(conn: &mut Conn, shop: ShopId, topic: Topic) -> Result<Vec<WebhookId>> {
-    let select = sqlx::query("SELECT id, events FROM webhooks WHERE shop_id = ?").bind(shop.0);
-    let mut found = Vec::new();
-    for row in select.fetch_all(conn).await? {
-        let events: Vec<Topic> = row.json("events")?;
-        if events.is_empty() || events.contains(&topic) {
-            found.push(WebhookId(row.try_get("id")?));
-        }
-    }
-    Ok(found)
+    let select = Sql::new("SELECT id FROM webhooks WHERE shop_id = ").value(shop.0).then(" AND ");
+    select.part(&wants(topic)).fetch(conn).await?.iter().map(|row| row.number("id")).collect()
+}
+
+/// Returns the condition that a webhook wants a topic.
+pub fn wants(topic: Topic) -> Sql {
+    Sql::new("(events = '[]' OR INSTR(events, ").value(json!(topic).to_string()).then("))")
 }
 
 fn from_row(row: &MySqlRow) -> Result<Webhook> {

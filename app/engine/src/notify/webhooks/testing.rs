@@ -39,7 +39,7 @@ pub async fn queue_test(
     is_by_operator: bool,
 ) -> Result<()> {
     let (item, now) = (json!(TestItem { webhook_id: webhook }), cx.infra.now());
-    let mut message = Message::new(shop, Topic::WebhookTest, vec![item], now);
+    let mut message = Message::new(shop, Topic::WebhookTest, vec![item], (now, rand::random()));
     message.test_shop = test_shops::is_test(tx, shop).await?;
     deliveries::insert_message(tx, &message).await?;
     deliveries::insert(tx, delivery, webhook, &message.id, now).await?;

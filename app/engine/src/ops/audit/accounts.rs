@@ -9,7 +9,7 @@ pub const CHECKS: &[&str] = &[
     "SELECT CONCAT('shop ', c.shop_id, ': account ', account_id, ' is not the customer that it is listed as') \
      FROM shop_customers c LEFT JOIN accounts a ON a.id = account_id \
      WHERE NOT (a.shop_id <=> c.shop_id AND a.customer <=> c.customer) LIMIT ?",
-    "SELECT CONCAT('coupon ', c.id, ': it is in the wallet of a customer of another shop') FROM shop_customers s \
-     STRAIGHT_JOIN coupons c ON c.wallet_id = s.account_id STRAIGHT_JOIN templates t ON t.id = c.template_id \
+    "SELECT CONCAT('coupon ', c.id, ': it is in the wallet of a customer of another shop') FROM coupons c \
+     STRAIGHT_JOIN shop_customers s ON c.wallet_id = s.account_id STRAIGHT_JOIN templates t ON t.id = c.template_id \
      WHERE t.shop_id <> s.shop_id LIMIT ?",
 ];

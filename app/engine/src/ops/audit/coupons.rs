@@ -35,6 +35,12 @@ pub const CHECKS: &[&str] = &[
      WHERE account_id = wallet_id AND holder = CONCAT('account:', guest_id)) LIMIT ?",
     "SELECT CONCAT('coupon ', id, ': won in a drop with no ticket or no holder') FROM coupons \
      WHERE source = 'drop' AND (ticket IS NULL OR holder IS NULL) LIMIT ?",
+    "SELECT CONCAT('coupon ', id, ': its wallet would not list it') FROM coupons c \
+     LEFT JOIN wallet_entries w ON w.wallet_id = c.wallet_id AND coupon_id = id \
+     WHERE c.wallet_id IS NOT NULL AND NOT holder <=> CONCAT('account:', c.wallet_id) AND coupon_id IS NULL LIMIT ?",
+    "SELECT CONCAT('coupon ', MAX(c.id), ': its ticket had already won') FROM templates t \
+     STRAIGHT_JOIN coupons c FORCE INDEX (by_template) ON template_id = t.id \
+     WHERE per_person > 1 AND ticket IS NOT NULL GROUP BY ticket HAVING COUNT(*) > 1 LIMIT ?",
     "SELECT CONCAT('coupon ', id, ': its state is unknown') FROM coupons \
      WHERE state NOT IN ('unused', 'held', 'used', 'revoked') LIMIT ?",
     "SELECT CONCAT('coupon ', id, ': expired when it was issued') FROM coupons \

@@ -55,9 +55,9 @@ pub const CHECKS: &[&str] = &[
         " GROUP BY sale_id, person HAVING MAX(o.created_at) > MAX(since) + INTERVAL 1 MINUTE) AS wins \
          JOIN flash_sales s ON s.id = sale_id WHERE units > per_person LIMIT ?"
     ),
-    "SELECT CONCAT('account ', id, ': has a guest, a shared mailbox or a former address that claims would miss') FROM \
+    "SELECT CONCAT('account ', id, ': has a guest, a shared mailbox or another name that claims would miss') FROM \
      (SELECT guest_id AS id FROM joined_guests UNION SELECT account_id FROM joined_guests \
-      UNION SELECT account_id FROM released_contacts \
+      UNION SELECT account_id FROM released_contacts UNION SELECT account_id FROM shop_customers \
       UNION SELECT CAST(SUBSTRING(holder, 9) AS UNSIGNED) FROM shared_mailboxes WHERE holder LIKE 'account:%') AS named \
      LEFT JOIN linked_accounts ON account_id = id WHERE account_id IS NULL LIMIT ?",
     "SELECT CONCAT('guest ', guest_id, ': has joined an account, but is not a retired guest') FROM joined_guests \
