@@ -5,6 +5,7 @@ source "$(dirname "$0")/setup.sh"
 
 need_servers
 need_haproxy
+want_pebble
 for tool in wrk curl; do have $tool || from_system $tool $tool; done
 cargo build --release --locked --package dibs-harness
 read -ra chosen <<<"${B:-} ${COUPONS:+--coupons $COUPONS}"

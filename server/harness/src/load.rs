@@ -1,16 +1,25 @@
 //! Generates load over many connections, and measures its throughput and latency.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::atomic::{AtomicUsize, Ordering},
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 use futures_util::{StreamExt, TryStreamExt, future::try_join_all, stream};
 use hyper::body::Bytes;
 use rand::{SeedableRng, rngs::StdRng, seq::SliceRandom};
-use tokio::time::sleep_until;
+use tokio::{
+    task::unconstrained,
+    time::{sleep_until, timeout},
+};
 
-use crate::http::{Connection, FORM};
+use crate::{crowd_client::CrowdConnection, http::Connection};
 
-const ROUNDS: usize = 3;
+/// How many times the benchmark that is running measures each alternative.
+pub static ROUNDS: AtomicUsize = AtomicUsize::new(3);
+/// A round that takes longer than this is stuck.
+const ROUND_TIMEOUT: Duration = Duration::from_secs(600);
 
 /// A load profile says where requests go, over how many connections, and how fast.
 #[derive(Clone, Copy)]
@@ -75,11 +84,12 @@ impl Measurement {
         sides: [(&str, &str); SIDES],
         mut round: impl AsyncFnMut(usize) -> Result<Self>,
     ) -> Result<[f64; SIDES]> {
-        let mut measurements = sides.map(|_| Vec::new());
-        for number in 1..=ROUNDS {
+        let (rounds, mut measurements) =
+            (ROUNDS.load(Ordering::Relaxed), sides.map(|_| Vec::new()));
+        for number in 1..=rounds {
             let order = sides.into_iter().enumerate().cycle();
             for (side, (name, unit)) in
-                order.skip((number - 1) * SIDES.div_ceil(ROUNDS)).take(SIDES)
+                order.skip((number - 1) * SIDES.div_ceil(rounds)).take(SIDES)
             {
                 let measurement = round(side).await?;
                 measurement.report(&format!("{name}, round {number}"), unit);
@@ -88,13 +98,13 @@ impl Measurement {
         }
         for (measurements, (name, unit)) in measurements.iter_mut().zip(sides) {
             measurements.sort_by(|a, b| a.per_second.total_cmp(&b.per_second));
-            measurements[ROUNDS / 2].report(&format!("{name}, median"), unit);
+            measurements[rounds / 2].report(&format!("{name}, median"), unit);
         }
         for (other, (name, _)) in measurements.iter().zip(sides).skip(1) {
-            let ratio = measurements[0][ROUNDS / 2].per_second / other[ROUNDS / 2].per_second;
+            let ratio = measurements[0][rounds / 2].per_second / other[rounds / 2].per_second;
             println!("  {} is {ratio:.2} times {name}", sides[0].0);
         }
-        Ok(measurements.map(|rounds| rounds[ROUNDS / 2].per_second))
+        Ok(measurements.map(|side| side[rounds / 2].per_second))
     }
 
     /// Measures a single workload several times, and prints every round and the median.
@@ -121,12 +131,12 @@ pub async fn post(
     path: &str,
     forms: &[(&str, String)],
 ) -> Result<Measurement> {
-    let post = async |connection: &mut Connection, index: usize| {
+    let post = async |connection: &mut CrowdConnection, index: usize| {
         let (cookie, form) = &forms[index];
-        let form = (FORM, Bytes::from(form.clone()));
-        connection.send("POST", path, cookie, form).await
+        Ok(connection.post(path, cookie, form).await?.body)
     };
-    repeat(profile, forms.len(), post).await
+    let open = async |address: &str| CrowdConnection::open(address, None).await;
+    measure(profile, connect(profile, open).await?, forms.len(), post).await
 }
 
 /// Calls `exchange` once for each index below `count`, spread over the profile's connections, and
@@ -136,12 +146,31 @@ pub async fn repeat(
     count: usize,
     exchange: impl AsyncFn(&mut Connection, usize) -> Result<Bytes>,
 ) -> Result<Measurement> {
-    let open =
-        stream::iter(0..profile.connections).map(|n| Connection::open(profile.addresses[n % 2]));
-    let connections: Vec<Connection> = open.buffered(500).try_collect().await?;
+    // The answer is copied, so that it does not keep the connection's whole buffer alive.
+    let exchange = async |connection: &mut Connection, index| {
+        Ok(Bytes::copy_from_slice(&exchange(connection, index).await?))
+    };
+    measure(profile, connect(profile, Connection::open).await?, count, exchange).await
+}
+
+pub async fn connect<C>(
+    profile: LoadProfile<'_>,
+    open: impl AsyncFn(&str) -> Result<C>,
+) -> Result<Vec<C>> {
+    let opening = stream::iter(0..profile.connections).map(|n| open(profile.addresses[n % 2]));
+    opening.buffered(500).try_collect().await
+}
+
+/// Does as [`repeat`], on connections of any kind that are already open.
+pub async fn measure<C>(
+    profile: LoadProfile<'_>,
+    connections: Vec<C>,
+    count: usize,
+    exchange: impl AsyncFn(&mut C, usize) -> Result<Bytes>,
+) -> Result<Measurement> {
     let began = Instant::now();
     let next = std::cell::Cell::new(0);
-    let work = async |mut connection: Connection| {
+    let work = async |mut connection: C| {
         let mut done = Vec::new();
         while next.get() < count {
             let (index, mut sent) = (next.replace(next.get() + 1), Instant::now());
@@ -150,12 +179,14 @@ pub async fn repeat(
                 sleep_until(sent.into()).await;
             }
             let answer = exchange(&mut connection, index).await?;
-            // The answer is copied, so that it does not keep the connection's whole buffer alive.
-            done.push((index, sent.elapsed(), Bytes::copy_from_slice(&answer)));
+            done.push((index, sent.elapsed(), answer));
         }
         anyhow::Ok(done)
     };
-    let mut done = try_join_all(connections.into_iter().map(work)).await?.concat();
+    // Once a task has spent its budget, tokio turns its every read away. This one has thousands of
+    // connections, and would poll each of them in vain.
+    let all = unconstrained(try_join_all(connections.into_iter().map(work)));
+    let mut done = timeout(ROUND_TIMEOUT, all).await??.concat();
     let measurement = Measurement::from_latencies(
         done.iter().map(|(_, latency, _)| *latency).collect(),
         count,

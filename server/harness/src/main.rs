@@ -4,6 +4,7 @@
 mod baseline;
 mod checkout;
 mod claims;
+mod crowd_client;
 mod dashboard;
 mod draws;
 mod faults;
@@ -20,6 +21,7 @@ mod node;
 mod offers;
 mod own_codes;
 mod payments;
+mod pebble;
 mod poll;
 mod ports;
 mod sale;
@@ -27,14 +29,17 @@ mod sign_ins;
 mod till;
 mod upgrade;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::atomic::Ordering,
+};
 
 use anyhow::Result;
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use dibs_pretend_stripe::{Config, PretendStripe};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use self::node::Node;
+use self::{node::Node, pebble::Pebble, sale::opening::Crowd};
 
 // Dibs uses this allocator, so the baseline servers that run in this process use it too.
 #[global_allocator]
@@ -52,15 +57,24 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Measure speed
-    Bench {
-        /// [default: all]
-        benchmarks: Vec<Benchmark>,
-        /// How many coupons `upgrade` stores, rounded up to a thousand
-        #[arg(long, default_value = "5000000", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
-        coupons: u64,
-    },
+    Bench(Bench),
     /// Break things under load, and check that every promise was kept
     Faults(faults::Arguments),
+}
+
+#[derive(Args)]
+struct Bench {
+    /// [default: all]
+    benchmarks: Vec<Benchmark>,
+    /// How many coupons `upgrade` stores, rounded up to a thousand
+    #[arg(long, default_value = "5000000", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    coupons: u64,
+    /// How many accounts `rivals` stores
+    #[arg(long, default_value = "800000", value_parser = clap::value_parser!(u32).range(100_000..=1_000_000))]
+    accounts: u32,
+    /// How many times to measure each alternative [default: 5 for those about claims, else 3]
+    #[arg(long, value_parser = clap::value_parser!(u8).range(1..))]
+    rounds: Option<u8>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -70,6 +84,8 @@ enum Benchmark {
     #[value(name = "bare")]
     ReadOnly,
     Opening,
+    GuestOpening,
+    HttpsOpening,
     Spread,
     Stored,
     Group,
@@ -96,28 +112,43 @@ async fn main() -> Result<()> {
     let files = getrlimit(Resource::Nofile);
     _ = setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files });
     match command {
-        Command::Bench { benchmarks, coupons } => bench(&dibs, &benchmarks, coupons).await,
+        Command::Bench(arguments) => bench(&dibs, arguments).await,
         Command::Faults(arguments) => faults::run(&dibs, arguments).await,
     }
 }
 
 /// Runs the chosen benchmarks, or all if none is chosen, each on a fresh node.
-async fn bench(dibs: &Path, benchmarks: &[Benchmark], coupons: u64) -> Result<()> {
+async fn bench(dibs: &Path, arguments: Bench) -> Result<()> {
+    use Benchmark::{Comparison, ReadOnly, Spread, Stored};
+    let Bench { benchmarks, coupons, accounts, rounds } = arguments;
     let receivers = neighbours::Receivers::start()?;
     for benchmark in Benchmark::value_variants() {
         if benchmarks.is_empty() || benchmarks.contains(benchmark) {
             let stripe = PretendStripe::start(Config::default()).await?;
-            let mut more = vec![("DIBS_STRIPE_URL", stripe.url())];
+            let usual =
+                if matches!(benchmark, Comparison | ReadOnly | Spread | Stored) { 5 } else { 3 };
+            load::ROUNDS.store(rounds.unwrap_or(usual).into(), Ordering::Relaxed);
+            let pebble = match benchmark {
+                Benchmark::HttpsOpening => Some(Pebble::start().await?),
+                _ => None,
+            };
+            let mut more =
+                vec![("DIBS_STRIPE_URL", stripe.url()), ("DIBS_WEBHOOK_NETWORKS", "127.0.0.1/32")];
+            more.extend(pebble.iter().flat_map(Pebble::settings));
             if *benchmark == Benchmark::Neighbours {
                 more.extend(receivers.settings());
             }
             let node = Node::for_benchmarks(dibs, *benchmark == Benchmark::Flood, &more).await?;
             let outcome = match benchmark {
-                Benchmark::Comparison => sale::comparison::run(&node).await,
-                Benchmark::ReadOnly => sale::read_only::run(&node).await,
-                Benchmark::Opening => sale::opening::run(&node).await,
-                Benchmark::Spread => sale::spread::run(&node).await,
-                Benchmark::Stored => sale::stored::run(dibs, &node).await,
+                Comparison => sale::comparison::run(&node, accounts as usize).await,
+                ReadOnly => sale::read_only::run(&node).await,
+                Benchmark::Opening | Benchmark::HttpsOpening => {
+                    let crowd = pebble.as_ref().map_or(Crowd::SignedIn, Crowd::OverHttps);
+                    sale::opening::run(&node, crowd).await
+                }
+                Benchmark::GuestOpening => sale::opening::run(&node, Crowd::Strangers).await,
+                Spread => sale::spread::run(&node).await,
+                Stored => sale::stored::run(dibs, &node).await,
                 Benchmark::Group => group::cost::run(dibs, &node).await,
                 Benchmark::Upgrade => Box::pin(upgrade::run(dibs, coupons)).await,
                 Benchmark::SignIns => sign_ins::run(&node).await,

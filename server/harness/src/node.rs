@@ -47,9 +47,10 @@ impl Node {
     /// Starts a node in `folder`, which may hold an earlier node's data.
     pub async fn start_in(dibs: &Path, folder: TempDir, settings: &[(&str, &str)]) -> Result<Self> {
         let arguments = ["serve", "--listen", "127.0.0.1:0", "--open-shops", "true"];
+        let has_domain = settings.iter().any(|(name, _)| *name == "DIBS_DOMAIN");
         let (child, [address]) = serve(
             command(dibs, folder.path()).args(arguments).envs(settings.iter().copied()),
-            ["running at"],
+            [if has_domain { "also answers at" } else { "running at" }],
         )
         .await?;
         let database_url = settings.iter().find(|(name, _)| *name == DATABASE_URL);

@@ -62,12 +62,8 @@ impl Receivers {
     }
 
     /// Returns the settings with which a node sends to these receivers.
-    pub fn settings(&self) -> [(&str, &str); 3] {
-        [
-            ("DIBS_SMTP_URL", self.smtp_url.as_str()),
-            ("DIBS_MAIL_RATE", MAILS_PER_SECOND),
-            ("DIBS_WEBHOOK_NETWORKS", "127.0.0.1/32"),
-        ]
+    pub fn settings(&self) -> [(&str, &str); 2] {
+        [("DIBS_SMTP_URL", self.smtp_url.as_str()), ("DIBS_MAIL_RATE", MAILS_PER_SECOND)]
     }
 
     /// Returns the URL for the webhook of a shop, which is `quiet` or `greedy`.

@@ -1,4 +1,4 @@
-//! The `baselines` benchmark compares Dibs with the usual designs, on one hot drop where every claim
+//! The `rivals` benchmark compares Dibs with the usual designs, on one hot drop where every claim
 //! wins.
 
 use std::{collections::HashSet, time::Instant};
@@ -8,7 +8,11 @@ use redis::AsyncCommands;
 use serde_json::json;
 use sqlx::{AssertSqlSafe, ConnectOptions, Executor};
 
-use super::designs::{self, Design};
+use super::{
+    demanding::DemandingShop,
+    designs::{self, Design},
+    stored_coupons,
+};
 use crate::{
     claims::{self, CONNECTIONS, SHOPPERS},
     load::{self, LoadProfile, Measurement},
@@ -18,7 +22,7 @@ use crate::{
 /// Each design is paired with its number of claims a round. The slow ones get fewer, since a
 /// design's rate does not depend on that number.
 const DESIGNS: [(Design, usize); 4] =
-    [(Design::A, 8_000), (Design::B, 8_000), (Design::C, 30_000), (Design::D, SHOPPERS)];
+    [(Design::A, 6_000), (Design::B, 6_000), (Design::C, 30_000), (Design::D, SHOPPERS)];
 const LONE_CLAIMS: usize = 2_000;
 
 /// This runs rounds against the server of the usual designs, which listens at `address`.
@@ -28,26 +32,29 @@ struct Baselines<'a> {
     accounts: Vec<u64>,
 }
 
-pub async fn run(node: &Node) -> Result<()> {
+/// The installation has this many `accounts`, of which the shoppers are spread evenly.
+pub async fn run(node: &Node, accounts: usize) -> Result<()> {
     println!("\nSide by side on {}: one drop, {CONNECTIONS} connections", node.flavour()?);
-    let cookies = node.run(&["seed-shoppers", &SHOPPERS.to_string()]).await?;
-    let (cookies, mut merchant) = (load::shuffled(cookies.lines()), node.merchant().await?);
-    let accounts = sqlx::query_scalar("SELECT id FROM accounts ORDER BY id")
+    let (cookies, step) =
+        (node.run(&["seed-shoppers", &accounts.to_string()]).await?, accounts / SHOPPERS);
+    let cookies = load::shuffled(cookies.lines().step_by(step).take(SHOPPERS));
+    let (mut merchant, mut demanding) = (node.merchant().await?, DemandingShop::open(node).await?);
+    let accounts: Vec<u64> = sqlx::query_scalar("SELECT id FROM accounts ORDER BY id")
         .fetch_all(&mut node.database().connect().await?)
         .await?;
-    let baselines =
-        Baselines { node, address: designs::serve(node)?, accounts: load::shuffled(accounts) };
+    let accounts = load::shuffled(accounts.into_iter().step_by(step));
+    let baselines = Baselines { node, address: designs::serve(node).await?, accounts };
 
-    let sides = ["Dibs", "A", "B", "C", "D", "the floor"].map(|name| (name, "claims"));
-    Measurement::compare(sides, async |side| match side {
-        0 => {
-            claims::round(&mut merchant, LoadProfile::at(&node.address, CONNECTIONS), &cookies, 1)
-                .await
-        }
+    let profile = LoadProfile::at(&node.address, CONNECTIONS);
+    let sides = ["Dibs", "A", "B", "C", "D", "the floor", "demanding"].map(|name| (name, "claims"));
+    let [_, _, b, .., of_demanding] = Measurement::compare(sides, async |side| match side {
+        0 => claims::round(&mut merchant, profile, &cookies, 1).await,
         5 => baselines.bulk_inserts(&mut merchant).await,
-        _ => baselines.round(&mut merchant, DESIGNS[side - 1], CONNECTIONS).await,
+        6 => demanding.round(profile, &cookies).await,
+        _ => baselines.round(DESIGNS[side - 1], CONNECTIONS).await,
     })
     .await?;
+    println!("  demanding is {:.2} times B", of_demanding / b);
     Measurement::compare([("Dibs, alone", "claims"), ("B, alone", "claims")], async |side| {
         match side {
             0 => {
@@ -59,7 +66,7 @@ pub async fn run(node: &Node) -> Result<()> {
                 )
                 .await
             }
-            _ => baselines.round(&mut merchant, (Design::B, LONE_CLAIMS), 1).await,
+            _ => baselines.round((Design::B, LONE_CLAIMS), 1).await,
         }
     })
     .await?;
@@ -71,11 +78,14 @@ impl Baselines<'_> {
     /// Sends `count` claims to one design, and checks that it recorded every win.
     async fn round(
         &self,
-        merchant: &mut Merchant,
         (design, count): (Design, usize),
         connections: usize,
     ) -> Result<Measurement> {
-        let drop: u64 = merchant.publish(count, json!({})).await?.parse()?;
+        // Like an id of Dibs's, it rises with time.
+        let drop = jiff::Timestamp::now().as_millisecond() as u64;
+        let mut mysql = self.node.database().connect().await?;
+        let insert = sqlx::query("INSERT INTO designs.stock VALUES (?, ?)");
+        insert.bind(drop).bind(count as u64).execute(&mut mysql).await?;
         let mut redis = self.node.redis()?.get_multiplexed_async_connection().await?;
         redis.set::<_, _, ()>(designs::redis_key(drop, "stock"), count).await?;
         let forms = Vec::from_iter(
@@ -98,13 +108,13 @@ impl Baselines<'_> {
         let acknowledged = HashSet::<String>::from_iter(
             measurement.answers.iter().map(|code| String::from_utf8_lossy(code).into()),
         );
+        let select =
+            sqlx::query_scalar("SELECT CAST(code AS CHAR) FROM designs.coupons WHERE drop_id = ?");
+        let stored = HashSet::from_iter(select.bind(drop).fetch_all(&mut mysql).await?);
         ensure!(
-            acknowledged.len() == count
-                && acknowledged == HashSet::from_iter(merchant.codes(&drop.to_string()).await?),
+            stored.len() == count && acknowledged == stored,
             "the wins of {design} are not those in MySQL"
         );
-        // No design updates the dashboard's counts, and only A and B update the stock row.
-        designs::record_issued(self.node, drop, count).await?;
         Ok(measurement)
     }
 
@@ -112,7 +122,7 @@ impl Baselines<'_> {
     /// connection, with no HTTP. The report calls this "the floor".
     async fn bulk_inserts(&self, merchant: &mut Merchant) -> Result<Measurement> {
         let drop: u64 = merchant.publish(SHOPPERS, json!({})).await?.parse()?;
-        let insert = |accounts| designs::insert_sql(drop, accounts);
+        let insert = |accounts| stored_coupons::insert_sql(drop, accounts);
         let (inserts, mut mysql) = (
             Vec::from_iter(self.accounts[..SHOPPERS].chunks(1_000).map(insert)),
             self.node.database().connect().await?,
@@ -124,6 +134,6 @@ impl Baselines<'_> {
             times.push(sent.elapsed());
         }
         let measurement = Measurement::from_latencies(times, SHOPPERS, began);
-        designs::record_issued(self.node, drop, SHOPPERS).await.map(|()| measurement)
+        stored_coupons::record_issued(self.node, drop, SHOPPERS).await.map(|()| measurement)
     }
 }

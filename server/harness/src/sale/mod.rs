@@ -2,8 +2,10 @@
 //! designs.
 
 pub mod comparison;
+mod demanding;
 mod designs;
 pub mod opening;
 pub mod read_only;
 pub mod spread;
 pub mod stored;
+mod stored_coupons;

@@ -13,10 +13,12 @@ use tokio::time::sleep;
 
 use crate::{
     claims::{SHOPPERS, accepted},
-    http::{Connection, FORM},
+    crowd_client::CrowdConnection,
+    http::Connection,
     lists::memory_mb,
     load::{self, LoadProfile, Measurement},
     node::{Merchant, Node, text},
+    pebble::Pebble,
     till::Till,
 };
 
@@ -24,35 +26,57 @@ const CONNECTIONS: usize = 10_000;
 const STOCK: usize = 10_000;
 const TILL_PAUSE: Duration = Duration::from_millis(100);
 
-pub async fn run(node: &Node) -> Result<()> {
+/// Who comes to an opening, and how.
+#[derive(Clone, Copy)]
+pub enum Crowd<'a> {
+    SignedIn,
+    /// They have no cookie, and each becomes a guest.
+    Strangers,
+    /// They are signed in, and use the node's own HTTPS.
+    OverHttps(&'a Pebble),
+}
+
+pub async fn run(node: &Node, crowd: Crowd<'_>) -> Result<()> {
+    let who = match crowd {
+        Crowd::SignedIn => "signed-in shoppers",
+        Crowd::Strangers => "strangers",
+        Crowd::OverHttps(pebble) => pebble.wait_for_certificate().await.map(|()| "over HTTPS")?,
+    };
     println!(
-        "\nThe opening on {}: {SHOPPERS} shoppers, {CONNECTIONS} connections, {STOCK} coupons",
+        "\nThe opening on {}: {SHOPPERS} {who}, {CONNECTIONS} connections, {STOCK} coupons",
         node.flavour()?
     );
     let mut merchant = node.merchant().await?;
-    Measurement::rounds("ticket and claim", "shoppers", async || round(node, &mut merchant).await)
-        .await?;
+    let round = async || Box::pin(round(node, &mut merchant, crowd)).await;
+    Measurement::rounds("ticket and claim", "shoppers", round).await?;
     print!("  {}", node.run(&["audit"]).await?);
     Ok(())
 }
 
-async fn round(node: &Node, merchant: &mut Merchant) -> Result<Measurement> {
-    let cookies = node.run(&["seed-shoppers", &SHOPPERS.to_string()]).await?;
-    let (cookies, drop) =
-        (load::shuffled(cookies.lines()), merchant.publish(STOCK, json!({})).await?);
+async fn round(node: &Node, merchant: &mut Merchant, crowd: Crowd<'_>) -> Result<Measurement> {
+    let (cookies, fields) = match crowd {
+        Crowd::Strangers => ("\n".repeat(SHOPPERS), json!({ "who": "anyone" })),
+        _ => (node.run(&["seed-shoppers", &SHOPPERS.to_string()]).await?, json!({})),
+    };
+    let (cookies, drop) = (load::shuffled(cookies.lines()), merchant.publish(STOCK, fields).await?);
     let (till, is_over) = (Till::open(merchant).await?, Cell::new(false));
-    let ticket_and_claim = async |connection: &mut Connection, index: usize| {
-        let form = format!("drop={drop}");
-        let ticket = connection
-            .send("POST", "/fn/ticket", cookies[index], (FORM, form.clone().into()))
-            .await?;
-        let form = format!("{form}&ticket={}", text(&accepted(&ticket)?)?);
-        connection.send("POST", "/fn/grab", cookies[index], (FORM, form.into())).await
+    let target = format!("drop={drop}");
+    let ticket_and_claim = async |connection: &mut CrowdConnection, index: usize| {
+        let ticket = connection.post("/fn/ticket", cookies[index], &target).await?;
+        let form = format!("{target}&ticket={}", text(&accepted(&ticket.body)?)?);
+        let cookie = ticket.cookie.as_deref().unwrap_or(cookies[index]);
+        Ok(connection.post("/fn/grab", cookie, &form).await?.body)
+    };
+    let (address, tls) = match crowd {
+        Crowd::OverHttps(pebble) => (&pebble.https_address, Some(&pebble.tls)),
+        _ => (&node.address, None),
     };
     let shoppers = async {
-        let measurement =
-            load::repeat(LoadProfile::at(&node.address, CONNECTIONS), SHOPPERS, ticket_and_claim)
-                .await;
+        let (profile, began) = (LoadProfile::at(address, CONNECTIONS), Instant::now());
+        let open = async |address: &str| CrowdConnection::open(address, tls).await;
+        let connections = load::connect(profile, open).await?;
+        println!("  connected in {:.1} s", began.elapsed().as_secs_f64());
+        let measurement = load::measure(profile, connections, SHOPPERS, ticket_and_claim).await;
         is_over.set(true);
         measurement
     };

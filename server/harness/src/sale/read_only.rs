@@ -25,7 +25,7 @@ pub async fn run(node: &Node) -> Result<()> {
     println!("\nAgainst a bare route on {}: wrk, {CONNECTIONS} connections", node.flavour()?);
     let cookies = node.run(&["seed-shoppers", &SHOPPERS.to_string()]).await?;
     let (cookies, mut merchant) = (load::shuffled(cookies.lines()), node.merchant().await?);
-    let (baseline, drop) = (designs::serve(node)?, merchant.publish(SOLD, json!({})).await?);
+    let (baseline, drop) = (designs::serve(node).await?, merchant.publish(SOLD, json!({})).await?);
     let (profile, claimable) =
         (LoadProfile::at(&node.address, CONNECTIONS), [format!("drop={drop}")]);
     let (winners, cookies) = cookies.split_at(SOLD);

@@ -8,7 +8,7 @@ use serde_json::json;
 use sqlx::{AssertSqlSafe, ConnectOptions, Executor};
 use strum::{Display, EnumIter, IntoEnumIterator};
 
-use super::designs;
+use super::stored_coupons;
 use crate::{
     claims::{self, CONNECTIONS},
     http::{Connection, FORM},
@@ -22,6 +22,8 @@ const COUPONS_EACH: usize = 100_000;
 const ACCOUNTS: usize = 500_000;
 /// This many of the accounts, picked at even intervals, claim in each round.
 const SHOPPERS: usize = 50_000;
+/// The stored coupons are larger than this.
+const BUFFER_POOL: &str = "SET GLOBAL innodb_buffer_pool_size = 1 << 30";
 const VIEWS: usize = 300;
 
 /// These are the pages that are timed. A new wallet holds one coupon, and an old wallet its share
@@ -80,15 +82,16 @@ impl<'a> Installation<'a> {
     async fn new(node: &'a Node, coupons_each: usize) -> Result<Self> {
         let account_cookies = node.run(&["seed-shoppers", &ACCOUNTS.to_string()]).await?;
         let mut mysql = node.database().connect().await?;
+        mysql.execute(BUFFER_POOL).await?;
         let accounts: Vec<u64> =
             sqlx::query_scalar("SELECT id FROM accounts ORDER BY id").fetch_all(&mut mysql).await?;
         let (mut merchant, mut oldest_template) = (node.merchant().await?, u64::MAX);
         for first in (0..ACCOUNTS / COUPONS_EACH).cycle().take(TEMPLATES) {
             let drop = merchant.publish(COUPONS_EACH, json!({})).await?.parse()?;
             for holders in accounts[first * COUPONS_EACH..][..coupons_each].chunks(5_000) {
-                mysql.execute(AssertSqlSafe(designs::insert_sql(drop, holders))).await?;
+                mysql.execute(AssertSqlSafe(stored_coupons::insert_sql(drop, holders))).await?;
             }
-            designs::record_issued(node, drop, coupons_each).await?;
+            stored_coupons::record_issued(node, drop, coupons_each).await?;
             oldest_template = oldest_template.min(drop);
         }
         Ok(Self { node, merchant, account_cookies, oldest_template, wallets_seen: 0 })
