@@ -43,6 +43,8 @@ struct SoldOutDrop {
     claims: u64,
     /// The winners are read once this many claims have come.
     due_at: u64,
+    /// The number of winners that are known, or are being read.
+    reserved: u64,
     winners: Option<Arc<Winners>>,
 }
 
@@ -84,8 +86,13 @@ impl SoldOutDrops {
         if drops.get(&id).is_none_or(|drop| drop.since.elapsed() > LIFETIME) {
             drops.retain(|_, drop| drop.since.elapsed() < LIFETIME);
         }
-        let new =
-            || SoldOutDrop { since: Instant::now(), claims: 0, due_at: MIN_CROWD, winners: None };
+        let new = || SoldOutDrop {
+            since: Instant::now(),
+            claims: 0,
+            due_at: MIN_CROWD,
+            reserved: 0,
+            winners: None,
+        };
         let drop = drops.entry(id).or_insert_with(new);
         drop.claims += claims;
         (drop.winners.clone(), drop.claims >= drop.due_at)
@@ -98,8 +105,7 @@ impl SoldOutDrops {
         let as_of = winners::issued_so_far(&mut conn, id).await?;
         {
             let mut drops = self.drops();
-            let known = drops.values().filter_map(|drop| drop.winners.as_ref());
-            let room = MAX_WINNERS.saturating_sub(known.map(|it| it.as_of.ever_issued).sum());
+            let room = MAX_WINNERS.saturating_sub(drops.values().map(|drop| drop.reserved).sum());
             let Some(drop) = drops.get_mut(&id) else { return Ok(()) };
             let fits =
                 as_of.stock.remaining() == 0 && as_of.ever_issued <= room.min(MAX_WINNERS_EACH);
@@ -107,6 +113,7 @@ impl SoldOutDrops {
             if drop.claims < drop.due_at {
                 return Ok(());
             }
+            drop.reserved = as_of.ever_issued;
         }
         let coupons = winners::tickets_and_wallets(&mut conn, id).await?;
         let winners = Arc::new(Winners {

@@ -56,7 +56,9 @@ impl Holdings {
     /// Builds the statements that find which accounts are linked, and that answer in full if none is.
     /// Returns `None` if a holder is no account.
     pub(super) fn first_select(query: HoldingsQuery) -> Option<Sql> {
-        Some(links::select(&query.accounts()?).followed_by(query::of_unlinked(&[query])))
+        // The links come last. Without the lock, a guest may join between the two, and its ticket win.
+        let links = links::select(&query.accounts()?);
+        Some(query::of_unlinked(&[query]).followed_by(links))
     }
 
     /// Takes the holdings from the `rows` of [`Self::first_select`], or reads on if those are not
