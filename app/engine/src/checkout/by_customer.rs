@@ -9,11 +9,10 @@ use dibs_infra::{Result, boxed};
 use super::{
     command::Lookup,
     context::CheckoutContext,
-    store,
     working_set::{Found, WorkingSet},
 };
 use crate::{
-    coupons::templates,
+    coupons::{self, templates},
     identity::{addresses, contacts},
     shops::{StaffAuth, members},
 };
@@ -51,7 +50,7 @@ pub async fn find(
     let mut holders = members::known_as(&mut conn, shop.id, &contact.holder()).await?;
     holders.insert(contact.holder());
     let account = addresses::current_owners(&mut conn, &[&contact]).await?.remove(&contact);
-    let codes = store::unspent_codes(&mut conn, shop.id, &holders, account, MAX_COUPONS).await?;
+    let codes = coupons::unspent_codes(&mut conn, shop.id, &holders, account, MAX_COUPONS).await?;
     drop(conn);
 
     let cart = Cart { codes, ..Cart::default() };

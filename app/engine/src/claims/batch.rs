@@ -47,7 +47,6 @@ pub async fn run<S: Claimable>(
     let in_time: Vec<Claim> =
         distinct.iter().filter(|claim| is_open && !claim.ticket.is_expired(now)).copied().collect();
     let screening = Screening::of(&cx, &claimable, id, &in_time).await;
-    let claimable = cx.state.forecasts.last_batch(id).into_iter().fold(claimable, S::after);
 
     // Try to answer the likely losers without the lock, then decide all that is left under it.
     let (verdicts, invalidation) =

@@ -19,7 +19,6 @@ use tokio::sync::OwnedMutexGuard;
 use super::{
     claim::{Claim, Decisions},
     context::ClaimsContext,
-    forecast::LastBatch,
 };
 use crate::stock::Availability;
 
@@ -67,10 +66,6 @@ pub trait Claimable: Sized + Send + Sync + 'static {
         _: &[Claim],
     ) -> impl Future<Output = Result<Vec<Claim>>> + Send {
         async { Ok(Vec::new()) }
-    }
-    /// Takes note of what this node's last batch found, which may save reads.
-    fn after(self, _: LastBatch) -> Self {
-        self
     }
     /// Decides and commits the claims more cheaply than [`super::decide::in_own_transaction`]
     /// would. Returns `None`, with nothing written, if it cannot.

@@ -20,7 +20,6 @@ use super::{
     claim::{Claim, Decisions},
     claimable::Claimable,
     context::{ClaimsContext, MAX_CLAIMS_TO_SHARE},
-    forecast::LastBatch,
     group_commit,
     locked_drop::{self, ClaimLookup},
     optimistic,
@@ -39,8 +38,6 @@ use crate::{
 #[derive(Clone)]
 pub struct ClaimableDrop {
     published: Arc<PublishedTemplate>,
-    /// False if the last batch found that none of its coupons had gone to an address or a number.
-    may_be_addressed: bool,
 }
 
 impl ClaimableDrop {
@@ -61,7 +58,7 @@ impl Claimable for ClaimableDrop {
 
     async fn find(cx: &ClaimsContext, id: StockId) -> Result<Self> {
         let published = drops::published(&cx.coupons, TemplateId(id.0), InOutage::Fail).await?;
-        Ok(Self { published, may_be_addressed: true })
+        Ok(Self { published })
     }
 
     fn phase(&self, now: Timestamp) -> Phase {
@@ -97,17 +94,13 @@ impl Claimable for ClaimableDrop {
     }
 
     async fn read_availability(&self, conn: &mut Conn, claims: &[Claim]) -> Result<Availability> {
-        let lookup = ClaimLookup::of(self.id(), claims, self.may_be_addressed);
+        let lookup = ClaimLookup::of(self.id(), claims);
         let holdings = Holdings::read(conn, self.shop(), lookup.query()).await?;
         Ok(locked_drop::availability_of(&holdings, &self.published.template))
     }
 
     async fn find_sold_out(&self, cx: &ClaimsContext, claims: &[Claim]) -> Result<Vec<Claim>> {
         cx.state.sold_out.losers(&cx.infra, self.id(), claims).await
-    }
-
-    fn after(self, last: LastBatch) -> Self {
-        Self { may_be_addressed: last.is_addressed, ..self }
     }
 
     /// Sends a small batch to the group commit. A larger one gets an optimistic transaction of its
@@ -119,9 +112,7 @@ impl Claimable for ClaimableDrop {
     ) -> Result<Option<Decisions<Coupon>>> {
         match claims.len() {
             ..=MAX_CLAIMS_TO_SHARE => group_commit::submit(cx, self.wanted(claims), claims).await,
-            _ if !self.may_be_addressed
-                && cx.state.forecasts.expects_only_newcomers(self.id().into()) =>
-            {
+            _ if cx.state.forecasts.expects_only_newcomers(self.id().into()) => {
                 optimistic::in_own_transaction(cx, self.wanted(claims), claims).await
             }
             _ => Ok(None),
@@ -129,7 +120,7 @@ impl Claimable for ClaimableDrop {
     }
 
     async fn lock(&self, tx: &mut Tx, claims: &[Claim]) -> Result<(Issuing, Availability)> {
-        let lookup = ClaimLookup::of(self.id(), claims, self.may_be_addressed);
+        let lookup = ClaimLookup::of(self.id(), claims);
         let issuing = Issuing::lock_wanted(tx, self.wanted(claims), lookup.query()).await?;
         let availability = locked_drop::availability_of(&issuing.holdings, &issuing.template);
         Ok((issuing, availability))

@@ -8,14 +8,13 @@ use dibs_domain::id::StockId;
 use quick_cache::sync::Cache;
 
 const MAX_CLAIMABLES: usize = 10_000;
-/// After a holder has come back for more, a drop's holders are looked up for this long.
+/// After a batch has met earlier holders, a drop's holders are looked up for this long.
 const WARY_FOR: Duration = Duration::from_secs(10);
 
 /// What a batch found in MySQL.
 #[derive(Clone, Copy)]
 pub struct LastBatch {
     pub remaining: u32,
-    pub is_addressed: bool,
     pub were_most_refused: bool,
 }
 
@@ -40,13 +39,16 @@ impl LastBatch {
 
 pub struct Forecasts {
     last_batches: Cache<StockId, LastBatch>,
-    /// When an optimistic insert on each drop last met a duplicate.
-    duplicates: Cache<StockId, Instant>,
+    /// When a batch on each drop last found that its shoppers may already hold some of its coupons.
+    earlier_holders: Cache<StockId, Instant>,
 }
 
 impl Forecasts {
     pub fn new() -> Self {
-        Self { last_batches: Cache::new(MAX_CLAIMABLES), duplicates: Cache::new(MAX_CLAIMABLES) }
+        Self {
+            last_batches: Cache::new(MAX_CLAIMABLES),
+            earlier_holders: Cache::new(MAX_CLAIMABLES),
+        }
     }
 
     pub fn last_batch(&self, id: StockId) -> Option<LastBatch> {
@@ -59,10 +61,10 @@ impl Forecasts {
 
     /// True if none of a batch's shoppers is likely to have had one of the drop's coupons.
     pub fn expects_only_newcomers(&self, id: StockId) -> bool {
-        self.duplicates.get(&id).is_none_or(|at| at.elapsed() > WARY_FOR)
+        self.earlier_holders.get(&id).is_none_or(|at| at.elapsed() > WARY_FOR)
     }
 
-    pub fn note_duplicate(&self, id: StockId) {
-        self.duplicates.insert(id, Instant::now());
+    pub fn note_earlier_holders(&self, id: StockId) {
+        self.earlier_holders.insert(id, Instant::now());
     }
 }

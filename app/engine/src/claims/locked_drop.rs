@@ -58,26 +58,20 @@ pub struct ClaimLookup {
     template: TemplateId,
     pub holders: Vec<Holder>,
     tickets: Vec<TicketId>,
-    with_addresses: bool,
 }
 
 impl ClaimLookup {
-    pub fn of(template: TemplateId, claims: &[Claim], with_addresses: bool) -> Self {
+    pub fn of(template: TemplateId, claims: &[Claim]) -> Self {
         let (holders, tickets) = claims
             .iter()
             .map(|claim| (Holder::Account(claim.ticket.account), claim.ticket.id))
             .unzip();
-        Self { template, holders, tickets, with_addresses }
+        Self { template, holders, tickets }
     }
 
     /// Borrows the look-up as a query for [`Holdings::read`].
     pub fn query(&self) -> HoldingsQuery<'_> {
-        HoldingsQuery {
-            template: self.template,
-            holders: &self.holders,
-            extra: ExtraLookup::Tickets(&self.tickets),
-            with_addresses: self.with_addresses,
-        }
+        HoldingsQuery::new(self.template, &self.holders, ExtraLookup::Tickets(&self.tickets))
     }
 }
 
@@ -99,6 +93,5 @@ pub fn availability_of(holdings: &Holdings, template: &Template) -> Availability
             .map(|(ticket, coupon)| (*ticket, coupon.0))
             .collect(),
         people: holdings.people.clone(),
-        is_addressed: holdings.is_addressed,
     }
 }

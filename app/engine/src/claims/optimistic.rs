@@ -58,7 +58,10 @@ pub async fn decide_and_commit(
     let mut lookups = Vec::new();
     for issuing in &mut locked {
         let (id, claims) = (issuing.template.id, batches[&issuing.template.id]);
-        let lookup = ClaimLookup::of(id, claims, issuing.holdings.is_addressed);
+        let lookup = ClaimLookup::of(id, claims);
+        if issuing.holdings.is_addressed {
+            cx.state.forecasts.note_earlier_holders(id.into());
+        }
         if claims.iter().any(|claim| linked.contains(&claim.ticket.account)) {
             let shop = issuing.template.shop;
             let holdings = Holdings::read_linked(&mut tx, shop, lookup.query(), linked).await?;
@@ -88,7 +91,7 @@ pub async fn decide_and_commit(
     }
     issuing::write_all(&mut tx, &locked)?;
     let Some(invalidation) = tx.commit_unless_duplicate().await? else {
-        outcomes.into_keys().for_each(|id| cx.state.forecasts.note_duplicate(id.into()));
+        outcomes.into_keys().for_each(|id| cx.state.forecasts.note_earlier_holders(id.into()));
         return Ok(Outcomes::new());
     };
     outcomes.values_mut().for_each(|decisions| decisions.invalidation = invalidation.clone());

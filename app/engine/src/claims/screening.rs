@@ -54,11 +54,9 @@ impl Screening {
     /// Keeps what MySQL showed for the next batch, and corrects the gate with it. `won` says for
     /// each screened claim whether it did.
     pub async fn learn(self, cx: &ClaimsContext, won: Vec<bool>, seen: &Availability) {
-        let Availability { remaining, is_addressed, .. } = *seen;
+        let remaining = seen.remaining;
         let were_most_refused = won.iter().filter(|won| **won).count() * 2 < won.len();
-        cx.state
-            .forecasts
-            .note_batch(self.id, LastBatch { remaining, is_addressed, were_most_refused });
+        cx.state.forecasts.note_batch(self.id, LastBatch { remaining, were_most_refused });
         if self.forecast != Forecast::Unsure {
             cx.state.gate_updates.schedule(&cx.infra, self.id, remaining);
         } else if self.prediction != Some(Prediction { admitted: won, remaining }) {

@@ -40,7 +40,7 @@ pub(crate) use self::{
         rows::{Source, by_ids, by_list_row, of_distribution},
         search::{heads, search_by_holders_or_code},
         spending::{CheckoutLock, lock_checkout, save_states},
-        unspent::unspent_of,
+        unspent::{unspent_codes, unspent_of},
         wallet_entries::in_wallets,
         wallets::release_from_wallet,
         winners,

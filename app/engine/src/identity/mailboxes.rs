@@ -66,7 +66,7 @@ pub(super) async fn lock(tx: &mut Tx, holders: &[(Contact, Holder)]) -> Result<S
         " ON DUPLICATE KEY UPDATE holder = holder",
     );
     let select = Sql::new(
-        "SELECT mailbox_hash, holder, UTC_TIMESTAMP(3) AS now FROM mailboxes WHERE mailbox_hash",
+        "SELECT mailbox_hash, holder, UTC_TIMESTAMP(3) AS now FROM mailboxes FORCE INDEX (PRIMARY) WHERE mailbox_hash",
     );
     let select = select.among(own.iter().map(|(hash, _)| *hash));
     let rows = select.fetch(tx).await?;
@@ -93,9 +93,9 @@ pub async fn of_holders(
     let (contacts, accounts) = by_kind(holders);
     let mut found = hashed(conn, &contacts).await?;
     if !accounts.is_empty() {
-        let select = Sql::new("SELECT mailbox_hash, holder FROM mailboxes WHERE holder")
+        let select = Sql::new("SELECT mailbox_hash, holder FROM mailboxes FORCE INDEX (by_holder) WHERE holder")
             .among(&accounts)
-            .then(" UNION ALL SELECT mailbox_hash, holder FROM shared_mailboxes WHERE holder")
+            .then(" UNION ALL SELECT mailbox_hash, holder FROM shared_mailboxes FORCE INDEX (by_holder) WHERE holder")
             .among(&accounts);
         found.extend(from_rows(&select.fetch(conn).await?)?);
     }
@@ -115,13 +115,13 @@ pub(super) async fn with_sharers(
     let (contacts, accounts) = by_kind(holders);
     let mut found = hashed(conn, &contacts).await?;
     let hashes = Vec::from_iter(found.iter().map(|(hash, _)| *hash));
-    let select = Sql::new("SELECT mailbox_hash, holder FROM mailboxes WHERE mailbox_hash")
+    let select = Sql::new("SELECT mailbox_hash, holder FROM mailboxes FORCE INDEX (PRIMARY) WHERE mailbox_hash")
         .among(&hashes)
-        .then(" UNION ALL SELECT mailbox_hash, holder FROM shared_mailboxes WHERE mailbox_hash")
+        .then(" UNION ALL SELECT mailbox_hash, holder FROM shared_mailboxes FORCE INDEX (PRIMARY) WHERE mailbox_hash")
         .among(&hashes)
         .then(
             " UNION ALL SELECT s.mailbox_hash, s.holder FROM \
-             (SELECT DISTINCT mailbox_hash FROM shared_mailboxes WHERE holder",
+             (SELECT DISTINCT mailbox_hash FROM shared_mailboxes FORCE INDEX (by_holder) WHERE holder",
         )
         .among(&accounts)
         .then(") AS own STRAIGHT_JOIN shared_mailboxes s ON s.mailbox_hash = own.mailbox_hash");

@@ -18,8 +18,6 @@ pub struct Availability {
     pub used_tickets: HashMap<TicketId, u64>,
     /// Says which of the accounts count against each other.
     pub people: Arc<People>,
-    /// True if any of a drop's coupons has gone to an email address or a phone number.
-    pub is_addressed: bool,
 }
 
 impl Availability {

@@ -2,7 +2,6 @@
 
 pub(super) mod budgets;
 mod counts;
-mod customers;
 mod mailbox_uses;
 pub(super) mod redemptions;
 pub(super) mod refunds;
@@ -11,7 +10,6 @@ pub(super) mod uses;
 pub(super) use self::{
     budgets::Budgets,
     counts::UseCounts,
-    customers::unspent_codes,
     mailbox_uses::MailboxUses,
     redemptions::{by_refs, changes, get, lapsed, save, scan},
 };

@@ -74,20 +74,11 @@ impl Holdings {
             return Self::read_linked(conn, shop, query, &linked).await;
         }
         let holdings = Self::from_rows(rows, &[query], &Arc::default())?.remove(&query.template);
-        let holdings = holdings.ok_or(Code::NotFound)?;
-        if holdings.is_addressed && !query.with_addresses {
-            return Box::pin(Self::read(
-                conn,
-                shop,
-                HoldingsQuery { with_addresses: true, ..query },
-            ))
-            .await;
-        }
-        Ok(holdings)
+        Ok(holdings.ok_or(Code::NotFound)?)
     }
 
     /// Reads the holdings for each query, whose holders are known to be accounts that are not
-    /// linked. The caller holds the locks, and has set `with_addresses` by what it read under them.
+    /// linked.
     pub async fn read_unlinked(
         conn: &mut Conn,
         queries: &[HoldingsQuery<'_>],
@@ -118,10 +109,7 @@ impl Holdings {
             _ => people.holders(),
         };
         names.extend(unlinked.iter().copied().map(Holder::Account));
-        let select = query::of_all_names(
-            &[HoldingsQuery { holders: &names, with_addresses: true, ..query }],
-            &unlinked,
-        );
+        let select = query::of_all_names(&[HoldingsQuery { holders: &names, ..query }], &unlinked);
         let rows = select.fetch(conn).await?;
         let holdings = Self::from_rows(&rows, &[query], &people)?.remove(&query.template);
         Ok(holdings.ok_or(Code::NotFound)?)

@@ -31,14 +31,11 @@ pub struct HoldingsQuery<'a> {
     pub template: TemplateId,
     pub holders: &'a [Holder],
     pub extra: ExtraLookup<'a>,
-    /// False if the caller expects that none of the template's coupons has gone to an address or a
-    /// number. That saves two look-ups for each account, and costs a second read if it is wrong.
-    pub with_addresses: bool,
 }
 
 impl<'a> HoldingsQuery<'a> {
     pub fn new(template: TemplateId, holders: &'a [Holder], extra: ExtraLookup<'a>) -> Self {
-        Self { template, holders, extra, with_addresses: true }
+        Self { template, holders, extra }
     }
 
     /// Returns the holders as accounts, or `None` if any is of another kind.
@@ -77,7 +74,7 @@ const HOLDER_COLUMNS: &str = "template BIGINT UNSIGNED PATH '$[0]', holder_name 
 /// Builds the statement for accounts that are not linked.
 pub(super) fn of_unlinked(queries: &[HoldingsQuery]) -> Sql {
     let mut accounts = HashSet::new();
-    for query in queries.iter().filter(|query| query.with_addresses) {
+    for query in queries {
         let asked = query.holders.iter().filter_map(Holder::account);
         accounts.extend(asked.map(|account| (query.template.0, account.0)));
     }
@@ -97,7 +94,8 @@ pub(super) fn of_all_names(queries: &[HoldingsQuery], unlinked: &[AccountId]) ->
 }
 
 /// Adds what accounts' verified addresses and numbers hold, in rows under each account's own name.
-/// Each of `accounts` is the ids of a template and an account.
+/// Each of `accounts` is the ids of a template and an account. The join starts from the stock, so no
+/// account is looked up for a template whose coupons have never gone to an address or a number.
 fn with_addressed(mut sql: Sql, queries: &[HoldingsQuery], accounts: HashSet<(u64, u64)>) -> Sql {
     if accounts.is_empty() {
         return sql;
@@ -110,11 +108,13 @@ fn with_addressed(mut sql: Sql, queries: &[HoldingsQuery], accounts: HashSet<(u6
                  0, 0, 0, 0, NULL, 0, SUM(state <> 'revoked'), 0, 0, 0, SUM(distribution_id <=> ",
             )
             .value(distribution_id(queries))
-            .then(") FROM ")
+            .then(") FROM stock FORCE INDEX (PRIMARY) STRAIGHT_JOIN ")
             .part(&asked)
-            .then(" AS asked STRAIGHT_JOIN stock FORCE INDEX (PRIMARY) ON stock.id = asked.template STRAIGHT_JOIN ")
+            .then(" AS asked ON asked.template = stock.id STRAIGHT_JOIN ")
             .then(tables)
-            .then(" AND template_id = stock.id WHERE is_addressed GROUP BY stock.id, account_id");
+            .then(" AND template_id = stock.id WHERE is_addressed AND stock.id")
+            .among(queries.iter().map(|query| query.template.0))
+            .then(" GROUP BY stock.id, account_id");
     }
     sql
 }

@@ -84,7 +84,7 @@ fn from_rows(
     let left =
         |(account, (of_offer, of_sale))| (account, allowance(sale, offer, of_offer, of_sale));
     let allowances = units.into_iter().map(left).collect();
-    Ok(Availability { remaining, allowances, used_tickets, people, is_addressed: false })
+    Ok(Availability { remaining, allowances, used_tickets, people })
 }
 
 /// Returns how many more units of an offer a person may have, given those that count against them:

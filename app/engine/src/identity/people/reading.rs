@@ -14,10 +14,15 @@ use sqlx::mysql::MySqlRow;
 use super::person::People;
 use crate::{columns::DomainColumns, identity::mailboxes};
 
-const EMAILS: &str = "SELECT 'alias' AS kind, CONCAT('email:', email) AS holder, account_id FROM verified_emails WHERE ";
-const PHONES: &str = "; SELECT 'alias' AS kind, CONCAT('phone:', phone) AS holder, account_id FROM verified_phones WHERE ";
-const GUESTS: &str = "; SELECT 'alias' AS kind, CONCAT('account:', guest_id) AS holder, account_id FROM joined_guests WHERE ";
+const EMAILS: &str =
+    "SELECT 'alias' AS kind, CONCAT('email:', email) AS holder, account_id FROM verified_emails ";
+const PHONES: &str =
+    "; SELECT 'alias' AS kind, CONCAT('phone:', phone) AS holder, account_id FROM verified_phones ";
+const GUESTS: &str = "; SELECT 'alias' AS kind, CONCAT('account:', guest_id) AS holder, account_id FROM joined_guests ";
 const CUSTOMERS: &str = "; SELECT 'alias' AS kind, CONCAT('customer:', customer) AS holder, account_id FROM shop_customers ";
+// Each statement names its index, since MySQL would scan a table that its statistics take for small.
+const BY_ALIAS: &str = "FORCE INDEX (PRIMARY) WHERE ";
+const BY_ACCOUNT: &str = "FORCE INDEX (by_account) WHERE ";
 
 /// Says whether persons who share a mailbox count against each other.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -88,20 +93,20 @@ fn select_owners(shop: ShopId, holders: &[Holder]) -> Sql {
             Holder::Customer(id) => customers.push(id),
         }
     }
-    let select = Sql::new(EMAILS).then("email").among(emails);
-    let select = select.then(PHONES).then("phone").among(phones);
-    let select = select.then(GUESTS).then("guest_id").among(accounts);
-    let select = select.then(CUSTOMERS).then("FORCE INDEX (PRIMARY) WHERE shop_id = ");
+    let select = Sql::new(EMAILS).then(BY_ALIAS).then("email").among(emails);
+    let select = select.then(PHONES).then(BY_ALIAS).then("phone").among(phones);
+    let select = select.then(GUESTS).then(BY_ALIAS).then("guest_id").among(accounts);
+    let select = select.then(CUSTOMERS).then(BY_ALIAS).then("shop_id = ");
     select.value(shop.0).then(" AND customer").among(customers)
 }
 
 /// Selects the accounts' aliases, and the addresses and numbers that they have given up.
 fn select_aliases(shop: ShopId, accounts: &[AccountId]) -> Sql {
-    let of_accounts = Sql::new("account_id").among(accounts.iter().map(|account| account.0));
-    let select = Sql::new(EMAILS).part(&of_accounts);
-    let select = select.then(PHONES).part(&of_accounts).then(GUESTS).part(&of_accounts);
-    let select = select.then(CUSTOMERS).then("FORCE INDEX (by_account) WHERE shop_id = ");
-    let select = select.value(shop.0).then(" AND ").part(&of_accounts);
-    let released = "; SELECT 'released' AS kind, holder, account_id FROM released_contacts WHERE ";
-    select.then(released).part(&of_accounts)
+    let ids = Sql::new("account_id").among(accounts.iter().map(|account| account.0));
+    let select = [EMAILS, PHONES, GUESTS, CUSTOMERS]
+        .into_iter()
+        .fold(Sql::new(""), |select, table| select.then(table).then(BY_ACCOUNT).part(&ids));
+    let of_shop = select.then(" AND shop_id = ").value(shop.0);
+    let released = "; SELECT 'released' AS kind, holder, account_id FROM released_contacts ";
+    of_shop.then(released).then("FORCE INDEX (PRIMARY) WHERE ").part(&ids)
 }
