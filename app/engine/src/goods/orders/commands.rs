@@ -13,8 +13,8 @@ use futures_util::future::try_join_all;
 use super::{
     batch,
     change::{Change, Press, Verb},
-    reads::{self, OrderDetails},
-    store,
+    details::OrderDetails,
+    reads, store,
 };
 use crate::{goods::GoodsContext, shops::StaffAuth};
 

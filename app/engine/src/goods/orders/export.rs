@@ -6,7 +6,7 @@ use dibs_domain::{
 use dibs_infra::{Page, Result, boxed};
 use tempfile::NamedTempFile;
 
-use super::{finding::find, reads::OrderDetails};
+use super::{details::OrderDetails, finding::find};
 use crate::{
     goods::GoodsContext,
     localizer::Localizer,

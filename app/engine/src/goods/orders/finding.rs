@@ -14,8 +14,8 @@ use jiff::Timestamp;
 use sqlx::Row;
 
 use super::{
-    reads::{self, OrderDetails},
-    store,
+    details::{OrderDetails, with_details},
+    reads, store,
 };
 use crate::{
     goods::GoodsContext,
@@ -43,7 +43,7 @@ pub async fn find(
     let scan = &scan(auth, &filter, &buyers, sale, cx.infra.now());
     let read = |mut conn: Box<_>| async move { store::scan(&mut conn, scan, page).await };
     let _place = cx.infra.shares.for_report(auth.shop().id.0).await?;
-    reads::with_details(cx, cx.infra.read_from_replica(read).await?).await
+    with_details(cx, cx.infra.read_from_replica(read).await?).await
 }
 
 /// Checks a filter for a caller who may be limited to branches, and that the sale is their shop's.

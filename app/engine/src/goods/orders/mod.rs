@@ -6,6 +6,7 @@ mod change;
 mod commands;
 mod counts;
 mod deciding;
+mod details;
 mod events;
 mod export;
 mod finding;
@@ -27,12 +28,13 @@ pub(crate) use self::{
 pub use self::{
     change::Press,
     commands::{cancel, cancel_own, fulfil, hand_over, pay, refund},
+    details::OrderDetails,
     finding::{find, inspect, sale_choices, search},
-    reads::{OrderDetails, allowance, at_own_branches, by_code, get, mine, of_buyer, of_sale, own},
+    reads::{allowance, at_own_branches, by_code, get, mine, of_buyer, of_sale, own},
 };
 pub(super) use self::{
     change::{Change, Verb},
     commands::{change as apply, expire_due, record_payment, record_refund},
-    reads::with_details,
+    details::with_details,
     store::{by_codes, has_unfulfilled, has_unpaid, lock_row, note_change},
 };

@@ -1,107 +1,24 @@
 //! Finds and lists orders. They are never cached.
 
-use std::sync::Arc;
-
 use dibs_domain::{
     code::CouponCode,
     id::{AccountId, OrderId, SaleId},
-    order::{Order, Status},
+    order::Order,
     refusal::{At, Code},
     sale::{Offer, Sale},
-    shipping::Parcel,
-    shop::Shop,
 };
-use dibs_infra::{Page, Paged, Result, boxed, cache::InOutage, unless_damaged};
+use dibs_infra::{Page, Paged, Result, boxed, unless_damaged};
 
 use super::{
     allowances,
+    details::{OrderDetails, add_parcels, with_details},
     store::{self, OrderFilter},
 };
 use crate::{
-    goods::{
-        GoodsContext,
-        sales::{self, PublishedOffer},
-        shipping,
-    },
-    identity::{accounts, links},
-    shops::{self, ManagerAuth, StaffAuth},
+    goods::{GoodsContext, sales},
+    identity::links,
+    shops::{ManagerAuth, StaffAuth},
 };
-
-/// An order with the shop, offer and names that are needed to show it.
-#[derive(Clone)]
-pub struct OrderDetails {
-    pub order: Order,
-    pub shop: Arc<Shop>,
-    /// The buyer's username. It is looked up only for the shop's staff.
-    pub buyer: Option<String>,
-    /// The username of the cashier who took the payment. It too is looked up only for staff.
-    pub cashier: Option<String>,
-    /// The username of whoever handed the goods over. It too is looked up only for staff.
-    pub fulfilled_by: Option<String>,
-    pub parcel: Parcel,
-    pub(super) offer: PublishedOffer,
-}
-
-impl OrderDetails {
-    /// Adds an order's offer, shop and parcel, without any usernames.
-    #[boxed]
-    pub async fn of(cx: &GoodsContext, order: Order) -> Result<Self> {
-        let mut details = Self::from_caches(cx, order).await?;
-        add_parcels(cx, std::slice::from_mut(&mut details)).await?;
-        Ok(details)
-    }
-
-    /// Adds an order's offer and shop, and leaves its parcel empty.
-    #[boxed]
-    async fn from_caches(cx: &GoodsContext, order: Order) -> Result<Self> {
-        let offer = sales::published_offer(cx, order.offer, InOutage::Fail).await?;
-        Ok(Self {
-            shop: shops::get(&cx.shops, offer.sale().shop).await?,
-            order,
-            buyer: None,
-            cashier: None,
-            fulfilled_by: None,
-            parcel: Parcel::default(),
-            offer,
-        })
-    }
-
-    pub fn sale(&self) -> &Sale {
-        self.offer.sale()
-    }
-
-    pub fn offer(&self) -> &Offer {
-        self.offer.offer()
-    }
-
-    /// True if the order is paid and waits to be shipped.
-    pub fn is_to_pack(&self) -> bool {
-        self.sale().delivery.is_shipping() && self.order.awaits_pickup()
-    }
-
-    /// True if the order is free and unpaid, so that saving its address confirms it.
-    pub fn awaits_only_address(&self) -> bool {
-        self.order.state == Status::Unpaid && self.sale().is_giveaway(self.offer())
-    }
-
-    pub fn is_shipped(&self) -> bool {
-        self.sale().delivery.is_shipping() && self.order.fulfilment.is_some()
-    }
-}
-
-/// Reads the parcels of those orders whose sale ships, in one statement.
-async fn add_parcels(cx: &GoodsContext, all: &mut [OrderDetails]) -> Result<()> {
-    let ids: Vec<OrderId> =
-        all.iter().filter(|it| it.sale().delivery.is_shipping()).map(|it| it.order.id).collect();
-    if ids.is_empty() {
-        return Ok(());
-    }
-    let mut parcels = shipping::parcels(&mut *cx.infra.db.conn().await?, &ids).await?;
-    for details in all {
-        details.parcel = parcels.remove(&details.order.id).unwrap_or_default();
-    }
-    Ok(())
-}
 
 /// Returns one of the buyer's own orders, or of a guest who has joined them. Anyone else's is
 /// `not_found`.
@@ -226,27 +143,4 @@ pub async fn list(
 ) -> Result<Paged<OrderDetails>> {
     let read = |mut conn: Box<_>| async move { store::list(&mut conn, filter, page).await };
     with_details(cx, cx.infra.read_from_replica(read).await?).await
-}
-
-/// Adds each order's offer and shop, and the usernames of its buyer and of the staff who dealt with
-/// it.
-pub async fn with_details(cx: &GoodsContext, found: Paged<Order>) -> Result<Paged<OrderDetails>> {
-    let people_of = |order: &Order| {
-        let cashier = order.payment.as_ref().and_then(|paid| paid.cashier);
-        [Some(order.buyer), cashier, order.fulfilment.as_ref().and_then(|it| it.by)]
-    };
-    let people = Vec::from_iter(found.items.iter().flat_map(people_of).flatten());
-    let names = accounts::usernames(&mut *cx.infra.db.conn().await?, &people).await?;
-    let mut items = Vec::new();
-    for order in found.items {
-        let [buyer, cashier, fulfilled_by] = people_of(&order).map(|id| names.get(&id?).cloned());
-        items.push(OrderDetails {
-            buyer,
-            cashier,
-            fulfilled_by,
-            ..OrderDetails::from_caches(cx, order).await?
-        });
-    }
-    add_parcels(cx, &mut items).await?;
-    Ok(Paged { items, next: found.next })
 }
