@@ -1,48 +1,35 @@
 //! Takes a draw from its closing to its prizes. Each step is one transaction that first checks that
 //! nobody else has taken it, so after a crash any node goes on to the same result.
 
-use std::{collections::HashMap, time::Duration};
+use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use dibs_domain::{
     draw::Outcome,
-    id::{Campaign, ClaimableId, EntryId, StockId},
-    refusal::Code,
-    shop,
+    id::{Campaign, ClaimableId, EntryId},
     template::Phase,
 };
 use dibs_infra::{
     Error, Result,
-    batcher::MAX_BATCH,
     cache::InOutage,
     jobs::{self, Next},
 };
 
 use super::{
+    awarding::award,
     context::DrawsContext,
     events,
-    jobs::MailAward,
-    mail::{self, mailing_of},
     raffle::Raffle,
-    store::{
-        entries::{self, Award, Entry},
-        exclusions, ranks,
-    },
+    store::{entries, exclusions, ranks},
 };
 use crate::{
-    claims::{
-        Claim, Claimable, ClaimableDrop, ClaimableOffer, LockedClaimable, Ticket, eligibility,
-    },
+    claims::{Claimable, ClaimableDrop, ClaimableOffer, LockedClaimable},
     draw_state::{self, Draw, State, TellEntrants},
     goods::sales,
-    identity::accounts,
-    shops, stock,
+    shops,
 };
 
 const IDS_PER_QUERY: u32 = 20_000;
-/// A batch holds this many entries more than there are prizes, or each entrant who is passed over
-/// would cost a transaction.
-const SPARE_ENTRIES: u32 = 100;
 /// A job that waits for a closing checks again at least this often.
 const LONGEST_SLEEP: Duration = Duration::from_secs(60 * 60);
 
@@ -141,97 +128,4 @@ async fn rank<S: Claimable>(cx: &DrawsContext, claimable: &S, draw: Draw) -> Res
         draw_state::save(&mut tx, &draw);
     }
     tx.commit().await
-}
-
-/// Gives a batch of the free prizes to those next in line. `seen` is the draw as it was read
-/// without a lock. Returns `None` if the caller should read the draw again and go on.
-async fn award<S: Claimable>(
-    cx: &DrawsContext,
-    claimable: &S,
-    id: ClaimableId,
-    seen: Draw,
-) -> Result<Option<Next>> {
-    let line = next_in_line(cx, &seen).await?;
-    if line.is_empty() && seen.state == State::Drawn {
-        return Ok(Some(Next::Done));
-    }
-    let claims = Vec::from_iter(line.iter().map(|entry| claim(seen.id, entry)));
-    let (prizes, mut tx) = (cx.infra.ids.take(line.len()).await?, cx.infra.db.begin().await?);
-    let (mut locked, mut availability) = claimable.lock(&mut tx, &claims).await?;
-    if locked.is_shop_suspended() {
-        return Err(shop::suspended().into());
-    }
-    let (mut draw, mut awards) = (draw_state::lock(&mut tx, id).await?, Vec::new());
-    if (draw.state, draw.served) != (seen.state, seen.served) || draw.is_swept {
-        return Ok(None);
-    }
-    let entrants = Vec::from_iter(line.iter().map(|entry| entry.account));
-    let (can_award, disabled) =
-        (locked.can_award(), accounts::disabled_among(&mut tx, &entrants).await?);
-    let ineligible = eligibility::ineligible_among(&mut tx, claimable.guards(), &entrants).await?;
-    let ids = Vec::from_iter(line.iter().map(|entry| entry.id));
-    let excluded = exclusions::among(&mut tx, &ids).await?;
-    for ((entry, claim), prize) in line.iter().zip(&claims).zip(prizes).filter(|_| can_award) {
-        let award = match entry.account {
-            // Nobody is passed over before their turn, since they may qualify again by then.
-            _ if availability.remaining == 0 => break,
-            _ if excluded.contains(&entry.id) => Award::Ineligible,
-            account if disabled.contains(&account) => Award::AtLimit,
-            account if ineligible.contains(&account) => Award::Ineligible,
-            _ => match claim.check(&availability).and_then(|()| locked.grant(prize, claim)) {
-                Ok(_) => {
-                    claim.record_win(&mut availability, prize);
-                    Award::Prize(prize)
-                }
-                Err(Code::SoldOut) => break,
-                Err(_) => Award::AtLimit,
-            },
-        };
-        awards.push((entry.id, award));
-    }
-    locked.write(&mut tx).await?;
-    entries::add_awards(&mut tx, &draw, &awards);
-    draw.served += awards.len() as u32;
-    // Until every prize has gone or nobody is left, somebody's place in line could still move.
-    if draw.state == State::Ranked
-        && (awards.is_empty() || availability.remaining.min(draw.waiting()) == 0)
-    {
-        draw.state = State::Drawn;
-        events::announce_end(&mut tx, (claimable.shop(), claimable.campaign()), &draw).await?;
-        let lane = claimable.shop().0;
-        jobs::enqueue_in_lane(&mut tx, lane, &[TellEntrants { claimable: id }], None).await?;
-    }
-    draw_state::save(&mut tx, &draw);
-    // The awards went to the first in line, one each. Those who are excluded are told with the
-    // other entrants, since their turn may never come.
-    let served = line.iter().take(awards.len()).filter(|entry| !excluded.contains(&entry.id));
-    let told =
-        Vec::from_iter(served.map(|it| (it.account, MailAward { claimable: id, entry: it.id })));
-    mail::queue(cx, &mut tx, mailing_of(claimable), told).await?;
-    tx.commit().await?;
-
-    Ok(awards.is_empty().then_some(Next::Done))
-}
-
-/// Returns the next entries by rank: one for each prize that an unlocked read shows to be free and
-/// some to spare, up to a batch.
-async fn next_in_line(cx: &DrawsContext, draw: &Draw) -> Result<Vec<Entry>> {
-    let mut conn = cx.infra.db.conn().await?;
-    let free = stock::many(&mut conn, vec![draw.id])
-        .await?
-        .values()
-        .map(|stock| stock.remaining())
-        .sum::<u32>();
-    let count = if free == 0 { 0 } else { (free + SPARE_ENTRIES).min(MAX_BATCH as u32) };
-    let ids = ranks::following(&mut conn, draw.id, draw.served, count).await?;
-    let found = entries::by_ids(&mut conn, draw.id, &ids).await?;
-    let found: HashMap<EntryId, Entry> = found.into_iter().map(|entry| (entry.id, entry)).collect();
-    ids.iter().map(|id| Ok(*found.get(id).context("a ranked entry has vanished")?)).collect()
-}
-
-/// Makes the claim for an entry's prize. Its ticket id is made of the draw's and the entry's ids,
-/// so that the unique key on tickets is the last guard against a second prize.
-fn claim(draw: StockId, entry: &Entry) -> Claim {
-    let id = (u128::from(draw.0) << 64 | u128::from(entry.id.0)).to_be_bytes();
-    Claim { ticket: Ticket { account: entry.account, id }, quantity: 1 }
 }

@@ -3,6 +3,7 @@
 //! It owns the tables `entries`, `withdrawn_entries`, `entry_networks`, `exclusions`, `ranks` and
 //! `awards`. The draw's own row is in `draw_state`.
 
+mod awarding;
 mod background;
 mod batch;
 mod context;
