@@ -15,8 +15,9 @@ use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    invitation_store::{self, Invitation},
     post::Post,
-    store::{self, Invitation},
+    store,
 };
 use crate::{
     quotas,
@@ -68,7 +69,7 @@ pub async fn invite(
     if first.is_none() {
         quotas::INVITATIONS.require(&mut tx, shop.0, 1).await?;
         let inviter = actor.account().map(|id| id.0).or(actor.key().map(|id| id.0));
-        store::invite(&mut tx, &invitation, &token, inviter).await?;
+        invitation_store::invite(&mut tx, &invitation, &token, inviter).await?;
         let role = <&str>::from(input.role).to_owned();
         activity::record(&mut tx, activity_id, auth, None, Event::StaffInvited { role })?;
     }
@@ -83,15 +84,18 @@ pub async fn invitations(
     page: Page,
 ) -> Result<Paged<Invitation>> {
     let mut conn = cx.infra.db.conn().await?;
-    store::invitations(&mut conn, auth.shop().id, auth.branches(), page).await
+    invitation_store::invitations(&mut conn, auth.shop().id, auth.branches(), page).await
 }
 
 /// Deletes an invitation, if the caller may give the post that it offers.
 #[boxed]
 pub async fn withdraw(cx: &ShopsContext, auth: &BranchManagerAuth, id: InvitationId) -> Result<()> {
     let mut tx = authorizing::lock_access_as(cx, auth).await?;
-    store::invitation_by_id(&mut tx, auth.shop().id, id).await?.post.require_under(auth)?;
-    store::withdraw(&mut tx, id).await?;
+    invitation_store::invitation_by_id(&mut tx, auth.shop().id, id)
+        .await?
+        .post
+        .require_under(auth)?;
+    invitation_store::withdraw(&mut tx, id).await?;
     tx.commit().await
 }
 
@@ -99,7 +103,7 @@ pub async fn withdraw(cx: &ShopsContext, auth: &BranchManagerAuth, id: Invitatio
 /// authority needed.
 #[boxed]
 pub async fn offer(cx: &ShopsContext, token: &str) -> Result<(Arc<Shop>, Post)> {
-    let invitation = store::invitation(&mut *cx.infra.db.conn().await?, token).await?;
+    let invitation = invitation_store::invitation(&mut *cx.infra.db.conn().await?, token).await?;
     Ok((shops::get(cx, invitation.shop).await?, invitation.post))
 }
 
@@ -119,11 +123,11 @@ pub async fn joined_by(
 pub async fn accept(cx: &ShopsContext, account: AccountId, token: &str) -> Result<ShopId> {
     let ((shop, _), [activity_id]) = (offer(cx, token).await?, cx.infra.ids.array().await?);
     let mut tx = authorizing::lock_access(cx, shop.id).await?;
-    let Invitation { id, post, .. } = store::invitation(&mut tx, token).await?;
+    let Invitation { id, post, .. } = invitation_store::invitation(&mut tx, token).await?;
     if !store::add(&mut tx, shop.id, account, &post, Some(token)).await? {
         return Err(Code::Conflict.because(Reason::AlreadyStaff).into());
     }
-    store::withdraw(&mut tx, id).await?;
+    invitation_store::withdraw(&mut tx, id).await?;
     let event = Event::StaffJoined { role: <&str>::from(post.role).to_owned() };
     activity::record_as(&mut tx, activity_id, (shop.id, Actor::Account(account)), None, event)?;
     tx.commit().await.map(|()| shop.id)

@@ -9,6 +9,7 @@ use dibs_infra::{Page, Paged, Result, boxed, db::Tx, locks};
 use serde::Deserialize;
 
 use super::{
+    invitation_store,
     post::Post,
     store::{self, Member},
 };
@@ -52,7 +53,7 @@ pub async fn change(
         store::set_branches(&mut tx, shop, account, &new).await?;
         let loses_one = old.branches.iter().any(|id| !new.branches.contains(id));
         if !new.branches.is_empty() && (old.branches.is_empty() || loses_one) {
-            store::withdraw_all_by(&mut tx, shop, account.0).await?;
+            invitation_store::withdraw_all_by(&mut tx, shop, account.0).await?;
         }
         let event = Event::StaffMoved { name: name.clone() };
         activity::record(&mut tx, activity_id, auth, None, event)?;
@@ -72,7 +73,7 @@ pub async fn remove(cx: &ShopsContext, auth: &BranchManagerAuth, account: Accoun
     if !store::has_owner(&mut tx, shop).await? {
         return Err(Code::Conflict.because(Reason::LastOwner).into());
     }
-    store::withdraw_all_by(&mut tx, shop, account.0).await?;
+    invitation_store::withdraw_all_by(&mut tx, shop, account.0).await?;
     let name = accounts::fresh(&mut tx, account).await?.into_name();
     activity::record(&mut tx, activity_id, auth, None, Event::StaffRemoved { name })?;
     tx.commit().await?;
@@ -104,7 +105,7 @@ pub async fn leave_all_shops(tx: &mut Tx, account: AccountId) -> Result<()> {
     for shop in store::shops_of(tx, account).await? {
         locks::take(tx, "staff", shop.0).await?;
         store::delete(tx, shop, account).await?;
-        store::withdraw_all_by(tx, shop, account.0).await?;
+        invitation_store::withdraw_all_by(tx, shop, account.0).await?;
         if !store::has_owner(tx, shop).await? {
             let name = shops::fresh(tx, shop).await?.name;
             return Err(Code::Conflict.because(Reason::OwnsShop { name }).into());
