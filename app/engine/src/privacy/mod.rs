@@ -5,6 +5,7 @@
 mod context;
 mod deletion;
 mod export;
+mod queries;
 
 pub(crate) use self::context::{ExportPermits, PrivacyContext};
 pub use self::{
