@@ -6,7 +6,7 @@ use axum::http::{HeaderValue, Uri};
 use cookie::Key;
 use dibs_domain::{
     code::CouponCode,
-    id::{Campaign, ClaimableId, OfferId, PictureId, ShopId, TemplateId},
+    id::{Campaign, ClaimableId, OfferId, PictureId, ShopId},
     product::Product,
     shop::Shop,
     template::Template,
@@ -104,10 +104,6 @@ impl Site {
 
     pub fn invitation_link(&self, token: &str) -> String {
         format!("{}/join/{token}", self.settings.public_url)
-    }
-
-    pub fn drop_link(&self, id: TemplateId) -> String {
-        format!("{}/drops/{id}", self.settings.public_url)
     }
 }
 
