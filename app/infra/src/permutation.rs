@@ -48,7 +48,8 @@ impl Digits {
         u128::from(self.radix).pow(self.length)
     }
 
-    /// Reads the 12 or fewer bytes that a round of FF1 gives a half of this size, and reduces them.
+    /// Reads the bytes that a round of FF1 gives a half, as a number modulo [`Self::modulus`]. A half
+    /// has at most 64 bits, for which FF1 gives at most 12 bytes, so the number cannot overflow.
     fn reduced(self, bytes: impl Iterator<Item = u8>) -> u128 {
         bytes.fold(0, |number: u128, byte| number << 8 | u128::from(byte)) % self.modulus()
     }
