@@ -10,7 +10,7 @@ pub struct Colour([u8; 3]);
 impl Colour {
     pub const BLACK: Self = Self::new(0);
     pub const WHITE: Self = Self::new(0xffffff);
-    /// The colour of Dibs itself, which a shop wears until it picks its own.
+    /// The colour of Dibs itself, which a shop has until it picks its own.
     pub const DIBS: Self = Self::new(0xc2330f);
 
     pub const fn new(rgb: u32) -> Self {

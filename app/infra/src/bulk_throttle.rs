@@ -31,8 +31,8 @@ pub struct BulkThrottle {
 
 #[derive(Default)]
 struct Parties {
-    /// The last two parties that were active, and when, the later first. Whoever asks, the last
-    /// other party is among them.
+    /// The last two parties that were active, and when, the later first. Two are enough to tell any
+    /// party whether another has been active.
     active: [Option<(u64, Instant)>; 2],
     /// When each party's debts will have been paid off.
     paid_at: HashMap<(u64, Work), Instant>,
@@ -50,9 +50,10 @@ enum Work {
 pub(crate) struct UrgentTask(Arc<AtomicUsize>);
 
 impl BulkThrottle {
-    /// Bulk work calls this between its steps, holding no lock and no place. While anything urgent
-    /// is running, it sleeps nine times as long as the step took, so the work gets a tenth of the
-    /// time. While another party than the job's is active, it sleeps off its party's debt.
+    /// Pauses a bulk job between two steps, if it must yield. The caller must hold no lock and no
+    /// shared place. While anything urgent is running, it sleeps nine times as long as the step
+    /// took, so the work gets a tenth of the time. While another party than the job's is active, it
+    /// sleeps off its party's debt.
     pub async fn pause(&self, step_began: Instant) {
         let step = step_began.elapsed();
         let mut pause = self.parties().charge(current_party(), Work::Steps, step, Instant::now());
@@ -65,7 +66,7 @@ impl BulkThrottle {
     }
 
     /// Says whether a party may start another of the short jobs that come in thousands, such as a
-    /// list's mails. Work that is nobody's always may.
+    /// list's mails. Work of [`NO_PARTY`] always may.
     pub(crate) fn may_start_job(&self, party: u64, queue: &'static str) -> bool {
         party == NO_PARTY || !self.parties().must_yield(party, Work::Jobs(queue), Instant::now())
     }

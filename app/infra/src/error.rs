@@ -76,8 +76,7 @@ impl From<std::io::Error> for Error {
     }
 }
 
-/// MySQL's errors that pass by themselves: an interruption, a deadlock, and the ways that it hangs
-/// up.
+/// MySQL's temporary errors: an interruption, a deadlock, and the ways that it closes a connection.
 const TRANSIENT_ERRORS: [u16; 11] =
     [1317, 1213, 1053, 1152, 1158, 1159, 1160, 1161, 1927, 3169, 4031];
 /// MySQL's errors that may need the operator: a lock's time-out, and too many connections.
@@ -92,9 +91,10 @@ const NOT_PRIMARY_ERRORS: [u16; 12] =
 const LOGGABLE_ERRORS: [u16; 7] = [1044, 1045, 1049, 1054, 1142, 1146, 3819];
 /// MySQL's errors for a full disk. "The table is full" is one of them.
 const DISK_FULL_ERRORS: [u16; 3] = [1021, 1114, 3675];
-/// MySQL's errors that pass on the system's own, from a file, a storage engine or a commit.
+/// MySQL's errors that wrap an error of the operating system, from a file, a storage engine or a
+/// commit.
 const SYSTEM_ERRORS: [u16; 3] = [1026, 1030, 1180];
-/// Those of both kinds that come from InnoDB's tables or from a commit.
+/// The errors of the two lists above that come from InnoDB's tables or from a commit.
 const DATA_DISK_ERRORS: [u16; 3] = [1114, 1180, 3675];
 const DUPLICATE_KEY: u16 = 1062;
 pub(crate) const LOCK_TIMEOUT: u16 = 1205;

@@ -23,8 +23,9 @@ impl FileQuota {
     /// Counts a file that was just stored towards its owner's quota. If it does not fit, this
     /// deletes it and refuses with `conflict`.
     ///
-    /// Released files are in nobody's way. If the new one needs their room, they are deleted now and
-    /// not by the sweep, so that uploading and cancelling over and over cannot fill the disk.
+    /// Released files do not count towards the quota. If the new one needs their room, they are
+    /// deleted now and not by the sweep, so that uploading and cancelling over and over cannot fill
+    /// the disk.
     pub async fn charge(&self, db: &Db, owner: u64, file: u64) -> Result<()> {
         let max_bytes = u64::from(self.gigabytes) << 30;
         let owned = Sql::new(" FROM files WHERE owner_id = ").value(owner);

@@ -74,7 +74,7 @@ async fn store_from(
         insert.bind(id).bind(bytes).bind(transient_of).bind(transient_of.map(|_| TRANSIENT));
     insert.execute(&mut *db.conn().await?).await?;
     for position in 0..bytes.div_ceil(CHUNK_BYTES) {
-        // Other files are stored at the same time.
+        // Check before each chunk, since other files may be filling the disk at the same time.
         infra.require_space(CHUNK_BYTES.min(bytes) * COPIES)?;
         let mut chunk = Vec::with_capacity(CHUNK_BYTES as usize);
         (&mut *file).take(CHUNK_BYTES).read_to_end(&mut chunk).await?;

@@ -31,7 +31,8 @@ pub struct PasswordHashers {
 
 struct Queue {
     slots: Semaphore,
-    /// Lets only as many callers at the cores as there are cores, which makes the queues take turns.
+    /// Lets one caller of this queue for each core hash or wait for a core. No queue can then line
+    /// up more than that at the cores, so the queues take turns.
     turns: Arc<Semaphore>,
 }
 

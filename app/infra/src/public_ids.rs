@@ -72,7 +72,8 @@ impl PublicIds {
             let began = Instant::now();
             let rows: Vec<(u64, u64)> = select.fetch_all(&mut *db.conn().await?).await?;
             if progress.last.is_some_and(|last| rows.first() != Some(&last)) {
-                // The database has gone back in time, and may be giving out the same numbers again.
+                // The database was restored or lost commits, and may be giving out the same numbers
+                // again.
                 progress.last = None;
                 continue;
             }

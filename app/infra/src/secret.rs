@@ -51,8 +51,8 @@ impl Secret {
         self.token::<24>(&format!("credential {id} {idempotency_key}"))
     }
 
-    /// Returns a second secret, which MySQL holds and which is made on first use. It is for links
-    /// that must outlive a rotation of the main secret, and guard little.
+    /// Returns a second secret, which MySQL holds and which is made on first use. It is for
+    /// low-risk links that must outlive a rotation of the main secret.
     pub async fn lasting(conn: &mut Conn) -> crate::Result<Self> {
         loop {
             match settings::get(conn, LASTING).await? {

@@ -107,7 +107,7 @@ impl Preview {
             _ => products::called_by(&cx.engine().goods, auth, typed).await.unwrap_or_default(),
         };
         let name = product.as_ref().map(|product| product.name.as_str()).or(text::filled(typed));
-        // With sizes, what is typed is no total.
+        // For a product with sizes, the typed stock is by size, so no total is shown.
         let units = if product.as_ref().is_some_and(|it| it.size.is_some()) { "" } else { units };
         let units = text::whole_number(units).ok().and_then(|count| u32::try_from(count).ok());
         let units = units.map(|count| {

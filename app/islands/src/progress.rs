@@ -64,7 +64,8 @@ async fn fetch_progress(
         let (auth, engine) = (cx.authorize_manager(crate::id(&shop)?).await?, cx.engine());
         let found = distributions::get(&engine.distributions, &auth, crate::id(&distribution)?);
         match found.await {
-            // Ids are unique across kinds, so one that is no distribution's may be an upload's.
+            // The id is no distribution's, so try uploads of members and then of own codes. Ids are
+            // unique across all three.
             Err(error) if !error.is_transient() => {
                 match uploads::get(&engine.shops, &auth, crate::id(&distribution)?).await {
                     Err(error) if !error.is_transient() => {

@@ -31,7 +31,7 @@ impl<'a> Brand<'a> {
 pub struct HtmlMail<'a> {
     pub language: Language,
     pub public_url: &'a str,
-    /// The shop whose look it wears, or `None` for that of Dibs.
+    /// The shop whose name, logo and colour it shows, or `None` for those of Dibs.
     pub shop: Option<&'a Brand<'a>>,
     /// It says the message `mail-KEY-body`, and its button `mail-KEY-action`.
     pub key: &'a str,

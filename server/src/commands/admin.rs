@@ -12,7 +12,7 @@ use crate::{config::Config, private::Sockets};
 pub enum Account {
     /// Give it a new password, print that, and end its sessions
     Recover {
-        /// A username, or a verified email address
+        /// A username, or a verified email address or phone number
         login: String,
         /// Also make it an operator
         #[arg(long)]

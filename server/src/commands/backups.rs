@@ -31,7 +31,8 @@ pub async fn backup(config: &Config, sockets: &Sockets, file: &Path) -> Result<S
     let (name, path) = (file.display(), path::absolute(file)?);
     ensure!(!path.exists(), "{name} is already there; give a new name");
     let (database, secret) = (config.database(sockets)?, config.secret()?);
-    // Only the data folder's disk keeps its reserve. Any other is for whoever typed the name to judge.
+    // The reserve applies only on the data folder's disk. The operator who names another disk may
+    // fill it.
     let disks = config.data_dir().ok().map(|folder| config.upkeep.disks(folder.path()));
     let disks = disks.filter(|disks| disks.is_on_data_disk(&path));
     let Written { rows, bytes } =

@@ -16,8 +16,8 @@ pub struct Units {
 pub struct Balance {
     /// What is left on each line.
     pub lines: Vec<i64>,
-    /// The same by unit, in the order of the lines. Percentages and amounts come last, and leave it
-    /// out of date.
+    /// What is left on each unit, in the order of the lines. Percentages and amounts do not update
+    /// it, which is safe since they are applied after every discount that reads it.
     units: Vec<Units>,
 }
 

@@ -26,15 +26,15 @@ pub struct Suggestions {
 
 impl Basket<'_> {
     /// Prices the cart with all that is `typed`, and with those of the `automatic` offers that make
-    /// the largest total. A typed code that does not fit refuses the cart.
+    /// the largest total discount. A typed code that does not fit refuses the cart.
     pub fn price(&self, typed: &[Candidate], automatic: &[Candidate]) -> Result<Price, Refusal> {
         let typed = self.check_typed(typed)?;
         let is_exclusive = !typed.iter().all(Offer::is_stackable);
         self.combine(&typed, &self.fitting(if is_exclusive { &[] } else { automatic }))
     }
 
-    /// Finds the coupons that make the largest total, with the automatic offers. Among equals it takes
-    /// the fewest, and then those that come first in `wallet`.
+    /// Finds the coupons that, together with the automatic offers, take the most off. Among equals
+    /// it takes the fewest, and then those that come first in `wallet`.
     pub fn best(&self, wallet: &[Candidate], automatic: &[Candidate]) -> Suggestions {
         let (offers, coupons) = (self.fitting(automatic), wallet.iter());
         let coupons = Vec::from_iter(coupons.map(|it| Offer::new(self, *it)));
@@ -101,7 +101,8 @@ impl Basket<'_> {
         let together = [required.as_slice(), &stackable].concat();
         let mut best = match stackable.len() {
             0 => search::all(self, required)?,
-            // The search includes the typed codes alone, so they are tried again only for their refusal.
+            // The search also tries the typed codes with no offer. If it finds nothing, they are
+            // applied once more, to learn why the cart is refused.
             1..=MAX_EXACT => match search::exact(self, together) {
                 Some(best) => best,
                 None => search::all(self, required)?,

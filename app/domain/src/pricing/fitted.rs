@@ -1,4 +1,5 @@
-//! One offer's value against one cart: whether it fits, where it comes in the order, and applying it.
+//! Checks one offer's discount against one cart, ranks it among the other discounts, and applies
+//! it.
 
 use std::cmp::Reverse;
 
@@ -15,12 +16,13 @@ use crate::{
     spec::Value,
 };
 
-/// A value, with what it comes to in the undiscounted cart.
+/// A discount and its conditions (a [`Value`]), worked out for the undiscounted cart.
 pub struct Fitted<'a> {
     value: &'a Value,
     /// The lines that it discounts.
     scope: Vec<usize>,
-    /// What counts towards its thresholds, before any discount, and the least that this may be.
+    /// `spent` is the undiscounted amount that counts towards a minimum spend or a tier. The value
+    /// fits only if that reaches `minimum`.
     spent: i64,
     minimum: i64,
     effect: Effect<'a>,

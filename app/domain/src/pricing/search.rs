@@ -1,11 +1,11 @@
-//! Applies several offers together, and finds which of them to leave out for the largest total.
+//! Applies several offers together, and finds which of them to leave out for the largest discount.
 
 use std::cmp::Reverse;
 
 use super::{balance::Balance, basket::Basket, offer::Offer};
 use crate::{refusal::Refusal, rules::AppliesTo};
 
-/// The best combination is found of up to this many offers that fit, combine, and may be left out.
+/// The search is exact for up to this many offers that fit, are stackable and are optional.
 pub const MAX_EXACT: usize = 10;
 
 /// An offer's part in a search.

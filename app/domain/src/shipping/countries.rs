@@ -91,7 +91,7 @@ pub(crate) fn typed(codes: &[String], locale: Locale) -> String {
         return everywhere.to_owned();
     }
     let names = codes.iter().map(|code| match name_of(code, locale) {
-        // Such a name would be split in two.
+        // A name with a comma would be read back as two countries, so its code is used.
         known if known.contains([',', '、']) => code.as_str(),
         known => known,
     });

@@ -111,7 +111,8 @@ impl TemplateInput {
             },
         };
         match (&value.discount, value.conditions.min_spend_counts, value.rules.applies_to) {
-            // A tier's kind decides its place in the order, so that order cannot decide the tier.
+            // The tier that is reached, an amount or a percentage, decides where the discount comes
+            // in the order. So the tier cannot depend on the discounts before it.
             (Discount::Tiers(_), MinSpendCounts::CartAfterDiscounts, _) => {
                 Err(Reason::TiersCountUndiscounted.at("min_spend_counts"))
             }

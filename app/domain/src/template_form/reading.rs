@@ -23,7 +23,8 @@ impl TemplateForm {
         old: &TemplateInput,
         shop: &Shop,
     ) -> Result<TemplateInput, Refusal> {
-        // A stored name may break a rule that came later, and must still be open to mending.
+        // Check the old input under the typed name. The stored name may break a newer rule, and the
+        // merchant must be able to correct it.
         let (spec, stock) = TemplateInput { name: self.name.clone(), ..old.clone() }.check(shop)?;
         let (shown, mut new) = (Self::of(&spec, stock, shop), self.input(shop)?);
         self.keep_untouched_lists(&shown, &mut new, old);

@@ -26,7 +26,7 @@ pub fn register(
     texts: Arc<dyn DrawMail>,
 ) {
     registry.handle(cx, |cx, AdvanceDraw { of }| async move { drawing::run(&cx, of).await });
-    // Nothing else would ever close the draw.
+    // If the operator discards this job, it is queued again, since nothing else closes a draw.
     registry.on_discard(|tx, AdvanceDraw { of }| Box::pin(draw_state::wake(tx, of)));
     registry.handle(cx, |cx, TellEntrants { claimable }| async move {
         mail::fan_out(&cx, claimable).await

@@ -88,7 +88,7 @@ async fn freeze<S: Claimable>(
         draw.state = State::Frozen;
         draw_state::save(&mut tx, &draw);
     } else if draw.state == State::Open {
-        // No worker came until its coupons would have expired.
+        // No worker ran before the prizes would have expired, so the draw is cancelled.
         draw.state = State::Cancelled;
         draw_state::save(&mut tx, &draw);
         events::announce_end(&mut tx, (claimable.shop(), claimable.campaign()), &draw).await?;

@@ -19,8 +19,9 @@ use crate::{
     },
 };
 
-/// Says whether these entries, of the raffle that `draw` is in, are excluded. An entry that has been
-/// withdrawn can be too, so that withdrawing for a while escapes nothing.
+/// Says whether these entries, of the raffle that `draw` is in, are excluded. An entry that has
+/// been withdrawn can be too, so that nobody escapes an exclusion by withdrawing and entering
+/// again.
 #[boxed]
 pub async fn set_excluded(
     cx: &DrawsContext,

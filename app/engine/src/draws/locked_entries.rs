@@ -93,8 +93,8 @@ impl LockedEntries {
     }
 
     /// Adds an entry, and returns its id. If the account or a sibling has withdrawn one, it gets
-    /// that id instead of its own, so that neither a new number nor an end to an exclusion can be
-    /// had by entering again.
+    /// that id instead of its own, so that entering again neither gives a new entry number nor ends
+    /// an exclusion.
     pub fn add(&mut self, tx: &mut Tx, mut entry: Entry, network: Option<u64>) -> EntryId {
         if let Some(id) = self.take_withdrawn(entry.account) {
             withdrawals::remove(tx, &self.draws[0], id);

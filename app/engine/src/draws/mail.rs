@@ -67,8 +67,8 @@ pub async fn queue<M: Textable>(
     texting::queue_from_shop(&cx.identity, tx, (mailing, TextKind::Draw), addressed).await
 }
 
-/// Says whether a message follows an award or is the one that every entrant is queued, and how it
-/// goes.
+/// Says whether a message is about an award or is the result that every entrant gets, and by which
+/// channel it goes.
 #[derive(Clone, Copy)]
 pub enum Notice {
     AwardMail,

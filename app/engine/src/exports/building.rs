@@ -23,7 +23,8 @@ pub(super) async fn run(
     shop: ShopId,
     id: ExportId,
 ) -> Result<Next> {
-    // This commits before any row is read, so whoever joins a queued export gets no older rows.
+    // Mark the export as begun before any row is read. A request that shares a still queued export
+    // then gets rows that are no older than that request.
     if !heartbeat(cx, id).await? {
         return Ok(Next::Done);
     }

@@ -1,4 +1,4 @@
-//! Leads from each subject to the feature that checks it and writes its workbook.
+//! Calls the feature that checks each kind of export and writes its workbook.
 
 use dibs_domain::locale::Locale;
 use dibs_infra::{Result, boxed};

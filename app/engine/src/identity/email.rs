@@ -55,7 +55,8 @@ pub async fn set(
     if verified.is_some() {
         accounts::set_pending_email(&mut tx, id, Some(&email)).await?;
     } else {
-        // A former address would count as verified at once, though it may be a stranger's by now.
+        // If this is a former address of the account, release it first. Otherwise it would count as
+        // verified at once, though it may be a stranger's by now.
         addresses::release(&mut tx, id, &Contact::Email(email.as_str().to_owned())).await?;
         accounts::set_email(&mut tx, confirmation.grant, &email).await?;
     }

@@ -18,7 +18,7 @@ pub struct MailVerification {
     pub language: Locale,
     /// Makes the mail's id differ from that of earlier requests.
     pub nonce: u32,
-    /// The page that the person came from, whose shop the link's page is dressed as.
+    /// The page that the person came from. The link's page shows that shop's name, logo and colour.
     pub next: Option<String>,
 }
 

@@ -28,7 +28,8 @@ pub async fn set(
         return Err(Reason::NotPhone.at("code_id").into());
     }
     let mut tx = cx.infra.db.begin().await?;
-    // The first post of a double tap has outdated the confirmation, so this comes before its check.
+    // Look for a repeat before checking the confirmation, which the first post of a double tap has
+    // made invalid.
     if accounts::lock(&mut tx, id).await?.0.phone.as_deref() == Some(new.as_str()) {
         return Ok(new);
     }

@@ -121,8 +121,9 @@ pub async fn set_password(
     Ok(repeat.map(drop).ok_or_else(confirmation::outdated)?)
 }
 
-/// Returns a grant if the one change since `spent` was to this very password, as after a double
-/// tap. It checks that as a sign-in does, so a used link is no better than the sign-in page.
+/// Returns a grant if the password has changed only once since `spent`, and to this same password,
+/// as after a double tap. It checks the password under the limits of a sign-in, so a used link
+/// gives a guesser no advantage.
 async fn repeated(
     cx: &IdentityContext,
     spent: Grant,

@@ -1,4 +1,5 @@
-//! The ways in which an account comes by what it did not win itself.
+//! Signs in and joins guests, and then fills the account's wallet with what was sent to it or won
+//! by its guests.
 
 use dibs_domain::{account::Shopper, device::Device, id::AccountId};
 use dibs_infra::{Result, boxed};

@@ -8,8 +8,8 @@ use dibs_infra::{Infra, Result};
 use super::context::JoiningContext;
 use crate::{coupons::wallet, reminders};
 
-/// Moves an account's things in the next batch, and waits for it. A failure is only logged, since the
-/// sign-in or the verification has been committed, and its job will move them.
+/// Moves an account's coupons and reminders in the next batch, and waits for it. A failure is only
+/// logged, since the sign-in or the verification has been committed, and its job will move them.
 pub async fn now(cx: &JoiningContext, account: AccountId) {
     if let Err(error) = cx.queue.accounts.submit(&cx.queue.batches, (), account, run).await {
         tracing::warn!("a wallet will be filled later: {error}");
@@ -21,7 +21,8 @@ async fn run(infra: Arc<Infra>, (): (), accounts: Vec<AccountId>) -> Result<Vec<
     Ok(vec![Ok(()); accounts.len()])
 }
 
-/// Moves these accounts' things. It writes nothing if there are none, so it may be repeated.
+/// Moves these accounts' coupons and reminders. It writes nothing if there are none, so it may be
+/// repeated.
 pub async fn all(infra: &Infra, accounts: &[AccountId]) -> Result<()> {
     wallet::fill(infra, accounts).await?;
     reminders::take_from_guests(infra, accounts).await

@@ -34,7 +34,8 @@ pub async fn draft(
     let (named, now) = (store::named_opening(&mut conn, campaign).await?, cx.infra.now());
     drop(conn);
     if opens_at.is_some() && opens_at != named {
-        // The campaign's reminders have started over, and this one with them.
+        // The opening has moved since this message was queued, and the reminder will be queued
+        // anew.
         return Ok(Draft::Needless);
     }
     if opening.is_on_hold(now) || named.is_some_and(|named| opening.has_moved_from(named, now)) {

@@ -32,7 +32,7 @@ pub async fn preview(
     if let Some(id) = id {
         let series = store::in_shop(&mut conn, shop.id, id).await?;
         let Ahead { times, openings } = Ahead::read(&mut conn, &series, now).await?;
-        // Saving frees the time of the drop that has not opened.
+        // Saving plans the unopened drop afresh, so its time does not count as used.
         used = times;
         used.retain(|time| *time != series.planned_to || openings.is_empty());
     }

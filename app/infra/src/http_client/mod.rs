@@ -14,8 +14,8 @@ use self::filter::Filter;
 const TIMEOUT: Duration = Duration::from_secs(15);
 const MAX_BODY_BYTES: usize = 1_000;
 
-/// Says when the start of an answer's body is read. The operator may have allowed posts to a private
-/// range, which is no leave to read what its servers say.
+/// Says when the start of an answer's body is read. The operator may have allowed posts to a
+/// private range, but that does not allow merchants to read what those servers answer.
 #[derive(Clone, Copy)]
 pub enum ReadBody {
     Never,

@@ -1,8 +1,8 @@
 //! Tells a server's complaint about one recipient from a complaint about the sender.
 //!
-//! The step at which it comes does not say. Postfix refuses a sender when it is given the
-//! recipient, and Gmail reports a spent quota when it is given the text. Where the codes do not say
-//! either, the sender is the cause once several different mails have failed in a row.
+//! The SMTP step that fails does not tell which it is. Postfix refuses a sender when it is given
+//! the recipient, and Gmail reports a spent quota when it is given the text. Where the codes do not
+//! say either, the sender is the cause once several different mails have failed in a row.
 
 use std::collections::HashSet;
 
@@ -45,7 +45,7 @@ const SENDER_WORDS: [&str; 15] = [
 /// What servers write about a recipient.
 const RECIPIENT_WORDS: [&str; 5] =
     ["mailbox", "recipient", "no such", "user unknown", "unknown user"];
-/// This many different mails in a row must fail before the sender is taken for the cause.
+/// This many different mails in a row must fail before the sender counts as the cause.
 const MAILS_TO_BELIEVE_WORDS: usize = 3;
 const MAILS_TO_BLAME_SENDER: usize = 10;
 

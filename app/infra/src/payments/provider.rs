@@ -66,7 +66,7 @@ pub struct Endpoint {
 pub enum Failure {
     /// No answer came, or it said to come back later. Ask again under the same key.
     Unavailable(String),
-    /// The provider broke down in the call, and may give that answer to the same key for good.
+    /// The provider answered with a server error, which it may replay for ever under the same key.
     Broken(String),
     /// The provider does not know the account's secret key.
     KeyRefused,

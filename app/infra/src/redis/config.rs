@@ -137,13 +137,14 @@ impl RedisConfig {
                 sentinels.build()?.async_get_client().await?
             }
             Topology::Cluster => {
-                // Enough tries to follow a slot that has moved. Sending twice only upsets an estimate.
+                // Two retries are enough to follow a slot that has moved. A command that runs twice
+                // can only make an estimate wrong.
                 let mut cluster =
                     ClusterClient::builder(self.nodes.clone()).tcp_settings(tcp).retries(2);
                 if let Some(certificates) = certificates {
                     cluster = cluster.certs(certificates);
                 }
-                // By default it would pause for over a second before each of them.
+                // By default the client would pause for over a second before each retry.
                 let cluster = cluster.min_retry_wait(1).max_retry_wait(RETRY_WAIT_MS);
                 let cluster = cluster.connection_timeout(timeout).response_timeout(timeout);
                 return Ok(RedisConnection::Cluster(

@@ -57,7 +57,7 @@ impl Shares {
         }
         let mut place = Place { shares: self.clone(), party, granted: Some(granted) };
         if let Some(granted) = &mut place.granted {
-            // The sender is dropped only by sending.
+            // This cannot fail, since the sender is never dropped without sending.
             _ = granted.await;
         }
         place.granted = None;

@@ -26,7 +26,8 @@ use crate::{
     replaceable::Replaceable,
 };
 
-/// This many different texts in a row must fail for no clear cause before the sender is taken for it.
+/// This many different texts in a row must fail for no clear cause before the sender counts as the
+/// cause.
 const TEXTS_TO_BLAME_SENDER: usize = 5;
 /// An idle connection is used again only for this long, since routers forget them silently.
 const MAX_IDLE: Duration = Duration::from_secs(20);

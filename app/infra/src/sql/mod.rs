@@ -143,7 +143,7 @@ impl Sql {
                 Either::Right(row) => rows.push(row),
             }
         }
-        // Those of any deferred statements come first.
+        // Skip the results of any deferred statements, which come first.
         let own = results.split_off(results.len().saturating_sub(COUNT));
         own.try_into().map_err(|_| anyhow::anyhow!("MySQL gave too few results").into())
     }

@@ -50,7 +50,7 @@ pub fn guess_and_follow() {
     else {
         return;
     };
-    // Back brings what the person had chosen, which no guess may replace.
+    // After Back, the browser restores what the person had chosen, so nothing is guessed.
     if !is_back() {
         form.catch_up(&guessed.value(), page.has_attribute("data-fresh"));
     }

@@ -62,7 +62,8 @@ pub(in crate::draws) async fn ids(
             let last = last.then(" ORDER BY id DESC LIMIT 1 OFFSET ").value(tested - 1);
             edge =
                 last.fetch(conn).await?.first().map(|row| row.number::<u64>("id")).transpose()?;
-            // The bound keeps the two reads together, if entries arrive between them.
+            // Bounding by id makes both reads cover the same range, even if entries arrive between
+            // them.
             let all = Sql::new("SELECT id FROM (").part(&since(raffle, page, edge.unwrap_or(0)));
             all.then(") AS e").then(MAY_BE_FLAGGED)
         }

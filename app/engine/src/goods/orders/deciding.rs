@@ -82,7 +82,7 @@ impl Batch {
         }
         let is_handed_over = order.fulfilment.is_none() && fulfilment.is_some();
         let (had_units, order) = (order.has_units(), Order { state, payment, fulfilment, ..order });
-        // What was shipped is with its buyer, even after a refund.
+        // Shipped units do not go back into stock after a refund, since the buyer still has them.
         let is_shipped = !is_pickup && order.fulfilment.is_some();
         if had_units && !order.has_units() && !is_shipped {
             self.sale_stock.release(order.offer, order.quantity);

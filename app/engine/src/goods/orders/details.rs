@@ -26,7 +26,7 @@ use crate::{
 pub struct OrderDetails {
     pub order: Order,
     pub shop: Arc<Shop>,
-    /// The buyer's username. It is looked up only for the shop's staff.
+    /// The buyer's name, as the shop is shown it. It is looked up only for the shop's staff.
     pub buyer: Option<String>,
     /// The username of the cashier who took the payment. It too is looked up only for staff.
     pub cashier: Option<String>,

@@ -30,7 +30,8 @@ pub fn register(
 ) {
     registry.handle(cx, |cx, job: FollowPayment| async move { following::follow(&cx, job).await });
     registry.handle(cx, |cx, PollPayment(job)| async move { following::poll(&cx, job).await });
-    // Nothing else would ever match the money.
+    // If the operator discards one of these jobs, it is queued again. Otherwise money that was
+    // taken would neither pay for its order nor be refunded.
     registry.on_discard(|tx, job: FollowPayment| Box::pin(queue_again(tx, job)));
     registry.on_discard(|tx, PollPayment(job)| Box::pin(queue_again(tx, job)));
     registry.handle(

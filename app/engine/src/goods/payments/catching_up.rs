@@ -21,7 +21,8 @@ pub async fn queue_due(cx: &PaymentsContext) -> Result<()> {
     jobs::enqueue(&mut conn, &due, None).await
 }
 
-/// A read that fails is not tried again, since the next one starts from the same time.
+/// Reads one shop's refunds and disputes since its last read. A read that fails is not tried again,
+/// since the next one starts from the same time.
 pub async fn run(cx: &PaymentsContext, shop: ShopId) -> Result<Next> {
     let account = accounts::get(&mut *cx.infra.db.conn().await?, shop).await?;
     let Some(account) = account else { return Ok(Next::Done) };

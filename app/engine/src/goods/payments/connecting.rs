@@ -95,10 +95,10 @@ pub async fn connect(
     let is_same_account = old.is_some_and(|old| old.is(&new.id, is_test));
     let Some(mut unused) = replace(cx, auth, Some(new)).await? else { return Ok(()) };
     if is_same_account {
-        // Its old key may just have been revoked.
+        // Remove the old endpoint with the new key, since the old key may have been revoked.
         unused.key = credentials.key;
     }
-    // Two presses at once get the same endpoint, which the second must leave.
+    // Two requests at once get the same endpoint, so the second must not remove it.
     if unused.endpoint.as_ref().map(|it| &it.id) != credentials.endpoint.as_ref().map(|it| &it.id) {
         endpoints::remove(cx, shop, unused).await;
     }

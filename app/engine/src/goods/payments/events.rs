@@ -1,4 +1,5 @@
-//! Receives the provider's events. They decide nothing about money: they have its record read.
+//! Receives the provider's events. An event is never trusted about money: it only makes the
+//! payment's job read the provider's record.
 
 use std::time::Duration;
 
@@ -57,8 +58,9 @@ pub async fn queue_changes(conn: &mut Conn, shop: ShopId, changes: Vec<Change>) 
     jobs::enqueue(conn, &Vec::from_iter(changes.into_iter().map(job)), None).await
 }
 
-/// Has a payment's refunds and disputes read. Word of either can come before the payment
-/// itself is known, so it waits for as long as an older page might turn out to be the one.
+/// Makes a payment's job read its refunds and disputes. Such an event can arrive before Dibs knows
+/// that the page was paid. So if no payment matches, this waits for as long as the shop has an
+/// older page that may have taken the money.
 pub async fn note_change(cx: &PaymentsContext, job: NotePaymentChange) -> Result<Next> {
     let NotePaymentChange { shop, change, heard_at } = job;
     let mut conn = cx.infra.db.conn().await?;

@@ -1,4 +1,4 @@
-//! The job that takes a payment from step to step, until it rests.
+//! The job that takes a payment from step to step, until there is nothing more to do.
 //!
 //! Every step is safe to repeat, and is chosen from the stored row alone. So a node may die at any
 //! point, and two jobs may overlap.

@@ -15,8 +15,8 @@ use crate::notify::messages::{self, Message, Textable};
 
 /// Calls that somebody is waiting for.
 const PAYMENTS: Queue = Queue { name: "payments", concurrency: 512 };
-/// Calls that look for what no event has told of. A shop has one lane here and several in
-/// [`PAYMENTS`], so these get a small share of its pace while it is busy.
+/// Calls that poll for changes whose events may have been lost. A shop has one lane here and
+/// several in [`PAYMENTS`], so these get a small share of its pace while it is busy.
 const POLLS: Queue = Queue { name: "payment_polls", concurrency: 128 };
 /// With this many lanes, a shop's calls keep their pace even if each takes most of a second.
 const LANES_PER_SHOP: u64 = 4;

@@ -96,8 +96,8 @@ pub async fn check(cx: &PaymentsContext, seen: &Payment) -> Result<Step> {
     }
 }
 
-/// Money that was taken is recorded whatever has happened meanwhile. Anything else counts only if
-/// the payment is still as it was `seen`.
+/// Records a page's state. Money that was taken is recorded whatever has happened meanwhile.
+/// Anything else counts only if the payment is still as it was `seen`.
 fn record(payment: &mut Payment, seen: &Payment, page: &PageState) {
     match page {
         PageState::Paid { reference, amount, is_in_currency } if payment.reference.is_none() => {

@@ -23,8 +23,8 @@ use crate::goods::{orders::OrderDetails, shipping};
 
 /// A buyer who has paid is sent back to their order's address, followed by this.
 pub const RETURN_PATH: &str = "/paid";
-/// A page that was refused is not asked for again for this long, and a buyer has one read back at
-/// most this often. So no buyer can use up their shop's calls.
+/// The least time before a buyer can cause another call to the provider: a new page after one was
+/// refused, or another read of their page. So no buyer can use up their shop's rate limit.
 const REST: SignedDuration = SignedDuration::from_secs(10);
 const FIRST_LOOK: Duration = Duration::from_millis(100);
 const LONGEST_LOOK: Duration = Duration::from_secs(1);
@@ -57,8 +57,8 @@ pub async fn takes_cards(
     cx.state.is_connected.get_or(InOutage::ServeStale, shop.id, load).await
 }
 
-/// Has a payment page made for the buyer's own order, unless it has one, and waits up to `patience`
-/// for it. `order_url` is the whole address of the order's page.
+/// Asks the payment's job to make a page for the buyer's own order, unless it has one, and waits up
+/// to `patience` for it. `order_url` is the whole address of the order's page.
 #[boxed]
 pub async fn start(
     cx: &PaymentsContext,

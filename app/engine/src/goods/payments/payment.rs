@@ -14,7 +14,8 @@ use utoipa::ToSchema;
 
 /// A page ends by itself after this long. Stripe wants at least 30 minutes.
 const PAGE_LIFETIME: SignedDuration = SignedDuration::from_hours(1);
-/// A provider may replay a broken answer for good, so a key is given up after this many.
+/// A provider may replay a 500 for ever under one idempotency key, so the key is changed after this
+/// many.
 const FAILURES_PER_KEY: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, EnumString, IntoStaticStr, ToSchema)]
@@ -98,7 +99,7 @@ pub struct Payment {
     pub dispute: Option<Dispute>,
     /// The provider's words, if it refused the page or the refund.
     pub refusal: Option<String>,
-    /// Counts the provider's broken answers, from which the idempotency key follows.
+    /// Counts the provider's server errors. The idempotency key is derived from this count.
     pub(super) failures: u32,
     /// True if an event has said that the provider's record differs from this one.
     pub(super) has_news: bool,
@@ -166,7 +167,7 @@ impl Payment {
         (self.state, self.refund_cause) = (State::Refunding, Some(cause));
     }
 
-    /// Has a failed refund asked for again, under a new key.
+    /// Makes the job ask for a failed refund again, under a new idempotency key.
     pub(super) fn retry_refund(&mut self) {
         (self.state, self.refund_id, self.refusal) = (State::Refunding, None, None);
         self.failures += FAILURES_PER_KEY;

@@ -45,8 +45,8 @@ pub async fn follow(cx: &PaymentsContext, seen: &Payment) -> Result<Step> {
         true => read_dispute(&*provider, seen, reference).await?,
         false => seen.dispute,
     };
-    // The lists may be older than another job's. That job's write changes the row, and this one
-    // then reads them again.
+    // Save only if the row is unchanged. Otherwise another job has stored lists that may be newer,
+    // and this job reads them again.
     steps::update(cx, seen.id, &|payment| {
         if payment == seen {
             payment.dispute = dispute;
@@ -55,7 +55,7 @@ pub async fn follow(cx: &PaymentsContext, seen: &Payment) -> Result<Step> {
     })
     .await?;
     let is_pending = refunds.iter().any(|refund| refund.state == RefundState::Pending);
-    // The buyer is told of a refund that is new before any waiting.
+    // A new refund does not wait yet: the next step first queues the buyer's notice of it.
     let is_waiting = is_pending && covering.is_some() && seen.notice() == Some(Notice::Refund);
     let pause = steps::next_poll(cx, seen, LONGEST_POLL);
     Ok(if is_waiting { Step::Wait(pause) } else { Step::Continue })
@@ -105,7 +105,8 @@ async fn refund_order(
     orders::record_refund(&cx.goods, seen.sale, seen.order).await.map(|()| Step::Continue)
 }
 
-/// Fails a refund from an account that the shop has left. The shop must make it there itself.
+/// Marks a refund as failed because the shop no longer uses the provider's account that took the
+/// money. The shop must refund it there by hand.
 async fn out_of_reach(cx: &PaymentsContext, seen: &Payment) -> Result<Step> {
     steps::update(cx, seen.id, &|payment| {
         payment.has_news = false;

@@ -74,8 +74,8 @@ pub async fn reach(
     Ok(Some((account, provider)))
 }
 
-/// Returns the error for a failed call that had one of the payment's keys. A broken answer is
-/// counted first, so that the key changes in time.
+/// Returns the error for a failed call that had one of the payment's keys. A server error is
+/// counted first, so that the key changes after several.
 pub async fn failed(cx: &PaymentsContext, seen: &Payment, failure: Failure) -> Error {
     let count = |payment: &mut Payment| payment.failures = payment.failures.max(seen.failures + 1);
     if matches!(failure, Failure::Broken(_))

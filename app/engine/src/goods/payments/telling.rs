@@ -24,7 +24,8 @@ use crate::{
 /// A message waits this long at a time for the answer to a refund that is being tried again.
 const PAUSE: Duration = Duration::from_secs(10);
 
-/// Queues the notice that is due, once. A receipt is not worth a text, and a refund is.
+/// Queues the notice that is due, once. A notice of a refund may go by text, but a receipt goes
+/// only by mail.
 pub async fn queue(cx: &PaymentsContext, id: PaymentId) -> Result<()> {
     let mut tx = cx.infra.db.begin().await?;
     let locked = rows::lock(&mut tx, id).await?;
@@ -73,7 +74,7 @@ pub async fn draft(
     }
     let text = texts.payment(&placed, &payment, job.notice);
     Ok(match identity::mail_from_shop(&cx.identity, id, (&placed.shop, buyer), text).await? {
-        // The order's page is the receipt of a buyer who has no address.
+        // A buyer with no email address needs no receipt, since the order's page is one.
         Draft::Skip(..) if job.notice == Notice::Receipt => Draft::Needless,
         draft => draft,
     })

@@ -82,7 +82,8 @@ fn keep_pictures(product: &mut Product, kept: &[PictureId]) -> Result<()> {
 
 pub fn version(product: &Product) -> String {
     match (product.description.as_str(), product.size_label()) {
-        // The first release gave out this form.
+        // Release 1 hashed only these two fields, and the versions that it gave out must still
+        // match.
         ("", None) => versions::of(&(&product.name, product.price)),
         more => versions::of(&(&product.name, product.price, more)),
     }

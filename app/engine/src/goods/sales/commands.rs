@@ -132,7 +132,7 @@ pub async fn finish(
         return commit_and_get(cx, auth, tx, id).await;
     }
     payments::check_prices(&mut tx, auth.shop(), &sale).await?;
-    // Nothing but the draft is locked yet, and its ids can no longer change.
+    // Wait here, where the draft's ids can no longer change and no other row is locked yet.
     public_ids::wait_until_known().await;
     activity::record(&mut tx, activity_id, auth, None, Event::SalePublished { name })?;
     for offer in &sale.offers {

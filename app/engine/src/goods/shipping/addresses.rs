@@ -44,7 +44,8 @@ pub async fn set_address(
         return confirm_if_free(cx, placed).await;
     }
     let mut tx = cx.infra.db.begin().await?;
-    // Otherwise an address could be stored just after its account's were deleted.
+    // Keep the account from being erased meanwhile, or this address could be stored just after its
+    // other addresses were deleted.
     if !accounts::hold_unless_erased(&mut tx, buyer).await? {
         return Err(Code::Unauthenticated.into());
     }

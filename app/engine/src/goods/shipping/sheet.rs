@@ -26,7 +26,7 @@ use crate::{
 
 /// A spreadsheet keeps this many digits of a number, and turns the rest into zeros.
 const EXACT_DIGITS: usize = 15;
-/// So many zeros after those are no chance.
+/// A number that ends in this many zeros after those digits is taken to have been rounded.
 const TELLING_ZEROS: usize = 3;
 /// A date has at most this many digits, and the tracking numbers of carriers have more.
 const MAX_NOTE_DIGITS: usize = 8;

@@ -72,7 +72,8 @@ async fn compare(
     password: &str,
     hash: Option<&str>,
 ) -> Result<bool> {
-    // Guesses sent all at once pass the first check together, but get a permit one by one.
+    // Check the rate limit again. Guesses that are sent at once all pass the first check, but get a
+    // permit to hash one by one.
     throttle.check(&cx.infra).await?;
     let is_right = permit.verify(Password::offered(password).as_bytes(), hash).await?;
     if !is_right {

@@ -23,7 +23,7 @@ use crate::{
 
 /// The most wrong tries for one address or number in any 24 hours, over all its codes.
 const MAX_WRONG_TRIES_A_DAY: u32 = 20;
-/// How long after its use a code answers the form that used it as it did then.
+/// For this long after a code is used, a repeat of the same form gets the same answer.
 const REPEATABLE_FOR: SignedDuration = SignedDuration::from_secs(30);
 
 /// A code whose digits were right.

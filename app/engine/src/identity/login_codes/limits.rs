@@ -23,8 +23,8 @@ pub const NETWORK_WINDOW: SignedDuration = SignedDuration::from_mins(15);
 /// Which of a mailbox's codes a limit counts.
 #[derive(Clone, Copy)]
 enum Counting {
-    /// The unwanted ones that the caller's network asked for. These limits are the lowest, so that
-    /// one sender cannot lock the owner out from elsewhere.
+    /// The [`Self::Unwanted`] codes that the caller's network asked for. These limits are the
+    /// lowest, so that one sender cannot lock the owner out from elsewhere.
     SameNetwork,
     /// The mails that nobody used, and every text, since each is paid for.
     Unwanted,
@@ -70,7 +70,7 @@ pub fn origin(secret: &Secret, request: &CodeRequest) -> Origin {
     }
 }
 
-/// Refuses with `rate_limited` if the mailbox has had its fill. `earlier` holds its codes.
+/// Refuses with `rate_limited` if the mailbox has reached a limit. `earlier` holds its codes.
 ///
 /// All spellings of a mailbox share its limits, so `+tags` do not multiply the mail. An address
 /// without a tag does not count those with one, so they do not lock its owner out either.

@@ -1,8 +1,8 @@
 //! The audit's checks on limits that span several holders: an account with its guests, and a mailbox.
 //!
-//! Linking takes nothing away, so such a group may be past a limit. It is a breach only if the group
-//! won again once it was linked. A batch that began before a link may commit a little after it, so
-//! a win in the minute after a link is not judged.
+//! Linking revokes no coupon or order, so such a group may be past a limit. It is a breach only if
+//! the group won again once it was linked. A batch that began before a link may commit a little
+//! after it, so a win in the minute after a link is not judged.
 
 /// Selects each group's holders, with the time since which they have been in it.
 macro_rules! groups {

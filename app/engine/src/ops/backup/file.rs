@@ -22,7 +22,7 @@ pub struct Written {
 }
 
 /// Writes a backup to a new file at the absolute `path`. The file appears only once it is complete,
-/// and only its owner can read it. With `disks`, it fails sooner than take from its disk's reserve.
+/// and only its owner can read it. With `disks`, it fails if it would use its disk's reserve.
 pub async fn write_file(
     database: &MySqlConnectOptions,
     secret: &str,

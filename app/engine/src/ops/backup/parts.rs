@@ -43,7 +43,7 @@ impl Parts {
             return Ok(());
         }
         if !self.is_split {
-            // A node would answer from half of the rows, and run their jobs.
+            // No node may be serving, or it would answer from a partial restore and run its jobs.
             ensure!(
                 !is_any_node_serving(conn).await?,
                 "this backup is too large for one transaction of Group Replication, and nothing \

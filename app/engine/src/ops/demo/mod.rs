@@ -1,7 +1,7 @@
 //! Seeds something to try Dibs on: a café that has been using it for two months.
 //!
-//! The seeding turns its engine's clock back, and lives through each day with the functions that
-//! pages call. So it writes no table itself, and every sum and log agrees with the rows.
+//! The seeding turns its engine's clock back, and simulates each day with the functions that pages
+//! call. So it writes no table itself, and every sum and log agrees with the rows.
 
 mod cafe;
 mod members;

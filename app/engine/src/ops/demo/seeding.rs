@@ -1,7 +1,7 @@
-//! Lives through the café's days, up to the present.
+//! Simulates the café's days, up to the present.
 //!
 //! A stored setting names the day that was last begun. After an interruption the seeding goes on
-//! from there, and only that day's trade is thinner.
+//! from there, and that day just has fewer visits.
 
 use std::collections::HashMap;
 
@@ -84,7 +84,7 @@ struct Story<'a> {
 }
 
 impl Story<'_> {
-    /// Lives through a day, as far as it had come when the seeding began.
+    /// Simulates one day. The current day stops at the time at which the seeding began.
     async fn live(&mut self, day: i64, was_begun: bool) -> Result<()> {
         let (cx, start) = (self.cx, self.calendar.start.timestamp());
         cx.infra.clock.set(self.calendar.at(day, 7, 0)?.min(start));

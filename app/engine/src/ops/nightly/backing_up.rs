@@ -29,8 +29,8 @@ const MAX_DURATION: Duration = Duration::from_secs(5 * 60 * 60);
 /// try after an hour, where a job's quick retries would fill the disk over and over.
 pub async fn run(infra: Arc<Infra>, state: Arc<OpsState>) -> Result<Next> {
     let mut conn = infra.db.conn().await?;
-    // Every backup holds the job that was writing it. An installation restored from one has not
-    // asked for that job.
+    // A backup contains the job that was writing it, so a restored installation finds that job
+    // queued. It must not run there.
     if store::state(&mut conn, Task::Backup).await?.queued_at.is_none() {
         return Ok(Next::Done);
     }

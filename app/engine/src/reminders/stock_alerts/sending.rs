@@ -19,7 +19,7 @@ pub async fn draft(
     is_text: bool,
 ) -> Result<Draft> {
     let found = store::get(&mut *cx.infra.db.conn().await?, account, claimable).await?;
-    // Otherwise they have cancelled, or asked anew.
+    // Send nothing if the shopper has cancelled the alert, or has set a new one since.
     let Some(alert) = found.filter(|alert| alert.is_queued && alert.asked_at == asked_at) else {
         return Ok(Draft::Needless);
     };

@@ -28,7 +28,7 @@ pub async fn queue_due(cx: &RemindersContext) -> Result<()> {
 
 async fn queue(cx: &RemindersContext, id: ClaimableId) -> Result<()> {
     let subject = match Subject::find(cx, id).await {
-        // It is hidden or its shop is suspended, which may end.
+        // It is hidden or its shop is suspended. Keep its alerts, since that may be temporary.
         Err(error) if matches!(error.code(), Some(Code::Forbidden | Code::NotFound)) => {
             return Ok(());
         }

@@ -102,8 +102,9 @@ impl Window {
             let own = row.number::<u64>("template_id")?;
             (template, count) = (own, if own == template { count + 1 } else { 1 });
             if count == WINDOW_ROWS {
-                // Flyer codes are nobody's, and come by the million. The walk skips to when they
-                // were asked for, and so past what their template gave out while they were made.
+                // Codes for flyers have no holder, and there may be millions. So the walk jumps
+                // back to their distribution's id. It misses any other coupon that the template
+                // issued while they were being made.
                 let flyers = row.maybe_id("distribution_id", |id| id)?.filter(|_| holder.is_none());
                 self.floor = self.floor.max(flyers.map_or(id, |asked_for| asked_for.min(id)));
             }

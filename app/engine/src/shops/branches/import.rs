@@ -57,7 +57,8 @@ pub async fn import(
     let index = BranchIndex::new(&branches);
     for (name, id) in listed.into_iter().zip(&ids[1..]) {
         match (index.named(&name), first) {
-            // A repeated request reports as added what its first time added, under later ids.
+            // A repeated request reports the same branches as added. They are those with ids above
+            // the one that the first request stored.
             (Some(branch), Some(first)) if branch.id.0 > first => {
                 imported.added.push(branch.clone());
             }

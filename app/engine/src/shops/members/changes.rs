@@ -72,7 +72,7 @@ pub async fn remove(
     if let Some(member) = found.pop() {
         list.members = list.members.saturating_sub(1);
         record(&mut tx, activity_id, auth, Event::MemberRemoved { name: list.name.clone() })?;
-        // A file that is on its way may know them only by this.
+        // Log the member's own holder too, since an unfinished upload may name them only by that.
         holders.insert(0, member.holder);
         holders.dedup();
     }
@@ -107,8 +107,8 @@ async fn log_and_save(
     Ok(())
 }
 
-/// Adds a line to the activity log, unless a key is keeping the list in step, which would bury every
-/// other line.
+/// Adds a line to the activity log, unless the caller is an API key. A system that syncs a list
+/// would otherwise bury every other line.
 fn record(tx: &mut Tx, id: u64, auth: &ManagerAuth, event: Event) -> Result<()> {
     match auth.actor().account() {
         Some(_) => activity::record(tx, id, auth, None, event),

@@ -1,4 +1,5 @@
-//! A job in a shop, and who may give it to someone.
+//! A post, which is a role in a shop with the branches that it is limited to, and who may give it
+//! to someone.
 
 use dibs_domain::{
     branch_form::BranchIndex,

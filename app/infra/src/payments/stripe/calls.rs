@@ -51,7 +51,8 @@ impl Provider for Stripe {
         Box::pin(async move {
             let form = [
                 ("mode", "payment"),
-                // A method that confirms days later would outlast any order.
+                // Only cards are taken, since a method that confirms days later would outlast any
+                // order.
                 ("allowed_payment_method_types[0]", "card"),
                 ("success_url", page.success_url.as_str()),
                 ("cancel_url", page.cancel_url),

@@ -11,8 +11,9 @@ use crate::{cache::jittered, pace::Pace, payments::provider::Failure};
 pub const URL: &str = "https://api.stripe.com";
 /// The version that every request and the webhook endpoint are pinned to.
 pub const VERSION: &str = "2026-12-16.endive";
-/// The pauses before each repeat of a call that was turned away for its rate, or collided with its
-/// twin. Several nodes share an account's limit, and find their share by this.
+/// The pauses before each retry of a call that was rate limited, or that collided with another
+/// under the same idempotency key. This back-off is how several nodes share an account's rate
+/// limit.
 const PAUSES_MS: [u64; 4] = [250, 500, 1_000, 2_000];
 const MAX_MESSAGE_CHARS: usize = 300;
 

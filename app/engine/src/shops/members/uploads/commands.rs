@@ -73,7 +73,8 @@ pub async fn create(
     if let Some(first) = idempotency::earlier(&mut tx, shop.id.0, key, new, id).await? {
         return Ok(MemberUploadId(first));
     }
-    // A refusal counts only now, so that a repeated request gets its first answer.
+    // The quota's refusal is returned only after the idempotency check, so that a repeated request
+    // gets its first answer.
     charged?;
     if uploads::count_unfinished(&mut tx, list.id).await? >= MAX_UNFINISHED {
         return Err(Code::Conflict.because(Reason::TooManyUploads { max: MAX_UNFINISHED }).into());

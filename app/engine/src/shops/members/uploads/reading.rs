@@ -84,7 +84,7 @@ pub async fn run(cx: &ShopsContext, began: &MemberUpload) -> Result<()> {
     }
 }
 
-/// Returns what stays the same throughout one pass over the file.
+/// Returns the fields that identify one pass over the file. If they change, that pass must stop.
 fn stage(upload: &MemberUpload) -> (State, u64, bool) {
     (upload.state, upload.reading, upload.is_read)
 }
@@ -132,7 +132,8 @@ async fn load(
     for row in batch {
         match (row.member, row.recipient.is_ok()) {
             (None, _) => {}
-            // The reader has seen nobody like them, and a staged generation holds nobody else.
+            // This needs no merge: the row is no duplicate, and a staged generation holds only this
+            // file's rows.
             (Some(member), true) if upload.staged.is_some() => new.push(member),
             (Some(member), true) => entries.push((member, Entry::Newer)),
             (Some(member), false) => entries.push((member, Entry::Repeat)),
@@ -157,7 +158,8 @@ async fn conclude(
     mut survey: DetectedLayout,
     unreadable: Option<Unreadable>,
 ) -> Result<()> {
-    // Nobody has previewed a file that is loaded as it is first read.
+    // A file that is loaded during its first reading had no preview. If most of its rows are
+    // invalid, it is refused, so that a wrong file cannot empty the list.
     let would_gut_list = upload.state == State::Loading
         && !upload.is_read
         && upload.replaces
@@ -167,7 +169,7 @@ async fn conclude(
     upload.unreadable = unreadable
         .or((upload.people() == 0).then_some(Unreadable::NoMembers))
         .or(would_gut_list.then_some(Unreadable::MostlyInvalid));
-    // Merging the later rows has recorded these refusals.
+    // These opt-outs are already on the members, since their later rows were merged.
     survey.opted_out_later.clear();
     upload.survey = survey;
     upload.is_read = true;

@@ -40,7 +40,8 @@ pub struct MemberUpload {
     pub survey: DetectedLayout,
     /// Why the file was refused as a whole, if it was.
     pub unreadable: Option<Unreadable>,
-    /// Names the rows that are kept of the file. Another choice gets another.
+    /// The id under which the file's kept rows are stored. Choosing another sheet or column gives a
+    /// new one.
     pub(in crate::shops::members) reading: u64,
     /// Whether the file has been read to its end or refused, so that the counts below are final.
     pub is_read: bool,
