@@ -20,6 +20,9 @@ impl RequestContext {
         let wait = match guards.who {
             _ if guards.needs_email() && !has_mail => return Some(language.say("who-no-mail")),
             Who::Phone if !texts::is_set_up(notify) => return Some(language.say("who-no-texts")),
+            Who::Members if !has_mail && !texts::is_set_up(notify) => {
+                return Some(language.say("who-no-codes"));
+            }
             Who::Phone => texts::time_to_send(notify, people),
             who if has_mail && (guards.needs_email() || who == Who::Members) => {
                 mail::time_to_send(notify, people)

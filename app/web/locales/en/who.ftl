@@ -32,6 +32,7 @@ who-with-email = { $who }, with a confirmed email
 
 who-no-mail = This site can’t send email, so people can’t get a code. Only those whose address is already verified can take part.
 who-no-texts = This site can’t send texts, so people can’t get a code. Only those whose number is already verified can take part.
+who-no-codes = This site can’t send email or texts, so members can’t get a code. Only those who are already verified, or who come from your own site, can take part. Ask whoever runs this site to set up mail.
 who-codes-expire = If { $people } people ask for a code at once, sending them all takes about { $wait }, and a code lasts only { $lifetime }. Share the link early so that people sign in ahead, or ask whoever runs this site to send them faster.
 who-codes-late = If { $people } people ask for a code now, sending them all takes about { $wait }, and it opens sooner than that. Open it later, so that nobody is still waiting for a code.
 

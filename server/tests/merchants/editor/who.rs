@@ -55,6 +55,21 @@ async fn the_form_offers_what_can_be_served_and_keeps_what_is_stored() {
 }
 
 #[tokio::test]
+async fn a_drop_for_members_warns_if_neither_mail_nor_texts_can_bring_them_a_code() {
+    let without_texts = App::start_with(|options| options.sms.url = None).await;
+    for (app, is_warned) in [(without_texts, true), (App::start().await, false)] {
+        let shop = app.shop().await;
+        let lists = format!("{}/member-lists", shop.path);
+        let list = shop.owner.post(&lists, json!({ "name": "Gold" })).await.expect(201).field("id");
+        let drop = shop.draft(json!({ "who": "members", "member_list_id": list })).await;
+        for path in [drop.path.clone(), format!("{}/edit", drop.path)] {
+            let html = shop.owner.page(&path).await.expect(200).text;
+            assert_eq!(html.contains("members can’t get a code"), is_warned, "{path}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn a_crowd_whose_codes_would_take_too_long_is_warned_of() {
     let (_inbox, app) = Inbox::with_idle_app(|mail| mail.per_second = 10.0).await;
     let shop = app.shop().await;
