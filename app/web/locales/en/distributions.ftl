@@ -59,6 +59,7 @@ mail-not-set-up = Email isn’t set up on this site, so no email will arrive.
 field-send-at = Send at
 field-send-at-hint = Empty to send now.
 field-notify = Email each person their coupon
+notify-or-not = Without a message, people get the coupon but aren’t told about it.
 send = Send
 discard = Discard
 discard-warning = Nobody on this list gets a coupon. You can upload it again.

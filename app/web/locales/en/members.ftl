@@ -81,6 +81,7 @@ unreadable-empty_member_list = The member list is empty, or was deleted.
 fault-not_customer_id = Not a valid customer ID. It must be one line of up to 128 characters.
 
 members-send = Send a coupon
+members-send-to = Send to the members of “{ $name }”
 members-send-lead = Each member gets one. You’ll see a preview before anything is sent.
 members-preview = Preview
 members-prefer-phone = If a member has both, use their phone number instead of their email

@@ -56,6 +56,7 @@ mail-not-set-up = 本站尚未开通邮件，邮件不会送达。
 field-send-at = 发放时间
 field-send-at-hint = 留空则立即发放。
 field-notify = 通过邮件通知每个人
+notify-or-not = 不发通知时，券照常发放，但顾客不会收到任何提醒。
 send = 发放
 discard = 放弃
 discard-warning = 名单上的人都不会收到券。之后可以重新上传。

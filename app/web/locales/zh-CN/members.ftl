@@ -80,6 +80,7 @@ unreadable-empty_member_list = 会员名单为空，或已被删除。
 fault-not_customer_id = 不是有效的会员编号。编号只能占一行，最多 128 个字符。
 
 members-send = 给会员发券
+members-send-to = 发给“{ $name }”的会员
 members-send-lead = 每位会员一张，发放前可以先预览。
 members-preview = 预览
 members-prefer-phone = 会员同时有邮箱和手机号时，发到手机号

@@ -53,3 +53,21 @@ async fn every_member_ends_as_one_coupon_or_one_failure_and_a_refusal_stops_the_
     assert_eq!(draft.now().await["status"], "draft");
     app.assert_books_balance().await;
 }
+
+#[tokio::test]
+async fn the_page_that_asks_for_a_file_leads_to_each_member_list_with_the_coupon_chosen() {
+    let app = App::start().await;
+    let shop = app.shop().await;
+    let (club, drop) = (Club::open(&shop).await, shop.publish(json!({})).await);
+    shop.publish(json!({ "name": "Another" })).await;
+    let page = async |path: &str| shop.owner.page(path).await.expect(200).text;
+    let upload = format!("{}/distributions/new?template={}", shop.path, drop.id);
+    let send = format!("{}/send?template={}", club.path, drop.id);
+    assert!(!page(&upload).await.contains(&send));
+
+    club.add("email:ana@x.example").await;
+    assert!(page(&upload).await.contains(&send));
+    let html = page(&send).await;
+    let mut options = html.split("<option").skip(1).filter_map(|it| it.split('>').next());
+    assert!(options.any(|tag| tag.contains(&drop.id) && tag.contains("selected")), "{html}");
+}

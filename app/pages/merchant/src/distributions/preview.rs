@@ -96,6 +96,7 @@ impl Preview<'_> {
                     <input type="checkbox" name="notify" checked=posted.notify.is_some() />
                     {language.say("field-notify")}
                 </label>
+                <p class="hint">{language.say("notify-or-not")}</p>
                 {self.texts.view(language, posted.text.is_some())}
                 <button class="button primary" name="command" value="send">{language.say("send")}</button>
             </form>

@@ -1,8 +1,11 @@
 //! The page on which a merchant uploads a list.
 
 use axum::extract::Request;
-use dibs_engine::shops::ManagerAuth;
-use dibs_web::{ManagerSession, Problem, QueryParams, RequestContext};
+use dibs_engine::shops::{
+    ManagerAuth,
+    members::{self, MemberList},
+};
+use dibs_web::{Language, ManagerSession, Problem, QueryParams, RequestContext};
 use leptos::prelude::*;
 use serde::Deserialize;
 
@@ -50,11 +53,13 @@ async fn page(
 ) -> PageResult {
     let (language, shop) = (cx.language, auth.shop());
     let sendable = Sendable::load(cx, auth, &chosen.q, &chosen.template).await?;
+    let lists = members::choices(&cx.engine().shops, auth).await?;
     let (form, title) = (Form { language, problem }, language.say("new-distribution"));
     let sample = format!("{}/sample-list.csv", cx.site.settings.assets_path);
 
     Ok(Frame::staff(cx, auth, Section::Offers, title.clone()).with_islands().refused(problem).render(|| {
         let give = links::with_query(&format!("{}/give", links::shop(shop.id)), &[("template", &sendable.chosen)]);
+        let to_members = member_links(language, &lists, &sendable.chosen);
         let heading = Heading::new(title)
             .back(format!("{}/offers", links::shop(shop.id)), language.say("editor-offers"))
             .lead(language.say("editor-list-lead"));
@@ -78,6 +83,7 @@ async fn page(
                 <aside class="card stack editor-help">
                     <p>{language.say("upload-lead")}</p>
                     <a href=sample download>{Icon::Download.view()}{language.say("sample-list")}</a>
+                    {to_members}
                     <a href=give>{Icon::Person.view()}{language.say("editor-then-give")}</a>
                     <a href=new_coupon(shop.id)>{Icon::Plus.view()}{language.say("editor-new-coupon")}</a>
                 </aside>
@@ -85,4 +91,15 @@ async fn page(
         }
         .into_any()
     }))
+}
+
+/// Renders a link for each member list that has anyone on it, which keeps the chosen `template`.
+fn member_links(language: Language, lists: &[MemberList], template: &str) -> AnyView {
+    let link = |list: &MemberList| {
+        let path = format!("{}/send", paths::member_list(list));
+        let href = links::with_query(&path, &[("template", template)]);
+        let text = language.fill("members-send-to", &[("name", list.name.as_str().into())]);
+        view! { <a href=href>{Icon::People.view()}{text}</a> }.into_any()
+    };
+    Vec::from_iter(lists.iter().filter(|list| list.members > 0).map(link)).into_any()
 }

@@ -31,13 +31,22 @@ pub(super) struct Posted {
     once: Option<String>,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Chosen {
+    template: String,
+    /// Part of the name of the template to choose.
+    q: String,
+}
+
 pub(super) async fn show(
     cx: RequestContext,
     ManagerSession(auth): ManagerSession,
     Item(id): Item<MemberListId>,
-    QueryParams(SearchQuery { q }): QueryParams<SearchQuery>,
+    QueryParams(Chosen { template, q }): QueryParams<Chosen>,
 ) -> PageResult {
-    page(&cx, &auth, id, &q, &Posted::default(), None).await
+    let posted = Posted { template_id: template, ..Posted::default() };
+    page(&cx, &auth, id, &q, &posted, None).await
 }
 
 pub(super) async fn preview(
