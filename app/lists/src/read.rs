@@ -95,7 +95,9 @@ pub fn read(
         Ok(true)
     })?;
     let columns = layout.columns.iter().map(|column| column.index);
-    survey.columns = columns.filter(|column| used_columns.contains(column)).collect();
+    // A member is known by every column, not only by the one that came first in their row.
+    let is_used = |column: &usize| choice.as_members || used_columns.contains(column);
+    survey.columns = columns.filter(is_used).collect();
     if size.rows == 0 { Err(Unreadable::Empty) } else { Ok(()) }
 }
 

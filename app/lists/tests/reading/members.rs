@@ -24,3 +24,11 @@ fn a_column_holds_customer_ids_only_if_its_heading_or_the_merchant_says_so() {
     let choice = Choice { as_members: true, ..Choice::default() };
     assert_eq!(survey(long, "CN", choice).0, "2 not_customer_id, 3 not_customer_id");
 }
+
+#[test]
+fn the_layout_names_every_column_that_a_member_is_known_by() {
+    let list = "Member no.,Name,Email,Mobile\n007,Ana,a@x.example,202-555-0143";
+    let choice = Choice { as_members: true, ..Choice::default() };
+    assert_eq!(survey(list, "US", choice).1.columns, [2, 3, 0]);
+    assert_eq!(survey(list, "US", Choice::default()).1.columns, [2]);
+}
