@@ -13,12 +13,21 @@ pub struct Counts {
 
 #[cfg(feature = "ssr")]
 impl Counts {
-    pub fn of(language: dibs_web::Language, live: dibs_engine::reports::dashboard::Live) -> Self {
+    /// `counts_uses` is true for a public code or an automatic offer, which issues no coupons.
+    pub fn of(
+        language: dibs_web::Language,
+        live: dibs_engine::reports::dashboard::Live,
+        counts_uses: bool,
+    ) -> Self {
+        let (taken, total) = match counts_uses {
+            true => ("count-uses", "count-most-uses"),
+            false => ("count-issued", "count-stock"),
+        };
         let has_limit = live.stock.total < dibs_domain::spec::MAX_STOCK;
         let figures = [
-            ("count-issued", Some(live.stock.issued.into())),
+            (taken, Some(live.stock.issued.into())),
             ("count-remaining", has_limit.then(|| live.stock.remaining().into())),
-            ("count-stock", has_limit.then(|| live.stock.total.into())),
+            (total, has_limit.then(|| live.stock.total.into())),
             ("count-pace", live.last_minute),
             ("count-redeemed", Some(live.redeemed)),
         ];
@@ -31,10 +40,9 @@ impl Counts {
 async fn fetch_counts(shop: String, template: String) -> Result<Answer<Counts>, ServerFnError> {
     Ok(crate::serve(async |cx| {
         let (auth, id) = (cx.authorize_manager(crate::id(&shop)?).await?, crate::id(&template)?);
-        Ok(Counts::of(
-            cx.language,
-            dibs_engine::reports::dashboard::live(&cx.engine().reports, &auth, id).await?,
-        ))
+        let live = dibs_engine::reports::dashboard::live(&cx.engine().reports, &auth, id).await?;
+        let stored = dibs_engine::coupons::templates::get(&cx.engine().coupons, &auth, id).await?;
+        Ok(Counts::of(cx.language, live, stored.template.spec.audience.counts_uses()))
     })
     .await)
 }

@@ -130,9 +130,12 @@ impl Actions<'_> {
         let may_repeat = template.spec.audience == Audience::Drop
             && !has_own_codes
             && !matches!(self.relation, Some(Relation::CopyOf(_)));
+        let counts_uses = template.spec.audience.counts_uses();
+        let to_add = if counts_uses { "field-uses-to-add" } else { "field-quantity" };
         let end = match template.spec.is_draw() {
             true if self.is_test_shop => "offers-end-draw-test",
             true => "offers-end-draw",
+            false if counts_uses => "offers-end-uses",
             false => "offers-end",
         };
         let actions = vec![
@@ -142,11 +145,7 @@ impl Actions<'_> {
                 offer_parts::link(form.language, "series-repeat", self.page_for("series/new"))
             }),
             may_restock.then(|| {
-                self.number(
-                    form.field("quantity", "field-quantity", &posted.quantity),
-                    "restock",
-                    "restock",
-                )
+                self.number(form.field("quantity", to_add, &posted.quantity), "restock", "restock")
             }),
             template.may_be_given().then(|| {
                 self.number(

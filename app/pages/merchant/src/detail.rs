@@ -93,9 +93,15 @@ async fn page(
     }
     let is_over = template.phase(cx.engine().now()) == Phase::Closed;
     let crowd = Crowd::of_drop(&template.spec, stock.remaining()).filter(|_| !is_over);
+    let counts_uses = template.spec.audience.counts_uses();
+    let done = match place.done.as_deref() {
+        Some("pause") if counts_uses => Some("pause-uses"),
+        Some("end") if counts_uses => Some("end-uses"),
+        done => done,
+    };
 
     let frame = Frame::staff(cx, auth, Section::Offers, template.spec.name.clone()).with_islands();
-    Ok(frame.with_notice(place.done.as_deref()).refused(problem).render(|| {
+    Ok(frame.with_notice(done).refused(problem).render(|| {
         let embed = link.is_some().then(|| crate::embed::fold(cx, LinkTarget::Drop(id)));
         let actions = Actions { form, template: &template, stock, relation, posted, is_test_shop: shop.is_test };
         let badge = parts::phase_badge(cx, &template, stock);
@@ -113,7 +119,7 @@ async fn page(
                     {embed}
                     {usage::how_to_use(language, &template)}
                     {budget.map(|(budget, spent)| usage::budget_card(language, shop, budget, spent))}
-                    <LiveCounts shop=shop.id.to_string() template=id.to_string() initial=Counts::of(language, live) />
+                    <LiveCounts shop=shop.id.to_string() template=id.to_string() initial=Counts::of(language, live, counts_uses) />
                     {draw.map(|draw| draw_card(language, shop, id, draw))}
                     {actions.links(results)}
                     {actions.more()}

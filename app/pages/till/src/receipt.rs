@@ -80,7 +80,7 @@ pub fn used(station: &Station, Receipt { redemption: it, cashier, template }: &R
         ("column-when", it.confirmed_at.map(|time| language.time(time, shop))),
         ("column-where", Some(language.whereabouts(it, shop))),
         ("column-by", cashier.clone()),
-        ("column-orders-coupon", template.as_ref().map(|template| template.spec.name.clone())),
+        ("orders-offer", template.as_ref().map(|template| template.spec.name.clone())),
     ];
     let may_undo = it.can_be_undone(station.cx.engine().now()) && station.auth.works_at(it.branch);
     let undo = || {

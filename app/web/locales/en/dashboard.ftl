@@ -1,5 +1,5 @@
 dashboard-empty = Nothing happened in these days. Once people use your coupons or pay for orders, you’ll see here what that brought in.
-dashboard-notes = Sales are what was paid with a coupon or in a flash sale, less refunds; a till counts only the bills that were typed in. A free item counts as discount, at the value that you gave it. The rate is coupons redeemed over coupons issued, without public codes. An order counts at the branch that handed it over.
+dashboard-notes = Sales are what was paid with a coupon or an automatic offer, or in a flash sale, less refunds; a till counts only the bills that were typed in. A free item counts as discount, at the value that you gave it. The rate is coupons redeemed over coupons issued, without public codes and automatic offers. An order counts at the branch that handed it over.
 see-results = See its results
 export-dashboard = Export
 last-days = { $count } days
@@ -13,7 +13,7 @@ figure-discount = Discount given
 figure-sales = Sales
 chart-daily = each day
 chart-weekly = each week
-by-template = By coupon
+by-template = By coupon or offer
 by-source = By source
 by-branch = By branch
 no-branch = Online, or no branch

@@ -127,7 +127,7 @@ trial-misfit = Nothing comes off this cart. { $why }
 
 offers-kinds-automatic = Automatic offers
 offers-kind-automatic = Automatic offer
-automatic-lead = It needs no code. While it runs, your online checkout applies it to each order that it fits, unless a better offer does. At the till, the cashier picks it. Each use counts as one issued.
+automatic-lead = It needs no code. While it runs, your online checkout applies it to each order that it fits, unless a better offer does. At the till, the cashier picks it. It isn’t listed on your shop’s page.
 offers-no-limit = No limit
 offers-times-used = Used: { $count }
 offers-budget-left = { $left } left of a budget of { $total }

@@ -1,5 +1,5 @@
 dashboard-empty = 这段时间还没有数据。顾客用券或付款之后，这里会显示效果。
-dashboard-notes = 销售额为用券订单和秒杀的实付金额减去退款；收银台只统计录入了金额的账单。兑换券按你填写的价值计入优惠金额。核销率为核销量除以发放量，不含通用码。秒杀订单计入取货的门店。
+dashboard-notes = 销售额为优惠订单和秒杀的实付金额减去退款；收银台只统计录入了金额的账单。兑换券按你填写的价值计入优惠金额。核销率为核销量除以发放量，不含通用码和自动优惠。秒杀订单计入取货的门店。
 see-results = 查看效果
 export-dashboard = 导出
 last-days = 近 { $count } 天
@@ -13,7 +13,7 @@ figure-discount = 优惠金额
 figure-sales = 销售额
 chart-daily = 按天
 chart-weekly = 按周
-by-template = 按优惠券
+by-template = 按优惠活动
 by-source = 按来源
 by-branch = 按门店
 no-branch = 线上或未指定门店

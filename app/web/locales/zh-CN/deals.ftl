@@ -121,7 +121,7 @@ trial-misfit = 这一单不能享受优惠。{ $why }
 
 offers-kinds-automatic = 自动优惠
 offers-kind-automatic = 自动优惠
-automatic-lead = 无需领券。活动期间，符合条件的线上订单自动享受，有更划算的优惠时以更划算的为准；到店由收银员选用。每使用一次计为发放一张。
+automatic-lead = 无需领券。活动期间，符合条件的线上订单自动享受，有更划算的优惠时以更划算的为准；到店由收银员选用。店铺主页不会展示此活动。
 offers-no-limit = 不限
 offers-times-used = 已使用 { $count } 次
 offers-budget-left = 预算剩余 { $left }，共 { $total }
