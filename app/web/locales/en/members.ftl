@@ -88,7 +88,7 @@ members-prefer-phone = If a member has both, use their phone number instead of t
 members-as-of-now = This goes to the members as they were when this preview was made. Later changes to the list don’t count.
 
 till-customer = Coupons for { $customer }
-till-customer-none = { $customer } has no coupon that can be used here now.
+till-customer-none = { $customer } has no coupon that can be used here now. If they say that they have one, ask for its code: it may be under another email or number.
 
 event-member_list_made = Made the member list { $name }
 event-member_list_renamed = Renamed a member list to { $name }

@@ -1,5 +1,5 @@
 settings-shop = Shop
-settings-shop-about = Name, logo and colour
+settings-shop-about = Name, logo, colour, short address and time zone
 branches-about = The places where you have a till
 staff-about = Who works here, and what they may do
 developers-about = API keys and webhooks for your own systems

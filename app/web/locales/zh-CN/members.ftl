@@ -87,7 +87,7 @@ members-prefer-phone = 会员同时有邮箱和手机号时，发到手机号
 members-as-of-now = 发放对象以生成本预览时的名单为准，之后的名单变动不计入。
 
 till-customer = { $customer } 的可用券
-till-customer-none = { $customer } 目前没有可在本店使用的券。
+till-customer-none = { $customer } 目前没有可在本店使用的券。如果顾客确定有券，请让对方出示券码，券可能在其他邮箱或手机号名下。
 
 event-member_list_made = 新建了会员名单“{ $name }”
 event-member_list_renamed = 将会员名单改名为“{ $name }”
