@@ -1,5 +1,5 @@
 settings-shop = 店铺
-settings-shop-about = 名称、Logo、主题色、短网址和时区
+settings-shop-about = 名称、Logo、主题色、短链接和时区
 branches-about = 设有收银台的各家门店
 staff-about = 员工及其权限
 developers-about = 对接自有系统的 API 密钥和 Webhook
