@@ -47,7 +47,7 @@ struct Account {
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct SignIn {
-    /// A username, or a verified email address.
+    /// A username, or a verified email address or phone number.
     #[schema(nullable = false)]
     login: Option<String>,
     #[schema(nullable = false)]
