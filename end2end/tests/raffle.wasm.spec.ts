@@ -82,6 +82,7 @@ test("a raffle of one shoe in five sizes goes from the form to the tracking mess
 
   // Both pages reload by themselves at the closing.
   await expect(winner.getByText("You won! Pay in time to keep it.")).toBeVisible({ timeout: (OPEN_SECONDS + 30) * 1000 });
+  await expect(winner.getByRole("link", { name: "Pay now" })).toBeVisible();
   await expect(rival.getByText("The shop excluded your entry")).toBeVisible();
   await rival.getByRole("link", { name: "See the draw" }).click();
   await expect(rival.locator("tbody tr", { hasText: "You" })).toContainText("Excluded");

@@ -106,7 +106,12 @@ async fn page(
     let frame = Frame::new(cx, title.clone()).await?.branded(shop).reloading(lapses_in);
     Ok(frame.with_notice(done).refused(problem).render(|| {
         let while_unpaid = || {
-            let key = if link.is_some() || by_card.can_pay { "pay-online-by" } else { "pay-at-till-by" };
+            let key = match (link.is_some() || by_card.can_pay, placed.sale().is_draw()) {
+                (true, true) => "draw-pay-online-by",
+                (true, false) => "pay-online-by",
+                (false, true) => "draw-pay-at-till-by",
+                (false, false) => "pay-at-till-by",
+            };
             view! {
                 <p class="notice warning">{language.zoned(key, language.time(pay_by, shop), shop)}</p>
                 {link.clone().map(|link| view! { <a class="button primary big" href=link>{language.say("pay-now")}</a> })}

@@ -25,7 +25,8 @@ impl WonOrder {
         Ok(Self { placed, can_pay_by_card })
     }
 
-    /// Renders the winner's panel with the heading in `words`, and the deadline while it is unpaid.
+    /// Renders the winner's panel with the heading in `words`. While the order is unpaid, the
+    /// deadline and the button for the next step follow.
     pub fn view(&self, cx: &RequestContext, words: Words) -> AnyView {
         let (language, OrderDetails { order, .. }) = (cx.language, &self.placed);
         let sale = self.placed.sale();
@@ -36,7 +37,20 @@ impl WonOrder {
             let text = delivery::deadline(cx, &self.placed);
             view! { <p class="notice warning">{text}</p> }
         });
+        let button = self.next_step().map(|key| {
+            let href = format!("/orders/{}", order.id);
+            view! { <a class="button primary big" href=href>{language.say(key)}</a> }
+        });
         let panel = won_panel(vec![Won::from(order)], words).into_any();
-        view! { {panel}{deadline} }.into_any()
+        view! { {panel}{deadline}{button} }.into_any()
+    }
+
+    /// Returns the message key of what the winner must still do online, if there is anything.
+    fn next_step(&self) -> Option<&'static str> {
+        if self.placed.awaits_only_address() {
+            return Some("giveaway-give-address");
+        }
+        let pays_online = self.can_pay_by_card || self.placed.sale().checkout_url.is_some();
+        (pays_online && self.placed.order.state == Status::Unpaid).then_some("pay-now")
     }
 }

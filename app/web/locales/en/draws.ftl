@@ -66,5 +66,7 @@ column-rank = Rank
 column-entry = Entry
 column-result = Result
 draw-pay-within = Winners have { $span } to pay from when we tell them, or it goes to the next in line
+draw-pay-online-by = Pay by { $time }, or it goes to the next in line.
+draw-pay-at-till-by = Show this at the till and pay by { $time }, or it goes to the next in line.
 draw-order-lapsed = This order was not paid in time, so it has gone to the next in line.
 draw-pay-hint = In a draw, winners hear by email, and their time starts when it has left. Give them hours to pay: 1440 minutes is a day.

@@ -1,5 +1,6 @@
 giveaway-within = There’s nothing to pay. If you get one, you have { $span } to give your address.
 giveaway-ordered = It’s yours! Give your address in time to keep it.
+giveaway-give-address = Add your address
 giveaway-address-by = Give your address by { $time }
 giveaway-address-or-lose = There’s nothing to pay. Save your address by { $time }, or you lose the order.
 giveaway-lapsed = No address was saved in time, so this order has expired.

@@ -66,5 +66,7 @@ column-rank = 名次
 column-entry = 报名号
 column-result = 结果
 draw-pay-within = 中签通知发出后须在 { $span } 内付款，否则顺延给下一位
+draw-pay-online-by = 请在 { $time }前付款，否则将顺延给下一位。
+draw-pay-at-till-by = 请在 { $time }前到收银台出示本页并付款，否则将顺延给下一位。
 draw-order-lapsed = 该订单未按时付款，已顺延给下一位。
 draw-pay-hint = 抽签结果通过邮件通知，通知发出后开始计时。请留足付款时间：1440 分钟即一天。

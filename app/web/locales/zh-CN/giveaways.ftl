@@ -1,5 +1,6 @@
 giveaway-within = 无需付款，抢到或中签后 { $span }内填写收货地址即可。
 giveaway-ordered = 抢到了！请按时填写收货地址。
+giveaway-give-address = 填写收货地址
 giveaway-address-by = 请在 { $time }前填写收货地址
 giveaway-address-or-lose = 无需付款。请在 { $time }前保存收货地址，否则订单将失效。
 giveaway-lapsed = 未按时填写收货地址，订单已失效。

@@ -42,11 +42,13 @@ async fn the_time_to_pay_starts_when_the_message_has_left_or_an_hour_after_the_d
     assert_eq!(waiting.field("status"), "unpaid");
     let page = winner.page(&format!("/orders/{}", waiting.field("id"))).await.text;
     assert!(names_a_deadline(&page, since), "the page promises no more than is certain");
+    assert!(page.contains("or it goes to the next in line."));
     let changed = format!("{}/orders?updated_since={since}", shop.path);
     assert!(shop.owner.get(&changed).await.items().is_empty());
     let panel = winner.page(&draw.0).await.text;
     assert!(panel.contains("Pay by") && names_a_deadline(&panel, since));
     assert!(panel.contains("qr.svg"), "this order is paid and collected at the till");
+    assert!(!panel.contains("Pay now"));
 
     inbox.object(None);
     eventually("the mail had left", async || app.count(stored).await < 60).await;
@@ -59,6 +61,23 @@ async fn the_time_to_pay_starts_when_the_message_has_left_or_an_hour_after_the_d
     let slack = SignedDuration::from_secs(1);
     assert!(told - slack <= due && due <= Timestamp::now() + TIME_TO_PAY + slack, "{told} {due}");
     app.assert_books_balance().await;
+}
+
+#[tokio::test]
+async fn a_winner_who_pays_online_has_a_button_for_it_until_they_have_paid() {
+    let app = App::start().await.with_workers();
+    let (shop, winner) = (app.shop().await, app.shopper().await);
+    let (_, [draw, _]) = shoe(&shop, json!({ "checkout_url": "https://shop.example/pay" })).await;
+    draw.enter(&winner).await.expect(201);
+    close(&app).await;
+    draw.drawn(&app).await;
+    let won = order(&draw, &winner).await;
+    assert!(winner.page(&draw.0).await.text.contains("Pay now"));
+    let page = winner.page(&format!("/orders/{}", won.field("id"))).await.text;
+    assert!(page.contains("or it goes to the next in line.") && !page.contains("back on sale"));
+
+    shop.checkout().await.settle(&won, "pay 1").await.expect(200);
+    assert!(!winner.page(&draw.0).await.text.contains("Pay now"));
 }
 
 #[tokio::test]
