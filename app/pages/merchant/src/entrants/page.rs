@@ -98,8 +98,9 @@ async fn page(
     Ok(frame.with_notice(place.done.as_deref()).refused(problem).render(|| {
         let counts = [("draw-entries", raffle.entries), ("entrants-excluded", raffle.excluded)];
         let is_on_network = matches!(filter, EntrantFilter::Network(_));
+        let is_search = matches!(filter, EntrantFilter::Named(_));
         let list = match (&filter, listed.next) {
-            _ if !listed.items.is_empty() => rows::table(cx, &raffle, &listed.items),
+            _ if !listed.items.is_empty() => rows::table(cx, &raffle, &listed.items, is_search),
             _ if raffle.is_swept => parts::empty(language, "entrants-deleted", None),
             (_, Some(_)) => parts::empty(language, "entrants-none-so-far", None),
             (EntrantFilter::All, _) => parts::empty(language, "entrants-empty", None),

@@ -6,15 +6,22 @@ use leptos::prelude::*;
 
 use crate::kit::{form::hidden, links, parts};
 
-pub fn table(cx: &RequestContext, raffle: &RaffleSummary, entrants: &[Entrant]) -> AnyView {
+/// Renders the entrants. An entry's number is long, so only a search asks for `with_numbers`.
+pub fn table(
+    cx: &RequestContext,
+    raffle: &RaffleSummary,
+    entrants: &[Entrant],
+    with_numbers: bool,
+) -> AnyView {
     let (language, sizes) = (cx.language, &raffle.prize.raffle);
     let mut headings = vec!["entrants-name"];
     headings.extend(sizes.has_sizes().then_some("entrants-size"));
-    headings.extend(["column-entry", "entrants-shares", "column-status"]);
+    headings.extend(with_numbers.then_some("column-entry"));
+    headings.extend(["entrants-shares", "column-status"]);
     let row = |entrant: &Entrant| {
         let mut cells = vec![language.person(&entrant.name).into_any()];
         cells.extend(sizes.size(entrant.claimable).map(|size| size.to_owned().into_any()));
-        cells.push(entrant.id.to_string().into_any());
+        cells.extend(with_numbers.then(|| entrant.id.to_string().into_any()));
         cells.extend([flags(cx, entrant), status(language, entrant, raffle.is_closed)]);
         cells
     };

@@ -42,6 +42,10 @@ async fn the_list_flags_those_who_share_a_network_or_a_mailbox_in_any_size() {
 
     let page = format!("{}?{same}", draw.entrants_path(&shop));
     assert!(shop.owner.page(&page).await.expect(200).text.contains("Exclude these 2"));
+    let column = r#"data-label="Entry""#;
+    let search = format!("{}?q={}", draw.entrants_path(&shop), entries[0]);
+    assert!(!shop.owner.page(&page).await.text.contains(column));
+    assert!(shop.owner.page(&search).await.text.contains(column));
     let both = entries[..2].join(" ");
     for _ in 0..2 {
         shop.owner.submit(&page, &[("command", "exclude"), ("entries", &both)]).await.expect(303);
