@@ -65,6 +65,7 @@ test("a raffle of one shoe in five sizes goes from the form to the tracking mess
   await winner.goto(link);
   await expect(winner.getByRole("navigation", { name: "Size" }).getByRole("link")).toHaveCount(5);
   await expect(winner.getByRole("button", { name: "Enter the draw" })).toHaveCount(0);
+  await expect(winner.locator(".offer-name").getByText("Air Runner")).toHaveCount(1);
   await choose(winner, "US 8", "Enter the draw");
   await choose(winner, "US 10", "Change to US 10");
   await rival.goto(link);

@@ -21,8 +21,10 @@ pub fn tracking(language: Language, it: &Tracking) -> AnyView {
     let link = it.link().map(|href| {
         view! { <div><a class="button" href=href rel="noreferrer">{language.say("shipping-track")}</a></div> }
     });
-    let has_facts = *it != Tracking::default();
-    view! { {has_facts.then(|| crate::parts::pairs(language, facts))}{link} }.into_any()
+    let pairs = crate::parts::pairs(language, facts);
+    let pairs =
+        (*it != Tracking::default()).then(|| view! { <div class="parcel-tracking">{pairs}</div> });
+    view! { {pairs}{link} }.into_any()
 }
 
 /// Says how much of an order's total is for shipping, if any is.

@@ -27,11 +27,14 @@ pub fn card(
     };
     let chosen = is_chosen.then_some(offer.id);
     let picker = product.size.as_ref().map(|_| picker(language, view, &sizes, chosen));
+    // A sale that was given no headline has its product's name.
+    let headline = (view.sale.name != product.name)
+        .then(|| view! { <p class="hint">{view.sale.name.clone()}</p> });
     view! {
         <article class="coupon offer claim">
             {pictures(language, product)}
             <div class="offer-name">
-                <p class="hint">{view.sale.name.clone()}</p>
+                {headline}
                 <h1>{product.name.clone()}</h1>
                 {prices}
                 {picker}
