@@ -1,5 +1,5 @@
 field-allocation = How it is given out
-field-allocation-hint = In a draw, speed counts for nothing: people enter once while it is open, and each winner gets one. It needs a closing time.
+field-allocation-hint = In a draw, speed counts for nothing: people enter once while it is open, and each winner gets one. It needs a closing time. Entrants must confirm an email, unless it is for phone numbers or members.
 allocation-first_come = First come, first served
 allocation-draw = Fair draw
 end-draw-warning = A draw that has not closed is called off: nobody wins, and its entrants are told.

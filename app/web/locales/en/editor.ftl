@@ -10,7 +10,7 @@ editor-goal-code-lead = One code, such as WELCOME10, to use at the till or onlin
 editor-goal-draw = Hold a draw
 editor-goal-draw-lead = People enter while it is open, and the winners are picked fairly.
 editor-goal-sale = Sell something scarce
-editor-goal-sale-lead = A flash sale of a few units at a special price.
+editor-goal-sale-lead = A flash sale or a raffle of a few units, at a special price.
 
 editor-stock-drop = How many
 editor-stock-send = How many at most

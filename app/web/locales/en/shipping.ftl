@@ -54,7 +54,7 @@ address-kept = You can change it until the order ships. It is deleted from this 
 done-address = Your address is saved.
 
 packing = To pack
-packing-empty = Nothing to pack. Paid orders appear here when their flash sale ships.
+packing-empty = Nothing to pack. Orders that you must ship appear here once they are paid.
 packing-page-done = Everything on this page has shipped.
 packing-first = See what is left
 packing-count = { $count ->

@@ -1,5 +1,5 @@
 field-allocation = 发放方式
-field-allocation-hint = 抽签与手速无关：顾客在开放期间各报名一次，每位中签者得一份。抽签必须设置截止时间。
+field-allocation-hint = 抽签与手速无关：顾客在开放期间各报名一次，每位中签者得一份。抽签必须设置截止时间。除非限定手机号或会员参加，否则报名者须验证邮箱。
 allocation-first_come = 先到先得
 allocation-draw = 公平抽签
 end-draw-warning = 尚未截止的抽签将被取消：无人中签，报名者会收到通知。

@@ -10,7 +10,7 @@ editor-goal-code-lead = 所有顾客共用一个码，例如 WELCOME10，到店�
 editor-goal-draw = 抽签送券
 editor-goal-draw-lead = 顾客在截止前报名，公平抽出中签者。
 editor-goal-sale = 限时秒杀
-editor-goal-sale-lead = 少量商品，特价限时开抢。
+editor-goal-sale-lead = 少量商品，特价限时开抢，也可以抽签发售。
 
 editor-stock-drop = 发放量
 editor-stock-send = 发放量
