@@ -6,7 +6,7 @@ use dibs_domain::{
     id::{ClaimableId, EntryId, OfferId, StockId},
 };
 use dibs_engine::{
-    draws::{self, EntrantFilter},
+    draws::{self, EntrantFilter, ListedState},
     shops::ManagerAuth,
 };
 use dibs_web::{Item, PathParams, QueryParams, RequestContext};
@@ -33,6 +33,8 @@ struct Entrant {
     holder: Holder,
     name: String,
     excluded: bool,
+    /// How it stands now, as in the public list; null until drawn.
+    state: Option<ListedState>,
     /// Another entrant has the same mailbox or phone number.
     shares_mailbox: bool,
     /// The network that the entry came from; null unless another came from it too.
@@ -60,6 +62,7 @@ impl Entrant {
             holder: Holder::Account(entrant.account),
             name: entrant.name,
             excluded: entrant.is_excluded,
+            state: entrant.state,
             shares_mailbox: entrant.shares_mailbox,
             network: entrant.network.map(network),
         }

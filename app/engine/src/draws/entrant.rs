@@ -6,7 +6,7 @@ use dibs_domain::{
     text,
 };
 
-use super::views::Prize;
+use super::views::{ListedState, Prize};
 
 /// The entries from one network are counted up to this many.
 pub const MAX_COUNTED_ON_NETWORK: u32 = 100;
@@ -34,6 +34,8 @@ pub struct Entrant {
     /// The account's name, as the shop's other lists show it.
     pub name: String,
     pub is_excluded: bool,
+    /// How the entry stands, once its draw has been drawn.
+    pub state: Option<ListedState>,
     /// True if another entrant has the same mailbox or phone number.
     pub shares_mailbox: bool,
     /// The network that the entry came from, if another did too.

@@ -17,9 +17,9 @@ use super::{
     store::{
         entries, exclusions,
         listing::{self, StoredEntrant},
-        networks,
+        networks, results,
     },
-    views::Prize,
+    views::{ListedState, Prize},
 };
 use crate::{
     draw_state::{self, State},
@@ -70,6 +70,9 @@ pub async fn list_entrants(
     let ids = listing::ids(&mut conn, shop, &raffle, filter, page).await?;
     let stored = listing::by_ids(&mut conn, &raffle, &ids.items).await?;
     let excluded = exclusions::among(&mut conn, &ids.items).await?;
+    let draws = draw_state::many(&mut conn, &raffle.draws).await?;
+    let drawn = Vec::from_iter(draws.iter().filter(|it| it.state == State::Drawn).map(|it| it.id));
+    let states = results::states(&mut conn, &drawn, &ids.items).await?;
     let used: BTreeSet<u64> = stored.iter().filter_map(|it| it.network).collect();
     let on_network = networks::counts(&mut conn, &Vec::from_iter(used)).await?;
     let accounts = Vec::from_iter(stored.iter().map(|it| it.entry.account));
@@ -83,6 +86,9 @@ pub async fn list_entrants(
             account: entry.account,
             name,
             is_excluded: excluded.contains(&entry.id),
+            state: drawn
+                .contains(&entry.draw)
+                .then(|| states.get(&entry.id).copied().unwrap_or(ListedState::Waiting)),
             shares_mailbox: on_mailbox.get(&entry.account).is_some_and(|count| *count > 1),
             network: network.and_then(shared).filter(|shared| shared.entries > 1),
         }

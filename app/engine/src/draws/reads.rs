@@ -111,7 +111,7 @@ pub async fn ranking(
     }
     let after = page.after.unwrap_or(0).min(draw.entries.into()) as u32;
     let ids = ranks::following(&mut conn, draw.id, after, page.rows()).await?;
-    let states = results::states(&mut conn, draw.id, &ids).await?;
+    let states = results::states(&mut conn, &[draw.id], &ids).await?;
     let excluded = exclusions::among(&mut conn, &ids).await?;
     let line = |(id, rank): (EntryId, u32)| {
         let is_excluded = excluded.contains(&id);

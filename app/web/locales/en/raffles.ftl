@@ -24,6 +24,7 @@ entrants-flags = A flag is a hint, not proof: a family, an office or a phone com
 entrants-all = All
 entrants-flagged = Flagged
 entrants-excluded = Excluded
+entrants-not-won = Didn’t win
 entrants-one-network = One network
 entrants-search = Whole name or entry number
 entrants-name = Entrant

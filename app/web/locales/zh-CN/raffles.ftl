@@ -24,6 +24,7 @@ entrants-flags = 标记仅供参考：家人、同事或同一家手机网络的
 entrants-all = 全部
 entrants-flagged = 有标记
 entrants-excluded = 已取消资格
+entrants-not-won = 未中签
 entrants-one-network = 同一网络
 entrants-search = 完整的名称或报名号
 entrants-name = 顾客

@@ -1,6 +1,8 @@
 //! The table of entrants, with each one's flags and button.
 
-use dibs_engine::draws::{Entrant, MAX_COUNTED_ON_NETWORK, RaffleSummary, SharedNetwork};
+use dibs_engine::draws::{
+    Entrant, ListedState, MAX_COUNTED_ON_NETWORK, RaffleSummary, SharedNetwork,
+};
 use dibs_web::{Language, RequestContext};
 use leptos::prelude::*;
 
@@ -56,10 +58,15 @@ fn flags(cx: &RequestContext, entrant: &Entrant) -> AnyView {
 fn status(language: Language, entrant: &Entrant, is_closed: bool) -> AnyView {
     let command = if entrant.is_excluded { "include" } else { "exclude" };
     let label = language.say(&format!("entrants-{command}"));
-    let badge = match entrant.is_excluded {
-        true => parts::badge("warning", language.say("entrants-excluded")),
-        false => parts::badge("plain", language.say("shopper-entered")),
+    let (tone, key) = match entrant.state {
+        _ if entrant.is_excluded => ("warning", "entrants-excluded"),
+        None => ("plain", "shopper-entered"),
+        Some(ListedState::Won) => ("good", "shopper-won"),
+        Some(ListedState::Waiting) => ("plain", "entrants-not-won"),
+        Some(ListedState::Lapsed) => ("plain", "draw-lapsed"),
+        Some(ListedState::PassedOver) => ("plain", "draw-passed-over"),
     };
+    let badge = parts::badge(tone, language.say(key));
     let button = (!is_closed).then(|| button(command, &entrant.id.to_string(), label));
     view! { <div class="actions">{badge}{button}</div> }.into_any()
 }

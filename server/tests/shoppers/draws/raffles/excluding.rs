@@ -91,6 +91,7 @@ async fn an_excluded_entry_keeps_its_rank_is_passed_over_and_the_draw_still_veri
     for rank in [0, 3] {
         draw.exclude(&shop, &ranked[rank]).await.expect(204);
     }
+    assert!(draw.entrants(&shop, "").await.items().iter().all(|it| it["state"].is_null()));
     close(&app).await;
     assert_eq!(draw.drawn(&app).await.number("excluded"), 2);
     assert_eq!(draw.exclude(&shop, &ranked[2]).await.gist(), "409 closed");
@@ -103,6 +104,11 @@ async fn an_excluded_entry_keeps_its_rank_is_passed_over_and_the_draw_still_veri
         json!({ "id": id, "rank": rank, "won": rank == 1, "state": state, "excluded": excluded })
     });
     assert_eq!(verifying::list(&app, &draw).await, Vec::from_iter(expected));
+    for (id, state) in ranked.iter().zip(states) {
+        assert_eq!(draw.entrants(&shop, &format!("q={id}")).await.items()[0]["state"], state);
+    }
+    let page = shop.owner.page(&draw.entrants_path(&shop)).await.text;
+    assert_eq!([">Won<", ">Didn’t win<"].map(|badge| page.matches(badge).count()), [1, 2]);
     let line = draw.by_rank(&shoppers).await;
     draw.expect(&line, "lapsed won waiting1 lapsed waiting2").await;
     for excluded in [&line[0], &line[3]] {
