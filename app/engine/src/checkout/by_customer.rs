@@ -1,8 +1,8 @@
 //! Finds a customer's coupons at the till, by their phone number or address.
 
 use dibs_domain::{
-    cart::Cart, code::CouponCode, contact::Contact, coupon::Coupon, id::BranchId, refusal::Code,
-    template::Template,
+    cart::Cart, code::CouponCode, contact::Contact, coupon::Coupon, holder::Holder, id::BranchId,
+    refusal::Code, template::Template,
 };
 use dibs_infra::{Result, boxed};
 
@@ -29,9 +29,9 @@ pub struct CustomerCoupons {
     pub usable: Vec<(Coupon, Template)>,
 }
 
-/// Lists the shop's coupons for an address or a number: those that were sent to it or to the member
-/// who has it, and those in the wallet of the account that has verified it. Returns `None` if the
-/// text is neither, or is one of the shop's public codes.
+/// Lists the shop's coupons for an address or a number, and for the other details of the member who
+/// has it: those that were sent to any, and those in the wallets of the accounts that have verified
+/// any. Returns `None` if the text is neither, or is one of the shop's public codes.
 #[boxed]
 pub async fn find(
     cx: &CheckoutContext,
@@ -49,8 +49,11 @@ pub async fn find(
     count_look_up(cx, auth).await?;
     let mut holders = members::known_as(&mut conn, shop.id, &contact.holder()).await?;
     holders.insert(contact.holder());
-    let account = addresses::current_owners(&mut conn, &[&contact]).await?.remove(&contact);
-    let codes = coupons::unspent_codes(&mut conn, shop.id, &holders, account, MAX_COUPONS).await?;
+    let contacts = Vec::from_iter(holders.iter().filter_map(Holder::contact));
+    let owners = addresses::current_owners(&mut conn, &Vec::from_iter(&contacts)).await?;
+    let accounts = Vec::from_iter(owners.into_values());
+    let codes =
+        coupons::unspent_codes(&mut conn, shop.id, &holders, &accounts, MAX_COUPONS).await?;
     drop(conn);
 
     let cart = Cart { codes, ..Cart::default() };

@@ -55,3 +55,19 @@ async fn the_till_lists_what_a_customer_can_use_in_this_shop_and_nothing_else() 
     shop.publish(json!({ "name": "Call us", "public_code": "2025550199" })).await;
     assert!(cashier.page(&format!("{till}?code=2025550199")).await.text.contains("Call us"));
 }
+
+#[tokio::test]
+async fn a_members_number_finds_what_they_grabbed_after_signing_in_by_address() {
+    let app = App::start().await.with_workers();
+    let (shop, other, ana) = (app.shop().await, app.shop().await, app.shopper().await);
+    let address = app.email_of(&ana).await;
+    let here = shop.publish(json!({})).await.grab(&ana).await.expect(201).field("code");
+    let elsewhere = other.publish(json!({})).await.grab(&ana).await.expect(201).field("code");
+    let listed = async || {
+        let page = shop.owner.page(&format!("{}/till?code=2025550143", shop.path)).await.text;
+        [&here, &elsewhere].map(|code| page.contains(&format!("code={code}")))
+    };
+    assert_eq!(listed().await, [false, false]);
+    Club::open(&shop).await.load(format!("Email,Phone\n{address},{NUMBER}"), &[]).await;
+    assert_eq!(listed().await, [true, false]);
+}

@@ -42,19 +42,19 @@ pub(crate) async fn unspent_of(
 }
 
 /// Returns the codes of the shop's unspent coupons that belong to one of the holders or are in the
-/// account's wallet, those that expire soonest first.
+/// accounts' wallets, those that expire soonest first.
 pub(crate) async fn unspent_codes(
     conn: &mut Conn,
     shop: ShopId,
     holders: &HashSet<Holder>,
-    account: Option<AccountId>,
+    accounts: &[AccountId],
     limit: u32,
 ) -> Result<Vec<CouponCode>> {
     let select = |tables| select_unspent("c.code, c.expires_at", &tables, shop);
     let own = select(Sql::new(BY_HOLDER))
         .then(" AND c.holder")
         .among(holders.iter().map(Holder::to_string));
-    let all = own.then(" UNION ").part(&select(in_wallets(account.as_slice())));
+    let all = own.then(" UNION ").part(&select(in_wallets(accounts)));
     let rows = all.then(" ORDER BY expires_at, code LIMIT ").value(limit).fetch(conn).await?;
     rows.iter().map(|row| Ok(CouponCode::read(row.text("code")?))).collect()
 }
