@@ -13,13 +13,8 @@ pub struct Counts {
 
 #[cfg(feature = "ssr")]
 impl Counts {
-    /// `counts_uses` is true for a public code or an automatic offer, which issues no coupons.
-    pub fn of(
-        language: dibs_web::Language,
-        live: dibs_engine::reports::dashboard::Live,
-        counts_uses: bool,
-    ) -> Self {
-        let (taken, total) = match counts_uses {
+    pub fn of(language: dibs_web::Language, live: dibs_engine::reports::dashboard::Live) -> Self {
+        let (taken, total) = match live.counts_uses {
             true => ("count-uses", "count-most-uses"),
             false => ("count-issued", "count-stock"),
         };
@@ -41,8 +36,7 @@ async fn fetch_counts(shop: String, template: String) -> Result<Answer<Counts>, 
     Ok(crate::serve(async |cx| {
         let (auth, id) = (cx.authorize_manager(crate::id(&shop)?).await?, crate::id(&template)?);
         let live = dibs_engine::reports::dashboard::live(&cx.engine().reports, &auth, id).await?;
-        let stored = dibs_engine::coupons::templates::get(&cx.engine().coupons, &auth, id).await?;
-        Ok(Counts::of(cx.language, live, stored.template.spec.audience.counts_uses()))
+        Ok(Counts::of(cx.language, live))
     })
     .await)
 }

@@ -42,7 +42,7 @@ pub fn routes(document: &'static LazyLock<String>) -> Router<Site> {
 }
 
 fn page_file(name: &str) -> Result<Response, Failure> {
-    let config = Config::new([PATH]).use_base_layout().validator_url("none");
+    let config = Config::new([PATH]).use_base_layout().validator_url("none").doc_expansion("none");
     let file =
         utoipa_swagger_ui::serve(name, config.into()).ok().flatten().ok_or(Code::NotFound)?;
     let mut bytes = file.bytes.into_owned();

@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use dibs_engine::{
     Engine, Options, certificates,
     identity::operator,
+    notify::mail,
     ops::{demo::SignIn, status},
 };
 use dibs_web::{Site, Texts};
@@ -85,6 +86,13 @@ async fn serve(
     let mut newer_schema = engine.stop_if_schema_is_newer(stopping.clone());
     let site = Site::new(engine.clone(), settings);
     let mut greeting = greeting(&site, with_demo).await?;
+    if with_demo && !mail::is_set_up(&engine.notify) {
+        let folder = config.data_dir()?.path().join("mail");
+        greeting += &format!(
+            "\nThe demo's emails, with their codes and links, are files in {}\n",
+            folder.display()
+        );
+    }
     let demo_pages = pretend_stripe::start_for_demo(config, &site, with_demo).await?;
     certificates::start(&engine.certificates).await?;
     greeting += &about_https(&site, bound);

@@ -119,7 +119,7 @@ async fn page(
                     {embed}
                     {usage::how_to_use(language, &template)}
                     {budget.map(|(budget, spent)| usage::budget_card(language, shop, budget, spent))}
-                    <LiveCounts shop=shop.id.to_string() template=id.to_string() initial=Counts::of(language, live, counts_uses) />
+                    <LiveCounts shop=shop.id.to_string() template=id.to_string() initial=Counts::of(language, live) />
                     {draw.map(|draw| draw_card(language, shop, id, draw))}
                     {actions.links(results)}
                     {actions.more()}
