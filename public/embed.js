@@ -8,7 +8,7 @@ const TIMEOUT_MS = 10_000;
 const TICK_MS = 100;
 const DOUBLE_TAP_MS = 1_000;
 
-const main = document.querySelector("main");
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 // The server's clock less the page's. An answer is already old when it arrives, so the largest is the best.
 let offsetMs = -Infinity;
 let polledMs = -Infinity;
@@ -16,10 +16,14 @@ let tappedMs = -Infinity;
 let isPolling = false;
 let isInView = true;
 
-/** Makes `node` look like `model`. It keeps the elements that it can, and with them the focus and the scrolling. */
+/**
+ * Makes `node` look like `model`. It keeps the elements that it can, and with them the focus and the scrolling.
+ * @param {ChildNode} node
+ * @param {ChildNode} model
+ */
 function patch(node, model) {
   if (node.nodeName !== model.nodeName) return node.replaceWith(model);
-  if (node.nodeType !== Node.ELEMENT_NODE) {
+  if (!(node instanceof Element && model instanceof Element)) {
     if (node.nodeValue !== model.nodeValue) node.nodeValue = model.nodeValue;
     return;
   }
@@ -30,6 +34,7 @@ function patch(node, model) {
   children.slice(models.length).forEach((child) => child.remove());
 }
 
+/** @param {Document} page */
 function styleSheets(page) {
   return [...page.querySelectorAll("link[rel=stylesheet]")].map((link) => link.getAttribute("href"));
 }
@@ -52,14 +57,14 @@ async function poll() {
 /** Updates the countdown, if there is one, and returns the milliseconds that are left. */
 function countDown() {
   const timer = main.querySelector(".countdown");
-  if (!timer) return Infinity;
+  if (!(timer instanceof HTMLElement)) return Infinity;
   // Each answer's time is taken once, as it arrives.
-  if (timer.hidden) offsetMs = Math.max(offsetMs, timer.dataset.now - performance.now());
+  if (timer.hidden) offsetMs = Math.max(offsetMs, Number(timer.dataset.now) - performance.now());
   timer.hidden = false;
-  const leftMs = Math.max(0, timer.dataset.opening - offsetMs - performance.now());
+  const leftMs = Math.max(0, Number(timer.dataset.opening) - offsetMs - performance.now());
   const seconds = Math.ceil(leftMs / 1_000);
   const days = seconds >= 86_400 ? `${Math.floor(seconds / 86_400)}${timer.dataset.days} ` : "";
-  timer.querySelector("strong").textContent = days + new Date(seconds * 1_000).toISOString().slice(11, 19);
+  timer.querySelector("strong")?.replaceChildren(days + new Date(seconds * 1_000).toISOString().slice(11, 19));
   return leftMs;
 }
 
@@ -73,15 +78,15 @@ async function tick() {
 }
 
 main.addEventListener("click", (event) => {
-  const link = event.target.closest("a");
+  const link = event.target instanceof Element && event.target.closest("a");
   if (!link) return;
   // Two tabs would make two guests, and the browser would keep only one's cookie.
   if (event.timeStamp - tappedMs < DOUBLE_TAP_MS) return event.preventDefault();
   tappedMs = event.timeStamp;
   if (link.dataset.tapped) link.href = link.dataset.tapped;
 });
-new IntersectionObserver((entries) => (isInView = entries.pop().isIntersecting)).observe(main);
-setInterval(tick, TICK_MS);
+new IntersectionObserver((entries) => (isInView = entries[entries.length - 1].isIntersecting)).observe(main);
+setInterval(() => void tick(), TICK_MS);
 countDown();
 // This tells reload.js that the page is being kept current.
 document.documentElement.dataset.hydrated = "";
