@@ -62,5 +62,6 @@ test("the preview follows the form as it is typed", async ({ open }) => {
 test("the API reference lists the routes", async ({ open }) => {
   const page = await open();
   await page.goto("/api/docs");
+  await page.getByRole("link", { name: "Checkout", exact: true }).click();
   await expect(page.getByText("Price a cart, changing nothing")).toBeVisible();
 });

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { openShop, phone, test } from "../helpers";
+import { openShop, phone, publish, test } from "../helpers";
 
 test("from Home to a published drop and its link takes at most 6 taps and 3 typed fields", async ({ open }) => {
   const page = await open({ ...phone, hasTouch: true });
@@ -47,4 +47,18 @@ test("every Friday at 10 is a choice in the drop's form", async ({ open }) => {
   await page.getByLabel("Every week").check();
   await page.getByRole("button", { name: "Publish" }).click();
   await expect(page.getByText("Every Fri at 10:00").first()).toBeVisible();
+});
+
+test("Back shows a form again after it was refused, corrected and saved", async ({ open }) => {
+  const page = await open(phone);
+  const [template] = await publish(page);
+  await page.goto(`${template}/edit`);
+  await page.getByLabel("Name", { exact: true }).fill(" ");
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByLabel("Name", { exact: true })).toHaveAttribute("aria-invalid", "true");
+  await page.getByLabel("Name", { exact: true }).fill("Supper");
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("Supper");
+  await page.goBack();
+  await expect(page.getByRole("button", { name: "Save" })).toBeVisible();
 });

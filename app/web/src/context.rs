@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use anyhow::Context;
 use axum::{
     extract::FromRequestParts,
-    http::{HeaderMap, HeaderValue, Uri, header::USER_AGENT, request::Parts},
+    http::{HeaderMap, HeaderValue, Method, Uri, header::USER_AGENT, request::Parts},
 };
 use dibs_domain::{
     account::{AccountKind, Shopper},
@@ -62,6 +62,7 @@ pub struct RequestContext {
     /// The language that the request asked for, or `None` if it named none that Dibs supports.
     pub(crate) asked_language: Option<Language>,
     pub uri: Uri,
+    pub is_post: bool,
     /// The client's address, or `None` when limits by address are off.
     pub address: Option<IpAddr>,
     request: RequestId,
@@ -97,6 +98,7 @@ impl RequestContext {
             language: meta.language(),
             asked_language: meta.asked_language,
             uri: parts.uri.clone(),
+            is_post: parts.method == Method::POST,
             address: peer.map(|peer| address::client(peer.0, &parts.headers, trusted)),
             request: meta.id,
             user_agent: parts.headers.get(USER_AGENT).cloned(),

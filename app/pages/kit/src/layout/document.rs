@@ -116,6 +116,7 @@ impl Frame {
                 <link rel="stylesheet" href=format!("{assets}/dibs.css") />
                 {colours}
                 {self.script.map(script)}
+                {self.answers_form.then_some("posted.js").map(script)}
                 {self.reload_seconds.map(reload)}
             </head>
         }

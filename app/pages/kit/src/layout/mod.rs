@@ -35,6 +35,8 @@ pub struct Frame {
     brand: Option<Brand>,
     /// True if the address is a test shop's, which marks the page even if it has no brand.
     is_at_test_shop: bool,
+    /// True if the page answers a form, and a reload should not send that again.
+    answers_form: bool,
     is_public: bool,
     is_wide: bool,
     script: Option<&'static str>,
@@ -79,7 +81,7 @@ impl Frame {
 
     fn at(cx: &RequestContext, title: String) -> Self {
         let here = cx.uri.path_and_query().map_or("/", |here| here.as_str());
-        Self::bare(&cx.site, cx.language, here, title)
+        Self { answers_form: cx.is_post, ..Self::bare(&cx.site, cx.language, here, title) }
     }
 
     /// Starts a page without looking up the caller, for when that may be impossible.
@@ -92,6 +94,7 @@ impl Frame {
             shell: Shell::Public(Visitor::Unknown),
             brand: None,
             is_at_test_shop: site.test_shop_paths.contains(here),
+            answers_form: false,
             is_public: false,
             is_wide: false,
             script: None,
@@ -193,6 +196,8 @@ impl Frame {
         let headers =
             [(CACHE_CONTROL, caching), (VARY, HeaderValue::from_static("Accept-Language, Cookie"))];
         let problem = self.problem.take();
+        // After a failure of the server's, a reload is how one tries again.
+        self.answers_form &= problem.as_ref().is_none_or(|it| !it.status.is_server_error());
         let html = Owner::new().with(|| self.document(body()).to_html());
         let page = (headers, Html(format!("<!DOCTYPE html>{html}")));
         match problem {
