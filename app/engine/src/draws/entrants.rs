@@ -80,15 +80,16 @@ pub async fn list_entrants(
 
     let describe = |StoredEntrant { entry, name, network }| {
         let shared = |id: u64| Some(SharedNetwork { id, entries: *on_network.get(&id)? });
+        let is_excluded = excluded.contains(&entry.id);
         Entrant {
             id: entry.id,
             claimable: raffle.claimable(entry.draw),
             account: entry.account,
             name,
-            is_excluded: excluded.contains(&entry.id),
+            is_excluded,
             state: drawn
                 .contains(&entry.draw)
-                .then(|| states.get(&entry.id).copied().unwrap_or(ListedState::Waiting)),
+                .then(|| ListedState::of(is_excluded, states.get(&entry.id))),
             shares_mailbox: on_mailbox.get(&entry.account).is_some_and(|count| *count > 1),
             network: network.and_then(shared).filter(|shared| shared.entries > 1),
         }

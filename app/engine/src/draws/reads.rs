@@ -115,11 +115,9 @@ pub async fn ranking(
     let excluded = exclusions::among(&mut conn, &ids).await?;
     let line = |(id, rank): (EntryId, u32)| {
         let is_excluded = excluded.contains(&id);
-        let until_its_turn =
-            if is_excluded { ListedState::PassedOver } else { ListedState::Waiting };
         ListedEntry {
             first: RankedEntry { id, rank, won: rank <= draw.winners },
-            state: states.get(&id).copied().unwrap_or(until_its_turn),
+            state: ListedState::of(is_excluded, states.get(&id)),
             is_excluded,
         }
     };

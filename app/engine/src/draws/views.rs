@@ -104,6 +104,13 @@ pub enum ListedState {
     PassedOver,
 }
 
+impl ListedState {
+    /// Returns an entry's state from what its turn gave it, if that has come.
+    pub(super) fn of(is_excluded: bool, after_turn: Option<&Self>) -> Self {
+        after_turn.copied().unwrap_or(if is_excluded { Self::PassedOver } else { Self::Waiting })
+    }
+}
+
 /// Holds what an entrant may see of their own entry.
 #[derive(Clone, Debug)]
 pub struct OwnEntry {

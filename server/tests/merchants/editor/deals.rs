@@ -134,7 +134,7 @@ async fn an_automatic_offer_has_no_limits_but_its_budget_and_own_codes_start_wit
     );
     let refused = submit(&shop.owner, &edit, &format!("{form}&except_tags=sale")).await;
     assert_says(&refused.text, &["show their saved values again"]);
-    assert_says(&page, &["<dt>Uses</dt><dd>1</dd>", "Nobody will be able to use it again"]);
+    assert_says(&page, &["<dt>Uses<!></dt><dd>1<", "Nobody will be able to use it again"]);
     for (command, notice) in [("pause", "Nobody can use it"), ("end", "applies to no new orders")] {
         shop.owner.submit(&path, &[("command", command)]).await.expect(303);
         assert_says(&shop.owner.page(&format!("{path}?done={command}")).await.text, &[notice]);
