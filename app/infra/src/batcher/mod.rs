@@ -179,21 +179,6 @@ async fn run_batches<K, I, O, C, F, A>(
             Err(_panic) => {}
         }
         metrics::histogram!("dibs_batch_seconds", "queue" => name).record(began.elapsed());
-        let_ready_callers_queue(&queues, key).await;
-    }
-}
-
-/// Yields for as long as that makes the queue grow. Callers on this thread whom the last batch has
-/// woken then join the next, and need not wait for the one after it.
-async fn let_ready_callers_queue<K: Hash + Eq, I, O>(queues: &Queues<K, I, O>, key: K) {
-    let queued = move |queues: &Queues<K, I, O>| lock(queues).get(&key).map_or(0, Queue::len);
-    let mut before = queued(queues);
-    while before < MAX_BATCH {
-        tokio::task::yield_now().await;
-        match queued(queues) {
-            now if now > before => before = now,
-            _ => return,
-        }
     }
 }
 

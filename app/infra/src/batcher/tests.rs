@@ -42,22 +42,3 @@ async fn a_batch_that_never_waits_still_lets_another_task_run() {
         slice.yield_if_spent().await;
     }
 }
-
-#[tokio::test]
-async fn callers_who_ask_again_at_once_share_a_batch_with_those_who_waited() {
-    async fn slow((): (), (): (), items: Vec<()>) -> Result<Vec<Result<usize>>> {
-        tokio::time::sleep(Duration::from_millis(20)).await;
-        Ok(vec![Ok(items.len()); items.len()])
-    }
-    let batcher = Batcher::new("test", &Background::new());
-    let ask = || batcher.submit(&(), (), (), slow);
-    let twice = async { ask().await.and(ask().await) };
-    let late = async {
-        while batcher.waiting() > 0 {
-            tokio::task::yield_now().await;
-        }
-        ask().await
-    };
-    let (second, late) = tokio::join!(biased; twice, late);
-    assert_eq!([second.unwrap(), late.unwrap()], [2, 2]);
-}
