@@ -38,7 +38,8 @@ impl WorkingSet<IssueState> {
         for state in set.read_counts(&mut snapshot, lookups, false).await? {
             set.issuing.insert(state.template.id, state);
         }
-        snapshot.commit().await.map(|()| set)
+        // Dropping the snapshot ends it in the background, so nobody waits for that round trip.
+        Ok(set)
     }
 }
 

@@ -37,8 +37,7 @@ pub async fn run(
     requests: Vec<(QuoteRequest, Attempt)>,
 ) -> Result<Vec<Result<Price>>> {
     let shop = shops::get(&cx.shops, shop).await?;
-    let mut guesses =
-        Guesses::load(&cx.infra, requests.iter().map(|(it, _)| &it.guesser).collect()).await;
+    let guesses = Guesses::load(&cx.infra, requests.iter().map(|(it, _)| &it.guesser).collect());
     let lookups: Vec<Lookup> = requests
         .iter()
         .map(|(request, _)| Lookup {
@@ -47,7 +46,8 @@ pub async fn run(
             may_free: true,
         })
         .collect();
-    let working_set = WorkingSet::read(&cx, shop, &lookups).await?;
+    let (working_set, mut guesses) = tokio::join!(WorkingSet::read(&cx, shop, &lookups), guesses);
+    let working_set = working_set?;
     let (mut answers, mut slice) = (Vec::new(), TimeSlice::start());
     for (request, attempt) in &requests {
         answers.push(answer(&working_set, request, *attempt, &mut guesses));

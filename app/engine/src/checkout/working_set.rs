@@ -94,22 +94,21 @@ impl<P: Borrow<IssueState>> WorkingSet<P> {
             lookups.iter().filter_map(|lookup| lookup.cart).flat_map(|cart| &cart.codes).collect();
         let wants_offers = lookups.iter().filter_map(|it| it.cart).any(automatic::are_wanted_by);
         let selects = [
-            redemptions::select_by_refs(shop.id, &refs),
+            (!refs.is_empty()).then(|| redemptions::select_by_refs(shop.id, &refs)),
             CodeMatches::select(&codes),
-            select_shop_state(shop.id, wants_offers),
+            Some(select_shop_state(shop.id, wants_offers)),
         ];
         let [found, matches, shop_state] = Sql::fetch_each(selects, conn).await?;
         let shop_state = shop_state.first().context("MySQL did not say the time")?;
         let found = redemptions::from_rows(conn, &found).await?;
 
-        let ids: Vec<CouponId> =
+        let ids: HashSet<CouponId> =
             found.iter().flat_map(|redemption| &redemption.uses).map(|used| used.coupon).collect();
-        let named = CodeMatches::from_rows(&matches, &codes)?.condition_or(&ids);
-        let (mut coupons, templates) = coupons::for_checkout(conn, shop.id, &named, &codes).await?;
+        let typed = CodeMatches::from_rows(&matches, &codes)?;
+        let (coupons, templates) = coupons::for_checkout(conn, shop.id, &typed, &ids).await?;
         let public_codes = PublicCodes::of(&templates);
         let templates: HashMap<_, _> =
             templates.into_iter().map(|template| (template.id, template)).collect();
-        coupons.retain(|coupon| templates.contains_key(&coupon.template));
 
         let mut automatic = match wants_offers {
             true => AutomaticOffers::read(cx, conn, &shop, shop_state).await?,

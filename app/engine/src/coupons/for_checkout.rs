@@ -1,34 +1,52 @@
-//! Reads the coupons and the templates that a batch of carts names, in one round trip.
+//! Reads the coupons and the templates that a batch of checkouts names.
 
-use dibs_domain::{code::CouponCode, coupon::Coupon, id::ShopId, template::Template};
+use std::collections::{BTreeSet, HashSet};
+
+use dibs_domain::{
+    coupon::Coupon,
+    id::{CouponId, ShopId, TemplateId},
+    template::Template,
+};
 use dibs_infra::{Result, db::Conn, sql::Sql};
 
-use super::{store::rows, templates};
+use super::{
+    store::{codes::CodeMatches, rows},
+    templates,
+};
 
-/// Returns the coupons `c` that meet a `condition`, which may be any shop's. Beside them it returns
-/// the shop's templates, other than drafts, that issued one of those or have one of the public `codes`.
+/// Returns the shop's coupons that have one of the `typed` codes or one of the `ids`. Beside them it
+/// returns the shop's templates, other than drafts, that issued one of those or have a typed code as
+/// their public code.
 pub async fn for_checkout(
     conn: &mut Conn,
     shop: ShopId,
-    condition: &Sql,
-    codes: &[&CouponCode],
+    typed: &CodeMatches,
+    ids: &HashSet<CouponId>,
 ) -> Result<(Vec<Coupon>, Vec<Template>)> {
-    let found = Sql::new(" FROM coupons c FORCE INDEX (PRIMARY) WHERE ").part(condition);
-    let published = Sql::new("state <> 'draft' AND shop_id = ").value(shop.0);
-    let selects = [
-        Sql::new("SELECT *").part(&found),
-        Sql::new("SELECT t.* FROM (SELECT DISTINCT template_id")
-            .part(&found)
-            .then(") AS named STRAIGHT_JOIN templates t FORCE INDEX (PRIMARY) ON t.id = template_id WHERE ")
-            .part(&published)
-            .then(" UNION ALL SELECT * FROM templates FORCE INDEX (by_code_key) WHERE ")
-            .part(&published)
-            .then(" AND code_key")
-            .among(codes.iter().map(|code| code.key())),
-    ];
-    let [coupons, templates] = Sql::fetch_each(selects, conn).await?;
-    Ok((
-        coupons.iter().map(rows::from_row).collect::<Result<_>>()?,
-        templates.iter().map(templates::from_row).collect::<Result<_>>()?,
-    ))
+    let (candidates, mut coupons) =
+        (Vec::from_iter(typed.ids.iter().chain(ids).copied()), Vec::new());
+    if !candidates.is_empty() {
+        coupons = rows::by_ids(conn, &candidates).await?;
+        coupons.retain(|coupon| ids.contains(&coupon.id) || typed.codes.contains(&coupon.code));
+    }
+
+    let published = Sql::new(" WHERE state <> 'draft' AND shop_id = ").value(shop.0);
+    let issuers = BTreeSet::from_iter(coupons.iter().map(|coupon| coupon.template.0));
+    let by_id = (!issuers.is_empty()).then(|| {
+        let select = Sql::new("SELECT * FROM templates FORCE INDEX (PRIMARY)").part(&published);
+        select.then(" AND id").among(issuers)
+    });
+    let by_code = (!typed.codes.is_empty()).then(|| {
+        let select = Sql::new("SELECT * FROM templates FORCE INDEX (by_code_key)").part(&published);
+        select.then(" AND code_key").among(typed.codes.iter().map(|code| code.key()))
+    });
+    let selects = by_id.into_iter().chain(by_code);
+    let Some(select) = selects.reduce(|first, next| first.then(" UNION ALL ").part(&next)) else {
+        return Ok((Vec::new(), Vec::new()));
+    };
+    let templates: Vec<Template> =
+        select.fetch(conn).await?.iter().map(templates::from_row).collect::<Result<_>>()?;
+    let own: HashSet<TemplateId> = templates.iter().map(|template| template.id).collect();
+    coupons.retain(|coupon| own.contains(&coupon.template));
+    Ok((coupons, templates))
 }

@@ -2,6 +2,7 @@
 
 mod literal;
 
+use anyhow::Context;
 use futures_util::future::BoxFuture;
 use serde::Serialize;
 use sqlx::{
@@ -132,20 +133,24 @@ impl Sql {
     }
 
     /// Runs single statements in one round trip, as [`Self::fetch`] does, and returns the rows of each.
+    /// One that is `None` has no rows, and at least one must be given.
     pub async fn fetch_each<const COUNT: usize>(
-        statements: [Self; COUNT],
+        statements: [Option<Self>; COUNT],
         conn: &mut Conn,
     ) -> Result<[Vec<MySqlRow>; COUNT]> {
+        let given = Vec::from_iter(statements.iter().flatten().map(|sql| sql.0.as_str()));
         let (mut results, mut rows) = (Vec::new(), Vec::new());
-        for step in conn.exchange(statements.map(|sql| sql.0).join(";")).await? {
+        for step in conn.exchange(given.join(";")).await? {
             match step {
                 Either::Left(_end) => results.push(std::mem::take(&mut rows)),
                 Either::Right(row) => rows.push(row),
             }
         }
-        // Skip the results of any deferred statements, which come first.
-        let own = results.split_off(results.len().saturating_sub(COUNT));
-        own.try_into().map_err(|_| anyhow::anyhow!("MySQL gave too few results").into())
+        // Those of any deferred statements come first.
+        let deferred =
+            results.len().checked_sub(given.len()).context("MySQL gave too few results")?;
+        let mut own = results.into_iter().skip(deferred);
+        Ok(statements.map(|sql| sql.and_then(|_| own.next()).unwrap_or_default()))
     }
 
     /// Holds back a statement that returns nothing, to share a round trip with the next

@@ -17,7 +17,7 @@ use dibs_infra::{
     sql::Sql,
 };
 use jiff::Timestamp;
-use serde_json::json;
+use serde::Serialize;
 use sqlx::{Row, mysql::MySqlRow};
 
 use crate::{columns::DomainColumns, coupons::CheckoutLock};
@@ -129,8 +129,8 @@ pub fn save(tx: &mut Tx, lock: &CheckoutLock, redemptions: &[&Redemption], now: 
             redemption.branch.map(|id| id.0),
             redemption.account.map(|id| id.0),
             redemption.is_at_till,
-            json!(redemption.price).to_string(),
-            json!(redemption.uses).to_string(),
+            to_json(&redemption.price),
+            to_json(&redemption.uses),
             redemption.price.total(),
             redemption.price.discount(),
             redemption.price.refunded(),
@@ -152,6 +152,10 @@ pub fn save(tx: &mut Tx, lock: &CheckoutLock, redemptions: &[&Redemption], now: 
          updated_at = VALUES(updated_at)",
     );
     changes(shop).record(tx, redemptions.iter().map(|redemption| redemption.id.0), now);
+}
+
+fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("prices and uses have only text as keys")
 }
 
 fn from_row(row: &MySqlRow) -> Result<Redemption> {

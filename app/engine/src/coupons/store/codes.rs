@@ -4,7 +4,7 @@
 //! were issued are as good as random ones, and a guess is no likelier to hit one. The keys are read
 //! from MySQL whenever they are used, so no node can have the wrong ones after a rotation or a restore.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use anyhow::Context;
 use dibs_domain::{
@@ -59,24 +59,28 @@ pub async fn start_new_code_key(database: &MySqlConnectOptions) -> anyhow::Resul
 /// The coupons that may have some codes. Any code leads to some id, so a coupon is a match only if
 /// its row has the code too.
 pub struct CodeMatches {
-    codes: Vec<CouponCode>,
-    ids: Vec<CouponId>,
+    pub(in crate::coupons) codes: HashSet<CouponCode>,
+    pub(in crate::coupons) ids: Vec<CouponId>,
 }
 
 impl CodeMatches {
     pub async fn read(conn: &mut Conn, codes: &[&CouponCode]) -> Result<Self> {
-        let rows = match codes.iter().any(|code| code.is_random()) {
-            true => Self::select(codes).fetch(conn).await?,
-            false => Vec::new(),
+        let rows = match Self::select(codes) {
+            Some(select) => select.fetch(conn).await?,
+            None => Vec::new(),
         };
         Self::from_rows(&rows, codes)
     }
 
-    /// Selects the keys, and the ids of those of the codes that release 1 drew at random.
-    pub fn select(codes: &[&CouponCode]) -> Sql {
-        Sql::new("SELECT value AS code_key, 0 AS id FROM settings WHERE name LIKE 'code_key:%'")
-            .then(" UNION ALL SELECT NULL, coupon_id FROM random_codes FORCE INDEX (PRIMARY) WHERE code")
-            .among(codes.iter().filter(|code| code.is_random()).map(|code| code.as_str()))
+    /// Selects the keys, and the ids of those of the codes that release 1 drew at random. Returns `None`
+    /// if no code has the form of a coupon's.
+    pub fn select(codes: &[&CouponCode]) -> Option<Sql> {
+        let random = Vec::from_iter(codes.iter().filter(|it| it.is_random()).map(|it| it.as_str()));
+        (!random.is_empty()).then(|| {
+            Sql::new("SELECT value AS code_key, 0 AS id FROM settings WHERE name LIKE 'code_key:%'")
+                .then(" UNION ALL SELECT NULL, coupon_id FROM random_codes FORCE INDEX (PRIMARY) WHERE code")
+                .among(random)
+        })
     }
 
     /// Reads the rows of [`Self::select`].
@@ -93,17 +97,7 @@ impl CodeMatches {
 
     /// Returns the condition that the coupon `c` has one of the codes.
     pub fn condition(&self) -> Sql {
-        self.condition_or(&[])
-    }
-
-    /// Returns the condition that the coupon `c` has one of the codes, or one of these ids.
-    pub fn condition_or(&self, ids: &[CouponId]) -> Sql {
-        Sql::new("c.id")
-            .among(self.ids.iter().chain(ids).map(|id| id.0))
-            .then(" AND (c.code")
-            .among(self.codes.iter().map(CouponCode::as_str))
-            .then(" OR c.id")
-            .among(ids.iter().map(|id| id.0))
-            .then(")")
+        let ids = Sql::new("c.id").among(self.ids.iter().map(|id| id.0));
+        ids.then(" AND c.code").among(self.codes.iter().map(CouponCode::as_str))
     }
 }

@@ -17,9 +17,9 @@ use crate::{columns::DomainColumns, identity::mailboxes};
 const EMAILS: &str =
     "SELECT 'alias' AS kind, CONCAT('email:', email) AS holder, account_id FROM verified_emails ";
 const PHONES: &str =
-    "; SELECT 'alias' AS kind, CONCAT('phone:', phone) AS holder, account_id FROM verified_phones ";
-const GUESTS: &str = "; SELECT 'alias' AS kind, CONCAT('account:', guest_id) AS holder, account_id FROM joined_guests ";
-const CUSTOMERS: &str = "; SELECT 'alias' AS kind, CONCAT('customer:', customer) AS holder, account_id FROM shop_customers ";
+    "SELECT 'alias' AS kind, CONCAT('phone:', phone) AS holder, account_id FROM verified_phones ";
+const GUESTS: &str = "SELECT 'alias' AS kind, CONCAT('account:', guest_id) AS holder, account_id FROM joined_guests ";
+const CUSTOMERS: &str = "SELECT 'alias' AS kind, CONCAT('customer:', customer) AS holder, account_id FROM shop_customers ";
 // Each statement names its index, since MySQL would scan a table that its statistics take for small.
 const BY_ALIAS: &str = "FORCE INDEX (PRIMARY) WHERE ";
 const BY_ACCOUNT: &str = "FORCE INDEX (by_account) WHERE ";
@@ -44,8 +44,9 @@ impl People {
     ) -> Result<Self> {
         let mut people = Self::default();
         holders.iter().for_each(|holder| people.add_holder(holder.clone()));
-        let owners = select_owners(shop, holders).fetch(conn).await?;
-        people.add_rows(&owners)?;
+        if let Some(owners) = select_owners(shop, holders) {
+            people.add_rows(&owners.fetch(conn).await?)?;
+        }
 
         let mut sharers = Vec::new();
         if folding == Folding::ByMailbox {
@@ -81,8 +82,8 @@ impl People {
     }
 }
 
-/// Selects those of the holders that are aliases, each with its account.
-fn select_owners(shop: ShopId, holders: &[Holder]) -> Sql {
+/// Selects those of the holders that are aliases, each with its account. It is `None` for no holders.
+fn select_owners(shop: ShopId, holders: &[Holder]) -> Option<Sql> {
     let (mut emails, mut phones) = (Vec::new(), Vec::new());
     let (mut accounts, mut customers) = (Vec::new(), Vec::new());
     for holder in holders {
@@ -93,20 +94,25 @@ fn select_owners(shop: ShopId, holders: &[Holder]) -> Sql {
             Holder::Customer(id) => customers.push(id),
         }
     }
-    let select = Sql::new(EMAILS).then(BY_ALIAS).then("email").among(emails);
-    let select = select.then(PHONES).then(BY_ALIAS).then("phone").among(phones);
-    let select = select.then(GUESTS).then(BY_ALIAS).then("guest_id").among(accounts);
-    let select = select.then(CUSTOMERS).then(BY_ALIAS).then("shop_id = ");
-    select.value(shop.0).then(" AND customer").among(customers)
+    let from = |table| Sql::new(table).then(BY_ALIAS);
+    let of_shop = from(CUSTOMERS).then("shop_id = ").value(shop.0);
+    let selects = [
+        (!emails.is_empty()).then(|| from(EMAILS).then("email").among(emails)),
+        (!phones.is_empty()).then(|| from(PHONES).then("phone").among(phones)),
+        (!accounts.is_empty()).then(|| from(GUESTS).then("guest_id").among(accounts)),
+        (!customers.is_empty()).then(|| of_shop.then(" AND customer").among(customers)),
+    ];
+    selects.into_iter().flatten().reduce(Sql::followed_by)
 }
 
 /// Selects the accounts' aliases, and the addresses and numbers that they have given up.
 fn select_aliases(shop: ShopId, accounts: &[AccountId]) -> Sql {
     let ids = Sql::new("account_id").among(accounts.iter().map(|account| account.0));
-    let select = [EMAILS, PHONES, GUESTS, CUSTOMERS]
-        .into_iter()
-        .fold(Sql::new(""), |select, table| select.then(table).then(BY_ACCOUNT).part(&ids));
-    let of_shop = select.then(" AND shop_id = ").value(shop.0);
-    let released = "; SELECT 'released' AS kind, holder, account_id FROM released_contacts ";
-    of_shop.then(released).then("FORCE INDEX (PRIMARY) WHERE ").part(&ids)
+    let from = |table| Sql::new(table).then(BY_ACCOUNT).part(&ids);
+    let released = "SELECT 'released' AS kind, holder, account_id FROM released_contacts ";
+    from(EMAILS)
+        .followed_by(from(PHONES))
+        .followed_by(from(GUESTS))
+        .followed_by(from(CUSTOMERS).then(" AND shop_id = ").value(shop.0))
+        .followed_by(Sql::new(released).then("FORCE INDEX (PRIMARY) WHERE ").part(&ids))
 }
