@@ -104,7 +104,7 @@ pub(super) async fn insert(
 /// or expired.
 pub(super) async fn heartbeat(conn: &mut Conn, id: ExportId) -> Result<bool> {
     let update = sqlx::query(
-        "UPDATE exports SET state = 'building', heartbeat_at = UTC_TIMESTAMP(3), \
+        "UPDATE exports FORCE INDEX (PRIMARY) SET state = 'building', heartbeat_at = UTC_TIMESTAMP(3), \
          started_at = COALESCE(started_at, UTC_TIMESTAMP(3)) \
          WHERE id = ? AND state IN ('queued', 'building') AND expires_at > UTC_TIMESTAMP(3)",
     );

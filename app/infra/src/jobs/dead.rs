@@ -67,9 +67,8 @@ pub async fn remove_dead(tx: &mut Tx, id: u64) -> Result<Option<String>> {
     let select =
         sqlx::query_scalar("SELECT payload FROM jobs WHERE id = ? AND run_at IS NULL FOR UPDATE");
     let payload = select.bind(id).fetch_optional(&mut **tx).await?;
-    sqlx::query("DELETE FROM jobs WHERE id = ? AND run_at IS NULL")
-        .bind(id)
-        .execute(&mut **tx)
-        .await?;
+    if payload.is_some() {
+        sqlx::query("DELETE FROM jobs WHERE id = ?").bind(id).execute(&mut **tx).await?;
+    }
     Ok(payload)
 }

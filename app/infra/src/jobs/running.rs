@@ -43,8 +43,10 @@ pub async fn lease(conn: &mut Conn, queue: &str, lane: u64) -> Result<Option<(Le
         due.bind(queue.as_bytes()).bind(lane).fetch_all(&mut *conn).await?;
     for (id, old_lease, tries) in due {
         let job = LeasedJob { id, lease: rand::random(), tries: tries + 1 };
+        // MariaDB would go by the index on `run_at`, lock other jobs on its way, and deadlock.
         let take = sqlx::query(
-            "UPDATE jobs SET lease = ?, tries = ?, run_at = UTC_TIMESTAMP(3) + INTERVAL ? SECOND \
+            "UPDATE jobs FORCE INDEX (PRIMARY) \
+             SET lease = ?, tries = ?, run_at = UTC_TIMESTAMP(3) + INTERVAL ? SECOND \
              WHERE id = ? AND lease = ? AND run_at <= UTC_TIMESTAMP(3)",
         );
         let take =

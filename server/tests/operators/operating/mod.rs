@@ -5,3 +5,4 @@ mod oversight;
 mod oversight_pages;
 mod reconciler;
 mod status;
+mod workers;
