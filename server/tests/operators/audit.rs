@@ -31,6 +31,10 @@ async fn the_audit_names_each_kind_of_damaged_row() {
         (to_first("holder = 'email:a@x.example'"), "its wallet would not list it".into()),
         ("UPDATE coupons SET ticket = REPEAT('a', 16)".into(), "its ticket had already won".into()),
         (to_first("ticket = NULL"), "with no ticket".into()),
+        (
+            to_first("code = '34679ACDEFGHJKM'"),
+            format!("coupon {first}: its code does not lead to it"),
+        ),
         (to_first("state = 'lost'"), "its state is unknown".into()),
         (to_first("expires_at = issued_at"), "expired when it was issued".into()),
     ] {

@@ -17,9 +17,12 @@ async fn a_new_key_makes_the_next_codes_on_every_node_and_the_old_one_still_find
         checkout.buy(code, cart(&[code], &[900])).await;
         assert_eq!(shop.status_of(code).await, "used");
     }
+    app.assert_books_balance().await;
 
     app.sql("DELETE FROM settings WHERE name = 'code_key:000001'").await;
     assert_eq!([status(&before).await, status(&after).await], [404, 200]);
+    let mismatches = app.mismatches().await;
+    assert!(matches!(&mismatches[..], [one] if one.contains("does not lead")), "{mismatches:?}");
 }
 
 #[tokio::test]
@@ -38,6 +41,7 @@ async fn a_code_that_leads_to_a_coupon_with_another_code_finds_nothing() {
         let quotes = format!("{}/quotes", shop.path);
         checkout.client.post(&quotes, cart(&[code], &[900])).await.expect(status);
     }
+    app.assert_books_balance().await;
 }
 
 #[tokio::test]

@@ -9,10 +9,7 @@ use dibs_domain::{
 };
 use dibs_infra::{Result, db::Conn, sql::Sql};
 
-use super::{
-    store::{codes::CodeMatches, rows},
-    templates,
-};
+use super::{store::codes::CodeMatches, templates};
 
 /// Returns the shop's coupons that have one of the `typed` codes or one of the `ids`. Beside them it
 /// returns the shop's templates, other than drafts, that issued one of those or have a typed code as
@@ -23,22 +20,16 @@ pub async fn for_checkout(
     typed: &CodeMatches,
     ids: &HashSet<CouponId>,
 ) -> Result<(Vec<Coupon>, Vec<Template>)> {
-    let (candidates, mut coupons) =
-        (Vec::from_iter(typed.ids.iter().chain(ids).copied()), Vec::new());
-    if !candidates.is_empty() {
-        coupons = rows::by_ids(conn, &candidates).await?;
-        coupons.retain(|coupon| ids.contains(&coupon.id) || typed.codes.contains(&coupon.code));
-    }
-
+    let mut coupons = typed.coupons_and(conn, ids).await?;
     let published = Sql::new(" WHERE state <> 'draft' AND shop_id = ").value(shop.0);
     let issuers = BTreeSet::from_iter(coupons.iter().map(|coupon| coupon.template.0));
     let by_id = (!issuers.is_empty()).then(|| {
         let select = Sql::new("SELECT * FROM templates FORCE INDEX (PRIMARY)").part(&published);
         select.then(" AND id").among(issuers)
     });
-    let by_code = (!typed.codes.is_empty()).then(|| {
+    let by_code = (!typed.codes().is_empty()).then(|| {
         let select = Sql::new("SELECT * FROM templates FORCE INDEX (by_code_key)").part(&published);
-        select.then(" AND code_key").among(typed.codes.iter().map(|code| code.key()))
+        select.then(" AND code_key").among(typed.codes().iter().map(|code| code.key()))
     });
     let selects = by_id.into_iter().chain(by_code);
     let Some(select) = selects.reduce(|first, next| first.then(" UNION ALL ").part(&next)) else {

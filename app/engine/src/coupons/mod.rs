@@ -33,7 +33,7 @@ pub(crate) use self::{
     revoking::revoke_unspent,
     scheduled_lists::{CancelList, DELIVERY},
     store::{
-        codes::CodeMatches,
+        codes::{CodeKey, CodeMatches},
         lots::time_new_expiry,
         opt_outs,
         refs::{claimed_under, record_claims},

@@ -70,6 +70,7 @@ pub async fn run(node: &Node, accounts: usize) -> Result<()> {
         }
     })
     .await?;
+    stored_coupons::record_codes(node).await?;
     print!("  {}", node.run(&["audit"]).await?);
     Ok(())
 }

@@ -74,6 +74,7 @@ async fn compare(full: &Node, empty: &Node) -> Result<()> {
         })
         .await?;
     }
+    stored_coupons::record_codes(full).await?;
     print!("  {}", full.run(&["audit"]).await?);
     Ok(())
 }

@@ -9,6 +9,7 @@ use std::{collections::HashSet, sync::Arc};
 use anyhow::Context;
 use dibs_domain::{
     code::{ALPHABET, CouponCode, LENGTH},
+    coupon::Coupon,
     id::CouponId,
 };
 use dibs_infra::{
@@ -22,6 +23,8 @@ use sqlx::{
     mysql::{MySqlConnectOptions, MySqlRow},
 };
 
+use super::rows;
+
 /// One of the keys, which are the settings `code_key:000001` and on. The newest makes new codes.
 #[derive(Clone)]
 pub struct CodeKey(Arc<Permutation>);
@@ -30,6 +33,13 @@ impl CodeKey {
     /// The SQL expression for the newest key, which [`Self::parse`] reads.
     pub const NEWEST: &str =
         "(SELECT value FROM settings WHERE name LIKE 'code_key:%' ORDER BY name DESC LIMIT 1)";
+
+    /// Reads every key, the newest first.
+    pub async fn all(conn: &mut Conn) -> Result<Vec<Self>> {
+        let select =
+            Sql::new("SELECT value FROM settings WHERE name LIKE 'code_key:%' ORDER BY name DESC");
+        select.fetch(conn).await?.iter().map(|row| Self::parse(row.text("value")?)).collect()
+    }
 
     pub fn parse(stored: &str) -> Result<Self> {
         let mut key = [0; 32];
@@ -59,8 +69,8 @@ pub async fn start_new_code_key(database: &MySqlConnectOptions) -> anyhow::Resul
 /// The coupons that may have some codes. Any code leads to some id, so a coupon is a match only if
 /// its row has the code too.
 pub struct CodeMatches {
-    pub(in crate::coupons) codes: HashSet<CouponCode>,
-    pub(in crate::coupons) ids: Vec<CouponId>,
+    codes: HashSet<CouponCode>,
+    ids: Vec<CouponId>,
 }
 
 impl CodeMatches {
@@ -93,6 +103,25 @@ impl CodeMatches {
             }
         }
         Ok(Self { codes: codes.iter().copied().cloned().collect(), ids })
+    }
+
+    pub fn codes(&self) -> &HashSet<CouponCode> {
+        &self.codes
+    }
+
+    /// Reads the coupons that have one of the codes, and those with one of the `other` ids.
+    pub async fn coupons_and(
+        &self,
+        conn: &mut Conn,
+        other: &HashSet<CouponId>,
+    ) -> Result<Vec<Coupon>> {
+        let candidates = Vec::from_iter(self.ids.iter().chain(other).copied());
+        if candidates.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut coupons = rows::by_ids(conn, &candidates).await?;
+        coupons.retain(|coupon| other.contains(&coupon.id) || self.codes.contains(&coupon.code));
+        Ok(coupons)
     }
 
     /// Returns the condition that the coupon `c` has one of the codes.

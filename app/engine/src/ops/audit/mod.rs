@@ -3,6 +3,7 @@
 mod accounts;
 mod budgets;
 mod changes;
+mod codes;
 mod coupons;
 mod dashboard;
 mod draws;

@@ -12,9 +12,9 @@ use dibs_infra::{
 use sqlx::{Executor, Row, mysql::MySqlConnectOptions};
 
 use super::{
-    accounts, budgets, changes, coupons::CHECKS, dashboard, draws, goods, guards, login_codes,
-    mailings, members, own_codes, payments, people, redemptions, second_factors, shipping, shops,
-    sizes, staff, test_shops, texts,
+    accounts, budgets, changes, codes, coupons::CHECKS, dashboard, draws, goods, guards,
+    login_codes, mailings, members, own_codes, payments, people, redemptions, second_factors,
+    shipping, shops, sizes, staff, test_shops, texts,
 };
 use crate::{
     identity::operator,
@@ -98,6 +98,7 @@ async fn recount(db: &Db) -> Result<Report> {
             mismatches.push(String::from_utf8_lossy(row.try_get_unchecked(0)?).into_owned());
         }
     }
+    mismatches.extend(codes::check(&mut snapshot, MAX_MISMATCHES_PER_CHECK as usize).await?);
     snapshot.commit().await?;
     Ok(Report { templates: totals.try_get(0)?, coupons: totals.try_get(1)?, mismatches })
 }
