@@ -1,12 +1,12 @@
 //! API routes for shops and their branches.
 
-use axum::extract::Request;
+use axum::{extract::Request, http::HeaderMap};
 use dibs_domain::{
     id::{BranchId, ShopId},
     shop::{self, ShopInput},
 };
 use dibs_engine::shops::{
-    self,
+    self, api_keys,
     branches::{self, BranchChange},
     look::{self, Logo, Look},
 };
@@ -147,9 +147,18 @@ async fn open_shop(
     ))
 }
 
-/// The shops that the caller works in
-#[utoipa::path(get, path = "/shops", responses((status = 200, body = List<Shop>)))]
-async fn list_shops(cx: RequestContext, Paging(page): Paging) -> Answer<List<Shop>> {
+/// The shops that the caller works in, or an API key's own shop
+#[utoipa::path(get, path = "/shops", security(("session" = []), ("key" = [])),
+    responses((status = 200, body = List<Shop>)))]
+async fn list_shops(
+    cx: RequestContext,
+    headers: HeaderMap,
+    Paging(page): Paging,
+) -> Answer<List<Shop>> {
+    if let (Err(_), Some(key)) = (cx.account_id(), request::bearer(&headers)) {
+        let own = vec![api_keys::shop_of(&cx.engine().shops, key).await?];
+        return answer::list(page.of(own, |shop| shop.id.0).map(|shop| Shop::of(&cx, &shop)));
+    }
     let listed = shops::of_account(&cx.engine().shops, cx.account_id()?, page).await?;
     answer::list(listed.map(|shop| Shop::of(&cx, &shop)))
 }

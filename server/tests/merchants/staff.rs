@@ -144,3 +144,12 @@ async fn a_request_that_began_before_a_removal_lets_nobody_back_in() {
     let key = KeyInput { name: "Back door".into(), scope: None };
     assert!(api_keys::create(&app.engine.shops, &auth, &key, None).await.is_err());
 }
+
+#[tokio::test]
+async fn a_key_lists_its_own_shop_and_no_other() {
+    let app = App::start().await;
+    let (shop, _other) = (app.shop().await, app.shop().await);
+    let listed = shop.key("checkout").await.get("/shops").await.expect(200);
+    assert_eq!(listed.items(), shop.owner.get("/shops").await.items());
+    assert_eq!(listed.items().len(), 1);
+}

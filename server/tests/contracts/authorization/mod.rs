@@ -47,6 +47,9 @@ fn refusal(caller: &str, level: &str, is_api: bool, names_record: bool) -> Optio
             _ => Some("forbidden"),
         };
     }
+    if level == "account+key" {
+        return (caller == "signed out").then_some("unauthenticated");
+    }
     let level = if matches!(level, "shopper" | "guest") { "account" } else { level };
     let is_shop_route = !matches!(level, "public" | "account" | "buyer" | "operator");
     let is_known =

@@ -1,11 +1,13 @@
 //! Creates, lists, revokes and checks a shop's API keys.
 
+use std::sync::Arc;
+
 use dibs_domain::{
     holder::Actor,
     id::{KeyId, ShopId},
     name,
     refusal::{At, Code, Reason},
-    shop::MAX_NAME_CHARS,
+    shop::{MAX_NAME_CHARS, Shop},
     staff::{Permission, Scope},
 };
 use dibs_infra::{Page, Paged, Result, boxed, db::Utc, idempotency};
@@ -49,6 +51,12 @@ pub async fn authorize(cx: &ShopsContext, key: &str, shop: ShopId) -> Result<Sta
         permission: scope.permission(),
         branches: Vec::new(),
     })
+}
+
+/// Returns the shop that a valid API key belongs to.
+#[boxed]
+pub async fn shop_of(cx: &ShopsContext, key: &str) -> Result<Arc<Shop>> {
+    shops::active(cx, authenticate(cx, key).await?.0).await
 }
 
 /// Creates an API key, and returns its record and its secret text. Only a hash is stored, so

@@ -5,6 +5,6 @@ mod store;
 
 pub(super) use self::store::{AllApiKeys, SWEEP_REVOKED, get};
 pub use self::{
-    manage::{KeyInput, authorize, create, list, revoke},
+    manage::{KeyInput, authorize, create, list, revoke, shop_of},
     store::ApiKey,
 };
