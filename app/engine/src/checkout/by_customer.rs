@@ -1,8 +1,10 @@
-//! Finds a customer's coupons at the till, by their phone number or address.
+//! Finds a customer's coupons at the till, by their phone number, address or member number.
+
+use std::collections::HashSet;
 
 use dibs_domain::{
-    cart::Cart, code::CouponCode, contact::Contact, coupon::Coupon, holder::Holder, id::BranchId,
-    refusal::Code, template::Template,
+    cart::Cart, code::CouponCode, coupon::Coupon, holder::Holder, id::BranchId, reference,
+    refusal::Code, template::Template, text,
 };
 use dibs_infra::{Result, boxed};
 
@@ -24,14 +26,15 @@ const MAX_COUPONS: u32 = 100;
 const MAX_LOOK_UPS: u32 = 300;
 
 pub struct CustomerCoupons {
-    pub contact: Contact,
+    /// What the cashier typed, as a member's customer id, as an address or a number, or as both.
+    pub names: Vec<Holder>,
     /// The coupons that can be spent here and now, those that expire soonest first.
     pub usable: Vec<(Coupon, Template)>,
 }
 
-/// Lists the shop's coupons for an address or a number, and for the other details of the member who
-/// has it: those that were sent to any, and those in the wallets of the accounts that have verified
-/// any. Returns `None` if the text is neither, or is one of the shop's public codes.
+/// Lists the shop's coupons for an address, a number or a member's customer id, and for that member's
+/// other details: those that were sent to any, and those in the wallets of the accounts that have
+/// verified any. Returns `None` if the text is none of these, or is one of the shop's public codes.
 #[boxed]
 pub async fn find(
     cx: &CheckoutContext,
@@ -39,16 +42,27 @@ pub async fn find(
     typed: &str,
     branch: Option<BranchId>,
 ) -> Result<Option<CustomerCoupons>> {
-    let shop = auth.shop();
-    let Ok(contact) = contacts::read(typed, &shop.country) else { return Ok(None) };
+    let (shop, code) = (auth.shop(), CouponCode::read(typed));
+    let contact = contacts::read(typed, &shop.country).ok().map(Holder::from);
+    // A scanned coupon, which is most of what a till gets, costs no read here.
+    if contact.is_none() && code.is_random() {
+        return Ok(None);
+    }
     let mut conn = cx.infra.db.conn().await?;
-    let code = CouponCode::read(typed);
-    if templates::has_public_code(&mut conn, shop.id, &code).await? {
+    let (mut names, mut holders) = (Vec::new(), HashSet::new());
+    if let Ok(id) = text::line(typed, reference::MAX_CHARS).map(Holder::Customer) {
+        holders = members::known_as(&mut conn, shop.id, &id).await?;
+        names.extend((!holders.is_empty()).then_some(id));
+    }
+    if let Some(contact) = contact {
+        holders.extend(members::known_as(&mut conn, shop.id, &contact).await?);
+        holders.insert(contact.clone());
+        names.push(contact);
+    }
+    if names.is_empty() || templates::has_public_code(&mut conn, shop.id, &code).await? {
         return Ok(None);
     }
     count_look_up(cx, auth).await?;
-    let mut holders = members::known_as(&mut conn, shop.id, &contact.holder()).await?;
-    holders.insert(contact.holder());
     let contacts = Vec::from_iter(holders.iter().filter_map(Holder::contact));
     let owners = addresses::current_owners(&mut conn, &Vec::from_iter(&contacts)).await?;
     let accounts = Vec::from_iter(owners.into_values());
@@ -66,7 +80,7 @@ pub async fn find(
         working_set.allow_now(found, None).and(rules.allow_branch(branch)).ok()?;
         Some((coupon.clone(), template.clone()))
     });
-    Ok(Some(CustomerCoupons { contact, usable: usable.collect() }))
+    Ok(Some(CustomerCoupons { names, usable: usable.collect() }))
 }
 
 async fn count_look_up(cx: &CheckoutContext, auth: &StaffAuth) -> Result<()> {

@@ -1,7 +1,7 @@
 //! The till's list of one customer's coupons.
 
 use axum::response::Response;
-use dibs_domain::{contact::Contact, coupon::Coupon, template::Template};
+use dibs_domain::{coupon::Coupon, holder::Holder, template::Template};
 use dibs_engine::checkout::by_customer::CustomerCoupons;
 use leptos::prelude::*;
 
@@ -16,14 +16,14 @@ use crate::{
 
 /// Renders the coupons, each of which opens as if it had been scanned.
 pub fn page(station: &Station, found: &CustomerCoupons) -> Response {
-    let (language, contact) = (station.cx.language, &found.contact);
+    let (language, names) = (station.cx.language, &found.names);
     let row = |(coupon, template): &(Coupon, Template)| {
         // A coupon for its holder alone asks for the customer, who has just been named.
-        let is_named = match contact {
-            Contact::Email(_) => coupon.holder.as_ref().is_some_and(|it| it.may_have_address()),
-            Contact::Phone(_) => coupon.holder == Some(contact.holder()),
+        let is_accepted = |name: &&Holder| match name {
+            Holder::Email(_) => coupon.holder.as_ref().is_some_and(Holder::may_have_address),
+            _ => coupon.holder.as_ref() == Some(name),
         };
-        let holder = if is_named { contact.as_str() } else { "" };
+        let holder = names.iter().find(is_accepted).and_then(Holder::name).unwrap_or_default();
         Row {
             href: station.link("", &[("code", coupon.code.as_str()), ("holder", holder)]),
             icon: Some(Icon::Ticket),
@@ -32,7 +32,8 @@ pub fn page(station: &Station, found: &CustomerCoupons) -> Response {
             ..Row::default()
         }
     };
-    let say = |key| language.fill(key, &[("customer", contact.as_str().into())]);
+    let customer = names.iter().find_map(Holder::name).unwrap_or_default();
+    let say = |key| language.fill(key, &[("customer", customer.into())]);
     station.render(None, || {
         let body = match found.usable.is_empty() {
             true => view! { <p class="notice info" role="status">{say("till-customer-none")}</p> }

@@ -1,4 +1,4 @@
-till-ready = 请扫描券码、订单码，或输入顾客的手机号、邮箱。
+till-ready = 请扫描券码、订单码，或输入顾客的手机号、邮箱、会员编号。
 till-no-branch = 不指定门店
 till-move = 切换
 till-branch-kept = 这台设备会记住所选门店，之后的核销都记在该门店。

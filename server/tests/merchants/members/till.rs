@@ -71,3 +71,31 @@ async fn a_members_number_finds_what_they_grabbed_after_signing_in_by_address() 
     Club::open(&shop).await.load(format!("Email,Phone\n{address},{NUMBER}"), &[]).await;
     assert_eq!(listed().await, [true, false]);
 }
+
+#[tokio::test]
+async fn a_customer_id_finds_a_members_coupons_and_nobody_elses() {
+    let app = App::start().await.with_workers();
+    let (shop, other) = (app.shop().await, app.shop().await);
+    let own = shop.publish(json!({ "holder_only": true })).await;
+    let mut codes = Vec::new();
+    for holder in ["customer:M-007", &format!("phone:{NUMBER}"), "customer:M-008"] {
+        codes.push(own.give(holder).await.expect(201).field("code"));
+    }
+    Club::open(&shop).await.load(format!("Customer ID,Phone\nM-007,{NUMBER}"), &[]).await;
+    Club::open(&other).await.load("Customer ID\nM-008".to_owned(), &[]).await;
+    let look_up =
+        async |typed: &str| shop.owner.page(&format!("{}/till?code={typed}", shop.path)).await;
+
+    let page = look_up("M-007").await.expect(200).text;
+    let shown = Vec::from_iter(codes.iter().map(|code| page.contains(&format!("code={code}"))));
+    assert_eq!(shown, [true, true, false]);
+    assert_eq!(
+        page.matches("holder=M-007").count(),
+        1,
+        "only its own coupon is spared the question"
+    );
+    look_up("M-008").await.expect(404);
+
+    shop.publish(json!({ "name": "Secret agent", "public_code": "M007" })).await;
+    assert!(look_up("M-007").await.text.contains("Secret agent"));
+}
