@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use axum::http::{HeaderValue, header::REFRESH};
-use dibs_domain::{id::OrderId, refusal::Code};
+use dibs_domain::{
+    id::OrderId,
+    refusal::{Code, Reason, Refusal},
+};
 use dibs_engine::{
     Error,
     goods::{
@@ -42,8 +45,9 @@ pub(super) async fn pay(cx: RequestContext, PathParams(id): PathParams<OrderId>)
         return waiting(&cx, &placed, "paying-starting", (RELOAD_SECONDS, here)).await;
     }
     let problem = cx.problem(&error);
-    // The order's page asks for a missing address.
-    if problem.field.is_some() {
+    let is_paid = matches!(error, Error::Refused(Refusal { reason: Some(Reason::OrderPaid), .. }));
+    // The order's page asks for a missing address, and has the receipt of an order that is paid.
+    if problem.field.is_some() || is_paid {
         return links::go(&format!("/orders/{id}"));
     }
     let (language, title) = (cx.language, cx.language.say("paying-not-possible"));

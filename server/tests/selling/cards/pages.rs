@@ -39,7 +39,7 @@ async fn a_buyer_waits_for_stripe_pays_and_gets_a_receipt_and_the_shop_mends_a_f
     assert_eq!(buyer.get(&own).await.json["test_mode"], true);
     assert!(shop.owner.page(&format!("{}/orders", shop.path)).await.text.contains("Test payment"));
     assert_eq!(buyer.get("/account/export").await.json["card_payments"][0]["amount"], "5000");
-    assert_eq!(buyer.page(&pay).await.status, 409);
+    assert_eq!(buyer.submit(&pay, &[]).await.expect(303).header("location"), own);
 
     // Only the order for which real money was paid is among the shop's figures.
     let for_cash = sale.buy(&app.shopper().await, 0, 1).await.expect(201);
