@@ -2,7 +2,7 @@
 
 use dibs_domain::shop::time_zone;
 use jiff::{SignedDuration, Timestamp};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::shoe;
 use crate::{
@@ -81,6 +81,35 @@ async fn a_winner_who_pays_online_has_a_button_for_it_until_they_have_paid() {
 }
 
 #[tokio::test]
+async fn a_giveaways_winner_has_a_button_for_the_address_until_they_have_given_it() {
+    let app = App::start().await.with_workers();
+    let (shop, winner) = (app.shop().await, app.shopper().await);
+    let product = json!({ "sku": "CAP", "name": "Cap", "price": 900, "stock": 1 });
+    shop.owner.post(&format!("{}/products", shop.path), product).await.expect(201);
+    let offers = json!([{ "sku": "CAP", "price": 0, "stock": 1, "per_person": 1 }]);
+    let fields = json!({ "allocation": "draw", "delivery": "shipping", "offers": offers });
+    let sale = shop.draft_sale(&[], fields).await;
+    sale.step("publish").await.expect(200);
+    let draw = DrawUnderTest(format!("/offers/{}", sale.offers[0]));
+    draw.enter(&winner).await.expect(201);
+    close(&app).await;
+    draw.drawn(&app).await;
+    let page = winner.page(&draw.0).await.text;
+    assert!(page.contains(">Add your address<") && !page.contains("Pay now"));
+
+    let own = format!("/orders/{}", order(&draw, &winner).await.field("id"));
+    winner.put(&format!("{own}/address"), address()).await.expect(200);
+    assert!(!winner.page(&draw.0).await.text.contains(">Add your address<"));
+}
+
+fn address() -> Value {
+    json!({
+        "name": "Ana Lee", "lines": ["1 Main St"], "city": "Albany", "region": "NY",
+        "postal_code": "12207", "country": "US",
+    })
+}
+
+#[tokio::test]
 async fn a_unit_passes_on_when_its_order_is_cancelled_or_refunded_before_it_ships() {
     let app = App::start().await.with_workers();
     let (shop, shoppers) = (app.shop().await, app.shoppers(4).await);
@@ -106,11 +135,7 @@ async fn a_unit_passes_on_when_its_order_is_cancelled_or_refunded_before_it_ship
     draw.expect(&line, "lapsed lapsed won waiting1").await;
 
     let third = order(&draw, &line[2]).await;
-    let address = json!({
-        "name": "Ana Lee", "lines": ["1 Main St"], "city": "Albany", "region": "NY",
-        "postal_code": "12207", "country": "US",
-    });
-    line[2].put(&format!("/orders/{}/address", third.field("id")), address).await.expect(200);
+    line[2].put(&format!("/orders/{}/address", third.field("id")), address()).await.expect(200);
     checkout.settle(&third, "pay 2").await.expect(200);
     eventually("the draw had seen the payment", async || app.count(due).await == 0).await;
     checkout.settle(&third, "fulfil").await.expect(200);
