@@ -39,7 +39,7 @@ phase-draft = Draft
 phase-upcoming = Upcoming
 phase-open = Running
 phase-paused = Paused
-phase-closed = Closed
+phase-closed = Ended
 phase-sold-out = Sold out
 
 condition-shipping = Off shipping

@@ -16,7 +16,7 @@ use dibs_domain::{
 use dibs_engine::distributions::Kind;
 use dibs_web::{ManagerSession, PathParams, RequestContext, Site};
 
-pub use self::sendable::Sendable;
+pub use self::sendable::{Chosen, Sendable};
 use crate::PageResult;
 
 pub fn routes() -> Router<Site> {

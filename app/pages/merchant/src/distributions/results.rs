@@ -42,12 +42,18 @@ pub fn view(cx: &RequestContext, it: &Distribution, failures: Paged<RowFailure>)
         (false, true) => "download-codes-hint",
         (false, false) => "download-hint",
     };
+    let retention = match (it.is_erased, it.member_list.is_some()) {
+        (false, false) => "list-kept",
+        (true, false) => "list-erased",
+        (false, true) => "list-kept-members",
+        (true, true) => "list-erased-members",
+    };
     view! {
         {parts::figures(language, &counts)}
         {(cx.site.is_loopback() && it.issued > 0).then(note)}
         {remarks.into_iter().flatten().map(|text| view! { <p class="hint">{text}</p> }).collect_view()}
         <p class="hint">{language.say(hint)}</p>
-        {(!it.makes_codes()).then(|| view! { <p class="hint">{language.fill(if it.is_erased { "list-erased" } else { "list-kept" }, &[("days", distributions::KEPT_DAYS.into())])}</p> })}
+        {(!it.makes_codes()).then(|| view! { <p class="hint">{language.fill(retention, &[("days", distributions::KEPT_DAYS.into())])}</p> })}
         {(it.failed > 0).then(table)}
     }
     .into_any()

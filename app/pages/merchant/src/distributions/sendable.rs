@@ -8,11 +8,21 @@ use dibs_engine::{
 };
 use dibs_web::RequestContext;
 use leptos::prelude::*;
+use serde::Deserialize;
 
 use crate::kit::{form::Form, links, parts};
 
 /// The most templates to choose from. A search finds the others.
 const MAX_CHOICES: u32 = 100;
+
+/// The query of a page that offers the choice.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Chosen {
+    pub template: String,
+    /// Part of the name of the template to choose.
+    pub q: String,
+}
 
 /// Holds the templates that can be sent now.
 pub struct Sendable {

@@ -7,23 +7,14 @@ use dibs_engine::shops::{
 };
 use dibs_web::{Language, ManagerSession, Problem, QueryParams, RequestContext};
 use leptos::prelude::*;
-use serde::Deserialize;
 
-use super::sendable::{Sendable, new_coupon};
+use super::sendable::{Chosen, Sendable, new_coupon};
 use crate::{
     PageResult, Section,
     kit::{form::Form, heading::Heading, icons::Icon, layout::Frame, links},
     list_preview::upload_button,
     paths,
 };
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Chosen {
-    template: String,
-    /// Part of the name of the template to choose.
-    q: String,
-}
 
 pub(super) async fn show(
     cx: RequestContext,

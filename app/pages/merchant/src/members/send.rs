@@ -14,7 +14,7 @@ use serde::Deserialize;
 
 use crate::{
     PageResult, Section,
-    distributions::Sendable,
+    distributions::{Chosen, Sendable},
     kit::{
         form::{Form, checkbox},
         layout::Frame,
@@ -29,14 +29,6 @@ pub(super) struct Posted {
     template_id: String,
     prefer_phone: Option<String>,
     once: Option<String>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Chosen {
-    template: String,
-    /// Part of the name of the template to choose.
-    q: String,
 }
 
 pub(super) async fn show(
