@@ -6,7 +6,10 @@ use serde_json::{Value, json};
 
 use super::shoe;
 use crate::{
-    draws::goods::{close, order},
+    draws::{
+        DrawUnderTest,
+        goods::{close, order},
+    },
     support::{App, Inbox, eventually},
 };
 
