@@ -3,6 +3,7 @@
 use crate::{
     Page, Paged, Result,
     db::{Conn, Db, Tx},
+    sql::Sql,
 };
 
 /// A dead job that nobody retries is discarded after this many days.
@@ -45,10 +46,11 @@ pub async fn retry_dead(db: &Db, id: Option<u64>) -> Result<()> {
         let ids: Vec<u64> =
             select.bind(lowest).bind(highest).fetch_all(&mut *db.conn().await?).await?;
         let Some(last) = ids.last() else { return Ok(()) };
-        let update = sqlx::query(
-            "UPDATE jobs SET run_at = UTC_TIMESTAMP(3), tries = 0 WHERE run_at IS NULL AND id BETWEEN ? AND ?",
+        let update = Sql::new(
+            "UPDATE jobs FORCE INDEX (PRIMARY) SET run_at = UTC_TIMESTAMP(3), tries = 0 \
+             WHERE run_at IS NULL AND id",
         );
-        update.bind(last).bind(highest).execute(&mut *db.conn().await?).await?;
+        update.among(&ids).execute(&mut *db.conn().await?).await?;
         highest = last - 1;
     }
 }
