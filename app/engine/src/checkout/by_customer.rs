@@ -1,4 +1,4 @@
-//! Finds a customer's coupons at the till, by their phone number, address or member number.
+//! Finds a customer's coupons at the till, by their phone number, address or customer id.
 
 use std::collections::HashSet;
 
@@ -22,7 +22,7 @@ use crate::{
 /// Only this many of a customer's unspent coupons are looked at.
 const MAX_COUPONS: u32 = 100;
 /// A cashier may look up this many customers in the rate counters' window. That is more than a till
-/// can serve, and too few to gather a shop's codes by trying numbers.
+/// can serve, and too few to gather a shop's codes by trying phone numbers.
 const MAX_LOOK_UPS: u32 = 300;
 
 pub struct CustomerCoupons {
@@ -54,7 +54,9 @@ pub async fn find(
         holders = members::known_as(&mut conn, shop.id, &id).await?;
         names.extend((!holders.is_empty()).then_some(id));
     }
-    if let Some(contact) = contact {
+    // An id may read as a number too. If its member has another number, that one is someone else's.
+    let has_number = holders.iter().any(|it| matches!(it, Holder::Phone(_)));
+    if let Some(contact) = contact.filter(|it| !has_number || holders.contains(it)) {
         holders.extend(members::known_as(&mut conn, shop.id, &contact).await?);
         holders.insert(contact.clone());
         names.push(contact);

@@ -68,7 +68,7 @@ pub async fn submit(mut station: Station, FormBody(entered): FormBody<Entered>) 
 }
 
 /// Shows what a code is, and what to charge once enough has been entered. A phone number, an address or
-/// a member number shows that customer's coupons. It changes nothing but the cashier's rate counters.
+/// a customer id shows that customer's coupons. It changes nothing but the cashier's rate counters.
 async fn look_up(mut station: Station, entered: &Entered) -> Response {
     let placed = station.enter(&entered.branch);
     let refuse =

@@ -1,4 +1,4 @@
-till-ready = Ready for the next customer. Scan a code, or type their phone, email or member number.
+till-ready = Ready for the next customer. Scan a code, or type their phone, email or customer ID.
 till-no-branch = No branch
 till-move = Change
 till-branch-kept = This device remembers it, and books every sale there.

@@ -99,3 +99,23 @@ async fn a_customer_id_finds_a_members_coupons_and_nobody_elses() {
     shop.publish(json!({ "name": "Secret agent", "public_code": "M007" })).await;
     assert!(look_up("M-007").await.text.contains("Secret agent"));
 }
+
+#[tokio::test]
+async fn an_id_that_reads_as_someone_elses_number_shows_only_its_member() {
+    let app = App::start().await.with_workers();
+    let shop = app.shop().await;
+    let template = shop.publish(json!({})).await;
+    let member = template.give("phone:+12025550199").await.expect(201).field("code");
+    let stranger = template.give(&format!("phone:{NUMBER}")).await.expect(201).field("code");
+    Club::open(&shop)
+        .await
+        .load("Customer ID,Phone\n2025550143,+12025550199".to_owned(), &[])
+        .await;
+    for (typed, expected) in [("2025550143", [true, false]), ("%2B12025550143", [false, true])] {
+        let page = shop.owner.page(&format!("{}/till?code={typed}", shop.path)).await.text;
+        assert_eq!(
+            [&member, &stranger].map(|code| page.contains(&format!("code={code}"))),
+            expected
+        );
+    }
+}
