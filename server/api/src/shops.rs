@@ -148,8 +148,7 @@ async fn open_shop(
 }
 
 /// The shops that the caller works in, or an API key's own shop
-#[utoipa::path(get, path = "/shops", security(("session" = []), ("key" = [])),
-    responses((status = 200, body = List<Shop>)))]
+#[utoipa::path(get, path = "/shops", responses((status = 200, body = List<Shop>)))]
 async fn list_shops(
     cx: RequestContext,
     headers: HeaderMap,

@@ -9,7 +9,10 @@ use dibs_domain::{
 };
 use dibs_infra::{Result, db::Conn, sql::Sql};
 
-use super::{store::codes::CodeMatches, templates};
+use super::{
+    store::{codes::CodeMatches, rows},
+    templates,
+};
 
 /// Returns the shop's coupons that have one of the `typed` codes or one of the `ids`. Beside them it
 /// returns the shop's templates, other than drafts, that issued one of those or have a typed code as
@@ -20,7 +23,13 @@ pub async fn for_checkout(
     typed: &CodeMatches,
     ids: &HashSet<CouponId>,
 ) -> Result<(Vec<Coupon>, Vec<Template>)> {
-    let mut coupons = typed.coupons_and(conn, ids).await?;
+    let candidates = Vec::from_iter(typed.candidates().iter().chain(ids).copied());
+    let mut coupons = Vec::new();
+    if !candidates.is_empty() {
+        coupons = rows::by_ids(conn, &candidates).await?;
+        coupons.retain(|coupon| ids.contains(&coupon.id) || typed.accepts(coupon));
+    }
+
     let published = Sql::new(" WHERE state <> 'draft' AND shop_id = ").value(shop.0);
     let issuers = BTreeSet::from_iter(coupons.iter().map(|coupon| coupon.template.0));
     let by_id = (!issuers.is_empty()).then(|| {

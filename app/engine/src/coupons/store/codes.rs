@@ -23,8 +23,6 @@ use sqlx::{
     mysql::{MySqlConnectOptions, MySqlRow},
 };
 
-use super::rows;
-
 /// One of the keys, which are the settings `code_key:000001` and on. The newest makes new codes.
 #[derive(Clone)]
 pub struct CodeKey(Arc<Permutation>);
@@ -109,19 +107,14 @@ impl CodeMatches {
         &self.codes
     }
 
-    /// Reads the coupons that have one of the codes, and those with one of the `other` ids.
-    pub async fn coupons_and(
-        &self,
-        conn: &mut Conn,
-        other: &HashSet<CouponId>,
-    ) -> Result<Vec<Coupon>> {
-        let candidates = Vec::from_iter(self.ids.iter().chain(other).copied());
-        if candidates.is_empty() {
-            return Ok(Vec::new());
-        }
-        let mut coupons = rows::by_ids(conn, &candidates).await?;
-        coupons.retain(|coupon| other.contains(&coupon.id) || self.codes.contains(&coupon.code));
-        Ok(coupons)
+    /// Returns the ids that the codes lead to. Test their coupons with [`Self::accepts`].
+    pub fn candidates(&self) -> &[CouponId] {
+        &self.ids
+    }
+
+    /// Says whether a coupon has one of the codes.
+    pub fn accepts(&self, coupon: &Coupon) -> bool {
+        self.codes.contains(&coupon.code)
     }
 
     /// Returns the condition that the coupon `c` has one of the codes.
