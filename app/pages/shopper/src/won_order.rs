@@ -31,8 +31,9 @@ impl WonOrder {
         let (language, OrderDetails { order, .. }) = (cx.language, &self.placed);
         let sale = self.placed.sale();
         let qr = order.fulfilment.is_none().then(|| language.say("order-qr"));
-        let at_till = Words { show: language.say("buy-show"), qr, ..words };
-        let words = delivery::reword(language, sale, self.can_pay_by_card, at_till);
+        let words = delivery::reword(language, sale, self.can_pay_by_card, Words { qr, ..words });
+        // The button below is the one that says to pay.
+        let words = Words { show: language.say("buy-show"), ..words };
         let deadline = (order.state == Status::Unpaid).then(|| {
             let text = delivery::deadline(cx, &self.placed);
             view! { <p class="notice warning">{text}</p> }

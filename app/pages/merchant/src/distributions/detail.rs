@@ -116,7 +116,8 @@ async fn page(
         let cancel = cancel.map(|name| parts::confirmed(language, name, paths::distribution(&it), &[("command", "cancel")]));
         let recall = (it.issued > 0).then(|| parts::confirmed(language, "recall", paths::distribution(&it), &[("command", "revoke")]));
         let is_erasable = it.is_finished() && it.rows > 0 && !it.is_erased && !it.makes_codes();
-        let erase = is_erasable.then(|| parts::confirmed(language, "erase-list", paths::distribution(&it), &[("command", "erase")]));
+        let erase = if it.member_list.is_some() { "erase-workbooks" } else { "erase-list" };
+        let erase = is_erasable.then(|| parts::confirmed(language, erase, paths::distribution(&it), &[("command", "erase")]));
         let mut heading = offer_parts::heading(language, shop.id, title(cx, &it), badge(cx, &it));
         if it.is_finished() && it.issued > 0 && !it.is_erased {
             let workbook = format!("{}/issued.xlsx", paths::distribution(&it));

@@ -84,6 +84,17 @@ async fn a_winner_who_pays_online_has_a_button_for_it_until_they_have_paid() {
 }
 
 #[tokio::test]
+async fn a_winner_who_pays_by_card_has_one_way_to_pay() {
+    let (app, _stripe) = App::with_stripe().await;
+    let (shop, winner) = (app.stripe_shop().await, app.shopper().await);
+    let (_, [draw, _]) = shoe(&shop, json!({})).await;
+    draw.enter(&winner).await.expect(201);
+    close(&app).await;
+    draw.drawn(&app).await;
+    assert_eq!(winner.page(&draw.0).await.text.matches(">Pay now<").count(), 1);
+}
+
+#[tokio::test]
 async fn a_giveaways_winner_has_a_button_for_the_address_until_they_have_given_it() {
     let app = App::start().await.with_workers();
     let (shop, winner) = (app.shop().await, app.shopper().await);
