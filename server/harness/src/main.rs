@@ -34,7 +34,7 @@ use std::{
     sync::atomic::Ordering,
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use dibs_pretend_stripe::{Config, PretendStripe};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -117,11 +117,13 @@ async fn main() -> Result<()> {
     }
 }
 
-/// Runs the chosen benchmarks, or all if none is chosen, each on a fresh node.
+/// Runs the chosen benchmarks, or all if none is chosen, each on a fresh node. One that fails or
+/// misses its aim does not keep the others from running.
 async fn bench(dibs: &Path, arguments: Bench) -> Result<()> {
     use Benchmark::{Comparison, ReadOnly, Spread, Stored};
     let Bench { benchmarks, coupons, accounts, rounds } = arguments;
     let receivers = neighbours::Receivers::start()?;
+    let mut failures = Vec::new();
     for benchmark in Benchmark::value_variants() {
         if benchmarks.is_empty() || benchmarks.contains(benchmark) {
             let stripe = PretendStripe::start(Config::default()).await?;
@@ -165,8 +167,12 @@ async fn bench(dibs: &Path, arguments: Bench) -> Result<()> {
                 Benchmark::Flood => flood::run(&node).await,
                 Benchmark::Lists => lists::run(&node).await,
             };
-            outcome.and(node.stop().await)?;
+            if let Err(error) = outcome.and(node.stop().await) {
+                eprintln!("  Failed: {error:?}");
+                failures.push(error.to_string());
+            }
         }
     }
+    ensure!(failures.is_empty(), "{}", failures.join("; "));
     Ok(())
 }
