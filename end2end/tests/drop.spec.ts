@@ -43,6 +43,7 @@ test("a merchant publishes, a shopper waits and wins, and the next is told sold 
   await merchant.getByRole("link", { name: "Edit" }).click();
   await merchant.getByLabel("Opens").fill(shopTime(6));
   await merchant.getByRole("button", { name: "Save" }).click();
+  await expect(merchant.getByRole("link", { name: "Edit" })).toBeVisible();
   await winner.reload();
   await expect(grab).toBeEnabled();
 

@@ -57,6 +57,7 @@ test("anyone gets from the short link to the QR code in one tap, and keeps it by
   const code = await shopper.locator(".won .code").innerText();
 
   await shopper.getByRole("link", { name: "Show coupon" }).click();
+  await expect(shopper.locator(".pass .code")).toHaveText(code);
   await shopper.goBack();
   await expect(qrCode(shopper)).toBeVisible();
   await shopper.goto(url);
@@ -88,6 +89,7 @@ test("an email address and six digits are typed in the countdown, through every 
   await shopper.goBack();
   await expect(shopper.getByLabel("Email address")).toBeVisible();
   await shopper.goForward();
+  await expect(shopper.getByLabel("6-digit code")).toBeVisible();
   await shopper.reload();
   await expect(shopper.getByRole("textbox")).toHaveAttribute("autocomplete", "one-time-code");
   if (javaScriptEnabled) await expect(shopper.getByRole("timer")).toContainText(/00:5\d:\d\d/);
