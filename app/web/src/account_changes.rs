@@ -1,5 +1,7 @@
 //! The changes to the caller's account that pages and the API share.
 
+use std::time::Instant;
+
 use dibs_domain::{account::AccountKind, refusal::Code};
 use dibs_engine::{
     Result,
@@ -35,8 +37,9 @@ impl RequestContext {
         attempt: &CodeAttempt,
     ) -> Result<()> {
         let identity = &self.engine().identity;
+        let began = Instant::now();
         phone::set(identity, confirmation, self.session_id(), attempt).await?;
-        joining::fill_wallet(&self.engine().joining, confirmation.account()).await;
+        joining::fill_wallet(&self.engine().joining, confirmation.account(), began).await;
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! Reads a sign-in link for its page, and uses it.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Instant};
 
 use dibs_domain::{
     account::{AccountKind, Shopper},
@@ -58,12 +58,13 @@ pub async fn redeem(
     browser: Option<BrowserId>,
     replaces: Option<SessionId>,
 ) -> Result<(AccountId, SessionId)> {
+    let began = Instant::now();
     let link = cx.queue.seal.open_json::<Link>(token.trim());
     let link =
         link.filter(|link| link.expires_at > cx.queue.infra.now()).ok_or_else(link::spent)?;
     shops::active(&cx.shops, link.shop).await?;
     let attempt = Attempt { link, browser, replaces };
     let (account, session) = cx.queue.waiting.submit(&cx.queue, (), attempt, batch::run).await?;
-    joining::fill_wallet(&cx.joining, account).await;
+    joining::fill_wallet(&cx.joining, account, began).await;
     Ok((account, session))
 }

@@ -3,6 +3,7 @@
 //! be half as large, and would only wait for the same row lock.
 
 mod answers;
+mod running;
 mod time_slice;
 mod turn;
 
@@ -12,12 +13,12 @@ use futures_util::FutureExt;
 use std::{
     collections::{HashMap, VecDeque},
     hash::Hash,
-    panic::AssertUnwindSafe,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
-use tokio::{sync::oneshot, time::timeout};
+use tokio::{sync::oneshot, time::timeout_at};
 
+use self::running::run_batches;
 pub use self::{answers::Answers, time_slice::TimeSlice, turn::Turn};
 use crate::{Result, background::Background, bulk_throttle::BulkThrottle};
 
@@ -94,29 +95,71 @@ where
         F: Future<Output = Result<A>> + Send + 'static,
         A: Into<Answers<O>> + 'static,
     {
-        let (reply, answer) = oneshot::channel();
-        {
-            let mut queues = lock(&self.queues);
-            let queue = queues.entry(key).or_insert_with(|| {
-                let urgent = self.bulk_throttle.as_ref().map(BulkThrottle::urgent_task);
-                let batches = run_batches(
-                    self.name,
-                    (self.queues.clone(), self.small_batches.clone()),
-                    context.clone(),
-                    key,
-                    run,
-                );
-                self.background.spawn(batches.map(move |()| drop(urgent)));
-                VecDeque::new()
-            });
-            if queue.len() >= MAX_QUEUED {
-                return Err(Code::Busy.into());
-            }
-            queue.push_back((item, reply));
-        }
-        let answer = timeout(MAX_WAIT, answer).await.map_err(|_| Code::Busy)?;
-        answer.unwrap_or_else(|_| Err(anyhow!("a batch ended without an answer").into()))
+        let mut answer = self.enqueue(context, key, item, run)?;
+        receive(&mut answer, Instant::now()).await
     }
+
+    /// Does as [`Self::submit`], for work that follows a request's commit. It waits only for what
+    /// is left of one wait since the request `began`. After `busy`, the item stays in the queue.
+    pub async fn submit_follow_up<C, F, A>(
+        &self,
+        began: Instant,
+        context: &C,
+        key: K,
+        item: I,
+        run: fn(C, K, Vec<I>) -> F,
+    ) -> Result<O>
+    where
+        C: Clone + Send + 'static,
+        F: Future<Output = Result<A>> + Send + 'static,
+        A: Into<Answers<O>> + 'static,
+    {
+        let mut answer = self.enqueue(context, key, item, run)?;
+        let outcome = receive(&mut answer, began).await;
+        if !answer.is_terminated() {
+            self.background.spawn(answer.map(drop));
+        }
+        outcome
+    }
+
+    fn enqueue<C, F, A>(
+        &self,
+        context: &C,
+        key: K,
+        item: I,
+        run: fn(C, K, Vec<I>) -> F,
+    ) -> Result<oneshot::Receiver<Result<O>>>
+    where
+        C: Clone + Send + 'static,
+        F: Future<Output = Result<A>> + Send + 'static,
+        A: Into<Answers<O>> + 'static,
+    {
+        let (reply, answer) = oneshot::channel();
+        let mut queues = lock(&self.queues);
+        let queue = queues.entry(key).or_insert_with(|| {
+            let urgent = self.bulk_throttle.as_ref().map(BulkThrottle::urgent_task);
+            let batches = run_batches(
+                self.name,
+                (self.queues.clone(), self.small_batches.clone()),
+                context.clone(),
+                key,
+                run,
+            );
+            self.background.spawn(batches.map(move |()| drop(urgent)));
+            VecDeque::new()
+        });
+        if queue.len() >= MAX_QUEUED {
+            return Err(Code::Busy.into());
+        }
+        queue.push_back((item, reply));
+        Ok(answer)
+    }
+}
+
+/// Waits for an item's answer, or gives `busy` once [`MAX_WAIT`] has passed since `began`.
+async fn receive<O>(answer: &mut oneshot::Receiver<Result<O>>, began: Instant) -> Result<O> {
+    let answer = timeout_at((began + MAX_WAIT).into(), answer).await.map_err(|_| Code::Busy)?;
+    answer.unwrap_or_else(|_| Err(anyhow!("a batch ended without an answer").into()))
 }
 
 /// Separates one item's error from the batch's. A refusal becomes the inner error, which is that
@@ -145,59 +188,6 @@ pub fn split<T>(items: Vec<T>, max: usize, weigh: impl Fn(&T) -> usize) -> Vec<V
         }
     }
     parts
-}
-
-/// Runs one key's batches, one after another, until its queue is empty.
-async fn run_batches<K, I, O, C, F, A>(
-    name: &'static str,
-    (queues, small_batches): (Queues<K, I, O>, Option<(usize, Turn)>),
-    context: C,
-    key: K,
-    run: fn(C, K, Vec<I>) -> F,
-) where
-    K: Copy + Hash + Eq,
-    C: Clone,
-    O: Send + 'static,
-    F: Future<Output = Result<A>>,
-    A: Into<Answers<O>>,
-{
-    loop {
-        if let Some((max_items, turn)) = &small_batches
-            && lock(&queues).get(&key).is_some_and(|queue| (1..=*max_items).contains(&queue.len()))
-        {
-            turn.wait().await;
-        }
-        let Some((items, replies)) = next_batch(&queues, key) else { return };
-        let began = Instant::now();
-        metrics::histogram!("dibs_batch_items", "queue" => name).record(items.len() as u32);
-        match AssertUnwindSafe(run(context.clone(), key, items)).catch_unwind().await {
-            Ok(Ok(answers)) => answers.into().send(replies),
-            Ok(Err(error)) => {
-                replies.into_iter().for_each(|reply| _ = reply.send(Err(error.clone())))
-            }
-            // The replies go unsent, which fails this batch alone. The queue goes on.
-            Err(_panic) => {}
-        }
-        metrics::histogram!("dibs_batch_seconds", "queue" => name).record(began.elapsed());
-    }
-}
-
-type Batch<I, O> = (Vec<I>, Vec<oneshot::Sender<Result<O>>>);
-
-/// Takes the next batch from a key's queue. If the queue is empty, it removes it.
-fn next_batch<K: Hash + Eq, I, O>(queues: &Queues<K, I, O>, key: K) -> Option<Batch<I, O>> {
-    let mut queues = lock(queues);
-    let queue = queues.get_mut(&key)?;
-    // Drop the items at the front whose callers have timed out or hung up.
-    let abandoned = queue.iter().take_while(|(_, reply)| reply.is_closed()).count();
-    if queue.drain(..abandoned).count() > 0 {
-        tracing::error!("{abandoned} requests waited too long for a batch, and were told busy");
-    }
-    if queue.is_empty() {
-        queues.remove(&key);
-        return None;
-    }
-    Some(queue.drain(..queue.len().min(MAX_BATCH)).unzip())
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

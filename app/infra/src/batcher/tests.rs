@@ -1,4 +1,8 @@
 use futures_util::future::join_all;
+use tokio::{
+    sync::{Semaphore, mpsc},
+    time::timeout,
+};
 
 use super::*;
 
@@ -18,6 +22,30 @@ async fn a_crowd_goes_in_full_batches_and_the_overflow_is_busy() {
     assert_eq!(refused_at_once[0].as_ref().unwrap_err().code(), Some(Code::Busy));
     crowd.pop();
     assert!(join_all(crowd).await.into_iter().all(|size| size.unwrap() == MAX_BATCH));
+}
+
+#[tokio::test]
+async fn a_follow_up_gets_no_second_wait_and_still_runs() {
+    type Gate = (Arc<Semaphore>, mpsc::UnboundedSender<Vec<u8>>);
+    async fn held((gate, begun): Gate, (): (), items: Vec<u8>) -> Result<Vec<Result<()>>> {
+        begun.send(items.clone()).unwrap();
+        drop(gate.acquire().await);
+        Ok(vec![Ok(()); items.len()])
+    }
+    let batcher = Batcher::new("test", &Background::new());
+    let (begun, mut batches) = mpsc::unbounded_channel();
+    let gate = (Arc::new(Semaphore::new(0)), begun);
+    let mut first = Box::pin(batcher.submit(&gate, (), 1, held));
+    assert!((&mut first).now_or_never().is_none());
+    assert_eq!(batches.recv().await.unwrap(), [1]);
+
+    let late = batcher.submit_follow_up(Instant::now() - MAX_WAIT, &gate, (), 2, held).await;
+    assert_eq!(late.unwrap_err().code(), Some(Code::Busy));
+    assert!((&mut first).now_or_never().is_none(), "it waited as long as a new request");
+
+    gate.0.add_permits(1);
+    assert_eq!(timeout(Duration::from_secs(30), batches.recv()).await.unwrap().unwrap(), [2]);
+    batcher.submit_follow_up(Instant::now(), &gate, (), 3, held).await.unwrap();
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! The pages that links in emails lead to. Opening a link changes nothing, since mail scanners open
 //! them too.
 
+use std::time::Instant;
+
 use dibs_domain::{refusal::Code, shop::Shop};
 use dibs_engine::{
     Error,
@@ -76,11 +78,12 @@ pub(super) async fn verify(
     PathParams(token): PathParams<String>,
 ) -> PageResult {
     let (engine, account) = (cx.engine(), cx.account_id()?);
+    let began = Instant::now();
     match verification::verify(&engine.identity, account, cx.session_id(), &token, cx.language.0)
         .await
     {
         Ok(_) => {
-            joining::fill_wallet(&engine.joining, account).await;
+            joining::fill_wallet(&engine.joining, account, began).await;
             verified(&cx)
         }
         Err(error) => not_verified(&cx, error).await,
