@@ -77,7 +77,7 @@ progress-minutes = About { $count } minutes left.
 mail-queued = Emails go out at a steady rate, so a long list takes a while.
 download-issued = Download codes and links
 download-failures = Download failures
-download-hint = Codes and links are for your own SMS tool. Fix the failures and upload them again. A long list takes a moment to prepare.
+download-hint = Codes and links are for your own SMS tool. If any rows failed, fix them and upload them again. A long list takes a moment to prepare.
 failures = Rows that got no coupon
 
 failure-invalid = Not a valid address, number or name.

@@ -74,7 +74,7 @@ progress-minutes = 预计还需 { $count } 分钟。
 mail-queued = 邮件会匀速发出，名单较长时需要一些时间。
 download-issued = 下载券码和链接
 download-failures = 下载失败行
-download-hint = 券码和链接可用于你自己的短信工具；失败行改好后可重新上传。名单较长时生成需要一点时间。
+download-hint = 券码和链接可用于你自己的短信工具；如有失败行，改好后可重新上传。名单较长时生成需要一点时间。
 failures = 未发放的行
 
 failure-invalid = 不是有效的邮箱、手机号或用户名。
