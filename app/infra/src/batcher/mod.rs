@@ -3,7 +3,7 @@
 //! be half as large, and would only wait for the same row lock.
 
 mod answers;
-mod running;
+mod queues;
 mod time_slice;
 mod turn;
 
@@ -11,28 +11,22 @@ use anyhow::anyhow;
 use dibs_domain::refusal::Code;
 use futures_util::FutureExt;
 use std::{
-    collections::{HashMap, VecDeque},
+    collections::VecDeque,
     hash::Hash,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
     time::{Duration, Instant},
 };
 use tokio::{sync::oneshot, time::timeout_at};
 
-use self::running::run_batches;
-pub use self::{answers::Answers, time_slice::TimeSlice, turn::Turn};
+use self::queues::{Queue, Queues, lock, run_batches};
+pub use self::{answers::Answers, queues::MAX_BATCH, time_slice::TimeSlice, turn::Turn};
 use crate::{Result, background::Background, bulk_throttle::BulkThrottle};
 
-pub const MAX_BATCH: usize = 1_000;
 /// The most items that may wait for one key. At the rates that MySQL commits, this is a wait of a
 /// second or two.
 const MAX_QUEUED: usize = 20_000;
 /// How long a caller waits, in the queue and for its batch together, before it is told `busy`.
 const MAX_WAIT: Duration = Duration::from_millis(4_500);
-
-type Queue<I, O> = VecDeque<(I, oneshot::Sender<Result<O>>)>;
-
-/// The waiting items by key. A key has a queue exactly while a task is running its batches.
-type Queues<K, I, O> = Arc<Mutex<HashMap<K, Queue<I, O>>>>;
 
 /// Queues items of type `I` by a key `K`, runs them in batches, and answers each with an `O`.
 pub struct Batcher<K, I, O> {
@@ -188,10 +182,6 @@ pub fn split<T>(items: Vec<T>, max: usize, weigh: impl Fn(&T) -> usize) -> Vec<V
         }
     }
     parts
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

@@ -1,12 +1,25 @@
-//! The task that empties one key's queue.
+//! The items that wait for each key, and the task that runs them in batches.
 
-use std::{hash::Hash, panic::AssertUnwindSafe, time::Instant};
+use std::{
+    collections::{HashMap, VecDeque},
+    hash::Hash,
+    panic::AssertUnwindSafe,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Instant,
+};
 
 use futures_util::FutureExt;
 use tokio::sync::oneshot;
 
-use super::{Answers, MAX_BATCH, Queues, Turn, lock};
+use super::{answers::Answers, turn::Turn};
 use crate::Result;
+
+pub const MAX_BATCH: usize = 1_000;
+
+pub(super) type Queue<I, O> = VecDeque<(I, oneshot::Sender<Result<O>>)>;
+
+/// The waiting items by key. A key has a queue exactly while a task is running its batches.
+pub(super) type Queues<K, I, O> = Arc<Mutex<HashMap<K, Queue<I, O>>>>;
 
 /// Runs one key's batches, one after another, until its queue is empty.
 pub(super) async fn run_batches<K, I, O, C, F, A>(
@@ -59,4 +72,8 @@ fn next_batch<K: Hash + Eq, I, O>(queues: &Queues<K, I, O>, key: K) -> Option<Ba
         return None;
     }
     Some(queue.drain(..queue.len().min(MAX_BATCH)).unzip())
+}
+
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
