@@ -18,6 +18,8 @@ use super::{
 };
 use crate::node::text;
 
+/// A hold outlasts the slowest run, since its confirmation may be replayed at the very end.
+const HOLD_SECONDS: u32 = 24 * 60 * 60;
 /// The scenarios in progress are capped because each may hold a connection.
 const MAX_SCENARIOS: usize = 4_000;
 /// One scenario in this many is that of the guests, which sends about ten times the usual requests.
@@ -194,7 +196,8 @@ impl Run<'_> {
             return Ok(());
         };
         let (code, reference) = (text(&won["code"])?, rng.random::<u64>().to_string());
-        let cart = json!({ "codes": [code], "lines": [{ "id": "1", "sku": "tea", "quantity": 1, "unit_price": 900 }] });
+        let lines = json!([{ "id": "1", "sku": "tea", "quantity": 1, "unit_price": 900 }]);
+        let cart = json!({ "codes": [code], "lines": lines, "hold_seconds": HOLD_SECONDS });
         let path = format!("/redemptions/{reference}");
         let hold = self.history.add(Kind::Hold, self.shop_call("PUT", &path, &cart));
         if self.send_until_known(&hold, None, rng).await?.body().is_some() {
