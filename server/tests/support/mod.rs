@@ -233,6 +233,11 @@ impl App {
         eventually("the jobs were done", async || self.count(alive).await == 0).await;
     }
 
+    /// Spares a test the half minute that these jobs wait after a sign-in.
+    pub async fn make_wallet_jobs_due(&self) {
+        self.sql("UPDATE jobs SET run_at = UTC_TIMESTAMP(3) WHERE queue = 'wallets'").await;
+    }
+
     pub async fn mismatches(&self) -> Vec<String> {
         audit::run(&self.options.database).await.unwrap().mismatches
     }

@@ -1,4 +1,5 @@
-//! The job that fills wallets after a verification or a join. `joining` runs it.
+//! The job that fills wallets after a verification, a join or a customer's first sign-in link.
+//! `joining` runs it.
 
 use dibs_domain::id::AccountId;
 use dibs_infra::{
@@ -15,7 +16,8 @@ use super::jobs::FillWallet;
 /// died. By then, any batch that was issuing to the address or the guest meanwhile has committed.
 const DELAY: SignedDuration = SignedDuration::from_secs(30);
 
-/// Moves to these accounts what was sent to their addresses and numbers, and what their guests had.
+/// Moves to these accounts what was sent to their addresses, numbers and customer ids, and what
+/// their guests had.
 #[derive(Serialize, Deserialize)]
 pub struct FillWallets {
     pub accounts: Vec<AccountId>,
@@ -26,7 +28,7 @@ impl Job for FillWallets {
     const QUEUE: Queue = FillWallet::QUEUE;
 }
 
-pub(super) async fn fill_later(tx: &mut Tx, accounts: Vec<AccountId>) -> Result<()> {
+pub(crate) async fn fill_later(tx: &mut Tx, accounts: Vec<AccountId>) -> Result<()> {
     let due = db::now(tx).await? + DELAY;
     jobs::enqueue(tx, &[FillWallets { accounts }], Some(due)).await
 }

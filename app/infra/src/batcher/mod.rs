@@ -94,7 +94,8 @@ where
     }
 
     /// Does as [`Self::submit`], for work that follows a request's commit. It waits only for what
-    /// is left of one wait since the request `began`. After `busy`, the item stays in the queue.
+    /// is left of one wait since the request `began`. If that ends first, the item stays in the
+    /// queue, and a failure of its batch is logged.
     pub async fn submit_follow_up<C, F, A>(
         &self,
         began: Instant,
@@ -111,7 +112,12 @@ where
         let mut answer = self.enqueue(context, key, item, run)?;
         let outcome = receive(&mut answer, began).await;
         if !answer.is_terminated() {
-            self.background.spawn(answer.map(drop));
+            let queue = self.name;
+            self.background.spawn(answer.map(move |late| {
+                if let Ok(Err(error)) = late {
+                    tracing::warn!(queue, "a batch failed after its request had ended: {error}");
+                }
+            }));
         }
         outcome
     }

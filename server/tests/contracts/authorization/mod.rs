@@ -135,6 +135,7 @@ async fn each_door_lets_in_exactly_whom_it_should() {
         shop.key("full").await,
         shop.owner.clone(),
     ];
+    app.make_wallet_jobs_due().await;
     let (things, mut wrong) = (things(&app, &shop, &receiver).await, Vec::new());
     for [method, path, level, fields] in table() {
         let url = |shop: &Shop| {

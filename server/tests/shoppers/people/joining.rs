@@ -91,7 +91,7 @@ async fn a_guests_claim_that_is_in_flight_during_the_join_is_the_accounts() {
     }
     let left_behind = "SELECT COUNT(*) FROM coupons JOIN joined_guests ON wallet_id = guest_id";
     assert_eq!(app.count(left_behind).await, 1);
-    app.sql("UPDATE jobs SET run_at = UTC_TIMESTAMP(3) WHERE queue = 'wallets'").await;
+    app.make_wallet_jobs_due().await;
     let app = app.with_workers();
     app.finish_jobs().await;
     assert_eq!(app.count(left_behind).await, 0);

@@ -54,6 +54,23 @@ async fn a_link_works_once_within_five_minutes_and_only_inside_its_shop() {
 }
 
 #[tokio::test]
+async fn a_job_fills_the_wallet_that_a_first_link_could_not() {
+    let app = App::start().await;
+    let shop = app.shop().await;
+    shop.publish(json!({})).await.give("customer:7").await.expect(201);
+    app.sql("ALTER TABLE coupons ADD CONSTRAINT unmoved CHECK (wallet_id IS NULL)").await;
+    let customer = shop.customer("7").await;
+    assert_eq!(app.count("SELECT COUNT(*) FROM coupons WHERE wallet_id IS NULL").await, 1);
+
+    app.sql("ALTER TABLE coupons DROP CONSTRAINT unmoved").await;
+    app.make_wallet_jobs_due().await;
+    let app = app.with_workers();
+    app.finish_jobs().await;
+    assert_eq!(customer.get("/wallet").await.items().len(), 1);
+    app.assert_books_balance().await;
+}
+
+#[tokio::test]
 async fn the_page_spends_nothing_forgives_a_second_tap_and_asks_before_replacing_a_session() {
     let app = App::start().await;
     let (shop, visitor) = (app.shop().await, app.visitor());
