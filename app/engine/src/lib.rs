@@ -49,7 +49,7 @@ pub use dibs_infra::{
     alerts::{Alerts, Digest, ErrorGroup},
     changes::last_change,
     clock::Clock,
-    db::{WriteFailure, durability::UnsafeSetting},
+    db::{WriteFailure, durability::UnsafeSetting, with_one_wait},
     disks::{Disks, Pressure},
     files::Download,
     http_client::use_ring_for_tls,

@@ -1,24 +1,23 @@
 //! The MySQL pool, and the limits that it puts on each connection.
 
 use dibs_domain::refusal::Code;
-use futures_util::future::OptionFuture;
 use jiff::Timestamp;
 use sqlx::{ConnectOptions, MySqlPool, mysql::MySqlConnectOptions};
 use std::{sync::Arc, time::Duration};
-use tokio::{sync::Semaphore, time::timeout};
+use tokio::time::{Instant, timeout, timeout_at};
 
 use super::{
     breaker::CircuitBreaker,
     columns::{Columns, Utc},
     conn::{Conn, LONG_TIMEOUT},
     pool_options::{self, ACQUIRE_TIMEOUT},
+    public_permits::PublicPermits,
     session::{IDENTIFY, Session},
     tx::Tx,
     write_health::WriteFailure,
 };
 use crate::{Result, cache::SharedCache, clock::Clock};
 
-const PUBLIC_CONNECTIONS: usize = 12;
 /// The time limit for a statement that somebody is waiting for. It is above the wait for a lock.
 pub(super) const STATEMENT_TIMEOUT: Duration = Duration::from_secs(4);
 const SWEEP_ROWS: u64 = 1_000;
@@ -29,8 +28,7 @@ const REQUIRE_PRIMARY: &str = "START TRANSACTION READ WRITE; ROLLBACK";
 /// A handle to the MySQL pool. Clones share the pool, but may differ in their limits.
 #[derive(Clone)]
 pub struct Db {
-    /// The part of the pool that requests from the public may use.
-    public_permits: Arc<Semaphore>,
+    public_permits: PublicPermits,
     is_for_public: bool,
     /// The cache whose entries a commit invalidates. Commands that run without Redis have none.
     cache: Option<Arc<SharedCache>>,
@@ -47,7 +45,7 @@ impl Db {
             // Statements hold secret values, which must stay out of the log.
             .connect_lazy_with(options.disable_statement_logging());
         Self {
-            public_permits: Arc::new(Semaphore::new(PUBLIC_CONNECTIONS)),
+            public_permits: PublicPermits::new(),
             is_for_public: false,
             cache: None,
             clock: Clock::default(),
@@ -104,18 +102,22 @@ impl Db {
     async fn acquire(&self) -> Result<Box<Conn>> {
         let since = self.breaker.up_since().ok_or(Code::Busy)?;
         let acquire = async {
-            let crowd_permit =
-                self.is_for_public.then(|| self.public_permits.clone().acquire_owned());
-            let crowd_permit = OptionFuture::from(crowd_permit).await.and_then(Result::ok);
-            self.breaker.wait_for_lease().await;
-            self.pool.acquire().await.map(|pooled| (pooled, crowd_permit))
+            let deadline = Instant::now() + ACQUIRE_TIMEOUT;
+            let crowd_permit = match self.is_for_public {
+                true => Some(self.public_permits.take().await?),
+                false => None,
+            };
+            let pooled = async {
+                self.breaker.wait_for_lease().await;
+                self.pool.acquire().await
+            };
+            Some((timeout_at(deadline, pooled).await.ok()?, crowd_permit))
         };
         // Unboxed, it would add its many kilobytes to the future of every caller.
-        let acquire = Box::pin(timeout(ACQUIRE_TIMEOUT, acquire));
-        let acquired = self.breaker.while_up(since, acquire).await.ok_or(Code::Busy)?;
-        let (pooled, crowd_permit) = acquired.map_err(|_| sqlx::Error::PoolTimedOut)??;
+        let acquired = self.breaker.while_up(since, Box::pin(acquire)).await.ok_or(Code::Busy)?;
+        let (pooled, crowd_permit) = acquired.ok_or(sqlx::Error::PoolTimedOut)?;
         let breaker = (self.breaker.clone(), since);
-        let mut conn = Conn::new(pooled, crowd_permit, breaker, self.statement_timeout);
+        let mut conn = Conn::new(pooled?, crowd_permit, breaker, self.statement_timeout);
         conn.deferred.extend(self.clock.session_setting());
         Ok(Box::new(conn))
     }
