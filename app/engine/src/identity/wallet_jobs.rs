@@ -4,17 +4,16 @@
 use dibs_domain::id::AccountId;
 use dibs_infra::{
     Result,
-    db::{self, Tx},
+    db::Tx,
     jobs::{self, Job, Queue},
 };
-use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
 use super::jobs::FillWallet;
 
 /// The request fills the wallet at once. The job does so again after this long, in case that node
 /// died. By then, any batch that was issuing to the address or the guest meanwhile has committed.
-const DELAY: SignedDuration = SignedDuration::from_secs(30);
+const DELAY_SECONDS: u64 = 30;
 
 /// Moves to these accounts what was sent to their addresses, numbers and customer ids, and what
 /// their guests had.
@@ -28,7 +27,7 @@ impl Job for FillWallets {
     const QUEUE: Queue = FillWallet::QUEUE;
 }
 
-pub(crate) async fn fill_later(tx: &mut Tx, accounts: Vec<AccountId>) -> Result<()> {
-    let due = db::now(tx).await? + DELAY;
-    jobs::enqueue(tx, &[FillWallets { accounts }], Some(due)).await
+/// Queues the job, in a deferred statement.
+pub(crate) fn fill_later(tx: &mut Tx, accounts: Vec<AccountId>) -> Result<()> {
+    jobs::enqueue_deferred_after(tx, &[FillWallets { accounts }], DELAY_SECONDS)
 }

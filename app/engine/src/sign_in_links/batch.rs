@@ -61,12 +61,12 @@ async fn decide(infra: &Infra, batch: &[Attempt]) -> Result<Option<Vec<Result<Op
         answers.push(Ok((account, id)));
     }
     if !replaced.is_empty() {
-        sessions::revoke(&mut tx, &replaced).await?;
+        sessions::revoke(&mut tx, &replaced);
     }
     sessions::make_room(&mut tx, &returning).await?;
     let new_accounts = Vec::from_iter(new_customers.iter().map(|(account, ..)| *account));
     if !new_accounts.is_empty() {
-        wallet_jobs::fill_later(&mut tx, new_accounts.clone()).await?;
+        wallet_jobs::fill_later(&mut tx, new_accounts.clone())?;
     }
     store::insert_uses(&mut tx, &mut new_uses, now);
     store::insert_customers(&mut tx, &mut new_customers);

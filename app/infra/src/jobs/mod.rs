@@ -13,7 +13,7 @@ mod worker;
 pub use self::{
     backlog::{Backlog, backlog, has_any},
     dead::{DEAD_KEPT_DAYS, DeadJob, dead, retry_dead},
-    queue::{Job, Next, Queue, enqueue, enqueue_deferred, enqueue_in_lane},
+    queue::{Job, Next, Queue, enqueue, enqueue_deferred, enqueue_deferred_after, enqueue_in_lane},
     registry::Registry,
     waking::Wakers,
     worker::Throttle,

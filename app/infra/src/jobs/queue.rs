@@ -51,12 +51,17 @@ pub enum Next {
 
 /// Queues jobs of one kind. With no `run_at`, they are due now.
 pub async fn enqueue<J: Job>(conn: &mut Conn, jobs: &[J], run_at: Option<Timestamp>) -> Result<()> {
-    Sql::insert(conn, INSERT, rows(None, jobs, run_at)?, "").await
+    Sql::insert(conn, INSERT, rows(None, jobs, run_at.into())?, "").await
 }
 
 /// Queues jobs that are due now, in a deferred statement.
 pub fn enqueue_deferred<J: Job>(tx: &mut Tx, jobs: &[J]) -> Result<()> {
-    rows(None, jobs, None).map(|rows| Sql::defer_insert(tx, INSERT, rows, ""))
+    enqueue_deferred_after(tx, jobs, 0)
+}
+
+/// Queues jobs that are due in some seconds by MySQL's clock, in a deferred statement.
+pub fn enqueue_deferred_after<J: Job>(tx: &mut Tx, jobs: &[J], seconds: u64) -> Result<()> {
+    rows(None, jobs, Due::InSeconds(seconds)).map(|rows| Sql::defer_insert(tx, INSERT, rows, ""))
 }
 
 /// Queues jobs as [`enqueue`] does, for a kind whose fields do not say whose it is.
@@ -66,7 +71,7 @@ pub async fn enqueue_in_lane<J: Job>(
     jobs: &[J],
     run_at: Option<Timestamp>,
 ) -> Result<()> {
-    Sql::insert(conn, INSERT, rows(Some(lane), jobs, run_at)?, "").await
+    Sql::insert(conn, INSERT, rows(Some(lane), jobs, run_at.into())?, "").await
 }
 
 const INSERT: &str = "INSERT INTO jobs (queue, lane, payload, run_at) VALUES ";
@@ -74,25 +79,39 @@ const INSERT: &str = "INSERT INTO jobs (queue, lane, payload, run_at) VALUES ";
 fn rows<J: Job>(
     lane: Option<u64>,
     jobs: &[J],
-    run_at: Option<Timestamp>,
+    due: Due,
 ) -> Result<Vec<(&'static str, u64, String, Due)>> {
     let mut rows = Vec::new();
     for job in jobs {
         let payload = serde_json::to_string(&Payload { job: J::KIND, fields: job });
         let lane = lane.unwrap_or_else(|| job.lane());
-        rows.push((job.queue().name, lane, payload.map_err(Error::failed)?, Due(run_at)));
+        rows.push((job.queue().name, lane, payload.map_err(Error::failed)?, due));
     }
     Ok(rows)
 }
 
-/// A job's `run_at` in SQL, where `None` is written as MySQL's current time.
-struct Due(Option<Timestamp>);
+/// A job's `run_at` in SQL.
+#[derive(Clone, Copy)]
+enum Due {
+    At(Timestamp),
+    /// It counts from MySQL's current time.
+    InSeconds(u64),
+}
+
+impl From<Option<Timestamp>> for Due {
+    fn from(run_at: Option<Timestamp>) -> Self {
+        run_at.map_or(Self::InSeconds(0), Self::At)
+    }
+}
 
 impl Literal for Due {
     fn write(&self, sql: &mut String) {
-        match self.0 {
-            Some(time) => time.write(sql),
-            None => sql.push_str("UTC_TIMESTAMP(3)"),
+        match *self {
+            Self::At(time) => time.write(sql),
+            Self::InSeconds(0) => sql.push_str("UTC_TIMESTAMP(3)"),
+            Self::InSeconds(seconds) => {
+                sql.push_str(&format!("UTC_TIMESTAMP(3) + INTERVAL {seconds} SECOND"));
+            }
         }
     }
 }

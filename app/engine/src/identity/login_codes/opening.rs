@@ -91,7 +91,7 @@ pub async fn sign_in_all(
     accounts::insert_passwordless(tx, &made, now).await?;
     addresses::verify_all(tx, &verified).await?;
     if !ended.is_empty() {
-        sessions::revoke(tx, &ended).await?;
+        sessions::revoke(tx, &ended);
     }
     sessions::make_room(tx, &returning).await?;
     sessions::insert(tx, &opened);

@@ -81,7 +81,8 @@ async fn end_present(
     if shopper.kind == AccountKind::Guest && accounts::retire_guest(tx, shopper.account).await? {
         addresses::join_guests(tx, &[(shopper.account, account)]).await?;
     }
-    sessions::revoke(tx, &[session]).await
+    sessions::revoke(tx, &[session]);
+    Ok(())
 }
 
 fn refusal(reason: Reason) -> Refusal {

@@ -84,7 +84,7 @@ pub async fn end_listed(cx: &IdentityContext, account: AccountId, listed: &str) 
     let mut tx = cx.infra.db.begin().await?;
     let mut ids = store::of_accounts(&mut tx, &[account]).await?;
     ids.retain(|id| public_id(id) == listed);
-    store::revoke(&mut tx, &ids).await?;
+    store::revoke(&mut tx, &ids);
     tx.commit().await
 }
 

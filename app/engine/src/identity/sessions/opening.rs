@@ -87,7 +87,7 @@ pub async fn make_room(tx: &mut Tx, opening: &[AccountId]) -> Result<()> {
         Vec::from_iter(counts.into_iter().map(|(id, count)| (id, count - MAX_PER_ACCOUNT)));
     let oldest = store::oldest(tx, &excess).await?;
     if !oldest.is_empty() {
-        store::revoke(tx, &oldest).await?;
+        store::revoke(tx, &oldest);
     }
     Ok(())
 }

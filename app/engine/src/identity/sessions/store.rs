@@ -122,18 +122,16 @@ pub async fn set_seen(
     update.then(") AND id").among(ids).execute(conn).await.map(drop)
 }
 
-/// Deletes sessions, and records their revocations for every node to poll.
-pub async fn revoke(tx: &mut Tx, ids: &[SessionId]) -> Result<()> {
+/// Deletes sessions, and records their revocations for every node to poll, in deferred statements.
+pub fn revoke(tx: &mut Tx, ids: &[SessionId]) {
     Sql::new(
         "INSERT IGNORE INTO session_revocations (session_id, revoked_at) \
          SELECT id, UTC_TIMESTAMP(3) FROM sessions FORCE INDEX (PRIMARY) WHERE id",
     )
     .among(ids)
-    .execute(tx)
-    .await?;
-    Sql::new("DELETE FROM sessions WHERE id").among(ids).execute(tx).await?;
+    .defer(tx);
+    Sql::new("DELETE FROM sessions WHERE id").among(ids).defer(tx);
     ids.iter().for_each(|id| tx.invalidate(SessionKey(*id)));
-    Ok(())
 }
 
 /// Records the revocations of sessions whose rows are already gone.
