@@ -49,7 +49,7 @@ pub use dibs_infra::{
     alerts::{Alerts, Digest, ErrorGroup},
     changes::last_change,
     clock::Clock,
-    db::{WriteFailure, durability::UnsafeSetting, with_one_wait},
+    db::{WriteFailure, durability::UnsafeSetting},
     disks::{Disks, Pressure},
     files::Download,
     http_client::use_ring_for_tls,
@@ -61,6 +61,7 @@ pub use dibs_infra::{
     shares::{Place, Shares},
     sms::{SmsLimits, SmsOptions},
     unless_damaged,
+    wait_budget::with_wait_budget,
 };
 
 pub use self::engine::{Engine, Messages, Options};

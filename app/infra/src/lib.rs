@@ -47,6 +47,7 @@ pub mod sql;
 mod test_answer;
 pub mod tls;
 pub mod totp;
+pub mod wait_budget;
 
 /// Makes an `async fn` return a boxed future, so that it is compiled once, where it is defined.
 /// Otherwise every crate that awaits it compiles it again, with everything that it awaits in turn.

@@ -11,7 +11,7 @@ use axum::{
     response::Response,
 };
 use dibs_domain::{account::AccountKind, refusal::Code};
-use dibs_engine::with_one_wait;
+use dibs_engine::with_wait_budget;
 use dibs_web::{Failure, RequestContext, Site};
 use futures_util::FutureExt;
 
@@ -119,8 +119,9 @@ pub async fn admit(
     parts.extensions.insert(cx);
     let is_read = parts.method.is_safe();
     let answer = next.run(Request::from_parts(parts, body));
-    // A write keeps a whole wait for each step, or it would more often be `busy` after its commit.
-    let answer = if is_read { with_one_wait(answer).left_future() } else { answer.right_future() };
+    // Other methods have no budget, or they would more often be `busy` after their commit.
+    let answer =
+        if is_read { with_wait_budget(answer).left_future() } else { answer.right_future() };
     let response = match class {
         Class::KnownStaff | Class::UnprovenStaff => answer.await,
         Class::SigningIn | Class::Shopper | Class::Visitor => {

@@ -14,7 +14,7 @@ use dibs_domain::refusal::Code;
 use quick_cache::sync::Cache;
 use tokio::sync::OnceCell;
 
-use crate::Result;
+use crate::{Result, wait_budget};
 
 const MAX_ENTRIES: usize = 10_000;
 /// A value that was last loaded longer ago than this is not served in an outage.
@@ -25,8 +25,8 @@ const MAX_STALENESS: Duration = Duration::from_secs(24 * 60 * 60);
 pub enum InOutage {
     /// Returns the error.
     Fail,
-    /// Returns the last value that was loaded. This is only for what is displayed, and never for
-    /// what grants or decides anything.
+    /// Returns the last value that was loaded, as it also does when the request's wait budget runs
+    /// out. This is only for what is displayed, and never for what grants or decides anything.
     ServeStale,
 }
 
@@ -101,7 +101,12 @@ impl<K: Hash + Eq + Clone, V: Clone> LocalCache<K, V> {
         }
         // Unless it is boxed, every caller's future has room for several copies of the load.
         let mut load = Some(Box::pin(load));
-        let mut value = self.fill(&key, &entry, &mut load).await;
+        let has_fallback = in_outage == InOutage::ServeStale && self.last_value(&key).is_some();
+        let filling = self.fill(&key, &entry, &mut load);
+        let mut value = match has_fallback {
+            true => Box::pin(wait_budget::spend(filling)).await.unwrap_or(Err(Code::Busy.into())),
+            false => filling.await,
+        };
         // Another caller's load may have begun before the row was committed, so its `not_found`
         // proves nothing to this caller. The next load begins after now.
         if load.is_some() && value.as_ref().is_err_and(|error| error.code() == Some(Code::NotFound))

@@ -11,7 +11,6 @@ mod invalidation;
 mod locked;
 mod pool;
 mod pool_options;
-mod public_permits;
 mod pulse;
 pub(crate) mod readiness;
 pub mod replica;
@@ -31,7 +30,6 @@ pub use self::{
     invalidation::Invalidation,
     locked::Locked,
     pool::{Db, now},
-    public_permits::with_one_wait,
     tx::Tx,
     write_health::WriteFailure,
 };

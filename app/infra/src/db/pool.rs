@@ -4,20 +4,23 @@ use dibs_domain::refusal::Code;
 use jiff::Timestamp;
 use sqlx::{ConnectOptions, MySqlPool, mysql::MySqlConnectOptions};
 use std::{sync::Arc, time::Duration};
-use tokio::time::{Instant, timeout, timeout_at};
+use tokio::{
+    sync::{OwnedSemaphorePermit, Semaphore},
+    time::{Instant, timeout, timeout_at},
+};
 
 use super::{
     breaker::CircuitBreaker,
     columns::{Columns, Utc},
     conn::{Conn, LONG_TIMEOUT},
     pool_options::{self, ACQUIRE_TIMEOUT},
-    public_permits::PublicPermits,
     session::{IDENTIFY, Session},
     tx::Tx,
     write_health::WriteFailure,
 };
-use crate::{Result, cache::SharedCache, clock::Clock};
+use crate::{Result, cache::SharedCache, clock::Clock, wait_budget};
 
+const PUBLIC_CONNECTIONS: usize = 12;
 /// The time limit for a statement that somebody is waiting for. It is above the wait for a lock.
 pub(super) const STATEMENT_TIMEOUT: Duration = Duration::from_secs(4);
 const SWEEP_ROWS: u64 = 1_000;
@@ -28,7 +31,8 @@ const REQUIRE_PRIMARY: &str = "START TRANSACTION READ WRITE; ROLLBACK";
 /// A handle to the MySQL pool. Clones share the pool, but may differ in their limits.
 #[derive(Clone)]
 pub struct Db {
-    public_permits: PublicPermits,
+    /// The part of the pool that requests from the public may use.
+    public_permits: Arc<Semaphore>,
     is_for_public: bool,
     /// The cache whose entries a commit invalidates. Commands that run without Redis have none.
     cache: Option<Arc<SharedCache>>,
@@ -45,7 +49,7 @@ impl Db {
             // Statements hold secret values, which must stay out of the log.
             .connect_lazy_with(options.disable_statement_logging());
         Self {
-            public_permits: PublicPermits::new(),
+            public_permits: Arc::new(Semaphore::new(PUBLIC_CONNECTIONS)),
             is_for_public: false,
             cache: None,
             clock: Clock::default(),
@@ -104,7 +108,7 @@ impl Db {
         let acquire = async {
             let deadline = Instant::now() + ACQUIRE_TIMEOUT;
             let crowd_permit = match self.is_for_public {
-                true => Some(self.public_permits.take().await?),
+                true => Some(self.public_permit().await?),
                 false => None,
             };
             let pooled = async {
@@ -120,6 +124,15 @@ impl Db {
         let mut conn = Conn::new(pooled?, crowd_permit, breaker, self.statement_timeout);
         conn.deferred.extend(self.clock.session_setting());
         Ok(Box::new(conn))
+    }
+
+    /// Takes a free permit, even for a request that has spent its wait budget, or else queues.
+    async fn public_permit(&self) -> Option<OwnedSemaphorePermit> {
+        if let Ok(permit) = self.public_permits.clone().try_acquire_owned() {
+            return Some(permit);
+        }
+        let queueing = timeout(ACQUIRE_TIMEOUT, self.public_permits.clone().acquire_owned());
+        wait_budget::spend(queueing).await?.ok()?.ok()
     }
 
     /// Takes a connection for a report. If the caller's future is dropped in a statement, or the
