@@ -66,7 +66,7 @@ pub(crate) async fn verify_all(tx: &mut Tx, verified: &[(Contact, AccountId)]) -
         }
     }
     sharing.save(tx);
-    wallet_jobs::fill_later(tx, Vec::from_iter(verified.iter().map(|(_, id)| *id)))
+    wallet_jobs::fill_later(tx, verified.iter().map(|(_, id)| *id))
 }
 
 /// Stores addresses as verified, for accounts that this transaction made for a rehearsal. It
@@ -204,5 +204,5 @@ pub(crate) async fn join_guests(tx: &mut Tx, joins: &[(AccountId, AccountId)]) -
         usage.add_one(account.0).map_err(|reason| Code::Conflict.because(reason))?;
         links::add_guest(tx, *guest, *account);
     }
-    wallet_jobs::fill_later(tx, accounts.into_iter().map(AccountId).collect())
+    wallet_jobs::fill_later(tx, accounts.into_iter().map(AccountId))
 }

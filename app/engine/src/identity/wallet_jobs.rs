@@ -27,7 +27,11 @@ impl Job for FillWallets {
     const QUEUE: Queue = FillWallet::QUEUE;
 }
 
-/// Queues the job, in a deferred statement.
-pub(crate) fn fill_later(tx: &mut Tx, accounts: Vec<AccountId>) -> Result<()> {
+/// Queues the job, in a deferred statement, unless there are no accounts.
+pub(crate) fn fill_later(tx: &mut Tx, accounts: impl Iterator<Item = AccountId>) -> Result<()> {
+    let accounts = Vec::from_iter(accounts);
+    if accounts.is_empty() {
+        return Ok(());
+    }
     jobs::enqueue_deferred_after(tx, &[FillWallets { accounts }], DELAY_SECONDS)
 }

@@ -64,14 +64,11 @@ async fn decide(infra: &Infra, batch: &[Attempt]) -> Result<Option<Vec<Result<Op
         sessions::revoke(&mut tx, &replaced);
     }
     sessions::make_room(&mut tx, &returning).await?;
-    let new_accounts = Vec::from_iter(new_customers.iter().map(|(account, ..)| *account));
-    if !new_accounts.is_empty() {
-        wallet_jobs::fill_later(&mut tx, new_accounts.clone())?;
-    }
+    wallet_jobs::fill_later(&mut tx, new_customers.iter().map(|(account, ..)| *account))?;
     store::insert_uses(&mut tx, &mut new_uses, now);
     store::insert_customers(&mut tx, &mut new_customers);
     accounts::insert_customers(&mut tx, &new_customers, now);
-    links::mark(&mut tx, new_accounts.into_iter().collect());
+    links::mark(&mut tx, new_customers.iter().map(|(account, ..)| *account).collect());
     sessions::insert(&mut tx, &new_sessions);
     let Some(invalidation) = tx.commit_unless_duplicate().await? else { return Ok(None) };
     invalidation.done().await;

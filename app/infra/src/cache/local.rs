@@ -101,9 +101,9 @@ impl<K: Hash + Eq + Clone, V: Clone> LocalCache<K, V> {
         }
         // Unless it is boxed, every caller's future has room for several copies of the load.
         let mut load = Some(Box::pin(load));
-        let has_fallback = in_outage == InOutage::ServeStale && self.last_value(&key).is_some();
+        let fallback = (in_outage == InOutage::ServeStale).then(|| self.last_value(&key)).flatten();
         let filling = self.fill(&key, &entry, &mut load);
-        let mut value = match has_fallback {
+        let mut value = match fallback.is_some() {
             true => Box::pin(wait_budget::spend(filling)).await.unwrap_or(Err(Code::Busy.into())),
             false => filling.await,
         };
@@ -113,8 +113,8 @@ impl<K: Hash + Eq + Clone, V: Clone> LocalCache<K, V> {
         {
             value = self.fill(&key, &self.entry(&key), &mut load).await;
         }
-        value.or_else(|error| match (error.code(), in_outage) {
-            (Some(Code::Busy), InOutage::ServeStale) => self.last_value(&key).ok_or(error),
+        value.or_else(|error| match error.code() {
+            Some(Code::Busy) => fallback.ok_or(error),
             _ => Err(error),
         })
     }
