@@ -6,3 +6,4 @@ mod guards;
 mod neighbours;
 mod nginx;
 mod rates;
+mod wait_budget;
