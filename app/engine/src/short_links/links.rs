@@ -65,9 +65,11 @@ pub async fn recent_slug(
 #[boxed]
 pub async fn find(cx: &ShortLinksContext, shop: ShopId, typed: &str) -> Result<LinkTarget> {
     let (slug, recent) = (typed.to_ascii_lowercase(), recent(cx, shop).await?);
+    // A list that is served stale may lack the newest links.
+    let is_fresh = || cx.caches.recent.peek(&shop).is_some_and(|it| Arc::ptr_eq(&it, &recent));
     match recent.iter().find(|link| link.slug == slug) {
         Some(link) => Ok(link.target),
-        None if recent.len() < RECENT_LINKS as usize => Err(Code::NotFound.into()),
+        None if recent.len() < RECENT_LINKS as usize && is_fresh() => Err(Code::NotFound.into()),
         None => {
             let load =
                 async { store::target_of(&mut *cx.infra.db.conn().await?, shop, &slug).await };

@@ -44,6 +44,10 @@ async fn an_outage_is_mailed_and_never_reads_as_signed_out_or_not_found() {
     for page in &pages {
         node.visitor().page(page).await.expect(200);
     }
+    // In the outage, the node cannot know whether this link has been made since.
+    let link = "/s/cafe/scones";
+    node.visitor().page("/s/cafe").await.expect(200);
+    node.visitor().page(link).await.expect(404);
 
     let frozen = Frozen(server(folder, "mysql"));
     kill_process(frozen.0, Signal::STOP).unwrap();
@@ -60,6 +64,7 @@ async fn an_outage_is_mailed_and_never_reads_as_signed_out_or_not_found() {
     {
         assert_eq!(ana.page(page).await.expect(503).header("set-cookie"), "", "{page}");
     }
+    node.visitor().page(link).await.expect(503);
     assert_eq!(ana.delete("/session").await.expect(503).header("set-cookie"), "");
     assert_eq!(node.visitor().sign_in("ana", PASSWORD).await.gist(), "503 busy");
     eventually("the operator was mailed", async || !mails(folder).is_empty()).await;
