@@ -12,7 +12,7 @@ use std::{
 
 use dibs_domain::refusal::Code;
 use quick_cache::sync::Cache;
-use tokio::sync::OnceCell;
+use tokio::sync::{OnceCell, Semaphore};
 
 use crate::{Result, wait_budget};
 
@@ -54,6 +54,8 @@ struct Shared<K, V> {
 struct Entry<V> {
     expires_at: Instant,
     value: OnceCell<Result<V>>,
+    /// The caller who loads holds the one permit, and then closes this to wake all the others.
+    loading: Semaphore,
 }
 
 impl<K: Hash + Eq + Clone, V: Clone> LocalCache<K, V> {
@@ -101,20 +103,17 @@ impl<K: Hash + Eq + Clone, V: Clone> LocalCache<K, V> {
         }
         // Unless it is boxed, every caller's future has room for several copies of the load.
         let mut load = Some(Box::pin(load));
-        let fallback = (in_outage == InOutage::ServeStale).then(|| self.last_value(&key)).flatten();
-        let filling = self.fill(&key, &entry, &mut load);
-        let mut value = match fallback.is_some() {
-            true => Box::pin(wait_budget::spend(filling)).await.unwrap_or(Err(Code::Busy.into())),
-            false => filling.await,
-        };
+        let fallback = || (in_outage == InOutage::ServeStale).then(|| self.last_value(&key))?;
+        let has_fallback = fallback().is_some();
+        let mut value = self.fill(&key, &entry, has_fallback, &mut load).await;
         // Another caller's load may have begun before the row was committed, so its `not_found`
         // proves nothing to this caller. The next load begins after now.
         if load.is_some() && value.as_ref().is_err_and(|error| error.code() == Some(Code::NotFound))
         {
-            value = self.fill(&key, &self.entry(&key), &mut load).await;
+            value = self.fill(&key, &self.entry(&key), false, &mut load).await;
         }
         value.or_else(|error| match error.code() {
-            Some(Code::Busy) => fallback.ok_or(error),
+            Some(Code::Busy) => fallback().ok_or(error),
             _ => Err(error),
         })
     }
@@ -157,7 +156,8 @@ impl<K: Hash + Eq + Clone, V: Clone> LocalCache<K, V> {
             let _inserting = self.0.inserting.lock().unwrap_or_else(PoisonError::into_inner);
             current().unwrap_or_else(|| {
                 let expires_at = Instant::now() + jittered(self.0.lifetime);
-                let entry = Arc::new(Entry { expires_at, value: OnceCell::new() });
+                let (value, loading) = (OnceCell::new(), Semaphore::new(1));
+                let entry = Arc::new(Entry { expires_at, value, loading });
                 self.0.entries.insert(key.clone(), entry.clone());
                 entry
             })
@@ -165,18 +165,29 @@ impl<K: Hash + Eq + Clone, V: Clone> LocalCache<K, V> {
     }
 
     /// Waits for the entry's value. It takes and runs `load` only if no other load is running.
+    ///
+    /// With a fallback, the wait for another caller's load comes out of the wait budget. The budget
+    /// never stops a load: its statement would keep its connection while the next caller took another.
     async fn fill(
         &self,
         key: &K,
         entry: &Entry<V>,
+        has_fallback: bool,
         load: &mut Option<impl Future<Output = Result<V>>>,
     ) -> Result<V> {
+        let queueing = entry.loading.acquire();
+        let _permit = match has_fallback {
+            true => Box::pin(wait_budget::spend(queueing)).await.ok_or(Code::Busy)?,
+            false => queueing.await,
+        };
         let run = async {
             let loaded = load.take().expect("a load runs at most once").await;
             self.record(key, &loaded);
             loaded
         };
-        entry.value.get_or_init(|| run).await.clone()
+        let value = entry.value.get_or_init(|| run).await.clone();
+        entry.loading.close();
+        value
     }
 
     /// Updates the key's last value after a load. If the load failed, it removes the entry.

@@ -131,7 +131,9 @@ impl Db {
         if let Ok(permit) = self.public_permits.clone().try_acquire_owned() {
             return Some(permit);
         }
-        let queueing = timeout(ACQUIRE_TIMEOUT, self.public_permits.clone().acquire_owned());
+        // This timer starts after the budget's, so that a wait in vain leaves no budget.
+        let queueing =
+            async { timeout(ACQUIRE_TIMEOUT, self.public_permits.clone().acquire_owned()).await };
         wait_budget::spend(queueing).await?.ok()?.ok()
     }
 
