@@ -11,9 +11,10 @@ use tokio::{
 
 use super::{server::Server, write_health::WriteHealth};
 
-/// A group replaces a primary only after 5 s without hearing from it. So one on which a write has
-/// committed is still the only primary for this long.
-const LEASE: Duration = Duration::from_secs(4);
+/// How long a node reads from a group's primary after a health check has committed on it. The group
+/// can replace that server at any moment, so a node waits as long before it uses a new primary. By
+/// then, no other node reads from the old one.
+pub(super) const LEASE: Duration = Duration::from_secs(2);
 
 /// Tracks whether MySQL is up. It says "up", and takes any server for the primary, until a
 /// [health check](super::health_check) says otherwise.
@@ -31,9 +32,19 @@ struct State {
     up_since: Option<Instant>,
     /// The last server that passed a health check, and when that check began.
     primary: Option<(Server, Instant)>,
+    /// A group's new primary that is not in use yet, and when its first check ended.
+    successor: Option<(Server, Instant)>,
 }
 
 impl State {
+    /// Notes a new primary of a group, and says whether other nodes may still read from the old one.
+    fn must_wait_for(&mut self, server: &Server, checked_at: Instant) -> bool {
+        let known = self.successor.take().filter(|(known, _)| known == server);
+        let found_at = known.map_or_else(Instant::now, |(_, at)| at);
+        self.successor = (checked_at < found_at + LEASE).then(|| (server.clone(), found_at));
+        self.successor.is_some()
+    }
+
     fn has_lease_run_out(&self) -> bool {
         matches!(&self.primary, Some((server, at)) if server.is_in_group && at.elapsed() > LEASE)
     }
@@ -41,8 +52,9 @@ impl State {
 
 impl Default for CircuitBreaker {
     fn default() -> Self {
+        let state = State { up_since: Some(Instant::now()), primary: None, successor: None };
         Self {
-            state: watch::Sender::new(State { up_since: Some(Instant::now()), primary: None }),
+            state: watch::Sender::new(state),
             doubt: Arc::default(),
             writes: WriteHealth::default(),
         }
@@ -79,12 +91,17 @@ impl CircuitBreaker {
     }
 
     /// Records that `server` has passed a health check that began at `checked_at`. Returns `true`
-    /// if that ends an outage, or replaces another primary.
+    /// if that ends an outage, or replaces another primary. A group's new primary counts as down
+    /// for the first [`LEASE`].
     pub(super) fn confirm(&self, server: Server, checked_at: Instant) -> bool {
         let mut is_change = false;
         self.state.send_if_modified(|state| {
             let is_awaited = state.has_lease_run_out();
             let is_new = state.primary.as_ref().is_some_and(|(old, _)| old.name != server.name);
+            if is_new && server.is_in_group && state.must_wait_for(&server, checked_at) {
+                return state.up_since.take().is_some();
+            }
+            state.successor = None;
             if is_new {
                 self.writes.clear();
             }
@@ -137,10 +154,29 @@ mod tests {
         for _ in 0..2 {
             assert!(!breaker.confirm(member("a"), Instant::now()) && may_run(first));
         }
-        assert!(breaker.confirm(member("b"), Instant::now()) && !may_run(first));
+        assert!(!breaker.confirm(member("b"), Instant::now()) && !may_run(first));
+        assert!(breaker.confirm(member("b"), Instant::now() + LEASE) && !may_run(first));
         let second = breaker.up_since().unwrap();
         assert!(breaker.set(false) && breaker.confirm(member("b"), Instant::now()));
         assert!(!may_run(second) && may_run(breaker.up_since().unwrap()));
+    }
+
+    #[test]
+    fn a_new_primary_is_used_only_once_every_lease_on_an_earlier_one_has_run_out() {
+        let breaker = CircuitBreaker::default();
+        let is_up_after = |name, checked_at| {
+            breaker.confirm(member(name), checked_at);
+            breaker.is_up()
+        };
+        assert!(is_up_after("a", Instant::now()));
+        let before_b = Instant::now();
+        assert!(!is_up_after("b", before_b) && !is_up_after("b", before_b + LEASE / 2));
+        // The wait begins again for each new primary.
+        let before_c = Instant::now() - Duration::from_nanos(1);
+        assert!(!is_up_after("c", before_c + LEASE));
+        assert_eq!(breaker.primary(), Some(member("a")));
+        assert!(is_up_after("c", Instant::now() + LEASE));
+        assert_eq!(breaker.primary(), Some(member("c")));
     }
 
     #[tokio::test]

@@ -12,7 +12,7 @@ use sqlx::{MySqlConnection, mysql::MySqlConnectOptions};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::{
-    breaker::CircuitBreaker,
+    breaker::{CircuitBreaker, LEASE},
     pulse::{self, Pulse},
     server::{self, Server},
 };
@@ -42,6 +42,11 @@ impl HealthCheck {
         let (breaker, options, clock) = (breaker.clone(), options.clone(), clock.clone());
         let mut started = Self { breaker, options, clock, pulse: Pulse::random(), kept: None };
         started.check().await;
+        if started.breaker.is_in_group() {
+            // For all that this node knows, the primary is new, and others still read from the old one.
+            sleep(LEASE).await;
+            started.check().await;
+        }
         // A connection belongs to the runtime that opened it, and `repeat` may run on another.
         Self { kept: None, ..started }
     }
