@@ -57,30 +57,35 @@ pub async fn recent_slug(
     shop: ShopId,
     target: LinkTarget,
 ) -> Result<Option<String>> {
-    let recent = recent(cx, shop).await?;
+    let recent = recent(cx, shop, InOutage::ServeStale).await?;
     Ok(recent.iter().find(|link| link.target == target).map(|link| link.slug.clone()))
 }
 
 /// Returns what a slug leads to, in any letter case, since people copy links from paper.
 #[boxed]
 pub async fn find(cx: &ShortLinksContext, shop: ShopId, typed: &str) -> Result<LinkTarget> {
-    let (slug, recent) = (typed.to_ascii_lowercase(), recent(cx, shop).await?);
-    // A list that is served stale may lack the newest links.
-    let is_fresh = || cx.caches.recent.peek(&shop).is_some_and(|it| Arc::ptr_eq(&it, &recent));
-    match recent.iter().find(|link| link.slug == slug) {
-        Some(link) => Ok(link.target),
-        None if recent.len() < RECENT_LINKS as usize && is_fresh() => Err(Code::NotFound.into()),
-        None => {
-            let load =
-                async { store::target_of(&mut *cx.infra.db.conn().await?, shop, &slug).await };
-            cx.caches.older.get_or(InOutage::ServeStale, (shop, slug.clone()), load).await
+    let slug = typed.to_ascii_lowercase();
+    // A stale list may lack the newest links, so only a fresh one proves that a slug is unknown.
+    for in_outage in [InOutage::ServeStale, InOutage::Fail] {
+        let recent = recent(cx, shop, in_outage).await?;
+        if let Some(link) = recent.iter().find(|link| link.slug == slug) {
+            return Ok(link.target);
+        }
+        if recent.len() == RECENT_LINKS as usize {
+            return older(cx, shop, slug).await;
         }
     }
+    Err(Code::NotFound.into())
 }
 
-async fn recent(cx: &ShortLinksContext, shop: ShopId) -> Result<Arc<[Link]>> {
+async fn older(cx: &ShortLinksContext, shop: ShopId, slug: String) -> Result<LinkTarget> {
+    let load = async { store::target_of(&mut *cx.infra.db.conn().await?, shop, &slug).await };
+    cx.caches.older.get_or(InOutage::ServeStale, (shop, slug.clone()), load).await
+}
+
+async fn recent(cx: &ShortLinksContext, shop: ShopId, in_outage: InOutage) -> Result<Arc<[Link]>> {
     let load = async {
         Ok(store::recent(&mut *cx.infra.db.conn().await?, shop, RECENT_LINKS).await?.into())
     };
-    cx.caches.recent.get_or(InOutage::ServeStale, shop, load).await
+    cx.caches.recent.get_or(in_outage, shop, load).await
 }
