@@ -73,11 +73,11 @@ impl Connections {
             let _entered = runtime.enter();
             Db::new(database.clone(), breaker.clone()).with_clock(clock)
         });
-        secret.check_fingerprint(&db).await?;
-        clock.follow(Timestamp::now(), db.now().await?);
         let closed = CancellationToken::new();
         // It runs on the batch thread, where a crowd of requests cannot make MySQL seem silent.
         batch_runtime.spawn(closed.clone().run_until_cancelled_owned(health_check.repeat()));
+        secret.check_fingerprint(&db).await?;
+        clock.follow(Timestamp::now(), db.now().await?);
         let writes = write_check::watch(breaker.clone(), database.clone(), disks.clone());
         batch_runtime.spawn(closed.clone().run_until_cancelled_owned(writes));
         let readiness = Readiness::new(Db::new(database.clone(), breaker.clone()));
