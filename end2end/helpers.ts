@@ -132,6 +132,11 @@ export async function catchUp(shown: Locator, javaScriptEnabled: boolean): Promi
   }).toPass({ timeout: 20_000 });
 }
 
+/** Goes to `url` from a page that is due to reload by itself, since that reload can interrupt the first attempt. */
+export async function gotoDespiteReload(page: Page, url: string): Promise<void> {
+  await expect(() => page.goto(url)).toPass({ timeout: 20_000 });
+}
+
 /** Invites a cashier, who makes an account and ends up at the till. */
 export async function inviteCashier(merchant: Page, shop: string, cashier: Page, branch?: string): Promise<Page> {
   await merchant.goto(`${shop}/staff`);

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { closeDraw, phone, publish, openShop, test, verified } from "../helpers";
+import { closeDraw, gotoDespiteReload, phone, publish, openShop, test, verified } from "../helpers";
 
 const inAnHour = (): string => new Date(Date.now() + 3600_000).toISOString();
 
@@ -35,7 +35,7 @@ test("three shoppers enter a draw, one wins, and all can see why", async ({ open
 
   const results: string[] = [];
   for (const shopper of shoppers) {
-    await shopper.goto(drop);
+    await gotoDespiteReload(shopper, drop);
     await expect(shopper.getByText("The winners have been drawn")).toBeVisible();
     const result = /You won!|didn’t win.*number \d/s.exec(await shopper.locator(".won").innerText())?.[0].replace(/\s+/g, " ") ?? "";
     await shopper.getByRole("link", { name: "See the draw" }).click();

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { openShop, phone, post, signedIn, test } from "../helpers";
+import { gotoDespiteReload, openShop, phone, post, signedIn, test } from "../helpers";
 
 /** Formats a time as the merchant would type it, in the shop's time zone (Shanghai). */
 function shopTime(secondsFromNow: number): string {
@@ -96,6 +96,6 @@ test("an unpaid order lapses, and another shopper gets the unit", async ({ open,
   await second.getByRole("button", { name: "Buy" }).click();
   await expect(second.getByText("It’s yours")).toBeVisible();
   if (javaScriptEnabled) await expect(first.getByText("It’s yours")).toBeHidden();
-  await first.goto("/orders");
+  await gotoDespiteReload(first, "/orders");
   await expect(first.locator(".badge")).toHaveText("Expired");
 });
